@@ -1,0 +1,1 @@
+miser_library(support fmt::fmt)
