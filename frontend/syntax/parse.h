@@ -1,0 +1,19 @@
+// Source text to syntax tree.
+#pragma once
+
+#include <optional>
+
+#include "frontend/syntax/tree.h"
+#include "support/diagnostics.h"
+#include "support/source.h"
+
+namespace miser::syntax {
+
+// How deep expressions, patterns, types and modules may nest, all kinds counted together.
+inline constexpr uint32_t max_nesting = 10'000;
+
+// Both stop at the first error, report it and return nothing.
+std::optional<Tree> parse_implementation(const Sources& sources, FileId file, Diagnostics& diagnostics);
+std::optional<Tree> parse_interface(const Sources& sources, FileId file, Diagnostics& diagnostics);
+
+}  // namespace miser::syntax
