@@ -1,0 +1,180 @@
+// How values, descriptors and exceptions lie in memory, and the contract between generated code and the
+// runtime. Every struct here is plain 64-bit words, so the compiler can emit one as static data.
+#pragma once
+
+#include <cstdint>
+
+namespace miser::layout {
+
+// ---- Values ----
+//
+// Every value is one word. int, char, bool, unit and constant constructors are 2n. A float is its bits; an
+// int32 (sign-extended) and an int64 are raw too. Tuples, records and cons cells have no header.
+using Word = int64_t;
+
+inline constexpr int word_bytes = 8;
+inline constexpr int object_alignment = 16;  // Of heap cells and of all static data.
+
+constexpr Word from_int(int64_t n) { return Word(uint64_t(n) << 1); }
+constexpr int64_t to_int(Word value) { return value >> 1; }
+
+// A variant's value is a constant constructor iff it is below 2 * constant_count, unsigned. Where the others
+// keep their tag (their number among the non-constant constructors) depends on how many there are.
+enum class TagPlace {
+  nowhere,     // One: the value points at the fields.
+  pointer,     // Up to 16: the value is the address of the fields plus the tag.
+  first_word,  // More: word 0 is 2 * tag, and the fields follow.
+};
+inline constexpr int max_pointer_tags = 16;
+inline constexpr Word pointer_tag_mask = max_pointer_tags - 1;
+
+constexpr TagPlace tag_place(int64_t non_constant_count) {
+  if (non_constant_count <= 1) return TagPlace::nowhere;
+  return non_constant_count <= max_pointer_tags ? TagPlace::pointer : TagPlace::first_word;
+}
+
+// Arrays and strings: word 0 is 2 * length and the data follows. A string ends with an extra NUL; the rest
+// of its last word is unspecified.
+inline constexpr int length_offset = 0;
+inline constexpr int data_offset = 8;
+inline constexpr int64_t max_array_length = (int64_t(1) << 54) - 1;
+inline constexpr int64_t max_string_length = max_array_length * word_bytes - 1;
+
+constexpr int64_t string_words(int64_t length) { return 2 + length / word_bytes; }
+
+// A closure is [code, arity, captures...].
+inline constexpr int closure_code_word = 0;
+inline constexpr int closure_arity_word = 1;
+inline constexpr int closure_first_capture_word = 2;
+
+// ---- Descriptors ----
+//
+// Values have no headers, so polymorphic comparison and hashing are told the type. `int list` is
+//
+//     int_info:   [integer, 0, "int",  0, 0, 0]          int:       [int_info]
+//     list_info:  [variant, 1, "list", 1, 0, 1, cons]    int_list:  [list_info, int]
+//     cons:       [2, parameter_template(0), tail]       tail:      [list_info, parameter_template(0)]
+//
+// Counts in these structs are raw, not doubled.
+enum class TypeKind : Word {
+  integer,  // int, char, bool, unit.
+  floating,
+  string,  // And bytes.
+  int32,
+  int64,
+  tuple,     // No shapes: the fields' types are the arguments.
+  record,    // One shape.
+  variant,   // One shape for each non-constant constructor. An inline record's fields are its arguments.
+  array,     // One argument.
+  function,  // Comparing raises Invalid_argument.
+  exception,
+  abstract,  // Lazy values, channels: compared by address, and not hashed.
+};
+
+// A field's type in terms of its type's parameters. An odd word stands for a parameter; any other is the
+// address of [TypeInfo*, argument templates...]. So a descriptor is a template with no parameters.
+using Template = Word;
+constexpr Template parameter_template(int64_t index) { return 2 * index + 1; }
+
+struct Shape {
+  Word field_count;
+  const Template* fields() const { return reinterpret_cast<const Template*>(this + 1); }
+};
+
+struct TypeInfo {
+  TypeKind kind;
+  Word arity;
+  Word name;            // A string value, or 0. The walks do not read it.
+  Word constant_count;  // Of a variant.
+  Word flat_floats;     // 1 for a record declared with only float fields, which OCaml hashes differently.
+  Word shape_count;
+  const Shape* const* shapes() const { return reinterpret_cast<const Shape* const*>(this + 1); }
+};
+
+struct Descriptor {
+  const TypeInfo* info;
+  const Descriptor* const* arguments() const { return reinterpret_cast<const Descriptor* const*>(this + 1); }
+};
+
+// A program that compares descriptors by address defines this symbol as [count, descriptors...], listing its
+// static ones, so that miser_intern_descriptor can answer with them. Other programs may leave it out.
+inline constexpr char static_descriptors_symbol[] = "miser_static_descriptors";
+
+// ---- Exceptions ----
+//
+// An exception is [constructor, arguments...]. The constructor's record starts with its own address, so it
+// is also the value of a constant exception, and matching always compares word 0.
+struct ExceptionConstructor {
+  const ExceptionConstructor* self;
+  Word name;  // A string value, with its path: "Main.E".
+  Word argument_count;
+  const Descriptor* const* arguments() const { return reinterpret_cast<const Descriptor* const*>(this + 1); }
+};
+
+// The runtime defines the record of each of these, as exception_symbol_prefix + name. Match_failure,
+// Assert_failure and Undefined_recursive_module have one argument, a tuple.
+inline constexpr char exception_symbol_prefix[] = "miser_exception_";
+inline constexpr const char* predefined_exceptions[] = {
+    "Out_of_memory",  "Sys_error",        "Failure",        "Invalid_argument",
+    "End_of_file",    "Division_by_zero", "Not_found",      "Match_failure",
+    "Stack_overflow", "Sys_blocked_io",   "Assert_failure", "Undefined_recursive_module"};
+
+// Static exception values, ready to raise.
+inline constexpr char bounds_error_symbol[] = "miser_bounds_error";
+inline constexpr char division_error_symbol[] = "miser_exception_Division_by_zero";
+
+// ---- Registers, raising and calls to C ----
+//
+// Generated code has no callee-saved registers. Two are reserved: r14 points to the free lists, and r15 to
+// the innermost handler record, which is two words on the stack: [previous r15, landing address]. Raising is
+//
+//     mov %r15, %rsp;  pop %r15;  pop %rcx;  jmp *%rcx        with the exception in rax
+//
+// The runtime is compiled never to touch r14 or r15, so it raises in just that way, and so does the handler
+// of a stack overflow. Nothing has to be saved for it.
+//
+// libc and Boehm do use r15, and must not be interrupted halfway. So before each call of a C function,
+// generated code reads the byte `stack_probe_bytes` below rsp, which overflows there and then if C might:
+//
+//     cmpb $0, -262144(%rsp)
+//
+// The call follows the System V convention, with rsp a multiple of 16. Generated code has no red zone.
+inline constexpr int stack_probe_bytes = 256 << 10;
+inline constexpr int stack_guard_bytes = 4 << 20;  // No frame may be larger than this, less the probe.
+
+// The runtime calls this, with no arguments, as generated code would. When it returns the runtime runs the
+// at_exit functions, flushes and exits with 0; it also reports an exception that escapes.
+inline constexpr char program_symbol[] = "miser_program";
+
+// ---- Allocation ----
+//
+// There is a free list for each layout and each size up to max_inline_granules, linked through word 0:
+//
+//     retry:  mov OFFSET(%r14), %rax;  test %rax, %rax;  jz slow
+//             mov (%rax), %rcx;  mov %rcx, OFFSET(%r14);  prefetchw 4096(%rax)
+//     slow:   call miser_refill_OFFSET;  jmp retry
+//
+// OFFSET is free_list_offset() in decimal. A refill stub probes the stack itself, takes rsp at any alignment
+// and keeps every register but the flags. It may raise Out_of_memory. Larger objects come from
+// miser_allocate.
+enum class Contents {
+  scanned,       // Comes zeroed, except for word 0.
+  pointer_free,  // Comes dirty, and is never scanned.
+};
+inline constexpr int granule_bytes = 16;
+inline constexpr int max_inline_granules = 16;
+inline constexpr int max_inline_words = max_inline_granules * granule_bytes / word_bytes;
+inline constexpr int prefetch_distance = 4096;
+inline constexpr char refill_symbol_prefix[] = "miser_refill_";
+
+constexpr int64_t granules_for(int64_t words) { return (words + 1) / 2; }
+constexpr int free_list_offset(Contents contents, int64_t granules) {
+  return int(int(contents) * (max_inline_granules + 1) + granules) * word_bytes;
+}
+
+// Two 64-bit counters; bytes are in whole granules. The runtime's own allocations always add to them. Inline
+// ones do so only in a counting build: an audit, or a program that calls a primitive with `reads_counters`.
+inline constexpr char allocations_symbol[] = "miser_allocations";
+inline constexpr char allocated_bytes_symbol[] = "miser_allocated_bytes";
+
+}  // namespace miser::layout
