@@ -1,0 +1,281 @@
+// The typed tree: a unit with its names resolved, its sugar removed and a type on every node.
+//
+// Modules leave almost no trace here. A structure's items are spliced into the list around it, `open` and
+// `include` vanish, and `M.x` is just the Value that it names. A functor's items wait in its Scope until an
+// item::Apply runs them. See frames.h for how to get from a name or a type to its definition.
+//
+// Also gone: annotations; `function`, which is a last parameter and a Match; `let*`, which is calls;
+// `a.(i)` and `s.[i]`, which call the `Array.get` or `String.get` in scope; and most uses of `|>` and `@@`.
+//
+// A type variable that no enclosing binding has generalised was never constrained: any type will do for it.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "frontend/syntax/tree.h"
+#include "frontend/typing/types.h"
+
+namespace miser::typing {
+
+using syntax::Constant;
+
+struct Expr;
+struct Pattern;
+
+// ---- Patterns ----
+
+namespace pattern {
+struct Any {};
+struct Variable {  // The alternatives of an Or bind the same Values.
+  const Value* value;
+};
+struct Literal {
+  Constant value;
+};
+struct Range {
+  uint8_t low;
+  uint8_t high;
+};
+struct Tuple {
+  std::vector<const Pattern*> items;
+};
+// One pattern for each argument, even in `C _`. But for an inline record there is just one, which is matched
+// against the constructor's own block.
+struct Construct {
+  const Constructor* constructor;
+  std::vector<const Pattern*> arguments;
+};
+struct List {  // `a :: b :: tail`, with at least one item. `[]` is a Construct, and is the tail of `[a; b]`.
+  std::vector<const Pattern*> items;
+  const Pattern* tail;
+};
+struct Array {
+  std::vector<const Pattern*> items;
+};
+struct Record {
+  const TypeConstructor* record;
+  std::vector<const Pattern*> fields;  // One for each field of the type. Those not written are Any.
+};
+struct Or {
+  std::vector<const Pattern*> alternatives;
+};
+struct Alias {
+  const Pattern* pattern;
+  const Value* value;
+};
+struct Lazy {
+  const Pattern* pattern;
+};
+}  // namespace pattern
+
+struct Pattern {
+  using Node = std::variant<pattern::Any, pattern::Variable, pattern::Literal, pattern::Range, pattern::Tuple,
+                            pattern::Construct, pattern::List, pattern::Array, pattern::Record, pattern::Or,
+                            pattern::Alias, pattern::Lazy>;
+  Node node;
+  Type* type;
+  Span span;
+};
+
+// ---- Expressions ----
+
+struct Case {
+  const Pattern* pattern;
+  const Expr* guard;  // May be null.
+  const Expr* body;
+};
+
+struct Binding {
+  const Pattern* pattern;  // A Variable, if the group is recursive or mutable.
+  const Expr* value;
+  Span span;  // From `let` or `and`.
+  Attributes attributes;
+};
+
+struct BindingGroup {
+  bool is_recursive = false;
+  std::vector<Binding> bindings;
+  std::vector<Type*> generalised;  // The type variables that this group binds.
+};
+
+struct Parameter {
+  Label label;
+  // With a default, the argument is an option and the pattern matches its contents, or else the default.
+  const Pattern* pattern;
+  const Expr* default_value;  // May be null. It sees the parameters before it.
+  Type* type;                 // Of the argument.
+};
+
+namespace expr {
+struct Variable {  // The node's type is the instance at this use.
+  const Value* value;
+};
+struct Literal {
+  Constant value;
+};
+struct Format {  // A string literal of type format6. parse_format() accepts it.
+  std::string text;
+};
+struct Let {  // Each group is in scope in those after it.
+  std::vector<BindingGroup> groups;
+  const Expr* body;
+};
+struct LetItems {  // `let module`, `let exception`, `let open struct ... end`
+  std::vector<const Item*> items;
+  const Expr* body;
+};
+struct Function {  // Its arity is as written, with a final `function` counted.
+  std::vector<Parameter> parameters;
+  const Expr* body;
+};
+// The arguments are in the order of the function's type. An optional one is already wrapped in `Some`, or is
+// `None`. A null argument was left out, so the result is a function of it; the last is never null.
+struct Apply {
+  const Expr* function;
+  std::vector<const Expr*> arguments;
+};
+struct Match {
+  const Expr* scrutinee;
+  std::vector<Case> cases;
+  // The `exception` cases. `| A | exception B -> e` is in both lists, with one guard and body between them.
+  std::vector<Case> handlers;
+  std::vector<Type*> generalised;  // As for `let`: a scrutinee may be polymorphic.
+};
+struct Try {
+  const Expr* body;
+  std::vector<Case> handlers;
+};
+struct Tuple {
+  std::vector<const Expr*> items;
+};
+// For an inline record there is one argument: a Record, or a Variable that a pattern bound to such a block.
+// Either way its value is the whole result.
+struct Construct {
+  const Constructor* constructor;
+  std::vector<const Expr*> arguments;
+};
+struct List {  // `a :: b :: tail`, with at least one item. `[]` is a Construct, and is the tail of `[a; b]`.
+  std::vector<const Expr*> items;
+  const Expr* tail;
+};
+struct Array {
+  std::vector<const Expr*> items;
+};
+struct FieldValue {
+  const Expr* value = nullptr;     // Null if it is copied from the base.
+  std::vector<Type*> generalised;  // The variables in the value's type that stand for Field::quantified.
+};
+struct Record {
+  const TypeConstructor* record;
+  const Expr* base;                // May be null.
+  std::vector<FieldValue> fields;  // One for each field of the type.
+};
+struct GetField {  // For a polymorphic field, the node's type is the instance at this use.
+  const Expr* record;
+  const Field* field;
+};
+struct SetField {
+  const Expr* record;
+  const Field* field;
+  FieldValue value;
+};
+struct If {
+  const Expr* condition;
+  const Expr* then_branch;
+  const Expr* else_branch;  // May be null.
+};
+struct Sequence {
+  std::vector<const Expr*> items;
+};
+struct While {
+  const Expr* condition;
+  const Expr* body;
+};
+struct For {
+  const Value* variable;
+  const Expr* first;
+  const Expr* last;
+  bool is_downward;
+  const Expr* body;
+};
+struct Assert {  // `assert false` has any type.
+  const Expr* condition;
+};
+struct Lazy {
+  const Expr* value;
+};
+struct Assign {  // `variable <- value`
+  const Value* variable;
+  const Expr* value;
+};
+struct Break {};
+struct Continue {};
+struct Return {
+  const Expr* value;
+};
+}  // namespace expr
+
+struct Expr {
+  using Node = std::variant<expr::Variable, expr::Literal, expr::Format, expr::Let, expr::LetItems,
+                            expr::Function, expr::Apply, expr::Match, expr::Try, expr::Tuple, expr::Construct,
+                            expr::List, expr::Array, expr::Record, expr::GetField, expr::SetField, expr::If,
+                            expr::Sequence, expr::While, expr::For, expr::Assert, expr::Lazy, expr::Assign,
+                            expr::Break, expr::Continue, expr::Return>;
+  Node node;
+  Type* type;
+  Span span;
+  Attributes attributes;
+};
+
+// ---- Items ----
+
+namespace item {
+struct Let {
+  BindingGroup group;
+};
+struct Evaluate {
+  const Expr* value;
+};
+struct Exception {  // Makes a new exception. `exception A = B` has no item.
+  const Constructor* constructor;
+};
+struct Apply {  // Runs a functor's body: see Frames::enter().
+  const Module* application;
+};
+struct Promise {  // `value` was matched against `declaration`, a signature's `val` that has attributes.
+  const Value* value;
+  const Value* declaration;
+};
+struct Attribute {  // `[@@@a]`
+  const syntax::Attribute* attribute;
+};
+}  // namespace item
+
+// An `external` has no item: its Value says everything.
+struct Item {
+  using Node =
+      std::variant<item::Let, item::Evaluate, item::Exception, item::Apply, item::Promise, item::Attribute>;
+  Node node;
+  Span span;
+};
+
+struct Unit {
+  std::string name;  // `Main`, `List`
+  bool is_library = false;
+  syntax::Tree implementation;
+  std::unique_ptr<syntax::Tree> interface;  // May be null.
+
+  std::vector<const Item*> items;  // What initialises it, in order.
+  const Module* module = nullptr;  // As other units see it.
+
+  // Every node of the unit, functors' bodies included, in no useful order.
+  std::deque<Item> all_items;
+  std::deque<Expr> all_exprs;
+  std::deque<Pattern> all_patterns;
+};
+
+}  // namespace miser::typing

@@ -1,0 +1,258 @@
+// Types, and the things that a program declares: type constructors, values and modules.
+//
+// They form a graph that unification rewrites in place, so they name each other by pointer; a TypeStore
+// owns them all. A declaration's identity is its address: there are no paths or stamps to compare.
+//
+// Sealing a module, taking one as a parameter and applying a functor each make a *view*: a module whose
+// components are new declarations, with the view as their `owner`. Such a component stands for the one of
+// the same name in whatever implements the view. The checker never looks behind a view; frames.h does.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <unordered_map>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "frontend/syntax/tree.h"
+#include "support/source.h"
+
+namespace miser::typing {
+
+using syntax::Label;
+using Attributes = std::vector<const syntax::Attribute*>;
+
+struct Constructor;
+struct Item;
+struct Module;
+struct TypeConstructor;
+
+// ---- Types ----
+
+// A level counts the `let`s and type declarations around a variable's birth (Rémy, 1992).
+using Level = int32_t;
+inline constexpr Level generic_level = INT32_MAX;
+
+struct Type {
+  enum class Kind : uint8_t {
+    variable,
+    link,   // A variable that has been unified with `link`. Call resolved() before looking at a type.
+    rigid,  // The `a` of `(type a)`, while its function is checked. Afterwards it is a variable.
+    arrow,  // `parts` are the parameter and the result. That of `?x:int` is `int option`.
+    tuple,
+    apply,  // `constructor`, applied to `parts`.
+  };
+  Kind kind = Kind::variable;
+  Level level = 0;  // At least that of every part.
+  Type* link = nullptr;
+  const TypeConstructor* constructor = nullptr;
+  std::vector<Type*> parts;
+  Label label;            // An arrow's.
+  std::string_view name;  // A variable's, if the user gave it one.
+
+  // Types share parts, so a walk stamps the nodes it has seen, and may leave its result in them.
+  uint64_t stamp = 0;
+  Type* image = nullptr;
+};
+
+inline Type* resolved(Type* type) {
+  Type* end = type;
+  while (end->kind == Type::Kind::link) end = end->link;
+  while (type->kind == Type::Kind::link) type = std::exchange(type->link, end);
+  return end;
+}
+
+// ---- Declarations ----
+
+// What binds declarations that are made afresh at each use: a functor, a functor's type or a named module
+// type. The top level of the program is the null scope.
+struct Scope {
+  const Scope* parent = nullptr;
+  bool is_code = false;           // A functor's definition, and not just a type.
+  std::vector<const Item*> body;  // What runs at each application.
+};
+
+struct Declaration {
+  std::string_view name;
+  Span span;  // Of the name.
+  Attributes attributes;
+  const Scope* scope = nullptr;
+  const Module* owner = nullptr;  // The view that it belongs to. Null for a definition.
+};
+
+struct Field {
+  std::string_view name;
+  Span span;
+  const TypeConstructor* record = nullptr;
+  uint32_t index = 0;
+  bool is_mutable = false;
+  Type* type = nullptr;           // Over the record's parameters and `quantified`.
+  std::vector<Type*> quantified;  // The `'a` of `f : 'a. 'a -> 'a`.
+};
+
+// A variant's constructor, or an exception.
+struct Constructor : Declaration {
+  const TypeConstructor* type = nullptr;
+  std::vector<Type*> arguments;  // Over the type's parameters. For an inline record, its fields' types.
+  // For `C of { ... }`. A value of this record type is the constructor's own block.
+  const TypeConstructor* inline_record = nullptr;
+  uint32_t index = 0;  // Among all the type's constructors.
+  uint32_t tag = 0;    // Among the constant ones if it has no arguments, else among the others.
+
+  bool is_exception = false;
+  std::string printed_name;              // An exception's, as Printexc shows it: `Main.Inner.E`.
+  const Constructor* same_as = nullptr;  // `exception A = B`
+};
+
+// How a type depends on a parameter. Neither means not at all, and both means invariantly.
+struct Variance {
+  bool positive = false;
+  bool negative = false;
+  bool weak = false;  // Somewhere left of an arrow, or mutable: the relaxed value restriction excludes it.
+  bool operator==(const Variance&) const = default;
+};
+
+struct TypeConstructor : Declaration {
+  enum class Kind : uint8_t { abstract, variant, record };
+  Kind kind = Kind::abstract;
+  std::string path;  // The modules around it, for messages: `Main.Inner.`.
+  std::vector<Type*> parameters;
+  std::vector<Variance> variances;
+  Type* manifest = nullptr;  // What it abbreviates or re-exports, if anything.
+  std::vector<const Constructor*> constructors;
+  uint32_t constant_count = 0;  // Of constructors with no arguments.
+  std::vector<const Field*> fields;
+  const Constructor* inline_of = nullptr;  // The constructor whose inline record this is.
+
+  Level level = 0;          // It may not escape into a variable of a lower level.
+  bool is_removed = false;  // By `with type t := u`: it is always replaced by its manifest.
+  // If a functor's result mentions a type that it does not export, this is that type in the functor's body.
+  const TypeConstructor* unexported = nullptr;
+};
+
+// A variable of any kind, an `external`, or a signature's `val`.
+struct Value : Declaration {
+  Type* type = nullptr;
+  // The variables of `type` that each use instantiates. They are the very nodes that the types in the
+  // definition mention.
+  std::vector<Type*> quantified;
+  std::string path;                  // The modules around it within its file: `Inner.`.
+  bool is_global = false;            // Bound by an item of a structure that is outside every expression.
+  bool is_mutable = false;           // `let mutable`
+  std::vector<std::string> symbols;  // An `external`'s names. Empty for any other value.
+  uint32_t external_arity = 0;       // The arrows written in an `external`'s type.
+  const Value* copied_from = nullptr;
+};
+
+struct ModuleType : Declaration {
+  const Scope* binder = nullptr;  // The scope of the declarations in `module`.
+  const Module* module = nullptr;
+};
+
+// The components of a structure or signature. A later one hides an earlier one of the same name and sort.
+class Components {
+ public:
+  using Item = std::variant<const Value*, const TypeConstructor*, const Constructor*, const Module*,
+                            const ModuleType*>;
+  struct Entry {
+    std::string_view name;  // An alias gives a module a second name.
+    Item item;
+  };
+
+  void add(std::string_view name, Item item);
+  void remove(std::string_view name, Item item);
+  std::vector<Entry> visible() const;  // In order.
+
+  // A Constructor here is an exception. Null if there is none.
+  template <class T>
+  const T* find(std::string_view name) const {
+    const auto& positions = positions_[Item(static_cast<const T*>(nullptr)).index()];
+    auto found = positions.find(name);
+    return found == positions.end() ? nullptr : std::get<const T*>(entries_[found->second].item);
+  }
+
+  // All that have this name, oldest first: the expected type may choose a hidden one.
+  const std::vector<const Constructor*>& constructors(std::string_view name) const;
+  const std::vector<const Field*>& fields(std::string_view name) const;
+
+ private:
+  std::vector<Entry> entries_;
+  std::unordered_map<std::string_view, size_t> positions_[std::variant_size_v<Item>];
+  std::unordered_map<std::string_view, std::vector<const Constructor*>> constructors_;
+  std::unordered_map<std::string_view, std::vector<const Field*>> fields_;
+};
+
+struct Module : Declaration {
+  enum class Kind : uint8_t {
+    definition,        // `struct ... end` or `functor ... -> ...`. The other kinds are views.
+    declared,          // By a signature: a component of `owner`, or just a type if there is no owner.
+    sealed,            // `implementation`, under a signature or an .mli.
+    parameter,         // Of the functor whose scope is `scope`.
+    application,       // `functor(argument)`, as code. There is no argument in `F ()`.
+    type_application,  // The `F(M)` of `F(M).t`. It owns the types that all applications of F to M share.
+  };
+  Kind kind = Kind::definition;
+  std::string path;  // What its components' names start with, in messages: `Main.Inner.`.
+  Level level = 0;
+  const Module* implementation = nullptr;
+  const Module* functor = nullptr;
+  const Module* argument = nullptr;
+
+  // Either it has components, or it is a functor.
+  Components components;
+  const Scope* binder = nullptr;      // The scope of the parameter and of the result.
+  const Module* parameter = nullptr;  // Null if the functor is generative.
+  const Module* result = nullptr;
+
+  bool is_functor() const { return binder != nullptr; }
+};
+
+// ---- The store ----
+
+struct Predefined {
+  const TypeConstructor *integer, *character, *boolean, *unit, *floating, *string, *bytes, *exn, *array,
+      *list, *option, *int32, *int64, *lazy, *format6;
+  const Constructor *false_value, *true_value, *unit_value, *nil, *cons, *none, *some;
+  // All of those, and the predefined exceptions, which no item defines: `Not_found`, `Match_failure`, ...
+  const Module* module;
+};
+
+class TypeStore {
+ public:
+  TypeStore();
+  TypeStore(const TypeStore&) = delete;
+  TypeStore& operator=(const TypeStore&) = delete;
+
+  const Predefined& predefined() const { return predefined_; }
+
+  Type* variable(Level level, std::string_view name = {});
+  Type* arrow(Label label, Type* parameter, Type* result);
+  Type* tuple(std::vector<Type*> items);
+  Type* apply(const TypeConstructor* constructor, std::vector<Type*> arguments = {});
+  Type* with_parts(const Type* shape, std::vector<Type*> parts);  // The same arrow, tuple or constructor.
+
+  // `body`, with each of the generic variables `from` replaced by its counterpart in `to`.
+  Type* substitute(Type* body, const std::vector<Type*>& from, const std::vector<Type*>& to);
+  // Resolves links and expands abbreviations until the outermost node is neither.
+  Type* expand(Type* type);
+
+  template <class T>
+  T* make(T item = {}) {
+    return &std::get<std::deque<T>>(stores_).emplace_back(std::move(item));
+  }
+  size_t type_count() const { return std::get<std::deque<Type>>(stores_).size(); }
+  uint64_t new_stamp() { return ++last_stamp_; }
+
+ private:
+  std::tuple<std::deque<Type>, std::deque<TypeConstructor>, std::deque<Constructor>, std::deque<Field>,
+             std::deque<Value>, std::deque<Module>, std::deque<ModuleType>, std::deque<Scope>>
+      stores_;
+  Predefined predefined_{};
+  uint64_t last_stamp_ = 0;
+};
+
+}  // namespace miser::typing
