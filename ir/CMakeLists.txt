@@ -1,0 +1,1 @@
+miser_library(ir miser_support)

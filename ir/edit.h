@@ -1,0 +1,86 @@
+// Small changes to a graph that many passes need.
+#pragma once
+
+#include <utility>
+
+#include "ir/cfg.h"
+
+namespace miser {
+
+// Calls `visit` with each operand and each edge argument of a block, by reference.
+template <class Block, class Visit>
+void for_each_use(Block& block, Visit visit) {
+  for (auto& instr : block.instrs) {
+    for (auto& operand : instr.operands) visit(operand);
+  }
+  for (auto& edge : block.edges) {
+    for (auto& argument : edge.arguments) visit(argument);
+  }
+}
+
+// Records that values stand for others, so that a pass can rewrite all their uses in one sweep.
+class Replacements {
+ public:
+  void replace(ValueId old_value, ValueId new_value) {
+    if (old_value.index >= by_.size()) by_.resize(old_value.index + 1);
+    by_[old_value] = new_value;
+  }
+  bool empty() const { return by_.empty(); }
+
+  ValueId operator()(ValueId value) {
+    ValueId last = value;
+    while (last.index < by_.size() && by_[last]) last = by_[last];
+    while (value != last) value = std::exchange(by_[value], last);
+    return last;
+  }
+
+  template <class Op, class Type>
+  void apply(Graph<Op, Type>& graph) {
+    if (empty()) return;
+    for (auto& block : graph.blocks) for_each_use(block, [&](ValueId& use) { use = (*this)(use); });
+  }
+
+ private:
+  Table<ValueId, ValueId> by_;
+};
+
+// Drops the unreachable blocks, and numbers the others in reverse postorder.
+template <class Op, class Type>
+void sort_blocks(Graph<Op, Type>& graph) {
+  Cfg cfg = cfg_of(graph);
+  Table<BlockId, BasicBlock<Op>> sorted;
+  for (BlockId block : cfg.order) {
+    for (Edge& edge : graph.blocks[block].edges) edge.target = BlockId(cfg.rank[edge.target]);
+    sorted.add(std::move(graph.blocks[block]));
+  }
+  graph.blocks = std::move(sorted);
+}
+
+// Puts a new block, which only jumps, on an edge that is not an exception edge.
+template <class Op, class Type>
+BlockId split_edge(Graph<Op, Type>& graph, BlockId from, size_t edge) {
+  BlockId middle = graph.add_block();
+  graph.blocks[middle].instrs.push_back({Jump{}, {}, {}, graph.blocks[from].terminator().origin});
+  graph.blocks[middle].edges = {std::exchange(graph.blocks[from].edges[edge], Edge{middle})};
+  return middle;
+}
+
+template <class Op>
+bool is_landing(const BasicBlock<Op>& block) {
+  return block.instrs.front().template is<Catch>();
+}
+
+// Whether the block's last edge is an exception edge.
+template <class Op, class Type>
+bool has_exception_edge(const Graph<Op, Type>& graph, const BasicBlock<Op>& block) {
+  return !block.edges.empty() && is_landing(graph.blocks[block.edges.back().target]);
+}
+
+template <class Op, class Type>
+size_t instruction_count(const Graph<Op, Type>& graph) {
+  size_t count = 0;
+  for (const auto& block : graph.blocks) count += block.instrs.size();
+  return count;
+}
+
+}  // namespace miser

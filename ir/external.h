@@ -1,0 +1,32 @@
+// A C function that the program calls: a primitive of the runtime, or a user's `external`.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ir/graph.h"
+#include "runtime/summary.h"
+
+namespace miser {
+
+// How a value crosses to C or back. Mir passes ML values; Cmm has made the conversion explicit.
+enum class CType : uint8_t {
+  word,      // As it is.
+  integer,   // An ML int as a `long`.
+  floating,  // A `double`.
+  unit,      // As a result: `void`.
+};
+
+struct External {
+  std::string symbol;
+  std::string name;  // In the source, for messages.
+  std::vector<CType> parameters;
+  CType result = CType::word;
+  Summary summary;  // It has an exception edge only if `exn` is above `bot`.
+  Effect effect = Effect::acts;
+  Span noalloc;  // A user's [@@noalloc], which the audit judges as an assumption. No file if there is none.
+};
+
+using Externals = Store<ExternalId, External>;
+
+}  // namespace miser

@@ -1,0 +1,40 @@
+#include "ir/mir/mir.h"
+
+#include "support/cases.h"
+
+namespace miser::mir {
+
+Effect effect_of(const Instr& instr, const Program& program) {
+  return match(
+      instr.op, [](Literal) { return Effect::none; }, [](IsConstant) { return Effect::none; },
+      [](Primitive primitive) { return info(primitive.op).effect; }, [](Tag) { return Effect::guarded; },
+      [](ReadGlobal) { return Effect::guarded; },
+      [&](Field field) {
+        return program.shapes[field.shape].is_mutable[field.index] ? Effect::reads : Effect::guarded;
+      },
+      [](ReadSlot) { return Effect::reads; }, [](Hash) { return Effect::reads; },
+      [](Make) { return Effect::allocates; }, [](MakeArray) { return Effect::allocates; },
+      [](MakeInSlot) { return Effect::allocates; }, [](MakeClosure) { return Effect::allocates; },
+      [](Describe) { return Effect::allocates; },
+      [&](CallExternal call) {
+        bool must_run = call.assumption || may_raise(instr, program);
+        return must_run ? Effect::acts : program.externals[call.callee].effect;
+      },
+      [](auto) { return Effect::acts; });
+}
+
+bool may_raise(const Instr& instr, const Program& program) {
+  if (const auto* call = instr.as<CallExternal>()) {
+    return program.externals[call->callee].summary.exn != Verdict::bot;
+  }
+  return instr.is<Call>() || instr.is<Apply>() || instr.is<Check>() || instr.is<Compare>() ||
+         instr.is<Raise>();
+}
+
+bool is_tail_call(const Instr& instr) {
+  if (const auto* call = instr.as<Call>()) return call->is_tail;
+  const auto* apply = instr.as<Apply>();
+  return apply != nullptr && apply->is_tail;
+}
+
+}  // namespace miser::mir

@@ -1,0 +1,152 @@
+// Mir: the program as a graph over ML values, with explicit closures, descriptors and exception edges.
+//
+// Every function is closed: what it captures, and the descriptors that it needs, are its first parameters.
+// A closure is a function with some of its first arguments, so a partial application is one too.
+// Unless its comment says otherwise, an operation that is not a terminator has one result.
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "ir/external.h"
+#include "ir/graph.h"
+#include "ir/mir/builtins.h"
+#include "ir/mir/constants.h"
+#include "ir/mir/types.h"
+
+namespace miser::mir {
+
+using GlobalId = Id<struct GlobalTag>;
+
+struct Literal {
+  ConstantId value;
+};
+struct Primitive {
+  Operator op;
+};
+// Raises a static exception unless its condition holds. No result.
+struct Check {
+  enum class Kind : uint8_t {
+    bounds,   // (index, length): 0 <= index < length
+    divisor,  // (word): not zero
+  };
+  Kind kind;
+};
+
+// ---- Blocks ----
+
+struct Make {  // (fields...)
+  ShapeId shape;
+};
+struct MakeArray {  // (elements...), at least one
+  bool pointer_free = false;
+};
+struct Field {  // (block)
+  ShapeId shape;
+  uint32_t index;
+};
+struct SetField {  // (block, value). No result.
+  ShapeId shape;
+  uint32_t index;
+};
+// (variant): whether it is one of its type's constant constructors. If so, it is that constructor's number.
+struct IsConstant {
+  uint32_t constant_count;
+};
+struct Tag {  // (variant), which is not constant: its tag, as an int.
+  uint32_t tag_count;
+};
+// (fields...): as Make, in a slot of this frame. The block lasts until the function ends or makes it again.
+struct MakeInSlot {
+  ShapeId shape;
+  SlotId slot;
+};
+
+// ---- Variables ----
+
+struct ReadSlot {
+  SlotId slot;
+};
+struct WriteSlot {  // (value). No result.
+  SlotId slot;
+};
+// A global holds a top-level value. It is written by one instruction, which runs once, before any read.
+struct ReadGlobal {
+  GlobalId global;
+};
+struct WriteGlobal {  // (value). No result.
+  GlobalId global;
+};
+
+// ---- Functions ----
+
+struct MakeClosure {  // (arguments...): at least one fewer than the function has parameters.
+  FunctionId function;
+};
+// (closure, arguments...), of any arity: this may be a partial application or an over-application.
+struct Apply {
+  bool is_tail = false;
+  AssumptionId assumption;  // Optional.
+};
+
+// ---- Operations that need a type at run time ----
+
+// (a descriptor for each of Types::variables_of(type)): the type's descriptor. It allocates.
+struct Describe {
+  TypeId type;
+};
+// (descriptor, a, b). It raises on reaching a function. `order` gives an int, and the others a bool.
+struct Compare {
+  enum class Kind : uint8_t { order, equal, not_equal, less, less_equal, greater, greater_equal };
+  Kind kind;
+};
+struct Hash {};  // (descriptor, value)
+
+// Every alternative is trivially copyable, which keeps Miser quick to build and to run.
+using Op = std::variant<Literal, Primitive, Check, Make, MakeArray, Field, SetField, IsConstant, Tag,
+                        MakeInSlot, ReadSlot, WriteSlot, ReadGlobal, WriteGlobal, MakeClosure, Apply, Call,
+                        CallExternal, Describe, Compare, Hash, Opaque, NotraceMark, Catch, Jump, Branch,
+                        Switch, Return, Raise, Unreachable>;
+using Instr = Instruction<Op>;
+using Block = BasicBlock<Op>;
+
+struct Slot {
+  std::string name;
+  TypeId type;
+  Span span;
+};
+
+// A value's type is its static type in the source. A value that the compiler made up may have none.
+struct Function : Graph<Op, TypeId> {
+  Identity identity;
+  uint32_t result_count = 1;
+  uint32_t hidden_parameters = 0;  // How many of the first parameters are captures and descriptors.
+  Table<SlotId, Slot> slots;
+};
+
+struct Global {
+  std::string name;
+  TypeId type;
+};
+
+struct Program {
+  Store<FunctionId, Function> functions;
+  FunctionId main;  // It has no parameters, and runs once. It is the top-level code, or calls it.
+  Table<GlobalId, Global> globals;
+  Types types;
+  Shapes shapes;
+  Constants constants;
+  Store<ExceptionId, ExceptionConstructor> exceptions;
+  Externals externals;
+  Provenance provenance;
+};
+
+Effect effect_of(const Instr& instr, const Program& program);
+
+// Whether it takes an exception edge inside a `try`. Every call does, as it may overflow the stack.
+bool may_raise(const Instr& instr, const Program& program);
+
+bool is_tail_call(const Instr& instr);
+
+}  // namespace miser::mir

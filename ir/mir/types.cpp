@@ -1,0 +1,136 @@
+#include "ir/mir/types.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace miser::mir {
+namespace {
+
+enum class Precedence { arrow, tuple, application };
+
+std::string show(const Types& types, TypeId id, Precedence context);
+
+std::string show_all(const Types& types, const Type& type, std::string_view separator, Precedence context) {
+  std::string text;
+  for (TypeId item : type.arguments) {
+    if (!text.empty()) text += separator;
+    text += show(types, item, context);
+  }
+  return text;
+}
+
+std::string show(const Types& types, TypeId id, Precedence context) {
+  const Type& type = types[id];
+  auto enclose = [&](Precedence own, const std::string& text) {
+    return own < context ? "(" + text + ")" : text;
+  };
+  if (type.kind == Type::Kind::variable) {
+    char letter = static_cast<char>('a' + type.index % 26);
+    return type.index < 26 ? fmt::format("'{}", letter) : fmt::format("'{}{}", letter, type.index / 26);
+  }
+  if (type.kind == Type::Kind::tuple) {
+    return enclose(Precedence::tuple, show_all(types, type, " * ", Precedence::application));
+  }
+  if (type.kind == Type::Kind::arrow) {
+    return enclose(Precedence::arrow, show(types, type.arguments[0], Precedence::tuple) + " -> " +
+                                          show(types, type.arguments[1], Precedence::arrow));
+  }
+  const std::string& name = types.declarations[type.declaration()].name;
+  if (type.arguments.empty()) return name;
+  if (type.arguments.size() == 1) return show(types, type.arguments[0], Precedence::application) + " " + name;
+  return fmt::format("({}) {}", show_all(types, type, ", ", Precedence::arrow), name);
+}
+
+}  // namespace
+
+Types::Types() {
+  using enum Declaration::Kind;
+  // In the order of Predefined.
+  for (const Declaration& simple : {Declaration{"int", integer},
+                                    {"char", character},
+                                    {"bool", variant, 0, {"false", "true"}},
+                                    {"unit", variant, 0, {"()"}},
+                                    {"float", floating},
+                                    {"string", string},
+                                    {"bytes", string},
+                                    {"int32", int32},
+                                    {"int64", int64},
+                                    {"exn", exception}}) {
+    named(declarations.add(simple));
+  }
+  TypeId item = variable(0);
+  TypeId list = named(declaration_of(Predefined::list), {item});
+  declarations.add({"array", array, 1});
+  declarations.add({"list", variant, 1, {"[]"}, {{"::", {{"", item}, {"", list}}}}});
+  declarations.add({"option", variant, 1, {"None"}, {{"Some", {{"", item}}}}});
+  declarations.add({"lazy_t", opaque, 1});
+}
+
+TypeId Types::intern(const Type& type) {
+  auto [place, is_new] = ids_.try_emplace(type, TypeId(types_.size()));
+  if (is_new) {
+    types_.add(type);
+    closed_.add(type.kind != Type::Kind::variable &&
+                std::all_of(type.arguments.begin(), type.arguments.end(),
+                            [&](TypeId argument) { return is_closed(argument); }));
+  }
+  return place->second;
+}
+
+TypeId Types::named(DeclarationId declaration, std::vector<TypeId> arguments) {
+  return intern({Type::Kind::named, declaration.index, std::move(arguments)});
+}
+
+// A type shares its parts, so these two walks remember what they have seen.
+std::vector<TypeId> Types::variables_of(TypeId type) const {
+  std::vector<TypeId> variables;
+  std::unordered_set<TypeId> seen;
+  for (std::vector<TypeId> pending{type}; !pending.empty();) {
+    TypeId next = pending.back();
+    pending.pop_back();
+    if (is_closed(next) || !seen.insert(next).second) continue;
+    if (types_[next].kind == Type::Kind::variable) variables.push_back(next);
+    pending.insert(pending.end(), types_[next].arguments.rbegin(), types_[next].arguments.rend());
+  }
+  return variables;
+}
+
+TypeId Types::substitute(TypeId type, const std::vector<TypeId>& variables, const std::vector<TypeId>& by) {
+  std::unordered_map<TypeId, TypeId> done;
+  for (size_t index = 0; index < variables.size(); ++index) done[variables[index]] = by[index];
+  auto walk = [&](auto& self, TypeId part) -> TypeId {
+    if (is_closed(part)) return part;
+    if (auto found = done.find(part); found != done.end()) return found->second;
+    Type copy = types_[part];
+    for (TypeId& argument : copy.arguments) argument = self(self, argument);
+    return done[part] = intern(copy);
+  };
+  return walk(walk, type);
+}
+
+TypeId Types::field_type(TypeId owner, const FieldDeclaration& field) {
+  const std::vector<TypeId>& arguments = types_[owner].arguments;
+  std::vector<TypeId> parameters;
+  for (uint32_t number = 0; number < arguments.size(); ++number) parameters.push_back(variable(number));
+  return substitute(field.type, parameters, arguments);
+}
+
+bool Types::is_immediate(TypeId type) const {
+  if (types_[type].kind != Type::Kind::named) return false;
+  const Declaration& declaration = declarations[types_[type].declaration()];
+  using enum Declaration::Kind;
+  return declaration.kind == integer || declaration.kind == character ||
+         (declaration.kind == variant && declaration.constructors.empty());
+}
+
+bool Types::is_pointer_free(TypeId type) const {
+  using enum Predefined;
+  return is_immediate(type) || type == of(float_) || type == of(int32) || type == of(int64);
+}
+
+std::string Types::to_string(TypeId type) const { return show(*this, type, Precedence::arrow); }
+
+}  // namespace miser::mir

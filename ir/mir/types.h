@@ -1,0 +1,115 @@
+// Mir's types. Abbreviations are expanded, and sealed types and functor parameters are seen through.
+// Types are interned, so two are equal exactly if their ids are.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "support/id.h"
+
+namespace miser::mir {
+
+using TypeId = Id<struct TypeTag>;
+using DeclarationId = Id<struct DeclarationTag>;
+
+struct Type {
+  enum class Kind : uint8_t { variable, named, tuple, arrow };
+  Kind kind = Kind::variable;
+  uint32_t index = 0;             // A variable's number, or a named type's DeclarationId.
+  std::vector<TypeId> arguments;  // An arrow has its parameter, then its result.
+
+  DeclarationId declaration() const { return DeclarationId(index); }
+  auto operator<=>(const Type&) const = default;
+};
+
+struct FieldDeclaration {
+  std::string name;  // Empty for a constructor's plain argument.
+  TypeId type;       // Variable number i stands for the declaration's parameter i.
+  bool is_mutable = false;
+};
+
+struct ConstructorDeclaration {
+  std::string name;
+  std::vector<FieldDeclaration> fields;
+};
+
+struct Declaration {
+  enum class Kind : uint8_t {
+    integer,
+    character,
+    floating,
+    string,  // Also bytes and formats.
+    int32,
+    int64,
+    array,
+    exception,
+    record,   // It has one entry in `constructors`.
+    variant,  // Also bool, unit, list and option.
+    opaque,   // Lazy values, and types that have no definition.
+  };
+  std::string name;  // With its path inside its file.
+  Kind kind = Kind::opaque;
+  uint32_t arity = 0;
+  std::vector<std::string> constants;                // Constant constructors, by number.
+  std::vector<ConstructorDeclaration> constructors;  // The others, by tag.
+};
+
+// The predefined declarations, which every Types starts with.
+enum class Predefined : uint8_t {
+  int_,
+  char_,
+  bool_,
+  unit,
+  float_,
+  string,
+  bytes,
+  int32,
+  int64,
+  exn,
+  array,
+  list,
+  option,
+  lazy,
+};
+constexpr DeclarationId declaration_of(Predefined type) { return DeclarationId(static_cast<size_t>(type)); }
+
+class Types {
+ public:
+  Types();
+
+  Store<DeclarationId, Declaration> declarations;
+
+  const Type& operator[](TypeId id) const { return types_[id]; }
+  TypeId intern(const Type& type);
+  TypeId variable(uint32_t number) { return intern({Type::Kind::variable, number}); }
+  TypeId named(DeclarationId declaration, std::vector<TypeId> arguments = {});
+  TypeId tuple(std::vector<TypeId> items) { return intern({Type::Kind::tuple, 0, std::move(items)}); }
+  TypeId arrow(TypeId parameter, TypeId result) {
+    return intern({Type::Kind::arrow, 0, {parameter, result}});
+  }
+
+  // One that has no parameters: `int_` to `exn`.
+  static constexpr TypeId of(Predefined type) { return TypeId(static_cast<size_t>(type)); }
+
+  bool is_closed(TypeId type) const { return closed_[type] != 0; }
+  // Its variables, each once, in order of first occurrence.
+  std::vector<TypeId> variables_of(TypeId type) const;
+  TypeId substitute(TypeId type, const std::vector<TypeId>& variables, const std::vector<TypeId>& by);
+  // The type of a field of a value whose type is `owner`.
+  TypeId field_type(TypeId owner, const FieldDeclaration& field);
+
+  // Whether every value of the type is a small number: an int, a char or a constant constructor.
+  bool is_immediate(TypeId type) const;
+  // Whether no value of the type points into the heap.
+  bool is_pointer_free(TypeId type) const;
+
+  std::string to_string(TypeId type) const;  // As OCaml writes it.
+
+ private:
+  Store<TypeId, Type> types_;
+  Table<TypeId, uint8_t> closed_;
+  std::map<Type, TypeId> ids_;
+};
+
+}  // namespace miser::mir
