@@ -569,6 +569,7 @@ struct Item {
 
 struct Tree {
   FileId file;
+  bool is_interface = false;
   std::vector<ItemId> top_level;
 
   Store<AttributeId, Attribute> attributes;  // Every attribute of the file, in source order.

@@ -1,0 +1,164 @@
+// Two steps. The first gives a place to each attribute that stands where `zero_alloc` can mean something;
+// every other attribute is "elsewhere". The second judges each payload against its place.
+#include "frontend/attributes/check.h"
+
+#include <algorithm>
+
+#include "frontend/attributes/read.h"
+#include "frontend/attributes/zero_alloc_payload.h"
+
+namespace miser {
+namespace {
+
+using namespace syntax;
+using Kind = ZeroAllocPayload::Kind;
+
+enum class Place { elsewhere, function, other_binding, call, external, signature, file, nested_floating };
+
+struct Placement {
+  Place place = Place::elsewhere;
+  AttributeId earlier;  // Another `zero_alloc` on the same item.
+  ItemId item;          // The `val`, in a signature.
+};
+
+class Placer {
+ public:
+  explicit Placer(const Tree& tree) : tree_(tree), placements_(tree.attributes.size()) {}
+
+  // Outer places go first, since a binding claims the attributes of its `fun`. The parser builds bottom-up,
+  // so a later expression is never inside an earlier one.
+  Table<AttributeId, Placement> run() && {
+    for (ItemId id : tree_.top_level) {
+      if (is_floating(id)) claim(tree_[id].attributes, Place::file);
+    }
+    for (ItemId id : tree_.items.ids()) place_item(id);
+    for (size_t index = tree_.exprs.size(); index-- > 0;) place_expr(ExprId(index));
+    return std::move(placements_);
+  }
+
+ private:
+  bool is_floating(ItemId id) const {
+    return std::holds_alternative<item::FloatingAttribute>(tree_[id].node);
+  }
+
+  void claim(const Attributes& attributes, Place place, ItemId item = {}) {
+    AttributeId first;
+    for (AttributeId id : attributes) {
+      if (!is_named(tree_[id], "zero_alloc") || placements_[id].place != Place::elsewhere) continue;
+      placements_[id] = {place, first, item};
+      if (!first) first = id;
+    }
+  }
+
+  void place_group(const BindingGroup& group) {
+    for (const Binding& binding : group.bindings) {
+      if (written_function(tree_, binding.value)) {
+        claim(function_attributes(tree_, binding.value, binding.attributes), Place::function);
+      } else {
+        claim(binding.attributes, Place::other_binding);
+      }
+    }
+  }
+
+  void place_item(ItemId id) {
+    const Item& item = tree_[id];
+    if (auto* let = std::get_if<item::Let>(&item.node)) place_group(let->group);
+    if (std::holds_alternative<item::Method>(item.node)) claim(item.attributes, Place::function);
+    if (std::holds_alternative<item::External>(item.node)) claim(item.attributes, Place::external);
+    if (std::holds_alternative<item::Value>(item.node)) claim(item.attributes, Place::signature, id);
+    if (is_floating(id)) claim(item.attributes, Place::nested_floating);
+  }
+
+  void place_expr(ExprId id) {
+    const Expr& value = tree_[id];
+    if (auto* let = std::get_if<expr::Let>(&value.node)) {
+      for (const BindingGroup& group : let->groups) place_group(group);
+    } else if (auto* call = std::get_if<expr::Apply>(&value.node)) {
+      if (!written_function(tree_, call->function)) claim(tree_[call->function].attributes, Place::call);
+    } else if (!value.attributes.empty() && written_function(tree_, id)) {
+      claim(function_attributes(tree_, id), Place::function);
+    }
+  }
+
+  const Tree& tree_;
+  Table<AttributeId, Placement> placements_;
+};
+
+struct Complaint {
+  std::string_view message;
+  std::string_view hint;
+};
+
+std::optional<Complaint> judge_in_signature(const Tree& tree, const ZeroAllocPayload& payload, ItemId item) {
+  if (payload.kind != Kind::promise) {
+    return Complaint{"a signature can only make a promise", "put this attribute on the definition"};
+  }
+  if (payload.arity == 0u) return Complaint{"an arity must be at least 1"};
+  std::optional<SignaturePromise> promise = read_signature_promise(tree, tree[item]);
+  if (promise && promise->arity == 0) {
+    return Complaint{"this value's type is not written as a function, so its arity is 0",
+                     "if the type abbreviates a function, give the arity: `[@@zero_alloc arity 1]`"};
+  }
+  return std::nullopt;
+}
+
+std::optional<Complaint> judge(const Tree& tree, const ZeroAllocPayload& payload, const Placement& where) {
+  bool assumes = payload.kind == Kind::assume || payload.kind == Kind::assume_unless_opt;
+  switch (where.place) {
+    case Place::elsewhere:
+      return Complaint{"`zero_alloc` means nothing here",
+                       "put it on a function, `let[@zero_alloc] f x = ...`, or on the function of one call, "
+                       "`(g [@zero_alloc assume]) x`"};
+    case Place::other_binding:
+      return Complaint{"`zero_alloc` is on a value that is not written as a function",
+                       "if it is a function, add its parameters: `let[@zero_alloc] f x = g x`"};
+    case Place::nested_floating:
+      return Complaint{"a floating `zero_alloc` belongs at the top level of an `.ml` file"};
+    case Place::file:
+      if (payload.kind == Kind::all) return std::nullopt;
+      return Complaint{"the only floating `zero_alloc` is `[@@@zero_alloc all]`",
+                       "after a single function, write two `@`: `[@@zero_alloc]`"};
+    case Place::call:
+      if (assumes) return std::nullopt;
+      return Complaint{"a call can only take an assumption",
+                       "write `[@zero_alloc assume]`, or put the promise on the function's definition"};
+    case Place::external:
+      if (assumes) return std::nullopt;
+      return Complaint{"an `external` has no body to check",
+                       "write `[@@zero_alloc assume]` or `[@@noalloc]`"};
+    case Place::signature: return judge_in_signature(tree, payload, where.item);
+    case Place::function:
+      if (payload.kind == Kind::all) {
+        return Complaint{"`all` speaks of a whole file", "write `[@@@zero_alloc all]` at the top level"};
+      }
+      if (payload.arity) return Complaint{"`arity` belongs in a signature", "a definition shows its arity"};
+      return std::nullopt;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void check_attributes(const Tree& tree, Diagnostics& diagnostics) {
+  auto is_zero_alloc = [](const Attribute& attribute) { return is_named(attribute, "zero_alloc"); };
+  if (std::none_of(tree.attributes.begin(), tree.attributes.end(), is_zero_alloc)) return;
+
+  Table<AttributeId, Placement> placements = Placer(tree).run();
+  for (AttributeId id : tree.attributes.ids()) {
+    if (!is_zero_alloc(tree[id])) continue;
+    Placement& where = placements[id];
+    if (tree.is_interface && where.place == Place::file) where.place = Place::nested_floating;
+    ZeroAllocPayload payload = parse_zero_alloc_payload(tree[id]);
+    if (!payload.mistake.empty()) {
+      diagnostics.error(Code::attribute, tree[id].span, payload.mistake);
+    } else if (where.earlier) {
+      diagnostics.error(Code::attribute, tree[id].span, "this item already has a `zero_alloc` attribute")
+          .note(tree[where.earlier].span, "the other one is here");
+    } else if (std::optional<Complaint> complaint = judge(tree, payload, where)) {
+      Diagnostic& error = diagnostics.error(Code::attribute, tree[id].span, std::string(complaint->message));
+      if (!complaint->hint.empty()) error.hint(std::string(complaint->hint));
+    }
+  }
+}
+
+}  // namespace miser

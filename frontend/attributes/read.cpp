@@ -1,0 +1,159 @@
+#include "frontend/attributes/read.h"
+
+#include <algorithm>
+
+#include "frontend/attributes/zero_alloc_payload.h"
+
+namespace miser {
+namespace {
+
+using namespace syntax;
+using Kind = ZeroAllocPayload::Kind;
+
+struct ZeroAlloc {
+  Span span;
+  ZeroAllocPayload payload;
+};
+
+std::optional<ZeroAlloc> find_zero_alloc(const Tree& tree, const Attributes& attributes) {
+  const Attribute* attribute = find_attribute(tree, attributes, "zero_alloc");
+  if (!attribute) return std::nullopt;
+  ZeroAllocPayload payload = parse_zero_alloc_payload(*attribute);
+  if (!payload.mistake.empty()) return std::nullopt;
+  return ZeroAlloc{attribute->span, std::move(payload)};
+}
+
+Promise promise_of(const ZeroAlloc& found) {
+  const ZeroAllocPayload& payload = found.payload;
+  return {.attribute = found.span,
+          .strict = payload.strict,
+          .only_when_checking_all = payload.opt || payload.kind == Kind::assume_unless_opt,
+          .custom_message = payload.custom_message};
+}
+
+std::optional<Assumption> find_assumption(const Tree& tree, const Attributes& attributes) {
+  std::optional<ZeroAlloc> found = find_zero_alloc(tree, attributes);
+  if (!found) return std::nullopt;
+  const ZeroAllocPayload& payload = found->payload;
+  if (payload.kind != Kind::assume && payload.kind != Kind::assume_unless_opt) return std::nullopt;
+
+  Verdict failing = payload.strict ? Verdict::safe : Verdict::top;
+  Summary bound{.nor = Verdict::safe, .exn = failing, .div = failing, .ctl = Verdict::safe};
+  if (payload.never_returns_normally) bound.nor = Verdict::bot;
+  if (payload.never_raises) bound.exn = Verdict::bot;
+  if (payload.error) bound = Summary{};
+  return Assumption{found->span, bound, payload.kind == Kind::assume_unless_opt};
+}
+
+Inlining read_inlining(const Tree& tree, const Attributes& attributes) {
+  const Attribute* attribute = find_attribute(tree, attributes, "inline");
+  if (!attribute) return Inlining::unspecified;
+  if (attribute->payload.empty()) return Inlining::always;
+  for (const Name& word : attribute->payload) {
+    if (word.text == "always") return Inlining::always;
+    if (word.text == "never") return Inlining::never;
+  }
+  return Inlining::unspecified;
+}
+
+// The `e` of `(e : t)` or of `fun (type a) -> e`, which only the type checker can tell from `e`.
+ExprId under_annotation(const Expr& value) {
+  if (auto* annotated = std::get_if<expr::Annotated>(&value.node)) return annotated->value;
+  if (auto* function = std::get_if<expr::Function>(&value.node)) {
+    auto is_type = [](const Parameter& parameter) { return !parameter.pattern; };
+    if (std::all_of(function->parameters.begin(), function->parameters.end(), is_type)) return function->body;
+  }
+  return {};
+}
+
+uint32_t written_arrows(const Tree& tree, TypeId written) {
+  const Type::Node& node = tree[written].node;
+  if (auto* poly = std::get_if<type::Poly>(&node)) return written_arrows(tree, poly->body);
+  if (auto* alias = std::get_if<type::Alias>(&node)) return written_arrows(tree, alias->type);
+  if (auto* arrow = std::get_if<type::Arrow>(&node)) return 1 + written_arrows(tree, arrow->result);
+  return 0;
+}
+
+}  // namespace
+
+bool is_named(const Attribute& attribute, std::string_view name) {
+  constexpr std::string_view prefix = "ocaml.";
+  std::string_view written = attribute.name.text;
+  if (written.starts_with(prefix)) written.remove_prefix(prefix.size());
+  return written == name;
+}
+
+const Attribute* find_attribute(const Tree& tree, const Attributes& attributes, std::string_view name) {
+  for (AttributeId id : attributes) {
+    if (is_named(tree[id], name)) return &tree[id];
+  }
+  return nullptr;
+}
+
+ExprId written_function(const Tree& tree, ExprId value) {
+  while (ExprId inner = under_annotation(tree[value])) value = inner;
+  const Expr::Node& node = tree[value].node;
+  bool is_function =
+      std::holds_alternative<expr::Function>(node) || std::holds_alternative<expr::FunctionCases>(node);
+  return is_function ? value : ExprId();
+}
+
+Attributes function_attributes(const Tree& tree, ExprId value, Attributes of_binding) {
+  Attributes all = std::move(of_binding);
+  for (; value; value = under_annotation(tree[value])) {
+    all.insert(all.end(), tree[value].attributes.begin(), tree[value].attributes.end());
+  }
+  return all;
+}
+
+Annotations read_function_annotations(const Tree& tree, const Attributes& attributes) {
+  Annotations annotations{.assumption = find_assumption(tree, attributes),
+                          .inlining = read_inlining(tree, attributes),
+                          .pure = find_attribute(tree, attributes, "pure") != nullptr};
+  std::optional<ZeroAlloc> found = find_zero_alloc(tree, attributes);
+  if (found && (found->payload.kind == Kind::promise || found->payload.kind == Kind::assume_unless_opt)) {
+    annotations.promises.push_back(promise_of(*found));
+  }
+  return annotations;
+}
+
+Annotations read_definition_annotations(const Tree& tree, const Attributes& attributes, Span name,
+                                        bool promise_all) {
+  Annotations annotations = read_function_annotations(tree, attributes);
+  if (promise_all && !find_attribute(tree, attributes, "zero_alloc")) {
+    annotations.promises.push_back({.attribute = name});
+  }
+  return annotations;
+}
+
+bool promises_all(const Tree& tree) {
+  return std::any_of(tree.top_level.begin(), tree.top_level.end(), [&](ItemId id) {
+    if (!std::holds_alternative<item::FloatingAttribute>(tree[id].node)) return false;
+    std::optional<ZeroAlloc> found = find_zero_alloc(tree, tree[id].attributes);
+    return found && found->payload.kind == Kind::all;
+  });
+}
+
+std::optional<Assumption> read_external_assumption(const Tree& tree, const Attributes& attributes) {
+  std::optional<Assumption> assumed = find_assumption(tree, attributes);
+  const Attribute* noalloc = find_attribute(tree, attributes, "noalloc");
+  if (!noalloc) return assumed;
+  Summary just_returns{.nor = Verdict::safe};
+  if (assumed && assumed->at_most.nor == Verdict::bot) return Assumption{assumed->attribute, Summary{}};
+  return Assumption{noalloc->span, just_returns};
+}
+
+std::optional<Assumption> read_call_assumption(const Tree& tree, ExprId callee) {
+  if (written_function(tree, callee)) return std::nullopt;  // Its attributes are the function's own.
+  return find_assumption(tree, tree[callee].attributes);
+}
+
+std::optional<SignaturePromise> read_signature_promise(const Tree& tree, const Item& item) {
+  auto* value = std::get_if<item::Value>(&item.node);
+  std::optional<ZeroAlloc> found = find_zero_alloc(tree, item.attributes);
+  if (!value || !found || found->payload.kind != Kind::promise) return std::nullopt;
+  return SignaturePromise{promise_of(*found),
+                          found->payload.arity.value_or(written_arrows(tree, value->type))};
+}
+
+}  // namespace miser
