@@ -1,0 +1,51 @@
+// The frontend's one entry point: source files in, Mir out.
+//
+//     parse -> check types, attributes and matches -> lower
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ir/mir/mir.h"
+#include "support/diagnostics.h"
+#include "support/source.h"
+
+namespace miser {
+
+struct SourceUnit {
+  std::string name;       // Of the module that it makes: `Main`.
+  FileId implementation;  // The .ml file.
+  FileId interface;       // The .mli file. Optional.
+};
+
+enum class FrontendStage { parse, types, lower };
+
+// Which functions are kept for the checks even if nothing calls them.
+enum class Roots {
+  annotated,  // Those with a promise or an assumption.
+  named,      // Those, and every named function of the given files.
+};
+
+struct FrontendOptions {
+  // The text of a file of the library, such as "list.ml", if there is one.
+  std::function<std::optional<std::string_view>(std::string_view file_name)> read_library;
+  Roots roots = Roots::annotated;
+  // Stop after `parse` or `types`, and give that stage's text in place of a program.
+  std::optional<FrontendStage> print_after;
+  // Called as each stage ends, for timing. May be empty.
+  std::function<void(FrontendStage)> on_stage_end;
+};
+
+struct FrontendResult {
+  std::optional<mir::Program> program;  // None after an error, or if `print_after` stopped the frontend.
+  std::string text;                     // What `print_after` asked for.
+};
+
+// The units come in the order in which they are initialised. Library files are added to `sources`.
+FrontendResult run_frontend(Sources& sources, const std::vector<SourceUnit>& units,
+                            const FrontendOptions& options, Diagnostics& diagnostics);
+
+}  // namespace miser
