@@ -65,6 +65,47 @@ BlockId split_edge(Graph<Op, Type>& graph, BlockId from, size_t edge) {
   return middle;
 }
 
+struct EdgePlace {
+  BlockId from;
+  uint32_t index;
+};
+
+template <class Op, class Type>
+Table<BlockId, std::vector<EdgePlace>> incoming_edges(const Graph<Op, Type>& graph) {
+  Table<BlockId, std::vector<EdgePlace>> incoming(graph.blocks.size());
+  for (BlockId from : graph.blocks.ids()) {
+    const std::vector<Edge>& edges = graph.blocks[from].edges;
+    for (uint32_t index = 0; index < edges.size(); ++index)
+      incoming[edges[index].target].push_back({from, index});
+  }
+  return incoming;
+}
+
+template <class Op, class Type>
+Table<ValueId, uint32_t> count_uses(const Graph<Op, Type>& graph) {
+  Table<ValueId, uint32_t> uses(graph.types.size(), 0);
+  for (const auto& block : graph.blocks) for_each_use(block, [&](ValueId value) { ++uses[value]; });
+  return uses;
+}
+
+// Removes each block parameter that `is_unwanted`, with its arguments. The function's own parameters stay.
+template <class Op, class Type, class Predicate>
+void remove_parameters(Graph<Op, Type>& graph, Predicate is_unwanted) {
+  for (auto& block : graph.blocks) {
+    for (Edge& edge : block.edges) {
+      const Values& parameters = graph.blocks[edge.target].parameters;
+      size_t kept = 0;
+      for (size_t index = 0; index < parameters.size(); ++index) {
+        if (!is_unwanted(parameters[index])) edge.arguments[kept++] = edge.arguments[index];
+      }
+      edge.arguments.resize(kept);
+    }
+  }
+  for (BlockId block : graph.blocks.ids()) {
+    if (block != entry_block) std::erase_if(graph.blocks[block].parameters, is_unwanted);
+  }
+}
+
 template <class Op>
 bool is_landing(const BasicBlock<Op>& block) {
   return block.instrs.front().template is<Catch>();

@@ -1,0 +1,1 @@
+miser_library(passes miser_ir)

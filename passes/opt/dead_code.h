@@ -1,0 +1,63 @@
+// Removes instructions and block parameters that have no effect and whose values are never used.
+//
+//     v1 = make (v0, v0); v2 = field 0 v0; return v2    =>    v2 = field 0 v0; return v2
+//
+// Marks backwards from effects and terminators, so a dead cycle through a loop goes too. It works on Mir
+// and on Cmm, and keeps the graph's shape. It can drop an allocation, so it precedes the zero-alloc check.
+#pragma once
+
+#include <algorithm>
+
+#include "ir/edit.h"
+
+namespace miser {
+
+template <class Function, class Program>
+void remove_dead_code(Function& function, const Program& program) {
+  using Instr = typename Function::Instr;
+  struct Source {
+    const Instr* instr = nullptr;  // Or else it is parameter number `index` of `block`.
+    BlockId block;
+    uint32_t index = 0;
+  };
+  Table<ValueId, Source> sources(function.types.size());
+  Table<ValueId, uint8_t> is_live(function.types.size(), 0);
+  Values pending;
+  auto need = [&](ValueId value) {
+    if (std::exchange(is_live[value], 1) == 0) pending.push_back(value);
+  };
+  auto must_run = [&](const Instr& instr) { return effect_of(instr, program) == Effect::acts; };
+
+  for (BlockId id : function.blocks.ids()) {
+    const auto& block = function.blocks[id];
+    for (uint32_t index = 0; index < block.parameters.size(); ++index) {
+      sources[block.parameters[index]] = {nullptr, id, index};
+    }
+    for (const Instr& instr : block.instrs) {
+      for (ValueId result : instr.results) sources[result].instr = &instr;
+      if (must_run(instr)) std::for_each(instr.operands.begin(), instr.operands.end(), need);
+    }
+  }
+
+  auto incoming = incoming_edges(function);
+  while (!pending.empty()) {
+    Source source = sources[pending.back()];
+    pending.pop_back();
+    if (source.instr != nullptr) {
+      for (ValueId operand : source.instr->operands) need(operand);
+    } else if (source.block) {
+      for (auto [from, edge] : incoming[source.block])
+        need(function.blocks[from].edges[edge].arguments[source.index]);
+    }
+  }
+
+  auto is_dead = [&](ValueId value) { return is_live[value] == 0; };
+  remove_parameters(function, is_dead);
+  for (auto& block : function.blocks) {
+    std::erase_if(block.instrs, [&](const Instr& instr) {
+      return std::all_of(instr.results.begin(), instr.results.end(), is_dead) && !must_run(instr);
+    });
+  }
+}
+
+}  // namespace miser
