@@ -1,0 +1,51 @@
+// The zero-alloc check: a summary for every function, then an error for every broken promise.
+//
+//     Summaries summaries = summarise(program, checking);
+//     check_promises(program, summaries, sources, diagnostics);
+//
+// It changes nothing, and must run after the last pass that can add or remove an allocation or a call.
+// To read it, start with effects.h, then function.h, program.cpp, witnesses.h, chains.h and check.cpp.
+#pragma once
+
+#include <functional>
+
+#include "ir/cmm/cmm.h"
+#include "support/diagnostics.h"
+
+namespace miser::zero_alloc {
+
+// --zero-alloc-check
+enum class Checking : uint8_t {
+  standard,  // `default`: the promises without `opt`.
+  all,       // Every promise, and `assume_unless_opt` assumes nothing.
+  none,
+};
+
+// The least fixed point, and what the rules for recursion needed to know about the call graph.
+struct Summaries {
+  Checking checking = Checking::standard;
+  Table<FunctionId, Summary> of;  // With each function's own assumption applied.
+  Table<FunctionId, uint32_t> component;
+  // Functions with the same number lie on a cycle of functions that never return. 0 for those that return.
+  Table<FunctionId, uint32_t> endless_cycle;
+};
+
+// One analysis of one function, on the way to the fixed point.
+struct Step {
+  FunctionId function;
+  bool is_solving_ctl;  // The second phase: `nor`, `exn` and `div` are final for its component.
+  Summary before;
+  Summary after;
+  const Table<BlockId, Summary>& at_start;  // Of each block. It lives only as long as the call.
+};
+using Trace = std::function<void(const Step&)>;
+
+Summaries summarise(const cmm::Program& program, Checking checking, const Trace& trace = {});
+
+// If not, a command that reports no summaries can skip the whole analysis.
+bool has_promises(const cmm::Program& program, Checking checking);
+
+void check_promises(const cmm::Program& program, const Summaries& summaries, const Sources& sources,
+                    Diagnostics& diagnostics);
+
+}  // namespace miser::zero_alloc
