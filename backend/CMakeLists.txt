@@ -1,0 +1,1 @@
+miser_library(backend miser_ir)

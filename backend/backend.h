@@ -1,0 +1,50 @@
+// The back end: from Cmm to x86-64 assembly for GNU `as`. Its steps run in the order they are declared.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "backend/machine.h"
+#include "ir/cmm/cmm.h"
+#include "support/source.h"
+
+namespace miser::machine {
+
+// Chooses instructions, still over SSA values, for the functions that `main` or the data can reach.
+Program select_instructions(const cmm::Program& source);
+
+// Gives every operand and result a location, and adds the moves between them.
+void allocate_registers(Program& program);
+
+// Proves that each operand's location holds its value. Throws InternalError if one does not.
+void check_allocation(const Program& program);
+
+// Sets up frames where they are needed, and puts the blocks in their final order. The result is not SSA.
+void lay_out(Program& program);
+
+struct EmitOptions {
+  const Sources* debug_sources = nullptr;  // If given, the assembly has line information.
+  bool records_lines = false;              // Fills in Assembly::lines.
+};
+
+struct Assembly {
+  struct Line {
+    FunctionId function;  // None outside every function. The ids are those of the Cmm program.
+    Origin origin;
+  };
+  std::string text;
+  std::vector<Line> lines;  // One for each line of the text.
+};
+
+Assembly emit(const Program& program, const EmitOptions& options = {});
+
+// All the steps above.
+Assembly compile(const cmm::Program& source, const EmitOptions& options = {});
+
+// These work after any step.
+std::string print(const Program& program);
+std::string print(const Program& program, const Function& function);
+std::string print(const Program& program, const Function& function, const Instr& instr);
+void verify(const Program& program);  // Throws InternalError.
+
+}  // namespace miser::machine

@@ -1,0 +1,181 @@
+// Machine code: the shared graph, over x86-64 instructions.
+//
+// It stays close to SSA. An instruction has a result apart from its operands, and emission makes the
+// two-address form. A comparison is part of the instruction that tests it, so the flags are never live.
+// A constant is a value with no definition, made afresh wherever it is wanted.
+//
+// Only a `jump` has edge arguments or leads to a block with other predecessors, so there is always a place
+// for an edge's moves. The exception is a landing, which expects nothing in any register.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "backend/registers.h"
+#include "ir/cmm/cmm.h"
+
+namespace miser::machine {
+
+struct Constant {
+  enum class Kind : uint8_t { none, integer, floating, symbol, code, slot };
+  Kind kind = Kind::none;
+  uint32_t id = 0;     // Of the symbol, function or slot whose address this is.
+  int64_t number = 0;  // The integer, the float's bits, or an offset from the address.
+
+  explicit operator bool() const { return kind != Kind::none; }
+  bool is_immediate() const { return kind == Kind::integer && number == int32_t(number); }
+  auto operator<=>(const Constant&) const = default;
+};
+
+// displacement + base + index * scale. The base and the index are the instruction's last operands.
+struct Memory {
+  Constant displacement{Constant::Kind::integer};  // An address leaves no room for a base.
+  bool has_base = false;
+  uint8_t scale = 0;  // 0 if there is no index.
+
+  size_t operand_count() const { return size_t(has_base) + size_t(scale != 0); }
+};
+
+// In pairs, each with its negation.
+enum class Condition : uint8_t { e, ne, l, ge, le, g, b, ae, be, a, ordered_e, unordered_or_ne };
+constexpr Condition negated(Condition condition) { return Condition(uint8_t(condition) ^ 1U); }
+Condition mirrored(Condition condition);  // For the same operands in the other order.
+std::string_view name_of(Condition condition);
+
+// How two operands set the flags, and what is asked of them.
+struct Test {
+  enum class Kind : uint8_t { cmp, test, ucomisd };
+  Kind kind = Kind::cmp;
+  Condition condition = Condition::ne;
+};
+
+struct Callee {
+  enum class Kind : uint8_t { function, external, indirect };
+  Kind kind = Kind::function;
+  uint32_t id = 0;
+};
+
+// A memory operand, where there is one, stands for the last operand shown.
+enum class Opcode : uint8_t {
+  receive,  // Defines what the convention has just delivered: parameters, results or an exception.
+  copy,     // (a), perhaps to the other kind of register.
+  load,     // (memory)
+  load_byte,
+  lea,
+  store,  // (value, memory)
+  store_byte,
+  add_to_memory,
+  add,  // (a, b)
+  sub,
+  imul,
+  bit_and,
+  bit_or,
+  bit_xor,
+  shl,
+  shr,
+  sar,
+  mul_high,
+  quotient,
+  remainder,
+  addsd,
+  subsd,
+  mulsd,
+  divsd,
+  neg,  // (a)
+  movslq,
+  fneg,
+  fabs,
+  sqrtsd,
+  cvtsi2sd,
+  cvttsd2si,
+  set,       // (a, b): 1 if the test holds, or 0.
+  cmov,      // (if it holds, if not, a, b)
+  allocate,  // Pops a cell from the free list at the offset `number`.
+  call,      // (arguments..., the code if it is indirect)
+  move,      // (a). Added by register allocation.
+  enter,     // Makes the frame. Added by layout.
+  leave,
+  // The rest end a block.
+  jump,
+  branch,      // (a, b)
+  jump_table,  // (index): takes that edge.
+  invoke,      // A call under a handler. Each of its two edges leads to a `receive`.
+  tail_call,
+  ret,
+  raise,
+  trap,
+};
+std::string_view name_of(Opcode opcode);
+
+struct Op {
+  Opcode opcode;
+  Test test;
+  Callee callee;
+  int32_t number = 0;
+  std::optional<Memory> memory;
+  std::vector<Location> locations;  // After allocation: one for each operand, then one for each result.
+};
+
+using Instr = Instruction<Op>;
+using Block = BasicBlock<Op>;
+
+inline bool is_call(const Instr& instr) {
+  return instr.op.opcode == Opcode::call || instr.op.opcode == Opcode::invoke;
+}
+inline bool has_callee(const Instr& instr) { return is_call(instr) || instr.op.opcode == Opcode::tail_call; }
+inline bool is_terminator(const Instr& instr) { return instr.op.opcode >= Opcode::jump; }
+
+// The operands that are not part of an address.
+inline size_t plain_operand_count(const Instr& instr) {
+  return instr.operands.size() - (instr.op.memory ? instr.op.memory->operand_count() : 0);
+}
+inline Location result_location(const Instr& instr, size_t result = 0) {
+  return instr.op.locations[instr.operands.size() + result];
+}
+
+struct BlockNotes {
+  double frequency = 1;     // An estimate, for each call of the function.
+  bool is_cold = false;     // It runs only on the way to an error, or after one.
+  bool is_landing = false;  // An exception edge leads here.
+  bool has_frame = false;   // After layout: when the block starts.
+  bool is_aligned = false;  // After layout.
+};
+
+// Offsets from rsp, in bytes. The outgoing arguments of C functions are at 0.
+struct Frame {
+  uint32_t handler = 0;
+  uint32_t spills = 0;
+  Table<SlotId, uint32_t> slots;
+  uint32_t size = 0;
+};
+
+// Until layout, the blocks are all reachable and are numbered in reverse postorder.
+struct Function : Graph<Op, Type> {
+  Identity identity;
+  Table<ValueId, Constant> constants;
+  Table<BlockId, BlockNotes> notes;
+  Table<SlotId, uint32_t> slot_words;
+
+  // After allocation.
+  Table<BlockId, std::vector<Location>> parameter_locations;
+  uint32_t spill_words = 0;
+  RegisterSet clobbers = all_registers;  // What a call of it may change.
+
+  Frame frame;  // After layout.
+
+  bool is_constant(ValueId value) const { return bool(constants[value]); }
+};
+
+enum class Stage : uint8_t { selected, allocated, laid_out };
+
+struct Program {
+  Stage stage = Stage::selected;
+  Store<FunctionId, Function> functions;  // With their ids in Cmm. One that is never used has no blocks.
+  FunctionId main;
+  Store<cmm::SymbolId, cmm::Symbol> symbols;
+  Store<ExternalId, std::string> externals;
+  bool counts_allocations = false;
+};
+
+}  // namespace miser::machine
