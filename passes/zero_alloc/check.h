@@ -4,7 +4,7 @@
 //     check_promises(program, summaries, sources, diagnostics);
 //
 // It changes nothing, and must run after the last pass that can add or remove an allocation or a call.
-// To read it, start with effects.h, then function.h, program.cpp, witnesses.h, chains.h and check.cpp.
+// To read it, start with effects.h, flow.h and summarise.cpp. The other files explain a failure.
 #pragma once
 
 #include <functional>
@@ -26,7 +26,7 @@ struct Summaries {
   Checking checking = Checking::standard;
   Table<FunctionId, Summary> of;  // With each function's own assumption applied.
   Table<FunctionId, uint32_t> component;
-  // Functions with the same number lie on a cycle of functions that never return. 0 for those that return.
+  // A call between functions with the same number, other than 0, is on a cycle of which none returns.
   Table<FunctionId, uint32_t> endless_cycle;
 };
 
@@ -45,6 +45,15 @@ Summaries summarise(const cmm::Program& program, Checking checking, const Trace&
 // If not, a command that reports no summaries can skip the whole analysis.
 bool has_promises(const cmm::Program& program, Checking checking);
 
+struct BrokenPromise {
+  FunctionId function;
+  Diagnostic error;
+};
+// In source order.
+std::vector<BrokenPromise> broken_promises(const cmm::Program& program, const Summaries& summaries,
+                                           const Sources& sources);
+
+// Reports those, and warns of promises that hold only because the function never returns.
 void check_promises(const cmm::Program& program, const Summaries& summaries, const Sources& sources,
                     Diagnostics& diagnostics);
 

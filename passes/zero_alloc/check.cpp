@@ -1,0 +1,165 @@
+// Holds each promise against its function's summary.
+#include "passes/zero_alloc/check.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+#include <set>
+
+#include "ir/loops.h"
+#include "passes/zero_alloc/explain.h"
+#include "passes/zero_alloc/frames.h"
+
+namespace miser::zero_alloc {
+namespace {
+
+constexpr size_t sites_shown = 20;
+
+struct Obligation {
+  FunctionId function;
+  DefinitionId definition;
+  Promise promise;
+};
+
+std::vector<Promise> promises_to_check(const Annotations& annotations, Checking checking) {
+  std::vector<Promise> promises;
+  if (checking == Checking::none) return promises;
+  for (const Promise& promise : annotations.promises) {
+    if (checking == Checking::all || !promise.only_when_checking_all) promises.push_back(promise);
+  }
+  if (checking == Checking::all && annotations.assumption && annotations.assumption->unless_checking_all) {
+    promises.push_back({annotations.assumption->attribute});
+  }
+  return promises;
+}
+
+// In source order. An instance must keep its function's promises too, and comes after the generic body.
+std::vector<Obligation> obligations_of(const cmm::Program& program, Checking checking) {
+  std::vector<Obligation> obligations;
+  for (FunctionId function : program.functions.ids()) {
+    DefinitionId definition = program.functions[function].identity.definition;
+    if (!definition || program.functions[function].is_removed()) continue;
+    for (Promise& promise : promises_to_check(program.provenance.definitions[definition].annotations, checking)) {
+      obligations.push_back({function, definition, std::move(promise)});
+    }
+  }
+  auto key = [&](const Obligation& obligation) {
+    bool is_instance = !program.functions[obligation.function].identity.instance.empty();
+    return std::tuple(obligation.promise.attribute, obligation.definition, is_instance, obligation.function);
+  };
+  std::sort(obligations.begin(), obligations.end(), [&](const auto& a, const auto& b) { return key(a) < key(b); });
+  return obligations;
+}
+
+// The parts of the summary that the promise forbids to be `top`, and that are.
+std::vector<Outcome> breaches(const Promise& promise, Summary summary) {
+  std::vector<Outcome> parts;
+  for (Outcome outcome : outcomes) {
+    bool is_forbidden = promise.strict || outcome == Outcome::nor || outcome == Outcome::ctl;
+    if (is_forbidden && verdict_of(summary, outcome) == Verdict::top) parts.push_back(outcome);
+  }
+  return parts;
+}
+
+Diagnostic error_for(const Obligation& obligation, Explanation explanation, const cmm::Program& program) {
+  const Definition& definition = program.provenance.definitions[obligation.definition];
+  std::string message =
+      fmt::format("{} may allocate {}", source_name(definition, definition.unit), describe(explanation.kind));
+  if (!obligation.promise.custom_message.empty()) message += ": " + obligation.promise.custom_message;
+  const std::vector<std::string>& instance = program.functions[obligation.function].identity.instance;
+  for (size_t i = 0; i < instance.size(); ++i) {
+    message += (i == 0 ? "\nwhen it is called with " : ", ") + instance[i];
+  }
+  if (explanation.kind >= Ending::Kind::raises) message += "\na `strict` promise covers error paths too";
+  if (size_t more = explanation.sites_not_shown; more > 0) {
+    message += fmt::format("\nthe first {} sites are shown, and there {} {} more", sites_shown,
+                           more == 1 ? "is" : "are", more);
+  }
+  return {Severity::error, Code::zero_alloc, obligation.promise.attribute, std::move(message),
+          std::move(explanation.notes)};
+}
+
+// Two applications of a functor can break its promise in just the same way.
+bool say_the_same(const Diagnostic& a, const Diagnostic& b) {
+  auto same_note = [](const Note& x, const Note& y) { return x.span == y.span && x.message == y.message; };
+  return a.span == b.span && a.message == b.message &&
+         std::equal(a.notes.begin(), a.notes.end(), b.notes.begin(), b.notes.end(), same_note);
+}
+
+// The outermost loops written in the function itself that can allocate and then go round again.
+std::set<Span> allocating_loops(const Flow& flow) {
+  Loops loops(flow.live_graph());
+  auto repeats = [&](BlockId header, const Site& site) {
+    const cmm::Block& block = flow.code().blocks[site.block];
+    if (site.instr != &block.terminator()) return site.effect.nor == Verdict::top;
+    return (site.effect.nor == Verdict::top && loops.contains(header, block.edges.front().target)) ||
+           (site.effect.exn == Verdict::top && block.edges.size() > 1 &&
+            loops.contains(header, block.edges.back().target));
+  };
+  std::set<Span> spans;
+  for (const Site& site : flow.sites()) {
+    Span outermost;
+    for (BlockId header = loops.innermost(site.block); header; header = loops.outer(header)) {
+      Origin loop = flow.code().blocks[header].loop.origin;
+      if (loop.span.file && !loop.inlined && repeats(header, site)) outermost = loop.span;
+    }
+    if (outermost.file) spans.insert(outermost);
+  }
+  return spans;
+}
+
+// A search that ends in `raise (Found i)` is all error path, which its author may not expect.
+void warn_of_exempt_loops(const cmm::Program& program, const Summaries& summaries, Diagnostics& diagnostics) {
+  std::set<Span> reported;
+  for (const auto& [function, id, promise] : obligations_of(program, summaries.checking)) {
+    Summary summary = summaries.of[function];
+    bool holds_vacuously = summary.nor == Verdict::bot && !promise.strict && breaches(promise, summary).empty();
+    if (!holds_vacuously || assumption_on(function, program, summaries.checking) != nullptr) continue;
+    const Definition& definition = program.provenance.definitions[id];
+    for (Span loop : allocating_loops(Flow(function, program, summaries))) {
+      if (!reported.insert(loop).second) continue;
+      diagnostics.warning(
+          Code::zero_alloc, loop,
+          fmt::format("this loop allocates, but {} never returns, so all of it is an error path\n"
+                      "write `[@zero_alloc strict]` if the promise should cover the loop",
+                      source_name(definition, definition.unit)));
+    }
+  }
+}
+
+}  // namespace
+
+bool has_promises(const cmm::Program& program, Checking checking) {
+  const auto& definitions = program.provenance.definitions;
+  return std::any_of(definitions.begin(), definitions.end(), [&](const Definition& definition) {
+    return !promises_to_check(definition.annotations, checking).empty();
+  });
+}
+
+std::vector<BrokenPromise> broken_promises(const cmm::Program& program, const Summaries& summaries,
+                                           const Sources& sources) {
+  std::vector<BrokenPromise> broken;
+  std::optional<Explainer> explainer;
+  std::set<std::pair<DefinitionId, Span>> reported;
+  for (const Obligation& obligation : obligations_of(program, summaries.checking)) {
+    std::vector<Outcome> parts = breaches(obligation.promise, summaries.of[obligation.function]);
+    if (parts.empty() || !reported.emplace(obligation.definition, obligation.promise.attribute).second) continue;
+    if (!explainer) explainer.emplace(program, summaries, sources);
+    Diagnostic error = error_for(obligation, explainer->explain(obligation.function, parts, sites_shown), program);
+    if (broken.empty() || !say_the_same(broken.back().error, error)) {
+      broken.push_back({obligation.function, std::move(error)});
+    }
+  }
+  return broken;
+}
+
+void check_promises(const cmm::Program& program, const Summaries& summaries, const Sources& sources,
+                    Diagnostics& diagnostics) {
+  for (auto& [function, error] : broken_promises(program, summaries, sources)) {
+    diagnostics.error(error.code, error.span, std::move(error.message)).notes = std::move(error.notes);
+  }
+  warn_of_exempt_loops(program, summaries, diagnostics);
+}
+
+}  // namespace miser::zero_alloc

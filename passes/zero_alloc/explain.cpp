@@ -1,0 +1,227 @@
+#include "passes/zero_alloc/explain.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "passes/zero_alloc/frames.h"
+
+namespace miser::zero_alloc {
+namespace {
+
+using Kind = Ending::Kind;
+
+// What follows "allocates" or "may allocate".
+std::string_view and_then(Outcome via) {
+  switch (via) {
+    case Outcome::nor: return "";
+    case Outcome::exn: return " and raises";
+    case Outcome::ctl: return " and does not return";
+    case Outcome::div: return " and may never return";
+  }
+  return "";
+}
+
+std::string_view still_allowed(Outcome via) {
+  return via == Outcome::exn ? "allocate and raise" : "allocate and never return";
+}
+
+// Writes the notes of one chain. It lays the frames of all the steps end to end, so that real and inlined
+// calls look alike. A frame that is shown gets a note, which also speaks for the hidden ones after it.
+class ChainWriter {
+ public:
+  ChainWriter(const Chain& chain, const cmm::Program& program, const Summaries& summaries,
+              const Sources& sources, Endings& endings)
+      : chain_(chain), program_(program), checking_(summaries.checking), sources_(sources), endings_(endings) {
+    for (const Witness* step : chain.steps) {
+      std::vector<Frame> frames = frames_of(step->site.instr->origin, step->function, program);
+      for (size_t i = 0; i < frames.size(); ++i) {
+        Outcome via = i + 1 == frames.size() ? step->via : Outcome::nor;
+        links_.push_back({frames[i], via, i == 0 ? step : nullptr});
+      }
+    }
+    Frame& first = links_.front().frame;
+    if (!first.owner) return;
+    unit_ = definition(first.owner).unit;
+    if (!first.span.file) first.span = definition(first.owner).span;
+  }
+
+  void write(std::vector<Note>& notes) const {
+    for (size_t begin = 0, end = 1; begin < links_.size(); begin = end++) {
+      while (end < links_.size() && !is_shown(links_[end].frame, program_, sources_)) ++end;
+      const Frame& frame = links_[begin].frame;
+      std::string subject = begin == 0 ? "" : name(frame.owner, "this") + " ";
+      notes.push_back({frame.span, subject + predicate(begin, end) + reason(begin, end)});
+    }
+  }
+
+ private:
+  struct Link {
+    Frame frame;
+    Outcome via;            // How the call that this frame makes ends.
+    const Witness* starts;  // The step whose outermost frame this is, if any.
+  };
+
+  const Definition& definition(DefinitionId id) const { return program_.provenance.definitions[id]; }
+  const cmm::Instr& last() const { return *chain_.steps.back()->site.instr; }
+
+  std::string name(DefinitionId id, std::string_view article = "an") const {
+    if (!id) return "a function";
+    std::string name = source_name(definition(id), unit_);
+    return definition(id).name.empty() ? fmt::format("{} {}", article, name) : name;
+  }
+
+  // The first library function among the hidden frames, unless it is one that users cannot name.
+  DefinitionId library_function(size_t begin, size_t end) const {
+    for (size_t i = begin + 1; i < end; ++i) {
+      DefinitionId owner = links_[i].frame.owner;
+      if (!owner || sources_.is_users(definition(owner).span) || definition(owner).name.empty()) continue;
+      if (!definition(owner).unit.starts_with("Miser_")) return owner;
+    }
+    return {};
+  }
+
+  // What the frame `begin` does. `end` is the next one that is shown.
+  std::string predicate(size_t begin, size_t end) const {
+    DefinitionId library = library_function(begin, end);
+    std::string through = library ? fmt::format("calls {}, which ", name(library)) : "";
+    if (end == links_.size()) return through + final_predicate(/*is_hidden=*/bool(library));
+    bool is_certain = last().is<cmm::Alloc>();
+    return fmt::format("{}calls {}, which {}{}", through, name(links_[end].frame.owner),
+                       is_certain ? "allocates" : "may allocate", and_then(links_[end - 1].via));
+  }
+
+  std::string final_predicate(bool is_hidden) const {
+    Outcome via = chain_.steps.back()->via;
+    if (const auto* alloc = last().as<cmm::Alloc>()) {
+      std::string what = alloc->what ? program_.texts[alloc->what] : "a block";
+      return fmt::format("allocates {}{}", what, is_hidden ? "" : " here");
+    }
+    if (assumption_on(last(), program_, checking_) != nullptr) {
+      return fmt::format("makes a call whose assumption still allows it to {}", still_allowed(via));
+    }
+    if (const auto* call = last().as<Call>()) return direct_call(call->callee, via);
+    if (const auto* call = last().as<CallExternal>()) {
+      const External& external = program_.externals[call->callee];
+      if (external.summary == unknown_call) {
+        return fmt::format("calls the external `{}`, which may allocate: it is not `[@@noalloc]`", external.name);
+      }
+      bool is_named = !is_hidden && !external.name.empty() && !external.name.starts_with("Miser_");
+      return is_named ? fmt::format("calls `{}`, which allocates{}", external.name, and_then(via))
+                      : fmt::format("allocates{}{}", via == Outcome::nor ? " its result" : "", and_then(via));
+    }
+    cmm::TextId what = last().as<cmm::CallIndirect>()->what;
+    if (is_hidden) return "calls a function that is not known at compile time, and so may allocate";
+    return fmt::format("calls {}, whose code is not known at compile time, so it may allocate",
+                       what ? program_.texts[what] : "a function value");
+  }
+
+  std::string direct_call(FunctionId function, Outcome via) const {
+    std::string callee = name(program_.functions[function].identity.definition);
+    if (assumption_on(function, program_, checking_) != nullptr) {
+      return fmt::format("calls {}, whose assumption still allows it to {}", callee, still_allowed(via));
+    }
+    if (program_.functions[function].is_removed()) return fmt::format("calls {}, which has no summary", callee);
+    return fmt::format("calls {}{}, which may allocate{}{}", callee,
+                       chain_.end == Chain::End::recursion ? " again" : "", and_then(via),
+                       chain_.end == Chain::End::cut ? " (the rest of this chain is left out)" : "");
+  }
+
+  // " at line 12", as seen from a note at `from`.
+  std::string at(Span span, Span from) const {
+    if (!span.file) return "";
+    uint32_t line = sources_.position(span).line;
+    return span.file == from.file ? fmt::format(" at line {}", line)
+                                  : fmt::format(" at {}:{}", sources_[span.file].path, line);
+  }
+
+  // What makes the site count, where that is more than a plain return.
+  std::string reason(size_t begin, size_t end) const {
+    for (size_t i = begin; i < end; ++i) {
+      const Witness* step = links_[i].starts;
+      if (step == nullptr || step->via == Outcome::ctl) continue;
+      std::string text = reason(endings_.after(*step), links_[begin].frame.span);
+      if (!text.empty()) return text;
+    }
+    return "";
+  }
+
+  std::string reason(const Ending& ending, Span from) const {
+    constexpr std::string_view excuse = "`[@zero_alloc assume error]` on a call on this path would excuse it";
+    std::string where = at(ending.where, from);
+    std::string handler;
+    if (ending.handler) {
+      handler = fmt::format("{} handler{}", ending.handler->file ? "the" : "a", at(*ending.handler, from));
+    }
+    std::string then = ending.handler ? fmt::format("; after {},", handler) : "; then";
+    switch (ending.kind) {
+      case Kind::returns:
+        if (!ending.handler) return "";
+        return fmt::format(
+            "; {} then returns\na caught exception is not an error path: raise a constant exception, or put "
+            "`[@zero_alloc assume error]` on a call in the handler",
+            handler);
+      case Kind::notrace:
+        return fmt::format("{} comes the `raise_notrace`{}\nunlike `raise`, that is not a failure", then, where);
+      case Kind::exit: return fmt::format("{} comes the `exit`{}\nthat is not a failure: {}", then, where, excuse);
+      case Kind::endless_loop:
+        return fmt::format("; the loop{} is endless\nso this is not an error path: {}", where, excuse);
+      case Kind::endless_recursion:
+        return fmt::format("; the recursion{} is an endless loop\nso this is not an error path: {}", where, excuse);
+      case Kind::raises:
+      case Kind::may_not_end: return "";
+    }
+    return "";
+  }
+
+  const Chain& chain_;
+  const cmm::Program& program_;
+  Checking checking_;
+  const Sources& sources_;
+  Endings& endings_;
+  std::vector<Link> links_;
+  std::string_view unit_;
+};
+
+// The path leaves the chain at the first step that gets back from its site.
+Kind kind_of(const Chain& chain, Endings& endings) {
+  auto step = chain.steps.begin();
+  while ((*step)->via == Outcome::ctl && step + 1 != chain.steps.end()) ++step;
+  return endings.after(**step).kind;
+}
+
+}  // namespace
+
+Explainer::Explainer(const cmm::Program& program, const Summaries& summaries, const Sources& sources)
+    : program_(program),
+      summaries_(summaries),
+      sources_(sources),
+      witnesses_(program, summaries, sources),
+      endings_(program, summaries, sources) {}
+
+Explanation Explainer::explain(FunctionId function, const std::vector<Outcome>& parts, size_t site_limit) {
+  std::vector<Chain> chains = witnesses_.chains(function, parts);
+  size_t shown = std::min(chains.size(), site_limit);
+  Explanation explanation{.sites_not_shown = chains.size() - shown};
+  for (size_t i = 0; i < shown; ++i) {
+    ChainWriter(chains[i], program_, summaries_, sources_, endings_).write(explanation.notes);
+    Kind kind = kind_of(chains[i], endings_);
+    explanation.kind = i == 0 ? kind : std::min(explanation.kind, kind);
+  }
+  return explanation;
+}
+
+std::string_view describe(Kind kind) {
+  switch (kind) {
+    case Kind::returns: return "on a path that returns";
+    case Kind::notrace: return "on a path that ends in `raise_notrace`";
+    case Kind::exit: return "on a path that ends in `exit`";
+    case Kind::endless_loop:
+    case Kind::endless_recursion: return "on a path that enters an endless loop";
+    case Kind::raises: return "on a path that raises";
+    case Kind::may_not_end: return "on a path that may enter an endless loop";
+  }
+  return "";
+}
+
+}  // namespace miser::zero_alloc

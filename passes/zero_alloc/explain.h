@@ -1,0 +1,38 @@
+// Puts chains into words: a note at each call on the way down, then one at the allocation.
+//
+//     pay.ml:11:6: note: calls `debit`, which allocates and raises; the handler at line 12 then returns
+//     bank.ml:4:20: note: `debit` allocates the exception `Short` here
+#pragma once
+
+#include <vector>
+
+#include "passes/zero_alloc/endings.h"
+
+namespace miser::zero_alloc {
+
+struct Explanation {
+  std::vector<Note> notes;  // A chain for each site shown, in source order.
+  size_t sites_not_shown = 0;
+  Ending::Kind kind = Ending::Kind::returns;  // Of the most ordinary path that is shown.
+};
+
+// Making one takes a pass over the whole program, so share it between questions.
+class Explainer {
+ public:
+  Explainer(const cmm::Program& program, const Summaries& summaries, const Sources& sources);
+
+  // Why these parts of the function's summary are `top`.
+  Explanation explain(FunctionId function, const std::vector<Outcome>& parts, size_t site_limit);
+
+ private:
+  const cmm::Program& program_;
+  const Summaries& summaries_;
+  const Sources& sources_;
+  Witnesses witnesses_;
+  Endings endings_;
+};
+
+// "on a path that returns"
+std::string_view describe(Ending::Kind kind);
+
+}  // namespace miser::zero_alloc

@@ -1,0 +1,33 @@
+#include "passes/zero_alloc/frames.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace miser::zero_alloc {
+
+std::vector<Frame> frames_of(Origin origin, FunctionId function, const cmm::Program& program) {
+  std::vector<Frame> frames;
+  while (origin.inlined) {
+    const InlinedCall& inlined = program.provenance.inlined_calls[origin.inlined];
+    frames.push_back({inlined.callee, origin.span});
+    origin = inlined.call;
+  }
+  frames.push_back({program.functions[function].identity.definition, origin.span});
+  std::reverse(frames.begin(), frames.end());
+  return frames;
+}
+
+bool is_shown(const Frame& frame, const cmm::Program& program, const Sources& sources) {
+  return frame.owner && sources.is_users(frame.span) &&
+         sources.is_users(program.provenance.definitions[frame.owner].span);
+}
+
+std::string source_name(const Definition& definition, std::string_view unit) {
+  if (definition.name.empty()) return "anonymous function";
+  bool needs_unit = !definition.unit.empty() && definition.unit != unit && definition.unit != "Stdlib";
+  return needs_unit ? fmt::format("`{}.{}`", definition.unit, definition.name)
+                    : fmt::format("`{}`", definition.name);
+}
+
+}  // namespace miser::zero_alloc

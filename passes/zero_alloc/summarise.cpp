@@ -1,0 +1,135 @@
+// The least fixed point over the whole program, so the order of definitions never matters.
+//
+// Components of the call graph are solved callees first. Within one, every function starts at `bot` and is
+// analysed again when a callee rises. Each of a summary's four values rises at most twice, so there is no
+// widening and no limit.
+#include <algorithm>
+#include <set>
+
+#include "ir/components.h"
+#include "passes/zero_alloc/flow.h"
+
+namespace miser::zero_alloc {
+namespace {
+
+using Component = std::vector<FunctionId>;
+
+class Solver {
+ public:
+  Solver(const cmm::Program& program, Checking checking, const Trace& trace)
+      : program_(program),
+        trace_(trace),
+        callees_(program.functions.size()),
+        callers_(program.functions.size()),
+        size_(program.functions.size()),
+        place_(program.functions.size()) {
+    summaries_.checking = checking;
+    summaries_.of.resize(program.functions.size());
+    summaries_.component.resize(program.functions.size());
+    summaries_.endless_cycle.resize(program.functions.size());
+  }
+
+  Summaries solve() {
+    for (FunctionId function : program_.functions.ids()) find_calls(function);
+    std::vector<Component> components = components_of(callees_);
+    for (uint32_t number = 0; number < components.size(); ++number) {
+      for (FunctionId function : components[number]) summaries_.component[function] = number;
+    }
+    for (const Component& component : components) {
+      if (is_recursive(component)) {
+        iterate(component, Phase::without_endless_loops);
+        find_endless_cycles(component);
+      }
+      iterate(component, Phase::complete);
+    }
+    return std::move(summaries_);
+  }
+
+ private:
+  void find_calls(FunctionId function) {
+    const cmm::Function& code = program_.functions[function];
+    if (code.is_removed()) return;
+    Cfg cfg = cfg_of(code);
+    for (BlockId block : cfg.order) {
+      size_[function] += code.blocks[block].instrs.size();
+      for (const cmm::Instr& instr : code.blocks[block].instrs) {
+        const auto* call = instr.as<Call>();
+        if (call == nullptr) continue;
+        std::vector<FunctionId>& callers = callers_[call->callee];
+        if (!callers.empty() && callers.back() == function) continue;
+        callers.push_back(function);
+        callees_[function].push_back(call->callee);
+      }
+    }
+  }
+
+  bool is_recursive(const Component& component) const {
+    const std::vector<FunctionId>& callees = callees_[component.front()];
+    return component.size() > 1 || std::count(callees.begin(), callees.end(), component.front()) > 0;
+  }
+
+  // Small functions go first. One that calls thousands of others then waits until those have settled,
+  // where it would otherwise be analysed again after each of them.
+  void iterate(const Component& component, Phase phase) {
+    std::set<std::pair<size_t, FunctionId>> pending;
+    for (FunctionId function : component) pending.emplace(size_[function], function);
+    while (!pending.empty()) {
+      FunctionId function = pending.extract(pending.begin()).value().second;
+      Summary summary = analyse(function, phase);
+      if (std::exchange(summaries_.of[function], summary) == summary) continue;
+      for (FunctionId caller : callers_[function]) {
+        if (summaries_.component[caller] == summaries_.component[function]) {
+          pending.emplace(size_[caller], caller);
+        }
+      }
+    }
+  }
+
+  Summary analyse(FunctionId function, Phase phase) const {
+    const Assumption* assumption = assumption_on(function, program_, summaries_.checking);
+    auto assumed = [&](Summary found) { return assumption ? meet(found, assumption->at_most) : found; };
+    if (program_.functions[function].is_removed()) return assumed(unknown_call);
+
+    Flow flow(function, program_, summaries_, phase);
+    Summary summary = assumed(flow.at_start()[entry_block]);
+    if (trace_) trace_({function, phase == Phase::complete, summaries_.of[function], summary, flow.at_start()});
+    return summary;
+  }
+
+  // Splits the functions that never return into components of their own.
+  void find_endless_cycles(const Component& component) {
+    auto never_returns = [&](FunctionId function) { return summaries_.of[function].nor == Verdict::bot; };
+    Table<FunctionId, FunctionId> members;
+    for (FunctionId function : component) {
+      if (never_returns(function)) place_[function] = members.add(function);
+    }
+    CallGraph graph(members.size());
+    for (FunctionId member : members.ids()) {
+      for (FunctionId callee : callees_[members[member]]) {
+        bool is_inside = summaries_.component[callee] == summaries_.component[members[member]];
+        if (is_inside && never_returns(callee)) graph[member].push_back(place_[callee]);
+      }
+    }
+    for (const Component& cycle : components_of(graph)) {
+      ++cycle_count_;
+      for (FunctionId member : cycle) summaries_.endless_cycle[members[member]] = cycle_count_;
+    }
+  }
+
+  const cmm::Program& program_;
+  const Trace& trace_;
+  CallGraph callees_;
+  CallGraph callers_;
+  Table<FunctionId, size_t> size_;
+  Table<FunctionId, FunctionId> place_;  // In the smaller graph of find_endless_cycles().
+  uint32_t cycle_count_ = 0;
+  Summaries summaries_;
+};
+
+}  // namespace
+
+Summaries summarise(const cmm::Program& program, Checking checking, const Trace& trace) {
+  return Solver(program, checking, trace).solve();
+}
+
+}  // namespace miser::zero_alloc

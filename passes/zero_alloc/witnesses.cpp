@@ -1,0 +1,185 @@
+#include "passes/zero_alloc/witnesses.h"
+
+#include <algorithm>
+#include <map>
+#include <queue>
+#include <tuple>
+
+#include "passes/zero_alloc/frames.h"
+
+namespace miser::zero_alloc {
+namespace {
+
+constexpr size_t steps_of_cut_chain = 4;
+
+// The site's equation with one part of its effect, and nothing else.
+Summary contribution(const Site& site, Outcome via) {
+  switch (via) {
+    case Outcome::nor: return seq(site.effect.nor, site.next);
+    case Outcome::exn: return seq(site.effect.exn, site.handler);
+    case Outcome::div: return {.div = site.effect.div};
+    case Outcome::ctl: return {.ctl = site.effect.ctl};
+  }
+  return {};
+}
+
+// A chain ends at an assumption, whatever the assumed code does.
+FunctionId visible_callee(const cmm::Instr& instr, const cmm::Program& program, Checking checking) {
+  const auto* call = instr.as<Call>();
+  if (call == nullptr || program.functions[call->callee].is_removed()) return {};
+  bool is_assumed = assumption_on(instr, program, checking) || assumption_on(call->callee, program, checking);
+  return is_assumed ? FunctionId() : call->callee;
+}
+
+uint64_t note_count(const Chain& chain) {
+  uint64_t count = 0;
+  for (const Witness* step : chain.steps) count += step->notes;
+  return count;
+}
+
+// Keeps the best chain from each place. They are in source order already.
+std::vector<Chain> one_for_each_place(std::vector<Chain> chains) {
+  auto cost = [](const Chain& chain) {
+    return std::tuple(chain.end, note_count(chain), chain.steps.front()->outcome);
+  };
+  std::vector<Chain> kept;
+  for (Chain& chain : chains) {
+    if (kept.empty() || kept.back().steps.front()->place != chain.steps.front()->place) {
+      kept.push_back(std::move(chain));
+    } else if (cost(chain) < cost(kept.back())) {
+      kept.back() = std::move(chain);
+    }
+  }
+  return kept;
+}
+
+}  // namespace
+
+Witnesses::Witnesses(const cmm::Program& program, const Summaries& summaries, const Sources& sources)
+    : program_(program),
+      summaries_(summaries),
+      sources_(sources),
+      witnesses_(program.functions.size()),
+      components_(program.functions.size()),
+      shortest_(program.functions.size()) {
+  for (FunctionId function : program.functions.ids()) {
+    components_[summaries.component[function]].push_back(function);
+    find_witnesses(function);
+  }
+  for (uint32_t component = 0; component < components_.size(); ++component) find_shortest(component);
+}
+
+void Witnesses::find_witnesses(FunctionId function) {
+  auto is_top = [](Summary summary, Outcome outcome) { return verdict_of(summary, outcome) == Verdict::top; };
+  Summary summary = summaries_.of[function];
+  if (program_.functions[function].is_removed()) return;
+  if (join(join(summary.nor, summary.exn), join(summary.div, summary.ctl)) != Verdict::top) return;
+
+  std::vector<Witness>& witnesses = witnesses_[function];
+  for (const Site& site : Flow(function, program_, summaries_).sites()) {
+    std::vector<Frame> frames = frames_of(site.instr->origin, function, program_);
+    auto notes = uint32_t(std::count_if(frames.begin(), frames.end(),
+                                        [&](const Frame& frame) { return is_shown(frame, program_, sources_); }));
+    FunctionId down = visible_callee(*site.instr, program_, summaries_.checking);
+    for (Outcome via : outcomes) {
+      for (Outcome outcome : outcomes) {
+        if (is_top(site.effect, via) && is_top(contribution(site, via), outcome) && is_top(summary, outcome)) {
+          witnesses.push_back({function, site, via, outcome, frames.front().span, notes, down});
+        }
+      }
+    }
+  }
+  std::stable_sort(witnesses.begin(), witnesses.end(),
+                   [](const Witness& a, const Witness& b) { return a.place < b.place; });
+}
+
+// The components that this one calls are done. No chain found goes through `avoided`.
+void Witnesses::find_shortest(uint32_t component, FunctionId avoided) {
+  std::vector<const Witness*> candidates;
+  std::map<std::pair<FunctionId, Outcome>, std::vector<size_t>> waiting_for;
+  using Entry = std::pair<uint64_t, size_t>;  // Notes, then the candidate: ties go to the first in the source.
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> ready;
+  for (FunctionId function : components_[component]) {
+    shortest_[function] = {};
+    if (function == avoided) continue;
+    for (const Witness& witness : witnesses_[function]) {
+      if (witness.down && summaries_.component[witness.down] == component) {
+        waiting_for[{witness.down, witness.via}].push_back(candidates.size());
+      } else {
+        ready.emplace(witness.notes + (witness.down ? below(witness).notes : 0), candidates.size());
+      }
+      candidates.push_back(&witness);
+    }
+  }
+  while (!ready.empty()) {
+    auto [notes, candidate] = ready.top();
+    ready.pop();
+    const Witness& witness = *candidates[candidate];
+    Shortest& shortest = shortest_[witness.function][size_t(witness.outcome)];
+    if (shortest.first != nullptr) continue;
+    shortest = {&witness, notes};
+    for (size_t caller : waiting_for[{witness.function, witness.outcome}]) {
+      ready.emplace(notes + candidates[caller]->notes, caller);
+    }
+  }
+  if (avoided) budget_ -= int64_t(candidates.size());
+}
+
+Chain Witnesses::follow(const Witness& first) {
+  Chain chain{{&first}};
+  for (const Witness* step = &first; step->down; chain.steps.push_back(step)) {
+    if (step->down == first.function) {
+      chain.end = Chain::End::recursion;
+      break;
+    }
+    step = below(*step).first;
+    if (step == nullptr || (chain.steps.size() >= steps_of_cut_chain && --budget_ < 0)) {
+      chain.end = Chain::End::cut;
+      break;
+    }
+  }
+  return chain;
+}
+
+// Where the shortest chain comes back to the function, a longer one may not.
+void Witnesses::avoid_recursion(FunctionId function, std::vector<Chain>& chains) {
+  auto comes_back = [](const Chain& chain) {
+    return chain.end == Chain::End::recursion && chain.steps.size() > 1;
+  };
+  if (budget_ < 0 || std::none_of(chains.begin(), chains.end(), comes_back)) return;
+  find_shortest(summaries_.component[function], function);
+  for (Chain& chain : chains) {
+    const Witness& first = *chain.steps.front();
+    if (comes_back(chain) && below(first).first != nullptr) chain = follow(first);
+  }
+  find_shortest(summaries_.component[function]);
+}
+
+// Whether the site came from inlining the function into itself.
+bool Witnesses::is_in_copy_of_itself(const Witness& witness) const {
+  std::vector<Frame> frames = frames_of(witness.site.instr->origin, witness.function, program_);
+  return std::any_of(frames.begin() + 1, frames.end(),
+                     [&](const Frame& frame) { return frame.owner && frame.owner == frames.front().owner; });
+}
+
+std::vector<Chain> Witnesses::chains(FunctionId function, const std::vector<Outcome>& forbidden) {
+  auto is_forbidden = [&](Outcome outcome) {
+    return std::find(forbidden.begin(), forbidden.end(), outcome) != forbidden.end();
+  };
+  std::vector<Chain> chains;
+  for (const Witness& witness : witnesses_[function]) {
+    if (is_forbidden(witness.outcome)) chains.push_back(follow(witness));
+  }
+  avoid_recursion(function, chains);
+
+  // A recursive call that only repeats the function's other sites tells nothing new. One that brings in
+  // another outcome does: the function may catch what it raises itself.
+  auto repeats = [&](const Chain& chain) {
+    return (chain.end == Chain::End::recursion && is_forbidden(chain.steps.back()->via)) ||
+           is_in_copy_of_itself(*chain.steps.front());
+  };
+  if (!std::all_of(chains.begin(), chains.end(), repeats)) std::erase_if(chains, repeats);
+  return one_for_each_place(std::move(chains));
+}
+
+}  // namespace miser::zero_alloc
