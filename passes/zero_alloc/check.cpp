@@ -40,7 +40,8 @@ std::vector<Obligation> obligations_of(const cmm::Program& program, Checking che
   for (FunctionId function : program.functions.ids()) {
     DefinitionId definition = program.functions[function].identity.definition;
     if (!definition || program.functions[function].is_removed()) continue;
-    for (Promise& promise : promises_to_check(program.provenance.definitions[definition].annotations, checking)) {
+    for (Promise& promise :
+         promises_to_check(program.provenance.definitions[definition].annotations, checking)) {
       obligations.push_back({function, definition, std::move(promise)});
     }
   }
@@ -48,7 +49,8 @@ std::vector<Obligation> obligations_of(const cmm::Program& program, Checking che
     bool is_instance = !program.functions[obligation.function].identity.instance.empty();
     return std::tuple(obligation.promise.attribute, obligation.definition, is_instance, obligation.function);
   };
-  std::sort(obligations.begin(), obligations.end(), [&](const auto& a, const auto& b) { return key(a) < key(b); });
+  std::sort(obligations.begin(), obligations.end(),
+            [&](const auto& a, const auto& b) { return key(a) < key(b); });
   return obligations;
 }
 
@@ -114,7 +116,8 @@ void warn_of_exempt_loops(const cmm::Program& program, const Summaries& summarie
   std::set<Span> reported;
   for (const auto& [function, id, promise] : obligations_of(program, summaries.checking)) {
     Summary summary = summaries.of[function];
-    bool holds_vacuously = summary.nor == Verdict::bot && !promise.strict && breaches(promise, summary).empty();
+    bool holds_vacuously =
+        summary.nor == Verdict::bot && !promise.strict && breaches(promise, summary).empty();
     if (!holds_vacuously || assumption_on(function, program, summaries.checking) != nullptr) continue;
     const Definition& definition = program.provenance.definitions[id];
     for (Span loop : allocating_loops(Flow(function, program, summaries))) {
@@ -144,9 +147,11 @@ std::vector<BrokenPromise> broken_promises(const cmm::Program& program, const Su
   std::set<std::pair<DefinitionId, Span>> reported;
   for (const Obligation& obligation : obligations_of(program, summaries.checking)) {
     std::vector<Outcome> parts = breaches(obligation.promise, summaries.of[obligation.function]);
-    if (parts.empty() || !reported.emplace(obligation.definition, obligation.promise.attribute).second) continue;
+    if (parts.empty() || !reported.emplace(obligation.definition, obligation.promise.attribute).second)
+      continue;
     if (!explainer) explainer.emplace(program, summaries, sources);
-    Diagnostic error = error_for(obligation, explainer->explain(obligation.function, parts, sites_shown), program);
+    Diagnostic error =
+        error_for(obligation, explainer->explain(obligation.function, parts, sites_shown), program);
     if (broken.empty() || !say_the_same(broken.back().error, error)) {
       broken.push_back({obligation.function, std::move(error)});
     }

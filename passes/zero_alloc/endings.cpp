@@ -74,7 +74,8 @@ std::optional<Ending> Endings::in_block(const Flow& flow, const Witness& witness
   }
   for (size_t index = start; index < block.instrs.size(); ++index) {
     Summary effect = flow.effect(block.instrs[index]);
-    if (wants_ctl && effect.ctl != Verdict::bot) return control_flow_of(block.instrs[index], witness.function);
+    if (wants_ctl && effect.ctl != Verdict::bot)
+      return control_flow_of(block.instrs[index], witness.function);
     if (effect.nor == Verdict::bot) return std::nullopt;
   }
   if (!wants_ctl && block.edges.empty()) return Ending{Kind::returns};

@@ -32,7 +32,11 @@ class ChainWriter {
  public:
   ChainWriter(const Chain& chain, const cmm::Program& program, const Summaries& summaries,
               const Sources& sources, Endings& endings)
-      : chain_(chain), program_(program), checking_(summaries.checking), sources_(sources), endings_(endings) {
+      : chain_(chain),
+        program_(program),
+        checking_(summaries.checking),
+        sources_(sources),
+        endings_(endings) {
     for (const Witness* step : chain.steps) {
       std::vector<Frame> frames = frames_of(step->site.instr->origin, step->function, program);
       for (size_t i = 0; i < frames.size(); ++i) {
@@ -104,7 +108,8 @@ class ChainWriter {
     if (const auto* call = last().as<CallExternal>()) {
       const External& external = program_.externals[call->callee];
       if (external.summary == unknown_call) {
-        return fmt::format("calls the external `{}`, which may allocate: it is not `[@@noalloc]`", external.name);
+        return fmt::format("calls the external `{}`, which may allocate: it is not `[@@noalloc]`",
+                           external.name);
       }
       bool is_named = !is_hidden && !external.name.empty() && !external.name.starts_with("Miser_");
       return is_named ? fmt::format("calls `{}`, which allocates{}", external.name, and_then(via))
@@ -121,7 +126,8 @@ class ChainWriter {
     if (assumption_on(function, program_, checking_) != nullptr) {
       return fmt::format("calls {}, whose assumption still allows it to {}", callee, still_allowed(via));
     }
-    if (program_.functions[function].is_removed()) return fmt::format("calls {}, which has no summary", callee);
+    if (program_.functions[function].is_removed())
+      return fmt::format("calls {}, which has no summary", callee);
     return fmt::format("calls {}{}, which may allocate{}{}", callee,
                        chain_.end == Chain::End::recursion ? " again" : "", and_then(via),
                        chain_.end == Chain::End::cut ? " (the rest of this chain is left out)" : "");
@@ -162,12 +168,15 @@ class ChainWriter {
             "`[@zero_alloc assume error]` on a call in the handler",
             handler);
       case Kind::notrace:
-        return fmt::format("{} comes the `raise_notrace`{}\nunlike `raise`, that is not a failure", then, where);
-      case Kind::exit: return fmt::format("{} comes the `exit`{}\nthat is not a failure: {}", then, where, excuse);
+        return fmt::format("{} comes the `raise_notrace`{}\nunlike `raise`, that is not a failure", then,
+                           where);
+      case Kind::exit:
+        return fmt::format("{} comes the `exit`{}\nthat is not a failure: {}", then, where, excuse);
       case Kind::endless_loop:
         return fmt::format("; the loop{} is endless\nso this is not an error path: {}", where, excuse);
       case Kind::endless_recursion:
-        return fmt::format("; the recursion{} is an endless loop\nso this is not an error path: {}", where, excuse);
+        return fmt::format("; the recursion{} is an endless loop\nso this is not an error path: {}", where,
+                           excuse);
       case Kind::raises:
       case Kind::may_not_end: return "";
     }

@@ -18,7 +18,8 @@ Table<BlockId, uint8_t> loops_with_exits(const Cfg& cfg, const Loops& loops) {
   Table<BlockId, uint8_t> has_exit(cfg.size(), 0);
   for (BlockId from : cfg.order) {
     for (BlockId to : cfg.successors[from]) {
-      for (BlockId loop = loops.innermost(from); loop && !loops.contains(loop, to); loop = loops.outer(loop)) {
+      for (BlockId loop = loops.innermost(from); loop && !loops.contains(loop, to);
+           loop = loops.outer(loop)) {
         has_exit[loop] = 1;
       }
     }

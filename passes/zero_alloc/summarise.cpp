@@ -92,7 +92,8 @@ class Solver {
 
     Flow flow(function, program_, summaries_, phase);
     Summary summary = assumed(flow.at_start()[entry_block]);
-    if (trace_) trace_({function, phase == Phase::complete, summaries_.of[function], summary, flow.at_start()});
+    if (trace_)
+      trace_({function, phase == Phase::complete, summaries_.of[function], summary, flow.at_start()});
     return summary;
   }
 

@@ -78,12 +78,14 @@ void Witnesses::find_witnesses(FunctionId function) {
   std::vector<Witness>& witnesses = witnesses_[function];
   for (const Site& site : Flow(function, program_, summaries_).sites()) {
     std::vector<Frame> frames = frames_of(site.instr->origin, function, program_);
-    auto notes = uint32_t(std::count_if(frames.begin(), frames.end(),
-                                        [&](const Frame& frame) { return is_shown(frame, program_, sources_); }));
+    auto notes = uint32_t(std::count_if(frames.begin(), frames.end(), [&](const Frame& frame) {
+      return is_shown(frame, program_, sources_);
+    }));
     FunctionId down = visible_callee(*site.instr, program_, summaries_.checking);
     for (Outcome via : outcomes) {
       for (Outcome outcome : outcomes) {
-        if (is_top(site.effect, via) && is_top(contribution(site, via), outcome) && is_top(summary, outcome)) {
+        if (is_top(site.effect, via) && is_top(contribution(site, via), outcome) &&
+            is_top(summary, outcome)) {
           witnesses.push_back({function, site, via, outcome, frames.front().span, notes, down});
         }
       }
@@ -97,7 +99,8 @@ void Witnesses::find_witnesses(FunctionId function) {
 void Witnesses::find_shortest(uint32_t component, FunctionId avoided) {
   std::vector<const Witness*> candidates;
   std::map<std::pair<FunctionId, Outcome>, std::vector<size_t>> waiting_for;
-  using Entry = std::pair<uint64_t, size_t>;  // Notes, then the candidate: ties go to the first in the source.
+  using Entry =
+      std::pair<uint64_t, size_t>;  // Notes, then the candidate: ties go to the first in the source.
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> ready;
   for (FunctionId function : components_[component]) {
     shortest_[function] = {};
