@@ -100,6 +100,9 @@ struct Identity {
   // Empty for a definition's generic body. For a specialised copy, what is known of each argument.
   std::vector<std::string> instance;
   bool is_root = false;  // Kept for the checks, even if nothing calls it.
+  // Of a method's instance. One that is not reached keeps no promise and is left out of the method's summary.
+  bool is_reached = true;
+  Span first_call;
 };
 
 // ---- The operations of control, which Mir and Cmm have in common ----

@@ -19,6 +19,7 @@ struct Definition {
   std::string unit;  // The module that its file makes: `List`.
   Span span;         // Of its name, or of `fun`.
   Annotations annotations;
+  bool is_method = false;  // It has no generic body, only instances.
 };
 
 struct Origin {

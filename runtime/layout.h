@@ -68,6 +68,7 @@ enum class TypeKind : Word {
   array,     // One argument.
   function,  // Comparing raises Invalid_argument.
   exception,
+  dynamic,   // A `dyn`: it points to [descriptor, value]. The descriptor is interned, and is never `dyn`.
   abstract,  // Lazy values, channels: compared by address, and not hashed.
 };
 

@@ -79,7 +79,8 @@ std::string entry(Span span, std::string_view label, std::string_view message, c
   size_t headline_end = std::min(message.find('\n'), message.size());
   return fmt::format("{0}{1}: {2}{3}:{4} {0}{5}{4}\n", palette.bold, place, palette.accent, label,
                      palette.plain, message.substr(0, headline_end)) +
-         excerpt(span, sources, palette) + indented(message.substr(std::min(headline_end + 1, message.size())));
+         excerpt(span, sources, palette) +
+         indented(message.substr(std::min(headline_end + 1, message.size())));
 }
 
 }  // namespace
@@ -95,6 +96,14 @@ std::string_view name_of(Code code) {
     case Code::unused_case: return "unused-case";
     case Code::attribute: return "attribute";
     case Code::zero_alloc: return "zero-alloc";
+    case Code::generic_value: return "generic-value";
+    case Code::splat: return "splat";
+    case Code::dispatch_type: return "dispatch-type";
+    case Code::isa: return "isa";
+    case Code::method: return "method";
+    case Code::no_method: return "no-method";
+    case Code::ambiguous_method: return "ambiguous-method";
+    case Code::bad_cast: return "bad-cast";
     case Code::unit: return "unit";
   }
   return "";

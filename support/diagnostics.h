@@ -20,6 +20,14 @@ enum class Code {
   unused_case,
   attribute,
   zero_alloc,
+  generic_value,
+  splat,
+  dispatch_type,
+  isa,
+  method,
+  no_method,
+  ambiguous_method,
+  bad_cast,
   unit,  // A stale, damaged or newer unit file.
 };
 

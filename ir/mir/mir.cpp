@@ -15,7 +15,8 @@ Effect effect_of(const Instr& instr, const Program& program) {
       [](ReadSlot) { return Effect::reads; }, [](Hash) { return Effect::reads; },
       [](Make) { return Effect::allocates; }, [](MakeArray) { return Effect::allocates; },
       [](MakeInSlot) { return Effect::allocates; }, [](MakeClosure) { return Effect::allocates; },
-      [](Describe) { return Effect::allocates; },
+      [](Describe) { return Effect::allocates; }, [](Inject) { return Effect::allocates; },
+      [](TypeTest) { return Effect::guarded; },
       [&](CallExternal call) {
         bool must_run = call.assumption || may_raise(instr, program);
         return must_run ? Effect::acts : program.externals[call.callee].effect;
@@ -28,11 +29,12 @@ bool may_raise(const Instr& instr, const Program& program) {
     return program.externals[call->callee].summary.exn != Verdict::bot;
   }
   return instr.is<Call>() || instr.is<Apply>() || instr.is<Check>() || instr.is<Compare>() ||
-         instr.is<Raise>();
+         instr.is<Raise>() || instr.is<Cast>() || instr.is<Splat>() || instr.is<CallGeneric>();
 }
 
 bool is_tail_call(const Instr& instr) {
   if (const auto* call = instr.as<Call>()) return call->is_tail;
+  if (const auto* call = instr.as<CallGeneric>()) return call->is_tail;
   const auto* apply = instr.as<Apply>();
   return apply != nullptr && apply->is_tail;
 }

@@ -13,6 +13,7 @@
 #include "ir/graph.h"
 #include "ir/mir/builtins.h"
 #include "ir/mir/constants.h"
+#include "ir/mir/generics.h"
 #include "ir/mir/types.h"
 
 namespace miser::mir {
@@ -104,10 +105,11 @@ struct Compare {
 struct Hash {};  // (descriptor, value)
 
 // Every alternative is trivially copyable, which keeps Miser quick to build and to run.
-using Op = std::variant<Literal, Primitive, Check, Make, MakeArray, Field, SetField, IsConstant, Tag,
-                        MakeInSlot, ReadSlot, WriteSlot, ReadGlobal, WriteGlobal, MakeClosure, Apply, Call,
-                        CallExternal, Describe, Compare, Hash, Opaque, NotraceMark, Catch, Jump, Branch,
-                        Switch, Return, Raise, Unreachable>;
+using Op =
+    std::variant<Literal, Primitive, Check, Make, MakeArray, Field, SetField, IsConstant, Tag, MakeInSlot,
+                 ReadSlot, WriteSlot, ReadGlobal, WriteGlobal, MakeClosure, Apply, Call, CallExternal,
+                 Describe, Compare, Hash, Opaque, NotraceMark, Catch, Jump, Branch, Switch, Return, Raise,
+                 Unreachable, Inject, TypeTest, Cast, Splat, CallGeneric, EnterWorld, Observe>;
 using Instr = Instruction<Op>;
 using Block = BasicBlock<Op>;
 
@@ -122,6 +124,8 @@ struct Function : Graph<Op, TypeId> {
   Identity identity;
   uint32_t result_count = 1;
   uint32_t hidden_parameters = 0;  // How many of the first parameters are captures and descriptors.
+  // For each hidden parameter, the type variable that it is the descriptor of, or none. Only reports read it.
+  std::vector<TypeId> described_variables;
   Table<SlotId, Slot> slots;
 };
 
@@ -138,6 +142,7 @@ struct Program {
   Shapes shapes;
   Constants constants;
   Store<ExceptionId, ExceptionConstructor> exceptions;
+  Generics generics;
   Externals externals;
   Provenance provenance;
 };

@@ -97,7 +97,16 @@ std::string show(const Program& program, const Op& op) {
       },
       [](Return) { return string("return"); },
       [](Raise raise) { return string(raise.notrace ? "raise_notrace" : "raise"); },
-      [](Unreachable) { return string("unreachable"); });
+      [](Unreachable) { return string("unreachable"); },
+      [&](Inject inject) { return fmt::format("inject <{}>", program.types.to_string(inject.type)); },
+      [&](TypeTest test) { return fmt::format("test <{}>", program.types.to_string(test.type)); },
+      [&](Cast cast) { return fmt::format("cast <{}>", program.types.to_string(cast.type)); },
+      [](Splat) { return string("splat"); },
+      [&](CallGeneric call) {
+        return tail(call.is_tail) + "generic " + program.generics.functions[call.callee].name;
+      },
+      [](EnterWorld enter) { return fmt::format("enter_world {}", enter.world); },
+      [&](Observe observe) { return "observe " + program.generics.variables[observe.variable].name; });
 }
 
 std::string show(const Program& program, const Instr& instr) {

@@ -39,6 +39,9 @@ std::string show(const Types& types, TypeId id, Precedence context) {
                                           show(types, type.arguments[1], Precedence::arrow));
   }
   const std::string& name = types.declarations[type.declaration()].name;
+  if (type.declaration() == declaration_of(Predefined::union_)) {
+    return "(" + show_all(types, type, " or ", Precedence::arrow) + ")";
+  }
   if (type.arguments.empty()) return name;
   if (type.arguments.size() == 1) return show(types, type.arguments[0], Precedence::application) + " " + name;
   return fmt::format("({}) {}", show_all(types, type, ", ", Precedence::arrow), name);
@@ -58,7 +61,10 @@ Types::Types() {
                                     {"bytes", string},
                                     {"int32", int32},
                                     {"int64", int64},
-                                    {"exn", exception}}) {
+                                    {"exn", exception},
+                                    {"dyn", dynamic},
+                                    {.name = "number", .is_abstract = true},
+                                    {.name = "Generic.tuple", .is_abstract = true}}) {
     named(declarations.add(simple));
   }
   TypeId item = variable(0);
@@ -67,6 +73,9 @@ Types::Types() {
   declarations.add({"list", variant, 1, {"[]"}, {{"::", {{"", item}, {"", list}}}}});
   declarations.add({"option", variant, 1, {"None"}, {{"Some", {{"", item}}}}});
   declarations.add({"lazy_t", opaque, 1});
+  declarations.add({"or", opaque});
+  declarations[declaration_of(Predefined::int_)].parent = declaration_of(Predefined::number);
+  declarations[declaration_of(Predefined::float_)].parent = declaration_of(Predefined::number);
 }
 
 TypeId Types::intern(const Type& type) {

@@ -46,6 +46,7 @@ struct Declaration {
     exception,
     record,   // It has one entry in `constructors`.
     variant,  // Also bool, unit, list and option.
+    dynamic,  // `dyn`, whose descriptor has layout::TypeKind::dynamic.
     opaque,   // Lazy values, and types that have no definition.
   };
   std::string name;  // With its path inside its file.
@@ -53,6 +54,8 @@ struct Declaration {
   uint32_t arity = 0;
   std::vector<std::string> constants;                // Constant constructors, by number.
   std::vector<ConstructorDeclaration> constructors;  // The others, by tag.
+  bool is_abstract = false;  // [@@abstract]. Its kind is `opaque`, and it has no values of its own.
+  DeclarationId parent;      // [@@isa]. Optional.
 };
 
 // The predefined declarations, which every Types starts with.
@@ -67,10 +70,14 @@ enum class Predefined : uint8_t {
   int32,
   int64,
   exn,
+  dyn,
+  number,
+  any_tuple,  // Generic.tuple
   array,
   list,
   option,
   lazy,
+  union_,  // `a or b or c`, with its members as arguments.
 };
 constexpr DeclarationId declaration_of(Predefined type) { return DeclarationId(static_cast<size_t>(type)); }
 
@@ -89,7 +96,7 @@ class Types {
     return intern({Type::Kind::arrow, 0, {parameter, result}});
   }
 
-  // One that has no parameters: `int_` to `exn`.
+  // One that has no parameters: `int_` to `any_tuple`.
   static constexpr TypeId of(Predefined type) { return TypeId(static_cast<size_t>(type)); }
 
   bool is_closed(TypeId type) const { return closed_[type] != 0; }
