@@ -2,3 +2,16 @@ miser_library(frontend miser_support)
 if(TARGET miser_ir)
   target_link_libraries(miser_frontend PUBLIC miser_ir)
 endif()
+
+# The parser and the lexer are generated, into a folder that mirrors frontend/syntax.
+find_package(BISON 3.8 REQUIRED)
+find_program(RE2C re2c REQUIRED)
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/syntax)
+file(MAKE_DIRECTORY ${generated})
+bison_target(grammar syntax/grammar.y ${generated}/grammar.cpp
+  DEFINES_FILE ${generated}/grammar.h COMPILE_FLAGS "-Wall -Werror --no-lines")
+add_custom_command(OUTPUT ${generated}/lexer.cpp DEPENDS syntax/lexer.re VERBATIM
+  COMMAND ${RE2C} -W -Werror --no-generation-date --no-debug-info -o ${generated}/lexer.cpp
+          ${CMAKE_CURRENT_SOURCE_DIR}/syntax/lexer.re)
+target_sources(miser_frontend PRIVATE ${BISON_grammar_OUTPUTS} ${generated}/lexer.cpp)
+target_include_directories(miser_frontend PRIVATE ${PROJECT_BINARY_DIR})

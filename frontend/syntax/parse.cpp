@@ -1,0 +1,92 @@
+// Joins the stages: lexer.re, then refine.cpp, then grammar.y with builder.h; and stuck.h for errors.
+#include "frontend/syntax/parse.h"
+
+#include "frontend/syntax/stuck.h"
+#include "support/internal_error.h"
+
+namespace miser::syntax {
+
+// Hands the tokens to Bison, and remembers which one it is looking at.
+class TokenReader {
+ public:
+  TokenReader(std::vector<Token> tokens, std::string_view source, const Tree& tree, const Builder& builder,
+              Diagnostics& diagnostics)
+      : tokens_(std::move(tokens)), source_(source), tree_(tree), builder_(builder), diagnostics_(diagnostics) {}
+
+  Parser::symbol_type next() {
+    using enum TokenKind;
+    if (builder_.has_failed()) return {YYerror, Extent()};  // Stops the parser without a second message.
+    if (!std::exchange(has_started_, true)) {
+      return {tree_.is_interface ? START_INTERFACE : START_IMPLEMENTATION, Extent{{tree_.file}}};
+    }
+    const Token& token = tokens_[read_++];
+    Extent extent{{tree_.file, token.begin, token.end}};
+    if (token.kind == ATTRIBUTE || token.kind == ITEM_ATTRIBUTE || token.kind == FLOATING_ATTRIBUTE) {
+      return {token.kind, AttributeId(attributes_read_++), extent};
+    }
+    return {token.kind, extent};
+  }
+
+  void report(Stuck::Expected expected) const {
+    if (builder_.has_failed()) return;
+    Stuck stuck(tokens_, read_ - 1, expected, source_, tree_.file);
+    if (report_lexical_error(stuck, diagnostics_) || report_unsupported(stuck, diagnostics_)) return;
+    report_grammar_error(stuck, diagnostics_);
+  }
+
+ private:
+  std::vector<Token> tokens_;
+  std::string_view source_;
+  const Tree& tree_;
+  const Builder& builder_;
+  Diagnostics& diagnostics_;
+  bool has_started_ = false;
+  size_t read_ = 0;
+  size_t attributes_read_ = 0;
+};
+
+Parser::symbol_type yylex(TokenReader& reader) { return reader.next(); }
+
+void Parser::report_syntax_error(const context& where) const {
+  symbol_kind_type kinds[YYNTOKENS];
+  int count = where.expected_tokens(kinds, YYNTOKENS);
+  Stuck::Expected expected;
+  for (int i = 0; i < count; ++i) expected.set(kinds[i]);
+  reader.report(expected);
+}
+
+// Bison calls this only for an exception that no action throws.
+void Parser::error(const Extent&, const std::string& message) { internal_error(message); }
+
+namespace {
+
+// With a byte-order mark, or else with the NUL that is half of each ASCII character.
+bool is_utf16(std::string_view text) {
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) return true;
+  return text.size() >= 4 && !text[0] != !text[1] && !text[0] == !text[2] && !text[1] == !text[3];
+}
+
+std::optional<Tree> parse(const Sources& sources, FileId file, bool is_interface, Diagnostics& diagnostics) {
+  const std::string& source = sources[file].text;
+  if (is_utf16(source)) {
+    diagnostics.error(Code::syntax, {file}, "this file is encoded as UTF-16").hint("save it as UTF-8");
+    return std::nullopt;
+  }
+  Tree tree{.file = file, .is_interface = is_interface};
+  Builder builder(tree, source, diagnostics);
+  TokenReader reader(refine(lex(source), source, tree), source, tree, builder, diagnostics);
+  if (Parser(reader, builder).parse() != 0 || builder.has_failed()) return std::nullopt;
+  return tree;
+}
+
+}  // namespace
+
+std::optional<Tree> parse_implementation(const Sources& sources, FileId file, Diagnostics& diagnostics) {
+  return parse(sources, file, false, diagnostics);
+}
+
+std::optional<Tree> parse_interface(const Sources& sources, FileId file, Diagnostics& diagnostics) {
+  return parse(sources, file, true, diagnostics);
+}
+
+}  // namespace miser::syntax

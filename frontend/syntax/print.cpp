@@ -1,0 +1,366 @@
+#include "frontend/syntax/print.h"
+
+#include <fmt/core.h>
+
+#include <cctype>
+#include <cmath>
+
+namespace miser::syntax {
+namespace {
+
+std::string escaped(std::string_view bytes, char quote) {
+  std::string text(1, quote);
+  for (unsigned char byte : bytes) {
+    if (byte == quote || byte == '\\') text += '\\';
+    if (byte == '\n') {
+      text += "\\n";
+    } else if (byte < ' ' || byte > '~') {
+      text += fmt::format("\\{:03}", byte);
+    } else {
+      text += static_cast<char>(byte);
+    }
+  }
+  return text + quote;
+}
+
+std::string float_text(double value) {
+  if (std::isinf(value)) return value < 0 ? "-1e999" : "1e999";
+  std::string text = fmt::format("{}", value);
+  return text.find_first_of(".e") == text.npos ? text + "." : text;
+}
+
+bool is_operator(std::string_view name) {
+  for (std::string_view word : {"mod", "land", "lor", "lxor", "lsl", "lsr", "asr", "or"}) {
+    if (name == word) return true;
+  }
+  auto last = static_cast<unsigned char>(name.back());
+  return !std::isalnum(last) && std::string_view("_')]").find(name.back()) == name.npos;
+}
+
+// put() is overloaded for each part of the tree, and write() puts several in a row. An absent id puts nothing.
+class Printer {
+ public:
+  explicit Printer(const Tree& tree) : tree_(tree) {}
+
+  std::string run() && {
+    for (ItemId id : tree_.top_level) write(id, "\n");
+    return std::move(text_);
+  }
+
+ private:
+  template <class... Parts>
+  void write(const Parts&... parts) {
+    (put(parts), ...);
+  }
+  template <class List>
+  void join(const List& parts, std::string_view separator, std::string_view before = "",
+            std::string_view after = "") {
+    put(before);
+    for (const auto& part : parts) write(&part == parts.data() ? "" : separator, part);
+    put(after);
+  }
+  template <class Part>
+  void put(const std::vector<Part>& parts) {
+    for (const Part& part : parts) write(" ", part);
+  }
+  template <class... Kinds>
+  void put(const std::variant<Kinds...>& node) {
+    std::visit([this](const auto& kind) { put(kind); }, node);
+  }
+  template <class Tag>
+  void put(Id<Tag> id) {
+    if (!id) return;
+    const auto& node = tree_[id];
+    if (node.attributes.empty()) return put(node.node);
+    put("(");
+    put(node.node);
+    attributes(node.attributes, "@");
+    put(")");
+  }
+  template <class Tag>
+  void optional(std::string_view before, Id<Tag> id) {
+    if (id) write(before, id);
+  }
+
+  void put(const char* text) { text_ += text; }
+  void put(std::string_view text) { text_ += text; }
+  void put(const std::string& text) { text_ += text; }
+  void put(const Name& name) { is_operator(name.text) ? write("( ", name.text, " )") : put(name.text); }
+  void put(const Path& path) {
+    for (const Qualifier& qualifier : path.qualifiers) {
+      put(qualifier.name);
+      for (const Path& argument : qualifier.arguments) write("(", argument, ")");
+      put(".");
+    }
+    put(path.name);
+  }
+  void put(const Constant& constant) {
+    std::string text = print(constant);
+    text[0] == '-' ? write("(", text, ")") : put(text);
+  }
+  void put(const Label& label) {
+    if (label.kind != Label::Kind::none) write(label.kind == Label::Kind::optional ? "?" : "~", label.name, ":");
+  }
+  void attributes(const Attributes& ids, std::string_view marks) {
+    for (AttributeId id : ids) {
+      write(" [", marks, tree_[id].name.text);
+      uint32_t previous_end = 0;
+      for (const Name& token : tree_[id].payload) {
+        write(token.span.begin == previous_end ? "" : " ", token.text);
+        previous_end = token.span.end;
+      }
+      put("]");
+    }
+  }
+
+  // ---- Types ----
+  void put(const type::Any&) { put("_"); }
+  void put(const type::Variable& node) { write("'", node.name); }
+  void put(const type::Arrow& node) {
+    put("(");
+    node.label.kind == Label::Kind::labelled ? write(node.label.name, ":") : put(node.label);
+    write(node.parameter, " -> ", node.result, ")");
+  }
+  void put(const type::Tuple& node) { join(node.items, " * ", "(", ")"); }
+  void put(const type::Apply& node) {
+    if (node.arguments.empty()) return put(node.path);
+    node.arguments.size() == 1 ? write("(", node.arguments[0]) : join(node.arguments, ", ", "((", ")");
+    write(" ", node.path, ")");
+  }
+  void put(const type::Alias& node) { write("(", node.type, " as '", node.variable, ")"); }
+  void put(const type::Poly& node) {
+    join(node.variables, node.locally_abstract ? " " : " '", node.locally_abstract ? "type " : "'", ". ");
+    put(node.body);
+  }
+  void put(const type::Borrow& node) {
+    put("(&");
+    if (node.region) write("'", *node.region, node.is_mutable ? " " : "");
+    write(node.is_mutable ? "mut " : " ", node.target, ")");
+  }
+  void put(const type::Union& node) { join(node.members, " or ", "(", ")"); }
+
+  // ---- What patterns and expressions share ----
+  template <class Construct>
+  void construct(const Construct& node) {
+    node.argument ? write("(", node.constructor, " ", node.argument, ")") : put(node.constructor);
+  }
+  template <class List>
+  void list(const List& node) {
+    if (!node.tail) return join(node.items, "; ", "[", "]");
+    join(node.items, " :: ", "(", " :: ");
+    write(node.tail, ")");
+  }
+
+  // ---- Patterns ----
+  void put(const pattern::Any&) { put("_"); }
+  void put(const pattern::Variable& node) { put(node.name); }
+  void put(const pattern::Literal& node) { put(node.value); }
+  void put(const pattern::Range& node) {
+    write(Constant{Constant::Kind::character, node.low}, "..", Constant{Constant::Kind::character, node.high});
+  }
+  void put(const pattern::Tuple& node) { join(node.items, ", ", "(", ")"); }
+  void put(const pattern::Construct& node) { construct(node); }
+  void put(const pattern::List& node) { list(node); }
+  void put(const pattern::Array& node) { join(node.items, "; ", "[|", "|]"); }
+  void put(const pattern::Field& field) { write(field.label, " = ", field.pattern); }
+  void put(const pattern::Record& node) { join(node.fields, "; ", "{", node.is_open ? "; _}" : "}"); }
+  void put(const pattern::Or& node) { join(node.alternatives, " | ", "(", ")"); }
+  void put(const pattern::Alias& node) { write("(", node.pattern, " as ", node.name, ")"); }
+  void put(const pattern::Annotated& node) { write("(", node.pattern, " : ", node.type, ")"); }
+  void put(const pattern::Lazy& node) { write("(lazy ", node.pattern, ")"); }
+  void put(const pattern::Exception& node) { write("(exception ", node.pattern, ")"); }
+  void put(const pattern::Open& node) { write(node.module, ".(", node.pattern, ")"); }
+
+  // ---- Expressions ----
+  void put(const Parameter& parameter) {
+    if (!parameter.pattern) return write("(type ", parameter.abstract_type, ")");
+    if (!parameter.default_value) return write(parameter.label, parameter.pattern, parameter.ellipsis ? "..." : "");
+    write(parameter.label, "(", parameter.pattern, " = ", parameter.default_value, ")");
+  }
+  void put(const Argument& argument) { write(argument.label, argument.value, argument.ellipsis ? " ..." : ""); }
+  void put(const Case& arm) {
+    write("| ", arm.pattern);
+    optional(" when ", arm.guard);
+    write(" -> ", arm.body);
+  }
+  void put(const Binding& binding) {
+    put(binding.pattern);
+    optional(" : ", binding.annotation);
+    write(" = ", binding.value);
+    attributes(binding.attributes, "@@");
+  }
+  void put(const BindingGroup& group) {
+    join(group.bindings, " and ", group.is_recursive ? "let rec " : group.is_mutable ? "let mutable " : "let ");
+  }
+  void put(const expr::Variable& node) { put(node.path); }
+  void put(const expr::Literal& node) { put(node.value); }
+  void put(const expr::Let& node) {
+    join(node.groups, " in ", "(", " in ");
+    write(node.body, ")");
+  }
+  void put(const expr::LetOperator::Step& step) { write(step.op.text, " ", step.binding); }
+  void put(const expr::LetOperator& node) {
+    join(node.steps, " ", "(", " in ");
+    write(node.body, ")");
+  }
+  void put(const expr::LetItem& node) { write("(let ", tree_[node.item].node, " in ", node.body, ")"); }
+  void put(const expr::Function& node) {
+    write("(fun", node.parameters);
+    optional(" : ", node.result);
+    write(" -> ", node.body, ")");
+  }
+  void put(const expr::FunctionCases& node) { write("(function", node.cases, ")"); }
+  void put(const expr::Apply& node) { write("(", node.function, node.arguments, ")"); }
+  void put(const expr::Match& node) { write("(match ", node.scrutinee, " with", node.cases, ")"); }
+  void put(const expr::Try& node) { write("(try ", node.body, " with", node.cases, ")"); }
+  void put(const expr::Tuple& node) { join(node.items, ", ", "(", ")"); }
+  void put(const expr::Construct& node) { construct(node); }
+  void put(const expr::List& node) { list(node); }
+  void put(const expr::Array& node) { join(node.items, "; ", "[|", "|]"); }
+  void put(const expr::Field& field) { write(field.label, " = ", field.value); }
+  void put(const expr::Record& node) {
+    node.base ? write("{", node.base, " with ") : put("{");
+    join(node.fields, "; ", "", "}");
+  }
+  void put(const expr::GetField& node) { write("(", node.record, ".", node.label, ")"); }
+  void put(const expr::SetField& node) { write("(", node.record, ".", node.label, " <- ", node.value, ")"); }
+  void put(const expr::Index& node) {
+    bool is_array = node.kind == expr::Index::Kind::array;
+    write("(", node.container, is_array ? ".(" : ".[", node.index, is_array ? ")" : "]");
+    optional(" <- ", node.value);
+    put(")");
+  }
+  void put(const expr::If& node) {
+    write("(if ", node.condition, " then ", node.then_branch);
+    optional(" else ", node.else_branch);
+    put(")");
+  }
+  void put(const expr::Sequence& node) { join(node.items, "; ", "(", ")"); }
+  void put(const expr::While& node) { write("(while ", node.condition, " do ", node.body, " done)"); }
+  void put(const expr::For& node) {
+    write("(for ", node.variable, " = ", node.first, node.is_downward ? " downto " : " to ", node.last, " do ",
+          node.body, " done)");
+  }
+  void put(const expr::Annotated& node) { write("(", node.value, " : ", node.type, ")"); }
+  void put(const expr::Assert& node) { write("(assert ", node.condition, ")"); }
+  void put(const expr::Lazy& node) { write("(lazy ", node.value, ")"); }
+  void put(const expr::Assign& node) { write("(", node.variable, " <- ", node.value, ")"); }
+  void put(const expr::Borrow& node) { write(node.is_mutable ? "(&mut " : "(& ", node.place, ")"); }
+  void put(const expr::Break&) { put("[%break]"); }
+  void put(const expr::Continue&) { put("[%continue]"); }
+  void put(const expr::Return& node) { write("[%return ", node.value, "]"); }
+  void put(const expr::TypeTest& node) { write("(", node.value, node.is_cast ? " :?> " : " :? ", node.type, ")"); }
+
+  // ---- Declarations ----
+  void put(const FieldDeclaration& field) {
+    write(field.is_mutable ? "mutable " : "", field.name, " : ", field.type);
+    attributes(field.attributes, "@");
+  }
+  void put(const ConstructorDeclaration& constructor) {
+    put(constructor.name);
+    if (!constructor.arguments.empty()) join(constructor.arguments, " * ", " of ");
+    if (!constructor.fields.empty()) join(constructor.fields, "; ", " of {", "}");
+    attributes(constructor.attributes, "@");
+  }
+  void put(const TypeParameter& parameter) {
+    using enum TypeParameter::Variance;
+    if (parameter.variance != unmarked) put(parameter.variance == covariant ? "+" : "-");
+    write(parameter.name.text == "_" ? "" : "'", parameter.name);
+  }
+  void type_parameters(const std::vector<TypeParameter>& parameters) {
+    if (!parameters.empty()) join(parameters, ", ", "(", ") ");
+  }
+  void put(const TypeDeclaration& declaration) {
+    type_parameters(declaration.parameters);
+    put(declaration.name);
+    optional(" = ", declaration.manifest);
+    if (declaration.kind == TypeDeclaration::Kind::variant) join(declaration.constructors, " | ", " = | ");
+    if (declaration.kind == TypeDeclaration::Kind::record) join(declaration.fields, "; ", " = {", "}");
+    attributes(declaration.attributes, "@@");
+  }
+
+  // ---- Modules ----
+  void put(const FunctorParameter& parameter) {
+    parameter.type ? write("(", parameter.name, " : ", parameter.type, ")") : put("()");
+  }
+  void put(const module::Named& node) { put(node.path); }
+  void put(const module::Structure& node) { write("struct", node.items, " end"); }
+  void put(const module::Functor& node) { write("(functor ", node.parameter, " -> ", node.body, ")"); }
+  void put(const module::Apply& node) { write("(", node.functor, " (", node.argument, "))"); }
+  void put(const module::Sealed& node) { write("(", node.module, " : ", node.type, ")"); }
+  void put(const module_type::Named& node) { put(node.path); }
+  void put(const module_type::Signature& node) { write("sig", node.items, " end"); }
+  void put(const module_type::Functor& node) { write("(functor ", node.parameter, " -> ", node.result, ")"); }
+  void put(const module_type::Alias& node) { put(node.module); }
+  void put(const module_type::TypeConstraint& node) {
+    put("type ");
+    type_parameters(node.parameters);
+    write(node.path, node.is_destructive ? " := " : " = ", node.type);
+  }
+  void put(const module_type::ModuleConstraint& node) {
+    write("module ", node.path, node.is_destructive ? " := " : " = ", node.module);
+  }
+  void put(const module_type::With& node) {
+    write("(", node.base);
+    join(node.constraints, " and ", " with ", ")");
+  }
+
+  // ---- Items ----
+  void put(ItemId id) {
+    const Item& item = tree_[id];
+    put(item.node);
+    attributes(item.attributes, std::holds_alternative<item::FloatingAttribute>(item.node) ? "@@@" : "@@");
+  }
+  void put(const item::External& node) {
+    write("external ", node.name, " : ", node.type, " =");
+    for (const std::string& symbol : node.symbols) write(" ", escaped(symbol, '"'));
+  }
+  void put(const item::Types& node) { join(node.declarations, " and ", node.is_recursive ? "type " : "type nonrec "); }
+  void put(const item::Exception& node) {
+    write("exception ", node.declaration.constructor);
+    if (node.declaration.same_as) write(" = ", *node.declaration.same_as);
+  }
+  void put(const item::ModuleType& node) {
+    write("module type ", node.name);
+    optional(" = ", node.type);
+  }
+  void put(const item::Open& node) { write("open ", node.module); }
+  void put(const item::VirtualMethod& node) { write("method virtual ", node.name); }
+  void put(const item::FloatingAttribute&) {}
+  void put(const item::Evaluate& node) { write(";; ", node.value); }
+  void put(const item::Let& node) { put(node.group); }
+  void put(const item::Module& node) { write("module ", node.name, " = ", node.module); }
+  void put(const item::Include& node) { write("include ", node.module); }
+  void put(const item::Method& node) {
+    write("method ", node.name, node.parameters);
+    optional(" : ", node.result);
+    write(" = ", node.body);
+  }
+  void put(const item::Value& node) { write("val ", node.name, " : ", node.type); }
+  void put(const item::ModuleDeclaration& node) {
+    bool is_alias = std::holds_alternative<module_type::Alias>(tree_[node.type].node);
+    write("module ", node.name, is_alias ? " = " : " : ", node.type);
+  }
+  void put(const item::IncludeSignature& node) { write("include ", node.type); }
+
+  const Tree& tree_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string print(const Tree& tree) { return Printer(tree).run(); }
+
+std::string print(const Constant& constant) {
+  switch (constant.kind) {
+    case Constant::Kind::integer: return std::to_string(constant.integer);
+    case Constant::Kind::int32: return std::to_string(constant.integer) + "l";
+    case Constant::Kind::int64: return std::to_string(constant.integer) + "L";
+    case Constant::Kind::floating: return float_text(constant.floating);
+    case Constant::Kind::character: return escaped(std::string(1, static_cast<char>(constant.integer)), '\'');
+    case Constant::Kind::string: return escaped(constant.string, '"');
+  }
+  return "";
+}
+
+}  // namespace miser::syntax

@@ -1,0 +1,163 @@
+// Recognises valid OCaml that Miser leaves out, from the tokens around the one that stopped the parser.
+// What the grammar expected tells `let x = new counter` from `let new = 1`, which is only a slip.
+#include <fmt/core.h>
+
+#include "frontend/syntax/stuck.h"
+
+namespace miser::syntax {
+namespace {
+
+using enum TokenKind;
+
+struct Feature {
+  std::string_view subject;  // With its verb.
+  std::string_view instead;
+};
+
+constexpr Feature objects{"objects and classes are", "use a record of functions, or a module"};
+constexpr Feature gadts{"GADTs are", "declare an ordinary constructor: `Name of arguments`"};
+constexpr Feature refutations{"refutation cases, which belong to GADTs, are", "write `assert false`"};
+constexpr Feature polymorphic_variants{"polymorphic variants are",
+                                       "declare a variant type, `type t = Red | Green`, and drop the backquote"};
+constexpr Feature first_class_modules{"first-class modules are", "use a functor, or a record of functions"};
+constexpr Feature recursive_modules{"recursive modules are",
+                                    "define the types together with `and`, and the functions with `let rec`"};
+constexpr Feature effects{"effects are", "use exceptions or callbacks"};
+constexpr Feature extensible_variants{"extensible variants other than `exn` are",
+                                      "declare all the constructors in one type"};
+constexpr Feature extension_aliases{"`=` in `type exn += ...` is", "write `exception A = B`"};
+constexpr Feature private_types{"`private` types are", "make the type abstract, or leave out `private`"};
+constexpr Feature coercions{"coercions with `:>` are", "use an annotation, `(e : t)`, or a function"};
+constexpr Feature constraints{"`constraint` is", "write the type in place of the variable"};
+constexpr Feature module_type_of{"`module type of` is", "write the signature out, and name it with `module type`"};
+constexpr Feature module_type_constraints{"`with module type` is", "define the module type in the signature"};
+constexpr Feature substitutions{"`:=` in a signature item is", "write `=`"};
+constexpr Feature opens_in_types{"opening a module in a type is", "qualify each name: `M.t list`"};
+constexpr Feature extensions{"extension nodes are",
+                             "Miser runs no preprocessor, and knows only `[%break]`, `[%continue]` and `[%return e]`"};
+constexpr Feature index_operators{"user-defined index operators are", "use ordinary `get` and `set` functions"};
+constexpr Feature bigarrays{"`Bigarray` and its `a.{i}` are", "use an array: `a.(i)`"};
+constexpr Feature nativeints{"`nativeint` is", "use `int`, or `int64` with the suffix `L`"};
+constexpr Feature non_ascii_names{"non-ASCII identifiers are", "spell the name with a-z, A-Z, digits, `_` and `'`"};
+constexpr Feature raw_names{"raw identifiers are", "choose a name that is not a keyword"};
+constexpr Feature directives{"toplevel directives are", "remove it, and name other files on the command line"};
+
+bool is_name(TokenKind kind) { return kind == LOWER_NAME || kind == UPPER_NAME; }
+
+bool wants_operand(const Stuck& stuck) { return stuck.expects_expression() || stuck.expects_argument(); }
+
+// The kind of the token before this one, past any `[@attribute]`.
+TokenKind previous(const Stuck& stuck) {
+  int offset = -1;
+  while (stuck.kind(offset) == ATTRIBUTE) --offset;
+  return stuck.kind(offset);
+}
+
+// The keyword that starts the phrase which the parser is in.
+TokenKind leading_keyword(const Stuck& stuck) {
+  std::optional<int> at = stuck.find_before({LET, TYPE, MODULE, EXCEPTION, LOCAL_EXCEPTION, VAL, EXTERNAL, METHOD});
+  return at ? stuck.kind(*at) : END_OF_FILE;
+}
+
+// `[ `A ]`, `[ | `A ]` and `[ t | u ]`, but not Haskell's `[int]`.
+bool starts_variant_type(const Stuck& stuck, int bracket) {
+  for (int offset = bracket + 1; !is_one_of(stuck.kind(offset), {RIGHT_BRACKET, END_OF_FILE}); ++offset) {
+    if (is_one_of(stuck.kind(offset), {BACKQUOTE, BAR})) return true;
+  }
+  return false;
+}
+
+// `| effect E, k ->`. Elsewhere `effect` is an ordinary name, as it was before OCaml 5.3.
+bool is_effect_case(const Stuck& stuck) {
+  return stuck.text(-1) == "effect" && is_one_of(stuck.kind(-2), {BAR, WITH}) && !stuck.expects_operator();
+}
+
+const Feature* from_hash(const Stuck& stuck) {
+  bool is_comment = stuck.starts_line() && stuck.span(1).begin != stuck.span().end;
+  if (is_comment || !is_name(stuck.kind(1))) return nullptr;
+  if (stuck.expects_item() && (stuck.starts_line() || stuck.expects_expression())) return &directives;
+  return stuck.expects_pattern() ? &polymorphic_variants : &objects;
+}
+
+const Feature* from_keyword(const Stuck& stuck) {
+  TokenKind before = previous(stuck), after = stuck.kind(1);
+  auto when = [](bool condition, const Feature& feature) { return condition ? &feature : nullptr; };
+  switch (stuck.kind()) {
+    case OBJECT: {
+      bool has_body = is_one_of(after, {VAL, METHOD, END, LEFT_PAREN, CLASS_KEYWORD, CONSTRAINT, ATTRIBUTE});
+      return when(wants_operand(stuck) && has_body, objects);
+    }
+    case NEW: return when(wants_operand(stuck) && is_name(after), objects);
+    case CLASS:
+      return when(stuck.expects_item() && is_one_of(after, {LOWER_NAME, TYPE, VIRTUAL, LEFT_BRACKET, ATTRIBUTE}),
+                  objects);
+    case PRIVATE: return when(is_one_of(before, {EQUAL, PLUS_EQUAL}) && !wants_operand(stuck), private_types);
+    case CONSTRAINT: return when(leading_keyword(stuck) == TYPE && !is_one_of(after, {EQUAL, COLON}), constraints);
+    case REC: return when(before == MODULE, recursive_modules);
+    case VAL: return when(before == LEFT_PAREN && stuck.expects(STRUCT), first_class_modules);
+    case MODULE:
+      if (after == TYPE && stuck.kind(2) == OF) return &module_type_of;
+      return when(before == LEFT_PAREN, first_class_modules);
+    case OF: return when(before == TYPE && stuck.kind(-2) == MODULE, module_type_of);
+    case TYPE:
+      if (before == MODULE && is_one_of(stuck.kind(-2), {WITH, AND})) return &module_type_constraints;
+      return when(before == LEFT_PAREN && stuck.kind(-2) == UPPER_NAME && stuck.expects_pattern(), gadts);
+    default: return nullptr;
+  }
+}
+
+const Feature* from_symbol(const Stuck& stuck) {
+  TokenKind before = previous(stuck), after = stuck.kind(1);
+  auto when = [](bool condition, const Feature& feature) { return condition ? &feature : nullptr; };
+  switch (stuck.kind()) {
+    case NATIVEINT: return &nativeints;
+    case NON_ASCII_NAME: return &non_ascii_names;
+    case RAW_NAME: return &raw_names;
+    case COERCE: return &coercions;
+    case EXTENSION_START:
+    case QUOTED_EXTENSION: return &extensions;
+    case HASH: return from_hash(stuck);
+    case BACKQUOTE: return when(is_name(after), polymorphic_variants);
+    case VARIANT_TYPE_START: return when(stuck.expects(QUOTE), polymorphic_variants);
+    case LEFT_BRACKET: return when(stuck.expects(QUOTE) && starts_variant_type(stuck, 0), polymorphic_variants);
+    case INDEX_OP: return when(is_one_of(after, {LEFT_PAREN, LEFT_BRACKET, LEFT_BRACE}), index_operators);
+    case LEFT_BRACE: return when(before == DOT && stuck.expects(LEFT_BRACKET), bigarrays);
+    case LEFT_PAREN: return when(before == DOT && stuck.kind(-2) == UPPER_NAME, opens_in_types);
+    case DOUBLE_DOT: return when(before == EQUAL && stuck.expects_type(), extensible_variants);
+    case DOT: return when(before == ARROW && stuck.expects_expression() && after != INTEGER, refutations);
+    case COLON: return when(stuck.expects(OF), gadts);
+    case EQUAL: return when(stuck.expects(OF) && stuck.kind(-2) == PLUS_EQUAL, extension_aliases);
+    case COLON_EQUAL: {
+      bool in_signature = stuck.expects(VAL) || (stuck.expects(EQUAL) && leading_keyword(stuck) == MODULE);
+      return when(in_signature && is_name(before), substitutions);
+    }
+    case PRODUCT_OP: return when(stuck.text() == "%" && stuck.is_keyword(-1) && is_name(after), extensions);
+    case COMPARE_OP: {
+      bool opens_object = stuck.expects(QUOTE) || (before == LEFT_BRACE && stuck.expects(BEGIN));
+      return when(opens_object && stuck.text().starts_with('<'), objects);
+    }
+    default: return nullptr;
+  }
+}
+
+const Feature* recognise(const Stuck& stuck) {
+  if (is_effect_case(stuck)) return &effects;
+  // In `type t = [ `A ]`, the parser takes the bracket for the start of the constructor `[]`.
+  bool after_bracket = stuck.kind(-1) == LEFT_BRACKET && !stuck.expects(LOWER_NAME);
+  if (after_bracket && starts_variant_type(stuck, -1)) return &polymorphic_variants;
+  return stuck.is_keyword() ? from_keyword(stuck) : from_symbol(stuck);
+}
+
+}  // namespace
+
+bool report_unsupported(const Stuck& stuck, Diagnostics& diagnostics) {
+  const Feature* feature = recognise(stuck);
+  if (!feature) return false;
+  Span span = stuck.span(feature == &effects ? -1 : 0);
+  if (is_one_of(stuck.kind(), {BACKQUOTE, HASH})) span = cover(span, stuck.span(1));
+  diagnostics.error(Code::unsupported, span, fmt::format("{} not supported", feature->subject))
+      .hint(std::string(feature->instead));
+  return true;
+}
+
+}  // namespace miser::syntax
