@@ -13,3 +13,16 @@ target_include_directories(miser_library_text PRIVATE ${CMAKE_CURRENT_BINARY_DIR
 # A compiler cache cannot see through .incbin.
 set_target_properties(miser_library_text PROPERTIES CXX_COMPILER_LAUNCHER "")
 set_source_files_properties(library_text.cpp PROPERTIES OBJECT_DEPENDS "${library_files}")
+
+# What every compiled program is linked with: `cc program.o libmiser_runtime.a -l:libgc.a -lm`. It is C++ that
+# needs nothing of libstdc++ at run time, and is optimised even when the compiler is not.
+file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS *.cpp *.S)
+list(FILTER runtime_sources EXCLUDE REGEX "/library_text\\.cpp$")
+add_library(miser_runtime STATIC ${runtime_sources})
+set_target_properties(miser_runtime PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+target_compile_options(miser_runtime PRIVATE
+  -O2 -g0 -U_GLIBCXX_ASSERTIONS -fPIE -ffunction-sections -fno-strict-aliasing -fno-stack-protector
+  "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-rtti;-fno-threadsafe-statics>")
+# These two registers belong to generated code: see layout.h.
+target_compile_options(miser_runtime PUBLIC -ffixed-r14 -ffixed-r15)
+target_link_libraries(miser_runtime PUBLIC -l:libgc.a m)

@@ -1,0 +1,103 @@
+// Refills the inline free lists from the Boehm collector, through its public interface alone.
+#include "runtime/allocator.h"
+
+#include <gc/gc.h>
+#include <gc/gc_inline.h>
+#include <gc/gc_mark.h>
+
+#include <cstdlib>
+#include <cstring>
+
+#include "runtime/exceptions.h"
+
+void* miser_free_lists[2][miser::layout::max_inline_granules + 1];
+uint64_t miser_allocations;
+uint64_t miser_allocated_bytes;
+
+namespace miser::runtime {
+namespace {
+
+constexpr size_t block_bytes = 4096;  // The collector's unit of memory.
+constexpr size_t min_bytes_between_collections = 8 << 20;
+
+int scanned_kind;
+bool collect_at_each_refill;
+
+// Gives up the unused cells before marking. The marker then never follows a free list, and a list of
+// pointer-free cells, which it could not follow, is never swept while we still hold it.
+void on_collection_event(GC_EventType event) {
+  if (event == GC_EVENT_MARK_START) std::memset(miser_free_lists, 0, sizeof miser_free_lists);
+}
+
+// Null if the heap cannot grow.
+void* ask_collector(int64_t granules, Contents contents) {
+  const size_t bytes = granules * layout::granule_bytes;
+  const int kind = contents == Contents::scanned ? scanned_kind : GC_I_PTRFREE;
+  if (granules > layout::max_inline_granules) return GC_generic_malloc(bytes, kind);
+  void* cells;
+  GC_generic_malloc_many(bytes, kind, &cells);
+  // With no free block, Boehm gives one cell of the next size up, and can go on so for ever, 40 times slower.
+  // Asking for a whole block makes it collect or grow the heap instead.
+  const bool starved = cells && GC_size(cells) != bytes;
+  if (starved && !GC_generic_malloc(block_bytes - layout::granule_bytes, kind)) return nullptr;
+  return cells;
+}
+
+}  // namespace
+
+void start_allocator(void* stack_top) {
+  if (stack_top) {
+    GC_stack_base base{};
+    base.mem_base = stack_top;
+    GC_set_stackbottom(nullptr, &base);
+  }
+  GC_set_all_interior_pointers(1);  // Tagged pointers and borrows keep their object alive.
+  GC_set_warn_proc(GC_ignore_warn_proc);
+  GC_INIT();
+  // The built-in kind skips an object's last word when interior pointers are on. This one scans them all.
+  scanned_kind = int(GC_new_kind(GC_new_free_list(), GC_DS_LENGTH, /*add size*/ 1, /*clear*/ 1));
+  GC_set_on_collection_event(on_collection_event);
+  // Collect after allocating twice the scanned data and stack, and never sooner than the minimum.
+  GC_set_free_space_divisor(1);
+  GC_set_min_bytes_allocd(min_bytes_between_collections);
+  GC_expand_hp(min_bytes_between_collections);
+  collect_at_each_refill = std::getenv("MISER_GC_STRESS") != nullptr;
+}
+
+void* take_from_collector(int64_t granules, Contents contents) {
+  if (collect_at_each_refill) GC_gcollect();
+  if (void* memory = ask_collector(granules, contents)) return memory;
+  GC_gcollect();  // When the heap cannot grow, Boehm gives up without collecting.
+  if (void* memory = ask_collector(granules, contents)) return memory;
+  raise_out_of_memory();
+}
+
+Contents contents_of(Word object) {
+  const void* base = GC_base(pointer<void>(object));
+  const bool pointer_free = base && GC_get_kind_and_size(base, nullptr) == GC_I_PTRFREE;
+  return pointer_free ? Contents::pointer_free : Contents::scanned;
+}
+
+extern "C" {
+
+// The refill stubs of machine.S call this.
+void miser_fill_free_list(int64_t offset) {
+  const int64_t index = offset / layout::word_bytes;
+  const int64_t contents = index / (layout::max_inline_granules + 1);
+  const int64_t granules = index % (layout::max_inline_granules + 1);
+  miser_free_lists[contents][granules] = take_from_collector(granules, Contents(contents));
+}
+
+Word miser_allocate(Word words, Word contents) { return word(allocate(words, Contents(contents))); }
+
+Word miser_collect(Word) {
+  GC_gcollect();
+  return unit;
+}
+
+Word miser_collection_count(Word) { return from_int(int64_t(GC_get_gc_no())); }
+Word miser_heap_bytes(Word) { return from_int(int64_t(GC_get_heap_size())); }
+Word miser_read_allocated_bytes(Word) { return from_int(int64_t(miser_allocated_bytes)); }
+}
+
+}  // namespace miser::runtime

@@ -1,0 +1,17 @@
+// What other parts of the runtime need of channels and files.
+#pragma once
+
+#include "runtime/values.h"
+
+namespace miser::runtime {
+
+struct Channel;
+
+void output(Channel* channel, const char* text, int64_t size);
+
+// A string as a path for the operating system. Raises Sys_error if it has a NUL inside.
+const char* checked_path(Word path);
+
+extern "C" Word miser_flush_all(Word);  // Ignores errors.
+
+}  // namespace miser::runtime

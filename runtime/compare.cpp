@@ -1,0 +1,123 @@
+// Polymorphic comparison: walks two values of one type side by side, depth first, to their first difference.
+// Fields still to be compared wait on a stack outside the counted heap, so a long list needs no native stack.
+#include <cstdlib>
+
+#include "runtime/descriptors.h"
+#include "runtime/exceptions.h"
+#include "runtime/strings.h"
+
+namespace miser::runtime {
+namespace {
+
+enum class Order { less = -1, equal = 0, greater = 1, unordered = 2 };
+
+// `compare` is total: nan equals itself, and so an object can be taken to equal itself unseen.
+enum class Mode { total, ieee };
+
+template <class T>
+Order order_of(T left, T right) {
+  return Order((left > right) - (left < right));
+}
+
+template <Mode mode>
+Order compare_floats(double left, double right) {
+  if (!__builtin_isunordered(left, right)) return order_of(left, right);
+  return mode == Mode::ieee ? Order::unordered : order_of(left == left, right == right);
+}
+
+struct PendingFields {
+  Block left;
+  const Word* right;
+};
+
+// The walk neither collects nor calls back, so one buffer serves every comparison.
+PendingFields* pending;
+size_t pending_capacity;
+
+[[gnu::noinline]] void grow_pending() {
+  constexpr size_t max_capacity = size_t(1) << 24;  // Deeper than this, the values are most likely cyclic.
+  const size_t capacity = pending_capacity == 0 ? 64 : 2 * pending_capacity;
+  void* grown = capacity <= max_capacity ? std::realloc(pending, capacity * sizeof(PendingFields)) : nullptr;
+  if (!grown) raise_out_of_memory();
+  pending = static_cast<PendingFields*>(grown);
+  pending_capacity = capacity;
+}
+
+// Compares all but the fields of two values. If that leaves them equal, pushes the fields.
+template <Mode mode>
+Order compare_outsides(const Descriptor* type, Word left, Word right, size_t& depth) {
+  if (mode == Mode::total && left == right) return Order::equal;
+  switch (type->info->kind) {
+    case TypeKind::integer:
+    case TypeKind::int32:
+    case TypeKind::int64:
+    case TypeKind::abstract: return order_of(left, right);
+    case TypeKind::floating: return compare_floats<mode>(to_double(left), to_double(right));
+    case TypeKind::string: return Order(to_int(miser_string_compare(left, right)));
+    case TypeKind::function: raise_invalid_argument<"compare: functional value">();
+    case TypeKind::variant:
+      // A constant constructor is below every address.
+      if (is_constant(type, left) || is_constant(type, right)) return order_of(left, right);
+      break;
+    case TypeKind::exception:
+      if (constructor_of(left) != constructor_of(right)) return order_of(fields(left)[0], fields(right)[0]);
+      break;
+    case TypeKind::tuple:
+    case TypeKind::record:
+    case TypeKind::array: break;
+  }
+  const Block left_block = open_block(type, left);
+  const Block right_block = open_block(type, right);
+  if (left_block.tag != right_block.tag) return order_of(left_block.tag, right_block.tag);
+  if (left_block.count != right_block.count) return order_of(left_block.count, right_block.count);
+  if (left_block.count > 0) {
+    if (depth == pending_capacity) grow_pending();
+    pending[depth++] = {left_block, right_block.values};
+  }
+  return Order::equal;
+}
+
+template <Mode mode>
+Order compare(const Descriptor* type, Word left, Word right) {
+  for (size_t depth = 0;;) {
+    const Order order = compare_outsides<mode>(type, left, right, depth);
+    if (order != Order::equal || depth == 0) return order;
+    PendingFields& next = pending[depth - 1];
+    type = next.left.type();
+    left = next.left.value();
+    right = *next.right++;
+    next.left.advance();
+    if (next.left.count == 0) depth -= 1;  // The last field is a tail call.
+  }
+}
+
+bool is_either(Order order, Order one, Order other) { return order == one || order == other; }
+
+}  // namespace
+
+extern "C" {
+
+Word miser_compare(const Descriptor* type, Word left, Word right) {
+  return from_int(int(compare<Mode::total>(type, left, right)));
+}
+Word miser_equal(const Descriptor* type, Word left, Word right) {
+  return from_bool(compare<Mode::ieee>(type, left, right) == Order::equal);
+}
+Word miser_not_equal(const Descriptor* type, Word left, Word right) {
+  return from_bool(compare<Mode::ieee>(type, left, right) != Order::equal);
+}
+Word miser_less(const Descriptor* type, Word left, Word right) {
+  return from_bool(compare<Mode::ieee>(type, left, right) == Order::less);
+}
+Word miser_less_equal(const Descriptor* type, Word left, Word right) {
+  return from_bool(is_either(compare<Mode::ieee>(type, left, right), Order::less, Order::equal));
+}
+Word miser_greater(const Descriptor* type, Word left, Word right) {
+  return from_bool(compare<Mode::ieee>(type, left, right) == Order::greater);
+}
+Word miser_greater_equal(const Descriptor* type, Word left, Word right) {
+  return from_bool(is_either(compare<Mode::ieee>(type, left, right), Order::greater, Order::equal));
+}
+}
+
+}  // namespace miser::runtime

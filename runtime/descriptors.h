@@ -1,0 +1,74 @@
+// Takes a value apart with the help of its descriptor. Comparison and hashing both walk values this way.
+#pragma once
+
+#include "runtime/values.h"
+
+namespace miser::runtime {
+
+using layout::Descriptor;
+using layout::Template;
+using layout::TypeKind;
+
+// The type that `field` stands for inside `owner`. A new one is interned, outside the counted heap.
+const Descriptor* instantiate(Template field, const Descriptor* owner);
+
+inline bool is_constant(const Descriptor* variant, Word value) {
+  return uint64_t(value) < uint64_t(from_int(variant->info->constant_count));
+}
+
+inline const layout::ExceptionConstructor* constructor_of(Word exception) {
+  return pointer<const layout::ExceptionConstructor>(fields(exception)[0]);
+}
+
+// The fields of a tuple, record, array, exception or non-constant constructor, from first to last.
+struct Block {
+  int64_t tag;  // As OCaml numbers it.
+  int64_t count;
+  const Word* values;
+  const Template* types;
+  int64_t type_step;        // 0 in an array, whose fields all have one type.
+  const Descriptor* owner;  // What `types` are templates over; null if they are descriptors already.
+
+  Word value() const { return *values; }
+  const Descriptor* type() const {
+    return owner ? instantiate(*types, owner) : pointer<const Descriptor>(*types);
+  }
+  void advance() {
+    count -= 1;
+    values += 1;
+    types += type_step;
+  }
+};
+
+inline Block open_block(const Descriptor* type, Word value) {
+  const layout::TypeInfo* info = type->info;
+  const auto as_templates = [](const Descriptor* const* types) {
+    return reinterpret_cast<const Template*>(types);
+  };
+  switch (info->kind) {
+    case TypeKind::tuple: return {0, info->arity, fields(value), as_templates(type->arguments()), 1, nullptr};
+    case TypeKind::array:
+      return {0, length(value), elements(value), as_templates(type->arguments()), 0, nullptr};
+    case TypeKind::exception: {
+      const layout::ExceptionConstructor* constructor = constructor_of(value);
+      return {
+          0,      constructor->argument_count, fields(value) + 1, as_templates(constructor->arguments()), 1,
+          nullptr};
+    }
+    default: break;  // A record is laid out as a variant with one constructor is.
+  }
+  int64_t tag = 0;
+  const Word* values = fields(value);
+  switch (layout::tag_place(info->shape_count)) {
+    case layout::TagPlace::nowhere: break;
+    case layout::TagPlace::pointer:
+      tag = value & layout::pointer_tag_mask;
+      values = fields(value - tag);
+      break;
+    case layout::TagPlace::first_word: tag = to_int(*values++); break;
+  }
+  const layout::Shape* shape = info->shapes()[tag];
+  return {tag, shape->field_count, values, shape->fields(), 1, type};
+}
+
+}  // namespace miser::runtime

@@ -1,0 +1,52 @@
+// The text of an exception, for Printexc.to_string and for one that nothing catches.
+#include "runtime/descriptors.h"
+#include "runtime/exceptions.h"
+#include "runtime/numbers.h"
+#include "runtime/strings.h"
+
+namespace miser::runtime {
+namespace {
+
+// OCaml shows what it can tell from the value alone: immediates, strings and floats.
+Word argument_text(const Descriptor* type, Word value) {
+  const TypeKind kind = type->info->kind;
+  if (kind == TypeKind::integer || (kind == TypeKind::variant && is_constant(type, value))) {
+    return miser_string_of_int(value);
+  }
+  if (kind == TypeKind::string) return quoted(value);
+  if (kind == TypeKind::floating) return miser_string_of_float(to_double(value));
+  return static_string<"_">();
+}
+
+// OCaml does not record where the construct ends, so it takes the width of its keyword.
+Word located_text(Word exception, int keyword_width, Word what) {
+  const Word* location = fields(fields(exception)[1]);
+  return join({static_string<"File \"">(), location[0], static_string<"\", line ">(),
+               miser_string_of_int(location[1]), static_string<", characters ">(),
+               miser_string_of_int(location[2]), static_string<"-">(),
+               miser_string_of_int(location[2] + from_int(keyword_width)), static_string<": ">(), what});
+}
+
+}  // namespace
+
+Word miser_exception_text(Word exception) {
+  const layout::ExceptionConstructor* constructor = constructor_of(exception);
+  const auto is = [&](const PredefinedException& predefined) {
+    return word(constructor) == word(&predefined);
+  };
+  if (is(miser_exception_Out_of_memory)) return static_string<"Out of memory">();
+  if (is(miser_exception_Stack_overflow)) return static_string<"Stack overflow">();
+  if (is(miser_exception_Match_failure))
+    return located_text(exception, 5, static_string<"Pattern matching failed">());
+  if (is(miser_exception_Assert_failure))
+    return located_text(exception, 6, static_string<"Assertion failed">());
+
+  Word text = constructor->name;
+  for (int64_t i = 0; i < constructor->argument_count; ++i) {
+    const Word separator = i == 0 ? static_string<"(">() : static_string<", ">();
+    text = join({text, separator, argument_text(constructor->arguments()[i], fields(exception)[1 + i])});
+  }
+  return constructor->argument_count == 0 ? text : join({text, static_string<")">()});
+}
+
+}  // namespace miser::runtime

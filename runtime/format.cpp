@@ -1,0 +1,170 @@
+// Printf's conversions, each of which gives a string. stdlib/miser_format.ml describes their arguments.
+#include <algorithm>
+#include <climits>
+#include <cmath>
+#include <cstdio>
+
+#include "runtime/exceptions.h"
+#include "runtime/numbers.h"
+#include "runtime/strings.h"
+
+namespace miser::runtime {
+namespace {
+
+struct Conversion {
+  Conversion(Word spec_value, Word width_value, Word precision_value) {
+    const int64_t spec = to_int(spec_value);
+    letter = char(spec & 0xff);
+    left_aligned = (spec & 0x100) || width_value < 0;
+    zero_padded = spec & 0x200;
+    positive_sign = spec & 0x400 ? '+' : spec & 0x800 ? ' ' : 0;
+    alternate = spec & 0x1000;
+    has_precision = spec & 0x2000;
+    width = std::abs(to_int(width_value));
+    precision = std::abs(to_int(precision_value));
+  }
+
+  char letter;
+  char positive_sign;  // Or 0.
+  bool left_aligned, zero_padded, alternate, has_precision;
+  int64_t width, precision;
+};
+
+// The size of the sign or the 0x that leading zeros must follow.
+int64_t prefix_size(Word number) {
+  const char* text = bytes(number);
+  if (text[0] == '+' || text[0] == '-' || text[0] == ' ') return 1;
+  return text[0] == '0' && (text[1] == 'x' || text[1] == 'X') ? 2 : 0;
+}
+
+// Brings the text up to `size` by inserting `filler` at `position`.
+Word widen(Word text, int64_t size, int64_t position, char filler) {
+  const int64_t missing = size - length(text);
+  if (missing <= 0) return text;
+  if (size > layout::max_string_length) raise_out_of_memory();
+  const Word result = new_string(size);
+  char* out = std::copy_n(bytes(text), position, bytes(result));
+  out = std::fill_n(out, missing, filler);
+  std::copy_n(bytes(text) + position, length(text) - position, out);
+  return result;
+}
+
+Word pad(const Conversion& conversion, Word text, bool with_zeros) {
+  if (conversion.left_aligned) return widen(text, conversion.width, length(text), ' ');
+  if (with_zeros) return widen(text, conversion.width, prefix_size(text), '0');
+  return widen(text, conversion.width, 0, ' ');
+}
+
+// An integer before any padding. With `#`, decimal digits are grouped in threes and others get a prefix.
+Word integer_text(const Conversion& conversion, int64_t number, int bits) {
+  const char letter = conversion.letter;
+  const bool is_signed = letter == 'd' || letter == 'i';
+  const unsigned base = letter == 'o' ? 8 : letter == 'x' || letter == 'X' ? 16 : 10;
+  const char* digits = letter == 'X' ? "0123456789ABCDEF" : "0123456789abcdef";
+  uint64_t magnitude = uint64_t(number) << (64 - bits) >> (64 - bits);
+  if (is_signed && number < 0) magnitude = -uint64_t(number);
+
+  char buffer[32];
+  char* const end = buffer + sizeof buffer;
+  char* start = end;
+  for (int count = 0; count == 0 || magnitude != 0; ++count, magnitude /= base) {
+    if (conversion.alternate && base == 10 && count > 0 && count % 3 == 0) *--start = '_';
+    *--start = digits[magnitude % base];
+  }
+  if (conversion.alternate && base != 10 && number != 0) {
+    if (base == 16) *--start = letter;
+    *--start = '0';
+  }
+  if (is_signed && (number < 0 || conversion.positive_sign))
+    *--start = number < 0 ? '-' : conversion.positive_sign;
+  return copy_string(start, end - start);
+}
+
+Word format_integer(const Conversion& conversion, int64_t number, int bits) {
+  Word text = integer_text(conversion, number, bits);
+  const int64_t prefix = prefix_size(text);
+  if (conversion.has_precision) text = widen(text, prefix + conversion.precision, prefix, '0');
+  return pad(conversion, text, conversion.zero_padded && !conversion.has_precision);
+}
+
+// C's conversion of that letter. A negative precision is C's default.
+Word c_float_text(char letter, char positive_sign, int64_t precision, double number) {
+  if (precision > INT_MAX / 2) raise_out_of_memory();
+  const char with_sign[] = {'%', positive_sign, '.', '*', letter, 0};
+  const char without_sign[] = {'%', '.', '*', letter, 0};
+  const char* format = positive_sign ? with_sign : without_sign;
+  char buffer[64];
+  const int size = std::snprintf(buffer, sizeof buffer, format, int(precision), number);
+  if (size < 0) raise_out_of_memory();
+  if (size < int(sizeof buffer)) return copy_string(buffer, size);
+  const Word text = new_string(size);
+  std::snprintf(bytes(text), size + 1, format, int(precision), number);
+  return text;
+}
+
+// Adds a point to what would otherwise read as an integer.
+Word as_float_literal(Word text) {
+  const bool is_integer = int64_t(std::strspn(bytes(text), "0123456789+- ")) == length(text);
+  return is_integer ? join({text, static_string<".">()}) : text;
+}
+
+// %F, which writes OCaml's own syntax.
+Word literal_text(const Conversion& conversion, double number) {
+  if (std::isnan(number)) return static_string<"nan">();
+  if (std::isinf(number)) return number > 0 ? static_string<"infinity">() : static_string<"neg_infinity">();
+  const int64_t default_precision = conversion.alternate ? -1 : 12;
+  const int64_t precision = conversion.has_precision ? conversion.precision : default_precision;
+  return as_float_literal(
+      c_float_text(conversion.alternate ? 'a' : 'g', conversion.positive_sign, precision, number));
+}
+
+Word float_text(const Conversion& conversion, double number) {
+  if (conversion.letter == 'F') return literal_text(conversion, number);
+  const int64_t precision = conversion.has_precision ? conversion.precision : -1;
+  const char letter = conversion.letter == 'h' ? 'a' : conversion.letter == 'H' ? 'A' : conversion.letter;
+  const Word text = c_float_text(letter, conversion.positive_sign, precision, number);
+  if (letter == conversion.letter || !std::isinf(number)) return text;
+  return join({text, letter == 'a' ? static_string<"inity">() : static_string<"INITY">()});
+}
+
+}  // namespace
+
+extern "C" {
+
+Word miser_string_of_int(Word value) {
+  const Decimal decimal(to_int(value));
+  return copy_string(decimal.text(), decimal.size());
+}
+
+Word miser_string_of_float(double value) { return as_float_literal(c_float_text('g', 0, 12, value)); }
+
+Word miser_format_int(Word spec, Word width, Word precision, Word value) {
+  return format_integer({spec, width, precision}, to_int(value), 63);
+}
+Word miser_format_int32(Word spec, Word width, Word precision, Word value) {
+  return format_integer({spec, width, precision}, value, 32);
+}
+Word miser_format_int64(Word spec, Word width, Word precision, Word value) {
+  return format_integer({spec, width, precision}, value, 64);
+}
+
+Word miser_format_float(Word spec, Word width, Word precision, double value) {
+  const Conversion conversion(spec, width, precision);
+  return pad(conversion, float_text(conversion, value), conversion.zero_padded);
+}
+
+// OCaml never truncates a string: it takes a precision for the width, if there is no other.
+Word miser_format_string(Word spec, Word width, Word precision, Word value) {
+  const Conversion conversion(spec, width == 0 ? precision : width, precision);
+  return pad(conversion, conversion.letter == 'S' ? quoted(value) : value, /*with_zeros=*/false);
+}
+
+// And it never pads a character.
+Word miser_format_char(Word spec, Word width, Word precision, Word value) {
+  const char character = char(to_int(value));
+  return Conversion(spec, width, precision).letter == 'C' ? quoted_char(character)
+                                                          : copy_string(&character, 1);
+}
+}
+
+}  // namespace miser::runtime

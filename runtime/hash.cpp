@@ -1,0 +1,146 @@
+// Hashtbl.hash, which must match OCaml's bit for bit because it fixes the order of a table's traversal.
+// It is Appleby's 32-bit MurmurHash3 over the value as OCaml would lay it out, walked breadth first.
+#include <algorithm>
+#include <bit>
+
+#include "runtime/descriptors.h"
+
+namespace miser::runtime {
+namespace {
+
+class Murmur {
+ public:
+  explicit Murmur(uint32_t seed = 0) : state_(seed) {}
+
+  Murmur& add_block(uint32_t block) {
+    state_ ^= std::rotl(block * 0xcc9e2d51U, 15) * 0x1b873593U;
+    state_ = std::rotl(state_, 13) * 5 + 0xe6546b64U;
+    return *this;
+  }
+
+  Murmur& add_int(Word value) {
+    const int64_t tagged = value + 1;  // OCaml keeps n as 2n + 1.
+    return add_block(uint32_t(tagged ^ (tagged >> 32) ^ (tagged >> 63)));
+  }
+
+  Murmur& add_float(double value) {
+    uint64_t bits = std::bit_cast<uint64_t>(value);
+    if (value == 0) bits = 0;
+    if (value != value) bits = 0x7ff0000000000001;
+    return add_block(uint32_t(bits)).add_block(uint32_t(bits >> 32));
+  }
+
+  Murmur& add_string(Word string) {
+    const int64_t size = length(string);
+    int64_t done = 0;
+    for (; done + 4 <= size; done += 4) add_block(block_at(string, done));
+    // Reading a whole block is safe, since a string fills whole words.
+    if (done < size) add_block(block_at(string, done) & ((1U << 8 * (size - done)) - 1));
+    state_ ^= uint32_t(size);
+    return *this;
+  }
+
+  Word finish() const {
+    uint32_t hash = state_;
+    hash = (hash ^ (hash >> 16)) * 0x85ebca6bU;
+    hash = (hash ^ (hash >> 13)) * 0xc2b2ae35U;
+    return from_int((hash ^ (hash >> 16)) & 0x3fffffff);
+  }
+
+ private:
+  static uint32_t block_at(Word string, int64_t offset) {
+    uint32_t block;
+    std::memcpy(&block, bytes(string) + offset, sizeof block);
+    return block;
+  }
+
+  uint32_t state_;
+};
+
+class HashWalk {
+ public:
+  HashWalk(int64_t leaf_limit, int64_t queue_limit, uint32_t seed)
+      : murmur_(seed),
+        leaves_left_(leaf_limit),
+        queue_limit_(queue_limit < 0 ? max_queue : std::min(queue_limit, max_queue)) {}
+
+  Word hash(const Descriptor* type, Word value) {
+    queue_[queued_++] = {type, value};
+    for (int64_t next = 0; next < queued_ && leaves_left_ > 0; ++next)
+      visit(queue_[next].type, queue_[next].value);
+    return murmur_.finish();
+  }
+
+ private:
+  static constexpr int64_t max_queue = 256;
+
+  struct Item {
+    const Descriptor* type;
+    Word value;
+  };
+
+  void visit(const Descriptor* type, Word value) {
+    switch (type->info->kind) {
+      case TypeKind::integer: murmur_.add_int(value); break;
+      case TypeKind::floating: murmur_.add_float(to_double(value)); break;
+      case TypeKind::string: murmur_.add_string(value); break;
+      case TypeKind::int32: murmur_.add_block(uint32_t(value)); break;
+      case TypeKind::int64: murmur_.add_block(uint32_t(value ^ (value >> 32))); break;
+      case TypeKind::function:
+      case TypeKind::abstract: return;
+      case TypeKind::exception:
+        murmur_.add_string(constructor_of(value)->name);
+        return visit_block(type, value);
+      case TypeKind::variant:
+        if (!is_constant(type, value)) return visit_block(type, value);
+        murmur_.add_int(value);
+        break;
+      case TypeKind::tuple:
+      case TypeKind::record:
+      case TypeKind::array: return visit_block(type, value);
+    }
+    leaves_left_ -= 1;
+  }
+
+  void visit_block(const Descriptor* type, Word value) {
+    Block block = open_block(type, value);
+    const bool is_float_array = type->info->kind == TypeKind::array && block.count > 0 &&
+                                block.type()->info->kind == TypeKind::floating;
+    if (is_float_array || type->info->flat_floats) {
+      for (; block.count > 0 && leaves_left_ > 0; block.advance(), --leaves_left_) {
+        murmur_.add_float(to_double(block.value()));
+      }
+      return;
+    }
+    murmur_.add_block(uint32_t(block.count << 10 | block.tag));  // OCaml's header.
+    for (; block.count > 0 && queued_ < queue_limit_; block.advance())
+      queue_[queued_++] = {block.type(), block.value()};
+  }
+
+  Murmur murmur_;
+  int64_t leaves_left_;
+  int64_t queue_limit_;
+  int64_t queued_ = 0;
+  Item queue_[max_queue];
+};
+
+}  // namespace
+
+extern "C" {
+
+Word miser_hash_int(Word value) { return Murmur().add_int(value).finish(); }
+Word miser_hash_float(double value) { return Murmur().add_float(value).finish(); }
+Word miser_hash_string(Word value) { return Murmur().add_string(value).finish(); }
+
+Word miser_hash(const Descriptor* type, Word value) {
+  if (type->info->kind == TypeKind::integer) return miser_hash_int(value);
+  if (type->info->kind == TypeKind::string) return miser_hash_string(value);
+  return HashWalk(/*leaf_limit=*/10, /*queue_limit=*/100, /*seed=*/0).hash(type, value);
+}
+
+Word miser_seeded_hash(const Descriptor* type, Word leaf_limit, Word queue_limit, Word seed, Word value) {
+  return HashWalk(to_int(leaf_limit), to_int(queue_limit), uint32_t(to_int(seed))).hash(type, value);
+}
+}
+
+}  // namespace miser::runtime

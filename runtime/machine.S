@@ -1,0 +1,120 @@
+// The crossings between C++ and generated code. machine.h declares them, and layout.h has the contract.
+
+.macro function name
+  .globl \name
+  .type \name, @function
+  .p2align 4
+\name:
+  .cfi_startproc
+.endm
+
+.macro end name
+  .cfi_endproc
+  .size \name, . - \name
+.endm
+
+.macro save registers:vararg
+  .irp register, \registers
+    push %\register
+    .cfi_adjust_cfa_offset 8
+    .cfi_rel_offset %\register, 0
+  .endr
+.endm
+
+.macro restore registers:vararg
+  .irp register, \registers
+    pop %\register
+    .cfi_adjust_cfa_offset -8
+    .cfi_restore %\register
+  .endr
+.endm
+
+  .text
+
+function miser_raise
+  mov %rdi, %rax
+  mov %r15, %rsp
+  pop %r15
+  pop %rcx
+  jmp *%rcx
+end miser_raise
+
+function miser_try
+  save rbx, rbp, r12, r13, r14, r15
+  lea miser_free_lists(%rip), %r14
+  lea 1f(%rip), %rcx
+  push %rcx  // Twice, to align the stack.
+  push %rcx
+  push %r15
+  .cfi_adjust_cfa_offset 24
+  mov %rsp, %r15
+  xchg %rdi, %rsi
+  call *%rsi
+  xor %eax, %eax
+  add $16, %rsp
+  .cfi_adjust_cfa_offset -16
+1:
+  pop %rcx
+  .cfi_adjust_cfa_offset -8
+  restore r15, r14, r13, r12, rbp, rbx
+  ret
+end miser_try
+
+function miser_call_closure
+  save rbx, rbp, r12, r13, r15
+  xchg %rdi, %rsi
+  call *(%rsi)
+  restore r15, r13, r12, rbp, rbx
+  ret
+end miser_call_closure
+
+function miser_switch_stack
+  .cfi_undefined %rip  // A backtrace ends here.
+  mov %rdi, %rsp
+  call *%rsi
+  ud2
+end miser_switch_stack
+
+// Fills the free list whose offset was pushed last. Registers are saved on the stack, where the collector
+// finds the pointers in them.
+function miser_refill_any
+  .cfi_adjust_cfa_offset 8
+  save rbp
+  mov %rsp, %rbp
+  .cfi_def_cfa_register %rbp
+  cmpb $0, -262144(%rsp)  // layout::stack_probe_bytes
+  .irp register, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11
+    push %\register
+  .endr
+  sub $128, %rsp
+  and $-16, %rsp
+  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    movsd %xmm\n, 8 * \n(%rsp)
+  .endr
+  mov 8(%rbp), %rdi
+  call miser_fill_free_list
+  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    movsd 8 * \n(%rsp), %xmm\n
+  .endr
+  lea -72(%rbp), %rsp
+  .irp register, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax
+    pop %\register
+  .endr
+  pop %rbp
+  .cfi_def_cfa %rsp, 16
+  add $8, %rsp
+  .cfi_adjust_cfa_offset -8
+  ret
+end miser_refill_any
+
+// One entry for each layout::free_list_offset: the scanned sizes, then the pointer-free ones.
+.irp offset, 8, 16, 24, 32, 40, 48, 56, 64, 72, 80, 88, 96, 104, 112, 120, 128, \
+             144, 152, 160, 168, 176, 184, 192, 200, 208, 216, 224, 232, 240, 248, 256, 264
+function miser_refill_\offset
+  push $\offset
+  .cfi_adjust_cfa_offset 8
+  jmp miser_refill_any
+end miser_refill_\offset
+.endr
+
+  .section .note.GNU-stack, "", @progbits

@@ -1,0 +1,93 @@
+// Runs the program under a last handler, and ends it: at_exit functions, flushing, an uncaught exception.
+#include "runtime/process.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "runtime/channels.h"
+#include "runtime/exceptions.h"
+#include "runtime/stack.h"
+
+void (*miser_exit_hook)();
+
+namespace miser::runtime {
+namespace {
+
+constexpr int uncaught_exception_status = 2;
+
+char** process_arguments;
+void (*process_program)(void*);
+Word exit_functions;     // A list of closures, the latest first.
+Word exception_printer;  // A closure, once the program has registered a printer with Printexc.
+
+// Each is removed before it runs, so it runs once even if it raises or calls `exit`.
+void run_exit_functions(void*) {
+  if (miser_exit_hook) miser_exit_hook();
+  while (exit_functions) {
+    const Word closure = fields(exit_functions)[0];
+    exit_functions = fields(exit_functions)[1];
+    miser_call_closure(closure, unit);
+  }
+}
+
+void print_exception(void* exception) {
+  const Word text = exception_printer ? miser_call_closure(exception_printer, word(exception))
+                                      : miser_exception_text(word(exception));
+  std::fprintf(stderr, "Fatal error: exception %s\n", bytes(text));
+}
+
+[[noreturn]] void exit_with_exception(Word exception) {
+  while (miser_try(run_exit_functions, nullptr)) {
+    // The first exception is the one to report.
+  }
+  miser_flush_all(unit);
+  if (miser_try(print_exception, pointer<void>(exception))) {
+    std::fputs("Fatal error: exception Out of memory\n", stderr);
+  }
+  std::exit(uncaught_exception_status);
+}
+
+[[noreturn]] void run_program() {
+  Word exception = miser_try(process_program, nullptr);
+  if (!exception) exception = miser_try(run_exit_functions, nullptr);
+  if (exception) exit_with_exception(exception);
+  miser_flush_all(unit);
+  std::exit(0);
+}
+
+}  // namespace
+
+void run_process(char** arguments, void (*program)(void*)) {
+  process_arguments = arguments;
+  process_program = program;
+  run_on_guarded_stack(run_program);
+}
+
+extern "C" {
+
+[[noreturn]] Word miser_exit(Word status) {
+  run_exit_functions(nullptr);
+  miser_flush_all(unit);
+  std::exit(int(to_int(status)));
+}
+
+Word miser_at_exit(Word closure) {
+  exit_functions = new_tuple({closure, exit_functions});
+  return unit;
+}
+
+Word miser_set_exception_printer(Word closure) {
+  exception_printer = closure;
+  return unit;
+}
+
+Word miser_arguments(Word) {
+  int64_t count = 0;
+  while (process_arguments[count]) count += 1;
+  const Word array = new_array(count, Contents::scanned);
+  for (int64_t i = 0; i < count; ++i) elements(array)[i] = copy_string(process_arguments[i]);
+  return array;
+}
+}
+
+}  // namespace miser::runtime

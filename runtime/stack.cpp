@@ -1,0 +1,93 @@
+// Gives the program a stack that does not depend on `ulimit -s`, and turns its overflow into an exception.
+#include "runtime/stack.h"
+
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <ucontext.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+#include "runtime/exceptions.h"
+
+namespace miser::runtime {
+namespace {
+
+// A million calls get 268 bytes each. With more, a runaway recursion takes too long to overflow.
+constexpr size_t preferred_stack_bytes = 256 << 20;
+constexpr size_t min_stack_bytes = 1 << 20;
+constexpr size_t signal_stack_bytes = 64 << 10;
+constexpr size_t guard_bytes = layout::stack_guard_bytes;
+
+char* guard;  // The low end of the mapping.
+char* stack_top;
+void (*stack_body)();
+
+void* map(size_t size) {
+  void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  return memory == MAP_FAILED ? nullptr : memory;
+}
+
+// The stack counts against `ulimit -v`, so under a limit it leaves most of the room to the heap.
+size_t first_size_to_try() {
+  rlimit limit;
+  if (getrlimit(RLIMIT_AS, &limit) != 0) return preferred_stack_bytes;
+  return std::clamp<size_t>(limit.rlim_cur / 3 / min_stack_bytes * min_stack_bytes, min_stack_bytes,
+                            preferred_stack_bytes);
+}
+
+bool map_stack() {
+  for (size_t size = first_size_to_try(); size >= min_stack_bytes; size /= 2) {
+    guard = static_cast<char*>(map(guard_bytes + size));
+    if (!guard) continue;
+    stack_top = guard + guard_bytes + size;
+    return mprotect(guard, guard_bytes, PROT_NONE) == 0;
+  }
+  return false;
+}
+
+// Thanks to the probes, a fault in the guard comes from generated code, where r15 is the handler chain.
+void on_segmentation_fault(int, siginfo_t* fault, void* context) {
+  const auto* address = static_cast<const char*>(fault->si_addr);
+  if (fault->si_code <= 0 || address < guard || address >= guard + guard_bytes) {
+    signal(SIGSEGV, SIG_DFL);
+    raise(SIGSEGV);
+    return;
+  }
+  // Resume as if raise_stack_overflow had been called on the signal stack, which is free once we return.
+  stack_t signal_stack;
+  sigaltstack(nullptr, &signal_stack);
+  greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
+  registers[REG_RSP] = word(signal_stack.ss_sp) + signal_stack_bytes - sizeof(Word);
+  registers[REG_RIP] = reinterpret_cast<greg_t>(raise_stack_overflow);
+}
+
+bool catch_overflows() {
+  const stack_t signal_stack{.ss_sp = map(signal_stack_bytes), .ss_size = signal_stack_bytes};
+  struct sigaction action {};
+  action.sa_sigaction = on_segmentation_fault;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  return signal_stack.ss_sp && sigaltstack(&signal_stack, nullptr) == 0 &&
+         sigaction(SIGSEGV, &action, nullptr) == 0;
+}
+
+void start_on_new_stack() {
+  start_allocator(stack_top);
+  stack_body();
+}
+
+}  // namespace
+
+void run_on_guarded_stack(void (*body)()) {
+  if (!map_stack() || !catch_overflows()) {
+    std::perror("Fatal error: cannot set up the stack");
+    std::exit(2);
+  }
+  stack_body = body;
+  miser_switch_stack(stack_top, start_on_new_stack);
+}
+
+}  // namespace miser::runtime

@@ -1,0 +1,108 @@
+// Strings and bytes, which are the same thing here. The library has checked every range.
+#include "runtime/strings.h"
+
+#include <algorithm>
+
+#include "runtime/exceptions.h"
+
+namespace miser::runtime {
+namespace {
+
+Word join(const Word* strings, int64_t count) {
+  int64_t size = 0;
+  for (int64_t i = 0; i < count; ++i) size += length(strings[i]);
+  const Word result = new_string(size);
+  char* out = bytes(result);
+  for (int64_t i = 0; i < count; ++i) out = std::copy_n(bytes(strings[i]), length(strings[i]), out);
+  return result;
+}
+
+constexpr int max_escape_size = 4;
+
+// Writes a character as it stands between two `quote` marks, and returns how many bytes that took.
+int escape(unsigned char character, char quote, char* out) {
+  const auto write = [&](auto... characters) {
+    ((*out++ = char(characters)), ...);
+    return int(sizeof...(characters));
+  };
+  if (character == quote || character == '\\') return write('\\', character);
+  if (character == '\n') return write('\\', 'n');
+  if (character == '\t') return write('\\', 't');
+  if (character == '\r') return write('\\', 'r');
+  if (character == '\b') return write('\\', 'b');
+  if (character >= ' ' && character <= '~') return write(character);
+  return write('\\', '0' + character / 100, '0' + character / 10 % 10, '0' + character % 10);
+}
+
+Word escaped(const char* text, int64_t size, char quote) {
+  char scratch[max_escape_size];
+  int64_t escaped_size = 0;
+  for (int64_t i = 0; i < size; ++i) escaped_size += escape(text[i], quote, scratch);
+  const Word result = new_string(escaped_size);
+  char* out = bytes(result);
+  for (int64_t i = 0; i < size; ++i) out += escape(text[i], quote, out);
+  return result;
+}
+
+}  // namespace
+
+Word join(std::initializer_list<Word> strings) { return join(strings.begin(), int64_t(strings.size())); }
+
+Word quoted(Word string) {
+  return join({static_string<"\"">(), escaped(bytes(string), length(string), '"'), static_string<"\"">()});
+}
+
+Word quoted_char(char character) {
+  return join({static_string<"'">(), escaped(&character, 1, '\''), static_string<"'">()});
+}
+
+extern "C" {
+
+Word miser_string_equal(Word left, Word right) {
+  return from_bool(length(left) == length(right) &&
+                   std::memcmp(bytes(left), bytes(right), length(left)) == 0);
+}
+
+Word miser_string_compare(Word left, Word right) {
+  int64_t difference = std::memcmp(bytes(left), bytes(right), std::min(length(left), length(right)));
+  if (difference == 0) difference = length(left) - length(right);
+  return from_int((difference > 0) - (difference < 0));
+}
+
+Word miser_bytes_create(Word size) {
+  if (uint64_t(to_int(size)) > layout::max_string_length) raise_invalid_argument<"Bytes.create">();
+  return new_string(to_int(size));
+}
+
+Word miser_bytes_sub(Word string, Word start, Word size) {
+  return copy_string(bytes(string) + to_int(start), to_int(size));
+}
+
+Word miser_string_append(Word front, Word back) {
+  const Word result = new_string(length(front) + length(back));
+  std::memcpy(bytes(result), bytes(front), length(front));
+  std::memcpy(bytes(result) + length(front), bytes(back), length(back));
+  return result;
+}
+
+Word miser_string_join(Word strings) { return join(elements(strings), length(strings)); }
+Word miser_string_escaped(Word string) { return escaped(bytes(string), length(string), '"'); }
+
+Word miser_bytes_blit(Word source, Word source_start, Word target, Word target_start, Word size) {
+  std::memmove(bytes(target) + to_int(target_start), bytes(source) + to_int(source_start), to_int(size));
+  return unit;
+}
+
+Word miser_bytes_fill(Word string, Word start, Word size, Word character) {
+  std::memset(bytes(string) + to_int(start), int(to_int(character)), to_int(size));
+  return unit;
+}
+
+Word miser_string_index(Word string, Word start, Word character) {
+  const void* found =
+      std::memchr(bytes(string) + to_int(start), int(to_int(character)), length(string) - to_int(start));
+  return from_int(found ? static_cast<const char*>(found) - bytes(string) : -1);
+}
+}
+
+}  // namespace miser::runtime

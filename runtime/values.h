@@ -1,0 +1,76 @@
+// Reading and building values from C++.
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <initializer_list>
+
+#include "runtime/allocator.h"
+#include "runtime/layout.h"
+
+namespace miser::runtime {
+
+using layout::from_int;
+using layout::to_int;
+
+inline constexpr Word unit = 0;
+constexpr Word from_bool(bool truth) { return from_int(truth); }
+constexpr double to_double(Word bits) { return __builtin_bit_cast(double, bits); }
+
+inline Word word(const void* address) { return reinterpret_cast<Word>(address); }
+template <class T>
+T* pointer(Word value) {
+  return reinterpret_cast<T*>(value);
+}
+
+inline Word* fields(Word object) { return pointer<Word>(object); }
+inline int64_t length(Word array_or_string) { return to_int(*fields(array_or_string)); }
+inline Word* elements(Word array) { return fields(array) + 1; }
+inline char* bytes(Word string) { return pointer<char>(string) + layout::data_offset; }
+
+inline Word new_tuple(std::initializer_list<Word> values) {
+  Word* tuple = allocate(int64_t(values.size()), Contents::scanned);
+  std::memcpy(tuple, values.begin(), values.size() * sizeof(Word));
+  return word(tuple);
+}
+
+inline Word new_array(int64_t count, Contents contents) {
+  Word* array = allocate(1 + count, contents);
+  array[0] = from_int(count);
+  return word(array);
+}
+
+// The bytes are left dirty.
+inline Word new_string(int64_t size) {
+  const Word string = word(allocate(layout::string_words(size), Contents::pointer_free));
+  *fields(string) = from_int(size);
+  bytes(string)[size] = 0;
+  return string;
+}
+
+inline Word copy_string(const char* text, int64_t size) {
+  const Word string = new_string(size);
+  std::memcpy(bytes(string), text, size);
+  return string;
+}
+inline Word copy_string(const char* text) { return copy_string(text, int64_t(std::strlen(text))); }
+
+// A string value built by the C++ compiler. It can be a template argument: static_string<"text">().
+template <size_t Size>
+struct alignas(layout::object_alignment) StaticString {
+  constexpr StaticString(const char (&literal)[Size]) {
+    for (size_t i = 0; i < Size; ++i) text[i] = literal[i];
+  }
+  Word doubled_length = from_int(Size - 1);
+  char text[Size];
+};
+
+template <StaticString Text>
+inline constexpr auto static_string_object = Text;
+
+template <StaticString Text>
+Word static_string() {
+  return word(&static_string_object<Text>);
+}
+
+}  // namespace miser::runtime
