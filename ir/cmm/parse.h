@@ -1,0 +1,14 @@
+// Reads Cmm text. docs/cmm.md describes the syntax.
+#pragma once
+
+#include <optional>
+
+#include "ir/cmm/cmm.h"
+#include "support/diagnostics.h"
+
+namespace miser::cmm {
+
+// A verified program, or nothing after one error. Files that the text's spans name are added to `sources`.
+std::optional<Program> parse(Sources& sources, FileId file, Diagnostics& diagnostics);
+
+}  // namespace miser::cmm

@@ -1,0 +1,87 @@
+#include "ir/cmm/text/reading.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace miser::cmm::text {
+namespace {
+
+void expect(const Node& node, bool is_right, std::string_view wanted) {
+  if (is_right) return;
+  reject(node, node.key.empty() ? fmt::format("expected {}", wanted)
+                                : fmt::format("`{}` must be {}", node.key, wanted));
+}
+
+std::string listed(Spellings words) {
+  std::string out;
+  for (std::string_view word : words) out += fmt::format("{}`{}`", out.empty() ? "" : ", ", word);
+  return out;
+}
+
+}  // namespace
+
+void reject(const Node& node, std::string message, Code code) {
+  throw Rejection{code, node.origin.span, std::move(message)};
+}
+
+void allow_keys(const Node& node, const std::vector<std::string_view>& keys) {
+  expect(node, node.kind == Node::Kind::record, "a set of attributes");
+  for (const Node& item : node.items) {
+    if (std::find(keys.begin(), keys.end(), item.key) == keys.end()) {
+      reject(item, fmt::format("`{}` has no meaning here", item.key));
+    }
+    if (node.find(item.key) != &item) reject(item, fmt::format("`{}` is given twice", item.key));
+  }
+}
+
+const Node& required(const Node& node, std::string_view key) {
+  const Node* item = node.find(key);
+  if (item == nullptr) reject(node, fmt::format("`{}` is missing", key));
+  return *item;
+}
+
+const std::vector<Node>& list_at(const Node& node, std::string_view key) {
+  static const std::vector<Node> none;
+  const Node* item = node.find(key);
+  if (item == nullptr) return none;
+  expect(*item, item->kind == Node::Kind::list, "a list");
+  return item->items;
+}
+
+bool flag_at(const Node& node, std::string_view key) {
+  const Node* item = node.find(key);
+  if (item != nullptr) expect(*item, item->kind == Node::Kind::flag, "a flag, with no value");
+  return item != nullptr;
+}
+
+std::string text_at(const Node& node, std::string_view key, const std::string& otherwise) {
+  const Node* item = node.find(key);
+  return item == nullptr ? otherwise : text_of(*item);
+}
+
+int64_t integer_at(const Node& node, std::string_view key, int64_t least, int64_t most) {
+  const Node* item = node.find(key);
+  return item == nullptr ? 0 : integer_of(*item, least, most);
+}
+
+const std::string& text_of(const Node& node) {
+  expect(node, node.is_atom(), "a name, a number or a string");
+  return node.text;
+}
+
+int64_t integer_of(const Node& node, int64_t least, int64_t most) {
+  std::optional<int64_t> value = read_integer(text_of(node));
+  if (!value || *value < least || *value > most) {
+    expect(node, false, fmt::format("an integer from {} to {}", least, most));
+  }
+  return *value;
+}
+
+size_t choice_of(const Node& node, Spellings choices) {
+  auto found = std::find(choices.begin(), choices.end(), text_of(node));
+  if (found == choices.end()) expect(node, false, "one of " + listed(choices));
+  return found - choices.begin();
+}
+
+}  // namespace miser::cmm::text

@@ -1,0 +1,65 @@
+// Checked access to a tree that a user wrote. The first mistake unwinds to resolve(), which reports it.
+#pragma once
+
+#include <string>
+#include <unordered_map>
+
+#include "ir/cmm/text/node.h"
+#include "ir/cmm/text/spelling.h"
+#include "support/diagnostics.h"
+
+namespace miser::cmm::text {
+
+struct Rejection {
+  Code code;
+  Span span;
+  std::string message;
+};
+
+[[noreturn]] void reject(const Node& node, std::string message, Code code = Code::syntax);
+
+// The node must be a record that has no other keys, and none twice.
+void allow_keys(const Node& node, const std::vector<std::string_view>& keys);
+
+const Node& required(const Node& node, std::string_view key);
+const std::vector<Node>& list_at(const Node& node, std::string_view key);  // Empty if the key is absent.
+bool flag_at(const Node& node, std::string_view key);
+std::string text_at(const Node& node, std::string_view key, const std::string& otherwise);
+int64_t integer_at(const Node& node, std::string_view key, int64_t least, int64_t most);  // 0 if absent.
+
+const std::string& text_of(const Node& node);
+int64_t integer_of(const Node& node, int64_t least, int64_t most);
+size_t choice_of(const Node& node, Spellings choices);
+
+template <class Enum>
+Enum choice_at(const Node& node, std::string_view key, Spellings choices, Enum otherwise) {
+  const Node* item = node.find(key);
+  return item == nullptr ? otherwise : Enum(choice_of(*item, choices));
+}
+
+// The names of one kind of thing.
+template <class Meaning>
+class Scope {
+ public:
+  explicit Scope(std::string kind) : kind_(std::move(kind)) {}
+
+  void define(const Node& name, Meaning meaning) {
+    if (!meanings_.emplace(text_of(name), meaning).second)
+      reject(name, "`" + name.text + "` is defined twice");
+  }
+  const Meaning* find(const std::string& name) const {
+    auto found = meanings_.find(name);
+    return found == meanings_.end() ? nullptr : &found->second;
+  }
+  Meaning operator[](const Node& name) const {
+    const Meaning* meaning = find(text_of(name));
+    if (meaning == nullptr) reject(name, "there is no " + kind_ + " `" + name.text + "`", Code::unbound);
+    return *meaning;
+  }
+
+ private:
+  std::string kind_;
+  std::unordered_map<std::string, Meaning> meanings_;
+};
+
+}  // namespace miser::cmm::text

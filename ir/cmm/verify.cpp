@@ -1,0 +1,184 @@
+#include "ir/cmm/verify.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cstdio>
+#include <unordered_set>
+
+#include "ir/cmm/signature.h"
+#include "ir/cmm/text/spelling.h"
+#include "ir/verify_graph.h"
+#include "runtime/layout.h"
+#include "support/cases.h"
+
+namespace miser::cmm {
+namespace {
+
+using Types = std::vector<Type>;
+
+constexpr size_t max_slot_words =
+    (layout::stack_guard_bytes - layout::stack_probe_bytes) / 2 / layout::word_bytes;
+
+std::string spelled(const Types& types) {
+  std::string out;
+  for (Type type : types) out += fmt::format("{}{}", out.empty() ? "" : ", ", text::type_names[size_t(type)]);
+  return "(" + out + ")";
+}
+
+bool is_symbol_name(const std::string& name) {
+  auto is_allowed = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '.'; };
+  return !name.empty() && std::all_of(name.begin(), name.end(), is_allowed);
+}
+
+bool exists(FunctionId id, const Program& program) {
+  return id.index < program.functions.size() && !program.functions[id].is_removed();
+}
+
+class FunctionVerifier {
+ public:
+  FunctionVerifier(const Function& function, const Program& program)
+      : function_(function), program_(program) {}
+
+  // Each step relies on those before it, and the last two on every function's having passed the first.
+  std::optional<Fault> check_ids() const {
+    size_t slot_words = 0;
+    for (uint32_t words : function_.slot_words) slot_words += words;
+    if (slot_words > max_slot_words) return fault({}, "its slots are too large for a frame");
+    for (const Block& block : function_.blocks) {
+      bool are_typed = have_types(block.parameters);
+      for (const Edge& edge : block.edges) are_typed &= have_types(edge.arguments);
+      if (!are_typed) return fault({}, "a block's parameter or argument does not exist");
+      for (const Instr& instr : block.instrs) {
+        if (names_exist(instr) && have_types(instr.operands) && have_types(instr.results)) continue;
+        return fault(instr.origin.span,
+                     fmt::format("`{}` names what does not exist", text::mnemonic(instr.op)));
+      }
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Fault> check_graph() const {
+    std::string message = verify_graph(function_, [&](const Instr& instr) {
+      return ControlTraits{may_raise(instr, program_), is_tail_call(instr)};
+    });
+    if (message.empty()) return std::nullopt;
+    BlockId id = entry_block;
+    std::sscanf(message.c_str(), "block %u", &id.index);
+    const Block& block = function_.blocks[id];
+    return fault(block.instrs.empty() ? Span() : block.terminator().origin.span, message);
+  }
+
+  std::optional<Fault> check_types() const {
+    for (const Block& block : function_.blocks) {
+      for (const Instr& instr : block.instrs) {
+        std::string problem = type_problem(instr);
+        if (problem.empty()) continue;
+        return fault(instr.origin.span, fmt::format("`{}` {}", text::mnemonic(instr.op), problem));
+      }
+      for (const Edge& edge : block.edges) {
+        Types wanted = types_of(function_.blocks[edge.target].parameters);
+        Types given = types_of(edge.arguments);
+        if (wanted == given) continue;
+        return fault(block.terminator().origin.span, fmt::format("an edge passes {} to a block that takes {}",
+                                                                 spelled(given), spelled(wanted)));
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  Fault fault(Span span, const std::string& message) const {
+    DefinitionId definition = function_.identity.definition;
+    if (!span.file && definition) span = program_.provenance.definitions[definition].span;
+    return {fmt::format("in `{}`: {}", function_.identity.name, message), span};
+  }
+
+  bool have_types(const Values& values) const {
+    return std::all_of(values.begin(), values.end(),
+                       [&](ValueId value) { return value.index < function_.types.size(); });
+  }
+
+  Types types_of(const Values& values) const {
+    Types types;
+    for (ValueId value : values) types.push_back(function_.types[value]);
+    return types;
+  }
+
+  bool names_exist(const Instr& instr) const {
+    return match(
+        instr.op, [&](Address address) { return address.symbol.index < program_.symbols.size(); },
+        [&](CodeAddress address) { return exists(address.function, program_); },
+        [&](SlotAddress address) { return address.slot.index < function_.slot_words.size(); },
+        [&](Call call) { return exists(call.callee, program_); },
+        [&](CallExternal call) { return call.callee.index < program_.externals.size(); },
+        [](auto) { return true; });
+  }
+
+  std::string type_problem(const Instr& instr) const {
+    Signature signature = signature_of(instr, function_, program_);
+    if (Types given = types_of(instr.operands); given != signature.operands) {
+      return fmt::format("takes {}, not {}", spelled(signature.operands), spelled(given));
+    }
+    if (Types named = types_of(instr.results); named != signature.results) {
+      return fmt::format("gives {}, not {}", spelled(signature.results), spelled(named));
+    }
+    if (const auto* alloc = instr.as<Alloc>(); alloc != nullptr && alloc->words < instr.operands.size()) {
+      return "has more values than words";
+    }
+    if (!is_tail_call(instr)) return "";
+    const auto* call = instr.as<Call>();
+    Types returned = call != nullptr ? program_.functions[call->callee].results
+                                     : Types(function_.results.size(), Type::word);
+    if (returned == function_.results) return "";
+    return fmt::format("returns {} from a function that returns {}", spelled(returned),
+                       spelled(function_.results));
+  }
+
+  const Function& function_;
+  const Program& program_;
+};
+
+std::string symbol_problem(const Symbol& symbol, const Program& program) {
+  if (!is_symbol_name(symbol.name)) return "has a name that is not letters, digits, `_` and `.`";
+  if (symbol.kind == Symbol::Kind::imported && !symbol.data.empty()) return "is imported, yet has contents";
+  for (const DataItem& item : symbol.data) {
+    const auto* data = std::get_if<Address>(&item);
+    if (data != nullptr && data->symbol.index >= program.symbols.size()) return "points to no data";
+    const auto* code = std::get_if<CodeAddress>(&item);
+    if (code != nullptr && !exists(code->function, program)) return "points to no function";
+  }
+  return "";
+}
+
+std::optional<Fault> check_declarations(const Program& program) {
+  if (!exists(program.main, program)) return Fault{"there is no main function"};
+  std::unordered_set<std::string_view> names;
+  for (const Symbol& symbol : program.symbols) {
+    std::string problem =
+        names.insert(symbol.name).second ? symbol_problem(symbol, program) : "is defined twice";
+    if (!problem.empty()) return Fault{fmt::format("the data `{}` {}", symbol.name, problem)};
+  }
+  for (const External& external : program.externals) {
+    if (external.symbol.empty()) return Fault{"an external has no symbol"};
+  }
+  if (!program.functions[program.main].parameters().empty()) return Fault{"the main function has parameters"};
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Fault> verify(const Program& program) {
+  if (std::optional<Fault> fault = check_declarations(program)) return fault;
+  for (auto step :
+       {&FunctionVerifier::check_ids, &FunctionVerifier::check_graph, &FunctionVerifier::check_types}) {
+    for (const Function& function : program.functions) {
+      if (function.is_removed()) continue;
+      if (std::optional<Fault> fault = (FunctionVerifier(function, program).*step)()) return fault;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace miser::cmm

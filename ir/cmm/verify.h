@@ -1,0 +1,19 @@
+// Checks that a program is well formed: its ids, its SSA form, its edges and the type of every operand.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "ir/cmm/cmm.h"
+
+namespace miser::cmm {
+
+struct Fault {
+  std::string message;  // It names the function.
+  Span span;            // Of the instruction, or else of the function. It may have no file.
+};
+
+// The first fault, if there is one. Safe on any program, however wrong.
+std::optional<Fault> verify(const Program& program);
+
+}  // namespace miser::cmm
