@@ -1,0 +1,28 @@
+(* Suspensions. Lowering builds their cells itself, and turns %lazy_force into a call of `force`. *)
+
+exception Undefined
+
+(* Lowering knows the numbers of the first two. *)
+type state = Forced | Suspended | Running | Failed
+
+(* By state, `contents` is the value, a function of (), nothing, or the exception. *)
+type 'a cell = { mutable state : state; mutable contents : 'a }
+
+external cast : 'a -> 'b = "%opaque"
+external cell : 'a lazy_t -> 'a cell = "%identity"
+
+let[@inline never] run (cell : 'a cell) : 'a =
+  match cell.state with
+  | Forced -> cell.contents
+  | Running -> raise Undefined
+  | Failed -> raise (cast cell.contents)
+  | Suspended -> (
+      let compute : unit -> 'a = cast cell.contents in
+      cell.state <- Running;
+      cell.contents <- cast ();
+      match compute () with
+      | value -> cell.state <- Forced; cell.contents <- value; value
+      | exception failure -> cell.state <- Failed; cell.contents <- cast failure; raise failure)
+
+let is_forced suspension = (cell suspension).state = Forced
+let force suspension = if is_forced suspension then (cell suspension).contents else run (cell suspension)
