@@ -1,0 +1,196 @@
+// A problem is a set of values, and the matrix of the rows that may still match them. Splitting on the
+// first column gives a problem for each constructor there, and one for all the others together:
+//
+//     Some 1, a                      1, a
+//     None,   b     =>     Some:     _, c      None:  b      others:  there are none
+//     _,      c                                       c
+//
+// A row that comes first and tests nothing is used. A problem with no rows is a missed value.
+#include "frontend/matching/coverage.h"
+
+#include <algorithm>
+
+#include "frontend/matching/shapes.h"
+
+namespace miser {
+namespace {
+
+using namespace matching;
+
+constexpr size_t base_budget = 2'000'000;
+constexpr size_t budget_per_shape = 20;
+
+// Rows share their tails.
+struct Cell {
+  const Shape* shape;
+  const Cell* next;
+  bool tests_anything;  // Here or further on.
+};
+
+struct Row {
+  const Cell* cells;
+  uint32_t index;    // Of its case. A choice makes several rows of one case.
+  bool is_relevant;  // False if it is here only to hide values from later rows.
+
+  bool matches_all() const { return !cells || !cells->tests_anything; }
+};
+
+// The splits that led to a problem, last first. They spell its values in prefix order.
+struct Split {
+  const Split* previous;
+  const Shape* constructor;            // Null for "the others",
+  std::vector<const Shape*> excluded;  // which are all but these.
+};
+
+struct Problem {
+  std::vector<Row> rows;
+  const Split* splits;
+  bool may_show_miss;  // False if another problem misses a value whenever this one does.
+};
+
+std::string spell_values(const Split* split) {
+  std::vector<Example> later;  // The next part is on top. Those that were never split are `_`.
+  for (; split; split = split->previous) {
+    if (!split->constructor) {
+      later.push_back(split->excluded.empty() ? Example() : spell_other(split->excluded));
+      continue;
+    }
+    std::vector<Example> parts(split->constructor->parts.size());
+    for (size_t i = 0; i < parts.size() && !later.empty(); ++i) {
+      parts[i] = std::move(later.back());
+      later.pop_back();
+    }
+    later.push_back(spell(*split->constructor, parts));
+  }
+  return later.empty() ? "_" : later.back().text;
+}
+
+class Search {
+ public:
+  explicit Search(const std::vector<typing::Case>& cases) : cases_(cases) {
+    result_.is_used.resize(cases.size());
+  }
+
+  Coverage run() && {
+    Problem whole{.may_show_miss = true};
+    for (uint32_t i = 0; i < cases_.size(); ++i) {
+      whole.rows.push_back({push(shapes_.of(*cases_[i].pattern), nullptr), i, true});
+    }
+    budget_ = base_budget + budget_per_shape * (shapes_.size() + cases_.size());
+    pending_.push_back(std::move(whole));
+    while (!pending_.empty() && has_budget()) {
+      Problem problem = std::move(pending_.back());
+      pending_.pop_back();
+      solve(problem);
+    }
+    result_.is_complete = has_budget();
+    if (!result_.is_complete) result_.is_used.assign(cases_.size(), true);
+    return std::move(result_);
+  }
+
+ private:
+  bool has_budget() const { return work_ < budget_; }
+  bool is_guarded(const Row& row) const { return cases_[row.index].guard; }
+  bool hides_later_rows(const Row& row) const { return row.matches_all() && !is_guarded(row); }
+  bool is_in_question(const Row& row) const { return row.is_relevant && !result_.is_used[row.index]; }
+
+  const Cell* push(const Shape* shape, const Cell* next) {
+    ++work_;
+    bool tests_anything = shape->kind != Shape::Kind::any || (next && next->tests_anything);
+    return &cells_.emplace_back(Cell{shape, next, tests_anything});
+  }
+
+  void solve(Problem& problem) {
+    std::vector<Row>& rows = problem.rows;
+    work_ += rows.size();
+    auto first_test = rows.begin();
+    for (; first_test != rows.end() && first_test->matches_all(); ++first_test) {
+      result_.is_used[first_test->index] = true;
+      if (!is_guarded(*first_test)) return;
+    }
+    rows.erase(rows.begin(), first_test);
+
+    if (result_.missed) problem.may_show_miss = false;
+    if (rows.empty() && problem.may_show_miss) result_.missed = spell_values(problem.splits);
+    while (!problem.may_show_miss && !rows.empty() && !is_in_question(rows.back())) rows.pop_back();
+    if (!rows.empty()) split(problem);
+  }
+
+  // Adds a row for each alternative in the first column.
+  void expand(Row row, std::vector<Row>& rows) {
+    const Cell& first = *row.cells;
+    if (first.shape->kind != Shape::Kind::choice) return rows.push_back(row);
+    for (const Shape* alternative : first.shape->parts) {
+      expand({push(alternative, first.next), row.index, row.is_relevant}, rows);
+    }
+  }
+
+  void split(const Problem& problem) {
+    std::vector<Row> rows;
+    for (const Row& row : problem.rows) {
+      if (!is_guarded(row) || is_in_question(row)) expand(row, rows);
+      if (hides_later_rows(row)) break;
+    }
+
+    std::map<int64_t, std::vector<size_t>> testing;  // Positions in `rows`, by the constructor they test for.
+    std::vector<size_t> wildcards;
+    for (size_t i = 0; i < rows.size(); ++i) {
+      const Shape& first = *rows[i].cells->shape;
+      (first.kind == Shape::Kind::any ? wildcards : testing[first.key]).push_back(i);
+    }
+    std::vector<const Shape*> constructors;
+    for (const auto& [key, positions] : testing) constructors.push_back(rows[positions[0]].cells->shape);
+    bool has_others = constructors.empty() || constructors[0]->siblings != constructors.size();
+
+    // If there are other constructors, they are the best place to find a miss, or a use of a wildcard row.
+    for (size_t i = constructors.size(); i-- > 0 && has_budget();) {
+      const Shape& constructor = *constructors[i];
+      pending_.push_back({specialise(rows, constructor, testing[constructor.key], wildcards, has_others),
+                          &splits_.emplace_back(Split{problem.splits, &constructor}),
+                          problem.may_show_miss && !has_others});
+    }
+    if (!has_others) return;
+    std::vector<Row> rest;
+    for (size_t i : wildcards) rest.push_back({rows[i].cells->next, rows[i].index, rows[i].is_relevant});
+    pending_.push_back({std::move(rest),
+                        &splits_.emplace_back(Split{problem.splits, nullptr, std::move(constructors)}),
+                        problem.may_show_miss});
+  }
+
+  // The rows that let the constructor through, in order, with its parts in place of the first column.
+  std::vector<Row> specialise(const std::vector<Row>& rows, const Shape& constructor,
+                              const std::vector<size_t>& testing, const std::vector<size_t>& wildcards,
+                              bool has_others) {
+    std::vector<Row> result;
+    auto test = testing.begin(), wildcard = wildcards.begin();
+    while (has_budget() && (test != testing.end() || (wildcard != wildcards.end() && !has_others))) {
+      bool is_test = test != testing.end() && (wildcard == wildcards.end() || *test < *wildcard);
+      const Row& row = rows[is_test ? *test++ : *wildcard++];
+      const Cell* cells = row.cells->next;
+      for (size_t i = constructor.parts.size(); i-- > 0;) {
+        cells = push(is_test ? row.cells->shape->parts[i] : shapes_.any(), cells);
+      }
+      ++work_;
+      result.push_back({cells, row.index, row.is_relevant && (is_test || !has_others)});
+      if (hides_later_rows(result.back())) break;
+    }
+    return result;
+  }
+
+  const std::vector<typing::Case>& cases_;
+  Shapes shapes_;
+  std::deque<Cell> cells_;
+  std::deque<Split> splits_;
+  std::vector<Problem> pending_;
+  size_t work_ = 0;
+  size_t budget_ = 0;
+  Coverage result_;
+};
+
+}  // namespace
+
+Coverage find_coverage(const std::vector<typing::Case>& cases) {
+  return cases.empty() ? Coverage{.missed = "_"} : Search(cases).run();
+}
+
+}  // namespace miser
