@@ -51,6 +51,7 @@ Order compare_outsides(const Descriptor* type, Word left, Word right, size_t& de
     case TypeKind::integer:
     case TypeKind::int32:
     case TypeKind::int64:
+    case TypeKind::dynamic:
     case TypeKind::abstract: return order_of(left, right);
     case TypeKind::floating: return compare_floats<mode>(to_double(left), to_double(right));
     case TypeKind::string: return Order(to_int(miser_string_compare(left, right)));

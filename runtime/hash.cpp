@@ -87,6 +87,7 @@ class HashWalk {
       case TypeKind::int32: murmur_.add_block(uint32_t(value)); break;
       case TypeKind::int64: murmur_.add_block(uint32_t(value ^ (value >> 32))); break;
       case TypeKind::function:
+      case TypeKind::dynamic:
       case TypeKind::abstract: return;
       case TypeKind::exception:
         murmur_.add_string(constructor_of(value)->name);

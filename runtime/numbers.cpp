@@ -1,5 +1,6 @@
-// Reads numbers from text by OCaml's rules, and adapts the two functions of libm that deal in C ints.
+// Reads numbers from text by OCaml's rules, and has the float functions that need a C int or float.
 #include <algorithm>
+#include <bit>
 #include <climits>
 #include <cmath>
 #include <cstdlib>
@@ -102,6 +103,9 @@ double miser_float_of_string(Word string) {
 double miser_ldexp(double fraction, Word exponent) {
   return std::ldexp(fraction, int(std::clamp<int64_t>(to_int(exponent), INT_MIN, INT_MAX)));
 }
+
+Word miser_single_bits(double number) { return std::bit_cast<int32_t>(float(number)); }
+double miser_single_of_bits(Word bits) { return std::bit_cast<float>(int32_t(bits)); }
 
 Word miser_frexp_exponent(double number) {
   int exponent = 0;

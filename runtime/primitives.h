@@ -166,6 +166,8 @@ inline constexpr Primitive rows[] = {
     // Floats.
     math("miser_ldexp", "dw"),
     total("miser_frexp_exponent", "d", 'w', pure),
+    total("miser_single_bits", "d", 'w', pure),
+    math("miser_single_of_bits", "w"),
     math("sqrt"),
     math("cbrt"),
     math("exp"),

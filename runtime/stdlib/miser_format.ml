@@ -44,8 +44,8 @@ open struct
   (* What a step returns depends on the rest of the format, which the type checker has seen and we have not. *)
   type any
   external cast : 'a -> 'b = "%opaque"
-  external length : string -> int = "%string_length"
-  external get : string -> int -> char = "%string_safe_get"
+  external length : string -> int = "%length"
+  external get : string -> int -> char = "%string_get"
   external sub : string -> int -> int -> string = "miser_bytes_sub"
   external index : string -> int -> char -> int = "miser_string_index"
 
@@ -100,13 +100,17 @@ open struct
 end
 
 (* Takes the format's arguments one by one, then gives `finish` the pieces in order. *)
-let interpret (finish : ('sink, 'answer) piece list -> 'result) (format : ('f, 'sink, 'answer, 'result) format4) : 'f =
+let interpret (finish : ('sink, 'answer) piece list -> 'result)
+    (format : ('f, 'sink, 'answer, 'result) format4) : 'f =
   cast (text (fun pieces -> cast (finish (reverse [] pieces))) (string_of_format format) [] 0)
 
 let rec to_channel channel = function
   | [] -> ()
   | piece :: rest ->
-      (match piece with Text s -> output_string channel s | Call print -> print channel | Flush -> flush channel);
+      (match piece with
+      | Text s -> output_string channel s
+      | Call print -> print channel
+      | Flush -> flush channel);
       to_channel channel rest
 
 let rec to_buffer buffer = function
@@ -120,7 +124,10 @@ let to_string pieces =
   let rec add = function
     | [] -> Buffer.contents buffer
     | piece :: rest ->
-        (match piece with Text s -> add_string buffer s | Call show -> add_string buffer (show ()) | Flush -> ());
+        (match piece with
+        | Text s -> add_string buffer s
+        | Call show -> add_string buffer (show ())
+        | Flush -> ());
         add rest
   in
   add pieces

@@ -13,7 +13,9 @@ let ksprintf (k : string -> 'result) (format : ('f, unit, string, 'result) forma
 let ikfprintf (k : 'sink -> 'result) (sink : 'sink) (format : ('f, 'sink, 'answer, 'result) format4) : 'f =
   Miser_format.interpret (fun _ -> k sink) format
 
-let ikbprintf k (buffer : Buffer.t) (format : ('f, Buffer.t, unit, 'result) format4) = ikfprintf k buffer format
+let ikbprintf k (buffer : Buffer.t) (format : ('f, Buffer.t, unit, 'result) format4) =
+  ikfprintf k buffer format
+
 let fprintf channel (format : ('f, out_channel, unit) format) = kfprintf ignore channel format
 let printf format = fprintf stdout format
 let eprintf format = fprintf stderr format
