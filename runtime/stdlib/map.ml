@@ -64,7 +64,9 @@ module Make (Key : OrderedType) : S with type key = Key.t = struct
 
   let height = function Empty -> 0 | Node node -> node.height
   let singleton key value = Node { left = Empty; key; value; right = Empty; height = 1 }
-  let[@inline] node left key value right = Node { left; key; value; right; height = 1 + max (height left) (height right) }
+
+  let[@inline] node left key value right =
+    Node { left; key; value; right; height = 1 + max (height left) (height right) }
 
   let rotate_right left key value right =
     match left with
