@@ -17,7 +17,7 @@ namespace {
 
 using namespace matching;
 
-constexpr size_t base_budget = 2'000'000;
+constexpr size_t base_budget = 1'000'000;
 constexpr size_t budget_per_shape = 20;
 
 // Rows share their tails.
@@ -143,18 +143,22 @@ class Search {
     bool has_others = constructors.empty() || constructors[0]->siblings != constructors.size();
 
     // If there are other constructors, they are the best place to find a miss, or a use of a wildcard row.
+    // Elsewhere such a row can only hide values, which a guarded one does not.
+    std::vector<Row> others;
+    if (has_others) {
+      for (size_t i : wildcards) others.push_back({rows[i].cells->next, rows[i].index, rows[i].is_relevant});
+      std::erase_if(wildcards, [&](size_t i) { return is_guarded(rows[i]); });
+    }
     for (size_t i = constructors.size(); i-- > 0 && has_budget();) {
       const Shape& constructor = *constructors[i];
       pending_.push_back({specialise(rows, constructor, testing[constructor.key], wildcards, has_others),
                           &splits_.emplace_back(Split{problem.splits, &constructor}),
                           problem.may_show_miss && !has_others});
     }
-    if (!has_others) return;
-    std::vector<Row> rest;
-    for (size_t i : wildcards) rest.push_back({rows[i].cells->next, rows[i].index, rows[i].is_relevant});
-    pending_.push_back({std::move(rest),
-                        &splits_.emplace_back(Split{problem.splits, nullptr, std::move(constructors)}),
-                        problem.may_show_miss});
+    if (has_others) {
+      const Split& split = splits_.emplace_back(Split{problem.splits, nullptr, std::move(constructors)});
+      pending_.push_back({std::move(others), &split, problem.may_show_miss});
+    }
   }
 
   // The rows that let the constructor through, in order, with its parts in place of the first column.

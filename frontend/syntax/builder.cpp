@@ -37,7 +37,9 @@ Span Builder::deepen(Extent& at, uint32_t below) {
   return at.span;
 }
 
-TypeId Builder::add_type(Extent& at, Type::Node node) { return tree_.types.add({std::move(node), deepen(at)}); }
+TypeId Builder::add_type(Extent& at, Type::Node node) {
+  return tree_.types.add({std::move(node), deepen(at)});
+}
 
 PatternId Builder::add_pattern(Extent& at, Pattern::Node node, Attributes attributes) {
   return tree_.patterns.add({std::move(node), deepen(at), std::move(attributes)});
@@ -195,7 +197,10 @@ expr::Field Builder::punned_field(Extent& at, Path label, TypeId type) {
 // ---- Functions and bindings ----
 
 Parameter Builder::labelled(Extent& at, Label label, PatternId pattern, TypeId type, ExprId default_value) {
-  return {.label = label, .pattern = annotate(at, pattern, type), .default_value = default_value, .span = at.span};
+  return {.label = label,
+          .pattern = annotate(at, pattern, type),
+          .default_value = default_value,
+          .span = at.span};
 }
 
 Parameter Builder::punned(Extent& at, const Extent& mark, const Extent& word, TypeId type,
@@ -227,7 +232,8 @@ Binding Builder::function_binding(Extent& at, Name function_name, std::vector<Pa
   return {.pattern = bound, .value = function(at, std::move(parameters), result, body)};
 }
 
-BindingGroup Builder::bind(BindingGroup group, const Extent& at, Binding binding, Attributes attributes) const {
+BindingGroup Builder::bind(BindingGroup group, const Extent& at, Binding binding,
+                           Attributes attributes) const {
   binding.span = at.span;
   binding.attributes = std::move(attributes);
   group.bindings.push_back(std::move(binding));
@@ -252,7 +258,9 @@ ExprId Builder::let(Extent& at, const Extent& group_at, BindingGroup group, Expr
 
 // ---- Patterns ----
 
-PatternId Builder::variable_pattern(Extent token) { return add_pattern(token, pattern::Variable{name(token)}); }
+PatternId Builder::variable_pattern(Extent token) {
+  return add_pattern(token, pattern::Variable{name(token)});
+}
 
 PatternId Builder::unit_pattern(Extent& at) {
   return add_pattern(at, pattern::Construct{{{}, {"()", at.span}, at.span}});
@@ -307,7 +315,8 @@ TypeParameter::Variance Builder::variance(const Extent& mark) {
   std::erase_if(sign, [](char c) { return c == '!' || c == ' '; });
   if (sign == "+") return TypeParameter::Variance::covariant;
   if (sign == "-") return TypeParameter::Variance::contravariant;
-  if (!sign.empty()) fail(Code::syntax, mark.span, "a type parameter can be marked only with `+`, `-` or `!`");
+  if (!sign.empty())
+    fail(Code::syntax, mark.span, "a type parameter can be marked only with `+`, `-` or `!`");
   return TypeParameter::Variance::unmarked;
 }
 
@@ -360,7 +369,8 @@ ModuleTypeId Builder::functor(Extent& at, const std::vector<FunctorParameter>& p
 
 ItemId Builder::open(Extent& at, Path module, Attributes attributes) {
   Extent module_at{module.span};
-  return add_item(at, item::Open{add_module(module_at, module::Named{std::move(module)})}, std::move(attributes));
+  return add_item(at, item::Open{add_module(module_at, module::Named{std::move(module)})},
+                  std::move(attributes));
 }
 
 ItemId Builder::alias_declaration(Extent& at, Name alias, Path module, Attributes attributes) {

@@ -11,7 +11,11 @@ class TokenReader {
  public:
   TokenReader(std::vector<Token> tokens, std::string_view source, const Tree& tree, const Builder& builder,
               Diagnostics& diagnostics)
-      : tokens_(std::move(tokens)), source_(source), tree_(tree), builder_(builder), diagnostics_(diagnostics) {}
+      : tokens_(std::move(tokens)),
+        source_(source),
+        tree_(tree),
+        builder_(builder),
+        diagnostics_(diagnostics) {}
 
   Parser::symbol_type next() {
     using enum TokenKind;

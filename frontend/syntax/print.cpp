@@ -37,7 +37,8 @@ bool is_operator(std::string_view name) {
   return !std::isalnum(last) && std::string_view("_')]").find(name.back()) == name.npos;
 }
 
-// put() is overloaded for each part of the tree, and write() puts several in a row. An absent id puts nothing.
+// put() is overloaded for each part of the tree, and write() puts several in a row. An absent id puts
+// nothing.
 class Printer {
  public:
   explicit Printer(const Tree& tree) : tree_(tree) {}
@@ -99,7 +100,8 @@ class Printer {
     text[0] == '-' ? write("(", text, ")") : put(text);
   }
   void put(const Label& label) {
-    if (label.kind != Label::Kind::none) write(label.kind == Label::Kind::optional ? "?" : "~", label.name, ":");
+    if (label.kind != Label::Kind::none)
+      write(label.kind == Label::Kind::optional ? "?" : "~", label.name, ":");
   }
   void attributes(const Attributes& ids, std::string_view marks) {
     for (AttributeId id : ids) {
@@ -156,7 +158,8 @@ class Printer {
   void put(const pattern::Variable& node) { put(node.name); }
   void put(const pattern::Literal& node) { put(node.value); }
   void put(const pattern::Range& node) {
-    write(Constant{Constant::Kind::character, node.low}, "..", Constant{Constant::Kind::character, node.high});
+    write(Constant{Constant::Kind::character, node.low}, "..",
+          Constant{Constant::Kind::character, node.high});
   }
   void put(const pattern::Tuple& node) { join(node.items, ", ", "(", ")"); }
   void put(const pattern::Construct& node) { construct(node); }
@@ -174,10 +177,13 @@ class Printer {
   // ---- Expressions ----
   void put(const Parameter& parameter) {
     if (!parameter.pattern) return write("(type ", parameter.abstract_type, ")");
-    if (!parameter.default_value) return write(parameter.label, parameter.pattern, parameter.ellipsis ? "..." : "");
+    if (!parameter.default_value)
+      return write(parameter.label, parameter.pattern, parameter.ellipsis ? "..." : "");
     write(parameter.label, "(", parameter.pattern, " = ", parameter.default_value, ")");
   }
-  void put(const Argument& argument) { write(argument.label, argument.value, argument.ellipsis ? " ..." : ""); }
+  void put(const Argument& argument) {
+    write(argument.label, argument.value, argument.ellipsis ? " ..." : "");
+  }
   void put(const Case& arm) {
     write("| ", arm.pattern);
     optional(" when ", arm.guard);
@@ -190,7 +196,10 @@ class Printer {
     attributes(binding.attributes, "@@");
   }
   void put(const BindingGroup& group) {
-    join(group.bindings, " and ", group.is_recursive ? "let rec " : group.is_mutable ? "let mutable " : "let ");
+    join(group.bindings, " and ",
+         group.is_recursive ? "let rec "
+         : group.is_mutable ? "let mutable "
+                            : "let ");
   }
   void put(const expr::Variable& node) { put(node.path); }
   void put(const expr::Literal& node) { put(node.value); }
@@ -238,8 +247,8 @@ class Printer {
   void put(const expr::Sequence& node) { join(node.items, "; ", "(", ")"); }
   void put(const expr::While& node) { write("(while ", node.condition, " do ", node.body, " done)"); }
   void put(const expr::For& node) {
-    write("(for ", node.variable, " = ", node.first, node.is_downward ? " downto " : " to ", node.last, " do ",
-          node.body, " done)");
+    write("(for ", node.variable, " = ", node.first, node.is_downward ? " downto " : " to ", node.last,
+          " do ", node.body, " done)");
   }
   void put(const expr::Annotated& node) { write("(", node.value, " : ", node.type, ")"); }
   void put(const expr::Assert& node) { write("(assert ", node.condition, ")"); }
@@ -249,7 +258,9 @@ class Printer {
   void put(const expr::Break&) { put("[%break]"); }
   void put(const expr::Continue&) { put("[%continue]"); }
   void put(const expr::Return& node) { write("[%return ", node.value, "]"); }
-  void put(const expr::TypeTest& node) { write("(", node.value, node.is_cast ? " :?> " : " :? ", node.type, ")"); }
+  void put(const expr::TypeTest& node) {
+    write("(", node.value, node.is_cast ? " :?> " : " :? ", node.type, ")");
+  }
 
   // ---- Declarations ----
   void put(const FieldDeclaration& field) {
@@ -315,7 +326,9 @@ class Printer {
     write("external ", node.name, " : ", node.type, " =");
     for (const std::string& symbol : node.symbols) write(" ", escaped(symbol, '"'));
   }
-  void put(const item::Types& node) { join(node.declarations, " and ", node.is_recursive ? "type " : "type nonrec "); }
+  void put(const item::Types& node) {
+    join(node.declarations, " and ", node.is_recursive ? "type " : "type nonrec ");
+  }
   void put(const item::Exception& node) {
     write("exception ", node.declaration.constructor);
     if (node.declaration.same_as) write(" = ", *node.declaration.same_as);

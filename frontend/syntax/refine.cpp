@@ -81,7 +81,8 @@ class Refiner {
   size_t find_closer() const {
     for (size_t ahead = 1, depth = 1;; ++ahead) {
       TokenKind kind = peek(ahead).kind;
-      depth += is_one_of(kind, {LEFT_BRACKET, LEFT_ARRAY, ATTRIBUTE_START, EXTENSION_START, VARIANT_TYPE_START});
+      depth +=
+          is_one_of(kind, {LEFT_BRACKET, LEFT_ARRAY, ATTRIBUTE_START, EXTENSION_START, VARIANT_TYPE_START});
       depth -= is_one_of(kind, {RIGHT_BRACKET, RIGHT_ARRAY});
       if (depth == 0 || is_one_of(kind, {END_OF_FILE, BAD_CHARACTER, UNCLOSED_STRING, UNCLOSED_COMMENT,
                                          UNCLOSED_STRING_IN_COMMENT})) {

@@ -39,12 +39,15 @@ std::optional<Wording> lexical_wording(const Stuck& stuck) {
       return Wording{fmt::format("`{}` is not a number", stuck.text()),
                      "a name cannot start with a digit, and needs a space to follow a number"};
     case BAD_ESCAPE:
-      return Wording{"this is not the escape of a character",
-                     R"(the escapes are `\\ \" \' \n \t \b \r`, and codes such as `\065`, `\x41` and `\o101`)"};
+      return Wording{
+          "this is not the escape of a character",
+          R"(the escapes are `\\ \" \' \n \t \b \r`, and codes such as `\065`, `\x41` and `\o101`)"};
     case UNCLOSED_STRING: {
-      std::string closer = stuck.text() == "\"" ? "\"" : fmt::format("|{}}}", stuck.text().substr(1, stuck.text().size() - 2));
-      return Wording{"this string is never closed",
-                     fmt::format("end it with `{}`, or look for an earlier string that lacks its end", closer)};
+      std::string closer =
+          stuck.text() == "\"" ? "\"" : fmt::format("|{}}}", stuck.text().substr(1, stuck.text().size() - 2));
+      return Wording{
+          "this string is never closed",
+          fmt::format("end it with `{}`, or look for an earlier string that lacks its end", closer)};
     }
     case UNCLOSED_COMMENT:
       return Wording{"this comment is never closed",
@@ -55,10 +58,9 @@ std::optional<Wording> lexical_wording(const Stuck& stuck) {
       return Wording{"this comment holds a string that is never closed",
                      "quotes must pair up even in a comment"};
     case ATTRIBUTE_START:
-      if (stuck.kind(1) == END_OF_FILE && stuck.rest_of_file().substr(stuck.text().size()).starts_with(']')) {
-        return Wording{"this attribute has no name"};
-      }
-      return Wording{"this attribute needs a name and a closing `]`", "an attribute looks like `[@inline never]`"};
+
+      return Wording{"this attribute needs a name and a closing `]`",
+                     "an attribute looks like `[@inline never]`"};
     default: return std::nullopt;
   }
 }
@@ -121,7 +123,8 @@ std::optional<int> find_opener(const Stuck& stuck, TokenKind closer) {
 // For the few places that want neither a phrase nor a closer.
 std::string list_expected(const Stuck& stuck) {
   std::vector<TokenKind> kinds;
-  for (TokenKind kind : {LOWER_NAME, UPPER_NAME, STRING, COLON, DOT, QUOTE, COMMA, LEFT_PAREN, TYPE, MODULE}) {
+  for (TokenKind kind :
+       {LOWER_NAME, UPPER_NAME, STRING, COLON, DOT, QUOTE, COMMA, LEFT_PAREN, TYPE, MODULE}) {
     bool is_detail = is_one_of(kind, {LEFT_PAREN, QUOTE, TYPE, MODULE}) && stuck.expects(LOWER_NAME);
     if (stuck.expects(kind) && !is_detail) kinds.push_back(kind);
   }
@@ -165,7 +168,8 @@ bool report_lexical_error(const Stuck& stuck, Diagnostics& diagnostics) {
 }
 
 void report_grammar_error(const Stuck& stuck, Diagnostics& diagnostics) {
-  bool starts_method = stuck.kind() == METHOD && is_one_of(stuck.kind(1), {LOWER_NAME, UPPER_NAME, VIRTUAL, ATTRIBUTE});
+  bool starts_method =
+      stuck.kind() == METHOD && is_one_of(stuck.kind(1), {LOWER_NAME, UPPER_NAME, VIRTUAL, ATTRIBUTE});
   if (starts_method && stuck.expects_expression() && !stuck.is_in_first_column()) {
     diagnostics.error(Code::method, stuck.span(), "a method cannot be defined inside an expression")
         .hint("move it to the top level");
@@ -175,9 +179,11 @@ void report_grammar_error(const Stuck& stuck, Diagnostics& diagnostics) {
   std::optional<TokenKind> closer = missing_closer(stuck);
   // Among the items of a `struct`, a stray token is likelier than a missing `end`.
   if (stuck.expects_item() && !is_one_of(stuck.kind(), {END_OF_FILE, RIGHT_PAREN, LET})) closer.reset();
-  Diagnostic& error = diagnostics.error(Code::syntax, stuck.span(), headline(stuck, missing_phrase(stuck), closer));
+  Diagnostic& error =
+      diagnostics.error(Code::syntax, stuck.span(), headline(stuck, missing_phrase(stuck), closer));
   if (std::optional<int> opener = closer ? find_opener(stuck, *closer) : std::nullopt) {
-    error.note(stuck.span(*opener), fmt::format("this `{}` has no {}", stuck.text(*opener), describe(*closer)));
+    error.note(stuck.span(*opener),
+               fmt::format("this `{}` is waiting for its {}", stuck.text(*opener), describe(*closer)));
   }
   if (std::optional<std::string> hint = guess_slip(stuck)) error.hint(std::move(*hint));
 }

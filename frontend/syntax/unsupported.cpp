@@ -17,8 +17,8 @@ struct Feature {
 constexpr Feature objects{"objects and classes are", "use a record of functions, or a module"};
 constexpr Feature gadts{"GADTs are", "declare an ordinary constructor: `Name of arguments`"};
 constexpr Feature refutations{"refutation cases, which belong to GADTs, are", "write `assert false`"};
-constexpr Feature polymorphic_variants{"polymorphic variants are",
-                                       "declare a variant type, `type t = Red | Green`, and drop the backquote"};
+constexpr Feature polymorphic_variants{
+    "polymorphic variants are", "declare a variant type, `type t = Red | Green`, and drop the backquote"};
 constexpr Feature first_class_modules{"first-class modules are", "use a functor, or a record of functions"};
 constexpr Feature recursive_modules{"recursive modules are",
                                     "define the types together with `and`, and the functions with `let rec`"};
@@ -29,18 +29,25 @@ constexpr Feature extension_aliases{"`=` in `type exn += ...` is", "write `excep
 constexpr Feature private_types{"`private` types are", "make the type abstract, or leave out `private`"};
 constexpr Feature coercions{"coercions with `:>` are", "use an annotation, `(e : t)`, or a function"};
 constexpr Feature constraints{"`constraint` is", "write the type in place of the variable"};
-constexpr Feature module_type_of{"`module type of` is", "write the signature out, and name it with `module type`"};
+constexpr Feature module_type_of{"`module type of` is",
+                                 "write the signature out, and name it with `module type`"};
 constexpr Feature module_type_constraints{"`with module type` is", "define the module type in the signature"};
 constexpr Feature substitutions{"`:=` in a signature item is", "write `=`"};
 constexpr Feature opens_in_types{"opening a module in a type is", "qualify each name: `M.t list`"};
-constexpr Feature extensions{"extension nodes are",
-                             "Miser runs no preprocessor, and knows only `[%break]`, `[%continue]` and `[%return e]`"};
-constexpr Feature index_operators{"user-defined index operators are", "use ordinary `get` and `set` functions"};
+constexpr Feature extensions{
+    "extension nodes are",
+    "Miser runs no preprocessor, and knows only `[%break]`, `[%continue]` and `[%return e]`"};
+constexpr Feature index_operators{"user-defined index operators are",
+                                  "use ordinary `get` and `set` functions"};
 constexpr Feature bigarrays{"`Bigarray` and its `a.{i}` are", "use an array: `a.(i)`"};
 constexpr Feature nativeints{"`nativeint` is", "use `int`, or `int64` with the suffix `L`"};
-constexpr Feature non_ascii_names{"non-ASCII identifiers are", "spell the name with a-z, A-Z, digits, `_` and `'`"};
+constexpr Feature non_ascii_names{"non-ASCII identifiers are",
+                                  "spell the name with a-z, A-Z, digits, `_` and `'`"};
 constexpr Feature raw_names{"raw identifiers are", "choose a name that is not a keyword"};
-constexpr Feature directives{"toplevel directives are", "remove it, and name other files on the command line"};
+constexpr Feature directives{"toplevel directives are",
+                             "remove it, and name other files on the command line"};
+
+const Feature* when(bool condition, const Feature& feature) { return condition ? &feature : nullptr; }
 
 bool is_name(TokenKind kind) { return kind == LOWER_NAME || kind == UPPER_NAME; }
 
@@ -55,7 +62,8 @@ TokenKind previous(const Stuck& stuck) {
 
 // The keyword that starts the phrase which the parser is in.
 TokenKind leading_keyword(const Stuck& stuck) {
-  std::optional<int> at = stuck.find_before({LET, TYPE, MODULE, EXCEPTION, LOCAL_EXCEPTION, VAL, EXTERNAL, METHOD});
+  std::optional<int> at =
+      stuck.find_before({LET, TYPE, MODULE, EXCEPTION, LOCAL_EXCEPTION, VAL, EXTERNAL, METHOD});
   return at ? stuck.kind(*at) : END_OF_FILE;
 }
 
@@ -81,18 +89,20 @@ const Feature* from_hash(const Stuck& stuck) {
 
 const Feature* from_keyword(const Stuck& stuck) {
   TokenKind before = previous(stuck), after = stuck.kind(1);
-  auto when = [](bool condition, const Feature& feature) { return condition ? &feature : nullptr; };
   switch (stuck.kind()) {
     case OBJECT: {
-      bool has_body = is_one_of(after, {VAL, METHOD, END, LEFT_PAREN, CLASS_KEYWORD, CONSTRAINT, ATTRIBUTE});
+      bool has_body =
+          is_one_of(after, {VAL, METHOD, END, LEFT_PAREN, CLASS_KEYWORD, CONSTRAINT, ATTRIBUTE, PRODUCT_OP});
       return when(wants_operand(stuck) && has_body, objects);
     }
     case NEW: return when(wants_operand(stuck) && is_name(after), objects);
     case CLASS:
-      return when(stuck.expects_item() && is_one_of(after, {LOWER_NAME, TYPE, VIRTUAL, LEFT_BRACKET, ATTRIBUTE}),
-                  objects);
+      return when(
+          stuck.expects_item() && is_one_of(after, {LOWER_NAME, TYPE, VIRTUAL, LEFT_BRACKET, ATTRIBUTE}),
+          objects);
     case PRIVATE: return when(is_one_of(before, {EQUAL, PLUS_EQUAL}) && !wants_operand(stuck), private_types);
-    case CONSTRAINT: return when(leading_keyword(stuck) == TYPE && !is_one_of(after, {EQUAL, COLON}), constraints);
+    case CONSTRAINT:
+      return when(leading_keyword(stuck) == TYPE && !is_one_of(after, {EQUAL, COLON}), constraints);
     case REC: return when(before == MODULE, recursive_modules);
     case VAL: return when(before == LEFT_PAREN && stuck.expects(STRUCT), first_class_modules);
     case MODULE:
@@ -108,7 +118,6 @@ const Feature* from_keyword(const Stuck& stuck) {
 
 const Feature* from_symbol(const Stuck& stuck) {
   TokenKind before = previous(stuck), after = stuck.kind(1);
-  auto when = [](bool condition, const Feature& feature) { return condition ? &feature : nullptr; };
   switch (stuck.kind()) {
     case NATIVEINT: return &nativeints;
     case NON_ASCII_NAME: return &non_ascii_names;
@@ -119,7 +128,8 @@ const Feature* from_symbol(const Stuck& stuck) {
     case HASH: return from_hash(stuck);
     case BACKQUOTE: return when(is_name(after), polymorphic_variants);
     case VARIANT_TYPE_START: return when(stuck.expects(QUOTE), polymorphic_variants);
-    case LEFT_BRACKET: return when(stuck.expects(QUOTE) && starts_variant_type(stuck, 0), polymorphic_variants);
+    case LEFT_BRACKET:
+      return when(stuck.expects(QUOTE) && starts_variant_type(stuck, 0), polymorphic_variants);
     case INDEX_OP: return when(is_one_of(after, {LEFT_PAREN, LEFT_BRACKET, LEFT_BRACE}), index_operators);
     case LEFT_BRACE: return when(before == DOT && stuck.expects(LEFT_BRACKET), bigarrays);
     case LEFT_PAREN: return when(before == DOT && stuck.kind(-2) == UPPER_NAME, opens_in_types);
