@@ -42,15 +42,15 @@ PREDEFINED(Undefined_recursive_module, 1, location_type);
 const StaticException miser_bounds_error{&miser_exception_Invalid_argument,
                                          &static_string_object<"index out of bounds">};
 
-uint64_t miser_resource_failures;
+void (*miser_resource_failure_hook)();
 
 void raise_out_of_memory() {
-  miser_resource_failures += 1;
+  if (miser_resource_failure_hook) miser_resource_failure_hook();
   miser_raise(word(&miser_exception_Out_of_memory));
 }
 
 void raise_stack_overflow() {
-  miser_resource_failures += 1;
+  if (miser_resource_failure_hook) miser_resource_failure_hook();
   miser_raise(word(&miser_exception_Stack_overflow));
 }
 

@@ -28,8 +28,8 @@ extern const PredefinedException miser_exception_Out_of_memory, miser_exception_
     miser_exception_Undefined_recursive_module;
 extern const StaticException miser_bounds_error;
 
-// How often Stack_overflow or Out_of_memory has been raised. The audit does not judge a call that saw one.
-extern uint64_t miser_resource_failures;
+// If set, this is called before Stack_overflow or Out_of_memory is raised. The audit sets it.
+extern void (*miser_resource_failure_hook)();
 
 Word miser_exception_text(Word exception);  // As Printexc.to_string gives it, without the user's printers.
 }

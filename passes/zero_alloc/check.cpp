@@ -40,6 +40,7 @@ std::vector<Obligation> obligations_of(const cmm::Program& program, Checking che
   for (FunctionId function : program.functions.ids()) {
     DefinitionId definition = program.functions[function].identity.definition;
     if (!definition || program.functions[function].is_removed()) continue;
+    if (!program.functions[function].identity.is_reached) continue;
     for (Promise& promise :
          promises_to_check(program.provenance.definitions[definition].annotations, checking)) {
       obligations.push_back({function, definition, std::move(promise)});
@@ -66,13 +67,14 @@ std::vector<Outcome> breaches(const Promise& promise, Summary summary) {
 
 Diagnostic error_for(const Obligation& obligation, Explanation explanation, const cmm::Program& program) {
   const Definition& definition = program.provenance.definitions[obligation.definition];
-  std::string message =
-      fmt::format("{} may allocate {}", source_name(definition, definition.unit), describe(explanation.kind));
+  const Identity& identity = program.functions[obligation.function].identity;
+  std::string name = source_name(definition, definition.unit);
+  if (!identity.instance.empty())
+    name = fmt::format("the instance `{}`", instance_name(definition, identity));
+  if (identity.first_call.file)
+    explanation.notes.push_back({identity.first_call, name + " is first called here"});
+  std::string message = fmt::format("{} may allocate {}", name, describe(explanation.kind));
   if (!obligation.promise.custom_message.empty()) message += ": " + obligation.promise.custom_message;
-  const std::vector<std::string>& instance = program.functions[obligation.function].identity.instance;
-  for (size_t i = 0; i < instance.size(); ++i) {
-    message += (i == 0 ? "\nwhen it is called with " : ", ") + instance[i];
-  }
   if (explanation.kind >= Ending::Kind::raises) message += "\na `strict` promise covers error paths too";
   if (size_t more = explanation.sites_not_shown; more > 0) {
     message += fmt::format("\nthe first {} sites are shown, and there {} {} more", sites_shown,

@@ -11,19 +11,16 @@ namespace {
 
 using Kind = Ending::Kind;
 
-// What follows "allocates" or "may allocate".
-std::string_view and_then(Outcome via) {
-  switch (via) {
-    case Outcome::nor: return "";
-    case Outcome::exn: return " and raises";
-    case Outcome::ctl: return " and does not return";
-    case Outcome::div: return " and may never return";
-  }
-  return "";
+// What a callee does, by the part of its summary that is `top`.
+std::string_view allocates(Outcome via) {
+  constexpr std::string_view phrases[] = {"allocates", "allocates and does not return",
+                                          "allocates and raises", "allocates and may never return"};
+  return phrases[size_t(via)];
 }
-
-std::string_view still_allowed(Outcome via) {
-  return via == Outcome::exn ? "allocate and raise" : "allocate and never return";
+std::string_view allocate(Outcome via) {
+  constexpr std::string_view phrases[] = {"allocate", "allocate and not return", "allocate and raise",
+                                          "allocate and never return"};
+  return phrases[size_t(via)];
 }
 
 // Writes the notes of one chain. It lays the frames of all the steps end to end, so that real and inlined
@@ -90,9 +87,10 @@ class ChainWriter {
     DefinitionId library = library_function(begin, end);
     std::string through = library ? fmt::format("calls {}, which ", name(library)) : "";
     if (end == links_.size()) return through + final_predicate(/*is_hidden=*/bool(library));
-    bool is_certain = last().is<cmm::Alloc>();
-    return fmt::format("{}calls {}, which {}{}", through, name(links_[end].frame.owner),
-                       is_certain ? "allocates" : "may allocate", and_then(links_[end - 1].via));
+    Outcome via = links_[end - 1].via;
+    std::string callee = name(links_[end].frame.owner);
+    return last().is<cmm::Alloc>() ? fmt::format("{}calls {}, which {}", through, callee, allocates(via))
+                                   : fmt::format("{}calls {}, which may {}", through, callee, allocate(via));
   }
 
   std::string final_predicate(bool is_hidden) const {
@@ -102,7 +100,7 @@ class ChainWriter {
       return fmt::format("allocates {}{}", what, is_hidden ? "" : " here");
     }
     if (assumption_on(last(), program_, checking_) != nullptr) {
-      return fmt::format("makes a call whose assumption still allows it to {}", still_allowed(via));
+      return fmt::format("makes a call whose assumption still allows it to {}", allocate(via));
     }
     if (const auto* call = last().as<Call>()) return direct_call(call->callee, via);
     if (const auto* call = last().as<CallExternal>()) {
@@ -112,8 +110,8 @@ class ChainWriter {
                            external.name);
       }
       bool is_named = !is_hidden && !external.name.empty() && !external.name.starts_with("Miser_");
-      return is_named ? fmt::format("calls `{}`, which allocates{}", external.name, and_then(via))
-                      : fmt::format("allocates{}{}", via == Outcome::nor ? " its result" : "", and_then(via));
+      return is_named ? fmt::format("calls `{}`, which {}", external.name, allocates(via))
+                      : std::string(via == Outcome::nor ? "allocates its result" : allocates(via));
     }
     cmm::TextId what = last().as<cmm::CallIndirect>()->what;
     if (is_hidden) return "calls a function that is not known at compile time, and so may allocate";
@@ -124,12 +122,12 @@ class ChainWriter {
   std::string direct_call(FunctionId function, Outcome via) const {
     std::string callee = name(program_.functions[function].identity.definition);
     if (assumption_on(function, program_, checking_) != nullptr) {
-      return fmt::format("calls {}, whose assumption still allows it to {}", callee, still_allowed(via));
+      return fmt::format("calls {}, whose assumption still allows it to {}", callee, allocate(via));
     }
     if (program_.functions[function].is_removed())
       return fmt::format("calls {}, which has no summary", callee);
-    return fmt::format("calls {}{}, which may allocate{}{}", callee,
-                       chain_.end == Chain::End::recursion ? " again" : "", and_then(via),
+    return fmt::format("calls {}{}, which may {}{}", callee,
+                       chain_.end == Chain::End::recursion ? " again" : "", allocate(via),
                        chain_.end == Chain::End::cut ? " (the rest of this chain is left out)" : "");
   }
 

@@ -30,4 +30,10 @@ std::string source_name(const Definition& definition, std::string_view unit) {
                     : fmt::format("`{}`", definition.name);
 }
 
+std::string instance_name(const Definition& definition, const Identity& identity) {
+  std::string name = definition.name.empty() ? "fun" : definition.name;
+  for (size_t i = 0; i < identity.instance.size(); ++i) name += (i == 0 ? "(" : ", ") + identity.instance[i];
+  return identity.instance.empty() ? name : name + ")";
+}
+
 }  // namespace miser::zero_alloc

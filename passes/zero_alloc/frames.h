@@ -21,4 +21,7 @@ bool is_shown(const Frame& frame, const cmm::Program& program, const Sources& so
 // In backquotes, and as code in `unit` would write it: "`Inner.f`", "`List.iter`", "anonymous function".
 std::string source_name(const Definition& definition, std::string_view unit);
 
+// With what is known of its arguments, if it is an instance: "area(circle)".
+std::string instance_name(const Definition& definition, const Identity& identity);
+
 }  // namespace miser::zero_alloc

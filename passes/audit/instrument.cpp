@@ -1,0 +1,189 @@
+#include "passes/audit/instrument.h"
+
+#include "passes/audit/lines.h"
+#include "passes/audit/wrapper.h"
+#include "passes/zero_alloc/effects.h"
+#include "passes/zero_alloc/frames.h"
+#include "runtime/layout.h"
+
+namespace miser::audit {
+namespace {
+
+using SymbolKind = cmm::Symbol::Kind;
+
+Trust trust_in(const Subject& subject) {
+  if (!subject.assumption) return Trust::proved;
+  return subject.assumption->at_most == Summary{} ? Trust::excused : Trust::assumed;
+}
+
+void set_verdicts(uint64_t (&words)[end_count], Summary summary) {
+  words[nor] = uint64_t(summary.nor);
+  words[exn] = uint64_t(summary.exn);
+  words[div] = uint64_t(summary.div);
+}
+
+template <class Struct>
+std::string bytes_of(const Struct& value) {
+  return {reinterpret_cast<const char*>(&value), sizeof value};
+}
+
+class Instrumenter {
+ public:
+  Instrumenter(cmm::Program& program, const zero_alloc::Summaries& summaries, const Sources& sources)
+      : program_(program),
+        summaries_(summaries),
+        sources_(sources),
+        symbols_{program.symbols.add({"miser_audit_table", SymbolKind::variable}),
+                 imported(layout::allocations_symbol), imported(layout::allocated_bytes_symbol)},
+        runtime_{declare("miser_audit_start", 1), declare("miser_audit_leave", 4),
+                 declare("miser_audit_reenter", 1), declare("miser_audit_excuse", 0)} {}
+
+  Plan run(const Settings& settings) {
+    choose_functions();
+    for (FunctionId function : program_.functions.ids()) outline_assumed_calls(function);
+    if (settings.counts_lines) plan_.lines = count_lines(program_, sources_, symbols_, lines_offset());
+    for (const Wrapping& wrapping : wrappings_) wrap(program_, wrapping, symbols_, runtime_);
+    define_table(settings.table_path);
+    start_before_main();
+    program_.counts_allocations = true;
+    return std::move(plan_);
+  }
+
+ private:
+  cmm::SymbolId imported(const char* name) {
+    for (cmm::SymbolId symbol : program_.symbols.ids()) {
+      if (program_.symbols[symbol].name == name) return symbol;
+    }
+    return program_.symbols.add({name, SymbolKind::imported});
+  }
+
+  ExternalId declare(const char* symbol, size_t parameter_count) {
+    return program_.externals.add(
+        {symbol, symbol, std::vector(parameter_count, CType::word), CType::unit, zero_alloc::returns});
+  }
+
+  size_t lines_offset() const { return probe_offset(plan_.probes.size()); }
+
+  Wrapping& add_probe(FunctionId wrapped, Subject subject) {
+    size_t probe = plan_.probes.size();
+    wrappings_.push_back(
+        {wrapped, probe, probe, false, trust_in(subject), subject.summary.nor != Verdict::bot});
+    plan_.probes.push_back(std::move(subject));
+    return wrappings_.back();
+  }
+
+  void choose_functions() {
+    Table<DefinitionId, std::optional<size_t>> gates(program_.provenance.definitions.size());
+    for (FunctionId function : program_.functions.ids()) {
+      DefinitionId id = program_.functions[function].identity.definition;
+      if (!id || program_.functions[function].is_removed()) continue;
+      const Definition& definition = program_.provenance.definitions[id];
+      const Assumption* assumption = zero_alloc::assumption_on(function, program_, summaries_.checking);
+      bool is_listed = sources_.is_given(definition.span) && !definition.name.empty();
+      if (!is_listed && assumption == nullptr && definition.annotations.promises.empty()) continue;
+
+      Subject subject{.function = function, .owner = id, .summary = summaries_.of[function]};
+      if (assumption != nullptr) subject.assumption = *assumption;
+      Wrapping& wrapping = add_probe(function, subject);
+      if (gates[id]) {
+        wrapping.gate = *gates[id];
+        wrapping.shares_gate = wrappings_[wrapping.gate].shares_gate = true;
+      } else {
+        gates[id] = wrapping.probe;
+      }
+    }
+  }
+
+  // A call can have two: its own, and its external's [@@noalloc]. Each is judged, the outer one last.
+  void outline_assumed_calls(FunctionId function) {
+    for (cmm::Block& block : program_.functions[function].blocks) {
+      for (cmm::Instr& instr : block.instrs) {
+        const Assumption* assumption = zero_alloc::assumption_on(instr, program_, summaries_.checking);
+        if (const auto* call = instr.as<CallExternal>()) {
+          const External& external = program_.externals[call->callee];
+          if (external.noalloc.file) outline(function, instr, {external.noalloc, zero_alloc::returns});
+        }
+        if (assumption != nullptr) outline(function, instr, *assumption);
+      }
+    }
+  }
+
+  // Replaces the call by one of a new function, which makes the call and nothing else.
+  void outline(FunctionId caller_id, cmm::Instr& instr, const Assumption& assumption) {
+    const cmm::Function& caller = program_.functions[caller_id];
+    bool was_tail = cmm::is_tail_call(instr);
+    cmm::Function stub;
+    stub.identity.name = caller.identity.name + ".assumed";
+    if (was_tail) stub.results = caller.results;
+    for (ValueId result : instr.results) stub.results.push_back(caller.types[result]);
+
+    Builder<cmm::Function> code(stub);
+    code.origin = instr.origin;
+    for (ValueId operand : instr.operands) stub.add_parameter(entry_block, caller.types[operand]);
+    cmm::Op call = instr.op;
+    if (instr.is<CallExternal>()) {
+      code.finish(Return{}, code.raising(call, stub.parameters(), stub.results));
+    } else {
+      (instr.is<Call>() ? std::get<Call>(call).is_tail : std::get<cmm::CallIndirect>(call).is_tail) = true;
+      code.finish(call, stub.parameters());
+    }
+
+    Subject subject{.summary = assumption.at_most, .assumption = assumption};
+    for (const zero_alloc::Frame& frame : zero_alloc::frames_of(instr.origin, caller_id, program_)) {
+      if (!sources_.is_users(frame.span)) continue;
+      subject.owner = frame.owner;
+      subject.call = frame.span;
+    }
+    FunctionId stub_id = program_.functions.add(std::move(stub));
+    add_probe(stub_id, subject);
+    instr.op = Call{stub_id, was_tail};
+  }
+
+  void define_table(const std::string& path) {
+    cmm::SymbolId path_symbol =
+        program_.symbols.add({"miser_audit_path", SymbolKind::constant, {path + '\0'}});
+    std::vector<cmm::DataItem>& data = program_.symbols[symbols_.table].data;
+    data = {cmm::Address{path_symbol},
+            cmm::Integer{int64_t(plan_.probes.size())},
+            cmm::Integer{int64_t(plan_.lines.size())},
+            cmm::Integer{1},
+            cmm::Address{symbols_.table, int32_t(lines_offset())},
+            cmm::Integer{0}};
+    static_assert(sizeof(Header) == 6 * layout::word_bytes);
+    for (size_t index = 0; index < plan_.probes.size(); ++index) {
+      const Subject& subject = plan_.probes[index];
+      Probe probe{.gate = {.probe = index}, .trust = trust_in(subject)};
+      set_verdicts(probe.summary, subject.summary);
+      if (subject.assumption) set_verdicts(probe.assumption, subject.assumption->at_most);
+      data.emplace_back(bytes_of(probe));
+    }
+    if (!plan_.lines.empty()) data.emplace_back(std::string(plan_.lines.size() * sizeof(Line), '\0'));
+  }
+
+  void start_before_main() {
+    cmm::Function start;
+    start.identity.name = "audit.start";
+    start.results = program_.functions[program_.main].results;
+    TableBuilder code(start, symbols_);
+    code.effect(CallExternal{runtime_.start}, {code.address(0)});
+    code.finish(Call{program_.main, /*is_tail=*/true}, {});
+    program_.main = program_.functions.add(std::move(start));
+  }
+
+  cmm::Program& program_;
+  const zero_alloc::Summaries& summaries_;
+  const Sources& sources_;
+  TableSymbols symbols_;
+  RuntimeCalls runtime_;
+  Plan plan_;
+  std::vector<Wrapping> wrappings_;  // One for each probe.
+};
+
+}  // namespace
+
+Plan instrument(cmm::Program& program, const zero_alloc::Summaries& summaries, const Sources& sources,
+                const Settings& settings) {
+  return Instrumenter(program, summaries, sources).run(settings);
+}
+
+}  // namespace miser::audit
