@@ -84,7 +84,7 @@ Word format_integer(const Conversion& conversion, int64_t number, int bits) {
   Word text = integer_text(conversion, number, bits);
   const int64_t prefix = prefix_size(text);
   if (conversion.has_precision) text = widen(text, prefix + conversion.precision, prefix, '0');
-  return pad(conversion, text, conversion.zero_padded && !conversion.has_precision);
+  return pad(conversion, text, conversion.zero_padded);
 }
 
 // C's conversion of that letter. A negative precision is C's default.
@@ -153,13 +153,12 @@ Word miser_format_float(Word spec, Word width, Word precision, double value) {
   return pad(conversion, float_text(conversion, value), conversion.zero_padded);
 }
 
-// OCaml never truncates a string: it takes a precision for the width, if there is no other.
 Word miser_format_string(Word spec, Word width, Word precision, Word value) {
-  const Conversion conversion(spec, width == 0 ? precision : width, precision);
+  const Conversion conversion(spec, width, precision);
   return pad(conversion, conversion.letter == 'S' ? quoted(value) : value, /*with_zeros=*/false);
 }
 
-// And it never pads a character.
+// OCaml never pads a character.
 Word miser_format_char(Word spec, Word width, Word precision, Word value) {
   const char character = char(to_int(value));
   return Conversion(spec, width, precision).letter == 'C' ? quoted_char(character)

@@ -30,7 +30,7 @@ end
 
 (* ---- Making and copying ---- *)
 
-let create_float count = if count < 0 then raise (Invalid_argument "Array.create_float") else make count 0.
+let create_float count = if count < 0 then raise (Invalid_argument "Float.Array.create") else make count 0.
 
 let init count f =
   if count < 0 then raise (Invalid_argument "Array.init");
@@ -78,8 +78,8 @@ let blit source source_start target target_start count =
 
 (* ---- Traversal ---- *)
 
-let iter f array = for i = 0 to length array - 1 do f (unsafe_get array i) done
-let iteri f array = for i = 0 to length array - 1 do f i (unsafe_get array i) done
+let iter (f : 'a -> unit) array = for i = 0 to length array - 1 do f (unsafe_get array i) done
+let iteri (f : int -> 'a -> unit) array = for i = 0 to length array - 1 do f i (unsafe_get array i) done
 let map f array = init (length array) (fun i -> f (unsafe_get array i))
 let mapi f array = init (length array) (fun i -> f i (unsafe_get array i))
 let map_inplace f array = for i = 0 to length array - 1 do unsafe_set array i (f (unsafe_get array i)) done
@@ -100,7 +100,7 @@ let fold_left_map f initial array =
   let mapped = map (fun x -> let next, y = f !total x in total := next; y) array in
   (!total, mapped)
 
-let iter2 f a b =
+let iter2 (f : 'a -> 'b -> unit) a b =
   if length a <> length b then raise (Invalid_argument "Array.iter2: arrays must have the same length");
   for i = 0 to length a - 1 do f (unsafe_get a i) (unsafe_get b i) done
 

@@ -65,12 +65,15 @@ let unsafe_add buffer text start count =
 
 let add_substring buffer text start count =
   if is_outside (string_length text) start count then
-    raise (Invalid_argument "Buffer.add_substring/add_subbytes");
+    raise (Invalid_argument "Buffer.add_substring");
   unsafe_add buffer text start count
+
+let add_subbytes buffer bytes start count =
+  if is_outside (capacity bytes) start count then raise (Invalid_argument "Buffer.add_subbytes");
+  unsafe_add buffer (as_string bytes) start count
 
 let add_string buffer text = unsafe_add buffer text 0 (string_length text)
 let add_bytes buffer bytes = add_string buffer (as_string bytes)
-let add_subbytes buffer bytes start count = add_substring buffer (as_string bytes) start count
 let add_buffer buffer other = unsafe_add buffer (as_string other.bytes) 0 other.used
 
 let rec add_channel buffer channel count =

@@ -5,6 +5,9 @@ include Bytes
 let init count ~f = init count f
 let sub text ~pos ~len = sub text pos len
 let blit ~src ~src_pos ~dst ~dst_pos ~len = blit src src_pos dst dst_pos len
+let unsafe_blit ~src ~src_pos ~dst ~dst_pos ~len = unsafe_blit src src_pos dst dst_pos len
+let unsafe_blit_string ~src ~src_pos ~dst ~dst_pos ~len = unsafe_blit_string src src_pos dst dst_pos len
+let unsafe_fill text ~pos ~len c = unsafe_fill text pos len c
 let concat ~sep parts = concat sep parts
 let split_on_char ~sep text = split_on_char sep text
 let iter ~f text = iter f text

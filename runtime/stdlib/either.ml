@@ -15,10 +15,10 @@ let fold ~left ~right = function Left x -> left x | Right x -> right x
 let iter ~left ~right either : unit = fold ~left ~right either
 let for_all ~left ~right either : bool = fold ~left ~right either
 
-let equal ~left ~right a b =
+let equal ~(left : 'a -> 'a -> bool) ~(right : 'b -> 'b -> bool) a b =
   match (a, b) with Left x, Left y -> left x y | Right x, Right y -> right x y | _ -> false
 
-let compare ~left ~right a b =
+let compare ~(left : 'a -> 'a -> int) ~(right : 'b -> 'b -> int) a b =
   match (a, b) with
   | Left x, Left y -> left x y
   | Right x, Right y -> right x y

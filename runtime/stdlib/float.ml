@@ -70,6 +70,7 @@ let classify_float x = classify_float x
 let of_string_opt text = float_of_string_opt text
 let is_nan (x : float) = x <> x
 let is_finite x = x -. x = 0.
+let is_infinite x = abs x = infinity
 let is_integer x = is_finite x && trunc x = x
 let equal a b = compare a b = 0
 

@@ -1,8 +1,6 @@
 (* Lists. A function that builds one in order does so in one pass and in constant stack: it makes each cell with
    `open_cons`, and its `..._after` loop hangs the next cell on the last one. *)
 
-type 'a t = 'a list = [] | ( :: ) of 'a * 'a list
-
 open struct
   external open_cons : 'a -> 'a list = "%open_cons"
   external set_tail : 'a list -> 'a list -> unit = "%set_tail"
@@ -54,17 +52,20 @@ let rec compare_length_with list n =
   | [] -> compare 0 n
   | _ :: rest -> if n <= 0 then 1 else compare_length_with rest (n - 1)
 
-let rec equal same a b =
+let rec equal (same : 'a -> 'a -> bool) a b =
   match (a, b) with [], [] -> true | x :: a, y :: b -> same x y && equal same a b | _ -> false
 
 (* ---- Traversal ---- *)
 
-let rec iter f = function [] -> () | x :: rest -> f x; iter f rest
+let rec iter (f : 'a -> unit) = function [] -> () | x :: rest -> f x; iter f rest
 let rec fold_left f total = function [] -> total | x :: rest -> fold_left f (f total x) rest
 let rec fold_right f list total = match list with [] -> total | x :: rest -> f x (fold_right f rest total)
 
 open struct
-  let rec iter_from i f = function [] -> () | x :: rest -> f i x; iter_from (i + 1) f rest
+  let rec iter_from i (f : int -> 'a -> unit) = function
+    | [] -> ()
+    | x :: rest -> f i x; iter_from (i + 1) f rest
+
   let rec map_after last f = function [] -> () | x :: rest -> map_after (extend last (f x)) f rest
 
   let rec mapi_after last i f = function
@@ -134,7 +135,7 @@ let fold_left_map f total list =
 
 (* ---- Two lists at once ---- *)
 
-let rec iter2 f a b =
+let rec iter2 (f : 'a -> 'b -> unit) a b =
   match (a, b) with
   | [], [] -> ()
   | x :: a, y :: b -> f x y; iter2 f a b
@@ -329,11 +330,20 @@ open struct
   let rec store items i = function [] -> () | x :: rest -> set items i x; store items (i + 1) rest
 
   (* Merging in an array makes each cell once, where merging lists would make it log n times. *)
-  let sorted_array order list =
+  let to_array list =
     let items = make_array (length list) (hd list) in
     store items 0 list;
-    Miser_sort.sort order items;
     items
+
+  (* Of equal items, OCaml's sort_uniq keeps the first, except that it halves the list down to twos and threes,
+     and prefers a three's second item to its first. Programs that remove duplicates by key can see that. *)
+  let rec prefer_seconds order items start count =
+    if count > 3 then begin
+      prefer_seconds order items start (count / 2);
+      prefer_seconds order items (start + (count / 2)) (count - (count / 2))
+    end
+    else if count = 3 && order (get items start) (get items (start + 1)) = 0 then
+      set items start (get items (start + 1))
 
   let rec merge_after last order a b =
     match (a, b) with
@@ -347,7 +357,8 @@ let stable_sort order = function
   | ([] | [ _ ]) as list -> list
   | [ x; y ] as list -> if order x y <= 0 then list else [ y; x ]
   | list ->
-      let items = sorted_array order list in
+      let items = to_array list in
+      Miser_sort.sort order items;
       init (array_length items) (fun i -> get items i)
 
 let sort order list = stable_sort order list
@@ -356,7 +367,9 @@ let fast_sort order list = stable_sort order list
 let sort_uniq order = function
   | ([] | [ _ ]) as list -> list
   | list ->
-      let items = sorted_array order list in
+      let items = to_array list in
+      prefer_seconds order items 0 (array_length items);
+      Miser_sort.sort order items;
       let first = open_cons (get items 0) in
       let last = ref first in
       for i = 1 to array_length items - 1 do
@@ -386,8 +399,8 @@ let of_seq (items : 'a Seq.t) =
       ignore (Seq.fold_left extend first rest);
       first
 
-(* This comes last, since it hides the polymorphic `compare`. *)
-let rec compare order a b =
+(* This comes late, since it hides the polymorphic `compare`. *)
+let rec compare (order : 'a -> 'a -> int) a b =
   match (a, b) with
   | [], [] -> 0
   | [], _ -> -1
@@ -395,3 +408,6 @@ let rec compare order a b =
   | x :: a, y :: b ->
       let sign = order x y in
       if sign <> 0 then sign else compare order a b
+
+(* Last, so that the types above, and so error messages, say `list` and not `t`. *)
+type 'a t = 'a list = [] | ( :: ) of 'a * 'a list

@@ -1,7 +1,5 @@
 (* A value that may be missing. *)
 
-type 'a t = 'a option = None | Some of 'a
-
 let none = None
 let some x = Some x
 let value option ~default = match option with Some x -> x | None -> default
@@ -13,11 +11,16 @@ let fold ~none ~some = function Some x -> some x | None -> none
 let iter f = function Some x -> f x | None -> ()
 let is_none = function Some _ -> false | None -> true
 let is_some = function Some _ -> true | None -> false
-let equal same a b = match (a, b) with Some x, Some y -> same x y | None, None -> true | _ -> false
 
-let compare order a b =
+let equal (same : 'a -> 'a -> bool) a b =
+  match (a, b) with Some x, Some y -> same x y | None, None -> true | _ -> false
+
+let compare (order : 'a -> 'a -> int) a b =
   match (a, b) with Some x, Some y -> order x y | None, None -> 0 | None, Some _ -> -1 | Some _, None -> 1
 
 let to_result ~none = function Some x -> Ok x | None -> Error none
 let to_list = function Some x -> [ x ] | None -> []
 let to_seq = function Some x -> Seq.return x | None -> Seq.empty
+
+(* Last, so that the types above, and so error messages, say `option` and not `t`. *)
+type 'a t = 'a option = None | Some of 'a

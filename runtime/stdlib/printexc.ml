@@ -15,7 +15,13 @@ open struct
 end
 
 let use_printers failure = first_answer failure !printers
-let to_string failure = match use_printers failure with Some text -> text | None -> to_string_default failure
+
+let rec to_string failure =
+  match (use_printers failure, failure) with
+  | Some text, _ -> text
+  | None, Fun.Finally_raised inner -> "Fun.Finally_raised: " ^ to_string inner
+  | None, Lazy.Undefined -> "CamlinternalLazy.Undefined"
+  | None, _ -> to_string_default failure
 
 let register_printer printer =
   printers := printer :: !printers;

@@ -1,7 +1,5 @@
 (* A value, or the reason that there is none. *)
 
-type ('a, 'e) t = ('a, 'e) result = Ok of 'a | Error of 'e
-
 let ok x = Ok x
 let error e = Error e
 let value result ~default = match result with Ok x -> x | Error _ -> default
@@ -16,9 +14,11 @@ let iter f = function Ok x -> f x | Error _ -> ()
 let iter_error f = function Ok _ -> () | Error e -> f e
 let is_ok = function Ok _ -> true | Error _ -> false
 let is_error = function Ok _ -> false | Error _ -> true
-let equal ~ok ~error a b = match (a, b) with Ok x, Ok y -> ok x y | Error x, Error y -> error x y | _ -> false
 
-let compare ~ok ~error a b =
+let equal ~(ok : 'a -> 'a -> bool) ~(error : 'b -> 'b -> bool) a b =
+  match (a, b) with Ok x, Ok y -> ok x y | Error x, Error y -> error x y | _ -> false
+
+let compare ~(ok : 'a -> 'a -> int) ~(error : 'b -> 'b -> int) a b =
   match (a, b) with
   | Ok x, Ok y -> ok x y
   | Error x, Error y -> error x y
@@ -28,3 +28,6 @@ let compare ~ok ~error a b =
 let to_option = function Ok x -> Some x | Error _ -> None
 let to_list = function Ok x -> [ x ] | Error _ -> []
 let to_seq = function Ok x -> Seq.return x | Error _ -> Seq.empty
+
+(* Last, so that the types above, and so error messages, say `result` and not `t`. *)
+type ('a, 'e) t = ('a, 'e) result = Ok of 'a | Error of 'e

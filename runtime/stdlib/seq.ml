@@ -36,13 +36,13 @@ let cycle items () =
 
 let is_empty items = match items () with Nil -> true | Cons _ -> false
 let uncons items = match items () with Nil -> None | Cons (x, rest) -> Some (x, rest)
-let rec iter f items = match items () with Nil -> () | Cons (x, rest) -> f x; iter f rest
+let rec iter (f : 'a -> unit) items = match items () with Nil -> () | Cons (x, rest) -> f x; iter f rest
 
 let rec fold_left f total items =
   match items () with Nil -> total | Cons (x, rest) -> fold_left f (f total x) rest
 
 let length items = fold_left (fun count _ -> count + 1) 0 items
-let iteri f items = ignore (fold_left (fun i x -> f i x; i + 1) 0 items)
+let iteri (f : int -> 'a -> unit) items = ignore (fold_left (fun i x -> f i x; i + 1) 0 items)
 let fold_lefti f total items = fst (fold_left (fun (total, i) x -> (f total i x, i + 1)) (total, 0) items)
 
 let rec for_all holds items =
@@ -159,7 +159,7 @@ let rec map2 f a b () =
 let zip a b = map2 (fun x y -> (x, y)) a b
 let unzip pairs = (map fst pairs, map snd pairs)
 let split pairs = unzip pairs
-let iter2 f a b = iter (fun (x, y) -> f x y) (zip a b)
+let iter2 (f : 'a -> 'b -> unit) a b = iter (fun (x, y) -> f x y) (zip a b)
 let fold_left2 f total a b = fold_left (fun total (x, y) -> f total x y) total (zip a b)
 let for_all2 holds a b = for_all (fun (x, y) -> holds x y) (zip a b)
 let exists2 holds a b = exists (fun (x, y) -> holds x y) (zip a b)

@@ -318,8 +318,7 @@ module Make (Item : OrderedType) : S with type elt = Item.t = struct
   let elements tree = elements_onto [] tree
   let to_list tree = elements tree
 
-  let of_list items =
-    let sorted = List.sort_uniq Item.compare items in
+  let of_sorted_list sorted =
     let remaining = ref sorted in
     let rec build count =
       if count = 0 then Empty
@@ -331,6 +330,10 @@ module Make (Item : OrderedType) : S with type elt = Item.t = struct
       end
     in
     build (List.length sorted)
+
+  let of_list items =
+    if List.compare_length_with items 5 <= 0 then List.fold_left (fun tree item -> add item tree) Empty items
+    else of_sorted_list (List.sort_uniq Item.compare items)
 
   let add_seq items tree = Seq.fold_left (fun tree item -> add item tree) tree items
   let of_seq items = add_seq items Empty

@@ -20,6 +20,7 @@ exception Stack_overflow = Stack_overflow
 exception Sys_error = Sys_error
 exception End_of_file = End_of_file
 exception Division_by_zero = Division_by_zero
+exception Sys_blocked_io = Sys_blocked_io
 
 (* ---- Comparison, booleans and application ---- *)
 

@@ -73,8 +73,8 @@ let concat separator = function
 
 (* ---- Traversal ---- *)
 
-let iter f text = for i = 0 to length text - 1 do f (unsafe_get text i) done
-let iteri f text = for i = 0 to length text - 1 do f i (unsafe_get text i) done
+let iter (f : char -> unit) text = for i = 0 to length text - 1 do f (unsafe_get text i) done
+let iteri (f : int -> char -> unit) text = for i = 0 to length text - 1 do f i (unsafe_get text i) done
 let map f text = init (length text) (fun i -> f (unsafe_get text i))
 let mapi f text = init (length text) (fun i -> f i (unsafe_get text i))
 

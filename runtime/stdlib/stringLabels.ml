@@ -5,6 +5,7 @@ include String
 let init count ~f = init count f
 let sub text ~pos ~len = sub text pos len
 let blit ~src ~src_pos ~dst ~dst_pos ~len = blit src src_pos dst dst_pos len
+let unsafe_blit ~src ~src_pos ~dst ~dst_pos ~len = unsafe_blit src src_pos dst dst_pos len
 let concat ~sep parts = concat sep parts
 let split_on_char ~sep text = split_on_char sep text
 let iter ~f text = iter f text
