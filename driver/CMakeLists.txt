@@ -1,0 +1,13 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+miser_library(driver miser_frontend miser_passes miser_backend miser_library_text)
+# CLI11 is slow to optimise, and runs once.
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS MISER_VERSION="${PROJECT_VERSION}")
+
+add_executable(miser main.cpp)
+target_link_libraries(miser miser_driver)
+set_target_properties(miser PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(TARGET miser_runtime)
+  add_dependencies(miser miser_runtime)
+endif()

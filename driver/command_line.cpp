@@ -1,0 +1,141 @@
+#include "driver/command_line.h"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "driver/commands.h"
+#include "driver/exit_status.h"
+#include "support/failure.h"
+#include "support/spelling.h"
+
+namespace miser {
+namespace {
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "miser " MISER_VERSION);
+    app_.footer("`miser COMMAND --help` lists a command's options.");
+    app_.allow_extras();  // So that a mistyped word gets a suggestion.
+    app_.require_subcommand(0, 1);
+
+    compiling("run", "Compile, check and run; the program's arguments follow `--`", commands::run);
+
+    CLI::App& build = compiling("build", "Compile and check, to an executable", commands::build);
+    build.add_option("-o", options_.output, "The file to write")->type_name("FILE");
+    build.add_flag("-S", options_.stops_at_assembly, "Write assembly, not an executable");
+
+    CLI::App& check = compiling("check", "Make every static check, and run nothing", commands::check);
+    json_flag(check);
+
+    CLI::App& dump = compiling("dump", "Print the program after a stage or a pass", commands::dump);
+    dump.add_option("--stage", options_.stage, "One of `miser passes`, or mir, cmm or assembly")
+        ->type_name("NAME")
+        ->required();
+
+    CLI::App& opt = compiling("opt", "Run chosen passes on Cmm, and print the result", commands::opt);
+    names_option(opt, "--passes", options_.passes, "The passes to run, in order");
+
+    command("passes", "List the passes of the pipeline", commands::passes);
+  }
+
+  int run(int argument_count, char** arguments) {
+    char** end = arguments + argument_count;
+    char** dashes = std::find(arguments, end, std::string_view("--"));
+    if (dashes != end) options_.program_arguments.assign(dashes + 1, end);
+    try {
+      app_.parse(static_cast<int>(dashes - arguments), arguments);
+    } catch (const CLI::Success& request) {  // --help or --version
+      return app_.exit(request);
+    } catch (const CLI::ParseError& error) {
+      reject_unknown_words();
+      throw Failure(fmt::format("{}\nSee `miser {}--help`.", error.what(), chosen_name()));
+    }
+    reject_unknown_words();
+    if (action_ == nullptr) {
+      fmt::print(stderr, "{}", app_.help());
+      return exit_status::usage;
+    }
+    return action_(options_);
+  }
+
+ private:
+  using Action = int (*)(const Options&);
+
+  CLI::App& command(const char* name, const char* summary, Action action) {
+    return *app_.add_subcommand(name, summary)->callback([this, action] { action_ = action; });
+  }
+
+  // A command that takes a program, with the options that say how to compile it.
+  CLI::App& compiling(const char* name, const char* summary, Action action) {
+    CLI::App& app = command(name, summary, action);
+    app.add_option("files", options_.files, ".ml, .mli, .miser or .cmm files, in dependency order")
+        ->type_name("FILE")
+        ->required();
+    app.option_defaults()->group("Compiling");
+    choice_option(app, "-O", options_.level, {{"0", 0}, {"2", 2}}, "Optimise (2, the default) or not (0)");
+    app.add_flag("-g", options_.debug_information, "Add debug information, or spans to Cmm text");
+    using enum zero_alloc::Checking;
+    choice_option(app, "--zero-alloc-check", options_.checking, {{"default", standard}, {"all", all}, {"none", none}},
+                  "Which promises to check");
+    names_option(app, "--disable-pass", options_.disabled_passes, "Passes to leave out");
+    app.add_option("--inline-limit", options_.optimiser.inline_limit, "Inline functions of up to N instructions")
+        ->type_name("N")
+        ->capture_default_str();
+    app.add_flag("--verify", options_.verifies, "Check the compiler's own work after every pass");
+    app.add_flag("--time-passes", options_.times_passes, "Print the time that each pass takes");
+    app.option_defaults()->group("Options");
+    return app;
+  }
+
+  void json_flag(CLI::App& app) { app.add_flag("--json", options_.prints_json, "Print a report as JSON"); }
+
+  // `--name=A,B`, which may be repeated. It never takes the next word as a further item.
+  static void names_option(CLI::App& app, const char* name, std::vector<std::string>& names, const char* help) {
+    app.add_option(name, names, help)->type_name("A,B")->delimiter(',')->allow_extra_args(false);
+  }
+
+  // `--name=WORD`, where the last one given wins.
+  template <class T>
+  static void choice_option(CLI::App& app, const char* name, T& target, std::map<std::string, T> choices,
+                            const char* help) {
+    std::vector<std::string> words;
+    for (const auto& [word, value] : choices) words.push_back(word);
+    app.add_option_function<std::string>(
+           name, [&target, choices](const std::string& word) { target = choices.at(word); }, help)
+        ->type_name("")
+        ->check(CLI::IsMember(words))
+        ->take_last();
+  }
+
+  std::string chosen_name() const {
+    return app_.get_subcommands().empty() ? "" : app_.get_subcommands().front()->get_name() + " ";
+  }
+
+  void reject_unknown_words() {
+    std::vector<std::string> unknown = app_.remaining(true);
+    if (unknown.empty()) return;
+    std::string word = unknown.front().substr(0, unknown.front().find('='));
+    std::vector<std::string> known;
+    if (app_.get_subcommands().empty() && !word.starts_with('-')) {
+      for (const CLI::App* command : app_.get_subcommands({})) known.push_back(command->get_name());
+      if (word.ends_with(".ml")) throw Failure(fmt::format("a command comes first, as in `miser run {}`", word));
+    } else {
+      const CLI::App& app = app_.get_subcommands().empty() ? app_ : *app_.get_subcommands().front();
+      for (const CLI::Option* option : app.get_options()) known.push_back(option->get_name());
+    }
+    throw Failure(fmt::format("unknown {} `{}`{}\nSee `miser {}--help`.", word.starts_with('-') ? "option" : "command",
+                              word, did_you_mean(word, known), chosen_name()));
+  }
+
+  CLI::App app_{"Miser compiles OCaml, proves that functions do not allocate, and audits the proofs on a run.", "miser"};
+  Options options_;
+  Action action_ = nullptr;
+};
+
+}  // namespace
+
+int run_command_line(int argument_count, char** arguments) { return CommandLine().run(argument_count, arguments); }
+
+}  // namespace miser

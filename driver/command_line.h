@@ -1,0 +1,8 @@
+#pragma once
+
+namespace miser {
+
+// Parses the command line and carries out its command. Gives the exit status.
+int run_command_line(int argument_count, char** arguments);
+
+}  // namespace miser

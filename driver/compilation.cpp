@@ -1,0 +1,81 @@
+// Sorts the files of a command line into units.
+#include "driver/compilation.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+
+#include "ir/cmm/parse.h"
+#include "support/failure.h"
+#include "support/files.h"
+
+namespace miser {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string module_name(const fs::path& path) {
+  std::string name = path.stem();
+  name[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(name[0])));
+  return name;
+}
+
+// The interface of `a.ml` is the `a.mli` that the command names, or else the one beside it.
+std::optional<std::string> interface_of(const fs::path& implementation, const std::vector<std::string>& files) {
+  for (const std::string& file : files) {
+    if (file.ends_with(".mli") && module_name(file) == module_name(implementation)) return file;
+  }
+  fs::path beside = fs::path(implementation).replace_extension(".mli");
+  std::error_code ignored;
+  return fs::exists(beside, ignored) ? std::optional(beside.string()) : std::nullopt;
+}
+
+FileId load(Compilation& compilation, const std::string& path) {
+  return compilation.sources.add(path, read_file(path));
+}
+
+void add_unit(Compilation& compilation, const std::string& path) {
+  SourceUnit unit{module_name(path), load(compilation, path)};
+  for (const SourceUnit& earlier : compilation.units) {
+    if (earlier.name != unit.name) continue;
+    throw Failure(fmt::format("{} and {} both make the module `{}`", compilation.sources[earlier.implementation].path,
+                              path, unit.name));
+  }
+  if (auto interface = interface_of(path, compilation.options.files)) unit.interface = load(compilation, *interface);
+  compilation.units.push_back(unit);
+}
+
+void load_cmm(Compilation& compilation, const std::string& path) {
+  if (compilation.options.files.size() > 1) {
+    throw Failure(fmt::format("{} is a whole program in Cmm, so it must be the only file", path));
+  }
+  auto program = cmm::parse(compilation.sources, load(compilation, path), compilation.diagnostics);
+  if (program) compilation.cmm = std::move(*program);
+  compilation.form = Form::cmm;
+}
+
+}  // namespace
+
+Compilation::Compilation(Options command_options) : options(std::move(command_options)) {
+  for (const std::string& path : options.files) {
+    fs::path extension = fs::path(path).extension();
+    if (extension == ".ml") {
+      add_unit(*this, path);
+    } else if (extension == ".cmm") {
+      load_cmm(*this, path);
+    } else {
+      read_file(path);  // That it is missing, or a directory, is the more useful thing to say.
+      if (extension != ".mli") throw Failure(fmt::format("{} is not a .ml, .mli, .miser or .cmm file", path));
+    }
+  }
+  for (const std::string& path : options.files) {
+    auto implements = [&](const SourceUnit& unit) { return unit.name == module_name(path); };
+    if (path.ends_with(".mli") && std::none_of(units.begin(), units.end(), implements)) {
+      throw Failure(fmt::format("{} is an interface, and its .ml file is not among the files", path));
+    }
+  }
+}
+
+}  // namespace miser

@@ -1,0 +1,40 @@
+// One program on its way through the pipeline.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "backend/backend.h"
+#include "driver/options.h"
+#include "frontend/frontend.h"
+#include "ir/cmm/cmm.h"
+#include "ir/mir/mir.h"
+#include "passes/zero_alloc/check.h"
+
+namespace miser {
+
+// The forms that the program takes, in order.
+enum class Form : uint8_t { source, mir, cmm, machine, assembly };
+
+struct Compilation {
+  // Reads the files that the options name.
+  explicit Compilation(Options command_options);
+
+  Options options;
+  bool reports_summaries = false;  // Every named function of the given files needs one.
+  Sources sources;
+  Diagnostics diagnostics;
+
+  Form form = Form::source;
+  size_t next_pass = 0;  // Its place in the pipeline.
+
+  std::vector<SourceUnit> units;
+  mir::Program mir;
+  cmm::Program cmm;
+  std::optional<zero_alloc::Summaries> summaries;  // Of `cmm` as the check saw it, if anything needed them.
+  machine::Program machine;
+  std::string assembly;
+};
+
+}  // namespace miser

@@ -1,0 +1,34 @@
+// What the command line asks for.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "passes/opt/settings.h"
+#include "passes/zero_alloc/check.h"
+
+namespace miser {
+
+struct Options {
+  std::vector<std::string> files;
+  std::vector<std::string> program_arguments;  // Those after `--`.
+
+  // How to compile.
+  int level = 2;
+  bool debug_information = false;
+  std::vector<std::string> disabled_passes;
+  OptimiserSettings optimiser;
+  zero_alloc::Checking checking = zero_alloc::Checking::standard;
+  bool verifies = false;
+  bool times_passes = false;
+
+  // What to make of it.
+  std::string output;  // -o
+  bool stops_at_assembly = false;
+  bool prints_json = false;
+  std::string stage;                // dump
+  std::vector<std::string> passes;  // opt
+};
+
+}  // namespace miser

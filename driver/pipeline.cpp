@@ -1,0 +1,85 @@
+#include "driver/pipeline.h"
+
+#include "driver/source_stages.h"
+#include "driver/runner.h"
+#include "passes/opt/globals.h"
+#include "passes/opt/optimise_calls.h"
+#include "passes/opt/promote_slots.h"
+#include "passes/opt/references.h"
+#include "passes/opt/replace_scalars.h"
+#include "passes/opt/simplify.h"
+#include "passes/opt/stack_blocks.h"
+
+namespace miser {
+namespace {
+
+constexpr Form source = Form::source, in_mir = Form::mir, in_cmm = Form::cmm, in_machine = Form::machine;
+
+// Makes a pass from one that works on a function of Mir.
+template <auto transform>
+void each_mir_function(Compilation& c) {
+  for (mir::Function& function : c.mir.functions) {
+    if (!function.is_removed()) transform(function, c.mir);
+  }
+}
+
+void optimise_calls(Compilation& c) {
+  OptimiserSettings settings = c.options.optimiser;
+  settings.inlines = is_enabled(find_pass("inline"), c.options);
+  settings.specialises = is_enabled(find_pass("specialise"), c.options);
+  settings.replaces_scalars = is_enabled(find_pass("scalars"), c.options);
+  opt::optimise_calls(c.mir, c.sources, settings);
+}
+
+void specialise_alone(Compilation& c) {
+  if (!is_enabled(find_pass("inline"), c.options)) optimise_calls(c);
+}
+
+void replace_scalars(mir::Function& function, mir::Program& program) {
+  if (opt::replace_scalars(function, program)) opt::simplify(function, program);
+}
+
+void check_zero_alloc(Compilation& c) {
+  if (!c.reports_summaries && !zero_alloc::has_promises(c.cmm, c.options.checking)) return;
+  c.summaries = zero_alloc::summarise(c.cmm, c.options.checking);
+  zero_alloc::check_promises(c.cmm, *c.summaries, c.sources, c.diagnostics);
+}
+
+void allocate_registers(Compilation& c) {
+  machine::allocate_registers(c.machine);
+  if (c.options.verifies) machine::check_allocation(c.machine);
+}
+
+void emit(Compilation& c) {
+  c.assembly = machine::emit(c.machine, {.debug_sources = c.options.debug_information ? &c.sources : nullptr}).text;
+}
+
+constexpr bool keeps_allocation = false;
+
+// clang-format off
+constexpr Pass table[] = {
+    {"lower", "parse, type and lower the source", source, in_mir, lower_sources},
+    {"promote-slots", "turn local variables into SSA values", in_mir, in_mir, each_mir_function<promote_slots>},
+    {"globals", "turn top-level values into constants and static data", in_mir, in_mir, [](Compilation& c) { opt::optimise_globals(c.mir); }, 2},
+    {"specialise", "copy functions for known closures and types, in the rounds of `inline`", in_mir, in_mir, specialise_alone, 2},
+    {"inline", "inline and specialise calls, simplify, and replace scalars, in rounds", in_mir, in_mir, optimise_calls, 2},
+    {"globals", "again, for the values that inlining has shown", in_mir, in_mir, [](Compilation& c) { opt::optimise_globals(c.mir); }, 2},
+    {"simplify", "fold constants and compute each expression once", in_mir, in_mir, each_mir_function<opt::simplify>, 2},
+    {"scalars", "replace blocks that do not escape by their fields", in_mir, in_mir, each_mir_function<replace_scalars>, 2},
+    {"stack-blocks", "move blocks that are only lent to the stack", in_mir, in_mir, [](Compilation& c) { opt::move_blocks_to_stack(c.mir); }, 2},
+    {"dead-functions", "drop the functions that nothing names", in_mir, in_mir, [](Compilation& c) { opt::remove_dead_functions(c.mir); }},
+    // TO-CMM
+
+    {"zero-alloc", "find each function's summary, and check the promises", in_cmm, in_cmm, check_zero_alloc, 0, keeps_allocation},
+    {"select", "choose x86-64 instructions", in_cmm, in_machine, [](Compilation& c) { c.machine = machine::select_instructions(c.cmm); }, 0, keeps_allocation},
+    {"registers", "allocate registers", in_machine, in_machine, allocate_registers, 0, keeps_allocation},
+    {"lay-out", "set up frames and order the blocks", in_machine, in_machine, [](Compilation& c) { machine::lay_out(c.machine); }, 0, keeps_allocation},
+    {"emit", "write assembly", in_machine, Form::assembly, emit, 0, keeps_allocation},
+};
+// clang-format on
+
+}  // namespace
+
+std::span<const Pass> pipeline() { return table; }
+
+}  // namespace miser

@@ -1,0 +1,70 @@
+#include "driver/report.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "driver/exit_status.h"
+#include "support/files.h"
+
+namespace miser {
+namespace {
+
+constexpr int report_version = 1;
+
+int status_of(const Compilation& compilation) {
+  return compilation.diagnostics.has_errors() ? exit_status::program_errors : exit_status::fine;
+}
+
+Json to_json(const Diagnostic& diagnostic, const Sources& sources) {
+  Json json = {{"severity", diagnostic.severity == Severity::error ? "error" : "warning"},
+               {"code", name_of(diagnostic.code)}};
+  json.update(place_to_json(diagnostic.span, sources));
+  json["message"] = diagnostic.message;
+  json["notes"] = Json::array();
+  for (const Note& note : diagnostic.notes) {
+    json["notes"].push_back(place_to_json(note.span, sources));
+    json["notes"].back()["message"] = note.message;
+  }
+  json["hints"] = diagnostic.hints;
+  return json;
+}
+
+}  // namespace
+
+bool wants_colour() {
+  const char* refusal = std::getenv("NO_COLOR");
+  return isatty(STDERR_FILENO) != 0 && (refusal == nullptr || *refusal == '\0');
+}
+
+int report_diagnostics(const Compilation& compilation) {
+  for (const Diagnostic& diagnostic : compilation.diagnostics.all()) {
+    std::fputs(render(diagnostic, compilation.sources, wants_colour()).c_str(), stderr);
+  }
+  return status_of(compilation);
+}
+
+Json place_to_json(Span span, const Sources& sources) {
+  if (!span.file) return {{"file", ""}, {"line", 0}, {"column", 0}};
+  Position position = sources.position(span);
+  return {{"file", sources[span.file].path}, {"line", position.line}, {"column", position.column}};
+}
+
+Json json_report(const Compilation& compilation) {
+  Json report = {{"version", report_version}, {"diagnostics", Json::array()}, {"functions", Json::array()}};
+  for (const Diagnostic& diagnostic : compilation.diagnostics.all()) {
+    report["diagnostics"].push_back(to_json(diagnostic, compilation.sources));
+  }
+  return report;
+}
+
+std::string to_text(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; }
+
+int report_as_json(const Compilation& compilation) {
+  write_output(to_text(json_report(compilation)));
+  return status_of(compilation);
+}
+
+}  // namespace miser

@@ -1,0 +1,30 @@
+#include "driver/source_stages.h"
+
+#include "driver/stopwatch.h"
+#include "runtime/library_text.h"
+
+namespace miser {
+namespace {
+
+FrontendResult run_stages(Compilation& compilation, std::optional<FrontendStage> print_after) {
+  constexpr const char* stage_names[] = {"parse", "types", "lower"};
+  Stopwatch stopwatch(compilation.options.times_passes);
+  FrontendOptions options{
+      .read_library = library_file,
+      .roots = compilation.reports_summaries ? Roots::named : Roots::annotated,
+      .print_after = print_after,
+      .on_stage_end = [&](FrontendStage stage) { stopwatch.lap(stage_names[static_cast<int>(stage)]); }};
+  return run_frontend(compilation.sources, compilation.units, options, compilation.diagnostics);
+}
+
+}  // namespace
+
+void lower_sources(Compilation& compilation) {
+  if (auto program = run_stages(compilation, std::nullopt).program) compilation.mir = std::move(*program);
+}
+
+std::string print_source_stage(Compilation& compilation, FrontendStage stage) {
+  return run_stages(compilation, stage).text;
+}
+
+}  // namespace miser

@@ -1,0 +1,20 @@
+// From assembly to a running program, through the system's `as` and `cc`.
+#pragma once
+
+#include <string>
+
+#include "driver/compilation.h"
+#include "support/files.h"
+
+namespace miser {
+
+// Assembles, and links with the runtime and the collector. Gives the executable's path inside `scratch`.
+std::string link_executable(const Compilation& compilation, const TemporaryDirectory& scratch);
+
+// Links the program and becomes it, so that its signals and exit status are its own. Leaves no file behind.
+[[noreturn]] void become_program(const Compilation& compilation);
+
+// What the program is called when nobody says: its last file, without the extension.
+std::string default_program_name(const Options& options);
+
+}  // namespace miser

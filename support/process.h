@@ -1,0 +1,27 @@
+// Runs another program, without a shell.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace miser {
+
+struct Command {
+  std::vector<std::string> words;    // The program, which is looked for on the PATH, then its arguments.
+  std::optional<std::string> input;  // None: it reads this process's standard input.
+  bool captures_output = true;       // If not, it writes where this process does.
+  bool captures_errors = true;
+  std::string directory;  // Where it starts. Empty: here.
+};
+
+struct Outcome {
+  int status = 0;  // As a shell gives it: 128 plus the number of a signal that killed it.
+  std::string output;
+  std::string errors;
+};
+
+// Waits for it to end. Throws a Failure if it cannot be started.
+Outcome run_command(const Command& command);
+
+}  // namespace miser
