@@ -132,6 +132,7 @@ struct Function : Graph<Op, TypeId> {
 struct Global {
   std::string name;
   TypeId type;
+  ConstantId value;  // Once the optimiser has seen a constant written to it.
 };
 
 struct Program {

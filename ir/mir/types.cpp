@@ -93,6 +93,12 @@ TypeId Types::named(DeclarationId declaration, std::vector<TypeId> arguments) {
   return intern({Type::Kind::named, declaration.index, std::move(arguments)});
 }
 
+bool Types::is_within_depth(TypeId type, int depth) const {
+  const std::vector<TypeId>& arguments = types_[type].arguments;
+  return depth > 0 && std::all_of(arguments.begin(), arguments.end(),
+                                  [&](TypeId argument) { return is_within_depth(argument, depth - 1); });
+}
+
 // A type shares its parts, so these two walks remember what they have seen.
 std::vector<TypeId> Types::variables_of(TypeId type) const {
   std::vector<TypeId> variables;

@@ -100,6 +100,7 @@ class Types {
   static constexpr TypeId of(Predefined type) { return TypeId(static_cast<size_t>(type)); }
 
   bool is_closed(TypeId type) const { return closed_[type] != 0; }
+  bool is_within_depth(TypeId type, int depth) const;  // `int` has depth 1.
   // Its variables, each once, in order of first occurrence.
   std::vector<TypeId> variables_of(TypeId type) const;
   TypeId substitute(TypeId type, const std::vector<TypeId>& variables, const std::vector<TypeId>& by);

@@ -150,12 +150,26 @@ class Promotion {
   ValueId unwritten_;  // What a slot holds on a path that never reads it.
 };
 
+void drop_promoted_slots(Function& function) {
+  Table<SlotId, Slot> old = std::exchange(function.slots, {});
+  Table<SlotId, SlotId> renamed(old.size());
+  for (Block& block : function.blocks) {
+    for (Instr& instr : block.instrs) {
+      auto* make = instr.as<MakeInSlot>();
+      if (make == nullptr) continue;
+      if (!renamed[make->slot]) renamed[make->slot] = function.slots.add(old[make->slot]);
+      make->slot = renamed[make->slot];
+    }
+  }
+}
+
 }  // namespace
 
 void promote_slots(mir::Function& function, mir::Program& program) {
   if (function.slots.empty()) return;
   sort_blocks(function);
   Promotion(function, program).run();
+  drop_promoted_slots(function);
 }
 
 }  // namespace miser

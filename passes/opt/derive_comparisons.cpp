@@ -1,0 +1,251 @@
+#include "passes/opt/derive_comparisons.h"
+
+#include <set>
+
+#include "ir/cmm/runtime_calls.h"
+#include "passes/opt/known_values.h"
+
+namespace miser::opt {
+
+using namespace mir;
+
+namespace {
+
+constexpr size_t most_derived_functions = 2000;
+constexpr size_t widest_type = 64;  // In constructors or fields.
+constexpr int deepest_type = 8;
+
+// In the order of Compare::Kind.
+constexpr const char* names[] = {"compare",    "equal",   "not_equal",    "less",
+                                 "less_equal", "greater", "greater_equal"};
+constexpr Operator on_words[] = {Operator::word_compare, Operator::eq, Operator::ne, Operator::lt,
+                                 Operator::le,           Operator::gt, Operator::ge};
+constexpr Operator on_floats[] = {Operator::float_compare, Operator::float_eq, Operator::float_ne,
+                                  Operator::float_lt,      Operator::float_le, Operator::float_gt,
+                                  Operator::float_ge};
+
+constexpr TypeId int_type = Types::of(Predefined::int_);
+
+std::optional<Declaration::Kind> kind_of(const Types& types, TypeId type) {
+  if (types[type].kind != Type::Kind::named) return std::nullopt;
+  return types.declarations[types[type].declaration()].kind;
+}
+
+ValueId compute(Builder<Function>& code, Operator op, Values operands) {
+  return code.value(Primitive{op}, std::move(operands), int_type);
+}
+
+// if (condition) return result(); and goes on in the other branch.
+template <class Result>
+void return_if(Builder<Function>& code, ValueId condition, Result result) {
+  BlockId done = code.function.add_block();
+  BlockId onward = code.function.add_block();
+  code.branch(condition, done, onward);
+  code.block = done;
+  code.finish(Return{}, {result()});
+  code.block = onward;
+}
+
+}  // namespace
+
+bool ComparisonDeriver::rewrite(Function& function) {
+  std::optional<KnownValues> known;
+  bool changed = false;
+  for (Block& block : function.blocks) {
+    for (Instr& instr : block.instrs) {
+      if (!instr.is<Compare>() && !instr.is<Hash>()) continue;
+      if (!known) known.emplace(function, program_);
+      ConstantId descriptor = known->constant(instr.operands[0]);
+      if (!descriptor) continue;
+      TypeId type = program_.constants[descriptor].type();
+      if (instr.is<Hash>()) {
+        if (!rewrite_hash(instr, type)) continue;
+      } else {
+        FunctionId derived = derive(type, instr.as<Compare>()->kind);
+        if (!derived) continue;
+        instr.op = Call{derived};
+      }
+      instr.operands.erase(instr.operands.begin());
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+bool ComparisonDeriver::rewrite_hash(Instr& instr, TypeId type) {
+  const char* symbol = program_.types.is_immediate(type)                              ? "miser_hash_int"
+                       : kind_of(program_.types, type) == Declaration::Kind::floating ? "miser_hash_float"
+                       : kind_of(program_.types, type) == Declaration::Kind::string   ? "miser_hash_string"
+                                                                                      : nullptr;
+  if (symbol != nullptr) instr.op = CallExternal{runtime_function(symbol)};
+  return symbol != nullptr;
+}
+
+FunctionId ComparisonDeriver::derive(TypeId type, Kind kind) {
+  if (auto found = derived_.find({type, kind}); found != derived_.end()) return found->second;
+  bool is_simple =
+      program_.types.is_pointer_free(type) || kind_of(program_.types, type) == Declaration::Kind::string;
+  if (!is_simple && !is_structure(type)) return {};
+  // `<` is false wherever it meets a NaN, which `compare` does not report.
+  if (!is_simple && kind >= Kind::less && !is_totally_ordered(type)) return {};
+
+  FunctionId id = derived_[{type, kind}] = program_.functions.add({});
+  Function& function = program_.functions[id];
+  function.identity.name = names[static_cast<int>(kind)];
+  if (program_.types[type].kind == Type::Kind::named) {
+    function.identity.name += "." + program_.types.declarations[program_.types[type].declaration()].name;
+  }
+  Code code(function);
+  function.add_parameter(entry_block, type);
+  function.add_parameter(entry_block, type);
+  build(code, type, kind);
+  return id;
+}
+
+bool ComparisonDeriver::is_structure(TypeId type) const {
+  if (!program_.types.is_within_depth(type, deepest_type)) return false;
+  if (program_.types[type].kind == Type::Kind::tuple)
+    return program_.types[type].arguments.size() <= widest_type;
+  auto kind = kind_of(program_.types, type);
+  if (kind != Declaration::Kind::record && kind != Declaration::Kind::variant) return false;
+  const auto& constructors = program_.types.declarations[program_.types[type].declaration()].constructors;
+  return constructors.size() <= widest_type && constructors.front().fields.size() <= widest_type;
+}
+
+// Whether no float, function or unknown value can be found inside it.
+bool ComparisonDeriver::is_totally_ordered(TypeId type) const {
+  std::set<TypeId> seen;
+  for (std::vector<TypeId> pending{type}; !pending.empty();) {
+    TypeId next = pending.back();
+    pending.pop_back();
+    if (!seen.insert(next).second) continue;
+    const Type& part = program_.types[next];
+    if (part.kind == Type::Kind::arrow) return false;
+    pending.insert(pending.end(), part.arguments.begin(), part.arguments.end());
+    if (part.kind != Type::Kind::named) continue;  // A declaration's parameters are covered by its arguments.
+    const Declaration& declaration = program_.types.declarations[part.declaration()];
+    using enum Declaration::Kind;
+    for (Declaration::Kind partial : {floating, exception, opaque, dynamic}) {
+      if (declaration.kind == partial) return false;
+    }
+    for (const ConstructorDeclaration& constructor : declaration.constructors) {
+      for (const FieldDeclaration& field : constructor.fields) pending.push_back(field.type);
+    }
+  }
+  return true;
+}
+
+void ComparisonDeriver::build(Code& code, TypeId type, Kind kind) {
+  Values pair = code.function.parameters();
+  auto place = static_cast<size_t>(kind);
+  if (program_.types.is_pointer_free(type)) {
+    bool is_float = type == Types::of(Predefined::float_);
+    code.finish(Return{}, {compute(code, (is_float ? on_floats : on_words)[place], pair)});
+  } else if (kind == Kind::not_equal) {
+    ValueId equal = code.value(Call{derive(type, Kind::equal)}, pair, int_type);
+    code.finish(Return{}, {compute(code, Operator::bool_not, {equal})});
+  } else if (kind >= Kind::less) {
+    ValueId order = code.value(Call{derive(type, Kind::order)}, pair, int_type);
+    code.finish(Return{}, {compute(code, on_words[place], {order, integer(code, 0)})});
+  } else if (is_structure(type)) {
+    build_structure(code, type, kind);
+  } else {
+    ExternalId strings =
+        runtime_function(kind == Kind::order ? "miser_string_compare" : "miser_string_equal");
+    code.finish(Return{}, {code.value(CallExternal{strings}, pair, int_type)});
+  }
+}
+
+void ComparisonDeriver::build_structure(Code& code, TypeId type, Kind kind) {
+  // `compare` never looks inside identical objects, and `=` need not if it would find no NaN. A tuple of
+  // plain data skips the test, which would keep it from scalar replacement.
+  bool is_variant = kind_of(program_.types, type) == Declaration::Kind::variant;
+  bool is_total = is_totally_ordered(type);
+  if (is_total ? is_variant : kind == Kind::order) {
+    return_if(code, compute(code, Operator::eq, code.function.parameters()),
+              [&] { return integer(code, kind == Kind::order ? 0 : 1); });
+  }
+  if (program_.types[type].kind == Type::Kind::tuple) {
+    const std::vector<TypeId>& items = program_.types[type].arguments;
+    build_fields(code, {Shape::Kind::tuple, "a tuple", std::vector<bool>(items.size())}, items, kind);
+  } else {
+    build_variant(code, type, kind);
+  }
+}
+
+// A record is a variant with one constructor.
+void ComparisonDeriver::build_variant(Code& code, TypeId type, Kind kind) {
+  const Declaration& declaration = program_.types.declarations[program_.types[type].declaration()];
+  ValueId a = code.function.parameters()[0];
+  ValueId b = code.function.parameters()[1];
+  Operator compare_words = on_words[static_cast<size_t>(kind)];
+  if (auto constant_count = static_cast<uint32_t>(declaration.constants.size())) {
+    // Constant constructors are small numbers, so as words they are below all the others.
+    for (ValueId side : {a, b}) {
+      return_if(code, code.value(IsConstant{constant_count}, {side}, int_type), [&] {
+        return compute(code, compare_words, {a, b});
+      });
+    }
+  }
+  auto tag_count = static_cast<uint32_t>(declaration.constructors.size());
+  if (tag_count == 1) return build_constructor(code, type, 0, kind);
+
+  Values tags{code.value(Tag{tag_count}, {a}, int_type), code.value(Tag{tag_count}, {b}, int_type)};
+  return_if(code, compute(code, Operator::ne, tags), [&] { return compute(code, compare_words, tags); });
+  std::vector<Edge> arms;
+  while (arms.size() < tag_count) arms.push_back({code.function.add_block()});
+  code.finish(Switch{}, {tags[0]}, arms);
+  for (uint32_t tag = 0; tag < tag_count; ++tag) {
+    code.block = arms[tag].target;
+    build_constructor(code, type, tag, kind);
+  }
+}
+
+void ComparisonDeriver::build_constructor(Code& code, TypeId type, uint32_t tag, Kind kind) {
+  DeclarationId id = program_.types[type].declaration();
+  const Declaration& declaration = program_.types.declarations[id];
+  Shape shape{
+      .kind = declaration.kind == Declaration::Kind::record ? Shape::Kind::record : Shape::Kind::constructor,
+      .description = declaration.name,
+      .tag = tag,
+      .tag_count = static_cast<uint32_t>(declaration.constructors.size()),
+      .declaration = id};
+  std::vector<TypeId> types;
+  for (const FieldDeclaration& field : declaration.constructors[tag].fields) {
+    shape.is_mutable.push_back(field.is_mutable);
+    types.push_back(program_.types.field_type(type, field));
+  }
+  build_fields(code, shape, types, kind);
+}
+
+void ComparisonDeriver::build_fields(Code& code, const Shape& shape, const std::vector<TypeId>& types,
+                                     Kind kind) {
+  ShapeId id = program_.shapes.intern(shape);
+  for (uint32_t index = 0; index < types.size(); ++index) {
+    bool is_last = index + 1 == types.size();
+    Values fields;
+    for (ValueId side : Values(code.function.parameters()))
+      fields.push_back(code.value(Field{id, index}, {side}, types[index]));
+    FunctionId derived = derived_.size() < most_derived_functions ? derive(types[index], kind) : FunctionId();
+    if (derived && is_last) return code.finish(Call{derived, /*is_tail=*/true}, fields);
+    if (!derived)
+      fields.insert(fields.begin(), code.value(Literal{program_.constants.descriptor(types[index])}, {}, {}));
+    ValueId result = code.value(derived ? Op(Call{derived}) : Op(Compare{kind}), fields, int_type);
+    if (is_last) return code.finish(Return{}, {result});
+    ValueId differs =
+        compute(code, kind == Kind::order ? Operator::ne : Operator::eq, {result, integer(code, 0)});
+    return_if(code, differs, [&] { return kind == Kind::order ? result : integer(code, 0); });
+  }
+}
+
+ValueId ComparisonDeriver::integer(Code& code, int64_t number) {
+  return code.value(Literal{program_.constants.integer(number)}, {}, int_type);
+}
+
+ExternalId ComparisonDeriver::runtime_function(std::string_view symbol) {
+  ExternalId& id = externals_[symbol];
+  if (!id) id = program_.externals.add(*cmm::runtime_external(symbol));
+  return id;
+}
+
+}  // namespace miser::opt

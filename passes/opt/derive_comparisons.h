@@ -1,0 +1,46 @@
+// Turns `compare`, `=` and `hash` at a constant descriptor into code for that type.
+//
+// Each type gets a small function, which calls those of its fields' types and which the inliner then treats
+// like any other. The last field is compared by a tail call, so a long list takes no stack. Arrays,
+// exceptions, functions and very deep or wide types stay with the runtime's walk.
+#pragma once
+
+#include <map>
+
+#include "ir/builder.h"
+#include "ir/mir/mir.h"
+
+namespace miser::opt {
+
+class ComparisonDeriver {
+ public:
+  explicit ComparisonDeriver(mir::Program& program) : program_(program) {}
+
+  // Gives whether any instruction changed.
+  bool rewrite(mir::Function& function);
+
+ private:
+  using Kind = mir::Compare::Kind;
+  using Code = Builder<mir::Function>;
+
+  // The function (a, b) -> result. None if the runtime has to do it.
+  FunctionId derive(mir::TypeId type, Kind kind);
+  bool is_structure(mir::TypeId type) const;
+  bool is_totally_ordered(mir::TypeId type) const;
+  bool rewrite_hash(mir::Instr& instr, mir::TypeId type);
+
+  void build(Code& code, mir::TypeId type, Kind kind);
+  void build_structure(Code& code, mir::TypeId type, Kind kind);
+  void build_variant(Code& code, mir::TypeId type, Kind kind);
+  void build_fields(Code& code, const mir::Shape& shape, const std::vector<mir::TypeId>& types, Kind kind);
+  void build_constructor(Code& code, mir::TypeId type, uint32_t tag, Kind kind);
+
+  ValueId integer(Code& code, int64_t number);
+  ExternalId runtime_function(std::string_view symbol);
+
+  mir::Program& program_;
+  std::map<std::pair<mir::TypeId, Kind>, FunctionId> derived_;
+  std::map<std::string_view, ExternalId> externals_;
+};
+
+}  // namespace miser::opt

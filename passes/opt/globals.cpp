@@ -1,0 +1,111 @@
+#include "passes/opt/globals.h"
+
+#include <algorithm>
+#include <functional>
+
+#include "ir/loops.h"
+#include "passes/opt/known_values.h"
+#include "passes/opt/simplify.h"
+
+namespace miser::opt {
+namespace {
+
+using namespace mir;
+
+void drop_unread_globals(Program& program, const std::vector<FunctionId>& top_level) {
+  Table<GlobalId, uint8_t> is_read(program.globals.size(), 0);
+  for (const Function& function : program.functions) {
+    for (const Block& block : function.blocks) {
+      for (const Instr& instr : block.instrs) {
+        if (const auto* read = instr.as<ReadGlobal>()) is_read[read->global] = 1;
+      }
+    }
+  }
+  for (FunctionId function : top_level) {
+    for (Block& block : program.functions[function].blocks) {
+      std::erase_if(block.instrs, [&](const Instr& instr) {
+        return instr.is<WriteGlobal>() && is_read[instr.as<WriteGlobal>()->global] == 0;
+      });
+    }
+  }
+}
+
+// The blocks that are made once and that a global then holds, directly or inside other new blocks.
+Table<ValueId, uint8_t> find_lasting_blocks(const Function& function, const KnownValues& known) {
+  Loops loops(cfg_of(function));
+  Table<ValueId, uint8_t> lasts(function.types.size(), 0);
+  Values pending;
+  for (const Block& block : function.blocks) {
+    for (const Instr& instr : block.instrs) {
+      if (instr.is<WriteGlobal>()) pending.push_back(instr.operands[0]);
+    }
+  }
+  while (!pending.empty()) {
+    ValueId value = pending.back();
+    pending.pop_back();
+    const Instr* make = known.definition(value);
+    if (make == nullptr || !(make->is<Make>() || make->is<MakeClosure>())) continue;
+    if (loops.innermost(known.block_of(value)) || std::exchange(lasts[value], 1) != 0) continue;
+    pending.insert(pending.end(), make->operands.begin(), make->operands.end());
+  }
+  return lasts;
+}
+
+// A mutable field whose first value is not a constant is written where the block used to be made.
+std::optional<Constant> static_image(const Instr& make, const KnownValues& known, Program& program) {
+  const Shape& shape = program.shapes[make.as<Make>()->shape];
+  if (!shape.has_mutable_field()) return std::nullopt;
+  Constant image{Constant::Kind::block, make.as<Make>()->shape.index};
+  for (ValueId operand : make.operands) {
+    ConstantId constant = known.constant(operand);
+    if (!constant && !shape.is_mutable[image.items.size()]) return std::nullopt;
+    image.items.push_back(constant ? constant : program.constants.integer(0));
+  }
+  return image;
+}
+
+void make_blocks_static(Function& function, Program& program) {
+  KnownValues known(function, program);
+  Table<ValueId, uint8_t> lasts = find_lasting_blocks(function, known);
+  for (Block& block : function.blocks) {
+    for (Instr& instr : std::exchange(block.instrs, {})) {
+      auto image =
+          instr.is<Make>() && lasts[instr.result()] != 0 ? static_image(instr, known, program) : std::nullopt;
+      if (!image) {
+        block.instrs.push_back(std::move(instr));
+        continue;
+      }
+      block.instrs.push_back(
+          {Literal{program.constants.add_unique(*image)}, {}, instr.results, instr.origin});
+      for (uint32_t field = 0; field < instr.operands.size(); ++field) {
+        if (known.constant(instr.operands[field])) continue;
+        block.instrs.push_back(
+            {SetField{image->shape(), field}, {instr.result(), instr.operands[field]}, {}, instr.origin});
+      }
+    }
+  }
+}
+
+}  // namespace
+
+bool runs_once(FunctionId function, const Program& program) {
+  const auto& blocks = program.functions[function].blocks;
+  return function == program.main || std::any_of(blocks.begin(), blocks.end(), [](const Block& block) {
+           return std::any_of(block.instrs.begin(), block.instrs.end(), std::mem_fn(&Instr::is<WriteGlobal>));
+         });
+}
+
+void optimise_globals(Program& program) {
+  std::vector<FunctionId> top_level;
+  for (FunctionId function : program.functions.ids()) {
+    if (runs_once(function, program)) top_level.push_back(function);
+  }
+  for (FunctionId function : top_level) simplify(program.functions[function], program);
+  drop_unread_globals(program, top_level);
+  for (FunctionId function : top_level) {
+    make_blocks_static(program.functions[function], program);
+    simplify(program.functions[function], program);
+  }
+}
+
+}  // namespace miser::opt

@@ -1,0 +1,139 @@
+#include "passes/opt/inlining_policy.h"
+
+#include <unordered_map>
+#include <unordered_set>
+
+#include "ir/loops.h"
+#include "passes/opt/copy.h"
+#include "passes/opt/globals.h"
+#include "passes/opt/known_values.h"
+#include "passes/opt/references.h"
+
+namespace miser::opt {
+
+using namespace mir;
+
+namespace {
+
+constexpr size_t trivial_size = 4;  // No larger than the call.
+constexpr size_t single_use_factor = 16;
+constexpr size_t largest_requested_size = 5000;
+constexpr size_t most_growth = 2000;  // Of one caller in one round, beyond doubling.
+
+}  // namespace
+
+struct InliningPolicy::Site {
+  bool is_in_loop;
+  bool runs_once;
+  bool passes_new_block;
+  bool is_only_call;  // Of this callee in this caller.
+};
+
+InliningPolicy::InliningPolicy(const Program& program, const Sources& sources,
+                               const OptimiserSettings& settings)
+    : program_(program), sources_(sources), settings_(settings), facts_(program.functions.size()) {
+  References references(program);
+  for (FunctionId id : program.functions.ids()) {
+    references.for_each_in(program.functions[id],
+                           [&](FunctionId named) { facts_[named].references += named == id ? 0 : 1; });
+  }
+}
+
+void InliningPolicy::note_finished(FunctionId id) {
+  const Function& function = program_.functions[id];
+  facts_.resize(program_.functions.size());
+  Facts& facts = facts_[id];
+  facts.is_finished = true;
+  facts.size = size_of(function);
+  KnownValues known(function, program_);
+  for (const Block& block : function.blocks) {
+    for (const Instr& instr : block.instrs)
+      facts.calls_itself |= instr.is<Call>() && instr.as<Call>()->callee == id;
+    const Instr& last = block.terminator();
+    facts.returns |= last.is<Return>() || is_tail_call(last);
+    if (!last.is<Return>() || last.operands.empty()) continue;
+    const Instr* result = known.definition(last.operands.back());
+    facts.returns_new_block |= result != nullptr && (result->is<Make>() || result->is<MakeClosure>());
+  }
+}
+
+bool InliningPolicy::never_returns(FunctionId function) const {
+  return facts_of(function).is_finished && !facts_of(function).returns;
+}
+
+const InliningPolicy::Facts& InliningPolicy::facts_of(FunctionId function) const {
+  static const Facts unfinished;
+  return function.index < facts_.size() ? facts_[function] : unfinished;
+}
+
+InliningChoice InliningPolicy::choice_for(FunctionId caller) const {
+  const Function& function = program_.functions[caller];
+  std::unordered_map<FunctionId, uint32_t> call_counts;
+  for (const Block& block : function.blocks) {
+    for (const Instr& instr : block.instrs) {
+      if (instr.is<Call>() && may_inline(*instr.as<Call>())) ++call_counts[instr.as<Call>()->callee];
+    }
+  }
+  if (call_counts.empty()) return [](const Instr& /*call*/) { return false; };
+
+  Loops loops(cfg_of(function));
+  KnownValues known(function, program_);
+  bool is_top_level = runs_once(caller, program_);
+  auto is_new_block = [&](ValueId argument) {
+    return known.defined_by<Make>(argument) != nullptr || known.defined_by<MakeClosure>(argument) != nullptr;
+  };
+  size_t room = size_of(function) + most_growth;
+  std::unordered_set<const Instr*> chosen;
+  for (BlockId block : function.blocks.ids()) {
+    for (const Instr& instr : function.blocks[block].instrs) {
+      if (!instr.is<Call>() || !may_inline(*instr.as<Call>())) continue;
+      FunctionId callee = instr.as<Call>()->callee;
+      bool is_in_loop = loops.depth(block) > 0;
+      Site site{is_in_loop, is_top_level && !is_in_loop,
+                std::any_of(instr.operands.begin(), instr.operands.end(), is_new_block),
+                call_counts[callee] == 1};
+      size_t size = facts_of(callee).size;
+      size_t limit = size_limit(callee, site);
+      bool is_free = size <= trivial_size || limit == largest_requested_size;
+      if (size > limit || (size > room && !is_free)) continue;
+      room -= std::min(room, size);
+      chosen.insert(&instr);
+    }
+  }
+  return
+      [chosen = std::move(chosen)](const Instr& call) { return call.is<Call>() && chosen.contains(&call); };
+}
+
+bool InliningPolicy::may_inline(const Call& call) const {
+  const Facts& facts = facts_of(call.callee);
+  // An assumption speaks of a whole call, so that call has to stay.
+  if (!facts.is_finished || facts.calls_itself || call.assumption) return false;
+  DefinitionId id = program_.functions[call.callee].identity.definition;
+  if (!id) return true;
+  const Definition& definition = program_.provenance.definitions[id];
+  const Annotations& annotations = definition.annotations;
+  bool is_measured = (settings_.measuring != Measuring::nothing && !annotations.promises.empty()) ||
+                     (settings_.measuring == Measuring::all && !definition.name.empty() &&
+                      sources_.is_given(definition.span));
+  return annotations.inlining != Inlining::never && !annotations.assumption && !is_measured;
+}
+
+size_t InliningPolicy::size_limit(FunctionId callee, const Site& site) const {
+  const Function& function = program_.functions[callee];
+  const Facts& facts = facts_of(callee);
+  const Definition* definition =
+      function.identity.definition ? &program_.provenance.definitions[function.identity.definition] : nullptr;
+  if (definition != nullptr && definition->annotations.inlining == Inlining::always)
+    return largest_requested_size;
+
+  size_t limit = settings_.inline_limit;
+  bool is_local = function.hidden_parameters > 0 || (definition != nullptr && definition->name.empty());
+  if (is_local && facts.references <= 1 && site.is_only_call && (site.passes_new_block || !site.runs_once)) {
+    return limit * single_use_factor;
+  }
+  if (!facts.returns || (site.runs_once && !facts.returns_new_block))
+    return std::min(limit, 2 * trivial_size);
+  return site.is_in_loop || site.passes_new_block || facts.returns_new_block ? 2 * limit : limit;
+}
+
+}  // namespace miser::opt

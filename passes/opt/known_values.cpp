@@ -1,0 +1,64 @@
+#include "passes/opt/known_values.h"
+
+namespace miser::opt {
+
+using namespace mir;
+
+KnownValues::KnownValues(const Function& function, const Program& program)
+    : function_(function), program_(program), places_(function.types.size()) {
+  for (BlockId block : function.blocks.ids()) {
+    for (size_t index = 0; index < function.blocks[block].instrs.size(); ++index) note(block, index);
+  }
+}
+
+void KnownValues::forget(const Instr& instr) {
+  for (ValueId result : instr.results) places_[result] = {};
+}
+
+void KnownValues::note_last(BlockId block) {
+  places_.resize(function_.types.size());
+  note(block, function_.blocks[block].instrs.size() - 1);
+}
+
+void KnownValues::note(BlockId block, size_t index) {
+  const Instr& instr = function_.blocks[block].instrs[index];
+  const auto* literal = instr.as<Literal>();
+  for (ValueId result : instr.results) {
+    places_[result] = {block, static_cast<uint32_t>(index),
+                       literal != nullptr ? literal->value : ConstantId()};
+  }
+}
+
+const Instr* KnownValues::definition(ValueId value) const {
+  BlockId block = block_of(value);
+  return block ? &function_.blocks[block].instrs[places_[value].index] : nullptr;
+}
+
+const Instr* KnownValues::defined_by(Operator op, ValueId value) const {
+  const Instr* instr = defined_by<Primitive>(value);
+  return instr != nullptr && instr->as<Primitive>()->op == op ? instr : nullptr;
+}
+
+std::optional<int64_t> KnownValues::integer(ValueId value) const {
+  ConstantId id = constant(value);
+  if (!id || program_.constants[id].kind != Constant::Kind::integer) return std::nullopt;
+  return program_.constants[id].number;
+}
+
+const Shape* KnownValues::shape(ValueId value) const {
+  if (const Instr* make = defined_by<Make>(value)) return &program_.shapes[make->as<Make>()->shape];
+  ConstantId id = constant(value);
+  if (!id || program_.constants[id].kind != Constant::Kind::block) return nullptr;
+  return &program_.shapes[program_.constants[id].shape()];
+}
+
+std::optional<KnownClosure> KnownValues::closure(ValueId value) const {
+  if (const Instr* make = defined_by<MakeClosure>(value)) {
+    return KnownClosure{make->as<MakeClosure>()->function, make->operands};
+  }
+  ConstantId id = constant(value);
+  if (!id || program_.constants[id].kind != Constant::Kind::closure) return std::nullopt;
+  return KnownClosure{program_.constants[id].function(), {}, program_.constants[id].items};
+}
+
+}  // namespace miser::opt

@@ -1,0 +1,18 @@
+// Specialises and inlines calls, cleaning up in between, since each step uncovers work for the others.
+//
+// It starts from the roots and finishes a callee before it decides about a call, so decisions rest on
+// optimised sizes, and an instance is copied from optimised code. A call back into a function that is still
+// open, which is to say recursion, stays a call. The policy is in inlining_policy.h.
+#pragma once
+
+#include "ir/mir/mir.h"
+#include "passes/opt/settings.h"
+
+namespace miser::opt {
+
+void optimise_calls(mir::Program& program, const Sources& sources, const OptimiserSettings& settings);
+
+// Simplifies, threads jumps and replaces scalars until little is left to find.
+void clean_up(mir::Function& function, mir::Program& program, const OptimiserSettings& settings);
+
+}  // namespace miser::opt

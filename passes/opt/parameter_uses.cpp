@@ -1,0 +1,72 @@
+#include "passes/opt/parameter_uses.h"
+
+#include <algorithm>
+
+namespace miser::opt {
+
+using namespace mir;
+
+Use ParameterUses::of(FunctionId function, size_t parameter) {
+  constexpr size_t longest_search = 64;  // Past this it counts as escaping, which keeps the cost linear.
+  Use total;
+  std::vector<Parameter> reached{{function, parameter}};
+  for (size_t next = 0; next < reached.size(); ++next) {
+    const DirectUse& direct = direct_use(reached[next]);
+    total.is_applied |= direct.use.is_applied;
+    total.is_accessed |= direct.use.is_accessed;
+    total.describes |= direct.use.describes;
+    total.escapes |= direct.use.escapes;
+    for (Parameter onward : direct.passed_to) {
+      if (std::find(reached.begin(), reached.end(), onward) != reached.end()) continue;
+      if (reached.size() == longest_search) {
+        total.escapes = true;
+        break;
+      }
+      reached.push_back(onward);
+    }
+  }
+  return total;
+}
+
+const ParameterUses::DirectUse& ParameterUses::direct_use(Parameter parameter) {
+  auto [entry, is_new] = direct_uses_.try_emplace(parameter.function);
+  std::vector<DirectUse>& uses = entry->second;
+  if (!is_new) return uses[parameter.index];
+
+  const Function& function = program_.functions[parameter.function];
+  uses.resize(function.parameters().size());
+  Table<ValueId, DirectUse*> use_of(function.types.size(), nullptr);
+  for (size_t index = 0; index < uses.size(); ++index) use_of[function.parameters()[index]] = &uses[index];
+  for (const Block& block : function.blocks) {
+    for (const Instr& instr : block.instrs) {
+      for (size_t operand = 0; operand < instr.operands.size(); ++operand) {
+        if (DirectUse* direct = use_of[instr.operands[operand]]) note(*direct, instr, operand);
+      }
+    }
+    for (const Edge& edge : block.edges) {
+      for (ValueId argument : edge.arguments) {
+        if (use_of[argument] != nullptr) use_of[argument]->use.escapes = true;
+      }
+    }
+  }
+  return uses[parameter.index];
+}
+
+void ParameterUses::note(DirectUse& direct, const Instr& instr, size_t operand) {
+  bool is_first = operand == 0;
+  if (const auto* call = instr.as<Call>()) {
+    direct.passed_to.push_back({call->callee, operand});
+  } else if (is_first && instr.is<Apply>()) {
+    direct.use.is_applied = true;
+  } else if (is_first && (instr.is<Field>() || instr.is<SetField>())) {
+    direct.use.is_accessed = true;
+  } else if (instr.is<Describe>() || (is_first && (instr.is<Compare>() || instr.is<Hash>()))) {
+    direct.use.describes = true;
+  } else {
+    direct.use.escapes = true;
+    if (const auto* closure = instr.as<MakeClosure>())
+      direct.passed_to.push_back({closure->function, operand});
+  }
+}
+
+}  // namespace miser::opt

@@ -1,0 +1,48 @@
+#include "passes/opt/references.h"
+
+#include <utility>
+
+namespace miser::opt {
+
+using namespace mir;
+
+void References::for_each_in(const Function& function, const std::function<void(FunctionId)>& visit) {
+  std::vector<ConstantId> pending;
+  for (const Block& block : function.blocks) {
+    for (const Instr& instr : block.instrs) {
+      if (const auto* call = instr.as<Call>()) visit(call->callee);
+      if (const auto* make = instr.as<MakeClosure>()) visit(make->function);
+      if (const auto* literal = instr.as<Literal>()) pending.push_back(literal->value);
+    }
+  }
+  while (!pending.empty()) {
+    ConstantId id = pending.back();
+    pending.pop_back();
+    const Constant& constant = program_.constants[id];
+    if (constant.kind == Constant::Kind::closure) visit(constant.function());
+    if (std::exchange(is_searched_[id], 1) == 0)
+      pending.insert(pending.end(), constant.items.begin(), constant.items.end());
+  }
+}
+
+void remove_dead_functions(Program& program) {
+  Table<FunctionId, uint8_t> is_live(program.functions.size(), 0);
+  std::vector<FunctionId> pending;
+  auto keep = [&](FunctionId function) {
+    if (std::exchange(is_live[function], 1) == 0) pending.push_back(function);
+  };
+  for (FunctionId function : program.functions.ids()) {
+    if (function == program.main || program.functions[function].identity.is_root) keep(function);
+  }
+  References references(program);
+  while (!pending.empty()) {
+    FunctionId function = pending.back();
+    pending.pop_back();
+    references.for_each_in(program.functions[function], keep);
+  }
+  for (FunctionId function : program.functions.ids()) {
+    if (is_live[function] == 0) program.functions[function].blocks = {};
+  }
+}
+
+}  // namespace miser::opt

@@ -1,0 +1,26 @@
+// Which functions name which, by calling them or by making closures of them.
+#pragma once
+
+#include <functional>
+
+#include "ir/mir/mir.h"
+
+namespace miser::opt {
+
+// Constants share their parts, so each is searched only the first time that it is met.
+class References {
+ public:
+  explicit References(const mir::Program& program)
+      : program_(program), is_searched_(program.constants.size(), 0) {}
+
+  void for_each_in(const mir::Function& function, const std::function<void(FunctionId)>& visit);
+
+ private:
+  const mir::Program& program_;
+  Table<mir::ConstantId, uint8_t> is_searched_;
+};
+
+// Removes the bodies of the functions that neither the top-level code nor a root can reach.
+void remove_dead_functions(mir::Program& program);
+
+}  // namespace miser::opt

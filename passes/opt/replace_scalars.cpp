@@ -1,0 +1,81 @@
+#include "passes/opt/replace_scalars.h"
+
+#include "ir/edit.h"
+#include "passes/opt/promote_slots.h"
+#include "passes/opt/unbox_parameters.h"
+
+namespace miser::opt {
+namespace {
+
+using namespace mir;
+
+// For each mutable block that is only read and written, its size. Zero for every other value.
+Table<ValueId, size_t> find_local_blocks(const Function& function, const Program& program) {
+  Table<ValueId, size_t> sizes(function.types.size(), 0);
+  for (const Block& block : function.blocks) {
+    for (const Instr& instr : block.instrs) {
+      const auto* make = instr.as<Make>();
+      if (make != nullptr && program.shapes[make->shape].has_mutable_field())
+        sizes[instr.result()] = instr.operands.size();
+    }
+  }
+  for (const Block& block : function.blocks) {
+    for (const Instr& instr : block.instrs) {
+      for (size_t place = 0; place < instr.operands.size(); ++place) {
+        size_t& size = sizes[instr.operands[place]];
+        const auto* read = instr.as<Field>();
+        const auto* write = instr.as<SetField>();
+        bool is_access = (read != nullptr && read->index < size) ||
+                         (write != nullptr && place == 0 && write->index < size);
+        if (!is_access) size = 0;
+      }
+    }
+    for (const Edge& edge : block.edges) {
+      for (ValueId argument : edge.arguments) sizes[argument] = 0;
+    }
+  }
+  return sizes;
+}
+
+bool replace_mutable_blocks(Function& function, Program& program) {
+  Table<ValueId, size_t> sizes = find_local_blocks(function, program);
+  Table<ValueId, SlotId> first_slot(sizes.size());
+  size_t slots_before = function.slots.size();
+  for (ValueId value : sizes.ids()) {
+    if (sizes[value] == 0) continue;
+    first_slot[value] = SlotId(function.slots.size());
+    function.slots.resize(function.slots.size() + sizes[value]);
+  }
+  if (function.slots.size() == slots_before) return false;
+
+  auto slot = [&](ValueId block, size_t field) { return SlotId(first_slot[block].index + field); };
+  for (Block& block : function.blocks) {
+    for (Instr& instr : std::exchange(block.instrs, {})) {
+      if (instr.is<Make>() && first_slot[instr.result()]) {
+        for (size_t field = 0; field < instr.operands.size(); ++field) {
+          function.slots[slot(instr.result(), field)].type = function.types[instr.operands[field]];
+          block.instrs.push_back(
+              {WriteSlot{slot(instr.result(), field)}, {instr.operands[field]}, {}, instr.origin});
+        }
+        continue;
+      }
+      if (!instr.operands.empty() && first_slot[instr.operands[0]]) {
+        instr.op = instr.is<Field>() ? Op(ReadSlot{slot(instr.operands[0], instr.as<Field>()->index)})
+                                     : Op(WriteSlot{slot(instr.operands[0], instr.as<SetField>()->index)});
+        instr.operands.erase(instr.operands.begin());
+      }
+      block.instrs.push_back(std::move(instr));
+    }
+  }
+  promote_slots(function, program);
+  return true;
+}
+
+}  // namespace
+
+bool replace_scalars(Function& function, Program& program) {
+  bool changed = replace_mutable_blocks(function, program);
+  return unbox_parameters(function, program) || changed;
+}
+
+}  // namespace miser::opt

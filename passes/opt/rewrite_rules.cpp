@@ -1,0 +1,209 @@
+#include "passes/opt/rewrite_rules.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "ir/mir/fold.h"
+
+namespace miser::opt {
+
+using namespace mir;
+using Outcome = RewriteRules::Outcome;
+
+namespace {
+
+// The operator that gives the same result with its operands exchanged.
+std::optional<Operator> mirrored(Operator op) {
+  using enum Operator;
+  constexpr std::pair<Operator, Operator> pairs[] = {
+      {int_add, int_add}, {int_mul, int_mul}, {int_and, int_and}, {eq, eq}, {ne, ne},
+      {lt, gt},           {gt, lt},           {le, ge},           {ge, le}};
+  for (auto [from, to] : pairs) {
+    if (op == from) return to;
+  }
+  return std::nullopt;
+}
+
+bool is_ordering(Operator op) {
+  return op == Operator::lt || op == Operator::le || op == Operator::gt || op == Operator::ge ||
+         op == Operator::eq || op == Operator::ne;
+}
+
+}  // namespace
+
+Outcome RewriteRules::rewrite(Instr& instr, BlockId block) {
+  if (instr.is<Primitive>()) return primitive(instr, block);
+  if (instr.is<Field>()) return field(instr);
+  if (instr.is<Check>()) return check(instr);
+  if (instr.is<Apply>()) return application(instr, block);
+  if (instr.is<Make>() || instr.is<MakeClosure>() || instr.is<Describe>()) make_static(instr);
+  if (instr.is<IsConstant>() || instr.is<Tag>()) test_constructor(instr);
+  if (const auto* write = instr.as<WriteGlobal>()) {
+    program_.globals[write->global].value = known_.constant(instr.operands[0]);
+  }
+  if (const auto* read = instr.as<ReadGlobal>(); read != nullptr && program_.globals[read->global].value) {
+    become(instr, program_.globals[read->global].value);
+  }
+  return {};
+}
+
+ValueId RewriteRules::append_literal(ConstantId constant, BlockId block, Origin origin) {
+  ValueId result = function_.add_value({});
+  function_.blocks[block].instrs.push_back({Literal{constant}, {}, {result}, origin});
+  known_.note_last(block);
+  return result;
+}
+
+Outcome RewriteRules::primitive(Instr& instr, BlockId block) {
+  Operator& op = instr.as<Primitive>()->op;
+  if (auto operands = constant_operands(instr)) {
+    if (auto folded = fold(op, *operands, program_.constants)) return become(instr, *folded);
+  }
+  if (op == Operator::length) return length(instr);
+  if (instr.operands.size() != 2) return {};
+
+  if (known_.constant(instr.operands[0]) && mirrored(op)) {
+    op = *mirrored(op);
+    std::swap(instr.operands[0], instr.operands[1]);
+  }
+  // `compare a b < 0` is `a < b`.
+  const Instr* comparison = known_.defined_by(Operator::word_compare, instr.operands[0]);
+  if (comparison != nullptr && is_ordering(op) && known_.integer(instr.operands[1]) == 0) {
+    instr.operands = comparison->operands;
+  }
+  if (op == Operator::eq || op == Operator::ne) return equality(instr);
+  if (op == Operator::int_add || op == Operator::int_sub) return addition(instr, block);
+  if (op == Operator::int_mul && known_.integer(instr.operands[1]) == 1) return {instr.operands[0]};
+  return {};
+}
+
+// Keeps `x + 1 - 2` in the form `x + constant`.
+Outcome RewriteRules::addition(Instr& instr, BlockId block) {
+  std::optional<int64_t> addend = known_.integer(instr.operands[1]);
+  if (!addend) return {};
+  int64_t total =
+      std::exchange(instr.as<Primitive>()->op, Operator::int_add) == Operator::int_sub ? -*addend : *addend;
+  // Within a block only: across one, it would keep a loop's old counter alive beside the new.
+  const Instr* inner = known_.defined_by(Operator::int_add, instr.operands[0]);
+  if (inner != nullptr && known_.block_of(instr.operands[0]) == block && known_.integer(inner->operands[1])) {
+    total += *known_.integer(inner->operands[1]);
+    instr.operands[0] = inner->operands[0];
+  }
+  if (total == 0) return {instr.operands[0]};
+  if (total != *addend)
+    instr.operands[1] = append_literal(program_.constants.integer(total), block, instr.origin);
+  return {};
+}
+
+Outcome RewriteRules::equality(Instr& instr) {
+  bool is_eq = instr.as<Primitive>()->op == Operator::eq;
+  if (instr.operands[0] == instr.operands[1]) return become(instr, int64_t{is_eq});
+  // A new block is no constant.
+  if (known_.defined_by<Make>(instr.operands[0]) != nullptr && known_.constant(instr.operands[1])) {
+    return become(instr, int64_t{!is_eq});
+  }
+  return {};
+}
+
+Outcome RewriteRules::length(Instr& instr) {
+  if (const Instr* literal = known_.defined_by<MakeArray>(instr.operands[0])) {
+    return become(instr, static_cast<int64_t>(literal->operands.size()));
+  }
+  if (const Instr* call = known_.defined_by<CallExternal>(instr.operands[0])) {
+    const std::string& symbol = program_.externals[call->as<CallExternal>()->callee].symbol;
+    if (symbol.starts_with("miser_array_make") || symbol == "miser_bytes_create") return {call->operands[0]};
+  }
+  return {};
+}
+
+Outcome RewriteRules::check(const Instr& instr) {
+  auto operands = constant_operands(instr);
+  if (!operands) return {};
+  int64_t first = program_.constants[operands->front()].number;
+  int64_t last = program_.constants[operands->back()].number;
+  return {.is_needless =
+              instr.as<Check>()->kind == Check::Kind::bounds ? 0 <= first && first < last : first != 0};
+}
+
+// It is the shape that the block was made with that says whether a field can change.
+Outcome RewriteRules::field(Instr& instr) {
+  ValueId block = instr.operands[0];
+  ConstantId constant = known_.constant(block);
+  uint32_t index = instr.as<Field>()->index;
+  if (constant && program_.constants[constant].kind == Constant::Kind::exception && index == 0) {
+    return become(instr, constant);
+  }
+  const Shape* shape = known_.shape(block);
+  if (shape == nullptr || index >= shape->size() || shape->is_mutable[index]) return {};
+  if (constant) return become(instr, program_.constants[constant].items[index]);
+  return {known_.definition(block)->operands[index]};
+}
+
+Outcome RewriteRules::application(Instr& instr, BlockId block) {
+  std::optional<KnownClosure> closure = known_.closure(instr.operands[0]);
+  if (!closure) return {};
+  Apply apply = *instr.as<Apply>();
+  size_t wanted = program_.functions[closure->function].parameters().size();
+  size_t given = closure->capture_count() + instr.operands.size() - 1;
+  if (apply.assumption && given != wanted) return {};  // It must go on covering exactly this call.
+
+  Values arguments = closure->values;
+  for (ConstantId capture : closure->constants)
+    arguments.push_back(append_literal(capture, block, instr.origin));
+  arguments.insert(arguments.end(), instr.operands.begin() + 1, instr.operands.end());
+  instr.operands = std::move(arguments);
+  if (given < wanted) {
+    instr.op = MakeClosure{closure->function};
+    if (apply.is_tail) instr.results = {function_.add_value({})};
+    make_static(instr);
+    return {};
+  }
+  Values further(instr.operands.begin() + static_cast<ptrdiff_t>(wanted), instr.operands.end());
+  instr.operands.resize(wanted);
+  instr.op = Call{closure->function, apply.is_tail, apply.assumption};
+  return {.further_arguments = std::move(further)};
+}
+
+void RewriteRules::make_static(Instr& instr) {
+  auto operands = constant_operands(instr);
+  if (!operands) return;
+  if (const auto* make = instr.as<Make>()) {
+    if (program_.shapes[make->shape].has_mutable_field()) return;
+    become(instr, program_.constants.block(make->shape, std::move(*operands)));
+  } else if (const auto* closure = instr.as<MakeClosure>()) {
+    become(instr, program_.constants.closure(closure->function, std::move(*operands)));
+  } else {
+    std::vector<TypeId> arguments;
+    for (ConstantId descriptor : *operands) {
+      if (program_.constants[descriptor].kind != Constant::Kind::descriptor) return;
+      arguments.push_back(program_.constants[descriptor].type());
+    }
+    TypeId type = instr.as<Describe>()->type;
+    become(instr, program_.constants.descriptor(
+                      program_.types.substitute(type, program_.types.variables_of(type), arguments)));
+  }
+}
+
+void RewriteRules::test_constructor(Instr& instr) {
+  if (const Shape* shape = known_.shape(instr.operands[0])) {
+    become(instr, instr.is<Tag>() ? int64_t{shape->tag} : 0);
+  } else if (instr.is<IsConstant>() && known_.integer(instr.operands[0])) {
+    become(instr, 1);
+  }
+}
+
+std::optional<std::vector<ConstantId>> RewriteRules::constant_operands(const Instr& instr) const {
+  auto is_constant = [&](ValueId operand) { return bool(known_.constant(operand)); };
+  if (!std::all_of(instr.operands.begin(), instr.operands.end(), is_constant)) return std::nullopt;
+  std::vector<ConstantId> constants;
+  for (ValueId operand : instr.operands) constants.push_back(known_.constant(operand));
+  return constants;
+}
+
+Outcome RewriteRules::become(Instr& instr, ConstantId constant) {
+  instr.op = Literal{constant};
+  instr.operands.clear();
+  return {};
+}
+
+}  // namespace miser::opt

@@ -1,0 +1,176 @@
+#include "passes/opt/specialise.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "ir/edit.h"
+
+namespace miser::opt {
+
+using namespace mir;
+
+namespace {
+
+// A recursion that passes ever larger closures or types must come to an end. These limits see to that.
+constexpr int deepest_closure = 4;
+constexpr int deepest_type = 8;
+constexpr int most_nested_instances = 4;
+constexpr size_t largest_copied_function = 3000;
+constexpr size_t most_arguments = 64;
+
+}  // namespace
+
+std::strong_ordering Specialiser::Pattern::operator<=>(const Pattern& other) const {
+  if (auto order = std::tie(constant, closure) <=> std::tie(other.constant, other.closure); order != 0)
+    return order;
+  return std::lexicographical_compare_three_way(captures.begin(), captures.end(), other.captures.begin(),
+                                                other.captures.end());
+}
+
+Specialiser::Specialiser(Program& program, const Sources& sources, std::function<void(FunctionId)> optimise)
+    : program_(program), sources_(sources), optimise_(std::move(optimise)), uses_(program), budget_(200'000) {
+  for (const Function& function : program.functions) budget_ += 10 * instruction_count(function);
+}
+
+bool Specialiser::specialise_calls(FunctionId caller) {
+  Function& function = program_.functions[caller];
+  KnownValues known(function, program_);
+  bool changed = false;
+  for (Block& block : function.blocks) {
+    for (Instr& instr : block.instrs) {
+      // A closure that is built around a known one gets its own code too.
+      FunctionId* callee = instr.is<Call>()          ? &instr.as<Call>()->callee
+                           : instr.is<MakeClosure>() ? &instr.as<MakeClosure>()->function
+                                                     : nullptr;
+      if (callee == nullptr) continue;
+      Patterns patterns = patterns_of(instr.operands, *callee, known, instr.is<Call>() ? deepest_closure : 0);
+      if (std::none_of(patterns.begin(), patterns.end(), std::mem_fn(&Pattern::is_known))) continue;
+      Values arguments;
+      collect_unknown(instr.operands, patterns, known, arguments);
+      if (arguments.size() > std::max(most_arguments, instr.operands.size())) continue;
+      patterns.resize(program_.functions[*callee].parameters().size());
+      FunctionId instance = instance_of(*callee, patterns);
+      if (!instance) continue;
+      *callee = instance;
+      instr.operands = std::move(arguments);
+      note_change(caller);
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+Specialiser::Patterns Specialiser::patterns_of(const Values& arguments, FunctionId callee,
+                                               const KnownValues& known, int depth) {
+  Patterns patterns;
+  for (ValueId argument : arguments)
+    patterns.push_back(pattern_of(argument, callee, patterns.size(), known, depth));
+  return patterns;
+}
+
+Specialiser::Pattern Specialiser::pattern_of(ValueId argument, FunctionId callee, size_t parameter,
+                                             const KnownValues& known, int depth) {
+  if (ConstantId constant = known.constant(argument)) {
+    Constant::Kind kind = program_.constants[constant].kind;
+    if ((kind != Constant::Kind::closure && kind != Constant::Kind::descriptor) ||
+        !is_shallow(constant, deepest_closure))
+      return {};
+    optimise_(callee);
+    Use use = uses_.of(callee, parameter);
+    return use.is_applied || use.describes ? Pattern{constant} : Pattern{};
+  }
+  const Instr* make = known.defined_by<MakeClosure>(argument);
+  if (make == nullptr || depth == 0) return {};
+  optimise_(callee);
+  Use use = uses_.of(callee, parameter);
+  if (use.escapes || use.is_accessed) return {};
+  FunctionId code = make->as<MakeClosure>()->function;
+  return {{}, code, patterns_of(make->operands, code, known, depth - 1)};
+}
+
+bool Specialiser::is_shallow(ConstantId id, int depth) const {
+  const Constant& constant = program_.constants[id];
+  if (constant.kind == Constant::Kind::descriptor)
+    return program_.types.is_within_depth(constant.type(), deepest_type);
+  if (constant.kind != Constant::Kind::closure) return true;
+  return depth > 0 && std::all_of(constant.items.begin(), constant.items.end(),
+                                  [&](ConstantId capture) { return is_shallow(capture, depth - 1); });
+}
+
+void Specialiser::collect_unknown(const Values& arguments, const Patterns& patterns, const KnownValues& known,
+                                  Values& unknown) {
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    if (patterns[index].closure) {
+      collect_unknown(known.definition(arguments[index])->operands, patterns[index].captures, known, unknown);
+    } else if (!patterns[index].constant) {
+      unknown.push_back(arguments[index]);
+    }
+  }
+}
+
+FunctionId Specialiser::instance_of(FunctionId generic, const Patterns& patterns) {
+  if (auto found = instances_.find({generic, patterns}); found != instances_.end()) return found->second;
+  size_t size = instruction_count(program_.functions[generic]);
+  int& open = open_instances_[program_.functions[generic].identity.definition];
+  if (open == most_nested_instances || size > std::min(budget_, largest_copied_function)) return {};
+  budget_ -= size;
+
+  Function instance = program_.functions[generic];
+  instance.identity.is_root = false;
+  instance.described_variables.clear();
+  bool is_first_instance = instance.identity.instance.empty();
+  Values parameters = std::exchange(instance.blocks[entry_block].parameters, {});
+  size_t hidden = instance.hidden_parameters;
+  std::vector<Instr> prologue;
+  for (size_t index = 0; index < parameters.size(); ++index) {
+    rebuild_argument(instance, parameters[index], patterns[index], prologue);
+    if (index < hidden || patterns[index].closure) instance.hidden_parameters = instance.parameters().size();
+    if (patterns[index].is_known() || (is_first_instance && index >= hidden)) {
+      instance.identity.instance.push_back(describe(patterns[index]));
+    }
+  }
+  std::vector<Instr>& entry = instance.blocks[entry_block].instrs;
+  for (Instr& instr : prologue) instr.origin = entry.front().origin;
+  entry.insert(entry.begin(), prologue.begin(), prologue.end());
+
+  FunctionId id = instances_[{generic, patterns}] = program_.functions.add(std::move(instance));
+  ++open;
+  optimise_(id);
+  --open;
+  return id;
+}
+
+void Specialiser::rebuild_argument(Function& instance, ValueId argument, const Pattern& pattern,
+                                   std::vector<Instr>& prologue) {
+  if (pattern.constant) {
+    prologue.push_back({Literal{pattern.constant}, {}, {argument}});
+  } else if (pattern.closure) {
+    const Function& code = program_.functions[pattern.closure];
+    Values captures;
+    for (const Pattern& capture : pattern.captures) {
+      captures.push_back(instance.add_value(code.types[code.parameters()[captures.size()]]));
+      rebuild_argument(instance, captures.back(), capture, prologue);
+    }
+    prologue.push_back({MakeClosure{pattern.closure}, std::move(captures), {argument}});
+  } else {
+    instance.blocks[entry_block].parameters.push_back(argument);
+  }
+}
+
+std::string Specialiser::describe(const Pattern& pattern) const {
+  if (!pattern.is_known()) return "_";
+  if (pattern.constant && program_.constants[pattern.constant].kind == Constant::Kind::descriptor) {
+    return "type " + program_.types.to_string(program_.constants[pattern.constant].type());
+  }
+  const Identity& code =
+      program_.functions[pattern.closure ? pattern.closure : program_.constants[pattern.constant].function()]
+          .identity;
+  if (!code.definition) return code.name;
+  const Definition& definition = program_.provenance.definitions[code.definition];
+  if (!definition.name.empty() || !definition.span.file) return definition.name;
+  Position position = sources_.position(definition.span);
+  return fmt::format("fun@{}:{}", position.line, position.column);
+}
+
+}  // namespace miser::opt

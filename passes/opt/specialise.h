@@ -1,0 +1,62 @@
+// Makes an instance of a function for the closures and descriptors that a call passes it.
+//
+//     call List.iter (closure add (total), items)    =>    call List.iter' (total, items)
+//
+// The instance takes the closure's captures in its place and starts by building it again. `simplify` then
+// turns each application into a direct call, and the closure is gone on both sides. That is done only
+// where the callee does nothing else with the closure, so no path gains an allocation. A recursive call
+// passes the same things, and so finds the same instance.
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "passes/opt/known_values.h"
+#include "passes/opt/parameter_uses.h"
+
+namespace miser::opt {
+
+class Specialiser {
+ public:
+  // `optimise` is called on a function before its body is studied or copied, and on each new instance.
+  Specialiser(mir::Program& program, const Sources& sources, std::function<void(FunctionId)> optimise);
+
+  // Gives whether any call changed.
+  bool specialise_calls(FunctionId caller);
+  void note_change(FunctionId function) { uses_.forget(function); }
+
+ private:
+  // What is known of an argument: a constant, a closure with what is known of its captures, or nothing.
+  struct Pattern {
+    mir::ConstantId constant;
+    FunctionId closure;
+    std::vector<Pattern> captures;
+
+    bool is_known() const { return constant || closure; }
+    std::strong_ordering operator<=>(const Pattern& other) const;
+    bool operator==(const Pattern& other) const = default;
+  };
+  using Patterns = std::vector<Pattern>;
+
+  Patterns patterns_of(const Values& arguments, FunctionId callee, const KnownValues& known, int depth);
+  Pattern pattern_of(ValueId argument, FunctionId callee, size_t parameter, const KnownValues& known,
+                     int depth);
+  bool is_shallow(mir::ConstantId constant, int depth) const;
+  static void collect_unknown(const Values& arguments, const Patterns& patterns, const KnownValues& known,
+                              Values& unknown);
+
+  FunctionId instance_of(FunctionId generic, const Patterns& patterns);
+  void rebuild_argument(mir::Function& instance, ValueId argument, const Pattern& pattern,
+                        std::vector<mir::Instr>& prologue);
+  std::string describe(const Pattern& pattern) const;
+
+  mir::Program& program_;
+  const Sources& sources_;
+  std::function<void(FunctionId)> optimise_;
+  ParameterUses uses_;
+  std::map<std::pair<FunctionId, Patterns>, FunctionId> instances_;
+  std::map<DefinitionId, int> open_instances_;  // Those being optimised now.
+  size_t budget_;                               // Instructions that may still be copied.
+};
+
+}  // namespace miser::opt

@@ -1,0 +1,34 @@
+#include "passes/opt/tail_loops.h"
+
+#include <algorithm>
+
+namespace miser::opt {
+
+using namespace mir;
+
+bool turn_tail_recursion_into_loop(FunctionId id, Program& program) {
+  Function& function = program.functions[id];
+  auto calls_itself = [&](const Block& block) {
+    const auto* call = block.terminator().as<Call>();
+    return call != nullptr && call->is_tail && call->callee == id && !call->assumption;
+  };
+  if (std::none_of(function.blocks.begin(), function.blocks.end(), calls_itself)) return false;
+
+  BlockId header = function.add_block();
+  std::swap(function.blocks[header], function.blocks[entry_block]);
+  for (ValueId parameter : function.blocks[header].parameters)
+    function.add_parameter(entry_block, function.types[parameter]);
+  function.blocks[entry_block].instrs = {{Jump{}, {}, {}, function.blocks[header].instrs.front().origin}};
+  function.blocks[entry_block].edges = {{header, function.parameters()}};
+
+  for (Block& block : function.blocks) {
+    if (!calls_itself(block)) continue;
+    Instr& call = block.terminator();
+    function.blocks[header].loop.origin = call.origin;
+    block.edges = {{header, std::exchange(call.operands, {})}};
+    call.op = Jump{};
+  }
+  return true;
+}
+
+}  // namespace miser::opt

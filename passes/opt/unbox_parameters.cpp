@@ -1,0 +1,187 @@
+#include "passes/opt/unbox_parameters.h"
+
+#include <algorithm>
+#include <map>
+
+#include "ir/edit.h"
+#include "passes/opt/known_values.h"
+
+namespace miser::opt {
+namespace {
+
+using namespace mir;
+
+constexpr size_t most_fields = 8;
+
+struct Web {
+  ShapeId shape;
+  std::vector<uint32_t> fields;  // Those that are read.
+  bool has_make = false;
+  bool is_stuck = false;
+
+  bool is_unboxed() const { return has_make && !is_stuck && !fields.empty() && fields.size() <= most_fields; }
+};
+
+class Unboxer {
+ public:
+  Unboxer(Function& function, Program& program)
+      : function_(function), program_(program), leader_(function.types.size()) {}
+
+  bool run() {
+    form_webs();
+    note_uses();
+    note_sources();
+    if (std::none_of(webs_.begin(), webs_.end(), [](const auto& entry) { return entry.second.is_unboxed(); }))
+      return false;
+    add_parameters();
+    for (BlockId block : function_.blocks.ids()) pass_fields(block);
+    read_parameters();
+    return true;
+  }
+
+ private:
+  template <class Visit>
+  void for_each_passing(Visit visit) {
+    for (const Block& block : function_.blocks) {
+      for (const Edge& edge : block.edges) {
+        const Values& parameters = function_.blocks[edge.target].parameters;
+        for (size_t index = 0; index < parameters.size(); ++index)
+          visit(edge.arguments[index], parameters[index]);
+      }
+    }
+  }
+
+  // A union-find. None for a value that is not a block's parameter.
+  ValueId leader(ValueId value) {
+    if (value.index >= leader_.size() || !leader_[value]) return {};
+    while (leader_[value] != value) value = leader_[value] = leader_[leader_[value]];
+    return value;
+  }
+
+  const Web* unboxed_web(ValueId value) {
+    auto found = webs_.find(leader(value));
+    return found != webs_.end() && found->second.is_unboxed() ? &found->second : nullptr;
+  }
+
+  void form_webs() {
+    for_each_passing([&](ValueId /*argument*/, ValueId parameter) { leader_[parameter] = parameter; });
+    for_each_passing([&](ValueId argument, ValueId parameter) {
+      if (leader(argument)) leader_[leader(argument)] = leader(parameter);
+    });
+  }
+
+  void note_uses() {
+    for (const Block& block : function_.blocks) {
+      for (const Instr& instr : block.instrs) {
+        for (ValueId operand : instr.operands) {
+          if (leader(operand)) note_use(webs_[leader(operand)], instr.as<Field>());
+        }
+      }
+    }
+  }
+
+  void note_use(Web& web, const Field* read) {
+    if (read != nullptr && !web.shape) web.shape = read->shape;
+    if (read == nullptr || program_.shapes[read->shape].is_mutable[read->index] ||
+        !is_alike(program_.shapes[read->shape], web)) {
+      web.is_stuck = true;
+    } else if (std::find(web.fields.begin(), web.fields.end(), read->index) == web.fields.end()) {
+      web.fields.push_back(read->index);
+    }
+  }
+
+  bool is_alike(const Shape& shape, const Web& web) const {
+    const Shape& own = program_.shapes[web.shape];
+    return shape.tag == own.tag && shape.is_mutable == own.is_mutable;
+  }
+
+  void note_sources() {
+    KnownValues known(function_, program_);
+    for_each_passing([&](ValueId argument, ValueId parameter) {
+      auto found = webs_.find(leader(parameter));
+      if (leader(argument) || found == webs_.end() || found->second.is_stuck) return;
+      Web& web = found->second;
+      const Shape* shape = known.shape(argument);
+      web.has_make |= known.defined_by<Make>(argument) != nullptr;
+      web.is_stuck =
+          shape != nullptr ? !is_alike(*shape, web) : known.constant(argument) || !has_fields(argument, web);
+    });
+  }
+
+  // Whether its type promises a block of the web's shape, so that loading early is safe.
+  bool has_fields(ValueId value, const Web& web) const {
+    if (!function_.types[value]) return false;
+    const Type& type = program_.types[function_.types[value]];
+    const Shape& shape = program_.shapes[web.shape];
+    if (shape.kind == Shape::Kind::tuple)
+      return type.kind == Type::Kind::tuple && type.arguments.size() == shape.size();
+    return shape.kind == Shape::Kind::record && type.kind == Type::Kind::named &&
+           type.declaration() == shape.declaration;
+  }
+
+  void add_parameters() {
+    for (BlockId block : function_.blocks.ids()) {
+      for (ValueId parameter : Values(function_.blocks[block].parameters)) {
+        const Web* web = unboxed_web(parameter);
+        for (size_t count = 0; web != nullptr && count < web->fields.size(); ++count) {
+          parts_[parameter].push_back(function_.add_parameter(block, {}));
+        }
+      }
+    }
+  }
+
+  void pass_fields(BlockId from) {
+    for (size_t index = 0; index < function_.blocks[from].edges.size(); ++index) {
+      const Edge& edge = function_.blocks[from].edges[index];
+      const Block& target = function_.blocks[edge.target];
+      if (edge.arguments.size() == target.parameters.size()) continue;
+      // An exception edge cannot be split, but neither does it carry its instruction's result.
+      bool loads_here = is_landing(target) || function_.blocks[from].terminator().is<Jump>();
+      BlockId block = loads_here ? from : split_edge(function_, from, index);
+      load_fields(function_.blocks[block], function_.blocks[block].edges[loads_here ? index : 0]);
+    }
+  }
+
+  void load_fields(Block& block, Edge& edge) {
+    for (size_t index = 0, count = edge.arguments.size(); index < count; ++index) {
+      const Web* web = unboxed_web(function_.blocks[edge.target].parameters[index]);
+      if (web == nullptr) continue;
+      for (uint32_t field : web->fields) {
+        ValueId part = edge.arguments.emplace_back(function_.add_value({}));
+        block.instrs.insert(
+            block.instrs.end() - 1,
+            {Field{web->shape, field}, {edge.arguments[index]}, {part}, block.terminator().origin});
+      }
+    }
+  }
+
+  // This covers the loads that were just added, where one parameter of a web feeds another.
+  void read_parameters() {
+    Replacements replacements;
+    for (const Block& block : function_.blocks) {
+      for (const Instr& instr : block.instrs) {
+        const Web* web = instr.is<Field>() ? unboxed_web(instr.operands[0]) : nullptr;
+        if (web == nullptr) continue;
+        auto field = std::find(web->fields.begin(), web->fields.end(), instr.as<Field>()->index);
+        ValueId part = parts_[instr.operands[0]][field - web->fields.begin()];
+        if (!function_.types[part]) function_.types[part] = function_.types[instr.result()];
+        replacements.replace(instr.result(), part);
+      }
+    }
+    replacements.apply(function_);
+  }
+
+  Function& function_;
+  Program& program_;
+  Table<ValueId, ValueId> leader_;
+  std::map<ValueId, Web> webs_;      // By leader.
+  std::map<ValueId, Values> parts_;  // The new parameters, in the order of the web's fields.
+};
+
+}  // namespace
+
+bool unbox_parameters(Function& function, Program& program) {
+  return function.blocks.size() > 1 && Unboxer(function, program).run();
+}
+
+}  // namespace miser::opt
