@@ -6,6 +6,7 @@
 
 #include "backend/machine.h"
 #include "ir/cmm/cmm.h"
+#include "ir/listing.h"
 #include "support/source.h"
 
 namespace miser::machine {
@@ -44,7 +45,7 @@ Assembly compile(const cmm::Program& source, const EmitOptions& options = {});
 // These work after any step.
 std::string print(const Program& program);
 std::string print(const Program& program, const Function& function);
-std::string print(const Program& program, const Function& function, const Instr& instr);
+Listing list(const Program& program, const Function& function);
 void verify(const Program& program);  // Throws InternalError.
 
 }  // namespace miser::machine

@@ -93,7 +93,7 @@ enum class Opcode : uint8_t {
   cmov,      // (if it holds, if not, a, b)
   allocate,  // Pops a cell from the free list at the offset `number`.
   call,      // (arguments..., the code if it is indirect)
-  move,      // (a). Added by register allocation.
+  move,      // (a), from the first location to the second. Added by register allocation.
   enter,     // Makes the frame. Added by layout.
   leave,
   // The rest end a block.
@@ -107,6 +107,7 @@ enum class Opcode : uint8_t {
   trap,
 };
 std::string_view name_of(Opcode opcode);
+bool is_commutative(Opcode opcode);
 
 struct Op {
   Opcode opcode;
@@ -124,6 +125,14 @@ inline bool is_call(const Instr& instr) {
   return instr.op.opcode == Opcode::call || instr.op.opcode == Opcode::invoke;
 }
 inline bool has_callee(const Instr& instr) { return is_call(instr) || instr.op.opcode == Opcode::tail_call; }
+inline FunctionId direct_callee(const Instr& instr) {
+  bool is_direct = has_callee(instr) && instr.op.callee.kind == Callee::Kind::function;
+  return is_direct ? FunctionId(instr.op.callee.id) : FunctionId();
+}
+inline bool has_test(const Instr& instr) {
+  return instr.op.opcode == Opcode::set || instr.op.opcode == Opcode::cmov ||
+         instr.op.opcode == Opcode::branch;
+}
 inline bool is_terminator(const Instr& instr) { return instr.op.opcode >= Opcode::jump; }
 
 // The operands that are not part of an address.
@@ -173,7 +182,7 @@ struct Program {
   Stage stage = Stage::selected;
   Store<FunctionId, Function> functions;  // With their ids in Cmm. One that is never used has no blocks.
   FunctionId main;
-  Store<cmm::SymbolId, cmm::Symbol> symbols;
+  Store<cmm::SymbolId, cmm::Symbol> symbols;  // One that is never used counts as imported.
   Store<ExternalId, std::string> externals;
   bool counts_allocations = false;
 };

@@ -62,8 +62,8 @@ end miser_try
 
 function miser_call_closure
   save rbx, rbp, r12, r13, r15
-  xchg %rdi, %rsi
-  call *(%rsi)
+  mov %rsi, %rax  // Miser code takes the argument in rax, and then the closure in rdi.
+  call *(%rdi)
   restore r15, r13, r12, rbp, rbx
   ret
 end miser_call_closure

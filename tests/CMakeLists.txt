@@ -10,3 +10,8 @@ foreach(component support ir frontend passes backend runtime driver)
     target_compile_definitions(${component}_test PRIVATE MISER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   endif()
 endforeach()
+
+if(TARGET backend_test)
+  add_dependencies(backend_test miser_runtime)
+  target_compile_definitions(backend_test PRIVATE MISER_RUNTIME_LIBRARY="$<TARGET_FILE:miser_runtime>")
+endif()

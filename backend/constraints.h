@@ -1,0 +1,30 @@
+// Where each instruction wants its operands and leaves its results. The calling conventions are here.
+//
+// Miser code passes arguments and results alike: ten words in rax, rdi, rsi, rdx, rcx, r8, r9, r10, rbx and
+// rbp, floats in xmm0 to xmm14, and the rest in a global area. Nothing is passed on the stack, so every
+// tail call is a jump. A callee saves no register, but its callers know which ones it leaves alone.
+#pragma once
+
+#include <vector>
+
+#include "backend/machine.h"
+
+namespace miser::machine {
+
+struct OperandRule {
+  Location fixed;  // If there is none, any register that the instruction does not clobber will do.
+  bool may_be_memory = false;  // But only one operand of an instruction can be.
+  bool may_be_immediate = false;
+};
+
+struct Constraints {
+  std::vector<OperandRule> operands;
+  std::vector<Location> results;  // Empty if the result may be in any register that is not clobbered.
+  RegisterSet clobbers;           // Includes the registers of fixed operands.
+  // The result is written before the later operands are read, so it can share only with the first.
+  bool is_two_address = false;
+};
+
+Constraints constraints_of(const Program& program, const Function& function, const Instr& instr);
+
+}  // namespace miser::machine

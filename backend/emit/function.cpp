@@ -1,0 +1,246 @@
+#include "backend/emit/function.h"
+
+#include <fmt/core.h>
+
+#include "backend/emit/instructions.h"
+#include "runtime/layout.h"
+
+namespace miser::machine {
+namespace {
+
+constexpr int64_t word = layout::word_bytes;
+constexpr std::string_view handler_register = "%r15";
+
+class FunctionEmitter {
+ public:
+  FunctionEmitter(Writer& out, const Program& program, FunctionId id)
+      : out_(out),
+        program_(program),
+        id_(id),
+        function_(program.functions[id]),
+        frame_(function_.frame),
+        instructions_(out, function_),
+        first_label_(out.reserve_labels(function_.blocks.size())) {}
+
+  void run() {
+    std::string name = out_.name_of(id_);
+    out_.set_function(id_);
+    out_.put(".p2align", "4");
+    if (id_ == program_.main) out_.put(".globl", name);
+    out_.put(".type", name, "@function");
+    out_.label(name);
+    out_.set_origin(function_.blocks[entry_block].instrs.front().origin);
+    out_.put(".cfi_startproc");
+    Table<BlockId, uint8_t> has_label = find_jump_targets();
+    for (BlockId block : function_.blocks.ids()) write_block(block, has_label[block] != 0);
+    write_refills();
+    out_.put(".cfi_endproc");
+    out_.put(".size", name, ".-" + name);
+    write_tables();
+    out_.set_function({});
+  }
+
+ private:
+  struct Refill {
+    std::string label;
+    std::string retry;
+    const Instr* allocation;
+    int64_t stack_bytes;
+  };
+
+  std::string label_of(BlockId block) const { return Writer::local_label(first_label_ + block.index); }
+  static bool follows(BlockId block, BlockId next) { return next.index == block.index + 1; }
+
+  Table<BlockId, uint8_t> find_jump_targets() const {
+    Table<BlockId, uint8_t> is_target(function_.blocks.size(), 0);
+    for (BlockId id : function_.blocks.ids()) {
+      const Block& block = function_.blocks[id];
+      bool may_fall_through = block.terminator().op.opcode != Opcode::jump_table;
+      for (const Edge& edge : block.edges) {
+        if (!may_fall_through || !follows(id, edge.target) || function_.notes[edge.target].is_landing)
+          is_target[edge.target] = 1;
+      }
+    }
+    return is_target;
+  }
+
+  // Tells the unwinder how far rsp is below the return address.
+  void note_stack(int64_t bytes) {
+    if (std::exchange(stack_bytes_, bytes) != bytes)
+      out_.put(".cfi_def_cfa_offset", std::to_string(bytes + word));
+  }
+
+  void write_block(BlockId id, bool has_label) {
+    const BlockNotes& notes = function_.notes[id];
+    if (notes.is_aligned) out_.put(".p2align", "4");
+    if (has_label) out_.label(label_of(id));
+    if (notes.is_landing) {  // Raising popped the handler record.
+      note_stack(frame_.size - frame_.spills);
+      out_.put("subq", immediate(frame_.spills), "%rsp");
+    }
+    note_stack(notes.has_frame ? frame_.size : 0);
+    for (const Instr& instr : function_.blocks[id].instrs) {
+      out_.set_origin(instr.origin);
+      write(id, instr);
+    }
+  }
+
+  void write(BlockId block, const Instr& instr) {
+    const std::vector<Edge>& edges = function_.blocks[block].edges;
+    switch (instr.op.opcode) {
+      case Opcode::enter: return write_enter();
+      case Opcode::leave: out_.put("addq", immediate(frame_.size), "%rsp"); return note_stack(0);
+      case Opcode::allocate: return write_allocation(instr);
+      case Opcode::call: return write_call("call", instr);
+      case Opcode::tail_call: return write_call("jmp", instr);
+      case Opcode::invoke: write_invoke(instr, edges[1].target); return write_jump(block, edges[0].target);
+      case Opcode::jump: return write_jump(block, edges[0].target);
+      case Opcode::branch: return write_branch(block, instr, edges[0].target, edges[1].target);
+      case Opcode::jump_table: return write_table_jump(block, instr);
+      case Opcode::ret: return out_.put("ret");
+      case Opcode::raise: return write_raise();
+      case Opcode::trap: return out_.put("ud2");
+      default: return instructions_.write(instr);
+    }
+  }
+
+  // A large frame is touched as it grows, so that it cannot step over the guard.
+  void write_enter() {
+    while (frame_.size - stack_bytes_ > layout::stack_probe_bytes) {
+      out_.put("subq", immediate(layout::stack_probe_bytes), "%rsp");
+      note_stack(stack_bytes_ + layout::stack_probe_bytes);
+      out_.put("cmpb", "$0", on_stack(0));
+    }
+    out_.put("subq", immediate(frame_.size - stack_bytes_), "%rsp");
+    note_stack(frame_.size);
+  }
+
+  // ---- Branches ----
+
+  void write_jump(BlockId block, BlockId target) {
+    if (!follows(block, target)) out_.put("jmp", label_of(target));
+  }
+
+  void write_branch(BlockId block, const Instr& instr, BlockId taken, BlockId other) {
+    if (taken == other) return write_jump(block, taken);
+    Condition condition = instructions_.write_test(instr);
+    if (follows(block, taken)) {
+      std::swap(taken, other);
+      condition = negated(condition);
+    }
+    if (condition == Condition::ordered_e) {
+      std::string unordered = out_.new_label();
+      out_.put("jp", unordered);
+      out_.put("je", label_of(taken));
+      out_.label(unordered);
+    } else if (condition == Condition::unordered_or_ne) {
+      out_.put("jp", label_of(taken));
+      out_.put("jne", label_of(taken));
+    } else {
+      out_.put(std::string("j").append(name_of(condition)), label_of(taken));
+    }
+    write_jump(block, other);
+  }
+
+  void write_table_jump(BlockId block, const Instr& instr) {
+    tables_.push_back(block);
+    out_.put("leaq", label_of(block) + "table(%rip)", name_of(scratch));
+    out_.put("jmp", fmt::format("*({},{},8)", name_of(scratch), instructions_.operand(instr, 0)));
+  }
+
+  void write_tables() {
+    if (tables_.empty()) return;
+    out_.put(".section", ".data.rel.ro");
+    out_.put(".p2align", "3");
+    for (BlockId block : tables_) {
+      out_.label(label_of(block) + "table");
+      for (const Edge& edge : function_.blocks[block].edges) out_.put(".quad", label_of(edge.target));
+    }
+    out_.put(".text");
+  }
+
+  // ---- Calls and exceptions ----
+
+  void write_call(std::string_view mnemonic, const Instr& instr) {
+    Callee callee = instr.op.callee;
+    switch (callee.kind) {
+      case Callee::Kind::function: return out_.put(mnemonic, out_.name_of(FunctionId(callee.id)));
+      case Callee::Kind::indirect:
+        return out_.put(mnemonic, '*' + instructions_.operand(instr, instr.operands.size() - 1));
+      case Callee::Kind::external:
+        out_.put("cmpb", "$0", on_stack(-layout::stack_probe_bytes));
+        return out_.put(mnemonic, out_.name_of(ExternalId(callee.id)) + "@PLT");
+    }
+  }
+
+  // The handler is linked only for the call, so entering and leaving a `try` are free.
+  void write_invoke(const Instr& instr, BlockId landing) {
+    out_.put("leaq", label_of(landing) + "(%rip)", name_of(scratch));
+    out_.put("movq", handler_register, on_stack(frame_.handler));
+    out_.put("movq", name_of(scratch), on_stack(frame_.handler + word));
+    if (frame_.handler == 0) {
+      out_.put("movq", "%rsp", handler_register);
+    } else {
+      out_.put("leaq", on_stack(frame_.handler), handler_register);
+    }
+    write_call("call", instr);
+    out_.put("movq", on_stack(frame_.handler), handler_register);
+  }
+
+  void write_raise() {
+    out_.put("movq", handler_register, "%rsp");
+    out_.put("popq", handler_register);
+    out_.put("popq", "%rcx");
+    out_.put("jmp", "*%rcx");
+  }
+
+  // ---- Allocation ----
+
+  void write_allocation(const Instr& instr) {
+    const Refill& refill =
+        refills_.emplace_back(Refill{out_.new_label(), out_.new_label(), &instr, stack_bytes_});
+    std::string list = fmt::format("{}(%r14)", instr.op.number);
+    std::string_view cell = name_of(result_location(instr).reg());
+    out_.label(refill.retry);
+    out_.put("movq", list, cell);
+    out_.put("testq", cell, cell);
+    out_.put("jz", refill.label);
+    out_.put("movq", fmt::format("({})", cell), name_of(scratch));
+    out_.put("movq", name_of(scratch), list);
+    out_.put("prefetchw", fmt::format("{}({})", layout::prefetch_distance, cell));
+    if (!program_.counts_allocations) return;
+    int64_t granules = instr.op.number / word % (layout::max_inline_granules + 1);
+    out_.put("incq", fmt::format("{}(%rip)", layout::allocations_symbol));
+    out_.put("addq", immediate(granules * layout::granule_bytes),
+             fmt::format("{}(%rip)", layout::allocated_bytes_symbol));
+  }
+
+  void write_refills() {
+    for (const Refill& refill : refills_) {
+      out_.label(refill.label);
+      out_.set_origin(refill.allocation->origin);
+      note_stack(refill.stack_bytes);
+      out_.put("call", fmt::format("{}{}", layout::refill_symbol_prefix, refill.allocation->op.number));
+      out_.put("jmp", refill.retry);
+    }
+  }
+
+  Writer& out_;
+  const Program& program_;
+  FunctionId id_;
+  const Function& function_;
+  const Frame& frame_;
+  InstructionWriter instructions_;
+  size_t first_label_;
+  int64_t stack_bytes_ = 0;
+  std::vector<Refill> refills_;
+  std::vector<BlockId> tables_;
+};
+
+}  // namespace
+
+void emit_function(Writer& out, const Program& program, FunctionId id) {
+  FunctionEmitter(out, program, id).run();
+}
+
+}  // namespace miser::machine

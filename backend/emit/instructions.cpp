@@ -1,0 +1,243 @@
+#include "backend/emit/instructions.h"
+
+#include "runtime/layout.h"
+#include "support/internal_error.h"
+
+namespace miser::machine {
+namespace {
+
+bool is_xmm(Location location) { return location.is_register() && type_of(location.reg()) == Type::floating; }
+
+std::string displacement(int64_t number) { return number == 0 ? "" : std::to_string(number); }
+
+std::string joined(std::string_view first, std::string_view second) {
+  return std::string(first).append(second);
+}
+
+}  // namespace
+
+std::string immediate(int64_t number) { return '$' + std::to_string(number); }
+std::string on_stack(int64_t offset) { return displacement(offset) + "(%rsp)"; }
+
+// ---- Operands ----
+
+std::string InstructionWriter::spell(Location location, ValueId value) {
+  int64_t offset = int64_t(location.index) * layout::word_bytes;
+  switch (location.kind) {
+    case Location::Kind::reg: return std::string(name_of(location.reg()));
+    case Location::Kind::spill: return on_stack(function_.frame.spills + offset);
+    case Location::Kind::outgoing: return on_stack(offset);
+    case Location::Kind::overflow: return out_.overflow_word(location.index);
+    case Location::Kind::constant: {
+      const Constant& constant = function_.constants[value];
+      return constant.is_immediate() ? immediate(constant.number) : out_.float_constant(constant.number);
+    }
+    case Location::Kind::none: break;
+  }
+  internal_error("an operand has no location");
+}
+
+std::string InstructionWriter::address_of(const Constant& constant) const {
+  if (constant.kind == Constant::Kind::slot)
+    return on_stack(function_.frame.slots[SlotId(constant.id)] + constant.number);
+  if (constant.kind == Constant::Kind::code) return out_.name_of(FunctionId(constant.id)) + "(%rip)";
+  return out_.name_of(cmm::SymbolId(constant.id), constant.number) + "(%rip)";
+}
+
+std::string InstructionWriter::spell_memory(const Instr& instr) const {
+  const Memory& memory = *instr.op.memory;
+  size_t place = plain_operand_count(instr);
+  std::string text;
+  if (memory.has_base) {
+    text = displacement(memory.displacement.number) + '(';
+    text += name_of(instr.op.locations[place++].reg());
+  } else {
+    text = address_of(memory.displacement);
+    text.pop_back();
+  }
+  if (memory.scale != 0) text.append(",").append(name_of(instr.op.locations[place].reg()));
+  if (memory.scale > 1) text.append(",").append(std::to_string(memory.scale));
+  return text + ')';
+}
+
+std::string InstructionWriter::operand(const Instr& instr, size_t place) {
+  if (place == plain_operand_count(instr)) return spell_memory(instr);
+  return spell(instr.op.locations[place], instr.operands[place]);
+}
+
+// ---- Moves ----
+
+void InstructionWriter::write_move(ValueId value, Location from, Location to) {
+  if (from == to) return;
+  if (from.is_constant()) return write_constant(function_.constants[value], to);
+  if (from.is_memory() && to.is_memory()) {  // The other scratch register may be breaking a cycle.
+    write_move(value, from, float_scratch);
+    return write_move(value, float_scratch, to);
+  }
+  out_.put(is_xmm(from) && is_xmm(to) ? "movaps" : "movq", spell(from, value), spell(to, value));
+}
+
+// The flags are never live here, so `xor` can make a zero.
+void InstructionWriter::write_constant(const Constant& constant, Location to) {
+  std::string target = spell(to, {});
+  int64_t number = constant.number;
+  bool is_address = constant.kind != Constant::Kind::integer && constant.kind != Constant::Kind::floating;
+  if (to.is_memory() && (is_address || number != int32_t(number))) {
+    write_constant(constant, scratch);
+    out_.put("movq", name_of(scratch), target);
+  } else if (is_address) {
+    out_.put("leaq", address_of(constant), target);
+  } else if (is_xmm(to)) {
+    number == 0 ? out_.put("xorps", target, target) : out_.put("movsd", out_.float_constant(number), target);
+  } else if (to.is_register() && number == uint32_t(number)) {
+    std::string_view half = name_of(to.reg(), 4);
+    number == 0 ? out_.put("xorl", half, half) : out_.put("movl", immediate(number), half);
+  } else {
+    out_.put("movq", immediate(number), target);
+  }
+}
+
+void InstructionWriter::write_store(const Instr& instr) {
+  if (instr.op.opcode != Opcode::store_byte) {
+    return out_.put(instr.op.opcode == Opcode::store ? "movq" : "addq", operand(instr, 0),
+                    spell_memory(instr));
+  }
+  Location from = instr.op.locations[0];
+  if (from.is_register()) return out_.put("movb", name_of(from.reg(), 1), spell_memory(instr));
+  out_.put("movb", immediate(uint8_t(function_.constants[instr.operands[0]].number)), spell_memory(instr));
+}
+
+// ---- Arithmetic ----
+
+bool InstructionWriter::write_three_address(const Instr& instr) {
+  if (instr.op.memory || instr.operands.size() != 2 || instr.op.locations[1].is_memory()) return false;
+  Opcode opcode = instr.op.opcode;
+  Register left = instr.op.locations[0].reg();
+  Register result = result_location(instr).reg();
+  bool has_immediate = instr.op.locations[1].is_constant();
+  int64_t number = function_.constants[instr.operands[1]].number;
+  std::string first(name_of(left));
+
+  if (opcode == Opcode::imul && has_immediate) {
+    out_.put("imulq", immediate(number), first, name_of(result));
+  } else if (opcode == Opcode::bit_and && has_immediate && number == 0xff) {
+    out_.put("movzbl", name_of(left, 1), name_of(result, 4));
+  } else if (opcode == Opcode::add && left != result) {
+    std::string sum =
+        has_immediate ? displacement(number) + '(' + first : '(' + first + ',' + operand(instr, 1);
+    out_.put("leaq", sum + ')', name_of(result));
+  } else if (opcode == Opcode::shl && has_immediate && number == 1) {
+    left == result ? out_.put("addq", first, first)
+                   : out_.put("leaq", '(' + first + ',' + first + ')', name_of(result));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void InstructionWriter::write_two_address(const Instr& instr) {
+  if (write_three_address(instr)) return;
+  Location result = result_location(instr);
+  write_move(instr.operands[0], instr.op.locations[0], result);
+  std::string_view target = name_of(result.reg());
+  std::string name = joined(name_of(instr.op.opcode), is_xmm(result) ? "" : "q");
+  switch (instr.op.opcode) {
+    case Opcode::neg: return out_.put(name, target);
+    case Opcode::fneg: return out_.put("xorpd", out_.float_mask(INT64_MIN), target);
+    case Opcode::fabs: return out_.put("andpd", out_.float_mask(INT64_MAX), target);
+    case Opcode::sqrtsd: return out_.put(name, target, target);
+    case Opcode::shl:
+    case Opcode::shr:
+    case Opcode::sar: {
+      int64_t count = function_.constants[instr.operands[1]].number & 63;
+      return out_.put(name, instr.op.locations[1].is_constant() ? immediate(count) : "%cl", target);
+    }
+    default: return out_.put(name, operand(instr, 1), target);
+  }
+}
+
+// These work on rdx:rax.
+void InstructionWriter::write_wide(const Instr& instr) {
+  if (instr.op.opcode == Opcode::mul_high) return out_.put("imulq", operand(instr, 1));
+  out_.put("cqto");
+  out_.put("idivq", operand(instr, 1));
+}
+
+// ---- Tests ----
+
+Condition InstructionWriter::write_test(const Instr& instr) {
+  size_t first = instr.op.opcode == Opcode::cmov ? 2 : 0;
+  auto [kind, condition] = instr.op.test;
+  std::string left = operand(instr, first);
+  std::string right = operand(instr, first + 1);
+  Location left_location = instr.op.locations[first];
+  if (kind == Test::Kind::ucomisd) {
+    out_.put("ucomisd", right, left);
+    return condition;
+  }
+  if (left_location.is_constant()) {
+    std::swap(left, right);
+    condition = mirrored(condition);
+  }
+  if (kind == Test::Kind::cmp && right == "$0" && left_location.is_register()) {
+    out_.put("testq", left, left);
+  } else {
+    out_.put(kind == Test::Kind::cmp ? "cmpq" : "testq", right, left);
+  }
+  return condition;
+}
+
+void InstructionWriter::write_set(const Instr& instr) {
+  Condition condition = write_test(instr);
+  Register result = result_location(instr).reg();
+  std::string_view byte = name_of(result, 1);
+  if (condition == Condition::ordered_e || condition == Condition::unordered_or_ne) {
+    bool is_equal = condition == Condition::ordered_e;
+    out_.put(is_equal ? "sete" : "setne", byte);
+    out_.put(is_equal ? "setnp" : "setp", name_of(scratch, 1));
+    out_.put(is_equal ? "andb" : "orb", name_of(scratch, 1), byte);
+  } else {
+    out_.put(joined("set", name_of(condition)), byte);
+  }
+  out_.put("movzbl", byte, name_of(result, 4));
+}
+
+void InstructionWriter::write_cmov(const Instr& instr) {
+  Condition condition = write_test(instr);
+  Location result = result_location(instr);
+  size_t chosen = 0;
+  if (result == instr.op.locations[0]) {
+    chosen = 1;
+    condition = negated(condition);
+  }
+  write_move(instr.operands[1 - chosen], instr.op.locations[1 - chosen], result);
+  out_.put(joined("cmov", name_of(condition)), operand(instr, chosen), name_of(result.reg()));
+}
+
+void InstructionWriter::write(const Instr& instr) {
+  auto result = [&](int bytes = 8) { return name_of(result_location(instr).reg(), bytes); };
+  switch (instr.op.opcode) {
+    using enum Opcode;
+    case move: return write_move(instr.operands[0], instr.op.locations[0], instr.op.locations[1]);
+    case copy: return write_move(instr.operands[0], instr.op.locations[0], result_location(instr));
+    case load: return out_.put("movq", spell_memory(instr), result());
+    case load_byte: return out_.put("movzbl", spell_memory(instr), result(4));
+    case lea: return out_.put("leaq", spell_memory(instr), result());
+    case store:
+    case store_byte:
+    case add_to_memory: return write_store(instr);
+    case mul_high:
+    case quotient:
+    case remainder: return write_wide(instr);
+    case movslq: return out_.put("movslq", name_of(instr.op.locations[0].reg(), 4), result());
+    case cvtsi2sd:
+      out_.put("xorps", result(), result());  // The conversion would wait for the register's old value.
+      return out_.put("cvtsi2sdq", operand(instr, 0), result());
+    case cvttsd2si: return out_.put("cvttsd2si", operand(instr, 0), result());
+    case set: return write_set(instr);
+    case cmov: return write_cmov(instr);
+    default: return write_two_address(instr);
+  }
+}
+
+}  // namespace miser::machine

@@ -1,0 +1,42 @@
+// Spells operands, and writes the instructions that neither transfer control nor touch the frame's shape.
+#pragma once
+
+#include <string>
+
+#include "backend/emit/writer.h"
+
+namespace miser::machine {
+
+class InstructionWriter {
+ public:
+  InstructionWriter(Writer& out, const Function& function) : out_(out), function_(function) {}
+
+  void write(const Instr& instr);
+
+  // Sets the flags for an instruction's test, and gives the condition to ask of them.
+  Condition write_test(const Instr& instr);
+
+  std::string operand(const Instr& instr, size_t place);  // The memory operand comes after the plain ones.
+
+ private:
+  std::string spell(Location location, ValueId value);
+  std::string spell_memory(const Instr& instr) const;
+  std::string address_of(const Constant& constant) const;
+
+  void write_move(ValueId value, Location from, Location to);
+  void write_constant(const Constant& constant, Location to);
+  void write_store(const Instr& instr);
+  void write_two_address(const Instr& instr);
+  bool write_three_address(const Instr& instr);
+  void write_wide(const Instr& instr);
+  void write_set(const Instr& instr);
+  void write_cmov(const Instr& instr);
+
+  Writer& out_;
+  const Function& function_;
+};
+
+std::string immediate(int64_t number);
+std::string on_stack(int64_t offset);
+
+}  // namespace miser::machine

@@ -1,0 +1,137 @@
+#include "backend/emit/writer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "runtime/layout.h"
+
+namespace miser::machine {
+namespace {
+
+constexpr size_t longest_name = 200;
+constexpr std::string_view overflow_area = ".Loverflow";
+
+bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
+bool may_be_in_name(char c) { return is_letter(c) || (c >= '0' && c <= '9') || c == '.'; }
+
+// A name that another object file knows, so it must be kept as it is.
+std::string linked_name(const std::string& name) {
+  bool is_plain =
+      !name.empty() && is_letter(name[0]) && std::all_of(name.begin(), name.end(), may_be_in_name);
+  return is_plain ? name : quoted(name);
+}
+
+std::string float_label(int64_t bits) { return fmt::format(".Lfloat{:x}", uint64_t(bits)); }
+std::string mask_label(int64_t bits) { return fmt::format(".Lmask{:x}", uint64_t(bits)); }
+
+}  // namespace
+
+std::string quoted(std::string_view bytes) {
+  std::string text = "\"";
+  for (char c : bytes) {
+    if (c >= ' ' && c <= '~' && c != '"' && c != '\\') {
+      text += c;
+    } else {
+      text += fmt::format("\\{:03o}", uint8_t(c));
+    }
+  }
+  return text + '"';
+}
+
+void Writer::put(std::string_view name, std::string_view first, std::string_view second,
+                 std::string_view third) {
+  std::string& text = assembly_.text;
+  text.append("\t").append(name);
+  if (!first.empty()) text.append("\t").append(first);
+  if (!second.empty()) text.append(", ").append(second);
+  if (!third.empty()) text.append(", ").append(third);
+  end_line();
+}
+
+void Writer::label(std::string_view name) {
+  assembly_.text.append(name).push_back(':');
+  end_line();
+}
+
+void Writer::end_line() {
+  assembly_.text.push_back('\n');
+  if (options_.records_lines) assembly_.lines.push_back(current_);
+}
+
+void Writer::set_function(FunctionId function) {
+  current_ = {function};
+  last_position_.clear();
+}
+
+void Writer::set_origin(Origin origin) {
+  current_.origin = origin;
+  const Sources* sources = options_.debug_sources;
+  FileId file = origin.span.file;
+  if (sources == nullptr || !file) return;
+  if (declared_files_.insert(file).second)
+    put(".file", fmt::format("{} {}", file.index + 1, quoted((*sources)[file].path)));
+  Position position = sources->position(origin.span);
+  std::string text = fmt::format("{} {} {}", file.index + 1, position.line, position.column);
+  if (text != last_position_) put(".loc", text);
+  last_position_ = std::move(text);
+}
+
+// The number makes it unique, and the dot keeps it apart from the names of C.
+std::string Writer::name_of(FunctionId function) const {
+  if (function == program_.main) return layout::program_symbol;
+  std::string name = program_.functions[function].identity.name.substr(0, longest_name);
+  std::replace_if(
+      name.begin(), name.end(), [](char c) { return !may_be_in_name(c); }, '_');
+  if (name.empty() || !is_letter(name[0])) name.insert(name.begin(), '_');
+  return name + '.' + std::to_string(function.index);
+}
+
+std::string Writer::name_of(ExternalId external) const { return linked_name(program_.externals[external]); }
+
+std::string Writer::name_of(cmm::SymbolId id, int64_t offset) const {
+  const cmm::Symbol& symbol = program_.symbols[id];
+  bool is_linked = symbol.kind == cmm::Symbol::Kind::exported || symbol.kind == cmm::Symbol::Kind::imported;
+  std::string name = is_linked ? linked_name(symbol.name) : ".L." + symbol.name;
+  return offset == 0 ? name : fmt::format("{}{:+}", name, offset);
+}
+
+std::string Writer::float_constant(int64_t bits) {
+  floats_.insert(bits);
+  return float_label(bits) + "(%rip)";
+}
+
+std::string Writer::float_mask(int64_t bits) {
+  masks_.insert(bits);
+  return mask_label(bits) + "(%rip)";
+}
+
+std::string Writer::overflow_word(uint32_t index) {
+  overflow_words_ = std::max(overflow_words_, index + 1);
+  return fmt::format("{}+{}(%rip)", overflow_area, index * layout::word_bytes);
+}
+
+Assembly Writer::finish() {
+  if (!masks_.empty() || !floats_.empty()) {
+    put(".section", ".rodata");
+    put(".p2align", "4");
+  }
+  for (int64_t bits : masks_) {
+    label(mask_label(bits));
+    put(".quad", std::to_string(bits), "0");
+  }
+  for (int64_t bits : floats_) {
+    label(float_label(bits));
+    put(".quad", std::to_string(bits));
+  }
+  if (overflow_words_ > 0) {
+    put(".bss");  // Which the collector scans.
+    put(".p2align", "3");
+    label(overflow_area);
+    put(".zero", std::to_string(overflow_words_ * layout::word_bytes));
+  }
+  put(".section", ".note.GNU-stack", "\"\"", "@progbits");
+  return std::move(assembly_);
+}
+
+}  // namespace miser::machine

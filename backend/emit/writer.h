@@ -1,0 +1,58 @@
+// The assembly text as it grows, and the names of the things in it.
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "backend/backend.h"
+
+namespace miser::machine {
+
+class Writer {
+ public:
+  Writer(const Program& program, const EmitOptions& options) : program_(program), options_(options) {}
+
+  // An instruction or a directive, with its operands in AT&T order.
+  void put(std::string_view name, std::string_view first = {}, std::string_view second = {},
+           std::string_view third = {});
+  void label(std::string_view name);
+
+  // The lines that follow belong to this function, and come from this source.
+  void set_function(FunctionId function);
+  void set_origin(Origin origin);
+
+  std::string new_label() { return local_label(reserve_labels(1)); }
+  size_t reserve_labels(size_t count) { return std::exchange(label_count_, label_count_ + count); }
+  static std::string local_label(size_t number) { return ".L" + std::to_string(number); }
+
+  std::string name_of(FunctionId function) const;
+  std::string name_of(ExternalId external) const;
+  std::string name_of(cmm::SymbolId symbol, int64_t offset = 0) const;
+
+  // Memory operands for data that `finish` will define.
+  std::string float_constant(int64_t bits);
+  std::string float_mask(int64_t bits);  // 16 bytes, as the bitwise instructions need.
+  std::string overflow_word(uint32_t index);
+
+  Assembly finish();
+
+ private:
+  void end_line();
+
+  const Program& program_;
+  const EmitOptions& options_;
+  Assembly assembly_;
+  Assembly::Line current_;
+  std::string last_position_;
+  std::set<FileId> declared_files_;
+  size_t label_count_ = 0;
+  std::set<int64_t> floats_;
+  std::set<int64_t> masks_;
+  uint32_t overflow_words_ = 0;
+};
+
+// A string literal for `as`. Whatever the bytes are, it is one token on one line.
+std::string quoted(std::string_view bytes);
+
+}  // namespace miser::machine

@@ -1,0 +1,51 @@
+// A topological sort of the forward edges. Of the blocks that are ready, it takes one in the deepest loop,
+// and of those the one that became ready last, which is the likeliest successor of the block just placed.
+#include "backend/layout/block_order.h"
+
+#include <algorithm>
+#include <queue>
+
+#include "ir/loops.h"
+
+namespace miser::machine {
+
+std::vector<BlockId> order_blocks(const Function& function) {
+  Cfg cfg = cfg_of(function);
+  Loops loops(cfg);
+  const Table<BlockId, BlockNotes>& notes = function.notes;
+  auto must_wait = [&](BlockId from, BlockId to) {
+    return !cfg.is_back_edge(from, to) && (notes[to].is_cold || !notes[from].is_cold);
+  };
+  Table<BlockId, size_t> awaited(cfg.size(), 0);
+  for (BlockId block : cfg.order) {
+    for (BlockId next : cfg.successors[block]) awaited[next] += must_wait(block, next) ? 1 : 0;
+  }
+
+  struct Ready {
+    bool is_hot;
+    uint32_t depth;
+    size_t time;
+    BlockId block;
+    auto operator<=>(const Ready&) const = default;
+  };
+  std::priority_queue<Ready> ready;
+  size_t time = 0;
+  ready.push({true, 0, time, entry_block});
+
+  std::vector<BlockId> order;
+  while (!ready.empty()) {
+    BlockId block = order.emplace_back(ready.top().block);
+    ready.pop();
+    std::vector<BlockId> successors(cfg.successors[block].rbegin(), cfg.successors[block].rend());
+    std::stable_sort(successors.begin(), successors.end(),
+                     [&](BlockId a, BlockId b) { return notes[a].frequency < notes[b].frequency; });
+    for (BlockId next : successors) {
+      if (!must_wait(block, next) || --awaited[next] != 0) continue;
+      uint32_t depth = loops.depth(next) - (loops.is_header(next) ? 1 : 0);
+      ready.push({!notes[next].is_cold, notes[next].is_cold ? 0 : depth, ++time, next});
+    }
+  }
+  return order;
+}
+
+}  // namespace miser::machine

@@ -1,0 +1,119 @@
+#include "backend/layout/frames.h"
+
+#include <algorithm>
+
+#include "ir/cfg.h"
+#include "runtime/layout.h"
+
+namespace miser::machine {
+namespace {
+
+using BlockSet = Table<BlockId, uint8_t>;
+
+constexpr uint32_t word = layout::word_bytes;
+constexpr uint32_t handler_bytes = 2 * word;
+
+uint32_t aligned(uint32_t bytes) { return (bytes + 15) & ~15U; }
+
+Frame measure(const Function& function) {
+  Frame frame;
+  bool has_handler = false;
+  for (const Block& block : function.blocks) {
+    has_handler |= block.terminator().op.opcode == Opcode::invoke;
+    for (const Instr& instr : block.instrs) {
+      for (Location location : instr.op.locations) {
+        if (location.kind == Location::Kind::outgoing)
+          frame.handler = std::max(frame.handler, (location.index + 1) * word);
+      }
+    }
+  }
+  frame.spills = frame.handler + (has_handler ? handler_bytes : 0);
+  uint32_t end = frame.spills + function.spill_words * word;
+  for (uint32_t words : function.slot_words) {
+    frame.slots.add(aligned(end));
+    end = aligned(end) + words * word;
+  }
+  frame.size = aligned(end + word) - word;  // With the return address, rsp stays a multiple of 16.
+  return frame;
+}
+
+bool uses_frame(const Function& function, const Instr& instr) {
+  auto is_in_frame = [](Location location) {
+    return location.kind == Location::Kind::spill || location.kind == Location::Kind::outgoing;
+  };
+  if (is_call(instr) || std::any_of(instr.op.locations.begin(), instr.op.locations.end(), is_in_frame))
+    return true;
+  if (instr.op.memory && instr.op.memory->displacement.kind == Constant::Kind::slot) return true;
+  return instr.op.opcode == Opcode::move &&
+         function.constants[instr.operands[0]].kind == Constant::Kind::slot;
+}
+
+BlockSet closure(BlockSet set, const Cfg::Neighbours& neighbours) {
+  std::vector<BlockId> pending;
+  for (BlockId block : set.ids()) {
+    if (set[block] != 0) pending.push_back(block);
+  }
+  while (!pending.empty()) {
+    BlockId block = pending.back();
+    pending.pop_back();
+    for (BlockId next : neighbours[block]) {
+      if (std::exchange(set[next], 1) == 0) pending.push_back(next);
+    }
+  }
+  return set;
+}
+
+// The frame lasts from its first use to its last. After that it is dropped as soon as the path meets one that
+// never had it, unless a pointer to a slot may still be about.
+BlockSet find_framed(const Function& function, const Cfg& cfg) {
+  BlockSet uses(cfg.size(), 0);
+  for (BlockId block : cfg.order) {
+    for (const Instr& instr : function.blocks[block].instrs)
+      uses[block] |= uint8_t(uses_frame(function, instr));
+  }
+  BlockSet framed = closure(uses, cfg.successors);
+  if (!function.slot_words.empty()) return framed;
+
+  BlockSet leads_to_use = closure(uses, cfg.predecessors);
+  for (BlockId block : cfg.order) {
+    if (leads_to_use[block] != 0) continue;
+    for (BlockId from : cfg.predecessors[block]) {
+      if (from < block && framed[from] == 0) framed[block] = 0;
+    }
+  }
+  return framed;
+}
+
+}  // namespace
+
+void build_frame(Function& function) {
+  function.frame = measure(function);
+  Cfg cfg = cfg_of(function);
+  BlockSet framed = find_framed(function, cfg);
+  auto is_jump = [&](BlockId block) { return function.blocks[block].terminator().op.opcode == Opcode::jump; };
+
+  for (BlockId id : cfg.order) {
+    Block& block = function.blocks[id];
+    bool has_frame = framed[id] != 0;
+    // The jump's block makes any change on its edge. Any other edge is its target's only one.
+    BlockId from = id == entry_block ? BlockId() : cfg.predecessors[id].front();
+    function.notes[id].has_frame = from && (is_jump(from) ? has_frame : framed[from] != 0);
+    if (has_frame && !function.notes[id].has_frame) {
+      block.instrs.insert(block.instrs.begin(), {{Opcode::enter}, {}, {}, block.instrs.front().origin});
+    }
+
+    bool keeps_frame = has_frame;
+    Opcode last = block.terminator().op.opcode;
+    if (last == Opcode::ret || last == Opcode::tail_call) keeps_frame = false;
+    if (last == Opcode::jump) {
+      BlockId next = block.edges[0].target;
+      bool unwinds = function.blocks[next].terminator().op.opcode == Opcode::raise;
+      keeps_frame = framed[next] != 0 || (has_frame && unwinds);
+    }
+    if (keeps_frame == has_frame) continue;
+    Instr change{{keeps_frame ? Opcode::enter : Opcode::leave}, {}, {}, block.terminator().origin};
+    block.instrs.insert(block.instrs.end() - 1, std::move(change));
+  }
+}
+
+}  // namespace miser::machine

@@ -1,0 +1,155 @@
+// Turns allocated code into the sequence of blocks that is emitted, and takes out the jumps that it can.
+//
+// Values no longer matter, only locations, so code can be copied freely. That is how loops are rotated: the
+// jump back to a short header becomes a copy of the header, which tests and branches to the body.
+#include <algorithm>
+#include <map>
+
+#include "backend/backend.h"
+#include "backend/layout/block_order.h"
+#include "backend/layout/frames.h"
+#include "ir/cfg.h"
+#include "support/internal_error.h"
+
+namespace miser::machine {
+namespace {
+
+constexpr size_t max_copied_instructions = 6;
+constexpr double least_aligned_frequency = 1.5;
+
+bool does_nothing(const Instr& instr) {
+  Opcode opcode = instr.op.opcode;
+  if (opcode == Opcode::move || opcode == Opcode::copy) return instr.op.locations[0] == instr.op.locations[1];
+  return opcode == Opcode::receive;
+}
+
+void leave_ssa(Function& function) {
+  function.parameter_locations = {};
+  for (Block& block : function.blocks) {
+    block.parameters.clear();
+    for (Edge& edge : block.edges) edge.arguments.clear();
+    std::erase_if(block.instrs, does_nothing);
+  }
+}
+
+void put_likely_edges_first(Function& function) {
+  for (Block& block : function.blocks) {
+    if (block.terminator().op.opcode != Opcode::branch) continue;
+    if (function.notes[block.edges[0].target].frequency >= function.notes[block.edges[1].target].frequency)
+      continue;
+    std::swap(block.edges[0], block.edges[1]);
+    Condition& condition = block.terminator().op.test.condition;
+    condition = negated(condition);
+  }
+}
+
+// The exception, if all that the block does is raise a static one, as after a failed bounds check.
+ValueId static_exception_of(const Function& function, const Block& block) {
+  if (block.instrs.size() != 2 || block.terminator().op.opcode != Opcode::raise) return {};
+  ValueId exception = block.terminator().operands[0];
+  return function.is_constant(exception) && block.instrs[0].op.opcode == Opcode::move ? exception : ValueId();
+}
+
+// Sends edges past the blocks that only jump, and to the first of those that raise the same exception.
+void shorten_edges(Function& function) {
+  Table<BlockId, BlockId> stand_in(function.blocks.size());
+  std::map<std::pair<ValueId, bool>, BlockId> raisers;
+  for (size_t place = function.blocks.size(); place-- > 0;) {
+    BlockId id(place);
+    const Block& block = function.blocks[id];
+    const BlockNotes& notes = function.notes[id];
+    stand_in[id] = id;
+    if (notes.is_landing) continue;
+    if (ValueId exception = static_exception_of(function, block); exception && notes.is_cold) {
+      stand_in[id] = raisers.try_emplace({exception, notes.has_frame}, id).first->second;
+    } else if (block.instrs.size() == 1 && block.terminator().op.opcode == Opcode::jump) {
+      BlockId next = block.edges[0].target;
+      stand_in[id] = next > id ? stand_in[next] : next;
+    }
+  }
+  for (Block& block : function.blocks) {
+    for (Edge& edge : block.edges) edge.target = stand_in[edge.target];
+  }
+}
+
+// Numbers the blocks in this order, without those that nothing leads to.
+void renumber(Function& function, std::vector<BlockId> order) {
+  Cfg cfg = cfg_of(function);
+  std::erase_if(order, [&](BlockId block) { return !cfg.is_reachable(block); });
+  Table<BlockId, BlockId> new_id(function.blocks.size());
+  Table<BlockId, Block> blocks;
+  Table<BlockId, BlockNotes> notes;
+  for (BlockId block : order) {
+    new_id[block] = blocks.add(std::move(function.blocks[block]));
+    notes.add(function.notes[block]);
+  }
+  for (Block& block : blocks) {
+    for (Edge& edge : block.edges) edge.target = new_id[edge.target];
+  }
+  function.blocks = std::move(blocks);
+  function.notes = std::move(notes);
+}
+
+bool is_worth_copying(const Function& function, BlockId from, BlockId to) {
+  const Block& target = function.blocks[to];
+  auto is_bulky = [](const Instr& instr) { return is_call(instr) || instr.op.opcode == Opcode::allocate; };
+  if (to == from || to.index == from.index + 1 || function.notes[from].is_cold) return false;
+  if (target.instrs.size() > max_copied_instructions) return false;
+  if (std::any_of(target.instrs.begin(), target.instrs.end(), is_bulky)) return false;
+  auto goes_back = [&](const Edge& edge) { return edge.target <= from; };
+  switch (target.terminator().op.opcode) {
+    case Opcode::ret:
+    case Opcode::tail_call: return true;
+    case Opcode::branch: return goes_back(target.edges[0]) || goes_back(target.edges[1]);
+    default: return false;
+  }
+}
+
+// From the end, so that a loop is rotated before the jumps to its last block are looked at.
+void copy_short_targets(Function& function) {
+  for (size_t place = function.blocks.size(); place-- > 0;) {
+    Block& block = function.blocks[BlockId(place)];
+    if (block.terminator().op.opcode != Opcode::jump) continue;
+    if (!is_worth_copying(function, BlockId(place), block.edges[0].target)) continue;
+    const Block& target = function.blocks[block.edges[0].target];
+    block.instrs.pop_back();
+    block.instrs.insert(block.instrs.end(), target.instrs.begin(), target.instrs.end());
+    block.edges = target.edges;
+  }
+}
+
+void align_loops(Function& function) {
+  for (BlockId block : function.blocks.ids()) {
+    if (function.notes[block].is_cold) continue;
+    for (const Edge& edge : function.blocks[block].edges) {
+      BlockNotes& top = function.notes[edge.target];
+      if (edge.target <= block && top.frequency >= least_aligned_frequency) top.is_aligned = true;
+    }
+  }
+}
+
+void lay_out_function(Function& function) {
+  build_frame(function);
+  leave_ssa(function);
+  put_likely_edges_first(function);
+  std::vector<BlockId> order = order_blocks(function);
+  shorten_edges(function);
+  renumber(function, order);
+  copy_short_targets(function);
+  order.clear();
+  for (BlockId block : function.blocks.ids()) order.push_back(block);
+  renumber(function, order);
+  align_loops(function);
+}
+
+}  // namespace
+
+void lay_out(Program& program) {
+  require(program.stage == Stage::allocated, "layout follows register allocation");
+  for (Function& function : program.functions) {
+    if (!function.is_removed()) lay_out_function(function);
+  }
+  program.stage = Stage::laid_out;
+}
+
+}  // namespace miser::machine

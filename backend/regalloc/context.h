@@ -1,0 +1,46 @@
+// What the parts of the register allocator share while they work on one function.
+#pragma once
+
+#include "backend/regalloc/advice.h"
+#include "backend/regalloc/liveness.h"
+#include "backend/regalloc/register_file.h"
+
+namespace miser::machine {
+
+struct AllocationContext {
+  AllocationContext(const Program& program, Function& function)
+      : program(program),
+        function(function),
+        cfg(cfg_of(function)),
+        loops(cfg),
+        liveness(program, function, cfg, loops),
+        advice(program, function, loops, liveness),
+        at_start(cfg.size()),
+        at_end(cfg.size()),
+        next_use(function.types.size(), never) {}
+
+  const Program& program;
+  Function& function;
+  const Cfg cfg;
+  const Loops loops;
+  const Liveness liveness;
+  Advice advice;
+  Table<BlockId, RegisterFile> at_start;
+  Table<BlockId, RegisterFile> at_end;
+  Table<ValueId, Distance> next_use;  // From the start of the current block. Between blocks, all are `never`.
+};
+
+// boundaries.cpp: decides what is in the registers when a block starts, and where its parameters are.
+void choose_start(AllocationContext& context, BlockId block);
+// boundaries.cpp: adds the moves that a block's jump needs to give its target that start.
+void connect_jump(AllocationContext& context, BlockId block);
+
+// block.cpp: gives locations to the operands and results of a block's instructions.
+void allocate_block(AllocationContext& context, BlockId block);
+
+// spills.cpp: replaces a value's stores by a single earlier one, where that runs no more often.
+void hoist_spills(AllocationContext& context);
+// spills.cpp: lets values that are never live together use one spill slot.
+void share_spill_slots(AllocationContext& context);
+
+}  // namespace miser::machine

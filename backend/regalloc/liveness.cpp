@@ -1,0 +1,128 @@
+#include "backend/regalloc/liveness.h"
+
+#include <algorithm>
+#include <functional>
+
+#include "backend/constraints.h"
+
+namespace miser::machine {
+namespace {
+
+// How many edges the traces may cross: a function's are shared out, but each value has a minimum.
+constexpr size_t budget_per_function = 1 << 20;
+constexpr size_t least_budget_per_value = 32;
+
+}  // namespace
+
+Liveness::Liveness(const Program& program, const Function& function, const Cfg& cfg, const Loops& loops)
+    : function_(function),
+      cfg_(cfg),
+      loops_(loops),
+      at_start_(cfg.size()),
+      length_(cfg.size(), 0),
+      defined_in_(function.types.size()),
+      is_parameter_(function.types.size(), 0),
+      is_far_(function.types.size(), 0) {
+  Table<ValueId, std::vector<Reached>> uses(function.types.size());
+  for (BlockId block : cfg.order) collect_uses(program, block, uses);
+
+  size_t traced = 1;
+  for (const std::vector<Reached>& blocks : uses) traced += blocks.empty() ? 0 : 1;
+  size_t budget = std::max(least_budget_per_value, budget_per_function / traced);
+  for (ValueId value : uses.ids()) trace(value, std::move(uses[value]), budget);
+}
+
+void Liveness::collect_uses(const Program& program, BlockId id, Table<ValueId, std::vector<Reached>>& uses) {
+  const Block& block = function_.blocks[id];
+  auto note = [&](ValueId value) {
+    if (defined_in_[value] == id && is_parameter_[value] == 0) return;
+    if (uses[value].empty() || uses[value].back().second != id) uses[value].emplace_back(length_[id], id);
+  };
+  auto wants_register = [&](const Instr& instr, size_t place) {
+    if (loops_.depth(id) == 0 || function_.notes[id].is_cold || has_callee(instr)) return false;
+    OperandRule rule = constraints_of(program, function_, instr).operands[place];
+    return !rule.fixed &&
+           !(rule.may_be_immediate && function_.constants[instr.operands[place]].is_immediate());
+  };
+
+  for (ValueId parameter : block.parameters) {
+    defined_in_[parameter] = id;
+    is_parameter_[parameter] = 1;
+  }
+  for (const Instr& instr : block.instrs) {
+    for (size_t place = 0; place < instr.operands.size(); ++place) {
+      if (!function_.is_constant(instr.operands[place]) || wants_register(instr, place))
+        note(instr.operands[place]);
+    }
+    for (ValueId result : instr.results) defined_in_[result] = id;
+    length_[id] += length_of(instr);
+  }
+  for (const Edge& edge : block.edges) {
+    for (ValueId argument : edge.arguments) {
+      if (!function_.is_constant(argument)) note(argument);
+    }
+  }
+}
+
+// Dijkstra's algorithm, against the edges.
+void Liveness::trace(ValueId value, std::vector<Reached> frontier, size_t budget) {
+  bool is_constant = function_.is_constant(value);
+  budget += 4 * frontier.size();
+  std::make_heap(frontier.begin(), frontier.end(), std::greater<>());
+  while (!frontier.empty()) {
+    std::pop_heap(frontier.begin(), frontier.end(), std::greater<>());
+    auto [distance, block] = frontier.back();
+    frontier.pop_back();
+    if (!at_start_[block].empty() && at_start_[block].back().value == value) continue;
+    at_start_[block].push_back({value, distance});
+    if (block == defined_in_[value]) continue;
+
+    const std::vector<BlockId>& predecessors = cfg_.predecessors[block];
+    if (predecessors.size() > budget) {
+      is_far_[value] = uint8_t(!is_constant);
+      continue;
+    }
+    budget -= predecessors.size();
+    for (BlockId from : predecessors) {
+      if (is_constant ? loops_.depth(from) == 0 : from == defined_in_[value] && is_parameter_[value] == 0)
+        continue;
+      frontier.emplace_back(distance + edge_length(from, block) + length_[from], from);
+      std::push_heap(frontier.begin(), frontier.end(), std::greater<>());
+    }
+  }
+}
+
+Distance Liveness::edge_length(BlockId from, BlockId to) const {
+  if (function_.notes[to].is_landing) return call_distance;
+  bool turns_cold = function_.notes[to].is_cold && !function_.notes[from].is_cold;
+  return turns_cold || loops_.depth(to) < loops_.depth(from) ? exit_distance : 0;
+}
+
+Distance Liveness::distance_at_start(BlockId block, ValueId value) const {
+  const std::vector<NextUse>& live = at_start_[block];
+  auto found = std::lower_bound(live.begin(), live.end(), value,
+                                [](const NextUse& use, ValueId wanted) { return use.value < wanted; });
+  return found != live.end() && found->value == value ? found->distance : never;
+}
+
+std::vector<NextUse> Liveness::at_end(BlockId block) const {
+  std::vector<BlockId> successors = cfg_.successors[block];
+  std::sort(successors.begin(), successors.end());
+  successors.erase(std::unique(successors.begin(), successors.end()), successors.end());
+
+  std::vector<NextUse> live;
+  for (BlockId next : successors) {
+    for (NextUse use : at_start_[next]) {
+      if (!is_parameter_of(next, use.value))
+        live.push_back({use.value, use.distance + edge_length(block, next)});
+    }
+  }
+  for (const Edge& edge : function_.blocks[block].edges) {
+    for (ValueId argument : edge.arguments) {
+      if (!function_.is_constant(argument)) live.push_back({argument, 0});
+    }
+  }
+  return live;
+}
+
+}  // namespace miser::machine

@@ -1,0 +1,311 @@
+#include "backend/select/function.h"
+
+#include <algorithm>
+
+#include "backend/select/control.h"
+#include "backend/select/frequency.h"
+#include "ir/edit.h"
+#include "runtime/layout.h"
+#include "support/internal_error.h"
+
+namespace miser::machine {
+namespace {
+
+using cmm::Operator;
+
+Opcode opcode_for(Operator op) {
+  switch (op) {
+    case Operator::add: return Opcode::add;
+    case Operator::sub: return Opcode::sub;
+    case Operator::mul: return Opcode::imul;
+    case Operator::mul_high: return Opcode::mul_high;
+    case Operator::div: return Opcode::quotient;
+    case Operator::rem: return Opcode::remainder;
+    case Operator::bit_and: return Opcode::bit_and;
+    case Operator::bit_or: return Opcode::bit_or;
+    case Operator::bit_xor: return Opcode::bit_xor;
+    case Operator::shl: return Opcode::shl;
+    case Operator::shr: return Opcode::shr;
+    case Operator::sar: return Opcode::sar;
+    case Operator::fadd: return Opcode::addsd;
+    case Operator::fsub: return Opcode::subsd;
+    case Operator::fmul: return Opcode::mulsd;
+    case Operator::fdiv: return Opcode::divsd;
+    case Operator::sign_extend32: return Opcode::movslq;
+    case Operator::fneg: return Opcode::fneg;
+    case Operator::fabs: return Opcode::fabs;
+    case Operator::fsqrt: return Opcode::sqrtsd;
+    case Operator::float_of_word: return Opcode::cvtsi2sd;
+    case Operator::word_of_float: return Opcode::cvttsd2si;
+    case Operator::float_of_bits:
+    case Operator::bits_of_float: return Opcode::copy;
+  }
+  internal_error("unknown operator");
+}
+
+bool takes_a_load(Opcode opcode) {
+  return is_commutative(opcode) || opcode == Opcode::sub || opcode == Opcode::subsd ||
+         opcode == Opcode::divsd;
+}
+
+bool only_computes(const cmm::Instr& instr) {
+  return instr.is<cmm::Arithmetic>() || instr.is<cmm::Compare>() || instr.is<cmm::Select>() ||
+         instr.is<cmm::Load>();
+}
+
+class Selector {
+ public:
+  Selector(const cmm::Function& source, ExternalId large_allocator, Function& target)
+      : source_(source),
+        large_allocator_(large_allocator),
+        target_(target),
+        cfg_(cfg_of(source)),
+        patterns_(source, cfg_, target),
+        control_(target, patterns_) {}
+
+  // A definition dominates its uses, so in this order they have all been seen before it.
+  void run() {
+    target_.blocks.resize(source_.blocks.size());
+    for (auto block = cfg_.order.rbegin(); block != cfg_.order.rend(); ++block) select_block(*block);
+  }
+
+ private:
+  void select_block(BlockId id) {
+    const cmm::Block& block = source_.blocks[id];
+    parameters_ = block.parameters;
+    edges_.clear();
+    for (const Edge& edge : block.edges) edges_.push_back({edge.target, patterns_.use(edge.arguments)});
+
+    for (size_t index = block.instrs.size(); index-- > 0;) {
+      instr_ = &block.instrs[index];
+      if (only_computes(*instr_) && !patterns_.is_needed(instr_->result())) continue;
+      patterns_.stand_at(id, index);
+      is_last_ = index + 1 == block.instrs.size();
+      ptrdiff_t before = std::ssize(reversed_);
+      std::visit([&](const auto& op) { select(op); }, instr_->op);
+      std::reverse(reversed_.begin() + before, reversed_.end());
+    }
+    if (id == entry_block) add(Opcode::receive, {}, std::exchange(parameters_, {}));
+    std::reverse(reversed_.begin(), reversed_.end());
+    target_.blocks[id] = {std::move(parameters_), std::exchange(reversed_, {}), std::move(edges_)};
+  }
+
+  Instr& add(Opcode opcode, Values operands = {}, Values results = {}) {
+    return reversed_.emplace_back(Instr{{opcode}, std::move(operands), std::move(results), instr_->origin});
+  }
+  Instr& compute(Opcode opcode, Values operands = {}) {
+    return add(opcode, std::move(operands), instr_->results);
+  }
+  ValueId operand(size_t index) const { return instr_->operands[index]; }
+  Values all_operands() { return patterns_.use(instr_->operands); }
+
+  // ---- Values ----
+
+  void select(cmm::Integer) {}
+  void select(cmm::Float) {}
+  void select(cmm::Address) {}
+  void select(cmm::CodeAddress) {}
+  void select(cmm::SlotAddress) {}
+  void select(NotraceMark) {}
+
+  void select(Opaque) {
+    if (!instr_->results.empty()) compute(Opcode::copy, all_operands());
+  }
+
+  void select(cmm::Arithmetic arithmetic) {
+    Opcode opcode = opcode_for(arithmetic.op);
+    if (instr_->operands.size() == 1) return select_unary(opcode);
+    ValueId left = operand(0);
+    ValueId right = operand(1);
+    if (is_commutative(opcode) && rank_as_second(left) > rank_as_second(right)) std::swap(left, right);
+    // The wide multiplication destroys its first operand, and a constant is no loss.
+    if (opcode == Opcode::mul_high && target_.is_constant(right)) std::swap(left, right);
+    if (select_cheaper(opcode, left, right)) return;
+
+    Instr& instr = compute(opcode, {patterns_.use(left)});
+    if (takes_a_load(opcode)) {
+      patterns_.append_value_or_load(instr, right);
+    } else {
+      instr.operands.push_back(patterns_.use(right));
+    }
+  }
+
+  int rank_as_second(ValueId value) const {
+    if (target_.is_constant(value)) return 2;
+    return patterns_.foldable_load(value) != nullptr ? 1 : 0;
+  }
+
+  void select_unary(Opcode opcode) {
+    if (const cmm::Instr* load = patterns_.foldable_load(operand(0));
+        load != nullptr && opcode == Opcode::copy) {
+      patterns_.append_value_or_load(compute(Opcode::load), operand(0));
+    } else {
+      compute(opcode, all_operands());
+    }
+  }
+
+  bool select_cheaper(Opcode opcode, ValueId left, ValueId right) {
+    std::optional<int64_t> number = patterns_.integer_in(right);
+    if (opcode == Opcode::add) {
+      if (patterns_.append_sum_as_address(compute(Opcode::lea), *instr_)) return true;
+      reversed_.pop_back();
+    } else if (opcode == Opcode::sub && number && *number != INT64_MIN) {
+      compute(Opcode::add, {patterns_.use(left), patterns_.integer(-*number)});
+      return true;
+    } else if (opcode == Opcode::sub && patterns_.integer_in(left) == 0) {
+      compute(Opcode::neg, {patterns_.use(right)});
+      return true;
+    } else if (opcode == Opcode::imul && (number == 3 || number == 5 || number == 9)) {
+      ValueId factor = patterns_.use(left);
+      compute(Opcode::lea, {factor, factor}).op.memory =
+          Memory{.has_base = true, .scale = uint8_t(*number - 1)};
+      return true;
+    }
+    return false;
+  }
+
+  void select(cmm::Compare) { patterns_.append_comparison(compute(Opcode::set), *instr_); }
+
+  void select(cmm::Select) {
+    Instr& cmov = compute(Opcode::cmov, {patterns_.use(operand(1)), patterns_.use(operand(2))});
+    patterns_.append_test(cmov, operand(0), false);
+  }
+
+  // ---- Memory ----
+
+  void select(cmm::Load load) {
+    Instr& instr = compute(load.width == cmm::Width::byte ? Opcode::load_byte : Opcode::load);
+    patterns_.append_address(instr, operand(0), load.offset);
+  }
+
+  void select(cmm::Store store) {
+    Opcode opcode = store.width == cmm::Width::byte ? Opcode::store_byte : Opcode::store;
+    ValueId value = operand(1);
+    if (ValueId increment = opcode == Opcode::store ? increment_in_place(store) : ValueId()) {
+      opcode = Opcode::add_to_memory;
+      value = increment;
+    }
+    patterns_.append_address(add(opcode, {as_stored(value)}), operand(0), store.offset);
+  }
+
+  // For `*p = *p + n`, the `n`.
+  ValueId increment_in_place(cmm::Store store) const {
+    const cmm::Instr* sum = patterns_.foldable(operand(1), Operator::add);
+    const cmm::Instr* load = sum != nullptr ? patterns_.foldable_load(sum->operands[0]) : nullptr;
+    if (load == nullptr || load->operands[0] != operand(0)) return {};
+    return load->as<cmm::Load>()->offset == store.offset ? sum->operands[1] : ValueId();
+  }
+
+  // Memory does not care which kind of register the bits come from.
+  ValueId as_stored(ValueId value) {
+    for (Operator cast : {Operator::bits_of_float, Operator::float_of_bits}) {
+      if (const cmm::Instr* instr = patterns_.foldable(value, cast)) value = instr->operands[0];
+    }
+    const Constant known = target_.constants[value];
+    return known.kind == Constant::Kind::floating ? patterns_.integer(known.number) : patterns_.use(value);
+  }
+
+  void select(cmm::Alloc alloc) {
+    auto contents = alloc.pointer_free ? layout::Contents::pointer_free : layout::Contents::scanned;
+    if (alloc.words <= layout::max_inline_words) {
+      compute(Opcode::allocate).op.number =
+          layout::free_list_offset(contents, layout::granules_for(alloc.words));
+    } else {
+      Instr& call = compute(Opcode::call, {patterns_.integer(alloc.words), patterns_.integer(int(contents))});
+      call.op.callee = {Callee::Kind::external, large_allocator_.index};
+    }
+    for (size_t word = 0; word < instr_->operands.size(); ++word) {
+      bool comes_zeroed = word > 0 && !alloc.pointer_free;
+      if (comes_zeroed && patterns_.integer_in(operand(word)) == 0) continue;
+      Constant offset{Constant::Kind::integer, 0, int64_t(word) * layout::word_bytes};
+      add(Opcode::store, {as_stored(operand(word)), instr_->result()}).op.memory = Memory{offset, true};
+    }
+  }
+
+  // ---- Calls ----
+
+  void select(Call call) {
+    add_call({Callee::Kind::function, call.callee.index}, all_operands(), call.is_tail);
+  }
+  void select(CallExternal call) {
+    add_call({Callee::Kind::external, call.callee.index}, all_operands(), false);
+  }
+
+  void select(cmm::CallIndirect call) {
+    Values operands = patterns_.use(Values(instr_->operands.begin() + 1, instr_->operands.end()));
+    const cmm::Instr* load = patterns_.foldable_load(operand(0));
+    operands.push_back(patterns_.use(load != nullptr ? load->operands[0] : operand(0)));
+    Instr& instr = add_call({Callee::Kind::indirect}, std::move(operands), call.is_tail);
+    if (load != nullptr)
+      instr.op.memory = Memory{{Constant::Kind::integer, 0, load->as<cmm::Load>()->offset}, true};
+  }
+
+  Instr& add_call(Callee callee, Values operands, bool is_tail) {
+    Instr& call = add(is_tail    ? Opcode::tail_call
+                      : is_last_ ? Opcode::invoke
+                                 : Opcode::call,
+                      std::move(operands));
+    call.op.callee = callee;
+    if (call.op.opcode == Opcode::invoke) {
+      edges_[0] = control_.receive(instr_->results, std::move(edges_[0]), instr_->origin);
+      edges_[1] = control_.landing(std::move(edges_[1]), instr_->origin);
+    } else {
+      call.results = instr_->results;
+    }
+    return call;
+  }
+
+  // ---- Control ----
+
+  // A handler becomes a plain block, which a local `raise` can jump to.
+  void select(Catch) { parameters_.push_back(instr_->result()); }
+
+  void select(Raise) {
+    if (edges_.empty()) {
+      add(Opcode::raise, all_operands());
+    } else {
+      edges_[0].arguments.push_back(patterns_.use(operand(0)));
+      add(Opcode::jump);
+    }
+  }
+
+  void select(Switch cases) {
+    edges_ = {control_.dispatch(patterns_.use(operand(0)), cases, edges_, instr_->origin)};
+    add(Opcode::jump);
+  }
+
+  void select(Jump) { add(Opcode::jump); }
+  void select(Branch) { patterns_.append_test(add(Opcode::branch), operand(0), true); }
+  void select(Return) { add(Opcode::ret, all_operands()); }
+  void select(Unreachable) { add(Opcode::trap); }
+
+  const cmm::Function& source_;
+  ExternalId large_allocator_;
+  Function& target_;
+  Cfg cfg_;
+  Patterns patterns_;
+  ControlSelector control_;
+
+  const cmm::Instr* instr_ = nullptr;  // The one being selected.
+  bool is_last_ = false;
+  // The block being built.
+  Values parameters_;
+  std::vector<Instr> reversed_;
+  std::vector<Edge> edges_;
+};
+
+}  // namespace
+
+Function select_function(const cmm::Function& source, ExternalId large_allocator) {
+  Function target;
+  target.identity = source.identity;
+  target.slot_words = source.slot_words;
+  Selector(source, large_allocator, target).run();
+  sort_blocks(target);
+  split_critical_edges(target);
+  sort_blocks(target);
+  estimate_frequencies(target);
+  return target;
+}
+
+}  // namespace miser::machine

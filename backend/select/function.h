@@ -1,0 +1,11 @@
+// Instruction selection for one function: maximal munch, from the last use back to the first definition.
+#pragma once
+
+#include "backend/machine.h"
+
+namespace miser::machine {
+
+// `large_allocator` is the C function for the blocks that have no free list.
+Function select_function(const cmm::Function& source, ExternalId large_allocator);
+
+}  // namespace miser::machine

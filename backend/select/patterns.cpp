@@ -1,0 +1,279 @@
+#include "backend/select/patterns.h"
+
+#include <bit>
+
+#include "ir/edit.h"
+
+namespace miser::machine {
+namespace {
+
+using cmm::Operator;
+
+Constant constant_made_by(const cmm::Instr& instr) {
+  using enum Constant::Kind;
+  if (const auto* op = instr.as<cmm::Integer>()) return {integer, 0, op->value};
+  if (const auto* op = instr.as<cmm::Float>()) return {floating, 0, std::bit_cast<int64_t>(op->value)};
+  if (const auto* op = instr.as<cmm::Address>()) return {symbol, op->symbol.index, op->offset};
+  if (const auto* op = instr.as<cmm::CodeAddress>()) return {code, op->function.index};
+  if (const auto* op = instr.as<cmm::SlotAddress>()) return {slot, op->slot.index};
+  return {};
+}
+
+bool may_write_memory(const cmm::Instr& instr) {
+  return instr.is<cmm::Store>() || instr.is<Call>() || instr.is<cmm::CallIndirect>() ||
+         instr.is<CallExternal>() || instr.is<Opaque>();
+}
+
+// Small enough to add to the address of a symbol or a slot, and still fit in 32 bits.
+bool is_small(int64_t number) { return number > -(1 << 24) && number < (1 << 24); }
+
+bool is_float_equality(cmm::Condition condition) {
+  return condition == cmm::Condition::feq || condition == cmm::Condition::fne;
+}
+
+// After ucomisd only "above" and "above or equal" are false for a NaN, so "less" swaps its operands.
+Test test_for(cmm::Condition condition) {
+  using enum Test::Kind;
+  switch (condition) {
+    case cmm::Condition::eq: return {cmp, Condition::e};
+    case cmm::Condition::ne: return {cmp, Condition::ne};
+    case cmm::Condition::lt: return {cmp, Condition::l};
+    case cmm::Condition::le: return {cmp, Condition::le};
+    case cmm::Condition::gt: return {cmp, Condition::g};
+    case cmm::Condition::ge: return {cmp, Condition::ge};
+    case cmm::Condition::below: return {cmp, Condition::b};
+    case cmm::Condition::below_eq: return {cmp, Condition::be};
+    case cmm::Condition::above: return {cmp, Condition::a};
+    case cmm::Condition::above_eq: return {cmp, Condition::ae};
+    case cmm::Condition::feq: return {ucomisd, Condition::ordered_e};
+    case cmm::Condition::fne: return {ucomisd, Condition::unordered_or_ne};
+    case cmm::Condition::flt:
+    case cmm::Condition::fgt: return {ucomisd, Condition::a};
+    case cmm::Condition::fle:
+    case cmm::Condition::fge: return {ucomisd, Condition::ae};
+  }
+  return {};
+}
+
+}  // namespace
+
+Patterns::Patterns(const cmm::Function& source, const Cfg& cfg, Function& target)
+    : target_(target), loops_(cfg), facts_(source.types.size()), epochs_(source.blocks.size()) {
+  target.types = source.types;
+  target.constants.resize(source.types.size());
+  uint32_t epoch = 0;
+  for (BlockId block : cfg.order) {
+    ++epoch;
+    for (const cmm::Instr& instr : source.blocks[block].instrs) {
+      record(block, instr, epoch);
+      if (may_write_memory(instr)) ++epoch;
+    }
+    for_each_use(source.blocks[block], [&](ValueId value) { ++facts_[value].uses; });
+  }
+}
+
+void Patterns::record(BlockId block, const cmm::Instr& instr, uint32_t epoch) {
+  epochs_[block].push_back(epoch);
+  if (instr.is<cmm::Load>() || instr.is<cmm::Store>()) ++facts_[instr.operands[0]].uses_as_address;
+  if (instr.results.size() != 1) return;
+  Facts& facts = facts_[instr.result()];
+  facts.definition = &instr;
+  facts.block = block;
+  facts.epoch = epoch;
+  if (Constant made = constant_made_by(instr)) {
+    target_.constants[instr.result()] = made;
+    facts.canonical = constants_.try_emplace(made, instr.result()).first->second;
+  }
+}
+
+void Patterns::stand_at(BlockId block, size_t index) {
+  block_ = block;
+  epoch_ = epochs_[block][index];
+}
+
+ValueId Patterns::add_value(Type type) {
+  facts_.add({});
+  target_.constants.add({});
+  return target_.add_value(type);
+}
+
+ValueId Patterns::constant(Constant wanted) {
+  ValueId& value = constants_[wanted];
+  if (!value) {
+    value = add_value(wanted.kind == Constant::Kind::floating ? Type::floating : Type::word);
+    target_.constants[value] = wanted;
+  }
+  return value;
+}
+
+std::optional<int64_t> Patterns::integer_in(ValueId value) const {
+  const Constant& known = target_.constants[value];
+  return known.kind == Constant::Kind::integer ? std::optional(known.number) : std::nullopt;
+}
+
+ValueId Patterns::use(ValueId value) {
+  if (facts_[value].canonical) return facts_[value].canonical;
+  facts_[value].is_needed = true;
+  return value;
+}
+
+Values Patterns::use(const Values& values) {
+  Values used;
+  used.reserve(values.size());
+  for (ValueId value : values) used.push_back(use(value));
+  return used;
+}
+
+const cmm::Instr* Patterns::foldable_load(ValueId value) const {
+  const Facts& facts = facts_[value];
+  if (facts.definition == nullptr || facts.uses != 1 || facts.epoch != epoch_) return nullptr;
+  const auto* load = facts.definition->as<cmm::Load>();
+  return load != nullptr && load->width == cmm::Width::word ? facts.definition : nullptr;
+}
+
+// Folding what was hoisted out of a loop would put it back.
+const cmm::Instr* Patterns::arithmetic(ValueId value, Operator op) const {
+  const Facts& facts = facts_[value];
+  if (facts.definition == nullptr || loops_.innermost(facts.block) != loops_.innermost(block_))
+    return nullptr;
+  const auto* found = facts.definition->as<cmm::Arithmetic>();
+  return found != nullptr && found->op == op ? facts.definition : nullptr;
+}
+
+const cmm::Instr* Patterns::foldable(ValueId value, Operator op) const {
+  return facts_[value].uses == 1 ? arithmetic(value, op) : nullptr;
+}
+
+// ---- Addresses ----
+
+ValueId Patterns::without_offset(ValueId value, int scale, int64_t& displacement) const {
+  if (facts_[value].uses != 1 && !is_only_an_address(value)) return value;
+  const cmm::Instr* sum = arithmetic(value, Operator::add);
+  const cmm::Instr* instr = sum != nullptr ? sum : arithmetic(value, Operator::sub);
+  if (instr == nullptr) return value;
+  std::optional<int64_t> offset = integer_in(instr->operands[1]);
+  if (!offset || !is_small(*offset)) return value;
+  int64_t total = displacement + (sum != nullptr ? *offset : -*offset) * scale;
+  if (!is_small(total)) return value;
+  displacement = total;
+  return instr->operands[0];
+}
+
+std::optional<uint8_t> Patterns::scale_of(ValueId value) const {
+  const cmm::Instr* shift = arithmetic(value, Operator::shl);
+  std::optional<int64_t> count = shift != nullptr ? integer_in(shift->operands[1]) : std::nullopt;
+  if (!count || *count < 1 || *count > 3) return std::nullopt;
+  return uint8_t(1 << *count);
+}
+
+void Patterns::split_sum(Address& address, const cmm::Instr& sum) const {
+  ValueId base = without_offset(sum.operands[0], 1, address.displacement);
+  ValueId index = without_offset(sum.operands[1], 1, address.displacement);
+  if (!scale_of(index) && scale_of(base)) std::swap(base, index);
+  address.base = base;
+  address.index = index;
+  address.scale = 1;
+  if (std::optional<uint8_t> scale = scale_of(index)) {
+    address.scale = *scale;
+    address.index = without_offset(facts_[index].definition->operands[0], *scale, address.displacement);
+  }
+}
+
+void Patterns::append(Instr& instr, const Address& address) {
+  Memory memory{.scale = address.scale};
+  const Constant known = target_.constants[address.base];
+  bool is_anchor =
+      known.kind == Constant::Kind::slot || (known.kind == Constant::Kind::symbol && !address.index);
+  if (is_anchor && is_small(known.number) && is_small(address.displacement)) {
+    memory.displacement = known;
+  } else {
+    memory.has_base = true;
+    instr.operands.push_back(use(address.base));
+  }
+  memory.displacement.number += address.displacement;
+  if (address.index) instr.operands.push_back(use(address.index));
+  instr.op.memory = memory;
+}
+
+void Patterns::append_address(Instr& instr, ValueId value, int32_t offset) {
+  Address address{.displacement = offset};
+  address.base = without_offset(value, 1, address.displacement);
+  const cmm::Instr* sum = arithmetic(address.base, Operator::add);
+  bool is_needed_anyway = facts_[address.base].uses != 1 && !is_only_an_address(address.base);
+  if (sum != nullptr && !is_needed_anyway) split_sum(address, *sum);
+  append(instr, address);
+}
+
+bool Patterns::append_sum_as_address(Instr& instr, const cmm::Instr& sum) {
+  Address address;
+  if (std::optional<int64_t> offset = integer_in(sum.operands[1])) {
+    const cmm::Instr* inner = foldable(sum.operands[0], Operator::add);
+    if (!is_small(*offset)) return false;
+    address.displacement = *offset;
+    if (inner != nullptr && !integer_in(inner->operands[1])) {
+      split_sum(address, *inner);
+    } else if (scale_of(sum.operands[0]) == 2) {
+      address.base = address.index = facts_[sum.operands[0]].definition->operands[0];
+      address.scale = 1;
+    } else {
+      return false;
+    }
+  } else {
+    split_sum(address, sum);
+    if (address.scale == 1 && address.displacement == 0) return false;
+  }
+  append(instr, address);
+  return true;
+}
+
+void Patterns::append_value_or_load(Instr& instr, ValueId value) {
+  if (const cmm::Instr* load = foldable_load(value)) {
+    append_address(instr, load->operands[0], load->as<cmm::Load>()->offset);
+  } else {
+    instr.operands.push_back(use(value));
+  }
+}
+
+// ---- Tests ----
+
+void Patterns::append_word_test(Instr& instr, Test test, ValueId left, ValueId right) {
+  bool is_equality = test.condition == Condition::e || test.condition == Condition::ne;
+  if (const cmm::Instr* masked = foldable(left, Operator::bit_and);
+      masked != nullptr && is_equality && integer_in(right) == 0) {
+    test.kind = Test::Kind::test;
+    left = masked->operands[0];
+    right = masked->operands[1];
+  }
+  if (foldable_load(right) == nullptr && (foldable_load(left) != nullptr || target_.is_constant(left))) {
+    std::swap(left, right);
+    test.condition = mirrored(test.condition);
+  }
+  instr.op.test = test;
+  instr.operands.push_back(use(left));
+  append_value_or_load(instr, right);
+}
+
+void Patterns::append_comparison(Instr& instr, const cmm::Instr& compare) {
+  cmm::Condition condition = compare.as<cmm::Compare>()->condition;
+  Test test = test_for(condition);
+  ValueId left = compare.operands[0];
+  ValueId right = compare.operands[1];
+  if (test.kind != Test::Kind::ucomisd) return append_word_test(instr, test, left, right);
+  if (condition == cmm::Condition::flt || condition == cmm::Condition::fle) std::swap(left, right);
+  instr.op.test = test;
+  instr.operands.push_back(use(left));
+  append_value_or_load(instr, right);
+}
+
+// Comparing again costs no more than testing a saved answer, wherever the comparison stands.
+void Patterns::append_test(Instr& instr, ValueId condition, bool allows_float_equality) {
+  const cmm::Instr* definition = facts_[condition].definition;
+  const auto* compare = definition != nullptr ? definition->as<cmm::Compare>() : nullptr;
+  if (compare != nullptr && (allows_float_equality || !is_float_equality(compare->condition))) {
+    append_comparison(instr, *definition);
+  } else {
+    append_word_test(instr, {Test::Kind::cmp, Condition::ne}, condition, integer(0));
+  }
+}
+
+}  // namespace miser::machine

@@ -1,0 +1,80 @@
+// Finds the trees of Cmm instructions that x86-64 does in one operand: addresses, loads and tests.
+//
+// Selection runs backwards, and a value that is folded into its user is not marked as needed. So its own
+// instruction is left out unless something else asks for it.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "backend/machine.h"
+#include "ir/loops.h"
+
+namespace miser::machine {
+
+class Patterns {
+ public:
+  // Fills in the target's constants.
+  Patterns(const cmm::Function& source, const Cfg& cfg, Function& target);
+
+  // Patterns are matched for this instruction from now on.
+  void stand_at(BlockId block, size_t index);
+
+  ValueId add_value(Type type);
+  ValueId constant(Constant wanted);  // Equal constants are one value.
+  ValueId integer(int64_t number) { return constant({Constant::Kind::integer, 0, number}); }
+  std::optional<int64_t> integer_in(ValueId value) const;
+
+  ValueId use(ValueId value);  // The machine's value for one of Cmm, which is now needed.
+  Values use(const Values& values);
+  bool is_needed(ValueId value) const { return facts_[value].is_needed; }
+
+  // The instruction that makes `value`, if it is a load of a word whose only use could do the load instead.
+  const cmm::Instr* foldable_load(ValueId value) const;
+  // The same for arithmetic, which needs only to be in the current loop.
+  const cmm::Instr* foldable(ValueId value, cmm::Operator op) const;
+
+  // Each of these appends operands to an instruction.
+  void append_address(Instr& instr, ValueId address, int32_t offset);
+  void append_value_or_load(Instr& instr, ValueId value);
+  void append_test(Instr& instr, ValueId condition, bool allows_float_equality);
+  void append_comparison(Instr& instr, const cmm::Instr& compare);
+  bool append_sum_as_address(Instr& instr, const cmm::Instr& sum);  // If that saves an instruction.
+
+ private:
+  struct Facts {
+    const cmm::Instr* definition = nullptr;
+    BlockId block;
+    uint32_t epoch = 0;
+    uint32_t uses = 0;
+    uint32_t uses_as_address = 0;
+    bool is_needed = false;
+    ValueId canonical;  // Of a constant.
+  };
+  struct Address {
+    ValueId base;
+    ValueId index;
+    uint8_t scale = 0;
+    int64_t displacement = 0;
+  };
+
+  void record(BlockId block, const cmm::Instr& instr, uint32_t epoch);
+  const cmm::Instr* arithmetic(ValueId value, cmm::Operator op) const;
+  bool is_only_an_address(ValueId value) const { return facts_[value].uses == facts_[value].uses_as_address; }
+  ValueId without_offset(ValueId value, int scale, int64_t& displacement) const;
+  std::optional<uint8_t> scale_of(ValueId value) const;
+  void split_sum(Address& address, const cmm::Instr& sum) const;
+  void append(Instr& instr, const Address& address);
+  void append_word_test(Instr& instr, Test test, ValueId left, ValueId right);
+
+  Function& target_;
+  Loops loops_;
+  Table<ValueId, Facts> facts_;
+  // An epoch is a stretch of a block in which memory does not change.
+  Table<BlockId, std::vector<uint32_t>> epochs_;
+  std::map<Constant, ValueId> constants_;
+  BlockId block_;
+  uint32_t epoch_ = 0;
+};
+
+}  // namespace miser::machine

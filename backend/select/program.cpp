@@ -1,0 +1,76 @@
+// Selects the functions and copies the data that a run can reach. Those kept only to be checked are left out.
+#include "backend/backend.h"
+#include "backend/select/function.h"
+#include "support/internal_error.h"
+
+namespace miser::machine {
+namespace {
+
+class ProgramSelector {
+ public:
+  explicit ProgramSelector(const cmm::Program& source)
+      : source_(source), has_function_(source.functions.size(), 0), has_symbol_(source.symbols.size(), 0) {}
+
+  Program run() {
+    program_.main = source_.main;
+    program_.counts_allocations = source_.counts_allocations;
+    program_.functions.resize(source_.functions.size());
+    for (const External& external : source_.externals) program_.externals.add(external.symbol);
+    ExternalId large_allocator = program_.externals.add("miser_allocate");
+    for (const cmm::Symbol& symbol : source_.symbols) {
+      cmm::SymbolId id = program_.symbols.add({symbol.name, cmm::Symbol::Kind::imported});
+      if (symbol.kind == cmm::Symbol::Kind::exported) reach(id);
+    }
+    if (source_.main) reach(source_.main);
+
+    while (!functions_.empty() || !symbols_.empty()) {
+      for (FunctionId id : std::exchange(functions_, {})) add_function(id, large_allocator);
+      for (cmm::SymbolId id : std::exchange(symbols_, {})) add_symbol(id);
+    }
+    return std::move(program_);
+  }
+
+ private:
+  void reach(FunctionId id) {
+    if (std::exchange(has_function_[id], 1) == 0) functions_.push_back(id);
+  }
+  void reach(cmm::SymbolId id) {
+    if (std::exchange(has_symbol_[id], 1) == 0) symbols_.push_back(id);
+  }
+
+  void add_function(FunctionId id, ExternalId large_allocator) {
+    require(!source_.functions[id].is_removed(), "a function that was removed is still used");
+    const Function& function = program_.functions[id] =
+        select_function(source_.functions[id], large_allocator);
+    for (const Constant& constant : function.constants) {
+      if (constant.kind == Constant::Kind::code) reach(FunctionId(constant.id));
+      if (constant.kind == Constant::Kind::symbol) reach(cmm::SymbolId(constant.id));
+    }
+    for (const Block& block : function.blocks) {
+      for (const Instr& instr : block.instrs) {
+        if (FunctionId callee = direct_callee(instr)) reach(callee);
+      }
+    }
+  }
+
+  void add_symbol(cmm::SymbolId id) {
+    program_.symbols[id] = source_.symbols[id];
+    for (const cmm::DataItem& item : source_.symbols[id].data) {
+      if (const auto* address = std::get_if<cmm::Address>(&item)) reach(address->symbol);
+      if (const auto* code = std::get_if<cmm::CodeAddress>(&item)) reach(code->function);
+    }
+  }
+
+  const cmm::Program& source_;
+  Program program_;
+  Table<FunctionId, uint8_t> has_function_;
+  Table<cmm::SymbolId, uint8_t> has_symbol_;
+  std::vector<FunctionId> functions_;  // Reached, and not yet added.
+  std::vector<cmm::SymbolId> symbols_;
+};
+
+}  // namespace
+
+Program select_instructions(const cmm::Program& source) { return ProgramSelector(source).run(); }
+
+}  // namespace miser::machine

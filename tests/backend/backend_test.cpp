@@ -1,0 +1,219 @@
+#include "backend/backend.h"
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <map>
+#include <random>
+
+#include "backend/regalloc/parallel_move.h"
+#include "ir/cmm/parse.h"
+#include "support/internal_error.h"
+#include "tests/backend/random_cmm.h"
+
+namespace miser::machine {
+namespace {
+
+cmm::Program parse(const std::string& text, Sources& sources) {
+  Diagnostics diagnostics;
+  FileId file = sources.add("a.cmm", "cmm 1\nexternal @report(word)\n" + text);
+  std::optional<cmm::Program> program = cmm::parse(sources, file, diagnostics);
+  if (!program) internal_error(render(diagnostics.all()[0], sources));
+  return *program;
+}
+
+cmm::Program parse(const std::string& text) {
+  Sources sources;
+  return parse(text, sources);
+}
+
+std::string assemble(const cmm::Program& source) {
+  Program program = select_instructions(source);
+  verify(program);
+  allocate_registers(program);
+  verify(program);
+  check_allocation(program);
+  lay_out(program);
+  verify(program);
+  return emit(program).text;
+}
+
+// What the program prints, or what the assembler and the linker say against it.
+std::string run(const std::string& assembly) {
+  std::string stem = fmt::format("{}miser_backend_{}", ::testing::TempDir(), getpid());
+  std::ofstream(stem + ".s") << assembly;
+  std::ofstream(stem + ".c") << testing::c_helpers;
+  std::string command =
+      fmt::format("(cc -pie {0}.s {0}.c '{1}' -l:libgc.a -lm -o {0}.exe && {0}.exe) > {0}.out 2>&1", stem,
+                  MISER_RUNTIME_LIBRARY);
+  EXPECT_EQ(std::system(command.c_str()), 0);
+  std::string output;
+  std::getline(std::ifstream(stem + ".out"), output, '\0');
+  for (const char* suffix : {".s", ".c", ".exe", ".out"}) std::remove((stem + suffix).c_str());
+  return output;
+}
+
+std::string between(const std::string& text, const std::string& first, const std::string& last) {
+  size_t start = text.find(first);
+  return text.substr(start, text.find(last, start) - start);
+}
+
+constexpr char fibonacci[] = R"(
+function @fib(n) -> word {
+  small = lt n, 2
+  branch small -> base, step
+base:
+  return n
+step:
+  a = sub n, 1
+  x = call @fib(a)
+  b = sub n, 2
+  y = call @fib(b)
+  sum = add x, y
+  return sum
+}
+function @main() {
+  x = call @fib(20)
+  call_external @report(x)
+  return
+}
+)";
+
+// MISER_SEEDS asks for a longer search.
+TEST(Backend, RandomProgramsComputeWhatTheyShould) {
+  const char* wanted = std::getenv("MISER_SEEDS");
+  for (int seed = 0; seed < (wanted != nullptr ? std::atoi(wanted) : 2); ++seed) {
+    cmm::Program program = testing::random_program(seed, 60);
+    ASSERT_EQ(run(assemble(program)), testing::expected_output(program)) << "seed " << seed;
+  }
+}
+
+TEST(Backend, ABaseCaseNeedsNoFrame) {
+  std::string assembly = assemble(parse(fibonacci));
+  EXPECT_EQ(between(assembly, "fib.0:", "\tret").find("%rsp"), std::string::npos) << assembly;
+  EXPECT_EQ(run(assembly), "6765\n");
+}
+
+TEST(Backend, ALoopKeepsItsValuesInRegistersAcrossASmallCallee) {
+  std::string assembly = assemble(parse(R"(
+function @twice(x) -> word {
+  y = add x, x
+  return y
+}
+function @main() {
+  jump loop(10, 0)
+loop(i, total):
+  x = call @twice(i)
+  more = add total, x
+  next = sub i, 1
+  branch next -> loop(next, more), done
+done:
+  call_external @report(more)
+  return
+}
+)"));
+  EXPECT_EQ(between(assembly, "miser_program:", "cmpb").find("(%rsp)"), std::string::npos) << assembly;
+  EXPECT_EQ(run(assembly), "110\n");
+}
+
+TEST(Backend, ThousandsOfValuesLiveThroughThousandsOfBlocks) {
+  constexpr int count = 1200;
+  std::string text = "function @main() {\n  s0 = opaque 0\n";
+  for (int i = 0; i < count; ++i) {
+    text += fmt::format("  c{0} = opaque {1}\n  branch c{0} -> b{0}({0}), b{0}(1)\nb{0}(v{0}):\n", i, i % 2);
+  }
+  for (int i = 0; i < count; ++i)
+    text += fmt::format("  t{0} = add v{0}, c{0}\n  s{1} = add s{0}, t{0}\n", i, i + 1);
+  text += fmt::format("  call_external @report(s{})\n  return\n}}\n", count);
+  EXPECT_EQ(run(assemble(parse(text))), fmt::format("{}\n", count / 2 * (count / 2) + count));
+}
+
+TEST(Backend, AnIrreducibleLoopRuns) {
+  EXPECT_EQ(run(assemble(parse(R"(
+function @main() {
+  k = opaque 3
+  branch k -> odd(4), even(4)
+even(a):
+  call_external @report(k)
+  branch a -> odd(a), done
+odd(b):
+  c = sub b, 2
+  call_external @report(c)
+  jump even(c)
+done:
+  return
+}
+)"))),
+            "2\n3\n0\n3\n");
+}
+
+TEST(Backend, AnyBytesAreData) {
+  std::string assembly = assemble(parse(R"(
+data constant @text = "\"\\\n.byte\x00\xff1", 42
+function @main() {
+  p = opaque @text
+  last = load_byte p+9
+  call_external @report(last)
+  next = load p+16
+  call_external @report(next)
+  return
+}
+)"));
+  EXPECT_EQ(run(assembly), "255\n42\n");
+}
+
+TEST(Backend, LinesKnowTheirSource) {
+  Sources sources;
+  Assembly assembly = compile(parse(fibonacci, sources), {.debug_sources = &sources, .records_lines = true});
+  auto lines_before = [&](size_t end) {
+    return size_t(std::count(assembly.text.begin(), assembly.text.begin() + ptrdiff_t(end), '\n'));
+  };
+  ASSERT_EQ(assembly.lines.size(), lines_before(assembly.text.size()));
+  Assembly::Line call = assembly.lines[lines_before(assembly.text.find("report@PLT"))];
+  EXPECT_EQ(call.function, FunctionId(1));
+  EXPECT_NE(sources.text(call.origin.span).find("call_external"), std::string::npos);
+  EXPECT_NE(assembly.text.find(".loc\t1 "), std::string::npos);
+  EXPECT_EQ(run(assembly.text), "6765\n");
+}
+
+TEST(AllocationChecker, FindsEveryLostSpillOrReload) {
+  Program program = select_instructions(parse(fibonacci));
+  allocate_registers(program);
+  int moves = 0;
+  const Function& fib = program.functions[FunctionId(0)];
+  for (BlockId block : fib.blocks.ids()) {
+    for (size_t index = 0; index < fib.blocks[block].instrs.size(); ++index) {
+      if (fib.blocks[block].instrs[index].op.opcode != Opcode::move) continue;
+      Program damaged = program;
+      std::vector<Instr>& instrs = damaged.functions[FunctionId(0)].blocks[block].instrs;
+      instrs.erase(instrs.begin() + ptrdiff_t(index));
+      EXPECT_THROW(check_allocation(damaged), InternalError) << print(damaged);
+      ++moves;
+    }
+  }
+  EXPECT_GE(moves, 3);
+}
+
+TEST(ParallelMove, EachDestinationGetsItsSourcesOldValue) {
+  std::mt19937 random(1);
+  auto slot = [](uint32_t index) { return Location(Location::Kind::spill, index); };
+  for (int trial = 0; trial < 300; ++trial) {
+    constexpr uint32_t size = 6;
+    std::vector<Move> moves;
+    std::map<uint64_t, uint32_t> contents;
+    for (uint32_t to = 0; to < size; ++to) {
+      uint32_t from = random() % size;
+      moves.push_back({ValueId(from), slot(from), slot(to)});
+      contents[slot(to).key()] = to;
+    }
+    for (Move move : sequence(moves)) contents[move.to.key()] = contents[move.from.key()];
+    for (Move move : moves) ASSERT_EQ(contents[move.to.key()], move.value.index);
+  }
+}
+
+}  // namespace
+}  // namespace miser::machine
