@@ -16,6 +16,7 @@ add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
 include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(fmt REQUIRED)
+enable_testing()
 
 # Makes the library miser_NAME from every C++ file under the current folder.
 function(miser_library name)
