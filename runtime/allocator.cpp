@@ -4,6 +4,7 @@
 #include <gc/gc.h>
 #include <gc/gc_inline.h>
 #include <gc/gc_mark.h>
+#include <sys/mman.h>
 
 #include <cstdlib>
 #include <cstring>
@@ -27,6 +28,13 @@ bool collect_at_each_refill;
 // pointer-free cells, which it could not follow, is never swept while we still hold it.
 void on_collection_event(GC_EventType event) {
   if (event == GC_EVENT_MARK_START) std::memset(miser_free_lists, 0, sizeof miser_free_lists);
+}
+
+// Allocation sweeps through the whole heap between collections, so large pages save many faults and TLB
+// misses.
+void on_heap_resize(GC_word) {
+  const Word start = word(GC_least_plausible_heap_addr) & -Word(block_bytes);
+  madvise(pointer<void>(start), word(GC_greatest_plausible_heap_addr) - start, MADV_HUGEPAGE);
 }
 
 // Null if the heap cannot grow.
@@ -57,6 +65,7 @@ void start_allocator(void* stack_top) {
   // The built-in kind skips an object's last word when interior pointers are on. This one scans them all.
   scanned_kind = int(GC_new_kind(GC_new_free_list(), GC_DS_LENGTH, /*add size*/ 1, /*clear*/ 1));
   GC_set_on_collection_event(on_collection_event);
+  GC_set_on_heap_resize(on_heap_resize);
   // Collect after allocating twice the scanned data and stack, and never sooner than the minimum.
   GC_set_free_space_divisor(1);
   GC_set_min_bytes_allocd(min_bytes_between_collections);

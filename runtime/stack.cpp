@@ -44,6 +44,8 @@ bool map_stack() {
     guard = static_cast<char*>(map(guard_bytes + size));
     if (!guard) continue;
     stack_top = guard + guard_bytes + size;
+    // Deep recursion is quicker on large pages, but most programs touch only a few small ones at the top.
+    madvise(guard + guard_bytes, size - min_stack_bytes, MADV_HUGEPAGE);
     return mprotect(guard, guard_bytes, PROT_NONE) == 0;
   }
   return false;
