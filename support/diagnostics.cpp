@@ -92,6 +92,9 @@ std::string_view name_of(Code code) {
     case Code::type: return "type";
     case Code::unsupported: return "unsupported";
     case Code::limit: return "limit";
+    case Code::mutable_capture: return "mutable-capture";
+    case Code::not_mutable: return "not-mutable";
+    case Code::borrow_type: return "borrow-type";
     case Code::non_exhaustive: return "non-exhaustive";
     case Code::unused_case: return "unused-case";
     case Code::attribute: return "attribute";

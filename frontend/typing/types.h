@@ -10,6 +10,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -144,7 +145,7 @@ struct Value : Declaration {
   bool is_global = false;            // Bound by an item of a structure that is outside every expression.
   bool is_mutable = false;           // `let mutable`
   std::vector<std::string> symbols;  // An `external`'s names. Empty for any other value.
-  uint32_t external_arity = 0;       // The arrows written in an `external`'s type.
+  uint32_t external_arity = 0;       // The outer arrows written in the type of an `external` or a `val`.
   const Value* copied_from = nullptr;
 };
 
@@ -201,6 +202,8 @@ struct Module : Declaration {
   const Module* implementation = nullptr;
   const Module* functor = nullptr;
   const Module* argument = nullptr;
+  const Module* same_as =
+      nullptr;  // A module with all the same types, which stands for this one in `F(M).t`.
 
   // Either it has components, or it is a functor.
   Components components;
@@ -221,6 +224,11 @@ struct Predefined {
   const Module* module;
 };
 
+// Thrown when types grow exponentially, as those of a few lines of ML can.
+struct TypeTooLarge : std::length_error {
+  TypeTooLarge() : std::length_error("a type is too large") {}
+};
+
 class TypeStore {
  public:
   TypeStore();
@@ -230,6 +238,7 @@ class TypeStore {
   const Predefined& predefined() const { return predefined_; }
 
   Type* variable(Level level, std::string_view name = {});
+  Type* rigid(Level level, std::string_view name);
   Type* arrow(Label label, Type* parameter, Type* result);
   Type* tuple(std::vector<Type*> items);
   Type* apply(const TypeConstructor* constructor, std::vector<Type*> arguments = {});
@@ -244,10 +253,11 @@ class TypeStore {
   T* make(T item = {}) {
     return &std::get<std::deque<T>>(stores_).emplace_back(std::move(item));
   }
-  size_t type_count() const { return std::get<std::deque<Type>>(stores_).size(); }
   uint64_t new_stamp() { return ++last_stamp_; }
 
  private:
+  Type* node(Type type);
+
   std::tuple<std::deque<Type>, std::deque<TypeConstructor>, std::deque<Constructor>, std::deque<Field>,
              std::deque<Value>, std::deque<Module>, std::deque<ModuleType>, std::deque<Scope>>
       stores_;

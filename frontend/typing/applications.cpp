@@ -1,0 +1,208 @@
+// Calls. Arguments are first assigned to parameters by their labels, and then checked in the order of the
+// function's type.
+#include <algorithm>
+#include <list>
+
+#include "frontend/typing/checker.h"
+#include "frontend/typing/spelling.h"
+#include "support/cases.h"
+
+namespace miser::typing {
+namespace {
+
+using Reason = Expected::Reason;
+
+bool is_optional(Label label) { return label.kind == Label::Kind::optional; }
+bool has_no_label(const syntax::Argument* argument) { return argument->label.kind == Label::Kind::none; }
+
+struct Labels {
+  std::vector<Label> labels;  // Of each parameter.
+  bool is_open;               // The result is a variable, so there may be more.
+};
+
+Labels labels_of(TypeStore& store, Type* function) {
+  std::vector<Label> labels;
+  for (function = store.expand(function); function->kind == Type::Kind::arrow;
+       function = store.expand(function->parts[1])) {
+    labels.push_back(function->label);
+  }
+  return {std::move(labels), function->kind == Type::Kind::variable};
+}
+
+bool is_unlabelled(TypeStore& store, Type* function) {
+  auto [labels, is_open] = labels_of(store, function);
+  return !is_open &&
+         std::all_of(labels.begin(), labels.end(), [](Label label) { return label.name.empty(); });
+}
+
+}  // namespace
+
+// Whether the expression's type comes from what it names, and owes nothing to the context.
+bool Checker::is_inferred(syntax::ExprId id) const {
+  namespace written = syntax::expr;
+  return miser::match(
+      (*tree_)[id].node, [](const written::Variable&) { return true; },
+      [](const written::Apply&) { return true; }, [](const written::Index&) { return true; },
+      [](const written::GetField&) { return true; }, [](const written::Annotated&) { return true; },
+      [&](const written::Sequence& node) { return is_inferred(node.items.back()); },
+      [&](const written::LetItem& node) {
+        return std::holds_alternative<syntax::item::Open>((*tree_)[node.item].node) && is_inferred(node.body);
+      },
+      [&](const written::If& node) {
+        return node.else_branch && is_inferred(node.then_branch) && is_inferred(node.else_branch);
+      },
+      [](const auto&) { return false; });
+}
+
+// As check(), except that a function loses its leading optional parameters where a plain one is expected.
+Expr* Checker::argument(syntax::ExprId id, const Expected& expected) {
+  Type* wanted = store_.expand(expected.type);
+  if (wanted->kind != Type::Kind::arrow || !wanted->label.name.empty() || !is_inferred(id))
+    return check(id, expected);
+  Expr* function = infer(id);
+  expr::Apply defaults{function};
+  Type* rest = store_.expand(function->type);
+  for (; rest->kind == Type::Kind::arrow && is_optional(rest->label); rest = store_.expand(rest->parts[1])) {
+    defaults.arguments.push_back(make(expr::Construct{types_.none}, rest->parts[0], function->span));
+  }
+  bool is_plain = rest->kind == Type::Kind::arrow && rest->label.name.empty();
+  if (defaults.arguments.empty() || !(is_plain || rest->kind == Type::Kind::variable) ||
+      !((is_plain && is_unlabelled(store_, rest->parts[1])) || is_unlabelled(store_, wanted->parts[1]))) {
+    return require_type(function, expected);
+  }
+  return require_type(make(std::move(defaults), rest, function->span), expected);
+}
+
+Expr* Checker::check(const syntax::expr::Apply& node, Span span, const Expected& expected) {
+  const Expr* function = infer(node.function);
+  Expr* piped = pipeline(*function, node, span);
+  return require_type(piped ? piped : call(function, node.arguments, span), expected);
+}
+
+// `x |> f a` and `f a @@ x` are `f a x`. Returns null for any other call.
+Expr* Checker::pipeline(const Expr& op, const syntax::expr::Apply& node, Span span) {
+  auto* variable = std::get_if<expr::Variable>(&op.node);
+  if (!variable || variable->value->symbols.empty() || node.arguments.size() != 2) return nullptr;
+  if (!has_no_label(&node.arguments[0]) || !has_no_label(&node.arguments[1])) return nullptr;
+  const std::string& primitive = variable->value->symbols[0];
+  bool is_reversed = primitive == "%revapply" && is_inferred(node.arguments[1].value);
+  if (!is_reversed && primitive != "%apply") return nullptr;
+
+  const Expr* function = infer(node.arguments[is_reversed].value);
+  Expr* result = call(function, {node.arguments[!is_reversed]}, span);
+  auto* inner = std::get_if<expr::Apply>(&function->node);
+  if (inner && std::count(inner->arguments.begin(), inner->arguments.end(), nullptr) == 0) {
+    auto& outer = std::get<expr::Apply>(result->node);
+    outer.function = inner->function;
+    outer.arguments.insert(outer.arguments.begin(), inner->arguments.begin(), inner->arguments.end());
+    result->attributes = function->attributes;
+  }
+  return result;
+}
+
+Expr* Checker::check(const syntax::expr::Index& node, Span span, const Expected& expected) {
+  syntax::Name module{node.kind == syntax::expr::Index::Kind::array ? "Array" : "String", span};
+  if (node.value && module.text == "String" && !find_module(nullptr, module)->components.find<Value>("set")) {
+    throw type_error(span, "a string cannot be changed").hint("use `bytes`, and `Bytes.set b i c`");
+  }
+  std::vector<syntax::Argument> arguments = {{.value = node.container}, {.value = node.index}};
+  if (node.value) arguments.push_back({.value = node.value});
+  const Expr* function = variable({{{module}}, {node.value ? "set" : "get", span}, span}, span);
+  return require_type(call(function, arguments, span), expected);
+}
+
+// A full application may leave out all the labels.
+bool Checker::omits_all_labels(Type* function, const std::vector<syntax::Argument>& arguments) {
+  if (std::any_of(arguments.begin(), arguments.end(), [](const auto& each) { return !has_no_label(&each); }))
+    return false;
+  auto [labels, is_open] = labels_of(store_, function);
+  std::erase_if(labels, is_optional);
+  return !is_open && labels.size() == arguments.size();
+}
+
+// Appends a slot for each parameter up to the last that is given, and returns the type that is left.
+Type* Checker::assign_arguments(const Expr& function, const std::vector<syntax::Argument>& arguments,
+                                Span span, std::vector<Slot>& slots) {
+  bool is_positional = omits_all_labels(function.type, arguments);
+  std::list<const syntax::Argument*> waiting;
+  for (const syntax::Argument& argument : arguments) {
+    if (argument.ellipsis) throw Rejection(Code::unsupported, *argument.ellipsis, "splats are not supported");
+    waiting.push_back(&argument);
+  }
+  Type* rest = function.type;
+  while (!waiting.empty()) {
+    Type* arrow = store_.expand(rest);
+    if (arrow->kind == Type::Kind::variable) {
+      Label label = waiting.front()->label;
+      unify(store_, arrow,
+            store_.arrow(label, is_optional(label) ? instance_of(types_.option) : fresh(), fresh()));
+      continue;
+    }
+    if (arrow->kind != Type::Kind::arrow)
+      throw unwanted_argument(function, arguments, *waiting.front(), span);
+    Slot& slot = slots.emplace_back(Slot{arrow->label, arrow->parts[0], nullptr});
+    auto given = std::find_if(waiting.begin(), waiting.end(), [&](const syntax::Argument* argument) {
+      return is_positional ? !is_optional(slot.label) : argument->label.name == slot.label.name;
+    });
+    if (given != waiting.end()) {
+      slot.argument = *given;
+      waiting.erase(given);
+    } else {
+      slot.is_defaulted =
+          is_optional(slot.label) && std::any_of(waiting.begin(), waiting.end(), has_no_label);
+    }
+    rest = arrow->parts[1];
+  }
+  return rest;
+}
+
+Rejection Checker::unwanted_argument(const Expr& function, const std::vector<syntax::Argument>& arguments,
+                                     const syntax::Argument& unwanted, Span span) {
+  auto span_of = [&](const syntax::Argument& argument) { return (*tree_)[argument.value].span; };
+  std::vector<Label> labels = labels_of(store_, function.type).labels;
+  std::vector<std::string_view> names;
+  size_t required = 0;
+  for (Label label : labels) {
+    if (!label.name.empty()) names.push_back(label.name);
+    required += !is_optional(label);
+  }
+  if (labels.empty() || (has_no_label(&unwanted) && arguments.size() > required)) {
+    auto position = static_cast<size_t>(&unwanted - arguments.data());
+    Span previous = position == 0 ? function.span : span_of(arguments[position - 1]);
+    return explainer().too_many_arguments(function, span, labels.empty() ? 0 : std::max(position, required),
+                                          arguments.size(), previous, span_of(unwanted));
+  }
+  Rejection rejection =
+      has_no_label(&unwanted)
+          ? type_error(span_of(unwanted), "this argument needs a label")
+          : type_error(span_of(unwanted), "the function has no parameter `{}` left for this argument",
+                       to_string(unwanted.label));
+  rejection.detail(fmt::format("its type is `{}`", printer().type(function.type)));
+  std::string_view nearest = has_no_label(&unwanted) ? "" : nearest_spelling(unwanted.label.name, names);
+  if (!nearest.empty()) rejection.hint(fmt::format("did you mean `~{}`?", nearest));
+  return rejection;
+}
+
+const Expr* Checker::slot_value(const Slot& slot, const Expr* function) {
+  if (slot.is_defaulted) return make(expr::Construct{types_.none}, slot.type, function->span);
+  if (!slot.argument) return nullptr;
+  Expected expected{.type = slot.type, .reason = Reason::argument, .function = function};
+  if (!is_optional(slot.label) || is_optional(slot.argument->label))
+    return argument(slot.argument->value, expected);
+  expected.type = store_.expand(slot.type)->parts[0];
+  const Expr* value = argument(slot.argument->value, expected);
+  return make(expr::Construct{types_.some, {value}}, slot.type, value->span);
+}
+
+Expr* Checker::call(const Expr* function, const std::vector<syntax::Argument>& arguments, Span span) {
+  std::vector<Slot> slots;
+  Type* result = assign_arguments(*function, arguments, span, slots);
+  expr::Apply apply{function};
+  for (const Slot& slot : slots) apply.arguments.push_back(slot_value(slot, function));
+  for (size_t i = slots.size(); i-- > 0;) {
+    if (!apply.arguments[i]) result = store_.arrow(slots[i].label, slots[i].type, result);
+  }
+  return make(std::move(apply), result, span);
+}
+
+}  // namespace miser::typing

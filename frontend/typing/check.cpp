@@ -1,0 +1,41 @@
+#include "frontend/typing/check.h"
+
+#include "frontend/typing/printer.h"
+#include "frontend/typing/rejection.h"
+#include "frontend/typing/world.h"
+#include "support/internal_error.h"
+
+namespace miser::typing {
+
+Program::Program(Sources& sources, Diagnostics& diagnostics, LibraryReader read_library)
+    : world_(std::make_unique<World>(sources, diagnostics, std::move(read_library))) {}
+
+Program::~Program() = default;
+
+const Unit* Program::check_unit(std::string name, syntax::Tree implementation,
+                                std::optional<syntax::Tree> interface) {
+  try {
+    return world_->check_unit(std::move(name), std::move(implementation), std::move(interface), false);
+  } catch (const Rejection& rejection) {
+    const Diagnostic& diagnostic = rejection.diagnostic;
+    world_->diagnostics.error(diagnostic.code, diagnostic.span, {}) = diagnostic;
+    return nullptr;
+  }
+}
+
+const Value* Program::library_value(std::string_view module, std::string_view name) {
+  const Module* found = library_module(module);
+  const Value* value = found ? found->components.find<Value>(name) : nullptr;
+  if (!value) internal_error(fmt::format("the library has no {}.{}", module, name));
+  return value;
+}
+
+const Module* Program::library_module(std::string_view name) { return world_->library_module(name); }
+
+const std::vector<const Unit*>& Program::units() const { return world_->units; }
+
+TypeStore& Program::store() { return world_->store; }
+
+std::string print_signature(const Unit& unit) { return Printer(unit.module->path).components(*unit.module); }
+
+}  // namespace miser::typing

@@ -1,0 +1,94 @@
+// A unit as a whole, and the small steps that every part of the checker takes.
+#include "frontend/typing/checker.h"
+
+namespace miser::typing {
+
+Checker::Checker(World& world, Unit& unit)
+    : world_(world),
+      store_(world.store),
+      types_(world.store.predefined()),
+      unit_(unit),
+      unit_path_(unit.name + "."),
+      tree_(&unit.implementation),
+      level_(unit.is_library ? 1 : world.top_level),
+      items_(&unit.items) {
+  place_ = {unit_path_, unit.is_library ? "Stdlib." + unit_path_ : unit_path_};
+  environment_.open(types_.module);
+  if (unit.is_library && unit.name == "Stdlib") {
+    place_ = {unit_path_ = "", "Stdlib."};
+  } else if (const Module* stdlib = world.library_module("Stdlib")) {
+    environment_.open(stdlib);
+  }
+}
+
+void Checker::check_unit() try {
+  Module* interface = nullptr;
+  if (unit_.interface) {
+    Override reading(tree_, unit_.interface.get());
+    interface = signature(tree_->top_level, {tree_->file});
+  }
+  Span start{tree_->file};
+  unit_.module = structure(tree_->top_level, start);
+  if (interface) {
+    unit_.module = seal(unit_.module, interface, start, "this file does not match its interface");
+  } else {
+    reject_weak_variables(*unit_.module, nullptr);
+  }
+  if (!unit_.is_library) world_.top_level = level_;
+} catch (const TypeTooLarge&) {
+  throw Rejection(Code::limit, current_span_, "the type of this is too large for Miser")
+      .hint("a type can double in size at each definition; a variant or a record names it and stops that");
+}
+
+std::vector<Type*> Checker::fresh_for(const std::vector<Type*>& variables) {
+  std::vector<Type*> types(variables.size());
+  for (Type*& type : types) type = fresh();
+  return types;
+}
+
+Type* Checker::type_of(const Constant& constant) {
+  switch (constant.kind) {
+    case Constant::Kind::integer: return store_.apply(types_.integer);
+    case Constant::Kind::int32: return store_.apply(types_.int32);
+    case Constant::Kind::int64: return store_.apply(types_.int64);
+    case Constant::Kind::floating: return store_.apply(types_.floating);
+    case Constant::Kind::character: return store_.apply(types_.character);
+    case Constant::Kind::string: break;
+  }
+  return store_.apply(types_.string);
+}
+
+// A level above that of every variable so far. But the library is older than any of them, whenever it is
+// read.
+Level Checker::declaration_level() { return unit_.is_library && !is_in_expression_ ? 0 : ++level_; }
+
+Expr* Checker::make(Expr::Node node, Type* type, Span span) {
+  return &unit_.all_exprs.emplace_back(Expr{std::move(node), type, span});
+}
+
+Expr* Checker::require_type(Expr* expr, const Expected& expected) {
+  if (std::optional<Clash> clash = unify(store_, expr->type, expected.type)) {
+    throw explainer().expression_mismatch(*expr, expected, *clash);
+  }
+  return expr;
+}
+
+void Checker::emit(Item::Node node, Span span) {
+  items_->push_back(&unit_.all_items.emplace_back(Item{std::move(node), span}));
+}
+
+void Checker::declare(Declaration& declaration, const syntax::Name& name,
+                      const syntax::Attributes& attributes) {
+  declaration.name = name.text;
+  declaration.span = name.span;
+  declaration.attributes = attributes_of(attributes);
+  declaration.scope = scope_;
+}
+
+Attributes Checker::attributes_of(const syntax::Attributes& ids) const {
+  Attributes attributes;
+  for (syntax::AttributeId id : ids) attributes.push_back(&(*tree_)[id]);
+  return attributes;
+}
+
+}  // namespace miser::typing

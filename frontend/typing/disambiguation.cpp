@@ -1,0 +1,165 @@
+// Chooses among constructors and fields of the same name: by the expected type if that is known, even from a
+// module that is not open; else by the set of fields that are written; else the latest.
+#include <algorithm>
+
+#include "frontend/typing/checker.h"
+#include "frontend/typing/spelling.h"
+
+namespace miser::typing {
+namespace {
+
+template <class T>
+const T* named(const std::vector<const T*>& all, std::string_view name) {
+  auto found = std::find_if(all.begin(), all.end(), [&](const T* each) { return each->name == name; });
+  return found == all.end() ? nullptr : *found;
+}
+
+// The nearest of a type's constructors or fields, or else the first few of them.
+template <class T>
+std::string suggest_among(const std::vector<const T*>& all, std::string_view name, std::string_view sort) {
+  std::vector<std::string_view> names;
+  for (const T* each : all) names.push_back(each->name);
+  std::string_view nearest = nearest_spelling(name, names);
+  if (!nearest.empty()) return fmt::format("did you mean `{}`?", nearest);
+  std::string list;
+  for (size_t i = 0; i < names.size() && i <= 8; ++i) {
+    list += (i > 0 ? ", " : "") + (i < 8 ? fmt::format("`{}`", names[i]) : "...");
+  }
+  return fmt::format("its {}s are {}", sort, list);
+}
+
+}  // namespace
+
+const Constructor* Checker::choose_constructor(const syntax::Path& path, Type* expected) {
+  const Module* module = find_qualifier(path);
+  std::string_view name = path.name.text;
+  std::vector<Meaning> found = meanings(module, sort_of<Constructor>, name, 1);
+  const Constructor* latest = found.empty() ? nullptr : std::get<const Constructor*>(found[0]);
+  const TypeConstructor* wanted = store_.expand(expected)->constructor;
+  if (latest && (!wanted || latest->type == wanted)) return latest;
+  if (wanted == types_.exn) {
+    for (Meaning each : meanings(module, sort_of<Constructor>, name, SIZE_MAX)) {
+      if (std::get<const Constructor*>(each)->is_exception) return std::get<const Constructor*>(each);
+    }
+  }
+  if (wanted && (latest || !module)) {
+    if (const Constructor* own = named(wanted->constructors, name); own && !module) return own;
+    for (Meaning each : meanings(module, sort_of<Constructor>, name, SIZE_MAX)) {
+      const Constructor* candidate = std::get<const Constructor*>(each);
+      if (store_.expand(instance_of(candidate->type))->constructor == wanted) return candidate;
+    }
+  }
+  if (latest) return latest;  // It has the wrong type, which the caller reports.
+  Rejection rejection = unbound(module, sort_of<Constructor>, {name, path.span});
+  if (wanted && !wanted->constructors.empty() && world_.sources.is_users(wanted->span)) {
+    rejection.detail(fmt::format("the type expected here is `{}`", printer().type(expected)));
+    rejection.diagnostic.hints = {suggest_among(wanted->constructors, name, "constructor")};
+  }
+  throw rejection;
+}
+
+const Constructor* Checker::choose_list_constructor(std::string_view name, Span span, Type* expected) {
+  const Constructor* constructor = choose_constructor({{}, {name, span}, span}, expected);
+  size_t arity = name == "::" ? 2 : 0;
+  if (constructor->arguments.size() != arity || constructor->inline_record)
+    throw wrong_arity(*constructor, arity, span);
+  return constructor;
+}
+
+Checker::ConstructorInstance Checker::instance_of(const Constructor& constructor) {
+  ConstructorInstance instance{instance_of(constructor.type)};
+  if (constructor.inline_record) {
+    instance.arguments = {store_.apply(constructor.inline_record, instance.result->parts)};
+    return instance;
+  }
+  for (Type* argument : constructor.arguments) {
+    instance.arguments.push_back(
+        store_.substitute(argument, constructor.type->parameters, instance.result->parts));
+  }
+  return instance;
+}
+
+Rejection Checker::wrong_arity(const Constructor& constructor, size_t given, Span span) {
+  size_t arity = constructor.inline_record ? 1 : constructor.arguments.size();
+  Rejection rejection = type_error(span, "`{}` takes {}, but is given {}", constructor.name,
+                                   counted(arity, "argument"), given == 0 ? "none" : std::to_string(given));
+  rejection.detail(fmt::format("it is declared as `{}`", printer().constructor(constructor)));
+  if (arity > 1 && given <= 1) {
+    std::string arguments = "_";
+    for (size_t i = 1; i < arity; ++i) arguments += ", _";
+    rejection.hint(fmt::format("write out each of them: `{} ({})`", constructor.name, arguments));
+  } else if (arity == 1) {
+    rejection.hint(
+        fmt::format("as an argument it needs parentheses, `f ({0} x)`; as a function, `fun x -> {0} x`",
+                    constructor.name));
+  }
+  return rejection;
+}
+
+const TypeConstructor* Checker::choose_record(const std::vector<const syntax::Path*>& labels, Type* known,
+                                              bool is_complete) {
+  // In `{ M.x = 1; y = 2 }`, `y` is from `M` too.
+  auto qualified =
+      std::find_if(labels.begin(), labels.end(), [](auto* label) { return !label->qualifiers.empty(); });
+  const syntax::Path& key = qualified == labels.end() ? *labels[0] : **qualified;
+  const Module* module = find_qualifier(key);
+  const TypeConstructor* wanted = store_.expand(known)->constructor;
+  if (wanted && wanted->kind != TypeConstructor::Kind::record) wanted = nullptr;
+  if (wanted && !module) return wanted;
+
+  auto record_of = [](Meaning field) { return std::get<const Field*>(field)->record; };
+  std::vector<Meaning> latest = meanings(module, sort_of<Field>, key.name.text, 1);
+  if (latest.empty()) throw unbound(module, sort_of<Field>, {key.name.text, key.span});
+  if (!wanted && labels.size() == 1 && !is_complete) return record_of(latest[0]);
+  auto fits = [&](const TypeConstructor* record, bool exactly) {
+    if (wanted) return store_.expand(instance_of(record))->constructor == wanted;
+    if (exactly && record->fields.size() != labels.size()) return false;
+    return std::all_of(labels.begin(), labels.end(),
+                       [&](auto* label) { return named(record->fields, label->name.text); });
+  };
+  if (fits(record_of(latest[0]), is_complete)) return record_of(latest[0]);
+  std::vector<Meaning> candidates = meanings(module, sort_of<Field>, key.name.text, SIZE_MAX);
+  for (bool exactly : {is_complete, false}) {
+    for (Meaning candidate : candidates) {
+      if (fits(record_of(candidate), exactly)) return record_of(candidate);
+    }
+  }
+  return record_of(latest[0]);
+}
+
+const Field* Checker::field_of(const TypeConstructor& record, const syntax::Path& label) {
+  std::string_view name = label.name.text;
+  const Module* module = find_qualifier(label);
+  std::vector<Meaning> found = meanings(module, sort_of<Field>, name, 1);
+  const Field* latest = found.empty() ? nullptr : std::get<const Field*>(found[0]);
+  if (latest && latest->record == &record) return latest;
+  if (module && !latest) throw unbound(module, sort_of<Field>, {name, label.span});
+  if (const Field* own = named(record.fields, name)) return own;
+  Rejection rejection(latest ? Code::type : Code::unbound, label.span,
+                      fmt::format("the record type `{}` has no field `{}`", printer().name(&record), name));
+  if (latest) rejection.detail(fmt::format("`{}` is a field of `{}`", name, printer().name(latest->record)));
+  throw rejection.hint(suggest_among(record.fields, name, "field"));
+}
+
+std::vector<const Field*> Checker::choose_fields(const std::vector<const syntax::Path*>& labels, Type* known,
+                                                 bool is_complete) {
+  const TypeConstructor* record = choose_record(labels, known, is_complete);
+  std::vector<const Field*> fields;
+  std::vector<bool> is_written(labels.size() > 1 ? record->fields.size() : 0);
+  for (const syntax::Path* label : labels) {
+    const Field* field = fields.emplace_back(field_of(*record, *label));
+    if (is_written.empty()) continue;
+    if (is_written[field->index]) {
+      throw type_error(cover(labels[0]->span, label->span), "the field `{}` is given twice", field->name);
+    }
+    is_written[field->index] = true;
+  }
+  return fields;
+}
+
+Type* Checker::field_type(const Field& field, Type* record) {
+  Type* type = store_.substitute(field.type, field.record->parameters, record->parts);
+  return store_.substitute(type, field.quantified, fresh_for(field.quantified));
+}
+
+}  // namespace miser::typing

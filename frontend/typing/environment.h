@@ -1,0 +1,74 @@
+// The names in scope.
+//
+// Each name has a stack of its meanings, and a log says what to pop when a scope ends. An `open` copies
+// nothing: a look-up also asks the modules that were opened after the name was last bound.
+#pragma once
+
+#include <string_view>
+#include <unordered_map>
+#include <variant>
+#include <vector>
+
+#include "frontend/typing/types.h"
+
+namespace miser::typing {
+
+// The sorts of name: each has a namespace of its own.
+using Meaning = std::variant<const Value*, const TypeConstructor*, const Constructor*, const Field*,
+                             const Module*, const ModuleType*>;
+
+template <class T>
+inline constexpr size_t sort_of = Meaning(static_cast<const T*>(nullptr)).index();
+
+// What `name` can mean in a module, latest first. Stops after `limit` meanings.
+std::vector<Meaning> meanings_in(const Module& module, size_t sort, std::string_view name, size_t limit);
+std::vector<std::string_view> names_in(const Module& module, size_t sort);
+
+class Environment {
+ public:
+  // Forgets, when it ends, whatever was bound or opened during its life.
+  class Block {
+   public:
+    explicit Block(Environment& environment) : environment_(environment), start_(environment.log_.size()) {}
+    Block(const Block&) = delete;
+    ~Block() { environment_.undo_to(start_); }
+
+   private:
+    Environment& environment_;
+    size_t start_;
+  };
+
+  void bind(std::string_view name, Meaning meaning);
+  void bind_component(const Components::Entry& entry);  // A type brings its constructors and fields.
+  void open(const Module* module);
+
+  std::vector<Meaning> meanings(size_t sort, std::string_view name, size_t limit) const;  // Latest first.
+
+  template <class T>
+  const T* find(std::string_view name) const {
+    std::vector<Meaning> found = meanings(sort_of<T>, name, 1);
+    return found.empty() ? nullptr : std::get<const T*>(found[0]);
+  }
+
+  // For messages.
+  std::vector<std::string_view> names(size_t sort) const;  // Sorted.
+  std::vector<const Module*> opened_modules() const;
+
+ private:
+  struct Bound {
+    Meaning meaning;
+    size_t time;  // Its place in the log.
+  };
+  struct Opened {
+    const Module* module;
+    size_t time;
+  };
+
+  void undo_to(size_t time);
+
+  std::unordered_map<std::string_view, std::vector<Bound>> stacks_[std::variant_size_v<Meaning>];
+  std::vector<Opened> opened_;
+  std::vector<std::vector<Bound>*> log_;  // The stack that grew, or null for an `open`.
+};
+
+}  // namespace miser::typing

@@ -1,0 +1,172 @@
+// Looks up names, and explains those that are not there.
+#include "frontend/typing/checker.h"
+#include "frontend/typing/spelling.h"
+
+namespace miser::typing {
+namespace {
+
+constexpr std::string_view sort_names[] = {"value", "type", "constructor", "field", "module", "module type"};
+
+// What people who know another language write.
+constexpr std::pair<std::string_view, std::string_view> false_friends[] = {
+    {"True", "the truth values are `true` and `false`"},
+    {"False", "the truth values are `true` and `false`"},
+    {"Just", "an option is `Some x` or `None`"},
+    {"Nothing", "an option is `Some x` or `None`"},
+    {"null", "a value that may be missing is an option: `Some x` or `None`"},
+    {"return", "a function's result is its last expression: leave out `return`"},
+    {"print", "use `print_string`, `print_int`, `print_endline` or `Printf.printf`"},
+    {"println", "use `print_endline`"},
+    {"elif", "write `else if`"},
+    {"%", "the remainder is `a mod b`"},
+    {"++", "`^` joins strings, `@` joins lists, and `incr r` adds one to a `ref`"},
+    {"+=", "write `r := !r + n`"},
+    {"-=", "write `r := !r - n`"},
+    {"/=", "\"not equal\" is `<>`"},
+    {"&", "\"and\" is `&&`; on bits it is `land`"},
+    {"or", "\"or\" is `||`"},
+    {"<<", "a shift is `lsl`"},
+    {">>", "a shift is `lsr` or `asr`"},
+    {"<.", "`<` compares floats too"},
+    {">.", "`>` compares floats too"},
+    {"=.", "`=` compares floats too"},
+    {"<=.", "`<=` compares floats too"},
+    {">=.", "`>=` compares floats too"},
+    {"double", "the type is called `float`"},
+    {"boolean", "the type is called `bool`"},
+    {"integer", "the type is called `int`"},
+    {"str", "the type is called `string`"},
+    {"void", "the type is called `unit`"},
+};
+
+std::string module_name(const Module& module, std::string_view unit_path) {
+  std::string_view path = module.path;
+  if (path.starts_with(unit_path) && path != unit_path) path.remove_prefix(unit_path.size());
+  return path.empty() ? "Stdlib" : std::string(path.substr(0, path.size() - 1));
+}
+
+// `Map.Make.` for a module that comes from that functor.
+std::string functor_path(const Module* module) { return module->functor ? module->functor->path : ""; }
+
+}  // namespace
+
+const Module* Checker::find_module(const Module* parent, const syntax::Name& name) {
+  const Module* found =
+      parent ? parent->components.find<Module>(name.text) : environment_.find<Module>(name.text);
+  if (!found && !parent && !unit_.is_library) found = world_.user_module(name.text);
+  bool is_visible = unit_.is_library || !name.text.starts_with("Miser_");
+  if (!found && is_visible && (!parent || parent == world_.library_module("Stdlib"))) {
+    found = world_.library_module(name.text);
+  }
+  if (!found) throw unbound(parent, sort_of<Module>, name);
+  return found;
+}
+
+const Module* Checker::find_qualifier(const syntax::Path& path) {
+  const Module* module = nullptr;
+  for (const syntax::Qualifier& qualifier : path.qualifiers) {
+    module = find_module(module, qualifier.name);
+    for (const syntax::Path& argument_path : qualifier.arguments) {
+      const Module* argument = find_module(argument_path);
+      check_argument(module, argument, path.span);
+      module = world_.copier.shared_application(module, argument);
+    }
+    if (module->is_functor()) {
+      throw type_error(path.span, "`{}` is a functor, so it has no components", qualifier.name.text)
+          .hint(fmt::format("apply it first: `module M = {} (...)`", module_name(*module, unit_path_)));
+    }
+  }
+  return module;
+}
+
+const Module* Checker::find_module(const syntax::Path& path) {
+  return find_module(find_qualifier(path), path.name);
+}
+
+std::vector<Meaning> Checker::meanings(const Module* module, size_t sort, std::string_view name,
+                                       size_t limit) const {
+  return module ? meanings_in(*module, sort, name, limit) : environment_.meanings(sort, name, limit);
+}
+
+Meaning Checker::find_meaning(size_t sort, const syntax::Path& path) {
+  const Module* module = find_qualifier(path);
+  std::vector<Meaning> found = meanings(module, sort, path.name.text, 1);
+  if (found.empty()) throw unbound(module, sort, {path.name.text, path.span});
+  return found[0];
+}
+
+std::optional<Rejection> Checker::absent(const Module* module, size_t sort, const syntax::Name& name) {
+  std::vector<std::string> prefixes;
+  for (const Module* each : module ? std::vector{module} : environment_.opened_modules()) {
+    if (each->functor) prefixes.push_back(functor_path(each));
+    if (!world_.sources.is_users(each->span)) prefixes.push_back(each->path.empty() ? "Stdlib." : each->path);
+    if (each->path.empty() && sort == sort_of<Module>) prefixes.emplace_back();
+  }
+  for (const std::string& prefix : prefixes) {
+    if (!world_.is_absent(prefix + std::string(name.text))) continue;
+    return Rejection(Code::unsupported, name.span,
+                     fmt::format("OCaml's {} `{}{}` is not in Miser's library", sort_names[sort],
+                                 module ? module_name(*module, unit_path_) + "." : "", name.text));
+  }
+  bool is_predefined =
+      name.text == "nativeint" || name.text == "floatarray" || name.text == "extension_constructor";
+  if (module || sort != sort_of<TypeConstructor> || !is_predefined) return std::nullopt;
+  return Rejection(Code::unsupported, name.span, fmt::format("the type `{}` is not supported", name.text));
+}
+
+std::string Checker::suggest(const Module* module, size_t sort, std::string_view name) {
+  for (auto [foreign, advice] : false_friends) {
+    if (!module && name == foreign) return std::string(advice);
+  }
+  std::vector<std::string_view> names = module ? names_in(*module, sort) : environment_.names(sort);
+  if (!module && sort == sort_of<Module>) {
+    for (std::string_view unit : world_.module_names()) names.push_back(unit);
+  }
+  // The very name in a module is a better guess than a misspelling.
+  if (!module && sort != sort_of<Module>) {
+    std::vector<std::string_view> modules = environment_.names(sort_of<Module>);
+    if (!unit_.is_library && sort == sort_of<Value>)
+      modules.insert(modules.end(), {"List", "Printf", "String"});
+    for (std::string_view each : modules) {
+      if (!meanings_in(*find_module(nullptr, {each}), sort, name, 1).empty()) {
+        return fmt::format("did you mean `{}.{}`?", each, name);
+      }
+    }
+  }
+  std::string_view nearest = nearest_spelling(name, names);
+  return nearest.empty() ? "" : fmt::format("did you mean `{}`?", nearest);
+}
+
+Rejection Checker::unbound(const Module* module, size_t sort, const syntax::Name& name) {
+  if (std::optional<Rejection> rejection = absent(module, sort, name)) {
+    if (name.text == "Format") rejection->hint("`Printf` has `printf`, `sprintf` and `fprintf`");
+    if (name.text == "Unix") rejection->hint("`Sys.time ()` gives the processor time");
+    return *rejection;
+  }
+  Rejection rejection(Code::unbound, name.span,
+                      module ? fmt::format("`{}` has no {} `{}`", module_name(*module, unit_path_),
+                                           sort_names[sort], name.text)
+                             : fmt::format("there is no {} `{}` here", sort_names[sort], name.text));
+  if (module && module->implementation && world_.sources.is_users(module->span)) {
+    std::vector<Meaning> hidden = meanings_in(*module->implementation, sort, name.text, 1);
+    if (!hidden.empty()) {
+      return rejection.note(std::visit([](auto* found) { return found->span; }, hidden[0]),
+                            "it is defined here, but the signature hides it");
+    }
+  }
+  for (auto each = open_bindings_.rbegin();
+       !module && sort == sort_of<Value> && each != open_bindings_.rend(); ++each) {
+    auto* defined = std::get_if<syntax::pattern::Variable>(&(*tree_)[(*each)->pattern].node);
+    if (defined && defined->name.text == name.text) {
+      return rejection
+          .hint(fmt::format("a definition can use its own name only after `rec`: `let rec {}`", name.text))
+          .note(defined->name.span, "defined here, without `rec`");
+    }
+  }
+  if (std::string hint = suggest(module, sort, name.text); !hint.empty()) return rejection.hint(hint);
+  if (!module && sort == sort_of<Constructor>)
+    rejection.hint("a capital letter starts a constructor; a variable starts with a small one");
+  return rejection;
+}
+
+}  // namespace miser::typing

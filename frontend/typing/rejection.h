@@ -1,0 +1,46 @@
+// The type checker stops at its first error. A Rejection carries that diagnostic up to Program, which
+// reports it; none leaves the checker.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+#include <utility>
+
+#include "support/diagnostics.h"
+
+namespace miser::typing {
+
+struct Rejection {
+  Diagnostic diagnostic;
+
+  Rejection(Code code, Span span, std::string headline)
+      : diagnostic{Severity::error, code, span, std::move(headline)} {}
+
+  // A further line of the message, shown below the source.
+  Rejection& detail(const std::string& line) {
+    diagnostic.message += "\n" + line;
+    return *this;
+  }
+  Rejection& hint(std::string text) {
+    diagnostic.hint(std::move(text));
+    return *this;
+  }
+  Rejection& note(Span where, std::string text) {
+    if (where.file) diagnostic.note(where, std::move(text));
+    return *this;
+  }
+};
+
+template <class... Arguments>
+Rejection type_error(Span span, fmt::format_string<Arguments...> headline, Arguments&&... arguments) {
+  return Rejection(Code::type, span, fmt::format(headline, std::forward<Arguments>(arguments)...));
+}
+
+// "no arguments", "1 argument", "2 arguments"
+inline std::string counted(size_t count, std::string_view noun) {
+  return count == 0 ? fmt::format("no {}s", noun)
+                    : fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+}  // namespace miser::typing
