@@ -3,7 +3,8 @@ find_package(nlohmann_json REQUIRED)
 
 miser_library(driver miser_frontend miser_passes miser_backend miser_library_text)
 # CLI11 is slow to optimise, and runs once.
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS MISER_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+target_compile_definitions(miser_driver PRIVATE MISER_VERSION="${PROJECT_VERSION}")
 
 add_executable(miser main.cpp)
 target_link_libraries(miser miser_driver)

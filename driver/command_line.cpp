@@ -25,9 +25,25 @@ class CommandLine {
     CLI::App& build = compiling("build", "Compile and check, to an executable", commands::build);
     build.add_option("-o", options_.output, "The file to write")->type_name("FILE");
     build.add_flag("-S", options_.stops_at_assembly, "Write assembly, not an executable");
+    build.add_flag("-c", options_.makes_unit, "Check one unit, and write its .miser file")->excludes("-S");
 
     CLI::App& check = compiling("check", "Make every static check, and run nothing", commands::check);
     json_flag(check);
+    summaries_option(check);
+
+    CLI::App& audit = compiling("audit", "Run with counters, and set each verdict beside what was allocated",
+                                commands::audit);
+    choice_option(audit, "--measure", options_.optimiser.measuring,
+                  {{"annotated", Measuring::annotated}, {"all", Measuring::all}},
+                  "Which functions to keep out of line, so that every call is counted");
+    audit.add_flag("--sites", options_.counts_sites, "List the source lines that allocate most");
+    audit.add_option("--json", options_.json_path, "Also write the report as JSON")->type_name("PATH");
+    summaries_option(audit);
+
+    CLI::App& library = command("library", "List the summary of every library function", commands::library);
+    library.add_option("modules", options_.library_modules, "Only those of these modules")
+        ->type_name("MODULE");
+    json_flag(library);
 
     CLI::App& dump = compiling("dump", "Print the program after a stage or a pass", commands::dump);
     dump.add_option("--stage", options_.stage, "One of `miser passes`, or mir, cmm or assembly")
@@ -75,12 +91,17 @@ class CommandLine {
         ->required();
     app.option_defaults()->group("Compiling");
     choice_option(app, "-O", options_.level, {{"0", 0}, {"2", 2}}, "Optimise (2, the default) or not (0)");
+    app.add_option("-I", options_.unit_folders, "Look for the .miser files of other units in this folder")
+        ->type_name("DIR")
+        ->allow_extra_args(false)
+        ->check(CLI::ExistingDirectory.description(""));
     app.add_flag("-g", options_.debug_information, "Add debug information, or spans to Cmm text");
     using enum zero_alloc::Checking;
-    choice_option(app, "--zero-alloc-check", options_.checking, {{"default", standard}, {"all", all}, {"none", none}},
-                  "Which promises to check");
+    choice_option(app, "--zero-alloc-check", options_.checking,
+                  {{"default", standard}, {"all", all}, {"none", none}}, "Which promises to check");
     names_option(app, "--disable-pass", options_.disabled_passes, "Passes to leave out");
-    app.add_option("--inline-limit", options_.optimiser.inline_limit, "Inline functions of up to N instructions")
+    app.add_option("--inline-limit", options_.optimiser.inline_limit,
+                   "Inline functions of up to N instructions")
         ->type_name("N")
         ->capture_default_str();
     app.add_flag("--verify", options_.verifies, "Check the compiler's own work after every pass");
@@ -91,8 +112,15 @@ class CommandLine {
 
   void json_flag(CLI::App& app) { app.add_flag("--json", options_.prints_json, "Print a report as JSON"); }
 
+  void summaries_option(CLI::App& app) {
+    app.add_option("--summaries", options_.summaries_command,
+                   "Take the summaries from an analysis of your own")
+        ->type_name("COMMAND");
+  }
+
   // `--name=A,B`, which may be repeated. It never takes the next word as a further item.
-  static void names_option(CLI::App& app, const char* name, std::vector<std::string>& names, const char* help) {
+  static void names_option(CLI::App& app, const char* name, std::vector<std::string>& names,
+                           const char* help) {
     app.add_option(name, names, help)->type_name("A,B")->delimiter(',')->allow_extra_args(false);
   }
 
@@ -120,22 +148,28 @@ class CommandLine {
     std::vector<std::string> known;
     if (app_.get_subcommands().empty() && !word.starts_with('-')) {
       for (const CLI::App* command : app_.get_subcommands({})) known.push_back(command->get_name());
-      if (word.ends_with(".ml")) throw Failure(fmt::format("a command comes first, as in `miser run {}`", word));
+      if (word.ends_with(".ml"))
+        throw Failure(fmt::format("a command comes first, as in `miser run {}`", word));
     } else {
       const CLI::App& app = app_.get_subcommands().empty() ? app_ : *app_.get_subcommands().front();
       for (const CLI::Option* option : app.get_options()) known.push_back(option->get_name());
     }
-    throw Failure(fmt::format("unknown {} `{}`{}\nSee `miser {}--help`.", word.starts_with('-') ? "option" : "command",
-                              word, did_you_mean(word, known), chosen_name()));
+    throw Failure(fmt::format("unknown {} `{}`{}\nSee `miser {}--help`.",
+                              word.starts_with('-') ? "option" : "command", word, did_you_mean(word, known),
+                              chosen_name()));
   }
 
-  CLI::App app_{"Miser compiles OCaml, proves that functions do not allocate, and audits the proofs on a run.", "miser"};
+  CLI::App app_{
+      "Miser compiles OCaml, proves that functions do not allocate, and audits the proofs on a run.",
+      "miser"};
   Options options_;
   Action action_ = nullptr;
 };
 
 }  // namespace
 
-int run_command_line(int argument_count, char** arguments) { return CommandLine().run(argument_count, arguments); }
+int run_command_line(int argument_count, char** arguments) {
+  return CommandLine().run(argument_count, arguments);
+}
 
 }  // namespace miser

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "driver/exit_status.h"
+#include "driver/outside_analysis.h"
 #include "driver/report.h"
 #include "driver/runner.h"
 #include "driver/source_stages.h"
@@ -13,15 +14,6 @@
 
 namespace miser::commands {
 namespace {
-
-void refuse_to_overwrite_input(const std::string& output, const Sources& sources) {
-  for (FileId file : sources.ids()) {
-    std::error_code ignored;
-    if (sources[file].role != FileRole::library && std::filesystem::equivalent(output, sources[file].path, ignored)) {
-      throw Failure(fmt::format("the output {} would overwrite the input {}", output, sources[file].path));
-    }
-  }
-}
 
 // A stage's name stands for the pass that leaves the program in that form for good.
 std::string_view pass_for_stage(std::string_view stage) {
@@ -32,6 +24,18 @@ std::string_view pass_for_stage(std::string_view stage) {
 
 }  // namespace
 
+void refuse_to_overwrite_input(const std::string& output, const Compilation& compilation) {
+  auto refuse = [&](const std::string& input) {
+    std::error_code ignored;
+    if (!std::filesystem::equivalent(output, input, ignored)) return;
+    throw Failure(fmt::format("the output {} would overwrite the input {}", output, input));
+  };
+  for (FileId file : compilation.sources.ids()) {
+    if (compilation.sources[file].role != FileRole::library) refuse(compilation.sources[file].path);
+  }
+  for (const auto& [module, unit] : compilation.stored_units) refuse(unit.path);
+}
+
 int run(const Options& options) {
   Compilation compilation(options);
   compile(compilation);
@@ -40,10 +44,11 @@ int run(const Options& options) {
 }
 
 int build(const Options& options) {
+  if (options.makes_unit) return build_unit(options);
   Compilation compilation(options);
   std::string output = options.output;
   if (output.empty()) output = default_program_name(options) + (options.stops_at_assembly ? ".s" : "");
-  refuse_to_overwrite_input(output, compilation.sources);
+  refuse_to_overwrite_input(output, compilation);
   compile(compilation);
   if (int status = report_diagnostics(compilation)) return status;
   if (options.stops_at_assembly) {
@@ -59,6 +64,7 @@ int check(const Options& options) {
   Compilation compilation(options);
   compilation.reports_summaries = true;
   compile_through(compilation, "zero-alloc");
+  take_outside_summaries(compilation);
   return options.prints_json ? report_as_json(compilation) : report_diagnostics(compilation);
 }
 
@@ -66,11 +72,13 @@ int dump(const Options& options) {
   Compilation compilation(options);
   compilation.reports_summaries = true;
   if (options.stage == "parse" || options.stage == "types") {
-    write_output(print_source_stage(compilation, options.stage == "parse" ? FrontendStage::parse : FrontendStage::types));
+    write_output(print_source_stage(compilation,
+                                    options.stage == "parse" ? FrontendStage::parse : FrontendStage::types));
     return report_diagnostics(compilation);
   }
   // The code of a function that breaks its promise is just what one wants to read.
-  compilation.options.checking = options.checking == zero_alloc::Checking::all ? options.checking : zero_alloc::Checking::none;
+  compilation.options.checking =
+      options.checking == zero_alloc::Checking::all ? options.checking : zero_alloc::Checking::none;
   if (compile_through(compilation, pass_for_stage(options.stage))) write_output(print_program(compilation));
   return report_diagnostics(compilation);
 }
@@ -82,7 +90,8 @@ int opt(const Options& options) {
   for (const std::string& name : options.passes) {
     const Pass& pass = find_pass(name);
     if (pass.takes != Form::cmm || pass.gives != Form::cmm) {
-      throw Failure(fmt::format("`{}` is not a pass from Cmm to Cmm; `miser passes` lists those that are", name));
+      throw Failure(
+          fmt::format("`{}` is not a pass from Cmm to Cmm; `miser passes` lists those that are", name));
     }
     if (!compilation.diagnostics.has_errors()) run_pass(compilation, pass);
   }
@@ -93,8 +102,8 @@ int opt(const Options& options) {
 int passes(const Options& /*options*/) {
   constexpr const char* forms[] = {"source", "Mir", "Cmm", "machine", "assembly"};
   for (const Pass& pass : pipeline()) {
-    write_output(fmt::format("{:18} {:8} -O{}  {}\n", pass.name, forms[static_cast<int>(pass.gives)], pass.from_level,
-                             pass.summary));
+    write_output(fmt::format("{:18} {:8} -O{}  {}\n", pass.name, forms[static_cast<int>(pass.gives)],
+                             pass.from_level, pass.summary));
   }
   return exit_status::fine;
 }

@@ -3,13 +3,23 @@
 
 #include "driver/options.h"
 
+namespace miser {
+struct Compilation;
+}
+
 namespace miser::commands {
 
 int run(const Options& options);
 int build(const Options& options);
+int build_unit(const Options& options);
 int check(const Options& options);
+int audit(const Options& options);
+int library(const Options& options);
 int dump(const Options& options);
 int opt(const Options& options);
 int passes(const Options& options);
+
+// Throws a Failure if `output` is a file that the compilation has read.
+void refuse_to_overwrite_input(const std::string& output, const Compilation& compilation);
 
 }  // namespace miser::commands

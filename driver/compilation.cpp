@@ -7,6 +7,8 @@
 #include <cctype>
 #include <filesystem>
 
+#include "driver/units/discover.h"
+#include "driver/units/load.h"
 #include "ir/cmm/parse.h"
 #include "support/failure.h"
 #include "support/files.h"
@@ -23,7 +25,8 @@ std::string module_name(const fs::path& path) {
 }
 
 // The interface of `a.ml` is the `a.mli` that the command names, or else the one beside it.
-std::optional<std::string> interface_of(const fs::path& implementation, const std::vector<std::string>& files) {
+std::optional<std::string> interface_of(const fs::path& implementation,
+                                        const std::vector<std::string>& files) {
   for (const std::string& file : files) {
     if (file.ends_with(".mli") && module_name(file) == module_name(implementation)) return file;
   }
@@ -40,10 +43,11 @@ void add_unit(Compilation& compilation, const std::string& path) {
   SourceUnit unit{module_name(path), load(compilation, path)};
   for (const SourceUnit& earlier : compilation.units) {
     if (earlier.name != unit.name) continue;
-    throw Failure(fmt::format("{} and {} both make the module `{}`", compilation.sources[earlier.implementation].path,
-                              path, unit.name));
+    throw Failure(fmt::format("{} and {} both make the module `{}`",
+                              compilation.sources[earlier.implementation].path, path, unit.name));
   }
-  if (auto interface = interface_of(path, compilation.options.files)) unit.interface = load(compilation, *interface);
+  if (auto interface = interface_of(path, compilation.options.files))
+    unit.interface = load(compilation, *interface);
   compilation.units.push_back(unit);
 }
 
@@ -63,6 +67,8 @@ Compilation::Compilation(Options command_options) : options(std::move(command_op
     fs::path extension = fs::path(path).extension();
     if (extension == ".ml") {
       add_unit(*this, path);
+    } else if (extension == ".miser") {
+      units::load(*this, path);
     } else if (extension == ".cmm") {
       load_cmm(*this, path);
     } else {
@@ -76,6 +82,8 @@ Compilation::Compilation(Options command_options) : options(std::move(command_op
       throw Failure(fmt::format("{} is an interface, and its .ml file is not among the files", path));
     }
   }
+  units::arrange(*this);
+  units::discover(*this);
 }
 
 }  // namespace miser

@@ -1,6 +1,7 @@
 // One program on its way through the pipeline.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,6 +18,18 @@ namespace miser {
 // The forms that the program takes, in order.
 enum class Form : uint8_t { source, mir, cmm, machine, assembly };
 
+// A unit that a unit file was checked against.
+struct Dependency {
+  std::string name;
+  std::string hash;
+};
+
+// A unit that came from a unit file.
+struct StoredUnit {
+  std::string path;
+  std::vector<Dependency> dependencies;  // Indirect ones too, in the order of their initialisation.
+};
+
 struct Compilation {
   // Reads the files that the options name.
   explicit Compilation(Options command_options);
@@ -30,6 +43,7 @@ struct Compilation {
   size_t next_pass = 0;  // Its place in the pipeline.
 
   std::vector<SourceUnit> units;
+  std::map<std::string, StoredUnit> stored_units;  // By module.
   mir::Program mir;
   cmm::Program cmm;
   std::optional<zero_alloc::Summaries> summaries;  // Of `cmm` as the check saw it, if anything needed them.

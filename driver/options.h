@@ -13,6 +13,7 @@ namespace miser {
 struct Options {
   std::vector<std::string> files;
   std::vector<std::string> program_arguments;  // Those after `--`.
+  std::vector<std::string> unit_folders;       // -I
 
   // How to compile.
   int level = 2;
@@ -26,9 +27,14 @@ struct Options {
   // What to make of it.
   std::string output;  // -o
   bool stops_at_assembly = false;
+  bool makes_unit = false;  // -c
   bool prints_json = false;
-  std::string stage;                // dump
-  std::vector<std::string> passes;  // opt
+  std::string stage;                         // dump
+  std::vector<std::string> passes;           // opt
+  std::string summaries_command;             // check, audit
+  std::string json_path;                     // audit
+  bool counts_sites = false;                 // audit
+  std::vector<std::string> library_modules;  // library
 };
 
 }  // namespace miser

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "driver/exit_status.h"
+#include "driver/function_report.h"
 #include "support/files.h"
 
 namespace miser {
@@ -23,11 +24,7 @@ Json to_json(const Diagnostic& diagnostic, const Sources& sources) {
                {"code", name_of(diagnostic.code)}};
   json.update(place_to_json(diagnostic.span, sources));
   json["message"] = diagnostic.message;
-  json["notes"] = Json::array();
-  for (const Note& note : diagnostic.notes) {
-    json["notes"].push_back(place_to_json(note.span, sources));
-    json["notes"].back()["message"] = note.message;
-  }
+  json["notes"] = notes_to_json(diagnostic.notes, sources);
   json["hints"] = diagnostic.hints;
   return json;
 }
@@ -52,15 +49,28 @@ Json place_to_json(Span span, const Sources& sources) {
   return {{"file", sources[span.file].path}, {"line", position.line}, {"column", position.column}};
 }
 
+Json notes_to_json(const std::vector<Note>& notes, const Sources& sources) {
+  Json list = Json::array();
+  for (const Note& note : notes) {
+    list.push_back(place_to_json(note.span, sources));
+    list.back()["message"] = note.message;
+  }
+  return list;
+}
+
 Json json_report(const Compilation& compilation) {
-  Json report = {{"version", report_version}, {"diagnostics", Json::array()}, {"functions", Json::array()}};
+  Json report = {{"version", report_version},
+                 {"diagnostics", Json::array()},
+                 {"functions", functions_to_json(compilation)}};
   for (const Diagnostic& diagnostic : compilation.diagnostics.all()) {
     report["diagnostics"].push_back(to_json(diagnostic, compilation.sources));
   }
   return report;
 }
 
-std::string to_text(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; }
+std::string to_text(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
 
 int report_as_json(const Compilation& compilation) {
   write_output(to_text(json_report(compilation)));

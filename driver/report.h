@@ -19,6 +19,8 @@ int report_diagnostics(const Compilation& compilation);
 // "file", "line" and "column".
 Json place_to_json(Span span, const Sources& sources);
 
+Json notes_to_json(const std::vector<Note>& notes, const Sources& sources);
+
 // The object that every JSON report starts from: "version", "diagnostics" and "functions".
 Json json_report(const Compilation& compilation);
 

@@ -1,0 +1,42 @@
+#include "driver/units/discover.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "driver/units/load.h"
+#include "runtime/library_text.h"
+
+namespace miser::units {
+namespace {
+
+// The first module that the type checker asks for, that -I has and the compilation has not.
+std::optional<std::string> next_missing(const Compilation& compilation) {
+  std::optional<std::string> missing;
+  auto listen = [&](std::string_view file_name) {
+    if (!missing && file_name.ends_with(".ml")) {
+      std::string module(file_name.substr(0, file_name.rfind('.')));
+      module[0] = char(std::toupper(static_cast<unsigned char>(module[0])));
+      bool is_known = std::any_of(compilation.units.begin(), compilation.units.end(),
+                                  [&](const SourceUnit& unit) { return unit.name == module; });
+      if (!is_known && !find(compilation.options, module).empty()) missing = module;
+    }
+    return library_file(file_name);
+  };
+  Sources sources = compilation.sources;
+  Diagnostics unheard;  // The real run of the frontend reports them.
+  run_frontend(sources, compilation.units, {.read_library = listen, .print_after = FrontendStage::types},
+               unheard);
+  return missing;
+}
+
+}  // namespace
+
+void discover(Compilation& compilation) {
+  while (!compilation.options.unit_folders.empty() && !compilation.diagnostics.has_errors()) {
+    std::optional<std::string> module = next_missing(compilation);
+    if (!module || !load_as(compilation, find(compilation.options, *module), *module)) return;
+    arrange(compilation);
+  }
+}
+
+}  // namespace miser::units

@@ -1,0 +1,195 @@
+#include "driver/units/load.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+#include <set>
+
+#include "driver/units/unit_file.h"
+#include "support/failure.h"
+#include "support/files.h"
+
+namespace miser::units {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+Diagnostic& report(Compilation& compilation, const std::string& path, const std::string& fault) {
+  Span place{compilation.sources.add(path, "", FileRole::imported)};
+  return compilation.diagnostics.error(Code::unit, place, fmt::format("{} {}", path, fault));
+}
+
+std::string rebuild(const std::string& source) {
+  return fmt::format("rebuild it with `miser build -c {}`", source);
+}
+
+std::string describe(Defect defect) {
+  switch (defect) {
+    case Defect::not_a_unit: return "is not a unit file";
+    case Defect::damaged: return "is truncated or damaged";
+    case Defect::older: return "was written by an older Miser, in a format that this one no longer reads";
+    case Defect::newer: return "was written by a newer Miser, in a format that this one cannot read";
+  }
+  return "";
+}
+
+// The source is not needed. But if it lies beside the unit file and has been edited, that file is out of
+// date.
+std::optional<std::string> edited_source(const std::string& path, const StoredSource& source) {
+  fs::path beside = fs::path(path).replace_extension(fs::path(source.path).extension());
+  if (beside.filename() != fs::path(source.path).filename() || !is_file(beside)) return std::nullopt;
+  Sources scratch;  // It drops a byte-order mark, as it did for the stored text.
+  return scratch[scratch.add("", read_file(beside))].text == source.text ? std::nullopt
+                                                                         : std::optional(beside.string());
+}
+
+const SourceUnit* unit_named(const Compilation& compilation, std::string_view name) {
+  const std::vector<SourceUnit>& units = compilation.units;
+  auto unit =
+      std::find_if(units.begin(), units.end(), [&](const SourceUnit& other) { return other.name == name; });
+  return unit != units.end() ? &*unit : nullptr;
+}
+
+// The file that the unit came from.
+std::string origin_of(const Compilation& compilation, const SourceUnit& unit) {
+  auto stored = compilation.stored_units.find(unit.name);
+  if (stored != compilation.stored_units.end()) return stored->second.path;
+  return compilation.sources[unit.implementation ? unit.implementation : unit.interface].path;
+}
+
+class Arranger {
+ public:
+  explicit Arranger(Compilation& compilation) : compilation_(compilation) {}
+
+  void run() {
+    std::vector<SourceUnit> roots = compilation_.units;
+    for (const SourceUnit& unit : roots) load_dependencies(unit);
+    if (compilation_.diagnostics.has_errors()) return;
+    roots = compilation_.units;
+    std::stable_partition(roots.begin(), roots.end(), [&](const SourceUnit& unit) {
+      return unit.implementation && !compilation_.sources.is_given({unit.implementation});
+    });
+    for (const SourceUnit& unit : roots) place(unit);
+    compilation_.units = std::move(ordered_);
+  }
+
+ private:
+  const std::vector<Dependency>& dependencies_of(const SourceUnit& unit) const {
+    static const std::vector<Dependency> none;
+    auto stored = compilation_.stored_units.find(unit.name);
+    return stored != compilation_.stored_units.end() ? stored->second.dependencies : none;
+  }
+
+  // `user` is a copy, since loading adds to the units.
+  void load_dependencies(SourceUnit user) {
+    for (const Dependency& dependency : dependencies_of(user)) {
+      if (compilation_.diagnostics.has_errors()) return;
+      if (unit_named(compilation_, dependency.name) == nullptr && !import(dependency.name, user)) return;
+      const SourceUnit& unit = *unit_named(compilation_, dependency.name);
+      if (hash_of(unit, compilation_.sources) == dependency.hash || compilation_.diagnostics.has_errors())
+        continue;
+      report(compilation_, origin_of(compilation_, user),
+             fmt::format("is stale: it was checked against another version of `{}` than that in {}",
+                         unit.name, origin_of(compilation_, unit)))
+          .hint(rebuild(compilation_.sources[user.implementation].path));
+    }
+  }
+
+  bool import(const std::string& module, const SourceUnit& user) {
+    std::string path = find(compilation_.options, module);
+    if (path.empty()) {
+      report(compilation_, origin_of(compilation_, user),
+             fmt::format("needs the unit `{}`, which was not found", module))
+          .hint("name its .miser file too, or give its folder with -I");
+      return false;
+    }
+    if (!load_as(compilation_, path, module)) return false;
+    load_dependencies(compilation_.units.back());
+    return true;
+  }
+
+  void place(const SourceUnit& unit) {
+    if (!placed_.insert(unit.name).second) return;
+    for (const Dependency& dependency : dependencies_of(unit))
+      place(*unit_named(compilation_, dependency.name));
+    ordered_.push_back(unit);
+  }
+
+  Compilation& compilation_;
+  std::set<std::string> placed_;
+  std::vector<SourceUnit> ordered_;
+};
+
+std::optional<UnitFile> read(Compilation& compilation, const std::string& path) {
+  std::variant<UnitFile, Defect> decoded = decode(read_file(path));
+  if (const Defect* defect = std::get_if<Defect>(&decoded)) {
+    report(compilation, path, describe(*defect)).hint(rebuild(fs::path(path).replace_extension(".ml")));
+    return std::nullopt;
+  }
+  UnitFile& file = std::get<UnitFile>(decoded);
+  std::optional<std::string> edited = edited_source(path, file.implementation);
+  if (!edited && file.interface) edited = edited_source(path, *file.interface);
+  if (!edited) return std::move(file);
+  report(compilation, path, fmt::format("is stale: {} has changed since it was built", *edited))
+      .hint(rebuild(fs::path(*edited).replace_extension(".ml")));
+  return std::nullopt;
+}
+
+void add(Compilation& compilation, const std::string& path, UnitFile file, FileRole role) {
+  auto add_source = [&](StoredSource& source) {
+    return compilation.sources.add(std::move(source.path), std::move(source.text), role);
+  };
+  SourceUnit unit{file.name, add_source(file.implementation)};
+  if (file.interface) unit.interface = add_source(*file.interface);
+  compilation.units.push_back(unit);
+  compilation.stored_units[file.name] = {path, std::move(file.dependencies)};
+}
+
+}  // namespace
+
+void load(Compilation& compilation, const std::string& path) {
+  std::optional<UnitFile> file = read(compilation, path);
+  if (!file) return;
+  if (const SourceUnit* earlier = unit_named(compilation, file->name)) {
+    throw Failure(fmt::format("{} and {} both make the module `{}`", origin_of(compilation, *earlier), path,
+                              file->name));
+  }
+  add(compilation, path, std::move(*file), FileRole::given);
+}
+
+bool load_as(Compilation& compilation, const std::string& path, const std::string& module) {
+  std::optional<UnitFile> file = read(compilation, path);
+  if (!file) return false;
+  if (file->name != module) {
+    report(compilation, path, fmt::format("holds the unit `{}`, not `{}`", file->name, module))
+        .hint("-I finds a unit by its file's name, so name the file after the module");
+    return false;
+  }
+  add(compilation, path, std::move(*file), FileRole::imported);
+  return true;
+}
+
+std::string find(const Options& options, const std::string& module) {
+  std::string uncapitalised =
+      char(std::tolower(static_cast<unsigned char>(module.front()))) + module.substr(1);
+  for (const std::string& folder : options.unit_folders) {
+    for (const std::string& stem : {uncapitalised, module}) {
+      fs::path path = (fs::path(folder) / (stem + ".miser")).lexically_normal();
+      if (is_file(path)) return path;
+    }
+  }
+  return "";
+}
+
+void arrange(Compilation& compilation) {
+  if (!compilation.stored_units.empty()) Arranger(compilation).run();
+}
+
+}  // namespace miser::units
