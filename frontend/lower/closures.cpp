@@ -1,0 +1,180 @@
+// Lambda lifting (Johnsson, 1985): a local function takes the values that it mentions as extra parameters.
+//
+//     let f x = let g y = x + y in g 1    =>    g(x, y) = x + y      f(x) = g(x, 1)
+//
+// So calling one allocates nothing, and whoever calls it captures what it captures. A closure is made only
+// where a function is used as a value.
+#include <unordered_set>
+
+#include "frontend/lower/function_lowering.h"
+#include "frontend/matching/pattern_walk.h"
+#include "support/cases.h"
+
+namespace miser::lower {
+
+using namespace typing;
+
+namespace {
+
+// More are passed in one tuple. Otherwise a chain of n functions, each calling the last, could have n^2.
+constexpr size_t max_captures = 48;
+
+class CaptureList {
+ public:
+  Locals locals;
+
+  void add(LocalId local) {
+    if (seen_.insert(local).second) locals.push_back(local);
+  }
+  void add(const Meaning& meaning, bool as_value) {
+    auto add_captures = [&](const KnownFunction& function) {
+      for (LocalId capture : function.surroundings->captures) add(capture);
+    };
+    match(
+        meaning, [&](LocalId local) { add(local); }, [&](Rebuilt rebuilt) { add_captures(*rebuilt.builder); },
+        [&](Callable callable) {
+          if (as_value && callable.closure) return add(callable.closure);
+          add_captures(*callable.function);
+        },
+        [](auto) {});
+  }
+
+ private:
+  std::unordered_set<LocalId> seen_;
+};
+
+}  // namespace
+
+// What the functions at `code` must take from here. `kept` are further values for them to capture.
+std::shared_ptr<const Surroundings> FunctionLowering::capture(const std::vector<const void*>& code,
+                                                              const Kept& kept) {
+  auto surroundings = std::make_shared<Surroundings>();
+  CaptureList captures;
+  for (const void* node : code) {
+    const FreeNames& free = whole_.usage.free_names({node, frame_});
+    for (const FreeNames::Name& name : free.names) {
+      const Meaning* meaning = find_meaning(name.definition);
+      if (!meaning || std::holds_alternative<SlotId>(*meaning)) continue;
+      surroundings->names[name.definition] = *meaning;
+      captures.add(*meaning, name.as_value);
+    }
+    for (const FreeNames::Descriptor& wanted : free.descriptors) {
+      auto own = descriptors_.find(wanted.variable);
+      if (own == descriptors_.end() || (wanted.condition && !whole_.usage.is_needed(wanted.condition))) continue;
+      surroundings->descriptors.insert(*own);
+      captures.add(own->second);
+    }
+  }
+  for (const auto& [step, meaning] : kept) captures.add(meaning, true);
+
+  surroundings->captures = std::move(captures.locals);
+  if (surroundings->captures.size() > max_captures) {
+    Values values;
+    for (LocalId local : surroundings->captures) values.push_back(values_.at(local));
+    ShapeId shape = pack_shape(values.size());
+    LocalId pack = add_local(builder_.value(mir::Make{shape}, std::move(values), no_type));
+    surroundings->packed = std::exchange(surroundings->captures, {pack});
+  }
+  return surroundings;
+}
+
+ShapeId FunctionLowering::pack_shape(size_t size) { return types_.internal_shape("the captures of a function", size, false); }
+
+// The functions of a recursive group share their captures, so each can call the others.
+void FunctionLowering::bind_functions(const std::vector<const Binding*>& bindings, Storage storage,
+                                      bool is_in_structure) {
+  std::vector<KnownFunction*> functions;
+  std::vector<const void*> code;
+  for (const Binding* binding : bindings) {
+    functions.push_back(&whole_.add_written_function(*binding->value, binding, is_in_structure, frame_));
+    code.push_back(binding->value);
+    names_[{matching::as_variable(*binding->pattern), frame_}] = Callable{functions.back()};
+  }
+  At at(*this, bindings.front()->pattern->span);
+  std::shared_ptr<const Surroundings> surroundings = capture(code);
+  for (KnownFunction* function : functions) function->surroundings = surroundings;
+  if (surroundings->captures.empty() || storage == Storage::global) return;
+
+  // One closure serves every use as a value, so the function is `==` to itself, and a loop does not remake it.
+  for (size_t index = 0; index < bindings.size(); ++index) {
+    KnownFunction& function = *functions[index];
+    const Value* variable = matching::as_variable(*bindings[index]->pattern);
+    if (!function.described.empty() || !whole_.usage.usage_of({variable, frame_}).is_used_as_value) continue;
+    At name(*this, variable->span);
+    names_[{variable, frame_}] =
+        Callable{&function, add_local(closure(function, captured_values(function), function.type))};
+  }
+}
+
+KnownFunction& FunctionLowering::anonymous_function(const Expr& code) {
+  KnownFunction& function = whole_.add_written_function(code, nullptr, false, frame_);
+  function.surroundings = capture({&code});
+  return function;
+}
+
+// `fun () -> body`, for the `lazy` or `try` that is `whole`.
+KnownFunction& FunctionLowering::thunk(const Expr& whole, const Expr& body, std::string_view purpose) {
+  const std::string& unit = whole_.annotations.unit_of(whole.span).name;
+  return whole_.add_function({
+      .name = unit + ".(" + std::string(purpose) + ")",
+      .span = whole.span,
+      .frame = frame_,
+      .type = program_.types.arrow(unit_type, type_of(body)),
+      .arity = 1,
+      .lower_body = [&body](FunctionLowering& code, const Values&) { code.deliver(body, Exit{}); },
+      .surroundings = capture({&whole}),
+      .definition = Definition{.unit = unit, .span = whole.span},
+  });
+}
+
+// Patterns are matched once all the arguments are there.
+void FunctionLowering::lower_function(const expr::Function& function, const Values& arguments) {
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    const Parameter& parameter = function.parameters[index];
+    ValueId argument = arguments[index];
+    if (parameter.default_value) argument = given_or_default(argument, *parameter.default_value);
+    bool starts_with_fun = index == 0 && whole_.sources.text(builder_.origin.span).starts_with("fun");
+    bind_pattern(*parameter.pattern, {argument}, Storage::local,
+                 starts_with_fun ? builder_.origin.span : parameter.pattern->span);
+  }
+  deliver(*function.body, Exit{});
+}
+
+ValueId FunctionLowering::given_or_default(ValueId option, const Expr& default_value) {
+  TypeId type = type_of(default_value);
+  BlockId absent = function_.add_block();
+  BlockId present = function_.add_block();
+  BlockId join = add_join(type);
+  builder_.branch(builder_.value(mir::IsConstant{1}, {option}, bool_type), absent, present);
+  builder_.block = absent;
+  deliver(default_value, {join});
+  builder_.block = present;
+  ShapeId some = types_.constructor_shape(*whole_.typed.store().predefined().some, type_of(option));
+  deliver(field(some, 0, option, type), {join});
+  return enter_join(join);
+}
+
+Values FunctionLowering::captured_values(const KnownFunction& function) {
+  Values values;
+  for (LocalId capture : function.surroundings->captures) values.push_back(values_.at(capture));
+  return values;
+}
+
+// Its captures, and its descriptors for a use at type `instance`.
+Values FunctionLowering::hidden_arguments(const KnownFunction& function, TypeId instance) {
+  Values values = captured_values(function);
+  for (TypeId type : types_.instantiate(function.described, function.type, instance)) {
+    values.push_back(descriptor(type));
+  }
+  return values;
+}
+
+ValueId FunctionLowering::closure(KnownFunction& function, Values arguments, TypeId type) {
+  FunctionId code = whole_.id_of(function);
+  if (auto constants = constants_of(arguments)) {
+    return literal(program_.constants.closure(code, std::move(*constants)), type);
+  }
+  return builder_.value(mir::MakeClosure{code}, std::move(arguments), type);
+}
+
+}  // namespace miser::lower

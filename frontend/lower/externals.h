@@ -1,0 +1,32 @@
+// The C functions that a program calls, each declared once.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "frontend/lower/annotations.h"
+#include "frontend/lower/type_lowering.h"
+
+namespace miser::lower {
+
+class ExternalTable {
+ public:
+  ExternalTable(mir::Program& program, const AnnotationReader& annotations)
+      : program_(program), annotations_(annotations) {}
+
+  // A row of runtime/primitives.h. `name` is what messages call it.
+  ExternalId primitive(std::string_view symbol, std::string_view name);
+
+  // A user's `external`. `parameters` and `result` are as declared.
+  CallExternal users(const typing::Value& external, const TypeIds& parameters, TypeId result);
+
+ private:
+  CType c_type(TypeId type) const;
+
+  mir::Program& program_;
+  const AnnotationReader& annotations_;
+  std::map<std::pair<std::string, std::string>, ExternalId> primitives_;
+  std::map<std::tuple<const typing::Value*, TypeIds, TypeId>, CallExternal> users_;
+};
+
+}  // namespace miser::lower

@@ -1,0 +1,67 @@
+#include "frontend/lower/names.h"
+
+#include <algorithm>
+
+#include "frontend/matching/pattern_walk.h"
+
+namespace miser::lower {
+
+using namespace typing;
+
+namespace {
+
+bool has_null(const Exprs& exprs) { return std::find(exprs.begin(), exprs.end(), nullptr) != exprs.end(); }
+
+}  // namespace
+
+bool Application::has_gaps() const { return has_null(arguments); }
+
+std::string_view builtin_name(const Value& value) {
+  if (value.symbols.empty() || !value.symbols.front().starts_with('%')) return {};
+  return std::string_view(value.symbols.front()).substr(1);
+}
+
+Variable Names::resolve(const Value* value, const Frame* frame) {
+  Variable variable = frames_.resolve(value, frame);
+  auto alias = aliases_.find(place_of(variable));
+  return alias == aliases_.end() ? variable : alias->second;
+}
+
+bool Names::add_alias(const Binding& binding, const Frame* frame) {
+  const Value* name = matching::as_variable(*binding.pattern);
+  const auto* target = as<expr::Variable>(*binding.value);
+  if (!name || !target || name->is_mutable || target->value->is_mutable) return false;
+  if (name->quantified.empty() && frames_.reveal(name->type, frame)->kind != Type::Kind::arrow) return false;
+  aliases_[{name, frame}] = resolve(target->value, frame);
+  return true;
+}
+
+// Arguments run from right to left and the function last, so merging applications keeps their order.
+Application Names::application(const Expr& expr, const Frame* frame) {
+  Application result{&expr};
+  while (true) {
+    Exprs& arguments = result.arguments;
+    const auto* inner = as<expr::Apply>(*result.head);
+    bool may_merge = inner && result.head->attributes.empty() && !has_null(inner->arguments);
+    if (result.head == &expr || may_merge) {
+      arguments.insert(arguments.begin(), inner->arguments.begin(), inner->arguments.end());
+      result.head = inner->function;
+      continue;
+    }
+    const auto* variable = as<expr::Variable>(*result.head);
+    if (!variable) return result;
+    Variable callee = resolve(variable->value, frame);
+    bool is_full = arguments.size() >= callee.declaration->external_arity && !result.has_gaps();
+    std::string_view builtin = is_full ? builtin_name(*callee.declaration) : "";
+    if (builtin != "apply" && builtin != "revapply") {
+      result.callee = callee;
+      result.builtin = builtin;
+      return result;
+    }
+    auto function = arguments.begin() + (builtin == "apply" ? 0 : 1);
+    result.head = *function;
+    arguments.erase(function);
+  }
+}
+
+}  // namespace miser::lower
