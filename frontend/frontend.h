@@ -33,6 +33,7 @@ struct FrontendOptions {
   // The text of a file of the library, such as "list.ml", if there is one.
   std::function<std::optional<std::string_view>(std::string_view file_name)> read_library;
   Roots roots = Roots::annotated;
+  bool is_open_ended = false;  // Other units may come later, as under `build -c`, and apply its functors.
   // Stop after `parse` or `types`, and give that stage's text in place of a program.
   std::optional<FrontendStage> print_after;
   // Called as each stage ends, for timing. May be empty.

@@ -24,7 +24,8 @@ void AnnotationReader::add_file(const Unit& unit, const syntax::Tree& tree) {
   if (!file.has_zero_alloc) return;
   file.promises_all = promises_all(tree);
   for (const syntax::Item& item : tree.items) {
-    if (auto found = read_signature_promise(tree, item)) signature_promises_[found->promise.attribute] = *found;
+    if (auto found = read_signature_promise(tree, item))
+      signature_promises_[found->promise.attribute] = *found;
   }
 }
 
@@ -38,7 +39,8 @@ const syntax::Tree& AnnotationReader::tree_of(const Attributes& attributes) cons
   return *files_.at(attributes.front()->span.file).tree;
 }
 
-Annotations AnnotationReader::of_function(const Expr& function, const Binding* binding, bool is_in_structure) {
+Annotations AnnotationReader::of_function(const Expr& function, const Binding* binding,
+                                          bool is_in_structure) {
   syntax::Attributes ids = binding ? ids_of(binding->attributes) : syntax::Attributes();
   for (syntax::AttributeId id : ids_of(function.attributes)) ids.push_back(id);
   const File& file = files_.at(function.span.file);
@@ -90,7 +92,8 @@ void AnnotationReader::warn_of_unchecked_promises(const Unit& unit) {
     if (seen_promises_.contains(span) || signature_promises_.contains(span)) continue;
     Annotations read = read_function_annotations(tree, {id});
     if (read.promises.empty() || read.assumption) continue;
-    diagnostics_.warning(Code::attribute, span, "this promise is not checked, as its functor is never applied")
+    diagnostics_
+        .warning(Code::attribute, span, "this promise is not checked, as its functor is never applied")
         .hint("a promise in a functor is checked at each application");
   }
 }

@@ -13,7 +13,8 @@ namespace {
 bool has_constructor(const Pattern& pattern) {
   bool found = false;
   matching::for_each_subpattern(pattern, [&](const Pattern& part) {
-    found |= std::holds_alternative<pattern::Construct>(part.node) || std::holds_alternative<pattern::List>(part.node);
+    found |= std::holds_alternative<pattern::Construct>(part.node) ||
+             std::holds_alternative<pattern::List>(part.node);
   });
   return found;
 }
@@ -47,7 +48,8 @@ ValueId FunctionLowering::variable(Variable variable, TypeId type, Span span) {
     return closure(wrapper, hidden_arguments(wrapper, type), type);
   }
   if (const Field* field = whole_.usage.usage_of(variable).polymorphic_field) {
-    return apply_value(fetch(meaning_of(variable), no_type), field_descriptors(*field, variable.frame, type), {type});
+    return apply_value(fetch(meaning_of(variable), no_type), field_descriptors(*field, variable.frame, type),
+                       {type});
   }
   return fetch(meaning_of(variable), type);
 }
@@ -100,7 +102,8 @@ void FunctionLowering::bind_slot(const Value& variable, ValueId initial, TypeId 
 }
 
 bool FunctionLowering::bind_ref_as_slot(const Value& variable, const Expr& initial) {
-  if (!as<expr::Apply>(initial) || is_once(&initial) || whole_.usage.group_of({&variable, frame_})) return false;
+  if (!as<expr::Apply>(initial) || is_once(&initial) || whole_.usage.group_of({&variable, frame_}))
+    return false;
   VariableUsage usage = whole_.usage.usage_of({&variable, frame_});
   if (usage.is_used_as_value || usage.is_captured) return false;
   Application call = whole_.names.application(initial, frame_);
@@ -123,7 +126,8 @@ void FunctionLowering::bind_value(const Binding& binding, Storage storage, Span 
   bind(*variable, is_static ? value_with_globals(*binding.value) : value(*binding.value), storage);
 }
 
-// In a top-level `let next = let count = ref 0 in fun () -> ...`, `count` is a global, so `next` is a constant.
+// In a top-level `let next = let count = ref 0 in fun () -> ...`, `count` is a global, so `next` is a
+// constant.
 ValueId FunctionLowering::value_with_globals(const Expr& expr) {
   const auto* let = as<expr::Let>(expr);
   if (!let) return value(expr);
@@ -131,7 +135,8 @@ ValueId FunctionLowering::value_with_globals(const Expr& expr) {
   return value_with_globals(*let->body);
 }
 
-void FunctionLowering::bind_group(const BindingGroup& group, Storage storage, bool is_in_structure, Span failure) {
+void FunctionLowering::bind_group(const BindingGroup& group, Storage storage, bool is_in_structure,
+                                  Span failure) {
   if (group.is_recursive) return bind_recursive_group(group, storage, is_in_structure);
   for (const Binding& binding : group.bindings) {
     if (defines_function(binding)) {
@@ -142,21 +147,24 @@ void FunctionLowering::bind_group(const BindingGroup& group, Storage storage, bo
       bind_value(binding, storage, failure);
     } else {
       Kept kept = evaluate_keeping({binding.value}, storage, [&] { bind_value(binding, storage, failure); });
-      bind_rebuilt(&binding, kept, *binding.pattern,
-                   [&binding](FunctionLowering& builder) { builder.bind_value(binding, Storage::local, {}); });
+      bind_rebuilt(&binding, kept, *binding.pattern, [&binding](FunctionLowering& builder) {
+        builder.bind_value(binding, Storage::local, {});
+      });
     }
   }
 }
 
-void FunctionLowering::bind_recursive_group(const BindingGroup& group, Storage storage, bool is_in_structure) {
+void FunctionLowering::bind_recursive_group(const BindingGroup& group, Storage storage,
+                                            bool is_in_structure) {
   const void* code = &group.bindings.front();
   if (!whole_.usage.may_be_rebuilt({code, frame_})) return bind_recursive(group, storage, is_in_structure);
   Exprs values;
   for (const Binding& binding : group.bindings) values.push_back(binding.value);
   Kept kept = evaluate_keeping(values, storage, [&] { bind_recursive(group, storage, is_in_structure); });
   for (const Binding& binding : group.bindings) {
-    bind_rebuilt(code, kept, *binding.pattern,
-                 [&group](FunctionLowering& builder) { builder.bind_recursive(group, Storage::local, false); });
+    bind_rebuilt(code, kept, *binding.pattern, [&group](FunctionLowering& builder) {
+      builder.bind_recursive(group, Storage::local, false);
+    });
   }
 }
 
@@ -190,7 +198,8 @@ std::vector<std::pair<Place, Meaning>> FunctionLowering::define_top_level(const 
   std::vector<std::pair<Place, Meaning>> defined;
   for (const Binding& binding : group.bindings) {
     for (const Value* variable : matching::bound_variables(*binding.pattern)) {
-      if (const Meaning* meaning = find_meaning({variable, frame})) defined.push_back({{variable, frame}, *meaning});
+      if (const Meaning* meaning = find_meaning({variable, frame}))
+        defined.push_back({{variable, frame}, *meaning});
     }
   }
   return defined;
@@ -219,7 +228,8 @@ void FunctionLowering::run_items(const std::vector<const Item*>& items) {
         },
         [&](const item::Promise& promise) {
           Variable variable = whole_.names.resolve(promise.value, frame_);
-          if (!variable.declaration->symbols.empty()) return whole_.add_promise(variable, nullptr, *promise.declaration);
+          if (!variable.declaration->symbols.empty())
+            return whole_.add_promise(variable, nullptr, *promise.declaration);
           Meaning meaning = meaning_of(variable);
           whole_.add_promise(variable, &meaning, *promise.declaration);
         },
@@ -232,9 +242,10 @@ void FunctionLowering::run_items(const std::vector<const Item*>& items) {
 ValueId FunctionLowering::make_exception(const Constructor& constructor) {
   Values fields{placeholder(exception_type), string(constructor.printed_name),
                 literal(program_.constants.raw(int64_t(constructor.arguments.size())), no_type)};
-  for (ValueId argument : descriptors(types_.lower(constructor.arguments, frame_))) fields.push_back(argument);
-  ShapeId shape =
-      types_.internal_shape("the local exception `" + std::string(constructor.name) + "`", fields.size(), true);
+  for (ValueId argument : descriptors(types_.lower(constructor.arguments, frame_)))
+    fields.push_back(argument);
+  ShapeId shape = types_.internal_shape("the local exception `" + std::string(constructor.name) + "`",
+                                        fields.size(), true);
   ValueId record = builder_.value(mir::Make{shape}, std::move(fields), exception_type);
   builder_.effect(mir::SetField{shape, 0}, {record, record});
   return builder_.value(Opaque{}, {record}, exception_type);

@@ -14,11 +14,34 @@ using mir::Operator;
 namespace {
 
 enum class Builtin {
-  identity, opaque, ignore, raise, raise_notrace, both, either,
-  minimum, maximum, hash, seeded_hash,
-  first, second, ref, deref, assign, increment, decrement,
-  division, array_get, array_set, string_get, string_set, array_make,
-  open_cons, set_tail, lazy_force, position,
+  identity,
+  opaque,
+  ignore,
+  raise,
+  raise_notrace,
+  both,
+  either,
+  minimum,
+  maximum,
+  hash,
+  seeded_hash,
+  first,
+  second,
+  ref,
+  deref,
+  assign,
+  increment,
+  decrement,
+  division,
+  array_get,
+  array_set,
+  string_get,
+  string_set,
+  array_make,
+  open_cons,
+  set_tail,
+  lazy_force,
+  position,
 };
 
 struct BuiltinInfo {
@@ -61,9 +84,10 @@ std::optional<ValueId> FunctionLowering::access_slot(const Application& call, Ca
   Values rest = right_to_left({call.arguments.begin() + 1, call.arguments.end()});
   auto read = [&] { return builder_.value(mir::ReadSlot{slot}, {}, function_.slots[slot].type); };
   if (call.builtin == "deref") return apply_value(read(), std::move(rest), site);
-  ValueId assigned = call.builtin == "assign"
-                         ? rest.front()
-                         : primitive(Operator::int_add, {read(), integer(call.builtin == "incr" ? 1 : -1)}, int_type);
+  ValueId assigned =
+      call.builtin == "assign"
+          ? rest.front()
+          : primitive(Operator::int_add, {read(), integer(call.builtin == "incr" ? 1 : -1)}, int_type);
   builder_.effect(mir::WriteSlot{slot}, {assigned});
   return unit();
 }
@@ -78,7 +102,8 @@ ValueId FunctionLowering::builtin(const Value& external, TypeId type, Values arg
     }
     return primitive(*op, std::move(arguments), result);
   }
-  if (find_comparison(name) && arguments.size() == 2) return compare(name, inspected, arguments[0], arguments[1]);
+  if (find_comparison(name) && arguments.size() == 2)
+    return compare(name, inspected, arguments[0], arguments[1]);
   const BuiltinInfo* known = find_builtin(name);
   if (!known || known->arity != arguments.size()) {
     whole_.diagnostics.error(Code::unsupported, external.span,
@@ -120,8 +145,10 @@ ValueId FunctionLowering::builtin(const Value& external, TypeId type, Values arg
     case Builtin::division: return division(name, arguments, result);
     case Builtin::array_get: return checked_access(Operator::array_unsafe_get, std::move(arguments), result);
     case Builtin::array_set: return checked_access(Operator::array_unsafe_set, std::move(arguments), result);
-    case Builtin::string_get: return checked_access(Operator::string_unsafe_get, std::move(arguments), result);
-    case Builtin::string_set: return checked_access(Operator::string_unsafe_set, std::move(arguments), result);
+    case Builtin::string_get:
+      return checked_access(Operator::string_unsafe_get, std::move(arguments), result);
+    case Builtin::string_set:
+      return checked_access(Operator::string_unsafe_set, std::move(arguments), result);
     case Builtin::array_make: {
       bool is_scalar = program_.types.is_pointer_free(types_.parameters_of(type, 2).back());
       return call_runtime(is_scalar ? "miser_array_make_scalars" : "miser_array_make", "Array.make",
@@ -147,7 +174,8 @@ ValueId FunctionLowering::division(std::string_view name, const Values& argument
   if (name.starts_with("int_")) {
     return primitive(is_quotient ? Operator::int_quotient : Operator::int_remainder, arguments, type);
   }
-  ValueId wide = primitive(is_quotient ? Operator::int64_quotient : Operator::int64_remainder, arguments, type);
+  ValueId wide =
+      primitive(is_quotient ? Operator::int64_quotient : Operator::int64_remainder, arguments, type);
   return name == "int32_div" ? primitive(Operator::int32_wrap, {wide}, type) : wide;
 }
 

@@ -61,7 +61,8 @@ ValueId FunctionLowering::apply_variable(Variable callee, TypeId type, Values ar
     // An assumption covers one call, so under one a builtin has to be a call.
     if (arguments.size() >= arity && !(site.assumption && !builtin_name(declared).empty() && arity > 0)) {
       Values rest = split_off(arguments, arity);
-      return apply_value(call_external(callee, type, std::move(arguments), site.assumption), std::move(rest), site);
+      return apply_value(call_external(callee, type, std::move(arguments), site.assumption), std::move(rest),
+                         site);
     }
     KnownFunction& wrapper = whole_.wrapper_of(callee, type, builder_.origin.span);
     return apply_known(wrapper, hidden_arguments(wrapper, type), std::move(arguments), site);
@@ -74,9 +75,11 @@ ValueId FunctionLowering::apply_variable(Variable callee, TypeId type, Values ar
   return apply_value(variable(callee, type, builder_.origin.span), std::move(arguments), site);
 }
 
-ValueId FunctionLowering::apply_known(KnownFunction& function, Values hidden, Values arguments, CallSite site) {
+ValueId FunctionLowering::apply_known(KnownFunction& function, Values hidden, Values arguments,
+                                      CallSite site) {
   if (arguments.size() < function.arity) {
-    if (!site.assumption || arguments.empty()) return closure(function, joined(hidden, arguments), site.result);
+    if (!site.assumption || arguments.empty())
+      return closure(function, joined(hidden, arguments), site.result);
     return emit_call(mir::Apply{site.is_tail, site.assumption},
                      joined({closure(function, std::move(hidden), no_type)}, arguments), site);
   }
@@ -128,7 +131,8 @@ ValueId FunctionLowering::apply_with_gaps(const Application& call, TypeId type) 
 
   size_t gaps = size_t(std::count(later.begin(), later.end(), ValueId()));
   CallSite site{types_.result_of(type, gaps), true};
-  auto fill_gaps = [=, function = surroundings->captures[0]](FunctionLowering& body, const Values& parameters) {
+  auto fill_gaps = [=, function = surroundings->captures[0]](FunctionLowering& body,
+                                                             const Values& parameters) {
     Values all;
     auto parameter = parameters.begin();
     for (LocalId argument : arguments) all.push_back(argument ? body.values_.at(argument) : *parameter++);
@@ -143,7 +147,8 @@ ValueId FunctionLowering::apply_with_gaps(const Application& call, TypeId type) 
 ValueId FunctionLowering::call_library(std::string_view module, std::string_view name, Values arguments,
                                        CallSite site) {
   Variable callee = whole_.library_value(module, name);
-  return apply_variable(callee, types_.lower(callee.declaration->type, callee.frame), std::move(arguments), site);
+  return apply_variable(callee, types_.lower(callee.declaration->type, callee.frame), std::move(arguments),
+                        site);
 }
 
 // It has exactly its arguments.
@@ -166,7 +171,8 @@ ValueId FunctionLowering::call_external(Variable external, TypeId type, Values a
   TypeId result_type = types_.result_of(type, arity);
   ValueId result = emit(call, std::move(arguments), result_type);
   // C leaves the upper half of a 32-bit result undefined.
-  bool is_narrow = result_type == mir::Types::of(mir::Predefined::int32) && whole_.sources.is_users(declared.span);
+  bool is_narrow =
+      result_type == mir::Types::of(mir::Predefined::int32) && whole_.sources.is_users(declared.span);
   return is_narrow ? primitive(mir::Operator::int32_wrap, {result}, result_type) : result;
 }
 

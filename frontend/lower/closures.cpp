@@ -60,7 +60,8 @@ std::shared_ptr<const Surroundings> FunctionLowering::capture(const std::vector<
     }
     for (const FreeNames::Descriptor& wanted : free.descriptors) {
       auto own = descriptors_.find(wanted.variable);
-      if (own == descriptors_.end() || (wanted.condition && !whole_.usage.is_needed(wanted.condition))) continue;
+      if (own == descriptors_.end() || (wanted.condition && !whole_.usage.is_needed(wanted.condition)))
+        continue;
       surroundings->descriptors.insert(*own);
       captures.add(own->second);
     }
@@ -78,7 +79,9 @@ std::shared_ptr<const Surroundings> FunctionLowering::capture(const std::vector<
   return surroundings;
 }
 
-ShapeId FunctionLowering::pack_shape(size_t size) { return types_.internal_shape("the captures of a function", size, false); }
+ShapeId FunctionLowering::pack_shape(size_t size) {
+  return types_.internal_shape("the captures of a function", size, false);
+}
 
 // The functions of a recursive group share their captures, so each can call the others.
 void FunctionLowering::bind_functions(const std::vector<const Binding*>& bindings, Storage storage,
@@ -95,7 +98,8 @@ void FunctionLowering::bind_functions(const std::vector<const Binding*>& binding
   for (KnownFunction* function : functions) function->surroundings = surroundings;
   if (surroundings->captures.empty() || storage == Storage::global) return;
 
-  // One closure serves every use as a value, so the function is `==` to itself, and a loop does not remake it.
+  // One closure serves every use as a value, so the function is `==` to itself, and a loop does not remake
+  // it.
   for (size_t index = 0; index < bindings.size(); ++index) {
     KnownFunction& function = *functions[index];
     const Value* variable = matching::as_variable(*bindings[index]->pattern);

@@ -43,7 +43,8 @@ ValueId FunctionLowering::compare(std::string_view builtin, TypeId type, ValueId
     return comparison.kind == Kind::equal ? equal : primitive(Operator::bool_not, {equal}, bool_type);
   }
   ValueId order = call_runtime("miser_string_compare", "String.compare", {left, right}, int_type);
-  return comparison.kind == Kind::order ? order : primitive(comparison.on_words, {order, integer(0)}, bool_type);
+  return comparison.kind == Kind::order ? order
+                                        : primitive(comparison.on_words, {order, integer(0)}, bool_type);
 }
 
 ValueId FunctionLowering::hash(TypeId type, ValueId value) {

@@ -120,7 +120,8 @@ void FunctionLowering::lower_for(const expr::For& loop) {
   BlockId step = function_.add_block();
   BlockId after = function_.add_block();
   function_.blocks[header].loop = {builder_.origin, true};
-  builder_.branch(primitive(loop.is_downward ? Operator::ge : Operator::le, {first, last}, bool_type), start, after);
+  builder_.branch(primitive(loop.is_downward ? Operator::ge : Operator::le, {first, last}, bool_type), start,
+                  after);
   builder_.block = start;
   builder_.jump(header, {first});
 
@@ -131,7 +132,8 @@ void FunctionLowering::lower_for(const expr::For& loop) {
   builder_.block = next;
   builder_.branch(primitive(Operator::ne, {index, last}, bool_type), step, after);
   builder_.block = step;
-  builder_.jump(header, {primitive(Operator::int_add, {index, integer(loop.is_downward ? -1 : 1)}, int_type)});
+  builder_.jump(header,
+                {primitive(Operator::int_add, {index, integer(loop.is_downward ? -1 : 1)}, int_type)});
   builder_.block = after;
 }
 
@@ -170,11 +172,13 @@ ValueId FunctionLowering::lower_assert(const Expr& condition, Span span, TypeId 
 // Raises Match_failure or Assert_failure, as a constant.
 void FunctionLowering::raise_located(std::string_view exception, Span span) {
   At at(*this, span);
-  const auto& constructor = *whole_.typed.store().predefined().module->components.find<Constructor>(exception);
+  const auto& constructor =
+      *whole_.typed.store().predefined().module->components.find<Constructor>(exception);
   Position position = whole_.sources.position(span);
-  ValueId where = make(types_.tuple_shape(3),
-                       {string(whole_.sources[span.file].path), integer(position.line), integer(position.column - 1)},
-                       program_.types.tuple({string_type, int_type, int_type}));
+  ValueId where =
+      make(types_.tuple_shape(3),
+           {string(whole_.sources[span.file].path), integer(position.line), integer(position.column - 1)},
+           program_.types.tuple({string_type, int_type, int_type}));
   builder_.raise(make(types_.constructor_shape(constructor, exception_type),
                       {exception_constructor(constructor), where}, exception_type));
 }

@@ -35,7 +35,9 @@ ValueId FunctionLowering::compute(const Expr& expr) {
   };
   return match(
       expr.node,
-      [&](const expr::Variable& use) { return variable(whole_.names.resolve(use.value, frame_), type, expr.span); },
+      [&](const expr::Variable& use) {
+        return variable(whole_.names.resolve(use.value, frame_), type, expr.span);
+      },
       [&](const expr::Literal& literal) { return constant(literal.value, type); },
       [&](const expr::Format& format) { return string(format.text); },
       [&](const expr::Function&) {
@@ -77,7 +79,8 @@ ValueId FunctionLowering::compute(const Expr& expr) {
       [&](const expr::Let&) { return value(*run_prefix(expr)); },
       [&](const expr::LetItems&) { return value(*run_prefix(expr)); },
       [&](const expr::Sequence&) { return value(*run_prefix(expr)); },
-      [&](const expr::If&) { return joined_value(expr); }, [&](const expr::Match&) { return joined_value(expr); },
+      [&](const expr::If&) { return joined_value(expr); },
+      [&](const expr::Match&) { return joined_value(expr); },
       [&](const expr::Try&) { return joined_value(expr); });
 }
 
@@ -135,9 +138,9 @@ ValueId FunctionLowering::record(const expr::Record& node, TypeId type, const Co
   Values fields(first + node.fields.size());
   for (size_t index = node.fields.size(); index-- > 0;) {
     const Field& declared = *node.record->fields[index];
-    fields[first + index] = node.fields[index].value
-                                ? field_value(node.fields[index], declared)
-                                : field(shape, uint32_t(first + index), base, types_.field_type(shape, index, type));
+    fields[first + index] = node.fields[index].value ? field_value(node.fields[index], declared)
+                                                     : field(shape, uint32_t(first + index), base,
+                                                             types_.field_type(shape, index, type));
   }
   if (first > 0) fields[0] = exception_constructor(constructor ? *constructor : *node.record->inline_of);
   return make(shape, std::move(fields), type);

@@ -37,7 +37,8 @@ void FunctionLowering::dispatch_variant(ValueId value, const typing::TypeConstru
   if (constant_count > 0) {
     BlockId is_constant = function_.add_block();
     BlockId is_block = function_.add_block();
-    builder_.branch(builder_.value(mir::IsConstant{constant_count}, {value}, bool_type), is_constant, is_block);
+    builder_.branch(builder_.value(mir::IsConstant{constant_count}, {value}, bool_type), is_constant,
+                    is_block);
     builder_.block = is_constant;
     dispatch_integer(value, targets.first(constants), otherwise, 0, constant_count - 1);
     builder_.block = is_block;

@@ -7,7 +7,8 @@
 
 namespace miser::lower {
 
-FunctionLowering::FunctionLowering(ProgramLowering& whole, FunctionId id, std::string name, const Frame* frame)
+FunctionLowering::FunctionLowering(ProgramLowering& whole, FunctionId id, std::string name,
+                                   const Frame* frame)
     : whole_(whole),
       program_(whole.program),
       types_(whole.types),
@@ -42,7 +43,8 @@ void FunctionLowering::lower(const KnownFunction& known) {
   if (!packed.empty()) {
     ShapeId shape = pack_shape(packed.size());
     for (uint32_t index = 0; index < packed.size(); ++index) {
-      values_[packed[index]] = field(shape, index, function_.parameters()[0], whole_.local_types[packed[index]]);
+      values_[packed[index]] =
+          field(shape, index, function_.parameters()[0], whole_.local_types[packed[index]]);
     }
   }
   known.lower_body(*this, parameters);
@@ -63,8 +65,9 @@ void FunctionLowering::finish() {
   sort_blocks(function_);
   Table<ValueId, uint32_t> uses = count_uses(function_);
   for (mir::Block& block : function_.blocks) {
-    std::erase_if(block.instrs,
-                  [&](const mir::Instr& instr) { return instr.is<mir::Literal>() && uses[instr.result()] == 0; });
+    std::erase_if(block.instrs, [&](const mir::Instr& instr) {
+      return instr.is<mir::Literal>() && uses[instr.result()] == 0;
+    });
   }
 }
 
@@ -126,8 +129,8 @@ ValueId FunctionLowering::make(ShapeId shape, Values fields, TypeId type) {
   bool is_pointer_free = std::all_of(fields.begin(), fields.end(), [&](ValueId item) {
     return type_of(item) && program_.types.is_pointer_free(type_of(item));
   });
-  return builder_.value(mir::Make{is_pointer_free ? types_.made_pointer_free(shape) : shape}, std::move(fields),
-                        type);
+  return builder_.value(mir::Make{is_pointer_free ? types_.made_pointer_free(shape) : shape},
+                        std::move(fields), type);
 }
 
 ValueId FunctionLowering::make_array(Values items, TypeId type) {

@@ -27,8 +27,8 @@ ExternalId ExternalTable::primitive(std::string_view symbol, std::string_view na
   if (!is_new) return place->second;
   const Primitive* row = find_primitive(symbol);
   if (!row) internal_error(fmt::format("the runtime has no primitive `{}`", symbol));
-  External external{std::string(symbol), std::string(name), {}, c_type_of_kind(row->result), row->summary,
-                    effect_of(*row)};
+  External external{std::string(symbol),         std::string(name), {},
+                    c_type_of_kind(row->result), row->summary,      effect_of(*row)};
   for (char kind : row->parameters) external.parameters.push_back(c_type_of_kind(kind));
   return place->second = program_.externals.add(std::move(external));
 }

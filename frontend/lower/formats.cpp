@@ -56,8 +56,8 @@ size_t argument_count(const FormatPiece& piece) {
 int64_t spec_of(const FormatPiece& piece) {
   int64_t spec = piece.conversion;
   int64_t bit = 0x100;
-  for (bool flag : {piece.left_justified, piece.zero_padded, piece.plus_sign, piece.space_sign, piece.alternate,
-                    piece.precision.kind != FormatNumber::Kind::absent}) {
+  for (bool flag : {piece.left_justified, piece.zero_padded, piece.plus_sign, piece.space_sign,
+                    piece.alternate, piece.precision.kind != FormatNumber::Kind::absent}) {
     if (flag) spec |= bit;
     bit <<= 1;
   }
@@ -71,12 +71,16 @@ bool is_plain(const FormatPiece& piece, std::string_view letters) {
 
 // The function of Miser_format that turns the conversion's argument into a string.
 std::string_view converter_of(const FormatPiece& piece) {
-  auto is_among = [&](std::string_view letters) { return letters.find(piece.conversion) != std::string_view::npos; };
+  auto is_among = [&](std::string_view letters) {
+    return letters.find(piece.conversion) != std::string_view::npos;
+  };
   if (is_among("sS")) return "string";
   if (is_among("cC")) return "char";
   if (is_among("bB")) return "bool";
   if (!is_among("diuxXo")) return "float";
-  return piece.size == FormatPiece::Size::plain ? "int" : piece.size == FormatPiece::Size::int32 ? "int32" : "int64";
+  return piece.size == FormatPiece::Size::plain   ? "int"
+         : piece.size == FormatPiece::Size::int32 ? "int32"
+                                                  : "int64";
 }
 
 }  // namespace
@@ -129,7 +133,8 @@ class FormatLowering {
     if (piece.conversion == '!') {
       if (to_channel) call_runtime("miser_flush", {sink_}, unit_type);
     } else if (to_channel && is_plain(piece, "dic")) {
-      call_runtime(piece.conversion == 'c' ? "miser_output_char" : "miser_output_int", {sink_, take()}, unit_type);
+      call_runtime(piece.conversion == 'c' ? "miser_output_char" : "miser_output_int", {sink_, take()},
+                   unit_type);
     } else {
       write(convert(piece));
     }
@@ -140,7 +145,8 @@ class FormatLowering {
     Values arguments{sink_};
     if (piece.conversion == 'a') arguments.push_back(take());
     bool gives_text = printer_.sink == Sink::string;
-    ValueId result = code_.apply_value(function, std::move(arguments), {gives_text ? string_type : unit_type});
+    ValueId result =
+        code_.apply_value(function, std::move(arguments), {gives_text ? string_type : unit_type});
     if (gives_text) write(result);
   }
 
@@ -185,12 +191,14 @@ std::optional<ValueId> FunctionLowering::expand_format(const Application& call, 
     return std::nullopt;
   }
   size_t position = printer->format_position();
-  const auto* format = position < call.arguments.size() ? as<expr::Format>(*call.arguments[position]) : nullptr;
+  const auto* format =
+      position < call.arguments.size() ? as<expr::Format>(*call.arguments[position]) : nullptr;
   if (!format) return std::nullopt;
   std::vector<FormatPiece> pieces = parse_format(format->text).pieces;
   size_t wanted = position + 1;
   for (const FormatPiece& piece : pieces) {
-    if (piece.conversion == '[' || piece.is_skipped) return std::nullopt;  // Scanf's: the library rejects them.
+    if (piece.conversion == '[' || piece.is_skipped)
+      return std::nullopt;  // Scanf's: the library rejects them.
     wanted += argument_count(piece);
   }
   if (call.arguments.size() < wanted) return std::nullopt;

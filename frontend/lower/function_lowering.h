@@ -35,7 +35,8 @@ class FunctionLowering {
   void lower_wrapper(Variable external, TypeId type, const Values& parameters);
 
   // Top-level code.
-  std::vector<std::pair<Place, Meaning>> define_top_level(const typing::BindingGroup& group, const Frame* frame);
+  std::vector<std::pair<Place, Meaning>> define_top_level(const typing::BindingGroup& group,
+                                                          const Frame* frame);
   void evaluate_top_level(const Expr& expr, const Frame* frame);
   void run_top_level_code(FunctionId code);
   bool finish_top_level_code();  // Says whether there is anything to run.
@@ -98,7 +99,8 @@ class FunctionLowering {
   ValueId constant(const typing::Constant& constant, TypeId type);
   ValueId construct(const typing::expr::Construct& construct, TypeId type);
   ValueId list(const typing::expr::List& list, TypeId type);
-  ValueId record(const typing::expr::Record& record, TypeId type, const typing::Constructor* constructor = nullptr);
+  ValueId record(const typing::expr::Record& record, TypeId type,
+                 const typing::Constructor* constructor = nullptr);
   ValueId field_value(const typing::expr::FieldValue& value, const typing::Field& field);
   ValueId get_field(const typing::expr::GetField& get, TypeId type);
   ValueId set_field(const typing::expr::SetField& set);
@@ -135,7 +137,8 @@ class FunctionLowering {
   void bind(const typing::Value& variable, ValueId value, Storage storage = Storage::local);
   void bind_slot(const typing::Value& variable, ValueId initial, TypeId type);
   bool bind_ref_as_slot(const typing::Value& variable, const Expr& value);
-  void bind_group(const typing::BindingGroup& group, Storage storage, bool is_in_structure, Span failure = {});
+  void bind_group(const typing::BindingGroup& group, Storage storage, bool is_in_structure,
+                  Span failure = {});
   void bind_recursive_group(const typing::BindingGroup& group, Storage storage, bool is_in_structure);
   void bind_value(const typing::Binding& binding, Storage storage, Span failure);
   ValueId value_with_globals(const Expr& expr);
@@ -203,7 +206,8 @@ class FunctionLowering {
     BlockId block;
   };
   using Targets = std::span<const Target>;  // In order of key.
-  void dispatch_variant(ValueId value, const typing::TypeConstructor& type, Targets targets, BlockId otherwise);
+  void dispatch_variant(ValueId value, const typing::TypeConstructor& type, Targets targets,
+                        BlockId otherwise);
   void dispatch_integer(ValueId value, Targets targets, BlockId otherwise, int64_t least, int64_t greatest);
   void dispatch_ordered(ValueId value, matching::node::Test::Kind kind, Targets targets, BlockId otherwise);
   void leave_if(ValueId condition, BlockId target);

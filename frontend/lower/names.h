@@ -46,9 +46,10 @@ const Node* as(const Expr& expr) {
 // `f a b`, however it was written: `(f a) b`, `b |> f a`, `f a @@ b`.
 struct Application {
   const Expr* head;
-  Exprs arguments;           // A null one was left out.
-  Variable callee;           // If the head is a variable.
-  std::string_view builtin;  // If that is a `%` external and has all its arguments: its name, without the `%`.
+  Exprs arguments;  // A null one was left out.
+  Variable callee;  // If the head is a variable.
+  std::string_view
+      builtin;  // If that is a `%` external and has all its arguments: its name, without the `%`.
 
   bool has_gaps() const;
   bool is_short_circuit() const { return (builtin == "and" || builtin == "or") && arguments.size() == 2; }

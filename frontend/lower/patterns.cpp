@@ -1,6 +1,6 @@
 // Lowers `match`, handlers and patterns: walks a decision tree, loading each part of the value when it is
-// first wanted. Along one path a part is loaded once, so what a test has shown of it stays true even if a guard
-// mutates the value. Each arm is lowered once, however many leaves lead to it.
+// first wanted. Along one path a part is loaded once, so what a test has shown of it stays true even if a
+// guard mutates the value. Each arm is lowered once, however many leaves lead to it.
 #include <algorithm>
 
 #include "frontend/lower/function_lowering.h"
@@ -16,7 +16,8 @@ using mir::Operator;
 class MatchLowering {
  public:
   // `on_bound` runs each time the variables of a case have been bound.
-  explicit MatchLowering(FunctionLowering& code, std::function<void(const Case&)> on_bound = [](const Case&) {})
+  explicit MatchLowering(
+      FunctionLowering& code, std::function<void(const Case&)> on_bound = [](const Case&) {})
       : code_(code), builder_(code.builder_), on_bound_(std::move(on_bound)) {}
 
   // Ends the current block. Afterwards the builder is in the block where no case has matched.
@@ -42,7 +43,8 @@ class MatchLowering {
     if (std::exchange(arm.is_entered, true)) return false;
     std::vector<const Value*> variables = bound_variables(*one.pattern);
     Values values = merge(arm.arrivals, variables);
-    for (size_t index = 0; index < variables.size(); ++index) code_.bind(*variables[index], values[index], storage);
+    for (size_t index = 0; index < variables.size(); ++index)
+      code_.bind(*variables[index], values[index], storage);
     on_bound_(one);
     return true;
   }
@@ -114,7 +116,8 @@ class MatchLowering {
   ValueId read(const Part& part) {
     TypeLowering& types = code_.types_;
     TypeId type = lower(part.type);
-    if (part.kind == Part::Kind::root) return code_.make(types.tuple_shape(subject_.items.size()), subject_.items, type);
+    if (part.kind == Part::Kind::root)
+      return code_.make(types.tuple_shape(subject_.items.size()), subject_.items, type);
     if (part.parent == root_part && !subject_.value) return subject_.items[part.index];
     ValueId parent = load(part.parent);
     if (part.kind == Part::Kind::forced) return code_.call_library("Miser_lazy", "force", {parent}, {type});
@@ -155,7 +158,8 @@ class MatchLowering {
     FunctionLowering::At at(code_, chosen.pattern->span);
     Arrival arrival = arrive(leaf.captures);
     if (chosen.guard) {
-      for (const Capture& capture : leaf.captures) code_.bind(*capture.variable, arrival.values[capture.variable]);
+      for (const Capture& capture : leaf.captures)
+        code_.bind(*capture.variable, arrival.values[capture.variable]);
       on_bound_(chosen);
       arrival.block = code_.function_.add_block();
       code_.branch(*chosen.guard, arrival.block, failure_);
@@ -198,7 +202,8 @@ class MatchLowering {
       blocks.push_back(code_.function_.add_block());
       for (const Key& key : branch.keys) targets.push_back({key, blocks.back()});
     }
-    std::sort(targets.begin(), targets.end(), [](const auto& left, const auto& right) { return left.key < right.key; });
+    std::sort(targets.begin(), targets.end(),
+              [](const auto& left, const auto& right) { return left.key < right.key; });
     BlockId otherwise = test.otherwise ? code_.function_.add_block() : BlockId();
     dispatch(test, tested, targets, otherwise);
     for (size_t index = 0; index < blocks.size(); ++index) {
@@ -210,14 +215,16 @@ class MatchLowering {
     walk(test.otherwise);
   }
 
-  void dispatch(const node::Test& test, ValueId tested, FunctionLowering::Targets targets, BlockId otherwise) {
+  void dispatch(const node::Test& test, ValueId tested, FunctionLowering::Targets targets,
+                BlockId otherwise) {
     using enum node::Test::Kind;
     constexpr int64_t max_int = INT64_MAX >> 1;
     if (test.kind == variant) return code_.dispatch_variant(tested, *test.variant, targets, otherwise);
     if (test.kind == length) tested = code_.primitive(Operator::length, {tested}, int_type);
     if (test.kind == length || test.kind == integer) {
       bool is_char = code_.type_of(tested) == mir::Types::of(mir::Predefined::char_);
-      return code_.dispatch_integer(tested, targets, otherwise, is_char ? 0 : -max_int - 1, is_char ? 255 : max_int);
+      return code_.dispatch_integer(tested, targets, otherwise, is_char ? 0 : -max_int - 1,
+                                    is_char ? 255 : max_int);
     }
     if (test.kind != exception) return code_.dispatch_ordered(tested, test.kind, targets, otherwise);
     ValueId constructor = code_.field(code_.types_.any_exception_shape(), 0, tested, exception_type);

@@ -57,7 +57,8 @@ class StepSearch {
           search(test.else_branch);
         },
         [&](const expr::Sequence& sequence) {
-          std::for_each(sequence.items.begin(), sequence.items.end() - 1, [&](const Expr* item) { keep(item); });
+          std::for_each(sequence.items.begin(), sequence.items.end() - 1,
+                        [&](const Expr* item) { keep(item); });
           search(sequence.items.back());
         },
         [&](const expr::Let& let) {
@@ -99,7 +100,10 @@ class StepSearch {
     match(
         item.node, [&](const item::Let& let) { search(let.group); },
         [&](const item::Evaluate& evaluate) { keep(evaluate.value); },
-        [&](const item::Exception&) { steps.push_back({&item, nullptr}); }, [](const auto&) {});
+        [&](const item::Exception&) {
+          steps.push_back({&item, nullptr});
+        },
+        [](const auto&) {});
   }
 
   TypeLowering& types_;
@@ -140,14 +144,15 @@ FunctionLowering::Kept FunctionLowering::evaluate_keeping(const Exprs& values, S
   return kept;
 }
 
-KnownFunction& FunctionLowering::add_builder(const void* code, const Kept& kept, TypeId type, TypeIds described,
+KnownFunction& FunctionLowering::add_builder(const void* code, const Kept& kept, TypeId type,
+                                             TypeIds described,
                                              std::function<ValueId(FunctionLowering&)> build) {
   auto lower_body = [kept, build = std::move(build)](FunctionLowering& builder, const Values&) {
     builder.replaying_.insert(kept.begin(), kept.end());
     builder.deliver(build(builder), Exit{});
   };
-  return whole_.add_function(
-      {"(instance)", builder_.origin.span, frame_, type, std::move(described), 0, lower_body, capture({code}, kept)});
+  return whole_.add_function({"(instance)", builder_.origin.span, frame_, type, std::move(described), 0,
+                              lower_body, capture({code}, kept)});
 }
 
 // Gives a builder to each variable of the pattern that needs descriptors.

@@ -9,6 +9,7 @@
 #include "frontend/matching/pattern_walk.h"
 #include "runtime/layout.h"
 #include "support/cases.h"
+#include "support/internal_error.h"
 
 namespace miser::lower {
 
@@ -24,8 +25,9 @@ bool defines_only_functions(const BindingGroup& group) {
 }
 
 bool binds_nothing(const BindingGroup& group) {
-  return std::all_of(group.bindings.begin(), group.bindings.end(),
-                     [](const Binding& binding) { return matching::bound_variables(*binding.pattern).empty(); });
+  return std::all_of(group.bindings.begin(), group.bindings.end(), [](const Binding& binding) {
+    return matching::bound_variables(*binding.pattern).empty();
+  });
 }
 
 bool exports_functor(const Module& module) {
@@ -150,7 +152,8 @@ mir::ConstantId ProgramLowering::top_level_exception(InFrame<Constructor> except
   auto [place, is_new] = exceptions_.try_emplace(place_of(exception));
   if (!is_new) return place->second;
   const Constructor& constructor = *exception.declaration;
-  mir::ExceptionConstructor lowered{constructor.printed_name, types.lower(constructor.arguments, exception.frame)};
+  mir::ExceptionConstructor lowered{constructor.printed_name,
+                                    types.lower(constructor.arguments, exception.frame)};
   for (TypeId& argument : lowered.arguments) {
     TypeIds variables = program.types.variables_of(argument);  // Those of a polymorphic inline field.
     argument = program.types.substitute(argument, variables, TypeIds(variables.size(), unit_type));
@@ -191,7 +194,8 @@ void ProgramLowering::run_item(const Item& item, const Frame* frame) {
       },
       [&](const item::Promise& promise) {
         Variable variable = names.resolve(promise.value, frame);
-        if (!variable.declaration->symbols.empty()) return add_promise(variable, nullptr, *promise.declaration);
+        if (!variable.declaration->symbols.empty())
+          return add_promise(variable, nullptr, *promise.declaration);
         Meaning meaning = top_level_meaning(variable);
         add_promise(variable, &meaning, *promise.declaration);
       },
@@ -240,8 +244,9 @@ KnownFunction& ProgramLowering::add_written_function(const Expr& code, const Bin
                         .unit = annotations.unit_of(code.span).name,
                         .span = variable ? variable->span : code.span,
                         .annotations = annotations.of_function(code, binding, is_in_structure)};
-  std::string path = frame->application ? frame->application->path
-                                        : fmt::format("{}.{}", definition.unit, variable ? variable->path : "");
+  std::string path = frame->application
+                         ? frame->application->path
+                         : fmt::format("{}.{}", definition.unit, variable ? variable->path : "");
   KnownFunction& function = add_function({
       .name = fmt::format("{}{}", path, variable ? variable->name : "(fun)"),
       .span = code.span,
@@ -294,12 +299,14 @@ void ProgramLowering::add_promise(Variable variable, const Meaning* meaning, con
   if (const auto* callable = std::get_if<Callable>(meaning)) function = callable->function;
   if (const auto* constant = std::get_if<mir::ConstantId>(meaning)) {
     const mir::Constant& closure = program.constants[*constant];
-    if (closure.kind == mir::Constant::Kind::closure && closure.items.empty()) function = known(closure.function());
+    if (closure.kind == mir::Constant::Kind::closure && closure.items.empty())
+      function = known(closure.function());
   }
   size_t arity = function ? function->arity : value.external_arity;
   std::optional<Promise> promise = annotations.of_signature(declaration, arity);
   if (!promise) return;
-  if (!function) function = &wrapper_of(variable, types.lower(value.type, variable.frame), promise->attribute);
+  if (!function)
+    function = &wrapper_of(variable, types.lower(value.type, variable.frame), promise->attribute);
 
   Identity& identity = program.functions[id_of(*function)].identity;
   identity.is_root = true;
@@ -316,7 +323,8 @@ FunctionId ProgramLowering::id_of(KnownFunction& function) {
   if (function.id) return function.id;
   function.id = program.functions.add({});
   if (function.definition) {
-    program.functions[function.id].identity.definition = program.provenance.definitions.add(*function.definition);
+    program.functions[function.id].identity.definition =
+        program.provenance.definitions.add(*function.definition);
   }
   known_[function.id] = &function;
   queue_.push_back(&function);
@@ -332,8 +340,8 @@ void ProgramLowering::lower_queued_functions() {
   }
 }
 
-std::optional<mir::Program> lower_program(Program& typed, const Sources& sources, const FrontendOptions& options,
-                                          Diagnostics& diagnostics) {
+std::optional<mir::Program> lower_program(Program& typed, const Sources& sources,
+                                          const FrontendOptions& options, Diagnostics& diagnostics) {
   ProgramLowering lowering(typed, sources, options, diagnostics);
   lowering.run();
   if (diagnostics.has_errors()) return std::nullopt;

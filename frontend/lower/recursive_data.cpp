@@ -21,7 +21,8 @@ const Expr& final_expression(const Expr& expr, std::unordered_map<const Value*, 
       [&](const expr::Let& let) {
         for (const BindingGroup& group : let.groups) {
           for (const Binding& binding : group.bindings) {
-            if (const Value* variable = matching::as_variable(*binding.pattern)) locals[variable] = binding.value;
+            if (const Value* variable = matching::as_variable(*binding.pattern))
+              locals[variable] = binding.value;
           }
         }
         return let.body;
@@ -41,9 +42,12 @@ ShapeId FunctionLowering::shape_built_by(const Expr& expr) {
   return match(
       expr.node, [&](const expr::Tuple& tuple) { return types_.tuple_shape(tuple.items.size()); },
       [&](const expr::Construct& construct) {
-        return construct.arguments.empty() ? ShapeId() : types_.constructor_shape(*construct.constructor, type);
+        return construct.arguments.empty() ? ShapeId()
+                                           : types_.constructor_shape(*construct.constructor, type);
       },
-      [&](const expr::List&) { return types_.constructor_shape(*whole_.typed.store().predefined().cons, type); },
+      [&](const expr::List&) {
+        return types_.constructor_shape(*whole_.typed.store().predefined().cons, type);
+      },
       [&](const expr::Record& record) { return types_.record_shape(*record.record, type); },
       [&](const expr::Lazy&) { return lazy_shape(); },
       [&](const expr::Apply&) {
@@ -60,8 +64,9 @@ ValueId FunctionLowering::forwarding_closure(ShapeId shape, ValueId cell, TypeId
     ValueId function = body.field(shape, 0, body.values_.at(captured), type);
     body.deliver(body.apply_value(function, parameters, {body.types_.result_of(type, 1), true}), Exit{});
   };
-  return closure(whole_.add_function({"(forward)", builder_.origin.span, frame_, type, {}, 1, forward, surroundings}),
-                 {cell}, type);
+  return closure(
+      whole_.add_function({"(forward)", builder_.origin.span, frame_, type, {}, 1, forward, surroundings}),
+      {cell}, type);
 }
 
 // Binds the variable to a stand-in. Gives what fills that in from the real value, or nothing if the value is
@@ -82,12 +87,14 @@ std::function<void(ValueId)> FunctionLowering::bind_stand_in(const Binding& bind
     return [=, this](ValueId function) { builder_.effect(mir::SetField{shape, 0}, {cell, function}); };
   }
   if (const auto* array = as<expr::Array>(built); array && !array->items.empty()) {
-    ValueId empty = hide(make_array(Values(array->items.size(), placeholder(type_of(*array->items[0]))), type));
+    ValueId empty =
+        hide(make_array(Values(array->items.size(), placeholder(type_of(*array->items[0]))), type));
     bind(variable, empty, storage);
     return [=, this](ValueId real) {
       for (size_t index = 0; index < array->items.size(); ++index) {
         ValueId position = integer(int64_t(index));
-        ValueId item = primitive(mir::Operator::array_unsafe_get, {real, position}, type_of(*array->items[0]));
+        ValueId item =
+            primitive(mir::Operator::array_unsafe_get, {real, position}, type_of(*array->items[0]));
         primitive(mir::Operator::array_unsafe_set, {empty, position, item}, unit_type);
       }
     };

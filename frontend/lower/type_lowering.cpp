@@ -75,10 +75,19 @@ TypeLowering::TypeLowering(typing::TypeStore& store, typing::Frames& frames, con
       shapes_(program.shapes) {
   using enum mir::Predefined;
   const typing::Predefined& known = predefined_;
-  for (auto [type, lowered] : {std::pair{known.integer, int_}, {known.character, char_}, {known.boolean, bool_},
-                               {known.unit, unit}, {known.floating, float_}, {known.string, string},
-                               {known.bytes, bytes}, {known.int32, int32}, {known.int64, int64}, {known.exn, exn},
-                               {known.array, array}, {known.list, list}, {known.option, option},
+  for (auto [type, lowered] : {std::pair{known.integer, int_},
+                               {known.character, char_},
+                               {known.boolean, bool_},
+                               {known.unit, unit},
+                               {known.floating, float_},
+                               {known.string, string},
+                               {known.bytes, bytes},
+                               {known.int32, int32},
+                               {known.int64, int64},
+                               {known.exn, exn},
+                               {known.array, array},
+                               {known.list, list},
+                               {known.option, option},
                                {known.lazy, lazy}}) {
     declarations_[type] = mir::declaration_of(lowered);
     outer_variables_[type] = {};
@@ -128,7 +137,8 @@ TypeId TypeLowering::lower_named(const typing::Type& type) {
   return types_.named(declare(*constructor), std::move(arguments));
 }
 
-// A type declared under `(type a)` may mention `a`. Mir's declarations are closed, so that is one more parameter.
+// A type declared under `(type a)` may mention `a`. Mir's declarations are closed, so that is one more
+// parameter.
 const std::vector<typing::Type*>& TypeLowering::outer_variables(const TypeConstructor& type) {
   if (auto known = outer_variables_.find(&type); known != outer_variables_.end()) return known->second;
   OuterVariableSearch search(outer_variables_);
@@ -150,7 +160,8 @@ mir::DeclarationId TypeLowering::declare(const TypeConstructor& type) {
   declarations_[&type] = id;
   mir::Declaration& declaration = types_.declarations[id];
   auto add_fields = [&](const TypeConstructor& record, mir::ConstructorDeclaration& block) {
-    for (const typing::Field* field : record.fields) block.fields.push_back(declare_field(*field, parameters));
+    for (const typing::Field* field : record.fields)
+      block.fields.push_back(declare_field(*field, parameters));
   };
   if (type.kind == TypeConstructor::Kind::record) {
     declaration.kind = mir::Declaration::Kind::record;
@@ -323,7 +334,8 @@ uint32_t TypeLowering::first_field(ShapeId shape) const {
 TypeId TypeLowering::field_type(ShapeId id, size_t index, TypeId owner) {
   const Shape& shape = shapes_[id];
   if (!shape.declaration) return no_type;
-  return types_.field_type(owner, types_.declarations[shape.declaration].constructors[shape.tag].fields[index]);
+  return types_.field_type(owner,
+                           types_.declarations[shape.declaration].constructors[shape.tag].fields[index]);
 }
 
 }  // namespace miser::lower

@@ -24,7 +24,8 @@ inline constexpr TypeId no_type;  // Of descriptors, and of other values that th
 
 class TypeLowering {
  public:
-  TypeLowering(typing::TypeStore& store, typing::Frames& frames, const Sources& sources, mir::Program& program);
+  TypeLowering(typing::TypeStore& store, typing::Frames& frames, const Sources& sources,
+               mir::Program& program);
 
   // A variable of the checker's is the same Mir variable in every frame, and no other is.
   TypeId lower(typing::Type* type, const Frame* frame);

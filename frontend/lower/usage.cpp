@@ -191,15 +191,16 @@ class UsageWalk {
       variables.push_back(types_.lower(quantified, variable.frame));
     }
     if (variables.empty()) return;
-    TypeIds instances = types_.instantiate(variables, types_.lower(variable.declaration->type, variable.frame),
-                                           types_.lower(occurrence.type, frame_));
+    TypeIds instances =
+        types_.instantiate(variables, types_.lower(variable.declaration->type, variable.frame),
+                           types_.lower(occurrence.type, frame_));
     for (size_t index = 0; index < instances.size(); ++index) describe(instances[index], conditions[index]);
   }
 
   void use_field(const Field& field, const Frame* frame, const Expr& occurrence) {
-    for (TypeId instance : types_.instantiate(types_.lower(field.quantified, frame),
-                                              types_.lower(field.type, frame),
-                                              types_.lower(occurrence.type, frame_))) {
+    for (TypeId instance :
+         types_.instantiate(types_.lower(field.quantified, frame), types_.lower(field.type, frame),
+                            types_.lower(occurrence.type, frame_))) {
       describe(instance);
     }
   }
@@ -447,7 +448,8 @@ class UsageWalk {
   const Frame* frame_;
   std::vector<Scope> scopes_;
   size_t closure_depth_ = 0;
-  size_t ties_to_frame_ = 0;  // Counts jumps and uses of `let mutable`, which cannot move to another function.
+  size_t ties_to_frame_ =
+      0;  // Counts jumps and uses of `let mutable`, which cannot move to another function.
   PlaceMap<Binder> binders_;
   std::unordered_map<TypeId, std::vector<TypeBinder>> type_binders_;
   std::vector<NeedId> own_needs_;

@@ -92,8 +92,8 @@ class Usage {
 // Whether the binding is `let f = fun ...`.
 bool defines_function(const typing::Binding& binding);
 
-// The variables of a value's type that it could hold a comparison for, though it is not written as a function.
-// The others were generalised only for being covariant: nothing of those types is in it.
+// The variables of a value's type that it could hold a comparison for, though it is not written as a
+// function. The others were generalised only for being covariant: nothing of those types is in it.
 std::vector<typing::Type*> rebuildable_variables(const typing::Value& value);
 
 bool is_ref_access(std::string_view builtin);  // `!`, `:=`, `incr` or `decr`

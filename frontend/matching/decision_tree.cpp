@@ -87,13 +87,24 @@ node::Test test_for(PartId part, const Pattern& pattern) {
     return {.kind = TestKind::variant, .part = part, .variant = constructor->type};
   };
   return match(
-      pattern.node, [&](const pattern::Literal& literal) { return node::Test{kind_of(literal.value), part}; },
+      pattern.node,
+      [&](const pattern::Literal& literal) {
+        return node::Test{kind_of(literal.value), part};
+      },
       [&](const pattern::Construct& construct) { return of_constructor(construct.constructor); },
-      [&](const pattern::List&) { return node::Test{TestKind::variant, part}; },
-      [&](const pattern::Array&) { return node::Test{TestKind::length, part}; },
-      [&](const pattern::Lazy&) { return node::Test{TestKind::force, part}; },
+      [&](const pattern::List&) {
+        return node::Test{TestKind::variant, part};
+      },
+      [&](const pattern::Array&) {
+        return node::Test{TestKind::length, part};
+      },
+      [&](const pattern::Lazy&) {
+        return node::Test{TestKind::force, part};
+      },
       [&](const pattern::Or& either) { return test_for(part, *either.alternatives.front()); },
-      [&](const auto&) { return node::Test{TestKind::integer, part}; });
+      [&](const auto&) {
+        return node::Test{TestKind::integer, part};
+      });
 }
 
 class Compiler {
@@ -136,17 +147,23 @@ class Compiler {
   void require(Row& row, PartId whole, const Pattern& pattern) {
     match(
         pattern.node, [](const pattern::Any&) {},
-        [&](const pattern::Variable& variable) { row.captures.push_back({variable.value, whole}); },
+        [&](const pattern::Variable& variable) {
+          row.captures.push_back({variable.value, whole});
+        },
         [&](const pattern::Alias& alias) {
           row.captures.push_back({alias.value, whole});
           require(row, whole, *alias.pattern);
         },
-        [&](const pattern::Tuple& tuple) { require_all(row, {Part::Kind::field, whole}, tuple.items); },
+        [&](const pattern::Tuple& tuple) {
+          require_all(row, {Part::Kind::field, whole}, tuple.items);
+        },
         [&](const pattern::Record& record) {
           Part first{Part::Kind::field, whole, 0, nullptr, record.record->inline_of, record.record};
           require_all(row, first, record.fields);
         },
-        [&](const auto&) { row.conditions.push_back({whole, &pattern}); });
+        [&](const auto&) {
+          row.conditions.push_back({whole, &pattern});
+        });
   }
 
   // Once the test of `passed` has succeeded, its arguments remain.
@@ -199,7 +216,9 @@ class Compiler {
         },
         [&](const pattern::Construct& construct) { keys.push_back(key_of(construct.constructor)); },
         [&](const pattern::List&) { keys.push_back(key_of(cons_)); },
-        [&](const pattern::Array& array) { keys.push_back({true, int64_t(array.items.size())}); },
+        [&](const pattern::Array& array) {
+          keys.push_back({true, int64_t(array.items.size())});
+        },
         [&](const pattern::Or& either) {
           for (const Pattern* alternative : either.alternatives) add_keys(*alternative, keys);
         },
@@ -217,8 +236,9 @@ class Compiler {
     std::vector<NodeId> nodes;
     auto row = rows.begin();
     for (; row != rows.end() && row->conditions.empty(); ++row) {
-      nodes.push_back(row->case_index ? tree_.nodes.add(node::Leaf{*row->case_index, std::move(row->captures)})
-                                      : tree_.nodes.add(node::Join{std::move(row->captures)}));
+      nodes.push_back(row->case_index
+                          ? tree_.nodes.add(node::Leaf{*row->case_index, std::move(row->captures)})
+                          : tree_.nodes.add(node::Join{std::move(row->captures)}));
       if (!row->is_guarded) return attempts(std::move(nodes));
     }
     rows.erase(rows.begin(), row);
@@ -286,7 +306,8 @@ class Compiler {
     }
     node::Either either{compile(std::move(alternatives))};
     for (const Value* variable : bound_variables(*condition.pattern)) {
-      either.joined.push_back({variable, tree_.parts.add({.kind = Part::Kind::joined, .type = variable->type})});
+      either.joined.push_back(
+          {variable, tree_.parts.add({.kind = Part::Kind::joined, .type = variable->type})});
       row.captures.push_back(either.joined.back());
     }
     either.next = compile({std::move(row)});
@@ -355,7 +376,8 @@ class Compiler {
       Rows branch;
       for (uint32_t index : remaining) {
         bool is_last_use = uses_left[index] > 0 && --uses_left[index] == 0;
-        Row& row = is_last_use ? branch.emplace_back(std::move(rows[index])) : branch.emplace_back(rows[index]);
+        Row& row =
+            is_last_use ? branch.emplace_back(std::move(rows[index])) : branch.emplace_back(rows[index]);
         if (!is_last_use && uses_left[index] > 0) budget_ -= weight(row);
         if (condition_on(row, tested)) require_arguments(row, take_condition(row, tested));
       }

@@ -102,6 +102,7 @@ using ExceptionIdentity =
     std::function<std::pair<const void*, const void*>(const typing::Constructor* exception)>;
 
 // There is at least one case.
-DecisionTree compile_cases(const std::vector<typing::Case>& cases, const typing::Predefined& predefined, const ExceptionIdentity& identity);
+DecisionTree compile_cases(const std::vector<typing::Case>& cases, const typing::Predefined& predefined,
+                           const ExceptionIdentity& identity);
 
 }  // namespace miser::matching
