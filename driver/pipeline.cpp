@@ -1,7 +1,15 @@
 #include "driver/pipeline.h"
 
-#include "driver/source_stages.h"
 #include "driver/runner.h"
+#include "driver/source_stages.h"
+#include "passes/cmm_opt/fold.h"
+#include "passes/cmm_opt/forward_loads.h"
+#include "passes/cmm_opt/hoist.h"
+#include "passes/cmm_opt/make_selects.h"
+#include "passes/cmm_opt/number_values.h"
+#include "passes/cmm_opt/reduce_strength.h"
+#include "passes/cmm_opt/remove_unused.h"
+#include "passes/opt/dead_code.h"
 #include "passes/opt/globals.h"
 #include "passes/opt/optimise_calls.h"
 #include "passes/opt/promote_slots.h"
@@ -9,6 +17,9 @@
 #include "passes/opt/replace_scalars.h"
 #include "passes/opt/simplify.h"
 #include "passes/opt/stack_blocks.h"
+#include "passes/opt/tidy_graph.h"
+#include "passes/to_cmm/float_registers.h"
+#include "passes/to_cmm/to_cmm.h"
 
 namespace miser {
 namespace {
@@ -21,6 +32,18 @@ void each_mir_function(Compilation& c) {
   for (mir::Function& function : c.mir.functions) {
     if (!function.is_removed()) transform(function, c.mir);
   }
+}
+
+template <auto transform>
+void each_cmm_function(Compilation& c) {
+  for (cmm::Function& function : c.cmm.functions) {
+    if (!function.is_removed()) transform(function, c.cmm);
+  }
+}
+
+void clean_up(cmm::Function& function, const cmm::Program& program) {
+  remove_dead_code(function, program);
+  tidy_graph(function);
 }
 
 void optimise_calls(Compilation& c) {
@@ -51,7 +74,8 @@ void allocate_registers(Compilation& c) {
 }
 
 void emit(Compilation& c) {
-  c.assembly = machine::emit(c.machine, {.debug_sources = c.options.debug_information ? &c.sources : nullptr}).text;
+  c.assembly =
+      machine::emit(c.machine, {.debug_sources = c.options.debug_information ? &c.sources : nullptr}).text;
 }
 
 constexpr bool keeps_allocation = false;
@@ -68,8 +92,19 @@ constexpr Pass table[] = {
     {"scalars", "replace blocks that do not escape by their fields", in_mir, in_mir, each_mir_function<replace_scalars>, 2},
     {"stack-blocks", "move blocks that are only lent to the stack", in_mir, in_mir, [](Compilation& c) { opt::move_blocks_to_stack(c.mir); }, 2},
     {"dead-functions", "drop the functions that nothing names", in_mir, in_mir, [](Compilation& c) { opt::remove_dead_functions(c.mir); }},
-    // TO-CMM
+    {"to-cmm", "lay out values, closures and static data", in_mir, in_cmm, [](Compilation& c) { c.cmm = to_cmm(c.mir); }},
 
+    {"floats", "move floats into float registers", in_cmm, in_cmm, [](Compilation& c) { use_float_registers(c.cmm); }},
+    {"fold", "fold constants, and cancel tagging", in_cmm, in_cmm, each_cmm_function<fold_constants>, 2},
+    {"share", "share equal computations, and decide repeated tests", in_cmm, in_cmm, each_cmm_function<number_values>, 2},
+    {"loads", "reuse what was loaded or stored", in_cmm, in_cmm, each_cmm_function<forward_loads>, 2},
+    {"fold", "again, on what sharing has shown", in_cmm, in_cmm, each_cmm_function<fold_constants>, 2},
+    {"strength", "divide by constants without dividing", in_cmm, in_cmm, each_cmm_function<reduce_strength>, 2},
+    {"share", "again, for the quotient inside a remainder", in_cmm, in_cmm, each_cmm_function<number_values>, 2},
+    {"dead-code", "remove what has no effect and no use", in_cmm, in_cmm, each_cmm_function<clean_up>, 2},
+    {"selects", "replace short branches with `select`", in_cmm, in_cmm, each_cmm_function<make_selects>, 2},
+    {"hoist", "move invariant code out of loops", in_cmm, in_cmm, each_cmm_function<hoist_invariants>, 2},
+    {"unused", "drop the functions and data that nothing names", in_cmm, in_cmm, [](Compilation& c) { remove_unused(c.cmm); }, 2},
     {"zero-alloc", "find each function's summary, and check the promises", in_cmm, in_cmm, check_zero_alloc, 0, keeps_allocation},
     {"select", "choose x86-64 instructions", in_cmm, in_machine, [](Compilation& c) { c.machine = machine::select_instructions(c.cmm); }, 0, keeps_allocation},
     {"registers", "allocate registers", in_machine, in_machine, allocate_registers, 0, keeps_allocation},

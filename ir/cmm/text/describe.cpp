@@ -108,7 +108,7 @@ Node Describer::definition(DefinitionId id) {
   const Definition& definition = program_.provenance.definitions[id];
   Node node = record();
   node.set("name", numbered('d', id.index)).set("source_name", string(definition.name));
-  node.set("unit", string(definition.unit));
+  node.set("unit", string(definition.unit)).set_flag("method", definition.is_method);
   add_origin(node, {definition.span});
   add_annotations(node, definition.annotations);
   return node;
@@ -219,7 +219,8 @@ void Describer::add_identity(Node& node, FunctionId id) {
   if (sources_ != nullptr) {
     if (identity.name != names_.functions[id]) node.set("source_name", string(identity.name));
     if (identity.definition) node.set("definition", numbered('d', identity.definition.index));
-    node.set_flag("root", identity.is_root);
+    node.set_flag("root", identity.is_root).set_flag("unreached", !identity.is_reached);
+    if (identity.first_call.file) node.set("first_call", string(location(identity.first_call)));
   } else if (identity.definition) {
     const Definition& definition = program_.provenance.definitions[identity.definition];
     node.origin = {definition.span};

@@ -285,7 +285,9 @@ DataItem data_item(const Globals& globals, const Node& node) {
 
 Identity read_identity(Globals& globals, const Node& node) {
   Identity identity{.name = text_at(node, "source_name", text_of(required(node, "name"))),
-                    .is_root = flag_at(node, "root")};
+                    .is_root = flag_at(node, "root"),
+                    .is_reached = !flag_at(node, "unreached")};
+  if (const Node* call = node.find("first_call")) identity.first_call = globals.provenance.span(*call);
   for (const Node& argument : list_at(node, "instance")) identity.instance.push_back(text_of(argument));
   const Node* definition = node.find("definition");
   if (definition == nullptr && !flag_at(node, "generated")) {
@@ -302,7 +304,8 @@ Identity read_identity(Globals& globals, const Node& node) {
 
 void declare_function(Globals& globals, const Node& node) {
   allow_keys(node, {"name", "parameters", "results", "blocks", "slots", "main", "generated", "definition",
-                    "source_name", "instance", "root", "zero_alloc", "assume", "inline", "pure"});
+                    "source_name", "instance", "root", "unreached", "first_call", "zero_alloc", "assume",
+                    "inline", "pure"});
   Function function;
   function.identity = read_identity(globals, node);
   function.add_block();

@@ -36,7 +36,7 @@ using Extents = std::map<std::string, LineLengths>;
 
 void measure(const Node& node, Extents& extents) {
   for (const Node& item : node.items) measure(item, extents);
-  if (node.key != "at" && (node.key != "noalloc" || !node.is_atom())) return;
+  if (node.key != "at" && node.key != "first_call" && (node.key != "noalloc" || !node.is_atom())) return;
   Location location = read_location(node);
   for (Position position : {location.begin, location.end}) {
     uint32_t& length = extents[location.file][position.line];
@@ -64,9 +64,11 @@ ProvenanceResolver::ProvenanceResolver(const Node& tree, Sources& sources, Prove
     : sources_(sources), provenance_(provenance), is_own_source_(list_at(tree, "sources").empty()) {
   add_sources(tree);
   for (const Node& node : list_at(tree, "definitions")) {
-    allow_keys(node, {"name", "source_name", "unit", "at", "zero_alloc", "assume", "inline", "pure"});
+    allow_keys(node,
+               {"name", "source_name", "unit", "method", "at", "zero_alloc", "assume", "inline", "pure"});
     Definition definition{text_at(node, "source_name", ""), text_at(node, "unit", ""), place(node),
                           annotations(node)};
+    definition.is_method = flag_at(node, "method");
     definitions_.define(required(node, "name"), provenance.definitions.add(std::move(definition)));
   }
   for (const Node& node : list_at(tree, "inlined")) {

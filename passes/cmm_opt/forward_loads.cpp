@@ -1,0 +1,110 @@
+#include "passes/cmm_opt/forward_loads.h"
+
+#include <algorithm>
+
+#include "ir/edit.h"
+#include "passes/cmm_opt/aliasing.h"
+#include "runtime/layout.h"
+
+namespace miser {
+namespace {
+
+using namespace cmm;
+using cmm_opt::Access;
+
+constexpr size_t cells_remembered = 16;
+
+struct Cell {
+  Access access;
+  ValueId value;
+  bool is_immutable = false;
+  bool operator==(const Cell&) const = default;
+};
+using Cells = std::vector<Cell>;  // Oldest first.
+
+class Forwarder {
+ public:
+  Forwarder(Function& function, const Program& program)
+      : function_(function),
+        program_(program),
+        cfg_(cfg_of(function)),
+        aliasing_(function),
+        at_end_(cfg_.size()) {}
+
+  void run() {
+    for (BlockId id : cfg_.order) {
+      cells_ = cells_at_start(id);
+      std::vector<Instr>& instrs = function_.blocks[id].instrs;
+      for (Instr& instr : instrs) visit(instr);
+      std::erase_if(instrs, [&](const Instr& instr) {
+        return instr.is<Load>() && replacements_(instr.result()) != instr.result();
+      });
+      at_end_[id] = std::move(cells_);
+    }
+    replacements_.apply(function_);
+  }
+
+ private:
+  // A value that reaches the end of every predecessor dominates the block. A back edge has no cells yet.
+  Cells cells_at_start(BlockId id) const {
+    const std::vector<BlockId>& predecessors = cfg_.predecessors[id];
+    if (predecessors.empty() || is_landing(function_.blocks[id])) return {};
+    Cells cells = at_end_[predecessors.front()];
+    for (size_t i = 1; i < predecessors.size(); ++i) {
+      const Cells& other = at_end_[predecessors[i]];
+      std::erase_if(cells, [&](const Cell& cell) {
+        return std::find(other.begin(), other.end(), cell) == other.end();
+      });
+    }
+    return cells;
+  }
+
+  void remember(Cell cell) {
+    if (cells_.size() == cells_remembered) cells_.erase(cells_.begin());
+    cells_.push_back(cell);
+  }
+
+  void visit(Instr& instr) {
+    for (ValueId& operand : instr.operands) operand = replacements_(operand);
+    if (instr.is<Load>()) {
+      visit_load(instr);
+    } else if (instr.is<cmm::Store>()) {
+      Access access = cmm_opt::access_of(instr);
+      std::erase_if(cells_, [&](const Cell& cell) {
+        return !cell.is_immutable && aliasing_.may_overlap(cell.access, access);
+      });
+      if (access.width == Width::word) remember({access, instr.operands[1]});
+    } else if (instr.is<Alloc>()) {
+      for (size_t i = 0; i < std::min(instr.operands.size(), cells_remembered); ++i) {
+        remember({{instr.result(), int32_t(i) * layout::word_bytes, Width::word}, instr.operands[i]});
+      }
+    } else if (cmm_opt::writes_anywhere(instr, program_) || instr.is<CallExternal>()) {
+      cells_.clear();
+    }
+  }
+
+  void visit_load(Instr& instr) {
+    Access access = cmm_opt::access_of(instr);
+    auto cell =
+        std::find_if(cells_.begin(), cells_.end(), [&](const Cell& cell) { return cell.access == access; });
+    if (cell == cells_.end()) return remember({access, instr.result(), instr.as<Load>()->is_immutable});
+    Type type = function_.types[instr.result()];
+    if (function_.types[cell->value] == type) return replacements_.replace(instr.result(), cell->value);
+    instr.op = Arithmetic{type == Type::floating ? Operator::float_of_bits : Operator::bits_of_float};
+    instr.operands = {cell->value};
+  }
+
+  Function& function_;
+  const Program& program_;
+  Cfg cfg_;
+  cmm_opt::Aliasing aliasing_;
+  Table<BlockId, Cells> at_end_;
+  Cells cells_;
+  Replacements replacements_;
+};
+
+}  // namespace
+
+void forward_loads(Function& function, const Program& program) { Forwarder(function, program).run(); }
+
+}  // namespace miser

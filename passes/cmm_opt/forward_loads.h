@@ -1,0 +1,15 @@
+// Replaces a load with the value that was last loaded from its address, or stored or allocated there.
+//
+//     store v0+8, v1; store v0+16, v2; v3 = load v0+8; return v3    =>    ...; return v1
+//
+// It remembers a bounded number of cells, so it is linear. It forgets them all at a call, across which a
+// value would have to be spilled anyway, and at a loop header.
+#pragma once
+
+#include "ir/cmm/cmm.h"
+
+namespace miser {
+
+void forward_loads(cmm::Function& function, const cmm::Program& program);
+
+}  // namespace miser

@@ -1,0 +1,407 @@
+#include "passes/to_cmm/to_cmm.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "ir/cmm/runtime_calls.h"
+#include "passes/opt/tidy_graph.h"
+#include "passes/to_cmm/operators.h"
+#include "passes/to_cmm/static_data.h"
+#include "runtime/layout.h"
+#include "runtime/primitives.h"
+#include "support/internal_error.h"
+
+namespace miser::lower_to_cmm {
+namespace {
+
+using cmm::Condition;
+using cmm::Operator;
+using cmm::TextId;
+using cmm::Type;
+
+// What the lowering of every function shares.
+class Context {
+ public:
+  Context(const mir::Program& source, cmm::Program& target) : source(source), target(target) {}
+
+  const mir::Program& source;
+  cmm::Program& target;
+  Closures closures{source, target};
+  StaticData data{source, target, closures};
+
+  TextId text(const std::string& words) {
+    TextId& id = texts_[words];
+    if (!id) id = target.texts.add(words);
+    return id;
+  }
+  ExternalId external(ExternalId in_source) {
+    ExternalId& id = externals_[in_source];
+    if (!id) id = target.externals.add(source.externals[in_source]);
+    return id;
+  }
+  ExternalId primitive(std::string_view symbol) {
+    ExternalId& id = primitives_[symbol];
+    if (!id) id = target.externals.add(cmm::runtime_external(symbol).value());
+    return id;
+  }
+
+ private:
+  std::map<std::string, TextId> texts_;
+  std::map<ExternalId, ExternalId> externals_;
+  std::map<std::string_view, ExternalId> primitives_;
+};
+
+// Each `lower` appends the code of one instruction, and gives its result or results.
+class FunctionLowering {
+ public:
+  FunctionLowering(Context& context, const mir::Function& source, cmm::Function& target)
+      : context_(context),
+        shapes_(context.source.shapes),
+        source_(source),
+        code_(target),
+        values_(source.types.size()),
+        slots_(source.slots.size()) {}
+
+  void run() {
+    cmm::Function& target = code_.function;
+    target.results.assign(source_.result_count, Type::word);
+    target.blocks.resize(source_.blocks.size());
+    Cfg cfg = cfg_of(source_);
+    for (BlockId block : cfg.order) {
+      target.blocks[block].loop = source_.blocks[block].loop;
+      for (ValueId parameter : source_.blocks[block].parameters) {
+        values_[parameter] = target.add_parameter(block, Type::word);
+      }
+    }
+    for (BlockId block : cfg.order) {
+      code_.block = block;
+      block_ = &source_.blocks[block];
+      for (const mir::Instr& instr : block_->instrs) lower_instruction(instr);
+    }
+    tidy_graph(target);
+  }
+
+ private:
+  Values translate(const Values& values) const {
+    Values translated;
+    translated.reserve(values.size());
+    for (ValueId value : values) translated.push_back(values_[value]);
+    return translated;
+  }
+  Edge translate(const Edge& edge) const { return {edge.target, translate(edge.arguments)}; }
+
+  void lower_instruction(const mir::Instr& instr) {
+    code_.origin = instr.origin;
+    operands_ = translate(instr.operands);
+    results_.clear();
+    bool has_handler = &instr == &block_->terminator() && has_exception_edge(source_, *block_);
+    handler_ = has_handler ? std::optional(translate(block_->edges.back())) : std::nullopt;
+    std::visit(
+        [&](auto op) {
+          if constexpr (std::is_void_v<decltype(lower(op))>) {
+            lower(op);
+          } else {
+            results_ = {lower(op)};
+          }
+        },
+        instr.op);
+    require(instr.results.size() <= results_.size(), "an instruction has more results than its operation");
+    for (size_t i = 0; i < instr.results.size(); ++i) values_[instr.results[i]] = results_[i];
+    if (has_handler && !instr.is<Raise>()) code_.finish(Jump{}, {}, {translate(block_->edges.front())});
+  }
+
+  // ---- Scalars and variables ----
+
+  ValueId lower(mir::Literal literal) {
+    const mir::Constant& constant = context_.source.constants[literal.value];
+    if (constant.kind == mir::Constant::Kind::floating) {
+      return code_.bits_of_float(code_.floating(cmm::Float{constant.as_float()}));
+    }
+    cmm::DataItem word = context_.data.constant(literal.value);
+    if (const auto* integer = std::get_if<cmm::Integer>(&word)) return known_integer(*integer);
+    return code_.word(std::get<cmm::Address>(word));
+  }
+
+  ValueId known_integer(cmm::Integer integer) {
+    ValueId value = code_.word(integer);
+    is_integer_.resize(value.index + 1, 0);
+    is_integer_[value] = 1;
+    return value;
+  }
+
+  ValueId lower(mir::Primitive primitive) {
+    // A product untags its first operand, which costs nothing if that is the constant.
+    ValueId last = operands_.back();
+    if (primitive.op == mir::Operator::int_mul && last.index < is_integer_.size() && is_integer_[last] != 0) {
+      std::swap(operands_[0], operands_[1]);
+    }
+    return lower_operator(code_, primitive.op, operands_);
+  }
+
+  void lower(mir::Check check) {
+    // Seen as unsigned, a negative index is above every length.
+    ValueId holds = check.kind == mir::Check::Kind::bounds
+                        ? code_.compare(Condition::below, operands_[0], operands_[1])
+                        : code_.compare(Condition::ne, operands_[0], 0);
+    BlockId next = code_.function.add_block();
+    code_.branch(holds, next, failure_block(check.kind));
+    code_.block = next;
+  }
+
+  // All the checks of one kind that have the same handler share a block.
+  BlockId failure_block(mir::Check::Kind kind) {
+    Edge handler = handler_.value_or(Edge{});
+    BlockId& block = failures_[{kind, handler.target, handler.arguments}];
+    if (block) return block;
+    cmm::CodeBuilder cold = code_;
+    block = cold.block = cold.function.add_block();
+    bool is_bounds = kind == mir::Check::Kind::bounds;
+    ValueId exception = cold.word(
+        context_.data.imported(is_bounds ? layout::bounds_error_symbol : layout::division_error_symbol));
+    cold.finish(Raise{}, {exception}, handler_ ? std::vector{handler} : std::vector<Edge>{});
+    return block;
+  }
+
+  ValueId lower(mir::ReadGlobal read) {
+    return code_.load(code_.word(context_.data.global(read.global)), 0, true);
+  }
+  void lower(mir::WriteGlobal write) {
+    code_.effect(cmm::Store{}, {code_.word(context_.data.global(write.global)), operands_[0]});
+  }
+
+  // ---- Blocks ----
+
+  Values words_of(const BlockLayout& layout) {
+    Values words = operands_;
+    if (layout.tag_word) words.insert(words.begin(), code_.integer(*layout.tag_word));
+    if (words.empty()) words.push_back(code_.integer(0));
+    return words;
+  }
+  ValueId tagged(ValueId address, const BlockLayout& layout) {
+    return layout.pointer_tag == 0 ? address : code_.compute(Operator::add, address, layout.pointer_tag);
+  }
+
+  ValueId lower(mir::Make make) {
+    const mir::Shape& shape = shapes_[make.shape];
+    BlockLayout layout(shape);
+    return tagged(code_.allocate(words_of(layout), context_.text(shape.description), shape.pointer_free),
+                  layout);
+  }
+
+  ValueId lower(mir::MakeInSlot make) {
+    const mir::Shape& shape = shapes_[make.shape];
+    BlockLayout layout(shape);
+    Values words = words_of(layout);
+    SlotId& slot = slots_[make.slot];
+    if (!slot) slot = code_.function.slot_words.add(0);
+    code_.function.slot_words[slot] = std::max<uint32_t>(code_.function.slot_words[slot], words.size());
+    ValueId address = code_.word(cmm::SlotAddress{slot});
+    for (size_t i = 0; i < words.size(); ++i) {
+      code_.effect(cmm::Store{.offset = int32_t(i) * layout::word_bytes}, {address, words[i]});
+    }
+    // An immutable load always gives the same for one address value, so each making needs a new value.
+    bool has_immutable_word =
+        layout.tag_word || std::count(shape.is_mutable.begin(), shape.is_mutable.end(), false) > 0;
+    return tagged(has_immutable_word ? code_.word(Opaque{}, {address}) : address, layout);
+  }
+
+  ValueId lower(mir::MakeArray make) {
+    Values words = operands_;
+    words.insert(words.begin(), code_.integer(layout::from_int(int64_t(operands_.size()))));
+    return code_.allocate(std::move(words), context_.text("an array"), make.pointer_free);
+  }
+
+  ValueId lower(mir::Field field) {
+    const mir::Shape& shape = shapes_[field.shape];
+    return code_.load(operands_[0], BlockLayout(shape).offset_of(field.index),
+                      !shape.is_mutable[field.index]);
+  }
+  void lower(mir::SetField field) {
+    code_.effect(cmm::Store{.offset = BlockLayout(shapes_[field.shape]).offset_of(field.index)}, operands_);
+  }
+
+  ValueId lower(mir::IsConstant test) {
+    if (test.constant_count == 0) return code_.integer(0);
+    if (test.constant_count == 1) return code_.tag(code_.compare(Condition::eq, operands_[0], 0));
+    return code_.tag(code_.compare(Condition::below, operands_[0], layout::from_int(test.constant_count)));
+  }
+
+  ValueId lower(mir::Tag tag) {
+    layout::TagPlace place = layout::tag_place(tag.tag_count);
+    if (place == layout::TagPlace::nowhere) return code_.integer(0);
+    if (place == layout::TagPlace::first_word) return code_.load(operands_[0], 0, true);
+    return code_.tag(code_.compute(Operator::bit_and, operands_[0], layout::pointer_tag_mask));
+  }
+
+  // ---- Calls ----
+
+  // Goes on in a new block if the call has a handler.
+  Values call(cmm::Op op, Values operands, const std::vector<Type>& types) {
+    code_.landing = handler_ ? handler_->target : BlockId();
+    BlockId from = code_.block;
+    Values results = code_.raising(op, std::move(operands), types);
+    if (handler_) code_.function.blocks[from].edges.back() = *handler_;
+    return results;
+  }
+
+  void lower(Call direct) {
+    if (direct.is_tail) return code_.finish(direct, operands_);
+    size_t count = context_.source.functions[direct.callee].result_count;
+    results_ = call(direct, operands_, std::vector(count, Type::word));
+  }
+
+  ValueId lower(mir::MakeClosure make) {
+    auto [entry, arity] = context_.closures.header(make.function, operands_.size());
+    Values words{code_.word(cmm::CodeAddress{entry}), code_.integer(arity)};
+    words.insert(words.end(), operands_.begin(), operands_.end());
+    return code_.allocate(std::move(words), context_.text("a closure"));
+  }
+
+  void lower(mir::Apply apply) {
+    results_ = {operands_[0]};
+    for (auto next = operands_.begin() + 1; next != operands_.end();) {
+      size_t count = std::min<size_t>(operands_.end() - next, max_closure_arity);
+      Values operands{context_.closures.code_to_call(code_, results_[0], count)};
+      while (operands.size() <= count) operands.push_back(*next++);
+      operands.push_back(results_[0]);
+      cmm::CallIndirect op{apply.is_tail && next == operands_.end(), apply.assumption};
+      if (op.is_tail) return code_.finish(op, std::move(operands));
+      results_ = call(op, std::move(operands), {Type::word});
+    }
+  }
+
+  ValueId lower(CallExternal external) {
+    external.callee = context_.external(external.callee);
+    return call_external(external, operands_);
+  }
+
+  ValueId call_external(CallExternal op, Values operands) {
+    const External& external = context_.target.externals[op.callee];
+    require(operands.size() == external.parameters.size(), "an external has the wrong number of arguments");
+    for (size_t i = 0; i < operands.size(); ++i) {
+      if (external.parameters[i] == CType::integer) operands[i] = code_.untag(operands[i]);
+      if (external.parameters[i] == CType::floating) operands[i] = code_.float_of_bits(operands[i]);
+    }
+    std::vector<Type> types;
+    if (external.result != CType::unit)
+      types = {external.result == CType::floating ? Type::floating : Type::word};
+    if (external.summary.exn == Verdict::bot) handler_.reset();
+    Values results = call(op, std::move(operands), types);
+    if (external.result == CType::unit) return code_.integer(0);
+    if (external.result == CType::integer) return code_.tag(results[0]);
+    return external.result == CType::floating ? code_.bits_of_float(results[0]) : results[0];
+  }
+
+  // ---- Operations on descriptors ----
+
+  ValueId call_runtime(std::string_view symbol, Values operands) {
+    return call_external({context_.primitive(symbol)}, std::move(operands));
+  }
+
+  ValueId lower(mir::Compare compare) {
+    static constexpr std::string_view by_kind[] = {
+        "miser_compare",    "miser_equal",   "miser_not_equal",    "miser_less",
+        "miser_less_equal", "miser_greater", "miser_greater_equal"};
+    return call_runtime(by_kind[size_t(compare.kind)], operands_);
+  }
+  ValueId lower(mir::Hash) { return call_runtime("miser_hash", operands_); }
+
+  ValueId lower(mir::Describe describe) {
+    std::map<mir::TypeId, ValueId> known;
+    std::vector<mir::TypeId> variables = context_.source.types.variables_of(describe.type);
+    for (size_t i = 0; i < variables.size(); ++i) known[variables[i]] = operands_.at(i);
+    return build_descriptor(describe.type, known);
+  }
+
+  ValueId build_descriptor(mir::TypeId type, std::map<mir::TypeId, ValueId>& known) {
+    const mir::Types& types = context_.source.types;
+    if (types.is_closed(type)) return code_.word(context_.data.descriptor(type));
+    if (known.contains(type)) return known[type];
+    Values words{code_.word(context_.data.type_info(type))};
+    for (mir::TypeId argument : types[type].arguments) words.push_back(build_descriptor(argument, known));
+    ValueId fresh = code_.allocate(std::move(words), context_.text("a type descriptor at run time"));
+    return known[type] = call_runtime("miser_intern_descriptor", {fresh});
+  }
+
+  // ---- Control ----
+
+  void finish(cmm::Op op) {
+    std::vector<Edge> edges;
+    for (const Edge& edge : block_->edges) edges.push_back(translate(edge));
+    code_.finish(op, operands_, std::move(edges));
+  }
+
+  ValueId lower(Opaque op) { return code_.word(op, operands_); }
+  ValueId lower(Catch op) { return code_.word(op); }
+  void lower(NotraceMark op) { code_.effect(op, {}); }
+  void lower(Jump op) { finish(op); }
+  void lower(Branch op) { finish(op); }
+  void lower(Return op) { finish(op); }
+  void lower(Raise op) { finish(op); }
+  void lower(Unreachable op) { finish(op); }
+  void lower(Switch op) {
+    if (block_->edges.size() == 2) {
+      operands_[0] = code_.compare(Condition::eq, operands_[0], layout::from_int(op.first));
+      return finish(Branch{});
+    }
+    operands_[0] = code_.untag(operands_[0]);
+    finish(op);
+  }
+
+  // Slots, and the operations of generic functions.
+  template <class Op>
+  void lower(Op) {
+    internal_error(
+        fmt::format("`{}` has an instruction that an earlier pass removes", source_.identity.name));
+  }
+
+  Context& context_;
+  const mir::Shapes& shapes_;
+  const mir::Function& source_;
+  cmm::CodeBuilder code_;
+  Table<ValueId, ValueId> values_;
+  Table<ValueId, uint8_t> is_integer_;  // By Cmm's ids, up to the last literal.
+  Table<SlotId, SlotId> slots_;
+  std::map<std::tuple<mir::Check::Kind, BlockId, Values>, BlockId> failures_;
+
+  // Of the instruction at hand.
+  const mir::Block* block_ = nullptr;
+  Values operands_;
+  Values results_;
+  std::optional<Edge> handler_;
+};
+
+bool reads_counters(const External& external) {
+  const Primitive* primitive = find_primitive(external.symbol);
+  return primitive != nullptr && primitive->reads_counters;
+}
+
+bool interns_descriptors(const External& external) {
+  return external.symbol == "miser_intern_descriptor" || external.symbol.starts_with("miser_dyn_");
+}
+
+}  // namespace
+}  // namespace miser::lower_to_cmm
+
+namespace miser {
+
+cmm::Program to_cmm(const mir::Program& program) {
+  using namespace lower_to_cmm;
+  cmm::Program target{.main = program.main, .provenance = program.provenance};
+  target.functions.resize(program.functions.size());
+  Context context(program, target);
+  for (FunctionId id : program.functions.ids()) {
+    const mir::Function& function = program.functions[id];
+    target.functions[id].identity = function.identity;
+    if (!function.is_removed()) FunctionLowering(context, function, target.functions[id]).run();
+  }
+  context.data.finish();
+  context.closures.finish();
+  const Externals& externals = target.externals;
+  if (std::any_of(externals.begin(), externals.end(), interns_descriptors)) context.data.list_descriptors();
+  target.counts_allocations = std::any_of(externals.begin(), externals.end(), reads_counters);
+  return target;
+}
+
+}  // namespace miser
