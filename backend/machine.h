@@ -163,6 +163,7 @@ struct Frame {
 struct Function : Graph<Op, Type> {
   Identity identity;
   Table<ValueId, Constant> constants;
+  ValueId zero;  // The constant.
   Table<BlockId, BlockNotes> notes;
   Table<SlotId, uint32_t> slot_words;
 
@@ -170,6 +171,7 @@ struct Function : Graph<Op, Type> {
   Table<BlockId, std::vector<Location>> parameter_locations;
   uint32_t spill_words = 0;
   RegisterSet clobbers = all_registers;  // What a call of it may change.
+  bool is_brief = false;                 // It has no loop, and calls only functions that are brief or in C.
 
   Frame frame;  // After layout.
 
@@ -186,5 +188,10 @@ struct Program {
   Store<ExternalId, std::string> externals;
   bool counts_allocations = false;
 };
+
+inline bool may_run_long(const Program& program, const Instr& instr) {
+  if (FunctionId callee = direct_callee(instr)) return !program.functions[callee].is_brief;
+  return has_callee(instr) && instr.op.callee.kind == Callee::Kind::indirect;
+}
 
 }  // namespace miser::machine

@@ -8,6 +8,8 @@
 // but picks the registers in the same walk.
 //
 // Callees are allocated first, so a call clobbers only the registers that its callee really writes.
+#include <algorithm>
+
 #include "backend/backend.h"
 #include "backend/regalloc/context.h"
 #include "ir/components.h"
@@ -33,8 +35,17 @@ RegisterSet clobbers_of(const Program& program, const Function& function) {
   return written & all_registers;
 }
 
-void allocate_function(const Program& program, Function& function) {
-  AllocationContext context(program, function);
+bool is_brief(const AllocationContext& context) {
+  for (const Block& block : context.function.blocks) {
+    for (const Instr& instr : block.instrs) {
+      if (may_run_long(context.program, instr)) return false;
+    }
+  }
+  return context.loops.headers().empty();
+}
+
+void allocate_function(const Program& program, Function& function, bool is_recursive) {
+  AllocationContext context(program, function, is_recursive);
   function.parameter_locations.resize(function.blocks.size());
   for (BlockId block : function.blocks.ids()) {
     choose_start(context, block);
@@ -45,6 +56,9 @@ void allocate_function(const Program& program, Function& function) {
   }
   hoist_spills(context);
   share_spill_slots(context);
+  if (is_recursive) return;  // Its callers go on assuming the worst.
+  function.clobbers = clobbers_of(program, function);
+  function.is_brief = is_brief(context);
 }
 
 CallGraph call_graph_of(const Program& program) {
@@ -63,13 +77,12 @@ CallGraph call_graph_of(const Program& program) {
 
 void allocate_registers(Program& program) {
   require(program.stage == Stage::selected, "registers are allocated twice");
-  // A function in a cycle keeps the assumption that it clobbers everything.
-  for (const std::vector<FunctionId>& component : components_of(call_graph_of(program))) {
+  CallGraph callees = call_graph_of(program);
+  for (const std::vector<FunctionId>& component : components_of(callees)) {
     for (FunctionId id : component) {
-      Function& function = program.functions[id];
-      if (function.is_removed()) continue;
-      allocate_function(program, function);
-      if (component.size() == 1) function.clobbers = clobbers_of(program, function);
+      bool is_recursive = component.size() > 1 || std::count(callees[id].begin(), callees[id].end(), id) > 0;
+      if (!program.functions[id].is_removed())
+        allocate_function(program, program.functions[id], is_recursive);
     }
   }
   program.stage = Stage::allocated;

@@ -133,6 +133,9 @@ class BlockAllocator {
         other_operands.push_back(operand);
       }
     }
+    if (is_call(instr) && may_run_long(context_.program, instr) && !context_.is_repeated(block_)) {
+      hand_over(instr, moves);
+    }
     for (Register reg : file_.occupied() & constraints.clobbers) {
       bool is_operand =
           std::find(other_operands.begin(), other_operands.end(), file_[reg]) != other_operands.end();
@@ -141,6 +144,16 @@ class BlockAllocator {
     }
     if (moves.empty()) return;
     for (Move move : sequence(moves)) add_move(move);
+  }
+
+  void hand_over(const Instr& call, std::vector<Move>& moves) const {
+    RegisterSet arguments;
+    for (Location location : call.op.locations) {
+      if (location.is_register()) arguments.add(location.reg());
+    }
+    for (ValueId operand : call.operands) {
+      if (is_dead(operand)) erase_stale_copies(context_, file_, operand, arguments, moves);
+    }
   }
 
   void rescue(Register reg, RegisterSet clobbers, bool is_operand, std::vector<Move>& moves) {

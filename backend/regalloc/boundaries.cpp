@@ -187,6 +187,12 @@ void connect_jump(AllocationContext& context, BlockId id) {
     if (to && to != spill_slot_of(argument))
       moves.push_back({argument, locate(function, before, argument), to});
   }
+  if (context.loops.is_header(edge.target) && !context.is_repeated(id)) {
+    for (ValueId argument : edge.arguments) {
+      bool dies = context.liveness.distance_at_start(edge.target, argument) == never;
+      if (dies) erase_stale_copies(context, before, argument, after.occupied(), moves);
+    }
+  }
 
   Instr jump = std::move(block.instrs.back());
   block.instrs.pop_back();

@@ -3,14 +3,16 @@
 
 #include "backend/regalloc/advice.h"
 #include "backend/regalloc/liveness.h"
+#include "backend/regalloc/parallel_move.h"
 #include "backend/regalloc/register_file.h"
 
 namespace miser::machine {
 
 struct AllocationContext {
-  AllocationContext(const Program& program, Function& function)
+  AllocationContext(const Program& program, Function& function, bool is_recursive)
       : program(program),
         function(function),
+        is_recursive(is_recursive),
         cfg(cfg_of(function)),
         loops(cfg),
         liveness(program, function, cfg, loops),
@@ -19,8 +21,11 @@ struct AllocationContext {
         at_end(cfg.size()),
         next_use(function.types.size(), never) {}
 
+  bool is_repeated(BlockId block) const { return is_recursive || loops.depth(block) > 0; }
+
   const Program& program;
   Function& function;
+  const bool is_recursive;
   const Cfg cfg;
   const Loops loops;
   const Liveness liveness;
@@ -37,6 +42,10 @@ void connect_jump(AllocationContext& context, BlockId block);
 
 // block.cpp: gives locations to the operands and results of a block's instructions.
 void allocate_block(AllocationContext& context, BlockId block);
+
+// stale_pointers.cpp: adds to a parallel move what it takes to erase a value that dies there.
+void erase_stale_copies(const AllocationContext& context, const RegisterFile& file, ValueId value,
+                        RegisterSet still_used, std::vector<Move>& moves);
 
 // spills.cpp: replaces a value's stores by a single earlier one, where that runs no more often.
 void hoist_spills(AllocationContext& context);

@@ -66,6 +66,7 @@ class Selector {
   // A definition dominates its uses, so in this order they have all been seen before it.
   void run() {
     target_.blocks.resize(source_.blocks.size());
+    target_.zero = patterns_.integer(0);
     for (auto block = cfg_.order.rbegin(); block != cfg_.order.rend(); ++block) select_block(*block);
   }
 

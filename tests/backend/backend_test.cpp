@@ -132,6 +132,23 @@ TEST(Backend, ThousandsOfValuesLiveThroughThousandsOfBlocks) {
   EXPECT_EQ(run(assemble(parse(text))), fmt::format("{}\n", count / 2 * (count / 2) + count));
 }
 
+TEST(Backend, APointerThatIsHandedOverLeavesNoCopyBehind) {
+  std::string assembly = assemble(parse(R"(
+function @consume(stream) {
+  rest = load stream
+  tail_call @consume(rest)
+}
+function @main() {
+  stream = alloc 0
+  call @consume(0)
+  call @consume(stream)
+  return
+}
+)"));
+  EXPECT_NE(between(assembly, "call\tconsume", "\tret").find("movq\t$0, (%rsp)"), std::string::npos)
+      << assembly;
+}
+
 TEST(Backend, AnIrreducibleLoopRuns) {
   EXPECT_EQ(run(assemble(parse(R"(
 function @main() {
