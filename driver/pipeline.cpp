@@ -16,6 +16,9 @@
 #include "passes/opt/references.h"
 #include "passes/opt/replace_scalars.h"
 #include "passes/opt/simplify.h"
+#include "passes/opt/remove_checks.h"
+#include "passes/opt/unbox_results.h"
+#include "passes/opt/unroll_recursion.h"
 #include "passes/opt/stack_blocks.h"
 #include "passes/opt/tidy_graph.h"
 #include "passes/to_cmm/float_registers.h"
@@ -46,13 +49,15 @@ void clean_up(cmm::Function& function, const cmm::Program& program) {
   tidy_graph(function);
 }
 
-void optimise_calls(Compilation& c) {
+OptimiserSettings optimiser_settings(const Compilation& c) {
   OptimiserSettings settings = c.options.optimiser;
   settings.inlines = is_enabled(find_pass("inline"), c.options);
   settings.specialises = is_enabled(find_pass("specialise"), c.options);
   settings.replaces_scalars = is_enabled(find_pass("scalars"), c.options);
-  opt::optimise_calls(c.mir, c.sources, settings);
+  return settings;
 }
+
+void optimise_calls(Compilation& c) { opt::optimise_calls(c.mir, c.sources, optimiser_settings(c)); }
 
 void specialise_alone(Compilation& c) {
   if (!is_enabled(find_pass("inline"), c.options)) optimise_calls(c);
@@ -90,6 +95,9 @@ constexpr Pass table[] = {
     {"globals", "again, for the values that inlining has shown", in_mir, in_mir, [](Compilation& c) { opt::optimise_globals(c.mir); }, 2},
     {"simplify", "fold constants and compute each expression once", in_mir, in_mir, each_mir_function<opt::simplify>, 2},
     {"scalars", "replace blocks that do not escape by their fields", in_mir, in_mir, each_mir_function<replace_scalars>, 2},
+    {"unbox-results", "return tuples in registers", in_mir, in_mir, [](Compilation& c) { opt::unbox_results(c.mir, optimiser_settings(c)); }, 2},
+    {"unroll", "inline small recursive functions into themselves", in_mir, in_mir, [](Compilation& c) { opt::unroll_recursion(c.mir, optimiser_settings(c)); }, 2},
+    {"checks", "drop the bounds checks that ranges prove", in_mir, in_mir, each_mir_function<opt::remove_checks>, 2},
     {"stack-blocks", "move blocks that are only lent to the stack", in_mir, in_mir, [](Compilation& c) { opt::move_blocks_to_stack(c.mir); }, 2},
     {"dead-functions", "drop the functions that nothing names", in_mir, in_mir, [](Compilation& c) { opt::remove_dead_functions(c.mir); }},
     {"to-cmm", "lay out values, closures and static data", in_mir, in_cmm, [](Compilation& c) { c.cmm = to_cmm(c.mir); }},

@@ -7,6 +7,7 @@ using namespace mir;
 KnownValues::KnownValues(const Function& function, const Program& program)
     : function_(function), program_(program), places_(function.types.size()) {
   for (BlockId block : function.blocks.ids()) {
+    for (ValueId parameter : function.blocks[block].parameters) places_[parameter].block = block;
     for (size_t index = 0; index < function.blocks[block].instrs.size(); ++index) note(block, index);
   }
 }
@@ -31,7 +32,7 @@ void KnownValues::note(BlockId block, size_t index) {
 
 const Instr* KnownValues::definition(ValueId value) const {
   BlockId block = block_of(value);
-  return block ? &function_.blocks[block].instrs[places_[value].index] : nullptr;
+  return block && places_[value].index != Place::parameter ? &function_.blocks[block].instrs[places_[value].index] : nullptr;
 }
 
 const Instr* KnownValues::defined_by(Operator op, ValueId value) const {

@@ -47,8 +47,9 @@ class KnownValues {
 
  private:
   struct Place {
+    static constexpr uint32_t parameter = UINT32_MAX;
     BlockId block;
-    uint32_t index = 0;
+    uint32_t index = parameter;
     mir::ConstantId constant;
   };
   void note(BlockId block, size_t index);

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "ir/edit.h"
+#include "passes/opt/copy.h"
 
 namespace miser::opt {
 
@@ -17,15 +17,16 @@ constexpr int deepest_closure = 4;
 constexpr int deepest_type = 8;
 constexpr int most_nested_instances = 4;
 constexpr size_t largest_copied_function = 3000;
+constexpr size_t largest_copy_for_tuple = 400;
 constexpr size_t most_arguments = 64;
 
 }  // namespace
 
 std::strong_ordering Specialiser::Pattern::operator<=>(const Pattern& other) const {
-  if (auto order = std::tie(constant, closure) <=> std::tie(other.constant, other.closure); order != 0)
+  if (auto order = std::tie(constant, closure, tuple) <=> std::tie(other.constant, other.closure, other.tuple); order != 0)
     return order;
-  return std::lexicographical_compare_three_way(captures.begin(), captures.end(), other.captures.begin(),
-                                                other.captures.end());
+  return std::lexicographical_compare_three_way(parts.begin(), parts.end(), other.parts.begin(),
+                                                other.parts.end());
 }
 
 Specialiser::Specialiser(Program& program, const Sources& sources, std::function<void(FunctionId)> optimise)
@@ -80,13 +81,22 @@ Specialiser::Pattern Specialiser::pattern_of(ValueId argument, FunctionId callee
     Use use = uses_.of(callee, parameter);
     return use.is_applied || use.describes ? Pattern{constant} : Pattern{};
   }
-  const Instr* make = known.defined_by<MakeClosure>(argument);
-  if (make == nullptr || depth == 0) return {};
+  const Instr* make = depth > 0 ? known.definition(argument) : nullptr;
+  if (make != nullptr && make->is<Make>()) return tuple_pattern(*make, callee, parameter);
+  if (make == nullptr || !make->is<MakeClosure>()) return {};
   optimise_(callee);
   Use use = uses_.of(callee, parameter);
   if (use.escapes || use.is_accessed) return {};
   FunctionId code = make->as<MakeClosure>()->function;
-  return {{}, code, patterns_of(make->operands, code, known, depth - 1)};
+  return {.closure = code, .parts = patterns_of(make->operands, code, known, depth - 1)};
+}
+
+Specialiser::Pattern Specialiser::tuple_pattern(const Instr& make, FunctionId callee, size_t parameter) {
+  ShapeId id = make.as<Make>()->shape;
+  if (!is_plain_tuple(program_.shapes[id]) || hides_its_body(callee, program_)) return {};
+  optimise_(callee);
+  if (instruction_count(program_.functions[callee]) > largest_copy_for_tuple) return {};
+  return uses_.of(callee, parameter).escapes ? Pattern{} : Pattern{.tuple = id, .parts = Patterns(make.operands.size())};
 }
 
 bool Specialiser::is_shallow(ConstantId id, int depth) const {
@@ -101,8 +111,8 @@ bool Specialiser::is_shallow(ConstantId id, int depth) const {
 void Specialiser::collect_unknown(const Values& arguments, const Patterns& patterns, const KnownValues& known,
                                   Values& unknown) {
   for (size_t index = 0; index < arguments.size(); ++index) {
-    if (patterns[index].closure) {
-      collect_unknown(known.definition(arguments[index])->operands, patterns[index].captures, known, unknown);
+    if (patterns[index].is_in_parts()) {
+      collect_unknown(known.definition(arguments[index])->operands, patterns[index].parts, known, unknown);
     } else if (!patterns[index].constant) {
       unknown.push_back(arguments[index]);
     }
@@ -148,11 +158,15 @@ void Specialiser::rebuild_argument(Function& instance, ValueId argument, const P
   } else if (pattern.closure) {
     const Function& code = program_.functions[pattern.closure];
     Values captures;
-    for (const Pattern& capture : pattern.captures) {
+    for (const Pattern& capture : pattern.parts) {
       captures.push_back(instance.add_value(code.types[code.parameters()[captures.size()]]));
       rebuild_argument(instance, captures.back(), capture, prologue);
     }
     prologue.push_back({MakeClosure{pattern.closure}, std::move(captures), {argument}});
+  } else if (pattern.tuple) {
+    Values fields;
+    while (fields.size() < pattern.parts.size()) fields.push_back(instance.add_parameter(entry_block, {}));
+    prologue.push_back({Make{pattern.tuple}, std::move(fields), {argument}});
   } else {
     instance.blocks[entry_block].parameters.push_back(argument);
   }
@@ -160,6 +174,7 @@ void Specialiser::rebuild_argument(Function& instance, ValueId argument, const P
 
 std::string Specialiser::describe(const Pattern& pattern) const {
   if (!pattern.is_known()) return "_";
+  if (pattern.tuple) return "the fields of " + program_.shapes[pattern.tuple].description;
   if (pattern.constant && program_.constants[pattern.constant].kind == Constant::Kind::descriptor) {
     return "type " + program_.types.to_string(program_.constants[pattern.constant].type());
   }

@@ -5,7 +5,8 @@
 // The instance takes the closure's captures in its place and starts by building it again. `simplify` then
 // turns each application into a direct call, and the closure is gone on both sides. That is done only
 // where the callee does nothing else with the closure, so no path gains an allocation. A recursive call
-// passes the same things, and so finds the same instance.
+// passes the same things, and so finds the same instance. A new tuple or record that the callee only takes
+// apart is passed as its fields in the same way.
 #pragma once
 
 #include <functional>
@@ -26,13 +27,15 @@ class Specialiser {
   void note_change(FunctionId function) { uses_.forget(function); }
 
  private:
-  // What is known of an argument: a constant, a closure with what is known of its captures, or nothing.
+  // What is known of an argument: a constant, a new closure or tuple and its parts, or nothing.
   struct Pattern {
     mir::ConstantId constant;
     FunctionId closure;
-    std::vector<Pattern> captures;
+    mir::ShapeId tuple;
+    std::vector<Pattern> parts;
 
-    bool is_known() const { return constant || closure; }
+    bool is_in_parts() const { return closure || tuple; }
+    bool is_known() const { return constant || is_in_parts(); }
     std::strong_ordering operator<=>(const Pattern& other) const;
     bool operator==(const Pattern& other) const = default;
   };
@@ -41,6 +44,7 @@ class Specialiser {
   Patterns patterns_of(const Values& arguments, FunctionId callee, const KnownValues& known, int depth);
   Pattern pattern_of(ValueId argument, FunctionId callee, size_t parameter, const KnownValues& known,
                      int depth);
+  Pattern tuple_pattern(const mir::Instr& make, FunctionId callee, size_t parameter);
   bool is_shallow(mir::ConstantId constant, int depth) const;
   static void collect_unknown(const Values& arguments, const Patterns& patterns, const KnownValues& known,
                               Values& unknown);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "passes/opt/copy.h"
 #include "passes/opt/parameter_uses.h"
 
 namespace miser::opt {
@@ -63,12 +64,8 @@ class StackPlacer {
     if (instr.is<SetField>()) return place == 0;
     const auto* call = instr.as<Call>();
     if (call == nullptr || uses_.of(call->callee, place).escapes) return false;
-    // [@inline never] asks that the caller learn nothing about the parameters that were written.
-    const Function& callee = program_.functions[call->callee];
-    DefinitionId definition = callee.identity.definition;
-    bool is_opaque =
-        definition && program_.provenance.definitions[definition].annotations.inlining == Inlining::never;
-    if (is_opaque && place >= callee.hidden_parameters) return false;
+    bool is_capture = place < program_.functions[call->callee].hidden_parameters;
+    if (!is_capture && hides_its_body(call->callee, program_)) return false;
     return !call->is_tail || !may_tail_call(call->callee, caller);
   }
 

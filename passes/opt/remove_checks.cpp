@@ -1,0 +1,79 @@
+#include "passes/opt/remove_checks.h"
+
+#include <algorithm>
+#include <bit>
+#include <unordered_set>
+
+#include "passes/opt/ranges.h"
+#include "passes/opt/simplify.h"
+
+namespace miser::opt {
+namespace {
+
+using namespace mir;
+
+bool is_division(const Instr& instr) {
+  const auto* primitive = instr.as<Primitive>();
+  return primitive != nullptr && (primitive->op == Operator::int_quotient || primitive->op == Operator::int_remainder);
+}
+
+// The proved checks, and the divisions that can be shifts.
+std::unordered_set<const Instr*> find_proofs(const Function& function, const KnownValues& known) {
+  Cfg cfg = cfg_of(function);
+  Dominators dominators(cfg);
+  Ranges ranges(function, known, cfg, dominators);
+  std::unordered_set<const Instr*> proved;
+  for (BlockId id : dominators.preorder()) {
+    const Block& block = function.blocks[id];
+    for (const Instr& instr : block.instrs) {
+      const auto* check = instr.as<Check>();
+      if (check != nullptr && check->kind == Check::Kind::bounds) {
+        if (ranges.is_index_into(instr.operands[0], instr.operands[1], id)) proved.insert(&instr);
+        if (&instr != &block.terminator()) ranges.note_index(instr.operands[0], instr.operands[1], id);
+      } else if (check != nullptr) {
+        if (ranges.is_at_least(instr.operands[0], 1, id)) proved.insert(&instr);
+      } else if (is_division(instr)) {
+        int64_t divisor = known.integer(instr.operands[1]).value_or(0);
+        bool is_power_of_two = divisor > 0 && std::has_single_bit(static_cast<uint64_t>(divisor));
+        if (is_power_of_two && ranges.is_at_least(instr.operands[0], 0, id)) proved.insert(&instr);
+      }
+    }
+  }
+  return proved;
+}
+
+}  // namespace
+
+void remove_checks(Function& function, Program& program) {
+  bool has_candidates = std::any_of(function.blocks.begin(), function.blocks.end(), [](const Block& block) {
+    return std::any_of(block.instrs.begin(), block.instrs.end(),
+                       [](const Instr& instr) { return instr.is<Check>() || is_division(instr); });
+  });
+  if (!has_candidates) return;
+  KnownValues known(function, program);
+  std::unordered_set<const Instr*> proved = find_proofs(function, known);
+  if (proved.empty()) return;
+
+  for (Block& block : function.blocks) {
+    std::vector<Instr> old = std::exchange(block.instrs, {});
+    for (Instr& instr : old) {
+      if (!proved.contains(&instr)) {
+        block.instrs.push_back(std::move(instr));
+      } else if (is_division(instr)) {
+        bool is_quotient = instr.as<Primitive>()->op == Operator::int_quotient;
+        int64_t divisor = *known.integer(instr.operands[1]);
+        int64_t operand = is_quotient ? std::countr_zero(static_cast<uint64_t>(divisor)) : divisor - 1;
+        instr.op = Primitive{is_quotient ? Operator::int_asr : Operator::int_and};
+        instr.operands[1] = function.add_value({});
+        block.instrs.push_back({Literal{program.constants.integer(operand)}, {}, {instr.operands[1]}, instr.origin});
+        block.instrs.push_back(std::move(instr));
+      } else if (&instr == &old.back()) {
+        block.instrs.push_back({Jump{}, {}, {}, instr.origin});
+        block.edges.pop_back();
+      }
+    }
+  }
+  simplify(function, program);
+}
+
+}  // namespace miser::opt

@@ -1,0 +1,57 @@
+#include "passes/opt/unroll_recursion.h"
+
+#include "passes/opt/copy.h"
+#include "passes/opt/inline_calls.h"
+#include "passes/opt/optimise_calls.h"
+
+namespace miser::opt {
+namespace {
+
+using namespace mir;
+
+constexpr int most_levels = 2;
+
+// Inlined copies would repeat each site in the notes about a broken promise.
+bool may_unroll(FunctionId id, const Program& program) {
+  DefinitionId definition = program.functions[id].identity.definition;
+  return !hides_its_body(id, program) &&
+         (!definition || program.provenance.definitions[definition].annotations.promises.empty());
+}
+
+std::vector<Call*> calls_of(FunctionId callee, Function& caller) {
+  std::vector<Call*> calls;
+  for (Block& block : caller.blocks) {
+    for (Instr& instr : block.instrs) {
+      auto* call = instr.as<Call>();
+      if (call != nullptr && call->callee == callee && !call->assumption) calls.push_back(call);
+    }
+  }
+  return calls;
+}
+
+void unroll(FunctionId id, Program& program, const OptimiserSettings& settings) {
+  Function& function = program.functions[id];
+  size_t size = size_of(function);
+  size_t largest = 5 * size_t{settings.inline_limit};
+  if (size > largest / 3 || calls_of(id, function).empty()) return;
+
+  FunctionId original = program.functions.add(Function(function));
+  for (int level = 0; level < most_levels; ++level) {
+    std::vector<Call*> calls = calls_of(id, function);
+    if (size_of(function) + calls.size() * size > largest) break;
+    for (Call* call : calls) call->callee = original;
+    inline_calls(function, program, [&](const Instr& instr) { return instr.is<Call>() && instr.as<Call>()->callee == original; });
+    clean_up(function, program, settings);
+  }
+  program.functions[original] = {};
+}
+
+}  // namespace
+
+void unroll_recursion(Program& program, const OptimiserSettings& settings) {
+  for (FunctionId id : program.functions.ids()) {
+    if (may_unroll(id, program)) unroll(id, program, settings);
+  }
+}
+
+}  // namespace miser::opt

@@ -1,0 +1,12 @@
+// Inlines a small recursive function into itself, once or twice. Most calls of such a function are leaves,
+// and those then cost a test in place of a call.
+#pragma once
+
+#include "ir/mir/mir.h"
+#include "passes/opt/settings.h"
+
+namespace miser::opt {
+
+void unroll_recursion(mir::Program& program, const OptimiserSettings& settings);
+
+}  // namespace miser::opt
