@@ -10,7 +10,6 @@ module Scanning = struct
     token : Buffer.t;
     mutable ahead : int;
     mutable position : int;
-    mutable lines : int;
   }
 
   type scanbuf = in_channel
@@ -20,7 +19,7 @@ module Scanning = struct
   let nothing = -2
 
   let make name close read =
-    { read; close; name; token = Buffer.create 32; ahead = nothing; position = 0; lines = 0 }
+    { read; close; name; token = Buffer.create 32; ahead = nothing; position = 0 }
 
   let reader next () = try int_of_char (next ()) with End_of_file -> end_of_input
   let from_function next = make "unnamed function" ignore (reader next)
@@ -47,7 +46,6 @@ module Scanning = struct
     source.ahead
 
   let skip source =
-    if source.ahead = int_of_char '\n' then source.lines <- source.lines + 1;
     source.position <- source.position + 1;
     source.ahead <- nothing
 
@@ -223,12 +221,11 @@ let run source stop format last ~wanted ~wanted_before_mark : any * int =
 (* The value of the conversion whose letter is at i, and the position of the next directive. *)
 let convert source format i width precision : any * int =
   let stop = if width = max_int then width else source.position + width in
-  let is_sized = i + 1 < String.length format && String.contains "diuxXo" format.[i + 1] in
   match format.[i] with
   | ('d' | 'i' | 'u' | 'x' | 'X' | 'o') as letter ->
       (cast (int_of_string (integer_token source stop letter)), i + 1)
-  | 'l' when is_sized -> (cast (Int32.of_string (integer_token source stop format.[i + 1])), i + 2)
-  | 'L' when is_sized -> (cast (Int64.of_string (integer_token source stop format.[i + 1])), i + 2)
+  | 'l' -> (cast (Int32.of_string (integer_token source stop format.[i + 1])), i + 2)
+  | 'L' -> (cast (Int64.of_string (integer_token source stop format.[i + 1])), i + 2)
   | 'f' | 'F' | 'e' | 'E' | 'g' | 'G' -> (cast (float_of_string (float_token source stop precision)), i + 1)
   | 's' -> run source stop format i ~wanted:(fun c -> not (is_blank c)) ~wanted_before_mark:(fun _ -> true)
   | '[' ->
@@ -238,8 +235,6 @@ let convert source format i width precision : any * int =
   | 'c' -> (cast (if width = 0 then current source else take_char source), i + 1)
   | 'C' -> (cast (quoted_char source), i + 1)
   | 'b' | 'B' -> (cast (boolean source), i + 1)
-  | 'n' -> (cast source.position, i + 1)
-  | 'l' -> (cast source.lines, i + 1)
   | letter -> invalid_arg ("scanf: bad conversion " ^ show letter)
 
 (* A width or precision at i, or max_int if there is none; and the position after it. *)

@@ -44,7 +44,7 @@ let () =
 
 let () =
   Scanf.sscanf "0x1F 17 -0b11 1_000" "%i %o %i %u" (fun a b c d -> ints [ a; b; c; d ]);
-  Scanf.sscanf "key one=2.5e1;'\\n' \"a\\\"b\" true" "%s@=%f;%C %S %B%n" (Printf.printf "%S %g %C %S %b %d\n");
+  Scanf.sscanf "key one=2.5e1;'\\n' \"a\\\"b\" true" "%s@=%f;%C %S %B" (Printf.printf "%S %g %C %S %b\n");
   Scanf.sscanf "ab]-c 12345" "%[]a-b-]%0c%_c %2ld%Ld" (Printf.printf "%s %c %ld %Ld\n");
   Scanf.sscanf "50% " "%d%% %s%!" (Printf.printf "%d %S\n");
   ints (List.filter_map (fun text -> Scanf.sscanf_opt text "<%d>" Fun.id) [ "<1>"; "<x>"; "<"; "<4>" ])
