@@ -2,12 +2,47 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace miser {
 namespace {
 
 constexpr int64_t max_width = 1'000'000'000;
 
 bool is_one_of(char character, std::string_view set) { return set.find(character) != std::string_view::npos; }
+
+bool* flag_for(char character, FormatPiece& piece) {
+  switch (character) {
+    case '-': return &piece.left_justified;
+    case '0': return &piece.zero_padded;
+    case '+': return &piece.plus_sign;
+    case ' ': return &piece.space_sign;
+    case '#': return &piece.alternate;
+    default: return nullptr;
+  }
+}
+
+// What a conversion has that means nothing for it, and that OCaml therefore rejects. Empty if all is well.
+std::string_view meaningless_part(const FormatPiece& piece) {
+  using Kind = FormatNumber::Kind;
+  bool is_integer = is_one_of(piece.conversion, "diuxXo");
+  bool is_float = is_one_of(piece.conversion, "fFeEgGhH");
+  bool has_width = piece.width.kind != Kind::absent;
+  bool has_precision = piece.precision.kind != Kind::absent;
+  bool has_star = piece.width.kind == Kind::argument || piece.precision.kind == Kind::argument;
+  bool has_sign = piece.plus_sign || piece.space_sign;
+  if (piece.left_justified && !has_width) return "`-` without a width";
+  if (piece.left_justified && piece.zero_padded) return "both `-` and `0`";
+  if (piece.plus_sign && piece.space_sign) return "both `+` and a space";
+  if (piece.is_skipped && (has_star || has_sign || piece.left_justified)) return "`_` with a flag or `*`";
+  if (has_sign && !is_float && !is_one_of(piece.conversion, "di")) return "a sign";
+  if (is_float) return "";
+  if (is_integer) return piece.zero_padded && has_width && has_precision ? "both `0` and a precision" : "";
+  if (has_precision) return "a precision";
+  if (piece.alternate) return "`#`";
+  if (has_width && is_one_of(piece.conversion, "cCat!")) return "a width";
+  return has_width && piece.zero_padded ? "`0`" : "";
+}
 
 class FormatParser {
  public:
@@ -45,15 +80,9 @@ class FormatParser {
   }
 
   void flags(FormatPiece& piece) {
-    for (;; ++at_) {
-      switch (peek()) {
-        case '-': piece.left_justified = true; break;
-        case '0': piece.zero_padded = true; break;
-        case '+': piece.plus_sign = true; break;
-        case ' ': piece.space_sign = true; break;
-        case '#': piece.alternate = true; break;
-        default: return;
-      }
+    while (bool* flag = flag_for(peek(), piece)) {
+      if (std::exchange(*flag, true)) fail(fmt::format("this format repeats the flag `{}`", peek()));
+      ++at_;
     }
   }
 
@@ -94,7 +123,7 @@ class FormatParser {
     if (accept('.')) {
       piece.precision = number();
       if (piece.precision.kind == FormatNumber::Kind::absent)
-        piece.precision.kind = FormatNumber::Kind::literal;
+        fail("a `.` in this format has no precision after it");
     }
     piece.size = size();
     if (at_ == format_.size())
@@ -102,17 +131,15 @@ class FormatParser {
     piece.conversion = format_[at_++];
     if (piece.conversion == '[') skip_character_set();
     piece.text = format_.substr(start, at_ - start);
-    if (piece.conversion == '%') return add_text('%');
+
     if (is_one_of(piece.conversion, "nlLNr{(")) {
       return fail(fmt::format("the conversion `{}` is not supported", piece.text), true);
     }
     if (!is_one_of(piece.conversion, "diuxXosScCfFeEgGhHbBat![")) {
       return fail(fmt::format("`{}` is not a conversion; `%%` is a percent sign", piece.text));
     }
-    if (is_one_of(piece.conversion, "cCat!")) {  // OCaml pads none of these.
-      if (piece.width.kind == FormatNumber::Kind::argument)
-        fail(fmt::format("`{}` takes no width", piece.text));
-      piece.width = piece.precision = {};
+    if (std::string_view part = meaningless_part(piece); !part.empty()) {
+      return fail(fmt::format("the conversion `{}` cannot have {}", piece.text, part));
     }
     result_.pieces.push_back(std::move(piece));
   }

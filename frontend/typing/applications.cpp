@@ -4,8 +4,8 @@
 #include <list>
 
 #include "frontend/typing/checker.h"
-#include "frontend/typing/spelling.h"
 #include "support/cases.h"
+#include "support/spelling.h"
 
 namespace miser::typing {
 namespace {
@@ -160,10 +160,10 @@ Rejection Checker::unwanted_argument(const Expr& function, const std::vector<syn
                                      const syntax::Argument& unwanted, Span span) {
   auto span_of = [&](const syntax::Argument& argument) { return (*tree_)[argument.value].span; };
   std::vector<Label> labels = labels_of(store_, function.type).labels;
-  std::vector<std::string_view> names;
+  std::vector<std::string> names;
   size_t required = 0;
   for (Label label : labels) {
-    if (!label.name.empty()) names.push_back(label.name);
+    if (!label.name.empty()) names.emplace_back(label.name);
     required += !is_optional(label);
   }
   if (labels.empty() || (has_no_label(&unwanted) && arguments.size() > required)) {
@@ -178,8 +178,9 @@ Rejection Checker::unwanted_argument(const Expr& function, const std::vector<syn
           : type_error(span_of(unwanted), "the function has no parameter `{}` left for this argument",
                        to_string(unwanted.label));
   rejection.detail(fmt::format("its type is `{}`", printer().type(function.type)));
-  std::string_view nearest = has_no_label(&unwanted) ? "" : nearest_spelling(unwanted.label.name, names);
-  if (!nearest.empty()) rejection.hint(fmt::format("did you mean `~{}`?", nearest));
+  if (auto nearest = nearest_spelling(unwanted.label.name, names)) {
+    rejection.hint(fmt::format("did you mean `~{}`?", *nearest));
+  }
   return rejection;
 }
 

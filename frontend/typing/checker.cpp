@@ -37,7 +37,7 @@ void Checker::check_unit() try {
   if (!unit_.is_library) world_.top_level = level_;
 } catch (const TypeTooLarge&) {
   throw Rejection(Code::limit, current_span_, "the type of this is too large for Miser")
-      .hint("a type can double in size at each definition; a variant or a record names it and stops that");
+      .hint("a type or a signature that uses the one before it twice doubles in size at each step");
 }
 
 std::vector<Type*> Checker::fresh_for(const std::vector<Type*>& variables) {

@@ -6,7 +6,7 @@
 
 #include <optional>
 #include <set>
-#include <span>
+
 #include <string>
 #include <unordered_map>
 #include <utility>
@@ -69,6 +69,7 @@ class Checker {
   }
   Rejection unbound(const Module* module, size_t sort, const syntax::Name& name);
   std::optional<Rejection> absent(const Module* module, size_t sort, const syntax::Name& name);
+  Span later_definition(const syntax::Name& name) const;  // At the top level of the file.
   std::string suggest(const Module* module, size_t sort, std::string_view name);
 
   // ---- annotations.cpp ----
@@ -107,7 +108,8 @@ class Checker {
   struct PatternVariables {
     std::vector<Value*> values;
     std::unordered_map<std::string_view, Value*> by_name;
-    const PatternVariables* first_alternative = nullptr;  // Of the or-pattern that is being checked.
+    const PatternVariables* first_alternative = nullptr;  // Of the or-pattern that is being checked,
+    Span or_pattern;                                      // which is here.
   };
   using Alternative = std::pair<syntax::PatternId, Type*>;
   const Pattern* pattern(syntax::PatternId id, Type* expected, PatternVariables& variables);
@@ -134,12 +136,14 @@ class Checker {
     std::vector<Type*> arguments;  // For an inline record, just that.
   };
   const Constructor* choose_constructor(const syntax::Path& path, Type* expected);
+  const Constructor* constructor_of(const TypeConstructor& variant, std::string_view name);  // Or null.
   const Constructor* choose_list_constructor(std::string_view name, Span span, Type* expected);
   ConstructorInstance instance_of(const Constructor& constructor);
   Rejection wrong_arity(const Constructor& constructor, size_t given, Span span);
   // The fields of one record type. `known` is that type, or a variable. `is_complete` if all must be there.
   std::vector<const Field*> choose_fields(const std::vector<const syntax::Path*>& labels, Type* known,
-                                          bool is_complete);
+                                          bool is_complete, Span span);
+  const Field* choose_field(const syntax::Path& label, Type* known);
   const TypeConstructor* choose_record(const std::vector<const syntax::Path*>& labels, Type* known,
                                        bool is_complete);
   const Field* field_of(const TypeConstructor& record, const syntax::Path& label);
@@ -211,6 +215,8 @@ class Checker {
   // between.
   expr::Match cases(const std::vector<syntax::Case>& cases, Type* scrutinee, bool allows_exceptions,
                     Expected expected);
+  struct CasePatterns;
+  CasePatterns case_patterns(syntax::PatternId id, Type* scrutinee, bool allows_exceptions);
   void split_alternatives(syntax::PatternId id, Type* scrutinee, std::vector<Alternative>& values,
                           std::vector<Alternative>& exceptions);
   Value* temporary(Type* type, Span span);
@@ -306,8 +312,12 @@ class Checker {
   Body body_;
   std::unordered_map<const Value*, uint32_t> mutable_depths_;  // The Body in which each is declared.
 
+  std::unordered_map<const TypeConstructor*, Components> variant_indexes_;  // To find a constructor by name.
+  std::set<const Module*> modules_without_weak_variables_;
+
   // For messages.
   std::vector<const syntax::Binding*> open_bindings_;  // Those without `rec` whose values are being checked.
+  Span case_body_;                                     // The innermost one around the expression in hand.
   Span current_span_;
 };
 

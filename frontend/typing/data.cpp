@@ -127,7 +127,7 @@ Expr* Checker::record(const syntax::expr::Record& node, Span span, const Expecte
   for (const syntax::expr::Field& field : node.fields) labels.push_back(&field.label);
   bool is_known = store_.expand(expected.type)->kind != Type::Kind::variable;
   std::vector<const Field*> fields =
-      choose_fields(labels, is_known || !base ? expected.type : base->type, !base);
+      choose_fields(labels, is_known || !base ? expected.type : base->type, !base, span);
   const TypeConstructor* declared = fields[0]->record;
   std::vector<syntax::ExprId> written(declared->fields.size());
   for (size_t i = 0; i < fields.size(); ++i) written[fields[i]->index] = node.fields[i].value;
@@ -180,7 +180,7 @@ expr::FieldValue Checker::field_value(const Field& field, Type* record, syntax::
 
 Expr* Checker::check(const syntax::expr::GetField& node, Span span, const Expected& expected) {
   Expr* record = record_operand(node.record);
-  const Field* field = choose_fields({&node.label}, record->type, false)[0];
+  const Field* field = choose_field(node.label, record->type);
   Type* type = instance_of(field->record);
   require_type(record, {type});
   return require_type(make(expr::GetField{record, field}, field_type(*field, type), span), expected);
@@ -188,7 +188,7 @@ Expr* Checker::check(const syntax::expr::GetField& node, Span span, const Expect
 
 Expr* Checker::check(const syntax::expr::SetField& node, Span span, const Expected& expected) {
   Expr* record = record_operand(node.record);
-  const Field* field = choose_fields({&node.label}, record->type, false)[0];
+  const Field* field = choose_field(node.label, record->type);
   Type* type = instance_of(field->record);
   require_type(record, {type});
   expr::SetField assignment{record, field, field_value(*field, type, node.value)};

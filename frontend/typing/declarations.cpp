@@ -11,12 +11,13 @@ namespace miser::typing {
 namespace {
 
 template <class Named>
-void reject_repeats(const std::vector<Named>& all, std::string_view sort) {
+void reject_repeats(const std::vector<Named>& all, std::string_view sort, Span whole = {}) {
   std::unordered_map<std::string_view, Span> seen;
   for (const Named& each : all) {
     auto [first, is_new] = seen.try_emplace(each.name.text, each.name.span);
     if (is_new || each.name.text == "_") continue;
-    throw type_error(each.name.span, "there are two {}s called `{}`", sort, each.name.text)
+    throw type_error(whole.file ? whole : each.name.span, "there are two {}s called `{}`", sort,
+                     each.name.text)
         .note(first->second, "the first");
   }
 }
@@ -111,7 +112,7 @@ void Checker::define_type(TypeConstructor& type, const syntax::TypeDeclaration& 
   if (declaration.kind == syntax::TypeDeclaration::Kind::record) define_fields(type, declaration.fields);
   if (declaration.kind != syntax::TypeDeclaration::Kind::variant) return;
   type.kind = TypeConstructor::Kind::variant;
-  reject_repeats(declaration.constructors, "constructor");
+  reject_repeats(declaration.constructors, "constructor", declaration.span);
   for (const syntax::ConstructorDeclaration& constructor : declaration.constructors) {
     add_constructor(type, *declare_constructor(constructor, type));
   }

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "frontend/typing/checker.h"
-#include "frontend/typing/spelling.h"
+#include "support/spelling.h"
 
 namespace miser::typing {
 namespace {
@@ -17,10 +17,9 @@ const T* named(const std::vector<const T*>& all, std::string_view name) {
 // The nearest of a type's constructors or fields, or else the first few of them.
 template <class T>
 std::string suggest_among(const std::vector<const T*>& all, std::string_view name, std::string_view sort) {
-  std::vector<std::string_view> names;
-  for (const T* each : all) names.push_back(each->name);
-  std::string_view nearest = nearest_spelling(name, names);
-  if (!nearest.empty()) return fmt::format("did you mean `{}`?", nearest);
+  std::vector<std::string> names;
+  for (const T* each : all) names.emplace_back(each->name);
+  if (auto nearest = nearest_spelling(name, names)) return fmt::format("did you mean `{}`?", *nearest);
   std::string list;
   for (size_t i = 0; i < names.size() && i <= 8; ++i) {
     list += (i > 0 ? ", " : "") + (i < 8 ? fmt::format("`{}`", names[i]) : "...");
@@ -43,7 +42,7 @@ const Constructor* Checker::choose_constructor(const syntax::Path& path, Type* e
     }
   }
   if (wanted && (latest || !module)) {
-    if (const Constructor* own = named(wanted->constructors, name); own && !module) return own;
+    if (const Constructor* own = constructor_of(*wanted, name); own && !module) return own;
     for (Meaning each : meanings(module, sort_of<Constructor>, name, SIZE_MAX)) {
       const Constructor* candidate = std::get<const Constructor*>(each);
       if (store_.expand(instance_of(candidate->type))->constructor == wanted) return candidate;
@@ -56,6 +55,13 @@ const Constructor* Checker::choose_constructor(const syntax::Path& path, Type* e
     rejection.diagnostic.hints = {suggest_among(wanted->constructors, name, "constructor")};
   }
   throw rejection;
+}
+
+const Constructor* Checker::constructor_of(const TypeConstructor& variant, std::string_view name) {
+  auto [index, is_new] = variant_indexes_.try_emplace(&variant);
+  if (is_new) index->second.add(variant.name, &variant);
+  const std::vector<const Constructor*>& found = index->second.constructors(name);
+  return found.empty() ? nullptr : found[0];
 }
 
 const Constructor* Checker::choose_list_constructor(std::string_view name, Span span, Type* expected) {
@@ -142,19 +148,24 @@ const Field* Checker::field_of(const TypeConstructor& record, const syntax::Path
 }
 
 std::vector<const Field*> Checker::choose_fields(const std::vector<const syntax::Path*>& labels, Type* known,
-                                                 bool is_complete) {
+                                                 bool is_complete, Span span) {
   const TypeConstructor* record = choose_record(labels, known, is_complete);
   std::vector<const Field*> fields;
-  std::vector<bool> is_written(labels.size() > 1 ? record->fields.size() : 0);
+  std::vector<bool> is_written(record->fields.size());
   for (const syntax::Path* label : labels) {
     const Field* field = fields.emplace_back(field_of(*record, *label));
-    if (is_written.empty()) continue;
+
     if (is_written[field->index]) {
-      throw type_error(cover(labels[0]->span, label->span), "the field `{}` is given twice", field->name);
+      throw type_error(span, "the field `{}` is given twice", field->name)
+          .note(label->span, "the second time");
     }
     is_written[field->index] = true;
   }
   return fields;
+}
+
+const Field* Checker::choose_field(const syntax::Path& label, Type* known) {
+  return field_of(*choose_record({&label}, known, false), label);
 }
 
 Type* Checker::field_type(const Field& field, Type* record) {

@@ -50,8 +50,9 @@ std::string Explainer::name_of(const Expr& function) const {
   auto* variable = std::get_if<expr::Variable>(&function.node);
   if (!variable) return "the function";
   std::string text = quote(function.span);
-  return fmt::format("`{}`",
-                     text.ends_with(variable->value->name) ? std::string_view(text) : variable->value->name);
+  std::string_view name = variable->value->name;
+  if (text.ends_with(name)) return fmt::format("`{}`", text);
+  return name == "get" || name == "set" ? "indexing" : fmt::format("`{}`", name);
 }
 
 Type* Explainer::contents_of_ref(Type* type) {
@@ -132,6 +133,9 @@ Rejection Explainer::expression_mismatch(const Expr& actual, const Expected& exp
   explain_clash(rejection, actual.type, expected.type, clash);
   if (std::string hint = guess(actual, expected); !hint.empty() && clash.kind != Clash::Kind::escape) {
     rejection.hint(hint);
+  } else if (auto* callee =
+                 expected.function ? std::get_if<expr::Variable>(&expected.function->node) : nullptr) {
+    rejection.detail(Printer(printer_).value(*callee->value));
   }
   if (expected.reason == Reason::annotation) rejection.note(expected.origin, "the annotation");
   if (expected.reason == Reason::branch) rejection.note(expected.origin, "the earlier branch");
@@ -181,11 +185,25 @@ Rejection Explainer::too_many_arguments(const Expr& function, Span call, size_t 
   return rejection.note(accepted > 0 ? extra : Span{}, "this argument is one too many");
 }
 
+bool Explainer::fits_later_parameter(Type* argument, const Expected& expected) {
+  bool is_later = false;
+  for (Type* rest = store_.expand(expected.function->type); rest->kind == Type::Kind::arrow;
+       rest = store_.expand(rest->parts[1])) {
+    Type* parameter = resolved(rest->parts[0]);
+    if (is_later && parameter->kind != Type::Kind::variable && resembles(store_, parameter, argument))
+      return true;
+    is_later |= parameter == resolved(expected.type);
+  }
+  return false;
+}
+
 std::string Explainer::guess(const Expr& actual, const Expected& expected) {
   for (auto guesser : {&Explainer::guess_arithmetic, &Explainer::guess_operator, &Explainer::guess_arguments,
                        &Explainer::guess_wrapper, &Explainer::guess_conversion}) {
     if (std::string hint = (this->*guesser)(actual, expected); !hint.empty()) return hint;
   }
+  if (expected.function && fits_later_parameter(actual.type, expected))
+    return "are the arguments in the right order?";
   if (expected.reason == Reason::no_else) return "add an `else` branch of the same type";
   auto* branch = std::get_if<expr::If>(&actual.node);
   if (branch && !branch->else_branch) return "an `if` with no `else` gives `unit`: add an `else` branch";
@@ -229,7 +247,7 @@ std::string Explainer::guess_operator(const Expr& actual, const Expected& expect
   if (outer == "@" && !is(actual.type, types_.list))
     return "`@` joins two lists; one element goes in front with `::`";
   if (outer == "-" && store_.expand(actual.type)->kind == Type::Kind::arrow) {
-    return fmt::format("a negative argument needs parentheses: `{} (-1)`", quote(actual.span));
+    return fmt::format("a negative argument needs parentheses: `{} (-...)`", quote(actual.span));
   }
   if (outer == "!" && is(actual.type, types_.boolean))
     return "`!` reads a `ref`; the opposite of a `bool` is `not`";

@@ -33,6 +33,7 @@ class Explainer {
   std::string guess_wrapper(const Expr& actual, const Expected& expected);
   std::string guess_conversion(const Expr& actual, const Expected& expected);
 
+  bool fits_later_parameter(Type* argument, const Expected& expected);
   bool is(Type* type, const TypeConstructor* constructor) {
     return store_.expand(type)->constructor == constructor;
   }

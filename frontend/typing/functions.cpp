@@ -145,43 +145,57 @@ void Checker::split_alternatives(syntax::PatternId id, Type* scrutinee, std::vec
   }
 }
 
+struct Checker::CasePatterns {
+  const Pattern* value = nullptr;
+  const Pattern* exception = nullptr;
+  PatternVariables variables;
+};
+
+Checker::CasePatterns Checker::case_patterns(syntax::PatternId id, Type* scrutinee, bool allows_exceptions) {
+  Override inner(level_, level_ + 1);
+  CasePatterns result;
+  std::vector<Alternative> values, exceptions;
+  if (allows_exceptions) split_alternatives(id, scrutinee, values, exceptions);
+  if (exceptions.empty()) {
+    result.value = pattern(id, scrutinee, result.variables);
+    return result;
+  }
+  Span span = (*tree_)[id].span;
+  auto join = [&](std::vector<const Pattern*> some) {
+    return some.empty() ? nullptr : some.size() == 1 ? some[0] : make(pattern::Or{some}, some[0]->type, span);
+  };
+  auto value_count = static_cast<ptrdiff_t>(values.size());
+  values.insert(values.end(), exceptions.begin(), exceptions.end());
+  std::vector<const Pattern*> typed = alternatives(values, span, result.variables);
+  result.value = join({typed.begin(), typed.begin() + value_count});
+  result.exception = join({typed.begin() + value_count, typed.end()});
+  return result;
+}
+
 expr::Match Checker::cases(const std::vector<syntax::Case>& written, Type* scrutinee, bool allows_exceptions,
                            Expected expected) {
-  struct Patterns {
-    const Pattern* value = nullptr;
-    const Pattern* exception = nullptr;
-    PatternVariables variables;
-  };
-  std::vector<Patterns> all(written.size());
-  for (size_t i = 0; i < written.size(); ++i) {
-    Override inner(level_, level_ + 1);
-    std::vector<Alternative> values, exceptions;
-    if (allows_exceptions) split_alternatives(written[i].pattern, scrutinee, values, exceptions);
-    if (exceptions.empty()) {
-      all[i].value = pattern(written[i].pattern, scrutinee, all[i].variables);
-      continue;
+  std::vector<CasePatterns> all;
+  try {
+    for (const syntax::Case& each : written)
+      all.push_back(case_patterns(each.pattern, scrutinee, allows_exceptions));
+  } catch (Rejection& rejection) {
+    bool ends_outer_case = (*tree_)[written.back().body].span.end == case_body_.end;
+    if (ends_outer_case && !all.empty() && rejection.diagnostic.code == Code::type) {
+      rejection.hint(
+          "an inner `match`, `try` or `function` takes all the cases after it: put it in parentheses");
     }
-    Span span = (*tree_)[written[i].pattern].span;
-    auto join = [&](std::vector<const Pattern*> some) {
-      return some.empty()       ? nullptr
-             : some.size() == 1 ? some[0]
-                                : make(pattern::Or{some}, some[0]->type, span);
-    };
-    auto value_count = static_cast<ptrdiff_t>(values.size());
-    values.insert(values.end(), exceptions.begin(), exceptions.end());
-    std::vector<const Pattern*> typed = alternatives(values, span, all[i].variables);
-    all[i].value = join({typed.begin(), typed.begin() + value_count});
-    all[i].exception = join({typed.begin() + value_count, typed.end()});
+    throw;
   }
 
   expr::Match match{};
   generalise(scrutinee, level_, match.generalised);
-  for (const Patterns& each : all) generalise_variables(each.variables, match.generalised);
+  for (const CasePatterns& each : all) generalise_variables(each.variables, match.generalised);
   for (size_t i = 0; i < written.size(); ++i) {
     Environment::Block block(environment_);
     bind_variables(all[i].variables);
     const Expr* guard = written[i].guard ? condition(written[i].guard, "when") : nullptr;
     bool is_open = resolved(expected.type)->kind == Type::Kind::variable;
+    Override inside(case_body_, (*tree_)[written[i].body].span);
     const Expr* body = check(written[i].body, expected);
     if (is_open) expected = {expected.type, Reason::branch, body->span};
     if (all[i].value) match.cases.push_back({all[i].value, guard, body});

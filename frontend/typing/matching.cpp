@@ -1,8 +1,10 @@
 #include "frontend/typing/matching.h"
 
+#include "frontend/typing/environment.h"
 #include "frontend/typing/rejection.h"
 #include "frontend/typing/unify.h"
 #include "support/cases.h"
+#include "support/spelling.h"
 
 namespace miser::typing {
 namespace {
@@ -133,6 +135,10 @@ class Matcher {
     if (const T* found = actual->components.find<T>(name)) return found;
     Rejection rejection = mismatch(fmt::format("the {} `{}{}` is missing", sort, prefix_, name));
     if constexpr (std::is_same_v<T, Value>) rejection.detail("declared: " + site_.printer.value(*declared));
+    std::vector<std::string_view> names = names_in(*actual, sort_of<T>);
+    if (auto nearest = nearest_spelling(name, {names.begin(), names.end()})) {
+      rejection.hint(fmt::format("the module has `{}`: is that a misspelling?", *nearest));
+    }
     throw rejection.note(declared->span, "declared here");
   }
 

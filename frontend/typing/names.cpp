@@ -1,6 +1,6 @@
 // Looks up names, and explains those that are not there.
 #include "frontend/typing/checker.h"
-#include "frontend/typing/spelling.h"
+#include "support/spelling.h"
 
 namespace miser::typing {
 namespace {
@@ -23,7 +23,8 @@ constexpr std::pair<std::string_view, std::string_view> false_friends[] = {
     {"+=", "write `r := !r + n`"},
     {"-=", "write `r := !r - n`"},
     {"/=", "\"not equal\" is `<>`"},
-    {"&", "\"and\" is `&&`; on bits it is `land`"},
+    {"&", "\"and\" is `&&`, or `land` on bits; a borrow that is an argument needs parentheses: `f (&x)`"},
+    {"&!", "`&!` is read as one operator: to borrow what a `ref` holds, write `& !r`"},
     {"or", "\"or\" is `||`"},
     {"<<", "a shift is `lsl`"},
     {">>", "a shift is `lsr` or `asr`"},
@@ -133,8 +134,21 @@ std::string Checker::suggest(const Module* module, size_t sort, std::string_view
       }
     }
   }
-  std::string_view nearest = nearest_spelling(name, names);
-  return nearest.empty() ? "" : fmt::format("did you mean `{}`?", nearest);
+  std::optional<std::string> nearest = nearest_spelling(name, {names.begin(), names.end()});
+  return nearest ? fmt::format("did you mean `{}`?", *nearest) : "";
+}
+
+Span Checker::later_definition(const syntax::Name& name) const {
+  for (syntax::ItemId id : tree_->top_level) {
+    auto* let = std::get_if<syntax::item::Let>(&(*tree_)[id].node);
+    if (!let) continue;
+    for (const syntax::Binding& binding : let->group.bindings) {
+      auto* defined = std::get_if<syntax::pattern::Variable>(&(*tree_)[binding.pattern].node);
+      if (defined && defined->name.text == name.text && defined->name.span > name.span)
+        return defined->name.span;
+    }
+  }
+  return {};
 }
 
 Rejection Checker::unbound(const Module* module, size_t sort, const syntax::Name& name) {
@@ -162,6 +176,11 @@ Rejection Checker::unbound(const Module* module, size_t sort, const syntax::Name
           .hint(fmt::format("a definition can use its own name only after `rec`: `let rec {}`", name.text))
           .note(defined->name.span, "defined here, without `rec`");
     }
+  }
+  if (Span later = later_definition(name); later.file && !module && sort == sort_of<Value>) {
+    return rejection
+        .hint("move the definition up; functions that call each other are joined by `let rec ... and ...`")
+        .note(later, "it is defined later, here");
   }
   if (std::string hint = suggest(module, sort, name.text); !hint.empty()) return rejection.hint(hint);
   if (!module && sort == sort_of<Constructor>)

@@ -85,7 +85,7 @@ const Pattern* Checker::pattern(syntax::PatternId id, Type* expected, PatternVar
 
 std::vector<const Pattern*> Checker::alternatives(const std::vector<Alternative>& all, Span span,
                                                   PatternVariables& variables) {
-  PatternVariables first{.first_alternative = variables.first_alternative};
+  PatternVariables first{.first_alternative = variables.first_alternative, .or_pattern = span};
   std::vector<const Pattern*> patterns = {pattern(all[0].first, all[0].second, first)};
   auto require_all_in = [&](const PatternVariables& some, const PatternVariables& others) {
     for (const Value* value : some.values) {
@@ -164,7 +164,7 @@ const Pattern* Checker::record_pattern(const syntax::pattern::Record& record, Sp
                                        PatternVariables& variables) {
   std::vector<const syntax::Path*> labels;
   for (const syntax::pattern::Field& field : record.fields) labels.push_back(&field.label);
-  std::vector<const Field*> fields = choose_fields(labels, expected, false);
+  std::vector<const Field*> fields = choose_fields(labels, expected, false, span);
   const TypeConstructor* declared = fields[0]->record;
   Type* type = instance_of(declared);
   require_pattern_type(span, type, expected);
@@ -224,10 +224,9 @@ Value* Checker::pattern_variable(const syntax::Name& name, Type* type, PatternVa
     value->type = type;
   } else if (unify(store_, type, value->type)) {
     Printer types = printer();
-    std::string here = types.type(type);
-    throw type_error(name.span, "`{}` has type `{}` here, but `{}` on the other side of `|`", name.text, here,
-                     types.type(value->type))
-        .note(value->span, "the other side");
+    std::string before = types.type(value->type);
+    throw type_error(first->or_pattern, "`{}` has type `{}` on one side of `|`, but `{}` on the other",
+                     name.text, before, types.type(type));
   }
   add_variable(value, variables);
   return value;

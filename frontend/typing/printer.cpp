@@ -10,7 +10,7 @@
 namespace miser::typing {
 namespace {
 
-constexpr size_t max_type_length = 2000;  // A type with shared parts may be exponentially long.
+constexpr size_t max_type_length = 600;  // A type with shared parts may be exponentially long.
 
 std::string value_name(std::string_view name) {
   bool is_word = (std::isalpha(static_cast<unsigned char>(name.front())) || name.front() == '_') &&

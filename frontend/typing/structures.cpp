@@ -225,6 +225,7 @@ void Checker::match(const Module* actual, const Module* signature, Span span, st
 
 // Other units could use a weak variable at different types. The error is at `outermost`, if that is not null.
 void Checker::reject_weak_variables(const Module& module, const Module* outermost) {
+  if (!modules_without_weak_variables_.insert(&module).second) return;
   if (module.is_functor()) return reject_weak_variables(*module.result, outermost);
   for (const Components::Entry& entry : module.components.visible()) {
     if (auto* inner = std::get_if<const Module*>(&entry.item); inner && (*inner)->span.file == tree_->file) {

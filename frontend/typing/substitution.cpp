@@ -7,6 +7,8 @@
 namespace miser::typing {
 namespace {
 
+constexpr size_t max_copied_modules = 200'000;
+
 size_t depth(const Scope* scope) { return scope ? 1 + depth(scope->parent) : 0; }
 
 bool is_shared(const TypeConstructor* type) {
@@ -22,6 +24,11 @@ std::string_view without_dot(std::string_view path) { return path.substr(0, path
 const Module* identity(const Module* module) {
   while (module->same_as) module = module->same_as;
   return module;
+}
+
+Module* ModuleCopier::new_module() {
+  if (++module_count_ > max_copied_modules) throw TypeTooLarge();
+  return store_.make<Module>();
 }
 
 void ModuleCopier::instantiate(const ModuleType& type, Module* target) {
@@ -128,7 +135,7 @@ const Scope* Substitution::new_scope(const Scope* source, const Scope* parent) {
 
 Module* Substitution::new_module(const Module* source, std::string_view name, const Scope* scope,
                                  std::string path) {
-  auto* module = store_.make<Module>();
+  Module* module = copier_.new_module();
   module->name = name;
   module->span = source->span;
   module->kind = Module::Kind::declared;

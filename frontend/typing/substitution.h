@@ -35,8 +35,12 @@ class ModuleCopier {
   // The same types as `source`, but values and exceptions of its own.
   void mirror(const Module* source, Module* target);
 
+  // Throws TypeTooLarge once signatures have grown exponentially.
+  Module* new_module();
+
  private:
   TypeStore& store_;
+  size_t module_count_ = 0;
   std::map<std::pair<const Module*, const Module*>, const Module*> applications_;
 };
 

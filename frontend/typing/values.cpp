@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "frontend/typing/rejection.h"
 #include "support/cases.h"
@@ -28,10 +29,12 @@ bool is_inert(const Item* item) {
                    !std::holds_alternative<item::Exception>(item->node);
 }
 
-bool is_raise(const Expr& function) {
-  auto* variable = std::get_if<expr::Variable>(&function.node);
-  return variable && !variable->value->symbols.empty() && variable->value->symbols[0].starts_with("%raise");
+std::string_view primitive_of(const expr::Apply& call) {
+  auto* variable = std::get_if<expr::Variable>(&call.function->node);
+  return variable && !variable->value->symbols.empty() ? variable->value->symbols[0] : std::string_view();
 }
+
+bool makes_ref(const expr::Apply& call) { return primitive_of(call) == "%ref"; }
 
 enum class Mode {
   unused,
@@ -52,6 +55,8 @@ class Uses {
     auto found = modes_.find(value);
     return found == modes_.end() ? Mode::unused : found->second;
   }
+
+  const std::unordered_map<const Value*, Mode>& all() const { return modes_; }
 
   void visit(const Expr* expr, Mode mode) {
     if (!expr) return;
@@ -74,7 +79,7 @@ class Uses {
         [&](const expr::Lazy& node) { visit(node.value, compose(mode, Mode::delayed)); },
         [&](const expr::Apply& node) {
           visit(node.function, inspected);
-          visit_all(node.arguments, inspected);
+          visit_all(node.arguments, makes_ref(node) ? guarded : inspected);
         },
         [&](const expr::Match& node) {
           visit(node.cases, mode);
@@ -156,15 +161,28 @@ class Uses {
 };
 
 // Whether the result is a block whose size is known before it is built.
-bool has_known_size(const Expr& expr) {
+bool has_known_size(const Expr& expr, std::unordered_set<const Value*>& sized_variables) {
+  auto has_size = [&](const Expr* part) { return has_known_size(*part, sized_variables); };
   return match(
-      expr.node, [](const expr::Let& node) { return has_known_size(*node.body); },
-      [](const expr::LetItems& node) { return has_known_size(*node.body); },
-      [](const expr::Sequence& node) { return has_known_size(*node.items.back()); },
-      [](const expr::Function&) { return true; }, [](const expr::Lazy&) { return true; },
-      [](const expr::Tuple&) { return true; }, [](const expr::Construct&) { return true; },
-      [](const expr::List&) { return true; }, [](const expr::Array&) { return true; },
-      [](const expr::Record&) { return true; }, [](const auto&) { return false; });
+      expr.node,
+      [&](const expr::Let& node) {
+        for (const BindingGroup& group : node.groups) {
+          for (const Binding& binding : group.bindings) {
+            auto* variable = std::get_if<pattern::Variable>(&binding.pattern->node);
+            if (variable && !variable->value->is_mutable && has_size(binding.value))
+              sized_variables.insert(variable->value);
+          }
+        }
+        return has_size(node.body);
+      },
+      [&](const expr::Variable& node) { return sized_variables.contains(node.value); },
+      [&](const expr::LetItems& node) { return has_size(node.body); },
+      [&](const expr::Sequence& node) { return has_size(node.items.back()); },
+      [](const expr::Apply& node) { return makes_ref(node); }, [](const expr::Function&) { return true; },
+      [](const expr::Lazy&) { return true; }, [](const expr::Tuple&) { return true; },
+      [](const expr::Construct&) { return true; }, [](const expr::List&) { return true; },
+      [](const expr::Array&) { return true; }, [](const expr::Record&) { return true; },
+      [](const auto&) { return false; });
 }
 
 }  // namespace
@@ -180,7 +198,7 @@ bool is_value(const Expr& expr) {
         return std::all_of(node.items.begin(), node.items.end(), is_inert) && is_value(*node.body);
       },
       [](const expr::Apply& node) {  // Without its first argument, a function cannot run.
-        return (!node.arguments[0] || is_raise(*node.function)) && is_value(*node.function) &&
+        return (!node.arguments[0] || primitive_of(node).starts_with("%raise")) && is_value(*node.function) &&
                are_values(node.arguments);
       },
       [](const expr::Match& node) {
@@ -211,20 +229,26 @@ bool is_value(const Expr& expr) {
 }
 
 void check_recursion(const BindingGroup& group) {
+  std::unordered_set<const Value*> defined;
+  for (const Binding& binding : group.bindings)
+    defined.insert(std::get<pattern::Variable>(binding.pattern->node).value);
   for (const Binding& binding : group.bindings) {
     if (std::holds_alternative<expr::Function>(binding.value->node)) continue;
     Uses uses;
     uses.visit(binding.value, Mode::returned);
-    Mode allowed = has_known_size(*binding.value) ? Mode::guarded : Mode::unused;
-    for (const Binding& other : group.bindings) {
-      const Value* value = std::get<pattern::Variable>(other.pattern->node).value;
-      if (uses.of(value) <= allowed) continue;
-      throw type_error(binding.value->span, "this needs the value of `{}` before `let rec` has made it",
-                       value->name)
-          .hint(
-              "`let rec` defines functions, and data that uses its names only under a constructor, `fun` or "
-              "`lazy`");
+    std::unordered_set<const Value*> sized_variables;
+    Mode allowed = has_known_size(*binding.value, sized_variables) ? Mode::guarded : Mode::unused;
+    const Value* needed = nullptr;  // The first in the source.
+    for (auto [value, mode] : uses.all()) {
+      if (mode > allowed && defined.contains(value) && (!needed || value->span < needed->span))
+        needed = value;
     }
+    if (!needed) continue;
+    throw type_error(binding.value->span, "this needs the value of `{}` before `let rec` has made it",
+                     needed->name)
+        .hint(
+            "`let rec` defines functions, and data that uses its names only under a constructor, `fun` or "
+            "`lazy`");
   }
 }
 

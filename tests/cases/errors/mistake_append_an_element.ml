@@ -1,0 +1,2 @@
+let push (x : int) items =
+  x @ items (* error: type *)

@@ -1,0 +1,2 @@
+let doubled =
+  List.map [ 1; 2 ] (fun x -> 2 * x) (* error: type *)

@@ -1,0 +1,3 @@
+let () =
+  let total = ref 0 in
+  total <- 1 (* error: not-mutable *)

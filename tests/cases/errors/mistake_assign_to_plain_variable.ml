@@ -1,0 +1,3 @@
+let () =
+  let total = 0 in
+  total := 1 (* error: type *)

@@ -1,0 +1,1 @@
+let finished = ref True (* error: unbound *)

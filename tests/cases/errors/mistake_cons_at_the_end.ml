@@ -1,0 +1,2 @@
+let add_last (items : int list) (item : int) =
+  items :: item (* error: type *)

@@ -1,0 +1,2 @@
+let mean total items =
+  total /. List.length items (* error: type *)

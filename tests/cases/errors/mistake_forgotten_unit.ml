@@ -1,0 +1,2 @@
+let next () = Random.int 6
+let roll = 1 + next (* error: type *)

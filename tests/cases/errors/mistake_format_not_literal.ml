@@ -1,0 +1,2 @@
+let say (text : string) =
+  Printf.printf text (* error: type *)

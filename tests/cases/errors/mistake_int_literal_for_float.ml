@@ -1,0 +1,2 @@
+let area r =
+  2 *. 3.14 *. r (* error: type *)

@@ -1,0 +1,2 @@
+let average (a : float) (b : float) =
+  (a + b) /. 2. (* error: type *)

@@ -1,0 +1,3 @@
+let () =
+  print_string "a" (* error: type *)
+  print_string "b"

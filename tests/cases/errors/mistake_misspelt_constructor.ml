@@ -1,0 +1,5 @@
+type colour = Red | Green
+
+let name = function
+  | Red -> "red"
+  | Gren -> "green" (* error: unbound *)

@@ -1,0 +1,1 @@
+let () = printf "%d\n" 1 (* error: unbound *)

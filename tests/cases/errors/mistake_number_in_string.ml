@@ -1,0 +1,2 @@
+let describe (n : int) =
+  "count: " ^ n (* error: type *)

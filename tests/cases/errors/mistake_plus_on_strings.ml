@@ -1,0 +1,2 @@
+let greet name =
+  "Hello, " + name (* error: type *)

@@ -1,0 +1,2 @@
+let () =
+  Printf.printf "%d and %d\n" 1 (* error: type *)

@@ -1,0 +1,2 @@
+let is_space s =
+  s.[0] = " " (* error: type *)
