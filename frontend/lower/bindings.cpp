@@ -146,7 +146,8 @@ void FunctionLowering::bind_group(const BindingGroup& group, Storage storage, bo
     } else if (!whole_.usage.may_be_rebuilt({&binding, frame_})) {
       bind_value(binding, storage, failure);
     } else {
-      Kept kept = evaluate_keeping({binding.value}, storage, [&] { bind_value(binding, storage, failure); });
+      Kept kept = evaluate_keeping({binding.value}, {binding.pattern}, storage,
+                                   [&] { bind_value(binding, storage, failure); });
       bind_rebuilt(&binding, kept, *binding.pattern, [&binding](FunctionLowering& builder) {
         builder.bind_value(binding, Storage::local, {});
       });
@@ -160,7 +161,7 @@ void FunctionLowering::bind_recursive_group(const BindingGroup& group, Storage s
   if (!whole_.usage.may_be_rebuilt({code, frame_})) return bind_recursive(group, storage, is_in_structure);
   Exprs values;
   for (const Binding& binding : group.bindings) values.push_back(binding.value);
-  Kept kept = evaluate_keeping(values, storage, [&] { bind_recursive(group, storage, is_in_structure); });
+  Kept kept = evaluate_keeping(values, {}, storage, [&] { bind_recursive(group, storage, is_in_structure); });
   for (const Binding& binding : group.bindings) {
     bind_rebuilt(code, kept, *binding.pattern, [&group](FunctionLowering& builder) {
       builder.bind_recursive(group, Storage::local, false);
@@ -218,8 +219,7 @@ void FunctionLowering::run_items(const std::vector<const Item*>& items) {
         item->node, [&](const item::Let& let) { bind_group(let.group, Storage::local, true); },
         [&](const item::Evaluate& evaluate) { value(*evaluate.value); },
         [&](const item::Exception& exception) {
-          ValueId made = once(item, exception_type, [&] { return make_exception(*exception.constructor); });
-          names_[{exception.constructor, frame_}] = add_local(made);
+          names_[{exception.constructor, frame_}] = add_local(make_exception(*exception.constructor));
         },
         [&](const item::Apply& apply) {
           const Frame* outer = std::exchange(frame_, whole_.frames.enter(apply.application, frame_));

@@ -137,9 +137,7 @@ void FunctionLowering::lower_function(const expr::Function& function, const Valu
     const Parameter& parameter = function.parameters[index];
     ValueId argument = arguments[index];
     if (parameter.default_value) argument = given_or_default(argument, *parameter.default_value);
-    bool starts_with_fun = index == 0 && whole_.sources.text(builder_.origin.span).starts_with("fun");
-    bind_pattern(*parameter.pattern, {argument}, Storage::local,
-                 starts_with_fun ? builder_.origin.span : parameter.pattern->span);
+    bind_pattern(*parameter.pattern, {argument}, Storage::local, parameter.pattern->span);
   }
   deliver(*function.body, Exit{});
 }

@@ -54,7 +54,7 @@ ValueId FunctionLowering::compute(const Expr& expr) {
       [&](const expr::Record& node) { return record(node, type); },
       [&](const expr::GetField& get) { return get_field(get, type); },
       [&](const expr::SetField& set) { return set_field(set); },
-      [&](const expr::Lazy& lazy) { return suspend(expr, *lazy.value); },
+      [&](const expr::Lazy& lazy) { return suspend(expr, lazy); },
       [&](const expr::Assign& assign) {
         ValueId assigned = value(*assign.value);
         SlotId slot = std::get<SlotId>(meaning_of(whole_.names.resolve(assign.variable, frame_)));
@@ -169,15 +169,18 @@ ValueId FunctionLowering::set_field(const expr::SetField& set) {
 
 ShapeId FunctionLowering::lazy_shape() { return types_.internal_shape("a lazy value", 2, true); }
 
-ValueId FunctionLowering::suspend(const Expr& whole, const Expr& body) {
-  Values fields;
-  if (is_already_a_value(body)) {
-    fields = {integer(lazy_forced), value(body)};
-  } else {
-    KnownFunction& code = thunk(whole, body, "lazy");
-    fields = {integer(lazy_suspended), closure(code, captured_values(code), code.type)};
+ValueId FunctionLowering::suspend(const Expr& whole, const expr::Lazy& lazy) {
+  if (is_already_a_value(*lazy.value)) {
+    return builder_.value(mir::Make{lazy_shape()}, {integer(lazy_forced), value(*lazy.value)},
+                          type_of(whole));
   }
-  return builder_.value(mir::Make{lazy_shape()}, std::move(fields), type_of(whole));
+  if (is_once(&whole.span)) return suspend_keeping(whole, lazy);
+  return suspension(thunk(whole, *lazy.value, "lazy"), type_of(whole));
+}
+
+ValueId FunctionLowering::suspension(KnownFunction& code, TypeId type) {
+  Values fields{integer(lazy_suspended), closure(code, captured_values(code), code.type)};
+  return builder_.value(mir::Make{lazy_shape()}, std::move(fields), type);
 }
 
 }  // namespace miser::lower

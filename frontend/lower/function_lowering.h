@@ -104,7 +104,8 @@ class FunctionLowering {
   ValueId field_value(const typing::expr::FieldValue& value, const typing::Field& field);
   ValueId get_field(const typing::expr::GetField& get, TypeId type);
   ValueId set_field(const typing::expr::SetField& set);
-  ValueId suspend(const Expr& whole, const Expr& body);
+  ValueId suspend(const Expr& whole, const typing::expr::Lazy& lazy);
+  ValueId suspension(KnownFunction& code, TypeId type);
   ShapeId lazy_shape();
 
   // ---- control.cpp ----
@@ -221,11 +222,13 @@ class FunctionLowering {
   // ---- polymorphic_values.cpp ----
   ValueId once(const void* step, TypeId type, const std::function<ValueId()>& compute);
   bool is_once(const void* step) const { return recording_.contains(step) || replaying_.contains(step); }
-  Kept evaluate_keeping(const Exprs& values, Storage storage, const std::function<void()>& evaluate);
+  Kept evaluate_keeping(const Exprs& values, const std::vector<const typing::Pattern*>& patterns,
+                        Storage storage, const std::function<void()>& evaluate);
   KnownFunction& add_builder(const void* code, const Kept& kept, TypeId type, TypeIds described,
                              std::function<ValueId(FunctionLowering&)> build);
   void bind_rebuilt(const void* code, const Kept& kept, const typing::Pattern& pattern,
                     const std::function<void(FunctionLowering&)>& bind_again);
+  ValueId suspend_keeping(const Expr& whole, const typing::expr::Lazy& lazy);
   ValueId polymorphic_field_value(const typing::expr::FieldValue& value);
   Values field_descriptors(const typing::Field& field, const Frame* frame, TypeId instance);
 

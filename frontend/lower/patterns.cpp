@@ -104,7 +104,13 @@ class MatchLowering {
   // ---- Parts ----
 
   ValueId load(PartId id) {
-    if (!loaded_[id]) remember(id, read(tree_.parts[id]));
+    if (loaded_[id]) return loaded_[id];
+    const Part& part = tree_.parts[id];
+    if (code_.is_once(part.pattern)) {
+      remember(id, code_.once(part.pattern, lower(part.pattern->type), [&] { return read(part); }));
+    } else {
+      remember(id, read(part));
+    }
     return loaded_[id];
   }
 
@@ -115,7 +121,7 @@ class MatchLowering {
 
   ValueId read(const Part& part) {
     TypeLowering& types = code_.types_;
-    TypeId type = lower(part.type);
+    TypeId type = lower(part.pattern->type);
     if (part.kind == Part::Kind::root)
       return code_.make(types.tuple_shape(subject_.items.size()), subject_.items, type);
     if (part.parent == root_part && !subject_.value) return subject_.items[part.index];
@@ -124,7 +130,7 @@ class MatchLowering {
     if (part.kind == Part::Kind::element) {
       return code_.primitive(Operator::array_unsafe_get, {parent, code_.integer(part.index)}, type);
     }
-    TypeId owner = lower(tree_.parts[part.parent].type);
+    TypeId owner = lower(tree_.parts[part.parent].pattern->type);
     ShapeId shape = part.record        ? types.record_shape(*part.record, owner)
                     : part.constructor ? types.constructor_shape(*part.constructor, owner)
                                        : types.tuple_shape(code_.program_.types[owner].arguments.size());
@@ -264,7 +270,8 @@ void FunctionLowering::lower_match(const Expr& whole, const expr::Match& match, 
   Subject subject;
   auto evaluate = [&] { subject = subject_of(*match.scrutinee, match.handlers.empty()); };
   bool is_polymorphic = whole_.usage.may_be_rebuilt({&match, frame_});
-  Kept kept = evaluate_keeping(is_polymorphic ? Exprs{match.scrutinee} : Exprs{}, Storage::local, evaluate);
+  Kept kept =
+      evaluate_keeping(is_polymorphic ? Exprs{match.scrutinee} : Exprs{}, {}, Storage::local, evaluate);
   BlockId landing = std::exchange(builder_.landing, outer);
 
   auto rebind = [&](const Case& one) {

@@ -24,8 +24,8 @@ namespace {
 class StepSearch {
  public:
   struct Step {
-    const void* node;
-    Type* type;  // Null if the source cannot name it.
+    const void* node;  // An expression or a pattern, or a member of one if the step is only part of it.
+    Type* type;        // Null if the source cannot name it.
   };
   std::vector<Step> steps;
 
@@ -35,7 +35,9 @@ class StepSearch {
     if (!expr) return;
     match(
         expr->node, [](const expr::Function&) {}, [](const expr::Literal&) {}, [](const expr::Format&) {},
-        [](const expr::Lazy&) {},
+        [&](const expr::Lazy&) {
+          steps.push_back({&expr->span, nullptr});
+        },
         [&](const expr::Variable& variable) {
           if (variable.value->is_mutable) keep(expr);
         },
@@ -72,11 +74,26 @@ class StepSearch {
         [&](const expr::Match& match) {
           search(match.scrutinee);
           for (const Case& one : match.cases) {
+            search(*one.pattern);
             if (one.guard) keep(one.guard);
             search(one.body);
           }
         },
         [&](const auto&) { keep(expr); });
+  }
+
+  // A pattern's step is the load of something mutable.
+  void search(const Pattern& whole) {
+    matching::for_each_subpattern(whole, [&](const Pattern& part) {
+      if (const auto* array = std::get_if<pattern::Array>(&part.node)) {
+        for (const Pattern* item : array->items) steps.push_back({item, item->type});
+      } else if (const auto* record = std::get_if<pattern::Record>(&part.node)) {
+        for (const Field* field : record->record->fields) {
+          const Pattern* inner = record->fields[field->index];
+          if (field->is_mutable) steps.push_back({inner, inner->type});
+        }
+      }
+    });
   }
 
  private:
@@ -86,7 +103,10 @@ class StepSearch {
     for (const Expr* expr : exprs) search(expr);
   }
   void search(const BindingGroup& group) {
-    for (const Binding& binding : group.bindings) search(binding.value);
+    for (const Binding& binding : group.bindings) {
+      search(binding.value);
+      search(*binding.pattern);
+    }
   }
   void search(const Expr& whole, const expr::Record& record) {
     const std::vector<const Field*>& fields = record.record->fields;
@@ -100,9 +120,7 @@ class StepSearch {
     match(
         item.node, [&](const item::Let& let) { search(let.group); },
         [&](const item::Evaluate& evaluate) { keep(evaluate.value); },
-        [&](const item::Exception&) {
-          steps.push_back({&item, nullptr});
-        },
+
         [](const auto&) {});
   }
 
@@ -122,10 +140,13 @@ ValueId FunctionLowering::once(const void* step, TypeId type, const std::functio
 }
 
 // A step may be on a branch that is not taken, so its result waits in a slot.
-FunctionLowering::Kept FunctionLowering::evaluate_keeping(const Exprs& values, Storage storage,
+FunctionLowering::Kept FunctionLowering::evaluate_keeping(const Exprs& values,
+                                                          const std::vector<const Pattern*>& patterns,
+                                                          Storage storage,
                                                           const std::function<void()>& evaluate) {
   StepSearch search(types_, frame_);
   for (const Expr* value : values) search.search(value);
+  for (const Pattern* pattern : patterns) search.search(*pattern);
   std::vector<const void*> own;  // The others are being kept for a value around this one too.
   for (const StepSearch::Step& step : search.steps) {
     if (recording_.contains(step.node)) continue;
@@ -171,6 +192,48 @@ void FunctionLowering::bind_rebuilt(const void* code, const Kept& kept, const Pa
   }
 }
 
+// The steps inside a `lazy` run when it is first forced. So the original writes their results in a block of
+// notes, [original, results...], and a rebuilt one forces the original and then reads them.
+ValueId FunctionLowering::suspend_keeping(const Expr& whole, const expr::Lazy& lazy) {
+  const Expr& body = *lazy.value;
+  StepSearch search(types_, frame_);
+  search.search(&body);
+  ShapeId shape = types_.internal_shape("a lazy value", 1 + search.steps.size(), true);
+  bool is_original = !replaying_.contains(&whole.span);
+  ValueId notes = once(&whole.span, no_type, [&] {
+    return builder_.value(mir::Make{shape}, Values(1 + search.steps.size(), placeholder(no_type)), no_type);
+  });
+  LocalId captured = add_local(notes);
+  KnownFunction& code = thunk(whole, body, "lazy");
+  code.surroundings = capture({&whole}, {{&whole.span, captured}});
+  if (is_original) {
+    code.lower_body = [=, &body](FunctionLowering& first, const Values&) {
+      ValueId result;
+      Kept kept = first.evaluate_keeping({&body}, {}, Storage::local, [&] { result = first.value(body); });
+      for (uint32_t index = 0; index < kept.size(); ++index) {
+        first.builder_.effect(mir::SetField{shape, 1 + index},
+                              {first.values_.at(captured), first.fetch(kept[index].second, no_type)});
+      }
+      first.deliver(result, Exit{});
+    };
+  } else {
+    code.lower_body = [=, &body, steps = search.steps](FunctionLowering& again, const Values&) {
+      auto note = [&](uint32_t index, TypeId type) {
+        return again.field(shape, index, again.values_.at(captured), type);
+      };
+      again.call_library("Miser_lazy", "force", {note(0, no_type)}, {no_type});
+      for (uint32_t index = 0; index < steps.size(); ++index) {
+        TypeId type = steps[index].type ? again.types_.lower(steps[index].type, again.frame_) : no_type;
+        again.replaying_[steps[index].node] = again.add_local(note(1 + index, type));
+      }
+      again.deliver(body, Exit{});
+    };
+  }
+  ValueId cell = suspension(code, type_of(whole));
+  if (is_original) builder_.effect(mir::SetField{shape, 0}, {notes, cell});
+  return cell;
+}
+
 ValueId FunctionLowering::polymorphic_field_value(const expr::FieldValue& field) {
   const Expr& expr = *field.value;
   At at(*this, expr.span);
@@ -180,7 +243,7 @@ ValueId FunctionLowering::polymorphic_field_value(const expr::FieldValue& field)
     function.described = described;
     return closure(function, captured_values(function), no_type);
   }
-  Kept kept = evaluate_keeping({&expr}, Storage::local, [&] { value(expr); });
+  Kept kept = evaluate_keeping({&expr}, {}, Storage::local, [&] { value(expr); });
   KnownFunction& builder = add_builder(&field, kept, type_of(expr), described,
                                        [&expr](FunctionLowering& code) { return code.value(expr); });
   return closure(builder, captured_values(builder), no_type);

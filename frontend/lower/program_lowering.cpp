@@ -177,6 +177,7 @@ void ProgramLowering::run_items(const std::vector<const Item*>& items, const Fra
 }
 
 void ProgramLowering::run_item(const Item& item, const Frame* frame) {
+  if (sources.is_users(item.span)) current_item = item.span;
   match(
       item.node,
       [&](const item::Let& let) {
@@ -277,9 +278,14 @@ void ProgramLowering::keep_for_checks(KnownFunction& function) {
 
 KnownFunction& ProgramLowering::wrapper_of(Variable external, TypeId type, Span use) {
   const Value& value = *external.declaration;
+  TypeId described = described_type(builtin_name(value), type, types);
+  if (described && !program.types.is_closed(described)) {
+    // It stays polymorphic, so that its descriptor is built once, and not at each call.
+    type = types.lower(value.type, external.frame);
+    described = described_type(builtin_name(value), type, types);
+  }
   KnownFunction*& wrapper = wrappers_[{&value, type, use}];
   if (wrapper) return *wrapper;
-  TypeId described = described_type(builtin_name(value), type, types);
   wrapper = &add_function({
       .name = fmt::format("({})", value.name),
       .span = use,
@@ -336,6 +342,7 @@ KnownFunction* ProgramLowering::known(FunctionId function) const { return known_
 void ProgramLowering::lower_queued_functions() {
   for (; !queue_.empty(); queue_.pop_front()) {
     KnownFunction& function = *queue_.front();
+    if (sources.is_users(function.span)) current_item = function.span;
     FunctionLowering(*this, function.id, function.name, function.frame).lower(function);
   }
 }
@@ -343,7 +350,12 @@ void ProgramLowering::lower_queued_functions() {
 std::optional<mir::Program> lower_program(Program& typed, const Sources& sources,
                                           const FrontendOptions& options, Diagnostics& diagnostics) {
   ProgramLowering lowering(typed, sources, options, diagnostics);
-  lowering.run();
+  try {
+    lowering.run();
+  } catch (const TypeTooLarge&) {
+    diagnostics.error(Code::limit, lowering.current_item, "the types here are too large to compile")
+        .hint("look for a polymorphic function that doubles the size of its argument's type");
+  }
   if (diagnostics.has_errors()) return std::nullopt;
   return std::move(lowering.program);
 }

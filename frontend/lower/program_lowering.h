@@ -34,6 +34,7 @@ class ProgramLowering {
   AnnotationReader annotations;
   ExternalTable externals;
   Table<LocalId, TypeId> local_types;
+  Span current_item;  // The last of the user's items or functions that lowering has started on.
 
   // These define a name of the library on its first use.
   Meaning top_level_meaning(Variable variable);

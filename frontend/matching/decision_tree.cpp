@@ -112,7 +112,7 @@ class Compiler {
   Compiler(const ExceptionIdentity& identity, const Constructor* cons) : identity_(identity), cons_(cons) {}
 
   DecisionTree run(const std::vector<Case>& cases) {
-    tree_.parts.add({.type = cases.front().pattern->type});
+    tree_.parts.add({.pattern = cases.front().pattern});
     Rows rows;
     for (const Case& one : cases) {
       for_each_subpattern(*one.pattern, [&](const Pattern&) { budget_ += copies_per_pattern; });
@@ -139,7 +139,7 @@ class Compiler {
     for (size_t index = items.size(); index-- > 0;) {
       if (std::holds_alternative<pattern::Any>(items[index]->node)) continue;
       first.index = uint32_t(index);
-      first.type = items[index]->type;
+      first.pattern = items[index];
       require(row, part(first), *items[index]);
     }
   }
@@ -176,7 +176,7 @@ class Compiler {
                       construct.arguments);
         },
         [&](const pattern::List& list) {
-          PartId tail = part({Part::Kind::field, passed.part, 1, passed.pattern->type, cons_});
+          PartId tail = part({Part::Kind::field, passed.part, 1, passed.pattern, cons_});
           if (passed.items_done + 1 == list.items.size()) {
             require(row, tail, *list.tail);
           } else {
@@ -306,8 +306,7 @@ class Compiler {
     }
     node::Either either{compile(std::move(alternatives))};
     for (const Value* variable : bound_variables(*condition.pattern)) {
-      either.joined.push_back(
-          {variable, tree_.parts.add({.kind = Part::Kind::joined, .type = variable->type})});
+      either.joined.push_back({variable, tree_.parts.add({.kind = Part::Kind::joined})});
       row.captures.push_back(either.joined.back());
     }
     either.next = compile({std::move(row)});

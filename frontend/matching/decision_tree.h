@@ -35,7 +35,7 @@ struct Part {
   Kind kind = Kind::root;
   PartId parent;
   uint32_t index = 0;
-  typing::Type* type = nullptr;
+  const typing::Pattern* pattern = nullptr;  // The first that was matched against it. It has its type.
   const typing::Constructor* constructor = nullptr;  // Whose argument a field is, if anyone's.
   const typing::TypeConstructor* record = nullptr;   // Whose field it is, if anyone's.
 };
