@@ -158,7 +158,14 @@ std::string Printer::components(const Module& module, size_t indent) {
     text.append(indent, ' ');
     text += match(
         entry.item, [&](const Value* item) { return value(*item); },
-        [&](const TypeConstructor* item) { return declaration(*item); },
+        [&](const TypeConstructor* item) {
+          if (item->manifest || item->path == module.path) return declaration(*item);
+          // It is another module's type, which `include` or `with module` has brought here.
+          Type original{.kind = Type::Kind::apply, .constructor = item, .parts = item->parameters};
+          TypeConstructor reexported = *item;
+          reexported.manifest = &original;
+          return declaration(reexported);
+        },
         [&](const Constructor* item) { return "exception " + constructor(*item); },
         [&](const Module* item) {
           return fmt::format("module {} : {}", entry.name, module_type(*item, indent));

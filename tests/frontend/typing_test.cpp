@@ -152,6 +152,11 @@ TEST_F(TypingTest, InterfacesHideAndFixTypes) {
   EXPECT_EQ(type_of("let it = (List.x, Stdlib.List.length [])"), "List.t * int");
 }
 
+TEST_F(TypingTest, SignaturesShowWhereATypeComesFrom) {
+  EXPECT_EQ(print_signature(*check("module M = struct type t = A end include M")),
+            "module M : sig\n  type t = A\nend\ntype t = M.t = A\n");
+}
+
 TEST_F(TypingTest, ExponentialTypesHitALimit) {
   std::string text = "let x0 = fun x -> x";
   for (int i = 0; i < 40; ++i) text += fmt::format(" let x{1} = (x{0}, x{0})", i, i + 1);
