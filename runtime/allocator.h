@@ -33,6 +33,7 @@ inline Word* allocate(int64_t words, Contents contents) {
     void*& list = miser_free_lists[int(contents)][granules];
     cell = list ? list : take_from_collector(granules, contents);
     list = *static_cast<void**>(cell);
+    __builtin_prefetch(static_cast<char*>(cell) + layout::prefetch_distance, /*for writing*/ 1);
   }
   miser_allocations += 1;
   miser_allocated_bytes += granules * layout::granule_bytes;

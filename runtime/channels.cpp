@@ -39,13 +39,16 @@ Channel standard_channels[3] = {
 };
 Channel* open_outputs = &standard_channels[1];
 
+void try_to_get_buffer(Channel* channel) {
+  channel->buffer = channel->next = channel->end = static_cast<char*>(std::malloc(buffer_bytes));
+}
+
 void prepare_buffer(Channel* channel) {
   if (channel->descriptor < 0) {
     errno = EBADF;
     raise_system_error();
   }
-  if (channel->buffer) return;
-  channel->buffer = channel->next = channel->end = static_cast<char*>(std::malloc(buffer_bytes));
+  if (!channel->buffer) try_to_get_buffer(channel);
   if (!channel->buffer) raise_out_of_memory();
 }
 
@@ -120,6 +123,10 @@ int64_t seek(Channel* channel, int64_t offset, int origin) {
 }
 
 }  // namespace
+
+void prepare_standard_channels() {
+  for (Channel& channel : standard_channels) try_to_get_buffer(&channel);
+}
 
 void output(Channel* channel, const char* text, int64_t size) {
   while (size > 0) {

@@ -7,6 +7,9 @@ namespace miser::runtime {
 
 struct Channel;
 
+// Gives the standard channels their buffers now, so that a program can still print once memory has run out.
+void prepare_standard_channels();
+
 void output(Channel* channel, const char* text, int64_t size);
 
 // A string as a path for the operating system. Raises Sys_error if it has a NUL inside.

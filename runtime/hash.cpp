@@ -57,6 +57,11 @@ class Murmur {
   uint32_t state_;
 };
 
+constexpr int64_t default_leaf_limit = 10;
+constexpr int64_t default_queue_limit = 100;
+
+uint32_t ocaml_header(int64_t field_count, int64_t tag) { return uint32_t(field_count << 10 | tag); }
+
 class HashWalk {
  public:
   HashWalk(int64_t leaf_limit, int64_t queue_limit, uint32_t seed)
@@ -113,7 +118,7 @@ class HashWalk {
       }
       return;
     }
-    murmur_.add_block(uint32_t(block.count << 10 | block.tag));  // OCaml's header.
+    murmur_.add_block(ocaml_header(block.count, block.tag));
     for (; block.count > 0 && queued_ < queue_limit_; block.advance())
       queue_[queued_++] = {block.type(), block.value()};
   }
@@ -124,6 +129,23 @@ class HashWalk {
   int64_t queued_ = 0;
   Item queue_[max_queue];
 };
+
+// Out of line, so that the short cuts do not pay for the walk's queue.
+[[gnu::noinline]] Word hash_by_walking(const Descriptor* type, Word value) {
+  return HashWalk(default_leaf_limit, default_queue_limit, /*seed=*/0).hash(type, value);
+}
+
+// A short cut for the commonest compound key, a tuple of integers.
+Word hash_tuple(const Descriptor* type, Word tuple) {
+  const int64_t arity = type->info->arity;
+  Murmur murmur;
+  murmur.add_block(ocaml_header(arity, 0));
+  for (int64_t i = 0; i < std::min(arity, default_leaf_limit); ++i) {
+    if (type->arguments()[i]->info->kind != TypeKind::integer) return hash_by_walking(type, tuple);
+    murmur.add_int(fields(tuple)[i]);
+  }
+  return murmur.finish();
+}
 
 }  // namespace
 
@@ -136,7 +158,8 @@ Word miser_hash_string(Word value) { return Murmur().add_string(value).finish();
 Word miser_hash(const Descriptor* type, Word value) {
   if (type->info->kind == TypeKind::integer) return miser_hash_int(value);
   if (type->info->kind == TypeKind::string) return miser_hash_string(value);
-  return HashWalk(/*leaf_limit=*/10, /*queue_limit=*/100, /*seed=*/0).hash(type, value);
+  if (type->info->kind == TypeKind::tuple) return hash_tuple(type, value);
+  return hash_by_walking(type, value);
 }
 
 Word miser_seeded_hash(const Descriptor* type, Word leaf_limit, Word queue_limit, Word seed, Word value) {

@@ -60,6 +60,7 @@ void print_exception(void* exception) {
 void run_process(char** arguments, void (*program)(void*)) {
   process_arguments = arguments;
   process_program = program;
+  prepare_standard_channels();
   run_on_guarded_stack(run_program);
 }
 

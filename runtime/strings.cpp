@@ -2,6 +2,7 @@
 #include "runtime/strings.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "runtime/exceptions.h"
 
@@ -15,6 +16,19 @@ Word join(const Word* strings, int64_t count) {
   char* out = bytes(result);
   for (int64_t i = 0; i < count; ++i) out = std::copy_n(bytes(strings[i]), length(strings[i]), out);
   return result;
+}
+
+// As memcmp. Keys are mostly short, and a string fills whole words, so those go a word at a time with no
+// call.
+[[gnu::always_inline]] inline int compare_prefixes(Word left, Word right, int64_t size) {
+  if (size > 4 * layout::word_bytes) return std::memcmp(bytes(left), bytes(right), size);
+  for (int64_t i = 0; i * layout::word_bytes < size; ++i) {
+    const uint64_t differing_bits = elements(left)[i] ^ elements(right)[i];
+    if (differing_bits == 0) continue;
+    const int64_t at = i * layout::word_bytes + std::countr_zero(differing_bits) / 8;
+    return at < size ? uint8_t(bytes(left)[at]) - uint8_t(bytes(right)[at]) : 0;
+  }
+  return 0;
 }
 
 constexpr int max_escape_size = 4;
@@ -59,12 +73,11 @@ Word quoted_char(char character) {
 extern "C" {
 
 Word miser_string_equal(Word left, Word right) {
-  return from_bool(length(left) == length(right) &&
-                   std::memcmp(bytes(left), bytes(right), length(left)) == 0);
+  return from_bool(length(left) == length(right) && compare_prefixes(left, right, length(left)) == 0);
 }
 
 Word miser_string_compare(Word left, Word right) {
-  int64_t difference = std::memcmp(bytes(left), bytes(right), std::min(length(left), length(right)));
+  int64_t difference = compare_prefixes(left, right, std::min(length(left), length(right)));
   if (difference == 0) difference = length(left) - length(right);
   return from_int((difference > 0) - (difference < 0));
 }
@@ -80,8 +93,8 @@ Word miser_bytes_sub(Word string, Word start, Word size) {
 
 Word miser_string_append(Word front, Word back) {
   const Word result = new_string(length(front) + length(back));
-  std::memcpy(bytes(result), bytes(front), length(front));
-  std::memcpy(bytes(result) + length(front), bytes(back), length(back));
+  copy_bytes(bytes(result), bytes(front), length(front));
+  copy_bytes(bytes(result) + length(front), bytes(back), length(back));
   return result;
 }
 
@@ -89,7 +102,7 @@ Word miser_string_join(Word strings) { return join(elements(strings), length(str
 Word miser_string_escaped(Word string) { return escaped(bytes(string), length(string), '"'); }
 
 Word miser_bytes_blit(Word source, Word source_start, Word target, Word target_start, Word size) {
-  std::memmove(bytes(target) + to_int(target_start), bytes(source) + to_int(source_start), to_int(size));
+  copy_bytes(bytes(target) + to_int(target_start), bytes(source) + to_int(source_start), to_int(size));
   return unit;
 }
 

@@ -48,9 +48,18 @@ inline Word new_string(int64_t size) {
   return string;
 }
 
+// As memmove, whose call costs more than the copy when strings are taken apart a character at a time.
+inline void copy_bytes(char* target, const char* source, int64_t size) {
+  if (size == 1) {
+    *target = *source;
+  } else {
+    std::memmove(target, source, size);
+  }
+}
+
 inline Word copy_string(const char* text, int64_t size) {
   const Word string = new_string(size);
-  std::memcpy(bytes(string), text, size);
+  copy_bytes(bytes(string), text, size);
   return string;
 }
 inline Word copy_string(const char* text) { return copy_string(text, int64_t(std::strlen(text))); }

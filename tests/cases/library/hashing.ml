@@ -12,6 +12,7 @@ let print_keys table = Hashtbl.iter (fun key _ -> Printf.printf "%d " key) table
 
 let () =
   show (-1); show max_int; show (-0.); show nan; show (-1l); show (-2L); show "abcde"; show "";
+  show (1, -2); show (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, "unseen"); show (1, "seen");
   show { x = 1.; y = 2. }; show (Array.init 30 float); show ([||] : float array); show (1, Array.make 20 1., 2);
   show (Deeper (Deeper (Flat ((1, 2), (3, 4))))); show (Group [ Dot; Line; Box { width = 1.; height = 2. } ]);
   show (Q (1, "q")); show (P 2); show Z; show (List.init 200 (fun _ -> [ [] ])); show (Array.make 200 (Some "x"));
