@@ -122,6 +122,9 @@ bool InstructionWriter::write_three_address(const Instr& instr) {
     out_.put("imulq", immediate(number), first, name_of(result));
   } else if (opcode == Opcode::bit_and && has_immediate && number == 0xff) {
     out_.put("movzbl", name_of(left, 1), name_of(result, 4));
+  } else if (opcode == Opcode::bit_and && has_immediate && number >= 0) {
+    if (left != result) out_.put("movl", name_of(left, 4), name_of(result, 4));
+    out_.put("andl", immediate(number), name_of(result, 4));
   } else if (opcode == Opcode::add && left != result) {
     std::string sum =
         has_immediate ? displacement(number) + '(' + first : '(' + first + ',' + operand(instr, 1);
@@ -165,6 +168,12 @@ void InstructionWriter::write_wide(const Instr& instr) {
 
 // ---- Tests ----
 
+bool InstructionWriter::is_byte_mask(const Instr& instr, size_t place) const {
+  if (instr.op.memory || !instr.op.locations[place].is_constant()) return false;
+  int64_t mask = function_.constants[instr.operands[place]].number;
+  return mask == uint8_t(mask);
+}
+
 Condition InstructionWriter::write_test(const Instr& instr) {
   size_t first = instr.op.opcode == Opcode::cmov ? 2 : 0;
   auto [kind, condition] = instr.op.test;
@@ -181,6 +190,8 @@ Condition InstructionWriter::write_test(const Instr& instr) {
   }
   if (kind == Test::Kind::cmp && right == "$0" && left_location.is_register()) {
     out_.put("testq", left, left);
+  } else if (kind == Test::Kind::test && left_location.is_register() && is_byte_mask(instr, first + 1)) {
+    out_.put("testb", right, name_of(left_location.reg(), 1));
   } else {
     out_.put(kind == Test::Kind::cmp ? "cmpq" : "testq", right, left);
   }

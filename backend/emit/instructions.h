@@ -22,6 +22,7 @@ class InstructionWriter {
   std::string spell(Location location, ValueId value);
   std::string spell_memory(const Instr& instr) const;
   std::string address_of(const Constant& constant) const;
+  bool is_byte_mask(const Instr& instr, size_t place) const;
 
   void write_move(ValueId value, Location from, Location to);
   void write_constant(const Constant& constant, Location to);

@@ -39,24 +39,23 @@ void emit_items(Writer& out, const std::vector<cmm::DataItem>& items) {
         [&](const std::string& bytes) {
           flush();
           out.put(".ascii", quoted(bytes));
-          if (bytes.size() % layout::word_bytes != 0) out.put(".p2align", "3");
+          if (bytes.size() % layout::word_bytes != 0 && &item != &items.back()) out.put(".p2align", "3");
         });
   }
   flush();
 }
 
-void emit_data(Writer& out, const Program& program) {
-  std::string_view section;
+void emit_section(Writer& out, const Program& program, std::string_view section) {
+  out.put(".section", section);
   for (cmm::SymbolId id : program.symbols.ids()) {
     const cmm::Symbol& symbol = program.symbols[id];
-    if (symbol.kind == Kind::imported) continue;
-    if (std::string_view wanted = section_of(symbol); std::exchange(section, wanted) != wanted)
-      out.put(".section", wanted);
+    if (symbol.kind == Kind::imported || section_of(symbol) != section) continue;
     if (symbol.kind == Kind::exported) out.put(".globl", out.name_of(id));
     out.put(".p2align", "4");
     out.label(out.name_of(id));
     emit_items(out, symbol.data);
   }
+  out.put(".p2align", "3");
 }
 
 }  // namespace
@@ -68,7 +67,7 @@ Assembly emit(const Program& program, const EmitOptions& options) {
   for (FunctionId id : program.functions.ids()) {
     if (!program.functions[id].is_removed()) emit_function(out, program, id);
   }
-  emit_data(out, program);
+  for (std::string_view section : {".data", ".data.rel.ro", ".rodata"}) emit_section(out, program, section);
   return out.finish();
 }
 

@@ -78,7 +78,7 @@ BlockSet find_framed(const Function& function, const Cfg& cfg) {
   for (BlockId block : cfg.order) {
     if (leads_to_use[block] != 0) continue;
     for (BlockId from : cfg.predecessors[block]) {
-      if (from < block && framed[from] == 0) framed[block] = 0;
+      if (!cfg.is_back_edge(from, block) && framed[from] == 0) framed[block] = 0;
     }
   }
   return framed;

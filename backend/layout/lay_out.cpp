@@ -1,20 +1,19 @@
 // Turns allocated code into the sequence of blocks that is emitted, and takes out the jumps that it can.
 //
-// Values no longer matter, only locations, so code can be copied freely. That is how loops are rotated: the
-// jump back to a short header becomes a copy of the header, which tests and branches to the body.
+// Values no longer matter, only locations, so code can be copied freely.
 #include <algorithm>
 #include <map>
 
 #include "backend/backend.h"
 #include "backend/layout/block_order.h"
 #include "backend/layout/frames.h"
+#include "backend/layout/rotate.h"
 #include "ir/cfg.h"
 #include "support/internal_error.h"
 
 namespace miser::machine {
 namespace {
 
-constexpr size_t max_copied_instructions = 6;
 constexpr double least_aligned_frequency = 1.5;
 
 bool does_nothing(const Instr& instr) {
@@ -51,11 +50,11 @@ ValueId static_exception_of(const Function& function, const Block& block) {
 }
 
 // Sends edges past the blocks that only jump, and to the first of those that raise the same exception.
-void shorten_edges(Function& function) {
+void shorten_edges(Function& function, const std::vector<BlockId>& order) {
   Table<BlockId, BlockId> stand_in(function.blocks.size());
   std::map<std::pair<ValueId, bool>, BlockId> raisers;
-  for (size_t place = function.blocks.size(); place-- > 0;) {
-    BlockId id(place);
+  for (auto place = order.rbegin(); place != order.rend(); ++place) {
+    BlockId id = *place;
     const Block& block = function.blocks[id];
     const BlockNotes& notes = function.notes[id];
     stand_in[id] = id;
@@ -64,11 +63,12 @@ void shorten_edges(Function& function) {
       stand_in[id] = raisers.try_emplace({exception, notes.has_frame}, id).first->second;
     } else if (block.instrs.size() == 1 && block.terminator().op.opcode == Opcode::jump) {
       BlockId next = block.edges[0].target;
-      stand_in[id] = next > id ? stand_in[next] : next;
+      stand_in[id] = stand_in[next] ? stand_in[next] : next;
     }
   }
+  // A jump back was sent to a block whose own stand-in was not known yet.
   for (Block& block : function.blocks) {
-    for (Edge& edge : block.edges) edge.target = stand_in[edge.target];
+    for (Edge& edge : block.edges) edge.target = stand_in[stand_in[edge.target]];
   }
 }
 
@@ -92,11 +92,10 @@ void renumber(Function& function, std::vector<BlockId> order) {
 
 bool is_worth_copying(const Function& function, BlockId from, BlockId to) {
   const Block& target = function.blocks[to];
-  auto is_bulky = [](const Instr& instr) { return is_call(instr) || instr.op.opcode == Opcode::allocate; };
-  if (to == from || to.index == from.index + 1 || function.notes[from].is_cold) return false;
-  if (target.instrs.size() > max_copied_instructions) return false;
-  if (std::any_of(target.instrs.begin(), target.instrs.end(), is_bulky)) return false;
-  auto goes_back = [&](const Edge& edge) { return edge.target <= from; };
+
+  if (to == from || to.index == from.index + 1 || function.notes[from].is_cold || !is_short(target))
+    return false;
+  auto goes_back = [&](const Edge& edge) { return edge.target <= from && edge.target != to; };
   switch (target.terminator().op.opcode) {
     case Opcode::ret:
     case Opcode::tail_call: return true;
@@ -105,7 +104,7 @@ bool is_worth_copying(const Function& function, BlockId from, BlockId to) {
   }
 }
 
-// From the end, so that a loop is rotated before the jumps to its last block are looked at.
+// A jump to a short block that returns, or that branches back, becomes a copy of it.
 void copy_short_targets(Function& function) {
   for (size_t place = function.blocks.size(); place-- > 0;) {
     Block& block = function.blocks[BlockId(place)];
@@ -129,12 +128,14 @@ void align_loops(Function& function) {
 }
 
 void lay_out_function(Function& function) {
-  build_frame(function);
   leave_ssa(function);
+  copy_entry_tests(function);
+  build_frame(function);
   put_likely_edges_first(function);
   std::vector<BlockId> order = order_blocks(function);
-  shorten_edges(function);
+  shorten_edges(function, order);
   renumber(function, order);
+  renumber(function, order_with_exits_last(function));
   copy_short_targets(function);
   order.clear();
   for (BlockId block : function.blocks.ids()) order.push_back(block);

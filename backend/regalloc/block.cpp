@@ -38,8 +38,8 @@ class BlockAllocator {
  private:
   // Walks backwards, and stacks up what each mention of a value will make its next use.
   void find_next_uses(const std::vector<Instr>& instrs, const std::vector<NextUse>& live_at_end) {
-    Distance position = 0;
-    for (const Instr& instr : instrs) position += length_of(instr);
+    for (const Instr& instr : instrs) length_ += length_of(instr);
+    Distance position = length_;
     for (NextUse use : live_at_end)
       next_use_[use.value] = std::min(next_use_[use.value], position + use.distance);
     for (auto instr = instrs.rbegin(); instr != instrs.rend(); ++instr) {
@@ -188,6 +188,7 @@ class BlockAllocator {
         uses_memory = true;
         continue;
       }
+      vacate_hint(operand, candidates(operand) - taken);
       Register reg = best_of(make_room(candidates(operand) - taken), operand);
       add_move({operand, locations[place], reg});
       file_.put(reg, operand, true);
@@ -217,6 +218,18 @@ class BlockAllocator {
     return {victim};
   }
 
+  // If a call in this block is going to evict the value that has the wanted register, it may as well go now.
+  void vacate_hint(ValueId value, RegisterSet allowed) {
+    if (!context_.advice.hazards(value).empty()) return;
+    for (Register reg : context_.advice.hint(value) & allowed & file_.occupied()) {
+      ValueId tenant = file_[reg];
+      bool has_no_refuge = (candidates(tenant) - context_.advice.hazards(tenant)).empty();
+      if (length_ - position_ < call_distance || is_used_before_a_call(tenant) || !has_no_refuge) continue;
+      save(reg);
+      file_.release(reg);
+    }
+  }
+
   Register best_of(RegisterSet free, ValueId value) const {
     free = narrow(free, all_registers - context_.advice.hazards(value));
     free = narrow(free, context_.advice.hint(value));
@@ -237,6 +250,7 @@ class BlockAllocator {
         allowed.remove(location.reg());
       }
     }
+    vacate_hint(result, allowed);
     RegisterSet free = make_room(allowed);
     bool can_be_lea = opcode == Opcode::add && !instr.op.memory && !instr.op.locations[1].is_memory();
     if (can_be_lea)
@@ -267,6 +281,7 @@ class BlockAllocator {
   RegisterSet spoken_for_;  // Registers that other values will want.
   std::vector<Distance> later_uses_;
   std::vector<Instr> output_;
+  Distance length_ = 0;
   Distance position_ = 0;  // The end of the current instruction.
   Origin origin_;
 };

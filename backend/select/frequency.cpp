@@ -8,6 +8,7 @@ namespace miser::machine {
 namespace {
 
 constexpr double trips = 8;
+constexpr double unlikely = 1.0 / 20;
 constexpr double rare = 1.0 / 1024;
 constexpr double least_frequency = 1e-30;
 constexpr double greatest_frequency = 1e30;
@@ -53,8 +54,21 @@ class Estimator {
     return function_.notes[to].is_landing || (is_doomed_[to] != 0 && is_doomed_[from] == 0);
   }
 
+  // As in `if full then grow buffer`. If the guess is wrong, the call hides the cost.
+  bool is_detour_for_a_call(BlockId from, BlockId to) const {
+    const std::vector<BlockId>& choices = cfg_.successors[from];
+    if (choices.size() != 2 || cfg_.successors[to].size() != 1) return false;
+    BlockId other = choices[0] == to ? choices[1] : choices[0];
+    auto calls = [&](BlockId block) {
+      const std::vector<Instr>& instrs = function_.blocks[block].instrs;
+      return std::any_of(instrs.begin(), instrs.end(), is_call);
+    };
+    return cfg_.successors[other] == cfg_.successors[to] && calls(to) && !calls(other);
+  }
+
   double weight(BlockId from, BlockId to) const {
     if (is_rare(from, to)) return rare;
+    if (is_detour_for_a_call(from, to)) return unlikely;
     return loops_.depth(to) < loops_.depth(from) ? 1 / (trips - 1) : 1;
   }
 

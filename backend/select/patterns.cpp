@@ -131,13 +131,17 @@ const cmm::Instr* Patterns::foldable_load(ValueId value) const {
   return load != nullptr && load->width == cmm::Width::word ? facts.definition : nullptr;
 }
 
+const cmm::Instr* Patterns::made_by(ValueId value, Operator op) const {
+  const cmm::Instr* definition = facts_[value].definition;
+  const auto* found = definition != nullptr ? definition->as<cmm::Arithmetic>() : nullptr;
+  return found != nullptr && found->op == op ? definition : nullptr;
+}
+
 // Folding what was hoisted out of a loop would put it back.
 const cmm::Instr* Patterns::arithmetic(ValueId value, Operator op) const {
-  const Facts& facts = facts_[value];
-  if (facts.definition == nullptr || loops_.innermost(facts.block) != loops_.innermost(block_))
-    return nullptr;
-  const auto* found = facts.definition->as<cmm::Arithmetic>();
-  return found != nullptr && found->op == op ? facts.definition : nullptr;
+  const cmm::Instr* instr = made_by(value, op);
+  return instr != nullptr && loops_.innermost(facts_[value].block) == loops_.innermost(block_) ? instr
+                                                                                               : nullptr;
 }
 
 const cmm::Instr* Patterns::foldable(ValueId value, Operator op) const {
@@ -160,7 +164,7 @@ ValueId Patterns::without_offset(ValueId value, int scale, int64_t& displacement
 }
 
 std::optional<uint8_t> Patterns::scale_of(ValueId value) const {
-  const cmm::Instr* shift = arithmetic(value, Operator::shl);
+  const cmm::Instr* shift = made_by(value, Operator::shl);  // Scaling is free, even inside a loop.
   std::optional<int64_t> count = shift != nullptr ? integer_in(shift->operands[1]) : std::nullopt;
   if (!count || *count < 1 || *count > 3) return std::nullopt;
   return uint8_t(1 << *count);

@@ -59,6 +59,7 @@ class Patterns {
   };
 
   void record(BlockId block, const cmm::Instr& instr, uint32_t epoch);
+  const cmm::Instr* made_by(ValueId value, cmm::Operator op) const;
   const cmm::Instr* arithmetic(ValueId value, cmm::Operator op) const;
   bool is_only_an_address(ValueId value) const { return facts_[value].uses == facts_[value].uses_as_address; }
   ValueId without_offset(ValueId value, int scale, int64_t& displacement) const;
