@@ -13,8 +13,16 @@ std::vector<BlockId> order_blocks(const Function& function) {
   Cfg cfg = cfg_of(function);
   Loops loops(cfg);
   const Table<BlockId, BlockNotes>& notes = function.notes;
+  // Rotation can leave a hot block that only cold ones lead to.
+  Table<BlockId, uint8_t> is_hot(cfg.size(), 0);
+  is_hot[entry_block] = 1;
+  for (BlockId block : cfg.order) {
+    for (BlockId next : cfg.successors[block]) {
+      if (is_hot[block] != 0 && !notes[next].is_cold && !cfg.is_back_edge(block, next)) is_hot[next] = 1;
+    }
+  }
   auto must_wait = [&](BlockId from, BlockId to) {
-    return !cfg.is_back_edge(from, to) && (notes[to].is_cold || !notes[from].is_cold);
+    return !cfg.is_back_edge(from, to) && is_hot[from] >= is_hot[to];
   };
   Table<BlockId, size_t> awaited(cfg.size(), 0);
   for (BlockId block : cfg.order) {
@@ -42,7 +50,7 @@ std::vector<BlockId> order_blocks(const Function& function) {
     for (BlockId next : successors) {
       if (!must_wait(block, next) || --awaited[next] != 0) continue;
       uint32_t depth = loops.depth(next) - (loops.is_header(next) ? 1 : 0);
-      ready.push({!notes[next].is_cold, notes[next].is_cold ? 0 : depth, ++time, next});
+      ready.push({is_hot[next] != 0, is_hot[next] != 0 ? depth : 0, ++time, next});
     }
   }
   return order;

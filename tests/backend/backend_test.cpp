@@ -168,6 +168,29 @@ done:
             "2\n3\n0\n3\n");
 }
 
+TEST(Backend, ALoopMayGoRoundOnlyThroughItsHandler) {
+  EXPECT_EQ(run(assemble(parse(R"(
+function @fail(x) {
+  raise x
+}
+function @main() {
+  jump loop(3)
+loop(i):
+  branch i -> attempt, done
+attempt:
+  call @fail(i) -> done, failed
+failed:
+  caught = catch
+  call_external @report(caught)
+  next = sub caught, 1
+  jump loop(next)
+done:
+  return
+}
+)"))),
+            "3\n2\n1\n");
+}
+
 TEST(Backend, AnyBytesAreData) {
   std::string assembly = assemble(parse(R"(
 data constant @text = "\"\\\n.byte\x00\xff1", 42
