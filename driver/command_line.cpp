@@ -20,7 +20,8 @@ class CommandLine {
     app_.allow_extras();  // So that a mistyped word gets a suggestion.
     app_.require_subcommand(0, 1);
 
-    compiling("run", "Compile, check and run; the program's arguments follow `--`", commands::run);
+    filter_option(
+        compiling("run", "Compile, check and run; the program's arguments follow `--`", commands::run));
 
     CLI::App& build = compiling("build", "Compile and check, to an executable", commands::build);
     build.add_option("-o", options_.output, "The file to write")->type_name("FILE");
@@ -30,6 +31,7 @@ class CommandLine {
     CLI::App& check = compiling("check", "Make every static check, and run nothing", commands::check);
     json_flag(check);
     summaries_option(check);
+    filter_option(check);
 
     CLI::App& audit = compiling("audit", "Run with counters, and set each verdict beside what was allocated",
                                 commands::audit);
@@ -39,6 +41,7 @@ class CommandLine {
     audit.add_flag("--sites", options_.counts_sites, "List the source lines that allocate most");
     audit.add_option("--json", options_.json_path, "Also write the report as JSON")->type_name("PATH");
     summaries_option(audit);
+    filter_option(audit);
 
     CLI::App& library = command("library", "List the summary of every library function", commands::library);
     library.add_option("modules", options_.library_modules, "Only those of these modules")
@@ -52,6 +55,10 @@ class CommandLine {
 
     CLI::App& opt = compiling("opt", "Run chosen passes on Cmm, and print the result", commands::opt);
     names_option(opt, "--passes", options_.passes, "The passes to run, in order");
+    filter_option(opt);
+    opt.add_flag("--json", options_.prints_json, "Print the Cmm as JSON");
+    opt.add_flag("--interpret", options_.interprets, "Run the result, and print counts instead")
+        ->excludes("--json");
 
     command("passes", "List the passes of the pipeline", commands::passes);
   }
@@ -111,6 +118,12 @@ class CommandLine {
   }
 
   void json_flag(CLI::App& app) { app.add_flag("--json", options_.prints_json, "Print a report as JSON"); }
+
+  void filter_option(CLI::App& app) {
+    app.add_option("--filter", options_.filters, "Pipe the Cmm, as JSON, through a pass of your own")
+        ->type_name("COMMAND")
+        ->allow_extra_args(false);
+  }
 
   void summaries_option(CLI::App& app) {
     app.add_option("--summaries", options_.summaries_command,

@@ -2,14 +2,18 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "driver/exit_status.h"
+#include "driver/filter.h"
+#include "driver/interpret.h"
 #include "driver/outside_analysis.h"
 #include "driver/report.h"
 #include "driver/runner.h"
 #include "driver/source_stages.h"
 #include "driver/toolchain.h"
+#include "ir/cmm/json.h"
 #include "support/failure.h"
 
 namespace miser::commands {
@@ -95,8 +99,13 @@ int opt(const Options& options) {
     }
     if (!compilation.diagnostics.has_errors()) run_pass(compilation, pass);
   }
-  if (!compilation.diagnostics.has_errors()) write_output(print_program(compilation));
-  return report_diagnostics(compilation);
+  bool has_filtered = std::count(options.passes.begin(), options.passes.end(), "filter") > 0;
+  if (!has_filtered && !compilation.diagnostics.has_errors()) run_filters(compilation);
+  if (int status = report_diagnostics(compilation)) return status;
+  if (options.interprets) interpret_and_exit(compilation);
+  write_output(options.prints_json ? cmm::to_json(compilation.cmm, compilation.sources)
+                                   : print_program(compilation));
+  return exit_status::fine;
 }
 
 int passes(const Options& /*options*/) {

@@ -9,6 +9,7 @@
 
 #include "driver/units/discover.h"
 #include "driver/units/load.h"
+#include "ir/cmm/json.h"
 #include "ir/cmm/parse.h"
 #include "support/failure.h"
 #include "support/files.h"
@@ -55,7 +56,11 @@ void load_cmm(Compilation& compilation, const std::string& path) {
   if (compilation.options.files.size() > 1) {
     throw Failure(fmt::format("{} is a whole program in Cmm, so it must be the only file", path));
   }
-  auto program = cmm::parse(compilation.sources, load(compilation, path), compilation.diagnostics);
+  Sources& sources = compilation.sources;
+  FileId file = load(compilation, path);
+  auto program = path.ends_with(".json")
+                     ? cmm::from_json(sources[file].text, {file}, sources, compilation.diagnostics)
+                     : cmm::parse(sources, file, compilation.diagnostics);
   if (program) compilation.cmm = std::move(*program);
   compilation.form = Form::cmm;
 }
@@ -69,7 +74,7 @@ Compilation::Compilation(Options command_options) : options(std::move(command_op
       add_unit(*this, path);
     } else if (extension == ".miser") {
       units::load(*this, path);
-    } else if (extension == ".cmm") {
+    } else if (extension == ".cmm" || extension == ".json") {
       load_cmm(*this, path);
     } else {
       read_file(path);  // That it is missing, or a directory, is the more useful thing to say.

@@ -21,6 +21,7 @@ struct Options {
   std::vector<std::string> disabled_passes;
   OptimiserSettings optimiser;
   zero_alloc::Checking checking = zero_alloc::Checking::standard;
+  std::vector<std::string> filters;  // Commands.
   bool verifies = false;
   bool times_passes = false;
 
@@ -31,6 +32,7 @@ struct Options {
   bool prints_json = false;
   std::string stage;                         // dump
   std::vector<std::string> passes;           // opt
+  bool interprets = false;                   // opt
   std::string summaries_command;             // check, audit
   std::string json_path;                     // audit
   bool counts_sites = false;                 // audit

@@ -1,26 +1,30 @@
 #include "driver/pipeline.h"
 
+#include "driver/filter.h"
 #include "driver/runner.h"
 #include "driver/source_stages.h"
+#include "passes/cmm_opt/combine_tests.h"
 #include "passes/cmm_opt/fold.h"
 #include "passes/cmm_opt/forward_loads.h"
 #include "passes/cmm_opt/hoist.h"
 #include "passes/cmm_opt/make_selects.h"
 #include "passes/cmm_opt/number_values.h"
+#include "passes/cmm_opt/peel.h"
 #include "passes/cmm_opt/reduce_strength.h"
 #include "passes/cmm_opt/remove_unused.h"
+#include "passes/cmm_opt/sink.h"
 #include "passes/opt/dead_code.h"
 #include "passes/opt/globals.h"
 #include "passes/opt/optimise_calls.h"
 #include "passes/opt/promote_slots.h"
 #include "passes/opt/references.h"
+#include "passes/opt/remove_checks.h"
 #include "passes/opt/replace_scalars.h"
 #include "passes/opt/simplify.h"
-#include "passes/opt/remove_checks.h"
-#include "passes/opt/unbox_results.h"
-#include "passes/opt/unroll_recursion.h"
 #include "passes/opt/stack_blocks.h"
 #include "passes/opt/tidy_graph.h"
+#include "passes/opt/unbox_results.h"
+#include "passes/opt/unroll_recursion.h"
 #include "passes/to_cmm/float_registers.h"
 #include "passes/to_cmm/to_cmm.h"
 
@@ -104,15 +108,20 @@ constexpr Pass table[] = {
 
     {"floats", "move floats into float registers", in_cmm, in_cmm, [](Compilation& c) { use_float_registers(c.cmm); }},
     {"fold", "fold constants, and cancel tagging", in_cmm, in_cmm, each_cmm_function<fold_constants>, 2},
+    {"dead-code", "remove what has no effect and no use", in_cmm, in_cmm, each_cmm_function<clean_up>, 2},
+    {"tests", "test a range, or a loop's count, with one branch", in_cmm, in_cmm, each_cmm_function<combine_tests>, 2},
+    {"peel", "copy a first iteration, to take fixed checks out of the loop", in_cmm, in_cmm, each_cmm_function<peel_loops>, 2},
     {"share", "share equal computations, and decide repeated tests", in_cmm, in_cmm, each_cmm_function<number_values>, 2},
     {"loads", "reuse what was loaded or stored", in_cmm, in_cmm, each_cmm_function<forward_loads>, 2},
-    {"fold", "again, on what sharing has shown", in_cmm, in_cmm, each_cmm_function<fold_constants>, 2},
     {"strength", "divide by constants without dividing", in_cmm, in_cmm, each_cmm_function<reduce_strength>, 2},
-    {"share", "again, for the quotient inside a remainder", in_cmm, in_cmm, each_cmm_function<number_values>, 2},
-    {"dead-code", "remove what has no effect and no use", in_cmm, in_cmm, each_cmm_function<clean_up>, 2},
+    {"share", "again, on the values that were loaded", in_cmm, in_cmm, each_cmm_function<number_values>, 2},
+    {"fold", "again, on what sharing has shown", in_cmm, in_cmm, each_cmm_function<fold_constants>, 2},
+    {"dead-code", "again", in_cmm, in_cmm, each_cmm_function<clean_up>, 2},
     {"selects", "replace short branches with `select`", in_cmm, in_cmm, each_cmm_function<make_selects>, 2},
+    {"sink", "move loads down to the branch that uses them", in_cmm, in_cmm, each_cmm_function<sink_loads>, 2},
     {"hoist", "move invariant code out of loops", in_cmm, in_cmm, each_cmm_function<hoist_invariants>, 2},
     {"unused", "drop the functions and data that nothing names", in_cmm, in_cmm, [](Compilation& c) { remove_unused(c.cmm); }, 2},
+    {"filter", "run the commands given with --filter", in_cmm, in_cmm, run_filters},
     {"zero-alloc", "find each function's summary, and check the promises", in_cmm, in_cmm, check_zero_alloc, 0, keeps_allocation},
     {"select", "choose x86-64 instructions", in_cmm, in_machine, [](Compilation& c) { c.machine = machine::select_instructions(c.cmm); }, 0, keeps_allocation},
     {"registers", "allocate registers", in_machine, in_machine, allocate_registers, 0, keeps_allocation},

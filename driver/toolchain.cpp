@@ -17,22 +17,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The build tree and an installation have the same shape.
-std::string runtime_library() {
-  fs::path path = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib/libmiser_runtime.a";
-  if (!fs::exists(path)) throw Failure(fmt::format("Miser's runtime is missing: there is no {}", path.string()));
-  return path;
-}
-
 void run_tool(const Command& command, std::string_view packages) {
   Outcome outcome;
   try {
     outcome = run_command(command);
   } catch (const Failure& failure) {
-    throw Failure(fmt::format("{}\nMaking an executable needs it. On Debian: apt install {}", failure.what(), packages));
+    throw Failure(fmt::format("{}\nMaking an executable needs it. On Debian: apt install {}", failure.what(),
+                              packages));
   }
   if (outcome.status == 0) return;
-  throw Failure(fmt::format("`{}` failed with status {}:\n{}", command.words.front(), outcome.status, outcome.errors));
+  throw Failure(
+      fmt::format("`{}` failed with status {}:\n{}", command.words.front(), outcome.status, outcome.errors));
 }
 
 int open_linked_executable(const Compilation& compilation) {
@@ -42,13 +37,22 @@ int open_linked_executable(const Compilation& compilation) {
 
 }  // namespace
 
+// The build tree and an installation have the same shape.
+std::string runtime_file(const std::string& name) {
+  fs::path path = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib" / name;
+  if (!fs::exists(path))
+    throw Failure(fmt::format("Miser's runtime is missing: there is no {}", path.string()));
+  return path;
+}
+
 std::string link_executable(const Compilation& compilation, const TemporaryDirectory& scratch) {
   Stopwatch stopwatch(compilation.options.times_passes);
   std::string object = scratch / "program.o";
   std::string executable = scratch / "program";
   run_tool({{"as", "--64", "-o", object}, compilation.assembly}, "binutils");
   stopwatch.lap("assemble");
-  run_tool({{"cc", "-o", executable, object, runtime_library(), "-l:libgc.a", "-lm"}, ""}, "gcc libgc-dev");
+  run_tool({{"cc", "-o", executable, object, runtime_file("libmiser_runtime.a"), "-l:libgc.a", "-lm"}, ""},
+           "gcc libgc-dev");
   stopwatch.lap("link");
   return executable;
 }
@@ -57,10 +61,12 @@ void become_program(const Compilation& compilation) {
   int executable = open_linked_executable(compilation);
   std::string name = default_program_name(compilation.options);
   std::vector<char*> words{name.data()};
-  for (const std::string& word : compilation.options.program_arguments) words.push_back(const_cast<char*>(word.c_str()));
+  for (const std::string& word : compilation.options.program_arguments)
+    words.push_back(const_cast<char*>(word.c_str()));
   words.push_back(nullptr);
   fexecve(executable, words.data(), environ);
-  throw Failure(fmt::format("cannot start the program from the temporary directory ($TMPDIR): {}", std::strerror(errno)));
+  throw Failure(fmt::format("cannot start the program from the temporary directory ($TMPDIR): {}",
+                            std::strerror(errno)));
 }
 
 std::string default_program_name(const Options& options) { return fs::path(options.files.back()).stem(); }

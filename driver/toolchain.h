@@ -8,6 +8,9 @@
 
 namespace miser {
 
+// The path of one of the runtime's libraries. Throws a Failure if it is missing.
+std::string runtime_file(const std::string& name);
+
 // Assembles, and links with the runtime and the collector. Gives the executable's path inside `scratch`.
 std::string link_executable(const Compilation& compilation, const TemporaryDirectory& scratch);
 

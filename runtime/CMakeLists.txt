@@ -17,7 +17,7 @@ set_source_files_properties(library_text.cpp PROPERTIES OBJECT_DEPENDS "${librar
 # What every compiled program is linked with: `cc program.o libmiser_runtime.a -l:libgc.a -lm`. It is C++ that
 # needs nothing of libstdc++ at run time, and is optimised even when the compiler is not.
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS *.cpp *.S)
-list(FILTER runtime_sources EXCLUDE REGEX "/library_text\\.cpp$")
+list(FILTER runtime_sources EXCLUDE REGEX "/(library_text|hosted)\\.cpp$")
 add_library(miser_runtime STATIC ${runtime_sources})
 set_target_properties(miser_runtime PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 target_compile_options(miser_runtime PRIVATE
@@ -26,3 +26,11 @@ target_compile_options(miser_runtime PRIVATE
 # These two registers belong to generated code: see layout.h.
 target_compile_options(miser_runtime PUBLIC -ffixed-r14 -ffixed-r15)
 target_link_libraries(miser_runtime PUBLIC -l:libgc.a m)
+
+# The same primitives for the Cmm interpreter, which loads them: see hosted/hosted.h.
+list(FILTER runtime_sources EXCLUDE REGEX "/(allocator|audit|machine|main|stack)\\.(cpp|S)$")
+add_library(miser_hosted MODULE hosted/hosted.cpp ${runtime_sources})
+set_target_properties(miser_hosted PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+target_compile_options(miser_hosted PRIVATE -O1 -g0 -fno-strict-aliasing -fno-exceptions)
+target_link_options(miser_hosted PRIVATE LINKER:--no-undefined,--no-as-needed)
+target_link_libraries(miser_hosted PRIVATE m)

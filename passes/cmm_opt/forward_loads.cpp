@@ -1,9 +1,10 @@
 #include "passes/cmm_opt/forward_loads.h"
 
 #include <algorithm>
+#include <map>
 
 #include "ir/edit.h"
-#include "passes/cmm_opt/aliasing.h"
+#include "passes/cmm_opt/inner_loops.h"
 #include "runtime/layout.h"
 
 namespace miser {
@@ -32,6 +33,10 @@ class Forwarder {
         at_end_(cfg_.size()) {}
 
   void run() {
+    if (cmm_opt::may_have_loops(function_)) {
+      cmm_opt::InnerLoops inner(function_, program_);
+      for (cmm_opt::InnerLoop& loop : inner.loops) loops_[loop.header()] = std::move(loop);
+    }
     for (BlockId id : cfg_.order) {
       cells_ = cells_at_start(id);
       std::vector<Instr>& instrs = function_.blocks[id].instrs;
@@ -50,6 +55,12 @@ class Forwarder {
     const std::vector<BlockId>& predecessors = cfg_.predecessors[id];
     if (predecessors.empty() || is_landing(function_.blocks[id])) return {};
     Cells cells = at_end_[predecessors.front()];
+    if (auto loop = loops_.find(id); loop != loops_.end()) {
+      std::erase_if(cells, [&](const Cell& cell) {
+        return !cell.is_immutable && loop->second.may_write(cell.access, aliasing_);
+      });
+      return cells;
+    }
     for (size_t i = 1; i < predecessors.size(); ++i) {
       const Cells& other = at_end_[predecessors[i]];
       std::erase_if(cells, [&](const Cell& cell) {
@@ -99,6 +110,7 @@ class Forwarder {
   Cfg cfg_;
   cmm_opt::Aliasing aliasing_;
   Table<BlockId, Cells> at_end_;
+  std::map<BlockId, cmm_opt::InnerLoop> loops_;
   Cells cells_;
   Replacements replacements_;
 };

@@ -3,7 +3,7 @@
 //     store v0+8, v1; store v0+16, v2; v3 = load v0+8; return v3    =>    ...; return v1
 //
 // It remembers a bounded number of cells, so it is linear. It forgets them all at a call, across which a
-// value would have to be spilled anyway, and at a loop header.
+// value would have to be spilled anyway, and at the header of a loop that it cannot see through.
 #pragma once
 
 #include "ir/cmm/cmm.h"

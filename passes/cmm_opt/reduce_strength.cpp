@@ -1,5 +1,6 @@
 #include "passes/cmm_opt/reduce_strength.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "ir/edit.h"
@@ -10,6 +11,11 @@ namespace {
 
 using namespace cmm;
 using enum Operator;
+
+bool divides(const Instr& instr) {
+  const auto* arithmetic = instr.as<Arithmetic>();
+  return arithmetic != nullptr && (arithmetic->op == div || arithmetic->op == rem);
+}
 
 struct Reciprocal {
   uint64_t multiplier;  // Just over 2^(64 + shift) / divisor.
@@ -37,8 +43,7 @@ class Reducer {
       code_.block = id;
       for (Instr& instr : std::exchange(function_.blocks[id].instrs, {})) {
         code_.origin = instr.origin;
-        for (ValueId& operand : instr.operands) operand = replacements(operand);
-        if (ValueId cheaper = reduce(instr)) {
+        if (ValueId cheaper = reduce(instr, replacements)) {
           replacements.replace(instr.result(), cheaper);
         } else {
           algebra_.learn(instr);
@@ -53,21 +58,20 @@ class Reducer {
   ValueId with(Operator op, ValueId a, int64_t b) { return algebra_.binary(op, a, algebra_.constant(b)); }
 
   // None if the instruction stays.
-  ValueId reduce(const Instr& instr) {
+  ValueId reduce(const Instr& instr, Replacements& replacements) {
     const auto* arithmetic = instr.as<Arithmetic>();
     if (arithmetic == nullptr || instr.operands.size() != 2) return {};
-    ValueId x = instr.operands[0];
-    int64_t number = algebra_.bits_of(instr.operands[1]).value_or(0);
-    if (number == 0 || number == INT64_MIN) return {};
-    int64_t size = number < 0 ? -number : number;
-    switch (arithmetic->op) {
-      case mul:  // One `lea` does each of these.
-        if (number != 3 && number != 5 && number != 9) return {};
-        return algebra_.binary(add, x, with(mul, x, number - 1));
-      case div: return with(mul, quotient(x, size), number < 0 ? -1 : 1);
-      case rem: return algebra_.binary(sub, x, with(mul, quotient(x, size), size));
-      default: return {};
+    ValueId x = replacements(instr.operands[0]);
+    ValueId y = replacements(instr.operands[1]);
+    int64_t divisor = algebra_.bits_of(y).value_or(0);
+    if (!divides(instr) || divisor == 0 || divisor == INT64_MIN) {
+      // The shifts that a division became may cancel those that follow.
+      return x == instr.operands[0] ? ValueId() : algebra_.binary(arithmetic->op, x, y);
     }
+    int64_t size = divisor < 0 ? -divisor : divisor;
+    ValueId times = quotient(x, size);
+    return arithmetic->op == div ? with(mul, times, divisor < 0 ? -1 : 1)
+                                 : algebra_.binary(sub, x, with(mul, times, size));
   }
 
   // Shifting rounds down and division towards zero, so a negative dividend needs a correction.
@@ -91,6 +95,10 @@ class Reducer {
 
 }  // namespace
 
-void reduce_strength(Function& function, const Program&) { Reducer(function).run(); }
+void reduce_strength(Function& function, const Program& /*program*/) {
+  for (const Block& block : function.blocks) {
+    if (std::any_of(block.instrs.begin(), block.instrs.end(), divides)) return Reducer(function).run();
+  }
+}
 
 }  // namespace miser

@@ -1,4 +1,4 @@
-// Replaces division by a constant, and multiplication by a few small ones, with cheaper operations.
+// Replaces division by a constant with multiplication and shifts.
 //
 //     v1 = div v0, 3    =>    v2 = mul_high v0, 0x5555555555555556; v3 = sar v0, 63; v1 = sub v2, v3
 //

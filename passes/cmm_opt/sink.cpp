@@ -1,0 +1,100 @@
+#include "passes/cmm_opt/sink.h"
+
+#include <algorithm>
+
+#include "ir/dominators.h"
+#include "ir/edit.h"
+#include "ir/loops.h"
+
+namespace miser {
+namespace {
+
+using namespace cmm;
+
+constexpr int blocks_searched = 16;
+
+class Sinker {
+ public:
+  explicit Sinker(Function& function)
+      : function_(function),
+        cfg_(cfg_of(function)),
+        dominators_(cfg_),
+        loops_(cfg_),
+        number_(cfg_.size()),
+        users_(function.types.size()) {
+    uint32_t count = 0;
+    for (BlockId id : dominators_.preorder()) number_[id] = count++;
+  }
+
+  // Backwards, so that every use has found its place before the definition is reached.
+  void run() {
+    Table<BlockId, std::vector<Instr>> arrivals(cfg_.size());  // Last first.
+    for (auto id = cfg_.order.rbegin(); id != cfg_.order.rend(); ++id) {
+      Block& block = function_.blocks[*id];
+      for (const Edge& edge : block.edges) note_uses(edge.arguments, *id);
+      std::vector<Instr> staying;
+      for (auto instr = block.instrs.rbegin(); instr != block.instrs.rend(); ++instr) {
+        BlockId place = place_for(*instr, *id);
+        note_uses(instr->operands, place);
+        (place == *id ? staying : arrivals[place]).push_back(std::move(*instr));
+      }
+      std::reverse(staying.begin(), staying.end());
+      block.instrs = std::move(staying);
+    }
+    for (BlockId id : cfg_.order) {
+      std::vector<Instr>& instrs = function_.blocks[id].instrs;
+      instrs.insert(instrs.begin(), arrivals[id].rbegin(), arrivals[id].rend());
+    }
+  }
+
+ private:
+  // The first and the last in the dominator tree's preorder. What dominates those two dominates all between.
+  struct Users {
+    BlockId first;
+    BlockId last;
+  };
+
+  void note_uses(const Values& values, BlockId block) {
+    for (ValueId value : values) {
+      Users& users = users_[value];
+      if (!users.first || number_[block] < number_[users.first]) users.first = block;
+      if (!users.last || number_[block] > number_[users.last]) users.last = block;
+    }
+  }
+
+  BlockId place_for(const Instr& instr, BlockId home) const {
+    if (!instr.is<Load>() || !instr.as<Load>()->is_immutable) return home;
+    auto [place, last] = users_[instr.result()];
+    for (int step = 0; step < blocks_searched && place && place != home; ++step) {
+      if (dominators_.dominates(place, last) && is_one_side(place) && !repeats_more(place, home))
+        return place;
+      place = dominators_.parent(place);
+    }
+    return home;
+  }
+
+  bool is_one_side(BlockId block) const {
+    const std::vector<BlockId>& predecessors = cfg_.predecessors[block];
+    return predecessors.size() == 1 && !has_exception_edge(function_, function_.blocks[predecessors.front()]);
+  }
+
+  bool repeats_more(BlockId block, BlockId home) const {
+    return loops_.innermost(block) && loops_.innermost(block) != loops_.innermost(home);
+  }
+
+  Function& function_;
+  Cfg cfg_;
+  Dominators dominators_;
+  Loops loops_;
+  Table<BlockId, uint32_t> number_;
+  Table<ValueId, Users> users_;
+};
+
+}  // namespace
+
+void sink_loads(Function& function, const Program& /*program*/) {
+  // A block in a slot is immutable only until the slot is used again.
+  if (function.blocks.size() > 1 && function.slot_words.empty()) Sinker(function).run();
+}
+
+}  // namespace miser

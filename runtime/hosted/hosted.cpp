@@ -1,0 +1,89 @@
+#include "runtime/hosted/hosted.h"
+
+#include <csetjmp>
+#include <iterator>
+
+#include "runtime/allocator.h"
+#include "runtime/exceptions.h"
+#include "runtime/process.h"
+#include "runtime/stack.h"
+
+void* miser_free_lists[2][miser::layout::max_inline_granules + 1];
+uint64_t miser_allocations;
+uint64_t miser_allocated_bytes;
+
+namespace miser::runtime {
+namespace {
+
+hosted::Guest guest;
+std::jmp_buf* handler;
+Word raised;
+
+// The interpreter has left its own frames by now, so the jump passes over the runtime's alone.
+Word value_or_raise(hosted::Result result) {
+  if (result.is_exception) miser_raise(result.value);
+  return result.value;
+}
+
+void run(const hosted::Guest& interpreter, char** arguments) {
+  guest = interpreter;
+  run_process(arguments, [](void*) { value_or_raise(guest.run_main()); });
+}
+
+}  // namespace
+
+void run_on_guarded_stack(void (*body)()) {
+  body();
+  __builtin_unreachable();
+}
+
+// Zeroed memory is a free list of one cell.
+void* take_from_collector(int64_t granules, Contents) {
+  void* memory = guest.take_memory(granules * layout::granule_bytes);
+  if (!memory) raise_out_of_memory();
+  return memory;
+}
+
+Contents contents_of(Word) { return Contents::scanned; }
+
+extern "C" {
+
+Word miser_static_descriptors[1 << 18];
+
+void miser_raise(Word exception) {
+  raised = exception;
+  std::longjmp(*handler, 1);
+}
+
+Word miser_try(void (*body)(void*), void* argument) {
+  std::jmp_buf here;
+  std::jmp_buf* const outer = handler;
+  handler = &here;
+  if (setjmp(here) != 0) {
+    handler = outer;
+    return raised;
+  }
+  body(argument);
+  handler = outer;
+  return 0;
+}
+
+Word miser_call_closure(Word closure, Word argument) {
+  return value_or_raise(guest.call_closure(closure, argument));
+}
+
+Word miser_allocate(Word words, Word contents) { return word(allocate(words, Contents(contents))); }
+Word miser_collect(Word) { return unit; }
+Word miser_collection_count(Word) { return from_int(0); }
+Word miser_heap_bytes(Word) { return from_int(int64_t(miser_allocated_bytes)); }
+Word miser_read_allocated_bytes(Word) { return from_int(int64_t(miser_allocated_bytes)); }
+
+hosted::Interface miser_hosted{run,
+                               miser_try,
+                               &miser_allocations,
+                               &miser_allocated_bytes,
+                               miser_static_descriptors,
+                               std::size(miser_static_descriptors)};
+}
+
+}  // namespace miser::runtime
