@@ -12,6 +12,8 @@ foreach(component support ir frontend passes backend runtime driver)
   endif()
 endforeach()
 
+target_link_libraries(frontend_test miser_library_text)
+
 if(TARGET backend_test)
   add_dependencies(backend_test miser_runtime)
   target_compile_definitions(backend_test PRIVATE MISER_RUNTIME_LIBRARY="$<TARGET_FILE:miser_runtime>")

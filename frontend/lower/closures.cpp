@@ -4,6 +4,7 @@
 //
 // So calling one allocates nothing, and whoever calls it captures what it captures. A closure is made only
 // where a function is used as a value.
+#include <algorithm>
 #include <unordered_set>
 
 #include "frontend/lower/function_lowering.h"
@@ -69,14 +70,31 @@ std::shared_ptr<const Surroundings> FunctionLowering::capture(const std::vector<
   for (const auto& [step, meaning] : kept) captures.add(meaning, true);
 
   surroundings->captures = std::move(captures.locals);
-  if (surroundings->captures.size() > max_captures) {
-    Values values;
-    for (LocalId local : surroundings->captures) values.push_back(values_.at(local));
-    ShapeId shape = pack_shape(values.size());
-    LocalId pack = add_local(builder_.value(mir::Make{shape}, std::move(values), no_type));
-    surroundings->packed = std::exchange(surroundings->captures, {pack});
-  }
+  if (surroundings->captures.size() > max_captures) pack_captures(*surroundings);
   return surroundings;
+}
+
+// What came here in a pack goes on in that pack, so deeply nested functions do not copy it at each level.
+void FunctionLowering::pack_captures(Surroundings& inner) {
+  std::unordered_set<LocalId> wanted(inner.captures.begin(), inner.captures.end());
+  Locals loose = std::move(inner.captures);
+  for (auto packed = surroundings_->packed.rbegin(); packed != surroundings_->packed.rend(); ++packed) {
+    if (wanted.erase(packed->local) == 0) continue;
+    inner.packed.push_back(*packed);
+    if (wanted.insert(packed->pack).second) loose.push_back(packed->pack);
+  }
+  std::erase_if(loose, [&](LocalId local) { return !wanted.contains(local); });
+
+  if (loose.size() > max_captures) {
+    Values values;
+    for (LocalId local : loose) values.push_back(values_.at(local));
+    auto size = uint32_t(loose.size());
+    LocalId pack = add_local(builder_.value(mir::Make{pack_shape(size)}, std::move(values), no_type));
+    for (uint32_t index = 0; index < size; ++index) inner.packed.push_back({loose[index], pack, index, size});
+    loose = {pack};
+  }
+  std::reverse(inner.packed.begin(), inner.packed.end());
+  inner.captures = std::move(loose);
 }
 
 ShapeId FunctionLowering::pack_shape(size_t size) {

@@ -39,13 +39,9 @@ void FunctionLowering::lower(const KnownFunction& known) {
     parameters.push_back(function_.add_parameter(entry_block, type));
   }
 
-  const Locals& packed = surroundings_->packed;
-  if (!packed.empty()) {
-    ShapeId shape = pack_shape(packed.size());
-    for (uint32_t index = 0; index < packed.size(); ++index) {
-      values_[packed[index]] =
-          field(shape, index, function_.parameters()[0], whole_.local_types[packed[index]]);
-    }
+  for (const Packed& packed : surroundings_->packed) {
+    values_[packed.local] = field(pack_shape(packed.size), packed.index, values_.at(packed.pack),
+                                  whole_.local_types[packed.local]);
   }
   known.lower_body(*this, parameters);
   finish();
@@ -60,13 +56,21 @@ bool FunctionLowering::finish_top_level_code() {
   return instruction_count(function_) > just_returns;
 }
 
-// Drops the blocks that nothing leads to, and the literals that went into larger constants.
+// Drops the blocks that nothing leads to, the packed captures that were only handed on, and the literals that
+// went into larger constants.
 void FunctionLowering::finish() {
   sort_blocks(function_);
   Table<ValueId, uint32_t> uses = count_uses(function_);
+  Table<ValueId, uint8_t> is_unpacked(uses.size(), 0);
+  for (auto packed = surroundings_->packed.rbegin(); packed != surroundings_->packed.rend(); ++packed) {
+    ValueId loaded = values_.at(packed->local);
+    is_unpacked[loaded] = 1;
+    if (uses[loaded] == 0) --uses[values_.at(packed->pack)];
+  }
   for (mir::Block& block : function_.blocks) {
     std::erase_if(block.instrs, [&](const mir::Instr& instr) {
-      return instr.is<mir::Literal>() && uses[instr.result()] == 0;
+      if (instr.results.size() != 1 || uses[instr.result()] > 0) return false;
+      return instr.is<mir::Literal>() || is_unpacked[instr.result()];
     });
   }
 }

@@ -151,6 +151,7 @@ class FunctionLowering {
   std::shared_ptr<const Surroundings> capture(const std::vector<const void*>& code, const Kept& kept = {});
   void bind_functions(const std::vector<const typing::Binding*>& bindings, Storage storage,
                       bool is_in_structure);
+  void pack_captures(Surroundings& inner);
   ShapeId pack_shape(size_t size);
   KnownFunction& anonymous_function(const Expr& code);
   KnownFunction& thunk(const Expr& whole, const Expr& body, std::string_view purpose);

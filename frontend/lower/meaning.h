@@ -31,12 +31,20 @@ struct Rebuilt {
 
 using Meaning = std::variant<mir::ConstantId, mir::GlobalId, LocalId, SlotId, Callable, Rebuilt>;
 
+// A capture that is not passed by itself, but in a block of `size` of them.
+struct Packed {
+  LocalId local;
+  LocalId pack;
+  uint32_t index;
+  uint32_t size;
+};
+
 // What some functions, defined together, see of the function around them.
 struct Surroundings {
   PlaceMap<Meaning> names;
   std::map<TypeId, LocalId> descriptors;  // By type variable.
   Locals captures;                        // The first parameters of each function.
-  Locals packed;                          // If there were too many, the one capture is a tuple of these.
+  std::vector<Packed> packed;             // Each pack is a capture, or comes earlier in this list.
 };
 
 // A function whose code is known. Its parameters are its captures, its descriptors, then those written.

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <tuple>
+#include <unordered_map>
 
 #include "frontend/matching/pattern_walk.h"
 #include "support/cases.h"
@@ -46,8 +47,6 @@ Condition take_condition(Row& row, PartId part) {
   row.conditions.erase(place);
   return taken;
 }
-
-int64_t weight(const Row& row) { return int64_t(1 + row.conditions.size() + row.captures.size()); }
 
 // Whether one test decides the pattern, and it binds nothing: `A | B`, `'a'..'z' | '_'`.
 bool is_set_of_constants(const Pattern& pattern) {
@@ -115,7 +114,7 @@ class Compiler {
     tree_.parts.add({.pattern = cases.front().pattern});
     Rows rows;
     for (const Case& one : cases) {
-      for_each_subpattern(*one.pattern, [&](const Pattern&) { budget_ += copies_per_pattern; });
+      budget_ += copies_per_pattern * size_of(*one.pattern);
       Row row{.case_index = uint32_t(rows.size()), .is_guarded = one.guard != nullptr};
       require(row, root_part, *one.pattern);
       rows.push_back(std::move(row));
@@ -265,6 +264,19 @@ class Compiler {
     return compile_test(std::move(rows), tested, std::move(groups));
   }
 
+  int64_t size_of(const Pattern& pattern) {
+    int64_t& size = sizes_[&pattern];
+    if (size == 0) for_each_subpattern(pattern, [&](const Pattern&) { ++size; });
+    return size;
+  }
+
+  // What a copy of the row costs.
+  int64_t weight(const Row& row) {
+    auto total = int64_t(1 + row.captures.size());
+    for (const Condition& condition : row.conditions) total += size_of(*condition.pattern);
+    return total;
+  }
+
   bool spend(int64_t copies) {
     if (copies > 0 && copies > budget_) return false;
     budget_ -= copies;
@@ -396,6 +408,7 @@ class Compiler {
   const Constructor* cons_;
   DecisionTree tree_;
   int64_t budget_ = copies_allowed_anyway;
+  std::unordered_map<const Pattern*, int64_t> sizes_;
   std::map<std::tuple<PartId, int64_t, uint32_t>, PartId> part_ids_;  // By parent, constructor and index.
   std::map<std::pair<const void*, const void*>, int64_t> exception_numbers_;
 };
