@@ -5,7 +5,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_FLAGS_RELEASE "-O1")  # -O2 doubles the time of a first build, for little gain.
 set(CMAKE_CXX_FLAGS_DEBUG "-O0 -g1 -D_GLIBCXX_ASSERTIONS")
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -18,12 +18,27 @@ include_directories(${PROJECT_SOURCE_DIR})
 find_package(fmt REQUIRED)
 enable_testing()
 
+# Most of a file's build time goes on the templates that its neighbours instantiate too. So an optimised build
+# compiles each folder as one unit, and the private names of a folder's files must differ.
+function(compile_by_folder target)
+  if(CMAKE_BUILD_TYPE STREQUAL Debug)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # Makes the library miser_NAME from every C++ file under the current folder.
 function(miser_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(miser_${name} STATIC ${sources})
   target_link_libraries(miser_${name} PUBLIC ${ARGN})
+  compile_by_folder(miser_${name} ${sources})
 endfunction()
 
 foreach(folder support ir frontend passes backend runtime driver tests)

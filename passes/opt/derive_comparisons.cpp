@@ -1,5 +1,6 @@
 #include "passes/opt/derive_comparisons.h"
 
+#include <algorithm>
 #include <set>
 
 #include "ir/cmm/runtime_calls.h"
@@ -29,6 +30,22 @@ constexpr TypeId int_type = Types::of(Predefined::int_);
 std::optional<Declaration::Kind> kind_of(const Types& types, TypeId type) {
   if (types[type].kind != Type::Kind::named) return std::nullopt;
   return types.declarations[types[type].declaration()].kind;
+}
+
+bool is_simple(const Types& types, TypeId type) {
+  return types.is_pointer_free(type) || kind_of(types, type) == Declaration::Kind::string;
+}
+
+bool is_flat(Types& types, TypeId type) {
+  std::vector<TypeId> fields = types[type].arguments;
+  if (kind_of(types, type) == Declaration::Kind::variant) return false;
+  if (kind_of(types, type) == Declaration::Kind::record) {
+    fields.clear();
+    for (const FieldDeclaration& field : types.declarations[types[type].declaration()].constructors[0].fields) {
+      fields.push_back(types.field_type(type, field));
+    }
+  }
+  return std::all_of(fields.begin(), fields.end(), [&](TypeId field) { return is_simple(types, field); });
 }
 
 ValueId compute(Builder<Function>& code, Operator op, Values operands) {
@@ -83,11 +100,10 @@ bool ComparisonDeriver::rewrite_hash(Instr& instr, TypeId type) {
 
 FunctionId ComparisonDeriver::derive(TypeId type, Kind kind) {
   if (auto found = derived_.find({type, kind}); found != derived_.end()) return found->second;
-  bool is_simple =
-      program_.types.is_pointer_free(type) || kind_of(program_.types, type) == Declaration::Kind::string;
-  if (!is_simple && !is_structure(type)) return {};
+  bool has_parts = !is_simple(program_.types, type);
+  if (has_parts && !is_structure(type)) return {};
   // `<` is false wherever it meets a NaN, which `compare` does not report.
-  if (!is_simple && kind >= Kind::less && !is_totally_ordered(type)) return {};
+  if (has_parts && kind >= Kind::less && !is_totally_ordered(type)) return {};
 
   FunctionId id = derived_[{type, kind}] = program_.functions.add({});
   Function& function = program_.functions[id];
@@ -157,11 +173,9 @@ void ComparisonDeriver::build(Code& code, TypeId type, Kind kind) {
 }
 
 void ComparisonDeriver::build_structure(Code& code, TypeId type, Kind kind) {
-  // `compare` never looks inside identical objects, and `=` need not if it would find no NaN. A tuple of
-  // plain data skips the test, which would keep it from scalar replacement.
-  bool is_variant = kind_of(program_.types, type) == Declaration::Kind::variant;
-  bool is_total = is_totally_ordered(type);
-  if (is_total ? is_variant : kind == Kind::order) {
+  // `compare` never looks inside identical objects, which may be cyclic, and `=` need not if it would find
+  // no NaN. A tuple or record of numbers and strings skips the test, which would keep it in the heap.
+  if (!is_flat(program_.types, type) && (kind == Kind::order || is_totally_ordered(type))) {
     return_if(code, compute(code, Operator::eq, code.function.parameters()),
               [&] { return integer(code, kind == Kind::order ? 0 : 1); });
   }

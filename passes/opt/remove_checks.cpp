@@ -17,6 +17,16 @@ bool is_division(const Instr& instr) {
   return primitive != nullptr && (primitive->op == Operator::int_quotient || primitive->op == Operator::int_remainder);
 }
 
+// What a branch proves needs a block to hold in, even if it leads straight to a loop's header.
+void split_branches_to_joins(Function& function) {
+  for (BlockId block : function.blocks.ids()) {
+    if (!function.blocks[block].terminator().is<Branch>()) continue;
+    for (size_t edge : {0, 1}) {
+      if (!function.blocks[block].edges[edge].arguments.empty()) split_edge(function, block, edge);
+    }
+  }
+}
+
 // The proved checks, and the divisions that can be shifts.
 std::unordered_set<const Instr*> find_proofs(const Function& function, const KnownValues& known) {
   Cfg cfg = cfg_of(function);
@@ -50,9 +60,9 @@ void remove_checks(Function& function, Program& program) {
                        [](const Instr& instr) { return instr.is<Check>() || is_division(instr); });
   });
   if (!has_candidates) return;
+  split_branches_to_joins(function);
   KnownValues known(function, program);
   std::unordered_set<const Instr*> proved = find_proofs(function, known);
-  if (proved.empty()) return;
 
   for (Block& block : function.blocks) {
     std::vector<Instr> old = std::exchange(block.instrs, {});

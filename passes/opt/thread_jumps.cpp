@@ -86,7 +86,9 @@ class Threader {
     };
     auto is_known = [&](ValueId operand) {
       ValueId value = fold_of(operand);
-      return !value || known.constant(value) || known.defined_by<Make>(value) != nullptr;
+      // A three-way comparison counts too, as a test of its result becomes a test of its operands.
+      return !value || known.constant(value) || known.defined_by<Make>(value) != nullptr ||
+             known.defined_by(Operator::word_compare, value) != nullptr;
     };
     for (size_t index = 0; index < edge.arguments.size(); ++index) {
       folded.emplace_back(block.parameters[index], edge.arguments[index]);
