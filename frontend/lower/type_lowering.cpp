@@ -10,7 +10,7 @@ namespace miser::lower {
 using mir::Shape;
 using mir::ShapeId;
 using typing::TypeConstructor;
-using Kind = typing::Type::Kind;
+using TypeKind = typing::Type::Kind;
 
 namespace {
 
@@ -54,8 +54,8 @@ class OuterVariableSearch {
   void search(typing::Type* type) {
     type = typing::resolved(type);
     if (!seen_.insert(type).second) return;
-    if (type->kind == Kind::variable || type->kind == Kind::rigid) found.push_back(type);
-    if (type->kind == Kind::apply) search(*type->constructor);
+    if (type->kind == TypeKind::variable || type->kind == TypeKind::rigid) found.push_back(type);
+    if (type->kind == TypeKind::apply) search(*type->constructor);
     for (typing::Type* part : type->parts) search(part);
   }
 
@@ -116,12 +116,12 @@ TypeId TypeLowering::lower_revealed(typing::Type* type) {
   type = typing::resolved(type);
   if (auto found = lowered_.find(type); found != lowered_.end()) return found->second;
   TypeId result;
-  if (type->kind == Kind::apply) {
+  if (type->kind == TypeKind::apply) {
     result = lower_named(*type);
-  } else if (type->kind == Kind::arrow || type->kind == Kind::tuple) {
+  } else if (type->kind == TypeKind::arrow || type->kind == TypeKind::tuple) {
     TypeIds parts;
     for (typing::Type* part : type->parts) parts.push_back(lower_revealed(part));
-    result = type->kind == Kind::tuple ? types_.tuple(parts) : types_.arrow(parts[0], parts[1]);
+    result = type->kind == TypeKind::tuple ? types_.tuple(parts) : types_.arrow(parts[0], parts[1]);
   } else {
     result = types_.variable(variable_count_++);
   }

@@ -12,7 +12,7 @@ namespace {
 // Above that of every weak variable, which therefore cannot pass for a polymorphic one.
 constexpr Level comparison_level = generic_level - 1;
 
-using Reason = std::optional<std::string>;
+using Mismatch = std::optional<std::string>;
 
 struct DefinitionComparison {
   TypeStore& store;
@@ -27,7 +27,7 @@ struct DefinitionComparison {
                   store.substitute(substitution(declared), declared_type.parameters, declared_arguments));
   }
 
-  Reason fields(const TypeConstructor& actual, const TypeConstructor& declared) {
+  Mismatch fields(const TypeConstructor& actual, const TypeConstructor& declared) {
     if (actual.fields.size() != declared.fields.size()) return "they have different numbers of fields";
     for (const Field* field : declared.fields) {
       const Field* other = actual.fields[field->index];
@@ -47,17 +47,17 @@ struct DefinitionComparison {
     return std::nullopt;
   }
 
-  Reason constructor(const Constructor& actual, const Constructor& declared) {
+  Mismatch constructor(const Constructor& actual, const Constructor& declared) {
     if (actual.inline_record && declared.inline_record)
       return fields(*actual.inline_record, *declared.inline_record);
     bool is_same = !actual.inline_record && !declared.inline_record &&
                    actual.arguments.size() == declared.arguments.size();
     for (size_t i = 0; is_same && i < actual.arguments.size(); ++i)
       is_same = same(actual.arguments[i], declared.arguments[i]);
-    return is_same ? Reason() : fmt::format("`{}` has different arguments", declared.name);
+    return is_same ? Mismatch() : fmt::format("`{}` has different arguments", declared.name);
   }
 
-  Reason compare() {
+  Mismatch compare() {
     if (actual_type.kind != declared_type.kind) {
       return declared_type.kind == TypeConstructor::Kind::record ? "only one is a record"
                                                                  : "only one is a variant";
@@ -71,7 +71,7 @@ struct DefinitionComparison {
         return fmt::format("constructor {} is `{}` in one and `{}` in the other", declared->index + 1,
                            actual->name, declared->name);
       }
-      if (Reason reason = constructor(*actual, *declared)) return reason;
+      if (Mismatch reason = constructor(*actual, *declared)) return reason;
     }
     return fields(actual_type, declared_type);
   }
@@ -209,7 +209,7 @@ class Matcher {
       throw differing_types(actual, declared, "they are not the same type");
     }
     if (declared.kind != TypeConstructor::Kind::abstract) {
-      if (Reason reason =
+      if (Mismatch reason =
               compare_definitions(store_, actual, arguments, declared, arguments, substitution_)) {
         throw differing_types(actual, declared, *reason);
       }

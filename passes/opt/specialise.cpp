@@ -14,7 +14,7 @@ namespace {
 
 // A recursion that passes ever larger closures or types must come to an end. These limits see to that.
 constexpr int deepest_closure = 4;
-constexpr int deepest_type = 8;
+constexpr int deepest_descriptor = 8;
 constexpr int most_nested_instances = 4;
 constexpr size_t largest_copied_function = 3000;
 constexpr size_t largest_copy_for_tuple = 400;
@@ -23,7 +23,9 @@ constexpr size_t most_arguments = 64;
 }  // namespace
 
 std::strong_ordering Specialiser::Pattern::operator<=>(const Pattern& other) const {
-  if (auto order = std::tie(constant, closure, tuple) <=> std::tie(other.constant, other.closure, other.tuple); order != 0)
+  if (auto order =
+          std::tie(constant, closure, tuple) <=> std::tie(other.constant, other.closure, other.tuple);
+      order != 0)
     return order;
   return std::lexicographical_compare_three_way(parts.begin(), parts.end(), other.parts.begin(),
                                                 other.parts.end());
@@ -96,13 +98,14 @@ Specialiser::Pattern Specialiser::tuple_pattern(const Instr& make, FunctionId ca
   if (!is_plain_tuple(program_.shapes[id]) || hides_its_body(callee, program_)) return {};
   optimise_(callee);
   if (instruction_count(program_.functions[callee]) > largest_copy_for_tuple) return {};
-  return uses_.of(callee, parameter).escapes ? Pattern{} : Pattern{.tuple = id, .parts = Patterns(make.operands.size())};
+  return uses_.of(callee, parameter).escapes ? Pattern{}
+                                             : Pattern{.tuple = id, .parts = Patterns(make.operands.size())};
 }
 
 bool Specialiser::is_shallow(ConstantId id, int depth) const {
   const Constant& constant = program_.constants[id];
   if (constant.kind == Constant::Kind::descriptor)
-    return program_.types.is_within_depth(constant.type(), deepest_type);
+    return program_.types.is_within_depth(constant.type(), deepest_descriptor);
   if (constant.kind != Constant::Kind::closure) return true;
   return depth > 0 && std::all_of(constant.items.begin(), constant.items.end(),
                                   [&](ConstantId capture) { return is_shallow(capture, depth - 1); });
