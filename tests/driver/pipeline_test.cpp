@@ -1,0 +1,25 @@
+#include <gtest/gtest.h>
+
+#include "driver/runner.h"
+
+namespace miser {
+namespace {
+
+TEST(Pipeline, NothingAfterTheCheckMayChangeAllocation) {
+  for (const Pass* pass = &find_pass("zero-alloc"); pass != pipeline().data() + pipeline().size(); ++pass) {
+    EXPECT_FALSE(pass->may_change_allocation) << pass->name;
+  }
+}
+
+TEST(Pipeline, EachPassTakesWhatTheOneBeforeGivesAndOptionalOnesKeepTheForm) {
+  Form form = Form::source;
+  for (const Pass& pass : pipeline()) {
+    EXPECT_EQ(pass.takes, form) << pass.name;
+    EXPECT_TRUE(pass.from_level == 0 || pass.takes == pass.gives) << pass.name;
+    form = pass.gives;
+  }
+  EXPECT_EQ(form, Form::assembly);
+}
+
+}  // namespace
+}  // namespace miser
