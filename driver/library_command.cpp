@@ -49,7 +49,7 @@ struct Calls {
     for (const auto& [name, item] : module.components.visible()) {
       if (const auto* value = std::get_if<const typing::Value*>(&item)) add_value(**value, name, path, shown);
       const auto* inner = std::get_if<const typing::Module*>(&item);
-      if (inner != nullptr && (*inner)->name == name) {  // Not an alias.
+      if (inner != nullptr && ((*inner)->is_functor() || (*inner)->name == name)) {  // Not an alias.
         add_module(**inner, fmt::format("{}.{}", path, name), fmt::format("{}.{}", shown, name));
       }
     }

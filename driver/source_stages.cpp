@@ -12,6 +12,7 @@ FrontendResult run_stages(Compilation& compilation, std::optional<FrontendStage>
   FrontendOptions options{
       .read_library = library_file,
       .roots = compilation.reports_summaries ? Roots::named : Roots::annotated,
+      .is_open_ended = compilation.options.makes_unit,
       .print_after = print_after,
       .on_stage_end = [&](FrontendStage stage) { stopwatch.lap(stage_names[static_cast<int>(stage)]); }};
   return run_frontend(compilation.sources, compilation.units, options, compilation.diagnostics);

@@ -14,6 +14,7 @@
 #include "driver/report.h"
 #include "driver/runner.h"
 #include "passes/zero_alloc/frames.h"
+#include "support/failure.h"
 #include "support/files.h"
 
 namespace miser {
@@ -59,6 +60,15 @@ void warn_of_promises_broken_by_measuring(Compilation& measured) {
   }
 }
 
+// `--json` is a flag elsewhere, so `miser audit --json a.ml b.ml` is an easy way to lose a.ml.
+void check_json_path(const std::string& path) {
+  for (const char* extension : {".ml", ".mli", ".miser", ".cmm"}) {
+    if (!path.ends_with(extension)) continue;
+    throw Failure(
+        fmt::format("--json would overwrite {}\nHere it takes a path, as in --json=report.json.", path));
+  }
+}
+
 // Gives the compilation to report from: one with errors, or the one to measure, just after its check.
 Compilation check_for_audit(const Options& options) {
   Compilation measured(options);
@@ -83,13 +93,13 @@ Compilation check_for_audit(const Options& options) {
 }  // namespace
 
 int commands::audit(const Options& given_options) {
+  check_json_path(given_options.json_path);
   Options options = given_options;
   if (options.optimiser.measuring == Measuring::nothing) options.optimiser.measuring = Measuring::annotated;
   Compilation compilation = check_for_audit(options);
   auto write_json = [&](const audit::Findings* findings) {
     if (!options.json_path.empty()) write_file(options.json_path, audit::json_text(findings, compilation));
   };
-  if (!options.json_path.empty()) refuse_to_overwrite_input(options.json_path, compilation);
   if (int status = report_diagnostics(compilation)) {
     write_json(nullptr);
     return status;

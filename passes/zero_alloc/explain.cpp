@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "passes/zero_alloc/frames.h"
 
@@ -21,6 +22,21 @@ std::string_view allocate(Outcome via) {
   constexpr std::string_view phrases[] = {"allocate", "allocate and not return", "allocate and raise",
                                           "allocate and never return"};
   return phrases[size_t(via)];
+}
+
+// "`r.run`", for the call `r.run x`. Cmm has no names, but a call's text nearly always starts with one.
+std::string callee_as_written(const Sources& sources, Span call) {
+  std::string_view text = call.file && !sources[call.file].path.ends_with(".cmm") ? sources.text(call) : "";
+  auto is_in_name = [](unsigned char byte) {
+    return std::isalnum(byte) != 0 || byte == '_' || byte == '\'' || byte == '.';
+  };
+  size_t start = text.starts_with('!') ? 1 : 0;
+  size_t end = std::find_if_not(text.begin() + start, text.end(), is_in_name) - text.begin();
+  size_t next = text.find_first_not_of(" \t\r\n", end);
+  bool has_argument = next != text.npos &&
+                      (is_in_name(text[next]) || std::string_view("([{\"~").find(text[next]) != text.npos);
+  bool is_name = end > start && text[end - 1] != '.';
+  return is_name && has_argument ? fmt::format("`{}`", text.substr(0, end)) : "a function value";
 }
 
 // Writes the notes of one chain. It lays the frames of all the steps end to end, so that real and inlined
@@ -86,14 +102,15 @@ class ChainWriter {
   std::string predicate(size_t begin, size_t end) const {
     DefinitionId library = library_function(begin, end);
     std::string through = library ? fmt::format("calls {}, which ", name(library)) : "";
-    if (end == links_.size()) return through + final_predicate(/*is_hidden=*/bool(library));
+    if (end == links_.size())
+      return through + final_predicate(links_[begin].frame.span, /*is_hidden=*/bool(library));
     Outcome via = links_[end - 1].via;
     std::string callee = name(links_[end].frame.owner);
     return last().is<cmm::Alloc>() ? fmt::format("{}calls {}, which {}", through, callee, allocates(via))
                                    : fmt::format("{}calls {}, which may {}", through, callee, allocate(via));
   }
 
-  std::string final_predicate(bool is_hidden) const {
+  std::string final_predicate(Span span, bool is_hidden) const {
     Outcome via = chain_.steps.back()->via;
     if (const auto* alloc = last().as<cmm::Alloc>()) {
       std::string what = alloc->what ? program_.texts[alloc->what] : "a block";
@@ -113,10 +130,10 @@ class ChainWriter {
       return is_named ? fmt::format("calls `{}`, which {}", external.name, allocates(via))
                       : std::string(via == Outcome::nor ? "allocates its result" : allocates(via));
     }
-    cmm::TextId what = last().as<cmm::CallIndirect>()->what;
     if (is_hidden) return "calls a function that is not known at compile time, and so may allocate";
-    return fmt::format("calls {}, whose code is not known at compile time, so it may allocate",
-                       what ? program_.texts[what] : "a function value");
+    cmm::TextId what = last().as<cmm::CallIndirect>()->what;
+    std::string callee = what ? program_.texts[what] : callee_as_written(sources_, span);
+    return fmt::format("calls {}, whose code is not known at compile time, so it may allocate", callee);
   }
 
   std::string direct_call(FunctionId function, Outcome via) const {

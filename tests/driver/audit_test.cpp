@@ -1,0 +1,187 @@
+// Compiles programs, runs them with counters, and looks at the counts.
+#include <gtest/gtest.h>
+
+#include <nlohmann/json.hpp>
+
+#include "driver/audit/text.h"
+#include "driver/runner.h"
+#include "tests/driver/workspace.h"
+
+namespace miser {
+namespace {
+
+using nlohmann::json;
+using testing::IsSubstring;
+
+struct Audited : Workspace {
+  explicit Audited(std::string_view source, const std::string& options = "") {
+    write("a.ml", source);
+    outcome = miser("audit --verify --json=report.json a.ml " + options);
+    report = json::parse(read("report.json"));
+  }
+
+  json function(std::string_view name) const {
+    for (const json& entry : report["functions"]) {
+      if (entry["name"] == name) return entry;
+    }
+    return {};
+  }
+
+  Outcome outcome;
+  json report;
+};
+
+json counts(int calls, int allocating_calls, int allocations, int bytes) {
+  return {{"calls", calls},
+          {"allocating_calls", allocating_calls},
+          {"allocations", allocations},
+          {"bytes", bytes}};
+}
+
+constexpr char cells[] = R"(let kept = ref []
+let[@inline never] keep n = if n > 0 then kept := n :: !kept
+let[@inline never] fill n = if n = 3 then raise Exit else Array.make 100 n
+let () = for i = 0 to 3 do
+    keep i;
+    try ignore (Sys.opaque_identity (fill i)) with Exit -> ()
+  done
+)";
+
+TEST(Audit, CountsInlineAndRuntimeAllocationsByOutcome) {
+  for (const char* level : {"-O0", "-O2"}) {
+    Audited audited(cells, level);
+    EXPECT_EQ(audited.outcome.status, 0) << audited.outcome.errors;
+    EXPECT_EQ(audited.function("keep")["measured"]["nor"], counts(4, 3, 3, 3 * 16));
+    EXPECT_EQ(audited.function("fill")["measured"]["nor"], counts(3, 3, 3, 3 * 816));
+    EXPECT_EQ(audited.function("fill")["measured"]["exn"], counts(1, 0, 0, 0));
+  }
+}
+
+TEST(Audit, CatchesACorruptedSummary) {
+  Workspace workspace;
+  workspace.write("a.ml", cells);
+  Compilation compilation(Options{.files = {workspace.path("a.ml")}});
+  compilation.reports_summaries = true;
+  ASSERT_TRUE(compile_through(compilation, "zero-alloc"));
+  for (FunctionId function : compilation.cmm.functions.ids()) {
+    const std::string& name = compilation.cmm.functions[function].identity.name;
+    if (name == "A.keep") compilation.summaries->of[function].nor = Verdict::safe;
+    if (name == "A.fill") compilation.summaries->of[function].exn = Verdict::bot;
+  }
+  audit::Run run = audit::run_measured(compilation);
+  audit::Findings findings(compilation, run.measurement.value());
+  ASSERT_EQ(findings.contradictions.size(), 2U);
+  EXPECT_EQ(findings.contradictions[0].cause, audit::Cause::compiler);
+  EXPECT_EQ(findings.contradictions[0].breaches.calls, 3U);
+  EXPECT_EQ(findings.contradictions[1].end, audit::exn);
+  EXPECT_PRED_FORMAT2(IsSubstring, "bug in Miser", to_text(findings, compilation, false));
+}
+
+TEST(Audit, BlamesAFalseAssumptionOnceForEachFunction) {
+  Audited audited(R"(let kept = ref []
+let[@zero_alloc] tick (f : int -> unit) n =
+  (f [@zero_alloc assume]) n; n
+let () = for i = 1 to 4 do
+  ignore (tick (Sys.opaque_identity (fun n -> if n > 2 then kept := n :: !kept)) i) done)");
+  EXPECT_EQ(audited.outcome.status, 4);
+  EXPECT_PRED_FORMAT2(IsSubstring, "a.ml:3:6: error[zero-alloc]: this assumption is false",
+                      audited.outcome.errors);
+  ASSERT_EQ(audited.report["contradictions"].size(), 1U);
+  EXPECT_EQ(audited.report["contradictions"][0]["function"], "tick");
+  EXPECT_EQ(audited.report["contradictions"][0]["calls"], 2);
+}
+
+TEST(Audit, JudgesNoallocExternals) {
+  Audited audited(R"(external make : int -> int -> int array = "miser_array_make" [@@noalloc]
+let () = ignore (Sys.opaque_identity (make 3 0)))");
+  EXPECT_EQ(audited.outcome.status, 4);
+  EXPECT_EQ(audited.report["contradictions"].at(0)["assume"]["line"], 1);
+}
+
+TEST(Audit, HintsAtAVerdictThatTheRunNeverNeeded) {
+  Audited audited(R"(let[@inline never] rare n = if n < 0 then [ n ] else []
+let () = ignore (Sys.opaque_identity (rare (Sys.opaque_identity 1))))");
+  EXPECT_EQ(audited.outcome.status, 0);
+  EXPECT_EQ(audited.report["hints"].at(0)["function"], "rare");
+  EXPECT_PRED_FORMAT2(IsSubstring, "possibly imprecise", audited.outcome.errors);
+}
+
+TEST(Audit, WarnsOfAPromiseThatOnlyMeasuringBreaks) {
+  Audited audited(R"(let counter n = ref n
+let[@zero_alloc] bump n = let r = counter n in incr r; !r
+let () = print_int (bump (Sys.opaque_identity 42)))",
+                  "--measure=all");
+  EXPECT_EQ(audited.outcome.status, 0);
+  EXPECT_PRED_FORMAT2(IsSubstring, "because `counter` is kept out of line", audited.outcome.errors);
+  EXPECT_EQ(audited.function("counter")["measured"]["nor"], counts(1, 1, 1, 16));
+}
+
+TEST(Audit, ChargesLibraryCodeToTheLineThatCalledIt) {
+  for (const char* level : {"-O0", "-O2"}) {
+    Audited audited(R"(let triple n =
+  (n, n, n)
+let () = ignore (Sys.opaque_identity
+  (List.rev_map triple [ 1; 2; 3; 4; 5 ])))",
+                    std::string("--sites ") + level);
+    const json& sites = audited.report["sites"];
+    EXPECT_EQ(sites.at(0), (json{{"file", "a.ml"}, {"line", 2}, {"allocations", 5}, {"bytes", 5 * 32}}));
+    EXPECT_EQ(sites.at(1), (json{{"file", "a.ml"}, {"line", 4}, {"allocations", 5}, {"bytes", 5 * 16}}));
+  }
+}
+
+TEST(Audit, ReportsAfterASignal) {
+  Workspace workspace;
+  workspace.write("a.ml", R"(let[@inline never] spin () = print_endline "ready"; while true do () done
+let () = spin ())");
+  Outcome outcome = workspace.shell(R"(mkfifo pipe
+"$MISER" audit --json=report.json a.ml > pipe &
+read line < pipe
+kill -TERM $!
+wait $!)");
+  EXPECT_EQ(outcome.status, 128 + SIGTERM);
+  json spin = json::parse(workspace.read("report.json"))["functions"].at(0);
+  EXPECT_EQ(spin["measured"]["div"]["calls"], 1);
+  EXPECT_EQ(spin["unjudged_calls"], 1);
+}
+
+TEST(Audit, DoesNotTakeASourceFileForTheReport) {
+  Workspace workspace;
+  workspace.write("a.ml", cells);
+  workspace.write("b.ml", "");
+  EXPECT_EQ(workspace.miser("audit --json a.ml b.ml").status, 2);
+  EXPECT_EQ(workspace.read("a.ml"), cells);
+}
+
+TEST(Audit, CatchesAnUnsoundAnalysis) {
+  std::string analysis = R"(--summaries="python3 '$SAMPLES/analyses/reachability.py')";
+  EXPECT_EQ(Audited(cells, analysis + "\"").outcome.status, 0);
+  Audited unsound(cells, analysis + " --trust-externals\"");
+  EXPECT_EQ(unsound.outcome.status, 4);
+  EXPECT_EQ(unsound.report["contradictions"].at(0)["cause"], "analysis");
+
+  for (const char* command : {"false", "echo nonsense", R"(echo "{\"version\": 1, \"summaries\": {}}")"}) {
+    Outcome outcome = unsound.miser(std::string("check a.ml --summaries='") + command + "'");
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_PRED_FORMAT2(IsSubstring, command, outcome.errors);
+  }
+}
+
+TEST(Library, OnlyExitIsControlFlow) {
+  Outcome outcome = Workspace().miser("library --json");
+  ASSERT_EQ(outcome.status, 0) << outcome.errors;
+  std::map<std::string, json> functions;
+  json report = json::parse(outcome.output);
+  for (const json& entry : report["functions"]) {
+    functions[entry["name"]] = entry;
+    bool may_be = entry["name"] == "exit" || entry["name"] == "raise_notrace";
+    EXPECT_EQ(entry["ctl"] != "bot", may_be) << entry;
+  }
+  for (const char* name :
+       {"List.length", "Array.blit", "compare", "Random.int", "Hashtbl.hash", "print_string"}) {
+    EXPECT_EQ(functions[name]["nor"], "safe") << name;
+  }
+  EXPECT_EQ(functions["Map.Make(Int).add"]["nor"], "top");
+}
+
+}  // namespace
+}  // namespace miser
