@@ -8,8 +8,10 @@
 namespace miser::machine {
 namespace {
 
-// How many edges the traces may cross: a function's are shared out, but each value has a minimum.
-constexpr size_t budget_per_function = 1 << 20;
+// How many edges the traces may cross. A value may have an equal share of the function's budget, or a fixed
+// part of what is left of it, since most values need next to nothing.
+constexpr size_t budget_per_function = 1 << 19;
+constexpr size_t parts_of_the_rest = 64;
 constexpr size_t least_budget_per_value = 32;
 
 }  // namespace
@@ -28,8 +30,12 @@ Liveness::Liveness(const Program& program, const Function& function, const Cfg& 
 
   size_t traced = 1;
   for (const std::vector<Reached>& blocks : uses) traced += blocks.empty() ? 0 : 1;
-  size_t budget = std::max(least_budget_per_value, budget_per_function / traced);
-  for (ValueId value : uses.ids()) trace(value, std::move(uses[value]), budget);
+  size_t share = std::max(least_budget_per_value, budget_per_function / traced);
+  size_t rest = budget_per_function;
+  for (ValueId value : uses.ids()) {
+    size_t budget = std::max(share, rest / parts_of_the_rest) + 4 * uses[value].size();
+    rest -= std::min(rest, trace(value, std::move(uses[value]), budget));
+  }
 }
 
 void Liveness::collect_uses(const Program& program, BlockId id, Table<ValueId, std::vector<Reached>>& uses) {
@@ -64,25 +70,28 @@ void Liveness::collect_uses(const Program& program, BlockId id, Table<ValueId, s
   }
 }
 
-// Dijkstra's algorithm, against the edges.
-void Liveness::trace(ValueId value, std::vector<Reached> frontier, size_t budget) {
+// Dijkstra's algorithm, against the edges. Gives the number that it crossed.
+size_t Liveness::trace(ValueId value, std::vector<Reached> frontier, size_t budget) {
   bool is_constant = function_.is_constant(value);
-  budget += 4 * frontier.size();
+  size_t crossed = 0;
   std::make_heap(frontier.begin(), frontier.end(), std::greater<>());
   while (!frontier.empty()) {
     std::pop_heap(frontier.begin(), frontier.end(), std::greater<>());
     auto [distance, block] = frontier.back();
     frontier.pop_back();
     if (!at_start_[block].empty() && at_start_[block].back().value == value) continue;
-    at_start_[block].push_back({value, distance});
-    if (block == defined_in_[value]) continue;
+    if (block == defined_in_[value]) {
+      at_start_[block].push_back({value, distance});
+      continue;
+    }
 
     const std::vector<BlockId>& predecessors = cfg_.predecessors[block];
-    if (predecessors.size() > budget) {
+    if (crossed + predecessors.size() > budget) {
       is_far_[value] = uint8_t(!is_constant);
       continue;
     }
-    budget -= predecessors.size();
+    crossed += predecessors.size();
+    at_start_[block].push_back({value, distance});
     for (BlockId from : predecessors) {
       if (is_constant ? loops_.depth(from) == 0 : from == defined_in_[value] && is_parameter_[value] == 0)
         continue;
@@ -90,6 +99,7 @@ void Liveness::trace(ValueId value, std::vector<Reached> frontier, size_t budget
       std::push_heap(frontier.begin(), frontier.end(), std::greater<>());
     }
   }
+  return crossed;
 }
 
 Distance Liveness::edge_length(BlockId from, BlockId to) const {

@@ -46,7 +46,7 @@ class Liveness {
   using Reached = std::pair<Distance, BlockId>;
 
   void collect_uses(const Program& program, BlockId block, Table<ValueId, std::vector<Reached>>& uses);
-  void trace(ValueId value, std::vector<Reached> frontier, size_t budget);
+  size_t trace(ValueId value, std::vector<Reached> frontier, size_t budget);
   Distance edge_length(BlockId from, BlockId to) const;
 
   const Function& function_;
