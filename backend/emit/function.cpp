@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "backend/emit/instructions.h"
 #include "runtime/layout.h"
 
@@ -9,6 +11,8 @@ namespace miser::machine {
 namespace {
 
 constexpr int64_t word = layout::word_bytes;
+constexpr size_t cache_line_bytes = 64;
+constexpr size_t typical_instruction_bytes = 5;
 constexpr std::string_view handler_register = "%r15";
 
 class FunctionEmitter {
@@ -25,7 +29,7 @@ class FunctionEmitter {
   void run() {
     std::string name = out_.name_of(id_);
     out_.set_function(id_);
-    out_.put(".p2align", "4");
+    out_.put(".p2align", "5");
     if (id_ == program_.main) out_.put(".globl", name);
     out_.put(".type", name, "@function");
     out_.label(name);
@@ -70,9 +74,23 @@ class FunctionEmitter {
       out_.put(".cfi_def_cfa_offset", std::to_string(bytes + word));
   }
 
+  // A short loop runs fastest from one cache line, so it skips to the next if it might not fit in this one.
+  void align_loop(BlockId top) {
+    size_t bytes = 0;
+    for (BlockId id = top; id.index < function_.blocks.size() && bytes < cache_line_bytes; ++id.index) {
+      const Block& block = function_.blocks[id];
+      bytes += block.instrs.size() * typical_instruction_bytes;
+      auto closes_loop = [&](const Edge& edge) { return edge.target == top; };
+      if (std::none_of(block.edges.begin(), block.edges.end(), closes_loop)) continue;
+      out_.put(".p2align", fmt::format("6,,{}", std::min(bytes, cache_line_bytes - 1)));
+      break;
+    }
+    out_.put(".p2align", "4");
+  }
+
   void write_block(BlockId id, bool has_label) {
     const BlockNotes& notes = function_.notes[id];
-    if (notes.is_aligned) out_.put(".p2align", "4");
+    if (notes.is_aligned) align_loop(id);
     if (has_label) out_.label(label_of(id));
     if (notes.is_landing) {  // Raising popped the handler record.
       note_stack(frame_.size - frame_.spills);

@@ -10,8 +10,8 @@ namespace {
 
 using BlockSet = Table<BlockId, uint8_t>;
 
-constexpr uint32_t word = layout::word_bytes;
-constexpr uint32_t handler_bytes = 2 * word;
+constexpr uint32_t word_size = layout::word_bytes;
+constexpr uint32_t handler_bytes = 2 * word_size;
 
 uint32_t aligned(uint32_t bytes) { return (bytes + 15) & ~15U; }
 
@@ -23,17 +23,17 @@ Frame measure(const Function& function) {
     for (const Instr& instr : block.instrs) {
       for (Location location : instr.op.locations) {
         if (location.kind == Location::Kind::outgoing)
-          frame.handler = std::max(frame.handler, (location.index + 1) * word);
+          frame.handler = std::max(frame.handler, (location.index + 1) * word_size);
       }
     }
   }
   frame.spills = frame.handler + (has_handler ? handler_bytes : 0);
-  uint32_t end = frame.spills + function.spill_words * word;
+  uint32_t end = frame.spills + function.spill_words * word_size;
   for (uint32_t words : function.slot_words) {
     frame.slots.add(aligned(end));
-    end = aligned(end) + words * word;
+    end = aligned(end) + words * word_size;
   }
-  frame.size = aligned(end + word) - word;  // With the return address, rsp stays a multiple of 16.
+  frame.size = aligned(end + word_size) - word_size;  // With the return address, rsp stays a multiple of 16.
   return frame;
 }
 
