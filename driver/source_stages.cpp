@@ -15,6 +15,7 @@ FrontendResult run_stages(Compilation& compilation, std::optional<FrontendStage>
       .is_open_ended = compilation.options.makes_unit,
       .print_after = print_after,
       .on_stage_end = [&](FrontendStage stage) { stopwatch.lap(stage_names[static_cast<int>(stage)]); }};
+  options.is_open_ended = compilation.options.makes_unit;
   return run_frontend(compilation.sources, compilation.units, options, compilation.diagnostics);
 }
 

@@ -1,10 +1,8 @@
 #include "frontend/typing/predefined.h"
+#include "frontend/typing/variances.h"
 
 namespace miser::typing {
 namespace {
-
-constexpr Variance covariant{.positive = true};
-constexpr Variance invariant{.positive = true, .negative = true, .weak = true};
 
 TypeConstructor* declare_type(TypeStore& store, std::string_view name, std::vector<Variance> variances = {}) {
   auto* type = store.make<TypeConstructor>();

@@ -1,11 +1,8 @@
 #include "frontend/typing/variance.h"
+#include "frontend/typing/variances.h"
 
 namespace miser::typing {
 namespace {
-
-constexpr Variance covariant{.positive = true};
-constexpr Variance contravariant{.negative = true, .weak = true};
-constexpr Variance invariant{.positive = true, .negative = true, .weak = true};
 
 Variance compose(Variance outer, Variance inner) {
   Variance result{.positive = (outer.positive && inner.positive) || (outer.negative && inner.negative),

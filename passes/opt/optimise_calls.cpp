@@ -58,7 +58,7 @@ class CallOptimiser {
 
     for (int round = 0;; ++round) {
       clean_up(function, program_, settings_);
-      if (turn_tail_recursion_into_loop(id, program_)) simplify(function, program_);
+      if (turn_tail_recursion_into_loop(id, program_)) clean_up(function, program_, settings_);
       renumber_values(function);
       specialiser_.note_change(id);
       if (round == most_rounds || !improve_calls(id)) break;
