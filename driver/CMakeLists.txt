@@ -6,8 +6,14 @@ miser_library(driver miser_frontend miser_passes miser_backend miser_library_tex
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_compile_definitions(miser_driver PRIVATE MISER_VERSION="${PROJECT_VERSION}")
 
+# The linker of compiled programs. Both come with binutils, and gold takes half the time.
+find_program(GOLD ld.gold)
+set_source_files_properties(toolchain.cpp PROPERTIES COMPILE_DEFINITIONS MISER_LINKER="$<IF:$<BOOL:${GOLD}>,gold,bfd>")
+
+# The passes make many small vectors, and the system's malloc would take a quarter of a build.
+find_library(MIMALLOC mimalloc REQUIRED)
 add_executable(miser main.cpp)
-target_link_libraries(miser miser_driver)
+target_link_libraries(miser miser_driver -Wl,--push-state,--no-as-needed ${MIMALLOC} -Wl,--pop-state)
 set_target_properties(miser PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 if(TARGET miser_runtime)
   add_dependencies(miser miser_runtime miser_hosted)

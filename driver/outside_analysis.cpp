@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "driver/filter.h"
 #include "ir/cmm/json.h"
 #include "passes/zero_alloc/effects.h"
 #include "support/failure.h"
@@ -16,7 +17,7 @@ using nlohmann::json;
 
 constexpr int answer_version = 1;
 
-[[noreturn]] void blame(const std::string& command, const std::string& fault) {
+[[noreturn]] void blame_analysis(const std::string& command, const std::string& fault) {
   throw Failure(fmt::format("the analysis `{}` {}", command, fault));
 }
 
@@ -25,7 +26,8 @@ Summary read_summary(const json& entry, const std::string& function, const std::
     for (Verdict verdict : {Verdict::bot, Verdict::safe, Verdict::top}) {
       if (entry.contains(key) && entry[key] == zero_alloc::name_of(verdict)) return verdict;
     }
-    blame(command, fmt::format(R"(must give "bot", "safe" or "top" as the "{}" of `{}`)", key, function));
+    blame_analysis(command,
+                   fmt::format(R"(must give "bot", "safe" or "top" as the "{}" of `{}`)", key, function));
   };
   return {read("nor"), read("exn"), read("div"), entry.contains("ctl") ? read("ctl") : Verdict::bot};
 }
@@ -35,13 +37,14 @@ Summary read_summary(const json& entry, const std::string& function, const std::
 void take_outside_summaries(Compilation& compilation) {
   const std::string& command = compilation.options.summaries_command;
   if (command.empty() || !compilation.summaries) return;
-  Outcome outcome = run_command({.words = {"/bin/sh", "-c", command},
+  Outcome outcome = run_command({.words = words_of_command(command),
                                  .input = cmm::to_json(compilation.cmm, compilation.sources),
                                  .captures_errors = false});
-  if (outcome.status != 0) blame(command, fmt::format("failed with status {}", outcome.status));
+  if (outcome.status != 0) blame_analysis(command, fmt::format("failed with status {}", outcome.status));
   const json answer = json::parse(outcome.output, nullptr, /*allow_exceptions=*/false);
   if (!answer.contains("summaries") || !answer.contains("version") || answer["version"] != answer_version) {
-    blame(command, R"(must print JSON of the form {"version": 1, "summaries": {NAME: SUMMARY, ...}})");
+    blame_analysis(command,
+                   R"(must print JSON of the form {"version": 1, "summaries": {NAME: SUMMARY, ...}})");
   }
 
   const json& summaries = answer["summaries"];
@@ -49,7 +52,7 @@ void take_outside_summaries(Compilation& compilation) {
   for (FunctionId function : names.ids()) {
     if (compilation.cmm.functions[function].is_removed()) continue;
     if (!summaries.contains(names[function]))
-      blame(command, fmt::format("gave no summary for `{}`", names[function]));
+      blame_analysis(command, fmt::format("gave no summary for `{}`", names[function]));
     compilation.summaries->of[function] = read_summary(summaries[names[function]], names[function], command);
   }
 }

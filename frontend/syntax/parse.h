@@ -10,7 +10,7 @@
 namespace miser::syntax {
 
 // How deep expressions, patterns, types and modules may nest, all kinds counted together.
-inline constexpr uint32_t max_nesting = 10'000;
+inline constexpr uint32_t max_nesting = 50'000;
 
 // Both stop at the first error, report it and return nothing.
 std::optional<Tree> parse_implementation(const Sources& sources, FileId file, Diagnostics& diagnostics);

@@ -25,6 +25,7 @@ constexpr Operator on_floats[] = {Operator::float_compare, Operator::float_eq, O
                                   Operator::float_lt,      Operator::float_le, Operator::float_gt,
                                   Operator::float_ge};
 
+constexpr const char* string_equality = "miser_string_equal";
 constexpr TypeId int_type = Types::of(Predefined::int_);
 
 std::optional<Declaration::Kind> kind_of(const Types& types, TypeId type) {
@@ -41,7 +42,8 @@ bool is_flat(Types& types, TypeId type) {
   if (kind_of(types, type) == Declaration::Kind::variant) return false;
   if (kind_of(types, type) == Declaration::Kind::record) {
     fields.clear();
-    for (const FieldDeclaration& field : types.declarations[types[type].declaration()].constructors[0].fields) {
+    for (const FieldDeclaration& field :
+         types.declarations[types[type].declaration()].constructors[0].fields) {
       fields.push_back(types.field_type(type, field));
     }
   }
@@ -70,6 +72,10 @@ bool ComparisonDeriver::rewrite(Function& function) {
   bool changed = false;
   for (Block& block : function.blocks) {
     for (Instr& instr : block.instrs) {
+      if (is_string_equality(instr)) {
+        instr.op = Call{derive(Types::of(Predefined::string), Kind::equal)};
+        changed = true;
+      }
       if (!instr.is<Compare>() && !instr.is<Hash>()) continue;
       if (!known) known.emplace(function, program_);
       ConstantId descriptor = known->constant(instr.operands[0]);
@@ -87,6 +93,14 @@ bool ComparisonDeriver::rewrite(Function& function) {
     }
   }
   return changed;
+}
+
+// The derived code's own call of the runtime, for long strings, does not count.
+bool ComparisonDeriver::is_string_equality(const Instr& instr) {
+  const auto* call = instr.as<CallExternal>();
+  return call != nullptr && program_.externals[call->callee].symbol == string_equality &&
+         !may_raise(instr, program_) && !call->assumption &&
+         call->callee != runtime_function(string_equality);
 }
 
 bool ComparisonDeriver::rewrite_hash(Instr& instr, TypeId type) {
@@ -165,11 +179,33 @@ void ComparisonDeriver::build(Code& code, TypeId type, Kind kind) {
     code.finish(Return{}, {compute(code, on_words[place], {order, integer(code, 0)})});
   } else if (is_structure(type)) {
     build_structure(code, type, kind);
+  } else if (kind == Kind::equal) {
+    build_string_equality(code);
   } else {
-    ExternalId strings =
-        runtime_function(kind == Kind::order ? "miser_string_compare" : "miser_string_equal");
-    code.finish(Return{}, {code.value(CallExternal{strings}, pair, int_type)});
+    code.finish(Return{},
+                {code.value(CallExternal{runtime_function("miser_string_compare")}, pair, int_type)});
   }
+}
+
+// Most strings that are compared differ in length, or fit in one word.
+void ComparisonDeriver::build_string_equality(Code& code) {
+  Values pair = code.function.parameters();
+  ValueId length = compute(code, Operator::length, {pair[0]});
+  return_if(code, compute(code, Operator::ne, {length, compute(code, Operator::length, {pair[1]})}),
+            [&] { return integer(code, 0); });
+  return_if(code, compute(code, Operator::lt, {length, integer(code, 8)}), [&] {
+    auto raw = [&](int64_t word) { return code.value(Literal{program_.constants.raw(word)}, {}, {}); };
+    auto on_raw = [&](Operator op, Values operands) {
+      return code.value(Primitive{op}, std::move(operands), {});
+    };
+    Field first_bytes{program_.shapes.intern({Shape::Kind::other, "a string", {false, true}}), 1};
+    ValueId difference = on_raw(Operator::int64_xor, {code.value(first_bytes, {pair[0]}, {}),
+                                                      code.value(first_bytes, {pair[1]}, {})});
+    ValueId bits = compute(code, Operator::int_lsl, {length, integer(code, 3)});
+    ValueId mask = on_raw(Operator::int64_sub, {on_raw(Operator::int64_lsl, {raw(1), bits}), raw(1)});
+    return compute(code, Operator::eq, {on_raw(Operator::int64_and, {difference, mask}), raw(0)});
+  });
+  code.finish(Return{}, {code.value(CallExternal{runtime_function(string_equality)}, pair, int_type)});
 }
 
 void ComparisonDeriver::build_structure(Code& code, TypeId type, Kind kind) {

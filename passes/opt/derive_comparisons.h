@@ -27,9 +27,11 @@ class ComparisonDeriver {
   FunctionId derive(mir::TypeId type, Kind kind);
   bool is_structure(mir::TypeId type) const;
   bool is_totally_ordered(mir::TypeId type) const;
+  bool is_string_equality(const mir::Instr& instr);
   bool rewrite_hash(mir::Instr& instr, mir::TypeId type);
 
   void build(Code& code, mir::TypeId type, Kind kind);
+  void build_string_equality(Code& code);
   void build_structure(Code& code, mir::TypeId type, Kind kind);
   void build_variant(Code& code, mir::TypeId type, Kind kind);
   void build_fields(Code& code, const mir::Shape& shape, const std::vector<mir::TypeId>& types, Kind kind);

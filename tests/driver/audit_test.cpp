@@ -159,7 +159,8 @@ TEST(Audit, CatchesAnUnsoundAnalysis) {
   EXPECT_EQ(unsound.outcome.status, 4);
   EXPECT_EQ(unsound.report["contradictions"].at(0)["cause"], "analysis");
 
-  for (const char* command : {"false", "echo nonsense", R"(echo "{\"version\": 1, \"summaries\": {}}")"}) {
+  unsound.write("empty.json", R"({"version": 1, "summaries": {}})");
+  for (const char* command : {"false", "echo nonsense", "cat empty.json"}) {
     Outcome outcome = unsound.miser(std::string("check a.ml --summaries='") + command + "'");
     EXPECT_EQ(outcome.status, 2);
     EXPECT_PRED_FORMAT2(IsSubstring, command, outcome.errors);

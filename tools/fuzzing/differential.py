@@ -36,6 +36,8 @@ def fault_of(program: Program, miser: str, uses_ocaml: bool, settings: list[str]
         expected = None
         if uses_ocaml:
             status, _ = outcome(["ocamlopt", "-w", "-a", "program.ml", "-o", "program"], folder)
+            if status != 0:  # ocamlopt 4.13 crashes on some uses of Sys.opaque_identity.
+                status, _ = outcome(["ocamlc", "-w", "-a", "program.ml", "-o", "program"], folder)
             status, expected = outcome(["./program"], folder) if status == 0 else (status, b"")
             if status != 0:
                 return "ocamlopt", status
