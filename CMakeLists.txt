@@ -43,7 +43,7 @@ function(miser_library name)
   compile_by_folder(miser_${name} ${sources})
 endfunction()
 
-foreach(folder support ir frontend passes backend runtime driver tests)
+foreach(folder support ir frontend passes backend runtime driver samples/tutorial labs tests)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -6,6 +6,7 @@
 
 #include "driver/commands.h"
 #include "driver/exit_status.h"
+#include "driver/survey/survey.h"
 #include "support/failure.h"
 #include "support/spelling.h"
 
@@ -43,6 +44,8 @@ class CommandLine {
     summaries_option(audit);
     filter_option(audit);
 
+    survey_command();
+
     CLI::App& library = command("library", "List the summary of every library function", commands::library);
     library.add_option("modules", options_.library_modules, "Only those of these modules")
         ->type_name("MODULE");
@@ -67,6 +70,9 @@ class CommandLine {
     char** end = arguments + argument_count;
     char** dashes = std::find(arguments, end, std::string_view("--"));
     if (dashes != end) options_.program_arguments.assign(dashes + 1, end);
+    static char blank_setting[] = "--with= ";  // After an empty value, CLI11 would take the next word.
+    std::replace_if(
+        arguments, dashes, [](std::string_view word) { return word == "--with="; }, &blank_setting[0]);
     try {
       app_.parse(static_cast<int>(dashes - arguments), arguments);
     } catch (const CLI::Success& request) {  // --help or --version
@@ -84,7 +90,7 @@ class CommandLine {
   }
 
  private:
-  using Action = int (*)(const Options&);
+  using Action = std::function<int(const Options&)>;
 
   CLI::App& command(const char* name, const char* summary, Action action) {
     return *app_.add_subcommand(name, summary)->callback([this, action] { action_ = action; });
@@ -115,6 +121,22 @@ class CommandLine {
     app.add_flag("--time-passes", options_.times_passes, "Print the time that each pass takes");
     app.option_defaults()->group("Options");
     return app;
+  }
+
+  void survey_command() {
+    CLI::App& app = command("survey", "Audit a corpus under several settings, and compare their precision",
+                            [this](const Options&) { return survey::run(survey_); });
+    app.add_option("folder", survey_.folder, "The corpus")->type_name("DIR")->required();
+    app.add_option("--with", survey_.settings, "A setting: flags for `miser audit`. Give it once for each")
+        ->type_name("FLAGS")
+        ->allow_extra_args(false);
+    app.add_option("--csv", survey_.csv_path, "Write a row for each program and setting")->type_name("PATH");
+    app.add_option("-j,--jobs", survey_.jobs, "Audits to run at once; by default, one for each processor")
+        ->type_name("N");
+    app.add_option("--time-limit", survey_.time_limit, "For each audit, compiling included")
+        ->type_name("SECONDS")
+        ->check(CLI::Range(0.001, 1e6).description(""))
+        ->capture_default_str();
   }
 
   void json_flag(CLI::App& app) { app.add_flag("--json", options_.prints_json, "Print a report as JSON"); }
@@ -176,6 +198,7 @@ class CommandLine {
       "Miser compiles OCaml, proves that functions do not allocate, and audits the proofs on a run.",
       "miser"};
   Options options_;
+  survey::Request survey_;
   Action action_ = nullptr;
 };
 

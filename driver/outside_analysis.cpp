@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "driver/filter.h"
+#include "driver/stopwatch.h"
 #include "ir/cmm/json.h"
 #include "passes/zero_alloc/effects.h"
 #include "support/failure.h"
@@ -37,9 +38,11 @@ Summary read_summary(const json& entry, const std::string& function, const std::
 void take_outside_summaries(Compilation& compilation) {
   const std::string& command = compilation.options.summaries_command;
   if (command.empty() || !compilation.summaries) return;
+  Stopwatch stopwatch(compilation.options.times_passes);
   Outcome outcome = run_command({.words = words_of_command(command),
                                  .input = cmm::to_json(compilation.cmm, compilation.sources),
                                  .captures_errors = false});
+  stopwatch.lap("outside-summaries");
   if (outcome.status != 0) blame_analysis(command, fmt::format("failed with status {}", outcome.status));
   const json answer = json::parse(outcome.output, nullptr, /*allow_exceptions=*/false);
   if (!answer.contains("summaries") || !answer.contains("version") || answer["version"] != answer_version) {

@@ -36,5 +36,11 @@ foreach(shard RANGE 3)
   set_tests_properties(cases_${shard} PROPERTIES ENVIRONMENT "GTEST_TOTAL_SHARDS=4;GTEST_SHARD_INDEX=${shard}")
 endforeach()
 
+foreach(suite Survey Tutorial Labs)
+  string(TOLOWER ${suite} name)
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/courses/courses_test.py ${suite})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT MISER_BUILD=${PROJECT_BINARY_DIR})
+endforeach()
+
 add_test(NAME generated_programs
   COMMAND ${PROJECT_SOURCE_DIR}/tools/fuzzing/differential.py --miser $<TARGET_FILE:miser> --no-ocaml --no-shrink --count 20)

@@ -13,6 +13,7 @@
 #include "driver/outside_analysis.h"
 #include "driver/report.h"
 #include "driver/runner.h"
+#include "driver/stopwatch.h"
 #include "passes/zero_alloc/frames.h"
 #include "support/failure.h"
 #include "support/files.h"
@@ -74,7 +75,9 @@ Compilation check_for_audit(const Options& options) {
   Compilation measured(options);
   measured.reports_summaries = true;
   if (!compile_through(measured, (&find_pass("zero-alloc") - 1)->name)) return measured;
+  Stopwatch stopwatch(options.times_passes);
   measured.summaries = zero_alloc::summarise(measured.cmm, options.checking);
+  stopwatch.lap("summaries");
   ++measured.next_pass;
 
   if (zero_alloc::has_promises(measured.cmm, options.checking)) {

@@ -73,6 +73,7 @@ Json list_to_json(const std::vector<Item>& items, const Compilation& compilation
 
 std::string json_text(const Findings* findings, const Compilation& compilation) {
   Json report = json_report(compilation);
+  report["has_counts"] = findings != nullptr;
   report["contradictions"] = Json::array();
   report["hints"] = Json::array();
   if (findings != nullptr) {

@@ -1,0 +1,27 @@
+// Runs programs side by side, each within a time limit.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace miser::survey {
+
+struct Job {
+  std::vector<std::string> words;  // The program's path, then its arguments.
+  std::string input_path;
+  std::string errors_path;  // Its standard output is thrown away.
+};
+
+struct Ending {
+  int status = 0;  // As a shell gives it.
+  bool is_late = false;
+  double seconds = 0;
+};
+
+// Calls `on_end` with each job's index as it ends. A late job gets SIGTERM, and soon after that SIGKILL.
+// Ctrl-C kills them all and throws; the signal stays pending while the caller defers it.
+void run_jobs(const std::vector<Job>& jobs, size_t at_once, double time_limit,
+              const std::function<void(size_t, Ending)>& on_end);
+
+}  // namespace miser::survey

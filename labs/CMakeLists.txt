@@ -1,0 +1,15 @@
+# A lab in C++ is one file. It makes two programs in build/labs: one from the student's file, one from the solution.
+function(add_lab lab file)
+  string(SUBSTRING ${lab} 0 1 number)
+  add_executable(lab-${lab} ${lab}/${file})
+  add_executable(lab-${lab}-solution solutions/lab${number}_${file})
+  foreach(target lab-${lab} lab-${lab}-solution)
+    target_link_libraries(${target} ${ARGN})
+    target_compile_options(${target} PRIVATE -O0 -Wno-unused-parameter)
+  endforeach()
+endfunction()
+
+add_library(liveness_checker OBJECT 1-liveness/checker.cpp)
+target_link_libraries(liveness_checker miser_ir)
+target_compile_options(liveness_checker PRIVATE -O0)
+add_lab(1-liveness liveness.cpp liveness_checker miser_ir)

@@ -1,0 +1,172 @@
+#!/usr/bin/env python3
+"""Tests of `miser survey`, the tutorial and the labs. MISER_BUILD names the build folder."""
+
+import csv
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("MISER_BUILD", ROOT / "build"))
+MISER = BUILD / "bin/miser"
+
+Run = subprocess.CompletedProcess[str]
+
+
+def run(*words: object, folder: Path = ROOT) -> Run:
+    environment = os.environ | {"PATH": f"{MISER.parent}:{os.environ['PATH']}"}
+    return subprocess.run([str(word) for word in words], cwd=folder, env=environment, stdin=subprocess.DEVNULL,
+                          capture_output=True, text=True)
+
+
+ONE_OF_EACH = """
+let proved n = n + 1
+let allocates n = Sys.opaque_identity (n, n)
+let might n = if n < 0 then Some n else None
+let unreached n = [ n ]
+let () = let n = Sys.opaque_identity 1 in ignore (proved n, allocates n, might n)
+"""
+NEEDS_THE_OPTIMISER = """
+let[@zero_alloc] total step items = List.fold_left (fun sum item -> sum + (step * item)) 0 items
+let () = print_int (total (Sys.opaque_identity 2) [ 1; 2 ])
+"""
+WRONG_ASSUMPTION = """
+let[@zero_alloc assume] pair n = (n, n)
+let () = ignore (Sys.opaque_identity (pair (Sys.opaque_identity 1)))
+"""
+COUNTS = ["proved", "top_allocated", "top_never_allocated", "never_reached", "contradicted"]
+
+
+class Survey(unittest.TestCase):
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def write(self, files: dict[str, str]) -> None:
+        for name, text in files.items():
+            (self.folder / name).parent.mkdir(exist_ok=True)
+            (self.folder / name).write_text(text)
+
+    def survey(self, *flags: str, corpus: object = ".") -> Run:
+        return run(MISER, "survey", corpus, "--csv=rows.csv", *flags, folder=self.folder)
+
+    def rows(self, *columns: str) -> list[list[str]]:
+        with open(self.folder / "rows.csv", newline="") as file:
+            return [[row[column] for column in columns] for row in csv.DictReader(file)]
+
+    def test_classifies_each_function(self) -> None:
+        self.write({"a.ml": ONE_OF_EACH})
+        result = self.survey()
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertRegex(result.stdout, r"-O2 +4 +1 +1 +1 +1 +0 +25\.0%")
+        self.assertIn("1 of 1 audits", result.stderr)
+        self.assertEqual(self.rows("program", "status", *COUNTS), [["a.ml", "ran", "1", "1", "1", "1", "0"]])
+
+    def test_lists_the_verdicts_that_differ(self) -> None:
+        self.write({"a.ml": NEEDS_THE_OPTIMISER})
+        result = self.survey("--with=", "--with=--disable-pass=inline,specialise")
+        self.assertRegex(result.stdout, r"total +\./a\.ml:2 +proved +top, allocated")
+        self.assertEqual(self.rows("setting", "proved"), [["-O2", "1"], ["--disable-pass=inline,specialise", "0"]])
+
+    def test_carries_on_past_failures(self) -> None:
+        self.write({"bad.ml": "let x = 1 + true", "gone/files": "missing.ml\n", "lie.ml": WRONG_ASSUMPTION,
+                    "raises.ml": "let f () = raise Exit let () = f ()"})
+        result = self.survey()
+        self.assertEqual(result.returncode, 4, result.stderr)
+        self.assertEqual(self.rows("program", "status", "contradicted"), [
+            ["bad.ml", "rejected", "0"], ["gone", "failed", "0"], ["lie.ml", "ran", "1"], ["raises.ml", "ran", "0"]])
+        self.assertRegex(result.stdout, r"2 of 4(.|\n)*Contradicted:\s+pair(.|\n)*gone .*missing\.ml")
+
+    def test_gives_a_program_its_files_and_input(self) -> None:
+        self.write({"p/files": "z.ml\na.ml\n", "p/z.ml": "let box n = Sys.opaque_identity (Some n)", "p/in": "7\n",
+                    "p/a.ml": "let () = if read_int () = 7 then ignore (Z.box (Sys.opaque_identity 1))"})
+        self.survey()
+        self.assertEqual(self.rows("program", "top_allocated"), [["p", "1"]])
+
+    def test_stops_a_program_at_the_time_limit(self) -> None:
+        self.write({"spin.ml": "let () = while true do () done"})
+        self.assertEqual(self.survey("--time-limit=1").returncode, 0)
+        self.assertIn(self.rows("status"), [[["cut short"]], [["timed out"]]])
+
+    def test_cleans_up_when_interrupted(self) -> None:
+        self.write({"spin.ml": 'let () = close_out (open_out "started"); while true do () done', "tmp/.keep": ""})
+        with subprocess.Popen([MISER, "survey", "."], cwd=self.folder,
+                              env=os.environ | {"TMPDIR": str(self.folder / "tmp")}) as survey:
+            while not (self.folder / "started").exists() and survey.poll() is None:
+                time.sleep(0.02)
+            survey.terminate()
+        self.assertEqual(survey.returncode, -signal.SIGTERM)
+        self.assertEqual(os.listdir(self.folder / "tmp"), [".keep"])
+
+    def test_rejects_wrong_usage(self) -> None:
+        self.write({"a.ml": "", "empty/notes.txt": ""})
+        for result, complaint in [(self.survey("--with=--inline-limt=3"), "--inline-limit"),
+                                  (self.survey(corpus="empty"), "holds no"),
+                                  (self.survey(corpus="nowhere"), "cannot read nowhere"),
+                                  (run(MISER, "survey", ".", "--csv", "a.ml", folder=self.folder), "would overwrite")]:
+            self.assertEqual(result.returncode, 2)
+            self.assertIn(complaint, result.stderr)
+
+    def test_runs_on_the_samples(self) -> None:
+        """The benchmarks are left out, as they are slow."""
+        shutil.copytree(ROOT / "samples/bank", self.folder / "bank")
+        for sample in ["tour.ml", "tutorial/distance.cmm"]:
+            shutil.copy(ROOT / "samples" / sample, self.folder)
+        result = self.survey("--with=-O0", "--with=-O2")
+        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+        self.assertIn("3 of 3", result.stdout)
+        proved = [int(count) for [count] in self.rows("proved")]
+        self.assertLess(sum(proved[0::2]), sum(proved[1::2]))
+
+
+class Tutorial(unittest.TestCase):
+    folder = ROOT / "samples/tutorial"
+    blocks: list[tuple[str, str]] = re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / "docs/tutorial.md").read_text(),
+                                               re.MULTILINE | re.DOTALL)
+
+    def test_quotes_the_real_code(self) -> None:
+        files = {"cmm": "distance.cmm", "cpp": "read_fields.cpp", "python": "read_fields.py"}
+        self.assertEqual({language for language, _ in self.blocks}, {*files, "console"})
+        for language, code in self.blocks:
+            if language != "console":
+                self.assertIn(code, (self.folder / files[language]).read_text())
+
+    def test_commands_print_what_it_says(self) -> None:
+        session = "".join(text for language, text in self.blocks if language == "console")
+        for example in re.split(r"^\$ ", session, flags=re.MULTILINE)[1:]:
+            command, expected = example.split("\n", 1)
+            with self.subTest(command):
+                result = run("bash", "-c", command, folder=self.folder)
+                self.assertEqual(result.stdout + result.stderr, expected)
+
+
+class Labs(unittest.TestCase):
+    def check(self, lab: int, *flags: str) -> Run:
+        return run(sys.executable, ROOT / "labs/check", lab, "--no-build", "--build", BUILD, *flags)
+
+    def assert_solution_passes_and_skeleton_fails(self, lab: int, complaint: str) -> None:
+        solution, skeleton = self.check(lab, "--solution"), self.check(lab)
+        self.assertEqual(solution.returncode, 0, solution.stdout + solution.stderr)
+        self.assertEqual(skeleton.returncode, 1, skeleton.stdout + skeleton.stderr)
+        self.assertRegex(skeleton.stdout, complaint)
+
+    def test_liveness(self) -> None:
+        self.assert_solution_passes_and_skeleton_fails(1, r"expected \{v0, v2\} but found \{\}")
+
+    def test_constants(self) -> None:
+        self.assert_solution_passes_and_skeleton_fails(2, r"FAIL .* from (\d+) instructions to \1;")
+
+    def test_unsound_rule(self) -> None:
+        self.assert_solution_passes_and_skeleton_fails(3, "FAIL .* contradicts analysis.py")
+
+
+if __name__ == "__main__":
+    unittest.main()
