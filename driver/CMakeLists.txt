@@ -1,7 +1,8 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-miser_library(driver miser_frontend miser_passes miser_backend miser_library_text)
+add_subdirectory(explorer)
+miser_library(driver miser_frontend miser_passes miser_backend miser_library_text miser_page_files)
 # CLI11 is slow to optimise, and runs once.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_compile_definitions(miser_driver PRIVATE MISER_VERSION="${PROJECT_VERSION}")

@@ -6,6 +6,7 @@
 
 #include "driver/commands.h"
 #include "driver/exit_status.h"
+#include "driver/explorer/commands.h"
 #include "driver/survey/survey.h"
 #include "support/failure.h"
 #include "support/spelling.h"
@@ -33,12 +34,12 @@ class CommandLine {
     json_flag(check);
     summaries_option(check);
     filter_option(check);
+    variant_flag(check, "--trace", "Print each step of the zero-alloc check", explorer::check_with_trace)
+        ->excludes("--summaries");
 
     CLI::App& audit = compiling("audit", "Run with counters, and set each verdict beside what was allocated",
                                 commands::audit);
-    choice_option(audit, "--measure", options_.optimiser.measuring,
-                  {{"annotated", Measuring::annotated}, {"all", Measuring::all}},
-                  "Which functions to keep out of line, so that every call is counted");
+    measure_option(audit);
     audit.add_flag("--sites", options_.counts_sites, "List the source lines that allocate most");
     audit.add_option("--json", options_.json_path, "Also write the report as JSON")->type_name("PATH");
     summaries_option(audit);
@@ -55,6 +56,15 @@ class CommandLine {
     dump.add_option("--stage", options_.stage, "One of `miser passes`, or mir, cmm or assembly")
         ->type_name("NAME")
         ->required();
+    variant_flag(dump, "--dot", "Print the control-flow graphs, for Graphviz", explorer::dump_graphs);
+
+    CLI::App& explore = compiling("explore", "Write a page that shows each stage, and each analysis at work",
+                                  explorer::explore);
+    explore.add_option("-o", options_.output, "The page to write")->type_name("FILE");
+    CLI::Option* audits = variant_flag(explore, "--audit", "Also run the program, and show what it allocated",
+                                       explorer::explore_and_audit);
+    measure_option(explore)->needs(audits);
+    filter_option(explore);
 
     CLI::App& opt = compiling("opt", "Run chosen passes on Cmm, and print the result", commands::opt);
     names_option(opt, "--passes", options_.passes, "The passes to run, in order");
@@ -86,7 +96,7 @@ class CommandLine {
       fmt::print(stderr, "{}", app_.help());
       return exit_status::usage;
     }
-    return action_(options_);
+    return (variant_ != nullptr ? variant_ : action_)(options_);
   }
 
  private:
@@ -141,6 +151,18 @@ class CommandLine {
 
   void json_flag(CLI::App& app) { app.add_flag("--json", options_.prints_json, "Print a report as JSON"); }
 
+  // A flag that carries out the command in another way.
+  CLI::Option* variant_flag(CLI::App& app, const char* name, const char* help, const Action& action) {
+    return app.add_flag_callback(
+        name, [this, action] { variant_ = action; }, help);
+  }
+
+  CLI::Option* measure_option(CLI::App& app) {
+    return choice_option(app, "--measure", options_.optimiser.measuring,
+                         {{"annotated", Measuring::annotated}, {"all", Measuring::all}},
+                         "Which functions to keep out of line, so that every call is counted");
+  }
+
   void filter_option(CLI::App& app) {
     app.add_option("--filter", options_.filters, "Pipe the Cmm, as JSON, through a pass of your own")
         ->type_name("COMMAND")
@@ -161,12 +183,13 @@ class CommandLine {
 
   // `--name=WORD`, where the last one given wins.
   template <class T>
-  static void choice_option(CLI::App& app, const char* name, T& target, std::map<std::string, T> choices,
-                            const char* help) {
+  static CLI::Option* choice_option(CLI::App& app, const char* name, T& target,
+                                    std::map<std::string, T> choices, const char* help) {
     std::vector<std::string> words;
     for (const auto& [word, value] : choices) words.push_back(word);
-    app.add_option_function<std::string>(
-           name, [&target, choices](const std::string& word) { target = choices.at(word); }, help)
+    return app
+        .add_option_function<std::string>(
+            name, [&target, choices](const std::string& word) { target = choices.at(word); }, help)
         ->type_name("")
         ->check(CLI::IsMember(words))
         ->take_last();
@@ -200,6 +223,7 @@ class CommandLine {
   Options options_;
   survey::Request survey_;
   Action action_ = nullptr;
+  Action variant_ = nullptr;
 };
 
 }  // namespace

@@ -17,16 +17,12 @@
 #include "support/failure.h"
 
 namespace miser::commands {
-namespace {
 
-// A stage's name stands for the pass that leaves the program in that form for good.
 std::string_view pass_for_stage(std::string_view stage) {
   if (stage == "mir") return (&find_pass("to-cmm") - 1)->name;
   if (stage == "cmm") return "zero-alloc";
   return stage == "assembly" ? pipeline().back().name : stage;
 }
-
-}  // namespace
 
 void refuse_to_overwrite_input(const std::string& output, const Compilation& compilation) {
   auto refuse = [&](const std::string& input) {

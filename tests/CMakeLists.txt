@@ -44,3 +44,6 @@ endforeach()
 
 add_test(NAME generated_programs
   COMMAND ${PROJECT_SOURCE_DIR}/tools/fuzzing/differential.py --miser $<TARGET_FILE:miser> --no-ocaml --no-shrink --count 20)
+
+# The explorer's page, in Chromium. `./dev test` installs what this needs.
+add_test(NAME explorer COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/explorer/explorer_test.js $<TARGET_FILE:miser>)

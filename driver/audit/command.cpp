@@ -2,6 +2,8 @@
 //
 // A program with promises is compiled twice: as `miser check` would, for its verdicts, and again with the
 // measured functions kept out of line. The summaries that the run is held against are those of the second.
+#include "driver/audit/command.h"
+
 #include <fmt/core.h>
 
 #include <set>
@@ -70,8 +72,10 @@ void check_json_path(const std::string& path) {
   }
 }
 
-// Gives the compilation to report from: one with errors, or the one to measure, just after its check.
-Compilation check_for_audit(const Options& options) {
+}  // namespace
+
+Compilation audit::check_for_audit(Options options) {
+  if (options.optimiser.measuring == Measuring::nothing) options.optimiser.measuring = Measuring::annotated;
   Compilation measured(options);
   measured.reports_summaries = true;
   if (!compile_through(measured, (&find_pass("zero-alloc") - 1)->name)) return measured;
@@ -93,13 +97,9 @@ Compilation check_for_audit(const Options& options) {
   return measured;
 }
 
-}  // namespace
-
-int commands::audit(const Options& given_options) {
-  check_json_path(given_options.json_path);
-  Options options = given_options;
-  if (options.optimiser.measuring == Measuring::nothing) options.optimiser.measuring = Measuring::annotated;
-  Compilation compilation = check_for_audit(options);
+int commands::audit(const Options& options) {
+  check_json_path(options.json_path);
+  Compilation compilation = audit::check_for_audit(options);
   auto write_json = [&](const audit::Findings* findings) {
     if (!options.json_path.empty()) write_file(options.json_path, audit::json_text(findings, compilation));
   };

@@ -34,6 +34,7 @@ struct Flow::Equations {
   using Fact = Summary;
   static constexpr Direction direction = Direction::backward;
   const Flow& flow;
+  std::vector<Visit>* visits;
 
   static Summary bottom() { return {}; }
   static void join(Summary& into, Summary other) { into = miser::join(into, other); }
@@ -50,15 +51,17 @@ struct Flow::Equations {
     join(value, before(flow.effect(*instr), next_outside(block), handler_outside(flow.code(), block)));
     while (++instr != block.instrs.rend()) value = before(flow.effect(*instr), value, raises);
     join(value, flow.of_loop_[id]);
+    if (visits != nullptr) visits->push_back({id, value});
   }
 };
 
-Flow::Flow(FunctionId function, const cmm::Program& program, const Summaries& summaries, Phase phase)
+Flow::Flow(FunctionId function, const cmm::Program& program, const Summaries& summaries, Phase phase,
+           std::vector<Visit>* visits)
     : function_(function), program_(program), summaries_(summaries), of_loop_(code().blocks.size()) {
   Cfg cfg = cfg_of(code());
   Loops loops(cfg);
   for (BlockId header : loops.headers()) of_loop_[header] = may_not_end;
-  at_start_ = solve(cfg, Equations{*this});
+  at_start_ = solve(cfg, Equations{*this, visits});
   if (phase != Phase::complete || loops.headers().empty()) return;
 
   // `while true` is endless even if a bounds check or a `failwith` can end it. A loop that builds an
@@ -71,7 +74,9 @@ Flow::Flow(FunctionId function, const cmm::Program& program, const Summaries& su
     of_loop_[header] = join(may_not_end, is_control_flow);
     any_is_endless = true;
   }
-  if (any_is_endless) at_start_ = solve(cfg, Equations{*this});
+  if (!any_is_endless) return;
+  if (visits != nullptr) visits->clear();
+  at_start_ = solve(cfg, Equations{*this, visits});
 }
 
 bool Flow::is_exception_edge(const Edge& edge) const { return is_landing(code().blocks[edge.target]); }

@@ -22,10 +22,17 @@ struct Site {
   Summary handler;
 };
 
+// The solver has computed the value at the start of a block.
+struct Visit {
+  BlockId block;
+  Summary value;
+};
+
 class Flow {
  public:
+  // If `visits` is given, it receives the solver's steps.
   Flow(FunctionId function, const cmm::Program& program, const Summaries& summaries,
-       Phase phase = Phase::complete);
+       Phase phase = Phase::complete, std::vector<Visit>* visits = nullptr);
 
   const cmm::Function& code() const { return program_.functions[function_]; }
   const Table<BlockId, Summary>& at_start() const { return at_start_; }

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "ir/components.h"
-#include "passes/zero_alloc/flow.h"
+#include "passes/zero_alloc/rounds.h"
 
 namespace miser::zero_alloc {
 namespace {
@@ -16,9 +16,11 @@ using Component = std::vector<FunctionId>;
 
 class Solver {
  public:
-  Solver(const cmm::Program& program, Checking checking, const Trace& trace)
+  Solver(const cmm::Program& program, Checking checking, const Trace& trace,
+         std::vector<Round>* rounds = nullptr)
       : program_(program),
         trace_(trace),
+        rounds_(rounds),
         callees_(program.functions.size()),
         callers_(program.functions.size()),
         size_(program.functions.size()),
@@ -90,10 +92,15 @@ class Solver {
     auto assumed = [&](Summary found) { return assumption ? meet(found, assumption->at_most) : found; };
     if (program_.functions[function].is_removed()) return assumed(unknown_call);
 
-    Flow flow(function, program_, summaries_, phase);
+    std::vector<Visit> visits;
+    Flow flow(function, program_, summaries_, phase, rounds_ != nullptr ? &visits : nullptr);
     Summary summary = assumed(flow.at_start()[entry_block]);
     if (trace_)
       trace_({function, phase == Phase::complete, summaries_.of[function], summary, flow.at_start()});
+    if (rounds_ != nullptr) {
+      rounds_->push_back({function, summaries_.component[function], phase, summaries_.of[function], summary,
+                          flow.sites(), std::move(visits)});
+    }
     return summary;
   }
 
@@ -119,6 +126,7 @@ class Solver {
 
   const cmm::Program& program_;
   const Trace& trace_;
+  std::vector<Round>* rounds_;
   CallGraph callees_;
   CallGraph callers_;
   Table<FunctionId, size_t> size_;
@@ -131,6 +139,12 @@ class Solver {
 
 Summaries summarise(const cmm::Program& program, Checking checking, const Trace& trace) {
   return Solver(program, checking, trace).solve();
+}
+
+std::vector<Round> record_rounds(const cmm::Program& program, Checking checking) {
+  std::vector<Round> rounds;
+  Solver(program, checking, {}, &rounds).solve();
+  return rounds;
 }
 
 }  // namespace miser::zero_alloc

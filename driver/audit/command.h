@@ -1,0 +1,11 @@
+// The first half of an audit, which the explorer shares.
+#pragma once
+
+#include "driver/compilation.h"
+
+namespace miser::audit {
+
+// Gives the compilation to report from: one with errors, or the one to measure, just after its check.
+Compilation check_for_audit(Options options);
+
+}  // namespace miser::audit

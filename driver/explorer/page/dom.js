@@ -1,0 +1,79 @@
+// Builds elements. Text only ever becomes a text node, so nothing in a program can be taken for markup.
+
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/**
+ * @param {string} selector A tag and its classes: `div.row.selected`.
+ * @param {...(Child | Child[])} children
+ * @returns {HTMLElement}
+ */
+export function element(selector, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const made = document.createElement(tag);
+  made.className = classes.join(" ").trim();
+  return fill(made, ...children);
+}
+
+/**
+ * Replaces what an element holds.
+ * @param {HTMLElement} parent
+ * @param {...(Child | Child[])} children
+ * @returns {HTMLElement}
+ */
+export function fill(parent, ...children) {
+  parent.replaceChildren();
+  for (const child of children.flat()) if (child) parent.append(child);
+  return parent;
+}
+
+/**
+ * @param {string} classes
+ * @param {Child | Child[]} content
+ * @param {() => void} action
+ * @param {string} [title] What it does, if its content is only a symbol.
+ * @returns {HTMLElement}
+ */
+export function button(classes, content, action, title) {
+  const made = element(`button.${classes}`, content);
+  made.addEventListener("click", action);
+  if (title) made.title = made.ariaLabel = title;
+  return made;
+}
+
+/**
+ * @param {string} classes
+ * @param {Child | Child[]} heading
+ * @param {...(Child | Child[])} body
+ * @returns {HTMLElement}
+ */
+export function pane(classes, heading, ...body) {
+  return element(`section.pane.${classes}`, element("header", heading), ...body);
+}
+
+/**
+ * A message of the compiler's, in which code stands between backquotes.
+ * @param {string} text
+ * @returns {Child[]}
+ */
+export function prose(text) {
+  return text.split("`").map((part, index) => (index % 2 ? element("code", part) : part));
+}
+
+/**
+ * Stands in for what a view cannot show.
+ * @param {string} heading
+ * @param {string} text
+ * @returns {HTMLElement}
+ */
+export function notice(heading, text) {
+  return element("div.notice", element("h2", heading), element("p", prose(text)));
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ * @returns {string} "1 call", "1,002 calls".
+ */
+export function counted(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}

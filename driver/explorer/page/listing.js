@@ -1,0 +1,68 @@
+// A function's code at a stage: its versions, their lines, and how a line is drawn.
+import { element } from "page/dom.js";
+import { framesOf, program } from "page/program.js";
+
+/** @import {CompiledFunction, Version} from "page/program.js" */
+/** @typedef {{text: string, block: number, origin: number}} Line */
+
+/**
+ * A copy that a pass made begins with the past of the function that it copies.
+ * @param {CompiledFunction} compiled
+ * @returns {Version[]}
+ */
+export function versionsOf(compiled) {
+  const { definition, versions } = compiled;
+  const original =
+    definition < 0 ? undefined : program.functions.find((each) => each.definition === definition);
+  const past = original?.versions.filter(({ stage, lines }) => stage < versions[0].stage && lines.length > 0);
+  return [...(past ?? []), ...versions];
+}
+
+/**
+ * @param {Version[]} versions
+ * @param {number} stage
+ * @returns {Version} The one in force after that stage, or else the first.
+ */
+export function versionAt(versions, stage) {
+  return versions.findLast((version) => version.stage <= stage) ?? versions[0];
+}
+
+/**
+ * @param {Version} version
+ * @returns {Line[]}
+ */
+export function linesOf({ lines }) {
+  return Array.from({ length: lines.length / 3 }, (_, index) => {
+    const [text, block, origin] = lines.slice(3 * index, 3 * index + 3);
+    return { text: program.texts[text], block, origin };
+  });
+}
+
+/** @type {[colour: string, pattern: RegExp][]} */
+const tokens = [
+  ["comment", /; .*|^\t\..*/],
+  ["literal", /"(?:[^"\\]|\\.)*"|(?<![\w.])[$-]*\d[\w.]*/],
+  ["label", /\bb\d+\b|\.L\d+/],
+  ["allocation", /(?<== )(?:alloc|allocate|make|make_array|closure)\b|miser_refill_\d+/],
+  ["name", /@[\w.']+|%\w+|\b[A-Z][\w.']*/],
+  ["keyword", /^function\b|(?<=^\s+|= |tail )(?!v\d)[a-z][\w.]*/],
+];
+const anyToken = new RegExp(tokens.map(([, pattern]) => `(${pattern.source})`).join("|"), "g");
+
+/**
+ * @param {Line} line
+ * @returns {HTMLElement} Its text in colour, and where it was inlined from.
+ */
+export function drawCode({ text, origin }) {
+  const code = element("span.code");
+  let done = 0;
+  for (const match of text.matchAll(anyToken)) {
+    const [colour] = tokens[match.slice(1).findIndex((group) => group !== undefined)];
+    code.append(text.slice(done, match.index), element(`span.${colour}`, match[0]));
+    done = match.index + match[0].length;
+  }
+  code.append(text.slice(done));
+  const callee = framesOf(origin)[0]?.callee;
+  if (callee) code.append(element("span.inlined", callee.replaceAll("`", "")));
+  return code;
+}

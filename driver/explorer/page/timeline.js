@@ -1,0 +1,68 @@
+// The strip of passes that changed a function. Those that did not are merged into the one before.
+import { button, element, fill } from "page/dom.js";
+import { program } from "page/program.js";
+
+/**
+ * @param {number[]} stops The stages at which there is something new to see.
+ * @param {number} stop
+ * @returns {string[]} The passes after it that changed nothing.
+ */
+export function idlePasses(stops, stop) {
+  const idle = program.stages.slice(stop + 1, stops[stops.indexOf(stop) + 1]);
+  return idle.filter(({ form }) => form === program.stages[stop].form).map(({ name }) => name);
+}
+
+/**
+ * @param {number[]} stops
+ * @param {number} stage
+ * @returns {number} The stop that stands for a stage.
+ */
+export function stopFor(stops, stage) {
+  return stops.findLast((stop) => stop <= stage) ?? stops[0];
+}
+
+export class Timeline {
+  element = element("nav.timeline");
+  #current = 0;
+
+  /**
+   * @param {number[]} stops
+   * @param {(stop: number) => void} choose
+   */
+  constructor(stops, choose) {
+    this.stops = stops;
+    this.choose = choose;
+  }
+
+  keys = { ArrowLeft: () => this.#move(-1), ArrowRight: () => this.#move(1) };
+
+  /**
+   * @param {number} current
+   * @param {number[]} [open] The stops that other panes show.
+   */
+  show(current, open = []) {
+    this.#current = current;
+    const drawStop = (/** @type {number} */ stop) => {
+      const { name, summary } = program.stages[stop];
+      const idle = idlePasses(this.stops, stop);
+      const state = stop === current ? "current" : open.includes(stop) ? "open" : "";
+      const made = button(
+        `stop.${state}`,
+        [name, idle.length > 0 && element("small", `+${idle.length}`)],
+        () => this.choose(stop),
+      );
+      made.title = summary + (idle.length > 0 ? `\nThen no change in: ${idle.join(", ")}` : "");
+      return made;
+    };
+    const forms = Map.groupBy(this.stops, (stop) => program.stages[stop].form);
+    fill(
+      this.element,
+      [...forms].map(([form, stops]) => element("div.form", element("span", form), stops.map(drawStop))),
+    );
+  }
+
+  /** @param {number} step */
+  #move(step) {
+    this.choose(this.stops[this.stops.indexOf(this.#current) + step] ?? this.#current);
+  }
+}
