@@ -53,6 +53,8 @@ class Placer {
   void place_group(const BindingGroup& group) {
     for (const Binding& binding : group.bindings) {
       if (written_function(tree_, binding.value)) {
+        // `let _ = fun ...` defines no function, so only the `fun` can take a promise.
+        if (std::holds_alternative<pattern::Any>(tree_[binding.pattern].node)) continue;
         claim(function_attributes(tree_, binding.value, binding.attributes), Place::function);
       } else {
         claim(binding.attributes, Place::other_binding);

@@ -86,7 +86,8 @@ std::optional<Promise> AnnotationReader::of_signature(const Value& declaration, 
 
 void AnnotationReader::warn_of_unchecked_promises(const Unit& unit) {
   const syntax::Tree& tree = unit.implementation;
-  if (!files_.at(tree.file).has_zero_alloc) return;
+  // A misplaced attribute is unchecked too, and has its own error.
+  if (!files_.at(tree.file).has_zero_alloc || diagnostics_.has_errors()) return;
   for (syntax::AttributeId id : tree.attributes.ids()) {
     Span span = tree[id].span;
     if (seen_promises_.contains(span) || signature_promises_.contains(span)) continue;

@@ -44,6 +44,19 @@ class CaptureList {
   std::unordered_set<LocalId> seen_;
 };
 
+// Makes the functions named `kept` take their closures from `pack`, in that order.
+std::shared_ptr<const Surroundings> with_own_closures(Surroundings inner, const std::vector<Place>& kept,
+                                                      LocalId pack, ProgramLowering& whole) {
+  inner.captures.push_back(pack);
+  auto size = uint32_t(kept.size());
+  for (uint32_t index = 0; index < size; ++index) {
+    Callable& callable = std::get<Callable>(inner.names.at(kept[index]));
+    callable.closure = whole.local_types.add(callable.function->type);
+    inner.packed.push_back({callable.closure, pack, index, size});
+  }
+  return std::make_shared<Surroundings>(std::move(inner));
+}
+
 }  // namespace
 
 // What the functions at `code` must take from here. `kept` are further values for them to capture.
@@ -116,6 +129,25 @@ void FunctionLowering::bind_functions(const std::vector<const Binding*>& binding
   for (KnownFunction* function : functions) function->surroundings = surroundings;
   if (surroundings->captures.empty() || storage == Storage::global) return;
 
+  // A group that keeps its own closures finds them in one more capture, which is filled in below.
+  std::vector<Place> kept;
+  for (size_t index = 0; index < bindings.size(); ++index) {
+    Variable variable{matching::as_variable(*bindings[index]->pattern), frame_};
+    bool is_kept = whole_.usage.usage_of(variable).is_kept_by_its_group;
+    if (is_kept && functions[index]->described.empty() && surroundings->names.contains(place_of(variable)))
+      kept.push_back(place_of(variable));
+  }
+  ValueId knot;
+  ShapeId knot_shape;
+  if (!kept.empty()) {
+    knot_shape = types_.internal_shape("the closures of a recursive function", kept.size(), true);
+    // The functions read it as an immutable pack, so the optimiser must not see what it starts as.
+    ValueId empty = builder_.value(mir::Make{knot_shape}, Values(kept.size(), placeholder(no_type)), no_type);
+    knot = builder_.value(Opaque{}, {empty}, no_type);
+    surroundings = with_own_closures(*surroundings, kept, add_local(knot), whole_);
+    for (KnownFunction* function : functions) function->surroundings = surroundings;
+  }
+
   // One closure serves every use as a value, so the function is `==` to itself, and a loop does not remake
   // it.
   for (size_t index = 0; index < bindings.size(); ++index) {
@@ -125,6 +157,10 @@ void FunctionLowering::bind_functions(const std::vector<const Binding*>& binding
     At name(*this, variable->span);
     names_[{variable, frame_}] =
         Callable{&function, add_local(closure(function, captured_values(function), function.type))};
+  }
+  for (uint32_t index = 0; index < kept.size(); ++index) {
+    ValueId made = values_.at(std::get<Callable>(names_.at(kept[index])).closure);
+    builder_.effect(mir::SetField{knot_shape, index}, {knot, made});
   }
 }
 

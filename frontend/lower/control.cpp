@@ -1,4 +1,6 @@
 // Lowers control flow: exits and tail calls, conditions, loops, `try` and `assert`.
+#include <cctype>
+
 #include "frontend/lower/function_lowering.h"
 
 namespace miser::lower {
@@ -12,6 +14,17 @@ namespace {
 std::optional<bool> truth_of(const Expr& condition) {
   const auto* construct = as<expr::Construct>(condition);
   return construct ? std::optional(construct->constructor->tag != 0) : std::nullopt;
+}
+
+// OCaml counts the parentheses around a failing expression, except around `assert` and `function`.
+Span reported_span(Span span, std::string_view text) {
+  size_t start = std::min(text.find_first_not_of("( \t\r\n"), text.size());
+  size_t end = start;
+  while (end < text.size() && (std::isalnum(uint8_t(text[end])) || text[end] == '_' || text[end] == '\''))
+    ++end;
+  std::string_view word = text.substr(start, end - start);
+  if (word == "assert" || word == "function") span.begin += uint32_t(start);
+  return span;
 }
 
 }  // namespace
@@ -174,7 +187,7 @@ void FunctionLowering::raise_located(std::string_view exception, Span span) {
   At at(*this, span);
   const auto& constructor =
       *whole_.typed.store().predefined().module->components.find<Constructor>(exception);
-  Position position = whole_.sources.position(span);
+  Position position = whole_.sources.position(reported_span(span, whole_.sources.text(span)));
   ValueId where =
       make(types_.tuple_shape(3),
            {string(whole_.sources[span.file].path), integer(position.line), integer(position.column - 1)},

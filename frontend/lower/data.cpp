@@ -36,7 +36,12 @@ ValueId FunctionLowering::compute(const Expr& expr) {
   return match(
       expr.node,
       [&](const expr::Variable& use) {
-        return variable(whole_.names.resolve(use.value, frame_), type, expr.span);
+        // An external's closure is made for a place. All uses of the `f` in `let f = (+)` share one, for
+        // `==`.
+        bool is_renamed = use.value->symbols.empty() && whole_.sources.is_users(use.value->span);
+        Variable meant = whole_.names.resolve(use.value, frame_);
+        bool is_shared = is_renamed && !meant.declaration->symbols.empty();
+        return variable(meant, type, is_shared ? use.value->span : expr.span);
       },
       [&](const expr::Literal& literal) { return constant(literal.value, type); },
       [&](const expr::Format& format) { return string(format.text); },

@@ -12,6 +12,12 @@ namespace {
 
 bool has_null(const Exprs& exprs) { return std::find(exprs.begin(), exprs.end(), nullptr) != exprs.end(); }
 
+// `&&` and `||` skip an operand only then. Renamed by `let`, sealed by `val` or applied in steps, they are
+// plain functions.
+bool is_applied_as_external(const Expr& application, const Expr& head) {
+  return as<expr::Apply>(application)->function == &head && !as<expr::Variable>(head)->value->symbols.empty();
+}
+
 }  // namespace
 
 bool Application::has_gaps() const { return has_null(arguments); }
@@ -32,7 +38,10 @@ bool Names::add_alias(const Binding& binding, const Frame* frame) {
   const auto* target = as<expr::Variable>(*binding.value);
   if (!name || !target || name->is_mutable || target->value->is_mutable) return false;
   if (name->quantified.empty() && frames_.reveal(name->type, frame)->kind != Type::Kind::arrow) return false;
-  aliases_[{name, frame}] = resolve(target->value, frame);
+  Variable meant = resolve(target->value, frame);
+  // Under another name, `|>` is a plain function, whose arguments run from right to left.
+  if (builtin_name(*meant.declaration) == "revapply") return false;
+  aliases_[{name, frame}] = meant;
   return true;
 }
 
@@ -56,6 +65,7 @@ Application Names::application(const Expr& expr, const Frame* frame) {
     if (builtin != "apply" && builtin != "revapply") {
       result.callee = callee;
       result.builtin = builtin;
+      if (result.is_short_circuit() && !is_applied_as_external(expr, *result.head)) result.builtin = {};
       return result;
     }
     auto function = arguments.begin() + (builtin == "apply" ? 0 : 1);

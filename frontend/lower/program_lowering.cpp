@@ -241,10 +241,13 @@ KnownFunction& ProgramLowering::add_written_function(const Expr& code, const Bin
                                                      bool is_in_structure, const Frame* frame) {
   const auto& written = std::get<expr::Function>(code.node);
   const Value* variable = binding ? matching::as_variable(*binding->pattern) : nullptr;
-  Definition definition{.name = variable ? fmt::format("{}{}", variable->path, variable->name) : "",
-                        .unit = annotations.unit_of(code.span).name,
-                        .span = variable ? variable->span : code.span,
-                        .annotations = annotations.of_function(code, binding, is_in_structure)};
+  // Messages do not name the library's internal submodules.
+  bool has_path = variable && (sources.is_users(code.span) || !variable->path.starts_with("Miser_"));
+  Definition definition{
+      .name = variable ? fmt::format("{}{}", has_path ? variable->path : "", variable->name) : "",
+      .unit = annotations.unit_of(code.span).name,
+      .span = variable ? variable->span : code.span,
+      .annotations = annotations.of_function(code, binding, is_in_structure)};
   std::string path = frame->application
                          ? frame->application->path
                          : fmt::format("{}.{}", definition.unit, variable ? variable->path : "");

@@ -257,7 +257,12 @@ class UsageWalk {
   void walk(const BindingGroup& group) {
     if (!group.is_recursive) walk_values(group);
     for (const Binding& binding : group.bindings) walk(*binding.pattern);
-    if (group.is_recursive) walk_values(group);
+    if (!group.is_recursive) return;
+    for (const Binding& binding : group.bindings)
+      being_defined_.insert(matching::as_variable(*binding.pattern));
+    walk_values(group);
+    for (const Binding& binding : group.bindings)
+      being_defined_.erase(matching::as_variable(*binding.pattern));
   }
 
   void walk(const std::vector<const Item*>& items) {
@@ -332,7 +337,10 @@ class UsageWalk {
   }
 
   void walk(const Expr& whole, const expr::Variable& variable) {
-    use(usage_.names_.resolve(variable.value, frame_), whole, true);
+    Variable used = usage_.names_.resolve(variable.value, frame_);
+    if (being_defined_.contains(used.declaration))
+      usage_.variables_[place_of(used)].is_kept_by_its_group = true;
+    use(used, whole, true);
   }
 
   void walk(const Expr& whole, const expr::Apply&) {
@@ -348,7 +356,15 @@ class UsageWalk {
         application.arguments[0] = nullptr;
       }
     }
-    walk(application.arguments);
+    // A function that is only lent, as to `List.iter`, is not kept.
+    for (const Expr* argument : application.arguments) {
+      const auto* lent = argument && application.builtin.empty() ? as<expr::Variable>(*argument) : nullptr;
+      if (lent) {
+        use(usage_.names_.resolve(lent->value, frame_), *argument, true);
+      } else {
+        walk(argument);
+      }
+    }
   }
 
   void walk(const Expr&, const expr::Match& match) {
@@ -448,6 +464,7 @@ class UsageWalk {
   const Frame* frame_;
   std::vector<Scope> scopes_;
   size_t closure_depth_ = 0;
+  std::unordered_set<const Value*> being_defined_;  // By the `let rec`s that the walk is inside.
   size_t ties_to_frame_ =
       0;  // Counts jumps and uses of `let mutable`, which cannot move to another function.
   PlaceMap<Binder> binders_;

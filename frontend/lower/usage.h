@@ -34,6 +34,7 @@ struct FreeNames {
 struct VariableUsage {
   bool is_used_as_value = false;  // Other than by calling it, or by `!`, `:=`, `incr` and `decr`.
   bool is_captured = false;
+  bool is_kept_by_its_group = false;                 // Its own `let rec` stores, returns or compares it.
   const typing::Field* polymorphic_field = nullptr;  // If a pattern bound it to one that takes descriptors.
 };
 

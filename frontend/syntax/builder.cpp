@@ -89,10 +89,8 @@ Label Builder::label(const Extent& mark, const Extent& word) const {
 }
 
 Path Builder::module_path(const Extent& at, std::vector<Qualifier> modules) {
-  if (!modules.back().arguments.empty()) {
-    fail(Code::unsupported, at.span, "a functor application is not supported in this path",
-         "name it first: `module Applied = F (X)`");
-  }
+  // A path that ends in an application, as in `F(G(X)).t`, is all qualifiers and has an empty name.
+  if (!modules.back().arguments.empty()) return {std::move(modules), {"", at.span}, at.span};
   Name last = modules.back().name;
   modules.pop_back();
   return {std::move(modules), last, at.span};

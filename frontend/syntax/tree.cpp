@@ -11,6 +11,7 @@ std::string to_string(const Path& path) {
     for (const Path& argument : qualifier.arguments) text += "(" + to_string(argument) + ")";
     text += '.';
   }
+  if (path.name.text.empty() && !text.empty()) text.pop_back();
   return text.append(path.name.text);
 }
 

@@ -72,7 +72,8 @@ const Module* Checker::find_qualifier(const syntax::Path& path) {
       check_argument(module, argument, path.span);
       module = world_.copier.shared_application(module, argument);
     }
-    if (module->is_functor()) {
+    bool is_whole_path = path.name.text.empty() && &qualifier == &path.qualifiers.back();
+    if (module->is_functor() && !is_whole_path) {
       throw type_error(path.span, "`{}` is a functor, so it has no components", qualifier.name.text)
           .hint(fmt::format("apply it first: `module M = {} (...)`", module_name(*module, unit_path_)));
     }
@@ -81,7 +82,8 @@ const Module* Checker::find_qualifier(const syntax::Path& path) {
 }
 
 const Module* Checker::find_module(const syntax::Path& path) {
-  return find_module(find_qualifier(path), path.name);
+  const Module* qualifier = find_qualifier(path);
+  return path.name.text.empty() ? qualifier : find_module(qualifier, path.name);
 }
 
 std::vector<Meaning> Checker::meanings(const Module* module, size_t sort, std::string_view name,
@@ -91,6 +93,8 @@ std::vector<Meaning> Checker::meanings(const Module* module, size_t sort, std::s
 
 Meaning Checker::find_meaning(size_t sort, const syntax::Path& path) {
   const Module* module = find_qualifier(path);
+  if (path.name.text.empty())
+    throw Rejection(Code::syntax, path.span, fmt::format("this is a module, not a {}", sort_names[sort]));
   std::vector<Meaning> found = meanings(module, sort, path.name.text, 1);
   if (found.empty()) throw unbound(module, sort, {path.name.text, path.span});
   return found[0];

@@ -1,4 +1,6 @@
 // Structures, functors and their applications.
+#include <algorithm>
+
 #include "frontend/typing/checker.h"
 #include "frontend/typing/matching.h"
 #include "support/cases.h"
@@ -211,11 +213,25 @@ const Module* Checker::seal(const Module* implementation, Module* signature, Spa
 }
 
 void Checker::match(const Module* actual, const Module* signature, Span span, std::string subject) {
+  auto has_zero_alloc = [](const Value& value) {
+    return std::any_of(value.attributes.begin(), value.attributes.end(), [](const syntax::Attribute* each) {
+      return each->name.text == "zero_alloc" || each->name.text == "ocaml.zero_alloc";
+    });
+  };
   auto promise = [&](const Value* value, const Value* declaration) {
     if (declaration->attributes.empty()) return;
     // What a signature promises of a functor's result is promised in the functor's body.
-    while (value && value->scope && !value->scope->is_code) value = value->copied_from;
-    if (!value) return;
+    bool is_promised = false;  // By a signature that the functor has met already.
+    for (; value && value->scope && !value->scope->is_code; value = value->copied_from)
+      is_promised |= has_zero_alloc(*value);
+    if (!value) {
+      if (is_promised || !has_zero_alloc(*declaration)) return;
+      throw Rejection(Code::unsupported, span,
+                      fmt::format("the promise on `{}` cannot be checked, as this functor's body is hidden",
+                                  declaration->name))
+          .hint("make the promise in the signature that hides it")
+          .note(declaration->span, "promised here");
+    }
     bool is_here = encloses(value->scope, scope_);
     Override target(items_, is_here ? items_ : &const_cast<Scope*>(value->scope)->body);
     emit(item::Promise{value, declaration}, span);

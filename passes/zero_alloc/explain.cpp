@@ -128,7 +128,7 @@ class ChainWriter {
       }
       bool is_named = !is_hidden && !external.name.empty() && !external.name.starts_with("Miser_");
       return is_named ? fmt::format("calls `{}`, which {}", external.name, allocates(via))
-                      : std::string(via == Outcome::nor ? "allocates its result" : allocates(via));
+                      : std::string(allocates(via));
     }
     if (is_hidden) return "calls a function that is not known at compile time, and so may allocate";
     cmm::TextId what = last().as<cmm::CallIndirect>()->what;

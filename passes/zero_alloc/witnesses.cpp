@@ -158,11 +158,14 @@ void Witnesses::avoid_recursion(FunctionId function, std::vector<Chain>& chains)
   find_shortest(summaries_.component[function]);
 }
 
-// Whether the site came from inlining the function into itself.
-bool Witnesses::is_in_copy_of_itself(const Witness& witness) const {
-  std::vector<Frame> frames = frames_of(witness.site.instr->origin, witness.function, program_);
-  return std::any_of(frames.begin() + 1, frames.end(),
-                     [&](const Frame& frame) { return frame.owner && frame.owner == frames.front().owner; });
+// Whether the chain goes through a copy of its own function, inlined into itself or into a callee.
+bool Witnesses::enters_copy_of_itself(const Chain& chain) const {
+  std::vector<DefinitionId> owners;
+  for (const Witness* step : chain.steps) {
+    for (const Frame& frame : frames_of(step->site.instr->origin, step->function, program_))
+      owners.push_back(frame.owner);
+  }
+  return owners.front() && std::count(owners.begin(), owners.end(), owners.front()) > 1;
 }
 
 std::vector<Chain> Witnesses::chains(FunctionId function, const std::vector<Outcome>& forbidden) {
@@ -179,7 +182,7 @@ std::vector<Chain> Witnesses::chains(FunctionId function, const std::vector<Outc
   // another outcome does: the function may catch what it raises itself.
   auto repeats = [&](const Chain& chain) {
     return (chain.end == Chain::End::recursion && is_forbidden(chain.steps.back()->via)) ||
-           is_in_copy_of_itself(*chain.steps.front());
+           enters_copy_of_itself(chain);
   };
   if (!std::all_of(chains.begin(), chains.end(), repeats)) std::erase_if(chains, repeats);
   return one_for_each_place(std::move(chains));

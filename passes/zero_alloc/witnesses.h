@@ -51,7 +51,7 @@ class Witnesses {
   const Shortest& below(const Witness& witness) const { return shortest_[witness.down][size_t(witness.via)]; }
   Chain follow(const Witness& first);
   void avoid_recursion(FunctionId function, std::vector<Chain>& chains);
-  bool is_in_copy_of_itself(const Witness& witness) const;
+  bool enters_copy_of_itself(const Chain& chain) const;
 
   const cmm::Program& program_;
   const Summaries& summaries_;

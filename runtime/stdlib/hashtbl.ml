@@ -73,7 +73,7 @@ let insert table code key value =
 
 (* ---- What needs no hash function ---- *)
 
-module Any_key = struct
+module Miser_any_key = struct
   let rec power_of_two_from n size = if n >= size || n >= 1 lsl 53 then n else power_of_two_from (2 * n) size
 
   let create size =
@@ -150,14 +150,14 @@ end
 (* ---- What does ---- *)
 
 (* The key type has a parameter so that this serves both the polymorphic tables and Make. *)
-module Keyed (Key : sig
+module Miser_keyed (Key : sig
   type 'a t
 
   val equal : 'a t -> 'a t -> bool
   val hash : 'a t -> int
 end) =
 struct
-  include Any_key
+  include Miser_any_key
 
   (* The rest of the bucket, from the first cell with this key. *)
   let rec search code key = function
@@ -207,7 +207,7 @@ struct
     table
 end
 
-include Keyed (struct
+include Miser_keyed (struct
   type 'a t = 'a
 
   let equal a b = compare a b = 0
@@ -256,7 +256,7 @@ module Make (Key : HashedType) = struct
   type key = Key.t
   type nonrec 'a t = (key, 'a) t
 
-  include Keyed (struct
+  include Miser_keyed (struct
     type 'a t = Key.t
 
     let equal a b = Key.equal a b

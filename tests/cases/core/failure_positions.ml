@@ -26,3 +26,9 @@ let () =
     [ (fun () -> partial 1); (fun () -> second 1 none); (fun () -> anonymous none); (fun () -> later 1 none);
       chained; (fun () -> constant 1); together ];
   report (fun () -> let module M = struct let Some x = none end in 0) (* warning: non-exhaustive *)
+
+(* The parentheses around a `match` count, but not those around `function` or `assert`. *)
+let () =
+  report (fun () -> ( match none with Some x -> x + 1)); (* warning: non-exhaustive *)
+  report (fun () -> ( function Some x -> x + 1) none); (* warning: non-exhaustive *)
+  try ignore ( assert false) with Assert_failure (_, line, column) -> Printf.printf "%d:%d\n" line column
