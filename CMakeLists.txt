@@ -48,3 +48,5 @@ foreach(folder support ir frontend passes backend runtime driver samples/tutoria
     add_subdirectory(${folder})
   endif()
 endforeach()
+
+include(packaging/install.cmake)

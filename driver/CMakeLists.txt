@@ -13,6 +13,19 @@ set_source_files_properties(toolchain.cpp PROPERTIES COMPILE_DEFINITIONS MISER_L
 
 # The passes make many small vectors, and the system's malloc would take a quarter of a build.
 find_library(MIMALLOC mimalloc REQUIRED)
+
+# The texts of `miser explain`, as the rows of a table.
+file(GLOB explanations CONFIGURE_DEPENDS explain/*.txt)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${explanations})
+set(rows "")
+foreach(path IN LISTS explanations)
+  cmake_path(GET path STEM code)
+  file(READ ${path} text)
+  string(APPEND rows "{\"${code}\", R\"text(${text})text\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT explanations.inc CONTENT "@rows@" @ONLY)
+set_source_files_properties(explain/explain.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
+
 add_executable(miser main.cpp)
 target_link_libraries(miser miser_driver -Wl,--push-state,--no-as-needed ${MIMALLOC} -Wl,--pop-state)
 set_target_properties(miser PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

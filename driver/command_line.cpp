@@ -6,6 +6,7 @@
 
 #include "driver/commands.h"
 #include "driver/exit_status.h"
+#include "driver/explain/explain.h"
 #include "driver/explorer/commands.h"
 #include "driver/survey/survey.h"
 #include "support/failure.h"
@@ -74,6 +75,11 @@ class CommandLine {
         ->excludes("--json");
 
     command("passes", "List the passes of the pipeline", commands::passes);
+
+    command("explain", "Explain a diagnostic's code, or list the codes",
+            [this](const Options&) { return explain_code(code_); })
+        .add_option("code", code_, "As in error[CODE]")
+        ->type_name("CODE");
   }
 
   int run(int argument_count, char** arguments) {
@@ -220,6 +226,7 @@ class CommandLine {
   CLI::App app_{
       "Miser compiles OCaml, proves that functions do not allocate, and audits the proofs on a run.",
       "miser"};
+  std::string code_;  // For `explain`.
   Options options_;
   survey::Request survey_;
   Action action_ = nullptr;

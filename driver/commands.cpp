@@ -34,6 +34,11 @@ void refuse_to_overwrite_input(const std::string& output, const Compilation& com
     if (compilation.sources[file].role != FileRole::library) refuse(compilation.sources[file].path);
   }
   for (const auto& [module, unit] : compilation.stored_units) refuse(unit.path);
+  // In `miser build -o a.ml b.ml`, the output's name was forgotten.
+  std::error_code ignored;
+  if ((output.ends_with(".ml") || output.ends_with(".mli")) && std::filesystem::exists(output, ignored)) {
+    throw Failure(fmt::format("the output would overwrite the source file {}", output));
+  }
 }
 
 int run(const Options& options) {

@@ -22,7 +22,7 @@ int passes(const Options& options);
 // A stage's name stands for the pass that leaves the program in that form for good.
 std::string_view pass_for_stage(std::string_view stage);
 
-// Throws a Failure if `output` is a file that the compilation has read.
+// Throws a Failure if `output` is a source file, or any file that the compilation has read.
 void refuse_to_overwrite_input(const std::string& output, const Compilation& compilation);
 
 }  // namespace miser::commands

@@ -82,7 +82,23 @@ void allocate_registers(Compilation& c) {
   if (c.options.verifies) machine::check_allocation(c.machine);
 }
 
+// A debugger has no source for the library, so inlined library code stays on the line that called it.
+void hide_library_lines(Compilation& c) {
+  for (machine::Function& function : c.machine.functions) {
+    for (machine::Block& block : function.blocks) {
+      for (machine::Instr& instr : block.instrs) {
+        Origin& origin = instr.origin;
+        while (origin.inlined &&
+               (!origin.span.file || c.sources[origin.span.file].role == FileRole::library)) {
+          origin = c.cmm.provenance.inlined_calls[origin.inlined].call;
+        }
+      }
+    }
+  }
+}
+
 void emit(Compilation& c) {
+  if (c.options.debug_information) hide_library_lines(c);
   c.assembly =
       machine::emit(c.machine, {.debug_sources = c.options.debug_information ? &c.sources : nullptr}).text;
 }

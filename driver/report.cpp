@@ -33,7 +33,9 @@ Json to_json(const Diagnostic& diagnostic, const Sources& sources) {
 
 bool wants_colour() {
   const char* refusal = std::getenv("NO_COLOR");
-  return isatty(STDERR_FILENO) != 0 && (refusal == nullptr || *refusal == '\0');
+  const char* terminal = std::getenv("TERM");
+  return isatty(STDERR_FILENO) != 0 && (refusal == nullptr || *refusal == '\0') &&
+         (terminal == nullptr || std::string_view(terminal) != "dumb");
 }
 
 int report_diagnostics(const Compilation& compilation) {

@@ -26,8 +26,8 @@ void run_tool(const Command& command, std::string_view packages) {
                               packages));
   }
   if (outcome.status == 0) return;
-  throw Failure(
-      fmt::format("`{}` failed with status {}:\n{}", command.words.front(), outcome.status, outcome.errors));
+  throw Failure(fmt::format("`{}` failed with status {}:\n{}On Debian, this step needs the packages: {}",
+                            command.words.front(), outcome.status, outcome.errors, packages));
 }
 
 int open_linked_executable(const Compilation& compilation) {

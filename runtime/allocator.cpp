@@ -5,7 +5,9 @@
 #include <gc/gc_inline.h>
 #include <gc/gc_mark.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
@@ -35,6 +37,23 @@ void on_collection_event(GC_EventType event) {
 void on_heap_resize(GC_word) {
   const Word start = word(GC_least_plausible_heap_addr) & -Word(block_bytes);
   madvise(pointer<void>(start), word(GC_greatest_plausible_heap_addr) - start, MADV_HUGEPAGE);
+}
+
+// Boehm survives a heap that cannot grow, but corrupts its free lists if it cannot map a block's header. So
+// under `ulimit -v` or `-d`, the heap stops short, and leaves room for headers and the mark stack.
+void leave_room_for_headers() {
+  rlimit address_space{};
+  rlimit data{};
+  if (getrlimit(RLIMIT_AS, &address_space) != 0 || getrlimit(RLIMIT_DATA, &data) != 0) return;
+  const rlim_t limit = std::min(address_space.rlim_cur, data.rlim_cur);
+  if (limit == RLIM_INFINITY) return;
+  for (size_t room = limit; room >= block_bytes; room -= room / 16) {
+    void* probe =
+        mmap(nullptr, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (probe == MAP_FAILED) continue;
+    munmap(probe, room);
+    return GC_set_max_heap_size(GC_get_heap_size() + room - room / 5);
+  }
 }
 
 // Null if the heap cannot grow.
@@ -69,6 +88,7 @@ void start_allocator(void* stack_top) {
   // Collect after allocating twice the scanned data and stack, and never sooner than the minimum.
   GC_set_free_space_divisor(1);
   GC_set_min_bytes_allocd(min_bytes_between_collections);
+  leave_room_for_headers();
   GC_expand_hp(min_bytes_between_collections);
   collect_at_each_refill = std::getenv("MISER_GC_STRESS") != nullptr;
 }

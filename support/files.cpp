@@ -51,6 +51,8 @@ void write_file(const std::string& path, std::string_view contents, bool executa
   if (lstat(path.c_str(), &existing) == 0 && !S_ISREG(existing.st_mode)) {
     File file(std::fopen(path.c_str(), "wbe"), std::fclose);
     if (!write_all(file.get(), contents)) fail("write", path);
+    if (executable && std::filesystem::is_regular_file(path))
+      fchmod(fileno(file.get()), permissions_of_new_file(true));
     return;
   }
 

@@ -19,8 +19,11 @@ namespace {
 class MemoryFile {
  public:
   explicit MemoryFile(std::string_view contents = {}) : descriptor_(memfd_create("miser", MFD_CLOEXEC)) {
-    if (descriptor_ < 0 || pwrite(descriptor_, contents.data(), contents.size(), 0) != ssize_t(contents.size())) {
-      throw Failure(fmt::format("cannot make a file in memory: {}", std::strerror(errno)));
+    if (descriptor_ < 0) throw Failure(fmt::format("cannot make a file in memory: {}", std::strerror(errno)));
+    for (size_t done = 0; done < contents.size();) {  // Only the write after a short one says what is wrong.
+      ssize_t count = pwrite(descriptor_, contents.data() + done, contents.size() - done, off_t(done));
+      if (count < 0) throw Failure(fmt::format("cannot write a file in memory: {}", std::strerror(errno)));
+      done += count;
     }
   }
   ~MemoryFile() { close(descriptor_); }
@@ -71,7 +74,8 @@ Outcome run_command(const Command& command) {
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), output.contents(), errors.contents()};
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), output.contents(),
+          errors.contents()};
 }
 
 }  // namespace miser

@@ -47,3 +47,11 @@ add_test(NAME generated_programs
 
 # The explorer's page, in Chromium. `./dev test` installs what this needs.
 add_test(NAME explorer COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/explorer/explorer_test.js $<TARGET_FILE:miser>)
+
+file(GLOB command_tests CONFIGURE_DEPENDS commands/test_*.py)
+foreach(path IN LISTS command_tests)
+  cmake_path(GET path STEM module)
+  string(REPLACE test_ commands_ name ${module})
+  add_test(NAME ${name} COMMAND python3 -B -m unittest ${module} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/commands)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "MISER=$<TARGET_FILE:miser>")
+endforeach()

@@ -69,8 +69,11 @@ void Writer::set_origin(Origin origin) {
   const Sources* sources = options_.debug_sources;
   FileId file = origin.span.file;
   if (sources == nullptr || !file) return;
-  if (declared_files_.insert(file).second)
-    put(".file", fmt::format("{} {}", file.index + 1, quoted((*sources)[file].path)));
+  while (!declared_files_.contains(file)) {  // The assembler allows no gap in the files' numbers.
+    FileId next(declared_files_.size());
+    declared_files_.insert(next);
+    put(".file", fmt::format("{} {}", next.index + 1, quoted((*sources)[next].path)));
+  }
   Position position = sources->position(origin.span);
   std::string text = fmt::format("{} {} {}", file.index + 1, position.line, position.column);
   if (text != last_position_) put(".loc", text);

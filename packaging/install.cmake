@@ -1,0 +1,28 @@
+# What `cmake --install` and the Debian package hold.
+
+# The compiler looks for its runtime in ../lib, so these two folders are fixed, whatever the platform's habit.
+install(TARGETS miser DESTINATION bin)
+install(TARGETS miser_runtime miser_hosted DESTINATION lib)
+
+configure_file(packaging/miser.1.in miser.1 @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/miser.1 DESTINATION share/man/man1)
+install(FILES packaging/completion.bash DESTINATION share/bash-completion/completions RENAME miser)
+install(DIRECTORY docs/ DESTINATION share/doc/miser)
+install(DIRECTORY samples DESTINATION share/miser USE_SOURCE_PERMISSIONS
+  PATTERN .gitignore EXCLUDE PATTERN *.miser EXCLUDE PATTERN __pycache__ EXCLUDE)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_SOURCE_GENERATOR "")
+set(CPACK_PACKAGE_NAME miser)
+set(CPACK_PACKAGE_CONTACT "The Miser project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "ML compiler that proves functions do not allocate")
+set(CPACK_PACKAGE_DESCRIPTION "Miser compiles a large subset of OCaml to x86-64. It proves that chosen
+functions do not allocate on the heap, and audits each proof on a run.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+# Making an executable needs the first list. dpkg-shlibdeps adds the compiler's own shared libraries.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, gcc, libc6-dev, libgc-dev")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gdb, graphviz, python3")
+include(CPack)

@@ -1,0 +1,32 @@
+"""Includes point one way: support <- ir <- {frontend, passes, backend} <- driver, with the runtime apart."""
+
+import re
+import unittest
+
+from harness import ROOT
+
+# What the compiler may know of the runtime: the layout of values, the table of primitives, and the audit's counts.
+CONTRACT = ("runtime/layout.h", "runtime/primitives.h", "runtime/summary.h", "runtime/audit.h")
+MAY_INCLUDE = {
+    "support": (),
+    "runtime": (),
+    "ir": ("support/", *CONTRACT),
+    "frontend": ("support/", "ir/", *CONTRACT),
+    "passes": ("support/", "ir/", *CONTRACT),
+    "backend": ("support/", "ir/", *CONTRACT),
+    "driver": ("support/", "ir/", "frontend/", "passes/", "backend/", "runtime/"),
+}
+
+
+class Includes(unittest.TestCase):
+    def test_directions(self) -> None:
+        strays = []
+        for folder, allowed in MAY_INCLUDE.items():
+            sources = [path for path in (ROOT / folder).rglob("*") if path.suffix in {".h", ".cpp", ".y", ".re", ".S"}]
+            self.assertTrue(sources, folder)
+            for path in sorted(sources):
+                # A name with no folder is a generated file.
+                for header in re.findall(r'#\s*include "(.*/.*)"', path.read_text()):
+                    if not header.startswith((f"{folder}/", *allowed)):
+                        strays.append(f"{path.relative_to(ROOT)} includes {header}")
+        self.assertEqual(strays, [])

@@ -1,0 +1,52 @@
+"""Both kinds of installation do the main job away from the checkout."""
+
+import re
+from pathlib import Path
+
+from harness import MISER, ROOT, CommandTest
+
+BUILD = MISER.parents[1]
+
+
+class Installation(CommandTest):
+    def assert_works(self, prefix: Path) -> None:
+        miser, samples = prefix / "bin/miser", prefix / "share/miser/samples"
+        self.assert_fails(self.command(miser, "audit", samples / "tour.ml"), 0, "No contradictions")
+        self.output(self.command(miser, "opt", "--interpret", samples / "tour.ml"))
+        self.assertIn("Miser 0.", (prefix / "share/man/man1/miser.1").read_text())
+        self.assertTrue((prefix / "share/bash-completion/completions/miser").is_file())
+        self.assertTrue((prefix / "share/doc/miser/commands.md").is_file())
+        (prefix / "lib/libmiser_runtime.a").unlink()  # It must not fall back on the build tree's.
+        self.assert_fails(self.command(miser, "run", samples / "tour.ml"), 2, str(prefix / "lib"))
+
+    def test_prefix_that_is_then_moved(self) -> None:
+        self.output(self.command("cmake", "--install", BUILD, "--prefix", self.folder / "first"))
+        self.assert_works((self.folder / "first").rename(self.folder / "a prefix"))
+
+    def test_debian_package(self) -> None:
+        self.output(self.command("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder))
+        (package,) = self.folder.glob("miser_*_amd64.deb")
+        needs = self.output(self.command("dpkg-deb", "--field", package, "Depends"))
+        self.assertLessEqual({"binutils", "gcc", "libgc-dev", "libstdc++6"}, set(re.split(r"[,\s]+", needs)))
+        self.output(self.command("dpkg-deb", "--extract", package, "root"))
+        self.assert_works(self.folder / "root/usr")
+
+    def test_presets(self) -> None:
+        self.assertIn('"release"', self.output(self.command("cmake", "-S", ROOT, "--list-presets=all")))
+
+
+class Completion(CommandTest):
+    def offers(self, *words: str) -> list[str]:
+        script = ('. "$0"; COMP_WORDS=(miser "$@"); COMP_CWORD=$#; _miser miser; echo "${COMPREPLY[@]}"')
+        return self.output(self.command("bash", "-c", script, ROOT / "packaging/completion.bash", *words)).split()
+
+    def test_words(self) -> None:
+        self.assertEqual(self.offers("au"), ["audit"])
+        self.assertEqual(self.offers("audit", "--si"), ["--sites"])
+        self.assertEqual(self.offers("audit", "--measure", "="), ["all", "annotated"])
+        self.assertEqual(self.offers("dump", "--stage", "=", "to-"), ["to-cmm"])
+        self.assertEqual(self.offers("explain", "zero"), ["zero-alloc"])
+
+    def test_files_are_left_to_bash(self) -> None:
+        self.assertEqual(self.offers("run", ""), [])
+        self.assertEqual(self.offers("run", "-g", "a"), [])
