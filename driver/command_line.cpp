@@ -31,6 +31,9 @@ class CommandLine {
     build.add_flag("-S", options_.stops_at_assembly, "Write assembly, not an executable");
     build.add_flag("-c", options_.makes_unit, "Check one unit, and write its .miser file")->excludes("-S");
 
+    oracle_flag(build);
+    oracle_flag(*app_.get_subcommand("run"));
+
     CLI::App& check = compiling("check", "Make every static check, and run nothing", commands::check);
     json_flag(check);
     summaries_option(check);
@@ -47,6 +50,11 @@ class CommandLine {
     filter_option(audit);
 
     survey_command();
+
+    CLI::App& borrows = compiling(
+        "borrows", "Show the fixed point that the borrow checker finds for each loop", commands::borrows);
+    json_flag(borrows);
+    borrows.add_flag("--trace", options_.borrows.traces, "Show every reduce, join and collapse");
 
     CLI::App& library = command("library", "List the summary of every library function", commands::library);
     library.add_option("modules", options_.library_modules, "Only those of these modules")
@@ -102,6 +110,10 @@ class CommandLine {
       fmt::print(stderr, "{}", app_.help());
       return exit_status::usage;
     }
+    if (options_.borrows.checks_at_run_time) {  // The shadow values allocate.
+      options_.level = 0;
+      options_.checking = zero_alloc::Checking::none;
+    }
     return (variant_ != nullptr ? variant_ : action_)(options_);
   }
 
@@ -133,6 +145,16 @@ class CommandLine {
                    "Inline functions of up to N instructions")
         ->type_name("N")
         ->capture_default_str();
+    app.add_option("--borrow-iterations", options_.borrows.max_iterations,
+                   "Give up on a loop's borrows after N passes")
+        ->type_name("N")
+        ->check(CLI::PositiveNumber.description(""))
+        ->capture_default_str();
+    choice_option(app, "--merge-order", options_.borrows.merge_order,
+                  {{"first", borrow::MergeOrder::first}, {"second", borrow::MergeOrder::second}},
+                  "Merge abstractions into the lender (first) or the borrower");
+    app.add_flag("--break-pair", options_.borrows.breaks_pair)
+        ->group("");  // Only the fuzzer's own test wants it.
     app.add_flag("--verify", options_.verifies, "Check the compiler's own work after every pass");
     app.add_flag("--time-passes", options_.times_passes, "Print the time that each pass takes");
     app.option_defaults()->group("Options");
@@ -153,6 +175,11 @@ class CommandLine {
         ->type_name("SECONDS")
         ->check(CLI::Range(0.001, 1e6).description(""))
         ->capture_default_str();
+  }
+
+  void oracle_flag(CLI::App& app) {
+    app.add_flag("--check-borrows", options_.borrows.checks_at_run_time,
+                 "Check borrows on the run and not before it, at -O0");
   }
 
   void json_flag(CLI::App& app) { app.add_flag("--json", options_.prints_json, "Print a report as JSON"); }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "passes/borrow/settings.h"
 #include "passes/opt/settings.h"
 #include "passes/zero_alloc/check.h"
 
@@ -22,6 +23,7 @@ struct Options {
   OptimiserSettings optimiser;
   zero_alloc::Checking checking = zero_alloc::Checking::standard;
   std::vector<std::string> filters;  // Commands.
+  borrow::Settings borrows;
   bool verifies = false;
   bool times_passes = false;
 
@@ -36,6 +38,7 @@ struct Options {
   std::string summaries_command;             // check, audit
   std::string json_path;                     // audit
   bool counts_sites = false;                 // audit
+  bool lists_loops = false;                  // borrows
   std::vector<std::string> library_modules;  // library
 };
 

@@ -3,6 +3,9 @@
 #include "driver/filter.h"
 #include "driver/runner.h"
 #include "driver/source_stages.h"
+#include "passes/borrow/check.h"
+#include "passes/borrow/erase.h"
+#include "passes/borrow/oracle.h"
 #include "passes/cmm_opt/combine_tests.h"
 #include "passes/cmm_opt/fold.h"
 #include "passes/cmm_opt/forward_loads.h"
@@ -71,6 +74,11 @@ void replace_scalars(mir::Function& function, mir::Program& program) {
   if (opt::replace_scalars(function, program)) opt::simplify(function, program);
 }
 
+void check_borrows(Compilation& c) {
+  if (c.options.borrows.checks_at_run_time) return borrow::add_oracle(c.mir, c.sources);
+  borrow::check(c.mir, c.options.borrows, c.diagnostics);
+}
+
 void check_zero_alloc(Compilation& c) {
   if (!c.reports_summaries && !zero_alloc::has_promises(c.cmm, c.options.checking)) return;
   c.summaries = zero_alloc::summarise(c.cmm, c.options.checking);
@@ -108,6 +116,8 @@ constexpr bool keeps_allocation = false;
 // clang-format off
 constexpr Pass table[] = {
     {"lower", "parse, type and lower the source", source, in_mir, lower_sources},
+    {"borrows", "check borrows and moves, or add the oracle that checks them on a run", in_mir, in_mir, check_borrows},
+    {"erase-borrows", "turn borrows into plain addresses", in_mir, in_mir, [](Compilation& c) { borrow::erase(c.mir); }},
     {"promote-slots", "turn local variables into SSA values", in_mir, in_mir, each_mir_function<promote_slots>},
     {"globals", "turn top-level values into constants and static data", in_mir, in_mir, [](Compilation& c) { opt::optimise_globals(c.mir); }, 2},
     {"specialise", "copy functions for known closures and types, in the rounds of `inline`", in_mir, in_mir, specialise_alone, 2},

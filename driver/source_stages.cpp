@@ -13,6 +13,8 @@ FrontendResult run_stages(Compilation& compilation, std::optional<FrontendStage>
       .read_library = library_file,
       .roots = compilation.reports_summaries ? Roots::named : Roots::annotated,
       .is_open_ended = compilation.options.makes_unit,
+      .lists_loops = compilation.options.lists_loops,
+      .adds_shadow_library = compilation.options.borrows.checks_at_run_time,
       .print_after = print_after,
       .on_stage_end = [&](FrontendStage stage) { stopwatch.lap(stage_names[static_cast<int>(stage)]); }};
   options.is_open_ended = compilation.options.makes_unit;

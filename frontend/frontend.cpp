@@ -5,6 +5,7 @@
 #include "frontend/attributes/check.h"
 #include "frontend/lower/lower.h"
 #include "frontend/matching/exhaustive.h"
+#include "frontend/source_loops.h"
 #include "frontend/syntax/parse.h"
 #include "frontend/syntax/print.h"
 #include "frontend/typing/check.h"
@@ -48,6 +49,13 @@ const typing::Unit* check(ParsedUnit parsed, typing::Program& typed, const Sourc
   return unit;
 }
 
+void list_loops(const typing::Program& typed, const Sources& sources, mir::Program& program) {
+  for (const typing::Unit* unit : typed.units()) {
+    if (sources[unit->implementation.file].role != FileRole::given) continue;
+    for (mir::SourceLoop& loop : find_source_loops(*unit)) program.loops.push_back(std::move(loop));
+  }
+}
+
 // Several units are told apart by a comment before each.
 std::string heading(const std::string& unit, size_t unit_count) {
   return unit_count > 1 ? fmt::format("(* {} *)\n", unit) : "";
@@ -85,6 +93,7 @@ FrontendResult run_frontend(Sources& sources, const std::vector<SourceUnit>& uni
 
   // Lowering finds the last mistakes in attributes, so it runs even if there have been others.
   result.program = lower::lower_program(typed, sources, options, diagnostics);
+  if (result.program && options.lists_loops) list_loops(typed, sources, *result.program);
   end_stage(FrontendStage::lower);
   return result;
 }

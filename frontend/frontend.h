@@ -34,6 +34,8 @@ struct FrontendOptions {
   std::function<std::optional<std::string_view>(std::string_view file_name)> read_library;
   Roots roots = Roots::annotated;
   bool is_open_ended = false;  // Other units may come later, as under `build -c`, and apply its functors.
+  bool lists_loops = false;    // Fills mir::Program::loops.
+  bool adds_shadow_library = false;  // For the oracle of `--check-borrows`.
   // Stop after `parse` or `types`, and give that stage's text in place of a program.
   std::optional<FrontendStage> print_after;
   // Called as each stage ends, for timing. May be empty.

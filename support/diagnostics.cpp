@@ -95,6 +95,10 @@ std::string_view name_of(Code code) {
     case Code::mutable_capture: return "mutable-capture";
     case Code::not_mutable: return "not-mutable";
     case Code::borrow_type: return "borrow-type";
+    case Code::borrow_conflict: return "borrow-conflict";
+    case Code::use_after_move: return "use-after-move";
+    case Code::borrow_escapes: return "borrow-escapes";
+    case Code::borrow_limit: return "borrow-limit";
     case Code::non_exhaustive: return "non-exhaustive";
     case Code::unused_case: return "unused-case";
     case Code::attribute: return "attribute";

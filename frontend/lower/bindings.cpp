@@ -1,5 +1,6 @@
 // Binds variables and reads them. An immutable variable is just its SSA value; `let mutable`, and a local
 // `ref` that nothing else can see, are slots.
+#include "frontend/lower/borrows/borrow_lowering.h"
 #include "frontend/lower/function_lowering.h"
 #include "frontend/matching/pattern_walk.h"
 #include "support/cases.h"
@@ -98,6 +99,7 @@ void FunctionLowering::bind(const Value& variable, ValueId value, Storage storag
 void FunctionLowering::bind_slot(const Value& variable, ValueId initial, TypeId type) {
   SlotId slot = function_.slots.add({std::string(variable.name), type, variable.span});
   builder_.effect(mir::WriteSlot{slot}, {initial});
+  if (borrows_) borrows_->bind(variable, initial);
   names_[{&variable, frame_}] = slot;
 }
 
@@ -123,7 +125,9 @@ void FunctionLowering::bind_value(const Binding& binding, Storage storage, Span 
   if (variable->is_mutable) return bind_slot(*variable, value(*binding.value), type_of(*binding.value));
   if (bind_ref_as_slot(*variable, *binding.value)) return;
   bool is_static = storage == Storage::global && ends_in_function(*binding.value);
-  bind(*variable, is_static ? value_with_globals(*binding.value) : value(*binding.value), storage);
+  ValueId bound = is_static ? value_with_globals(*binding.value) : value(*binding.value);
+  if (borrows_) borrows_->bind(*variable, bound);
+  bind(*variable, bound, storage);
 }
 
 // In a top-level `let next = let count = ref 0 in fun () -> ...`, `count` is a global, so `next` is a

@@ -2,6 +2,7 @@
 // Anything else is an Apply, which finds the arity at run time.
 #include <algorithm>
 
+#include "frontend/lower/borrows/borrow_lowering.h"
 #include "frontend/lower/function_lowering.h"
 
 namespace miser::lower {
@@ -25,6 +26,7 @@ Values joined(Values first, const Values& second) {
 }  // namespace
 
 ValueId FunctionLowering::application(const Application& call, TypeId type, bool is_tail) {
+  if (borrows_) borrows_->refuse_if_partial(call, type);
   if (call.has_gaps()) return apply_with_gaps(call, type);
   if (call.is_short_circuit()) {
     BlockId join = add_join(type);
@@ -42,7 +44,7 @@ ValueId FunctionLowering::application(const Application& call, TypeId type, bool
     return primitive(call.builtin == "equal" ? mir::Operator::eq : mir::Operator::ne,
                      right_to_left(call.arguments), bool_type);
   }
-  return apply_head(call, right_to_left(call.arguments), site);
+  return borrows_ ? borrows_->call(call, site) : apply_head(call, right_to_left(call.arguments), site);
 }
 
 // The function is evaluated last. There may be no arguments.

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "frontend/lower/borrows/borrow_lowering.h"
 #include "frontend/lower/function_lowering.h"
 #include "frontend/matching/pattern_walk.h"
 #include "support/cases.h"
@@ -186,7 +187,9 @@ KnownFunction& FunctionLowering::thunk(const Expr& whole, const Expr& body, std:
 }
 
 // Patterns are matched once all the arguments are there.
-void FunctionLowering::lower_function(const expr::Function& function, const Values& arguments) {
+void FunctionLowering::lower_function(const Expr& code, const Values& arguments) {
+  const auto& function = std::get<expr::Function>(code.node);
+  if (borrows_) borrows_->enter(code, arguments);
   for (size_t index = 0; index < arguments.size(); ++index) {
     const Parameter& parameter = function.parameters[index];
     ValueId argument = arguments[index];

@@ -1,6 +1,7 @@
 // Lowers control flow: exits and tail calls, conditions, loops, `try` and `assert`.
 #include <cctype>
 
+#include "frontend/lower/borrows/borrow_lowering.h"
 #include "frontend/lower/function_lowering.h"
 
 namespace miser::lower {
@@ -32,6 +33,7 @@ Span reported_span(Span span, std::string_view text) {
 // ---- Exits ----
 
 void FunctionLowering::deliver(ValueId value, Exit exit) {
+  if (borrows_) exit.join ? borrows_->pass_to(exit.join, value) : borrows_->leave(value);
   if (exit.join) return builder_.jump(exit.join, {value});
   builder_.finish(Return{}, {value});
 }
@@ -41,7 +43,7 @@ void FunctionLowering::deliver(const Expr& expr, Exit exit) {
   if (is_once(&expr)) return deliver(value(expr), exit);
   if (const Expr* rest = run_prefix(expr)) return deliver(*rest, exit);
   if (as<expr::If>(expr) || as<expr::Match>(expr) || as<expr::Try>(expr)) return lower_choice(expr, exit);
-  if (!as<expr::Apply>(expr)) return deliver(compute(expr), exit);
+  if (!as<expr::Apply>(expr) || (borrows_ && borrows_->is_access(expr))) return deliver(compute(expr), exit);
   Application call = whole_.names.application(expr, frame_);
   if (call.is_short_circuit()) return lower_short_circuit(call, exit);
   deliver(application(call, type_of(expr), is_tail(exit)), exit);
@@ -107,6 +109,7 @@ void FunctionLowering::lower_loop_body(const Expr& body, BlockId next, BlockId a
   loops_.push_back({next, after});
   value(body);
   loops_.pop_back();
+  if (borrows_) borrows_->end_scopes_since(after);
   builder_.jump(next);
 }
 
@@ -117,6 +120,7 @@ void FunctionLowering::lower_while(const expr::While& loop) {
   function_.blocks[header].loop = {builder_.origin, truth_of(*loop.condition) != true};
   builder_.jump(header);
   builder_.block = header;
+  if (borrows_) borrows_->mark_loop_head();
   branch(*loop.condition, body, after);
   builder_.block = body;
   lower_loop_body(*loop.body, header, after);
@@ -127,6 +131,7 @@ void FunctionLowering::lower_while(const expr::While& loop) {
 void FunctionLowering::lower_for(const expr::For& loop) {
   ValueId first = value(*loop.first);
   ValueId last = value(*loop.last);
+  llbc::StepId head = borrows_ ? borrows_->start_for_loop() : llbc::StepId();
   BlockId start = function_.add_block();
   BlockId header = add_join(int_type);
   BlockId next = function_.add_block();
@@ -140,9 +145,11 @@ void FunctionLowering::lower_for(const expr::For& loop) {
 
   ValueId index = enter_join(header);
   if (loop.variable) bind(*loop.variable, index);
+  if (loop.variable && borrows_) borrows_->bind(*loop.variable, index);
   lower_loop_body(*loop.body, next, after);
 
   builder_.block = next;
+  if (borrows_) borrows_->mark_repeat(head);
   builder_.branch(primitive(Operator::ne, {index, last}, bool_type), step, after);
   builder_.block = step;
   builder_.jump(header,
@@ -155,7 +162,9 @@ void FunctionLowering::lower_for(const expr::For& loop) {
 void FunctionLowering::lower_try(const Expr& whole, const expr::Try& attempt, Exit exit) {
   BlockId landing = function_.add_block();
   BlockId outer = std::exchange(builder_.landing, landing);
-  if (whole_.usage.is_outlined({&whole, frame_})) {
+  bool is_tied_by_borrows =
+      borrows_ && (borrows_->has_variables() || borrows_->is_restricted(type_of(whole)));
+  if (whole_.usage.is_outlined({&whole, frame_}) && !is_tied_by_borrows) {
     KnownFunction& body = thunk(whole, *attempt.body, "try");
     body.definition->annotations.inlining = Inlining::never;
     deliver(apply_known(body, captured_values(body), {unit()}, {type_of(whole)}), exit);
@@ -169,7 +178,9 @@ void FunctionLowering::lower_try(const Expr& whole, const expr::Try& attempt, Ex
 ValueId FunctionLowering::enter_landing(BlockId landing, Span handler) {
   At at(*this, handler);
   builder_.block = landing;
-  return builder_.value(Catch{}, {}, exception_type);
+  ValueId exception = builder_.value(Catch{}, {}, exception_type);
+  if (borrows_) borrows_->end_scopes_since(landing);
+  return exception;
 }
 
 ValueId FunctionLowering::lower_assert(const Expr& condition, Span span, TypeId type) {

@@ -1,6 +1,8 @@
 // Lowers an expression to a value, and builds data. Operands run from right to left, as under ocamlopt.
+#include "frontend/lower/borrows/borrow_lowering.h"
 #include "frontend/lower/function_lowering.h"
 #include "support/cases.h"
+#include "support/internal_error.h"
 
 namespace miser::lower {
 
@@ -28,8 +30,11 @@ ValueId FunctionLowering::value(const Expr& expr) {
 }
 
 ValueId FunctionLowering::compute(const Expr& expr) {
+  if (std::optional<ValueId> lowered = borrows_ ? borrows_->lower(expr) : std::nullopt) return *lowered;
+  auto lowered_above = []() -> ValueId { internal_error("a program without borrows has one"); };
   TypeId type = type_of(expr);
   auto jump_to = [&](BlockId target) {
+    if (borrows_) borrows_->end_scopes_since(target);
     builder_.jump(target);
     return unreachable_value(type);
   };
@@ -81,6 +86,9 @@ ValueId FunctionLowering::compute(const Expr& expr) {
         deliver(*leave.value, Exit{});
         return unreachable_value(type);
       },
+      [&](const expr::Borrow&) { return lowered_above(); },
+      [&](const expr::Deref&) { return lowered_above(); },
+      [&](const expr::Store&) { return lowered_above(); },
       [&](const expr::Let&) { return value(*run_prefix(expr)); },
       [&](const expr::LetItems&) { return value(*run_prefix(expr)); },
       [&](const expr::Sequence&) { return value(*run_prefix(expr)); },
@@ -91,6 +99,7 @@ ValueId FunctionLowering::compute(const Expr& expr) {
 
 // A null expression gives no value.
 Values FunctionLowering::right_to_left(const Exprs& exprs) {
+  if (borrows_) return borrows_->operands(exprs);
   Values values(exprs.size());
   for (size_t index = exprs.size(); index-- > 0;) {
     if (exprs[index]) values[index] = value(*exprs[index]);

@@ -2,6 +2,7 @@
 // becomes a constant here, so it is never allocated, at any level of optimisation.
 #include <algorithm>
 
+#include "frontend/lower/borrows/borrow_lowering.h"
 #include "frontend/lower/function_lowering.h"
 #include "ir/edit.h"
 
@@ -17,6 +18,7 @@ FunctionLowering::FunctionLowering(ProgramLowering& whole, FunctionId id, std::s
       frame_(frame),
       surroundings_(std::make_shared<Surroundings>()) {
   function_.identity.name = std::move(name);
+  if (whole.typed.store().has_borrows) borrows_ = std::make_shared<BorrowLowering>(*this);
 }
 
 void FunctionLowering::lower(const KnownFunction& known) {
@@ -43,6 +45,7 @@ void FunctionLowering::lower(const KnownFunction& known) {
     values_[packed.local] = field(pack_shape(packed.size), packed.index, values_.at(packed.pack),
                                   whole_.local_types[packed.local]);
   }
+  if (borrows_) borrows_->set_result(types_.result_of(known.type, known.arity));
   known.lower_body(*this, parameters);
   finish();
 }
@@ -59,6 +62,7 @@ bool FunctionLowering::finish_top_level_code() {
 // Drops the blocks that nothing leads to, the packed captures that were only handed on, and the literals that
 // went into larger constants.
 void FunctionLowering::finish() {
+  if (borrows_) borrows_->finish();
   sort_blocks(function_);
   Table<ValueId, uint32_t> uses = count_uses(function_);
   Table<ValueId, uint8_t> is_unpacked(uses.size(), 0);
@@ -125,6 +129,8 @@ ValueId FunctionLowering::emit(mir::Op op, Values operands, TypeId type) {
 }
 
 ValueId FunctionLowering::make(ShapeId shape, Values fields, TypeId type) {
+  // Any part of an owned block can be written through a borrow, so it is never static or shared.
+  if (borrows_ && borrows_->is_restricted(type)) shape = types_.made_mutable(shape);
   if (!program_.shapes[shape].has_mutable_field()) {
     if (auto constants = constants_of(fields)) {
       return literal(program_.constants.block(shape, std::move(*constants)), type);
@@ -144,6 +150,7 @@ ValueId FunctionLowering::make_array(Values items, TypeId type) {
 }
 
 ValueId FunctionLowering::field(ShapeId shape, uint32_t index, ValueId block, TypeId type) {
+  if (borrows_ && borrows_->is_restricted(type_of(block))) shape = types_.made_mutable(shape);
   return builder_.value(mir::Field{shape, index}, {block}, type);
 }
 

@@ -7,6 +7,8 @@
 //     closures     local functions and what they capture         patterns     `match`
 //     recursive_data, polymorphic_values                         dispatch     jumping on a value
 //
+// Borrows and owned values have a folder of their own.
+//
 // An expression is lowered in one of three ways: to a value(), to an exit that it is deliver()ed to, or as a
 // condition to branch() on. After a raise or a jump the code goes on in a block that nothing leads to, so no
 // caller has to ask whether control comes back. Such blocks are dropped at the end.
@@ -24,6 +26,8 @@ namespace miser::lower {
 using mir::ConstantId;
 using mir::ShapeId;
 
+class BorrowLowering;
+
 class FunctionLowering {
  public:
   FunctionLowering(ProgramLowering& whole, FunctionId id, std::string name, const Frame* frame);
@@ -31,7 +35,7 @@ class FunctionLowering {
   void lower(const KnownFunction& function);
 
   // The bodies of known functions.
-  void lower_function(const typing::expr::Function& function, const Values& parameters);
+  void lower_function(const Expr& code, const Values& parameters);
   void lower_wrapper(Variable external, TypeId type, const Values& parameters);
 
   // Top-level code.
@@ -43,6 +47,8 @@ class FunctionLowering {
   size_t value_count() const { return function_.types.size(); }
 
  private:
+  friend class BorrowLowering;
+  friend class MatchBorrows;
   friend class MatchLowering;
   friend class FormatLowering;
 
@@ -251,6 +257,7 @@ class FunctionLowering {
   std::unordered_map<LocalId, ValueId> values_;
   Table<ValueId, ConstantId> constants_;  // Of each Literal.
   std::vector<Loop> loops_;
+  std::shared_ptr<BorrowLowering> borrows_;  // Null unless the program has a borrow or an owned type.
 
   // The steps of a polymorphic value that run only once: where to keep each, or what was kept.
   std::unordered_map<const void*, SlotId> recording_;

@@ -3,6 +3,7 @@
 // guard mutates the value. Each arm is lowered once, however many leaves lead to it.
 #include <algorithm>
 
+#include "frontend/lower/borrows/match_borrows.h"
 #include "frontend/lower/function_lowering.h"
 #include "frontend/matching/pattern_walk.h"
 #include "support/cases.h"
@@ -18,7 +19,9 @@ class MatchLowering {
   // `on_bound` runs each time the variables of a case have been bound.
   explicit MatchLowering(
       FunctionLowering& code, std::function<void(const Case&)> on_bound = [](const Case&) {})
-      : code_(code), builder_(code.builder_), on_bound_(std::move(on_bound)) {}
+      : code_(code), builder_(code.builder_), on_bound_(std::move(on_bound)) {
+    if (code.borrows_) borrows_.emplace(*code.borrows_);
+  }
 
   // Ends the current block. Afterwards the builder is in the block where no case has matched.
   void decide(const FunctionLowering::Subject& subject, const std::vector<Case>& cases) {
@@ -32,6 +35,7 @@ class MatchLowering {
     loaded_ = Table<PartId, ValueId>(tree_.parts.size());
     loaded_[root_part] = subject.value;
     trail_.clear();
+    if (borrows_) borrows_->start(tree_, subject.value, subject.items);
     failure_ = code_.function_.add_block();
     walk(tree_.root);
     builder_.block = failure_;
@@ -127,7 +131,10 @@ class MatchLowering {
     if (part.parent == root_part && !subject_.value) return subject_.items[part.index];
     ValueId parent = load(part.parent);
     if (part.kind == Part::Kind::forced) return code_.call_library("Miser_lazy", "force", {parent}, {type});
+    if (part.kind == Part::Kind::target) return code_.borrows_->load_through(parent, type);
+    bool is_address = tree_.parts[part.parent].kind == Part::Kind::target;
     if (part.kind == Part::Kind::element) {
+      if (is_address) return code_.borrows_->element_address(parent, code_.integer(part.index), type);
       return code_.primitive(Operator::array_unsafe_get, {parent, code_.integer(part.index)}, type);
     }
     TypeId owner = lower(tree_.parts[part.parent].pattern->type);
@@ -135,6 +142,7 @@ class MatchLowering {
                     : part.constructor ? types.constructor_shape(*part.constructor, owner)
                                        : types.tuple_shape(code_.program_.types[owner].arguments.size());
     uint32_t index = types.first_field(shape) + part.index;
+    if (is_address) return code_.borrows_->field_address(shape, index, parent, type);
     const Field* field = part.record ? part.record->fields[part.index] : nullptr;
     bool is_general = field && types.takes_descriptors(*field, code_.frame_);
     return code_.field(shape, index, parent, is_general ? no_type : type);
@@ -157,18 +165,27 @@ class MatchLowering {
   }
 
   void walk(const node::Fail&) { builder_.jump(failure_); }
-  void walk(const node::Join& join) { alternatives_->push_back(arrive(join.captures)); }
+  void walk(const node::Join& join) {
+    if (borrows_) borrows_->add_alternative(join.captures);
+    alternatives_->push_back(arrive(join.captures));
+  }
 
   void walk(const node::Leaf& leaf) {
     const Case& chosen = (*cases_)[leaf.case_index];
     FunctionLowering::At at(code_, chosen.pattern->span);
+    if (borrows_) chosen.guard ? borrows_->bind_for_guard(leaf.captures) : borrows_->bind(leaf.captures);
     Arrival arrival = arrive(leaf.captures);
     if (chosen.guard) {
       for (const Capture& capture : leaf.captures)
         code_.bind(*capture.variable, arrival.values[capture.variable]);
       on_bound_(chosen);
-      arrival.block = code_.function_.add_block();
-      code_.branch(*chosen.guard, arrival.block, failure_);
+      if (borrows_) {
+        borrows_->guard(*chosen.guard, leaf.captures, failure_);
+        arrival.block = builder_.block;
+      } else {
+        arrival.block = code_.function_.add_block();
+        code_.branch(*chosen.guard, arrival.block, failure_);
+      }
     }
     arms_[chosen.body].arrivals.push_back(std::move(arrival));
   }
@@ -186,7 +203,9 @@ class MatchLowering {
   void walk(const node::Either& either) {
     std::vector<Arrival> arrivals;
     std::vector<Arrival>* outer = std::exchange(alternatives_, &arrivals);
+    if (borrows_) borrows_->open_either(either);
     walk(either.alternatives);
+    if (borrows_) borrows_->close_either();
     alternatives_ = outer;
     std::vector<const Value*> variables;
     for (const Capture& joined : either.joined) variables.push_back(joined.variable);
@@ -196,6 +215,7 @@ class MatchLowering {
   }
 
   void walk(const node::Test& test) {
+    if (borrows_) borrows_->test(test.part);
     ValueId tested = load(test.part);
     if (test.kind == node::Test::Kind::force) {
       // Forced here even if nothing reads its value. Forcing it again later costs only a look.
@@ -244,6 +264,7 @@ class MatchLowering {
   FunctionLowering& code_;
   Builder<mir::Function>& builder_;
   std::function<void(const Case&)> on_bound_;
+  std::optional<MatchBorrows> borrows_;
   std::unordered_map<const Expr*, Arm> arms_;  // By body, which a value case and an exception case may share.
 
   DecisionTree tree_;
@@ -256,6 +277,7 @@ class MatchLowering {
 };
 
 FunctionLowering::Subject FunctionLowering::subject_of(const Expr& expr, bool left_to_right) {
+  if (auto inspected = borrows_ ? borrows_->inspect(expr, left_to_right) : std::nullopt) return *inspected;
   const auto* tuple = as<expr::Tuple>(expr);
   if (!tuple || is_once(&expr)) return {value(expr)};
   if (!left_to_right) return {{}, right_to_left(tuple->items)};
@@ -310,6 +332,7 @@ void FunctionLowering::bind_pattern(const Pattern& pattern, Subject subject, Sto
   bool is_unit = construct && construct->constructor == whole_.typed.store().predefined().unit_value;
   if (is_unit || std::holds_alternative<pattern::Any>(pattern.node)) return;
   if (const Value* variable = as_variable(pattern); variable && subject.value) {
+    if (borrows_) borrows_->bind(*variable, subject.value);
     return bind(*variable, subject.value, storage);
   }
   At at(*this, pattern.span);

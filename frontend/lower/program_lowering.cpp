@@ -63,11 +63,21 @@ void ProgramLowering::run() {
   declare_new_library_units();
   for (const Unit* unit : users) annotations.add_unit(*unit);
   for (const Unit* unit : users) run_unit(*unit);
+  if (options.adds_shadow_library && typed.store().has_borrows) define_shadow_library();
   lower_queued_functions();
   make_main();
   for (const Unit* unit : users) {
     bool others_may_apply = (unit->interface || options.is_open_ended) && exports_functor(*unit->module);
     if (!others_may_apply) annotations.warn_of_unchecked_promises(*unit);
+  }
+}
+
+// The oracle adds calls of these after lowering.
+void ProgramLowering::define_shadow_library() {
+  for (const Components::Entry& entry : typed.library_module("Miser_shadow")->components.visible()) {
+    if (!std::holds_alternative<const Value*>(entry.item)) continue;
+    Meaning meaning = top_level_meaning(library_value("Miser_shadow", entry.name));
+    if (const auto* callable = std::get_if<Callable>(&meaning)) id_of(*callable->function);
   }
 }
 
@@ -258,8 +268,8 @@ KnownFunction& ProgramLowering::add_written_function(const Expr& code, const Bin
       .type = types.lower(variable ? variable->type : code.type, frame),
       .described = variable ? usage.described_variables({variable, frame}) : TypeIds(),
       .arity = written.parameters.size(),
-      .lower_body = [&written](FunctionLowering& body,
-                               const Values& parameters) { body.lower_function(written, parameters); },
+      .lower_body = [&code](FunctionLowering& body,
+                            const Values& parameters) { body.lower_function(code, parameters); },
       .definition = std::move(definition),
   });
   // A guard or a polymorphic value may be lowered twice. Its functions are still checked once.
@@ -272,6 +282,7 @@ KnownFunction& ProgramLowering::add_written_function(const Expr& code, const Bin
 // A root may be inside any function of its file, and is found only by lowering that one.
 void ProgramLowering::keep_for_checks(KnownFunction& function) {
   const Definition& definition = *function.definition;
+  if (typed.store().has_borrows) id_of(function);  // Its borrows are checked, called or not.
   bool keeps_names = options.roots == Roots::named && sources.is_given(function.span);
   if (!keeps_names && !annotations.file_has_zero_alloc(function.span)) return;
   bool is_annotated = !definition.annotations.promises.empty() || definition.annotations.assumption;

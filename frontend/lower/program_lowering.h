@@ -34,7 +34,8 @@ class ProgramLowering {
   AnnotationReader annotations;
   ExternalTable externals;
   Table<LocalId, TypeId> local_types;
-  Span current_item;  // The last of the user's items or functions that lowering has started on.
+  std::set<Span> rejected_uses;  // Of borrows and owned values.
+  Span current_item;             // The last of the user's items or functions that lowering has started on.
 
   // These define a name of the library on its first use.
   Meaning top_level_meaning(Variable variable);
@@ -80,6 +81,7 @@ class ProgramLowering {
 
   void keep_for_checks(KnownFunction& function);
   void lower_queued_functions();
+  void define_shadow_library();
   void make_main();
 
   std::deque<KnownFunction> functions_;

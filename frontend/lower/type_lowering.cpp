@@ -159,6 +159,8 @@ mir::DeclarationId TypeLowering::declare(const TypeConstructor& type) {
       types_.declarations.add({.name = name_of(type, sources_), .arity = uint32_t(parameters.size())});
   declarations_[&type] = id;
   mir::Declaration& declaration = types_.declarations[id];
+  declaration.is_owned = type.is_owned;
+  declaration.is_borrow = type.is_borrow;
   auto add_fields = [&](const TypeConstructor& record, mir::ConstructorDeclaration& block) {
     for (const typing::Field* field : record.fields)
       block.fields.push_back(declare_field(*field, parameters));

@@ -458,6 +458,9 @@ class UsageWalk {
   void walk(const Expr&, const expr::Assert& assertion) { walk(assertion.condition); }
   void walk(const Expr&, const expr::Literal&) {}
   void walk(const Expr&, const expr::Format&) {}
+  void walk(const Expr&, const expr::Borrow& borrow) { walk(borrow.place); }
+  void walk(const Expr&, const expr::Deref& deref) { walk(deref.borrow); }
+  void walk(const Expr&, const expr::Store& store) { walk(Exprs{store.borrow, store.value}); }
 
   Usage& usage_;
   TypeLowering& types_;

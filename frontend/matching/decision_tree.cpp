@@ -153,6 +153,9 @@ class Compiler {
           row.captures.push_back({alias.value, whole});
           require(row, whole, *alias.pattern);
         },
+        [&](const pattern::Deref& deref) {
+          require_all(row, {Part::Kind::target, whole}, {deref.pattern});
+        },
         [&](const pattern::Tuple& tuple) {
           require_all(row, {Part::Kind::field, whole}, tuple.items);
         },
@@ -170,7 +173,10 @@ class Compiler {
     match(
         passed.pattern->node,
         [&](const pattern::Construct& construct) {
-          if (construct.constructor->inline_record) return require(row, passed.part, *construct.arguments[0]);
+          const Part& block = tree_.parts[passed.part];
+          if (construct.constructor->inline_record)
+            return require(row, block.kind == Part::Kind::target ? block.parent : passed.part,
+                           *construct.arguments[0]);
           require_all(row, {Part::Kind::field, passed.part, 0, nullptr, construct.constructor},
                       construct.arguments);
         },

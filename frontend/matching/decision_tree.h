@@ -30,6 +30,7 @@ struct Part {
     field,    // Of a tuple, a record or a constructor.
     element,  // Of an array.
     forced,   // The value of a suspension.
+    target,   // Of a borrow. The value of each of its own parts is a borrow of that part.
     joined,   // What an Either bound to one of its variables.
   };
   Kind kind = Kind::root;

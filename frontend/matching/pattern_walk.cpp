@@ -24,6 +24,7 @@ void for_each_subpattern(const Pattern& pattern, const std::function<void(const 
       [&](const pattern::Record& record) { each(record.fields); },
       [&](const pattern::Or& either) { each(either.alternatives); },
       [&](const pattern::Alias& alias) { each({alias.pattern}); },
+      [&](const pattern::Deref& deref) { each({deref.pattern}); },
       [&](const pattern::Lazy& lazy) { each({lazy.pattern}); }, [](const auto&) {});
 }
 

@@ -34,6 +34,7 @@ const Shape* Shapes::of(const Pattern& source) {
       source.node,  //
       [&](const pattern::Any&) { return any(); }, [&](const pattern::Variable&) { return any(); },
       [&](const pattern::Alias& node) { return of(*node.pattern); },
+      [&](const pattern::Deref& node) { return of(*node.pattern); },
       [&](const pattern::Or& node) {
         return add({Shape::Kind::choice, of(node.alternatives)});
       },

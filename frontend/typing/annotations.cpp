@@ -4,7 +4,11 @@
 
 namespace miser::typing {
 
-Type* Checker::annotation(syntax::TypeId id) {
+Type* Checker::written_type(syntax::TypeId id) {
+  // The arrows of `a -> b -> c` are one function type, whose regions annotation() declares.
+  auto is_arrow = [&](syntax::TypeId part) {
+    return std::holds_alternative<syntax::type::Arrow>((*tree_)[part].node);
+  };
   const syntax::Type& type = (*tree_)[id];
   return miser::match(
       type.node, [&](const syntax::type::Any&) { return type_variable("_", type.span); },
@@ -13,7 +17,8 @@ Type* Checker::annotation(syntax::TypeId id) {
       [&](const syntax::type::Arrow& arrow) {
         Type* parameter = annotation(arrow.parameter);
         if (arrow.label.kind == Label::Kind::optional) parameter = store_.apply(types_.option, {parameter});
-        return store_.arrow(arrow.label, parameter, annotation(arrow.result));
+        return store_.arrow(arrow.label, parameter,
+                            is_arrow(arrow.result) ? written_type(arrow.result) : annotation(arrow.result));
       },
       [&](const syntax::type::Tuple& tuple) {
         std::vector<Type*> items;
@@ -31,8 +36,10 @@ Type* Checker::annotation(syntax::TypeId id) {
       [&](const syntax::type::Poly&) -> Type* {
         throw type_error(type.span, "only a binding, a field or a `val` can have a polymorphic annotation");
       },
-      [&](const syntax::type::Borrow&) -> Type* {
-        throw Rejection(Code::unsupported, type.span, "borrows are not supported");
+      [&](const syntax::type::Borrow& written) {
+        Type* borrow = borrow_type(written.is_mutable, annotation(written.target));
+        if (written.region) borrow->name = written.region->text;
+        return borrow;
       },
       [&](const syntax::type::Union&) -> Type* {
         throw Rejection(Code::unsupported, type.span, "union types are not supported");
@@ -120,8 +127,12 @@ Type* Checker::approximate(syntax::TypeId id) {
       (*tree_)[id].node,
       [&](const syntax::type::Arrow& arrow) {
         bool is_optional = arrow.label.kind == Label::Kind::optional;
-        return store_.arrow(arrow.label, is_optional ? instance_of(types_.option) : fresh(),
-                            approximate(arrow.result));
+        Type* result = approximate(arrow.result);
+        if (count_borrows(result) > 0) return fresh();  // The arrow would have regions.
+        return store_.arrow(arrow.label, is_optional ? instance_of(types_.option) : fresh(), result);
+      },
+      [&](const syntax::type::Borrow& borrow) {
+        return borrow_type(borrow.is_mutable, approximate(borrow.target));
       },
       [&](const syntax::type::Tuple& tuple) { return store_.tuple(all(tuple.items)); },
       [&](const syntax::type::Apply& apply) {
@@ -145,6 +156,7 @@ Type* Checker::approximate(syntax::ExprId id) {
         for (const syntax::Parameter& parameter : function.parameters) {
           if (!parameter.pattern) return fresh();
         }
+        if (Type* signature = borrow_signature(function, 0)) return signature;
         Type* type = function.result ? approximate(function.result) : approximate(function.body);
         for (auto each = function.parameters.rbegin(); each != function.parameters.rend(); ++each) {
           auto* annotated = std::get_if<syntax::pattern::Annotated>(&(*tree_)[each->pattern].node);

@@ -75,6 +75,7 @@ Expr* Checker::argument(syntax::ExprId id, const Expected& expected) {
 
 Expr* Checker::check(const syntax::expr::Apply& node, Span span, const Expected& expected) {
   const Expr* function = infer(node.function);
+  if (Expr* access = cell_access(function, node, span)) return require_type(access, expected);
   Expr* piped = pipeline(*function, node, span);
   return require_type(piped ? piped : call(function, node.arguments, span), expected);
 }
@@ -188,6 +189,7 @@ const Expr* Checker::slot_value(const Slot& slot, const Expr* function) {
   if (slot.is_defaulted) return make(expr::Construct{types_.none}, slot.type, function->span);
   if (!slot.argument) return nullptr;
   Expected expected{.type = slot.type, .reason = Reason::argument, .function = function};
+  if (const Expr* shared = shared_argument(slot.argument->value, expected)) return shared;
   if (!is_optional(slot.label) || is_optional(slot.argument->label))
     return argument(slot.argument->value, expected);
   expected.type = store_.expand(slot.type)->parts[0];

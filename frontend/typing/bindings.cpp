@@ -86,7 +86,8 @@ BindingGroup Checker::bind_group(const syntax::BindingGroup& group, bool is_loca
         is_local && !group.is_recursive && written.size() == 1 && has_constructor(written[0].pattern);
     for (const syntax::Binding& binding : written) {
       Annotated& type = types.emplace_back(binding_type(binding));
-      const Expr* value = is_match ? binding_value(binding, type, false) : nullptr;
+      bool is_value_first = is_match || (!group.is_recursive && may_look_through(binding.pattern));
+      const Expr* value = is_value_first ? binding_value(binding, type, false) : nullptr;
       const Pattern* bound = pattern(binding.pattern, type.expected.type, variables);
       typed.bindings.push_back({bound, value, binding.span, attributes_of(binding.attributes)});
       if (!group.is_recursive) continue;
@@ -101,13 +102,15 @@ BindingGroup Checker::bind_group(const syntax::BindingGroup& group, bool is_loca
       }
     }
     if (group.is_recursive) bind_variables(variables);
-    for (size_t i = 0; i < written.size() && !is_match; ++i) {
-      typed.bindings[i].value = binding_value(written[i], types[i], group.is_recursive);
+    for (size_t i = 0; i < written.size(); ++i) {
+      const Expr*& value = typed.bindings[i].value;
+      if (!value) value = binding_value(written[i], types[i], group.is_recursive);
     }
   }
 
   for (const Binding& binding : typed.bindings) {
     if (!is_value(*binding.value)) restrict_to_covariant(store_, binding.pattern->type, level_);
+    keep_monomorphic_if_restricted(binding.pattern->type);
   }
   for (size_t i = 0; i < written.size(); ++i) {
     Type* type = types[i].expected.type;

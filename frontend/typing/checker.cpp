@@ -22,13 +22,17 @@ Checker::Checker(World& world, Unit& unit)
 }
 
 void Checker::check_unit() try {
+  notice_borrows(unit_.implementation);
   Module* interface = nullptr;
   if (unit_.interface) {
+    notice_borrows(*unit_.interface);
     Override reading(tree_, unit_.interface.get());
     interface = signature(tree_->top_level, {tree_->file});
   }
   Span start{tree_->file};
   unit_.module = structure(tree_->top_level, start);
+  if (store_.has_borrows && !unit_.is_library)
+    check_borrow_rules(unit_, borrow_notes_, store_, world_.sources);
   if (interface) {
     unit_.module = seal(unit_.module, interface, start, "this file does not match its interface");
   } else {

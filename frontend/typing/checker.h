@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "frontend/typing/borrow_rules.h"
 #include "frontend/typing/environment.h"
 #include "frontend/typing/expected.h"
 #include "frontend/typing/explain.h"
@@ -82,7 +83,7 @@ class Checker {
     std::vector<Type*> quantified;
     Type* body;
   };
-  Type* annotation(syntax::TypeId id);
+  Type* written_type(syntax::TypeId id);
   Type* type_variable(std::string_view name, Span span);
   Type* applied_type(const syntax::type::Apply& apply, Span span);
   Scheme scheme(syntax::TypeId id);
@@ -112,7 +113,7 @@ class Checker {
     Span or_pattern;                                      // which is here.
   };
   using Alternative = std::pair<syntax::PatternId, Type*>;
-  const Pattern* pattern(syntax::PatternId id, Type* expected, PatternVariables& variables);
+  const Pattern* written_pattern(syntax::PatternId id, Type* expected, PatternVariables& variables);
   const Pattern* make(Pattern::Node node, Type* type, Span span);
   void require_pattern_type(Span span, Type* actual, Type* expected);
   std::vector<const Pattern*> alternatives(const std::vector<Alternative>& all, Span span,
@@ -169,7 +170,7 @@ class Checker {
   Expr* check(const syntax::expr::Break& node, Span span, const Expected& expected);
   Expr* check(const syntax::expr::Continue& node, Span span, const Expected& expected);
   Expr* check(const syntax::expr::Return& node, Span span, const Expected& expected);
-  Expr* check(const syntax::expr::Borrow& node, Span span, const Expected& expected);
+
   Expr* check(const syntax::expr::TypeTest& node, Span span, const Expected& expected);
   Expr* condition(syntax::ExprId id, std::string_view keyword);
   void check_capture(const Value& value, Span use);
@@ -242,6 +243,29 @@ class Checker {
   Expr* argument(syntax::ExprId id, const Expected& expected);
   bool is_inferred(syntax::ExprId id) const;
 
+  // ---- borrows.cpp ----
+
+  void notice_borrows(const syntax::Tree& tree);
+  Type* borrow_type(bool is_mutable, Type* target);
+  Type* annotation(syntax::TypeId id);  // written_type(), with the regions of a function.
+  void declare_regions(Type* function, Span span);
+  Type* borrow_signature(const syntax::expr::Function& function, size_t first);
+  Type* annotated_type(syntax::PatternId id);
+  size_t count_borrows(Type* type);
+  void note_declared(const void* node, size_t borrows);
+  void keep_monomorphic_if_restricted(Type* type);
+  void declare_owned(TypeConstructor& type, const syntax::TypeDeclaration& declaration);
+  void check_stored_types(const TypeConstructor& type);
+  void check_stored_type(Type* type, Span span, bool is_in_owner);
+  void check_external(const Value& external);
+  Expr* check(const syntax::expr::Borrow& node, Span span, const Expected& expected);
+  Expr* cell_access(const Expr* function, const syntax::expr::Apply& node, Span span);
+  const Expr* shared_argument(syntax::ExprId id, const Expected& expected);
+  // written_pattern(), through a borrow if `expected` is one.
+  const Pattern* pattern(syntax::PatternId id, Type* expected, PatternVariables& variables);
+  const Pattern* as_part(const Pattern* pattern);
+  bool may_look_through(syntax::PatternId id) const;
+
   // ---- bindings.cpp ----
 
   Expr* check(const syntax::expr::Let& node, Span span, const Expected& expected);
@@ -310,6 +334,9 @@ class Checker {
   std::vector<const Item*>* items_;  // Where emit() puts them.
   bool is_in_expression_ = false;
   Body body_;
+  BorrowNotes borrow_notes_;
+  const TypeConstructor* looking_through_ =
+      nullptr;  // The sort of borrow that the parts of this pattern are.
   std::unordered_map<const Value*, uint32_t> mutable_depths_;  // The Body in which each is declared.
 
   std::unordered_map<const TypeConstructor*, Components> variant_indexes_;  // To find a constructor by name.

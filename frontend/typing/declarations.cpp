@@ -70,6 +70,7 @@ std::vector<TypeConstructor*> Checker::declare_types(const syntax::item::Types& 
     type->owner = owner;
     type->path = place_.path;
     type->level = level;
+    declare_owned(*type, declaration);
     for (const syntax::TypeParameter& parameter : declaration.parameters) {
       type->parameters.push_back(
           store_.variable(generic_level, parameter.name.text == "_" ? "" : parameter.name.text));
@@ -91,6 +92,7 @@ std::vector<TypeConstructor*> Checker::declare_types(const syntax::item::Types& 
   for (size_t i = 0; i < group.size(); ++i) {
     check_variance_marks(*group[i], item.declarations[i]);
     check_reexport(*group[i], item.declarations[i].span);
+    check_stored_types(*group[i]);
   }
   return group;
 }
@@ -148,6 +150,7 @@ Constructor* Checker::declare_constructor(const syntax::ConstructorDeclaration& 
   record->parameters = type.parameters;
   record->variances.assign(type.parameters.size(), variance_of(syntax::TypeParameter::Variance::unmarked));
   record->inline_of = constructor;
+  record->is_owned = type.is_owned;
   define_fields(*record, declaration.fields);
   for (const Field* field : record->fields) constructor->arguments.push_back(field->type);
   constructor->inline_record = record;
@@ -187,6 +190,7 @@ Constructor* Checker::declare_exception(const syntax::ExceptionDeclaration& decl
   Override variables(type_variables_, {});
   exception = declare_constructor(declaration.constructor, *types_.exn);
   exception->is_exception = true;
+  for (Type* argument : exception->arguments) check_stored_type(argument, exception->span, false);
   exception->printed_name = place_.printed_path.value_or("") + std::string(exception->name);
   return exception;
 }

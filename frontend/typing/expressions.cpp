@@ -199,10 +199,6 @@ Expr* Checker::check(const syntax::expr::Return& node, Span span, const Expected
   return make(expr::Return{check(node.value, {body_.result})}, expected.type, span);
 }
 
-Expr* Checker::check(const syntax::expr::Borrow&, Span span, const Expected&) {
-  throw Rejection(Code::unsupported, span, "borrows are not supported");
-}
-
 Expr* Checker::check(const syntax::expr::TypeTest&, Span span, const Expected&) {
   throw Rejection(Code::unsupported, span, "tests of run-time types are not supported");
 }

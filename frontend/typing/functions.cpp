@@ -61,6 +61,10 @@ Type* Checker::split_arrow(Type* expected, Label label, const Expr& function) {
 // Checks the parameters from `index` on, and the body.
 void Checker::function_from(const syntax::expr::Function& node, size_t index, Type* expected,
                             Expr& function) {
+  if (Type* signature = borrow_signature(node, index)) {
+    Override declared(function.type, signature);
+    require_type(&function, {std::exchange(expected, signature)});
+  }
   for (; index < node.parameters.size() && node.parameters[index].pattern; ++index) {
     Type* arrow = split_arrow(expected, node.parameters[index].label, function);
     function_of(function).parameters.push_back(parameter(node.parameters[index], arrow->parts[0]));
@@ -92,6 +96,7 @@ Parameter Checker::parameter(const syntax::Parameter& parameter, Type* type) {
     Override inner(level_, level_ + 1);
     typed.pattern = pattern(parameter.pattern, matched, variables);
   }
+  note_declared(typed.pattern, count_borrows(type));
   if (parameter.default_value) {
     Override inside(body_, {.depth = body_.depth + 1});
     typed.default_value = check(parameter.default_value, {matched});
@@ -112,7 +117,9 @@ void Checker::function_body(const syntax::expr::Function& node, Type* expected, 
   } else {
     bool is_function = !function_of(function).parameters.empty();
     Override inside(body_, is_function ? Body{result.type, nullptr, body_.depth + 1} : body_);
+    size_t borrows = count_borrows(result.type);
     function_of(function).body = node.result ? argument(node.body, result) : check(node.body, result);
+    note_declared(function_of(function).body, borrows);
   }
   Expr annotated{expr::Break{}, result.type, body.span};
   if (node.result) require_type(&annotated, {expected});
@@ -127,9 +134,12 @@ void Checker::last_parameter(const std::vector<syntax::Case>& written, Span span
   function_of(function).parameters.push_back(
       {.pattern = make(pattern::Variable{value}, type, span), .type = type});
   Override inside(body_, {result, nullptr, body_.depth + 1});
+  note_declared(function_of(function).parameters.back().pattern, count_borrows(type));
+  size_t borrows = count_borrows(result);
   expr::Match match = cases(written, type, false, {result});
   match.scrutinee = make(expr::Variable{value}, type, span);
   function_of(function).body = make(std::move(match), result, span);
+  note_declared(function_of(function).body, borrows);
 }
 
 void Checker::split_alternatives(syntax::PatternId id, Type* scrutinee, std::vector<Alternative>& values,
@@ -211,6 +221,7 @@ Expr* Checker::check(const syntax::expr::Match& node, Span span, const Expected&
     scrutinee = infer(node.scrutinee);
   }
   if (!is_value(*scrutinee)) restrict_to_covariant(store_, scrutinee->type, level_);
+  keep_monomorphic_if_restricted(scrutinee->type);
   expr::Match match = cases(node.cases, scrutinee->type, true, expected);
   if (match.cases.empty())
     throw type_error(span, "this `match` has only `exception` cases").hint("use `try ... with`");

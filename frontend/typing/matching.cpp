@@ -2,6 +2,7 @@
 
 #include "frontend/typing/environment.h"
 #include "frontend/typing/rejection.h"
+#include "frontend/typing/restricted.h"
 #include "frontend/typing/unify.h"
 #include "support/cases.h"
 #include "support/spelling.h"
@@ -176,6 +177,7 @@ class Matcher {
     Type* wanted = store_.substitute(substitution_(declared.type), declared.quantified,
                                      rigid_types(store_, declared.quantified));
     std::optional<Clash> clash = unify(store_, instantiate(store_, actual.type, comparison_level), wanted);
+    if (!clash && store_.has_borrows) compare_restrictions(actual, declared, wanted);
     if (!clash && (declared.symbols.empty() || declared.symbols == actual.symbols))
       return site_.on_value(&actual, &declared);
     Value shown = declared;
@@ -193,6 +195,30 @@ class Matcher {
     throw rejection;
   }
 
+  void compare_restrictions(const Value& actual, const Value& declared, Type* wanted) {
+    std::optional<std::string> problem = why_not_instance(store_, actual.type, wanted, false);
+    if (!problem) problem = why_not_instance(store_, declared.type, wanted, true);
+    if (!problem) return;
+    throw Rejection(Code::borrow_type, site_.span,
+                    fmt::format("`{}{}` cannot have its declared type: {}", prefix_, declared.name, *problem))
+        .note(declared.span, "declared here");
+  }
+
+  // Outside the module, only the signature says that a type may not be copied.
+  void compare_restrictions(const TypeConstructor& actual, const TypeConstructor& declared) {
+    Type* defined = store_.apply(&actual, actual.parameters);
+    bool holds_borrow = !borrows_in(store_, defined).empty();
+    if (!holds_borrow && is_owned(store_, defined) == declared.is_owned) return;
+    throw Rejection(
+        Code::borrow_type, site_.span,
+        fmt::format("the type `{}{}` {}", prefix_, declared.name,
+                    holds_borrow
+                        ? "holds a borrow, which a signature cannot hide"
+                        : "must be `[@@owned]` in both its definition and its signature, or in neither"))
+        .note(actual.span, "defined here")
+        .note(declared.span, "declared here");
+  }
+
   Rejection differing_types(const TypeConstructor& actual, const TypeConstructor& declared,
                             const std::string& reason) {
     return differing("type", actual, declared, site_.printer.declaration(actual),
@@ -208,6 +234,7 @@ class Matcher {
               store_.substitute(wanted, declared.parameters, arguments))) {
       throw differing_types(actual, declared, "they are not the same type");
     }
+    if (store_.has_borrows && !declared.manifest) compare_restrictions(actual, declared);
     if (declared.kind != TypeConstructor::Kind::abstract) {
       if (Mismatch reason =
               compare_definitions(store_, actual, arguments, declared, arguments, substitution_)) {

@@ -17,7 +17,7 @@ void Checker::require_pattern_type(Span span, Type* actual, Type* expected) {
   }
 }
 
-const Pattern* Checker::pattern(syntax::PatternId id, Type* expected, PatternVariables& variables) {
+const Pattern* Checker::written_pattern(syntax::PatternId id, Type* expected, PatternVariables& variables) {
   namespace written = syntax::pattern;
   Span span = (*tree_)[id].span;
   auto done = [&](Pattern::Node node) { return make(std::move(node), expected, span); };
@@ -148,11 +148,13 @@ const Pattern* Checker::list_pattern(const syntax::pattern::List& list, Span spa
     const Constructor* nil = choose_list_constructor("[]", span, expected);
     require_pattern_type(span, instance_of(*nil).result, expected);
     rest = make(pattern::Construct{nil}, expected, span);
+    if (!cells.empty()) rest = as_part(rest);
   }
   size_t plain = 0;
   while (plain < cells.size() && cells[plain].constructor == types_.cons) ++plain;
   for (size_t i = cells.size(); i-- > plain;) {
     rest = make(pattern::Construct{cells[i].constructor, {cells[i].head, rest}}, cells[i].type, span);
+    if (i > 0) rest = as_part(rest);
   }
   if (plain == 0) return rest;
   pattern::List typed{.tail = rest};
@@ -174,6 +176,8 @@ const Pattern* Checker::record_pattern(const syntax::pattern::Record& record, Sp
   for (const Field* field : declared->fields) {
     Type* part = field_type(*field, type);
     syntax::PatternId id = written[field->index];
+    Override access(looking_through_,
+                    looking_through_ && !field->is_mutable ? types_.shared_borrow : looking_through_);
     typed.fields.push_back(id ? pattern(id, part, variables) : make(pattern::Any{}, part, span));
   }
   return make(std::move(typed), expected, span);

@@ -14,6 +14,12 @@ TypeConstructor* declare_type(TypeStore& store, std::string_view name, std::vect
   return type;
 }
 
+TypeConstructor* declare_borrow(TypeStore& store, std::string_view name) {
+  TypeConstructor* type = declare_type(store, name, {invariant});
+  type->is_borrow = true;
+  return type;
+}
+
 Constructor* declare_constructor(TypeStore& store, TypeConstructor* variant, std::string_view name,
                                  std::vector<Type*> arguments = {}) {
   auto* constructor = store.make<Constructor>();
@@ -85,6 +91,8 @@ Predefined declare_predefined(TypeStore& store) {
           declare_constructor(store, list, "::", {list->parameters[0], store.apply(list, list->parameters)}),
       .none = declare_constructor(store, option, "None"),
       .some = declare_constructor(store, option, "Some", option->parameters),
+      .shared_borrow = declare_borrow(store, "&"),
+      .mutable_borrow = declare_borrow(store, "&mut"),
       .module = module,
   };
   for (const TypeConstructor* type :

@@ -76,17 +76,30 @@ void Printer::append_arrow(Type* type, std::string& text) {
   append(type->parts[1], Tightness::arrow, text);
 }
 
+// `&'a` is always a region, so a target that starts with a variable needs parentheses there.
+void Printer::append_borrow(Type* type, std::string& text) {
+  std::string target;
+  append(type->parts[0], Tightness::atom, target);
+  std::string prefix = type->name.empty() ? "" : fmt::format("'{} ", type->name);
+  if (type->constructor->name == "&mut") prefix += "mut ";
+  text += prefix.empty() && target.starts_with('\'') ? "&(" + target + ")" : "&" + prefix + target;
+}
+
 void Printer::append(Type* type, Tightness context, std::string& text) {
   if (text.size() > max_type_length) return;
   type = resolved(type);
+  bool is_borrow = type->constructor && type->constructor->is_borrow;
   Tightness own = type->kind == Type::Kind::arrow   ? Tightness::arrow
                   : type->kind == Type::Kind::tuple ? Tightness::tuple
+                  : is_borrow                       ? Tightness::borrow
                                                     : Tightness::atom;
   if (own < context) text += '(';
   if (own == Tightness::arrow) {
     append_arrow(type, text);
   } else if (own == Tightness::tuple) {
-    append_all(type->parts, " * ", Tightness::atom, text);
+    append_all(type->parts, " * ", Tightness::borrow, text);
+  } else if (is_borrow) {
+    append_borrow(type, text);
   } else if (!type->constructor) {
     text += type->kind == Type::Kind::rigid ? std::string(type->name) : variable_name(type);
   } else {
@@ -139,7 +152,7 @@ std::string Printer::declaration(const TypeConstructor& declared) {
   if (declared.kind == TypeConstructor::Kind::record) text += " = " + fields(declared);
   for (const Constructor* each : declared.constructors)
     text += (each->index > 0 ? " | " : " = ") + constructor(*each);
-  return text;
+  return declared.is_owned ? text + " [@@owned]" : text;
 }
 
 std::string Printer::module_type(const Module& module, size_t indent) {

@@ -28,10 +28,11 @@ class Printer {
   std::string components(const Module& module, size_t indent = 0);  // A line for each.
 
  private:
-  enum class Tightness { arrow, tuple, atom };
+  enum class Tightness { arrow, tuple, borrow, atom };
 
   void append(Type* type, Tightness context, std::string& text);
   void append_arrow(Type* type, std::string& text);
+  void append_borrow(Type* type, std::string& text);
   void append_all(const std::vector<Type*>& types, std::string_view separator, Tightness context,
                   std::string& text);
   const std::string& variable_name(Type* variable);

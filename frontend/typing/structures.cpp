@@ -98,6 +98,7 @@ bool Checker::common_item(const syntax::Item& item, Builder& builder, const Modu
     if (value->external_arity == 0 && !external->symbols[0].starts_with('%')) {
       throw type_error((*tree_)[external->type].span, "an `external` must be a function");
     }
+    check_external(*value);
     value->symbols = external->symbols;
     value->owner = owner;
     add(builder, external->name, value);

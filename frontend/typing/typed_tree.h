@@ -70,12 +70,16 @@ struct Alias {
 struct Lazy {
   const Pattern* pattern;
 };
+// Looks through a borrow. The parts of the pattern just inside are matched as borrows of those parts.
+struct Deref {
+  const Pattern* pattern;
+};
 }  // namespace pattern
 
 struct Pattern {
   using Node = std::variant<pattern::Any, pattern::Variable, pattern::Literal, pattern::Range, pattern::Tuple,
                             pattern::Construct, pattern::List, pattern::Array, pattern::Record, pattern::Or,
-                            pattern::Alias, pattern::Lazy>;
+                            pattern::Alias, pattern::Lazy, pattern::Deref>;
   Node node;
   Type* type;
   Span span;
@@ -212,6 +216,17 @@ struct Assign {  // `variable <- value`
   const Value* variable;
   const Expr* value;
 };
+struct Borrow {  // `&place`, `&mut place`: see places.h.
+  const Expr* place;
+  bool is_mutable;
+};
+struct Deref {  // `!borrow`
+  const Expr* borrow;
+};
+struct Store {  // `borrow := value`
+  const Expr* borrow;
+  const Expr* value;
+};
 struct Break {};
 struct Continue {};
 struct Return {
@@ -220,11 +235,12 @@ struct Return {
 }  // namespace expr
 
 struct Expr {
-  using Node = std::variant<expr::Variable, expr::Literal, expr::Format, expr::Let, expr::LetItems,
-                            expr::Function, expr::Apply, expr::Match, expr::Try, expr::Tuple, expr::Construct,
-                            expr::List, expr::Array, expr::Record, expr::GetField, expr::SetField, expr::If,
-                            expr::Sequence, expr::While, expr::For, expr::Assert, expr::Lazy, expr::Assign,
-                            expr::Break, expr::Continue, expr::Return>;
+  using Node =
+      std::variant<expr::Variable, expr::Literal, expr::Format, expr::Let, expr::LetItems, expr::Function,
+                   expr::Apply, expr::Match, expr::Try, expr::Tuple, expr::Construct, expr::List, expr::Array,
+                   expr::Record, expr::GetField, expr::SetField, expr::If, expr::Sequence, expr::While,
+                   expr::For, expr::Assert, expr::Lazy, expr::Assign, expr::Borrow, expr::Deref, expr::Store,
+                   expr::Break, expr::Continue, expr::Return>;
   Node node;
   Type* type;
   Span span;

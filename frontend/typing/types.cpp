@@ -103,7 +103,8 @@ Type* TypeStore::with_parts(const Type* shape, std::vector<Type*> parts) {
   return node({.kind = shape->kind,
                .constructor = shape->constructor,
                .parts = std::move(parts),
-               .label = shape->label});
+               .label = shape->label,
+               .name = shape->name});
 }
 
 Type* TypeStore::substitute(Type* body, const std::vector<Type*>& from, const std::vector<Type*>& to) {

@@ -52,8 +52,9 @@ struct Type {
   Type* link = nullptr;
   const TypeConstructor* constructor = nullptr;
   std::vector<Type*> parts;
-  Label label;            // An arrow's.
-  std::string_view name;  // A variable's, if the user gave it one.
+  Label label;  // An arrow's.
+  // A variable's, or a borrow's region, if the user gave it one. For an arrow's, see restricted.h.
+  std::string_view name;
 
   // Types share parts, so a walk stamps the nodes it has seen, and may leave its result in them.
   uint64_t stamp = 0;
@@ -127,6 +128,8 @@ struct TypeConstructor : Declaration {
   std::vector<const Constructor*> constructors;
   uint32_t constant_count = 0;  // Of constructors with no arguments.
   std::vector<const Field*> fields;
+  bool is_owned = false;                   // [@@owned]
+  bool is_borrow = false;                  // `&` or `&mut`
   const Constructor* inline_of = nullptr;  // The constructor whose inline record this is.
 
   Level level = 0;          // It may not escape into a variable of a lower level.
@@ -146,6 +149,7 @@ struct Value : Declaration {
   bool is_mutable = false;           // `let mutable`
   std::vector<std::string> symbols;  // An `external`'s names. Empty for any other value.
   uint32_t external_arity = 0;       // The outer arrows written in the type of an `external` or a `val`.
+  bool is_lent = false;              // Some `&p` or `&mut p` starts from it.
   const Value* copied_from = nullptr;
 };
 
@@ -220,6 +224,7 @@ struct Predefined {
   const TypeConstructor *integer, *character, *boolean, *unit, *floating, *string, *bytes, *exn, *array,
       *list, *option, *int32, *int64, *lazy, *format6;
   const Constructor *false_value, *true_value, *unit_value, *nil, *cons, *none, *some;
+  const TypeConstructor *shared_borrow, *mutable_borrow;
   // All of those, and the predefined exceptions, which no item defines: `Not_found`, `Match_failure`, ...
   const Module* module;
 };
@@ -255,11 +260,14 @@ class TypeStore {
   }
   uint64_t new_stamp() { return ++last_stamp_; }
 
+  bool has_borrows = false;  // Some unit so far has a borrow or an owned type.
+
  private:
   Type* node(Type type);
 
   std::tuple<std::deque<Type>, std::deque<TypeConstructor>, std::deque<Constructor>, std::deque<Field>,
-             std::deque<Value>, std::deque<Module>, std::deque<ModuleType>, std::deque<Scope>>
+             std::deque<Value>, std::deque<Module>, std::deque<ModuleType>, std::deque<Scope>,
+             std::deque<std::string>>
       stores_;
   Predefined predefined_{};
   uint64_t last_stamp_ = 0;

@@ -15,6 +15,7 @@ bool is_abbreviation(const Type* type) { return type->constructor && type->const
 bool same_shape(const Type* left, const Type* right) {
   return left->kind == right->kind && left->kind != Type::Kind::rigid &&
          left->constructor == right->constructor && left->label == right->label &&
+         (left->kind != Type::Kind::arrow || left->name == right->name) &&
          left->parts.size() == right->parts.size();
 }
 

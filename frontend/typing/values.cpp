@@ -120,6 +120,11 @@ class Uses {
         },
         [&](const expr::Assert& node) { visit(node.condition, inspected); },
         [&](const expr::Assign& node) { visit(node.value, inspected); },
+        [&](const expr::Borrow& node) { visit(node.place, inspected); },
+        [&](const expr::Deref& node) { visit(node.borrow, inspected); },
+        [&](const expr::Store& node) {
+          visit_all({node.borrow, node.value}, inspected);
+        },
         [&](const expr::Return& node) { visit(node.value, inspected); }, [](const expr::Literal&) {},
         [](const expr::Format&) {}, [](const expr::Break&) {}, [](const expr::Continue&) {});
   }

@@ -5,6 +5,7 @@
 // Unless its comment says otherwise, an operation that is not a terminator has one result.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <variant>
 #include <vector>
@@ -16,9 +17,14 @@
 #include "ir/mir/generics.h"
 #include "ir/mir/types.h"
 
+namespace miser::llbc {
+struct Function;
+}
+
 namespace miser::mir {
 
 using GlobalId = Id<struct GlobalTag>;
+using BorrowStepId = Id<struct BorrowStepTag>;
 
 struct Literal {
   ConstantId value;
@@ -80,6 +86,15 @@ struct WriteGlobal {  // (value). No result.
   GlobalId global;
 };
 
+// ---- Borrows. Both are gone before slots are promoted ----
+
+struct AddressOfSlot {
+  SlotId slot;
+};
+struct BorrowStep {  // (indexes...): see llbc.h. No result.
+  BorrowStepId step;
+};
+
 // ---- Functions ----
 
 struct MakeClosure {  // (arguments...): at least one fewer than the function has parameters.
@@ -105,11 +120,11 @@ struct Compare {
 struct Hash {};  // (descriptor, value)
 
 // Every alternative is trivially copyable, which keeps Miser quick to build and to run.
-using Op =
-    std::variant<Literal, Primitive, Check, Make, MakeArray, Field, SetField, IsConstant, Tag, MakeInSlot,
-                 ReadSlot, WriteSlot, ReadGlobal, WriteGlobal, MakeClosure, Apply, Call, CallExternal,
-                 Describe, Compare, Hash, Opaque, NotraceMark, Catch, Jump, Branch, Switch, Return, Raise,
-                 Unreachable, Inject, TypeTest, Cast, Splat, CallGeneric, EnterWorld, Observe>;
+using Op = std::variant<Literal, Primitive, Check, Make, MakeArray, Field, SetField, IsConstant, Tag,
+                        MakeInSlot, ReadSlot, WriteSlot, ReadGlobal, WriteGlobal, MakeClosure, Apply, Call,
+                        CallExternal, Describe, Compare, Hash, Opaque, NotraceMark, Catch, Jump, Branch,
+                        Switch, Return, Raise, Unreachable, AddressOfSlot, BorrowStep, Inject, TypeTest, Cast,
+                        Splat, CallGeneric, EnterWorld, Observe>;
 using Instr = Instruction<Op>;
 using Block = BasicBlock<Op>;
 
@@ -127,12 +142,18 @@ struct Function : Graph<Op, TypeId> {
   // For each hidden parameter, the type variable that it is the descriptor of, or none. Only reports read it.
   std::vector<TypeId> described_variables;
   Table<SlotId, Slot> slots;
+  std::shared_ptr<const llbc::Function> borrows;  // Null if it has no borrow and no owned value.
 };
 
 struct Global {
   std::string name;
   TypeId type;
   ConstantId value;  // Once the optimiser has seen a constant written to it.
+};
+
+struct SourceLoop {
+  std::string function;
+  Span span;
 };
 
 struct Program {
@@ -146,6 +167,7 @@ struct Program {
   Generics generics;
   Externals externals;
   Provenance provenance;
+  std::vector<SourceLoop> loops;  // Of the given files, if the frontend was asked for them.
 };
 
 Effect effect_of(const Instr& instr, const Program& program);

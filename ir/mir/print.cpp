@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "ir/llbc.h"
 #include "support/cases.h"
 
 namespace miser::mir {
@@ -98,6 +99,8 @@ std::string show(const Program& program, const Op& op) {
       [](Return) { return string("return"); },
       [](Raise raise) { return string(raise.notrace ? "raise_notrace" : "raise"); },
       [](Unreachable) { return string("unreachable"); },
+      [](AddressOfSlot address) { return fmt::format("address s{}", address.slot.index); },
+      [](BorrowStep) { return string("step"); },
       [&](Inject inject) { return fmt::format("inject <{}>", program.types.to_string(inject.type)); },
       [&](TypeTest test) { return fmt::format("test <{}>", program.types.to_string(test.type)); },
       [&](Cast cast) { return fmt::format("cast <{}>", program.types.to_string(cast.type)); },
@@ -143,6 +146,8 @@ Listing list(const Program& program, FunctionId id) {
     listing.push_back({heading(program, function, block), block});
     for (const Instr& instr : function.blocks[block].instrs) {
       listing.push_back({show(program, instr), block, instr.origin});
+      if (const auto* op = instr.as<BorrowStep>())
+        listing.back().text += ": " + to_string(function.borrows->steps[op->step], *function.borrows);
     }
     const std::vector<Edge>& edges = function.blocks[block].edges;
     if (edges.empty()) continue;

@@ -56,6 +56,8 @@ struct Declaration {
   std::vector<ConstructorDeclaration> constructors;  // The others, by tag.
   bool is_abstract = false;  // [@@abstract]. Its kind is `opaque`, and it has no values of its own.
   DeclarationId parent;      // [@@isa]. Optional.
+  bool is_owned = false;
+  bool is_borrow = false;  // `&` or `&mut`. Its kind is `opaque`.
 };
 
 // The predefined declarations, which every Types starts with.

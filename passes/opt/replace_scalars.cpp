@@ -15,7 +15,7 @@ Table<ValueId, size_t> find_local_blocks(const Function& function, const Program
   for (const Block& block : function.blocks) {
     for (const Instr& instr : block.instrs) {
       const auto* make = instr.as<Make>();
-      if (make != nullptr && program.shapes[make->shape].has_mutable_field())
+      if (instr.is<MakeInSlot>() || (make != nullptr && program.shapes[make->shape].has_mutable_field()))
         sizes[instr.result()] = instr.operands.size();
     }
   }
@@ -51,7 +51,7 @@ bool replace_mutable_blocks(Function& function, Program& program) {
   auto slot = [&](ValueId block, size_t field) { return SlotId(first_slot[block].index + field); };
   for (Block& block : function.blocks) {
     for (Instr& instr : std::exchange(block.instrs, {})) {
-      if (instr.is<Make>() && first_slot[instr.result()]) {
+      if ((instr.is<Make>() || instr.is<MakeInSlot>()) && first_slot[instr.result()]) {
         for (size_t field = 0; field < instr.operands.size(); ++field) {
           function.slots[slot(instr.result(), field)].type = function.types[instr.operands[field]];
           block.instrs.push_back(

@@ -1,0 +1,225 @@
+#include "passes/borrow/environment.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "support/internal_error.h"
+
+namespace miser::borrow {
+
+using Kind = Value::Kind;
+
+// ---- Values ----
+
+Value Value::bottom(Cause cause) { return {.kind = Kind::bottom, .cause = cause}; }
+
+Value Value::borrow_of(LoanId loan, bool is_mutable, Value carried) {
+  if (!is_mutable) return {Kind::shared_borrow, loan};
+  return {Kind::mutable_borrow, loan, {{"", std::move(carried)}}};
+}
+
+Value Value::loan_of(LoanId loan, bool is_mutable, Value kept) {
+  if (is_mutable) return {Kind::mutable_loan, loan};
+  return {Kind::shared_loan, loan, {{"", std::move(kept)}}};
+}
+
+Value& Value::inner() { return parts.front().value; }
+const Value& Value::inner() const { return parts.front().value; }
+
+Value& Value::part(std::string_view name) {
+  kind = Kind::expanded;
+  auto place = std::find_if(parts.begin(), parts.end(), [&](const Part& each) { return each.name >= name; });
+  if (place == parts.end() || place->name != name) place = parts.insert(place, {name, {}});
+  return place->value;
+}
+
+bool Value::operator==(const Value& other) const {
+  return kind == other.kind && loan == other.loan && parts == other.parts;
+}
+
+namespace {
+
+void collect(const Value& value, bool enters_borrows, Items& items) {
+  if (value.is_borrow() && !enters_borrows) return;
+  if (value.loan) items.insert({value.is_loan(), value.loan, value.is_mutable()});
+  for (const Part& part : value.parts) collect(part.value, enters_borrows, items);
+}
+
+// `ML l` becomes `s`, and `SL l v` becomes `v`.
+void remove_loan(Value& value) { value = value.is_mutable() ? Value{} : Value(std::move(value.inner())); }
+
+}  // namespace
+
+Items items_in(const Value& value) {
+  Items items;
+  collect(value, true, items);
+  return items;
+}
+
+Items loans_in(const Value& value) {
+  Items items;
+  collect(value, false, items);
+  return items;
+}
+
+const Value* bottom_in(const Value& value) {
+  if (value.kind == Kind::bottom) return &value;
+  for (const Part& part : value.parts) {
+    if (const Value* found = bottom_in(part.value)) return found;
+  }
+  return nullptr;
+}
+
+Items Entry::all_items() const { return is_abstraction ? items : items_in(value); }
+
+bool Entry::is_same_as(const Entry& other) const {
+  return is_abstraction == other.is_abstraction && id == other.id && value == other.value &&
+         items == other.items;
+}
+
+// ---- Ending loans ----
+
+namespace {
+
+// Joins can make cycles, so this keeps a worklist. Each loan that it adds has just been removed.
+class Ending {
+ public:
+  Ending(Environment& environment, Cause cause) : environment_(environment), cause_(cause) {}
+
+  void run() {
+    for (pending_ = {cause_.loan}; !pending_.empty();) {
+      LoanId loan = pending_.back();
+      pending_.pop_back();
+      for (auto& [variable, value] : environment_.variables) end_in(value, loan);
+      for (Entry& entry : environment_.entries) {
+        entry.is_abstraction ? end_in(entry.items, loan) : end_in(entry.value, loan);
+      }
+    }
+    std::erase_if(environment_.entries,
+                  [](const Entry& entry) { return entry.items.empty() && !entry.value.loan; });
+  }
+
+ private:
+  void end_in(Value& value, LoanId loan) {
+    if (value.loan != loan) {
+      for (Part& part : value.parts) end_in(part.value, loan);
+    } else if (value.is_loan()) {
+      remove_loan(value);
+    } else {
+      end_all(items_in(std::exchange(value, Value::bottom(cause_))));
+    }
+  }
+
+  void end_in(Items& abstraction, LoanId loan) {
+    for (bool is_mutable : {false, true}) {
+      abstraction.erase({true, loan, is_mutable});
+      if (abstraction.contains({false, loan, is_mutable})) end_all(std::exchange(abstraction, {}));
+    }
+  }
+
+  void end_all(const Items& items) {
+    for (Item item : items) {
+      if (item.is_loan) pending_.push_back(item.loan);
+    }
+  }
+
+  Environment& environment_;
+  Cause cause_;
+  std::vector<LoanId> pending_;
+};
+
+}  // namespace
+
+void end_loan(Environment& environment, LoanId loan, Cause cause) {
+  cause.loan = loan;
+  Ending(environment, cause).run();
+}
+
+void make_anonymous(Environment& environment, Value value, Names& names, BlockId block) {
+  if (value.kind != Kind::mutable_borrow) {
+    for (Part& part : value.parts) make_anonymous(environment, std::move(part.value), names, block);
+  } else if (!loans_in(value.inner()).empty()) {  // Tidying would drop any other.
+    environment.entries.push_back(names.anonymous(std::move(value), block));
+  }
+}
+
+// ---- Tidying ----
+
+namespace {
+
+using Loans = std::set<LoanId>;
+
+// Drops the entries that do not lend, directly or through others, to a variable. Gives what is still
+// borrowed.
+Loans keep_lenders(Environment& environment) {
+  std::vector<Items> items;
+  std::map<LoanId, size_t> lenders;
+  for (const Entry& entry : environment.entries) {
+    for (Item item : items.emplace_back(entry.all_items())) {
+      if (item.is_loan) lenders[item.loan] = items.size() - 1;
+    }
+  }
+
+  Loans borrowed;
+  std::vector<LoanId> pending;
+  auto follow = [&](const Items& holder) {
+    for (Item item : holder) {
+      if (!item.is_loan && borrowed.insert(item.loan).second) pending.push_back(item.loan);
+    }
+  };
+  for (const auto& [variable, value] : environment.variables) follow(items_in(value));
+  std::vector<bool> is_kept(items.size());
+  while (!pending.empty()) {
+    auto lender = lenders.find(pending.back());
+    pending.pop_back();
+    if (lender == lenders.end() || is_kept[lender->second]) continue;
+    is_kept[lender->second] = true;
+    follow(items[lender->second]);
+  }
+
+  std::vector<Entry> all = std::exchange(environment.entries, {});
+  for (size_t index = 0; index < all.size(); ++index) {
+    if (is_kept[index]) environment.entries.push_back(std::move(all[index]));
+  }
+  return borrowed;
+}
+
+// Also folds `{f: s}` into `s`, so that equal values are spelt alike.
+void keep_loans(Value& value, const Loans& borrowed) {
+  for (Part& part : value.parts) keep_loans(part.value, borrowed);
+  if (value.is_loan() && !borrowed.contains(value.loan)) remove_loan(value);
+  if (value.kind != Kind::expanded) return;
+  std::erase_if(value.parts, [](const Part& part) { return part.value.kind == Kind::symbolic; });
+  if (value.parts.empty()) value = {};
+}
+
+}  // namespace
+
+void tidy(Environment& environment) {
+  for (Entry& entry : environment.entries) {
+    Items& items = entry.items;
+    std::erase_if(items, [&](Item item) { return !item.is_loan && items.contains(item.counterpart()); });
+  }
+  Loans borrowed = keep_lenders(environment);
+  for (auto& [variable, value] : environment.variables) keep_loans(value, borrowed);
+  for (Entry& entry : environment.entries) {
+    keep_loans(entry.value, borrowed);
+    std::erase_if(entry.items, [&](Item item) { return item.is_loan && !borrowed.contains(item.loan); });
+  }
+}
+
+void verify(const Environment& environment) {
+  std::map<Item, int> counts;
+  auto count = [&](const Items& items) {
+    for (Item item : items) ++counts[item];
+  };
+  for (const auto& [variable, value] : environment.variables) count(items_in(value));
+  for (const Entry& entry : environment.entries) count(entry.all_items());
+  for (auto [item, times] : counts) {
+    require(item.marker == Marker::none, "a marker has outlived its join");
+    require(times == 1 || !(item.is_loan || item.is_mutable), "a loan or a mutable borrow is in two places");
+    require(item.is_loan || counts.contains(item.counterpart()), "a borrow has no loan");
+  }
+}
+
+}  // namespace miser::borrow

@@ -1,0 +1,56 @@
+#include "passes/borrow/erase.h"
+
+#include "ir/edit.h"
+
+namespace miser::borrow {
+namespace {
+
+void put_borrowed_slots_in_memory(mir::Function& function, mir::Program& program) {
+  mir::ShapeId cell = program.shapes.intern({mir::Shape::Kind::other, "a borrowed variable", {true}});
+  Table<SlotId, ValueId> addresses(function.slots.size());
+  std::vector<mir::Instr> prologue;
+  for (const mir::Block& block : function.blocks) {
+    for (const mir::Instr& instr : block.instrs) {
+      const auto* taken = instr.as<mir::AddressOfSlot>();
+      if (!taken || addresses[taken->slot]) continue;
+      ValueId zero = function.add_value({});
+      ValueId address = addresses[taken->slot] = function.add_value(function.types[instr.result()]);
+      prologue.push_back({mir::Literal{program.constants.integer(0)}, {}, {zero}, instr.origin});
+      prologue.push_back({mir::MakeInSlot{cell, taken->slot}, {zero}, {address}, instr.origin});
+    }
+  }
+
+  Replacements replacements;
+  for (mir::Block& block : function.blocks) {
+    for (mir::Instr& instr : block.instrs) {
+      if (const auto* taken = instr.as<mir::AddressOfSlot>()) {
+        replacements.replace(instr.result(), addresses[taken->slot]);
+      } else if (const auto* read = instr.as<mir::ReadSlot>(); read && addresses[read->slot]) {
+        instr.operands = {addresses[read->slot]};
+        instr.op = mir::Field{cell, 0};
+      } else if (const auto* write = instr.as<mir::WriteSlot>(); write && addresses[write->slot]) {
+        instr.operands.insert(instr.operands.begin(), addresses[write->slot]);
+        instr.op = mir::SetField{cell, 0};
+      }
+    }
+    std::erase_if(block.instrs, [](const mir::Instr& instr) {
+      return instr.is<mir::AddressOfSlot>() || instr.is<mir::BorrowStep>();
+    });
+  }
+  replacements.apply(function);
+  std::vector<mir::Instr>& entry = function.blocks[entry_block].instrs;
+  entry.insert(entry.begin(), prologue.begin(), prologue.end());
+}
+
+}  // namespace
+
+void erase(mir::Program& program) {
+  for (mir::Function& function : program.functions) {
+    if (!function.borrows) continue;
+    put_borrowed_slots_in_memory(function, program);
+    split_values(function, program);
+  }
+  for (mir::Function& function : program.functions) function.borrows.reset();
+}
+
+}  // namespace miser::borrow

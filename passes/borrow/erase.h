@@ -1,0 +1,20 @@
+// Leaves ordinary Mir, in which a borrow is an address and nothing more. The optimiser is told nothing of it:
+// a borrowed word is neither constant nor unaliased.
+#pragma once
+
+#include "ir/mir/mir.h"
+
+namespace miser::borrow {
+
+// Drops the steps, puts each slot whose address is taken in a block of the frame, and splits values.
+void erase(mir::Program& program);
+
+// A tuple or an option that holds a borrow becomes separate words, so it never allocates, at any level:
+//
+//     &t option    one word, which is 0 for `None`         t option    a flag, then the words of `t`
+//
+// A closure has only one result, so a function that returns several words stores them through a last
+// parameter.
+void split_values(mir::Function& function, mir::Program& program);
+
+}  // namespace miser::borrow

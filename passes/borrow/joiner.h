@@ -1,0 +1,70 @@
+// Joins two environments into one that covers both:
+//
+//     join(L, R) = reduce(collapse(pair(reduce L, reduce R)))
+//
+// The method and the names are those of Aeneas. Entries that are the same on both sides are *fixed*, and are
+// left alone. The others are *fresh*: they are merged into a few abstractions, which keeps every
+// dependency of a loan on a borrow, and may add some.
+//
+//     merge.cpp    merge, reduce and collapse          pair.cpp    pair
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "passes/borrow/environment.h"
+#include "passes/borrow/settings.h"
+
+namespace miser::borrow {
+
+// What has been done at one merge point.
+struct Log {
+  uint32_t joins = 0;
+  uint32_t merges = 0;
+  std::vector<std::string> trace;
+};
+
+// Merges `second` into `first`. A loan in the first cancels its borrow in the second, if their markers are
+// equal, so callers put the lender first. Then `|x|` and `¦x¦` fuse into `x`.
+Items merge(Items first, Items second);
+
+class Joiner {
+ public:
+  // What it makes belongs to `block`.
+  Joiner(const llbc::Function& function, const Settings& settings, Names& names, BlockId block, Log& log)
+      : function_(function), settings_(settings), names_(names), block_(block), log_(log) {}
+
+  // Both sides are tidy. Only an entry that `may_be_fixed` can be.
+  Environment join(Environment left, Environment right,
+                   const std::function<bool(const Entry&)>& may_be_fixed);
+
+  // Turns the fresh anonymous values into abstractions, and merges each with the fresh ones that it lends to.
+  void reduce(Environment& environment);
+
+  // Merges each entry that has just one loan with its borrower. That loses nothing, and it keeps a long run
+  // of reborrows from making every later step slow.
+  void shorten_chains(Environment& environment);
+
+  void trace(std::string_view label, const std::string& text);
+  void trace(std::string_view label, const Environment& environment);
+
+ private:
+  class Merges;
+
+  bool convert(Environment& environment);
+  void collapse(Environment& environment);
+  Environment pair(const Environment& left, const Environment& right);
+
+  const llbc::Function& function_;
+  const Settings& settings_;
+  Names& names_;
+  BlockId block_;
+  Log& log_;
+};
+
+// A loan cannot be joined with a ⊥, so pair() needs those ended first. Ends one, and says if there was any.
+bool end_a_loan_that_meets_bottom(Environment& left, Environment& right);
+
+}  // namespace miser::borrow

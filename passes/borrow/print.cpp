@@ -1,0 +1,59 @@
+#include "passes/borrow/print.h"
+
+#include <fmt/core.h>
+
+namespace miser::borrow {
+namespace {
+
+using Kind = Value::Kind;
+
+void append(std::string& list, std::string_view separator, const std::string& item) {
+  list.append(list.empty() ? "" : separator).append(item);
+}
+
+std::string to_string(Item item) {
+  std::string_view bar = item.marker == Marker::none ? "" : item.marker == Marker::left ? "|" : "¦";
+  return fmt::format("{0}{1}{2} l{3}{0}", bar, item.is_mutable ? 'M' : 'S', item.is_loan ? 'L' : 'B',
+                     item.loan.index);
+}
+
+std::string name_of(VariableId id, const llbc::Function& function) {
+  for (const llbc::Input& input : function.inputs) {
+    if (input.lender == id) return "in" + function.regions[input.borrow.region];
+  }
+  return llbc::to_string(llbc::Place{id}, function);
+}
+
+}  // namespace
+
+std::string to_string(const Value& value) {
+  if (value.kind == Kind::symbolic) return "s";
+  if (value.kind == Kind::bottom) return "⊥";
+  if (value.kind == Kind::expanded) {
+    std::string parts;
+    for (const Part& part : value.parts)
+      append(parts, ", ", fmt::format("{}: {}", part.name, to_string(part.value)));
+    return "{" + parts + "}";
+  }
+  std::string head = to_string(Item{value.is_loan(), value.loan, value.is_mutable()});
+  if (value.parts.empty()) return head;
+  return head + (value.inner().loan ? " (" + to_string(value.inner()) + ")" : " " + to_string(value.inner()));
+}
+
+std::string to_string(const Entry& entry) {
+  if (!entry.is_abstraction) return "_ -> " + to_string(entry.value);
+  std::string items;
+  for (Item item : entry.items) append(items, ", ", to_string(item));
+  return fmt::format("A{}{{{}}}", entry.id, items);
+}
+
+std::string to_string(const Environment& environment, const llbc::Function& function) {
+  std::string text;
+  for (const auto& [variable, value] : environment.variables) {
+    append(text, "; ", name_of(variable, function) + " -> " + to_string(value));
+  }
+  for (const Entry& entry : environment.entries) append(text, "; ", to_string(entry));
+  return text;
+}
+
+}  // namespace miser::borrow

@@ -1,0 +1,128 @@
+#!/usr/bin/env python3
+"""Test that the borrow checker is sound: a function that it accepts never traps under --check-borrows.
+
+Random functions are mostly rejected, so the reported statements are deleted until the rest pass. Each is then run on
+many inputs under the oracle, and optimised, and the two runs must print the same. Then each gets back the last
+statement that it lost, and those that are rejected are run too. How many never trap measures the checker's
+imprecision, and the inputs' luck.
+"""
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from borrow_programs import Generator, Statement, list_program
+
+TRAP_STATUS = 5
+MISTAKES = {"borrow-conflict", "use-after-move", "borrow-escapes"}
+
+
+class Fault(Exception):
+    pass
+
+
+class Batch:
+    """Some functions in one file, which share the cost of starting the compiler."""
+
+    def __init__(self, seed: int, size: int, options: argparse.Namespace, folder: Path) -> None:
+        generator = Generator(seed)
+        self.functions: list[Statement] = [generator.function(number) for number in range(size)]
+        self.options, self.source, self.program = options, folder / f"seed{seed}.ml", folder / f"seed{seed}"
+        self.counts: Counter[str] = Counter(accepted=size)
+
+    def call(self, *words: object, statuses: tuple[int, ...] = (0,)) -> subprocess.CompletedProcess:
+        done = subprocess.run([str(word) for word in words], capture_output=True, text=True, timeout=600)
+        if done.returncode not in statuses:
+            what = "an accepted function trapped" if done.returncode == TRAP_STATUS else f"status {done.returncode}"
+            raise Fault(f"{what}: {' '.join(done.args)}\n{done.stderr[:2000]}")
+        return done
+
+    def reported(self) -> list[tuple[int, Statement]]:
+        """The statements that have errors, each with the number of its function."""
+        listing = list_program(self.functions)
+        self.source.write_text(listing.text)
+        words = [self.options.miser, "check", "-O0", "--json", *self.options.flags, self.source]
+        statements = []
+        for error in json.loads(self.call(*words, statuses=(0, 1)).stdout)["diagnostics"]:
+            if error["severity"] != "error":
+                continue
+            number, statement = listing.statements.get(error["line"], (0, self.functions[0]))
+            if error["code"] not in MISTAKES or statement is self.functions[number]:
+                raise Fault(f"{self.source}:{error['line']}: {error['code']}: {error['message']}")
+            statements.append((number, statement))
+        return statements
+
+    def build(self, *flags: str) -> None:
+        self.call(self.options.miser, "build", "--verify", *flags, self.source, "-o", self.program)
+
+    def run_accepted(self) -> None:
+        self.build("--check-borrows")
+        watched = self.call(self.program, self.options.inputs).stdout
+        self.build(*self.options.flags)
+        if self.call(self.program, self.options.inputs).stdout != watched:
+            raise Fault(f"{self.source} prints something else when it is optimised")
+
+    def run_rejected(self) -> None:
+        rejected = {number for number, _ in self.reported()}
+        self.build("--check-borrows")
+        for number in sorted(rejected):
+            done = self.call(self.program, self.options.inputs, number, statuses=(0, TRAP_STATUS))
+            self.counts.update(rejected=1, never_trapped=int(done.returncode == 0))
+
+    def run(self) -> Counter[str]:
+        last_deleted = {}
+        while statements := self.reported():
+            for number, statement in statements:
+                statement.is_deleted = True
+                last_deleted[number] = statement
+        self.run_accepted()
+        if not self.options.quick:
+            for statement in last_deleted.values():
+                statement.is_deleted = False
+            self.run_rejected()
+        self.source.unlink()
+        self.program.unlink()
+        return self.counts
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--miser", default="build/bin/miser")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--count", type=int, default=10000, help="how many functions")
+    parser.add_argument("--inputs", type=int, default=40, help="how many runs of each")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--quick", action="store_true", help="do not run the rejected functions")
+    parser.add_argument("--merge-order", default="first", choices=["first", "second"])
+    parser.add_argument("--break-pair", action="store_true", help="break a rule of `pair`, and expect a trap")
+    options = parser.parse_args()
+    options.flags = [f"--merge-order={options.merge_order}"] + ["--break-pair"] * options.break_pair
+
+    folder = Path(tempfile.mkdtemp(prefix="miser-borrows-"))
+    sizes = [min(50, options.count - start) for start in range(0, options.count, 50)]
+    pool = ThreadPoolExecutor(options.jobs)
+    try:
+        runs = pool.map(lambda i: Batch(options.seed + i, sizes[i], options, folder).run(), range(len(sizes)))
+        counts: Counter[str] = sum(runs, Counter())
+    except Fault as fault:
+        pool.shutdown(cancel_futures=True)
+        print(fault)
+        is_expected = options.break_pair and "trapped" in str(fault)
+        if is_expected:
+            shutil.rmtree(folder)
+        return 0 if is_expected else 1
+    folder.rmdir()
+    print(f"{counts['accepted']} accepted functions ran on {options.inputs} inputs each, and none trapped")
+    if counts["rejected"]:
+        print(f"{counts['never_trapped']} of {counts['rejected']} rejected functions never trapped")
+    return 1 if options.break_pair else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
