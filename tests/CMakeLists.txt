@@ -45,6 +45,10 @@ endforeach()
 add_test(NAME generated_programs
   COMMAND ${PROJECT_SOURCE_DIR}/tools/fuzzing/differential.py --miser $<TARGET_FILE:miser> --no-ocaml --no-shrink --count 20)
 
+set(fuzz_borrows ${PROJECT_SOURCE_DIR}/tools/fuzzing/borrows.py --miser $<TARGET_FILE:miser> --quick)
+add_test(NAME generated_borrows COMMAND ${fuzz_borrows} --count 100)
+add_test(NAME generated_borrows_with_a_broken_join COMMAND ${fuzz_borrows} --count 100 --jobs 1 --break-pair)
+
 # The explorer's page, in Chromium. `./dev test` installs what this needs.
 add_test(NAME explorer COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/explorer/explorer_test.js $<TARGET_FILE:miser>)
 
