@@ -41,7 +41,7 @@ class CommandTest(unittest.TestCase):
             for kind, size in (limits or {}).items():
                 resource.setrlimit(kind, (size, size))
 
-        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         return subprocess.run(words, cwd=self.folder, env=self.environment, preexec_fn=set_limits, timeout=600,
                               encoding="utf-8", errors="surrogateescape", **(streams | options))
 

@@ -69,9 +69,9 @@ class Outputs(TroubleTest):
 
     def test_disk_fills_during_a_write(self) -> None:
         self.write("out", "old")
-        for flags in [["-S"], ["-c"], []]:
-            with self.subTest(flags):
-                result = self.miser("build", *flags, "a.ml", "-o", "out", limits={resource.RLIMIT_FSIZE: 100})
+        for words in ["build -S", "build -c", "build"]:
+            with self.subTest(words):
+                result = self.miser(*words.split(), "a.ml", "-o", "out", limits={resource.RLIMIT_FSIZE: 100})
                 self.assert_fails(result, 2, "too large")
                 self.assertEqual((self.folder / "out").read_text(), "old")
                 self.assertEqual(self.files(), ["a.ml", "out"])
