@@ -21,7 +21,8 @@ class Manual(CommandTest):
     maxDiff = None
 
     def test_transcripts(self) -> None:
-        (self.folder / "samples").symlink_to(ROOT / "samples")
+        for name in ["samples", "tests"]:
+            (self.folder / name).symlink_to(ROOT / name)
         # The tutorial has a test of its own, as its steps build on each other.
         transcripts = [(page.name, textwrap.dedent(text)) for page in PAGES if page.name != "tutorial.md"
                        for text in TRANSCRIPT.findall(page.read_text())]
