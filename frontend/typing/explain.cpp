@@ -114,7 +114,9 @@ void Explainer::explain_clash(Rejection& rejection, Type* actual, Type* expected
         .note(first->span, "one is declared here")
         .note(second->span, "the other is declared here");
   } else if (clash.left->kind == Type::Kind::arrow && clash.right->kind == Type::Kind::arrow) {
-    rejection.detail("their parameters have different labels, or are in a different order");
+    rejection.detail(clash.left->label == clash.right->label
+                         ? "their results borrow from different parameters"
+                         : "their parameters have different labels, or are in a different order");
   } else if (clash.left != store_.expand(actual) && clash.right != store_.expand(expected)) {
     rejection.detail(fmt::format("they differ where one has `{}` and the other `{}`", left, right));
   }
