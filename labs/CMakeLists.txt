@@ -13,3 +13,8 @@ add_library(liveness_checker OBJECT 1-liveness/checker.cpp)
 target_link_libraries(liveness_checker miser_ir)
 target_compile_options(liveness_checker PRIVATE -O0)
 add_lab(1-liveness liveness.cpp liveness_checker miser_ir)
+
+# These are the whole compiler. The functions that they define are weak in Miser's libraries, so the linker takes the lab's.
+add_library(miser_main OBJECT ../driver/main.cpp)
+target_link_libraries(miser_main miser_driver)
+add_lab(4-merge merge.cpp miser_main miser_driver)

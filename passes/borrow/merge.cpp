@@ -24,7 +24,8 @@ bool has_one_loan(const Items& items) {
 
 }  // namespace
 
-Items merge(Items first, Items second) {
+// This and Joiner::reduce are weak, so that labs/4-merge can link its own in their place.
+[[gnu::weak]] Items merge(Items first, Items second) {
   // A shared loan stays, for its other borrows.
   std::erase_if(
       first, [&](Item item) { return item.is_loan && second.erase(item.counterpart()) && item.is_mutable; });
@@ -120,7 +121,7 @@ bool Joiner::convert(Environment& environment) {
   return names_.abstractions > before;
 }
 
-void Joiner::reduce(Environment& environment) {
+[[gnu::weak]] void Joiner::reduce(Environment& environment) {
   if (std::all_of(environment.entries.begin(), environment.entries.end(),
                   [](const Entry& each) { return each.is_fixed; }))
     return;

@@ -167,6 +167,9 @@ class Labs(unittest.TestCase):
     def test_unsound_rule(self) -> None:
         self.assert_solution_passes_and_skeleton_fails(3, "FAIL .* contradicts analysis.py")
 
+    def test_merge(self) -> None:
+        self.assert_solution_passes_and_skeleton_fails(4, "FAIL .* joins of cursor.ml")
+
 
 if __name__ == "__main__":
     unittest.main()
