@@ -1,9 +1,13 @@
 #include "driver/explorer/page_data.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "driver/explorer/zero_alloc_trace.h"
 #include "driver/function_report.h"
+#include "driver/runner.h"
+#include "passes/borrow/check.h"
+#include "passes/borrow/report.h"
 #include "passes/zero_alloc/explain.h"
 #include "passes/zero_alloc/frames.h"
 
@@ -127,6 +131,26 @@ Json functions_json(const Compilation& compilation, const History& history) {
   return functions;
 }
 
+// From a compilation of its own, as the page's has since lost its borrows.
+Json borrows_replay(Options options) {
+  options.borrows.traces = true;
+  Compilation own(options);
+  own.reports_summaries = true;
+  if (!compile_through(own, "lower")) return Json::array();
+  std::vector<borrow::MergePoint> points = borrow::find_merge_points(own.mir, options.borrows);
+  std::stable_sort(points.begin(), points.end(),
+                   [](const auto& a, const auto& b) { return a.span < b.span; });
+  Json replay = Json::array();
+  for (const borrow::MergePoint& point : points) {
+    if (!own.sources.is_given(point.span) || point.log.trace.empty()) continue;
+    replay.push_back({{"function", point.function},
+                      {"span", span_json(point.span)},
+                      {"isLoop", point.is_loop},
+                      {"trace", point.log.trace}});
+  }
+  return replay;
+}
+
 }  // namespace
 
 Json page_data(const Compilation& compilation, const History& history) {
@@ -137,7 +161,7 @@ Json page_data(const Compilation& compilation, const History& history) {
           {"origins", origins_json(history, provenance_of(compilation))},
           {"functions", functions_json(compilation, history)},
           {"zeroAlloc", zero_alloc_trace_json(compilation, /*includes_library=*/true)},
-          {"borrows", Json::array()},
+          {"borrows", borrows_replay(compilation.options)},
           {"inference", Json::array()}};
 }
 

@@ -8,6 +8,7 @@ import { closeBrowser, explore, inPage, root, stepThrough, text, texts, write } 
 /** @import {Page} from "playwright-core" */
 
 const tour = explore([join(root, "samples/tour.ml"), "--audit"]);
+const lecture = explore([join(root, "samples/lecture.ml")]);
 const smallSource = write(
   "small.ml",
   `let twice x = x + x
@@ -102,6 +103,19 @@ await test("the zero-alloc replay rises from bot to the summary", () =>
     assert.equal(entries.at(-1), await text(".heading .summary"));
     await page.getByLabel("Last step").click();
     assert.match(await text(".caption"), /least fixed point/);
+  }));
+
+await test("the borrows replay merges a chain of reborrows into one abstraction", () =>
+  inPage(`${lecture}#view=borrows`, async (page) => {
+    const counts = (await stepThrough(".abstraction header")).map((names) => names.split("A").length - 1);
+    const labels = await texts(".step-label");
+    for (const label of ["convert", "merge", "reduce", "join", "collapse"])
+      assert.ok(labels.includes(label), label);
+    labels.forEach((label, step) => label === "merge" && assert.equal(counts[step], counts[step - 1] - 1));
+    await page.keyboard.press("End");
+    assert.match(await text(".caption"), /fixed point/);
+    assert.equal((await texts(".abstraction")).length, 1);
+    assert.equal((await texts(".arrow.mutable")).length, 2);
   }));
 
 await test("the audit sets counts beside verdicts and lines", () =>

@@ -119,7 +119,7 @@ function open(firstLink) {
   if (!point)
     return emptyScreen(
       "No borrows meet here",
-      "This replays the borrow checker wherever control merges in a function that has a `&` or a `&mut`.",
+      "This replays the borrow checker wherever control merges in a function that has a `&` or a `&mut`. `samples/lecture.ml` has one.",
     );
   const steps = readTrace(point.trace);
   const replay = new Replay(steps.length, (index) => [
