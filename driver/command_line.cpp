@@ -23,8 +23,10 @@ class CommandLine {
     app_.allow_extras();  // So that a mistyped word gets a suggestion.
     app_.require_subcommand(0, 1);
 
-    filter_option(
-        compiling("run", "Compile, check and run; the program's arguments follow `--`", commands::run));
+    CLI::App& run =
+        compiling("run", "Compile, check and run; the program's arguments follow `--`", commands::run);
+    run.add_flag("--check-types", options_.checks_types, "Test every value against what inference found");
+    filter_option(run);
 
     CLI::App& build = compiling("build", "Compile and check, to an executable", commands::build);
     build.add_option("-o", options_.output, "The file to write")->type_name("FILE");
@@ -48,6 +50,15 @@ class CommandLine {
     audit.add_option("--json", options_.json_path, "Also write the report as JSON")->type_name("PATH");
     summaries_option(audit);
     filter_option(audit);
+
+    CLI::App& types = compiling("types", "Show what inference found", commands::types);
+    json_flag(types);
+    types.add_flag("--unstable", options_.shows_only_unstable,
+                   "Only the instances with a type that is not concrete");
+    types.add_flag("--trace", options_.traces, "Show each step of inference")->excludes("--json");
+    types.add_option("--call", options_.call, "Print only the result of a call: 'f(int, float array)'")
+        ->type_name("CALL")
+        ->excludes("--json");
 
     survey_command();
 
@@ -157,6 +168,14 @@ class CommandLine {
         ->group("");  // Only the fuzzer's own test wants it.
     app.add_flag("--verify", options_.verifies, "Check the compiler's own work after every pass");
     app.add_flag("--time-passes", options_.times_passes, "Print the time that each pass takes");
+    app.option_defaults()->group("Limits of inference");
+    for (const infer::LimitFlag& limit : infer::limit_flags) {
+      app.add_option(std::string(limit.flag), options_.limits.*limit.limit, std::string(limit.meaning))
+          ->type_name("N")
+          ->check(CLI::Range(0u, limit.most).description(""))
+          ->take_last()
+          ->capture_default_str();
+    }
     app.option_defaults()->group("Options");
     return app;
   }

@@ -15,6 +15,7 @@ int build_unit(const Options& options);
 int check(const Options& options);
 int audit(const Options& options);
 int borrows(const Options& options);
+int types(const Options& options);
 int library(const Options& options);
 int dump(const Options& options);
 int opt(const Options& options);

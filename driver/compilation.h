@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,10 @@
 #include "passes/zero_alloc/check.h"
 
 namespace miser {
+
+namespace infer {
+struct Findings;
+}
 
 // The forms that the program takes, in order.
 enum class Form : uint8_t { source, mir, cmm, machine, assembly };
@@ -36,6 +41,7 @@ struct Compilation {
 
   Options options;
   bool reports_summaries = false;  // Every named function of the given files needs one.
+  bool reports_types = false;      // Inference keeps what `miser types` shows.
   Sources sources;
   Diagnostics diagnostics;
 
@@ -45,6 +51,7 @@ struct Compilation {
   std::vector<SourceUnit> units;
   std::map<std::string, StoredUnit> stored_units;  // By module.
   mir::Program mir;
+  std::shared_ptr<const infer::Findings> findings;  // Null until inference has run.
   cmm::Program cmm;
   std::optional<zero_alloc::Summaries> summaries;  // Of `cmm` as the check saw it, if anything needed them.
   machine::Program machine;

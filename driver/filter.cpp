@@ -9,7 +9,7 @@
 namespace miser {
 namespace {
 
-[[noreturn]] void blame(const std::string& command, const std::string& fault) {
+[[noreturn]] void blame_filter(const std::string& command, const std::string& fault) {
   throw Failure(fmt::format("the filter `{}` {}", command, fault));
 }
 
@@ -21,12 +21,12 @@ void run_filter(Compilation& compilation, const std::string& command) {
   try {
     outcome = run_command(filter);
   } catch (const Failure& failure) {
-    blame(command, fmt::format("did not start: {}", failure.what()));
+    blame_filter(command, fmt::format("did not start: {}", failure.what()));
   }
-  if (outcome.status != 0) blame(command, fmt::format("failed with status {}", outcome.status));
+  if (outcome.status != 0) blame_filter(command, fmt::format("failed with status {}", outcome.status));
   Diagnostics faults;
   std::optional<cmm::Program> program = cmm::from_json(outcome.output, {}, compilation.sources, faults);
-  if (!program) blame(command, fmt::format("gave bad Cmm: {}", faults.all().front().message));
+  if (!program) blame_filter(command, fmt::format("gave bad Cmm: {}", faults.all().front().message));
   compilation.cmm = std::move(*program);
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "passes/borrow/settings.h"
+#include "passes/infer/limits.h"
 #include "passes/opt/settings.h"
 #include "passes/zero_alloc/check.h"
 
@@ -21,6 +22,8 @@ struct Options {
   bool debug_information = false;
   std::vector<std::string> disabled_passes;
   OptimiserSettings optimiser;
+  infer::Limits limits;
+  bool checks_types = false;
   zero_alloc::Checking checking = zero_alloc::Checking::standard;
   std::vector<std::string> filters;  // Commands.
   borrow::Settings borrows;
@@ -32,6 +35,9 @@ struct Options {
   bool stops_at_assembly = false;
   bool makes_unit = false;  // -c
   bool prints_json = false;
+  std::string call;                          // types
+  bool shows_only_unstable = false;          // types
+  bool traces = false;                       // types, borrows
   std::string stage;                         // dump
   std::vector<std::string> passes;           // opt
   bool interprets = false;                   // opt

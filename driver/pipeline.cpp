@@ -1,6 +1,7 @@
 #include "driver/pipeline.h"
 
 #include "driver/filter.h"
+#include "driver/inference_stage.h"
 #include "driver/runner.h"
 #include "driver/source_stages.h"
 #include "passes/borrow/check.h"
@@ -82,7 +83,9 @@ void check_borrows(Compilation& c) {
 void check_zero_alloc(Compilation& c) {
   if (!c.reports_summaries && !zero_alloc::has_promises(c.cmm, c.options.checking)) return;
   c.summaries = zero_alloc::summarise(c.cmm, c.options.checking);
-  zero_alloc::check_promises(c.cmm, *c.summaries, c.sources, c.diagnostics);
+  Diagnostics found;
+  zero_alloc::check_promises(c.cmm, *c.summaries, c.sources, found);
+  report_with_origins(c, found);
 }
 
 void allocate_registers(Compilation& c) {
@@ -119,6 +122,7 @@ constexpr Pass table[] = {
     {"borrows", "check borrows and moves, or add the oracle that checks them on a run", in_mir, in_mir, check_borrows},
     {"erase-borrows", "turn borrows into plain addresses", in_mir, in_mir, [](Compilation& c) { borrow::erase(c.mir); }},
     {"promote-slots", "turn local variables into SSA values", in_mir, in_mir, each_mir_function<promote_slots>},
+    {"infer", "infer types, make instances, and resolve generic calls", in_mir, in_mir, infer_types},
     {"globals", "turn top-level values into constants and static data", in_mir, in_mir, [](Compilation& c) { opt::optimise_globals(c.mir); }, 2},
     {"specialise", "copy functions for known closures and types, in the rounds of `inline`", in_mir, in_mir, specialise_alone, 2},
     {"inline", "inline and specialise calls, simplify, and replace scalars, in rounds", in_mir, in_mir, optimise_calls, 2},

@@ -12,6 +12,7 @@ FrontendResult run_stages(Compilation& compilation, std::optional<FrontendStage>
   FrontendOptions options{
       .read_library = library_file,
       .roots = compilation.reports_summaries ? Roots::named : Roots::annotated,
+      .observes_variables = compilation.reports_types,
       .is_open_ended = compilation.options.makes_unit,
       .lists_loops = compilation.options.lists_loops,
       .adds_shadow_library = compilation.options.borrows.checks_at_run_time,

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "runtime/descriptors.h"
+#include "runtime/dyn.h"
 #include "runtime/exceptions.h"
 #include "runtime/strings.h"
 
@@ -51,8 +52,12 @@ Order compare_outsides(const Descriptor* type, Word left, Word right, size_t& de
     case TypeKind::integer:
     case TypeKind::int32:
     case TypeKind::int64:
-    case TypeKind::dynamic:
     case TypeKind::abstract: return order_of(left, right);
+    case TypeKind::dynamic:
+      if (open_box(left).type != open_box(right).type)
+        return Order(compare_types(open_box(left).type, open_box(right).type));
+      return compare_outsides<mode>(open_box(left).type, open_box(left).content, open_box(right).content,
+                                    depth);
     case TypeKind::floating: return compare_floats<mode>(to_double(left), to_double(right));
     case TypeKind::string: return Order(to_int(miser_string_compare(left, right)));
     case TypeKind::function: raise_invalid_argument<"compare: functional value">();

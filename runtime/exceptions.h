@@ -24,6 +24,7 @@ extern "C" {
 extern const PredefinedException miser_exception_Out_of_memory, miser_exception_Stack_overflow,
     miser_exception_Sys_error, miser_exception_Failure, miser_exception_Invalid_argument,
     miser_exception_End_of_file, miser_exception_Division_by_zero, miser_exception_Not_found,
+    miser_exception_No_method, miser_exception_Ambiguous_method, miser_exception_Bad_cast,
     miser_exception_Match_failure, miser_exception_Assert_failure, miser_exception_Sys_blocked_io,
     miser_exception_Undefined_recursive_module;
 extern const StaticException miser_bounds_error;

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "runtime/descriptors.h"
+#include "runtime/dyn.h"
 
 namespace miser::runtime {
 namespace {
@@ -91,8 +92,8 @@ class HashWalk {
       case TypeKind::string: murmur_.add_string(value); break;
       case TypeKind::int32: murmur_.add_block(uint32_t(value)); break;
       case TypeKind::int64: murmur_.add_block(uint32_t(value ^ (value >> 32))); break;
+      case TypeKind::dynamic: return visit(open_box(value).type, open_box(value).content);
       case TypeKind::function:
-      case TypeKind::dynamic:
       case TypeKind::abstract: return;
       case TypeKind::exception:
         murmur_.add_string(constructor_of(value)->name);

@@ -118,7 +118,8 @@ inline constexpr char exception_symbol_prefix[] = "miser_exception_";
 inline constexpr const char* predefined_exceptions[] = {
     "Out_of_memory",  "Sys_error",        "Failure",        "Invalid_argument",
     "End_of_file",    "Division_by_zero", "Not_found",      "Match_failure",
-    "Stack_overflow", "Sys_blocked_io",   "Assert_failure", "Undefined_recursive_module"};
+    "Stack_overflow", "Sys_blocked_io",   "Assert_failure", "Undefined_recursive_module",
+    "No_method",      "Ambiguous_method", "Bad_cast"};
 
 // Static exception values, ready to raise.
 inline constexpr char bounds_error_symbol[] = "miser_bounds_error";

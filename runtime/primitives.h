@@ -83,6 +83,15 @@ inline constexpr Primitive rows[] = {
     // The one descriptor equal to this one, whose arguments are interned already. Keeps no pointer to it.
     total("miser_intern_descriptor", "w", 'w', reads),
 
+    // `dyn`. The last three take and give boxed tuples; `empty` is the box of ().
+    builder("miser_dyn_inject", "ww"),              // (descriptor, value)
+    builder("miser_dyn_project", "www"),            // (descriptor wanted, descriptor, content)
+    total("miser_dyn_is_within", "ww", 'w', pure),  // (descriptor, descriptor that may have `dyn` in tuples)
+    {"miser_dyn_check_failed", "www", 'w', writes, {.div = safe}, false},  // (message, descriptor, value)
+    builder("miser_dyn_items", "ww"),                                      // (array or list, empty)
+    builder("miser_dyn_concatenate", "ww"),
+    builder("miser_dyn_drop", "www"),  // (tuple, count, empty)
+
     // An object too large for the free lists: (raw word count, raw layout::Contents).
     builder("miser_allocate", "ww"),
 

@@ -93,6 +93,7 @@ Meaning FunctionLowering::hold(ValueId value, Storage storage, std::string_view 
 }
 
 void FunctionLowering::bind(const Value& variable, ValueId value, Storage storage) {
+  observe(variable, value);
   names_[{&variable, frame_}] = hold(value, storage, variable.name);
 }
 
@@ -237,7 +238,12 @@ void FunctionLowering::run_items(const std::vector<const Item*>& items) {
           Meaning meaning = meaning_of(variable);
           whole_.add_promise(variable, &meaning, *promise.declaration);
         },
-        [](const item::Attribute&) {});
+        [&](const item::Method&) {
+          whole_.diagnostics
+              .error(Code::method, item->span, "this method's functor is applied inside an expression")
+              .hint("each method starts a new world, so apply the functor at the top level");
+        },
+        [](const item::Generic&) {}, [](const item::Attribute&) {});
   }
 }
 

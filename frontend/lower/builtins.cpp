@@ -15,6 +15,7 @@ namespace {
 
 enum class Builtin {
   identity,
+  inject,
   opaque,
   ignore,
   raise,
@@ -54,7 +55,7 @@ const BuiltinInfo* find_builtin(std::string_view name) {
   // clang-format off
   static const std::map<std::string_view, BuiltinInfo> table{
       {"identity", {identity, 1}},     {"opaque", {opaque, 1}},         {"ignore", {ignore, 1}},
-      {"raise", {raise, 1}},           {"raise_notrace", {raise_notrace, 1}},
+      {"raise", {raise, 1}},           {"raise_notrace", {raise_notrace, 1}}, {"inject", {inject, 1}},
       {"and", {both, 2}},              {"or", {either, 2}},
       {"min", {minimum, 2}},           {"max", {maximum, 2}},
       {"hash", {hash, 1}},             {"seeded_hash", {seeded_hash, 4}},
@@ -116,6 +117,7 @@ ValueId FunctionLowering::builtin(const Value& external, TypeId type, Values arg
   };
   switch (known->builtin) {
     case Builtin::identity: return retype(arguments[0], result);
+    case Builtin::inject: return inject(arguments[0], inspected);
     case Builtin::opaque: return builder_.value(Opaque{}, std::move(arguments), result);
     case Builtin::ignore: return unit();
     case Builtin::raise:

@@ -196,6 +196,7 @@ void FunctionLowering::lower_function(const Expr& code, const Values& arguments)
     if (parameter.default_value) argument = given_or_default(argument, *parameter.default_value);
     bind_pattern(*parameter.pattern, {argument}, Storage::local, parameter.pattern->span);
   }
+  injects_result_ = as<expr::Inject>(*function.body) != nullptr;
   deliver(*function.body, Exit{});
 }
 

@@ -43,6 +43,8 @@ void FunctionLowering::deliver(const Expr& expr, Exit exit) {
   if (is_once(&expr)) return deliver(value(expr), exit);
   if (const Expr* rest = run_prefix(expr)) return deliver(*rest, exit);
   if (as<expr::If>(expr) || as<expr::Match>(expr) || as<expr::Try>(expr)) return lower_choice(expr, exit);
+  if (const auto* call = as<expr::GenericCall>(expr))
+    return deliver(generic_call(*call, is_tail(exit)), exit);
   if (!as<expr::Apply>(expr) || (borrows_ && borrows_->is_access(expr))) return deliver(compute(expr), exit);
   Application call = whole_.names.application(expr, frame_);
   if (call.is_short_circuit()) return lower_short_circuit(call, exit);

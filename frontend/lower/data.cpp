@@ -80,10 +80,17 @@ ValueId FunctionLowering::compute(const Expr& expr) {
         return unit();
       },
       [&](const expr::Assert& assertion) { return lower_assert(*assertion.condition, expr.span, type); },
+      [&](const expr::Inject& node) { return inject(value(*node.value), type_of(*node.value)); },
+      [&](const expr::TypeTest& test) { return type_test(test, type); },
+      [&](const expr::GenericCall& call) { return generic_call(call, false); },
       [&](const expr::Break&) { return jump_to(loops_.back().after); },
       [&](const expr::Continue&) { return jump_to(loops_.back().next); },
       [&](const expr::Return& leave) {
-        deliver(*leave.value, Exit{});
+        if (injects_result_) {
+          deliver(inject(value(*leave.value), type_of(*leave.value)), Exit{});
+        } else {
+          deliver(*leave.value, Exit{});
+        }
         return unreachable_value(type);
       },
       [&](const expr::Borrow&) { return lowered_above(); },

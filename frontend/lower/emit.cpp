@@ -64,6 +64,7 @@ bool FunctionLowering::finish_top_level_code() {
 void FunctionLowering::finish() {
   if (borrows_) borrows_->finish();
   sort_blocks(function_);
+  observe_slots();
   Table<ValueId, uint32_t> uses = count_uses(function_);
   Table<ValueId, uint8_t> is_unpacked(uses.size(), 0);
   for (auto packed = surroundings_->packed.rbegin(); packed != surroundings_->packed.rend(); ++packed) {
@@ -178,11 +179,12 @@ ValueId FunctionLowering::select(ValueId condition, ValueId if_true, ValueId if_
 // ---- Descriptors ----
 
 // A variable that has no descriptor in scope has no values here either, so any type will do for it.
+// Only injection can tell which, and the language says `dyn`.
 ValueId FunctionLowering::descriptor(TypeId type) {
   mir::Types& types = program_.types;
   TypeIds unknown = types.variables_of(type);
   std::erase_if(unknown, [&](TypeId variable) { return descriptors_.contains(variable); });
-  if (!unknown.empty()) type = types.substitute(type, unknown, TypeIds(unknown.size(), unit_type));
+  if (!unknown.empty()) type = types.substitute(type, unknown, TypeIds(unknown.size(), dyn_type));
   if (types.is_closed(type)) return literal(program_.constants.descriptor(type), no_type);
 
   Values parts;

@@ -6,6 +6,7 @@
 //     bindings     variables, `let` and local structures         formats      Printf of a literal
 //     closures     local functions and what they capture         patterns     `match`
 //     recursive_data, polymorphic_values                         dispatch     jumping on a value
+//     generics     methods, generic calls and `dyn`
 //
 // Borrows and owned values have a folder of their own.
 //
@@ -43,6 +44,7 @@ class FunctionLowering {
                                                           const Frame* frame);
   void evaluate_top_level(const Expr& expr, const Frame* frame);
   void run_top_level_code(FunctionId code);
+  void enter_world(mir::World world, Span method);
   bool finish_top_level_code();  // Says whether there is anything to run.
   size_t value_count() const { return function_.types.size(); }
 
@@ -194,6 +196,13 @@ class FunctionLowering {
   ValueId compare(std::string_view builtin, TypeId type, ValueId left, ValueId right);
   ValueId hash(TypeId type, ValueId value);
 
+  // ---- generics.cpp ----
+  ValueId inject(ValueId value, TypeId type);
+  ValueId type_test(const typing::expr::TypeTest& test, TypeId result);
+  ValueId generic_call(const typing::expr::GenericCall& call, bool is_tail);
+  void observe(const typing::Value& variable, ValueId value);
+  void observe_slots();
+
   // ---- formats.cpp ----
   std::optional<ValueId> expand_format(const Application& application, CallSite site);
 
@@ -258,6 +267,7 @@ class FunctionLowering {
   Table<ValueId, ConstantId> constants_;  // Of each Literal.
   std::vector<Loop> loops_;
   std::shared_ptr<BorrowLowering> borrows_;  // Null unless the program has a borrow or an owned type.
+  bool injects_result_ = false;              // It is a method whose body is not a `dyn`.
 
   // The steps of a polymorphic value that run only once: where to keep each, or what was kept.
   std::unordered_map<const void*, SlotId> recording_;

@@ -107,6 +107,8 @@ void ProgramLowering::declare_library_items(const Unit& unit, const std::vector<
       library_ranks_[{&let->group, frame}] = next_rank_++;
     } else if (let || std::holds_alternative<item::Evaluate>(item->node)) {
       library_effects_[&unit].push_back({item, frame, next_rank_++});
+    } else if (const auto* method = std::get_if<item::Method>(&item->node)) {
+      generics.declare_library_method(*method, frame);
     } else if (const auto* apply = std::get_if<item::Apply>(&item->node)) {
       const Frame* entered = frames.enter(apply->application, frame);
       declare_library_items(unit, entered->scope->body, entered);
@@ -209,6 +211,13 @@ void ProgramLowering::run_item(const Item& item, const Frame* frame) {
           return add_promise(variable, nullptr, *promise.declaration);
         Meaning meaning = top_level_meaning(variable);
         add_promise(variable, &meaning, *promise.declaration);
+      },
+      [&](const item::Generic& made) {
+        generics.id_of({made.generic, frame});
+      },
+      [&](const item::Method& method) {
+        mir::World world = generics.define_users_method(method, frame);
+        top_level_code(frame).enter_world(world, item.span);
       },
       [](const item::Exception&) {}, [](const item::Attribute&) {});
 }

@@ -7,6 +7,7 @@
 
 #include "frontend/lower/annotations.h"
 #include "frontend/lower/externals.h"
+#include "frontend/lower/generics.h"
 #include "frontend/lower/lower.h"
 #include "frontend/lower/meaning.h"
 #include "frontend/lower/usage.h"
@@ -33,6 +34,7 @@ class ProgramLowering {
   Usage usage;
   AnnotationReader annotations;
   ExternalTable externals;
+  GenericLowering generics{*this};
   Table<LocalId, TypeId> local_types;
   std::set<Span> rejected_uses;  // Of borrows and owned values.
   Span current_item;             // The last of the user's items or functions that lowering has started on.

@@ -88,7 +88,10 @@ TypeLowering::TypeLowering(typing::TypeStore& store, typing::Frames& frames, con
                                {known.array, array},
                                {known.list, list},
                                {known.option, option},
-                               {known.lazy, lazy}}) {
+                               {known.lazy, lazy},
+                               {known.dyn, dyn},
+                               {known.number, number},
+                               {known.union_, union_}}) {
     declarations_[type] = mir::declaration_of(lowered);
     outer_variables_[type] = {};
   }
@@ -131,6 +134,10 @@ TypeId TypeLowering::lower_revealed(typing::Type* type) {
 TypeId TypeLowering::lower_named(const typing::Type& type) {
   const TypeConstructor* constructor = type.constructor;
   if (constructor == predefined_.format6) return string_type;
+  if (constructor->is_dispatch_only && name_of(*constructor, sources_) == "Generic.tuple" &&
+      !sources_.is_users(constructor->span)) {
+    return mir::Types::of(mir::Predefined::any_tuple);
+  }
   TypeIds arguments;
   for (typing::Type* part : type.parts) arguments.push_back(lower_revealed(part));
   for (typing::Type* variable : outer_variables(*constructor)) arguments.push_back(lower_revealed(variable));
@@ -161,6 +168,8 @@ mir::DeclarationId TypeLowering::declare(const TypeConstructor& type) {
   mir::Declaration& declaration = types_.declarations[id];
   declaration.is_owned = type.is_owned;
   declaration.is_borrow = type.is_borrow;
+  declaration.is_abstract = type.is_dispatch_only;
+  if (type.parent) declaration.parent = declaration_of(lower_revealed(type.parent));
   auto add_fields = [&](const TypeConstructor& record, mir::ConstructorDeclaration& block) {
     for (const typing::Field* field : record.fields)
       block.fields.push_back(declare_field(*field, parameters));

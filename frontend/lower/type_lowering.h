@@ -20,6 +20,7 @@ inline constexpr TypeId unit_type = mir::Types::of(mir::Predefined::unit);
 inline constexpr TypeId float_type = mir::Types::of(mir::Predefined::float_);
 inline constexpr TypeId string_type = mir::Types::of(mir::Predefined::string);
 inline constexpr TypeId exception_type = mir::Types::of(mir::Predefined::exn);
+inline constexpr TypeId dyn_type = mir::Types::of(mir::Predefined::dyn);
 inline constexpr TypeId no_type;  // Of descriptors, and of other values that the source cannot name.
 
 class TypeLowering {

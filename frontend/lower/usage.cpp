@@ -49,7 +49,8 @@ bool compares_with_constant(const Application& application) {
 
 TypeId described_type(std::string_view builtin, TypeId type, const TypeLowering& types) {
   if (builtin == "seeded_hash") return types.parameters_of(type, 4).back();
-  bool inspects = find_comparison(builtin) || builtin == "min" || builtin == "max" || builtin == "hash";
+  bool inspects = find_comparison(builtin) || builtin == "min" || builtin == "max" || builtin == "hash" ||
+                  builtin == "inject";
   return inspects ? types.parameters_of(type, 1).back() : no_type;
 }
 
@@ -282,7 +283,7 @@ class UsageWalk {
           [&](const item::Promise& promise) {
             mention(place_of(usage_.names_.resolve(promise.value, frame_)), false);
           },
-          [](const item::Attribute&) {});
+          [](const item::Attribute&) {}, [](const item::Generic&) {}, [](const item::Method&) {});
     }
   }
 
@@ -456,6 +457,15 @@ class UsageWalk {
   void walk(const Expr&, const expr::Array& array) { walk(array.items); }
   void walk(const Expr&, const expr::Sequence& sequence) { walk(sequence.items); }
   void walk(const Expr&, const expr::Assert& assertion) { walk(assertion.condition); }
+  void walk(const Expr&, const expr::GenericCall& call) { walk(call.arguments); }
+  void walk(const Expr&, const expr::Inject& inject) {
+    describe(types_.lower(inject.value->type, frame_));
+    walk(inject.value);
+  }
+  void walk(const Expr&, const expr::TypeTest& test) {
+    describe(types_.lower(test.type, frame_));
+    walk(test.value);
+  }
   void walk(const Expr&, const expr::Literal&) {}
   void walk(const Expr&, const expr::Format&) {}
   void walk(const Expr&, const expr::Borrow& borrow) { walk(borrow.place); }

@@ -41,9 +41,7 @@ Type* Checker::written_type(syntax::TypeId id) {
         if (written.region) borrow->name = written.region->text;
         return borrow;
       },
-      [&](const syntax::type::Union&) -> Type* {
-        throw Rejection(Code::unsupported, type.span, "union types are not supported");
-      });
+      [&](const syntax::type::Union&) -> Type* { throw misplaced_dispatch_type(type.span); });
 }
 
 Type* Checker::type_variable(std::string_view name, Span span) {
@@ -62,6 +60,7 @@ Type* Checker::type_variable(std::string_view name, Span span) {
 
 Type* Checker::applied_type(const syntax::type::Apply& apply, Span span) {
   const TypeConstructor* constructor = find<TypeConstructor>(apply.path);
+  if (constructor->is_dispatch_only) throw misplaced_dispatch_type(span);
   std::vector<syntax::TypeId> written = apply.arguments;
   size_t arity = constructor->parameters.size();
   // One `_` stands for all the arguments.
@@ -123,25 +122,26 @@ Type* Checker::approximate(syntax::TypeId id) {
     for (syntax::TypeId each : ids) types.push_back(approximate(each));
     return types;
   };
-  return miser::match(
-      (*tree_)[id].node,
-      [&](const syntax::type::Arrow& arrow) {
-        bool is_optional = arrow.label.kind == Label::Kind::optional;
-        Type* result = approximate(arrow.result);
-        if (count_borrows(result) > 0) return fresh();  // The arrow would have regions.
-        return store_.arrow(arrow.label, is_optional ? instance_of(types_.option) : fresh(), result);
-      },
-      [&](const syntax::type::Borrow& borrow) {
-        return borrow_type(borrow.is_mutable, approximate(borrow.target));
-      },
-      [&](const syntax::type::Tuple& tuple) { return store_.tuple(all(tuple.items)); },
-      [&](const syntax::type::Apply& apply) {
-        const TypeConstructor* constructor = find<TypeConstructor>(apply.path);
-        if (constructor->is_removed || constructor->parameters.size() != apply.arguments.size())
-          return fresh();
-        return store_.apply(constructor, all(apply.arguments));
-      },
-      [&](const auto&) { return fresh(); });
+  return miser::match((*tree_)[id].node,
+                      [&](const syntax::type::Arrow& arrow) {
+                        bool is_optional = arrow.label.kind == Label::Kind::optional;
+                        Type* result = approximate(arrow.result);
+                        if (count_borrows(result) > 0) return fresh();  // The arrow would have regions.
+                        return store_.arrow(arrow.label, is_optional ? instance_of(types_.option) : fresh(),
+                                            result);
+                      },
+                      [&](const syntax::type::Borrow& borrow) {
+                        return borrow_type(borrow.is_mutable, approximate(borrow.target));
+                      },
+                      [&](const syntax::type::Tuple& tuple) { return store_.tuple(all(tuple.items)); },
+                      [&](const syntax::type::Apply& apply) {
+                        const TypeConstructor* constructor = find<TypeConstructor>(apply.path);
+                        if (constructor->is_removed || constructor->is_dispatch_only ||
+                            constructor->parameters.size() != apply.arguments.size())
+                          return fresh();
+                        return store_.apply(constructor, all(apply.arguments));
+                      },
+                      [&](const auto&) { return fresh(); });
 }
 
 // What can be seen of a type before inference. A recursive function gets this first, so that the calls in its

@@ -74,6 +74,7 @@ Expr* Checker::argument(syntax::ExprId id, const Expected& expected) {
 }
 
 Expr* Checker::check(const syntax::expr::Apply& node, Span span, const Expected& expected) {
+  if (Expr* generic = generic_call(node, span)) return require_type(generic, expected);
   const Expr* function = infer(node.function);
   if (Expr* access = cell_access(function, node, span)) return require_type(access, expected);
   Expr* piped = pipeline(*function, node, span);
@@ -85,6 +86,7 @@ Expr* Checker::pipeline(const Expr& op, const syntax::expr::Apply& node, Span sp
   auto* variable = std::get_if<expr::Variable>(&op.node);
   if (!variable || variable->value->symbols.empty() || node.arguments.size() != 2) return nullptr;
   if (!has_no_label(&node.arguments[0]) || !has_no_label(&node.arguments[1])) return nullptr;
+  if (node.arguments[0].ellipsis || node.arguments[1].ellipsis) return nullptr;
   const std::string& primitive = variable->value->symbols[0];
   bool is_reversed = primitive == "%revapply" && is_inferred(node.arguments[1].value);
   if (!is_reversed && primitive != "%apply") return nullptr;
@@ -127,7 +129,10 @@ Type* Checker::assign_arguments(const Expr& function, const std::vector<syntax::
   bool is_positional = omits_all_labels(function.type, arguments);
   std::list<const syntax::Argument*> waiting;
   for (const syntax::Argument& argument : arguments) {
-    if (argument.ellipsis) throw Rejection(Code::unsupported, *argument.ellipsis, "splats are not supported");
+    if (argument.ellipsis) {
+      throw Rejection(Code::splat, *argument.ellipsis, "only a generic function can take a splat")
+          .detail("any other function has a type that fixes its number of arguments");
+    }
     waiting.push_back(&argument);
   }
   Type* rest = function.type;

@@ -107,7 +107,12 @@ class Rules {
     if (std::optional<PlaceUpdate> update = as_update(expr))
       require_no_shared_borrow(update->step, expr.span);
     match(
-        expr.node, [&](const expr::Variable& use) { check_instance(use.value->name, use.value->type, expr); },
+        expr.node,
+        [&](const expr::Variable& use) {
+          if (!use.value->symbols.empty() && use.value->symbols.front() == "%inject")
+            check_injection(store_.expand(expr.type)->parts[0], expr.span);
+          check_instance(use.value->name, use.value->type, expr);
+        },
         [&](const expr::GetField& get) {
           if (!get.field->quantified.empty()) check_instance(get.field->name, get.field->type, expr);
         },
@@ -119,6 +124,7 @@ class Rules {
         },
         [&](const expr::Function& function) { check_signature(function); },
         [&](const expr::Format&) { check_format(expr); },
+        [&](const expr::Inject& inject) { check_injection(inject.value->type, expr.span); },
         [&](const expr::Let& let) {
           for (const BindingGroup& group : let.groups) {
             if (group.is_recursive) check(group, "by `let rec`");
@@ -134,6 +140,14 @@ class Rules {
                                    "its values, and to keep them",
                                    name, *problem));
     }
+  }
+
+  void check_injection(Type* type, Span span) {
+    if (!borrows_in(store_, type).empty()) {
+      throw Rejection(Code::dispatch_type, span,
+                      "a `dyn` cannot hold a borrow, as it could outlive what is borrowed");
+    }
+    if (is_restricted(store_, type)) reject(span, "a `dyn` cannot hold an owned value, as it can be copied");
   }
 
   void check_format(const Expr& format) {

@@ -170,8 +170,6 @@ class Checker {
   Expr* check(const syntax::expr::Break& node, Span span, const Expected& expected);
   Expr* check(const syntax::expr::Continue& node, Span span, const Expected& expected);
   Expr* check(const syntax::expr::Return& node, Span span, const Expected& expected);
-
-  Expr* check(const syntax::expr::TypeTest& node, Span span, const Expected& expected);
   Expr* condition(syntax::ExprId id, std::string_view keyword);
   void check_capture(const Value& value, Span use);
 
@@ -278,6 +276,25 @@ class Checker {
   bool has_constructor(syntax::PatternId id) const;
   void require_general(const std::vector<Type*>& variables, Type* actual, Type* declared, Span span);
 
+  // ---- generics.cpp ----
+
+  struct Builder;
+  void declare_hierarchy(TypeConstructor& type, const syntax::TypeDeclaration& declaration);
+  void define_parent(TypeConstructor& type, const syntax::TypeDeclaration& declaration);
+  Rejection misplaced_dispatch_type(Span span) const;
+  Type* dispatch_type(syntax::TypeId id);
+  Type* erasure(Type* type);
+  Expr* check(const syntax::expr::TypeTest& node, Span span, const Expected& expected);
+  const Expr* injected(const Expr* value);
+  Expr* generic_call(const syntax::expr::Apply& node, Span span);
+  Rejection generic_as_value(const syntax::Path& path) const;
+  const Value* declare_generic(const syntax::Name& name, Builder& builder, const Module* owner);
+  const Value* extended_generic(const syntax::Path& path, Span item, Builder& builder);
+  Type* parameter_type(const syntax::Parameter& parameter, Span item);
+  Parameter method_parameter(const syntax::Parameter& written, Type* declared, Span item);
+  void define_method(const syntax::Item& item, const syntax::item::Method& written, Builder& builder);
+  bool method_item(const syntax::Item& item, Builder& builder, const Module* owner);
+
   // ---- structures.cpp ----
 
   struct Place {                              // Where a module is written.
@@ -338,6 +355,7 @@ class Checker {
   const TypeConstructor* looking_through_ =
       nullptr;  // The sort of borrow that the parts of this pattern are.
   std::unordered_map<const Value*, uint32_t> mutable_depths_;  // The Body in which each is declared.
+  std::vector<Type*> static_parameters_;                       // Of the method that is being checked.
 
   std::unordered_map<const TypeConstructor*, Components> variant_indexes_;  // To find a constructor by name.
   std::set<const Module*> modules_without_weak_variables_;

@@ -76,6 +76,7 @@ std::vector<TypeConstructor*> Checker::declare_types(const syntax::item::Types& 
           store_.variable(generic_level, parameter.name.text == "_" ? "" : parameter.name.text));
       type->variances.push_back(variance_of(parameter.variance));
     }
+    declare_hierarchy(*type, declaration);
     if (item.is_recursive) environment_.bind(type->name, type);
   }
   for (size_t i = 0; i < group.size(); ++i) define_type(*group[i], item.declarations[i]);
@@ -93,6 +94,7 @@ std::vector<TypeConstructor*> Checker::declare_types(const syntax::item::Types& 
     check_variance_marks(*group[i], item.declarations[i]);
     check_reexport(*group[i], item.declarations[i].span);
     check_stored_types(*group[i]);
+    define_parent(*group[i], item.declarations[i]);
   }
   return group;
 }

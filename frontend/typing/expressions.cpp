@@ -26,6 +26,7 @@ void Checker::check_capture(const Value& value, Span use) {
 
 Expr* Checker::variable(const syntax::Path& path, Span span) {
   const Value* value = find<Value>(path);
+  if (value->is_generic) throw generic_as_value(path);
   check_capture(*value, span);
   return make(expr::Variable{value}, instantiate(store_, value->type, level_), span);
 }
@@ -197,10 +198,6 @@ Expr* Checker::check(const syntax::expr::Return& node, Span span, const Expected
   if (!body_.result)
     throw Rejection(Code::borrow_type, span, "`[%return]` must be in the body of a function");
   return make(expr::Return{check(node.value, {body_.result})}, expected.type, span);
-}
-
-Expr* Checker::check(const syntax::expr::TypeTest&, Span span, const Expected&) {
-  throw Rejection(Code::unsupported, span, "tests of run-time types are not supported");
 }
 
 }  // namespace miser::typing

@@ -28,6 +28,7 @@ InFrame<Module> canonical(InFrame<Module> module) {
 Frames::Frames(TypeStore& store) : store_(store) {
   Frame& top = frames_.emplace_back();
   top.canonical = &top;
+  revealed_definitions_[{store.predefined().union_, &top}] = store.predefined().union_;
   for (const Components::Entry& entry : store.predefined().module->components.visible()) {
     if (auto* type = std::get_if<const TypeConstructor*>(&entry.item))
       revealed_definitions_[{*type, &top}] = *type;
@@ -116,6 +117,7 @@ const TypeConstructor* Frames::reveal_definition(InFrame<TypeConstructor> defini
   known = copy;
   copy->scope = nullptr;  // So that revealing it again, in any frame, finds the entry below.
   revealed_definitions_[{copy, top()}] = copy;
+  if (copy->parent) copy->parent = reveal(copy->parent, definition.frame);
   for (const Field*& field : copy->fields) {
     Field* revealed = store_.make(*field);
     revealed->record = copy;

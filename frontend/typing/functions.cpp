@@ -87,8 +87,6 @@ void Checker::function_from(const syntax::expr::Function& node, size_t index, Ty
 }
 
 Parameter Checker::parameter(const syntax::Parameter& parameter, Type* type) {
-  if (parameter.ellipsis)
-    throw Rejection(Code::unsupported, *parameter.ellipsis, "varargs are not supported");
   Parameter typed{.label = parameter.label, .type = type};
   Type* matched = parameter.default_value ? store_.expand(type)->parts[0] : type;
   PatternVariables variables;

@@ -178,7 +178,8 @@ class Matcher {
                                      rigid_types(store_, declared.quantified));
     std::optional<Clash> clash = unify(store_, instantiate(store_, actual.type, comparison_level), wanted);
     if (!clash && store_.has_borrows) compare_restrictions(actual, declared, wanted);
-    if (!clash && (declared.symbols.empty() || declared.symbols == actual.symbols))
+    if (!clash && actual.is_generic == declared.is_generic &&
+        (declared.symbols.empty() || declared.symbols == actual.symbols))
       return site_.on_value(&actual, &declared);
     Value shown = declared;
     shown.type = substitution_(declared.type);
@@ -227,6 +228,9 @@ class Matcher {
   }
 
   void compare_types(const TypeConstructor& actual, const TypeConstructor& declared) {
+    if (actual.is_dispatch_only != declared.is_dispatch_only) {
+      throw differing_types(actual, declared, "only one of them is `[@@abstract]`");
+    }
     std::vector<Type*> arguments = rigid_types(store_, declared.parameters);
     Type* wanted =
         substitution_(declared.manifest ? declared.manifest : store_.apply(&declared, declared.parameters));

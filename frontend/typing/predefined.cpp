@@ -42,10 +42,11 @@ void declare_exceptions(TypeStore& store, const Predefined& types, Components& c
   Type* string = store.apply(types.string);
   Type* location = store.tuple({string, store.apply(types.integer), store.apply(types.integer)});
   for (const char* name : {"Not_found", "Division_by_zero", "End_of_file", "Stack_overflow", "Out_of_memory",
-                           "Sys_blocked_io"}) {
+                           "Sys_blocked_io", "Bad_cast"}) {
     declare(name, {});
   }
-  for (const char* name : {"Failure", "Invalid_argument", "Sys_error"}) declare(name, {string});
+  for (const char* name : {"Failure", "Invalid_argument", "Sys_error", "No_method", "Ambiguous_method"})
+    declare(name, {string});
   for (const char* name : {"Match_failure", "Assert_failure", "Undefined_recursive_module"}) {
     declare(name, {location});
   }
@@ -66,6 +67,9 @@ Predefined declare_predefined(TypeStore& store) {
   TypeConstructor* unit = declare_type(store, "unit");
   TypeConstructor* list = declare_type(store, "list", {covariant});
   TypeConstructor* option = declare_type(store, "option", {covariant});
+  TypeConstructor* number = declare_type(store, "number");
+  TypeConstructor* union_ = declare_type(store, "or");
+  number->is_dispatch_only = union_->is_dispatch_only = true;
   auto* module = store.make<Module>();
   Predefined all{
       .integer = declare_type(store, "int"),
@@ -83,6 +87,10 @@ Predefined declare_predefined(TypeStore& store) {
       .int64 = declare_type(store, "int64"),
       .lazy = declare_type(store, "lazy_t", {covariant}),
       .format6 = declare_type(store, "format6", std::vector(6, invariant)),
+      .dyn = declare_type(store, "dyn"),
+      .number = number,
+      .union_ = union_,
+      .generic_function = declare_type(store, "<generic function>"),
       .false_value = declare_constructor(store, boolean, "false"),
       .true_value = declare_constructor(store, boolean, "true"),
       .unit_value = declare_constructor(store, unit, "()"),
@@ -97,7 +105,7 @@ Predefined declare_predefined(TypeStore& store) {
   };
   for (const TypeConstructor* type :
        {all.integer, all.character, all.boolean, all.unit, all.floating, all.string, all.bytes, all.exn,
-        all.array, all.list, all.option, all.int32, all.int64, all.lazy, all.format6}) {
+        all.array, all.list, all.option, all.int32, all.int64, all.lazy, all.format6, all.dyn, all.number}) {
     module->components.add(type->name, type);
   }
   declare_exceptions(store, all, module->components);

@@ -113,6 +113,7 @@ void Printer::append(Type* type, Tightness context, std::string& text) {
 }
 
 std::string Printer::value(const Value& value) {
+  if (value.is_generic) return fmt::format("method virtual {}", value_name(value.name));
   marks_weak_variables_ = true;
   variable_names_.clear();
   taken_names_.clear();

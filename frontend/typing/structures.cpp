@@ -121,11 +121,8 @@ bool Checker::common_item(const syntax::Item& item, Builder& builder, const Modu
     for (const syntax::Attribute* attribute : attributes_of(item.attributes)) {
       if (!owner) emit(item::Attribute{attribute}, item.span);
     }
-  } else if (std::holds_alternative<syntax::item::VirtualMethod>(item.node) ||
-             std::holds_alternative<syntax::item::Method>(item.node)) {
-    throw Rejection(Code::unsupported, item.span, "methods are not supported");
   } else {
-    return false;
+    return method_item(item, builder, owner);
   }
   return true;
 }

@@ -232,15 +232,28 @@ struct Continue {};
 struct Return {
   const Expr* value;
 };
+struct Inject {  // Makes it a `dyn`, where the language does that unasked.
+  const Expr* value;
+};
+struct TypeTest {  // `value :? type`, or `value :?> type`. The type is a dispatch type.
+  const Expr* value;
+  Type* type;
+  bool is_cast;
+};
+struct GenericCall {
+  const Expr* function;                // A Variable.
+  std::vector<const Expr*> arguments;  // Each is a `dyn`.
+  std::vector<bool> is_splatted;
+};
 }  // namespace expr
 
 struct Expr {
-  using Node =
-      std::variant<expr::Variable, expr::Literal, expr::Format, expr::Let, expr::LetItems, expr::Function,
-                   expr::Apply, expr::Match, expr::Try, expr::Tuple, expr::Construct, expr::List, expr::Array,
-                   expr::Record, expr::GetField, expr::SetField, expr::If, expr::Sequence, expr::While,
-                   expr::For, expr::Assert, expr::Lazy, expr::Assign, expr::Borrow, expr::Deref, expr::Store,
-                   expr::Break, expr::Continue, expr::Return>;
+  using Node = std::variant<expr::Variable, expr::Literal, expr::Format, expr::Let, expr::LetItems,
+                            expr::Function, expr::Apply, expr::Match, expr::Try, expr::Tuple, expr::Construct,
+                            expr::List, expr::Array, expr::Record, expr::GetField, expr::SetField, expr::If,
+                            expr::Sequence, expr::While, expr::For, expr::Assert, expr::Lazy, expr::Assign,
+                            expr::Borrow, expr::Deref, expr::Store, expr::Break, expr::Continue, expr::Return,
+                            expr::Inject, expr::TypeTest, expr::GenericCall>;
   Node node;
   Type* type;
   Span span;
@@ -269,12 +282,21 @@ struct Promise {  // `value` was matched against `declaration`, a signature's `v
 struct Attribute {  // `[@@@a]`
   const syntax::Attribute* attribute;
 };
+struct Generic {  // Makes a generic function, with no methods.
+  const Value* generic;
+};
+struct Method {
+  const Value* generic;
+  BindingGroup code;  // One function that gives a `dyn`. Its quantified variables are the static parameters.
+  std::vector<Type*> parameters;  // Dispatch types.
+  bool has_vararg = false;
+};
 }  // namespace item
 
 // An `external` has no item: its Value says everything.
 struct Item {
-  using Node =
-      std::variant<item::Let, item::Evaluate, item::Exception, item::Apply, item::Promise, item::Attribute>;
+  using Node = std::variant<item::Let, item::Evaluate, item::Exception, item::Apply, item::Promise,
+                            item::Attribute, item::Generic, item::Method>;
   Node node;
   Span span;
 };

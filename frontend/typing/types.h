@@ -131,6 +131,8 @@ struct TypeConstructor : Declaration {
   bool is_owned = false;                   // [@@owned]
   bool is_borrow = false;                  // `&` or `&mut`
   const Constructor* inline_of = nullptr;  // The constructor whose inline record this is.
+  bool is_dispatch_only = false;           // [@@abstract], or a union: see generics.cpp.
+  Type* parent = nullptr;                  // [@@isa]
 
   Level level = 0;          // It may not escape into a variable of a lower level.
   bool is_removed = false;  // By `with type t := u`: it is always replaced by its manifest.
@@ -147,6 +149,7 @@ struct Value : Declaration {
   std::string path;                  // The modules around it within its file: `Inner.`.
   bool is_global = false;            // Bound by an item of a structure that is outside every expression.
   bool is_mutable = false;           // `let mutable`
+  bool is_generic = false;           // A generic function. It is only ever called.
   std::vector<std::string> symbols;  // An `external`'s names. Empty for any other value.
   uint32_t external_arity = 0;       // The outer arrows written in the type of an `external` or a `val`.
   bool is_lent = false;              // Some `&p` or `&mut p` starts from it.
@@ -223,6 +226,8 @@ struct Module : Declaration {
 struct Predefined {
   const TypeConstructor *integer, *character, *boolean, *unit, *floating, *string, *bytes, *exn, *array,
       *list, *option, *int32, *int64, *lazy, *format6;
+  const TypeConstructor *dyn, *number;
+  const TypeConstructor *union_, *generic_function;  // These two have no name in `module`.
   const Constructor *false_value, *true_value, *unit_value, *nil, *cons, *none, *some;
   const TypeConstructor *shared_borrow, *mutable_borrow;
   // All of those, and the predefined exceptions, which no item defines: `Not_found`, `Match_failure`, ...

@@ -125,6 +125,9 @@ class Uses {
         [&](const expr::Store& node) {
           visit_all({node.borrow, node.value}, inspected);
         },
+        [&](const expr::Inject& node) { visit(node.value, inspected); },
+        [&](const expr::TypeTest& node) { visit(node.value, inspected); },
+        [&](const expr::GenericCall& node) { visit_all(node.arguments, inspected); },
         [&](const expr::Return& node) { visit(node.value, inspected); }, [](const expr::Literal&) {},
         [](const expr::Format&) {}, [](const expr::Break&) {}, [](const expr::Continue&) {});
   }

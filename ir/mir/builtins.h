@@ -2,7 +2,7 @@
 //
 // Lowering also knows these names, and expands them at each use, at the type that they have there:
 //
-//   %identity %opaque %ignore %raise %raise_notrace %apply (@@) %revapply (|>) %and (&&) %or (||)
+//   %identity %inject %opaque %ignore %raise %raise_notrace %apply (@@) %revapply (|>) %and (&&) %or (||)
 //   %equal %not_equal %less %less_equal %greater %greater_equal %compare %min %max %hash    polymorphic
 //   %fst %snd %ref %deref %assign %incr %decr
 //   %int_div %int_mod %int32_div %int32_mod %int64_div %int64_mod      these check for zero first

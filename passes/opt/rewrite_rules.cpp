@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "ir/mir/closure_fields.h"
 #include "ir/mir/fold.h"
+#include "runtime/layout.h"
 
 namespace miser::opt {
 
@@ -132,6 +134,12 @@ Outcome RewriteRules::field(Instr& instr) {
   uint32_t index = instr.as<Field>()->index;
   if (constant && program_.constants[constant].kind == Constant::Kind::exception && index == 0) {
     return become(instr, constant);
+  }
+  if (std::optional<KnownClosure> closure =
+          reads_closure(instr, program_) ? known_.closure(block) : std::nullopt) {
+    size_t capture = size_t{index} - layout::closure_first_capture_word;
+    if (capture < closure->values.size()) return {closure->values[capture]};
+    return capture < closure->constants.size() ? become(instr, closure->constants[capture]) : Outcome{};
   }
   const Shape* shape = known_.shape(block);
   if (shape == nullptr || index >= shape->size() || shape->is_mutable[index]) return {};

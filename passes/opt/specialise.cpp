@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "ir/mir/closure_fields.h"
 #include "passes/opt/copy.h"
 
 namespace miser::opt {
@@ -32,7 +33,12 @@ std::strong_ordering Specialiser::Pattern::operator<=>(const Pattern& other) con
 }
 
 Specialiser::Specialiser(Program& program, const Sources& sources, std::function<void(FunctionId)> optimise)
-    : program_(program), sources_(sources), optimise_(std::move(optimise)), uses_(program), budget_(200'000) {
+    : program_(program),
+      sources_(sources),
+      optimise_(std::move(optimise)),
+      uses_(program),
+      keeps_closure_layouts_(reads_closures(program)),
+      budget_(200'000) {
   for (const Function& function : program.functions) budget_ += 10 * instruction_count(function);
 }
 
@@ -46,7 +52,7 @@ bool Specialiser::specialise_calls(FunctionId caller) {
       FunctionId* callee = instr.is<Call>()          ? &instr.as<Call>()->callee
                            : instr.is<MakeClosure>() ? &instr.as<MakeClosure>()->function
                                                      : nullptr;
-      if (callee == nullptr) continue;
+      if (callee == nullptr || (instr.is<MakeClosure>() && keeps_closure_layouts_)) continue;
       Patterns patterns = patterns_of(instr.operands, *callee, known, instr.is<Call>() ? deepest_closure : 0);
       if (std::none_of(patterns.begin(), patterns.end(), std::mem_fn(&Pattern::is_known))) continue;
       Values arguments;

@@ -60,7 +60,8 @@ class Specialiser {
   ParameterUses uses_;
   std::map<std::pair<FunctionId, Patterns>, FunctionId> instances_;
   std::map<DefinitionId, int> open_instances_;  // Those being optimised now.
-  size_t budget_;                               // Instructions that may still be copied.
+  bool keeps_closure_layouts_;
+  size_t budget_;  // Instructions that may still be copied.
 };
 
 }  // namespace miser::opt

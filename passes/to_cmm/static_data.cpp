@@ -208,8 +208,17 @@ StaticData::Data StaticData::declaration_info(mir::DeclarationId id) {
 }
 
 void StaticData::list_descriptors() {
-  Data data{raw(descriptors_.size())};
+  Data data(1);
   for (auto [type, symbol] : descriptors_) data.push_back(Address{symbol});
+  // The runtime builds tuple types too, and finds their TypeInfo here. These descriptors equal no real one.
+  for (auto [key, info] : infos_) {
+    if (key.first != mir::Type::Kind::tuple) continue;
+    Data sample(1 + key.second, Integer{0});
+    sample.front() = Address{info};
+    std::string name = fmt::format("type.{}", target_.symbols.size());
+    data.push_back(Address{target_.symbols.add({std::move(name), Kind::constant, std::move(sample)})});
+  }
+  data.front() = raw(data.size() - 1);
   target_.symbols.add({layout::static_descriptors_symbol, Kind::exported, std::move(data)});
 }
 

@@ -22,6 +22,10 @@ exception End_of_file = End_of_file
 exception Division_by_zero = Division_by_zero
 exception Sys_blocked_io = Sys_blocked_io
 
+(* ---- Values of any type: see Generic ---- *)
+
+external dyn : 'a -> dyn = "%inject"
+
 (* ---- Comparison, booleans and application ---- *)
 
 external ( = ) : 'a -> 'a -> bool = "%equal"

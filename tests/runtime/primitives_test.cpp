@@ -107,6 +107,30 @@ void check_comparisons() {
   EXPECT_EQ(RESULT(intern_descriptor, pair_type), RESULT(intern_descriptor, same_type));
 }
 
+void check_dyn() {
+  const layout::TypeInfo dyn_info{.kind = TypeKind::dynamic};
+  const layout::TypeInfo array_info{.kind = TypeKind::array, .arity = 1};
+  const Descriptor dyn_type{&dyn_info};
+  const Word empty = new_tuple({word(&int_type), unit});
+  const Word seven = RESULT(dyn_inject, word(&int_type), n(7));
+  EXPECT_EQ(RESULT(dyn_inject, word(&dyn_type), seven), seven);
+  EXPECT_EQ(fields(RESULT(dyn_project, word(&dyn_type), word(&int_type), n(7)))[1], n(7));
+  EXPECT_EQ(RESULT(dyn_is_within, word(&int_type), word(&dyn_type)), n(1));
+  EXPECT_EQ(RESULT(dyn_is_within, word(&int_type), word(&function_type)), n(0));
+
+  // The items of a `dyn array` lose their boxes.
+  const Word array =
+      new_tuple({new_tuple({word(&array_info), word(&dyn_type)}), RESULT(array_make, n(2), seven)});
+  const Word pair = RESULT(dyn_items, array, empty);
+  EXPECT_EQ(fields(fields(pair)[1])[1], n(7));
+  const Word again = RESULT(dyn_drop, RESULT(dyn_concatenate, pair, pair), n(2), empty);
+  EXPECT_EQ(RESULT(equal, word(&dyn_type), pair, again), n(1));
+  EXPECT_EQ(RESULT(dyn_drop, pair, n(2), empty), empty);
+  EXPECT_EXIT(CALL(dyn_check_failed, s("it is "), word(&dyn_type), seven), testing::ExitedWithCode(3),
+              "it is 7");
+  called.insert("miser_dyn_check_failed");
+}
+
 void check_arrays_and_strings() {
   EXPECT_EQ(contents_of(RESULT(allocate, 100, Word(Contents::pointer_free))), Contents::pointer_free);
   const Word array = RESULT(array_make, n(3), s("ab"));
@@ -220,6 +244,7 @@ void check_process() {
 TEST(Primitives, EveryRowAgreesWithTheCounters) {
   start_allocator(nullptr);
   check_comparisons();
+  check_dyn();
   check_arrays_and_strings();
   check_numbers();
   check_files();

@@ -1,0 +1,240 @@
+// Calls of functions and closures, and what every call does with a target once it has one.
+#include <algorithm>
+
+#include "passes/infer/evaluator.h"
+#include "passes/infer/frame.h"
+
+namespace miser::infer {
+
+using namespace mir;
+
+namespace {
+
+bool has_assumption(const Instr& instr) {
+  if (const auto* call = instr.as<Call>()) return bool(call->assumption);
+  if (const auto* call = instr.as<CallGeneric>()) return bool(call->assumption);
+  return instr.is<Apply>() && instr.as<Apply>()->assumption;
+}
+
+}  // namespace
+
+Element Frame::call(const Instr& instr) {
+  Site site{operands_};
+  site.has_effect = has_assumption(instr);
+  Values subjects;
+  for (ValueId operand : instr.operands) subjects.push_back(subject_of(operand));
+  if (const auto* direct = instr.as<Call>()) {
+    site.result = call_known(site, direct->callee, {Element()}, site.operands, subjects);
+  } else if (const auto* generic = instr.as<CallGeneric>()) {
+    std::vector<bool> splices(subjects.size());
+    if (generic->splices) splices = program_.generics.splices[generic->splices];
+    site.result = call_generic(site, generic->callee, splices, subjects);
+  } else {
+    site.result = instr.is<Splat>() ? splat(site) : apply(site, subjects);
+  }
+  if (is_waiting_) return Lattice::bottom;
+  // Phrases share the frames that `main` calls, but each is a caller of its own.
+  if (inference_.is_running_phrases_ && standing.position <= 1) {
+    inference_.forget(std::exchange(standing.private_instances, {}));
+  }
+  site.has_effect = site.has_effect || site.result == Lattice::bottom;
+  instance_.has_effect = instance_.has_effect || site.has_effect;
+  return (instance_.sites[place_] = std::move(site)).result;
+}
+
+Element Frame::apply(Site& site, const Values& subjects) {
+  auto missing = [&](Element closure) -> size_t {
+    const ElementNode& node = lattice_[closure];
+    return node.kind == ElementKind::closure
+               ? program_.functions[node.function()].parameters().size() - node.parts.size()
+               : 0;
+  };
+  Element callee = site.operands.front();
+  for (size_t next = 1; next < subjects.size() && callee != Lattice::bottom;) {
+    Elements callees = lattice_.alternatives(callee);
+    size_t wanted = missing(callees.front());
+    bool is_known =
+        wanted > 0 && callees.size() <= std::max(inference_.limits.union_split, 1u) &&
+        std::all_of(callees.begin(), callees.end(), [&](Element one) { return missing(one) == wanted; });
+    auto count = uint32_t(is_known ? std::min(wanted, subjects.size() - next) : subjects.size() - next);
+    Elements arguments(site.operands.begin() + next, site.operands.begin() + next + count);
+    if (!is_known) {
+      site.has_effect = true;
+      callee = site.stages.emplace_back(Stage{Stage::Kind::unknown, count, {}, Lattice::any}).result;
+    } else if (count < wanted) {
+      callee = apply_partially(callees, arguments);
+      site.stages.push_back({Stage::Kind::partial_application, count, {}, callee});
+    } else {
+      callee = call_known(site, {}, callees, arguments,
+                          Values(subjects.begin() + next, subjects.begin() + next + count));
+    }
+    next += count;
+  }
+  return callee;
+}
+
+Element Frame::apply_partially(const Elements& callees, const Elements& arguments) {
+  Element result = Lattice::bottom;
+  for (Element callee : callees) {
+    Elements held = lattice_[callee].parts;
+    for (Element argument : arguments) held.push_back(lattice_.built(argument));
+    result = lattice_.join(result, lattice_.closure(lattice_[callee].function(), std::move(held), true));
+  }
+  return result;
+}
+
+// Calls `function`, or else each of the closures, with all the arguments that it lacks.
+Element Frame::call_known(Site& site, FunctionId function, const Elements& callees, const Elements& arguments,
+                          const Values& subjects) {
+  Stage stage{Stage::Kind::call, uint32_t(arguments.size())};
+  std::vector<Elements> rows = combinations(arguments, inference_.limits.union_split / callees.size());
+  std::vector<Answer> answers;
+  for (Element closure : callees) {
+    FunctionId callee = closure ? lattice_[closure].function() : function;
+    for (const Elements& row : rows) {
+      Elements all = closure ? lattice_[closure].parts : Elements();
+      size_t capture_count = all.size();
+      all.insert(all.end(), row.begin(), row.end());
+      Alternative& alternative = stage.alternatives.emplace_back(Alternative{closure, row});
+      Element result = call_target(site, callee, all, callees.size() * rows.size() == 1, alternative.target);
+      size_t tested = tested_parameter(callee, result);
+      answers.push_back({result, row, tested >= capture_count ? tested - capture_count : Standing::nowhere});
+    }
+  }
+  stage.result = conclude(answers, arguments, subjects);
+  return site.stages.emplace_back(std::move(stage)).result;
+}
+
+// Each way to choose a member of every union, or the arguments as they are if there are too many ways.
+std::vector<Elements> Frame::combinations(const Elements& arguments, size_t most) {
+  std::vector<Elements> rows{arguments};
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    ElementKind kind = lattice_.kind(arguments[index]);
+    if (kind != ElementKind::injected && kind != ElementKind::one_of) continue;
+    Elements members = lattice_.alternatives(arguments[index]);
+    if (members.size() == 1 || !lattice_.can_be_told_apart(members)) continue;
+    if (rows.size() * members.size() > most) return {arguments};
+    std::vector<Elements> longer;
+    for (const Elements& row : rows) {
+      for (Element member : members) longer.emplace_back(row)[index] = member;
+    }
+    rows = std::move(longer);
+  }
+  return rows;
+}
+
+InstanceId Frame::request(FunctionId callee, Elements signature) {
+  if (is_waiting_) return {};
+  InstanceId target = inference_.request(*this, outline_.at(place_), callee, std::move(signature));
+  is_waiting_ = !target;
+  return target;
+}
+
+// Finds the instance for the arguments' types, and then tries to do better with their values.
+Element Frame::call_target(Site& site, FunctionId callee, const Elements& given, bool is_only,
+                           InstanceId& target) {
+  Elements arguments;
+  Elements signature;
+  for (Element argument : given) {
+    arguments.push_back(lattice_.without_conditionals(argument));
+    signature.push_back(lattice_.widen(argument));
+  }
+  bool says_more = says_more_than_types(callee, arguments, signature);
+  target = request(callee, std::move(signature));
+  if (!target) return Lattice::bottom;
+
+  // A call that an audit counts must stay.
+  const Annotations& annotations = inference_.annotations(callee);
+  bool must_stay =
+      !annotations.promises.empty() || annotations.assumption || annotations.inlining == Inlining::never;
+  site.has_effect = site.has_effect || must_stay;
+  if (annotations.pure && is_only) {
+    const Instr& instr = outline_.at(place_);
+    TypeId type = instr.results.empty() || instr.is<Apply>() ? TypeId() : function_.types[instr.result()];
+    if (const Evaluation* evaluation = inference_.evaluator_->evaluate(callee, arguments, type)) {
+      for (const Lookup* lookup : evaluation->lookups) inference_.note_lookup(id_, *lookup);
+      Element inferred = inference_.instances[target].result;
+      if (lattice_.is_known_exactly(evaluation->result) || lattice_.is_below(evaluation->result, inferred)) {
+        site.is_evaluated = true;
+        return evaluation->result;
+      }
+    }
+  }
+  const Instance& used = inference_.instances[says_more ? refine(target, arguments) : target];
+  site.has_effect = site.has_effect || used.has_effect || used.is_recursive;
+  return used.result;
+}
+
+bool Frame::says_more_than_types(FunctionId callee, const Elements& arguments,
+                                 const Elements& signature) const {
+  const Function& code = program_.functions[callee];
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    if (arguments[index] != signature[index] && code.types[code.parameters()[index]] != unit_type)
+      return true;
+  }
+  return false;
+}
+
+// The constant frame for these very arguments, if it may be had and is no worse than the target.
+InstanceId Frame::refine(InstanceId target, const Elements& arguments) {
+  const Instance& widened = inference_.instances[target];
+  bool is_settled = widened.result == Lattice::bottom || lattice_.is_known_exactly(widened.result);
+  if (is_settled || !inference_.may_refine(*this, target)) return target;
+  InstanceId refined = inference_.request_constant(*this, widened.function, arguments);
+  is_waiting_ = !refined;
+  if (!refined) return target;
+  Element result = lattice_.without_conditionals(inference_.instances[refined].result);
+  return lattice_.is_below(result, lattice_.without_conditionals(widened.result)) ? refined : target;
+}
+
+size_t Frame::tested_parameter(FunctionId callee, Element result) {
+  if (!lattice_.has_conditional(result)) return Standing::nowhere;
+  const ElementNode& test =
+      lattice_[lattice_.kind(result) == ElementKind::injected ? lattice_.content(result) : result];
+  const Values& parameters = program_.functions[callee].parameters();
+  return std::find(parameters.begin(), parameters.end(), test.subject()) - parameters.begin();
+}
+
+// Joins the targets' results. If they are all bools, the answer may tell which target ran, or what it found:
+// then it is a Conditional on the first argument that this narrows.
+Element Frame::conclude(const std::vector<Answer>& answers, const Elements& arguments,
+                        const Values& subjects) {
+  Element joined = Lattice::bottom;
+  bool has_test = false;
+  for (const Answer& answer : answers) {
+    joined = lattice_.join(joined, lattice_.without_conditionals(answer.result));
+    has_test = has_test || lattice_.has_conditional(answer.result);
+  }
+  const Instr& instr = outline_.at(place_);
+  bool is_dyn = lattice_.kind(joined) == ElementKind::injected;
+  bool is_bool = is_dyn ? lattice_.run_time_type(joined) == sets_.of(bool_type)
+                        : (has_test && answers.size() == 1) ||
+                              (!instr.results.empty() && function_.types[instr.result()] == bool_type);
+  if (!is_bool || (answers.size() == 1 && !has_test)) return joined;
+
+  for (size_t index = 0; index < subjects.size(); ++index) {
+    if (!subjects[index]) continue;
+    Element own = lattice_.widen(arguments[index]);
+    Element if_true = argument_if(true, answers, index, is_dyn);
+    Element if_false = argument_if(false, answers, index, is_dyn);
+    auto narrows = [&](Element side) { return side != Lattice::bottom && !lattice_.is_below(own, side); };
+    if (!narrows(if_true) && !narrows(if_false)) continue;
+    Element test = lattice_.conditional(subjects[index], if_true, if_false);
+    return is_dyn ? lattice_.injected(sets_.of(bool_type), test) : test;
+  }
+  return joined;
+}
+
+Element Frame::argument_if(bool truth, const std::vector<Answer>& answers, size_t index, bool is_dyn) {
+  Element joined = Lattice::bottom;
+  for (const Answer& answer : answers) {
+    Element test = is_dyn ? lattice_.content(answer.result) : answer.result;
+    if (!lattice_.can_be(test, truth)) continue;
+    Element known = lattice_.widen(lattice_.built(answer.arguments[index]));
+    if (answer.tested == index) known = lattice_.narrow(known, lattice_[test].parts[truth ? 0 : 1]);
+    joined = lattice_.join(joined, known);
+  }
+  return joined;
+}
+
+}  // namespace miser::infer

@@ -1,0 +1,260 @@
+// The worklist of one frame, and what happens on its edges.
+#include "passes/infer/frame.h"
+
+#include <algorithm>
+
+namespace miser::infer {
+namespace {
+
+template <class Narrowings>
+auto find_narrowing(Narrowings& narrowings, ValueId value) {
+  return std::partition_point(narrowings.begin(), narrowings.end(),
+                              [&](auto entry) { return entry.first < value; });
+}
+
+template <class Narrowings>
+Element constraint_on(const Narrowings& narrowings, ValueId value) {
+  auto found = find_narrowing(narrowings, value);
+  return found != narrowings.end() && found->first == value ? found->second : Lattice::any;
+}
+
+}  // namespace
+
+Frame::Frame(Inference& inference, InstanceId id)
+    : inference_(inference),
+      program_(inference.program),
+      lattice_(inference.lattice),
+      sets_(inference.sets),
+      id_(id),
+      instance_(inference.instances[id]),
+      function_(program_.functions[instance_.function]),
+      outline_(inference.outline(instance_.function)),
+      at_entry_(function_.blocks.size()),
+      is_queued_(function_.blocks.size(), false) {
+  instance_.elements.resize(function_.types.size(), Lattice::bottom);
+  instance_.progress.resize(function_.blocks.size(), 0);
+  instance_.is_live.resize(function_.blocks.size(), false);
+  instance_.is_edge_live.resize(outline_.edge_count);
+  if (MethodId method = inference.method_of(instance_.function)) {
+    instance_.worlds.first = program_.generics.methods[method].world;
+  }
+  for (size_t index = 0; index < instance_.signature.size(); ++index) {
+    instance_.elements[function_.parameters()[index]] = instance_.signature[index];
+  }
+  instance_.is_live[entry_block] = true;
+  queue(entry_block);
+}
+
+void Frame::queue(BlockId block) {
+  if (is_queued_[block] || !instance_.is_live[block]) return;
+  is_queued_[block] = true;
+  queued_ranks_.push(outline_.rank[block]);
+}
+
+bool Frame::run() {
+  while (std::exchange(is_waiting_, false) || !queued_ranks_.empty()) {
+    if (!place_.block) {
+      place_ = {outline_.order[queued_ranks_.top()], 0};
+      queued_ranks_.pop();
+      is_queued_[place_.block] = false;
+      narrowings_ = at_entry_[place_.block];
+    }
+    if (!run_block()) return false;
+    if (inference_.trace)
+      inference_.trace({id_, place_.block, standing.position, standing.constant_depth > 0});
+    place_ = {};
+  }
+  return true;
+}
+
+// Goes on from `place_` to the end of its block, or to a statement that yields Bottom. False if it must wait.
+bool Frame::run_block() {
+  const mir::Block& block = function_.blocks[place_.block];
+  for (; place_.index < block.instrs.size(); ++place_.index) {
+    const mir::Instr& instr = block.instrs[place_.index];
+    operands_.clear();
+    for (ValueId operand : instr.operands) operands_.push_back(element_of(operand));
+    if (std::find(operands_.begin(), operands_.end(), Lattice::bottom) != operands_.end()) return true;
+
+    --inference_.fuel_;
+    may_raise_ = may_raise(instr, program_);
+    if (may_raise_ && inference_.is_running_phrases_) inference_.running_worlds_.insert(inference_.world_);
+    bool is_last = place_.index + 1 == block.instrs.size();
+    bool has_handler = is_last && may_raise_ && !block.edges.empty();
+    Narrowings before = has_handler ? narrowings_ : Narrowings();
+    Element result = evaluate(instr);
+    if (is_waiting_) return false;
+
+    for (ValueId value : instr.results) raise_element(value, result);
+    instance_.has_effect = instance_.has_effect || (may_raise_ && !instance_.sites.contains(place_));
+    if (has_handler && may_raise_) follow(block.edges.size() - 1, before);
+    if (result == Lattice::bottom) return true;
+    instance_.progress[place_.block] = std::max(instance_.progress[place_.block], place_.index + 1);
+    if (is_tail_call(instr)) give(result);
+    if (is_last) leave_block(instr);
+  }
+  return true;
+}
+
+// ---- Values ----
+
+Element Frame::element_in(const Narrowings& narrowings, ValueId value) {
+  Element element = instance_.elements[value];
+  return narrowings.empty() ? element : lattice_.narrow(element, constraint_on(narrowings, value));
+}
+
+// Forgetting a narrowing is always sound, and keeps long stretches of tests from costing quadratic time.
+void Frame::narrow(Narrowings& narrowings, ValueId value, Element constraint) {
+  constexpr size_t few = 16;
+  constexpr size_t most = 64;
+  if (constraint == Lattice::any) return;
+  if (narrowings.size() > few) {
+    std::erase_if(narrowings, [&](auto entry) {
+      return outline_.home(entry.first) != place_.block &&
+             !outline_.may_be_used_from(entry.first, place_.block);
+    });
+  }
+  if (narrowings.size() > most) narrowings.erase(narrowings.begin());
+  auto found = find_narrowing(narrowings, value);
+  if (found != narrowings.end() && found->first == value) {
+    found->second = lattice_.narrow(found->second, constraint);
+  } else {
+    narrowings.insert(found, {value, constraint});
+  }
+}
+
+bool Frame::raise_element(ValueId value, Element element) {
+  return set_element(value, lattice_.join(instance_.elements[value], element));
+}
+
+bool Frame::set_element(ValueId value, Element element) {
+  if (std::exchange(instance_.elements[value], element) == element) return false;
+  for (BlockId user : outline_.users(value)) queue(user);
+  return true;
+}
+
+// ---- Edges ----
+
+void Frame::leave_block(const mir::Instr& last) {
+  size_t edge_count = function_.blocks[place_.block].edges.size();
+  if (last.is<Return>()) return give(operands_.size() == 1 ? operands_.front() : Lattice::any);
+  if (last.is<Branch>()) return branch(operands_.front());
+  if (const auto* cases = last.as<Switch>()) {
+    if (std::optional<int64_t> number = lattice_.as_integer(operands_.front())) {
+      uint64_t chosen = uint64_t(*number) - uint64_t(cases->first);
+      return follow(std::min<uint64_t>(chosen, edge_count - 1), narrowings_);
+    }
+    if (lattice_.kind(operands_.front()) == ElementKind::conditional && cases->first == 0 &&
+        edge_count == 2) {
+      return branch(negation(operands_.front()));  // A match on a bool.
+    }
+    for (size_t edge = 0; edge < edge_count; ++edge) follow(edge, narrowings_);
+  } else if (edge_count > 0 && !last.is<Raise>()) {
+    follow(0, narrowings_);
+  }
+}
+
+void Frame::branch(Element condition) {
+  const ElementNode& node = lattice_[condition];
+  for (size_t edge : {0, 1}) {
+    if (!lattice_.can_be(condition, edge == 0)) continue;
+    Narrowings narrowed = narrowings_;
+    if (node.kind == ElementKind::conditional) narrow(narrowed, node.subject(), node.parts[edge]);
+    follow(edge, narrowed);
+  }
+}
+
+// A Conditional follows its subject into a parameter. If the subject is not passed, and may be bound again
+// before the Conditional is used, it becomes a plain bool.
+Elements Frame::arguments_on(const Edge& edge, const Narrowings& narrowings) {
+  auto rename = [&](ValueId subject) {
+    auto passed = std::find(edge.arguments.begin(), edge.arguments.end(), subject);
+    if (passed != edge.arguments.end())
+      return function_.blocks[edge.target].parameters[passed - edge.arguments.begin()];
+    return outline_.is_defined_before(subject, edge.target) ? subject : ValueId();
+  };
+  Elements arguments;
+  for (ValueId value : edge.arguments) {
+    Element element = element_in(narrowings, value);
+    arguments.push_back(lattice_.has_conditional(element) ? lattice_.rename_subjects(element, rename)
+                                                          : element);
+  }
+  return arguments;
+}
+
+void Frame::follow(size_t number, const Narrowings& narrowings) {
+  const Edge& edge = function_.blocks[place_.block].edges[number];
+  const Values& parameters = function_.blocks[edge.target].parameters;
+  Elements arguments = arguments_on(edge, narrowings);
+  if (std::find(arguments.begin(), arguments.end(), Lattice::bottom) != arguments.end()) return;
+  instance_.is_edge_live[outline_.first_edge[place_.block] + number] = true;
+  if (outline_.rank[edge.target] <= outline_.rank[place_.block])
+    instance_.has_effect = true;  // It may not end.
+
+  Narrowings& at_target = at_entry_[edge.target];
+  auto known = [&](ValueId subject, bool is_old) {
+    size_t index = std::find(parameters.begin(), parameters.end(), subject) - parameters.begin();
+    if (index == parameters.size()) return constraint_on(is_old ? at_target : narrowings, subject);
+    return lattice_.widen(is_old ? instance_.elements[subject] : arguments[index]);
+  };
+  Elements merged;
+  for (ValueId parameter : parameters)
+    merged.push_back(merge(instance_.elements[parameter], arguments[merged.size()], known));
+
+  bool has_risen = !instance_.is_live[edge.target];
+  if (has_risen) {
+    instance_.is_live[edge.target] = true;
+    at_target = narrowings;
+  } else {
+    has_risen = merge_narrowings(at_target, narrowings);
+  }
+  for (size_t index = 0; index < parameters.size(); ++index)
+    has_risen |= set_element(parameters[index], merged[index]);
+  if (has_risen) queue(edge.target);
+}
+
+// The join where control flow merges. `true`, on meeting a Conditional, says what is `known` of the subject
+// on its own side: that is how `wanted && x :? int` still narrows `x`.
+Element Frame::merge(Element old, Element incoming, const Knowledge& known) {
+  bool old_is_test = lattice_.kind(old) == ElementKind::conditional;
+  if (old_is_test == (lattice_.kind(incoming) == ElementKind::conditional))
+    return lattice_.join(old, incoming);
+  const ElementNode& test = lattice_[old_is_test ? old : incoming];
+  std::optional<int64_t> truth = lattice_.as_integer(old_is_test ? incoming : old);
+  if (truth != 0 && truth != 1) return lattice_.join(old, incoming);
+  Elements sides = test.parts;
+  Element& side = sides[1 - *truth];
+  side = lattice_.join(side, known(test.subject(), !old_is_test));
+  return lattice_.conditional(test.subject(), sides[0], sides[1]);
+}
+
+bool Frame::merge_narrowings(Narrowings& old, const Narrowings& incoming) {
+  bool has_risen = false;
+  for (auto& [value, constraint] : old) {
+    Element joined = lattice_.join(constraint, constraint_on(incoming, value));
+    has_risen |= std::exchange(constraint, joined) != joined;
+  }
+  std::erase_if(old, [](auto entry) { return entry.second == Lattice::any; });
+  return has_risen;
+}
+
+// Only a Conditional on a parameter means anything to the caller, and only as the whole result.
+void Frame::give(Element result) {
+  result = lattice_.built(result);
+  Element inside = lattice_.kind(result) == ElementKind::injected ? lattice_.content(result) : result;
+  const ElementNode& test = lattice_[inside];
+  bool is_about_parameter = test.kind == ElementKind::conditional &&
+                            outline_.home(test.subject()) == entry_block &&
+                            outline_.definition(test.subject()) == nullptr;
+  if (!is_about_parameter) result = lattice_.without_conditionals(result);
+
+  Element old = instance_.result;
+  instance_.result = merge(old, result, [&](ValueId subject, bool is_old) {
+    return constraint_on(is_old ? at_returns_ : narrowings_, subject);
+  });
+  if (old == Lattice::bottom) at_returns_ = narrowings_;
+  merge_narrowings(at_returns_, narrowings_);
+  if (instance_.result != old) inference_.note_rise(*this);
+}
+
+}  // namespace miser::infer

@@ -1,0 +1,55 @@
+// The pass: infers the program, warns of calls that must fail, and replaces every operation of
+// ir/mir/generics.h with ordinary Mir. It needs the slots promoted. See inference.h for how to read the rest.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "ir/mir/mir.h"
+#include "passes/infer/limits.h"
+#include "passes/infer/report.h"
+#include "support/diagnostics.h"
+
+namespace miser::infer {
+
+enum class Mode : uint8_t {
+  boxed,  // -O0: every `dyn` is a box and every generic call is dynamic. The code owes nothing to inference.
+  specialised,  // -O2
+  checked,      // --check-types: the instances of -O2, boxed, and tested against their elements as they run.
+};
+
+struct Settings {
+  Limits limits;
+  Mode mode = Mode::specialised;
+  bool keeps_calls = false;    // An audit wants to count every one.
+  bool keeps_methods = false;  // Their reached instances need summaries, even if they are inlined.
+  bool reaches_roots = false;  // Under -c, any named function may be called.
+  bool reports_instances = false;
+  bool traces = false;
+};
+
+// One visit of one block by one frame.
+struct TracedStep {
+  std::string instance;
+  size_t depth;
+  bool is_constant_frame;
+  Span span;
+  std::vector<std::string> facts;  // The variables, or else values, whose elements have risen: `acc : <int>`.
+  std::string result;              // So far.
+};
+
+struct Findings {
+  std::vector<ReportedInstance> instances;
+  std::vector<TracedStep> trace;
+  // If the program has promises: for a dynamic call or a box at this place, where the instability starts.
+  std::map<Span, Note> origins;
+};
+
+Findings infer_types(mir::Program& program, const Settings& settings, const Sources& sources,
+                     Diagnostics& diagnostics);
+
+// Adds the origin to a zero-alloc error, for each of its notes that is at a dynamic call or a box.
+void add_origins(const Findings& findings, Diagnostic& error);
+
+}  // namespace miser::infer

@@ -1,0 +1,149 @@
+// Type inference after Julia's: runs Mir on lattice elements, and makes an instance for each function and
+// signature that it meets.
+//
+// This class owns the instances, the stack of frames and the worlds. To read the whole, go:
+//
+//     type_sets.h, matching.h, method_table.h    the types that dispatch sees, and which method a call runs
+//     lattice.h, instance.h                      what is known of a value, and of a function
+//     frame.h                                    one instance: blocks, statements, calls and splats
+//     inference.cpp, recursion.cpp               the stack: cycles, growing recursion, invalidation
+//     reach.h, report/                           which instances matter, and what to tell the user
+//     rewrite/                                   the code that follows from it all
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <set>
+#include <unordered_map>
+
+#include "passes/infer/instance.h"
+
+namespace miser::infer {
+
+class Frame;
+class Evaluator;
+
+// One visit of one block, for `miser types --trace`.
+struct TraceStep {
+  InstanceId instance;
+  BlockId block;
+  size_t depth;  // Of the frame on the stack.
+  bool is_constant_frame;
+};
+
+// Where a frame lies on the stack. A frame in a cycle stays there, idle, until the whole cycle is done.
+struct Standing {
+  static constexpr size_t nowhere = SIZE_MAX;
+  size_t position = 0;
+  size_t lowest = 0;      // The lowest frame whose result it has used.
+  size_t owes = nowhere;  // Its result depends on a limit that the stack from here upwards caused.
+  uint32_t constant_depth = 0;
+  bool is_for_dyn = false;  // It, or the frame that it refines a call of, handles `dyn`.
+  std::pair<const mir::Instr*, FunctionId> edge;  // The call that made it.
+  std::set<std::pair<size_t, BlockId>> waiting;   // The blocks that have used its result so far.
+  std::vector<InstanceId> private_instances;      // Remembered until it ends.
+};
+
+class Inference {
+ public:
+  Inference(mir::Program& program, const Limits& limits);
+  ~Inference();
+
+  mir::Program& program;
+  const Limits limits;
+  Table<FunctionId, bool> touches_dyn;
+  TypeSets sets;
+  Lattice lattice;
+  MethodTable methods;
+  Store<InstanceId, Instance> instances;
+  std::function<void(const TraceStep&)> trace;  // May be empty.
+
+  // Runs through the top-level code, and so through every world. Call this first.
+  InstanceId infer_program();
+  InstanceId infer(FunctionId function, Elements signature, World world);
+  InstanceId infer_declared(FunctionId function, World world) {
+    return infer(function, declared(function), world);
+  }
+  InstanceId find_declared(FunctionId function, World world);  // None if it has not been inferred.
+  void forget_instances() { cache_.clear(); }
+
+  // The worlds in which some phrase makes a call, and the last one.
+  const std::set<World>& running_worlds() const { return running_worlds_; }
+  // The signature that says only what the function's own declaration does.
+  const Elements& declared(FunctionId function);
+  // The elements of a method's parameters. `items` are the first arguments, and may be none.
+  Elements method_arguments(MethodId method, const Overlap& overlap, const Elements& items);
+  Outline& outline(FunctionId function);
+  MethodId method_of(FunctionId function) const;
+  const Annotations& annotations(FunctionId function) const;
+
+ private:
+  friend class Frame;
+  friend class Evaluator;
+
+  struct Key {
+    FunctionId function;
+    Elements signature;
+    bool is_constant = false;
+    bool operator==(const Key&) const = default;
+    uint64_t hash() const { return mix(pair_key(function.index, is_constant), signature); }
+  };
+  using CallEdge = std::pair<const mir::Instr*, FunctionId>;
+
+  // ---- For frames. A request gives no instance if it has to start a frame: the caller then waits. ----
+  InstanceId request(Frame& caller, const mir::Instr& call, FunctionId callee, Elements signature);
+  InstanceId request_constant(Frame& caller, FunctionId callee, Elements arguments);
+  bool may_refine(const Frame& caller, InstanceId target);
+  void note_lookup(InstanceId user, const Lookup& lookup);
+  void note_rise(Frame& frame);
+  void enter_world(World world);
+  bool is_open(InstanceId instance) const { return open_.contains(instance); }
+
+  // ---- The stack ----
+  InstanceId find(const Key& key) const;
+  Frame& start(Key key, CallEdge edge);
+  void use(Frame& caller, InstanceId callee);
+  void run();
+  void finish_cycle(size_t root);
+  bool is_plain(const Instance& instance) const;
+  void retire(Frame& frame, std::vector<InstanceId>& private_instances);
+  void forget(const std::vector<InstanceId>& private_instances);
+  void invalidate(std::vector<InstanceId> stale, World last_valid);
+
+  // ---- recursion.cpp ----
+  Limit limit_growth(Frame& caller, CallEdge edge, Elements& signature);
+  uint64_t size_of(const Elements& signature) const;
+  Elements limited(FunctionId callee, const Elements& signature, const Elements& pattern);
+  Element limited_vararg(Element items, Element pattern, Element declared);
+
+  World world_ = 0;
+  World latest_world_ = 0;  // Methods after this have not been met yet.
+  bool is_running_phrases_ = false;
+  std::set<World> running_worlds_;
+  Table<mir::GlobalId, Element> globals_;
+
+  std::unordered_map<Key, std::vector<InstanceId>, HashMember> cache_;
+  std::unordered_map<InstanceId, size_t> owed_;  // For each private instance, Standing::owes.
+  // The method-table backedges: for each generic function and argument types, who looked them up.
+  Table<GenericId, std::map<TypeSet, std::vector<InstanceId>>> lookups_;
+
+  std::vector<std::unique_ptr<Frame>> stack_;
+  std::vector<Frame*> calling_;  // The frames that are running or waiting for a callee, outermost first.
+  std::set<size_t> disturbed_;   // Idle frames that have work again.
+  std::unordered_map<InstanceId, Frame*> open_;
+  std::map<CallEdge, std::vector<Frame*>> edges_;  // For look-up only.
+  std::unordered_map<FunctionId, uint32_t> open_count_;
+  size_t recursion_start_ = Standing::nowhere;
+  uint32_t recursion_signatures_ = 0;
+
+  // Statements that may still be inferred with full precision. These keep the whole run about linear.
+  int64_t fuel_ = 0;
+  int64_t plain_constant_fuel_ = 0;
+
+  std::vector<std::unique_ptr<Outline>> outlines_;
+  std::unordered_map<FunctionId, MethodId> methods_by_code_;
+  std::unordered_map<FunctionId, Elements> declared_;
+  std::unique_ptr<Evaluator> evaluator_;
+};
+
+}  // namespace miser::infer

@@ -1,0 +1,99 @@
+// What inference finds for one function at one signature.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "passes/infer/lattice.h"
+#include "passes/infer/method_table.h"
+#include "passes/infer/outline.h"
+
+namespace miser::infer {
+
+using InstanceId = Id<struct InstanceTag>;
+
+// One combination of the unions at a call of a known function or closure.
+struct Alternative {
+  Element callee;  // A closure. None at a direct call.
+  Elements arguments;
+  InstanceId target;
+};
+
+// A call of a closure may be several calls in a row, each taking some of the arguments.
+struct Stage {
+  enum class Kind : uint8_t { call, partial_application, unknown };
+  Kind kind = Kind::call;
+  uint32_t argument_count = 0;
+  std::vector<Alternative> alternatives;
+  Element result;
+};
+
+// One combination of the unions at a generic call.
+struct Combination {
+  const Lookup* lookup = nullptr;
+  std::vector<InstanceId> targets;  // For each candidate. None for one that is always ambiguous.
+};
+
+// One choice of a member for each union that a generic call splats.
+struct Spread {
+  TypeList operands;
+  std::vector<Combination> combinations;
+};
+
+enum class Dispatch : uint8_t { static_, split, dynamic };
+
+// A call, or an operation whose code depends on what is known of its operands.
+struct Site {
+  Elements operands;  // As narrowed here.
+  Element result;
+  std::vector<Stage> stages;
+  std::vector<Spread> spreads;
+  Dispatch dispatch = Dispatch::static_;
+  bool has_effect = false;    // If not, it is sure to return, and does nothing else.
+  bool is_evaluated = false;  // Its result comes from running a [@pure] function.
+
+  template <class Visit>
+  void for_each_target(Visit visit) const {
+    for (const Stage& stage : stages) {
+      for (const Alternative& alternative : stage.alternatives) visit(alternative.target);
+    }
+    for (const Spread& spread : spreads) {
+      for (const Combination& combination : spread.combinations) {
+        for (InstanceId target : combination.targets) {
+          if (target) visit(target);
+        }
+      }
+    }
+  }
+};
+
+struct Instance {
+  FunctionId function;
+  Elements signature;  // An element for each parameter.
+  Element result = Lattice::bottom;
+
+  Table<ValueId, Element> elements;
+  // How many of each block's instructions control may get past. The one after those yields Bottom.
+  Table<BlockId, uint32_t> progress;
+  Table<BlockId, bool> is_live;
+  std::vector<bool> is_edge_live;  // By the outline's numbers.
+  std::map<Place, Site> sites;
+
+  WorldRange worlds;
+  std::vector<InstanceId> callers;  // Backedges: what a change here makes stale.
+  bool looks_up_methods = false;    // Itself, or through a callee.
+  bool is_top_level = false;        // It runs through several worlds, once.
+
+  Limit limit = nullptr;  // What made its signature wider than a caller's arguments.
+  bool is_recursive = false;
+  bool has_effect = false;
+  // Neither it nor anything it calls knows anything about a `dyn`, so the function's own code will do.
+  bool is_plain = false;
+
+  const Site* site(Place place) const {
+    auto found = sites.find(place);
+    return found == sites.end() ? nullptr : &found->second;
+  }
+};
+
+}  // namespace miser::infer

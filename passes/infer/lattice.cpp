@@ -1,0 +1,269 @@
+// Makes elements, each in a normal form, and reads them.
+#include "passes/infer/lattice.h"
+
+#include <algorithm>
+
+namespace miser::infer {
+
+using mir::Constant;
+using mir::ConstantId;
+using mir::Shape;
+using mir::ShapeId;
+
+Lattice::Lattice(mir::Program& program, TypeSets& sets, const Limits& limits,
+                 const Table<FunctionId, bool>& touches_dyn)
+    : program_(program), sets_(sets), limits_(limits), touches_dyn_(touches_dyn) {
+  intern({Kind::bottom});
+  intern({Kind::any});
+}
+
+Element Lattice::intern(ElementNode node) {
+  auto [place, is_new] = ids_.try_emplace(std::move(node), Element(entries_.size()));
+  if (!is_new) return place->second;
+  const ElementNode& stored = place->first;
+  Entry entry{&stored};
+  entry.has_conditional = stored.kind == Kind::conditional;
+  entry.has_closure = stored.kind == Kind::closure;
+  entry.is_about_dyn = stored.kind == Kind::injected || stored.kind == Kind::arguments ||
+                       (stored.kind == Kind::closure && touches_dyn_[stored.function()]);
+  if (stored.kind == Kind::injected) {
+    entry.depth = sets_.depth(stored.type());
+    entry.size = sets_.size(stored.type());
+  } else if (stored.kind == Kind::constant) {
+    const Constant& value = program_.constants[stored.constant()];
+    if (value.kind == Constant::Kind::descriptor) entry.size = sets_.size(sets_.of(value.type()));
+  }
+  bool nests = stored.kind == Kind::partial || stored.kind == Kind::closure || stored.kind == Kind::arguments;
+  for (Element part : stored.parts) {
+    const Entry& inner = entries_[part];
+    entry.is_about_dyn = entry.is_about_dyn || inner.is_about_dyn;
+    if (stored.kind == Kind::conditional || (stored.kind == Kind::injected && part == any)) continue;
+    entry.depth = std::max(entry.depth, inner.depth + (nests ? 1 : 0));
+    entry.size = std::min(entry.size + inner.size, largest_size);
+    entry.has_conditional = entry.has_conditional || inner.has_conditional;
+    entry.has_closure = entry.has_closure || inner.has_closure;
+  }
+  return entries_.add(entry);
+}
+
+Element Lattice::make(ElementNode node) {
+  if (std::find(node.parts.begin(), node.parts.end(), bottom) != node.parts.end()) return bottom;
+  return cut(intern(std::move(node)), limits_.type_depth);
+}
+
+Element Lattice::cut(Element element, uint32_t depth_left) {
+  if (entries_[element].depth <= std::max(depth_left, 1u)) return element;
+  uint64_t key = pair_key(element.index, depth_left);
+  if (auto found = cuts_.find(key); found != cuts_.end()) return found->second;
+  const ElementNode& node = (*this)[element];
+  Element result = any;
+  if (node.kind == Kind::injected) {
+    result = injected(sets_.bounded(node.type(), depth_left), cut(node.parts.front(), depth_left));
+  } else if (depth_left > 1) {
+    Elements parts;
+    for (Element part : node.parts)
+      parts.push_back(cut(part, depth_left - (node.kind == Kind::one_of ? 0 : 1)));
+    result = with_parts(element, std::move(parts));
+  }
+  return cuts_[key] = result;
+}
+
+Element Lattice::with_parts(Element element, Elements parts) {
+  const ElementNode& node = (*this)[element];
+  if (parts == node.parts) return element;
+  switch (node.kind) {
+    case Kind::conditional: return conditional(node.subject(), parts[0], parts[1]);
+    case Kind::partial: return partial(node.shape(), std::move(parts));
+    case Kind::closure: return closure(node.function(), std::move(parts), node.is_curried);
+    case Kind::one_of: return one_of(std::move(parts));
+    case Kind::injected: return injected(node.type(), parts.front());
+    default: return arguments(std::move(parts));
+  }
+}
+
+Element Lattice::constant(ConstantId value) {
+  if (value.index >= constants_.size()) constants_.resize(program_.constants.size());
+  if (!constants_[value]) {
+    Element element = constant(value, limits_.type_depth);
+    constants_[value] = element;
+  }
+  return constants_[value];
+}
+
+Element Lattice::constant(ConstantId id, uint32_t depth_left) {
+  const Constant& value = program_.constants[id];
+  bool has_parts = value.kind == Constant::Kind::block || value.kind == Constant::Kind::closure;
+  if (!has_parts) {
+    return value.kind == Constant::Kind::array || value.identity != 0 ? any
+                                                                      : intern({Kind::constant, id.index});
+  }
+  if (depth_left <= 1 && !value.items.empty()) return any;
+  Elements parts;
+  for (ConstantId item : value.items) parts.push_back(constant(item, depth_left - 1));
+  if (value.kind == Constant::Kind::closure) return closure(value.function(), std::move(parts));
+  return partial(value.shape(), std::move(parts));
+}
+
+Element Lattice::conditional(ValueId subject, Element if_true, Element if_false) {
+  if (if_true == bottom && if_false == bottom) return bottom;
+  if (if_true == any && if_false == any) return any;
+  if (if_true == any && if_false == bottom) return integer(1);
+  if (if_true == bottom && if_false == any) return integer(0);
+  return intern({Kind::conditional, subject.index, {if_true, if_false}});
+}
+
+// Two shapes may describe one constructor. This keeps just the layout.
+ShapeId Lattice::canonical(ShapeId id) {
+  if (id.index >= canonical_shapes_.size()) canonical_shapes_.resize(program_.shapes.size());
+  if (!canonical_shapes_[id]) {
+    const Shape& shape = program_.shapes[id];
+    const char* description = shape.kind == Shape::Kind::tuple ? "a tuple" : "a block";
+    canonical_shapes_[id] =
+        program_.shapes.intern({shape.kind, description, shape.is_mutable, shape.tag, shape.tag_count});
+  }
+  return canonical_shapes_[id];
+}
+
+ShapeId Lattice::tuple_shape(size_t length) {
+  if (length >= tuple_shapes_.size()) tuple_shapes_.resize(length + 1);
+  ShapeId& shape = tuple_shapes_[length];
+  if (!shape) shape = program_.shapes.intern({Shape::Kind::tuple, "a tuple", std::vector<bool>(length)});
+  return shape;
+}
+
+Element Lattice::partial(ShapeId id, Elements fields) {
+  const Shape& shape = program_.shapes[id];
+  for (size_t index = 0; index < fields.size(); ++index) {
+    if (shape.is_mutable[index] && fields[index] != bottom) fields[index] = any;
+  }
+  bool says_nothing = shape.kind != Shape::Kind::constructor &&
+                      std::all_of(fields.begin(), fields.end(), [](Element field) { return field == any; });
+  return says_nothing ? any : make({Kind::partial, canonical(id).index, std::move(fields)});
+}
+
+Element Lattice::tuple(Elements fields) {
+  ShapeId shape = tuple_shape(fields.size());
+  return partial(shape, std::move(fields));
+}
+
+Element Lattice::closure(FunctionId function, Elements captures, bool is_curried) {
+  for (Element& capture : captures) capture = without_conditionals(capture);
+  return make({Kind::closure, function.index, std::move(captures), is_curried});
+}
+
+Element Lattice::injected(TypeSet type, Element content) {
+  if (type == TypeSets::never || content == bottom) return bottom;
+  type = sets_.bounded(type, limits_.type_depth);
+  if (type == TypeSets::any) return any;
+  const TypeNode& node = sets_[type];
+  bool has_one_layout = node.kind == SetKind::named || node.kind == SetKind::family ||
+                        (node.is_fixed_tuple() && type != TypeSets::unit);
+  return intern({Kind::injected, type.index, {has_one_layout ? content : any}});
+}
+
+Element Lattice::arguments(Elements items) {
+  bool is_too_long = items.size() > limits_.tuple_length;
+  for (Element& item : items) item = built(item);
+  Element element = make({Kind::arguments, 0, std::move(items)});
+  return is_too_long ? built(element) : element;
+}
+
+const Constant* Lattice::as_constant(Element element) const {
+  return kind(element) == Kind::constant ? &program_.constants[(*this)[element].constant()] : nullptr;
+}
+
+std::optional<int64_t> Lattice::as_integer(Element element) const {
+  if (kind(element) == Kind::conditional && can_be(element, true) != can_be(element, false)) {
+    return can_be(element, true) ? 1 : 0;
+  }
+  const Constant* value = as_constant(element);
+  if (value == nullptr || value->kind != Constant::Kind::integer) return std::nullopt;
+  return value->number;
+}
+
+mir::TypeId Lattice::described_type(Element descriptor) const {
+  const Constant* value = as_constant(descriptor);
+  return value != nullptr && value->kind == Constant::Kind::descriptor ? value->type() : mir::TypeId();
+}
+
+bool Lattice::can_be(Element boolean, bool truth) const {
+  if (kind(boolean) == Kind::conditional) return (*this)[boolean].parts[truth ? 0 : 1] != bottom;
+  std::optional<int64_t> number = as_integer(boolean);
+  return number ? (*number != 0) == truth : boolean != bottom;
+}
+
+bool Lattice::is_tuple(Element element) const {
+  return kind(element) == Kind::partial &&
+         program_.shapes[(*this)[element].shape()].kind == Shape::Kind::tuple;
+}
+
+Element Lattice::field(Element block, ShapeId id, size_t index) {
+  const ElementNode& node = (*this)[block];
+  const Shape& shape = program_.shapes[id];
+  if (node.kind == Kind::one_of) {
+    Element joined = bottom;
+    for (Element member : node.parts) joined = join(joined, field(member, id, index));
+    return joined;
+  }
+  bool is_known = node.kind == Kind::partial && index < node.parts.size() && !shape.is_mutable[index] &&
+                  program_.shapes[node.shape()].tag == shape.tag;
+  return is_known ? node.parts[index] : any;
+}
+
+Elements Lattice::alternatives(Element element) {
+  const ElementNode& node = (*this)[element];
+  if (node.kind == Kind::one_of && kind(node.parts.front()) == Kind::closure) return node.parts;
+  if (node.kind != Kind::injected || sets_[node.type()].kind != SetKind::union_) return {element};
+  Elements members;
+  for (TypeSet member : sets_[node.type()].parts) members.push_back(injected(member));
+  return members;
+}
+
+bool Lattice::can_be_told_apart(const Elements& alternatives) const {
+  return std::all_of(alternatives.begin(), alternatives.end(), [&](Element own) {
+    auto has_same_code = [&](Element other) {
+      return other != own && (*this)[other].index == (*this)[own].index;
+    };
+    return kind(own) != Kind::closure ||
+           (!(*this)[own].is_curried &&
+            std::none_of(alternatives.begin(), alternatives.end(), has_same_code));
+  });
+}
+
+bool Lattice::is_known_exactly(Element element) const {
+  constexpr uint32_t largest_examined = 4096;
+  const ElementNode& node = (*this)[element];
+  switch (node.kind) {
+    case Kind::constant: return true;
+    case Kind::injected:
+      if (node.type() == TypeSets::unit) return true;
+      if (!sets_.is_concrete(node.type())) return false;
+      [[fallthrough]];
+    case Kind::partial:
+    case Kind::closure:
+    case Kind::arguments:
+      return size(element) <= largest_examined &&
+             std::all_of(node.parts.begin(), node.parts.end(),
+                         [&](Element part) { return is_known_exactly(part); });
+    default: return false;
+  }
+}
+
+Element Lattice::rename_subjects(Element element, const std::function<ValueId(ValueId)>& rename) {
+  if (!has_conditional(element)) return element;
+  const ElementNode& node = (*this)[element];
+  if (node.kind == Kind::conditional) {
+    if (ValueId subject = rename(node.subject())) return conditional(subject, node.parts[0], node.parts[1]);
+    std::optional<int64_t> truth = as_integer(element);
+    return truth ? integer(*truth) : any;
+  }
+  Elements parts;
+  for (Element part : node.parts) parts.push_back(rename_subjects(part, rename));
+  return with_parts(element, std::move(parts));
+}
+
+Element Lattice::without_conditionals(Element element) {
+  return has_conditional(element) ? rename_subjects(element, [](ValueId) { return ValueId(); }) : element;
+}
+
+}  // namespace miser::infer

@@ -1,0 +1,67 @@
+// Matches argument types against a method's signature, which may have static parameters.
+//
+// A parameter that occurs under a constructor is fixed by that argument, and its bare occurrences must lie
+// below it: `(xs : 'a array) (x : 'a)`. One that occurs only bare stands for one concrete type:
+// `(x : 'a) (y : 'a)` takes two ints, but not an int and a float.
+#pragma once
+
+#include <vector>
+
+#include "ir/mir/generics.h"
+#include "passes/infer/type_sets.h"
+
+namespace miser::infer {
+
+using Bindings = std::vector<mir::TypeId>;  // For each static parameter, a closed type, or none if unknown.
+
+struct Overlap {
+  TypeSet arguments = TypeSets::never;  // Holds every argument list that matches, and perhaps more.
+  Bindings bindings;
+};
+
+class Signature {
+ public:
+  Signature(TypeSets& sets, const mir::Method& method);
+
+  TypeSet bound() const { return bound_; }  // What it would match if no parameter were repeated.
+  bool is_fixed_by_constructor(size_t parameter) const { return uses_[parameter].is_under_constructor; }
+
+  Overlap intersect(TypeSet arguments) const;
+  bool covers(TypeSet arguments) const;  // Every argument list in the set matches.
+  bool includes(const Signature& other) const { return covers(other.sample_); }
+
+ private:
+  struct Use {
+    uint32_t count = 0;
+    bool is_under_constructor = false;
+  };
+  // What one list of arguments, with no union in it, says of the static parameters.
+  struct Evidence {
+    Bindings fixed;
+    std::vector<TypeList> bare;
+    bool is_certain = true;  // No argument left room for doubt.
+  };
+
+  TypeSet arguments_of(const std::vector<mir::TypeId>& parameters) const;
+  size_t position_of(mir::TypeId variable) const;
+  void count_uses(mir::TypeId type, bool is_under_constructor);
+  bool gather(TypeSet arguments, Evidence& evidence) const;
+  bool gather(mir::TypeId pattern, TypeSet argument, Evidence& evidence) const;
+  bool unify(mir::TypeId pattern, mir::TypeId type, Bindings& fixed) const;
+  TypeSet constrain(mir::TypeId pattern, TypeSet argument, const TypeList& constraints) const;
+  Overlap intersect_piece(TypeSet arguments) const;
+  bool covers_piece(TypeSet arguments) const;
+
+  TypeSets& sets_;
+  mir::Types& types_;
+  const mir::Method& method_;
+  std::vector<Use> uses_;
+  TypeSet bound_;
+  TypeSet sample_;  // The signature with a fresh concrete type for each static parameter.
+};
+
+// The type with each variable that has a binding replaced by it.
+mir::TypeId instantiate(mir::Types& types, mir::TypeId type, const std::vector<mir::TypeId>& variables,
+                        const Bindings& bindings);
+
+}  // namespace miser::infer

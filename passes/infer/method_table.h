@@ -1,0 +1,92 @@
+// The methods of every generic function, the worlds in which each lives, and which of them a call may run.
+#pragma once
+
+#include <algorithm>
+#include <deque>
+#include <unordered_map>
+#include <vector>
+
+#include "passes/infer/matching.h"
+
+namespace miser::infer {
+
+using mir::GenericId;
+using mir::MethodId;
+using mir::World;
+
+struct WorldRange {
+  static constexpr World open = UINT32_MAX;  // No method so far has ended it.
+  World first = 0;
+  World last = open;
+
+  bool contains(World world) const { return first <= world && world <= last; }
+  void narrow(WorldRange other) { *this = {std::max(first, other.first), std::min(last, other.last)}; }
+};
+
+struct Candidate {
+  MethodId method;
+  Overlap overlap;
+  bool covers = false;        // It matches whatever the arguments turn out to be.
+  bool is_ambiguous = false;  // Whenever it matches, so does a rival.
+  // The later candidates that may match too, and that it is not more specific than.
+  std::vector<uint32_t> rivals;
+};
+
+// The methods that may be the most specific match. Each comes before all that it is more specific than, so
+// a call runs the first that matches, unless one of its rivals matches as well.
+struct Lookup {
+  GenericId generic;
+  TypeSet arguments;
+  std::vector<Candidate> candidates;
+
+  bool must_fail() const {
+    return std::all_of(candidates.begin(), candidates.end(),
+                       [](const auto& one) { return one.is_ambiguous; });
+  }
+  bool needs_no_test() const { return candidates.size() == 1 && candidates.front().covers; }
+};
+
+class MethodTable {
+ public:
+  MethodTable(TypeSets& sets, const mir::Generics& generics);
+
+  World last_world() const { return World(defined_in_.size() - 1); }
+  MethodId defined_in(World world) const { return defined_in_[world]; }
+  const Signature& signature(MethodId method) const { return signatures_[method.index]; }
+  WorldRange lifetime(MethodId method) const { return lifetimes_[method]; }
+  bool is_more_specific(MethodId method, MethodId other) const;
+
+  const Lookup& look_up(GenericId generic, TypeSet arguments, World world);
+  // Every method that may match in some world. A call must test each one's lifetime too.
+  const Lookup& look_up_in_all_worlds(GenericId generic, TypeSet arguments);
+  // The worlds around this one, up to `latest`, in which the lookup has the same answer.
+  WorldRange validity(const Lookup& lookup, World world, World latest);
+  // Whether the method that starts this world changes the answer.
+  bool changes(GenericId generic, TypeSet arguments, World world);
+
+ private:
+  // A lookup can change only in a world whose method intersects its arguments: these worlds cut time into
+  // eras, with one answer in each.
+  struct History {
+    std::vector<std::pair<MethodId, Overlap>> overlaps;  // Oldest first.
+    std::vector<const Lookup*> eras;                     // Entry n sees the first n of them.
+    const Lookup* timeless = nullptr;
+  };
+
+  History& history(GenericId generic, TypeSet arguments);
+  size_t era_of(const History& history, World world) const;
+  const Lookup& answer(History& history, size_t era, GenericId generic, TypeSet arguments);
+  std::vector<Candidate> in_order(std::vector<Candidate> candidates) const;
+  void find_rivals(std::vector<Candidate>& candidates) const;
+
+  TypeSets& sets_;
+  const mir::Generics& generics_;
+  std::deque<Signature> signatures_;
+  Table<MethodId, WorldRange> lifetimes_;
+  Table<MethodId, std::vector<MethodId>> less_specific_;  // Sorted.
+  std::vector<MethodId> defined_in_;
+  std::unordered_map<uint64_t, History> histories_;
+  std::deque<Lookup> lookups_;
+};
+
+}  // namespace miser::infer

@@ -1,0 +1,291 @@
+#include "passes/infer/rewrite/body.h"
+
+#include <algorithm>
+
+#include "ir/edit.h"
+#include "passes/infer/rewrite/constants.h"
+#include "support/cases.h"
+
+namespace miser::infer {
+
+using namespace mir;
+
+BodyWriter::BodyWriter(Rewriter& whole, FunctionId source, const Instance* instance, Function& target)
+    : whole_(whole),
+      program_(whole.inference.program),
+      lattice_(whole.inference.lattice),
+      sets_(whole.inference.sets),
+      source_(program_.functions[source]),
+      outline_(whole.inference.outline(source)),
+      instance_(instance),
+      code_(whole, target),
+      blocks_(source_.blocks.size()),
+      values_(source_.types.size()) {}
+
+void BodyWriter::run() {
+  code_.function.slots = source_.slots;
+  code_.function.result_count = whole_.form_of(result_element()) == Form::pair ? 2 : 1;
+  for (BlockId id : outline_.order) {
+    if (instance_ && !instance_->is_live[id]) continue;
+    const Block& block = source_.blocks[id];
+    BlockId copy = blocks_[id] = id == entry_block ? entry_block : code_.function.add_block();
+    code_.function.blocks[copy].loop = block.loop;
+    for (ValueId value : block.parameters)
+      values_[value] = code_.add_parameters(copy, element_of(value), source_.types[value]);
+    if (is_landing(block))
+      exceptions_[id] = code_.function.add_parameter(copy, source_.types[block.instrs.front().result()]);
+  }
+  for (BlockId id : outline_.order) {
+    if (blocks_[id]) write_block(id);
+  }
+}
+
+// ---- Blocks and edges ----
+
+void BodyWriter::write_block(BlockId id) {
+  const Block& block = source_.blocks[id];
+  place_ = {id, 0};
+  code_.block = blocks_[id];
+  code_.origin = instr().origin;
+  for (ValueId parameter : block.parameters) define(parameter, values_[parameter]);
+  for (ValueId parameter : block.parameters) check_value(parameter);
+
+  size_t passed = instance_ ? instance_->progress[id] : block.instrs.size();
+  for (; place_.index < block.instrs.size(); ++place_.index) {
+    const Instr& current = instr();
+    bool is_last = &current == &block.terminator();
+    bool is_stuck = place_.index == passed;
+    code_.origin = current.origin;
+    code_.landing = is_last && has_exception_edge(source_, block) ? landing() : BlockId();
+    if (is_stuck && site() == nullptr && !current.is<Check>()) return write_dead_end();
+
+    if (current.is<Call>() || current.is<Apply>() || current.is<CallGeneric>() || current.is<Splat>()) {
+      write_call();
+      if (is_tail_call(current)) return;
+    } else if (is_last && (block.edges.size() != 2 || !may_raise(current, program_))) {
+      return write_terminator();
+    } else if (Held result = write_statement(); !current.results.empty() && !is_stuck) {
+      define(current.result(), result);
+    }
+    if (is_stuck) return write_dead_end();
+    if (!current.results.empty() && !current.is<Literal>()) check_value(current.result());
+  }
+  --place_.index;
+  take_edge(0);
+}
+
+void BodyWriter::write_terminator() {
+  const Instr& last = instr();
+  if (last.is<Return>()) return code_.deliver(operand(0), {result_element()});
+  if (const auto* raise = last.as<Raise>()) return code_.raise(code_.uniform(operand(0)), raise->notrace);
+  size_t count = source_.blocks[place_.block].edges.size();
+  std::vector<size_t> live;
+  for (size_t number = 0; number < count; ++number) {
+    if (!whole_.trusts_elements() || instance_->is_edge_live[outline_.first_edge[place_.block] + number])
+      live.push_back(number);
+  }
+  if (live.size() == 1) return take_edge(live.front());
+  if (live.empty()) return code_.finish(Unreachable{}, {});
+  std::vector<Edge> edges;
+  for (size_t number = 0; number < count; ++number) edges.push_back({write_edge(number)});
+  code_.finish(last.op, uniform_operands(), std::move(edges));
+}
+
+// Values change their forms on the edge, so that only the path that needs a box makes one.
+void BodyWriter::take_edge(size_t number, ValueId exception) {
+  if (instance_ && !instance_->is_edge_live[outline_.first_edge[place_.block] + number])
+    return write_dead_end();
+  const Edge& edge = source_.blocks[place_.block].edges[number];
+  Values words;
+  for (size_t index = 0; index < edge.arguments.size(); ++index) {
+    Element element = element_of(source_.blocks[edge.target].parameters[index]);
+    for (ValueId word : code_.convert(values_[edge.arguments[index]], element).words) words.push_back(word);
+  }
+  if (exception) words.push_back(exception);
+  code_.jump(blocks_[edge.target], std::move(words));
+}
+
+BlockId BodyWriter::write_edge(size_t number) {
+  BlockId from = std::exchange(code_.block, code_.function.add_block());
+  BlockId start = code_.block;
+  take_edge(number);
+  code_.block = from;
+  return start;
+}
+
+BlockId BodyWriter::landing() {
+  const std::vector<Edge>& edges = source_.blocks[place_.block].edges;
+  bool is_live = !instance_ || instance_->is_edge_live[outline_.first_edge[place_.block] + edges.size() - 1];
+  BlockId& start = landings_[{is_live ? edges.back().target : BlockId(), edges.back().arguments}];
+  if (start) return start;
+  BlockId from = std::exchange(code_.block, start = code_.function.add_block());
+  code_.origin = source_.blocks[edges.back().target].instrs.front().origin;
+  ValueId exception = code_.value(Catch{}, {}, Types::of(Predefined::exn));
+  code_.origin = instr().origin;
+  take_edge(edges.size() - 1, exception);
+  code_.block = from;
+  return start;
+}
+
+// ---- Values ----
+
+std::optional<Held> BodyWriter::as_literal(Element element, bool allows_blocks) {
+  if (!whole_.trusts_elements()) return std::nullopt;
+  ConstantId constant =
+      constant_for(whole_.inference, element, allows_blocks ? whole_.box_shape() : ShapeId());
+  if (constant) return Emitter::word(code_.literal(constant), element);
+  if (whole_.form_of(element) != Form::bare) return std::nullopt;
+  constant = constant_for(whole_.inference, lattice_.content(element), {});
+  return constant ? std::optional(Held{Form::bare, element, {code_.literal(constant)}}) : std::nullopt;
+}
+
+void BodyWriter::define(ValueId value, const Held& held) {
+  Element element = element_of(value);
+  values_[value] = code_.convert(as_literal(element, false).value_or(held), element);
+  if (values_[value].form != Form::word) return;
+  TypeId& type = code_.function.types[values_[value].words.front()];
+  if (!type) type = source_.types[value];
+}
+
+Values BodyWriter::uniform_operands() {
+  Values words;
+  for (ValueId value : instr().operands) words.push_back(code_.uniform(values_[value]));
+  return words;
+}
+
+// ---- Statements ----
+
+Held BodyWriter::write_statement() {
+  const Instr& current = instr();
+  auto has_unboxed_operand = [&] {
+    return std::any_of(current.operands.begin(), current.operands.end(),
+                       [&](ValueId value) { return is_unboxed_dyn(values_[value].form); });
+  };
+  auto copy = [&] { return copy_statement(uniform_operands()); };
+  return match(
+      current.op,
+      [&](Literal literal) {
+        return Emitter::word(code_.literal(literal.value, source_.types[current.result()]));
+      },
+      [&](Catch) { return Emitter::word(exceptions_.at(place_.block)); }, [](Observe) { return Held(); },
+      [&](EnterWorld enter) {
+        code_.set_world(enter.world);
+        return Held();
+      },
+      [&](Make make) {
+        // Lowering could not see that `Some (dyn 1)` is constant data.
+        bool holds_dyn = std::any_of(current.operands.begin(), current.operands.end(),
+                                     [&](ValueId value) { return source_.types[value] == dyn_type; });
+        return holds_dyn ? Emitter::word(code_.make(make.shape, uniform_operands())) : copy();
+      },
+      [&](MakeClosure make) { return write_closure(make.function); },
+      [&](mir::Primitive primitive) {
+        bool is_identity = primitive.op == Operator::eq || primitive.op == Operator::ne;
+        return is_identity && has_unboxed_operand() ? write_identity_test(primitive.op) : copy();
+      },
+      [&](Compare) { return has_unboxed_operand() ? write_comparison() : copy(); },
+      [&](Hash) { return copy_statement(boxes_on_stack()); },
+      [&](Inject inject) { return code_.inject(inject.type, operand(0).words.front(), operand(1)); },
+      [&](TypeTest test) { return write_type_test(test.type, false); },
+      [&](Cast cast) { return write_type_test(cast.type, true); }, [&](auto) { return copy(); });
+}
+
+Held BodyWriter::copy_statement(Values operands) {
+  const Instr& current = instr();
+  std::vector<TypeId> types;
+  for (ValueId result : current.results) types.push_back(source_.types[result]);
+  BlockId handler = std::exchange(code_.landing, may_raise(current, program_) ? code_.landing : BlockId());
+  Values results = code_.raising(current.op, std::move(operands), types);
+  code_.landing = handler;
+  return results.empty() ? Held() : Emitter::word(results.front());
+}
+
+// The closure itself is made too. It goes later, with the boxes in it, if only its captures are ever used.
+Held BodyWriter::write_closure(FunctionId function) {
+  Held pointer = copy_statement(uniform_operands());
+  Element element = element_of(instr().result());
+  if (whole_.form_of(element) != Form::closure || lattice_[element].function() != function) return pointer;
+  Held closure{Form::closure, element, pointer.words};
+  for (size_t index = 0; index < instr().operands.size(); ++index) {
+    for (ValueId word : code_.convert(operand(index), lattice_[element].parts[index]).words)
+      closure.words.push_back(word);
+  }
+  return closure;
+}
+
+Held BodyWriter::write_identity_test(Operator op) {
+  Dyn left = code_.open(operand(0));
+  Dyn right = code_.open(operand(1));
+  return Emitter::word(code_.primitive(op == Operator::eq ? Operator::int_and : Operator::int_or,
+                                       code_.primitive(op, left.descriptor, right.descriptor),
+                                       code_.primitive(op, left.content, right.content)));
+}
+
+// Comparing and hashing keep nothing, so their boxes can be on the stack.
+Values BodyWriter::boxes_on_stack() {
+  Values words;
+  for (ValueId value : instr().operands) {
+    if (!is_unboxed_dyn(values_[value].form)) {
+      words.push_back(code_.uniform(values_[value]));
+      continue;
+    }
+    Dyn dyn = code_.open(values_[value]);
+    words.push_back(code_.make_in_slot({dyn.descriptor, dyn.content}));
+  }
+  return words;
+}
+
+Held BodyWriter::write_comparison() {
+  Compare::Kind kind = instr().as<Compare>()->kind;
+  Dyn left = code_.open(operand(1));
+  Dyn right = code_.open(operand(2));
+  if (sets_.is_concrete(left.type) && left.type == right.type)
+    return copy_statement({left.descriptor, left.content, right.content});
+  if (kind != Compare::Kind::equal && kind != Compare::Kind::not_equal)
+    return copy_statement(boxes_on_stack());
+
+  if (sets_.is_concrete(right.type))
+    std::swap(left, right);  // So that the contents are compared at a known type.
+  BlockId join = code_.function.add_block();
+  BlockId different = code_.function.add_block();
+  ValueId result = code_.function.add_parameter(join, bool_type);
+  code_.require(code_.primitive(Operator::eq, left.descriptor, right.descriptor), different);
+  code_.jump(join, left.type == TypeSets::unit
+                       ? Values{code_.integer(kind == Compare::Kind::equal ? 1 : 0)}
+                       : copy_statement({left.descriptor, left.content, right.content}).words);
+  code_.block = different;
+  code_.jump(join, {code_.integer(kind == Compare::Kind::equal ? 0 : 1)});
+  code_.block = join;
+  return Emitter::word(result);
+}
+
+Held BodyWriter::write_type_test(TypeId type, bool is_cast) {
+  Descriptors variables;
+  for (TypeId variable : program_.types.variables_of(type))
+    variables.emplace(variable, operand(1 + variables.size()).words.front());
+  type = code_.with_literals(type, variables);
+  BlockId failed = code_.function.add_block();
+  TypeSet known = code_.known_type(site() != nullptr ? site()->operands.front() : Lattice::any);
+  if (!program_.types.is_closed(type) || !sets_.is_subtype(known, sets_.of(type))) {
+    ValueId tested = code_.open(operand(0)).descriptor;
+    Emitter::BareUses bare;
+    code_.require_type(tested, known, sets_.of(type), failed);
+    code_.match_pattern(type, tested, variables, bare, failed);
+    for (auto [variable, part] : bare) code_.require_within(part, variables.at(variable), failed);
+  }
+
+  BlockId passed = std::exchange(code_.block, failed);
+  if (is_cast) {
+    code_.raise_static(program_.generics.bad_cast);
+    code_.block = passed;
+    return code_.project(erasure(program_.types, type), operand(0), variables);
+  }
+  BlockId join = code_.function.add_block();
+  code_.jump(join, {code_.integer(0)});
+  code_.block = passed;
+  code_.jump(join, {code_.integer(1)});
+  code_.block = join;
+  return Emitter::word(code_.function.add_parameter(join, bool_type));
+}
+
+}  // namespace miser::infer

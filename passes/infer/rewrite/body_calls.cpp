@@ -1,0 +1,218 @@
+// The calls of an instance: direct where there is one target, and tests and direct calls where there are a
+// few.
+#include <algorithm>
+
+#include "passes/infer/report/text.h"
+#include "passes/infer/rewrite/body.h"
+
+namespace miser::infer {
+
+using namespace mir;
+
+void BodyWriter::write_call() {
+  const Instr& call = instr();
+  const Site* known = site();
+  Exit exit{result_element()};
+  Held result;
+  if (!is_tail_call(call)) {
+    exit = {element_of(call.result()), code_.function.add_block()};
+    result = code_.add_parameters(exit.join, exit.element, source_.types[call.result()]);
+  }
+
+  bool may_go = known != nullptr && !known->has_effect && !whole_.settings.keeps_calls;
+  if (std::optional<Held> constant = may_go ? as_literal(known->result, known->is_evaluated) : std::nullopt) {
+    code_.deliver(*constant, exit);
+  } else if (const auto* generic = call.as<CallGeneric>()) {
+    write_generic_call(*generic, exit);
+  } else if (known == nullptr) {
+    code_.call(call.is<Splat>() ? Op(Call{program_.generics.splat}) : call.op, uniform_operands(),
+               Lattice::any, exit);
+  } else if (known->stages.empty()) {
+    code_.deliver(operand(0), exit);  // A splat of a tuple.
+  } else {
+    write_stages(*known,
+                 call.is<Call>()    ? call.as<Call>()->assumption
+                 : call.is<Apply>() ? call.as<Apply>()->assumption
+                                    : AssumptionId(),
+                 exit);
+  }
+  if (!exit.join) return;
+  code_.block = exit.join;
+  if (exit.element != Lattice::bottom) define(call.result(), result);
+}
+
+// ---- Functions and closures ----
+
+void BodyWriter::write_stages(const Site& known, AssumptionId assumption, Exit exit) {
+  // An assumption must go on covering exactly this call.
+  if (assumption && known.stages.size() > 1)
+    return code_.call(instr().op, uniform_operands(), Lattice::any, exit);
+  size_t next = instr().is<Apply>() ? 1 : 0;
+  Held callee = next == 1 ? operand(0) : Held();
+  for (const Stage& stage : known.stages) {
+    std::vector<Held> arguments;
+    while (arguments.size() < stage.argument_count) arguments.push_back(operand(next++));
+    if (next == instr().operands.size()) return write_stage(stage, callee, arguments, assumption, exit);
+    Exit middle{stage.result, code_.function.add_block()};
+    Held result = code_.add_parameters(middle.join, middle.element);
+    write_stage(stage, callee, arguments, assumption, middle);
+    code_.block = middle.join;
+    callee = std::move(result);
+  }
+  code_.finish(Unreachable{}, {});  // An earlier stage never returns.
+}
+
+// A closure can always be called as an unknown one is. That is as good if its own code will do.
+bool BodyWriter::must_apply(const Stage& stage) const {
+  if (!instr().is<Apply>()) return false;
+  Elements callees;
+  bool are_plain = true;
+  for (const Alternative& alternative : stage.alternatives) {
+    if (callees.empty() || callees.back() != alternative.callee) callees.push_back(alternative.callee);
+    are_plain = are_plain && whole_.is_plain(alternative.target);
+  }
+  return are_plain || !lattice_.can_be_told_apart(callees);
+}
+
+void BodyWriter::write_stage(const Stage& stage, const Held& callee, const std::vector<Held>& arguments,
+                             AssumptionId assumption, Exit exit) {
+  if (must_apply(stage)) {
+    Values words{code_.uniform(callee)};
+    for (const Held& argument : arguments) words.push_back(code_.uniform(argument));
+    return code_.call(Apply{false, assumption}, std::move(words), Lattice::any, exit);
+  }
+  for (const Alternative& alternative : stage.alternatives) {
+    const Alternative& last = stage.alternatives.back();
+    BlockId next = code_.function.add_block();
+    if (alternative.callee != last.callee)
+      code_.require_closure(code_.uniform(callee), alternative.callee, next);
+    for (size_t index = 0; &alternative != &last && index < arguments.size(); ++index) {
+      Element member = alternative.arguments[index];
+      auto differs = [&](const Alternative& other) { return other.arguments[index] != member; };
+      if (std::none_of(stage.alternatives.begin(), stage.alternatives.end(), differs)) continue;
+      if (lattice_.kind(member) == ElementKind::closure) {
+        code_.require_closure(code_.uniform(arguments[index]), member, next);
+      } else {
+        Dyn dyn = code_.open(arguments[index]);
+        code_.require_type(dyn.descriptor, dyn.type, lattice_.run_time_type(member), next);
+      }
+    }
+
+    std::vector<Held> all =
+        alternative.callee ? code_.captures_of(callee, alternative.callee) : std::vector<Held>();
+    all.insert(all.end(), arguments.begin(), arguments.end());
+    const Instance& target = whole_.inference.instances[alternative.target];
+    Values words;
+    for (size_t index = 0; index < all.size(); ++index) {
+      for (ValueId word : code_.convert(all[index], target.signature[index]).words) words.push_back(word);
+    }
+    code_.call(Call{whole_.function_for(alternative.target), false, assumption}, std::move(words),
+               target.result, exit);
+    code_.block = next;
+  }
+  code_.finish(Unreachable{}, {});
+}
+
+// ---- Generic functions ----
+
+// `types` has what is known of each operand. Tuples of a known length are taken apart; else all are joined.
+Arguments BodyWriter::expand(const CallGeneric& call, const TypeList& types) {
+  auto is_spliced = [&](size_t index) {
+    return call.splices && program_.generics.splices[call.splices][index];
+  };
+  Arguments arguments;
+  auto append = [&](const Held& tuple) {
+    if (!arguments.packed) return void(arguments.packed = tuple);
+    arguments.packed = Emitter::word(code_.call_runtime(
+        "miser_dyn_concatenate", {code_.uniform(*arguments.packed), code_.uniform(tuple)}));
+  };
+  auto pack_items = [&] {
+    if (!arguments.items.empty()) append(code_.tuple_of(std::exchange(arguments.items, {})));
+  };
+  for (size_t index = 0; index < types.size(); ++index) {
+    if (!is_spliced(index)) {
+      arguments.items.push_back(operand(index));
+    } else if (sets_[types[index]].is_fixed_tuple()) {
+      Held tuple = operand(index);
+      if (tuple.form == Form::pair) tuple.element = lattice_.within(tuple.element, types[index]);
+      for (size_t at = 0; at < sets_[types[index]].parts.size(); ++at)
+        arguments.items.push_back(code_.component(tuple, at));
+    } else {
+      pack_items();
+      append(operand(index));
+    }
+  }
+  if (arguments.packed) pack_items();
+  return arguments;
+}
+
+void BodyWriter::write_generic_call(const CallGeneric& call, Exit exit) {
+  if (site() == nullptr) {
+    DispatchWriter dispatch(whole_, code_, expand(call, TypeList(instr().operands.size(), TypeSets::any)));
+    return call_dispatcher(whole_.dispatcher_for_all_worlds(call.callee, dispatch.count()), dispatch,
+                           call.assumption, exit);
+  }
+  for (const Spread& spread : site()->spreads) {
+    BlockId next_spread = code_.function.add_block();
+    for (size_t index = 0; &spread != &site()->spreads.back() && index < spread.operands.size(); ++index) {
+      if (!program_.generics.splices[call.splices][index]) continue;
+      TypeSet known = lattice_.run_time_type(site()->operands[index]);
+      if (!sets_.is_subtype(known, spread.operands[index])) {
+        code_.require_type(code_.open(operand(index)).descriptor, known, spread.operands[index], next_spread);
+      }
+    }
+    DispatchWriter dispatch(whole_, code_, expand(call, spread.operands));
+    TypeList all;
+    for (const Combination& combination : spread.combinations) all.push_back(combination.lookup->arguments);
+    for (const Combination& combination : spread.combinations) {
+      BlockId next = code_.function.add_block();
+      if (&combination != &spread.combinations.back())
+        dispatch.require_arguments(sets_.unite(all), combination.lookup->arguments, next);
+      write_combination(call, dispatch, combination, exit);
+      code_.block = next;
+    }
+    code_.finish(Unreachable{}, {});
+    code_.block = next_spread;
+  }
+  code_.finish(Unreachable{}, {});
+}
+
+void BodyWriter::write_combination(const CallGeneric& call, DispatchWriter& dispatch,
+                                   const Combination& combination, Exit exit) {
+  ValueId selected;
+  if (!whole_.trusts_elements()) {
+    selected =
+        code_.raising(Call{whole_.selector(call.callee, dispatch.count())}, dispatch.boxes(), {TypeId()})
+            .front();
+  } else if (site()->dispatch == Dispatch::dynamic) {
+    return call_dispatcher(whole_.dispatcher_for(combination, dispatch.count()), dispatch, call.assumption,
+                           exit);
+  }
+  auto chosen = [&](size_t index, const Descriptors& bindings) {
+    MethodId method = combination.lookup->candidates[index].method;
+    const Instance& target = whole_.inference.instances[combination.targets[index]];
+    if (selected)
+      expect_method(selected, method.index, Text(whole_.inference, whole_.sources).signature(method));
+    code_.call(Call{whole_.function_for(combination.targets[index]), false, call.assumption},
+               dispatch.parameters(method, bindings, target.signature), target.result, exit);
+  };
+  auto failed = [&](bool is_ambiguous) {
+    if (selected)
+      expect_method(selected, Rewriter::failure_number(is_ambiguous),
+                    is_ambiguous ? "an ambiguity" : "no method");
+    dispatch.raise_failure(call.callee, is_ambiguous);
+  };
+  dispatch.choose(*combination.lookup, false, {chosen, failed});
+}
+
+// Which method runs is not known, so the later passes must take this for an unknown call, whatever they can
+// see.
+void BodyWriter::call_dispatcher(FunctionId dispatcher, DispatchWriter& dispatch, AssumptionId assumption,
+                                 Exit exit) {
+  Values words = dispatch.boxes();
+  words.insert(words.begin(),
+               code_.value(Opaque{}, {code_.literal(program_.constants.closure(dispatcher))}, {}));
+  code_.call(Apply{false, assumption}, std::move(words), Lattice::any, exit);
+}
+
+}  // namespace miser::infer

@@ -1,0 +1,147 @@
+#include "passes/infer/rewrite/dispatch.h"
+
+#include <algorithm>
+
+#include "passes/infer/rewrite/rewriter.h"
+
+namespace miser::infer {
+
+using namespace mir;
+
+DispatchWriter::DispatchWriter(Rewriter& whole, Emitter& code, Arguments arguments)
+    : whole_(whole),
+      code_(code),
+      program_(whole.inference.program),
+      sets_(whole.inference.sets),
+      arguments_(std::move(arguments)) {}
+
+Held DispatchWriter::item(size_t position) {
+  return arguments_.packed ? code_.component(*arguments_.packed, position) : arguments_.items[position];
+}
+
+// A closure cannot take no arguments, so an empty list goes as a tuple too.
+std::optional<size_t> DispatchWriter::count() const {
+  return arguments_.items.empty() ? std::nullopt : std::optional(arguments_.items.size());
+}
+
+Values DispatchWriter::boxes() {
+  if (!count()) return {code_.uniform(arguments_.packed ? *arguments_.packed : code_.tuple_of({}))};
+  Values values;
+  for (const Held& argument : arguments_.items) values.push_back(code_.uniform(argument));
+  return values;
+}
+
+void DispatchWriter::require_arguments(TypeSet known, TypeSet wanted, BlockId otherwise) {
+  if (arguments_.packed)
+    return code_.require_type(code_.open(*arguments_.packed).descriptor, known, wanted, otherwise);
+  for (size_t position = 0; position < arguments_.items.size(); ++position) {
+    TypeSet own = sets_.component(known, position);
+    if (sets_.is_subtype(own, sets_.component(wanted, position))) continue;
+    code_.require_type(code_.open(item(position)).descriptor, own, sets_.component(wanted, position),
+                       otherwise);
+  }
+}
+
+Descriptors DispatchWriter::require_match(const Lookup& lookup, const Candidate& candidate, bool tests_worlds,
+                                          BlockId otherwise) {
+  WorldRange lifetime = tests_worlds ? whole_.inference.methods.lifetime(candidate.method) : WorldRange{};
+  if (lifetime.first > 0)
+    code_.require(code_.primitive(Operator::ge, code_.current_world(), code_.integer(lifetime.first)),
+                  otherwise);
+  if (lifetime.last != WorldRange::open) {
+    code_.require(code_.primitive(Operator::le, code_.current_world(), code_.integer(lifetime.last)),
+                  otherwise);
+  }
+  require_arguments(lookup.arguments, candidate.overlap.arguments, otherwise);
+
+  const Method& method = program_.generics.methods[candidate.method];
+  const Bindings& known = candidate.overlap.bindings;
+  Descriptors bound;
+  if (candidate.covers && std::count(known.begin(), known.end(), TypeId()) == 0) {
+    for (size_t index = 0; index < known.size(); ++index)
+      bound[method.static_parameters[index]] = code_.descriptor(known[index]);
+    return bound;
+  }
+  Emitter::BareUses bare;
+  for (size_t position = 0; position < method.parameters.size(); ++position) {
+    if (program_.types.is_closed(method.parameters[position])) continue;
+    code_.match_pattern(method.parameters[position], code_.open(item(position)).descriptor, bound, bare,
+                        otherwise);
+  }
+  Descriptors fixed = bound;
+  for (auto [variable, tested] : bare) {
+    auto [place, is_new] = bound.emplace(variable, tested);
+    if (fixed.contains(variable)) {
+      code_.require_within(tested, place->second, otherwise);
+    } else if (!is_new) {
+      code_.require(code_.primitive(Operator::eq, tested, place->second), otherwise);
+    }
+  }
+  return bound;
+}
+
+void DispatchWriter::choose(const Lookup& lookup, bool tests_worlds, const Outcomes& outcomes) {
+  for (size_t index = 0; index < lookup.candidates.size(); ++index) {
+    const Candidate& candidate = lookup.candidates[index];
+    BlockId next = code_.function.add_block();
+    Descriptors bindings = require_match(lookup, candidate, tests_worlds, next);
+    for (uint32_t rival : candidate.rivals) {
+      BlockId unrivalled = code_.function.add_block();
+      require_match(lookup, lookup.candidates[rival], tests_worlds, unrivalled);
+      outcomes.failed(true);
+      code_.block = unrivalled;
+    }
+    candidate.is_ambiguous ? outcomes.failed(true) : outcomes.chosen(index, bindings);
+    code_.block = next;
+  }
+  outcomes.failed(false);
+}
+
+void DispatchWriter::raise_failure(GenericId generic, bool is_ambiguous) {
+  const Generics& generics = program_.generics;
+  code_.raise_static(is_ambiguous ? generics.ambiguous_method : generics.no_method,
+                     &generics.functions[generic].name);
+}
+
+Values DispatchWriter::parameters(MethodId id, const Descriptors& bindings, const Elements& signature) {
+  const Method& method = program_.generics.methods[id];
+  Values words;
+  auto element = signature.begin();
+  auto pass = [&](const Held& held) {
+    for (ValueId word : code_.convert(held, *element++).words) words.push_back(word);
+  };
+  // A parameter that only stands bare is a concrete type, so there is no box to put back: any such type will
+  // do.
+  Bindings concrete;
+  for (TypeId variable : method.static_parameters) {
+    pass(Emitter::word(bindings.contains(variable) ? bindings.at(variable) : code_.descriptor(dyn_type)));
+    concrete.push_back(whole_.inference.methods.signature(id).is_fixed_by_constructor(concrete.size())
+                           ? TypeId()
+                           : unit_type);
+  }
+  size_t fixed = method.parameters.size() - (method.has_vararg ? 1 : 0);
+  for (size_t position = 0; position < fixed; ++position) {
+    TypeId type = instantiate(program_.types, erasure(program_.types, method.parameters[position]),
+                              method.static_parameters, concrete);
+    pass(code_.project(code_.with_literals(type, bindings), item(position), bindings));
+  }
+  if (method.has_vararg) pass(vararg(fixed, *element));
+  return words;
+}
+
+Held DispatchWriter::vararg(size_t first, Element element) {
+  if (whole_.form_of(element) == Form::arguments) {
+    Held items{Form::arguments, element};
+    for (Element part : whole_.inference.lattice[element].parts) {
+      for (ValueId word : code_.convert(item(first++), part).words) items.words.push_back(word);
+    }
+    return items;
+  }
+  if (!arguments_.packed) return code_.tuple_of({arguments_.items.begin() + first, arguments_.items.end()});
+  if (first == 0) return *arguments_.packed;
+  Values operands{code_.uniform(*arguments_.packed), code_.integer(int64_t(first)),
+                  code_.uniform(code_.tuple_of({}))};
+  return Emitter::word(code_.call_runtime("miser_dyn_drop", std::move(operands)));
+}
+
+}  // namespace miser::infer

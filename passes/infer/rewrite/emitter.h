@@ -1,0 +1,109 @@
+// Writes ordinary Mir for values in the forms of representation.h, and for all that is done with a `dyn`.
+//
+// emitter.cpp has the instructions and the conversions between forms, dyn_values.cpp injection, projection
+// and tuples, and type_tests.cpp the tests of descriptors.
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "ir/builder.h"
+#include "passes/infer/representation.h"
+
+namespace miser::infer {
+
+class Rewriter;
+
+struct Held {
+  Form form = Form::nothing;
+  Element element = Lattice::bottom;
+  Values words;
+  ValueId box;  // Optional: a box that holds it already, as it came from one.
+};
+
+// A `dyn`, opened. What is not used of it is dropped later.
+struct Dyn {
+  TypeSet type;
+  ValueId descriptor;
+  ValueId content;
+};
+
+// The descriptors of type variables.
+using Descriptors = std::map<mir::TypeId, ValueId>;
+
+// Where the result of a call goes: to the parameters of `join`, or with none, out of the function.
+struct Exit {
+  Element element;
+  BlockId join;
+};
+
+class Emitter : public Builder<mir::Function> {
+ public:
+  Emitter(Rewriter& whole, mir::Function& function);
+
+  // ---- emitter.cpp ----
+  ValueId literal(mir::ConstantId constant, mir::TypeId type = {});
+  ValueId integer(int64_t number) { return literal(program_.constants.integer(number)); }
+  ValueId descriptor(mir::TypeId type) { return literal(program_.constants.descriptor(type)); }
+  mir::ConstantId constant_of(ValueId value) const;
+  mir::TypeId described_by(ValueId descriptor) const;  // None unless it is a literal.
+  ValueId primitive(mir::Operator op, ValueId left, ValueId right);
+  ValueId field(mir::ShapeId shape, uint32_t index, ValueId block);
+  ValueId word_at(ValueId object, uint32_t index);  // Of a descriptor or a TypeInfo.
+  ValueId closure_word(ValueId closure, uint32_t index);
+  ValueId make(mir::ShapeId shape, Values fields, mir::TypeId type = {});
+  ValueId make_in_slot(Values words);
+  ValueId call_runtime(std::string_view symbol, Values arguments);
+  void require(ValueId condition, BlockId otherwise);
+  void raise_static(mir::ExceptionId exception, const std::string* name = nullptr);
+  ValueId current_world();
+  void set_world(mir::World world);
+
+  static Held word(ValueId value, Element element = Lattice::any) { return {Form::word, element, {value}}; }
+  Held add_parameters(BlockId block, Element element, mir::TypeId type = {});
+  Held convert(const Held& held, Element element);
+  ValueId uniform(const Held& held);             // As one word. This is where boxes are made.
+  std::vector<Held> parts_of(const Held& held);  // Of a closure or a vararg in its own form.
+  std::vector<Held> captures_of(const Held& closure, Element known);
+  void require_closure(ValueId closure, Element known, BlockId otherwise);
+
+  void deliver(const Held& held, Exit exit);
+  // `op` is a Call or an Apply, and `result` is the callee's.
+  void call(mir::Op op, Values operands, Element result, Exit exit);
+
+  // ---- dyn_values.cpp ----
+  TypeSet known_type(Element dyn);
+  Dyn open(const Held& held);
+  static Held held(Dyn dyn) { return {Form::pair, Lattice::any, {dyn.descriptor, dyn.content}}; }
+  Held component(const Held& tuple, size_t position);
+  Held tuple_of(const std::vector<Held>& items);
+  Held inject(mir::TypeId type, ValueId descriptor, const Held& value);
+  Held project(mir::TypeId erased_type, const Held& dyn, const Descriptors& variables);
+  mir::TypeId with_literals(mir::TypeId type, const Descriptors& variables);
+
+  // ---- type_tests.cpp. Each falls through if the test passes. ----
+  void require_type(ValueId descriptor, TypeSet known, TypeSet wanted, BlockId otherwise);
+  // Binds or compares the variables that lie under constructors, and collects the other occurrences.
+  using BareUses = std::vector<std::pair<mir::TypeId, ValueId>>;
+  void match_pattern(mir::TypeId pattern, ValueId descriptor, Descriptors& bound, BareUses& bare,
+                     BlockId otherwise);
+  void require_within(ValueId descriptor, ValueId bound, BlockId otherwise);
+
+ private:
+  std::vector<mir::TypeId> word_types(Element element, mir::TypeId type);
+  void require_any(size_t count, const std::function<void(size_t, BlockId)>& test, BlockId otherwise);
+  void require_constructor(ValueId descriptor, mir::TypeId sample, BlockId otherwise);
+  mir::TypeId sample_of(mir::DeclarationId declaration);
+  void require_tuple(ValueId descriptor, TypeSet known, TypeSet wanted, BlockId otherwise);
+  void require_tail(ValueId descriptor, ValueId raw_length, size_t first, TypeSet wanted, BlockId otherwise);
+  void match_exactly(mir::TypeId pattern, ValueId descriptor, Descriptors& bound, BlockId otherwise);
+  bool holds_boxes(mir::TypeId type);
+
+  Rewriter& whole_;
+  mir::Program& program_;
+  TypeSets& sets_;
+  Lattice& lattice_;
+  Table<ValueId, mir::ConstantId> constants_;
+};
+
+}  // namespace miser::infer

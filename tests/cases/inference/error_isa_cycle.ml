@@ -1,0 +1,1 @@
+type a [@@abstract] [@@isa b] and b [@@abstract] [@@isa a] (* error: isa *)

@@ -1,0 +1,1 @@
+method List.length (s : string) = 0 (* error: method *)

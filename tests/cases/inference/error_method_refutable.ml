@@ -1,0 +1,1 @@
+method first (Some x : int option) = x (* error: method *)

@@ -1,0 +1,1 @@
+let is_any x = x :? 'a list (* error: dispatch-type *)
