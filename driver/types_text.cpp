@@ -107,9 +107,9 @@ std::string trace_text(const infer::Findings& findings, const Sources& sources) 
   constexpr size_t deepest_indent = 30;
   std::string text;
   for (const infer::TracedStep& step : findings.trace) {
-    text +=
-        fmt::format("{:{}}{}{}, line {}:", "", 2 * std::min(step.depth - 1, deepest_indent), step.instance,
-                    step.is_constant_frame ? " on constants" : "", sources.position(step.span).line);
+    text += fmt::format("{:{}}{}{}, line {}:", "",
+                        2 * (std::clamp<size_t>(step.depth, 1, deepest_indent) - 1), step.instance,
+                        step.is_constant_frame ? " on constants" : "", sources.position(step.span).line);
     for (const std::string& fact : step.facts) text += " " + fact + ";";
     text += fmt::format(" result so far {}\n", step.result);
   }

@@ -1,4 +1,4 @@
-(* A fixed point for each of the explorer's replays. Try
+(* A fixed point for each of the explorer's three replays. Try
 
      miser explore samples/lecture.ml --audit -o lecture.html *)
 
@@ -35,8 +35,22 @@ let[@zero_alloc] nth (chain : &mut chain) (n : int) : &mut int =
   done;
   assert false
 
+(* Inference: [sum] starts as the constant 0, and rises to a union. *)
+let total items =
+  let mutable sum = dyn 0 in
+  for i = 0 to Array.length items - 1 do
+    sum <- Generic.add sum items.(i)
+  done;
+  sum
+
+(* Inference: the argument grows with each call, until it is widened. *)
+method nest x (n : int) = if n = 0 then x else nest (x, n) (n - 1)
+
 let () =
   let items = [| 1.5; 2.5 |] in
+  let count = Array.length items in
+  Generic.print (total items);
+  Generic.print (nest count count);
   let mutable chain = Cons (1, Cons (2, Nil)) in
   nth (&mut chain) 1 := List.length (copy [ 1; 2; 3 ]);
   Printf.printf "%d %g\n" !(nth (&mut chain) 1) (checked_sum items)

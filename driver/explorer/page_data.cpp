@@ -8,6 +8,7 @@
 #include "driver/runner.h"
 #include "passes/borrow/check.h"
 #include "passes/borrow/report.h"
+#include "passes/infer/infer.h"
 #include "passes/zero_alloc/explain.h"
 #include "passes/zero_alloc/frames.h"
 
@@ -151,6 +152,27 @@ Json borrows_replay(Options options) {
   return replay;
 }
 
+// From a compilation of its own, as watching the variables adds instructions.
+Json inference_replay(Options options) {
+  options.traces = true;
+  Compilation own(options);
+  own.reports_summaries = own.reports_types = true;
+  compile_through(own, "infer");
+  Json replay = Json::array();
+  if (!own.findings) return replay;
+  for (const infer::TracedStep& step : own.findings->trace) {
+    replay.push_back({{"frame", step.frame},
+                      {"instance", step.instance},
+                      {"depth", step.depth},
+                      {"isConstant", step.is_constant_frame},
+                      {"widening", infer::flag_of(step.widened_by)},
+                      {"span", span_json(step.span)},
+                      {"facts", step.facts},
+                      {"result", step.result}});
+  }
+  return replay;
+}
+
 }  // namespace
 
 Json page_data(const Compilation& compilation, const History& history) {
@@ -162,7 +184,7 @@ Json page_data(const Compilation& compilation, const History& history) {
           {"functions", functions_json(compilation, history)},
           {"zeroAlloc", zero_alloc_trace_json(compilation, /*includes_library=*/true)},
           {"borrows", borrows_replay(compilation.options)},
-          {"inference", Json::array()}};
+          {"inference", inference_replay(compilation.options)}};
 }
 
 }  // namespace miser::explorer

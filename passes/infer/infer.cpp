@@ -20,24 +20,30 @@ bool has_promises(const mir::Program& program) {
 
 // Records the steps in the given files, each with the variables that it has changed.
 void record_trace(Inference& inference, const Sources& sources, std::vector<TracedStep>& trace) {
-  inference.trace = [&, shown = std::map<std::pair<InstanceId, Place>, Element>()](
-                        const TraceStep& step) mutable {
+  inference.trace = [&, shown =
+                            std::map<std::pair<InstanceId, Span>, Element>()](const TraceStep& step) mutable {
     const Instance& instance = inference.instances[step.instance];
     const mir::Block& block = inference.program.functions[instance.function].blocks[step.block];
     Span span = block.instrs.front().origin.span;
     if (!sources.is_given(span)) return;
     Text text(inference, sources);
-    TracedStep& traced = trace.emplace_back(TracedStep{
-        text.call(instance), step.depth, step.is_constant_frame, span, {}, text.element(instance.result)});
+    TracedStep& traced = trace.emplace_back(TracedStep{text.call(instance),
+                                                       step.depth,
+                                                       step.is_constant_frame,
+                                                       span,
+                                                       {},
+                                                       text.element(instance.result),
+                                                       step.instance.index,
+                                                       instance.limit});
     for (Place place{step.block}; place.index < block.instrs.size(); ++place.index) {
       const auto* observe = block.instrs[place.index].as<mir::Observe>();
       const Site* site = observe != nullptr ? instance.site(place) : nullptr;
-      if (site == nullptr ||
-          std::exchange(shown[{step.instance, place}], site->operands[0]) == site->operands[0])
-        continue;
-      traced.facts.push_back(fmt::format("{} : {}",
-                                         inference.program.generics.variables[observe->variable].name,
-                                         text.element(site->operands[0])));
+      if (site == nullptr) continue;
+      const mir::Variable& variable = inference.program.generics.variables[observe->variable];
+      Element& known = shown.try_emplace({step.instance, variable.span}, Lattice::bottom).first->second;
+      Element joined = inference.lattice.join(known, site->operands[0]);
+      if (std::exchange(known, joined) != joined)
+        traced.facts.push_back(fmt::format("{} : {}", variable.name, text.element(joined)));
     }
   };
 }

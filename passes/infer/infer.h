@@ -37,6 +37,8 @@ struct TracedStep {
   Span span;
   std::vector<std::string> facts;  // The variables, or else values, whose elements have risen: `acc : <int>`.
   std::string result;              // So far.
+  uint32_t frame;                  // Tells apart the frames whose `instance` reads the same.
+  Limit widened_by;                // What made the frame's signature wider than its caller's arguments.
 };
 
 struct Findings {

@@ -118,6 +118,13 @@ await test("the borrows replay merges a chain of reborrows into one abstraction"
     assert.equal((await texts(".arrow.mutable")).length, 2);
   }));
 
+await test("the inference replay shows an element rise, and a recursion widen", () =>
+  inPage(`${lecture}#view=types`, async () => {
+    const frames = (await stepThrough(".frame.current")).join("\n");
+    assert.match(frames, /^total\(float array\).*sum<int = 0> → <float or int>/m);
+    assert.match(frames, /^nest\(dyn, int\).*widened, to keep within --max-/m);
+  }));
+
 await test("the audit sets counts beside verdicts and lines", () =>
   inPage(`${tour}#view=audit`, async (page) => {
     assert.match(await text(".finding"), /0 contradictions/);

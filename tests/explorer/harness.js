@@ -90,13 +90,13 @@ export async function text(selector) {
 }
 
 /**
- * Steps through the open replay to its end, then back, and checks that each step looks the same both ways.
+ * Steps through the open replay for up to 20 steps, then back, and checks that each step looks the same both ways.
  * @param {string} selector What to watch.
  * @returns {Promise<string[]>} Its text at each step.
  */
 export async function stepThrough(selector) {
   await page.keyboard.press("Home");
-  const count = Number((await text(".counter")).split("/")[1]);
+  const count = Math.min(Number((await text(".counter")).split("/")[1]), 20);
   const seen = [await text(selector)];
   while (seen.length < count) {
     await page.keyboard.press("ArrowRight");

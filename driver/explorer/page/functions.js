@@ -10,10 +10,14 @@ import { drawSummary, judge } from "page/verdicts.js";
 /** @import {Selection} from "page/selection.js" */
 /** @import {Item} from "page/sidebar.js" */
 
-const given = program.functions
+// Inference replaces a function with a copy of the same name, whose versions begin with the original's.
+const keyOf = (/** @type {CompiledFunction} */ { definition, name }) => `${definition} ${name}`;
+const checked = new Set(program.functions.filter(({ summary }) => summary).map(keyOf));
+const listed = program.functions.filter((each) => each.summary || !checked.has(keyOf(each)));
+const given = listed
   .filter(isGiven)
   .sort(({ span: a }, { span: b }) => (a && b ? a[0] - b[0] || a[1] - b[1] : 0));
-const ordered = [...given, ...program.functions.filter((each) => !isGiven(each))];
+const ordered = [...given, ...listed.filter((each) => !isGiven(each))];
 
 /** @type {Item[]} */
 export const functionItems = ordered.map((each) => ({

@@ -57,7 +57,7 @@
  * @property {string} instance
  * @property {number} depth
  * @property {boolean} isConstant
- * @property {string} widening Why the frame's arguments were widened, if they were.
+ * @property {string} widening The flag of the limit that widened the frame's arguments, if one did.
  * @property {Span} span
  * @property {string[]} facts
  * @property {string} result

@@ -18,6 +18,8 @@ import { emptyScreen } from "page/view.js";
 const steps = program.inference;
 const stepsOfFrame = Map.groupBy(steps.keys(), (index) => steps[index].frame);
 const mostCallers = 6;
+const legend =
+  "`never` is no value yet, `0` a constant, `<int>` a `dyn` that holds an int, and `_` any value of its type.";
 const resultName = "its result";
 
 /**
@@ -28,6 +30,7 @@ const resultName = "its result";
 function stackAt(index) {
   const stack = [steps[index]];
   for (let later = index + 1; later < steps.length && stack.length <= mostCallers; later++) {
+    if (stack[stack.length - 1].instance === "<toplevel>") break;
     if (steps[later].depth < stack[stack.length - 1].depth) stack.push(steps[later]);
   }
   return stack;
@@ -62,7 +65,7 @@ function drawFrame(step, now) {
     ([a], [b]) => Number(a === resultName) - Number(b === resultName),
   );
   const drawRise = (/** @type {Rise} */ rise, /** @type {number} */ index) => [
-    index > 0 && " ⊑ ",
+    index > 0 && " → ",
     element(`span.element.${rise.step === now ? "risen" : ""}`, rise.element),
   ];
   const rows = history.map(([name, rises]) =>
@@ -81,7 +84,8 @@ function drawFrame(step, now) {
       step.isConstant && element("span.tag", "on constants"),
       !isRunning && element("span.tag", "waiting"),
     ),
-    step.widening && element("p.widening", prose(`Widened: ${step.widening}`)),
+    step.widening &&
+      element("p.widening", prose(`Its arguments were widened, to keep within \`${step.widening}\`.`)),
     rows.length > 0 && element("table", rows),
   );
 }
@@ -98,7 +102,7 @@ function captionOf(now) {
       return [];
     const subject = name === resultName ? name : `\`${name}\``;
     return previous
-      ? `${subject} widens from \`${previous.element}\` to \`${last.element}\``
+      ? `${subject} rises from \`${previous.element}\` to \`${last.element}\``
       : `${subject} is \`${last.element}\``;
   });
   return `\`${instance}\` runs a block at line ${lineOfSpan(span).line}: ${changes.slice(0, 4).join(", ") || "nothing rises"}${changes.length > 4 ? ", and more" : ""}.`;
@@ -109,8 +113,14 @@ function captionOf(now) {
  * @returns {Child[]}
  */
 function describe(index) {
-  const { depth, instance, facts } = steps[index];
-  return [" ".repeat(Math.min(depth, 20)), element("span.name", instance), " ", facts.join("; ")];
+  const { depth, instance, facts, span } = steps[index];
+  return [
+    element("span.step-label", `line ${lineOfSpan(span).line}`),
+    " ".repeat(Math.min(depth, 20)),
+    element("span.name", instance),
+    " ",
+    facts.join("; "),
+  ];
 }
 
 /** @returns {Screen} */
@@ -135,7 +145,12 @@ function open() {
     source.show(new Selection(link), steps[now].span);
   }
 
-  const stack = pane("", [element("strong", "Frames"), element("span.detail", "innermost first")], frames);
+  const stack = pane(
+    "",
+    [element("strong", "Frames"), element("span.detail", "innermost first")],
+    frames,
+    element("footer", prose(legend)),
+  );
   const panes = element("div.panes", stack, element("div.column.wide", source.element, replay.list));
   return {
     element: element("div.screen", replay.bar, panes),

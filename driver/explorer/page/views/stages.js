@@ -79,11 +79,14 @@ class StagePane {
 
 /**
  * @param {Link} link
+ * @param {Version[]} versions
  * @returns {number[]} The stage in each pane. At first: Mir if there is room, the last Cmm, and the end.
  */
-function openStages(link) {
+function openStages(link, versions) {
   const { stages } = program;
   if (link.panes) return link.panes.split(",", mostPanes).map((stage) => indexIn(stage, stages.length));
+  const isDropped = versions.at(-1)?.lines.length === 0;
+  if (isDropped) return [...new Set([versions[0].stage, versions[versions.length - 2].stage])];
   const first = innerWidth >= 1700 ? stages.findIndex(({ text }) => !text) : -1;
   const usual = [first, stages.findLastIndex(({ form }) => form === "Cmm"), stages.length - 1];
   return [...new Set(usual)].filter((stage) => stage >= 0);
@@ -101,7 +104,7 @@ function open(firstLink) {
     .concat(versions.map(({ stage }) => stage));
   /** @type {StagePane[]} */
   let panes = [];
-  let stages = openStages(firstLink);
+  let stages = openStages(firstLink, versions);
   let focus = 0;
 
   const arrange = (/** @type {number[]} */ next, nextFocus = focus) =>
@@ -137,7 +140,7 @@ function open(firstLink) {
   /** @param {Link} link */
   function update(link) {
     const selection = new Selection(link);
-    stages = openStages(link);
+    stages = openStages(link, versions);
     focus = indexIn(link.focus, stages.length);
     const old = panes;
     const shown = stages.map((stage) => stopFor(stops, stage));
