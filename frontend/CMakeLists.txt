@@ -14,4 +14,6 @@ add_custom_command(OUTPUT ${generated}/lexer.cpp DEPENDS syntax/lexer.re VERBATI
   COMMAND ${RE2C} -W -Werror --no-generation-date --no-debug-info -o ${generated}/lexer.cpp
           ${CMAKE_CURRENT_SOURCE_DIR}/syntax/lexer.re)
 target_sources(miser_frontend PRIVATE ${BISON_grammar_OUTPUTS} ${generated}/lexer.cpp)
+# At -O1 the parser would spend half its time clearing its stack, a byte at a time.
+set_source_files_properties(${generated}/grammar.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 target_include_directories(miser_frontend PRIVATE ${PROJECT_BINARY_DIR})
