@@ -16,4 +16,4 @@ add_custom_command(OUTPUT ${generated}/lexer.cpp DEPENDS syntax/lexer.re VERBATI
 target_sources(miser_frontend PRIVATE ${BISON_grammar_OUTPUTS} ${generated}/lexer.cpp)
 # At -O1 the parser would spend half its time clearing its stack, a byte at a time.
 set_source_files_properties(${generated}/grammar.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
-target_include_directories(miser_frontend PRIVATE ${PROJECT_BINARY_DIR})
+target_include_directories(miser_frontend SYSTEM PRIVATE ${PROJECT_BINARY_DIR})

@@ -10,5 +10,5 @@ add_custom_command(OUTPUT cmm_parser.cpp cmm_parser.h DEPENDS ${text}/parser.y V
 add_custom_command(OUTPUT cmm_lexer.cpp DEPENDS ${text}/lexer.re VERBATIM
   COMMAND ${RE2C} -W -Werror -i --no-generation-date -o cmm_lexer.cpp ${text}/lexer.re)
 target_sources(miser_ir PRIVATE cmm_parser.cpp cmm_parser.h cmm_lexer.cpp)
-target_include_directories(miser_ir PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(miser_ir SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(miser_ir PRIVATE nlohmann_json::nlohmann_json)

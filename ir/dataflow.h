@@ -25,11 +25,11 @@ namespace miser {
 enum class Direction : uint8_t { forward, backward };
 
 template <class A>
-concept Analysis = requires(const A analysis, typename A::Fact fact, BlockId block) {
+concept Analysis = requires(const A analysis, typename A::Fact fact, const typename A::Fact other, BlockId block) {
   { A::direction } -> std::convertible_to<Direction>;
   { analysis.bottom() } -> std::same_as<typename A::Fact>;
-  { fact == fact } -> std::same_as<bool>;
-  analysis.join(fact, fact);
+  { fact == other } -> std::same_as<bool>;
+  analysis.join(fact, other);
   analysis.transfer(block, fact);
 };
 

@@ -156,7 +156,7 @@ class Selector {
     } else if (opcode == Opcode::sub && patterns_.integer_in(left) == 0) {
       compute(Opcode::neg, {patterns_.use(right)});
       return true;
-    } else if (opcode == Opcode::imul && (number == 3 || number == 5 || number == 9)) {
+    } else if (opcode == Opcode::imul && number && (*number == 3 || *number == 5 || *number == 9)) {
       ValueId factor = patterns_.use(left);
       compute(Opcode::lea, {factor, factor}).op.memory =
           Memory{.has_base = true, .scale = uint8_t(*number - 1)};

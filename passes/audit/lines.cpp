@@ -31,7 +31,8 @@ class LineCounter {
       code.origin = instr.origin;
       const auto* external = instr.as<CallExternal>();
       if (external != nullptr && may_allocate(program_.externals[external->callee])) {
-        measure_external(code, std::move(instr), /*ends_block=*/&instr == &instrs.back());
+        bool ends_block = &instr == &instrs.back();
+        measure_external(code, std::move(instr), ends_block);
         continue;
       }
       if (const auto* alloc = instr.as<cmm::Alloc>()) {

@@ -5,12 +5,13 @@ operands, so no operand assigns one. Data is clipped and loops are short, so tha
 """
 import random
 from dataclasses import dataclass, replace
-from typing import Callable, Union
+from typing import Any, Callable, Union
 
 from language import (BOOL, CELL, CHAR, FLOAT, INT, INT64, POINT, STRING, TREE, UNIT, WIDE, WIDE_CONSTRUCTORS, Code,
                       Program, Type, printer, simplest)
 
 Part = Union[str, Code]
+Template = tuple[Any, ...]  # Text with a `$` for each operand, then the operands' types.
 
 INTS = ["0", "1", "2", "3", "(-1)", "7", "8", "16", "(-5)", "63", "255", "1000003", "max_int", "min_int",
         "(max_int - 1)", "0x7fffffff", "0x80000000", "(-4294967296)"]
@@ -111,21 +112,25 @@ class Generator:
             parts += [self.expression(type_, replace(scope, may_assign=False)), piece]
         return parts
 
+    def fill_one_of(self, scope: Scope, templates: list[Template]) -> list[Part]:
+        text, *types = self.random.choice(templates)
+        return self.fill(text, scope, *types)
+
     def construction(self, type_: Type, scope: Scope) -> list[Part]:
         if type_.name == "->":
             return self.lambda_(type_, scope)
         if type_ == UNIT:
             return self.statement(scope)
-        template, *types = self.random.choice(self.templates(type_))
-        return self.fill(template, scope, *types)
+        return self.fill_one_of(scope, self.templates(type_))
 
-    def templates(self, type_: Type) -> list[tuple]:
+    def templates(self, type_: Type) -> list[Template]:
         pick, data = self.random.choice, self.type(arrows=False)
         item = type_.arguments[0] if type_.arguments else data
         divisor = pick(["2", "3", "4", "7", "16", "(-1)", "(-8)", "10", "1000003", "max_int", "min_int"])
         relation = pick(["=", "<>", "<", "<=", ">", ">="])
-        return {
-            "int": [(f"$ {pick(['+', '-', '*', 'land', 'lor', 'lxor', '/', 'mod'])} $", INT, INT)] * 5 + [
+        by_type: dict[str, list[Template]] = {
+            "int": [
+                *[(f"$ {pick(['+', '-', '*', 'land', 'lor', 'lxor', '/', 'mod'])} $", INT, INT)] * 5,
                 (f"$ {pick(['/', 'mod', '*', '+', '-'])} {divisor}", INT), ("($ land 255) / 4 mod 8", INT),
                 (f"$ {pick(['lsl', 'lsr', 'asr'])} ($ land 63)", INT, INT), ("compare $ $", data, data),
                 (f"$ {pick(['lsl', 'lsr', 'asr'])} {pick([0, 1, 2, 31, 62, 63])}", INT), ("abs $", INT), ("- $", INT),
@@ -133,7 +138,8 @@ class Generator:
                 ("Tens.next $", INT), ("scaled $ ~from:$", INT, INT), ("scaled ~by:$ ~from:1 $", INT, INT),
                 ("Int64.to_int $", INT64), ("$.count", CELL), ("$.x", POINT), ("deepen 2 $ $", data, data),
                 ("Ints.fold (fun k v s -> k + 3 * s + v) (Ints.add $ 1 (Ints.singleton $ 2)) 0", INT, INT)],
-            "float": [(f"$ {pick(['+.', '-.', '*.', '/.'])} $", FLOAT, FLOAT)] * 3 + [
+            "float": [
+                *[(f"$ {pick(['+.', '-.', '*.', '/.'])} $", FLOAT, FLOAT)] * 3,
                 ("float_of_int $", INT), ("sqrt (abs_float $)", FLOAT), ("-. $", FLOAT), ("$.y", POINT),
                 ("$.weight", CELL), (pick(["min", "max"]) + " $ $", FLOAT, FLOAT), ("floor $", FLOAT)],
             "bool": [(f"$ {relation} $", data, data), (f"$ {relation} $", INT, INT), ("same $ $", data, data),
@@ -154,7 +160,8 @@ class Generator:
             "option": [("Some $", item), ("List.nth_opt $ 1", Type("list", (item,)))],
             "array": [("[| $; $ |]", item, item), ("Array.make ($ land 3) $", INT, item), ("Array.copy $", type_)],
             "*": [(", ".join("$" * len(type_.arguments)), *type_.arguments)],
-        }[type_.name]
+        }
+        return by_type[type_.name]
 
     def statement(self, scope: Scope) -> list[Part]:
         item, kind = self.type(1, arrows=False), self.random.randrange(8)
@@ -194,10 +201,9 @@ class Generator:
         if kind < 4:
             return [self.expression(UNIT, scope), "; ", body()]
         if kind == 4:
-            raised = self.random.choice([("raise Stop",), ("raise_notrace Stop",), ("raise (Found $)", INT),
-                                         ("raise (Pair ($, $))", FLOAT, STRING)])
-            return ["if ", self.expression(BOOL, scope), " then ", *self.fill(raised[0], scope, *raised[1:]),
-                    " else ", body()]
+            raised = self.fill_one_of(scope, [("raise Stop",), ("raise_notrace Stop",), ("raise (Found $)", INT),
+                                              ("raise (Pair ($, $))", FLOAT, STRING)])
+            return ["if ", self.expression(BOOL, scope), " then ", *raised, " else ", body()]
         other = self.random.choice(["Stop", "_", "Division_by_zero | Invalid_argument _"])
         if kind < 7:
             return ["try ", body(), f" with Found {name} -> ", body((name, INT)), f" | {other} -> ", body()]
@@ -258,33 +264,31 @@ class Generator:
             local = Type("->", (own, self.type(1, arrows=False), type_))
             return [f"let {name} = ", self.expression(local, scope), " in ",
                     *self.call(name, local, scope.bind((name, local)))]
-        template, *types = self.random.choice([
+        return self.fill_one_of(scope.looped(3), [
             ("twice $ $", Type("->", (type_, type_)), type_), ("apply $ $", Type("->", (own, type_)), own),
             ("compose $ $ $", Type("->", (own, type_)), Type("->", (INT, own)), INT), ("larger $ $", type_, type_),
             ("List.fold_left $ $ $", Type("->", (type_, own, type_)), type_, Type("list", (own,))),
             ("Array.fold_right $ $ $", Type("->", (own, type_, type_)), Type("array", (own,)), type_)])
-        return self.fill(template, scope.looped(3), *types)
 
     def projection(self, type_: Type, scope: Scope) -> list[Part]:
         other = self.type(1)
-        template, *types = self.random.choice([
+        return self.fill_one_of(scope, [
             ("fst $", Type("*", (type_, other))), ("snd $", Type("*", (other, type_))), ("Lazy.force (lazy $)", type_),
             ("match $ with Some it -> it | None -> $", Type("option", (type_,)), type_),
             ("$.($ land 1)", Type("array", (type_,)), INT)])
-        return self.fill(template, scope, *types)
 
     def iteration(self, type_: Type, scope: Scope) -> list[Part]:
         index, state, loop = self.name(), self.name(), self.name()
         inner = scope.bind((index, INT)).looped()
         if type_ != UNIT and not type_.mentions("->"):
             step = self.expression(type_, replace(inner.bind((state, type_)), may_assign=False))
-            again = [f"{loop} ({index} - 1) ", step] if self.chance(0.7) else [
+            again: list[Part] = [f"{loop} ({index} - 1) ", step] if self.chance(0.7) else [
                 f"let {state} = {loop} ({index} - 1) {state} in ", step]
             return [f"let rec {loop} {index} {state} = if {index} <= 0 then {state} else ", *again,
                     *self.fill(f" in {loop} ($ land 3) $", scope, INT, type_)]
         shift = self.random.choice(["", "", "", " + 1", " - 1"])
         array, element = Type("array", (INT,)), f"note {state}.({index}{shift}); "
-        heading, ending, *types = self.random.choice([
+        loops: list[Template] = [
             (f"for {index} = $ land 1 to $ land 3 do ", " done", INT, INT),
             (f"for {index} = max_int - 1 to max_int do ", " done"),
             (f"let {state} = $ in for {index} = 0 to Array.length {state} - 1 do {element}", " done", array),
@@ -293,7 +297,8 @@ class Generator:
             (f"let {state} = $ and {loop} = ref ($ mod 3) in while !{loop} < Array.length {state} do "
              f"let {index} = !{loop} in incr {loop}; {element}", " done", array, INT),
             (f"let {state} = $ in List.iter (fun {index} -> ", f") {state}", Type("list", (INT,))),
-            (f"let {state} = $ in walk (fun {index} -> ", f") {state}", TREE)])
+            (f"let {state} = $ in walk (fun {index} -> ", f") {state}", TREE)]
+        heading, ending, *types = self.random.choice(loops)
         return ["(", *self.fill(heading, scope, *types), self.expression(UNIT, inner), ending, "); ",
                 self.expression(type_, replace(scope, depth=0))]
 
