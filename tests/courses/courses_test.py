@@ -170,6 +170,9 @@ class Labs(unittest.TestCase):
     def test_merge(self) -> None:
         self.assert_solution_passes_and_skeleton_fails(4, "FAIL .* joins of cursor.ml")
 
+    def test_type_join(self) -> None:
+        self.assert_solution_passes_and_skeleton_fails(5, "FAIL .* --check-types")
+
 
 if __name__ == "__main__":
     unittest.main()
