@@ -40,12 +40,14 @@ int main(int count, char** words) {
 
   constexpr size_t smallest_stack = size_t{16} << 20;
   for (size_t bytes = size_t{1} << 30; bytes >= smallest_stack; bytes /= 8) {
-    void* stack = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    void* stack = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (stack == MAP_FAILED) continue;
     ucontext_t context;
     getcontext(&context);
     context.uc_stack = {.ss_sp = stack, .ss_size = bytes};
-    makecontext(&context, [] { std::exit(run_and_report()); }, 0);
+    makecontext(
+        &context, [] { std::exit(run_and_report()); }, 0);
     setcontext(&context);
   }
   fmt::print(stderr, "miser: out of memory\n");

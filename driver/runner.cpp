@@ -18,16 +18,11 @@ namespace {
 
 std::string first_fault(const Compilation& compilation) {
   switch (compilation.form) {
-    case Form::mir:
-      return mir::verify(compilation.mir);
-    case Form::cmm:
-      return cmm::verify(compilation.cmm).value_or(cmm::Fault{}).message;
-    case Form::machine:
-      machine::verify(compilation.machine);
-      break;
+    case Form::mir: return mir::verify(compilation.mir);
+    case Form::cmm: return cmm::verify(compilation.cmm).value_or(cmm::Fault{}).message;
+    case Form::machine: machine::verify(compilation.machine); break;
     case Form::source:
-    case Form::assembly:
-      break;
+    case Form::assembly: break;
   }
   return {};
 }
@@ -46,12 +41,14 @@ const Pass& find_pass(std::string_view name) {
     if (pass->name == name) return *pass;
     names.emplace_back(pass->name);
   }
-  throw Failure(fmt::format("unknown pass `{}`{}\n`miser passes` lists them.", name, did_you_mean(name, names)));
+  throw Failure(
+      fmt::format("unknown pass `{}`{}\n`miser passes` lists them.", name, did_you_mean(name, names)));
 }
 
 bool is_enabled(const Pass& pass, const Options& options) {
   const std::vector<std::string>& disabled = options.disabled_passes;
-  return options.level >= pass.from_level && std::find(disabled.begin(), disabled.end(), pass.name) == disabled.end();
+  return options.level >= pass.from_level &&
+         std::find(disabled.begin(), disabled.end(), pass.name) == disabled.end();
 }
 
 void run_pass(Compilation& compilation, const Pass& pass) {
@@ -81,15 +78,14 @@ bool compile(Compilation& compilation) { return compile_through(compilation, pip
 
 std::string print_program(const Compilation& compilation) {
   switch (compilation.form) {
-    case Form::mir:
-      return mir::print(compilation.mir);
+    case Form::mir: return mir::print(compilation.mir);
     case Form::cmm:
-      return compilation.options.debug_information ? cmm::print_with_spans(compilation.cmm, compilation.sources) : cmm::print(compilation.cmm);
-    case Form::machine:
-      return machine::print(compilation.machine);
+      return compilation.options.debug_information
+                 ? cmm::print_with_spans(compilation.cmm, compilation.sources)
+                 : cmm::print(compilation.cmm);
+    case Form::machine: return machine::print(compilation.machine);
     case Form::source:
-    case Form::assembly:
-      break;
+    case Form::assembly: break;
   }
   return compilation.assembly;
 }

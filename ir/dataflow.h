@@ -25,7 +25,8 @@ namespace miser {
 enum class Direction : uint8_t { forward, backward };
 
 template <class A>
-concept Analysis = requires(const A analysis, typename A::Fact fact, const typename A::Fact other, BlockId block) {
+concept Analysis = requires(const A analysis, typename A::Fact fact, const typename A::Fact other,
+                            BlockId block) {
   { A::direction } -> std::convertible_to<Direction>;
   { analysis.bottom() } -> std::same_as<typename A::Fact>;
   { fact == other } -> std::same_as<bool>;

@@ -15,7 +15,8 @@ struct Summary {
   Verdict nor = Verdict::bot;  // It returns.
   Verdict exn = Verdict::bot;  // An exception leaves it.
   Verdict div = Verdict::bot;  // It never ends, or the program exits inside it.
-  Verdict ctl = Verdict::bot;  // It does not return, yet is not failing: raise_notrace, exit, an endless loop.
+  Verdict ctl =
+      Verdict::bot;  // It does not return, yet is not failing: raise_notrace, exit, an endless loop.
   bool operator==(const Summary&) const = default;
 };
 

@@ -27,7 +27,8 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::optional<std::string> nearest_spelling(std::string_view word, const std::vector<std::string>& candidates) {
+std::optional<std::string> nearest_spelling(std::string_view word,
+                                            const std::vector<std::string>& candidates) {
   constexpr size_t longest_word = 200;
   if (word.size() > longest_word) return std::nullopt;
   size_t too_far = std::min<size_t>(word.size() / 3, 3) + 1;

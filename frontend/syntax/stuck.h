@@ -16,7 +16,8 @@ class Stuck {
  public:
   using Expected = std::bitset<Parser::YYNTOKENS>;
 
-  Stuck(const std::vector<Token>& tokens, size_t index, Expected expected, std::string_view source, FileId file)
+  Stuck(const std::vector<Token>& tokens, size_t index, Expected expected, std::string_view source,
+        FileId file)
       : tokens_(tokens), index_(index), expected_(expected), source_(source), file_(file) {}
 
   // Beyond either end of the file, there is an END_OF_FILE.

@@ -129,7 +129,9 @@ void Checker::define_fields(TypeConstructor& record, const std::vector<syntax::F
     auto [written, type] = scheme(field.type);
     // In order of occurrence, so that two spellings of one type agree.
     std::vector<Type*> quantified = written.empty() ? written : generic_variables(store_, type);
-    std::erase_if(quantified, [&named = written](Type* variable) { return std::count(named.begin(), named.end(), variable) == 0; });
+    std::erase_if(quantified, [&named = written](Type* variable) {
+      return std::count(named.begin(), named.end(), variable) == 0;
+    });
     record.fields.push_back(store_.make(Field{field.name.text, field.name.span, &record,
                                               static_cast<uint32_t>(record.fields.size()), field.is_mutable,
                                               type, std::move(quantified)}));

@@ -32,7 +32,9 @@ void KnownValues::note(BlockId block, size_t index) {
 
 const Instr* KnownValues::definition(ValueId value) const {
   BlockId block = block_of(value);
-  return block && places_[value].index != Place::parameter ? &function_.blocks[block].instrs[places_[value].index] : nullptr;
+  return block && places_[value].index != Place::parameter
+             ? &function_.blocks[block].instrs[places_[value].index]
+             : nullptr;
 }
 
 const Instr* KnownValues::defined_by(Operator op, ValueId value) const {

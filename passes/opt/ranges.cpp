@@ -18,7 +18,8 @@ std::optional<int64_t> small(std::optional<int64_t> number) {
 
 }  // namespace
 
-Ranges::Ranges(const Function& function, const KnownValues& known, const Cfg& cfg, const Dominators& dominators)
+Ranges::Ranges(const Function& function, const KnownValues& known, const Cfg& cfg,
+               const Dominators& dominators)
     : function_(function),
       known_(known),
       cfg_(cfg),
@@ -28,7 +29,8 @@ Ranges::Ranges(const Function& function, const KnownValues& known, const Cfg& cf
       unequal_(function.types.size()) {
   auto incoming = incoming_edges(function);
   for (BlockId block : cfg.order) {
-    if (incoming[block].size() == 1) note_branch(function.blocks[incoming[block][0].from], incoming[block][0].index);
+    if (incoming[block].size() == 1)
+      note_branch(function.blocks[incoming[block][0].from], incoming[block][0].index);
   }
   for (BlockId block : cfg.order) {
     for (size_t parameter = 0; parameter < function.blocks[block].parameters.size(); ++parameter) {
@@ -55,7 +57,8 @@ void Ranges::note_index(ValueId value, ValueId length, BlockId scope) {
 }
 
 void Ranges::note_branch(const Block& from, size_t edge) {
-  const Instr* test = from.terminator().is<Branch>() ? known_.defined_by<Primitive>(from.terminator().operands[0]) : nullptr;
+  const Instr* test =
+      from.terminator().is<Branch>() ? known_.defined_by<Primitive>(from.terminator().operands[0]) : nullptr;
   if (test == nullptr || test->operands.size() != 2) return;
   ValueId a = test->operands[0];
   ValueId b = test->operands[1];
@@ -79,7 +82,9 @@ void Ranges::note_order(ValueId low, ValueId high, bool is_strict, BlockId scope
 // A parameter that every back edge moves one way, without wrapping, never passes its start.
 void Ranges::note_counter(BlockId header, size_t parameter, const std::vector<EdgePlace>& entries) {
   ValueId counter = function_.blocks[header].parameters[parameter];
-  auto argument = [&](EdgePlace place) { return function_.blocks[place.from].edges[place.index].arguments[parameter]; };
+  auto argument = [&](EdgePlace place) {
+    return function_.blocks[place.from].edges[place.index].arguments[parameter];
+  };
   auto is_forward = [&](EdgePlace place) { return !cfg_.is_back_edge(place.from, header); };
   if (entries.size() < 2 || std::count_if(entries.begin(), entries.end(), is_forward) != 1) return;
   EdgePlace entry = *std::find_if(entries.begin(), entries.end(), is_forward);
@@ -104,7 +109,8 @@ void Ranges::note_counter(BlockId header, size_t parameter, const std::vector<Ed
 }
 
 // A counter that starts short of a fixed limit, and takes single steps while it differs, never passes it.
-ValueId Ranges::limit_of_counter(ValueId counter, ValueId start, int64_t step, BlockId entry, BlockId latch, BlockId header) {
+ValueId Ranges::limit_of_counter(ValueId counter, ValueId start, int64_t step, BlockId entry, BlockId latch,
+                                 BlockId header) {
   ValueId limit;
   if (std::abs(step) != 1) return limit;
   start_search(latch);
@@ -118,7 +124,8 @@ ValueId Ranges::limit_of_counter(ValueId counter, ValueId start, int64_t step, B
   auto [low, high] = step > 0 ? std::pair(start, limit) : std::pair(limit, start);
   start_search(entry);
   auto is_high = [&, high = high](const Bound& bound) { return bound.other == high && bound.offset <= 0; };
-  bool starts_short = any_bound(upper_, low, is_high) || (known_.integer(low) && at_least(high, *known_.integer(low))) ||
+  bool starts_short = any_bound(upper_, low, is_high) ||
+                      (known_.integer(low) && at_least(high, *known_.integer(low))) ||
                       (known_.integer(high) && at_most(low, {}, *known_.integer(high)));
   return starts_short ? limit : ValueId();
 }
@@ -131,7 +138,8 @@ bool Ranges::at_most(ValueId value, ValueId length, int64_t offset) {
   }
   const Instr* instr = known_.defined_by<Primitive>(value);
   if (instr != nullptr && computed_at_most(*instr, length, offset)) return true;
-  return any_bound(upper_, value, [&](const Bound& bound) { return at_most(bound.other, length, offset - bound.offset); });
+  return any_bound(upper_, value,
+                   [&](const Bound& bound) { return at_most(bound.other, length, offset - bound.offset); });
 }
 
 bool Ranges::computed_at_most(const Instr& instr, ValueId length, int64_t offset) {
@@ -139,24 +147,17 @@ bool Ranges::computed_at_most(const Instr& instr, ValueId length, int64_t offset
   ValueId b = instr.operands.back();
   std::optional<int64_t> number = small(known_.integer(b));
   switch (instr.as<Primitive>()->op) {
-    case Operator::length:
-      return longest <= offset;
-    case Operator::string_unsafe_get:
-      return 255 <= offset;
+    case Operator::length: return longest <= offset;
+    case Operator::string_unsafe_get: return 255 <= offset;
     case Operator::int_add:
       return number && at_most(a, length, offset - *number) && (*number > 0 || can_add(a, *number));
-    case Operator::int_sub:
-      return at_most(a, length, offset) && at_least(a, 0) && at_least(b, 0);
-    case Operator::int_and:
-      return at_least(b, 0) && at_most(b, length, offset);
-    case Operator::int_remainder:
-      return at_least(b, 0) && at_most(b, length, offset + 1);
+    case Operator::int_sub: return at_most(a, length, offset) && at_least(a, 0) && at_least(b, 0);
+    case Operator::int_and: return at_least(b, 0) && at_most(b, length, offset);
+    case Operator::int_remainder: return at_least(b, 0) && at_most(b, length, offset + 1);
     case Operator::int_quotient:
     case Operator::int_asr:
-    case Operator::int_lsr:
-      return number > 0 && at_least(a, 0) && at_most(a, length, offset);
-    default:
-      return false;
+    case Operator::int_lsr: return number > 0 && at_least(a, 0) && at_most(a, length, offset);
+    default: return false;
   }
 }
 
@@ -176,26 +177,22 @@ bool Ranges::computed_at_least(const Instr& instr, int64_t bound) {
   std::optional<int64_t> number = small(known_.integer(b));
   switch (instr.as<Primitive>()->op) {
     case Operator::length:
-    case Operator::string_unsafe_get:
-      return bound <= 0;
+    case Operator::string_unsafe_get: return bound <= 0;
     case Operator::int_add:
       return number && at_least(a, bound - *number) && (*number < 0 || can_add(a, *number));
-    case Operator::int_and:
-      return bound <= 0 && (at_least(b, 0) || at_least(a, 0));
-    case Operator::int_lsr:
-      return bound <= 0 && number > 0 && number < 64;
+    case Operator::int_and: return bound <= 0 && (at_least(b, 0) || at_least(a, 0));
+    case Operator::int_lsr: return bound <= 0 && number > 0 && number < 64;
     case Operator::int_remainder:
-    case Operator::int_asr:
-      return bound <= 0 && at_least(a, 0);
-    case Operator::int_quotient:
-      return bound <= 0 && number > 0 && at_least(a, 0);
-    default:
-      return false;
+    case Operator::int_asr: return bound <= 0 && at_least(a, 0);
+    case Operator::int_quotient: return bound <= 0 && number > 0 && at_least(a, 0);
+    default: return false;
   }
 }
 
 bool Ranges::can_add(ValueId value, int64_t step) {
-  auto leaves_room = [&](const Bound& bound) { return bound.other && (step > 0 ? bound.offset <= -step : bound.offset >= -step); };
+  auto leaves_room = [&](const Bound& bound) {
+    return bound.other && (step > 0 ? bound.offset <= -step : bound.offset >= -step);
+  };
   if (any_bound(step > 0 ? upper_ : lower_, value, leaves_room)) return true;
   return step > 0 ? at_most(value, {}, far / 2) : at_least(value, -far / 2);
 }

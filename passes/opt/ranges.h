@@ -1,5 +1,6 @@
 // Proves inequalities between ints, on demand, from the branches above a block, from how values were
-// computed, and from loop counters. It follows Bodik, Gupta and Sarkar's "ABCD" (2000), with a bounded search.
+// computed, and from loop counters. It follows Bodik, Gupta and Sarkar's "ABCD" (2000), with a bounded
+// search.
 //
 // Ints wrap, so a rule about `x + c` first shows that the sum does not. Facts are about true integers.
 #pragma once
@@ -12,7 +13,8 @@ namespace miser::opt {
 
 class Ranges {
  public:
-  Ranges(const mir::Function& function, const KnownValues& known, const Cfg& cfg, const Dominators& dominators);
+  Ranges(const mir::Function& function, const KnownValues& known, const Cfg& cfg,
+         const Dominators& dominators);
 
   // These hold in the given block.
   bool is_at_least(ValueId value, int64_t bound, BlockId block);
@@ -33,7 +35,8 @@ class Ranges {
   void note_branch(const mir::Block& from, size_t edge);
   void note_order(ValueId low, ValueId high, bool is_strict, BlockId scope);
   void note_counter(BlockId header, size_t parameter, const std::vector<EdgePlace>& entries);
-  ValueId limit_of_counter(ValueId counter, ValueId start, int64_t step, BlockId entry, BlockId latch, BlockId header);
+  ValueId limit_of_counter(ValueId counter, ValueId start, int64_t step, BlockId entry, BlockId latch,
+                           BlockId header);
 
   // value <= length + offset, for a length of an array or a string. With no length: value <= offset.
   bool at_most(ValueId value, ValueId length, int64_t offset);

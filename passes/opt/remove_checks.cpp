@@ -14,7 +14,8 @@ using namespace mir;
 
 bool is_division(const Instr& instr) {
   const auto* primitive = instr.as<Primitive>();
-  return primitive != nullptr && (primitive->op == Operator::int_quotient || primitive->op == Operator::int_remainder);
+  return primitive != nullptr &&
+         (primitive->op == Operator::int_quotient || primitive->op == Operator::int_remainder);
 }
 
 // What a branch proves needs a block to hold in, even if it leads straight to a loop's header.
@@ -75,7 +76,8 @@ void remove_checks(Function& function, Program& program) {
         int64_t operand = is_quotient ? std::countr_zero(static_cast<uint64_t>(divisor)) : divisor - 1;
         instr.op = Primitive{is_quotient ? Operator::int_asr : Operator::int_and};
         instr.operands[1] = function.add_value({});
-        block.instrs.push_back({Literal{program.constants.integer(operand)}, {}, {instr.operands[1]}, instr.origin});
+        block.instrs.push_back(
+            {Literal{program.constants.integer(operand)}, {}, {instr.operands[1]}, instr.origin});
         block.instrs.push_back(std::move(instr));
       } else if (&instr == &old.back()) {
         block.instrs.push_back({Jump{}, {}, {}, instr.origin});

@@ -17,7 +17,8 @@ constexpr size_t largest_copy = 600;
 
 class ResultUnboxer {
  public:
-  ResultUnboxer(Program& program, const OptimiserSettings& settings) : program_(program), settings_(settings) {}
+  ResultUnboxer(Program& program, const OptimiserSettings& settings)
+      : program_(program), settings_(settings) {}
 
   void run() {
     // The copies join the end of the list.
@@ -35,7 +36,8 @@ class ResultUnboxer {
     for (const Block& block : function.blocks) {
       for (const Instr& instr : block.instrs) {
         const auto* field = instr.as<Field>();
-        if (field != nullptr && --other_uses[instr.operands[0]] == 0 && is_plain_tuple(program_.shapes[field->shape])) {
+        if (field != nullptr && --other_uses[instr.operands[0]] == 0 &&
+            is_plain_tuple(program_.shapes[field->shape])) {
           shapes[instr.operands[0]] = field->shape;
         }
       }
@@ -50,7 +52,8 @@ class ResultUnboxer {
     for (Block& block : function.blocks) {
       for (Instr& instr : block.instrs) {
         const auto* call = instr.as<Call>();
-        if (call == nullptr || call->assumption || instr.results.size() != 1 || !shapes[instr.result()]) continue;
+        if (call == nullptr || call->assumption || instr.results.size() != 1 || !shapes[instr.result()])
+          continue;
         if (FunctionId copy = unboxed(call->callee, shapes[instr.result()])) calls.emplace_back(&instr, copy);
       }
     }
@@ -65,7 +68,8 @@ class ResultUnboxer {
     for (Block& block : function.blocks) {
       std::erase_if(block.instrs, [&](const Instr& instr) {
         auto found = instr.is<Field>() ? parts.find(instr.operands[0]) : parts.end();
-        if (found != parts.end()) replacements.replace(instr.result(), found->second[instr.as<Field>()->index]);
+        if (found != parts.end())
+          replacements.replace(instr.result(), found->second[instr.as<Field>()->index]);
         return found != parts.end();
       });
     }
@@ -85,7 +89,9 @@ class ResultUnboxer {
     std::vector<FunctionId> reached{first};
     for (size_t next = 0; next < reached.size(); ++next) {
       const Function& function = program_.functions[reached[next]];
-      if (next == most_tail_callees || hides_its_body(reached[next], program_) || instruction_count(function) > largest_copy) return false;
+      if (next == most_tail_callees || hides_its_body(reached[next], program_) ||
+          instruction_count(function) > largest_copy)
+        return false;
       KnownValues known(function, program_);
       for (const Block& block : function.blocks) {
         const Instr& last = block.terminator();
@@ -93,7 +99,8 @@ class ResultUnboxer {
         if (!is_tail_call(last)) continue;
         const auto* call = last.as<Call>();
         if (call == nullptr || call->assumption) return false;
-        if (std::find(reached.begin(), reached.end(), call->callee) == reached.end()) reached.push_back(call->callee);
+        if (std::find(reached.begin(), reached.end(), call->callee) == reached.end())
+          reached.push_back(call->callee);
       }
     }
     return makes_result;
@@ -113,7 +120,8 @@ class ResultUnboxer {
         Values tuple = std::exchange(block.terminator().operands, {});
         for (uint32_t index = 0; index < copy.result_count; ++index) {
           ValueId field = block.terminator().operands.emplace_back(copy.add_value({}));
-          block.instrs.insert(block.instrs.end() - 1, {Field{shape, index}, tuple, {field}, block.terminator().origin});
+          block.instrs.insert(block.instrs.end() - 1,
+                              {Field{shape, index}, tuple, {field}, block.terminator().origin});
         }
       }
     }
@@ -129,6 +137,8 @@ class ResultUnboxer {
 
 }  // namespace
 
-void unbox_results(Program& program, const OptimiserSettings& settings) { ResultUnboxer(program, settings).run(); }
+void unbox_results(Program& program, const OptimiserSettings& settings) {
+  ResultUnboxer(program, settings).run();
+}
 
 }  // namespace miser::opt

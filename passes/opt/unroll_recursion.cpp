@@ -40,7 +40,9 @@ void unroll(FunctionId id, Program& program, const OptimiserSettings& settings) 
     std::vector<Call*> calls = calls_of(id, function);
     if (size_of(function) + calls.size() * size > largest) break;
     for (Call* call : calls) call->callee = original;
-    inline_calls(function, program, [&](const Instr& instr) { return instr.is<Call>() && instr.as<Call>()->callee == original; });
+    inline_calls(function, program, [&](const Instr& instr) {
+      return instr.is<Call>() && instr.as<Call>()->callee == original;
+    });
     clean_up(function, program, settings);
   }
   program.functions[original] = {};

@@ -17,10 +17,10 @@ class Workspace {
   // A shell script, in which $MISER is the compiler and $SAMPLES its folder of samples.
   Outcome shell(const std::string& script) const {
     std::string samples = MISER_SOURCE_DIR "/samples";
-    return run_command({.words = {"sh", "-c", "MISER=$1 SAMPLES=$2\n" + script, "sh", MISER_EXECUTABLE,
-                                  samples},
-                        .input = "",
-                        .directory = folder_.path()});
+    return run_command(
+        {.words = {"sh", "-c", "MISER=$1 SAMPLES=$2\n" + script, "sh", MISER_EXECUTABLE, samples},
+         .input = "",
+         .directory = folder_.path()});
   }
   Outcome miser(const std::string& arguments) const { return shell("\"$MISER\" " + arguments); }
 
