@@ -57,6 +57,7 @@ struct Calls {
 
   void add_value(const typing::Value& value, std::string_view name, const std::string& path,
                  const std::string& shown) {
+    std::string parameters;
     std::string arguments;
     size_t count = 0;
     for (typing::Type* type = typing::resolved(value.type); type->kind == typing::Type::Kind::arrow;
@@ -66,11 +67,16 @@ struct Calls {
           label.name.empty()
               ? ""
               : fmt::format("{}{}:", label.kind == syntax::Label::Kind::optional ? '?' : '~', label.name);
+      // A parameter that is a borrow must say so.
+      const typing::Type* parameter = typing::resolved(type->parts[0]);
+      bool is_borrow = parameter->kind == typing::Type::Kind::apply && parameter->constructor->is_borrow;
+      parameters +=
+          is_borrow ? fmt::format(" (x{} : &mut int)", count) : fmt::format(" {}x{}", prefix, count);
       arguments += fmt::format(" {}x{}", prefix, count++);
     }
     if (arguments.empty()) return;
     std::string written = is_operator(name) ? fmt::format("( {} )", name) : std::string(name);
-    source += fmt::format("let call{0}{1} = {2}.{3}{1}\n", names.size(), arguments, path, written);
+    source += fmt::format("let call{}{} = {}.{}{}\n", names.size(), parameters, path, written, arguments);
     names.push_back(shown == "Stdlib" ? written : shown + "." + written);
   }
 

@@ -43,6 +43,9 @@ std::string show(const Types& types, TypeId id, Precedence context) {
     return "(" + show_all(types, type, " or ", Precedence::arrow) + ")";
   }
   if (type.arguments.empty()) return name;
+  if (name.starts_with('&')) {
+    return enclose(Precedence::tuple, name + " " + show(types, type.arguments[0], Precedence::application));
+  }
   if (type.arguments.size() == 1) return show(types, type.arguments[0], Precedence::application) + " " + name;
   return fmt::format("({}) {}", show_all(types, type, ", ", Precedence::arrow), name);
 }

@@ -7,8 +7,6 @@
 // To read it, start with effects.h, flow.h and summarise.cpp. The other files explain a failure.
 #pragma once
 
-#include <functional>
-
 #include "ir/cmm/cmm.h"
 #include "support/diagnostics.h"
 
@@ -30,17 +28,7 @@ struct Summaries {
   Table<FunctionId, uint32_t> endless_cycle;
 };
 
-// One analysis of one function, on the way to the fixed point.
-struct Step {
-  FunctionId function;
-  bool is_solving_ctl;  // The second phase: `nor`, `exn` and `div` are final for its component.
-  Summary before;
-  Summary after;
-  const Table<BlockId, Summary>& at_start;  // Of each block. It lives only as long as the call.
-};
-using Trace = std::function<void(const Step&)>;
-
-Summaries summarise(const cmm::Program& program, Checking checking, const Trace& trace = {});
+Summaries summarise(const cmm::Program& program, Checking checking);
 
 // If not, a command that reports no summaries can skip the whole analysis.
 bool has_promises(const cmm::Program& program, Checking checking);

@@ -16,10 +16,8 @@ using Component = std::vector<FunctionId>;
 
 class Solver {
  public:
-  Solver(const cmm::Program& program, Checking checking, const Trace& trace,
-         std::vector<Round>* rounds = nullptr)
+  Solver(const cmm::Program& program, Checking checking, std::vector<Round>* rounds = nullptr)
       : program_(program),
-        trace_(trace),
         rounds_(rounds),
         callees_(program.functions.size()),
         callers_(program.functions.size()),
@@ -95,8 +93,6 @@ class Solver {
     std::vector<Visit> visits;
     Flow flow(function, program_, summaries_, phase, rounds_ != nullptr ? &visits : nullptr);
     Summary summary = assumed(flow.at_start()[entry_block]);
-    if (trace_)
-      trace_({function, phase == Phase::complete, summaries_.of[function], summary, flow.at_start()});
     if (rounds_ != nullptr) {
       rounds_->push_back({function, summaries_.component[function], phase, summaries_.of[function], summary,
                           flow.sites(), std::move(visits)});
@@ -125,7 +121,6 @@ class Solver {
   }
 
   const cmm::Program& program_;
-  const Trace& trace_;
   std::vector<Round>* rounds_;
   CallGraph callees_;
   CallGraph callers_;
@@ -137,13 +132,13 @@ class Solver {
 
 }  // namespace
 
-Summaries summarise(const cmm::Program& program, Checking checking, const Trace& trace) {
-  return Solver(program, checking, trace).solve();
+Summaries summarise(const cmm::Program& program, Checking checking) {
+  return Solver(program, checking).solve();
 }
 
 std::vector<Round> record_rounds(const cmm::Program& program, Checking checking) {
   std::vector<Round> rounds;
-  Solver(program, checking, {}, &rounds).solve();
+  Solver(program, checking, &rounds).solve();
   return rounds;
 }
 

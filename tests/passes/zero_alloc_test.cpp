@@ -16,7 +16,7 @@ struct Checked {
         sources, sources.add("a.cmm", "cmm 1" + text + "\nfunction @main() {\n return\n}"), diagnostics);
     if (!parsed) throw std::runtime_error(render(diagnostics.all()[0], sources));
     program = std::move(*parsed);
-    summaries = summarise(program, checking, [&](const Step&) { ++steps; });
+    summaries = summarise(program, checking);
     check_promises(program, summaries, sources, diagnostics);
   }
 
@@ -47,7 +47,6 @@ struct Checked {
   Diagnostics diagnostics;
   cmm::Program program;
   Summaries summaries;
-  size_t steps = 0;
 };
 
 std::string summary_of(const std::string& body) {
@@ -217,7 +216,7 @@ TEST(ZeroAlloc, ACycleTakesAFewStepsForEachFunction) {
   }
   Checked checked(text + hub + " return\n}", Checking::none);
   EXPECT_EQ(checked.summary("f1"), "top bot top bot");
-  EXPECT_LT(checked.steps, 8 * count);
+  EXPECT_LT(record_rounds(checked.program, Checking::standard).size(), 8 * count);
 }
 
 TEST(Audit, InstrumentedCodeIsWellFormed) {
