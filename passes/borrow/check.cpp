@@ -109,7 +109,11 @@ class Analysis {
     for (size_t edge = 0; edge < successors.size(); ++edge) {
       State& next = blocks_[successors[edge]];
       Environment& arrival = next.arrivals[flow_.cfg.rank[block]];
-      arrival = edge + 1 < successors.size() ? environment : std::move(environment);
+      if (edge + 1 < successors.size()) {
+        arrival = environment;
+      } else {
+        std::swap(arrival, environment);  // The last edge needs no copy.
+      }
       next.is_queued = true;
     }
   }

@@ -221,7 +221,7 @@ Element Frame::merge(Element old, Element incoming, const Knowledge& known) {
     return lattice_.join(old, incoming);
   const ElementNode& test = lattice_[old_is_test ? old : incoming];
   std::optional<int64_t> truth = lattice_.as_integer(old_is_test ? incoming : old);
-  if (truth != 0 && truth != 1) return lattice_.join(old, incoming);
+  if (!truth || (*truth != 0 && *truth != 1)) return lattice_.join(old, incoming);
   Elements sides = test.parts;
   Element& side = sides[1 - *truth];
   side = lattice_.join(side, known(test.subject(), !old_is_test));

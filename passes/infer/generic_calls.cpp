@@ -57,7 +57,8 @@ std::vector<TypeList> Frame::spreads(const Elements& operands, const std::vector
     std::vector<TypeList> longer;
     for (TypeList& row : rows) {
       for (size_t index = 0; index < members.size(); ++index) {
-        longer.emplace_back(index + 1 == members.size() ? std::move(row) : row).push_back(members[index]);
+        longer.emplace_back(index + 1 == members.size() ? std::exchange(row, {}) : row)
+            .push_back(members[index]);
       }
     }
     rows = std::move(longer);

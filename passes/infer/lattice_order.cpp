@@ -42,7 +42,8 @@ bool Lattice::compare(Element lower_element, Element upper_element) {
       return std::any_of(upper.parts.begin(), upper.parts.end(),
                          [&](Element member) { return is_below(lower_element, member); });
     case Kind::constant: return number && number == as_integer(upper_element);
-    case Kind::conditional: return (number == 0 || number == 1) && upper.parts[1 - *number] == any;
+    case Kind::conditional:
+      return number && (*number == 0 || *number == 1) && upper.parts[1 - *number] == any;
     case Kind::injected:
       if (lower.kind == Kind::arguments) return is_below(built(lower_element), upper_element);
       return lower.kind == Kind::injected && sets_.is_subtype(lower.type(), upper.type()) &&
@@ -81,7 +82,7 @@ Element Lattice::combine(Element left_element, Element right_element) {
     auto [test, other] =
         left.kind == Kind::conditional ? std::pair(left, right_element) : std::pair(right, left_element);
     std::optional<int64_t> truth = as_integer(other);
-    if (truth != 0 && truth != 1) return any;
+    if (!truth || (*truth != 0 && *truth != 1)) return any;
     return conditional(test.subject(), *truth == 1 ? any : test.parts[0], *truth == 0 ? any : test.parts[1]);
   }
   return one_of({left_element, right_element});
