@@ -6,6 +6,7 @@
 #include "ir/cmm/verify.h"
 #include "passes/audit/instrument.h"
 #include "passes/zero_alloc/effects.h"
+#include "passes/zero_alloc/rounds.h"
 
 namespace miser::zero_alloc {
 namespace {
