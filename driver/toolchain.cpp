@@ -51,8 +51,8 @@ std::string link_executable(const Compilation& compilation, const TemporaryDirec
   std::string executable = scratch / "program";
   run_tool({{"as", "--64", "-o", object}, compilation.assembly}, "binutils");
   stopwatch.lap("assemble");
-  run_tool({{"cc", "-fno-use-linker-plugin", "-fuse-ld=" MISER_LINKER, "-o", executable, object,
-             runtime_file("libmiser_runtime.a"), "-l:libgc.a", "-lm"},
+  run_tool({{"cc", "-fno-use-linker-plugin", std::string("-fuse-ld=") + MISER_LINKER, "-o", executable,
+             object, runtime_file("libmiser_runtime.a"), "-l:libgc.a", "-lm"},
             ""},
            "gcc libgc-dev");
   stopwatch.lap("link");
