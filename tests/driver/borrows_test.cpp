@@ -50,8 +50,8 @@ TEST(Borrows, EachRuleOfTypingIsAnError) {
            "let app (f : &int -> 'b) (r : &int) = f r  let g (r : &int) n = ()  let h (r : &int) = app g r 1",
            "module M : sig type t end = struct type t = lst end",
            "module M : sig val twice : lst -> lst * lst end = struct let twice x = (x, x) end",
-           "module M : sig type t val f : &int -> t end = struct type t = int -> unit let f (_ : &int) _ = "
-           "() end",
+           ("module M : sig type t val f : &int -> t end = struct type t = int -> unit let f (_ : &int) _ = "
+            "() end"),
        }) {
     EXPECT_PRED_FORMAT2(IsSubstring, "error[borrow-type]", with_lists("check", source).errors) << source;
   }

@@ -151,8 +151,8 @@ method g (n : int) _ = dyn 0.5
              "(let {0} = {1} in if {0} :? (dyn * dyn) then snd ({0} :?> (dyn * dyn)) else {2})",
              "(let {0} = {1} in if {0} = {2} then {3} else {0})",
              "(let mutable m = {1} in for _ = 1 to n do let {0} = m in m <- {2} done; m)",
-             "(let mutable m = {1} in let was = m :? {4} in let {0} = m in (try m <- {2}; m <- {3} with "
-             "No_method _ -> ()); if was then m else {0})",
+             ("(let mutable m = {1} in let was = m :? {4} in let {0} = m in (try m <- {2}; m <- {3} with "
+              "No_method _ -> ()); if was then m else {0})"),
              "(repeat n (fun {0} -> {2}) {1})", "((if n > 1 then fun {0} -> {2} else fun {0} -> {3}) {1})",
              "(let {0} = {1} in heap := {2}; {3})",
              "(let old = !hook in hook := (fun {0} -> if {0} :? {4} then g 0 {0} else {0}); old {1})",
