@@ -18,7 +18,7 @@ class TokenReader {
         diagnostics_(diagnostics) {}
 
   Parser::symbol_type next() {
-    using enum TokenKind;
+    using enum Parser::token::token_kind_type;
     if (builder_.has_failed()) return {YYerror, Extent()};  // Stops the parser without a second message.
     if (!std::exchange(has_started_, true)) {
       return {tree_.is_interface ? START_INTERFACE : START_IMPLEMENTATION, Extent{{tree_.file}}};

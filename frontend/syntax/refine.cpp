@@ -13,7 +13,7 @@
 namespace miser::syntax {
 namespace {
 
-using enum TokenKind;
+using enum Parser::token::token_kind_type;
 
 class Refiner {
  public:

@@ -5,7 +5,7 @@
 namespace miser::syntax {
 namespace {
 
-using enum TokenKind;
+using enum Parser::token::token_kind_type;
 
 bool opens(TokenKind kind) {
   return is_one_of(kind, {LEFT_PAREN, LEFT_BRACKET, LEFT_ARRAY, LEFT_BRACE, BEGIN, STRUCT, SIG, DO, BREAK,

@@ -7,7 +7,7 @@
 namespace miser::syntax {
 namespace {
 
-using enum TokenKind;
+using enum Parser::token::token_kind_type;
 
 struct Feature {
   std::string_view subject;  // With its verb.
