@@ -156,10 +156,10 @@ method g (n : int) _ = dyn 0.5
              "(repeat n (fun {0} -> {2}) {1})", "((if n > 1 then fun {0} -> {2} else fun {0} -> {3}) {1})",
              "(let {0} = {1} in heap := {2}; {3})",
              "(let old = !hook in hook := (fun {0} -> if {0} :? {4} then g 0 {0} else {0}); old {1})",
-             "(let {0} = {1} in match (if n > 1 then Ring {2} else Dot) with Dot -> {0} | Ring inner -> "
-             "inner)",
-             "(let {0} = {1} in let c = {{ held = {0}; fixed = {2} }} in if n > 2 then c.fixed else "
-             "Generic.tuple c...)",
+             ("(let {0} = {1} in match (if n > 1 then Ring {2} else Dot) with Dot -> {0} | Ring inner -> "
+              "inner)"),
+             ("(let {0} = {1} in let c = {{ held = {0}; fixed = {2} }} in if n > 2 then c.fixed else "
+              "Generic.tuple c...)"),
              "(let {0} = {1} in dyn [| {0}; {2} |])",
              "(let {0} = {1} in guard (fun () -> Generic.tuple {0}... {2}))"}),
         depth);
