@@ -5,6 +5,7 @@
 #include "runtime/layout.h"
 #include "support/cases.h"
 #include "support/internal_error.h"
+#include "support/quote.h"
 
 namespace miser::machine {
 namespace {
@@ -38,7 +39,7 @@ void emit_items(Writer& out, const std::vector<cmm::DataItem>& items) {
         [&](cmm::CodeAddress code) { add_word(out.name_of(code.function)); },
         [&](const std::string& bytes) {
           flush();
-          out.put(".ascii", quoted(bytes));
+          out.put(".ascii", quoted(bytes, Escape::octal));
           if (bytes.size() % layout::word_bytes != 0 && &item != &items.back()) out.put(".p2align", "3");
         });
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "runtime/layout.h"
+#include "support/quote.h"
 
 namespace miser::machine {
 namespace {
@@ -19,25 +20,13 @@ bool may_be_in_name(char c) { return is_letter(c) || (c >= '0' && c <= '9') || c
 std::string linked_name(const std::string& name) {
   bool is_plain =
       !name.empty() && is_letter(name[0]) && std::all_of(name.begin(), name.end(), may_be_in_name);
-  return is_plain ? name : quoted(name);
+  return is_plain ? name : quoted(name, Escape::octal);
 }
 
 std::string float_label(int64_t bits) { return fmt::format(".Lfloat{:x}", uint64_t(bits)); }
 std::string mask_label(int64_t bits) { return fmt::format(".Lmask{:x}", uint64_t(bits)); }
 
 }  // namespace
-
-std::string quoted(std::string_view bytes) {
-  std::string text = "\"";
-  for (char c : bytes) {
-    if (c >= ' ' && c <= '~' && c != '"' && c != '\\') {
-      text += c;
-    } else {
-      text += fmt::format("\\{:03o}", uint8_t(c));
-    }
-  }
-  return text + '"';
-}
 
 void Writer::put(std::string_view name, std::string_view first, std::string_view second,
                  std::string_view third) {
@@ -72,7 +61,7 @@ void Writer::set_origin(Origin origin) {
   while (!declared_files_.contains(file)) {  // The assembler allows no gap in the files' numbers.
     FileId next(declared_files_.size());
     declared_files_.insert(next);
-    put(".file", fmt::format("{} {}", next.index + 1, quoted((*sources)[next].path)));
+    put(".file", fmt::format("{} {}", next.index + 1, quoted((*sources)[next].path, Escape::octal)));
   }
   Position position = sources->position(origin.span);
   std::string text = fmt::format("{} {} {}", file.index + 1, position.line, position.column);

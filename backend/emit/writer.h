@@ -52,7 +52,4 @@ class Writer {
   uint32_t overflow_words_ = 0;
 };
 
-// A string literal for `as`. Whatever the bytes are, it is one token on one line.
-std::string quoted(std::string_view bytes);
-
 }  // namespace miser::machine

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "ir/cmm/text/describe.h"
+#include "support/quote.h"
 
 namespace miser::cmm {
 namespace {
@@ -13,22 +14,6 @@ namespace {
 using text::Node;
 
 const std::string& text_of(const Node& node, std::string_view key) { return node.find(key)->text; }
-
-std::string quoted(const std::string& bytes) {
-  std::string out = "\"";
-  for (unsigned char c : bytes) {
-    if (c == '"' || c == '\\') {
-      out += {'\\', char(c)};
-    } else if (c == '\n') {
-      out += "\\n";
-    } else if (c < ' ' || c > '~') {
-      out += fmt::format("\\x{:02x}", c);
-    } else {
-      out += char(c);
-    }
-  }
-  return out + '"';
-}
 
 std::string joined(const Node& list, std::string (*show)(const Node&)) {
   std::string out;
@@ -40,7 +25,7 @@ std::string attribute(const Node& node);
 
 std::string value(const Node& node) {
   switch (node.kind) {
-    case Node::Kind::string: return quoted(node.text);
+    case Node::Kind::string: return quoted(node.text, Escape::hex);
     case Node::Kind::list: return "(" + joined(node, value) + ")";
     case Node::Kind::record: return "[" + joined(node, attribute) + "]";
     default: return node.text;

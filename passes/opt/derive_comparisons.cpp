@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "ir/cmm/runtime_calls.h"
+#include "ir/runtime_external.h"
 #include "passes/opt/known_values.h"
 
 namespace miser::opt {
@@ -294,7 +294,7 @@ ValueId ComparisonDeriver::integer(Code& code, int64_t number) {
 
 ExternalId ComparisonDeriver::runtime_function(std::string_view symbol) {
   ExternalId& id = externals_[symbol];
-  if (!id) id = program_.externals.add(*cmm::runtime_external(symbol));
+  if (!id) id = program_.externals.add(*runtime_external(symbol));
   return id;
 }
 

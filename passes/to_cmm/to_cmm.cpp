@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "ir/cmm/runtime_calls.h"
+#include "ir/runtime_external.h"
 #include "passes/opt/tidy_graph.h"
 #include "passes/to_cmm/operators.h"
 #include "passes/to_cmm/static_data.h"
@@ -42,7 +42,7 @@ class Context {
   }
   ExternalId primitive(std::string_view symbol) {
     ExternalId& id = primitives_[symbol];
-    if (!id) id = target.externals.add(cmm::runtime_external(symbol).value());
+    if (!id) id = target.externals.add(runtime_external(symbol).value());
     return id;
   }
 

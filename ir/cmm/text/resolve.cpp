@@ -6,11 +6,11 @@
 #include <bit>
 #include <cctype>
 
-#include "ir/cmm/runtime_calls.h"
 #include "ir/cmm/signature.h"
 #include "ir/cmm/text/resolve_provenance.h"
 #include "ir/cmm/verify.h"
 #include "ir/edit.h"
+#include "ir/runtime_external.h"
 #include "support/cases.h"
 
 namespace miser::cmm::text {

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <map>
 
-#include "ir/cmm/runtime_calls.h"
+#include "ir/runtime_external.h"
 #include "support/cases.h"
 
 namespace miser::cmm::text {

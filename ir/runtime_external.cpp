@@ -1,8 +1,8 @@
-#include "ir/cmm/runtime_calls.h"
+#include "ir/runtime_external.h"
 
 #include "runtime/primitives.h"
 
-namespace miser::cmm {
+namespace miser {
 namespace {
 
 CType type_of(char kind) { return kind == double_kind ? CType::floating : CType::word; }
@@ -31,4 +31,4 @@ std::optional<External> runtime_external(std::string_view symbol) {
   return external;
 }
 
-}  // namespace miser::cmm
+}  // namespace miser
