@@ -18,9 +18,8 @@ namespace miser::runtime {
 struct alignas(layout::object_alignment) Channel {
   int descriptor;  // -1 once it is closed.
   bool is_output;
-  // The buffer comes from malloc at the first use. Input: [next, end) is unread. Output: [buffer, next) is
-  // unwritten, and [next, end) is free. Either way next == end sends a new or closed channel to the slow
-  // path.
+  // Input: [next, end) is unread. Output: [buffer, next) is unwritten, and [next, end) is free. A new or
+  // closed channel has next == end, and so takes the slow path, which gets the buffer from malloc.
   char* buffer = nullptr;
   char* next = nullptr;
   char* end = nullptr;
@@ -139,7 +138,7 @@ void output(Channel* channel, const char* text, int64_t size) {
 }
 
 const char* checked_path(Word path) {
-  if (int64_t(std::strlen(bytes(path))) == length(path)) return bytes(path);
+  if (!has_nul_inside(path)) return bytes(path);
   errno = ENOENT;
   raise_system_error(path);
 }

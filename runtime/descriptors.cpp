@@ -5,8 +5,6 @@
 
 #include "runtime/exceptions.h"
 
-extern "C" [[gnu::weak]] const miser::layout::Word miser_static_descriptors[];  // [count, descriptors...]
-
 namespace miser::runtime {
 namespace {
 

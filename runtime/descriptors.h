@@ -9,6 +9,13 @@ using layout::Descriptor;
 using layout::Template;
 using layout::TypeKind;
 
+extern "C" {
+// [count, descriptors...], or null if the program does not define it: see layout.h.
+[[gnu::weak]] extern const Word miser_static_descriptors[];
+
+const Descriptor* miser_intern_descriptor(const Descriptor* type);
+}
+
 // The type that `field` stands for inside `owner`. A new one is interned, outside the counted heap.
 const Descriptor* instantiate(Template field, const Descriptor* owner);
 

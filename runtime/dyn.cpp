@@ -1,20 +1,14 @@
 // Builds and takes apart `dyn` values whose types are known only at run time.
 //
 // A tuple inside a `dyn` has the types of what its components hold: `dyn (dyn 1, "a")` is an `int * string`.
-// So going in, a tuple with `dyn` components is rebuilt without their boxes, and coming out it gets them
-// back.
+// So a tuple with `dyn` components loses their boxes on the way in, and gets them back on the way out.
 #include "runtime/dyn.h"
 
 #include <cstdlib>
 
 #include "runtime/exceptions.h"
 
-extern "C" [[gnu::weak]] const miser::layout::Word miser_static_descriptors[];
-
 namespace miser::runtime {
-
-extern "C" const Descriptor* miser_intern_descriptor(const Descriptor* type);
-
 namespace {
 
 using layout::TypeInfo;
@@ -25,8 +19,7 @@ int64_t tuple_length(const Descriptor* type) { return is_tuple(type) ? type->inf
 
 Word new_box(Box box) { return new_tuple({word(box.type), box.content}); }
 
-// Descriptors are compared by address, so there must be one TypeInfo for each length, the program's own if
-// any.
+// Descriptors are compared by address, so each length has one TypeInfo: the program's own, if it has one.
 const TypeInfo* tuple_info(int64_t length) {
   static const TypeInfo** by_length;
   static int64_t capacity;

@@ -2,19 +2,16 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "runtime/channels.h"
 #include "runtime/dyn.h"
 #include "runtime/exceptions.h"
 
 namespace miser::runtime {
-
-extern "C" Word miser_flush_all(Word);
-
 namespace {
 
 enum class Precedence { arrow, product, application };
 
-// Text outside the counted heap, as comparing must not allocate. A type can be exponentially long, so it is
-// cut.
+// Text outside the counted heap, as comparing must not allocate. It is cut: a type can be exponentially long.
 class TypeName {
  public:
   explicit TypeName(const Descriptor* type) { write(type, Precedence::arrow); }

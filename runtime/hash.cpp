@@ -33,10 +33,8 @@ class Murmur {
 
   Murmur& add_string(Word string) {
     const int64_t size = length(string);
-    int64_t done = 0;
-    for (; done + 4 <= size; done += 4) add_block(block_at(string, done));
-    // Reading a whole block is safe, since a string fills whole words.
-    if (done < size) add_block(block_at(string, done) & ((1U << 8 * (size - done)) - 1));
+    // The last block is filled up with zeros, which is how a string is padded.
+    for (int64_t done = 0; done < size; done += 4) add_block(block_at(string, done));
     state_ ^= uint32_t(size);
     return *this;
   }

@@ -33,8 +33,8 @@ constexpr TagPlace tag_place(int64_t non_constant_count) {
   return non_constant_count <= max_pointer_tags ? TagPlace::pointer : TagPlace::first_word;
 }
 
-// Arrays and strings: word 0 is 2 * length and the data follows. A string ends with an extra NUL; the rest
-// of its last word is unspecified.
+// Arrays and strings: word 0 is 2 * length and the data follows. A string is padded with one to eight NULs,
+// to a whole word, so C can read it and equal strings have equal words.
 inline constexpr int length_offset = 0;
 inline constexpr int data_offset = 8;
 inline constexpr int64_t max_array_length = (int64_t(1) << 54) - 1;

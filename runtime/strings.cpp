@@ -18,10 +18,12 @@ Word join(const Word* strings, int64_t count) {
   return result;
 }
 
-// As memcmp. Keys are mostly short, and a string fills whole words, so those go a word at a time with no
-// call.
-[[gnu::always_inline]] inline int compare_prefixes(Word left, Word right, int64_t size) {
-  if (size > 4 * layout::word_bytes) return std::memcmp(bytes(left), bytes(right), size);
+// Keys are mostly short. Up to this size they are compared a word at a time, with no call.
+constexpr int64_t short_string_bytes = 4 * layout::word_bytes;
+
+// As memcmp.
+int compare_prefixes(Word left, Word right, int64_t size) {
+  if (size > short_string_bytes) return std::memcmp(bytes(left), bytes(right), size);
   for (int64_t i = 0; i * layout::word_bytes < size; ++i) {
     const uint64_t differing_bits = elements(left)[i] ^ elements(right)[i];
     if (differing_bits == 0) continue;
@@ -73,7 +75,15 @@ Word quoted_char(char character) {
 extern "C" {
 
 Word miser_string_equal(Word left, Word right) {
-  return from_bool(length(left) == length(right) && compare_prefixes(left, right, length(left)) == 0);
+  if (length(left) > short_string_bytes && length(left) == length(right)) {
+    return from_bool(std::memcmp(bytes(left), bytes(right), length(left)) == 0);
+  }
+  // The lengths are word 0, and the padding is zeros.
+  const int64_t words = layout::string_words(length(left));
+  for (int64_t i = 0; i < words; ++i) {
+    if (fields(left)[i] != fields(right)[i]) return from_bool(false);
+  }
+  return from_bool(true);
 }
 
 Word miser_string_compare(Word left, Word right) {

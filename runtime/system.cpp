@@ -21,8 +21,6 @@ Word check(int status, Word path) {
   return unit;
 }
 
-bool has_nul_inside(Word string) { return int64_t(std::strlen(bytes(string))) != length(string); }
-
 }  // namespace
 
 extern "C" {

@@ -28,6 +28,8 @@ inline int64_t length(Word array_or_string) { return to_int(*fields(array_or_str
 inline Word* elements(Word array) { return fields(array) + 1; }
 inline char* bytes(Word string) { return pointer<char>(string) + layout::data_offset; }
 
+inline bool has_nul_inside(Word string) { return int64_t(std::strlen(bytes(string))) != length(string); }
+
 inline Word new_tuple(std::initializer_list<Word> values) {
   Word* tuple = allocate(int64_t(values.size()), Contents::scanned);
   std::memcpy(tuple, values.begin(), values.size() * sizeof(Word));
@@ -40,12 +42,13 @@ inline Word new_array(int64_t count, Contents contents) {
   return word(array);
 }
 
-// The bytes are left dirty.
+// The bytes are left dirty, but for the padding.
 inline Word new_string(int64_t size) {
-  const Word string = word(allocate(layout::string_words(size), Contents::pointer_free));
-  *fields(string) = from_int(size);
-  bytes(string)[size] = 0;
-  return string;
+  const int64_t words = layout::string_words(size);
+  Word* string = allocate(words, Contents::pointer_free);
+  string[0] = from_int(size);
+  string[words - 1] = 0;
+  return word(string);
 }
 
 // As memmove, whose call costs more than the copy when strings are taken apart a character at a time.
@@ -71,7 +74,7 @@ struct alignas(layout::object_alignment) StaticString {
     for (size_t i = 0; i < Size; ++i) text[i] = literal[i];
   }
   Word doubled_length = from_int(Size - 1);
-  char text[Size];
+  char text[(layout::string_words(Size - 1) - 1) * layout::word_bytes] = {};
 };
 
 template <StaticString Text>

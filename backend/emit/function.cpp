@@ -74,16 +74,24 @@ class FunctionEmitter {
       out_.put(".cfi_def_cfa_offset", std::to_string(bytes + word));
   }
 
-  // A short loop runs fastest from one cache line, so it skips to the next if it might not fit in this one.
-  void align_loop(BlockId top) {
+  // About how long the loop is, unless it makes a call or its last block starts beyond a cache line.
+  std::optional<size_t> bytes_of_short_loop(BlockId top) const {
     size_t bytes = 0;
     for (BlockId id = top; id.index < function_.blocks.size() && bytes < cache_line_bytes; ++id.index) {
       const Block& block = function_.blocks[id];
+      if (std::any_of(block.instrs.begin(), block.instrs.end(), is_call)) break;
       bytes += block.instrs.size() * typical_instruction_bytes;
       auto closes_loop = [&](const Edge& edge) { return edge.target == top; };
-      if (std::none_of(block.edges.begin(), block.edges.end(), closes_loop)) continue;
-      out_.put(".p2align", fmt::format("6,,{}", std::min(bytes, cache_line_bytes - 1)));
-      break;
+      if (std::any_of(block.edges.begin(), block.edges.end(), closes_loop)) return bytes;
+    }
+    return std::nullopt;
+  }
+
+  // A short loop runs fastest from one cache line, so it skips to the next if it might not fit in this one.
+  // Any other gains less than it costs to run the padding at each entry.
+  void align_loop(BlockId top) {
+    if (std::optional<size_t> bytes = bytes_of_short_loop(top)) {
+      out_.put(".p2align", fmt::format("6,,{}", std::min(*bytes, cache_line_bytes - 1)));
     }
     out_.put(".p2align", "4");
   }

@@ -78,7 +78,9 @@ bool Algebra::is(Operator op, ValueId value) const {
 
 Algebra::Immediate Algebra::match(Operator op, ValueId value) const {
   std::optional<int64_t> number = is(op, value) ? bits_of(makings_[value].b) : std::nullopt;
-  return number ? Immediate{makings_[value].a, *number} : Immediate{};
+  if (!number) return {};
+  bool is_shift = op == shl || op == shr || op == sar;
+  return {makings_[value].a, is_shift ? *number & 63 : *number};
 }
 
 // A left shift that is a true multiplication.

@@ -139,10 +139,38 @@ class Combiner {
   Table<ValueId, std::optional<int64_t>> integers_;
 };
 
+// Such a block defines nothing that is used elsewhere, so a copy of its branch needs no renaming.
+bool only_tests_its_parameter(const Block& block, const Table<ValueId, uint32_t>& uses) {
+  return block.instrs.size() == 1 && block.terminator().is<Branch>() &&
+         block.terminator().operands == block.parameters && uses[block.parameters[0]] == 1;
+}
+
+void test_answers_early(Function& function) {
+  Cfg cfg = cfg_of(function);
+  Table<ValueId, uint32_t> uses = count_uses(function);
+  bool has_changed = false;
+  for (BlockId id : cfg.order) {
+    const Block& join = function.blocks[id];
+    const std::vector<BlockId>& predecessors = cfg.predecessors[id];
+    if (id == entry_block || !only_tests_its_parameter(join, uses)) continue;
+    if (cfg.is_back_edge(predecessors.back(), id)) continue;  // A loop keeps its header.
+    for (BlockId from : predecessors) {
+      Block& block = function.blocks[from];
+      if (!block.terminator().is<Jump>()) continue;
+      block.terminator() = {Branch{}, block.edges[0].arguments, {}, join.terminator().origin};
+      block.edges = join.edges;
+      has_changed = true;
+    }
+  }
+  if (has_changed) tidy_graph(function);
+}
+
 }  // namespace
 
 void combine_tests(Function& function, const Program&) {
-  if (function.blocks.size() > 2) Combiner(function).run();
+  if (function.blocks.size() <= 2) return;
+  Combiner(function).run();
+  test_answers_early(function);
 }
 
 }  // namespace miser

@@ -194,16 +194,9 @@ void ComparisonDeriver::build_string_equality(Code& code) {
   return_if(code, compute(code, Operator::ne, {length, compute(code, Operator::length, {pair[1]})}),
             [&] { return integer(code, 0); });
   return_if(code, compute(code, Operator::lt, {length, integer(code, 8)}), [&] {
-    auto raw = [&](int64_t word) { return code.value(Literal{program_.constants.raw(word)}, {}, {}); };
-    auto on_raw = [&](Operator op, Values operands) {
-      return code.value(Primitive{op}, std::move(operands), {});
-    };
-    Field first_bytes{program_.shapes.intern({Shape::Kind::other, "a string", {false, true}}), 1};
-    ValueId difference = on_raw(Operator::int64_xor, {code.value(first_bytes, {pair[0]}, {}),
-                                                      code.value(first_bytes, {pair[1]}, {})});
-    ValueId bits = compute(code, Operator::int_lsl, {length, integer(code, 3)});
-    ValueId mask = on_raw(Operator::int64_sub, {on_raw(Operator::int64_lsl, {raw(1), bits}), raw(1)});
-    return compute(code, Operator::eq, {on_raw(Operator::int64_and, {difference, mask}), raw(0)});
+    // The bytes are padded with zeros: see runtime/layout.h.
+    Field bytes{program_.shapes.intern({Shape::Kind::other, "a string", {false, true}}), 1};
+    return compute(code, Operator::eq, {code.value(bytes, {pair[0]}, {}), code.value(bytes, {pair[1]}, {})});
   });
   code.finish(Return{}, {code.value(CallExternal{runtime_function(string_equality)}, pair, int_type)});
 }

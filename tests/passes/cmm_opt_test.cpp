@@ -161,6 +161,26 @@ TEST(CmmOpt, ARangeTakesOneBranch) {
   EXPECT_EQ(count(text, ", 25\n"), 1) << text;
 }
 
+TEST(CmmOpt, EachPathOfAPredicateBranchesOnItsOwnAnswer) {
+  std::string text = after({combine_tests}, R"(function @f(a, b) -> word {
+    branch a -> small, large
+  small:
+    is_less = lt b, 10
+    jump answer(is_less)
+  large:
+    is_more = gt b, 20
+    jump answer(is_more)
+  answer(holds):
+    branch holds -> yes, no
+  yes:
+    return a
+  no:
+    return b
+  })");
+  EXPECT_EQ(count(text, "branch"), 3) << text;
+  EXPECT_EQ(count(text, "jump"), 0) << text;
+}
+
 TEST(CmmOpt, UnusedFunctionsAndDataGo) {
   Program program = parsed(R"(data constant @lost = @dead
     data constant @kept = @alive
@@ -331,6 +351,12 @@ TEST(CmmOpt, RandomCodeComputesTheSame) {
           << a << " " << b << print(original) << print(optimised);
     }
   }
+}
+
+TEST(CmmOpt, AShiftUsesTheLowBitsOfItsCount) {
+  Program program = parsed("function @f(x, y, p) -> word {\ns = shl x, -1\nq = div s, 4\nreturn q\n}");
+  run_passes(program, {reduce_strength});
+  EXPECT_EQ(run(program, 1, 0), std::vector{INT64_MIN / 4});
 }
 
 TEST(CmmOpt, DivisionByAConstantIsExact) {
