@@ -39,9 +39,6 @@ struct Assembly {
 
 Assembly emit(const Program& program, const EmitOptions& options = {});
 
-// All the steps above.
-Assembly compile(const cmm::Program& source, const EmitOptions& options = {});
-
 // These work after any step.
 std::string print(const Program& program);
 std::string print(const Program& program, const Function& function);

@@ -10,18 +10,7 @@
 namespace miser::machine {
 namespace {
 
-constexpr size_t longest_name = 200;
 constexpr std::string_view overflow_area = ".Loverflow";
-
-bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
-bool may_be_in_name(char c) { return is_letter(c) || (c >= '0' && c <= '9') || c == '.'; }
-
-// A name that another object file knows, so it must be kept as it is.
-std::string linked_name(const std::string& name) {
-  bool is_plain =
-      !name.empty() && is_letter(name[0]) && std::all_of(name.begin(), name.end(), may_be_in_name);
-  return is_plain ? name : quoted(name, Escape::octal);
-}
 
 std::string float_label(int64_t bits) { return fmt::format(".Lfloat{:x}", uint64_t(bits)); }
 std::string mask_label(int64_t bits) { return fmt::format(".Lmask{:x}", uint64_t(bits)); }
@@ -69,22 +58,10 @@ void Writer::set_origin(Origin origin) {
   last_position_ = std::move(text);
 }
 
-// The number makes it unique, and the dot keeps it apart from the names of C.
-std::string Writer::name_of(FunctionId function) const {
-  if (function == program_.main) return layout::program_symbol;
-  std::string name = program_.functions[function].identity.name.substr(0, longest_name);
-  std::replace_if(
-      name.begin(), name.end(), [](char c) { return !may_be_in_name(c); }, '_');
-  if (name.empty() || !is_letter(name[0])) name.insert(name.begin(), '_');
-  return name + '.' + std::to_string(function.index);
-}
-
 std::string Writer::name_of(ExternalId external) const { return linked_name(program_.externals[external]); }
 
 std::string Writer::name_of(cmm::SymbolId id, int64_t offset) const {
-  const cmm::Symbol& symbol = program_.symbols[id];
-  bool is_linked = symbol.kind == cmm::Symbol::Kind::exported || symbol.kind == cmm::Symbol::Kind::imported;
-  std::string name = is_linked ? linked_name(symbol.name) : ".L." + symbol.name;
+  std::string name = data_symbol(program_.symbols[id]);
   return offset == 0 ? name : fmt::format("{}{:+}", name, offset);
 }
 

@@ -1,4 +1,4 @@
-// The assembly text as it grows, and the names of the things in it.
+// The assembly text as it grows, with its labels, line numbers and constants.
 #pragma once
 
 #include <set>
@@ -6,12 +6,14 @@
 #include <string_view>
 
 #include "backend/backend.h"
+#include "backend/emit/symbols.h"
 
 namespace miser::machine {
 
 class Writer {
  public:
-  Writer(const Program& program, const EmitOptions& options) : program_(program), options_(options) {}
+  Writer(const Program& program, const EmitOptions& options)
+      : program_(program), options_(options), function_symbols_(function_symbols(program)) {}
 
   // An instruction or a directive, with its operands in AT&T order.
   void put(std::string_view name, std::string_view first = {}, std::string_view second = {},
@@ -26,7 +28,7 @@ class Writer {
   size_t reserve_labels(size_t count) { return std::exchange(label_count_, label_count_ + count); }
   static std::string local_label(size_t number) { return ".L" + std::to_string(number); }
 
-  std::string name_of(FunctionId function) const;
+  const std::string& name_of(FunctionId function) const { return function_symbols_[function]; }
   std::string name_of(ExternalId external) const;
   std::string name_of(cmm::SymbolId symbol, int64_t offset = 0) const;
 
@@ -42,6 +44,7 @@ class Writer {
 
   const Program& program_;
   const EmitOptions& options_;
+  Table<FunctionId, std::string> function_symbols_;
   Assembly assembly_;
   Assembly::Line current_;
   std::string last_position_;

@@ -16,8 +16,9 @@ void copy_entry_tests(Function& function);
 
 // For blocks that are numbered in order: a new order in which what follows a loop's last exit comes first.
 //
-//     top: body; if done goto exit; step; goto top    =>    goto top; next: step; top: body; if not done goto
-//     next
+//     top: body; if done goto exit; step; goto top
+//
+//     =>    goto top; next: step; top: body; if not done goto next
 std::vector<BlockId> order_with_exits_last(const Function& function);
 
 // Whether a copy of the block is no worse than a jump to it.

@@ -2,8 +2,7 @@
 //
 // The collector is conservative, so it takes a dead spill slot or register for a root. If the head of a
 // stream is passed to a consumer, or into a loop, such a copy would keep alive all that the consumer has gone
-// past. That matters only before long work, so code that is itself in a loop or a recursion does not pay for
-// it.
+// past. That matters only before long work, so code that is itself in a loop or a recursion is spared this.
 #include "backend/regalloc/context.h"
 
 namespace miser::machine {

@@ -31,7 +31,7 @@ cmm::Program parse(const std::string& text) {
   return parse(text, sources);
 }
 
-std::string assemble(const cmm::Program& source) {
+Assembly compile(const cmm::Program& source, const EmitOptions& options = {}) {
   Program program = select_instructions(source);
   verify(program);
   allocate_registers(program);
@@ -39,8 +39,10 @@ std::string assemble(const cmm::Program& source) {
   check_allocation(program);
   lay_out(program);
   verify(program);
-  return emit(program).text;
+  return emit(program, options);
 }
+
+std::string assemble(const cmm::Program& source) { return compile(source).text; }
 
 // What the program prints, or what the assembler and the linker say against it.
 std::string run(const std::string& assembly) {
@@ -94,7 +96,7 @@ TEST(Backend, RandomProgramsComputeWhatTheyShould) {
 
 TEST(Backend, ABaseCaseNeedsNoFrame) {
   std::string assembly = assemble(parse(fibonacci));
-  EXPECT_EQ(between(assembly, "fib.0:", "\tret").find("%rsp"), std::string::npos) << assembly;
+  EXPECT_EQ(between(assembly, "fib:", "\tret").find("%rsp"), std::string::npos) << assembly;
   EXPECT_EQ(run(assembly), "6765\n");
 }
 

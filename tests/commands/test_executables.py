@@ -86,7 +86,22 @@ let () = settle [ 1; 2; 3 ]; print_endline "done"
 
     def test_symbols_are_readable_without_debug_information(self) -> None:
         self.assertRegex(self.output(self.command("readelf", "-sW", self.build(self.SOURCE))),
-                         r" [1-9]\d* FUNC .* Main\.settle\.\d+\n")
+                         r" [1-9]\d* FUNC .* Main\.settle\n")
+
+    def test_only_a_repeated_name_gets_a_number(self) -> None:
+        program = self.build("""
+            let[@inline never] step x = x + 1
+            let[@inline never] step x = step x * 2
+            let[@inline never] step x = step x * 3
+            let () = print_int (step (Array.length Sys.argv))""")
+        symbols = re.findall(r"Main\.step\S*", self.output(self.command("readelf", "-sW", program)))
+        self.assertEqual(sorted(symbols), ["Main.step", "Main.step.2", "Main.step.3"])
+        self.assertEqual(self.output(self.command(program)), "12")
+
+    def test_gdb_stops_at_a_function_by_its_source_name(self) -> None:
+        script = ["-ex", "break Main.settle", "-ex", "run"]
+        shown = self.output(self.command("gdb", "-batch", "-nx", *script, self.build(self.SOURCE, "-g")))
+        self.assertRegex(shown, r"Breakpoint 1, .*Main\.settle \(\) at main\.ml:\d")
 
     def test_position_independent_with_few_libraries_and_no_executable_stack(self) -> None:
         headers = self.output(self.command("readelf", "-ldW", self.build(HELLO)))
