@@ -3,6 +3,9 @@ find_package(nlohmann_json REQUIRED)
 
 add_subdirectory(explorer)
 miser_library(driver miser_frontend miser_passes miser_backend miser_library_text miser_page_files)
+# These small folders share the JSON library with the top one, so they are compiled in its unit.
+file(GLOB near_sources CONFIGURE_DEPENDS commands/*.cpp outside/*.cpp report/*.cpp)
+set_source_files_properties(${near_sources} PROPERTIES UNITY_GROUP driver)
 # CLI11 is slow to optimise, and runs once.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_compile_definitions(miser_driver PRIVATE MISER_VERSION="${PROJECT_VERSION}")

@@ -1,10 +1,11 @@
+// Every command and option of `miser`, declared to CLI11. This is the only file that includes that library.
 #include "driver/command_line.h"
 
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
 
-#include "driver/commands.h"
+#include "driver/commands/commands.h"
 #include "driver/exit_status.h"
 #include "driver/explain/explain.h"
 #include "driver/explorer/commands.h"
@@ -23,78 +24,11 @@ class CommandLine {
     app_.allow_extras();  // So that a mistyped word gets a suggestion.
     app_.require_subcommand(0, 1);
 
-    CLI::App& run =
-        compiling("run", "Compile, check and run; the program's arguments follow `--`", commands::run);
-    run.add_flag("--check-types", options_.checks_types, "Test every value against what inference found");
-    filter_option(run);
-
-    CLI::App& build = compiling("build", "Compile and check, to an executable", commands::build);
-    build.add_option("-o", options_.output, "The file to write")->type_name("FILE");
-    build.add_flag("-S", options_.stops_at_assembly, "Write assembly, not an executable");
-    build.add_flag("-c", options_.makes_unit, "Check one unit, and write its .miser file")->excludes("-S");
-
-    oracle_flag(build);
-    oracle_flag(*app_.get_subcommand("run"));
-
-    CLI::App& check = compiling("check", "Make every static check, and run nothing", commands::check);
-    json_flag(check);
-    summaries_option(check);
-    filter_option(check);
-    variant_flag(check, "--trace", "Print each step of the zero-alloc check", explorer::check_with_trace)
-        ->excludes("--summaries");
-
-    CLI::App& audit = compiling("audit", "Run with counters, and set each verdict beside what was allocated",
-                                commands::audit);
-    measure_option(audit);
-    audit.add_flag("--sites", options_.counts_sites, "List the source lines that allocate most");
-    audit.add_option("--json", options_.json_path, "Also write the report as JSON")->type_name("PATH");
-    summaries_option(audit);
-    filter_option(audit);
-
-    CLI::App& types = compiling("types", "Show what inference found", commands::types);
-    json_flag(types);
-    types.add_flag("--unstable", options_.shows_only_unstable,
-                   "Only the instances with a type that is not concrete");
-    types.add_flag("--trace", options_.traces, "Show each step of inference")->excludes("--json");
-    types.add_option("--call", options_.call, "Print only the result of a call: 'f(int, float array)'")
-        ->type_name("CALL")
-        ->excludes("--json");
-
+    building_commands();
+    checking_commands();
+    analysis_commands();
     survey_command();
-
-    CLI::App& borrows = compiling(
-        "borrows", "Show the fixed point that the borrow checker finds for each loop", commands::borrows);
-    json_flag(borrows);
-    borrows.add_flag("--trace", options_.borrows.traces, "Show every reduce, join and collapse");
-
-    CLI::App& library = command("library", "List the summary of every library function", commands::library);
-    library.add_option("modules", options_.library_modules, "Only those of these modules")
-        ->type_name("MODULE");
-    json_flag(library);
-
-    CLI::App& dump = compiling("dump", "Print the program after a stage or a pass", commands::dump);
-    dump.add_option("--stage", options_.stage, "One of `miser passes`, or mir, cmm or assembly")
-        ->type_name("NAME")
-        ->required();
-    variant_flag(dump, "--dot", "Print the control-flow graphs, for Graphviz", explorer::dump_graphs);
-
-    CLI::App& explore = compiling("explore", "Write a page that shows each stage, and each analysis at work",
-                                  explorer::explore);
-    explore.add_option("-o", options_.output, "The page to write")->type_name("FILE");
-    CLI::Option* audits = variant_flag(explore, "--audit", "Also run the program, and show what it allocated",
-                                       explorer::explore_and_audit);
-    measure_option(explore)->needs(audits);
-    filter_option(explore);
-
-    CLI::App& opt = compiling("opt", "Run chosen passes on Cmm, and print the result", commands::opt);
-    names_option(opt, "--passes", options_.passes, "The passes to run, in order");
-    filter_option(opt);
-    opt.add_flag("--json", options_.prints_json, "Print the Cmm as JSON");
-    opt.add_flag("--interpret", options_.interprets, "Run the result, and print counts instead")
-        ->excludes("--json");
-
-    command("passes", "List the passes of the pipeline", commands::passes);
-
+    stage_commands();
     command("explain", "Explain a diagnostic's code, or list the codes",
             [this](const Options&) { return explain_code(code_); })
         .add_option("code", code_, "As in error[CODE]")
@@ -131,6 +65,101 @@ class CommandLine {
  private:
   using Action = std::function<int(const Options&)>;
 
+  // ---- The commands ----
+
+  void building_commands() {
+    CLI::App& run =
+        compiling("run", "Compile, check and run; the program's arguments follow `--`", commands::run);
+    run.add_flag("--check-types", options_.checks_types, "Test every value against what inference found");
+    filter_option(run);
+    oracle_flag(run);
+
+    CLI::App& build = compiling("build", "Compile and check, to an executable", commands::build);
+    build.add_option("-o", options_.output, "The file to write")->type_name("FILE");
+    build.add_flag("-S", options_.stops_at_assembly, "Write assembly, not an executable");
+    build.add_flag("-c", options_.makes_unit, "Check one unit, and write its .miser file")->excludes("-S");
+    oracle_flag(build);
+  }
+
+  void checking_commands() {
+    CLI::App& check = compiling("check", "Make every static check, and run nothing", commands::check);
+    json_flag(check);
+    summaries_option(check);
+    filter_option(check);
+    variant_flag(check, "--trace", "Print each step of the zero-alloc check", explorer::check_with_trace)
+        ->excludes("--summaries");
+
+    CLI::App& audit = compiling("audit", "Run with counters, and set each verdict beside what was allocated",
+                                commands::audit);
+    measure_option(audit);
+    audit.add_flag("--sites", options_.counts_sites, "List the source lines that allocate most");
+    audit.add_option("--json", options_.json_path, "Also write the report as JSON")->type_name("PATH");
+    summaries_option(audit);
+    filter_option(audit);
+  }
+
+  void analysis_commands() {
+    CLI::App& types = compiling("types", "Show what inference found", commands::types);
+    json_flag(types);
+    types.add_flag("--unstable", options_.shows_only_unstable,
+                   "Only the instances with a type that is not concrete");
+    types.add_flag("--trace", options_.traces, "Show each step of inference")->excludes("--json");
+    types.add_option("--call", options_.call, "Print only the result of a call: 'f(int, float array)'")
+        ->type_name("CALL")
+        ->excludes("--json");
+
+    CLI::App& borrows = compiling(
+        "borrows", "Show the fixed point that the borrow checker finds for each loop", commands::borrows);
+    json_flag(borrows);
+    borrows.add_flag("--trace", options_.borrows.traces, "Show every reduce, join and collapse");
+
+    CLI::App& library = command("library", "List the summary of every library function", commands::library);
+    library.add_option("modules", options_.library_modules, "Only those of these modules")
+        ->type_name("MODULE");
+    json_flag(library);
+  }
+
+  void stage_commands() {
+    CLI::App& dump = compiling("dump", "Print the program after a stage or a pass", commands::dump);
+    dump.add_option("--stage", options_.stage, "One of `miser passes`, or mir, cmm or assembly")
+        ->type_name("NAME")
+        ->required();
+    variant_flag(dump, "--dot", "Print the control-flow graphs, for Graphviz", explorer::dump_graphs);
+
+    CLI::App& explore = compiling("explore", "Write a page that shows each stage, and each analysis at work",
+                                  explorer::explore);
+    explore.add_option("-o", options_.output, "The page to write")->type_name("FILE");
+    CLI::Option* audits = variant_flag(explore, "--audit", "Also run the program, and show what it allocated",
+                                       explorer::explore_and_audit);
+    measure_option(explore)->needs(audits);
+    filter_option(explore);
+
+    CLI::App& opt = compiling("opt", "Run chosen passes on Cmm, and print the result", commands::opt);
+    names_option(opt, "--passes", options_.passes, "The passes to run, in order");
+    filter_option(opt);
+    opt.add_flag("--json", options_.prints_json, "Print the Cmm as JSON");
+    opt.add_flag("--interpret", options_.interprets, "Run the result, and print counts instead")
+        ->excludes("--json");
+
+    command("passes", "List the passes of the pipeline", commands::passes);
+  }
+
+  void survey_command() {
+    CLI::App& app = command("survey", "Audit a corpus under several settings, and compare their precision",
+                            [this](const Options&) { return survey::run(survey_); });
+    app.add_option("folder", survey_.folder, "The corpus")->type_name("DIR")->required();
+    app.add_option("--with", survey_.settings, "A setting: flags for `miser audit`. Give it once for each")
+        ->type_name("FLAGS")
+        ->allow_extra_args(false);
+    app.add_option("--csv", survey_.csv_path, "Write a row for each program and setting")->type_name("PATH");
+    app.add_option("-j,--jobs", survey_.jobs, "Audits to run at once; by default, one for each processor")
+        ->type_name("N");
+    app.add_option("--time-limit", survey_.time_limit, "For each audit, compiling included")
+        ->type_name("SECONDS")
+        ->check(CLI::Range(0.001, 1e6).description(""))
+        ->capture_default_str();
+  }
+
   CLI::App& command(const char* name, const char* summary, Action action) {
     return *app_.add_subcommand(name, summary)->callback([this, action] { action_ = action; });
   }
@@ -156,6 +185,18 @@ class CommandLine {
                    "Inline functions of up to N instructions")
         ->type_name("N")
         ->capture_default_str();
+    borrow_options(app);
+    app.add_flag("--verify", options_.verifies, "Check the compiler's own work after every pass");
+    app.add_flag("--time-passes", options_.times_passes, "Print the time that each pass takes");
+    app.option_defaults()->group("Limits of inference");
+    limit_options(app);
+    app.option_defaults()->group("Options");
+    return app;
+  }
+
+  // ---- Options that commands share ----
+
+  void borrow_options(CLI::App& app) {
     app.add_option("--borrow-iterations", options_.borrows.max_iterations,
                    "Give up on a loop's borrows after N passes")
         ->type_name("N")
@@ -164,11 +205,11 @@ class CommandLine {
     choice_option(app, "--merge-order", options_.borrows.merge_order,
                   {{"first", borrow::MergeOrder::first}, {"second", borrow::MergeOrder::second}},
                   "Merge abstractions into the lender (first) or the borrower");
-    app.add_flag("--break-pair", options_.borrows.breaks_pair)
-        ->group("");  // Only the fuzzer's own test wants it.
-    app.add_flag("--verify", options_.verifies, "Check the compiler's own work after every pass");
-    app.add_flag("--time-passes", options_.times_passes, "Print the time that each pass takes");
-    app.option_defaults()->group("Limits of inference");
+    // It is hidden, as only the fuzzer's own test wants it.
+    app.add_flag("--break-pair", options_.borrows.breaks_pair)->group("");
+  }
+
+  void limit_options(CLI::App& app) {
     for (const infer::LimitFlag& limit : infer::limit_flags) {
       app.add_option(std::string(limit.flag), options_.limits.*limit.limit, std::string(limit.meaning))
           ->type_name("N")
@@ -176,24 +217,6 @@ class CommandLine {
           ->take_last()
           ->capture_default_str();
     }
-    app.option_defaults()->group("Options");
-    return app;
-  }
-
-  void survey_command() {
-    CLI::App& app = command("survey", "Audit a corpus under several settings, and compare their precision",
-                            [this](const Options&) { return survey::run(survey_); });
-    app.add_option("folder", survey_.folder, "The corpus")->type_name("DIR")->required();
-    app.add_option("--with", survey_.settings, "A setting: flags for `miser audit`. Give it once for each")
-        ->type_name("FLAGS")
-        ->allow_extra_args(false);
-    app.add_option("--csv", survey_.csv_path, "Write a row for each program and setting")->type_name("PATH");
-    app.add_option("-j,--jobs", survey_.jobs, "Audits to run at once; by default, one for each processor")
-        ->type_name("N");
-    app.add_option("--time-limit", survey_.time_limit, "For each audit, compiling included")
-        ->type_name("SECONDS")
-        ->check(CLI::Range(0.001, 1e6).description(""))
-        ->capture_default_str();
   }
 
   void oracle_flag(CLI::App& app) {
@@ -246,6 +269,8 @@ class CommandLine {
         ->check(CLI::IsMember(words))
         ->take_last();
   }
+
+  // ---- Mistakes ----
 
   std::string chosen_name() const {
     return app_.get_subcommands().empty() ? "" : app_.get_subcommands().front()->get_name() + " ";

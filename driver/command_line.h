@@ -1,3 +1,4 @@
+// From the words after `miser` to a call of one of driver/commands.
 #pragma once
 
 namespace miser {

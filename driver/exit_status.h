@@ -1,3 +1,4 @@
+// The exit statuses of `miser`. Once a program has started, `run` and `audit` otherwise give its own.
 #pragma once
 
 namespace miser::exit_status {

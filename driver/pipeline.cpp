@@ -1,7 +1,7 @@
 #include "driver/pipeline.h"
 
-#include "driver/filter.h"
 #include "driver/inference_stage.h"
+#include "driver/outside/filter.h"
 #include "driver/runner.h"
 #include "driver/source_stages.h"
 #include "passes/borrow/check.h"

@@ -1,3 +1,4 @@
+// Times the stages of a compilation, for --time-passes.
 #pragma once
 
 #include <fmt/core.h>
@@ -7,7 +8,6 @@
 
 namespace miser {
 
-// For --time-passes.
 class Stopwatch {
  public:
   explicit Stopwatch(bool prints) : prints_(prints) {}

@@ -11,6 +11,7 @@
 #include "driver/stopwatch.h"
 #include "support/failure.h"
 #include "support/process.h"
+#include "support/spawn.h"
 
 namespace miser {
 namespace {
@@ -61,16 +62,16 @@ std::string link_executable(const Compilation& compilation, const TemporaryDirec
 
 void become_program(const Compilation& compilation) {
   int executable = open_linked_executable(compilation);
-  std::string name = default_program_name(compilation.options);
-  std::vector<char*> words{name.data()};
-  for (const std::string& word : compilation.options.program_arguments)
-    words.push_back(const_cast<char*>(word.c_str()));
-  words.push_back(nullptr);
-  fexecve(executable, words.data(), environ);
-  throw Failure(fmt::format("cannot start the program from the temporary directory ($TMPDIR): {}",
-                            std::strerror(errno)));
+  fexecve(executable, argument_vector(program_words(compilation.options)).data(), environ);
+  throw Failure(fmt::format("{}: {}", cannot_start_program, std::strerror(errno)));
 }
 
 std::string default_program_name(const Options& options) { return fs::path(options.files.back()).stem(); }
+
+std::vector<std::string> program_words(const Options& options) {
+  std::vector<std::string> words{default_program_name(options)};
+  words.insert(words.end(), options.program_arguments.begin(), options.program_arguments.end());
+  return words;
+}
 
 }  // namespace miser

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "driver/compilation.h"
 #include "support/files.h"
@@ -19,5 +21,12 @@ std::string link_executable(const Compilation& compilation, const TemporaryDirec
 
 // What the program is called when nobody says: its last file, without the extension.
 std::string default_program_name(const Options& options);
+
+// Its Sys.argv: that name, then the words after `--`.
+std::vector<std::string> program_words(const Options& options);
+
+// The usual cause is a folder that is mounted `noexec`.
+inline constexpr std::string_view cannot_start_program =
+    "cannot start the program from the temporary directory ($TMPDIR)";
 
 }  // namespace miser

@@ -15,8 +15,8 @@ std::vector<std::vector<FunctionId>> components_of(const CallGraph& callees) {
   };
 
   std::vector<std::vector<FunctionId>> components;
-  Table<FunctionId, uint32_t> lowest(callees.size(),
-                                     unvisited);  // The earliest open function that it reaches.
+  // For each function, the earliest open one that it reaches.
+  Table<FunctionId, uint32_t> lowest(callees.size(), unvisited);
   std::vector<FunctionId> open;
   std::vector<Visit> path;
   uint32_t visited = 0;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "support/place.h"
+
 namespace miser {
 namespace {
 
@@ -71,14 +73,9 @@ std::string indented(std::string_view lines) {
 
 std::string entry(Span span, std::string_view label, std::string_view message, const Sources& sources,
                   const Palette& palette) {
-  std::string place = "miser";
-  if (span.file) {
-    Position position = sources.position(span);
-    place = fmt::format("{}:{}:{}", sources[span.file].path, position.line, position.column);
-  }
   size_t headline_end = std::min(message.find('\n'), message.size());
-  return fmt::format("{0}{1}: {2}{3}:{4} {0}{5}{4}\n", palette.bold, place, palette.accent, label,
-                     palette.plain, message.substr(0, headline_end)) +
+  return fmt::format("{0}{1}: {2}{3}:{4} {0}{5}{4}\n", palette.bold, place_text(span, sources),
+                     palette.accent, label, palette.plain, message.substr(0, headline_end)) +
          excerpt(span, sources, palette) +
          indented(message.substr(std::min(headline_end + 1, message.size())));
 }

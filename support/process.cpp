@@ -1,16 +1,16 @@
 #include "support/process.h"
 
 #include <fmt/core.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <csignal>
 #include <cstring>
+#include <utility>
 
 #include "support/failure.h"
+#include "support/spawn.h"
 
 namespace miser {
 namespace {
@@ -47,35 +47,41 @@ Outcome run_command(const Command& command) {
   MemoryFile input(command.input ? std::string_view(*command.input) : "");
   MemoryFile output;
   MemoryFile errors;
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  if (command.input) posix_spawn_file_actions_adddup2(&actions, input.descriptor(), STDIN_FILENO);
-  if (command.captures_output) posix_spawn_file_actions_adddup2(&actions, output.descriptor(), STDOUT_FILENO);
-  if (command.captures_errors) posix_spawn_file_actions_adddup2(&actions, errors.descriptor(), STDERR_FILENO);
-  if (!command.directory.empty()) posix_spawn_file_actions_addchdir_np(&actions, command.directory.c_str());
-
-  // The child takes the interrupts that this process may be deferring.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t none;
-  sigemptyset(&none);
-  posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-
-  std::vector<char*> words;
-  for (const std::string& word : command.words) words.push_back(const_cast<char*>(word.c_str()));
-  words.push_back(nullptr);
-  pid_t child = 0;
-  int error = posix_spawnp(&child, words.front(), &actions, &attributes, words.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  posix_spawnattr_destroy(&attributes);
-  if (error != 0) throw Failure(fmt::format("cannot run `{}`: {}", words.front(), std::strerror(error)));
+  Spawner spawner;
+  if (command.input) spawner.connect(STDIN_FILENO, input.descriptor());
+  if (command.captures_output) spawner.connect(STDOUT_FILENO, output.descriptor());
+  if (command.captures_errors) spawner.connect(STDERR_FILENO, errors.descriptor());
+  if (!command.directory.empty()) spawner.start_in(command.directory);
+  const std::string& program = command.words.front();
+  pid_t child = spawner.start(program, command.words, fmt::format("cannot run `{}`", program));
 
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), output.contents(),
-          errors.contents()};
+  return {shell_status(status), output.contents(), errors.contents()};
+}
+
+std::vector<std::string> words_of_command(const std::string& command) {
+  std::vector<std::string> words;
+  bool is_in_word = false;
+  char quote = 0;
+  for (char c : command) {
+    if (quote == 0 && (c == ' ' || c == '\t' || c == '\n')) {
+      is_in_word = false;
+      continue;
+    }
+    if (!std::exchange(is_in_word, true)) words.emplace_back();
+    if (quote == 0 && (c == '\'' || c == '"')) {
+      quote = c;
+    } else if (c == quote) {
+      quote = 0;
+    } else {
+      words.back() += c;
+    }
+  }
+  if (quote != 0) throw Failure(fmt::format("the command `{}` has a quote that is not closed", command));
+  if (words.empty()) throw Failure("the command is empty");
+  return words;
 }
 
 }  // namespace miser

@@ -24,4 +24,7 @@ struct Outcome {
 // Waits for it to end. Throws a Failure if it cannot be started.
 Outcome run_command(const Command& command);
 
+// Splits at blanks, except inside '...' or "...". No shell sees a command, so nothing else is special.
+std::vector<std::string> words_of_command(const std::string& command);
+
 }  // namespace miser

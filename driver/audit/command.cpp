@@ -10,10 +10,10 @@
 
 #include "driver/audit/json.h"
 #include "driver/audit/text.h"
-#include "driver/commands.h"
+#include "driver/commands/commands.h"
 #include "driver/exit_status.h"
-#include "driver/outside_analysis.h"
-#include "driver/report.h"
+#include "driver/outside/summaries.h"
+#include "driver/report/report.h"
 #include "driver/runner.h"
 #include "driver/stopwatch.h"
 #include "passes/zero_alloc/frames.h"

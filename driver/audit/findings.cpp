@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "driver/function_report.h"
+#include "driver/report/functions.h"
 #include "passes/zero_alloc/explain.h"
 
 namespace miser::audit {

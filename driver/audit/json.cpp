@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "driver/function_report.h"
+#include "driver/report/functions.h"
 
 namespace miser::audit {
 namespace {

@@ -1,44 +1,18 @@
 #include "driver/audit/run.h"
 
-#include <fmt/core.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <cstring>
 #include <filesystem>
 
 #include "driver/runner.h"
 #include "driver/toolchain.h"
 #include "ir/cmm/verify.h"
-#include "support/failure.h"
 #include "support/internal_error.h"
+#include "support/spawn.h"
 
 namespace miser::audit {
 namespace {
-
-constexpr int killed_by_signal = 128;
-
-pid_t start(const std::string& executable, const Options& options) {
-  std::vector<std::string> words{default_program_name(options)};
-  words.insert(words.end(), options.program_arguments.begin(), options.program_arguments.end());
-  std::vector<char*> arguments;
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-
-  sigset_t none;
-  sigemptyset(&none);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-  pid_t child = 0;
-  int error = posix_spawn(&child, executable.c_str(), nullptr, &attributes, arguments.data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  if (error == 0) return child;
-  throw Failure(fmt::format("cannot start the program from the temporary directory ($TMPDIR): {}",
-                            std::strerror(error)));
-}
 
 // A signal that would end Miser goes to the program instead, which writes its counts and ends.
 int run_to_end(const std::string& executable, const Options& options) {
@@ -48,7 +22,7 @@ int run_to_end(const std::string& executable, const Options& options) {
   for (int number : {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT}) sigaddset(&awaited, number);
   sigprocmask(SIG_BLOCK, &awaited, &before);
   signal(SIGCHLD, SIG_DFL);  // If it were ignored, there would be no child to wait for.
-  pid_t child = start(executable, options);
+  pid_t child = Spawner().start(executable, program_words(options), cannot_start_program);
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
     int number = sigwaitinfo(&awaited, nullptr);
@@ -59,7 +33,7 @@ int run_to_end(const std::string& executable, const Options& options) {
     // It was meant for the program, and came as that ended.
   }
   sigprocmask(SIG_SETMASK, &before, nullptr);
-  return WIFSIGNALED(status) ? killed_by_signal + WTERMSIG(status) : WEXITSTATUS(status);
+  return shell_status(status);
 }
 
 template <class Record>

@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <map>
 
-#include "driver/columns.h"
-#include "driver/function_report.h"
+#include "driver/report/columns.h"
+#include "driver/report/functions.h"
 #include "passes/zero_alloc/frames.h"
+#include "support/place.h"
 
 namespace miser::audit {
 namespace {
@@ -51,12 +52,7 @@ class Writer {
   std::string_view bold() const { return style("\033[1m"); }
   const Definition& definition(DefinitionId id) const { return compilation_.cmm.provenance.definitions[id]; }
 
-  std::string place(Span span) const {
-    if (!span.file) return "miser";
-    Position position = sources_.position(span);
-    return fmt::format("{}:{}:{}", sources_[span.file].path, position.line, position.column);
-  }
-
+  std::string place(Span span) const { return place_text(span, sources_); }
   const Identity& identity(FunctionId body) const { return compilation_.cmm.functions[body].identity; }
   std::string name_of(FunctionId body) const {
     return zero_alloc::instance_name(definition(identity(body).definition), identity(body));

@@ -6,7 +6,7 @@
 
 #include "driver/audit/command.h"
 #include "driver/audit/json.h"
-#include "driver/commands.h"
+#include "driver/commands/commands.h"
 #include "driver/exit_status.h"
 #include "driver/explorer/dot.h"
 #include "driver/explorer/page.h"
@@ -57,10 +57,7 @@ int explore_and_audit(const Options& options) { return write_page(options, /*aud
 int dump_graphs(const Options& options) {
   if (options.stage == "parse" || options.stage == "types")
     throw Failure(fmt::format("there are no graphs yet at `{}`; the first are at `lower`", options.stage));
-  Compilation compilation(options);
-  compilation.reports_summaries = true;
-  if (options.checking != zero_alloc::Checking::all)
-    compilation.options.checking = zero_alloc::Checking::none;
+  Compilation compilation = commands::compilation_to_dump(options);
   const Pass* last = &find_pass(commands::pass_for_stage(options.stage));
   if (last->gives == Form::assembly) --last;  // Assembly has the blocks of the code that it is written from.
   if (compile_through(compilation, last->name)) write_output(to_dot(compilation));
@@ -70,7 +67,7 @@ int dump_graphs(const Options& options) {
 int check_with_trace(const Options& options) {
   Compilation compilation(options);
   compilation.reports_summaries = true;
-  bool is_fine = compile_through(compilation, "zero-alloc");
+  compile_through(compilation, "zero-alloc");
   if (!options.prints_json) {
     write_output(zero_alloc_trace_text(compilation));
     return report_diagnostics(compilation);
@@ -78,7 +75,7 @@ int check_with_trace(const Options& options) {
   Json report = json_report(compilation);
   report["trace"] = zero_alloc_trace_json(compilation, /*includes_library=*/false);
   write_output(to_text(report));
-  return is_fine ? exit_status::fine : exit_status::program_errors;
+  return status_of(compilation);
 }
 
 }  // namespace miser::explorer

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "driver/explorer/zero_alloc_trace.h"
-#include "driver/function_report.h"
+#include "driver/report/functions.h"
 #include "driver/runner.h"
 #include "passes/borrow/check.h"
 #include "passes/borrow/report.h"

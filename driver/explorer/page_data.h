@@ -2,7 +2,7 @@
 #pragma once
 
 #include "driver/explorer/history.h"
-#include "driver/report.h"
+#include "driver/report/report.h"
 
 namespace miser::explorer {
 

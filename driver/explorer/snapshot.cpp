@@ -60,12 +60,8 @@ std::vector<FunctionSnapshot> snapshot_graphs(const Program& program, List list)
 }
 
 std::vector<FunctionSnapshot> snapshot_cmm(const cmm::Program& program) {
-  Table<FunctionId, std::vector<cmm::Line>> lines = cmm::print_lines(program);
-  return snapshot_graphs(program, [&](FunctionId id) {
-    Listing listing;
-    for (cmm::Line& line : lines[id]) listing.push_back({std::move(line.text), line.block, line.origin});
-    return listing;
-  });
+  Table<FunctionId, Listing> lines = cmm::print_lines(program);
+  return snapshot_graphs(program, [&](FunctionId id) { return std::move(lines[id]); });
 }
 
 std::vector<FunctionSnapshot> snapshot_assembly(const machine::Program& program) {

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "driver/explorer/snapshot.h"
-#include "driver/function_report.h"
+#include "driver/report/functions.h"
 #include "passes/zero_alloc/frames.h"
 #include "passes/zero_alloc/rounds.h"
 #include "support/cases.h"

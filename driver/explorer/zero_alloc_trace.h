@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "driver/report.h"
+#include "driver/report/report.h"
 
 namespace miser::explorer {
 

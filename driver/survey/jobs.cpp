@@ -2,13 +2,11 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <chrono>
 #include <csignal>
-#include <cstring>
 #include <list>
 #include <optional>
 #include <thread>
@@ -16,6 +14,7 @@
 
 #include "support/failure.h"
 #include "support/files.h"
+#include "support/spawn.h"
 
 namespace miser::survey {
 namespace {
@@ -23,31 +22,15 @@ namespace {
 constexpr double grace_seconds = 2;  // For an audit to write what it has counted.
 constexpr std::chrono::milliseconds polling_interval{5};
 
-// In a process group of its own, so that what it starts can be stopped with it.
 pid_t spawn_group(const Job& job) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, job.input_path.c_str(), O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, job.errors_path.c_str(),
-                                   O_WRONLY | O_CREAT | O_TRUNC, 0600);
-  sigset_t none;
-  sigemptyset(&none);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
-
-  std::vector<char*> words;
-  for (const std::string& word : job.words) words.push_back(const_cast<char*>(word.c_str()));
-  words.push_back(nullptr);
-  pid_t child = 0;
-  int error = posix_spawn(&child, words.front(), &actions, &attributes, words.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  posix_spawnattr_destroy(&attributes);
-  if (error == 0) return child;
-  throw Failure(fmt::format("cannot run `{}` with the input {}: {}", words.front(), job.input_path,
-                            std::strerror(error)));
+  Spawner spawner;
+  spawner.open(STDIN_FILENO, job.input_path, O_RDONLY);
+  spawner.open(STDOUT_FILENO, "/dev/null", O_WRONLY);
+  spawner.open(STDERR_FILENO, job.errors_path, O_WRONLY | O_CREAT | O_TRUNC);
+  spawner.lead_a_group();
+  const std::string& program = job.words.front();
+  return spawner.start(program, job.words,
+                       fmt::format("cannot run `{}` with the input {}", program, job.input_path));
 }
 
 class RunningJob {

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "driver/function_report.h"
+#include "driver/report/functions.h"
 
 namespace miser::survey {
 namespace {

@@ -9,7 +9,6 @@
 #include <filesystem>
 
 #include "driver/exit_status.h"
-#include "driver/filter.h"
 #include "driver/survey/tables.h"
 #include "support/failure.h"
 #include "support/files.h"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "driver/columns.h"
+#include "driver/report/columns.h"
 
 namespace miser::survey {
 namespace {

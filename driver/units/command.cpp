@@ -5,9 +5,9 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "driver/commands.h"
+#include "driver/commands/commands.h"
 #include "driver/exit_status.h"
-#include "driver/function_report.h"
+#include "driver/report/functions.h"
 #include "driver/runner.h"
 #include "driver/units/unit_file.h"
 #include "passes/zero_alloc/explain.h"

@@ -10,7 +10,7 @@
 #include <variant>
 #include <vector>
 
-#include "driver/report.h"
+#include "driver/report/report.h"
 
 namespace miser::units {
 

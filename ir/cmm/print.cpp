@@ -89,13 +89,13 @@ std::string signature(const Node& node, std::string (*parameter)(const Node&)) {
                      attributes(node, {"name", "parameters", "results", "blocks"}));
 }
 
-std::vector<Line> function_lines(const Node& function) {
-  std::vector<Line> lines{{"function " + signature(function, binding) + " {", function.origin}};
+Listing function_lines(const Node& function) {
+  Listing lines{{"function " + signature(function, binding) + " {", {}, function.origin}};
   BlockId id = entry_block;
   for (const Node& block : function.find("blocks")->items) {
-    if (id != entry_block) lines.push_back({label(block), block.origin, id});
+    if (id != entry_block) lines.push_back({label(block), id, block.origin});
     for (const Node& instr : block.find("instrs")->items) {
-      lines.push_back({instruction(instr), instr.origin, id});
+      lines.push_back({instruction(instr), id, instr.origin});
     }
     ++id.index;
   }
@@ -103,11 +103,7 @@ std::vector<Line> function_lines(const Node& function) {
   return lines;
 }
 
-std::string function_text(const Node& function) {
-  std::string out;
-  for (const Line& line : function_lines(function)) out += line.text + "\n";
-  return out;
-}
+std::string function_text(const Node& function) { return to_string(function_lines(function)); }
 
 std::string data(const Node& node) {
   auto item = [](const Node& item) { return value(item.is_atom() ? item : item.items[0]); };
@@ -154,9 +150,9 @@ std::string print_with_spans(const Program& program, const Sources& sources) {
   return program_text(program, &sources);
 }
 
-Table<FunctionId, std::vector<Line>> print_lines(const Program& program) {
+Table<FunctionId, Listing> print_lines(const Program& program) {
   text::Describer describer(program, nullptr);
-  Table<FunctionId, std::vector<Line>> lines(program.functions.size());
+  Table<FunctionId, Listing> lines(program.functions.size());
   for (FunctionId id : program.functions.ids()) {
     if (!program.functions[id].is_removed()) lines[id] = function_lines(describer.function(id));
   }

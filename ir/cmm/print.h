@@ -2,9 +2,9 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "ir/cmm/cmm.h"
+#include "ir/listing.h"
 
 namespace miser::cmm {
 
@@ -15,13 +15,7 @@ std::string print(const Program& program, FunctionId function);
 // Everything: parsing this loses nothing but the numbering of ids.
 std::string print_with_spans(const Program& program, const Sources& sources);
 
-struct Line {
-  std::string text;
-  Origin origin;  // Of an instruction or a loop header.
-  BlockId block;  // None for a function's first and last lines.
-};
-
 // The lines that print() gives each function. A removed function has none.
-Table<FunctionId, std::vector<Line>> print_lines(const Program& program);
+Table<FunctionId, Listing> print_lines(const Program& program);
 
 }  // namespace miser::cmm

@@ -60,8 +60,8 @@ class LineCounter {
       onwards = std::exchange(code.function.blocks[code.block].edges.front(), Edge{after});
       code.block = after;
     }
-    ValueId new_allocations = code.arithmetic(cmm::Operator::sub, code.allocations(), allocations);
-    charge(code, new_allocations, code.arithmetic(cmm::Operator::sub, code.bytes(), bytes));
+    ValueId new_allocations = code.compute(cmm::Operator::sub, code.allocations(), allocations);
+    charge(code, new_allocations, code.compute(cmm::Operator::sub, code.bytes(), bytes));
     if (ends_block) code.jump(onwards.target, std::move(onwards.arguments));
   }
 

@@ -48,7 +48,7 @@ class WrapperBuilder : TableBuilder {
     // A stack overflow after the gate opens and before the handler is in place would leave it open for
     // good. So if one is that near, it happens here.
     SlotId slot = function.slot_words.add(1);
-    set(offsetof(Header, scratch), load(word(cmm::SlotAddress{slot}), -stack_margin));
+    set(offsetof(Header, scratch), read(word(cmm::SlotAddress{slot}), -stack_margin));
 
     set(gate_ + offsetof(Gate, allocations), allocations());
     set(gate_ + offsetof(Gate, bytes), bytes());
@@ -72,10 +72,11 @@ class WrapperBuilder : TableBuilder {
     if (wrapping_.may_return) {
       BlockId uneventful = function.add_block();
       BlockId eventful = function.add_block();
-      ValueId ticks = arithmetic(cmm::Operator::sub, get(offsetof(Header, clock)), opened_at);
+      ValueId ticks = compute(cmm::Operator::sub, get(offsetof(Header, clock)), opened_at);
       ValueId allocated =
-          arithmetic(cmm::Operator::sub, allocations(), get(gate_ + offsetof(Gate, allocations)));
-      branch(equal(arithmetic(cmm::Operator::bit_or, ticks, allocated), integer(0)), uneventful, eventful);
+          compute(cmm::Operator::sub, allocations(), get(gate_ + offsetof(Gate, allocations)));
+      ValueId events = compute(cmm::Operator::bit_or, ticks, allocated);
+      branch(compare(cmm::Condition::eq, events, 0), uneventful, eventful);
 
       block = uneventful;
       add_to(address(probe_ + offsetof(Probe, counts[nor].calls)), 0, integer(1));

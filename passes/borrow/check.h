@@ -4,8 +4,7 @@
 //     environment    values, loans and abstractions       joiner      merge, reduce, pair and collapse
 //     interpreter    what each step does                  check.cpp   the order of blocks, and fixed points
 //
-// It runs on Mir straight from lowering. A function with no borrow and no owned value has no steps to look
-// at.
+// It runs on Mir straight from lowering. A function with no borrow and no owned value has no steps.
 #pragma once
 
 #include <vector>
@@ -18,8 +17,7 @@ namespace miser::borrow {
 
 struct MergePoint;
 
-// Reports the errors. A call in tail position becomes a tail call if it is lent nothing of its caller's
-// frame.
+// Reports the errors. A call in tail position becomes a tail call unless it is lent part of the frame.
 void check(mir::Program& program, const Settings& settings, Diagnostics& diagnostics);
 
 // Makes the same analysis for what it does at each merge point: see report.h.

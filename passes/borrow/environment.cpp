@@ -149,8 +149,7 @@ namespace {
 
 using Loans = std::set<LoanId>;
 
-// Drops the entries that do not lend, directly or through others, to a variable. Gives what is still
-// borrowed.
+// Drops the entries that lend to no variable, even through others. Gives the loans that are still borrowed.
 Loans keep_lenders(Environment& environment) {
   std::vector<Items> items;
   std::map<LoanId, size_t> lenders;

@@ -13,8 +13,7 @@ void erase(mir::Program& program);
 //
 //     &t option    one word, which is 0 for `None`         t option    a flag, then the words of `t`
 //
-// A closure has only one result, so a function that returns several words stores them through a last
-// parameter.
+// A closure has one result, so a function that returns several words stores them through an extra parameter.
 void split_values(mir::Function& function, mir::Program& program);
 
 }  // namespace miser::borrow

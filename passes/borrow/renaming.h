@@ -11,8 +11,8 @@ namespace miser::borrow {
 struct Comparison {
   bool is_equal = true;
   std::map<LoanId, LoanId> renaming;  // From the new environment's names to the old one's.
-  std::vector<VariableId>
-      changed;  // Those whose values differ, or else those tied to an abstraction that does.
+  // Those whose values differ, or else those tied to an abstraction that does.
+  std::vector<VariableId> changed;
 };
 
 // `joined` is a join with `head`, so its fixed entries are in both. Their ids keep their names. The others

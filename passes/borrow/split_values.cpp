@@ -189,8 +189,8 @@ class Splitter {
   const mir::Types& types_;
   Table<ValueId, Values> words_;  // Empty for a value that stays as it is.
   std::map<SlotId, std::vector<SlotId>> slots_;
-  std::map<BlockId, std::vector<mir::Instr>>
-      first_instrs_;  // They fetch the results of the call before the block.
+  // For a block that follows a call under a handler, the instructions that fetch the call's results.
+  std::map<BlockId, std::vector<mir::Instr>> first_instrs_;
   ValueId own_result_;
   mir::Block* block_ = nullptr;
   Origin origin_;

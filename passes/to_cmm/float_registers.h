@@ -1,8 +1,10 @@
 // Moves floats from words into float registers, which removes the casts that lowering put around them.
 //
-//     b1(v1):  v2 = float_of_bits v1; v3 = fadd v2, v2;    =>    b1(v1: float):  v3 = fadd v1, v1; jump
-//     b1(v3)
-//              v4 = bits_of_float v3; jump b1(v4)
+//     b1(v1):                             b1(v1: float):
+//       v2 = float_of_bits v1               v3 = fadd v1, v1
+//       v3 = fadd v2, v2           =>       jump b1(v3)
+//       v4 = bits_of_float v3
+//       jump b1(v4)
 //
 // Values that meet at block parameters form a web, and the instructions around a web vote on its type. A
 // choice for a parameter or a result of a function is a vote in its callers, but not the other way, so a

@@ -99,8 +99,8 @@ void Witnesses::find_witnesses(FunctionId function) {
 void Witnesses::find_shortest(uint32_t component, FunctionId avoided) {
   std::vector<const Witness*> candidates;
   std::map<std::pair<FunctionId, Outcome>, std::vector<size_t>> waiting_for;
-  using Entry =
-      std::pair<uint64_t, size_t>;  // Notes, then the candidate: ties go to the first in the source.
+  // Notes, then the candidate: ties go to the first in the source.
+  using Entry = std::pair<uint64_t, size_t>;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> ready;
   for (FunctionId function : components_[component]) {
     shortest_[function] = {};

@@ -1,11 +1,13 @@
 """Whatever goes wrong around it, the compiler says what, destroys no file, and leaves no temporary one."""
 
+import json
 import os
 import pty
 import resource
 import shutil
 import signal
 import subprocess
+from collections.abc import Callable
 
 from harness import HELLO, MISER, CommandTest
 
@@ -126,6 +128,32 @@ class Tools(TroubleTest):
         for command in ["build", "run", "audit"]:
             self.assertEqual(self.miser(command, "a.ml").returncode, -signal.SIGINT)
         self.assertEqual(self.files(), ["a.ml", "tools"])
+
+
+class Interruptions(TroubleTest):
+    def interrupt_audit(self, send: Callable[[int], None]) -> None:
+        self.write("a.ml", """
+            let[@inline never] pair x = (x, x)
+            let[@inline never] wait () = print_endline "ready"; read_line ()
+            let () = ignore (Sys.opaque_identity (pair (Array.length Sys.argv))); print_string (wait ())""")
+        with subprocess.Popen([MISER, "audit", "--json=report.json", "a.ml"], cwd=self.folder, env=self.environment,
+                              stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True,
+                              start_new_session=True) as audit:
+            assert audit.stdout is not None and audit.stderr is not None
+            self.assertEqual(audit.stdout.readline(), "ready\n")
+            send(audit.pid)
+            self.assertEqual(audit.wait(timeout=600), 128 + signal.SIGINT)
+            self.assertIn("1 call counted but not judged", audit.stderr.read())
+        report = json.loads((self.folder / "report.json").read_text())
+        measured = {function["name"]: function["measured"] for function in report["functions"]}
+        self.assertEqual((measured["pair"]["nor"]["calls"], measured["pair"]["nor"]["allocations"]), (1, 1))
+        self.assertEqual((measured["wait"]["nor"]["calls"], measured["wait"]["div"]["calls"]), (0, 1))
+
+    def test_ctrl_c_ends_an_audit_with_its_report(self) -> None:
+        self.interrupt_audit(lambda leader: os.killpg(leader, signal.SIGINT))  # A terminal signals the whole group.
+
+    def test_interrupt_for_the_compiler_alone_is_passed_on(self) -> None:
+        self.interrupt_audit(lambda leader: os.kill(leader, signal.SIGINT))
 
 
 class Colour(TroubleTest):

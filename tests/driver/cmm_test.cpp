@@ -4,7 +4,6 @@
 #include <filesystem>
 #include <set>
 
-#include "driver/filter.h"
 #include "driver/runner.h"
 #include "ir/cmm/json.h"
 #include "ir/cmm/parse.h"

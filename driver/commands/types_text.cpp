@@ -5,7 +5,7 @@
 //       line 5: add is split: Generic.add(int, float), Generic.add(float, float)
 //
 // `?` marks a union, and `!!` what is abstract or `dyn`, a dynamic call or a box.
-#include "driver/types_text.h"
+#include "driver/commands/types_text.h"
 
 #include <fmt/core.h>
 

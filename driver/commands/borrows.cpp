@@ -1,13 +1,11 @@
-// `miser borrows`: each loop's fixed point, for people or as JSON, and with `--trace` every step of every
-// join.
+// `miser borrows`: each loop's fixed point, as text or JSON. `--trace` adds every step of every join.
 #include <fmt/core.h>
 
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "driver/commands.h"
-#include "driver/exit_status.h"
-#include "driver/report.h"
+#include "driver/commands/commands.h"
+#include "driver/report/report.h"
 #include "driver/runner.h"
 #include "passes/borrow/check.h"
 #include "passes/borrow/report.h"
@@ -127,7 +125,7 @@ int borrows(const Options& options) {
   for (const MergePoint& point : points)
     report[point.is_loop ? "loops" : "joins"].push_back(to_json(point, compilation));
   write_output(to_text(report));
-  return compilation.diagnostics.has_errors() ? exit_status::program_errors : exit_status::fine;
+  return status_of(compilation);
 }
 
 }  // namespace miser::commands

@@ -1,4 +1,4 @@
-#include "driver/filter.h"
+#include "driver/outside/filter.h"
 
 #include <fmt/core.h>
 
@@ -34,29 +34,6 @@ void run_filter(Compilation& compilation, const std::string& command) {
 
 void run_filters(Compilation& compilation) {
   for (const std::string& command : compilation.options.filters) run_filter(compilation, command);
-}
-
-std::vector<std::string> words_of_command(const std::string& command) {
-  std::vector<std::string> words;
-  bool is_in_word = false;
-  char quote = 0;
-  for (char c : command) {
-    if (quote == 0 && (c == ' ' || c == '\t' || c == '\n')) {
-      is_in_word = false;
-      continue;
-    }
-    if (!std::exchange(is_in_word, true)) words.emplace_back();
-    if (quote == 0 && (c == '\'' || c == '"')) {
-      quote = c;
-    } else if (c == quote) {
-      quote = 0;
-    } else {
-      words.back() += c;
-    }
-  }
-  if (quote != 0) throw Failure(fmt::format("the command `{}` has a quote that is not closed", command));
-  if (words.empty()) throw Failure("the command is empty");
-  return words;
 }
 
 }  // namespace miser

@@ -1,15 +1,16 @@
-#include "driver/commands.h"
+// The commands that only run the pipeline: run, build, check, dump, opt and passes.
+#include "driver/commands/commands.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
 
+#include "driver/commands/interpret.h"
 #include "driver/exit_status.h"
-#include "driver/filter.h"
-#include "driver/interpret.h"
-#include "driver/outside_analysis.h"
-#include "driver/report.h"
+#include "driver/outside/filter.h"
+#include "driver/outside/summaries.h"
+#include "driver/report/report.h"
 #include "driver/runner.h"
 #include "driver/source_stages.h"
 #include "driver/toolchain.h"
@@ -73,17 +74,21 @@ int check(const Options& options) {
   return options.prints_json ? report_as_json(compilation) : report_diagnostics(compilation);
 }
 
-int dump(const Options& options) {
-  Compilation compilation(options);
+Compilation compilation_to_dump(Options options) {
+  // `all` stays, as it also changes what is assumed.
+  if (options.checking != zero_alloc::Checking::all) options.checking = zero_alloc::Checking::none;
+  Compilation compilation(std::move(options));
   compilation.reports_summaries = true;
+  return compilation;
+}
+
+int dump(const Options& options) {
+  Compilation compilation = compilation_to_dump(options);
   if (options.stage == "parse" || options.stage == "types") {
     write_output(print_source_stage(compilation,
                                     options.stage == "parse" ? FrontendStage::parse : FrontendStage::types));
     return report_diagnostics(compilation);
   }
-  // The code of a function that breaks its promise is just what one wants to read.
-  compilation.options.checking =
-      options.checking == zero_alloc::Checking::all ? options.checking : zero_alloc::Checking::none;
   if (compile_through(compilation, pass_for_stage(options.stage))) write_output(print_program(compilation));
   return report_diagnostics(compilation);
 }

@@ -13,7 +13,10 @@ using Json = nlohmann::ordered_json;
 // Whether standard error is a terminal that wants colour.
 bool wants_colour();
 
-// Prints the diagnostics, and gives the exit status that they call for.
+// The exit status that the diagnostics call for.
+int status_of(const Compilation& compilation);
+
+// Prints the diagnostics, and gives that status.
 int report_diagnostics(const Compilation& compilation);
 
 // "file", "line" and "column".

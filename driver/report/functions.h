@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "driver/report.h"
+#include "driver/report/report.h"
 
 namespace miser {
 

@@ -1,4 +1,4 @@
-#include "driver/interpret.h"
+#include "driver/commands/interpret.h"
 
 #include <dlfcn.h>
 #include <fmt/core.h>
@@ -16,6 +16,8 @@
 #include "ir/cmm/interpreter.h"
 #include "runtime/hosted/hosted.h"
 #include "support/failure.h"
+#include "support/place.h"
+#include "support/spawn.h"
 
 namespace miser {
 namespace {
@@ -153,12 +155,7 @@ class Process final : public cmm::Host {
   [[noreturn]] void fail(const std::string& message) override {
     reinterpret_cast<int64_t (*)(int64_t)>(find("miser_flush_all"))(0);
     auto [function, span] = interpreter_.place();
-    std::string place = "miser";
-    if (span.file) {
-      Position position = sources_.position(span);
-      place = fmt::format("{}:{}:{}", sources_[span.file].path, position.line, position.column);
-    }
-    fmt::print(stderr, "{}: the interpreter stopped in `{}`: {}\n", place,
+    fmt::print(stderr, "{}: the interpreter stopped in `{}`: {}\n", place_text(span, sources_),
                function != nullptr ? function->identity.name : "the runtime", message);
     _exit(exit_status::program_errors);
   }
@@ -207,12 +204,7 @@ class Process final : public cmm::Host {
 }  // namespace
 
 void interpret_and_exit(const Compilation& compilation) {
-  std::vector<std::string> words = compilation.options.program_arguments;
-  words.insert(words.begin(), default_program_name(compilation.options));
-  std::vector<char*> arguments;
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-  Process(compilation).run(arguments.data());
+  Process(compilation).run(argument_vector(program_words(compilation.options)).data());
 }
 
 }  // namespace miser

@@ -11,9 +11,9 @@ namespace miser::commands {
 
 int run(const Options& options);
 int build(const Options& options);
-int build_unit(const Options& options);
+int build_unit(const Options& options);  // In driver/units.
 int check(const Options& options);
-int audit(const Options& options);
+int audit(const Options& options);  // In driver/audit.
 int borrows(const Options& options);
 int types(const Options& options);
 int library(const Options& options);
@@ -23,6 +23,9 @@ int passes(const Options& options);
 
 // A stage's name stands for the pass that leaves the program in that form for good.
 std::string_view pass_for_stage(std::string_view stage);
+
+// It checks no promise: the code of a function that breaks one is just what one wants to read.
+Compilation compilation_to_dump(Options options);
 
 // Throws a Failure if `output` is a source file, or any file that the compilation has read.
 void refuse_to_overwrite_input(const std::string& output, const Compilation& compilation);

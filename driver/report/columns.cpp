@@ -1,4 +1,4 @@
-#include "driver/columns.h"
+#include "driver/report/columns.h"
 
 #include <algorithm>
 

@@ -1,10 +1,9 @@
-#include "driver/outside_analysis.h"
+#include "driver/outside/summaries.h"
 
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
 
-#include "driver/filter.h"
 #include "driver/stopwatch.h"
 #include "ir/cmm/json.h"
 #include "passes/zero_alloc/effects.h"

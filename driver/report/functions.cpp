@@ -1,4 +1,4 @@
-#include "driver/function_report.h"
+#include "driver/report/functions.h"
 
 #include <map>
 #include <nlohmann/json.hpp>

@@ -1,4 +1,4 @@
-#include "driver/report.h"
+#include "driver/report/report.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -7,17 +7,13 @@
 #include <nlohmann/json.hpp>
 
 #include "driver/exit_status.h"
-#include "driver/function_report.h"
+#include "driver/report/functions.h"
 #include "support/files.h"
 
 namespace miser {
 namespace {
 
 constexpr int report_version = 1;
-
-int status_of(const Compilation& compilation) {
-  return compilation.diagnostics.has_errors() ? exit_status::program_errors : exit_status::fine;
-}
 
 Json to_json(const Diagnostic& diagnostic, const Sources& sources) {
   Json json = {{"severity", diagnostic.severity == Severity::error ? "error" : "warning"},
@@ -36,6 +32,10 @@ bool wants_colour() {
   const char* terminal = std::getenv("TERM");
   return isatty(STDERR_FILENO) != 0 && (refusal == nullptr || *refusal == '\0') &&
          (terminal == nullptr || std::string_view(terminal) != "dumb");
+}
+
+int status_of(const Compilation& compilation) {
+  return compilation.diagnostics.has_errors() ? exit_status::program_errors : exit_status::fine;
 }
 
 int report_diagnostics(const Compilation& compilation) {

@@ -8,10 +8,10 @@
 #include <cctype>
 #include <nlohmann/json.hpp>
 
-#include "driver/columns.h"
-#include "driver/commands.h"
+#include "driver/commands/commands.h"
 #include "driver/exit_status.h"
-#include "driver/function_report.h"
+#include "driver/report/columns.h"
+#include "driver/report/functions.h"
 #include "driver/runner.h"
 #include "frontend/typing/check.h"
 #include "passes/zero_alloc/effects.h"

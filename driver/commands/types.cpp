@@ -4,11 +4,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "driver/commands.h"
+#include "driver/commands/commands.h"
+#include "driver/commands/types_text.h"
 #include "driver/exit_status.h"
-#include "driver/report.h"
+#include "driver/report/report.h"
 #include "driver/runner.h"
-#include "driver/types_text.h"
 #include "passes/infer/report/query.h"
 #include "support/failure.h"
 #include "support/files.h"
