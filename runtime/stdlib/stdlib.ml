@@ -331,5 +331,14 @@ let read_float_opt () = float_of_string_opt (read_line ())
 
 (* ---- The end of the program ---- *)
 
-external exit : int -> 'a = "miser_exit"
+open struct
+  external end_process : int -> unit = "miser_exit"
+end
+
+(* A call keeps its handler, which an `at_exit` function may need; the external has none, as it is taken not
+   to raise. The last line shows the optimiser that nothing follows. *)
+let[@inline never] exit status =
+  end_process status;
+  assert false
+
 external at_exit : (unit -> unit) -> unit = "miser_at_exit"
