@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "passes/infer/inference.h"
+#include "passes/infer/frames/inference.h"
 
 namespace miser::infer {
 

@@ -1,5 +1,13 @@
 // The pass: infers the program, warns of calls that must fail, and replaces every operation of
-// ir/mir/generics.h with ordinary Mir. It needs the slots promoted. See inference.h for how to read the rest.
+// ir/mir/generics.h with ordinary Mir. It needs the slots promoted. Read the rest in this order:
+//
+//     type_sets.h, matching.h, method_table.h    the types that dispatch sees, and which method a call runs
+//     lattice.h                                  what is known of a value
+//     frames/                                    the abstract interpreter, which makes the instances
+//     pure/                                      running a [@pure] call at compile time
+//     flows.h, reach.h                           where values go, and so which instances matter
+//     report/                                    what to tell the user
+//     representation.h, rewrite/                 the code that follows from it all
 #pragma once
 
 #include <map>
@@ -8,7 +16,7 @@
 
 #include "ir/mir/mir.h"
 #include "passes/infer/limits.h"
-#include "passes/infer/report.h"
+#include "passes/infer/report/reported.h"
 #include "support/diagnostics.h"
 
 namespace miser::infer {

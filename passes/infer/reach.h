@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "passes/infer/inference.h"
+#include "passes/infer/frames/inference.h"
 
 namespace miser::infer {
 

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "passes/infer/reach.h"
-#include "passes/infer/report.h"
+#include "passes/infer/report/reported.h"
 
 namespace miser::infer {
 

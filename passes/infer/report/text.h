@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "passes/infer/inference.h"
+#include "passes/infer/frames/inference.h"
 #include "support/source.h"
 
 namespace miser::infer {

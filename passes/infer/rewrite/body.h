@@ -5,7 +5,7 @@
 
 #include <map>
 
-#include "passes/infer/instance.h"
+#include "passes/infer/frames/instance.h"
 #include "passes/infer/rewrite/dispatch.h"
 #include "passes/infer/rewrite/rewriter.h"
 

@@ -1,7 +1,7 @@
 // What inference's constants do for code that needs no instance of its own.
 #pragma once
 
-#include "passes/infer/inference.h"
+#include "passes/infer/frames/inference.h"
 
 namespace miser::infer {
 

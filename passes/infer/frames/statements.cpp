@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "ir/mir/fold.h"
-#include "passes/infer/frame.h"
+#include "passes/infer/frames/frame.h"
 #include "support/cases.h"
 
 namespace miser::infer {

@@ -1,5 +1,5 @@
 // The worklist of one frame, and what happens on its edges.
-#include "passes/infer/frame.h"
+#include "passes/infer/frames/frame.h"
 
 #include <algorithm>
 

@@ -3,13 +3,13 @@
 // Frames live on an explicit stack, as calls can be thousands deep. A frame that calls an instance lower on
 // the stack gets its result so far, and so joins a cycle with every frame in between. As in Tarjan's
 // algorithm, the lowest frame of a cycle finishes them all together, once none has anything left to do.
-#include "passes/infer/inference.h"
+#include "passes/infer/frames/inference.h"
 
 #include <algorithm>
 
 #include "ir/edit.h"
-#include "passes/infer/evaluator.h"
-#include "passes/infer/frame.h"
+#include "passes/infer/frames/frame.h"
+#include "passes/infer/pure/evaluator.h"
 
 namespace miser::infer {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "passes/infer/evaluator.h"
+#include "passes/infer/pure/evaluator.h"
 
 namespace miser::infer {
 

@@ -10,7 +10,7 @@
 #include <tuple>
 
 #include "ir/mir/interpreter.h"
-#include "passes/infer/inference.h"
+#include "passes/infer/frames/inference.h"
 
 namespace miser::infer {
 
@@ -57,7 +57,7 @@ class Evaluator : private mir::Host {
   Word project(mir::TypeId erased_type, Dyn dyn);
   mir::Reply call_generic(const mir::CallGeneric& call, const Words& operands);
 
-  // ---- What the runtime would do: evaluator_externals.cpp ----
+  // ---- What the runtime would do: externals.cpp ----
   Word call_external(const External& callee, const Words& operands);
   Word compare(mir::Compare::Kind kind, mir::TypeId type, Word left, Word right);
   std::optional<int> order_of_leaves(mir::TypeId type, Word left, Word right);

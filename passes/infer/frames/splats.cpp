@@ -1,6 +1,6 @@
 // What `collection...` gives: a tuple's components, an open tail of an array's or list's elements, or else
 // what Generic.iterate yields when it is run on elements in place of values.
-#include "passes/infer/frame.h"
+#include "passes/infer/frames/frame.h"
 
 namespace miser::infer {
 

@@ -1,4 +1,4 @@
-#include "passes/infer/evaluator.h"
+#include "passes/infer/pure/evaluator.h"
 
 #include <algorithm>
 

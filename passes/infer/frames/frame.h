@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "passes/infer/inference.h"
+#include "passes/infer/frames/inference.h"
 
 namespace miser::infer {
 

@@ -1,14 +1,8 @@
 // Type inference after Julia's: runs Mir on lattice elements, and makes an instance for each function and
 // signature that it meets.
 //
-// This class owns the instances, the stack of frames and the worlds. To read the whole, go:
-//
-//     type_sets.h, matching.h, method_table.h    the types that dispatch sees, and which method a call runs
-//     lattice.h, instance.h                      what is known of a value, and of a function
-//     frame.h                                    one instance: blocks, statements, calls and splats
-//     inference.cpp, recursion.cpp               the stack: cycles, growing recursion, invalidation
-//     reach.h, report/                           which instances matter, and what to tell the user
-//     rewrite/                                   the code that follows from it all
+// This class owns the instances, the stack of frames and the worlds. inference.cpp has the cycles and the
+// invalidation, recursion.cpp the limits on growing recursion, and frame.h the work on one instance.
 #pragma once
 
 #include <functional>
@@ -16,7 +10,7 @@
 #include <set>
 #include <unordered_map>
 
-#include "passes/infer/instance.h"
+#include "passes/infer/frames/instance.h"
 
 namespace miser::infer {
 

@@ -1,7 +1,7 @@
 // Calls of generic functions: expands the splats, splits the unions, looks up the methods, and infers each.
 #include <algorithm>
 
-#include "passes/infer/frame.h"
+#include "passes/infer/frames/frame.h"
 
 namespace miser::infer {
 

@@ -1,8 +1,8 @@
 // Calls of functions and closures, and what every call does with a target once it has one.
 #include <algorithm>
 
-#include "passes/infer/evaluator.h"
-#include "passes/infer/frame.h"
+#include "passes/infer/frames/frame.h"
+#include "passes/infer/pure/evaluator.h"
 
 namespace miser::infer {
 

@@ -4,9 +4,9 @@
 #include <map>
 #include <vector>
 
+#include "passes/infer/frames/outline.h"
 #include "passes/infer/lattice.h"
 #include "passes/infer/method_table.h"
-#include "passes/infer/outline.h"
 
 namespace miser::infer {
 

@@ -1,4 +1,4 @@
-#include "passes/infer/outline.h"
+#include "passes/infer/frames/outline.h"
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 // A recursion down a tuple only shrinks, and stays exact.
 #include <algorithm>
 
-#include "passes/infer/frame.h"
+#include "passes/infer/frames/frame.h"
 
 namespace miser::infer {
 
