@@ -67,7 +67,9 @@ OptimiserSettings optimiser_settings(const Compilation& c) {
 
 void optimise_calls(Compilation& c) { opt::optimise_calls(c.mir, c.sources, optimiser_settings(c)); }
 
-void specialise_alone(Compilation& c) {
+// Specialising and inlining each uncover work for the other, so one loop does both. This entry gives
+// specialising a name of its own, and runs that loop if `inline` will not.
+void specialise_unless_inlining(Compilation& c) {
   if (!is_enabled(find_pass("inline"), c.options)) optimise_calls(c);
 }
 
@@ -124,7 +126,7 @@ constexpr Pass table[] = {
     {"promote-slots", "turn local variables into SSA values", in_mir, in_mir, each_mir_function<promote_slots>},
     {"infer", "infer types, make instances, and resolve generic calls", in_mir, in_mir, infer_types},
     {"globals", "turn top-level values into constants and static data", in_mir, in_mir, [](Compilation& c) { opt::optimise_globals(c.mir); }, 2},
-    {"specialise", "copy functions for known closures and types, in the rounds of `inline`", in_mir, in_mir, specialise_alone, 2},
+    {"specialise", "copy functions for known closures and types: here only if `inline` is disabled, else in its rounds", in_mir, in_mir, specialise_unless_inlining, 2},
     {"inline", "inline and specialise calls, simplify, and replace scalars, in rounds", in_mir, in_mir, optimise_calls, 2},
     {"globals", "again, for the values that inlining has shown", in_mir, in_mir, [](Compilation& c) { opt::optimise_globals(c.mir); }, 2},
     {"simplify", "fold constants and compute each expression once", in_mir, in_mir, each_mir_function<opt::simplify>, 2},

@@ -1,5 +1,7 @@
-//     sum(float array) = float or int ?          a.ml:2, worlds 0 to 1
-//         ? a.ml:5: a join of `int` and `float`
+// Prints the reported instances, each like this:
+//
+//     sum(float array) = float or int ?    (a.ml:2, worlds 0 to 1)
+//           from a.ml:5: a join of `int` and `float`
 //       xs : float array
 //       acc : float or int ?
 //       line 5: add is split: Generic.add(int, float), Generic.add(float, float)
@@ -44,6 +46,8 @@ class InstancePrinter {
                            with_mark(fmt::format("a box for `{}`", box.type), Mark::open));
       explain(Mark::open, box.origin);
     }
+    for (const Note& limit : instance.limits)
+      text_ += fmt::format("  line {}: a call passes the limit {}\n", line(limit.span), limit.message);
     return text_;
   }
 

@@ -223,7 +223,10 @@ void ProgramLowering::run_item(const Item& item, const Frame* frame) {
 }
 
 FunctionLowering& ProgramLowering::top_level_code(const Frame* frame) {
-  if (open_code_ && open_code_->value_count() > top_level_function_size) finish_top_level_code();
+  // Inference warns of the generic calls and casts in each phrase, even after one that never ends.
+  bool has_generics = program.generics.no_method || program.generics.bad_cast;
+  if (open_code_ && (has_generics || open_code_->value_count() > top_level_function_size))
+    finish_top_level_code();
   if (!open_code_) {
     user_code_.push_back(program.functions.add({}));
     open_code_ = std::make_unique<FunctionLowering>(*this, user_code_.back(),

@@ -1,8 +1,9 @@
-// A call that inference has made direct reads the closure's captures with a Field of one of these shapes,
-// whose words are those of runtime/layout.h. Closures must then keep their layout.
+// Code that knows which function a closure belongs to may read its words, which are those of
+// runtime/layout.h, with a Field. The shape's tag names the function, and that function's closures must then
+// keep their layout.
 #pragma once
 
-#include <algorithm>
+#include <unordered_set>
 
 #include "ir/mir/mir.h"
 
@@ -10,22 +11,22 @@ namespace miser::mir {
 
 inline constexpr char closure_words[] = "a closure's words";
 
-inline ShapeId closure_shape(Program& program, size_t words) {
-  return program.shapes.intern({Shape::Kind::other, closure_words, std::vector<bool>(words)});
+inline Field closure_field(Program& program, FunctionId function, uint32_t word) {
+  Shape shape{Shape::Kind::other, closure_words, std::vector<bool>(word + 1), function.index};
+  return {program.shapes.intern(shape), word};
 }
 
 inline bool reads_closure(const Instr& instr, const Program& program) {
   return instr.is<Field>() && program.shapes[instr.as<Field>()->shape].description == closure_words;
 }
 
-inline bool reads_closures(const Program& program) {
-  for (const Function& function : program.functions) {
-    for (const Block& block : function.blocks) {
-      auto reads = [&](const Instr& instr) { return reads_closure(instr, program); };
-      if (std::any_of(block.instrs.begin(), block.instrs.end(), reads)) return true;
-    }
+inline std::unordered_set<FunctionId> functions_with_read_closures(const Program& program) {
+  std::unordered_set<FunctionId> functions;
+  for (size_t index = 0; index < program.shapes.size(); ++index) {
+    const Shape& shape = program.shapes[ShapeId(index)];
+    if (shape.description == closure_words) functions.insert(FunctionId(shape.tag));
   }
-  return false;
+  return functions;
 }
 
 }  // namespace miser::mir

@@ -6,6 +6,9 @@
 namespace miser::mir {
 namespace {
 
+using layout::from_int;
+using layout::to_int;
+using layout::Word;
 using Kind = Constant::Kind;
 using Folded = std::optional<ConstantId>;
 
@@ -13,8 +16,8 @@ bool is_number(const Constant& constant) {
   return constant.kind == Kind::integer || constant.kind == Kind::raw || constant.kind == Kind::floating;
 }
 
-int64_t word_of(const Constant& constant) {
-  return constant.kind == Kind::integer ? constant.number * 2 : constant.number;
+Word word_of(const Constant& constant) {
+  return constant.kind == Kind::integer ? from_int(constant.number) : constant.number;
 }
 
 // Whether two constants are the same word. Equal immutable objects may or may not be shared.
@@ -30,85 +33,94 @@ std::optional<bool> are_identical(ConstantId left, ConstantId right, const Const
   return has_own_word(a) || has_own_word(b) ? std::optional(false) : std::nullopt;
 }
 
-int compare_floats(double x, double y) {
-  if (std::isnan(x) || std::isnan(y)) return int(std::isnan(y)) - int(std::isnan(x));
-  return int(x > y) - int(x < y);
-}
-
-Folded fold_numbers(Operator op, const Constant& left, const Constant& right, Constants& constants) {
-  const int64_t a = left.number;
-  const int64_t b = right.number;
-  const auto ua = static_cast<uint64_t>(a);  // Unsigned arithmetic wraps.
-  const auto ub = static_cast<uint64_t>(b);
-  const double x = left.as_float();
-  const double y = right.as_float();
-  auto integer = [&](auto number) -> Folded { return constants.integer(static_cast<int64_t>(number)); };
-  auto raw = [&](auto number) -> Folded { return constants.raw(static_cast<int64_t>(number)); };
-  auto floating = [&](double number) -> Folded { return constants.floating(number); };
-  auto only_if = [](bool is_defined, auto compute) { return is_defined ? compute() : std::nullopt; };
-  const bool is_shift = ub < 64;
-  const bool fits = std::abs(x) < 0x1p62;
-
+Kind kind_of_result(Operator op) {
   using enum Operator;
   // clang-format off
   switch (op) {
-    case int_add: return integer(ua + ub);
-    case int_sub: return integer(ua - ub);
-    case int_mul: return integer(ua * ub);
-    case int_neg: return integer(-ua);
-    case int_quotient: return only_if(b != 0, [&] { return integer(a / b); });
-    case int_remainder: return only_if(b != 0, [&] { return integer(a % b); });
-    case int_and: return integer(a & b);
-    case int_or: return integer(a | b);
-    case int_xor: return integer(a ^ b);
-    case int_lsl: return only_if(is_shift, [&] { return integer(ua << b); });
-    case int_lsr: return only_if(is_shift, [&] { return integer(ua << 1 >> b >> 1); });
-    case int_asr: return only_if(is_shift, [&] { return integer(a >> b); });
-    case bool_not: return integer(a == 0);
-    case lt: return integer(word_of(left) < word_of(right));
-    case le: return integer(word_of(left) <= word_of(right));
-    case gt: return integer(word_of(left) > word_of(right));
-    case ge: return integer(word_of(left) >= word_of(right));
-    case word_compare: return integer(int(word_of(left) > word_of(right)) - int(word_of(left) < word_of(right)));
-    case float_add: return floating(x + y);
-    case float_sub: return floating(x - y);
-    case float_mul: return floating(x * y);
-    case float_div: return floating(x / y);
-    case float_neg: return floating(-x);
-    case float_abs: return floating(std::abs(x));
-    case float_sqrt: return floating(std::sqrt(x));
-    case float_eq: return integer(x == y);
-    case float_ne: return integer(x != y);
-    case float_lt: return integer(x < y);
-    case float_le: return integer(x <= y);
-    case float_gt: return integer(x > y);
-    case float_ge: return integer(x >= y);
-    case float_compare: return integer(compare_floats(x, y));
-    case float_of_int: case float_of_int64: return floating(static_cast<double>(a));
-    case int_of_float: return only_if(fits, [&] { return integer(x); });
-    case int64_add: return raw(ua + ub);
-    case int64_sub: return raw(ua - ub);
-    case int64_mul: return raw(ua * ub);
-    case int64_neg: return raw(-ua);
-    case int64_quotient: return only_if(b != 0 && b != -1, [&] { return raw(a / b); });
-    case int64_remainder: return only_if(b != 0 && b != -1, [&] { return raw(a % b); });
-    case int64_and: return raw(a & b);
-    case int64_or: return raw(a | b);
-    case int64_xor: return raw(a ^ b);
-    case int64_lsl: return only_if(is_shift, [&] { return raw(ua << b); });
-    case int64_lsr: return only_if(is_shift, [&] { return raw(ua >> b); });
-    case int64_asr: return only_if(is_shift, [&] { return raw(a >> b); });
-    case int32_wrap: return raw(static_cast<int32_t>(a));
-    case int64_of_int: case bits_of_float: return raw(a);
-    case int_of_int64: return integer(a);
-    case int64_of_float: return only_if(fits, [&] { return raw(x); });
-    case float_of_bits: return floating(x);
-    default: return std::nullopt;
+    case float_add: case float_sub: case float_mul: case float_div: case float_neg: case float_abs:
+    case float_sqrt: case float_of_int: case float_of_int64: case float_of_bits:
+      return Kind::floating;
+    case int64_add: case int64_sub: case int64_mul: case int64_neg: case int64_quotient: case int64_remainder:
+    case int64_and: case int64_or: case int64_xor: case int64_lsl: case int64_lsr: case int64_asr:
+    case int32_wrap: case int64_of_int: case int64_of_float: case bits_of_float:
+      return Kind::raw;
+    default: return Kind::integer;
   }
   // clang-format on
 }
 
 }  // namespace
+
+std::optional<Word> compute(Operator op, Word left, Word right) {
+  const auto a = uint64_t(left);  // Unsigned arithmetic wraps.
+  const auto b = uint64_t(right);
+  const auto x = std::bit_cast<double>(left);
+  const auto y = std::bit_cast<double>(right);
+  const auto count = uint64_t(to_int(right));
+  auto bits = [](double number) { return std::bit_cast<Word>(number); };
+  auto order = [](auto first, auto second) { return from_int(int(first > second) - int(first < second)); };
+
+  using enum Operator;
+  bool shifts = op == int_lsl || op == int_lsr || op == int_asr || op == int64_lsl || op == int64_lsr ||
+                op == int64_asr;
+  bool divides = op == int_quotient || op == int_remainder || op == int64_quotient || op == int64_remainder;
+  bool truncates = op == int_of_float || op == int64_of_float;
+  if ((shifts && count >= 64) || (divides && right == 0) || (truncates && !(std::abs(x) < 0x1p62)))
+    return std::nullopt;
+
+  // clang-format off
+  switch (op) {
+    case int_add: case int64_add: return Word(a + b);
+    case int_sub: case int64_sub: return Word(a - b);
+    case int_neg: case int64_neg: return Word(-a);
+    case int_and: case int64_and: return left & right;
+    case int_or: case int64_or: return left | right;
+    case int_xor: case int64_xor: return left ^ right;
+    case int_lsl: case int64_lsl: return Word(a << count);
+    case int_mul: return Word(a * count);
+    case int_quotient: return from_int(to_int(left) / to_int(right));
+    case int_remainder: return from_int(to_int(left) % to_int(right));
+    case int_lsr: return Word(a >> count) & ~1;
+    case int_asr: return (left >> count) & ~1;
+    case bool_not: return from_int(left == 0);
+    case eq: return from_int(left == right);
+    case ne: return from_int(left != right);
+    case lt: return from_int(left < right);
+    case le: return from_int(left <= right);
+    case gt: return from_int(left > right);
+    case ge: return from_int(left >= right);
+    case word_compare: return order(left, right);
+    case float_add: return bits(x + y);
+    case float_sub: return bits(x - y);
+    case float_mul: return bits(x * y);
+    case float_div: return bits(x / y);
+    case float_neg: return bits(-x);
+    case float_abs: return bits(std::abs(x));
+    case float_sqrt: return bits(std::sqrt(x));
+    case float_eq: return from_int(x == y);
+    case float_ne: return from_int(x != y);
+    case float_lt: return from_int(x < y);
+    case float_le: return from_int(x <= y);
+    case float_gt: return from_int(x > y);
+    case float_ge: return from_int(x >= y);
+    case float_compare: return std::isunordered(x, y) ? order(std::isnan(y), std::isnan(x)) : order(x, y);
+    case float_of_int: return bits(double(to_int(left)));
+    case int_of_float: return from_int(int64_t(x));
+    case int64_mul: return Word(a * b);
+    case int64_quotient: return right == -1 ? Word(-a) : left / right;
+    case int64_remainder: return right == -1 ? 0 : left % right;
+    case int64_lsr: return Word(a >> count);
+    case int64_asr: return left >> count;
+    case int32_wrap: return int32_t(left);
+    case int64_of_int: return to_int(left);
+    case int_of_int64: return from_int(left);
+    case float_of_int64: return bits(double(left));
+    case int64_of_float: return int64_t(x);
+    case bits_of_float: case float_of_bits: return left;
+    default: return std::nullopt;
+  }
+  // clang-format on
+}
 
 std::optional<ConstantId> fold(Operator op, std::span<const ConstantId> operands, Constants& constants) {
   const Constant& first = constants[operands.front()];
@@ -121,7 +133,11 @@ std::optional<ConstantId> fold(Operator op, std::span<const ConstantId> operands
     return constants.integer(
         static_cast<int64_t>(first.kind == Kind::string ? first.text.size() : first.items.size()));
   }
-  return is_number(first) && is_number(last) ? fold_numbers(op, first, last, constants) : std::nullopt;
+  if (!is_number(first) || !is_number(last)) return std::nullopt;
+  std::optional<Word> word = compute(op, word_of(first), word_of(last));
+  if (!word) return std::nullopt;
+  Kind kind = kind_of_result(op);
+  return constants.intern({kind, kind == Kind::integer ? to_int(*word) : *word});
 }
 
 }  // namespace miser::mir

@@ -1,4 +1,4 @@
-// Operators on constants, computed exactly as they would run.
+// Operators on words and on constants, computed exactly as they would run.
 #pragma once
 
 #include <cstdint>
@@ -6,8 +6,12 @@
 #include <span>
 
 #include "ir/mir/mir.h"
+#include "runtime/layout.h"
 
 namespace miser::mir {
+
+// An operator that does not touch memory, on its operands' words. Nothing if the result is undefined.
+std::optional<layout::Word> compute(Operator op, layout::Word left, layout::Word right);
 
 // Nothing if the result is not known before the run, or if computing it would trap.
 std::optional<ConstantId> fold(Operator op, std::span<const ConstantId> operands, Constants& constants);

@@ -6,20 +6,17 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
-#include "ir/mir/mir.h"
+#include "ir/mir/fold.h"
 #include "runtime/layout.h"
 
 namespace miser::mir {
 
 using layout::Word;
 using Words = std::vector<Word>;
-
-// An operator that does not touch memory, on its operands' words. Nothing if the result is undefined.
-std::optional<Word> compute(Operator op, Word left, Word right);
 
 // Thrown by a host, or by the interpreter when it runs out of steps or meets undefined behaviour.
 struct Stop {};
@@ -58,6 +55,7 @@ class Interpreter {
 
   // ---- Values ----
   Word constant(ConstantId id);
+  bool is_constant(Word object) const { return constant_objects_.contains(object); }
   Word load(Word object, size_t index);
   void store(Word object, size_t index, Word value);
   Word make(const Words& words);
@@ -96,6 +94,7 @@ class Interpreter {
   Word caught_ = 0;
   TypeId last_returned_type_;
   std::unordered_map<ConstantId, Word> constants_;
+  std::unordered_set<Word> constant_objects_;
 };
 
 }  // namespace miser::mir

@@ -1,6 +1,4 @@
-// The interpreter's values: how it builds and reads them in the host's memory, and its operators on words.
-#include <bit>
-#include <cmath>
+// The interpreter's values: how it builds and reads them in the host's memory.
 #include <cstring>
 
 #include "ir/mir/interpreter.h"
@@ -99,79 +97,9 @@ Word Interpreter::constant(ConstantId id) {
                 : value.kind == Kind::block   ? make_block(program_.shapes[value.shape()], std::move(items))
                                               : value.number;
     constants_[next] = word;
+    if (!value.items.empty()) constant_objects_.insert(word);
   }
   return constants_[id];
-}
-
-std::optional<Word> compute(Operator op, Word left, Word right) {
-  const auto a = uint64_t(left);  // Unsigned arithmetic wraps.
-  const auto b = uint64_t(right);
-  const auto x = std::bit_cast<double>(left);
-  const auto y = std::bit_cast<double>(right);
-  const auto count = uint64_t(to_int(right));
-  auto bits = [](double number) { return std::bit_cast<Word>(number); };
-  auto order = [](auto first, auto second) { return from_int(int(first > second) - int(first < second)); };
-
-  using enum Operator;
-  bool shifts = op == int_lsl || op == int_lsr || op == int_asr || op == int64_lsl || op == int64_lsr ||
-                op == int64_asr;
-  bool divides = op == int_quotient || op == int_remainder || op == int64_quotient || op == int64_remainder;
-  bool truncates = op == int_of_float || op == int64_of_float;
-  if ((shifts && count >= 64) || (divides && right == 0) || (truncates && !(std::abs(x) < 0x1p62)))
-    return std::nullopt;
-
-  // clang-format off
-  switch (op) {
-    case int_add: case int64_add: return Word(a + b);
-    case int_sub: case int64_sub: return Word(a - b);
-    case int_neg: case int64_neg: return Word(-a);
-    case int_and: case int64_and: return left & right;
-    case int_or: case int64_or: return left | right;
-    case int_xor: case int64_xor: return left ^ right;
-    case int_lsl: case int64_lsl: return Word(a << count);
-    case int_mul: return Word(a * count);
-    case int_quotient: return from_int(to_int(left) / to_int(right));
-    case int_remainder: return from_int(to_int(left) % to_int(right));
-    case int_lsr: return Word(a >> count) & ~1;
-    case int_asr: return (left >> count) & ~1;
-    case bool_not: return from_int(left == 0);
-    case eq: return from_int(left == right);
-    case ne: return from_int(left != right);
-    case lt: return from_int(left < right);
-    case le: return from_int(left <= right);
-    case gt: return from_int(left > right);
-    case ge: return from_int(left >= right);
-    case word_compare: return order(left, right);
-    case float_add: return bits(x + y);
-    case float_sub: return bits(x - y);
-    case float_mul: return bits(x * y);
-    case float_div: return bits(x / y);
-    case float_neg: return bits(-x);
-    case float_abs: return bits(std::abs(x));
-    case float_sqrt: return bits(std::sqrt(x));
-    case float_eq: return from_int(x == y);
-    case float_ne: return from_int(x != y);
-    case float_lt: return from_int(x < y);
-    case float_le: return from_int(x <= y);
-    case float_gt: return from_int(x > y);
-    case float_ge: return from_int(x >= y);
-    case float_compare: return std::isunordered(x, y) ? order(std::isnan(y), std::isnan(x)) : order(x, y);
-    case float_of_int: return bits(double(to_int(left)));
-    case int_of_float: return from_int(int64_t(x));
-    case int64_mul: return Word(a * b);
-    case int64_quotient: return right == -1 ? Word(-a) : left / right;
-    case int64_remainder: return right == -1 ? 0 : left % right;
-    case int64_lsr: return Word(a >> count);
-    case int64_asr: return left >> count;
-    case int32_wrap: return int32_t(left);
-    case int64_of_int: return to_int(left);
-    case int_of_int64: return from_int(left);
-    case float_of_int64: return bits(double(left));
-    case int64_of_float: return int64_t(x);
-    case bits_of_float: case float_of_bits: return left;
-    default: return std::nullopt;
-  }
-  // clang-format on
 }
 
 }  // namespace miser::mir

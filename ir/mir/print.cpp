@@ -4,6 +4,7 @@
 
 #include "ir/llbc.h"
 #include "support/cases.h"
+#include "support/quote.h"
 
 namespace miser::mir {
 namespace {
@@ -28,15 +29,6 @@ std::string function_name(const Program& program, FunctionId function) {
   return fmt::format("{}/{}", program.functions[function].identity.name, function.index);
 }
 
-std::string quoted(std::string_view bytes) {
-  std::string text = "\"";
-  for (unsigned char byte : bytes) {
-    bool is_plain = byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
-    text += is_plain ? std::string(1, static_cast<char>(byte)) : fmt::format("\\{:03}", byte);
-  }
-  return text + '"';
-}
-
 std::string show(const Program& program, ConstantId id, int depth) {
   constexpr size_t most_items = 8;
   const Constant& constant = program.constants[id];
@@ -49,7 +41,7 @@ std::string show(const Program& program, ConstantId id, int depth) {
     case Constant::Kind::integer: return std::to_string(constant.number);
     case Constant::Kind::raw: return fmt::format("{}L", constant.number);
     case Constant::Kind::floating: return fmt::format("{:#}", constant.as_float());
-    case Constant::Kind::string: return quoted(constant.text);
+    case Constant::Kind::string: return quoted(constant.text, Escape::decimal);
     case Constant::Kind::block:
       return fmt::format("{}{{{}: {}}}", name, program.shapes[constant.shape()].tag, items());
     case Constant::Kind::array: return fmt::format("{}[|{}|]", name, items());

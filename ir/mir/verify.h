@@ -1,3 +1,4 @@
+// The check that `--verify` makes after each pass on Mir.
 #pragma once
 
 #include <string>

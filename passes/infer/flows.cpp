@@ -31,6 +31,7 @@ class FlowFinder {
       flow(Flow::Kind::joined, operand(0), instance_.result);
     } else if (site != nullptr && site->result) {
       instr_.is<CallGeneric>() ? generic_call(*site) : stages(*site);
+      for (const Site& step : site->steps) generic_call(step);
       flow(Flow::Kind::joined, site->result, outcome(), destination());
     } else if (!only_looks(instr_)) {
       statement();
@@ -65,9 +66,11 @@ class FlowFinder {
     size_t next = instr_.is<Apply>() ? 1 : 0;
     Element callee = next == 1 ? operand(0) : Lattice::any;
     for (const Stage& stage : site.stages) {
-      if (stage.kind != Stage::Kind::call) flow(Flow::Kind::stored, callee, stage.result);
-      for (size_t index = 0; stage.kind != Stage::Kind::call && index < stage.argument_count; ++index) {
-        flow(Flow::Kind::stored, operand(next + index), stage.result);
+      if (stage.kind != Stage::Kind::call) {
+        Flow::Kind kind = stage.callee ? Flow::Kind::captured : Flow::Kind::stored;
+        flow(kind, callee, stage.result);
+        for (size_t index = 0; index < stage.argument_count; ++index)
+          flow(kind, operand(next + index), stage.result);
       }
       for (const Alternative& alternative : stage.alternatives) {
         const Instance& target = inference_.instances[alternative.target];

@@ -24,6 +24,7 @@ Element Lattice::intern(ElementNode node) {
   Entry entry{&stored};
   entry.has_conditional = stored.kind == Kind::conditional;
   entry.has_closure = stored.kind == Kind::closure;
+  entry.has_local_layout = stored.layout == Layout::flat_here;
   entry.is_about_dyn = stored.kind == Kind::injected || stored.kind == Kind::arguments ||
                        (stored.kind == Kind::closure && touches_dyn_[stored.function()]);
   if (stored.kind == Kind::injected) {
@@ -42,6 +43,7 @@ Element Lattice::intern(ElementNode node) {
     entry.size = std::min(entry.size + inner.size, largest_size);
     entry.has_conditional = entry.has_conditional || inner.has_conditional;
     entry.has_closure = entry.has_closure || inner.has_closure;
+    entry.has_local_layout = entry.has_local_layout || inner.has_local_layout;
   }
   return entries_.add(entry);
 }
@@ -74,7 +76,7 @@ Element Lattice::with_parts(Element element, Elements parts) {
   switch (node.kind) {
     case Kind::conditional: return conditional(node.subject(), parts[0], parts[1]);
     case Kind::partial: return partial(node.shape(), std::move(parts));
-    case Kind::closure: return closure(node.function(), std::move(parts), node.is_curried);
+    case Kind::closure: return closure(node.function(), std::move(parts), node.layout);
     case Kind::one_of: return one_of(std::move(parts));
     case Kind::injected: return injected(node.type(), parts.front());
     default: return arguments(std::move(parts));
@@ -146,9 +148,9 @@ Element Lattice::tuple(Elements fields) {
   return partial(shape, std::move(fields));
 }
 
-Element Lattice::closure(FunctionId function, Elements captures, bool is_curried) {
+Element Lattice::closure(FunctionId function, Elements captures, Layout layout) {
   for (Element& capture : captures) capture = without_conditionals(capture);
-  return make({Kind::closure, function.index, std::move(captures), is_curried});
+  return make({Kind::closure, function.index, std::move(captures), layout});
 }
 
 Element Lattice::injected(TypeSet type, Element content) {
@@ -225,7 +227,7 @@ bool Lattice::can_be_told_apart(const Elements& alternatives) const {
       return other != own && (*this)[other].index == (*this)[own].index;
     };
     return kind(own) != Kind::closure ||
-           (!(*this)[own].is_curried &&
+           ((*this)[own].layout != Layout::unknown &&
             std::none_of(alternatives.begin(), alternatives.end(), has_same_code));
   });
 }
@@ -264,6 +266,15 @@ Element Lattice::rename_subjects(Element element, const std::function<ValueId(Va
 
 Element Lattice::without_conditionals(Element element) {
   return has_conditional(element) ? rename_subjects(element, [](ValueId) { return ValueId(); }) : element;
+}
+
+Element Lattice::as_returned(Element element) {
+  if (!entries_[element].has_local_layout) return element;
+  const ElementNode& node = (*this)[element];
+  Elements parts;
+  for (Element part : node.parts) parts.push_back(as_returned(part));
+  if (node.layout == Layout::flat_here) return closure(node.function(), std::move(parts), Layout::unknown);
+  return with_parts(element, std::move(parts));
 }
 
 }  // namespace miser::infer

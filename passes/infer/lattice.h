@@ -23,6 +23,14 @@ namespace miser::infer {
 using Element = Id<struct ElementTag>;
 using Elements = std::vector<Element>;
 
+// Where a closure keeps its captures. Each says less than the one before.
+enum class Layout : uint8_t {
+  flat,       // One after another, as MakeClosure puts them.
+  flat_here,  // So too, in a partial application that this instance, or one of its callers, carried out
+              // itself.
+  unknown,    // A partial application that unspecialised code may have made.
+};
+
 struct ElementNode {
   enum class Kind : uint8_t {
     bottom,
@@ -38,7 +46,7 @@ struct ElementNode {
   Kind kind = Kind::bottom;
   uint32_t index = 0;
   Elements parts;
-  bool is_curried = false;  // A closure that some call made by partial application: its layout is unknown.
+  Layout layout = Layout::flat;  // Of a closure.
 
   mir::ConstantId constant() const { return mir::ConstantId(index); }
   ValueId subject() const { return ValueId(index); }
@@ -74,7 +82,7 @@ class Lattice {
   Element conditional(ValueId subject, Element if_true, Element if_false);
   Element partial(mir::ShapeId shape, Elements fields);
   Element tuple(Elements fields);
-  Element closure(FunctionId function, Elements captures, bool is_curried = false);
+  Element closure(FunctionId function, Elements captures, Layout layout = Layout::flat);
   Element injected(TypeSet type, Element content = any);
   Element arguments(Elements items);
   mir::ShapeId tuple_shape(size_t length);
@@ -106,6 +114,8 @@ class Lattice {
   // Gives each Conditional the subject that `rename` answers. With none it becomes a plain bool.
   Element rename_subjects(Element element, const std::function<ValueId(ValueId)>& rename);
   Element without_conditionals(Element element);
+  // A caller may take its result from one instance and yet run another, so `flat_here` ends at a return.
+  Element as_returned(Element element);
 
   // ---- `dyn` ----
 
@@ -124,6 +134,7 @@ class Lattice {
     uint32_t size = 1;
     bool has_conditional = false;
     bool has_closure = false;
+    bool has_local_layout = false;
     bool is_about_dyn = false;
     Element widened;
   };

@@ -28,7 +28,7 @@ bool Lattice::compare(Element lower_element, Element upper_element) {
   const ElementNode& lower = (*this)[lower_element];
   const ElementNode& upper = (*this)[upper_element];
   if (have_same_head(lower, upper)) {
-    return (!lower.is_curried || upper.is_curried) &&
+    return lower.layout <= upper.layout &&
            std::equal(lower.parts.begin(), lower.parts.end(), upper.parts.begin(),
                       [&](Element left, Element right) { return is_below(left, right); });
   }
@@ -55,8 +55,7 @@ bool Lattice::compare(Element lower_element, Element upper_element) {
 Element Lattice::join(Element left, Element right) {
   if (is_below(right, left)) return left;
   if (is_below(left, right)) return right;
-  if ((*this)[left].parts.empty() && kind(left) == Kind::constant && kind(right) == Kind::constant)
-    return any;
+  if (kind(left) == Kind::constant && kind(right) == Kind::constant) return any;
   uint64_t key = pair_key(left.index, right.index);
   if (auto found = joins_.find(key); found != joins_.end()) return found->second;
   Element joined = combine(left, right);
@@ -92,7 +91,7 @@ Element Lattice::join_parts(Element left, Element right) {
   Elements parts = (*this)[left].parts;
   for (size_t index = 0; index < parts.size(); ++index)
     parts[index] = join(parts[index], (*this)[right].parts[index]);
-  return with_parts((*this)[left].is_curried ? left : right, std::move(parts));
+  return with_parts((*this)[left].layout > (*this)[right].layout ? left : right, std::move(parts));
 }
 
 Element Lattice::one_of(Elements given) {

@@ -28,41 +28,15 @@ constexpr Operator on_floats[] = {Operator::float_compare, Operator::float_eq, O
 constexpr const char* string_equality = "miser_string_equal";
 constexpr TypeId int_type = Types::of(Predefined::int_);
 
-std::optional<Declaration::Kind> kind_of(const Types& types, TypeId type) {
-  if (types[type].kind != Type::Kind::named) return std::nullopt;
-  return types.declarations[types[type].declaration()].kind;
-}
-
 bool is_simple(const Types& types, TypeId type) {
   return types.is_pointer_free(type) || kind_of(types, type) == Declaration::Kind::string;
 }
 
-bool is_flat(Types& types, TypeId type) {
-  std::vector<TypeId> fields = types[type].arguments;
-  if (kind_of(types, type) == Declaration::Kind::variant) return false;
-  if (kind_of(types, type) == Declaration::Kind::record) {
-    fields.clear();
-    for (const FieldDeclaration& field :
-         types.declarations[types[type].declaration()].constructors[0].fields) {
-      fields.push_back(types.field_type(type, field));
-    }
-  }
-  return std::all_of(fields.begin(), fields.end(), [&](TypeId field) { return is_simple(types, field); });
-}
-
-ValueId compute(Builder<Function>& code, Operator op, Values operands) {
-  return code.value(Primitive{op}, std::move(operands), int_type);
-}
-
-// if (condition) return result(); and goes on in the other branch.
-template <class Result>
-void return_if(Builder<Function>& code, ValueId condition, Result result) {
-  BlockId done = code.function.add_block();
-  BlockId onward = code.function.add_block();
-  code.branch(condition, done, onward);
-  code.block = done;
-  code.finish(Return{}, {result()});
-  code.block = onward;
+bool is_flat(Program& program, TypeId type) {
+  if (kind_of(program.types, type) == Declaration::Kind::variant) return false;
+  std::vector<TypeId> fields = block_parts(program, type).types;
+  return std::all_of(fields.begin(), fields.end(),
+                     [&](TypeId field) { return is_simple(program.types, field); });
 }
 
 }  // namespace
@@ -76,18 +50,13 @@ bool ComparisonDeriver::rewrite(Function& function) {
         instr.op = Call{derive(Types::of(Predefined::string), Kind::equal)};
         changed = true;
       }
-      if (!instr.is<Compare>() && !instr.is<Hash>()) continue;
+      if (!instr.is<Compare>()) continue;
       if (!known) known.emplace(function, program_);
       ConstantId descriptor = known->constant(instr.operands[0]);
       if (!descriptor) continue;
-      TypeId type = program_.constants[descriptor].type();
-      if (instr.is<Hash>()) {
-        if (!rewrite_hash(instr, type)) continue;
-      } else {
-        FunctionId derived = derive(type, instr.as<Compare>()->kind);
-        if (!derived) continue;
-        instr.op = Call{derived};
-      }
+      FunctionId derived = derive(program_.constants[descriptor].type(), instr.as<Compare>()->kind);
+      if (!derived) continue;
+      instr.op = Call{derived};
       instr.operands.erase(instr.operands.begin());
       changed = true;
     }
@@ -103,15 +72,6 @@ bool ComparisonDeriver::is_string_equality(const Instr& instr) {
          call->callee != runtime_function(string_equality);
 }
 
-bool ComparisonDeriver::rewrite_hash(Instr& instr, TypeId type) {
-  const char* symbol = program_.types.is_immediate(type)                              ? "miser_hash_int"
-                       : kind_of(program_.types, type) == Declaration::Kind::floating ? "miser_hash_float"
-                       : kind_of(program_.types, type) == Declaration::Kind::string   ? "miser_hash_string"
-                                                                                      : nullptr;
-  if (symbol != nullptr) instr.op = CallExternal{runtime_function(symbol)};
-  return symbol != nullptr;
-}
-
 FunctionId ComparisonDeriver::derive(TypeId type, Kind kind) {
   if (auto found = derived_.find({type, kind}); found != derived_.end()) return found->second;
   bool has_parts = !is_simple(program_.types, type);
@@ -120,14 +80,7 @@ FunctionId ComparisonDeriver::derive(TypeId type, Kind kind) {
   if (has_parts && kind >= Kind::less && !is_totally_ordered(type)) return {};
 
   FunctionId id = derived_[{type, kind}] = program_.functions.add({});
-  Function& function = program_.functions[id];
-  function.identity.name = names[static_cast<int>(kind)];
-  if (program_.types[type].kind == Type::Kind::named) {
-    function.identity.name += "." + program_.types.declarations[program_.types[type].declaration()].name;
-  }
-  Code code(function);
-  function.add_parameter(entry_block, type);
-  function.add_parameter(entry_block, type);
+  Code code(program_, id, names[static_cast<int>(kind)], {type, type}, type);
   build(code, type, kind);
   return id;
 }
@@ -170,13 +123,13 @@ void ComparisonDeriver::build(Code& code, TypeId type, Kind kind) {
   auto place = static_cast<size_t>(kind);
   if (program_.types.is_pointer_free(type)) {
     bool is_float = type == Types::of(Predefined::float_);
-    code.finish(Return{}, {compute(code, (is_float ? on_floats : on_words)[place], pair)});
+    code.finish(Return{}, {code.compute((is_float ? on_floats : on_words)[place], pair)});
   } else if (kind == Kind::not_equal) {
     ValueId equal = code.value(Call{derive(type, Kind::equal)}, pair, int_type);
-    code.finish(Return{}, {compute(code, Operator::bool_not, {equal})});
+    code.finish(Return{}, {code.compute(Operator::bool_not, {equal})});
   } else if (kind >= Kind::less) {
     ValueId order = code.value(Call{derive(type, Kind::order)}, pair, int_type);
-    code.finish(Return{}, {compute(code, on_words[place], {order, integer(code, 0)})});
+    code.finish(Return{}, {code.compute(on_words[place], {order, code.integer(0)})});
   } else if (is_structure(type)) {
     build_structure(code, type, kind);
   } else if (kind == Kind::equal) {
@@ -190,13 +143,13 @@ void ComparisonDeriver::build(Code& code, TypeId type, Kind kind) {
 // Most strings that are compared differ in length, or fit in one word.
 void ComparisonDeriver::build_string_equality(Code& code) {
   Values pair = code.function.parameters();
-  ValueId length = compute(code, Operator::length, {pair[0]});
-  return_if(code, compute(code, Operator::ne, {length, compute(code, Operator::length, {pair[1]})}),
-            [&] { return integer(code, 0); });
-  return_if(code, compute(code, Operator::lt, {length, integer(code, 8)}), [&] {
+  ValueId length = code.compute(Operator::length, {pair[0]});
+  code.return_if(code.compute(Operator::ne, {length, code.compute(Operator::length, {pair[1]})}),
+                 [&] { return code.integer(0); });
+  code.return_if(code.compute(Operator::lt, {length, code.integer(8)}), [&] {
     // The bytes are padded with zeros: see runtime/layout.h.
     Field bytes{program_.shapes.intern({Shape::Kind::other, "a string", {false, true}}), 1};
-    return compute(code, Operator::eq, {code.value(bytes, {pair[0]}, {}), code.value(bytes, {pair[1]}, {})});
+    return code.compute(Operator::eq, {code.value(bytes, {pair[0]}, {}), code.value(bytes, {pair[1]}, {})});
   });
   code.finish(Return{}, {code.value(CallExternal{runtime_function(string_equality)}, pair, int_type)});
 }
@@ -204,19 +157,14 @@ void ComparisonDeriver::build_string_equality(Code& code) {
 void ComparisonDeriver::build_structure(Code& code, TypeId type, Kind kind) {
   // `compare` never looks inside identical objects, which may be cyclic, and `=` need not if it would find
   // no NaN. A tuple or record of numbers and strings skips the test, which would keep it in the heap.
-  if (!is_flat(program_.types, type) && (kind == Kind::order || is_totally_ordered(type))) {
-    return_if(code, compute(code, Operator::eq, code.function.parameters()),
-              [&] { return integer(code, kind == Kind::order ? 0 : 1); });
+  if (!is_flat(program_, type) && (kind == Kind::order || is_totally_ordered(type))) {
+    code.return_if(code.compute(Operator::eq, code.function.parameters()),
+                   [&] { return code.integer(kind == Kind::order ? 0 : 1); });
   }
-  if (program_.types[type].kind == Type::Kind::tuple) {
-    const std::vector<TypeId>& items = program_.types[type].arguments;
-    build_fields(code, {Shape::Kind::tuple, "a tuple", std::vector<bool>(items.size())}, items, kind);
-  } else {
-    build_variant(code, type, kind);
-  }
+  if (kind_of(program_.types, type) == Declaration::Kind::variant) return build_variant(code, type, kind);
+  build_fields(code, block_parts(program_, type), kind);
 }
 
-// A record is a variant with one constructor.
 void ComparisonDeriver::build_variant(Code& code, TypeId type, Kind kind) {
   const Declaration& declaration = program_.types.declarations[program_.types[type].declaration()];
   ValueId a = code.function.parameters()[0];
@@ -225,50 +173,27 @@ void ComparisonDeriver::build_variant(Code& code, TypeId type, Kind kind) {
   if (auto constant_count = static_cast<uint32_t>(declaration.constants.size())) {
     // Constant constructors are small numbers, so as words they are below all the others.
     for (ValueId side : {a, b}) {
-      return_if(code, code.value(IsConstant{constant_count}, {side}, int_type), [&] {
-        return compute(code, compare_words, {a, b});
+      code.return_if(code.value(IsConstant{constant_count}, {side}, int_type), [&] {
+        return code.compute(compare_words, {a, b});
       });
     }
   }
   auto tag_count = static_cast<uint32_t>(declaration.constructors.size());
-  if (tag_count == 1) return build_constructor(code, type, 0, kind);
+  if (tag_count == 1) return build_fields(code, block_parts(program_, type), kind);
 
   Values tags{code.value(Tag{tag_count}, {a}, int_type), code.value(Tag{tag_count}, {b}, int_type)};
-  return_if(code, compute(code, Operator::ne, tags), [&] { return compute(code, compare_words, tags); });
-  std::vector<Edge> arms;
-  while (arms.size() < tag_count) arms.push_back({code.function.add_block()});
-  code.finish(Switch{}, {tags[0]}, arms);
-  for (uint32_t tag = 0; tag < tag_count; ++tag) {
-    code.block = arms[tag].target;
-    build_constructor(code, type, tag, kind);
-  }
+  code.return_if(code.compute(Operator::ne, tags), [&] { return code.compute(compare_words, tags); });
+  code.switch_on(tags[0], tag_count,
+                 [&](uint32_t tag) { build_fields(code, block_parts(program_, type, tag), kind); });
 }
 
-void ComparisonDeriver::build_constructor(Code& code, TypeId type, uint32_t tag, Kind kind) {
-  DeclarationId id = program_.types[type].declaration();
-  const Declaration& declaration = program_.types.declarations[id];
-  Shape shape{
-      .kind = declaration.kind == Declaration::Kind::record ? Shape::Kind::record : Shape::Kind::constructor,
-      .description = declaration.name,
-      .tag = tag,
-      .tag_count = static_cast<uint32_t>(declaration.constructors.size()),
-      .declaration = id};
-  std::vector<TypeId> types;
-  for (const FieldDeclaration& field : declaration.constructors[tag].fields) {
-    shape.is_mutable.push_back(field.is_mutable);
-    types.push_back(program_.types.field_type(type, field));
-  }
-  build_fields(code, shape, types, kind);
-}
-
-void ComparisonDeriver::build_fields(Code& code, const Shape& shape, const std::vector<TypeId>& types,
-                                     Kind kind) {
-  ShapeId id = program_.shapes.intern(shape);
+void ComparisonDeriver::build_fields(Code& code, const BlockParts& parts, Kind kind) {
+  const std::vector<TypeId>& types = parts.types;
   for (uint32_t index = 0; index < types.size(); ++index) {
     bool is_last = index + 1 == types.size();
     Values fields;
     for (ValueId side : Values(code.function.parameters()))
-      fields.push_back(code.value(Field{id, index}, {side}, types[index]));
+      fields.push_back(code.value(Field{parts.shape, index}, {side}, types[index]));
     FunctionId derived = derived_.size() < most_derived_functions ? derive(types[index], kind) : FunctionId();
     if (derived && is_last) return code.finish(Call{derived, /*is_tail=*/true}, fields);
     if (!derived)
@@ -276,13 +201,9 @@ void ComparisonDeriver::build_fields(Code& code, const Shape& shape, const std::
     ValueId result = code.value(derived ? Op(Call{derived}) : Op(Compare{kind}), fields, int_type);
     if (is_last) return code.finish(Return{}, {result});
     ValueId differs =
-        compute(code, kind == Kind::order ? Operator::ne : Operator::eq, {result, integer(code, 0)});
-    return_if(code, differs, [&] { return kind == Kind::order ? result : integer(code, 0); });
+        code.compute(kind == Kind::order ? Operator::ne : Operator::eq, {result, code.integer(0)});
+    code.return_if(differs, [&] { return kind == Kind::order ? result : code.integer(0); });
   }
-}
-
-ValueId ComparisonDeriver::integer(Code& code, int64_t number) {
-  return code.value(Literal{program_.constants.integer(number)}, {}, int_type);
 }
 
 ExternalId ComparisonDeriver::runtime_function(std::string_view symbol) {

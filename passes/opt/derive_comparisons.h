@@ -1,4 +1,4 @@
-// Turns `compare`, `=` and `hash` at a constant descriptor into code for that type.
+// Turns `compare`, `=` and `<` at a constant descriptor into code for that type.
 //
 // Each type gets a small function, which calls those of its fields' types and which the inliner then treats
 // like any other. The last field is compared by a tail call, so a long list takes no stack. Arrays,
@@ -7,8 +7,7 @@
 
 #include <map>
 
-#include "ir/builder.h"
-#include "ir/mir/mir.h"
+#include "passes/opt/derived_code.h"
 
 namespace miser::opt {
 
@@ -21,23 +20,20 @@ class ComparisonDeriver {
 
  private:
   using Kind = mir::Compare::Kind;
-  using Code = Builder<mir::Function>;
+  using Code = DerivedCode;
 
   // The function (a, b) -> result. None if the runtime has to do it.
   FunctionId derive(mir::TypeId type, Kind kind);
   bool is_structure(mir::TypeId type) const;
   bool is_totally_ordered(mir::TypeId type) const;
   bool is_string_equality(const mir::Instr& instr);
-  bool rewrite_hash(mir::Instr& instr, mir::TypeId type);
 
   void build(Code& code, mir::TypeId type, Kind kind);
   void build_string_equality(Code& code);
   void build_structure(Code& code, mir::TypeId type, Kind kind);
   void build_variant(Code& code, mir::TypeId type, Kind kind);
-  void build_fields(Code& code, const mir::Shape& shape, const std::vector<mir::TypeId>& types, Kind kind);
-  void build_constructor(Code& code, mir::TypeId type, uint32_t tag, Kind kind);
+  void build_fields(Code& code, const BlockParts& parts, Kind kind);
 
-  ValueId integer(Code& code, int64_t number);
   ExternalId runtime_function(std::string_view symbol);
 
   mir::Program& program_;

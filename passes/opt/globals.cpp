@@ -12,7 +12,8 @@ namespace {
 
 using namespace mir;
 
-void drop_unread_globals(Program& program, const std::vector<FunctionId>& top_level) {
+// This and make_blocks_static() give whether they changed anything.
+bool drop_unread_globals(Program& program, const std::vector<FunctionId>& top_level) {
   Table<GlobalId, uint8_t> is_read(program.globals.size(), 0);
   for (const Function& function : program.functions) {
     for (const Block& block : function.blocks) {
@@ -21,13 +22,15 @@ void drop_unread_globals(Program& program, const std::vector<FunctionId>& top_le
       }
     }
   }
+  size_t dropped = 0;
   for (FunctionId function : top_level) {
     for (Block& block : program.functions[function].blocks) {
-      std::erase_if(block.instrs, [&](const Instr& instr) {
+      dropped += std::erase_if(block.instrs, [&](const Instr& instr) {
         return instr.is<WriteGlobal>() && is_read[instr.as<WriteGlobal>()->global] == 0;
       });
     }
   }
+  return dropped > 0;
 }
 
 // The blocks that are made once and that a global then holds, directly or inside other new blocks.
@@ -64,7 +67,8 @@ std::optional<Constant> static_image(const Instr& make, const KnownValues& known
   return image;
 }
 
-void make_blocks_static(Function& function, Program& program) {
+bool make_blocks_static(Function& function, Program& program) {
+  bool changed = false;
   KnownValues known(function, program);
   Table<ValueId, uint8_t> lasts = find_lasting_blocks(function, known);
   for (Block& block : function.blocks) {
@@ -75,6 +79,7 @@ void make_blocks_static(Function& function, Program& program) {
         block.instrs.push_back(std::move(instr));
         continue;
       }
+      changed = true;
       block.instrs.push_back(
           {Literal{program.constants.add_unique(*image)}, {}, instr.results, instr.origin});
       for (uint32_t field = 0; field < instr.operands.size(); ++field) {
@@ -84,6 +89,7 @@ void make_blocks_static(Function& function, Program& program) {
       }
     }
   }
+  return changed;
 }
 
 }  // namespace
@@ -100,11 +106,12 @@ void optimise_globals(Program& program) {
   for (FunctionId function : program.functions.ids()) {
     if (runs_once(function, program)) top_level.push_back(function);
   }
+  // It is `simplify` that notes a global's constant, and that forwards a write to the reads below it.
   for (FunctionId function : top_level) simplify(program.functions[function], program);
-  drop_unread_globals(program, top_level);
+  bool changed = drop_unread_globals(program, top_level);
   for (FunctionId function : top_level) {
-    make_blocks_static(program.functions[function], program);
-    simplify(program.functions[function], program);
+    changed |= make_blocks_static(program.functions[function], program);
+    if (changed) simplify(program.functions[function], program);
   }
 }
 

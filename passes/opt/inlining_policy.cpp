@@ -4,8 +4,8 @@
 #include <unordered_set>
 
 #include "ir/loops.h"
-#include "passes/opt/copy.h"
 #include "passes/opt/globals.h"
+#include "passes/opt/heuristics.h"
 #include "passes/opt/known_values.h"
 #include "passes/opt/references.h"
 
@@ -52,8 +52,7 @@ void InliningPolicy::note_finished(FunctionId id) {
     const Instr& last = block.terminator();
     facts.returns |= last.is<Return>() || is_tail_call(last);
     if (!last.is<Return>() || last.operands.empty()) continue;
-    const Instr* result = known.definition(last.operands.back());
-    facts.returns_new_block |= result != nullptr && (result->is<Make>() || result->is<MakeClosure>());
+    facts.returns_new_block |= known.is_new_block(last.operands.back());
   }
 }
 
@@ -79,9 +78,7 @@ InliningChoice InliningPolicy::choice_for(FunctionId caller) const {
   Loops loops(cfg_of(function));
   KnownValues known(function, program_);
   bool is_top_level = runs_once(caller, program_);
-  auto is_new_block = [&](ValueId argument) {
-    return known.defined_by<Make>(argument) != nullptr || known.defined_by<MakeClosure>(argument) != nullptr;
-  };
+  auto is_new_block = [&](ValueId argument) { return known.is_new_block(argument); };
   size_t room = size_of(function) + most_growth;
   std::unordered_set<const Instr*> chosen;
   for (BlockId block : function.blocks.ids()) {

@@ -36,6 +36,9 @@ class KnownValues {
     return instr != nullptr && instr->is<Op>() ? instr : nullptr;
   }
   const mir::Instr* defined_by(mir::Operator op, ValueId value) const;
+  bool is_new_block(ValueId value) const {
+    return defined_by<mir::Make>(value) != nullptr || defined_by<mir::MakeClosure>(value) != nullptr;
+  }
 
   mir::ConstantId constant(ValueId value) const {
     return value.index < places_.size() ? places_[value].constant : mir::ConstantId();

@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
+#include "passes/opt/clean_up.h"
 #include "passes/opt/copy.h"
 #include "passes/opt/derive_comparisons.h"
+#include "passes/opt/derive_hashes.h"
 #include "passes/opt/inline_calls.h"
 #include "passes/opt/inlining_policy.h"
 #include "passes/opt/references.h"
-#include "passes/opt/replace_scalars.h"
-#include "passes/opt/simplify.h"
 #include "passes/opt/specialise.h"
+#include "passes/opt/split_closures.h"
 #include "passes/opt/tail_loops.h"
-#include "passes/opt/thread_jumps.h"
 
 namespace miser::opt {
 namespace {
@@ -27,7 +27,8 @@ class CallOptimiser {
         settings_(settings),
         policy_(program, sources, settings),
         specialiser_(program, sources, [this](FunctionId function) { optimise(function); }),
-        comparisons_(program) {}
+        comparisons_(program),
+        hashes_(program) {}
 
   void run() {
     std::vector<FunctionId> pending;
@@ -72,6 +73,8 @@ class CallOptimiser {
     bool changed = false;
     if (settings_.specialises) {
       changed |= comparisons_.rewrite(function);
+      changed |= hashes_.rewrite(function);
+      changed |= split_closures(function, program_, specialiser_);
       changed |= specialiser_.specialise_calls(id);
     }
     for (const Block& block : function.blocks) {
@@ -120,23 +123,12 @@ class CallOptimiser {
   InliningPolicy policy_;
   Specialiser specialiser_;
   ComparisonDeriver comparisons_;
+  HashDeriver hashes_;
   Table<FunctionId, uint8_t> started_;
   std::vector<FunctionId> newly_finished_;
 };
 
 }  // namespace
-
-void clean_up(Function& function, Program& program, const OptimiserSettings& settings) {
-  constexpr int most_steps = 6;
-  turn_raises_into_jumps(function);
-  simplify(function, program);
-  for (int step = 0; step < most_steps; ++step) {
-    if (!(settings.replaces_scalars && replace_scalars(function, program)) &&
-        !thread_jumps(function, program))
-      break;
-    simplify(function, program);
-  }
-}
 
 void optimise_calls(Program& program, const Sources& sources, const OptimiserSettings& settings) {
   CallOptimiser(program, sources, settings).run();

@@ -12,7 +12,4 @@ namespace miser::opt {
 
 void optimise_calls(mir::Program& program, const Sources& sources, const OptimiserSettings& settings);
 
-// Simplifies, threads jumps and replaces scalars until little is left to find.
-void clean_up(mir::Function& function, mir::Program& program, const OptimiserSettings& settings);
-
 }  // namespace miser::opt

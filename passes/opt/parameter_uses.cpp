@@ -53,6 +53,7 @@ const ParameterUses::DirectUse& ParameterUses::direct_use(Parameter parameter) {
 }
 
 void ParameterUses::note(DirectUse& direct, const Instr& instr, size_t operand) {
+  if (instr.is<Observe>()) return;
   bool is_first = operand == 0;
   if (const auto* call = instr.as<Call>()) {
     direct.passed_to.push_back({call->callee, operand});

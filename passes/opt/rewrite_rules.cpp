@@ -100,11 +100,24 @@ Outcome RewriteRules::addition(Instr& instr, BlockId block) {
 Outcome RewriteRules::equality(Instr& instr) {
   bool is_eq = instr.as<Primitive>()->op == Operator::eq;
   if (instr.operands[0] == instr.operands[1]) return become(instr, int64_t{is_eq});
+  // Closures of one function with equally many captures share their code.
+  std::optional<KnownClosure> left = closure_whose_code_is(instr.operands[0]);
+  if (std::optional<KnownClosure> right = left ? closure_whose_code_is(instr.operands[1]) : std::nullopt) {
+    bool is_same = left->function == right->function && left->capture_count() == right->capture_count();
+    return become(instr, int64_t{is_same == is_eq});
+  }
   // A new block is no constant.
   if (known_.defined_by<Make>(instr.operands[0]) != nullptr && known_.constant(instr.operands[1])) {
     return become(instr, int64_t{!is_eq});
   }
   return {};
+}
+
+std::optional<KnownClosure> RewriteRules::closure_whose_code_is(ValueId word) const {
+  const Instr* read = known_.definition(word);
+  bool is_code = read != nullptr && reads_closure(*read, program_) &&
+                 read->as<Field>()->index == layout::closure_code_word;
+  return is_code ? known_.closure(read->operands[0]) : std::nullopt;
 }
 
 Outcome RewriteRules::length(Instr& instr) {

@@ -34,6 +34,7 @@ class RewriteRules {
   void make_static(mir::Instr& instr);
   void test_constructor(mir::Instr& instr);
 
+  std::optional<KnownClosure> closure_whose_code_is(ValueId word) const;
   // Nothing unless every operand is a constant.
   std::optional<std::vector<mir::ConstantId>> constant_operands(const mir::Instr& instr) const;
   Outcome become(mir::Instr& instr, mir::ConstantId constant);

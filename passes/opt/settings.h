@@ -1,3 +1,4 @@
+// What the command line can change about the optimiser.
 #pragma once
 
 #include <cstdint>
@@ -12,8 +13,8 @@ enum class Measuring : uint8_t {
 };
 
 struct OptimiserSettings {
-  uint32_t inline_limit =
-      24;  // The size, in instructions, of a function that is inlined wherever it is called.
+  // The size, in instructions, of a function that is inlined wherever it is called.
+  uint32_t inline_limit = 24;
   bool inlines = true;
   bool specialises = true;
   bool replaces_scalars = true;

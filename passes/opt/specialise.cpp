@@ -4,8 +4,9 @@
 
 #include <algorithm>
 
+#include "ir/edit.h"
 #include "ir/mir/closure_fields.h"
-#include "passes/opt/copy.h"
+#include "passes/opt/heuristics.h"
 
 namespace miser::opt {
 
@@ -20,6 +21,8 @@ constexpr int most_nested_instances = 4;
 constexpr size_t largest_copied_function = 3000;
 constexpr size_t largest_copy_for_tuple = 400;
 constexpr size_t most_arguments = 64;
+constexpr size_t least_budget = 200'000;
+constexpr size_t budget_per_instruction = 10;
 
 }  // namespace
 
@@ -37,9 +40,10 @@ Specialiser::Specialiser(Program& program, const Sources& sources, std::function
       sources_(sources),
       optimise_(std::move(optimise)),
       uses_(program),
-      keeps_closure_layouts_(reads_closures(program)),
-      budget_(200'000) {
-  for (const Function& function : program.functions) budget_ += 10 * instruction_count(function);
+      fixed_layouts_(functions_with_read_closures(program)),
+      budget_(least_budget) {
+  for (const Function& function : program.functions)
+    budget_ += budget_per_instruction * instruction_count(function);
 }
 
 bool Specialiser::specialise_calls(FunctionId caller) {
@@ -52,7 +56,7 @@ bool Specialiser::specialise_calls(FunctionId caller) {
       FunctionId* callee = instr.is<Call>()          ? &instr.as<Call>()->callee
                            : instr.is<MakeClosure>() ? &instr.as<MakeClosure>()->function
                                                      : nullptr;
-      if (callee == nullptr || (instr.is<MakeClosure>() && keeps_closure_layouts_)) continue;
+      if (callee == nullptr || (instr.is<MakeClosure>() && fixed_layouts_.contains(*callee))) continue;
       Patterns patterns = patterns_of(instr.operands, *callee, known, instr.is<Call>() ? deepest_closure : 0);
       if (std::none_of(patterns.begin(), patterns.end(), std::mem_fn(&Pattern::is_known))) continue;
       Values arguments;
@@ -68,6 +72,13 @@ bool Specialiser::specialise_calls(FunctionId caller) {
     }
   }
   return changed;
+}
+
+bool Specialiser::can_take_captures(FunctionId function, size_t parameter) {
+  optimise_(function);
+  Use use = uses_.of(function, parameter);
+  return use.is_applied && !use.escapes && !use.is_accessed &&
+         instruction_count(program_.functions[function]) <= std::min(budget_, largest_copied_function);
 }
 
 Specialiser::Patterns Specialiser::patterns_of(const Values& arguments, FunctionId callee,

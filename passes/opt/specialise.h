@@ -11,6 +11,7 @@
 
 #include <functional>
 #include <map>
+#include <unordered_set>
 
 #include "passes/opt/known_values.h"
 #include "passes/opt/parameter_uses.h"
@@ -24,6 +25,8 @@ class Specialiser {
 
   // Gives whether any call changed.
   bool specialise_calls(FunctionId caller);
+  // Whether the function applies this parameter, does nothing else with it, and is small enough to copy.
+  bool can_take_captures(FunctionId function, size_t parameter);
   void note_change(FunctionId function) { uses_.forget(function); }
 
  private:
@@ -59,9 +62,9 @@ class Specialiser {
   std::function<void(FunctionId)> optimise_;
   ParameterUses uses_;
   std::map<std::pair<FunctionId, Patterns>, FunctionId> instances_;
-  std::map<DefinitionId, int> open_instances_;  // Those being optimised now.
-  bool keeps_closure_layouts_;
-  size_t budget_;  // Instructions that may still be copied.
+  std::map<DefinitionId, int> open_instances_;    // Those being optimised now.
+  std::unordered_set<FunctionId> fixed_layouts_;  // Their closures may not be given other code.
+  size_t budget_;                                 // Instructions that may still be copied.
 };
 
 }  // namespace miser::opt

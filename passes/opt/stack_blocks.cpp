@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "passes/opt/copy.h"
+#include "passes/opt/heuristics.h"
 #include "passes/opt/parameter_uses.h"
 
 namespace miser::opt {

@@ -14,26 +14,6 @@ using namespace mir;
 
 constexpr size_t longest_copied_block = 10;
 
-// Leaves only the `catch` in a landing. The rest moves to a block that takes the exception as a parameter.
-BlockId split_landing(Function& function, BlockId id) {
-  BlockId handler = function.add_block();
-  Block& landing = function.blocks[id];
-  std::swap(landing, function.blocks[handler]);
-  Block& rest = function.blocks[handler];
-  Instr caught = rest.instrs.front();
-  rest.instrs.erase(rest.instrs.begin());
-  rest.parameters.push_back(caught.result());
-
-  Values arguments;
-  for (ValueId parameter : rest.parameters)
-    arguments.push_back(function.add_value(function.types[parameter]));
-  landing.parameters.assign(arguments.begin(), arguments.end() - 1);
-  caught.results = {arguments.back()};
-  landing.instrs = {caught, {Jump{}, {}, {}, caught.origin}};
-  landing.edges = {{handler, arguments}};
-  return handler;
-}
-
 class Threader {
  public:
   Threader(Function& function, Program& program) : function_(function), program_(program) {}
@@ -87,7 +67,7 @@ class Threader {
     auto is_known = [&](ValueId operand) {
       ValueId value = fold_of(operand);
       // A three-way comparison counts too, as a test of its result becomes a test of its operands.
-      return !value || known.constant(value) || known.defined_by<Make>(value) != nullptr ||
+      return !value || known.constant(value) || known.is_new_block(value) ||
              known.defined_by(Operator::word_compare, value) != nullptr;
     };
     for (size_t index = 0; index < edge.arguments.size(); ++index) {
@@ -161,25 +141,6 @@ class Threader {
 };
 
 }  // namespace
-
-bool turn_raises_into_jumps(Function& function) {
-  std::unordered_map<BlockId, BlockId> handlers;
-  // Splitting moves code to new blocks, which may end with a raise of their own.
-  for (BlockId id{0}; id.index < function.blocks.size(); ++id.index) {
-    if (!function.blocks[id].terminator().is<Raise>() || function.blocks[id].edges.empty()) continue;
-    BlockId landing = function.blocks[id].edges.front().target;
-    if (landing == id) continue;
-    if (!handlers.contains(landing)) handlers[landing] = split_landing(function, landing);
-    Block& block = function.blocks[id];
-    Instr raise = block.terminator();
-    block.instrs.pop_back();
-    if (raise.as<Raise>()->notrace) block.instrs.push_back({NotraceMark{}, {}, {}, raise.origin});
-    block.instrs.push_back({Jump{}, {}, {}, raise.origin});
-    block.edges.front().target = handlers[landing];
-    block.edges.front().arguments.push_back(raise.operands[0]);
-  }
-  return !handlers.empty();
-}
 
 bool thread_jumps(Function& function, Program& program) {
   return function.blocks.size() > 2 && Threader(function, program).run();

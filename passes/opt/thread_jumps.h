@@ -4,15 +4,14 @@
 //     b2(v2): v3 = is_constant v2; branch v3 b4, b3  =>
 //
 // This is what removes the option that an inlined function returns, and the exception that a function
-// raises and catches itself: such a raise first becomes a jump. Run `simplify` afterwards.
+// raises and catches itself, once local_raises.h has made that a jump. Run `simplify` afterwards.
 #pragma once
 
 #include "ir/mir/mir.h"
 
 namespace miser::opt {
 
-// Each gives whether it changed anything.
-bool turn_raises_into_jumps(mir::Function& function);
+// Gives whether it changed anything.
 bool thread_jumps(mir::Function& function, mir::Program& program);
 
 }  // namespace miser::opt

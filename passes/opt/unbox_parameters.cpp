@@ -5,6 +5,7 @@
 
 #include "ir/edit.h"
 #include "passes/opt/known_values.h"
+#include "passes/opt/parameter_webs.h"
 
 namespace miser::opt {
 namespace {
@@ -25,10 +26,9 @@ struct Web {
 class Unboxer {
  public:
   Unboxer(Function& function, Program& program)
-      : function_(function), program_(program), leader_(function.types.size()) {}
+      : function_(function), program_(program), parameters_(function) {}
 
   bool run() {
-    form_webs();
     note_uses();
     note_sources();
     if (std::none_of(webs_.begin(), webs_.end(), [](const auto& entry) { return entry.second.is_unboxed(); }))
@@ -40,34 +40,11 @@ class Unboxer {
   }
 
  private:
-  template <class Visit>
-  void for_each_passing(Visit visit) {
-    for (const Block& block : function_.blocks) {
-      for (const Edge& edge : block.edges) {
-        const Values& parameters = function_.blocks[edge.target].parameters;
-        for (size_t index = 0; index < parameters.size(); ++index)
-          visit(edge.arguments[index], parameters[index]);
-      }
-    }
-  }
-
-  // A union-find. None for a value that is not a block's parameter.
-  ValueId leader(ValueId value) {
-    if (value.index >= leader_.size() || !leader_[value]) return {};
-    while (leader_[value] != value) value = leader_[value] = leader_[leader_[value]];
-    return value;
-  }
+  ValueId leader(ValueId value) { return parameters_.leader(value); }
 
   const Web* unboxed_web(ValueId value) {
     auto found = webs_.find(leader(value));
     return found != webs_.end() && found->second.is_unboxed() ? &found->second : nullptr;
-  }
-
-  void form_webs() {
-    for_each_passing([&](ValueId /*argument*/, ValueId parameter) { leader_[parameter] = parameter; });
-    for_each_passing([&](ValueId argument, ValueId parameter) {
-      if (leader(argument)) leader_[leader(argument)] = leader(parameter);
-    });
   }
 
   void note_uses() {
@@ -97,7 +74,7 @@ class Unboxer {
 
   void note_sources() {
     KnownValues known(function_, program_);
-    for_each_passing([&](ValueId argument, ValueId parameter) {
+    for_each_passing(function_, [&](ValueId argument, ValueId parameter) {
       auto found = webs_.find(leader(parameter));
       if (leader(argument) || found == webs_.end() || found->second.is_stuck) return;
       Web& web = found->second;
@@ -173,7 +150,7 @@ class Unboxer {
 
   Function& function_;
   Program& program_;
-  Table<ValueId, ValueId> leader_;
+  ParameterWebs parameters_;
   std::map<ValueId, Web> webs_;      // By leader.
   std::map<ValueId, Values> parts_;  // The new parameters, in the order of the web's fields.
 };

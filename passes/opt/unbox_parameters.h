@@ -1,8 +1,7 @@
 // The half of scalar replacement that follows immutable blocks through joins and loops.
 //
-// Parameters that pass values to each other form a *web*. If a web's values are only taken apart, and some
-// come from `make`, each parameter is replaced by the fields that are read. An edge that brings a block
-// from elsewhere loads those fields.
+// If the values of a web (parameter_webs.h) are only taken apart, and some come from `make`, each parameter
+// is replaced by the fields that are read. An edge that brings a block from elsewhere loads those fields.
 #pragma once
 
 #include "ir/mir/mir.h"

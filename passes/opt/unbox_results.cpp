@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <map>
 
-#include "passes/opt/copy.h"
+#include "ir/edit.h"
+#include "passes/opt/clean_up.h"
+#include "passes/opt/heuristics.h"
 #include "passes/opt/known_values.h"
-#include "passes/opt/optimise_calls.h"
 
 namespace miser::opt {
 namespace {

@@ -1,8 +1,8 @@
 #include "passes/opt/unroll_recursion.h"
 
-#include "passes/opt/copy.h"
+#include "passes/opt/clean_up.h"
+#include "passes/opt/heuristics.h"
 #include "passes/opt/inline_calls.h"
-#include "passes/opt/optimise_calls.h"
 
 namespace miser::opt {
 namespace {

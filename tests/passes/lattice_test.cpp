@@ -6,7 +6,6 @@
 #include <random>
 
 #include "ir/mir/fold.h"
-#include "ir/mir/interpreter.h"
 #include "passes/infer/method_table.h"
 
 namespace miser::infer {
@@ -281,40 +280,23 @@ TEST_F(Algebra, ALookupChoosesTheMostSpecificMethodInEveryWorld) {
   }
 }
 
-// [@pure] evaluation computes on words, and the folder on constants.
-TEST_F(Algebra, TheInterpreterComputesWhatTheFolderDoes) {
-  const int64_t samples[] = {0, 1, -1, 7, -8, 62, 63, 1 << 20, (int64_t(1) << 62) - 1, -(int64_t(1) << 62)};
+TEST_F(Algebra, FoldingGivesWhatARunWould) {
+  using enum mir::Operator;
   mir::Constants& constants = program.constants;
-  auto word_of = [&](mir::ConstantId id) {
-    return constants[id].kind == mir::Constant::Kind::integer ? layout::from_int(constants[id].number)
-                                                              : constants[id].number;
+  auto folded = [&](mir::Operator op, std::vector<mir::ConstantId> operands) {
+    return fold(op, operands, constants);
   };
-  int compared = 0;
-  for (int number = 0; number < int(mir::Operator::length); ++number) {
-    auto op = mir::Operator(number);
-    std::string_view name = info(op).name;
-    std::string_view source =
-        name.substr(name.find("_of_") == std::string_view::npos ? 0 : name.find("_of_") + 4);
-    auto operand = [&](int64_t sample, bool is_count) {
-      if (source.starts_with("float")) return constants.floating(double(sample) / 4);
-      bool is_raw =
-          !is_count && (source.starts_with("int64") || source.starts_with("int32") || source == "bits");
-      return is_raw ? constants.raw(sample) : constants.integer(sample);
-    };
-    for (int64_t left : samples) {
-      for (int64_t right : samples) {
-        std::vector operands{operand(left, false),
-                             operand(right, name.ends_with("sl") || name.ends_with("sr"))};
-        operands.resize(info(op).arity);
-        std::optional<mir::ConstantId> folded = fold(op, operands, constants);
-        if (!folded) continue;
-        ASSERT_EQ(compute(op, word_of(operands.front()), word_of(operands.back())), word_of(*folded))
-            << name << ' ' << left << ' ' << right;
-        ++compared;
-      }
-    }
-  }
-  EXPECT_GT(compared, 4000);
+  auto integer = [&](int64_t number) { return constants.integer(number); };
+  constexpr int64_t largest = (int64_t(1) << 62) - 1;
+  EXPECT_EQ(folded(int_add, {integer(largest), integer(1)}), integer(-largest - 1));
+  EXPECT_EQ(folded(int_lsr, {integer(-1), integer(1)}), integer(largest));
+  EXPECT_EQ(folded(int_remainder, {integer(-7), integer(2)}), integer(-1));
+  EXPECT_EQ(folded(float_of_int, {integer(3)}), constants.floating(3));
+  EXPECT_EQ(folded(int_of_float, {constants.floating(-2.5)}), integer(-2));
+  EXPECT_EQ(folded(int32_wrap, {constants.raw(0xffffffff)}), constants.raw(-1));
+  EXPECT_EQ(folded(int64_quotient, {constants.raw(INT64_MIN), constants.raw(-1)}), constants.raw(INT64_MIN));
+  EXPECT_EQ(folded(int_quotient, {integer(1), integer(0)}), std::nullopt);
+  EXPECT_EQ(folded(int_lsl, {integer(1), integer(64)}), std::nullopt);
 }
 
 }  // namespace

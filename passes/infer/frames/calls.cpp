@@ -8,19 +8,9 @@ namespace miser::infer {
 
 using namespace mir;
 
-namespace {
-
-bool has_assumption(const Instr& instr) {
-  if (const auto* call = instr.as<Call>()) return bool(call->assumption);
-  if (const auto* call = instr.as<CallGeneric>()) return bool(call->assumption);
-  return instr.is<Apply>() && instr.as<Apply>()->assumption;
-}
-
-}  // namespace
-
 Element Frame::call(const Instr& instr) {
   Site site{operands_};
-  site.has_effect = has_assumption(instr);
+  site.has_effect = bool(assumption_of(instr));
   Values subjects;
   for (ValueId operand : instr.operands) subjects.push_back(subject_of(operand));
   if (const auto* direct = instr.as<Call>()) {
@@ -33,6 +23,8 @@ Element Frame::call(const Instr& instr) {
     site.result = instr.is<Splat>() ? splat(site) : apply(site, subjects);
   }
   if (is_waiting_) return Lattice::bottom;
+  // Each phrase is a root, even if the one before it never ends.
+  if (instance_.function == program_.main) site.result = Lattice::any;
   // Phrases share the frames that `main` calls, but each is a caller of its own.
   if (inference_.is_running_phrases_ && standing.position <= 1) {
     inference_.forget(std::exchange(standing.private_instances, {}));
@@ -62,8 +54,7 @@ Element Frame::apply(Site& site, const Values& subjects) {
       site.has_effect = true;
       callee = site.stages.emplace_back(Stage{Stage::Kind::unknown, count, {}, Lattice::any}).result;
     } else if (count < wanted) {
-      callee = apply_partially(callees, arguments);
-      site.stages.push_back({Stage::Kind::partial_application, count, {}, callee});
+      callee = site.stages.emplace_back(apply_partially(callees, arguments)).result;
     } else {
       callee = call_known(site, {}, callees, arguments,
                           Values(subjects.begin() + next, subjects.begin() + next + count));
@@ -73,21 +64,28 @@ Element Frame::apply(Site& site, const Values& subjects) {
   return callee;
 }
 
-Element Frame::apply_partially(const Elements& callees, const Elements& arguments) {
-  Element result = Lattice::bottom;
-  for (Element callee : callees) {
+// Where a `dyn` is at stake and the callee's captures can be read, the instance makes the closure itself.
+Stage Frame::apply_partially(const Elements& callees, const Elements& arguments) {
+  auto applied = [&](Element callee, Layout layout) {
     Elements held = lattice_[callee].parts;
     for (Element argument : arguments) held.push_back(lattice_.built(argument));
-    result = lattice_.join(result, lattice_.closure(lattice_[callee].function(), std::move(held), true));
+    return lattice_.closure(lattice_[callee].function(), std::move(held), layout);
+  };
+  Stage stage{Stage::Kind::partial_application, uint32_t(arguments.size()), {}, Lattice::bottom};
+  for (Element callee : callees) stage.result = lattice_.join(stage.result, applied(callee, Layout::unknown));
+  if (callees.size() == 1 && lattice_.can_be_told_apart(callees) && lattice_.is_about_dyn(stage.result) &&
+      !assumption_of(outline_.at(place_))) {
+    stage.callee = callees.front();
+    stage.result = applied(stage.callee, Layout::flat_here);
   }
-  return result;
+  return stage;
 }
 
 // Calls `function`, or else each of the closures, with all the arguments that it lacks.
 Element Frame::call_known(Site& site, FunctionId function, const Elements& callees, const Elements& arguments,
                           const Values& subjects) {
   Stage stage{Stage::Kind::call, uint32_t(arguments.size())};
-  std::vector<Elements> rows = combinations(arguments, inference_.limits.union_split / callees.size());
+  std::vector<Elements> rows = combinations(site, arguments, inference_.limits.union_split / callees.size());
   std::vector<Answer> answers;
   for (Element closure : callees) {
     FunctionId callee = closure ? lattice_[closure].function() : function;
@@ -101,19 +99,33 @@ Element Frame::call_known(Site& site, FunctionId function, const Elements& calle
       answers.push_back({result, row, tested >= capture_count ? tested - capture_count : Standing::nowhere});
     }
   }
-  stage.result = conclude(answers, arguments, subjects);
+  stage.result = must_box_result(stage, callees) ? Lattice::any : conclude(answers, arguments, subjects);
   return site.stages.emplace_back(std::move(stage)).result;
 }
 
+// Closures that code cannot tell apart are called through their entries, which give a `dyn` in a box. A tail
+// call within a recursion has to pass that box on as it is, or it would not stay a tail call.
+bool Frame::must_box_result(const Stage& stage, const Elements& callees) const {
+  if (!callees.front() || !is_tail_call(outline_.at(place_)) || lattice_.can_be_told_apart(callees))
+    return false;
+  return std::any_of(stage.alternatives.begin(), stage.alternatives.end(), [&](const Alternative& one) {
+    return one.target && inference_.instances[one.target].is_recursive &&
+           lattice_.kind(inference_.instances[one.target].result) == ElementKind::injected;
+  });
+}
+
 // Each way to choose a member of every union, or the arguments as they are if there are too many ways.
-std::vector<Elements> Frame::combinations(const Elements& arguments, size_t most) {
+std::vector<Elements> Frame::combinations(Site& site, const Elements& arguments, size_t most) {
   std::vector<Elements> rows{arguments};
   for (size_t index = 0; index < arguments.size(); ++index) {
     ElementKind kind = lattice_.kind(arguments[index]);
     if (kind != ElementKind::injected && kind != ElementKind::one_of) continue;
     Elements members = lattice_.alternatives(arguments[index]);
     if (members.size() == 1 || !lattice_.can_be_told_apart(members)) continue;
-    if (rows.size() * members.size() > most) return {arguments};
+    if (rows.size() * members.size() > most) {
+      site.limit = &Limits::union_split;
+      return {arguments};
+    }
     std::vector<Elements> longer;
     for (const Elements& row : rows) {
       for (Element member : members) longer.emplace_back(row)[index] = member;
@@ -149,20 +161,26 @@ Element Frame::call_target(Site& site, FunctionId callee, const Elements& given,
       !annotations.promises.empty() || annotations.assumption || annotations.inlining == Inlining::never;
   site.has_effect = site.has_effect || must_stay;
   if (annotations.pure && is_only) {
-    const Instr& instr = outline_.at(place_);
-    TypeId type = instr.results.empty() || instr.is<Apply>() ? TypeId() : function_.types[instr.result()];
-    if (const Evaluation* evaluation = inference_.evaluator_->evaluate(callee, arguments, type)) {
-      for (const Lookup* lookup : evaluation->lookups) inference_.note_lookup(id_, *lookup);
-      Element inferred = inference_.instances[target].result;
-      if (lattice_.is_known_exactly(evaluation->result) || lattice_.is_below(evaluation->result, inferred)) {
-        site.is_evaluated = true;
-        return evaluation->result;
-      }
-    }
+    if (Element result = evaluate_pure(site, target, arguments)) return result;
   }
-  const Instance& used = inference_.instances[says_more ? refine(target, arguments) : target];
+  const Instance& used = inference_.instances[says_more ? refine(site, target, arguments) : target];
   site.has_effect = site.has_effect || used.has_effect || used.is_recursive;
   return used.result;
+}
+
+// The result of running the call now. None if that fails, or says no more than the target does.
+Element Frame::evaluate_pure(Site& site, InstanceId target, const Elements& arguments) {
+  const Instr& instr = outline_.at(place_);
+  TypeId type = instr.results.empty() || instr.is<Apply>() ? TypeId() : function_.types[instr.result()];
+  const Instance& inferred = inference_.instances[target];
+  const Evaluation* evaluation = inference_.evaluator_->evaluate(inferred.function, arguments, type);
+  if (evaluation == nullptr) return {};
+  for (const Lookup* lookup : evaluation->lookups) inference_.note_lookup(id_, *lookup);
+  if (!lattice_.is_known_exactly(evaluation->result) &&
+      !lattice_.is_below(evaluation->result, inferred.result))
+    return {};
+  site.is_evaluated = evaluation->is_fresh;
+  return evaluation->result;
 }
 
 bool Frame::says_more_than_types(FunctionId callee, const Elements& arguments,
@@ -176,10 +194,14 @@ bool Frame::says_more_than_types(FunctionId callee, const Elements& arguments,
 }
 
 // The constant frame for these very arguments, if it may be had and is no worse than the target.
-InstanceId Frame::refine(InstanceId target, const Elements& arguments) {
+InstanceId Frame::refine(Site& site, InstanceId target, const Elements& arguments) {
   const Instance& widened = inference_.instances[target];
   bool is_settled = widened.result == Lattice::bottom || lattice_.is_known_exactly(widened.result);
-  if (is_settled || !inference_.may_refine(*this, target)) return target;
+  if (is_settled || !inference_.is_worth_refining(target)) return target;
+  if (Limit limit = inference_.limit_on_refining(*this)) {
+    site.limit = limit;
+    return target;
+  }
   InstanceId refined = inference_.request_constant(*this, widened.function, arguments);
   is_waiting_ = !refined;
   if (!refined) return target;

@@ -240,7 +240,7 @@ bool Frame::merge_narrowings(Narrowings& old, const Narrowings& incoming) {
 
 // Only a Conditional on a parameter means anything to the caller, and only as the whole result.
 void Frame::give(Element result) {
-  result = lattice_.built(result);
+  result = lattice_.as_returned(lattice_.built(result));
   Element inside = lattice_.kind(result) == ElementKind::injected ? lattice_.content(result) : result;
   const ElementNode& test = lattice_[inside];
   bool is_about_parameter = test.kind == ElementKind::conditional &&

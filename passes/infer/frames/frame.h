@@ -79,14 +79,16 @@ class Frame {
   // ---- calls.cpp ----
   Element call(const mir::Instr& instr);
   Element apply(Site& site, const Values& subjects);
-  Element apply_partially(const Elements& callees, const Elements& arguments);
+  Stage apply_partially(const Elements& callees, const Elements& arguments);
   Element call_known(Site& site, FunctionId function, const Elements& callees, const Elements& arguments,
                      const Values& subjects);
-  std::vector<Elements> combinations(const Elements& arguments, size_t most);
+  bool must_box_result(const Stage& stage, const Elements& callees) const;
+  std::vector<Elements> combinations(Site& site, const Elements& arguments, size_t most);
   Element call_target(Site& site, FunctionId callee, const Elements& given, bool is_only, InstanceId& target);
   InstanceId request(FunctionId callee, Elements signature);
+  Element evaluate_pure(Site& site, InstanceId target, const Elements& arguments);
   bool says_more_than_types(FunctionId callee, const Elements& arguments, const Elements& signature) const;
-  InstanceId refine(InstanceId target, const Elements& arguments);
+  InstanceId refine(Site& site, InstanceId target, const Elements& arguments);
   size_t tested_parameter(FunctionId callee, Element result);
   Element conclude(const std::vector<Answer>& answers, const Elements& arguments, const Values& subjects);
   Element argument_if(bool truth, const std::vector<Answer>& answers, size_t index, bool is_dyn);
@@ -94,7 +96,7 @@ class Frame {
   // ---- generic_calls.cpp ----
   Element call_generic(Site& site, GenericId callee, const std::vector<bool>& splices,
                        const Values& subjects);
-  std::vector<TypeList> spreads(const Elements& operands, const std::vector<bool>& splices, size_t most);
+  std::vector<TypeList> spreads(Site& site, const std::vector<bool>& splices, size_t most);
   ArgumentList expand(const Elements& operands, const TypeList& types, const std::vector<bool>& splices,
                       const Values& subjects);
   const Lookup& look_up(GenericId callee, const ArgumentList& arguments);
@@ -104,9 +106,10 @@ class Frame {
 
   // ---- splats.cpp ----
   Element splat(Site& site);
-  TypeSet items_of(Element collection);
-  TypeSet iterate(Element collection);
-  Element next(Elements arguments);
+  bool has_known_length(const std::vector<Site>& steps);
+  TypeSet items_of(Element collection, std::vector<Site>& steps);
+  TypeSet iterate(Element collection, std::vector<Site>& steps);
+  Site next(Elements arguments);
 
   Inference& inference_;
   mir::Program& program_;

@@ -11,10 +11,10 @@ Element Frame::call_generic(Site& site, GenericId callee, const std::vector<bool
   std::vector<ArgumentList> lists;
   ArgumentList whole;
   bool has_too_many = false;
-  for (TypeList& types : spreads(site.operands, splices, inference_.limits.splat_split)) {
+  for (TypeList& types : spreads(site, splices, inference_.limits.splat_split)) {
     whole = expand(site.operands, types, splices, subjects);
     Spread& spread = site.spreads.emplace_back(Spread{std::move(types)});
-    for (Elements& row : combinations(whole.items, inference_.limits.union_split)) {
+    for (Elements& row : combinations(site, whole.items, inference_.limits.union_split)) {
       const Lookup& lookup =
           look_up(callee, lists.emplace_back(ArgumentList{std::move(row), {}, whole.tail}));
       has_too_many = has_too_many || lookup.candidates.size() > inference_.limits.methods;
@@ -41,8 +41,8 @@ Element Frame::call_generic(Site& site, GenericId callee, const std::vector<bool
 }
 
 // Each way to choose a member of every splatted union. Past `most` ways, the members are merged by position.
-std::vector<TypeList> Frame::spreads(const Elements& operands, const std::vector<bool>& splices,
-                                     size_t most) {
+std::vector<TypeList> Frame::spreads(Site& site, const std::vector<bool>& splices, size_t most) {
+  const Elements& operands = site.operands;
   std::vector<TypeList> choices;
   size_t ways = 1;
   for (size_t index = 0; index < operands.size(); ++index) {
@@ -51,6 +51,8 @@ std::vector<TypeList> Frame::spreads(const Elements& operands, const std::vector
                                      : TypeList{type});
     ways = std::min(ways * choices.back().size(), most + 1);
   }
+  if (ways > most && std::any_of(choices.begin(), choices.end(), [](auto& some) { return some.size() > 1; }))
+    site.limit = &Limits::splat_split;
   std::vector<TypeList> rows{{}};
   for (TypeList& members : choices) {
     if (ways > most && members.size() > 1) members = {sets_.merge_by_position(members)};
@@ -103,7 +105,8 @@ const Lookup& Frame::look_up(GenericId callee, const ArgumentList& arguments) {
 
 // There is no compiler at run time, so every method that may run needs an instance that takes anything.
 Element Frame::call_dynamic(Site& site, GenericId callee, const std::vector<bool>& splices) {
-  TypeList types = spreads(site.operands, splices, 0).front();
+  Site unrecorded{site.operands};
+  TypeList types = spreads(unrecorded, splices, 0).front();
   Combination combination{&look_up(callee, expand(site.operands, types, splices, Values(splices.size())))};
   for (const Candidate& candidate : combination.lookup->candidates) {
     FunctionId code = program_.generics.methods[candidate.method].code;

@@ -26,8 +26,9 @@ Inference::Inference(mir::Program& whole_program, const Limits& chosen_limits)
   for (MethodId id : program.generics.methods.ids()) methods_by_code_[program.generics.methods[id].code] = id;
   int64_t statements = 0;
   for (const mir::Function& function : program.functions) statements += instruction_count(function);
-  fuel_ = 3'000'000 + 50 * statements;
-  plain_constant_fuel_ = 50'000 + statements / 2;
+  // A small program is taken to be larger than it is, so that it never runs out by default.
+  fuel_ = limits.work * (statements + 60'000);
+  plain_constant_fuel_ = limits.const_work * (statements + 100'000) / 100;
 }
 
 Inference::~Inference() = default;
@@ -133,14 +134,18 @@ InstanceId Inference::request(Frame& caller, const mir::Instr& call, FunctionId 
   return known;
 }
 
-bool Inference::may_refine(const Frame& caller, InstanceId id) {
+bool Inference::is_worth_refining(InstanceId id) {
   constexpr uint32_t most_statements = 200;
   const Instance& target = instances[id];
-  if (caller.standing.constant_depth >= limits.const_depth || target.is_recursive || is_open(id))
-    return false;
-  if (fuel_ <= 0 || (!caller.standing.is_for_dyn && plain_constant_fuel_ <= 0)) return false;
+  if (target.is_recursive || is_open(id)) return false;
   return outline(target.function).statement_count <= most_statements ||
          annotations(target.function).inlining == Inlining::always;
+}
+
+Limit Inference::limit_on_refining(const Frame& caller) const {
+  if (caller.standing.constant_depth >= limits.const_depth) return &Limits::const_depth;
+  if (fuel_ <= 0) return &Limits::work;
+  return !caller.standing.is_for_dyn && plain_constant_fuel_ <= 0 ? &Limits::const_work : nullptr;
 }
 
 InstanceId Inference::request_constant(Frame& caller, FunctionId callee, Elements arguments) {

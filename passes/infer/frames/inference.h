@@ -11,6 +11,7 @@
 #include <unordered_map>
 
 #include "passes/infer/frames/instance.h"
+#include "passes/infer/scans.h"
 
 namespace miser::infer {
 
@@ -87,7 +88,8 @@ class Inference {
   // ---- For frames. A request gives no instance if it has to start a frame: the caller then waits. ----
   InstanceId request(Frame& caller, const mir::Instr& call, FunctionId callee, Elements signature);
   InstanceId request_constant(Frame& caller, FunctionId callee, Elements arguments);
-  bool may_refine(const Frame& caller, InstanceId target);
+  bool is_worth_refining(InstanceId target);
+  Limit limit_on_refining(const Frame& caller) const;  // Null if it may have another constant frame.
   void note_lookup(InstanceId user, const Lookup& lookup);
   void note_rise(Frame& frame);
   void enter_world(World world);
@@ -130,7 +132,7 @@ class Inference {
   size_t recursion_start_ = Standing::nowhere;
   uint32_t recursion_signatures_ = 0;
 
-  // Statements that may still be inferred with full precision. These keep the whole run about linear.
+  // Statements that may still be inferred with full precision: what is left of `work` and `const_work`.
   int64_t fuel_ = 0;
   int64_t plain_constant_fuel_ = 0;
 

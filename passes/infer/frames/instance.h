@@ -26,6 +26,7 @@ struct Stage {
   uint32_t argument_count = 0;
   std::vector<Alternative> alternatives;
   Element result;
+  Element callee;  // Of a partial application that the instance carries out itself.
 };
 
 // One combination of the unions at a generic call.
@@ -50,7 +51,9 @@ struct Site {
   std::vector<Spread> spreads;
   Dispatch dispatch = Dispatch::static_;
   bool has_effect = false;    // If not, it is sure to return, and does nothing else.
-  bool is_evaluated = false;  // Its result comes from running a [@pure] function.
+  bool is_evaluated = false;  // Its result was made afresh by running a [@pure] function.
+  Limit limit = nullptr;      // What kept it from being inferred more exactly.
+  std::vector<Site> steps;    // Of a splat whose length is known: each call of Generic.iterate.
 
   template <class Visit>
   void for_each_target(Visit visit) const {
@@ -64,6 +67,7 @@ struct Site {
         }
       }
     }
+    for (const Site& step : steps) step.for_each_target(visit);
   }
 };
 

@@ -1,7 +1,6 @@
 // What inference needs to know about a function's graph. All its instances share one outline.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -54,14 +53,5 @@ class Outline {
   Table<BlockId, BlockId> outermost_loop_;  // Empty if there are no loops.
   std::unique_ptr<Dominators> dominators_;  // Made when first needed.
 };
-
-bool is_generic_operation(const mir::Instr& instr);
-
-// Calls `visit` with each function that a constant holds a closure of, unless `is_seen` has the constant.
-void for_each_closure_in(const mir::Program& program, mir::ConstantId constant, std::vector<bool>& is_seen,
-                         const std::function<void(FunctionId)>& visit);
-
-// The functions that have an operation of generics.h, or call or make a closure of one that does.
-Table<FunctionId, bool> functions_touching_dyn(const mir::Program& program);
 
 }  // namespace miser::infer

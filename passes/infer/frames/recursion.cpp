@@ -20,7 +20,7 @@ Limit Inference::limit_growth(Frame& caller, CallEdge edge, Elements& signature)
     caller.standing.owes = std::min(caller.standing.owes, cause);
     return limit;
   };
-  if (fuel_ <= 0) return replace(declared(callee), Standing::nowhere, &Limits::recursion_instances);
+  if (fuel_ <= 0) return replace(declared(callee), Standing::nowhere, &Limits::work);
   if (open_count_[callee] == 0) return nullptr;
 
   if (recursion_start_ == Standing::nowhere) {

@@ -8,45 +8,60 @@ Element Frame::splat(Site& site) {
   Element collection = site.operands.front();
   if (sets_.is_subtype(lattice_.run_time_type(collection), TypeSets::any_tuple)) return collection;
 
-  // At run time the library collects the items, and so it needs an instance.
   site.has_effect = true;
+  TypeList tuples;
+  std::vector<Site> steps;
+  for (Element member : lattice_.alternatives(collection)) tuples.push_back(items_of(member, steps));
+  if (tuples.size() == 1 && has_known_length(steps)) {
+    Elements items;
+    for (size_t index = 0; index + 1 < steps.size(); ++index)
+      items.push_back(lattice_.component(steps[index].result, 0));
+    site.steps = std::move(steps);
+    return lattice_.arguments(std::move(items));
+  }
+
+  // At run time the library collects the items, and so it needs an instance.
   Elements argument{lattice_.widen(collection)};
   site.stages = {{Stage::Kind::call, 1, {{{}, argument, request(program_.generics.splat, argument)}}}};
-
-  TypeList tuples;
-  for (Element member : lattice_.alternatives(collection)) tuples.push_back(items_of(member));
   return site.stages.front().result = lattice_.injected(sets_.unite(tuples));
 }
 
-TypeSet Frame::items_of(Element collection) {
+// Whether each step surely gives an item, but for the last, which surely ends.
+bool Frame::has_known_length(const std::vector<Site>& steps) {
+  return !steps.empty() && lattice_.run_time_type(steps.back().result) == TypeSets::unit;
+}
+
+TypeSet Frame::items_of(Element collection, std::vector<Site>& steps) {
   TypeSet type = lattice_.run_time_type(collection);
   const TypeNode& node = sets_[type];
   if (type == TypeSets::any) return TypeSets::any_tuple;
   if (node.kind == SetKind::tuple) return type;
   bool is_sequence = node.declaration == declaration_of(mir::Predefined::array) ||
                      node.declaration == declaration_of(mir::Predefined::list);
-  if (!is_sequence) return iterate(collection);
+  if (!is_sequence) return iterate(collection, steps);
   return node.type ? sets_.tuple({}, sets_.of(program_.types[node.type].arguments.front()))
                    : TypeSets::any_tuple;
 }
 
-Element Frame::next(Elements arguments) {
+Site Frame::next(Elements arguments) {
   std::vector<bool> splices(arguments.size());
-  Site unrecorded{std::move(arguments)};
-  return call_generic(unrecorded, program_.generics.iterate, splices, Values(splices.size()));
+  Site step{std::move(arguments)};
+  step.result = call_generic(step, program_.generics.iterate, splices, Values(splices.size()));
+  return step;
 }
 
-TypeSet Frame::iterate(Element collection) {
+// `steps` gets the calls that are sure to be made.
+TypeSet Frame::iterate(Element collection, std::vector<Site>& steps) {
   TypeSet pair = sets_.tuple({TypeSets::any, TypeSets::any});
   TypeSet well_formed = sets_.unite({TypeSets::unit, pair});
 
   // While each step surely gives an item, the items are known one by one.
   TypeList items;
-  Element step = next({collection});
+  Element step = steps.emplace_back(next({collection})).result;
   while (step != Lattice::bottom && sets_.is_subtype(lattice_.run_time_type(step), pair) &&
          items.size() < inference_.limits.tuple_length) {
     items.push_back(lattice_.run_time_type(lattice_.component(step, 0)));
-    step = next({collection, lattice_.component(step, 1)});
+    step = steps.emplace_back(next({collection, lattice_.component(step, 1)})).result;
   }
 
   // Then a fixed point. The items alone may look stable while a new kind of state is still to come.
@@ -62,7 +77,7 @@ TypeSet Frame::iterate(Element collection) {
     tail = sets_.join(tail, lattice_.run_time_type(lattice_.component(found, 0)));
     Element wider = lattice_.join(state, lattice_.widen(lattice_.component(found, 1)));
     if (std::exchange(state, wider) == wider) break;
-    step = next({collection, state});
+    step = next({collection, state}).result;
   }
   return can_end ? sets_.tuple(std::move(items), tail) : TypeSets::never;
 }

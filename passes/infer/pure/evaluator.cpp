@@ -34,6 +34,8 @@ std::optional<Evaluation> Evaluator::run(FunctionId function, const Elements& ar
   memory_.clear();
   lookups_.clear();
   globals_.clear();
+  given_blocks_.clear();
+  is_fresh_ = true;
   try {
     Words words;
     for (Element argument : arguments) words.push_back(word_of(argument));
@@ -41,7 +43,8 @@ std::optional<Evaluation> Evaluator::run(FunctionId function, const Elements& ar
     if (reply.kind == Reply::Kind::raise) return std::nullopt;
     if (inference_.method_of(function)) result_type = dyn_type;
     if (!result_type || !types_.is_closed(result_type)) result_type = interpreter_->last_returned_type();
-    return Evaluation{element_of(reply.word, result_type, inference_.limits.type_depth), lookups_};
+    Element result = element_of(reply.word, result_type, inference_.limits.type_depth);
+    return Evaluation{result, lookups_, is_fresh_};
   } catch (Stop) {
     return std::nullopt;
   }
@@ -86,7 +89,9 @@ Word Evaluator::word_of(Element element) {
   for (Element part : node.parts) parts.push_back(word_of(part));
   if (node.kind == ElementKind::closure) return interpreter_->make_closure(node.function(), std::move(parts));
   if (node.kind != ElementKind::partial) throw Stop{};
-  return interpreter_->make_block(program_.shapes[node.shape()], std::move(parts));
+  Word block = interpreter_->make_block(program_.shapes[node.shape()], std::move(parts));
+  given_blocks_.insert(block);
+  return block;
 }
 
 Element Evaluator::element_of(Word word, TypeId type, uint32_t depth_left) {
@@ -118,6 +123,7 @@ Element Evaluator::element_of(Word word, TypeId type, uint32_t depth_left) {
 }
 
 Element Evaluator::block_element(Word word, TypeId type, uint32_t depth_left) {
+  is_fresh_ = is_fresh_ && !given_blocks_.contains(word) && !interpreter_->is_constant(word);
   int64_t tag = 0;
   Elements fields;
   for (Dyn part : parts(type, word, tag))
@@ -162,8 +168,6 @@ Reply Evaluator::execute(const Instr& instr, const Words& operands) {
       [](auto) -> Word { throw Stop{}; });
   return {Reply::Kind::value, result};
 }
-
-TypeId Evaluator::described(Word word) const { return TypeId(size_t(word)); }
 
 TypeId Evaluator::instantiated(TypeId type, const Words& operands, size_t first) {
   Bindings bindings;

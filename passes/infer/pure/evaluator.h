@@ -17,6 +17,7 @@ namespace miser::infer {
 struct Evaluation {
   Element result;
   std::vector<const Lookup*> lookups;  // The caller's result is only as lasting as these.
+  bool is_fresh;  // The run made every block of the result, so `==` cannot tell a copy from it.
 };
 
 class Evaluator : private mir::Host {
@@ -47,7 +48,7 @@ class Evaluator : private mir::Host {
 
   // A descriptor is just its type's number here, and a box is [that, content].
   static Word descriptor(mir::TypeId type) { return type.index; }
-  mir::TypeId described(Word descriptor) const;
+  static mir::TypeId described(Word descriptor) { return mir::TypeId(size_t(descriptor)); }
   mir::TypeId instantiated(mir::TypeId type, const Words& operands, size_t first);
   Dyn open(Word box);
   Word box(Dyn dyn);
@@ -72,6 +73,8 @@ class Evaluator : private mir::Host {
   Words memory_;
   std::vector<const Lookup*> lookups_;
   std::unordered_map<mir::GlobalId, Word> globals_;
+  std::unordered_set<Word> given_blocks_;  // Those of the arguments and globals.
+  bool is_fresh_ = true;
 };
 
 }  // namespace miser::infer

@@ -117,7 +117,9 @@ Word Evaluator::compare(Compare::Kind kind, TypeId type, Word left, Word right) 
         pending.emplace_back(firsts[index], seconds[index].content);
     }
   }
-  const int answers[] = {result, result == 0, result != 0, result<0, result <= 0, result> 0, result >= 0};
+  // In the order of Compare::Kind.
+  const int answers[] = {result,      result == 0,  result != 0, (result < 0),
+                         result <= 0, (result > 0), result >= 0};
   return from_int(answers[int(kind)]);
 }
 

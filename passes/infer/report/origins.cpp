@@ -10,23 +10,14 @@ namespace miser::infer {
 
 using namespace mir;
 
-namespace {
-
-std::string past(Limit limit, const Limits& limits) {
-  return fmt::format("{}={}", flag_of(limit), limits.*limit);
-}
-
-}  // namespace
-
-Stability Origins::stability(TypeId type, Element element) {
-  if (element == Lattice::bottom) return Stability::concrete;
+Mark Origins::mark_for(TypeId type, Element element) {
+  if (element == Lattice::bottom) return Mark::none;
   element = lattice_.built(element);
-  if (lattice_.kind(element) != ElementKind::injected)
-    return type == dyn_type ? Stability::open : Stability::concrete;
+  if (lattice_.kind(element) != ElementKind::injected) return type == dyn_type ? Mark::open : Mark::none;
   TypeSet set = lattice_.run_time_type(element);
-  return inference_.sets.is_concrete(set) ? Stability::concrete
-         : inference_.sets.is_finite(set) ? Stability::union_
-                                          : Stability::open;
+  return inference_.sets.is_concrete(set) ? Mark::none
+         : inference_.sets.is_finite(set) ? Mark::union_
+                                          : Mark::open;
 }
 
 bool Origins::makes_box(const Flow& flow) {
@@ -57,7 +48,7 @@ Note Origins::of_dynamic_call(InstanceId id, Place place) {
   for (ValueId operand : instr.operands) {
     Source source = source_of(id, operand, instr.origin.span);
     if (is_unstable(source) &&
-        (!worst || stability(dyn_type, source.element) > stability(dyn_type, worst->element)))
+        (!worst || mark_for(dyn_type, source.element) > mark_for(dyn_type, worst->element)))
       worst = source;
   }
   return worst ? trace(*worst) : from_call(id, place).answer;
@@ -92,9 +83,7 @@ Origins::Source Origins::source_of(InstanceId id, ValueId value, Span span) {
   return {id, value, value ? instance.elements[value] : instance.result, span};
 }
 
-bool Origins::is_unstable(const Source& source) {
-  return stability(dyn_type, source.element) != Stability::concrete;
-}
+bool Origins::is_unstable(const Source& source) { return mark_for(dyn_type, source.element) != Mark::none; }
 
 std::string Origins::type_text(const Source& source) { return text_.type(dyn_type, source.element); }
 
@@ -167,8 +156,7 @@ Origins::Step Origins::from_join(const std::vector<Source>& inputs, Element join
   }
   if (Limit limit = sets.take_limit()) {
     return {{},
-            {span, fmt::format("the join of {} passes the limit {}", join_texts(types),
-                               past(limit, inference_.limits))}};
+            {span, fmt::format("the join of {} passes the limit {}", join_texts(types), text_.limit(limit))}};
   }
   if (types.size() > 1) return {{}, {span, fmt::format("a join of {}", join_texts(types, " and "))}};
   return {{}, {span, fmt::format("a join into `{}`", sets.text(whole))}};
@@ -178,9 +166,10 @@ Origins::Step Origins::from_parameter(const Source& source) {
   const Instance& instance = inference_.instances[source.instance];
   Span own = text_.span(instance.function);
   if (instance.limit != nullptr) {
+    const char* cause = instance.limit == &Limits::work ? "were met too late" : "keep growing";
     return {{},
-            {own, fmt::format("the arguments of `{}` keep growing, and were widened (see {})",
-                              text_.name(instance.function), past(instance.limit, inference_.limits))}};
+            {own, fmt::format("the arguments of `{}` {}, and were widened (see {})",
+                              text_.name(instance.function), cause, text_.limit(instance.limit))}};
   }
   const Arrival& arrival = reach_.arrivals.at(source.instance);
   if (arrival.is_escape)
@@ -225,15 +214,13 @@ Origins::Step Origins::from_statement(const Source& source, Place place) {
     inference_.sets.take_limit();
     inference_.sets.bounded(inference_.sets.of(type), inference_.limits.type_depth);
     Limit limit = inference_.sets.take_limit();
-    if (limit == nullptr &&
-        stability(dyn_type, lattice_.injected(inference_.sets.of(type))) == Stability::concrete)
+    if (limit == nullptr && mark_for(dyn_type, lattice_.injected(inference_.sets.of(type))) == Mark::none)
       limit = &Limits::type_depth;
-    if (limit != nullptr) return {{}, {span, "this type passes the limit " + past(limit, inference_.limits)}};
+    if (limit != nullptr) return {{}, {span, "this type passes the limit " + text_.limit(limit)}};
     const Instr* tuple = inference_.outline(instance.function).definition(instr.operands[1]);
     for (ValueId item : tuple != nullptr && tuple->is<Make>() ? tuple->operands : Values()) {
       const Function& function = inference_.program.functions[instance.function];
-      if (stability(function.types[item], instance.elements[item]) != Stability::concrete)
-        return back_to(item);
+      if (mark_for(function.types[item], instance.elements[item]) != Mark::none) return back_to(item);
     }
     return {{}, {span, "a component of this tuple is a `dyn`"}};
   }
@@ -251,7 +238,7 @@ Origins::Step Origins::from_call(InstanceId id, Place place) {
             {span, fmt::format("a dynamic call: `{}({})` may run {} methods, past {}",
                                inference_.program.generics.functions[lookup.generic].name,
                                inference_.sets.list_text(lookup.arguments), lookup.candidates.size(),
-                               past(&Limits::methods, inference_.limits))}};
+                               text_.limit(&Limits::methods))}};
   }
   if (!site.stages.empty() && site.stages.back().kind == Stage::Kind::unknown) {
     return {{}, {span, "a call of a closure that is not known"}};

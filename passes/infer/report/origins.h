@@ -6,12 +6,12 @@
 
 #include "passes/infer/flows.h"
 #include "passes/infer/reach.h"
+#include "passes/infer/report/reported.h"
 #include "passes/infer/report/text.h"
-#include "support/diagnostics.h"
 
 namespace miser::infer {
 
-enum class Stability : uint8_t { concrete, union_, open };  // `open` is an abstract type, or `dyn`.
+using Mark = ReportedType::Mark;
 
 class Origins {
  public:
@@ -22,7 +22,7 @@ class Origins {
         sources_(sources),
         text_(inference, sources) {}
 
-  Stability stability(mir::TypeId static_type, Element element);
+  Mark mark_for(mir::TypeId static_type, Element element);
   bool makes_box(const Flow& flow);
 
   // Each gives a place and one cause. `value` is none for the instance's result.

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "passes/infer/report/instances.h"
+#include "passes/infer/report/static_types.h"
 #include "passes/infer/report/text.h"
 #include "support/internal_error.h"
 
@@ -39,14 +39,14 @@ FunctionId function_named(const Program& program, std::string_view name) {
 }
 
 // A variable that stands bare, and for two different types, can still be `dyn`.
-std::map<TypeId, TypeId> bind_variables(Types& types, const std::vector<TypeId>& parameters,
-                                        const std::vector<TypeId>& given) {
-  std::map<TypeId, TypeId> bound;
+Substitution bind_variables(Types& types, const std::vector<TypeId>& parameters,
+                            const std::vector<TypeId>& given) {
+  Substitution bound;
   auto is_bare = [&](size_t index) { return types[parameters[index]].kind == Type::Kind::variable; };
   for (size_t index = 0; index < given.size(); ++index) {
     if (!is_bare(index)) match_type(types, parameters[index], erasure(types, given[index]), bound);
   }
-  std::map<TypeId, TypeId> bare;
+  Substitution bare;
   for (size_t index = 0; index < given.size(); ++index) {
     if (!is_bare(index)) continue;
     auto [place, is_new] = bare.emplace(parameters[index], erasure(types, given[index]));
@@ -92,7 +92,7 @@ QueryAnswer answer_query(Program& program, const Sources& sources, const Limits&
   for (size_t index = 0; index < given.size(); ++index) {
     parameters.push_back(function.types[function.parameters()[function.hidden_parameters + index]]);
   }
-  std::map<TypeId, TypeId> bound = bind_variables(program.types, parameters, given);
+  Substitution bound = bind_variables(program.types, parameters, given);
 
   Elements signature;
   for (TypeId variable : function.described_variables) {

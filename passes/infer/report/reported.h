@@ -48,6 +48,7 @@ struct ReportedInstance {
   std::vector<ReportedVariable> variables;
   std::vector<ReportedCall> calls;
   std::vector<ReportedBox> boxes;
+  std::vector<Note> limits;  // The calls that a limit widened, each with its flag and value.
 
   bool has_marks() const;
 };

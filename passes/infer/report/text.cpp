@@ -127,6 +127,10 @@ std::string Text::call(const Instance& instance) {
   return fmt::format("{}({})", name(instance.function), join_texts(arguments(instance)));
 }
 
+std::string Text::limit(Limit limit) const {
+  return fmt::format("{}={}", flag_of(limit), inference_.limits.*limit);
+}
+
 std::string Text::signature(MethodId id) {
   const mir::Method& method = inference_.program.generics.methods[id];
   mir::Types& types = inference_.program.types;

@@ -24,6 +24,7 @@ class Text {
   std::vector<std::string> arguments(const Instance& instance, const std::vector<mir::TypeId>& types = {});
   std::string call(const Instance& instance);  // `f(int, float)`
   std::string signature(MethodId method);      // `area (c : circle)` is `area(circle)`.
+  std::string limit(Limit limit) const;        // `--max-methods=4`
 
  private:
   std::string static_type(mir::TypeId type);

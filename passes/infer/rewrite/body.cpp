@@ -47,6 +47,7 @@ void BodyWriter::write_block(BlockId id) {
   place_ = {id, 0};
   code_.block = blocks_[id];
   code_.origin = instr().origin;
+  first_new_value_ = code_.function.types.size();
   for (ValueId parameter : block.parameters) define(parameter, values_[parameter]);
   for (ValueId parameter : block.parameters) check_value(parameter);
 
@@ -56,6 +57,7 @@ void BodyWriter::write_block(BlockId id) {
     bool is_last = &current == &block.terminator();
     bool is_stuck = place_.index == passed;
     code_.origin = current.origin;
+    first_new_value_ = code_.function.types.size();
     code_.landing = is_last && has_exception_edge(source_, block) ? landing() : BlockId();
     if (is_stuck && site() == nullptr && !current.is<Check>()) return write_dead_end();
 
@@ -74,6 +76,10 @@ void BodyWriter::write_block(BlockId id) {
   take_edge(0);
 }
 
+bool BodyWriter::is_edge_live(size_t number) const {
+  return !instance_ || instance_->is_edge_live[outline_.first_edge[place_.block] + number];
+}
+
 void BodyWriter::write_terminator() {
   const Instr& last = instr();
   if (last.is<Return>()) return code_.deliver(operand(0), {result_element()});
@@ -81,8 +87,7 @@ void BodyWriter::write_terminator() {
   size_t count = source_.blocks[place_.block].edges.size();
   std::vector<size_t> live;
   for (size_t number = 0; number < count; ++number) {
-    if (!whole_.trusts_elements() || instance_->is_edge_live[outline_.first_edge[place_.block] + number])
-      live.push_back(number);
+    if (!whole_.trusts_elements() || is_edge_live(number)) live.push_back(number);
   }
   if (live.size() == 1) return take_edge(live.front());
   if (live.empty()) return code_.finish(Unreachable{}, {});
@@ -93,8 +98,7 @@ void BodyWriter::write_terminator() {
 
 // Values change their forms on the edge, so that only the path that needs a box makes one.
 void BodyWriter::take_edge(size_t number, ValueId exception) {
-  if (instance_ && !instance_->is_edge_live[outline_.first_edge[place_.block] + number])
-    return write_dead_end();
+  if (!is_edge_live(number)) return write_dead_end();
   const Edge& edge = source_.blocks[place_.block].edges[number];
   Values words;
   for (size_t index = 0; index < edge.arguments.size(); ++index) {
@@ -115,8 +119,8 @@ BlockId BodyWriter::write_edge(size_t number) {
 
 BlockId BodyWriter::landing() {
   const std::vector<Edge>& edges = source_.blocks[place_.block].edges;
-  bool is_live = !instance_ || instance_->is_edge_live[outline_.first_edge[place_.block] + edges.size() - 1];
-  BlockId& start = landings_[{is_live ? edges.back().target : BlockId(), edges.back().arguments}];
+  BlockId& start =
+      landings_[{is_edge_live(edges.size() - 1) ? edges.back().target : BlockId(), edges.back().arguments}];
   if (start) return start;
   BlockId from = std::exchange(code_.block, start = code_.function.add_block());
   code_.origin = source_.blocks[edges.back().target].instrs.front().origin;
@@ -143,8 +147,16 @@ void BodyWriter::define(ValueId value, const Held& held) {
   Element element = element_of(value);
   values_[value] = code_.convert(as_literal(element, false).value_or(held), element);
   if (values_[value].form != Form::word) return;
-  TypeId& type = code_.function.types[values_[value].words.front()];
-  if (!type) type = source_.types[value];
+  // A type must hold wherever its word exists. After a cast the word may be older than the test.
+  ValueId word = values_[value].words.front();
+  if (word.index >= first_new_value_ && !code_.function.types[word])
+    code_.function.types[word] = source_.types[value];
+}
+
+std::vector<Held> BodyWriter::operands() const {
+  std::vector<Held> held;
+  for (ValueId value : instr().operands) held.push_back(values_[value]);
+  return held;
 }
 
 Values BodyWriter::uniform_operands() {
@@ -178,7 +190,9 @@ Held BodyWriter::write_statement() {
                                      [&](ValueId value) { return source_.types[value] == dyn_type; });
         return holds_dyn ? Emitter::word(code_.make(make.shape, uniform_operands())) : copy();
       },
-      [&](MakeClosure make) { return write_closure(make.function); },
+      [&](MakeClosure make) {
+        return write_closure(make.function, operands(), element_of(current.result()));
+      },
       [&](mir::Primitive primitive) {
         bool is_identity = primitive.op == Operator::eq || primitive.op == Operator::ne;
         return is_identity && has_unboxed_operand() ? write_identity_test(primitive.op) : copy();
@@ -201,15 +215,14 @@ Held BodyWriter::copy_statement(Values operands) {
 }
 
 // The closure itself is made too. It goes later, with the boxes in it, if only its captures are ever used.
-Held BodyWriter::write_closure(FunctionId function) {
-  Held pointer = copy_statement(uniform_operands());
-  Element element = element_of(instr().result());
-  if (whole_.form_of(element) != Form::closure || lattice_[element].function() != function) return pointer;
-  Held closure{Form::closure, element, pointer.words};
-  for (size_t index = 0; index < instr().operands.size(); ++index) {
-    for (ValueId word : code_.convert(operand(index), lattice_[element].parts[index]).words)
-      closure.words.push_back(word);
-  }
+Held BodyWriter::write_closure(FunctionId function, const std::vector<Held>& captures, Element element) {
+  Values stored;
+  for (const Held& capture : captures) stored.push_back(code_.uniform(capture));
+  ValueId pointer = code_.value(MakeClosure{function}, std::move(stored), {});
+  if (whole_.form_of(element) != Form::closure || lattice_[element].function() != function)
+    return Emitter::word(pointer);
+  Held closure{Form::closure, element, code_.words_of(captures, lattice_[element].parts)};
+  closure.words.insert(closure.words.begin(), pointer);
   return closure;
 }
 

@@ -23,18 +23,16 @@ void BodyWriter::write_call() {
   if (std::optional<Held> constant = may_go ? as_literal(known->result, known->is_evaluated) : std::nullopt) {
     code_.deliver(*constant, exit);
   } else if (const auto* generic = call.as<CallGeneric>()) {
-    write_generic_call(*generic, exit);
+    write_generic_call({*generic, known, operands()}, exit);
   } else if (known == nullptr) {
     code_.call(call.is<Splat>() ? Op(Call{program_.generics.splat}) : call.op, uniform_operands(),
                Lattice::any, exit);
+  } else if (!known->steps.empty()) {
+    code_.deliver(write_steps(*known), exit);
   } else if (known->stages.empty()) {
     code_.deliver(operand(0), exit);  // A splat of a tuple.
   } else {
-    write_stages(*known,
-                 call.is<Call>()    ? call.as<Call>()->assumption
-                 : call.is<Apply>() ? call.as<Apply>()->assumption
-                                    : AssumptionId(),
-                 exit);
+    write_stages(*known, assumption_of(call), exit);
   }
   if (!exit.join) return;
   code_.block = exit.join;
@@ -76,50 +74,75 @@ bool BodyWriter::must_apply(const Stage& stage) const {
 
 void BodyWriter::write_stage(const Stage& stage, const Held& callee, const std::vector<Held>& arguments,
                              AssumptionId assumption, Exit exit) {
+  if (stage.callee) return code_.deliver(apply_partially(stage, callee, arguments), exit);
   if (must_apply(stage)) {
     Values words{code_.uniform(callee)};
     for (const Held& argument : arguments) words.push_back(code_.uniform(argument));
     return code_.call(Apply{false, assumption}, std::move(words), Lattice::any, exit);
   }
   for (const Alternative& alternative : stage.alternatives) {
-    const Alternative& last = stage.alternatives.back();
     BlockId next = code_.function.add_block();
-    if (alternative.callee != last.callee)
-      code_.require_closure(code_.uniform(callee), alternative.callee, next);
-    for (size_t index = 0; &alternative != &last && index < arguments.size(); ++index) {
-      Element member = alternative.arguments[index];
-      auto differs = [&](const Alternative& other) { return other.arguments[index] != member; };
-      if (std::none_of(stage.alternatives.begin(), stage.alternatives.end(), differs)) continue;
-      if (lattice_.kind(member) == ElementKind::closure) {
-        code_.require_closure(code_.uniform(arguments[index]), member, next);
-      } else {
-        Dyn dyn = code_.open(arguments[index]);
-        code_.require_type(dyn.descriptor, dyn.type, lattice_.run_time_type(member), next);
-      }
-    }
-
+    require_alternative(stage, alternative, callee, arguments, next);
     std::vector<Held> all =
         alternative.callee ? code_.captures_of(callee, alternative.callee) : std::vector<Held>();
     all.insert(all.end(), arguments.begin(), arguments.end());
     const Instance& target = whole_.inference.instances[alternative.target];
-    Values words;
-    for (size_t index = 0; index < all.size(); ++index) {
-      for (ValueId word : code_.convert(all[index], target.signature[index]).words) words.push_back(word);
-    }
-    code_.call(Call{whole_.function_for(alternative.target), false, assumption}, std::move(words),
-               target.result, exit);
+    code_.call(Call{whole_.function_for(alternative.target), false, assumption},
+               code_.words_of(all, target.signature), target.result, exit);
     code_.block = next;
   }
   code_.finish(Unreachable{}, {});
 }
 
+// The last alternative needs no test.
+void BodyWriter::require_alternative(const Stage& stage, const Alternative& alternative, const Held& callee,
+                                     const std::vector<Held>& arguments, BlockId otherwise) {
+  const Alternative& last = stage.alternatives.back();
+  if (alternative.callee != last.callee) code_.require_closure(callee, alternative.callee, otherwise);
+  for (size_t index = 0; &alternative != &last && index < arguments.size(); ++index) {
+    Element member = alternative.arguments[index];
+    auto differs = [&](const Alternative& other) { return other.arguments[index] != member; };
+    if (std::none_of(stage.alternatives.begin(), stage.alternatives.end(), differs)) continue;
+    if (lattice_.kind(member) == ElementKind::closure) {
+      code_.require_closure(arguments[index], member, otherwise);
+    } else {
+      Dyn dyn = code_.open(arguments[index]);
+      code_.require_type(dyn.descriptor, dyn.type, lattice_.run_time_type(member), otherwise);
+    }
+  }
+}
+
+Held BodyWriter::apply_partially(const Stage& stage, const Held& callee, const std::vector<Held>& arguments) {
+  std::vector<Held> captures = code_.captures_of(callee, stage.callee);
+  captures.insert(captures.end(), arguments.begin(), arguments.end());
+  return write_closure(lattice_[stage.callee].function(), captures, stage.result);
+}
+
 // ---- Generic functions ----
 
+// A splat of a known length calls Generic.iterate for each item, and builds nothing to hold them.
+Held BodyWriter::write_steps(const Site& splat) {
+  std::vector<Held> items;
+  std::vector<Held> arguments{operand(0)};
+  for (const Site& step : splat.steps) {
+    Exit exit{step.result, code_.function.add_block()};
+    Held pair = code_.add_parameters(exit.join, exit.element);
+    write_generic_call({CallGeneric{program_.generics.iterate}, &step, arguments}, exit);
+    code_.block = exit.join;
+    if (&step == &splat.steps.back()) break;
+    items.push_back(code_.component(pair, 0));
+    arguments = {operand(0), code_.component(pair, 1)};
+  }
+  if (whole_.form_of(splat.result) != Form::arguments) return code_.tuple_of(items);
+  return {Form::arguments, splat.result, code_.words_of(items, lattice_[splat.result].parts)};
+}
+
+bool BodyWriter::is_spliced(const GenericCall& call, size_t operand) const {
+  return call.op.splices && program_.generics.splices[call.op.splices][operand];
+}
+
 // `types` has what is known of each operand. Tuples of a known length are taken apart; else all are joined.
-Arguments BodyWriter::expand(const CallGeneric& call, const TypeList& types) {
-  auto is_spliced = [&](size_t index) {
-    return call.splices && program_.generics.splices[call.splices][index];
-  };
+Arguments BodyWriter::expand(const GenericCall& call, const TypeList& types) {
   Arguments arguments;
   auto append = [&](const Held& tuple) {
     if (!arguments.packed) return void(arguments.packed = tuple);
@@ -130,35 +153,36 @@ Arguments BodyWriter::expand(const CallGeneric& call, const TypeList& types) {
     if (!arguments.items.empty()) append(code_.tuple_of(std::exchange(arguments.items, {})));
   };
   for (size_t index = 0; index < types.size(); ++index) {
-    if (!is_spliced(index)) {
-      arguments.items.push_back(operand(index));
+    if (!is_spliced(call, index)) {
+      arguments.items.push_back(call.operands[index]);
     } else if (sets_[types[index]].is_fixed_tuple()) {
-      Held tuple = operand(index);
+      Held tuple = call.operands[index];
       if (tuple.form == Form::pair) tuple.element = lattice_.within(tuple.element, types[index]);
       for (size_t at = 0; at < sets_[types[index]].parts.size(); ++at)
         arguments.items.push_back(code_.component(tuple, at));
     } else {
       pack_items();
-      append(operand(index));
+      append(call.operands[index]);
     }
   }
   if (arguments.packed) pack_items();
   return arguments;
 }
 
-void BodyWriter::write_generic_call(const CallGeneric& call, Exit exit) {
-  if (site() == nullptr) {
-    DispatchWriter dispatch(whole_, code_, expand(call, TypeList(instr().operands.size(), TypeSets::any)));
-    return call_dispatcher(whole_.dispatcher_for_all_worlds(call.callee, dispatch.count()), dispatch,
-                           call.assumption, exit);
+void BodyWriter::write_generic_call(const GenericCall& call, Exit exit) {
+  if (call.site == nullptr) {
+    DispatchWriter dispatch(whole_, code_, expand(call, TypeList(call.operands.size(), TypeSets::any)));
+    return call_dispatcher(whole_.dispatcher_for_all_worlds(call.op.callee, dispatch.count()), dispatch,
+                           call.op.assumption, exit);
   }
-  for (const Spread& spread : site()->spreads) {
+  for (const Spread& spread : call.site->spreads) {
     BlockId next_spread = code_.function.add_block();
-    for (size_t index = 0; &spread != &site()->spreads.back() && index < spread.operands.size(); ++index) {
-      if (!program_.generics.splices[call.splices][index]) continue;
-      TypeSet known = lattice_.run_time_type(site()->operands[index]);
+    for (size_t index = 0; &spread != &call.site->spreads.back() && index < spread.operands.size(); ++index) {
+      if (!is_spliced(call, index)) continue;
+      TypeSet known = lattice_.run_time_type(call.site->operands[index]);
       if (!sets_.is_subtype(known, spread.operands[index])) {
-        code_.require_type(code_.open(operand(index)).descriptor, known, spread.operands[index], next_spread);
+        code_.require_type(code_.open(call.operands[index]).descriptor, known, spread.operands[index],
+                           next_spread);
       }
     }
     DispatchWriter dispatch(whole_, code_, expand(call, spread.operands));
@@ -177,15 +201,15 @@ void BodyWriter::write_generic_call(const CallGeneric& call, Exit exit) {
   code_.finish(Unreachable{}, {});
 }
 
-void BodyWriter::write_combination(const CallGeneric& call, DispatchWriter& dispatch,
+void BodyWriter::write_combination(const GenericCall& call, DispatchWriter& dispatch,
                                    const Combination& combination, Exit exit) {
   ValueId selected;
   if (!whole_.trusts_elements()) {
     selected =
-        code_.raising(Call{whole_.selector(call.callee, dispatch.count())}, dispatch.boxes(), {TypeId()})
+        code_.raising(Call{whole_.selector(call.op.callee, dispatch.count())}, dispatch.boxes(), {TypeId()})
             .front();
-  } else if (site()->dispatch == Dispatch::dynamic) {
-    return call_dispatcher(whole_.dispatcher_for(combination, dispatch.count()), dispatch, call.assumption,
+  } else if (call.site->dispatch == Dispatch::dynamic) {
+    return call_dispatcher(whole_.dispatcher_for(combination, dispatch.count()), dispatch, call.op.assumption,
                            exit);
   }
   auto chosen = [&](size_t index, const Descriptors& bindings) {
@@ -193,14 +217,14 @@ void BodyWriter::write_combination(const CallGeneric& call, DispatchWriter& disp
     const Instance& target = whole_.inference.instances[combination.targets[index]];
     if (selected)
       expect_method(selected, method.index, Text(whole_.inference, whole_.sources).signature(method));
-    code_.call(Call{whole_.function_for(combination.targets[index]), false, call.assumption},
+    code_.call(Call{whole_.function_for(combination.targets[index]), false, call.op.assumption},
                dispatch.parameters(method, bindings, target.signature), target.result, exit);
   };
   auto failed = [&](bool is_ambiguous) {
     if (selected)
       expect_method(selected, Rewriter::failure_number(is_ambiguous),
                     is_ambiguous ? "an ambiguity" : "no method");
-    dispatch.raise_failure(call.callee, is_ambiguous);
+    dispatch.raise_failure(call.op.callee, is_ambiguous);
   };
   dispatch.choose(*combination.lookup, false, {chosen, failed});
 }

@@ -33,17 +33,6 @@ void BodyWriter::expect(ValueId word, Element element, BlockId otherwise) {
   auto expect_equal = [&](ValueId left, ValueId right) {
     code_.require(code_.primitive(Operator::eq, left, right), otherwise);
   };
-  auto either = [&](size_t count, auto attempt) {
-    BlockId passed = code_.function.add_block();
-    for (size_t index = 0; index < count; ++index) {
-      BlockId next = code_.function.add_block();
-      attempt(index, next);
-      code_.jump(passed);
-      code_.block = next;
-    }
-    code_.jump(otherwise);
-    code_.block = passed;
-  };
   switch (node.kind) {
     case ElementKind::any:
     case ElementKind::arguments: return;
@@ -54,21 +43,25 @@ void BodyWriter::expect(ValueId word, Element element, BlockId otherwise) {
       return code_.require(code_.call_runtime("miser_string_equal", {word, code_.literal(node.constant())}),
                            otherwise);
     case ElementKind::conditional:
-      return either(2, [&](size_t side, BlockId next) {
-        code_.require(code_.primitive(Operator::eq, word, code_.integer(side == 0 ? 1 : 0)), next);
-        expect(values_[node.subject()].words.front(), node.parts[side], next);
-      });
+      return code_.require_any(
+          2,
+          [&](size_t side, BlockId next) {
+            code_.require(code_.primitive(Operator::eq, word, code_.integer(side == 0 ? 1 : 0)), next);
+            expect(values_[node.subject()].words.front(), node.parts[side], next);
+          },
+          otherwise);
     case ElementKind::one_of:
-      return either(node.parts.size(),
-                    [&](size_t index, BlockId next) { expect(word, node.parts[index], next); });
+      return code_.require_any(
+          node.parts.size(), [&](size_t index, BlockId next) { expect(word, node.parts[index], next); },
+          otherwise);
     case ElementKind::injected: {
       Dyn dyn = code_.open(Emitter::word(word));
       code_.require_type(dyn.descriptor, TypeSets::any, node.type(), otherwise);
       return expect(dyn.content, node.parts.front(), otherwise);
     }
     case ElementKind::closure:
-      if (node.is_curried) return;
-      code_.require_closure(word, element, otherwise);
+      if (node.layout == Layout::unknown) return;
+      code_.require_closure(Emitter::word(word), element, otherwise);
       for (const Held& capture : code_.captures_of(Emitter::word(word), element))
         expect(capture.words.front(), capture.element, otherwise);
       return;

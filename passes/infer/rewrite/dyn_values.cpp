@@ -16,7 +16,7 @@ Dyn Emitter::open(const Held& source) {
   TypeSet type = known_type(source.element);
   Dyn dyn{type};
   switch (source.form) {
-    case Form::arguments: return open(tuple_of(parts_of(source)));
+    case Form::arguments: return open(tuple_of(parts_of(source.element, source.words.begin())));
     case Form::nothing: return {TypeSets::never, integer(0), integer(0)};
     case Form::bare: dyn.content = source.words[0]; break;
     case Form::pair: dyn = {type, source.words[0], source.words[1]}; break;
@@ -32,7 +32,7 @@ Dyn Emitter::open(const Held& source) {
 
 Held Emitter::component(const Held& tuple, size_t position) {
   if (tuple.form == Form::arguments) {
-    std::vector<Held> items = parts_of(tuple);
+    std::vector<Held> items = parts_of(tuple.element, tuple.words.begin());
     return position < items.size() ? items[position] : Held();
   }
   Dyn dyn = open(tuple);

@@ -3,9 +3,7 @@
 
 #include <algorithm>
 
-#include "ir/mir/closure_fields.h"
 #include "passes/infer/rewrite/rewriter.h"
-#include "runtime/layout.h"
 
 namespace miser::infer {
 
@@ -54,10 +52,6 @@ ValueId Emitter::word_at(ValueId object, uint32_t index) {
   return value(Field{whole_.internal_shape("words", index + 1), index}, {object}, {});
 }
 
-ValueId Emitter::closure_word(ValueId closure, uint32_t index) {
-  return value(Field{closure_shape(program_, index + 1), index}, {closure}, {});
-}
-
 ValueId Emitter::make(ShapeId shape, Values fields, TypeId type) {
   std::vector<ConstantId> constants;
   for (ValueId item : fields) constants.push_back(constant_of(item));
@@ -80,6 +74,18 @@ void Emitter::require(ValueId condition, BlockId otherwise) {
   BlockId next = function.add_block();
   branch(condition, next, otherwise);
   block = next;
+}
+
+void Emitter::require_any(size_t count, const std::function<void(size_t, BlockId)>& test, BlockId otherwise) {
+  BlockId passed = function.add_block();
+  for (size_t index = 0; index < count; ++index) {
+    BlockId next = function.add_block();
+    test(index, next);
+    jump(passed);
+    block = next;
+  }
+  jump(otherwise);
+  block = passed;
 }
 
 void Emitter::raise_static(ExceptionId exception, const std::string* name) {
@@ -107,6 +113,12 @@ std::vector<TypeId> Emitter::word_types(Element element, TypeId type) {
   Form form = whole_.form_of(element);
   if (form == Form::bare) return {sets_.only_member(lattice_[element].type())};
   if (form == Form::pair) return {TypeId(), TypeId()};
+  if (form == Form::choice) {
+    // The captures have no types, as those of the closures that were not chosen are zero.
+    std::vector<TypeId> types(first_capture_of(element, lattice_[element].parts.size()));
+    types.front() = type;
+    return types;
+  }
   std::vector<TypeId> types;
   if (form == Form::word || form == Form::closure) types.push_back(type);
   for (size_t index = 0; form != Form::word && index < lattice_[element].parts.size(); ++index) {
@@ -121,41 +133,21 @@ Held Emitter::add_parameters(BlockId target, Element element, TypeId type) {
   return result;
 }
 
-std::vector<Held> Emitter::parts_of(const Held& whole) {
+std::vector<Held> Emitter::parts_of(Element whole, Values::const_iterator next) {
   std::vector<Held> parts;
-  auto next = whole.words.begin() + (whole.form == Form::closure ? 1 : 0);
-  for (Element part : lattice_[whole.element].parts) {
+  for (Element part : lattice_[whole].parts) {
     auto first = std::exchange(next, next + word_types(part, {}).size());
     parts.push_back({whole_.form_of(part), part, Values(first, next)});
   }
   return parts;
 }
 
-std::vector<Held> Emitter::captures_of(const Held& closure, Element known) {
-  const ElementNode& node = lattice_[known];
-  const ElementNode& own = lattice_[closure.element];
-  if (closure.form == Form::closure && own.index == node.index && own.parts.size() == node.parts.size())
-    return parts_of(closure);
-  std::vector<Held> captures;
-  ValueId pointer = uniform(closure);
-  ConstantId constant = constant_of(pointer);
-  for (uint32_t index = 0; index < node.parts.size(); ++index) {
-    bool is_static = constant && index < program_.constants[constant].items.size();
-    captures.push_back(word(is_static ? literal(program_.constants[constant].items[index])
-                                      : closure_word(pointer, layout::closure_first_capture_word + index),
-                            node.parts[index]));
+Values Emitter::words_of(const std::vector<Held>& parts, const Elements& elements) {
+  Values words;
+  for (size_t index = 0; index < parts.size(); ++index) {
+    for (ValueId each : convert(parts[index], elements[index]).words) words.push_back(each);
   }
-  return captures;
-}
-
-// Closures of one function with equally many captures share their code.
-void Emitter::require_closure(ValueId closure, Element known, BlockId otherwise) {
-  const ElementNode& node = lattice_[known];
-  ValueId sample = literal(program_.constants.closure(
-      node.function(), std::vector(node.parts.size(), program_.constants.integer(0))));
-  require(primitive(Operator::eq, closure_word(closure, layout::closure_code_word),
-                    closure_word(sample, layout::closure_code_word)),
-          otherwise);
+  return words;
 }
 
 ValueId Emitter::uniform(const Held& source) {
@@ -170,9 +162,6 @@ ValueId Emitter::uniform(const Held& source) {
 Held Emitter::convert(const Held& source, Element element) {
   Held result{whole_.form_of(element), element};
   if (source.element == element && source.form == result.form) return source;
-  auto append = [&](const Held& part, size_t index) {
-    for (ValueId each : convert(part, lattice_[element].parts[index]).words) result.words.push_back(each);
-  };
   switch (result.form) {
     case Form::nothing: break;
     case Form::word: result.words = {uniform(source)}; break;
@@ -183,16 +172,16 @@ Held Emitter::convert(const Held& source, Element element) {
       result.box = source.form == Form::word ? source.words.front() : source.box;
       break;
     }
-    case Form::closure: {
-      result.words = {uniform(source)};
-      std::vector<Held> captures = captures_of(source, element);
-      for (size_t index = 0; index < captures.size(); ++index) append(captures[index], index);
+    case Form::closure:
+      result.words = words_of(captures_of(source, element), lattice_[element].parts);
+      result.words.insert(result.words.begin(), uniform(source));
       break;
+    case Form::choice: return to_choice(source, element);
+    case Form::arguments: {
+      std::vector<Held> items;
+      while (items.size() < lattice_[element].parts.size()) items.push_back(component(source, items.size()));
+      result.words = words_of(items, lattice_[element].parts);
     }
-    case Form::arguments:
-      for (size_t index = 0; index < lattice_[element].parts.size(); ++index)
-        append(component(source, index), index);
-      break;
   }
   return result;
 }

@@ -1,7 +1,7 @@
 // Writes ordinary Mir for values in the forms of representation.h, and for all that is done with a `dyn`.
 //
-// emitter.cpp has the instructions and the conversions between forms, dyn_values.cpp injection, projection
-// and tuples, and type_tests.cpp the tests of descriptors.
+// emitter.cpp has the instructions and the conversions between forms, closures.cpp what is done with a known
+// closure, dyn_values.cpp injection, projection and tuples, and type_tests.cpp the tests of descriptors.
 #pragma once
 
 #include <functional>
@@ -50,11 +50,12 @@ class Emitter : public Builder<mir::Function> {
   ValueId primitive(mir::Operator op, ValueId left, ValueId right);
   ValueId field(mir::ShapeId shape, uint32_t index, ValueId block);
   ValueId word_at(ValueId object, uint32_t index);  // Of a descriptor or a TypeInfo.
-  ValueId closure_word(ValueId closure, uint32_t index);
   ValueId make(mir::ShapeId shape, Values fields, mir::TypeId type = {});
   ValueId make_in_slot(Values words);
   ValueId call_runtime(std::string_view symbol, Values arguments);
   void require(ValueId condition, BlockId otherwise);
+  // Falls through if `test(index, otherwise)` does for some index.
+  void require_any(size_t count, const std::function<void(size_t, BlockId)>& test, BlockId otherwise);
   void raise_static(mir::ExceptionId exception, const std::string* name = nullptr);
   ValueId current_world();
   void set_world(mir::World world);
@@ -62,14 +63,16 @@ class Emitter : public Builder<mir::Function> {
   static Held word(ValueId value, Element element = Lattice::any) { return {Form::word, element, {value}}; }
   Held add_parameters(BlockId block, Element element, mir::TypeId type = {});
   Held convert(const Held& held, Element element);
-  ValueId uniform(const Held& held);             // As one word. This is where boxes are made.
-  std::vector<Held> parts_of(const Held& held);  // Of a closure or a vararg in its own form.
-  std::vector<Held> captures_of(const Held& closure, Element known);
-  void require_closure(ValueId closure, Element known, BlockId otherwise);
+  ValueId uniform(const Held& held);  // As one word. This is where boxes are made.
+  Values words_of(const std::vector<Held>& parts, const Elements& elements);  // Each converted.
 
   void deliver(const Held& held, Exit exit);
   // `op` is a Call or an Apply, and `result` is the callee's.
   void call(mir::Op op, Values operands, Element result, Exit exit);
+
+  // ---- closures.cpp. `known` is a closure that the value may be. ----
+  void require_closure(const Held& closure, Element known, BlockId otherwise);
+  std::vector<Held> captures_of(const Held& closure, Element known);
 
   // ---- dyn_values.cpp ----
   TypeSet known_type(Element dyn);
@@ -91,7 +94,12 @@ class Emitter : public Builder<mir::Function> {
 
  private:
   std::vector<mir::TypeId> word_types(Element element, mir::TypeId type);
-  void require_any(size_t count, const std::function<void(size_t, BlockId)>& test, BlockId otherwise);
+  // The captures of a closure, or the items of a vararg, whose words start at `first`.
+  std::vector<Held> parts_of(Element whole, Values::const_iterator first);
+  ValueId closure_word(ValueId closure, Element known, uint32_t index);
+  size_t number_among(Element choice, Element known) const;
+  size_t first_capture_of(Element choice, size_t number);
+  Held to_choice(const Held& closure, Element choice);
   void require_constructor(ValueId descriptor, mir::TypeId sample, BlockId otherwise);
   mir::TypeId sample_of(mir::DeclarationId declaration);
   void require_tuple(ValueId descriptor, TypeSet known, TypeSet wanted, BlockId otherwise);

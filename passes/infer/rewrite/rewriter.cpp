@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
+#include "ir/runtime_external.h"
 #include "passes/infer/report/text.h"
 #include "passes/infer/rewrite/body.h"
 #include "passes/infer/rewrite/constants.h"
+#include "passes/infer/rewrite/known_closures.h"
 #include "passes/infer/rewrite/unused_parameters.h"
 #include "passes/opt/dead_code.h"
 #include "passes/opt/tidy_graph.h"
-#include "runtime/primitives.h"
 
 namespace miser::infer {
 
@@ -42,7 +43,8 @@ Form Rewriter::form_of(Element element) const {
 }
 
 Element Rewriter::as_result(Element element) const {
-  return form_of(element) == Form::closure ? Lattice::any : element;
+  Form form = form_of(element);
+  return form == Form::closure || form == Form::choice ? Lattice::any : element;
 }
 
 mir::ShapeId Rewriter::internal_shape(const char* description, size_t size) {
@@ -57,13 +59,11 @@ mir::ConstantId Rewriter::world_cell() {
 }
 
 ExternalId Rewriter::runtime_primitive(std::string_view symbol) {
-  const miser::Primitive& row = *find_primitive(symbol);
-  auto [place, is_new] = primitives_.try_emplace(row.name);
-  if (!is_new) return place->second;
-  constexpr Effect effects[] = {Effect::none, Effect::reads, Effect::allocates, Effect::acts};
-  return place->second = program_.externals.add({std::string(symbol), "dyn",
-                                                 std::vector(row.parameters.size(), CType::word), CType::word,
-                                                 row.summary, effects[int(row.effect)]});
+  ExternalId& id = primitives_[symbol];
+  if (id) return id;
+  External external = *runtime_external(symbol);
+  external.name = "dyn";
+  return id = program_.externals.add(std::move(external));
 }
 
 // ---- -O0 ----
@@ -110,12 +110,20 @@ void Rewriter::rewrite_instances() {
   for (auto [instance, generic] : generic_bodies_) {
     if (may_box(functions_[instance])) program_.functions[functions_[instance]] = adaptor(instance, generic);
   }
+  improve_plain_code();
+}
+
+void Rewriter::improve_plain_code() {
+  std::vector<const Instance*> plain;
   for (FunctionId id : IdRange<FunctionId>{original_count_}) {
     if (written_.contains(id) || program_.functions[id].is_removed() || inference.method_of(id)) continue;
     InstanceId own = inference.find_declared(id, inference.methods.last_world());
-    if (own && is_plain(own))
-      fold_constants(inference, inference.instances[own], box_shape_, settings.keeps_calls);
+    if (own && is_plain(own)) plain.push_back(&inference.instances[own]);
   }
+  KnownClosureCalls closure_calls(*this);
+  for (const Instance* instance : plain) closure_calls.rewrite(*instance);
+  for (const Instance* instance : plain)
+    fold_constants(inference, *instance, box_shape_, settings.keeps_calls);
 }
 
 // Finishes the work, and puts the new code in place of the old.

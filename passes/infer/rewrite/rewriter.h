@@ -6,7 +6,7 @@
 //
 //     rewriter.cpp    which functions are made      body.h        the code of one instance
 //     entries.cpp     entries and dispatchers       emitter.h     forms, boxes and tests of types
-//     constants.h     what plain code gains         dispatch.h    choosing a method
+//     dispatch.h      choosing a method             constants.h, known_closures.h    what plain code gains
 #pragma once
 
 #include <deque>
@@ -65,6 +65,7 @@ class Rewriter {
   // ---- rewriter.cpp ----
   void rewrite_boxed();
   void rewrite_instances();
+  void improve_plain_code();
   void demand_entry(FunctionId function);
   bool is_kept(InstanceId instance);
   bool can_be_entry(InstanceId instance);

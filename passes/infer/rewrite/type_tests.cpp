@@ -11,18 +11,6 @@ namespace miser::infer {
 
 using namespace mir;
 
-void Emitter::require_any(size_t count, const std::function<void(size_t, BlockId)>& test, BlockId otherwise) {
-  BlockId passed = function.add_block();
-  for (size_t index = 0; index < count; ++index) {
-    BlockId next = function.add_block();
-    test(index, next);
-    jump(passed);
-    block = next;
-  }
-  jump(otherwise);
-  block = passed;
-}
-
 TypeId Emitter::sample_of(DeclarationId declaration) {
   Types& types = program_.types;
   if (!declaration) return types.arrow(unit_type, unit_type);

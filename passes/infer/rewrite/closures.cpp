@@ -1,0 +1,98 @@
+// Tells known closures apart, and finds their captures: in registers, or else in the closure itself.
+#include <algorithm>
+
+#include "ir/mir/closure_fields.h"
+#include "passes/infer/rewrite/emitter.h"
+#include "passes/infer/rewrite/rewriter.h"
+#include "runtime/layout.h"
+
+namespace miser::infer {
+namespace {
+
+// Closures of one function with equally many captures share their code.
+bool have_same_code(const ElementNode& left, const ElementNode& right) {
+  return left.function() == right.function() && left.parts.size() == right.parts.size();
+}
+
+}  // namespace
+
+ValueId Emitter::closure_word(ValueId closure, Element known, uint32_t index) {
+  return value(mir::closure_field(program_, lattice_[known].function(), index), {closure}, {});
+}
+
+void Emitter::require_closure(const Held& closure, Element known, BlockId otherwise) {
+  auto require_equal = [&](ValueId left, ValueId right) {
+    require(primitive(mir::Operator::eq, left, right), otherwise);
+  };
+  if (closure.form == Form::choice)
+    return require_equal(closure.words[1], integer(int64_t(number_among(closure.element, known))));
+  const ElementNode& node = lattice_[known];
+  ValueId sample = literal(program_.constants.closure(
+      node.function(), std::vector(node.parts.size(), program_.constants.integer(0))));
+  ValueId code = closure_word(uniform(closure), known, layout::closure_code_word);
+  require_equal(code, closure_word(sample, known, layout::closure_code_word));
+}
+
+std::vector<Held> Emitter::captures_of(const Held& closure, Element known) {
+  const ElementNode& node = lattice_[known];
+  const ElementNode& own = lattice_[closure.element];
+  if (closure.form == Form::closure && have_same_code(own, node))
+    return parts_of(closure.element, closure.words.begin() + 1);
+  if (closure.form == Form::choice) {
+    size_t number = number_among(closure.element, known);
+    if (number < own.parts.size())
+      return parts_of(own.parts[number], closure.words.begin() + first_capture_of(closure.element, number));
+  }
+  std::vector<Held> captures;
+  ValueId pointer = uniform(closure);
+  mir::ConstantId constant = constant_of(pointer);
+  for (uint32_t index = 0; index < node.parts.size(); ++index) {
+    bool is_static = constant && index < program_.constants[constant].items.size();
+    ValueId capture = is_static ? literal(program_.constants[constant].items[index])
+                                : closure_word(pointer, known, layout::closure_first_capture_word + index);
+    captures.push_back(word(capture, node.parts[index]));
+  }
+  return captures;
+}
+
+// ---- Form::choice ----
+
+// One past the last if the choice has no closure with that code.
+size_t Emitter::number_among(Element choice, Element known) const {
+  const Elements& members = lattice_[choice].parts;
+  auto is_it = [&](Element member) { return have_same_code(lattice_[member], lattice_[known]); };
+  return std::find_if(members.begin(), members.end(), is_it) - members.begin();
+}
+
+size_t Emitter::first_capture_of(Element choice, size_t number) {
+  size_t place = 2;  // After the closure and its number.
+  for (size_t earlier = 0; earlier < number; ++earlier) {
+    for (Element capture : lattice_[lattice_[choice].parts[earlier]].parts)
+      place += word_types(capture, {}).size();
+  }
+  return place;
+}
+
+Held Emitter::to_choice(const Held& closure, Element choice) {
+  const Elements& members = lattice_[choice].parts;
+  BlockId join = function.add_block();
+  Held result = add_parameters(join, choice);
+  bool is_one_closure = lattice_.kind(closure.element) == ElementKind::closure;
+  for (size_t number = 0; number < members.size(); ++number) {
+    Element member = members[number];
+    if (is_one_closure && number != number_among(choice, closure.element)) continue;
+    BlockId next = function.add_block();
+    if (!is_one_closure && member != members.back()) require_closure(closure, member, next);
+    Values words{uniform(closure), integer(int64_t(number))};
+    words.resize(result.words.size(), integer(0));
+    Values captures = words_of(captures_of(closure, member), lattice_[member].parts);
+    std::copy(captures.begin(), captures.end(), words.begin() + first_capture_of(choice, number));
+    jump(join, std::move(words));
+    block = next;
+  }
+  finish(Unreachable{}, {});
+  block = join;
+  return result;
+}
+
+}  // namespace miser::infer

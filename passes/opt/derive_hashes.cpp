@@ -1,0 +1,167 @@
+#include "passes/opt/derive_hashes.h"
+
+#include <algorithm>
+
+#include "ir/runtime_external.h"
+#include "passes/opt/known_values.h"
+
+namespace miser::opt {
+
+using namespace mir;
+
+namespace {
+
+// Writes the walk of runtime/hash.cpp for one type, and must agree with it bit for bit.
+class HashWriter {
+ public:
+  HashWriter(Program& program, Murmur& murmur, DerivedCode& code)
+      : program_(program), murmur_(murmur), code_(code), exit_(code.function.add_block()) {}
+
+  // False if the type is not for this pass.
+  bool write(TypeId type) {
+    go_on({.queue = {{type, code_.parameter(0)}}, .state = code_.raw(0)});
+    code_.block = exit_;
+    code_.finish(Return{}, {Murmur::finish(code_, code_.function.add_parameter(exit_, {}))});
+    return !has_given_up_;
+  }
+
+ private:
+  static constexpr int most_leaves = 10;
+  static constexpr size_t most_queued = 100;
+  static constexpr size_t most_visits = 64;  // Over all the paths together.
+
+  struct Item {
+    TypeId type;
+    ValueId value;
+  };
+  // One path through the function, so far.
+  struct Walk {
+    std::vector<Item> queue;
+    size_t next = 0;
+    int leaves = 0;
+    ValueId state;
+  };
+
+  // Each of these functions writes all the rest of its path.
+  void go_on(Walk walk) {
+    if (walk.next == walk.queue.size() || walk.leaves >= most_leaves) return code_.jump(exit_, {walk.state});
+    has_given_up_ |= ++visits_ > most_visits;
+    if (has_given_up_) return;
+    Item item = walk.queue[walk.next++];
+    if (program_.types[item.type].kind == Type::Kind::tuple) return visit_block(std::move(walk), item, 0);
+    using enum Declaration::Kind;
+    switch (kind_of(program_.types, item.type).value_or(opaque)) {
+      case integer:
+      case character: return visit_leaf(std::move(walk), Murmur::Input::integer, item.value);
+      case floating: return visit_leaf(std::move(walk), Murmur::Input::floating, item.value);
+      case string: return visit_leaf(std::move(walk), Murmur::Input::string, item.value);
+      case int32: return visit_leaf(std::move(walk), Murmur::Input::block, item.value);
+      case int64: return visit_leaf(std::move(walk), Murmur::Input::int64, item.value);
+      case record: return visit_record(std::move(walk), item);
+      case variant: return visit_variant(std::move(walk), item);
+      case opaque: return go_on(std::move(walk));  // Functions too add nothing.
+      case array:
+      case exception:
+      case dynamic: has_given_up_ = true;
+    }
+  }
+
+  void visit_leaf(Walk walk, Murmur::Input input, ValueId value) {
+    walk.state = murmur_.add(code_, walk.state, input, value);
+    ++walk.leaves;
+    go_on(std::move(walk));
+  }
+
+  // OCaml lays out a record that is declared with only floats flat, and hashes it with no header.
+  void visit_record(Walk walk, Item item) {
+    const auto& fields = declaration_of(program_.types, item.type)->constructors.front().fields;
+    constexpr TypeId float_type = Types::of(Predefined::float_);
+    if (std::any_of(fields.begin(), fields.end(),
+                    [&](const auto& field) { return field.type != float_type; }))
+      return visit_block(std::move(walk), item, 0);
+    ShapeId shape = block_parts(program_, item.type).shape;
+    for (uint32_t index = 0; index < fields.size() && walk.leaves < most_leaves; ++index, ++walk.leaves) {
+      ValueId field = code_.value(Field{shape, index}, {item.value}, float_type);
+      walk.state = murmur_.add(code_, walk.state, Murmur::Input::floating, field);
+    }
+    go_on(std::move(walk));
+  }
+
+  void visit_variant(Walk walk, Item item) {
+    const Declaration& declaration = *declaration_of(program_.types, item.type);
+    auto tag_count = static_cast<uint32_t>(declaration.constructors.size());
+    if (tag_count == 0) return visit_leaf(std::move(walk), Murmur::Input::integer, item.value);
+    if (auto constant_count = static_cast<uint32_t>(declaration.constants.size())) {
+      BlockId if_constant = code_.function.add_block();
+      BlockId if_block = code_.function.add_block();
+      code_.branch(code_.value(IsConstant{constant_count}, {item.value}, {}), if_constant, if_block);
+      code_.block = if_constant;
+      visit_leaf(walk, Murmur::Input::integer, constant_count == 1 ? code_.integer(0) : item.value);
+      code_.block = if_block;
+    }
+    if (tag_count == 1) return visit_block(std::move(walk), item, 0);
+    code_.switch_on(code_.value(Tag{tag_count}, {item.value}, {}), tag_count,
+                    [&](uint32_t tag) { visit_block(walk, item, tag); });
+  }
+
+  void visit_block(Walk walk, Item item, uint32_t tag) {
+    if (has_given_up_) return;
+    BlockParts parts = block_parts(program_, item.type, tag);
+    auto ocaml_header = static_cast<int64_t>(parts.types.size() << 10 | tag);
+    walk.state = murmur_.add(code_, walk.state, Murmur::Input::block, code_.raw(ocaml_header));
+    for (uint32_t index = 0; index < parts.types.size() && walk.queue.size() < most_queued; ++index) {
+      TypeId type = parts.types[index];
+      walk.queue.push_back({type, code_.value(Field{parts.shape, index}, {item.value}, type)});
+    }
+    go_on(std::move(walk));
+  }
+
+  Program& program_;
+  Murmur& murmur_;
+  DerivedCode& code_;
+  BlockId exit_;  // It takes the last state.
+  size_t visits_ = 0;
+  bool has_given_up_ = false;
+};
+
+// The runtime has a function for each kind of value that is a single leaf. Null for the others.
+const char* hash_of_leaf(const Types& types, TypeId type) {
+  if (types.is_immediate(type)) return "miser_hash_int";
+  if (kind_of(types, type) == Declaration::Kind::floating) return "miser_hash_float";
+  return kind_of(types, type) == Declaration::Kind::string ? "miser_hash_string" : nullptr;
+}
+
+}  // namespace
+
+bool HashDeriver::rewrite(Function& function) {
+  std::optional<KnownValues> known;
+  bool changed = false;
+  for (Block& block : function.blocks) {
+    for (Instr& instr : block.instrs) {
+      if (!instr.is<Hash>()) continue;
+      if (!known) known.emplace(function, program_);
+      ConstantId descriptor = known->constant(instr.operands[0]);
+      if (!descriptor) continue;
+      TypeId type = program_.constants[descriptor].type();
+      auto [entry, is_new] = derived_.try_emplace(type);
+      if (is_new) entry->second = derive(type);
+      if (!entry->second) continue;
+      instr.op = *entry->second;
+      instr.operands.erase(instr.operands.begin());
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+std::optional<Op> HashDeriver::derive(TypeId type) {
+  if (const char* symbol = hash_of_leaf(program_.types, type))
+    return CallExternal{program_.externals.add(*runtime_external(symbol))};
+  FunctionId id = program_.functions.add({});
+  DerivedCode code(program_, id, "hash", {type}, type);
+  if (HashWriter(program_, murmur_, code).write(type)) return Call{id};
+  program_.functions[id] = {};
+  return std::nullopt;
+}
+
+}  // namespace miser::opt

@@ -1,0 +1,50 @@
+#include "passes/opt/derived_code.h"
+
+namespace miser::opt {
+
+using namespace mir;
+
+DerivedCode::DerivedCode(Program& program, FunctionId id, std::string name,
+                         const std::vector<TypeId>& parameters, TypeId subject)
+    : Builder(program.functions[id]), program_(program) {
+  const Declaration* named = subject ? declaration_of(program.types, subject) : nullptr;
+  function.identity.name = named != nullptr ? name + "." + named->name : std::move(name);
+  for (TypeId type : parameters) function.add_parameter(entry_block, type);
+}
+
+ValueId DerivedCode::integer(int64_t number) {
+  return value(Literal{program_.constants.integer(number)}, {}, Types::of(Predefined::int_));
+}
+
+ValueId DerivedCode::raw(int64_t word) { return value(Literal{program_.constants.raw(word)}, {}, {}); }
+
+const Declaration* declaration_of(const Types& types, TypeId type) {
+  return types[type].kind == Type::Kind::named ? &types.declarations[types[type].declaration()] : nullptr;
+}
+
+std::optional<Declaration::Kind> kind_of(const Types& types, TypeId type) {
+  const Declaration* declaration = declaration_of(types, type);
+  return declaration != nullptr ? std::optional(declaration->kind) : std::nullopt;
+}
+
+BlockParts block_parts(Program& program, TypeId type, uint32_t tag) {
+  const Declaration* declaration = declaration_of(program.types, type);
+  if (declaration == nullptr) {
+    const std::vector<TypeId>& items = program.types[type].arguments;
+    return {program.shapes.intern({Shape::Kind::tuple, "a tuple", std::vector<bool>(items.size())}), items};
+  }
+  Shape shape{
+      .kind = declaration->kind == Declaration::Kind::record ? Shape::Kind::record : Shape::Kind::constructor,
+      .description = declaration->name,
+      .tag = tag,
+      .tag_count = static_cast<uint32_t>(declaration->constructors.size()),
+      .declaration = program.types[type].declaration()};
+  std::vector<TypeId> types;
+  for (const FieldDeclaration& field : declaration->constructors[tag].fields) {
+    shape.is_mutable.push_back(field.is_mutable);
+    types.push_back(program.types.field_type(type, field));
+  }
+  return {program.shapes.intern(shape), std::move(types)};
+}
+
+}  // namespace miser::opt

@@ -1,0 +1,16 @@
+// Turns a `raise` whose handler is in the same function into a jump.
+//
+//     b0: raise v0 -> b1                b0: jump b2(v0)
+//     b1: v1 = catch; ...         =>    b1: v2 = catch; jump b2(v2)
+//                                       b2(v1): ...
+//
+// thread_jumps.h can then send it past the handler's test, and the exception need not be built.
+#pragma once
+
+#include "ir/mir/mir.h"
+
+namespace miser::opt {
+
+void turn_raises_into_jumps(mir::Function& function);
+
+}  // namespace miser::opt
