@@ -5,6 +5,7 @@
 
 #include "ir/loops.h"
 #include "passes/opt/known_values.h"
+#include "passes/opt/references.h"
 #include "passes/opt/simplify.h"
 
 namespace miser::opt {
@@ -102,6 +103,7 @@ bool runs_once(FunctionId function, const Program& program) {
 }
 
 void optimise_globals(Program& program) {
+  remove_dead_functions(program);  // Inference may have left the old body of some top-level code.
   std::vector<FunctionId> top_level;
   for (FunctionId function : program.functions.ids()) {
     if (runs_once(function, program)) top_level.push_back(function);

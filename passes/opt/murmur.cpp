@@ -98,7 +98,8 @@ ValueId Murmur::add_float(DerivedCode& code, ValueId state, ValueId number) {
   return add_halves(code, state, code.function.add_parameter(join, {}));
 }
 
-// A string's bytes lie as an array's elements do, and fill whole words. So this reads two blocks at a time.
+// A string's bytes lie as an array's elements do, and are padded with zeros to a whole word. So this reads
+// two blocks at a time.
 ValueId Murmur::add_string(DerivedCode& code, ValueId state, ValueId string) {
   ValueId length = code.compute(Operator::length, {string});
   ValueId whole_words = shifted(code, Operator::int_lsr, length, 3);
@@ -124,9 +125,6 @@ ValueId Murmur::add_string(DerivedCode& code, ValueId state, ValueId string) {
   ValueId bytes_left = code.compute(Operator::int_and, {length, code.integer(7)});
   code.return_if(code.compute(Operator::eq, {bytes_left, code.integer(0)}),
                  [&] { return with_length(state); });
-  ValueId unused =
-      code.compute(Operator::int64_lsl, {code.raw(-1), shifted(code, Operator::int_lsl, bytes_left, 3)});
-  word = code.compute(Operator::int64_and, {word, with_raw(code, Operator::int64_xor, unused, -1)});
   ValueId after_one = add_block(code, state, word);
   code.return_if(code.compute(Operator::le, {bytes_left, code.integer(4)}),
                  [&] { return with_length(after_one); });

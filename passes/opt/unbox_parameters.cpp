@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "ir/edit.h"
 #include "passes/opt/known_values.h"
@@ -80,8 +81,12 @@ class Unboxer {
       Web& web = found->second;
       const Shape* shape = known.shape(argument);
       web.has_make |= known.defined_by<Make>(argument) != nullptr;
-      web.is_stuck =
-          shape != nullptr ? !is_alike(*shape, web) : known.constant(argument) || !has_fields(argument, web);
+      if (known.integer(argument)) {
+        numbers_.insert(argument);
+      } else {
+        web.is_stuck = shape != nullptr ? !is_alike(*shape, web)
+                                        : known.constant(argument) || !has_fields(argument, web);
+      }
     });
   }
 
@@ -123,6 +128,10 @@ class Unboxer {
     for (size_t index = 0, count = edge.arguments.size(); index < count; ++index) {
       const Web* web = unboxed_web(function_.blocks[edge.target].parameters[index]);
       if (web == nullptr) continue;
+      if (ValueId number = edge.arguments[index]; numbers_.contains(number)) {
+        edge.arguments.insert(edge.arguments.end(), web->fields.size(), number);
+        continue;
+      }
       for (uint32_t field : web->fields) {
         ValueId part = edge.arguments.emplace_back(function_.add_value({}));
         block.instrs.insert(
@@ -151,6 +160,7 @@ class Unboxer {
   Function& function_;
   Program& program_;
   ParameterWebs parameters_;
+  std::set<ValueId> numbers_;        // Sources that are not blocks. No path from one reads a field.
   std::map<ValueId, Web> webs_;      // By leader.
   std::map<ValueId, Values> parts_;  // The new parameters, in the order of the web's fields.
 };

@@ -4,6 +4,7 @@
 
 #include "passes/infer/report/text.h"
 #include "passes/infer/rewrite/body.h"
+#include "support/place.h"
 
 namespace miser::infer {
 
@@ -93,14 +94,9 @@ void BodyWriter::write_dead_end() {
 }
 
 void BodyWriter::report_miss(const std::string& what, TypeId type, ValueId word) {
-  std::string place;
-  if (Span span = code_.origin.span; span.file) {
-    Position position = whole_.sources.position(span);
-    place = fmt::format("{}:{}:{}: ", whole_.sources[span.file].path, position.line, position.column);
-  }
   if (name_.empty()) name_ = Text(whole_.inference, whole_.sources).call(*instance_);
-  ValueId message = code_.literal(
-      program_.constants.string(fmt::format("{}--check-types: in `{}`, {}", place, name_, what)));
+  ValueId message = code_.literal(program_.constants.string(fmt::format(
+      "{}: --check-types: in `{}`, {}", place_text(code_.origin.span, whole_.sources), name_, what)));
   bool has_type = type && program_.types.is_closed(type);
   code_.call_runtime("miser_dyn_check_failed",
                      {message, has_type ? code_.descriptor(type) : code_.integer(0), word});
