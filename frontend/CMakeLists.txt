@@ -1,7 +1,4 @@
-miser_library(frontend miser_support)
-if(TARGET miser_ir)
-  target_link_libraries(miser_frontend PUBLIC miser_ir)
-endif()
+miser_library(frontend miser_support miser_ir)
 
 # The parser and the lexer are generated, into a folder that mirrors frontend/syntax.
 find_package(BISON 3.8 REQUIRED)

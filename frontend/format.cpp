@@ -40,7 +40,7 @@ std::string_view meaningless_part(const FormatPiece& piece) {
   if (is_integer) return piece.zero_padded && has_width && has_precision ? "both `0` and a precision" : "";
   if (has_precision) return "a precision";
   if (piece.alternate) return "`#`";
-  if (has_width && is_one_of(piece.conversion, "cCat!")) return "a width";
+  if (has_width && is_one_of(piece.conversion, "ncCat!")) return "a width";
   return has_width && piece.zero_padded ? "`0`" : "";
 }
 
@@ -132,10 +132,11 @@ class FormatParser {
     if (piece.conversion == '[') skip_character_set();
     piece.text = format_.substr(start, at_ - start);
 
-    if (is_one_of(piece.conversion, "nlLNr{(")) {
+    bool is_nativeint = piece.conversion == 'n' && is_one_of(peek(), "diuxXo");
+    if (is_nativeint || is_one_of(piece.conversion, "lLNr{(")) {
       return fail(fmt::format("the conversion `{}` is not supported", piece.text), true);
     }
-    if (!is_one_of(piece.conversion, "diuxXosScCfFeEgGhHbBat![")) {
+    if (!is_one_of(piece.conversion, "diuxXonsScCfFeEgGhHbBat![")) {
       return fail(fmt::format("`{}` is not a conversion; `%%` is a percent sign", piece.text));
     }
     if (std::string_view part = meaningless_part(piece); !part.empty()) {

@@ -19,7 +19,7 @@ struct FormatNumber {                                       // A width or a prec
 struct FormatPiece {
   enum class Size : uint8_t { plain, int32, int64 };  // `%d`, `%ld`, `%Ld`
 
-  char conversion = 0;  // One of `diuxXosScCfFeEgGhHbBat![`, or 0 for text.
+  char conversion = 0;  // One of `diuxXonsScCfFeEgGhHbBat![`, or 0 for text.
   std::string text;     // The text, with `%%` decoded; or the conversion as written, such as `%-5d`.
   Size size = Size::plain;
   bool left_justified = false;  // `-`

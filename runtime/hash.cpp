@@ -70,8 +70,7 @@ class HashWalk {
 
   Word hash(const Descriptor* type, Word value) {
     queue_[queued_++] = {type, value};
-    for (int64_t next = 0; next < queued_ && leaves_left_ > 0; ++next)
-      visit(queue_[next].type, queue_[next].value);
+    for (int64_t next = 0; next < queued_ && leaves_left_ > 0; ++next) visit(unboxed(queue_[next]));
     return murmur_.finish();
   }
 
@@ -83,14 +82,24 @@ class HashWalk {
     Word value;
   };
 
-  void visit(const Descriptor* type, Word value) {
+  // In OCaml, a value of an `[@@unboxed]` type is its one field.
+  static Item unboxed(Item item) {
+    while (item.type->info->ocaml_layout == layout::OcamlLayout::unboxed) {
+      const Block block = open_block(item.type, item.value);
+      item = {block.type(), block.value()};
+    }
+    return item;
+  }
+
+  void visit(Item item) {
+    const auto [type, value] = item;
     switch (type->info->kind) {
       case TypeKind::integer: murmur_.add_int(value); break;
       case TypeKind::floating: murmur_.add_float(to_double(value)); break;
       case TypeKind::string: murmur_.add_string(value); break;
       case TypeKind::int32: murmur_.add_block(uint32_t(value)); break;
       case TypeKind::int64: murmur_.add_block(uint32_t(value ^ (value >> 32))); break;
-      case TypeKind::dynamic: return visit(open_box(value).type, open_box(value).content);
+      case TypeKind::dynamic: return visit(unboxed({open_box(value).type, open_box(value).content}));
       case TypeKind::function:
       case TypeKind::abstract: return;
       case TypeKind::exception:
@@ -109,11 +118,12 @@ class HashWalk {
 
   void visit_block(const Descriptor* type, Word value) {
     Block block = open_block(type, value);
+    auto next_field = [&] { return unboxed({block.type(), block.value()}); };
     const bool is_float_array = type->info->kind == TypeKind::array && block.count > 0 &&
-                                block.type()->info->kind == TypeKind::floating;
-    if (is_float_array || type->info->flat_floats) {
+                                next_field().type->info->kind == TypeKind::floating;
+    if (is_float_array || type->info->ocaml_layout == layout::OcamlLayout::flat_floats) {
       for (; block.count > 0 && leaves_left_ > 0; block.advance(), --leaves_left_) {
-        murmur_.add_float(to_double(block.value()));
+        murmur_.add_float(to_double(next_field().value));
       }
       return;
     }

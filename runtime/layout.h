@@ -82,12 +82,15 @@ struct Shape {
   const Template* fields() const { return reinterpret_cast<const Template*>(this + 1); }
 };
 
+// How OCaml would lay out a record or a variant, which `Hashtbl.hash` follows.
+enum class OcamlLayout : Word { block, flat_floats, unboxed };
+
 struct TypeInfo {
   TypeKind kind;
   Word arity;
   Word name;            // A string value, or 0. The walks do not read it.
   Word constant_count;  // Of a variant.
-  Word flat_floats;     // 1 for a record declared with only float fields, which OCaml hashes differently.
+  OcamlLayout ocaml_layout;
   Word shape_count;
   const Shape* const* shapes() const { return reinterpret_cast<const Shape* const*>(this + 1); }
 };

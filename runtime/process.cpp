@@ -20,13 +20,14 @@ void (*process_program)(void*);
 Word exit_functions;     // A list of closures, the latest first.
 Word exception_printer;  // A closure, once the program has registered a printer with Printexc.
 
-// Each is removed before it runs, so it runs once even if it raises or calls `exit`.
+// Each is cleared before it runs, so it runs once even if it raises or calls `exit`. As in OCaml, one that is
+// registered meanwhile runs only if the program starts to exit again.
 void run_exit_functions(void*) {
   if (miser_exit_hook) miser_exit_hook();
-  while (exit_functions) {
-    const Word closure = fields(exit_functions)[0];
-    exit_functions = fields(exit_functions)[1];
-    miser_call_closure(closure, unit);
+  for (Word cell = exit_functions; cell; cell = fields(cell)[1]) {
+    const Word closure = fields(cell)[0];
+    fields(cell)[0] = 0;
+    if (closure) miser_call_closure(closure, unit);
   }
 }
 

@@ -90,6 +90,11 @@ const Attribute* find_attribute(const Tree& tree, const Attributes& attributes, 
   return nullptr;
 }
 
+bool has_attribute(const std::vector<const Attribute*>& attributes, std::string_view name) {
+  return std::any_of(attributes.begin(), attributes.end(),
+                     [&](const Attribute* attribute) { return is_named(*attribute, name); });
+}
+
 ExprId written_function(const Tree& tree, ExprId value) {
   while (ExprId inner = under_annotation(tree[value])) value = inner;
   const Expr::Node& node = tree[value].node;
@@ -141,11 +146,6 @@ std::optional<Assumption> read_external_assumption(const Tree& tree, const Attri
   Summary just_returns{.nor = Verdict::safe};
   if (assumed && assumed->at_most.nor == Verdict::bot) return Assumption{assumed->attribute, Summary{}};
   return Assumption{noalloc->span, just_returns};
-}
-
-std::optional<Assumption> read_call_assumption(const Tree& tree, ExprId callee) {
-  if (written_function(tree, callee)) return std::nullopt;  // Its attributes are the function's own.
-  return find_assumption(tree, tree[callee].attributes);
 }
 
 std::optional<SignaturePromise> read_signature_promise(const Tree& tree, const Item& item) {

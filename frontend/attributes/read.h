@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "frontend/syntax/tree.h"
 #include "ir/annotations.h"
@@ -19,6 +20,9 @@ bool is_named(const syntax::Attribute& attribute, std::string_view name);
 // The first attribute with that name, or null.
 const syntax::Attribute* find_attribute(const syntax::Tree& tree, const syntax::Attributes& attributes,
                                         std::string_view name);
+
+// The same question, of the attributes that the typed tree holds.
+bool has_attribute(const std::vector<const syntax::Attribute*>& attributes, std::string_view name);
 
 // The `fun` or `function` that an expression is, under any type annotations and `(type a)`. Else false.
 syntax::ExprId written_function(const syntax::Tree& tree, syntax::ExprId value);
@@ -41,9 +45,6 @@ bool promises_all(const syntax::Tree& tree);
 // `[@@noalloc]` is the assumption (safe, bot, bot, bot).
 std::optional<Assumption> read_external_assumption(const syntax::Tree& tree,
                                                    const syntax::Attributes& attributes);
-
-// From the `g` of `(g [@zero_alloc assume]) x`.
-std::optional<Assumption> read_call_assumption(const syntax::Tree& tree, syntax::ExprId callee);
 
 struct SignaturePromise {
   Promise promise;

@@ -61,10 +61,7 @@ ValueId FunctionLowering::fetch(const Meaning& meaning, TypeId type) {
       [&](mir::GlobalId global) { return builder_.value(mir::ReadGlobal{global}, {}, type); },
       [&](LocalId local) { return values_.at(local); },
       [&](SlotId slot) { return builder_.value(mir::ReadSlot{slot}, {}, type); },
-      [&](Callable callable) {
-        if (auto made = values_.find(callable.closure); made != values_.end()) return made->second;
-        return closure(*callable.function, hidden_arguments(*callable.function, type), type);
-      },
+      [&](const Callable& callable) { return closure_of(callable, type); },
       [&](Rebuilt rebuilt) {
         return emit(Call{whole_.id_of(*rebuilt.builder)}, hidden_arguments(*rebuilt.builder, type), type);
       });
@@ -107,7 +104,7 @@ void FunctionLowering::bind_slot(const Value& variable, ValueId initial, TypeId 
 bool FunctionLowering::bind_ref_as_slot(const Value& variable, const Expr& initial) {
   if (!as<expr::Apply>(initial) || is_once(&initial) || whole_.usage.group_of({&variable, frame_}))
     return false;
-  VariableUsage usage = whole_.usage.usage_of({&variable, frame_});
+  const VariableUsage& usage = whole_.usage.usage_of({&variable, frame_});
   if (usage.is_used_as_value || usage.is_captured) return false;
   Application call = whole_.names.application(initial, frame_);
   if (call.builtin != "ref") return false;
@@ -243,7 +240,7 @@ void FunctionLowering::run_items(const std::vector<const Item*>& items) {
               .error(Code::method, item->span, "this method's functor is applied inside an expression")
               .hint("each method starts a new world, so apply the functor at the top level");
         },
-        [](const item::Generic&) {}, [](const item::Attribute&) {});
+        [](const item::Generic&) {});
   }
 }
 

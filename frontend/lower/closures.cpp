@@ -5,6 +5,7 @@
 // So calling one allocates nothing, and whoever calls it captures what it captures. A closure is made only
 // where a function is used as a value.
 #include <algorithm>
+#include <set>
 #include <unordered_set>
 
 #include "frontend/lower/borrows/borrow_lowering.h"
@@ -34,11 +35,13 @@ class CaptureList {
     };
     match(
         meaning, [&](LocalId local) { add(local); }, [&](Rebuilt rebuilt) { add_captures(*rebuilt.builder); },
-        [&](Callable callable) {
-          if (as_value && callable.closure) return add(callable.closure);
-          add_captures(*callable.function);
+        [&](const Callable& callable) {
+          if (!as_value) return add_captures(*callable.function);
+          for (const Callable::Closure& closure : callable.closures) add(closure.local);
+          if (callable.closures.empty() || !callable.function->described.empty())
+            add_captures(*callable.function);
         },
-        [](auto) {});
+        [](const auto&) {});
   }
 
  private:
@@ -52,8 +55,9 @@ std::shared_ptr<const Surroundings> with_own_closures(Surroundings inner, const 
   auto size = uint32_t(kept.size());
   for (uint32_t index = 0; index < size; ++index) {
     Callable& callable = std::get<Callable>(inner.names.at(kept[index]));
-    callable.closure = whole.local_types.add(callable.function->type);
-    inner.packed.push_back({callable.closure, pack, index, size});
+    LocalId closure = whole.local_types.add(callable.function->type);
+    callable.closures = {{{}, closure}};
+    inner.packed.push_back({closure, pack, index, size});
   }
   return std::make_shared<Surroundings>(std::move(inner));
 }
@@ -128,13 +132,13 @@ void FunctionLowering::bind_functions(const std::vector<const Binding*>& binding
   At at(*this, bindings.front()->pattern->span);
   std::shared_ptr<const Surroundings> surroundings = capture(code);
   for (KnownFunction* function : functions) function->surroundings = surroundings;
-  if (surroundings->captures.empty() || storage == Storage::global) return;
+  if (storage == Storage::global) return;
 
   // A group that keeps its own closures finds them in one more capture, which is filled in below.
   std::vector<Place> kept;
   for (size_t index = 0; index < bindings.size(); ++index) {
     Variable variable{matching::as_variable(*bindings[index]->pattern), frame_};
-    bool is_kept = whole_.usage.usage_of(variable).is_kept_by_its_group;
+    bool is_kept = !surroundings->captures.empty() && whole_.usage.is_kept_by_its_group(variable);
     if (is_kept && functions[index]->described.empty() && surroundings->names.contains(place_of(variable)))
       kept.push_back(place_of(variable));
   }
@@ -149,20 +153,43 @@ void FunctionLowering::bind_functions(const std::vector<const Binding*>& binding
     for (KnownFunction* function : functions) function->surroundings = surroundings;
   }
 
-  // One closure serves every use as a value, so the function is `==` to itself, and a loop does not remake
-  // it.
-  for (size_t index = 0; index < bindings.size(); ++index) {
-    KnownFunction& function = *functions[index];
-    const Value* variable = matching::as_variable(*bindings[index]->pattern);
-    if (!function.described.empty() || !whole_.usage.usage_of({variable, frame_}).is_used_as_value) continue;
-    At name(*this, variable->span);
-    names_[{variable, frame_}] =
-        Callable{&function, add_local(closure(function, captured_values(function), function.type))};
-  }
+  for (const Binding* binding : bindings) share_closures(*matching::as_variable(*binding->pattern));
   for (uint32_t index = 0; index < kept.size(); ++index) {
-    ValueId made = values_.at(std::get<Callable>(names_.at(kept[index])).closure);
+    ValueId made = values_.at(std::get<Callable>(names_.at(kept[index])).closures.front().local);
     builder_.effect(mir::SetField{knot_shape, index}, {knot, made});
   }
+}
+
+// One closure serves all the uses of a function as a value that give it the same descriptors. So the function
+// is `==` to itself, and a loop does not remake it. A constant closure is shared anyway.
+void FunctionLowering::share_closures(const Value& variable) {
+  const VariableUsage& usage = whole_.usage.usage_of({&variable, frame_});
+  if (!usage.is_used_as_value) return;
+  At at(*this, variable.span);
+  Callable& callable = std::get<Callable>(names_.at({&variable, frame_}));
+  KnownFunction& function = *callable.function;
+  std::set<TypeIds> instances;
+  if (function.described.empty()) instances.emplace();
+  for (TypeId type : usage.types_as_value) {
+    instances.insert(types_.instantiate(function.described, function.type, type));
+  }
+  for (const TypeIds& described : instances) {
+    Values hidden = captured_values(function);
+    for (ValueId each : descriptors(described)) hidden.push_back(each);
+    if (constants_of(hidden)) continue;
+    TypeId type = program_.types.substitute(function.type, function.described, described);
+    callable.closures.push_back({described, add_local(closure(function, std::move(hidden), type))});
+  }
+}
+
+// The function as a value of that type.
+ValueId FunctionLowering::closure_of(const Callable& callable, TypeId type) {
+  KnownFunction& function = *callable.function;
+  TypeIds described = types_.instantiate(function.described, function.type, type);
+  for (const Callable::Closure& made : callable.closures) {
+    if (made.described == described && values_.contains(made.local)) return values_.at(made.local);
+  }
+  return closure(function, hidden_arguments(function, type), type);
 }
 
 KnownFunction& FunctionLowering::anonymous_function(const Expr& code) {
@@ -194,7 +221,7 @@ void FunctionLowering::lower_function(const Expr& code, const Values& arguments)
     const Parameter& parameter = function.parameters[index];
     ValueId argument = arguments[index];
     if (parameter.default_value) argument = given_or_default(argument, *parameter.default_value);
-    bind_pattern(*parameter.pattern, {argument}, Storage::local, parameter.pattern->span);
+    bind_pattern(*parameter.pattern, {argument}, Storage::local, parameter.failure);
   }
   injects_result_ = as<expr::Inject>(*function.body) != nullptr;
   deliver(*function.body, Exit{});

@@ -41,8 +41,7 @@ ValueId FunctionLowering::compute(const Expr& expr) {
   return match(
       expr.node,
       [&](const expr::Variable& use) {
-        // An external's closure is made for a place. All uses of the `f` in `let f = (+)` share one, for
-        // `==`.
+        // An external has a closure for each use. Those of the `f` in `let f = (+)` share one, for `==`.
         bool is_renamed = use.value->symbols.empty() && whole_.sources.is_users(use.value->span);
         Variable meant = whole_.names.resolve(use.value, frame_);
         bool is_shared = is_renamed && !meant.declaration->symbols.empty();

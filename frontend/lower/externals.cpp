@@ -2,35 +2,18 @@
 
 #include <fmt/core.h>
 
-#include "runtime/primitives.h"
+#include "ir/runtime_external.h"
 #include "support/internal_error.h"
 
 namespace miser::lower {
-namespace {
-
-CType c_type_of_kind(char kind) { return kind == double_kind ? CType::floating : CType::word; }
-
-Effect effect_of(const Primitive& row) {
-  switch (row.effect) {
-    case PrimitiveEffect::pure: return Effect::none;
-    case PrimitiveEffect::reads: return Effect::reads;
-    case PrimitiveEffect::allocates: return Effect::allocates;
-    case PrimitiveEffect::writes: break;
-  }
-  return Effect::acts;
-}
-
-}  // namespace
 
 ExternalId ExternalTable::primitive(std::string_view symbol, std::string_view name) {
   auto [place, is_new] = primitives_.try_emplace({std::string(symbol), std::string(name)});
   if (!is_new) return place->second;
-  const Primitive* row = find_primitive(symbol);
-  if (!row) internal_error(fmt::format("the runtime has no primitive `{}`", symbol));
-  External external{std::string(symbol),         std::string(name), {},
-                    c_type_of_kind(row->result), row->summary,      effect_of(*row)};
-  for (char kind : row->parameters) external.parameters.push_back(c_type_of_kind(kind));
-  return place->second = program_.externals.add(std::move(external));
+  std::optional<External> external = runtime_external(symbol);
+  if (!external) internal_error(fmt::format("the runtime has no primitive `{}`", symbol));
+  external->name = name;
+  return place->second = program_.externals.add(std::move(*external));
 }
 
 CType ExternalTable::c_type(TypeId type) const {
@@ -48,12 +31,10 @@ CallExternal ExternalTable::users(const typing::Value& declared, const TypeIds& 
   for (TypeId parameter : parameters) external.parameters.push_back(c_type(parameter));
 
   // The runtime's own functions take ML words, whoever declares them.
-  const Primitive* row = external.symbol.starts_with("miser_") ? find_primitive(external.symbol) : nullptr;
-  if (row && row->parameters.size() == parameters.size()) {
-    external.result = c_type_of_kind(row->result);
-    for (size_t index = 0; index < parameters.size(); ++index) {
-      external.parameters[index] = c_type_of_kind(row->parameters[index]);
-    }
+  std::optional<External> own = runtime_external(external.symbol);
+  if (own && external.symbol.starts_with("miser_") && own->parameters.size() == parameters.size()) {
+    external.parameters = own->parameters;
+    external.result = own->result;
   }
 
   std::optional<Assumption> assumption = annotations_.of_external(declared);

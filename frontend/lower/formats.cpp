@@ -197,8 +197,8 @@ std::optional<ValueId> FunctionLowering::expand_format(const Application& call, 
   std::vector<FormatPiece> pieces = parse_format(format->text).pieces;
   size_t wanted = position + 1;
   for (const FormatPiece& piece : pieces) {
-    if (piece.conversion == '[' || piece.is_skipped)
-      return std::nullopt;  // Scanf's: the library rejects them.
+    // These are Scanf's, and are left to the library.
+    if (piece.conversion == '[' || piece.conversion == 'n' || piece.is_skipped) return std::nullopt;
     wanted += argument_count(piece);
   }
   if (call.arguments.size() < wanted) return std::nullopt;

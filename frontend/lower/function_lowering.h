@@ -159,6 +159,8 @@ class FunctionLowering {
   std::shared_ptr<const Surroundings> capture(const std::vector<const void*>& code, const Kept& kept = {});
   void bind_functions(const std::vector<const typing::Binding*>& bindings, Storage storage,
                       bool is_in_structure);
+  void share_closures(const typing::Value& variable);
+  ValueId closure_of(const Callable& callable, TypeId type);
   void pack_captures(Surroundings& inner);
   ShapeId pack_shape(size_t size);
   KnownFunction& anonymous_function(const Expr& code);

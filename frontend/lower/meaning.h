@@ -20,8 +20,12 @@ using LocalId = Id<struct LocalTag>;
 using Locals = std::vector<LocalId>;
 
 struct Callable {
+  struct Closure {
+    TypeIds described;  // What the function's described variables stand for in it.
+    LocalId local;
+  };
   KnownFunction* function;
-  LocalId closure;  // Optional: made once, where the function is defined, for its uses as a value.
+  std::vector<Closure> closures;  // Made where the function is defined, for its uses as a value.
 };
 
 // A polymorphic value that is not a function, yet holds one that needs descriptors. The builder takes those.

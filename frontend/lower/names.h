@@ -48,8 +48,8 @@ struct Application {
   const Expr* head;
   Exprs arguments;  // A null one was left out.
   Variable callee;  // If the head is a variable.
-  std::string_view
-      builtin;  // If that is a `%` external and has all its arguments: its name, without the `%`.
+  // If the callee is a `%` external and has all its arguments: its name, without the `%`.
+  std::string_view builtin;
 
   bool has_gaps() const;
   bool is_short_circuit() const { return (builtin == "and" || builtin == "or") && arguments.size() == 2; }

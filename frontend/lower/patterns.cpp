@@ -25,7 +25,7 @@ class MatchLowering {
 
   // Ends the current block. Afterwards the builder is in the block where no case has matched.
   void decide(const FunctionLowering::Subject& subject, const std::vector<Case>& cases) {
-    tree_ = compile_cases(cases, code_.whole_.typed.store().predefined(), [&](const Constructor* exception) {
+    tree_ = compile_cases(cases, code_.whole_.typed.store(), [&](const Constructor* exception) {
       InFrame<Constructor> defined = code_.whole_.frames.resolve(exception, code_.frame_);
       return std::pair<const void*, const void*>(defined.declaration, defined.frame);
     });

@@ -119,9 +119,7 @@ class StepSearch {
   void search(const Item& item) {
     match(
         item.node, [&](const item::Let& let) { search(let.group); },
-        [&](const item::Evaluate& evaluate) { keep(evaluate.value); },
-
-        [](const auto&) {});
+        [&](const item::Evaluate& evaluate) { keep(evaluate.value); }, [](const auto&) {});
   }
 
   TypeLowering& types_;

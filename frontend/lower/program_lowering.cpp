@@ -30,13 +30,18 @@ bool binds_nothing(const BindingGroup& group) {
   });
 }
 
-bool exports_functor(const Module& module) {
-  if (module.is_functor()) return true;
-  std::vector<Components::Entry> entries = module.components.visible();
-  return std::any_of(entries.begin(), entries.end(), [](const Components::Entry& entry) {
-    const auto* inner = std::get_if<const Module*>(&entry.item);
-    return inner && exports_functor(**inner);
-  });
+bool exports_functor(const Module& unit) {
+  std::set<const Module*> seen;
+  for (std::vector<const Module*> pending{&unit}; !pending.empty();) {
+    const Module* module = pending.back();
+    pending.pop_back();
+    if (module->is_functor()) return true;
+    for (const Components::Entry& entry : module->components.visible()) {
+      const auto* inner = std::get_if<const Module*>(&entry.item);
+      if (inner && seen.insert(*inner).second) pending.push_back(*inner);
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -50,7 +55,7 @@ ProgramLowering::ProgramLowering(Program& typed, const Sources& sources, const F
       frames(typed.store()),
       names(frames),
       types(typed.store(), frames, sources, program),
-      usage(frames, names, types, program.types),
+      usage(frames, names, types, program.types, typed.store().budget),
       annotations(diagnostics),
       externals(program, annotations) {}
 
@@ -189,7 +194,7 @@ void ProgramLowering::run_items(const std::vector<const Item*>& items, const Fra
 }
 
 void ProgramLowering::run_item(const Item& item, const Frame* frame) {
-  if (sources.is_users(item.span)) current_item = item.span;
+  if (frame == frames.top()) current_item = item.span;
   match(
       item.node,
       [&](const item::Let& let) {
@@ -219,7 +224,7 @@ void ProgramLowering::run_item(const Item& item, const Frame* frame) {
         mir::World world = generics.define_users_method(method, frame);
         top_level_code(frame).enter_world(world, item.span);
       },
-      [](const item::Exception&) {}, [](const item::Attribute&) {});
+      [](const item::Exception&) {});
 }
 
 FunctionLowering& ProgramLowering::top_level_code(const Frame* frame) {
@@ -378,9 +383,8 @@ std::optional<mir::Program> lower_program(Program& typed, const Sources& sources
   ProgramLowering lowering(typed, sources, options, diagnostics);
   try {
     lowering.run();
-  } catch (const TypeTooLarge&) {
-    diagnostics.error(Code::limit, lowering.current_item, "the types here are too large to compile")
-        .hint("look for a polymorphic function that doubles the size of its argument's type");
+  } catch (const TooLarge&) {
+    diagnostics.error(Code::limit, lowering.current_item, {}) = TooLarge::at(lowering.current_item);
   }
   if (diagnostics.has_errors()) return std::nullopt;
   return std::move(lowering.program);

@@ -168,6 +168,8 @@ mir::DeclarationId TypeLowering::declare(const TypeConstructor& type) {
   mir::Declaration& declaration = types_.declarations[id];
   declaration.is_owned = type.is_owned;
   declaration.is_borrow = type.is_borrow;
+  declaration.is_unboxed = type.is_unboxed;
+  declaration.has_flat_floats = type.has_flat_floats;
   declaration.is_abstract = type.is_dispatch_only;
   if (type.parent) declaration.parent = declaration_of(lower_revealed(type.parent));
   auto add_fields = [&](const TypeConstructor& record, mir::ConstructorDeclaration& block) {
@@ -251,13 +253,15 @@ TypeIds TypeLowering::parameters_of(TypeId function, size_t count) const {
   return parameters;
 }
 
-bool TypeLowering::may_hold_function(TypeId id) const {
+bool TypeLowering::may_hold_function(TypeId id) {
+  if (auto known = holds_function_.find(id); known != holds_function_.end()) return known->second;
   const mir::Type& type = types_[id];
-  if (type.kind == mir::Type::Kind::arrow) return true;
   bool is_declared = type.kind == mir::Type::Kind::named && !type.arguments.empty() &&
                      type.declaration() > mir::declaration_of(mir::Predefined::lazy);
-  return is_declared || std::any_of(type.arguments.begin(), type.arguments.end(),
-                                    [&](TypeId argument) { return may_hold_function(argument); });
+  bool may_hold = type.kind == mir::Type::Kind::arrow || is_declared ||
+                  std::any_of(type.arguments.begin(), type.arguments.end(),
+                              [&](TypeId argument) { return may_hold_function(argument); });
+  return holds_function_[id] = may_hold;
 }
 
 bool TypeLowering::takes_descriptors(const typing::Field& field, const Frame* frame) {
@@ -272,7 +276,9 @@ mir::DeclarationId TypeLowering::declaration_of(TypeId type) const {
 }
 
 ShapeId TypeLowering::tuple_shape(size_t size) {
-  return shapes_.intern({Shape::Kind::tuple, "a tuple", std::vector<bool>(size, false)});
+  ShapeId& shape = tuple_shapes_[size];
+  if (!shape) shape = shapes_.intern({Shape::Kind::tuple, "a tuple", std::vector<bool>(size, false)});
+  return shape;
 }
 
 ShapeId TypeLowering::constructor_shape(const typing::Constructor& constructor, TypeId type) {

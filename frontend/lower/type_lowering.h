@@ -65,7 +65,7 @@ class TypeLowering {
   mir::FieldDeclaration declare_field(const typing::Field& field, const TypeIds& parameters);
   TypeId over_parameters(TypeId type, const TypeIds& parameters);
   const std::vector<typing::Type*>& outer_variables(const typing::TypeConstructor& type);
-  bool may_hold_function(TypeId type) const;
+  bool may_hold_function(TypeId type);
   mir::DeclarationId declaration_of(TypeId type) const;
 
   typing::TypeStore& store_;
@@ -78,6 +78,8 @@ class TypeLowering {
   std::unordered_map<const typing::Type*, TypeId> lowered_;
   std::unordered_map<const typing::TypeConstructor*, mir::DeclarationId> declarations_;
   std::unordered_map<const typing::TypeConstructor*, std::vector<typing::Type*>> outer_variables_;
+  std::unordered_map<TypeId, bool> holds_function_;
+  std::unordered_map<size_t, mir::ShapeId> tuple_shapes_;
   std::map<std::pair<const void*, mir::DeclarationId>, mir::ShapeId> known_shapes_;
 };
 

@@ -68,6 +68,7 @@ class UsageWalk {
     for (const Binding& binding : group.bindings) {
       if (defines_function(binding)) {
         for (Type* variable : matching::as_variable(*binding.pattern)->quantified) need_of(variable);
+        watch_parameters(binding);
       } else if (group.is_recursive) {
         add_rebuildable(*binding.pattern, rebuildable);
       }
@@ -88,10 +89,15 @@ class UsageWalk {
   }
 
   void walk(const Expr* expr) {
-    if (expr) std::visit([&](const auto& node) { walk(*expr, node); }, expr->node);
+    if (!expr) return;
+    if (frame_->application) usage_.budget_.spend(steps_per_applied_expression);
+    std::visit([&](const auto& node) { walk(*expr, node); }, expr->node);
   }
 
  private:
+  // A functor's body is compiled again at each application.
+  static constexpr size_t steps_per_applied_expression = 100;
+
   // ---- Scopes ----
 
   // Code that becomes a function of its own, or may.
@@ -141,6 +147,7 @@ class UsageWalk {
     for (size_t count = scopes_.size(); count > binder->second.scope_count; --count) {
       Scope& scope = scopes_[count - 1];
       if (!scope.seen_names.emplace(definition.node, definition.frame, as_value).second) break;
+      usage_.budget_.spend(Budget::table_entry);
       scope.free->names.push_back({definition, as_value});
     }
   }
@@ -152,16 +159,47 @@ class UsageWalk {
     for (TypeId variable : usage_.mir_types_.variables_of(type)) {
       const std::vector<TypeBinder>& binders = type_binders_[variable];
       if (binders.empty()) continue;
-      if (condition) {
-        usage_.needs_[condition].implies.push_back(binders.back().need);
-      } else {
-        usage_.mark_needed(binders.back().need);
-      }
+      usage_.add_rule(condition, binders.back().need);
       for (size_t count = scopes_.size(); count > binders.back().scope_count; --count) {
         if (!scopes_[count - 1].seen_descriptors.emplace(variable, condition).second) break;
         scopes_[count - 1].free->descriptors.push_back({variable, condition});
       }
     }
+  }
+
+  // ---- The identity of functions ----
+
+  NeedId watch(const Value* function) { return watched_[{function, frame_}] = usage_.needs_.add({}); }
+
+  void watch_parameters(const Binding& binding) {
+    std::vector<NeedId>& needs =
+        usage_.argument_identities_[{matching::as_variable(*binding.pattern), frame_}];
+    for (const Parameter& parameter : as<expr::Function>(*binding.value)->parameters) {
+      const Value* variable = matching::as_variable(*parameter.pattern);
+      bool is_function = usage_.frames_.reveal(parameter.type, frame_)->kind == Type::Kind::arrow;
+      needs.push_back(variable && is_function ? watch(variable) : NeedId());
+    }
+  }
+
+  // `value` is the callee's argument at `position`.
+  void pass(Variable value, Variable callee, size_t position) {
+    auto watched = watched_.find(place_of(value));
+    if (watched == watched_.end()) return;
+    if (const TopLevelGroup* group = usage_.group_of(callee)) usage_.analyse(*group);
+    auto needs = usage_.argument_identities_.find(place_of(callee));
+    bool is_known = needs != usage_.argument_identities_.end() && position < needs->second.size();
+    usage_.add_rule(is_known ? needs->second[position] : NeedId(), watched->second);
+  }
+
+  void note_type_as_value(Variable variable, const Expr& occurrence) {
+    auto binder = binders_.find(place_of(variable));
+    if (binder == binders_.end()) return;
+    TypeId type = types_.lower(occurrence.type, frame_);
+    for (TypeId unknown : usage_.mir_types_.variables_of(type)) {
+      const std::vector<TypeBinder>& binders = type_binders_[unknown];
+      if (!binders.empty() && binders.back().scope_count > binder->second.scope_count) return;
+    }
+    usage_.variables_[place_of(variable)].types_as_value.insert(type);
   }
 
   // ---- Uses ----
@@ -177,7 +215,9 @@ class UsageWalk {
     if (const Field* field = usage_.usage_of(variable).polymorphic_field) {
       return use_field(*field, variable.frame, occurrence);
     }
-    if (!value.quantified.empty()) instantiate(variable, occurrence);
+    if (value.quantified.empty()) return;
+    if (as_value) note_type_as_value(variable, occurrence);
+    instantiate(variable, occurrence);
   }
 
   void instantiate(Variable variable, const Expr& occurrence) {
@@ -259,11 +299,13 @@ class UsageWalk {
     if (!group.is_recursive) walk_values(group);
     for (const Binding& binding : group.bindings) walk(*binding.pattern);
     if (!group.is_recursive) return;
-    for (const Binding& binding : group.bindings)
-      being_defined_.insert(matching::as_variable(*binding.pattern));
+    for (const Binding& binding : group.bindings) {
+      const Value* variable = matching::as_variable(*binding.pattern);
+      usage_.variables_[{variable, frame_}].identity = watch(variable);
+    }
     walk_values(group);
     for (const Binding& binding : group.bindings)
-      being_defined_.erase(matching::as_variable(*binding.pattern));
+      watched_.erase({matching::as_variable(*binding.pattern), frame_});
   }
 
   void walk(const std::vector<const Item*>& items) {
@@ -283,7 +325,7 @@ class UsageWalk {
           [&](const item::Promise& promise) {
             mention(place_of(usage_.names_.resolve(promise.value, frame_)), false);
           },
-          [](const item::Attribute&) {}, [](const item::Generic&) {}, [](const item::Method&) {});
+          [](const item::Generic&) {}, [](const item::Method&) {});
     }
   }
 
@@ -339,8 +381,8 @@ class UsageWalk {
 
   void walk(const Expr& whole, const expr::Variable& variable) {
     Variable used = usage_.names_.resolve(variable.value, frame_);
-    if (being_defined_.contains(used.declaration))
-      usage_.variables_[place_of(used)].is_kept_by_its_group = true;
+    if (auto watched = watched_.find(place_of(used)); watched != watched_.end())
+      usage_.mark_needed(watched->second);
     use(used, whole, true);
   }
 
@@ -357,11 +399,12 @@ class UsageWalk {
         application.arguments[0] = nullptr;
       }
     }
-    // A function that is only lent, as to `List.iter`, is not kept.
-    for (const Expr* argument : application.arguments) {
-      const auto* lent = argument && application.builtin.empty() ? as<expr::Variable>(*argument) : nullptr;
-      if (lent) {
-        use(usage_.names_.resolve(lent->value, frame_), *argument, true);
+    for (size_t position = 0; position < application.arguments.size(); ++position) {
+      const Expr* argument = application.arguments[position];
+      if (const auto* named = argument ? as<expr::Variable>(*argument) : nullptr) {
+        Variable passed = usage_.names_.resolve(named->value, frame_);
+        pass(passed, application.callee, position);
+        use(passed, *argument, true);
       } else {
         walk(argument);
       }
@@ -477,9 +520,10 @@ class UsageWalk {
   const Frame* frame_;
   std::vector<Scope> scopes_;
   size_t closure_depth_ = 0;
-  std::unordered_set<const Value*> being_defined_;  // By the `let rec`s that the walk is inside.
-  size_t ties_to_frame_ =
-      0;  // Counts jumps and uses of `let mutable`, which cannot move to another function.
+  // Counts jumps and uses of `let mutable`, which cannot move to another function.
+  size_t ties_to_frame_ = 0;
+  // Whether the identity is needed of each parameter that is a function, and of each `let rec` around here.
+  PlaceMap<NeedId> watched_;
   PlaceMap<Binder> binders_;
   std::unordered_map<TypeId, std::vector<TypeBinder>> type_binders_;
   std::vector<NeedId> own_needs_;
@@ -514,9 +558,15 @@ void Usage::analyse(const Expr& top_level, const Frame* frame) {
 
 const FreeNames& Usage::free_names(Place code) const { return free_names_.at(code); }
 
-VariableUsage Usage::usage_of(Variable variable) const {
+const VariableUsage& Usage::usage_of(Variable variable) const {
+  static const VariableUsage unused;
   auto found = variables_.find(place_of(variable));
-  return found == variables_.end() ? VariableUsage() : found->second;
+  return found == variables_.end() ? unused : found->second;
+}
+
+bool Usage::is_kept_by_its_group(Variable function) const {
+  NeedId identity = usage_of(function).identity;
+  return identity && is_needed(identity);
 }
 
 TypeIds Usage::described_variables(Variable variable) {
@@ -528,6 +578,11 @@ TypeIds Usage::described_variables(Variable variable) {
     }
   }
   return described;
+}
+
+void Usage::add_rule(NeedId condition, NeedId need) {
+  if (!condition || is_needed(condition)) return mark_needed(need);
+  needs_[condition].implies.push_back(need);
 }
 
 void Usage::mark_needed(NeedId first) {

@@ -2,13 +2,19 @@
 //
 //   - what each function mentions from outside it, and so may have to capture;
 //   - which local functions are used as values, and which local refs can be slots;
-//   - which type variables need a descriptor at run time.
+//   - which type variables need a descriptor at run time;
+//   - which recursive functions need to find their own closure, and cannot just make another.
 //
 // A type variable needs one if it reaches a polymorphic comparison or hash. Using `f : 'a -> bool` at
 // `'b list -> bool` adds the rule "if 'a needs one, so does 'b", and needs spread along the rules as they
 // come. So one walk finds the least fixed point, even with polymorphic recursion.
+//
+// Closures go by the same rules. Storing, returning or comparing a function needs its identity, and calling
+// it does not. Passing `walk` to `List.iter` adds "if the parameter of `iter` needs its identity, so does
+// `walk`".
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "frontend/lower/names.h"
@@ -34,7 +40,9 @@ struct FreeNames {
 struct VariableUsage {
   bool is_used_as_value = false;  // Other than by calling it, or by `!`, `:=`, `incr` and `decr`.
   bool is_captured = false;
-  bool is_kept_by_its_group = false;                 // Its own `let rec` stores, returns or compares it.
+  // Of a polymorphic local: the types of its uses as a value, if its definition can see their variables.
+  std::set<TypeId> types_as_value;
+  NeedId identity;                                   // Of a local `let rec` function, inside its group.
   const typing::Field* polymorphic_field = nullptr;  // If a pattern bound it to one that takes descriptors.
 };
 
@@ -45,8 +53,9 @@ struct TopLevelGroup {
 
 class Usage {
  public:
-  Usage(typing::Frames& frames, Names& names, TypeLowering& types, const mir::Types& mir_types)
-      : frames_(frames), names_(names), types_(types), mir_types_(mir_types) {}
+  Usage(typing::Frames& frames, Names& names, TypeLowering& types, const mir::Types& mir_types,
+        Budget& budget)
+      : frames_(frames), names_(names), types_(types), mir_types_(mir_types), budget_(budget) {}
 
   // Makes a top-level group known. It is analysed when that is asked for, or when its needs matter.
   void declare(TopLevelGroup group);
@@ -57,7 +66,8 @@ class Usage {
   // Of a Function, a Lazy, a Try that is_outlined(), or a Binding, Match or FieldValue that may be rebuilt.
   const FreeNames& free_names(Place code) const;
   bool may_be_rebuilt(Place code) const { return free_names_.contains(code); }  // See polymorphic_values.cpp.
-  VariableUsage usage_of(Variable variable) const;
+  const VariableUsage& usage_of(Variable variable) const;
+  bool is_kept_by_its_group(Variable function) const;  // Its own `let rec` may store, return or compare it.
   // Whether a `try` has its body in a function of its own.
   bool is_outlined(Place attempt) const { return outlined_.contains(attempt); }
 
@@ -73,11 +83,13 @@ class Usage {
     std::vector<NeedId> implies;
   };
   void mark_needed(NeedId need);
+  void add_rule(NeedId condition, NeedId need);  // With no condition, it is needed.
 
   typing::Frames& frames_;
   Names& names_;
   TypeLowering& types_;
   const mir::Types& mir_types_;
+  Budget& budget_;
 
   PlaceMap<TopLevelGroup> groups_;
   PlaceSet analysed_;
@@ -85,6 +97,8 @@ class Usage {
   PlaceMap<VariableUsage> variables_;
   PlaceSet outlined_;
   PlaceMap<NeedId> need_of_;  // By type variable, and the frame of its binding.
+  // For each named function, whether it needs the identity of each argument. None for what is not a function.
+  PlaceMap<std::vector<NeedId>> argument_identities_;
   Table<NeedId, Need> needs_;
 };
 

@@ -19,6 +19,9 @@ using TestKind = node::Test::Kind;
 constexpr int64_t copies_per_pattern = 8;
 constexpr int64_t copies_allowed_anyway = 400;
 
+// Building and lowering a tree recurse along its paths, which grow with the width of a pattern too.
+constexpr size_t max_depth = 50'000;
+
 // A part of the value must fit a pattern that can fail.
 struct Condition {
   PartId part;
@@ -108,13 +111,14 @@ node::Test test_for(PartId part, const Pattern& pattern) {
 
 class Compiler {
  public:
-  Compiler(const ExceptionIdentity& identity, const Constructor* cons) : identity_(identity), cons_(cons) {}
+  Compiler(const ExceptionIdentity& identity, TypeStore& store)
+      : identity_(identity), budget_(store.budget), cons_(store.predefined().cons) {}
 
   DecisionTree run(const std::vector<Case>& cases) {
     tree_.parts.add({.pattern = cases.front().pattern});
     Rows rows;
     for (const Case& one : cases) {
-      budget_ += copies_per_pattern * size_of(*one.pattern);
+      copies_left_ += copies_per_pattern * size_of(*one.pattern);
       Row row{.case_index = uint32_t(rows.size()), .is_guarded = one.guard != nullptr};
       require(row, root_part, *one.pattern);
       rows.push_back(std::move(row));
@@ -247,7 +251,10 @@ class Compiler {
       if (!row->is_guarded) return attempts(std::move(nodes));
     }
     rows.erase(rows.begin(), row);
+    budget_.spend(Budget::visit * rows.size());
+    if (++depth_ > max_depth) throw TooLarge();
     if (!rows.empty()) nodes.push_back(compile_first_condition(std::move(rows)));
+    --depth_;
     return attempts(std::move(nodes));
   }
 
@@ -266,7 +273,7 @@ class Compiler {
     for (const Row& row : rows) {
       if (!condition_on(row, tested)) copied += weight(row) * int64_t(groups.size());
     }
-    if (!spend(copied)) return compile_runs(std::move(rows), tested);
+    if (!take_copies(copied)) return compile_runs(std::move(rows), tested);
     return compile_test(std::move(rows), tested, std::move(groups));
   }
 
@@ -283,9 +290,9 @@ class Compiler {
     return total;
   }
 
-  bool spend(int64_t copies) {
-    if (copies > 0 && copies > budget_) return false;
-    budget_ -= copies;
+  bool take_copies(int64_t copies) {
+    if (copies > 0 && copies > copies_left_) return false;
+    copies_left_ -= copies;
     return true;
   }
 
@@ -297,7 +304,7 @@ class Compiler {
       if (choice && row.is_guarded) return false;
       if (choice) copied += weight(row) * int64_t(choice->alternatives.size());
     }
-    return spend(copied);
+    return take_copies(copied);
   }
 
   Rows expand_choices(Rows rows, PartId tested) {
@@ -318,6 +325,8 @@ class Compiler {
 
   NodeId compile_either(Row row) {
     Condition condition = take_condition(row, row.conditions.back().part);
+    budget_.spend(Budget::visit *
+                  size_t(size_of(*condition.pattern)));  // Nested ones are walked at each level.
     Rows alternatives;
     for (const Pattern* alternative : as_choice(&condition)->alternatives) {
       require(alternatives.emplace_back(), condition.part, *alternative);
@@ -395,7 +404,7 @@ class Compiler {
         bool is_last_use = uses_left[index] > 0 && --uses_left[index] == 0;
         Row& row =
             is_last_use ? branch.emplace_back(std::move(rows[index])) : branch.emplace_back(rows[index]);
-        if (!is_last_use && uses_left[index] > 0) budget_ -= weight(row);
+        if (!is_last_use && uses_left[index] > 0) copies_left_ -= weight(row);
         if (condition_on(row, tested)) require_arguments(row, take_condition(row, tested));
       }
       key_count += group.keys.size();
@@ -411,9 +420,11 @@ class Compiler {
   }
 
   const ExceptionIdentity& identity_;
+  Budget& budget_;
   const Constructor* cons_;
   DecisionTree tree_;
-  int64_t budget_ = copies_allowed_anyway;
+  size_t depth_ = 0;
+  int64_t copies_left_ = copies_allowed_anyway;
   std::unordered_map<const Pattern*, int64_t> sizes_;
   std::map<std::tuple<PartId, int64_t, uint32_t>, PartId> part_ids_;  // By parent, constructor and index.
   std::map<std::pair<const void*, const void*>, int64_t> exception_numbers_;
@@ -421,9 +432,9 @@ class Compiler {
 
 }  // namespace
 
-DecisionTree compile_cases(const std::vector<Case>& cases, const Predefined& predefined,
+DecisionTree compile_cases(const std::vector<Case>& cases, TypeStore& store,
                            const ExceptionIdentity& identity) {
-  return Compiler(identity, predefined.cons).run(cases);
+  return Compiler(identity, store).run(cases);
 }
 
 }  // namespace miser::matching

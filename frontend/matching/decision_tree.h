@@ -102,8 +102,8 @@ struct DecisionTree {
 using ExceptionIdentity =
     std::function<std::pair<const void*, const void*>(const typing::Constructor* exception)>;
 
-// There is at least one case.
-DecisionTree compile_cases(const std::vector<typing::Case>& cases, const typing::Predefined& predefined,
+// There is at least one case. Throws TooLarge.
+DecisionTree compile_cases(const std::vector<typing::Case>& cases, typing::TypeStore& store,
                            const ExceptionIdentity& identity);
 
 }  // namespace miser::matching

@@ -28,12 +28,15 @@ void Builder::finish(std::vector<ItemId> top_level) {
 
 // ---- Nodes ----
 
+void Builder::limit_nesting(Span span, uint32_t depth) {
+  if (depth <= max_nesting || has_failed_) return;
+  fail(Code::limit, span, fmt::format("this is nested more than {} deep", max_nesting),
+       "name its inner parts in definitions of their own");
+}
+
 Span Builder::deepen(Extent& at, uint32_t below) {
   at.depth = std::max(at.depth, below + 1);
-  if (at.depth > max_nesting && !has_failed_) {
-    fail(Code::limit, at.span, fmt::format("this is nested more than {} deep", max_nesting),
-         "name its inner parts in definitions of their own");
-  }
+  limit_nesting(at.span, at.depth);
   return at.span;
 }
 

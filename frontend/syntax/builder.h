@@ -37,6 +37,7 @@ class Builder {
 
   bool has_failed() const { return has_failed_; }
   void finish(std::vector<ItemId> top_level);
+  void limit_nesting(Span span, uint32_t depth);
 
   TypeId add_type(Extent& at, Type::Node node);
   PatternId add_pattern(Extent& at, Pattern::Node node, Attributes attributes = {});

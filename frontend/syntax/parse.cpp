@@ -9,7 +9,7 @@ namespace miser::syntax {
 // Hands the tokens to Bison, and remembers which one it is looking at.
 class TokenReader {
  public:
-  TokenReader(std::vector<Token> tokens, std::string_view source, const Tree& tree, const Builder& builder,
+  TokenReader(std::vector<Token> tokens, std::string_view source, const Tree& tree, Builder& builder,
               Diagnostics& diagnostics)
       : tokens_(std::move(tokens)),
         source_(source),
@@ -25,6 +25,9 @@ class TokenReader {
     }
     const Token& token = tokens_[read_++];
     Extent extent{{tree_.file, token.begin, token.end}};
+    // Parentheses make no node, but each open one has a place on Bison's stack.
+    if (token.kind == LEFT_PAREN) builder_.limit_nesting(extent.span, ++open_parentheses_);
+    if (token.kind == RIGHT_PAREN) --open_parentheses_;
     if (token.kind == ATTRIBUTE || token.kind == ITEM_ATTRIBUTE || token.kind == FLOATING_ATTRIBUTE) {
       return {token.kind, AttributeId(attributes_read_++), extent};
     }
@@ -42,11 +45,12 @@ class TokenReader {
   std::vector<Token> tokens_;
   std::string_view source_;
   const Tree& tree_;
-  const Builder& builder_;
+  Builder& builder_;
   Diagnostics& diagnostics_;
   bool has_started_ = false;
   size_t read_ = 0;
   size_t attributes_read_ = 0;
+  uint32_t open_parentheses_ = 0;
 };
 
 Parser::symbol_type yylex(TokenReader& reader) { return reader.next(); }

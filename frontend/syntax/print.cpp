@@ -5,23 +5,10 @@
 #include <cctype>
 #include <cmath>
 
+#include "support/quote.h"
+
 namespace miser::syntax {
 namespace {
-
-std::string escaped(std::string_view bytes, char quote) {
-  std::string text(1, quote);
-  for (unsigned char byte : bytes) {
-    if (byte == quote || byte == '\\') text += '\\';
-    if (byte == '\n') {
-      text += "\\n";
-    } else if (byte < ' ' || byte > '~') {
-      text += fmt::format("\\{:03}", byte);
-    } else {
-      text += static_cast<char>(byte);
-    }
-  }
-  return text + quote;
-}
 
 std::string float_text(double value) {
   if (std::isinf(value)) return value < 0 ? "-1e999" : "1e999";
@@ -324,7 +311,7 @@ class Printer {
   }
   void put(const item::External& node) {
     write("external ", node.name, " : ", node.type, " =");
-    for (const std::string& symbol : node.symbols) write(" ", escaped(symbol, '"'));
+    for (const std::string& symbol : node.symbols) write(" ", quoted(symbol, Escape::decimal));
   }
   void put(const item::Types& node) {
     join(node.declarations, " and ", node.is_recursive ? "type " : "type nonrec ");
@@ -370,8 +357,9 @@ std::string print(const Constant& constant) {
     case Constant::Kind::int32: return std::to_string(constant.integer) + "l";
     case Constant::Kind::int64: return std::to_string(constant.integer) + "L";
     case Constant::Kind::floating: return float_text(constant.floating);
-    case Constant::Kind::character: return escaped(std::string(1, static_cast<char>(constant.integer)), '\'');
-    case Constant::Kind::string: return escaped(constant.string, '"');
+    case Constant::Kind::character:
+      return quoted(std::string(1, static_cast<char>(constant.integer)), Escape::decimal, '\'');
+    case Constant::Kind::string: return quoted(constant.string, Escape::decimal);
   }
   return "";
 }

@@ -58,7 +58,6 @@ std::optional<Wording> lexical_wording(const Stuck& stuck) {
       return Wording{"this comment holds a string that is never closed",
                      "quotes must pair up even in a comment"};
     case ATTRIBUTE_START:
-
       return Wording{"this attribute needs a name and a closing `]`",
                      "an attribute looks like `[@inline never]`"};
     default: return std::nullopt;

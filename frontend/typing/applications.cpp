@@ -148,6 +148,7 @@ Type* Checker::assign_arguments(const Expr& function, const std::vector<syntax::
       throw unwanted_argument(function, arguments, *waiting.front(), span);
     Slot& slot = slots.emplace_back(Slot{arrow->label, arrow->parts[0], nullptr});
     auto given = std::find_if(waiting.begin(), waiting.end(), [&](const syntax::Argument* argument) {
+      store_.budget.spend(1);
       return is_positional ? !is_optional(slot.label) : argument->label.name == slot.label.name;
     });
     if (given != waiting.end()) {

@@ -121,7 +121,7 @@ BindingGroup Checker::bind_group(const syntax::BindingGroup& group, bool is_loca
     if (group.is_recursive) variables.values[i]->type = type;
   }
   generalise_variables(variables, typed.generalised);
-  if (group.is_recursive) check_recursion(typed);
+  if (group.is_recursive) check_recursion(typed, store_.budget);
   return typed;
 }
 
@@ -153,8 +153,8 @@ Expr* Checker::check(const syntax::expr::Let& node, Span span, const Expected& e
   return make(std::move(let), expected.type, span);
 }
 
-// `let* p = a and* q = b in body` is `let x = a in let y = b in ( let* ) (( and* ) x y) (fun (p, q) ->
-// body)`.
+//     let* p = a and* q = b in body
+//     =>  let x = a in let y = b in ( let* ) (( and* ) x y) (fun (p, q) -> body)
 Expr* Checker::check(const syntax::expr::LetOperator& node, Span span, const Expected& expected) {
   auto call_of = [&](const syntax::Name& op, Type* first, Type* second, Type* result) {
     Expr* function = variable({{}, op, op.span}, op.span);
@@ -209,7 +209,9 @@ Expr* Checker::check(const syntax::expr::LetOperator& node, Span span, const Exp
   }
   bind_variables(variables);
   Override inside(body_, {result, nullptr, body_.depth + 1});
-  expr::Function function{{{.pattern = bound, .type = parameter}}, check(node.body, {result})};
+  Span failure = (*tree_)[node.body].span;  // As OCaml has it.
+  expr::Function function{{{.pattern = bound, .type = parameter, .failure = failure}},
+                          check(node.body, {result})};
   Expr* call =
       make(expr::Apply{let_operator, {operands, make(std::move(function), continuation, span)}}, whole, span);
   let.body = require_type(call, expected);

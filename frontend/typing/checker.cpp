@@ -10,6 +10,7 @@ Checker::Checker(World& world, Unit& unit)
       unit_(unit),
       unit_path_(unit.name + "."),
       tree_(&unit.implementation),
+      environment_(world.store.budget),
       level_(unit.is_library ? 1 : world.top_level),
       items_(&unit.items) {
   place_ = {unit_path_, unit.is_library ? "Stdlib." + unit_path_ : unit_path_};
@@ -39,9 +40,9 @@ void Checker::check_unit() try {
     reject_weak_variables(*unit_.module, nullptr);
   }
   if (!unit_.is_library) world_.top_level = level_;
-} catch (const TypeTooLarge&) {
-  throw Rejection(Code::limit, current_span_, "the type of this is too large for Miser")
-      .hint("a type or a signature that uses the one before it twice doubles in size at each step");
+} catch (const TooLarge&) {
+  if (unit_.is_library) throw;  // The blame goes to the user's code that named this module.
+  throw Rejection(TooLarge::at(current_span_));
 }
 
 std::vector<Type*> Checker::fresh_for(const std::vector<Type*>& variables) {
@@ -83,6 +84,7 @@ void Checker::emit(Item::Node node, Span span) {
 
 void Checker::declare(Declaration& declaration, const syntax::Name& name,
                       const syntax::Attributes& attributes) {
+  store_.budget.spend_bytes(place_.path.size());  // Most declarations keep a copy.
   declaration.name = name.text;
   declaration.span = name.span;
   declaration.attributes = attributes_of(attributes);

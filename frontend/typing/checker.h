@@ -6,7 +6,6 @@
 
 #include <optional>
 #include <set>
-
 #include <string>
 #include <unordered_map>
 #include <utility>
@@ -137,7 +136,7 @@ class Checker {
     std::vector<Type*> arguments;  // For an inline record, just that.
   };
   const Constructor* choose_constructor(const syntax::Path& path, Type* expected);
-  const Constructor* constructor_of(const TypeConstructor& variant, std::string_view name);  // Or null.
+  const Components& index_of(const TypeConstructor& type);
   const Constructor* choose_list_constructor(std::string_view name, Span span, Type* expected);
   ConstructorInstance instance_of(const Constructor& constructor);
   Rejection wrong_arity(const Constructor& constructor, size_t given, Span span);
@@ -210,8 +209,7 @@ class Checker {
   void last_parameter(const std::vector<syntax::Case>& cases, Span span, Type* expected, Expr& function);
   Type* split_arrow(Type* expected, Label label, const Expr& function);
   Parameter parameter(const syntax::Parameter& parameter, Type* type);
-  // The patterns and then the bodies of some cases. `scrutinee` is one level up, and is generalised in
-  // between.
+  // Checks all the patterns, generalises `scrutinee`, which is one level up, and checks the bodies.
   expr::Match cases(const std::vector<syntax::Case>& cases, Type* scrutinee, bool allows_exceptions,
                     Expected expected);
   struct CasePatterns;
@@ -317,10 +315,11 @@ class Checker {
   void include(const Module* module, Span span, Builder& builder);
   const Module* functor(const syntax::module::Functor& node, Span span);
   const Module* application(const syntax::module::Apply& node, Span span);
-  bool is_path(syntax::ModuleId id) const;
+  bool is_path(syntax::ModuleId id, const Module* checked) const;
   void check_argument(const Module* functor, const Module* argument, Span span);
   const Module* seal(const Module* implementation, Module* signature, Span span, std::string subject);
   void match(const Module* actual, const Module* signature, Span span, std::string subject);
+  void promise(const Value* value, const Value* declaration, Span span);
   void reject_weak_variables(const Module& module, const Module* outermost);
 
   // ---- signatures.cpp ----
@@ -352,12 +351,12 @@ class Checker {
   bool is_in_expression_ = false;
   Body body_;
   BorrowNotes borrow_notes_;
-  const TypeConstructor* looking_through_ =
-      nullptr;  // The sort of borrow that the parts of this pattern are.
+  const TypeConstructor* looking_through_ = nullptr;           // The borrow that this pattern's parts are.
   std::unordered_map<const Value*, uint32_t> mutable_depths_;  // The Body in which each is declared.
   std::vector<Type*> static_parameters_;                       // Of the method that is being checked.
 
-  std::unordered_map<const TypeConstructor*, Components> variant_indexes_;  // To find a constructor by name.
+  std::unordered_map<const TypeConstructor*, Components>
+      indexes_;  // To find a constructor or a field by name.
   std::set<const Module*> modules_without_weak_variables_;
 
   // For messages.

@@ -7,8 +7,7 @@ namespace miser::typing {
 using Reason = Expected::Reason;
 
 // Unifies the outline of a type with the expected one, and then calls `build` to check the parts. If the
-// outline is wrong the parts are checked all the same, so that the message can show `int * int` and not `'a *
-// 'b`.
+// outline is wrong the parts are checked all the same, so that the message can show `int * int`.
 template <class Build>
 Expr* Checker::shaped(Type* shape, const Expected& expected, Span span, Build build) {
   std::optional<Clash> clash = unify(store_, shape, expected.type);

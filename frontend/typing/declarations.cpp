@@ -4,6 +4,7 @@
 
 #include "frontend/typing/checker.h"
 #include "frontend/typing/matching.h"
+#include "frontend/typing/ocaml_layout.h"
 #include "frontend/typing/predefined.h"
 #include "frontend/typing/variance.h"
 
@@ -38,12 +39,17 @@ class CycleFinder {
  private:
   bool reaches_cycle(Type* type) {
     type = resolved(type);
+    if (finished_parts_.contains(type)) return false;
     if (type->constructor && reaches_cycle(type->constructor)) return true;
-    return std::any_of(type->parts.begin(), type->parts.end(),
-                       [&](Type* part) { return reaches_cycle(part); });
+    for (Type* part : type->parts) {
+      if (reaches_cycle(part)) return true;
+    }
+    finished_parts_.insert(type);
+    return false;
   }
 
   std::unordered_set<const TypeConstructor*> unfinished_, started_;
+  std::unordered_set<const Type*> finished_parts_;  // With `as`, even a written type shares parts.
 };
 
 void check_variance_marks(const TypeConstructor& type, const syntax::TypeDeclaration& declaration) {
@@ -89,7 +95,8 @@ std::vector<TypeConstructor*> Checker::declare_types(const syntax::item::Types& 
             "a recursive type needs a constructor or a record; to mean an earlier type of this name, write "
             "`type nonrec`");
   }
-  infer_variances(group);
+  infer_variances(group, store_.budget);
+  choose_ocaml_layouts(store_, group);
   for (size_t i = 0; i < group.size(); ++i) {
     check_variance_marks(*group[i], item.declarations[i]);
     check_reexport(*group[i], item.declarations[i].span);
@@ -206,7 +213,6 @@ Value* Checker::declare_value(const syntax::Name& name, syntax::TypeId type,
   value->type = scheme(type).body;
   value->quantified = generic_variables(store_, value->type);
   value->path = place_.path.substr(std::min(unit_path_.size(), place_.path.size()));
-  value->is_global = true;
   for (Type* rest = resolved(value->type); rest->kind == Type::Kind::arrow; rest = resolved(rest->parts[1])) {
     ++value->external_arity;
   }

@@ -9,9 +9,8 @@ namespace miser::typing {
 namespace {
 
 template <class T>
-const T* named(const std::vector<const T*>& all, std::string_view name) {
-  auto found = std::find_if(all.begin(), all.end(), [&](const T* each) { return each->name == name; });
-  return found == all.end() ? nullptr : *found;
+const T* first_or_null(const std::vector<const T*>& all) {
+  return all.empty() ? nullptr : all.front();
 }
 
 // The nearest of a type's constructors or fields, or else the first few of them.
@@ -42,7 +41,8 @@ const Constructor* Checker::choose_constructor(const syntax::Path& path, Type* e
     }
   }
   if (wanted && (latest || !module)) {
-    if (const Constructor* own = constructor_of(*wanted, name); own && !module) return own;
+    if (const Constructor* own = first_or_null(index_of(*wanted).constructors(name)); own && !module)
+      return own;
     for (Meaning each : meanings(module, sort_of<Constructor>, name, SIZE_MAX)) {
       const Constructor* candidate = std::get<const Constructor*>(each);
       if (store_.expand(instance_of(candidate->type))->constructor == wanted) return candidate;
@@ -57,11 +57,10 @@ const Constructor* Checker::choose_constructor(const syntax::Path& path, Type* e
   throw rejection;
 }
 
-const Constructor* Checker::constructor_of(const TypeConstructor& variant, std::string_view name) {
-  auto [index, is_new] = variant_indexes_.try_emplace(&variant);
-  if (is_new) index->second.add(variant.name, &variant);
-  const std::vector<const Constructor*>& found = index->second.constructors(name);
-  return found.empty() ? nullptr : found[0];
+const Components& Checker::index_of(const TypeConstructor& type) {
+  auto [index, is_new] = indexes_.try_emplace(&type);
+  if (is_new) index->second.add(type.name, &type);
+  return index->second;
 }
 
 const Constructor* Checker::choose_list_constructor(std::string_view name, Span span, Type* expected) {
@@ -120,8 +119,10 @@ const TypeConstructor* Checker::choose_record(const std::vector<const syntax::Pa
   auto fits = [&](const TypeConstructor* record, bool exactly) {
     if (wanted) return store_.expand(instance_of(record))->constructor == wanted;
     if (exactly && record->fields.size() != labels.size()) return false;
-    return std::all_of(labels.begin(), labels.end(),
-                       [&](auto* label) { return named(record->fields, label->name.text); });
+    const Components& index = index_of(*record);
+    store_.budget.spend(Budget::visit * labels.size());
+    return std::none_of(labels.begin(), labels.end(),
+                        [&](auto* label) { return index.fields(label->name.text).empty(); });
   };
   if (fits(record_of(latest[0]), is_complete)) return record_of(latest[0]);
   std::vector<Meaning> candidates = meanings(module, sort_of<Field>, key.name.text, SIZE_MAX);
@@ -140,7 +141,7 @@ const Field* Checker::field_of(const TypeConstructor& record, const syntax::Path
   const Field* latest = found.empty() ? nullptr : std::get<const Field*>(found[0]);
   if (latest && latest->record == &record) return latest;
   if (module && !latest) throw unbound(module, sort_of<Field>, {name, label.span});
-  if (const Field* own = named(record.fields, name)) return own;
+  if (const Field* own = first_or_null(index_of(record).fields(name))) return own;
   Rejection rejection(latest ? Code::type : Code::unbound, label.span,
                       fmt::format("the record type `{}` has no field `{}`", printer().name(&record), name));
   if (latest) rejection.detail(fmt::format("`{}` is a field of `{}`", name, printer().name(latest->record)));
@@ -151,10 +152,11 @@ std::vector<const Field*> Checker::choose_fields(const std::vector<const syntax:
                                                  bool is_complete, Span span) {
   const TypeConstructor* record = choose_record(labels, known, is_complete);
   std::vector<const Field*> fields;
+  store_.budget.spend(Budget::table_entry *
+                      record->fields.size());  // The typed tree has even the unwritten ones.
   std::vector<bool> is_written(record->fields.size());
   for (const syntax::Path* label : labels) {
     const Field* field = fields.emplace_back(field_of(*record, *label));
-
     if (is_written[field->index]) {
       throw type_error(span, "the field `{}` is given twice", field->name)
           .note(label->span, "the second time");

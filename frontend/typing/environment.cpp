@@ -5,6 +5,8 @@
 namespace miser::typing {
 namespace {
 
+constexpr size_t max_asked_modules = 16;
+
 void add_meanings(const Module& module, size_t sort, std::string_view name, size_t limit,
                   std::vector<Meaning>& found) {
   auto add = [&](auto* meaning) {
@@ -53,6 +55,7 @@ std::vector<std::string_view> names_in(const Module& module, size_t sort) {
 }
 
 void Environment::bind(std::string_view name, Meaning meaning) {
+  budget_.spend(Budget::table_entry);
   std::vector<Bound>& stack = stacks_[meaning.index()][name];
   stack.push_back({meaning, log_.size()});
   log_.push_back(&stack);
@@ -65,7 +68,11 @@ void Environment::bind_component(const Components::Entry& entry) {
 void Environment::open(const Module* module) {
   opened_.push_back({module, log_.size()});
   log_.push_back(nullptr);
+  if (opened_.size() <= max_asked_modules) return;
+  for (const Components::Entry& entry : module->components.with_hidden()) bind_component(entry);
 }
+
+size_t Environment::asked_count() const { return std::min(opened_.size(), max_asked_modules); }
 
 void Environment::undo_to(size_t time) {
   for (; log_.size() > time; log_.pop_back()) {
@@ -80,7 +87,7 @@ void Environment::undo_to(size_t time) {
 std::vector<Meaning> Environment::meanings(size_t sort, std::string_view name, size_t limit) const {
   auto stack = stacks_[sort].find(name);
   size_t bound = stack == stacks_[sort].end() ? 0 : stack->second.size();
-  size_t opened = opened_.size();
+  size_t opened = asked_count();
   std::vector<Meaning> found;
   while (found.size() < limit && bound + opened > 0) {
     if (bound > 0 && (opened == 0 || stack->second[bound - 1].time > opened_[opened - 1].time)) {
@@ -89,6 +96,7 @@ std::vector<Meaning> Environment::meanings(size_t sort, std::string_view name, s
       add_meanings(*opened_[--opened].module, sort, name, limit, found);
     }
   }
+  budget_.spend(found.size());
   return found;
 }
 
@@ -97,8 +105,8 @@ std::vector<std::string_view> Environment::names(size_t sort) const {
   for (const auto& [name, stack] : stacks_[sort]) {
     if (!stack.empty()) names.push_back(name);
   }
-  for (const Opened& opened : opened_) {
-    for (std::string_view name : names_in(*opened.module, sort)) names.push_back(name);
+  for (size_t index = 0; index < asked_count(); ++index) {
+    for (std::string_view name : names_in(*opened_[index].module, sort)) names.push_back(name);
   }
   std::sort(names.begin(), names.end());
   return names;

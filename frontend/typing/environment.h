@@ -1,7 +1,8 @@
 // The names in scope.
 //
-// Each name has a stack of its meanings, and a log says what to pop when a scope ends. An `open` copies
-// nothing: a look-up also asks the modules that were opened after the name was last bound.
+// Each name has a stack of its meanings, and a log says what to pop when a scope ends. An `open` usually
+// copies nothing: a look-up also asks the modules that were opened after the name was last bound. So that
+// look-ups stay quick, only the first few modules are asked, and opening a further one binds all its names.
 #pragma once
 
 #include <string_view>
@@ -38,6 +39,8 @@ class Environment {
     size_t start_;
   };
 
+  explicit Environment(Budget& budget) : budget_(budget) {}
+
   void bind(std::string_view name, Meaning meaning);
   void bind_component(const Components::Entry& entry);  // A type brings its constructors and fields.
   void open(const Module* module);
@@ -65,7 +68,9 @@ class Environment {
   };
 
   void undo_to(size_t time);
+  size_t asked_count() const;  // Of `opened_`, from the first.
 
+  Budget& budget_;
   std::unordered_map<std::string_view, std::vector<Bound>> stacks_[std::variant_size_v<Meaning>];
   std::vector<Opened> opened_;
   std::vector<std::vector<Bound>*> log_;  // The stack that grew, or null for an `open`.

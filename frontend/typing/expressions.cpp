@@ -67,7 +67,7 @@ Expr* Checker::format(const std::string& text, Span span) {
     } else {
       take(store_.apply(piece->size == FormatPiece::Size::int32   ? types_.int32
                         : piece->size == FormatPiece::Size::int64 ? types_.int64
-                        : is_one_of("diuxXo")                     ? types_.integer
+                        : is_one_of("diuxXon")                    ? types_.integer
                         : is_one_of("sS[")                        ? types_.string
                         : is_one_of("cC")                         ? types_.character
                         : is_one_of("bB")                         ? types_.boolean

@@ -5,6 +5,8 @@
 namespace miser::typing {
 namespace {
 
+constexpr size_t steps_per_applied_item = 200;
+
 // The application, around `frame`, in which the declarations of `scope` were made.
 const Frame* home(const Frame* frame, const Scope* scope) {
   while (frame && frame->scope != scope) frame = frame->parent;
@@ -42,6 +44,7 @@ const Frame* Frames::enter(const Module* application, const Frame* frame) {
   InFrame<Module> functor = resolve(application->functor, frame);
   InFrame<Module> argument =
       application->argument ? resolve(application->argument, frame) : InFrame<Module>{};
+  store_.budget.spend(steps_per_applied_item * (1 + functor.declaration->binder->body.size()));
   Frame& entered =
       frames_.emplace_back(Frame{functor.declaration->binder, functor.frame, application, argument, functor});
   // A generative functor has no argument, so the application itself tells its types apart.
@@ -93,6 +96,7 @@ Type* Frames::reveal(Type* type, const Frame* frame) {
   type = resolved(type);
   if (type->kind == Type::Kind::variable) return type;
   if (auto known = revealed_types_.find({type, frame}); known != revealed_types_.end()) return known->second;
+  store_.budget.spend(Budget::table_entry);
   Type* revealed = reveal_node(type, frame);
   return revealed_types_[{type, frame}] = revealed;
 }

@@ -35,8 +35,8 @@ struct Frame {
   const Module* application = nullptr;  // Its `path` names the result: `Main.IntSet.`.
   InFrame<Module> argument;
   InFrame<Module> functor;
-  const Frame* canonical =
-      nullptr;  // The first application of this functor to this argument: it has the types.
+  // The first application of this functor to this argument: it has the types.
+  const Frame* canonical = nullptr;
 };
 
 class Frames {

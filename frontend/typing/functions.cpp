@@ -87,7 +87,7 @@ void Checker::function_from(const syntax::expr::Function& node, size_t index, Ty
 }
 
 Parameter Checker::parameter(const syntax::Parameter& parameter, Type* type) {
-  Parameter typed{.label = parameter.label, .type = type};
+  Parameter typed{.label = parameter.label, .type = type, .failure = parameter.span};
   Type* matched = parameter.default_value ? store_.expand(type)->parts[0] : type;
   PatternVariables variables;
   {

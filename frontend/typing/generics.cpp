@@ -9,22 +9,6 @@
 #include "frontend/typing/checker.h"
 
 namespace miser::typing {
-namespace {
-
-void collect_variables(Type* type, std::vector<Type*>& variables) {
-  type = resolved(type);
-  bool is_variable = type->kind == Type::Kind::variable || type->kind == Type::Kind::rigid;
-  if (is_variable && std::count(variables.begin(), variables.end(), type) == 0) variables.push_back(type);
-  for (Type* part : type->parts) collect_variables(part, variables);
-}
-
-bool has_variable(Type* type) {
-  std::vector<Type*> variables;
-  collect_variables(type, variables);
-  return !variables.empty();
-}
-
-}  // namespace
 
 // ---- Abstract types ----
 
@@ -94,7 +78,7 @@ Type* Checker::dispatch_type(syntax::TypeId id) {
   if (auto* tuple = std::get_if<syntax::type::Tuple>(&written.node)) return store_.tuple(all(tuple->items));
   if (auto* choice = std::get_if<syntax::type::Union>(&written.node)) {
     Type* type = store_.apply(types_.union_, all(choice->members));
-    if (!has_variable(type)) return type;
+    if (all_variables(store_, type).empty()) return type;
     throw Rejection(Code::dispatch_type, written.span, "a union cannot have a type variable in it")
         .hint("write a method for each member");
   }
@@ -116,9 +100,7 @@ Type* Checker::erasure(Type* type) {
 Expr* Checker::check(const syntax::expr::TypeTest& node, Span span, const Expected& expected) {
   const Expr* value = check(node.value, {store_.apply(types_.dyn)});
   Type* type = dispatch_type(node.type);
-  std::vector<Type*> variables;
-  collect_variables(type, variables);
-  for (Type* variable : variables) {
+  for (Type* variable : all_variables(store_, type)) {
     if (std::count(static_parameters_.begin(), static_parameters_.end(), variable) > 0) continue;
     throw Rejection(Code::dispatch_type, (*tree_)[node.type].span,
                     "a test or a cast can mention only the type variables of a method's parameters")
@@ -172,7 +154,7 @@ const Value* Checker::declare_generic(const syntax::Name& name, Builder& builder
   generic->name = name.text;
   generic->owner = owner;
   generic->path = place_.path.substr(std::min(unit_path_.size(), place_.path.size()));
-  generic->is_global = generic->is_generic = true;
+  generic->is_generic = true;
   add(builder, name, generic);
   if (!owner) emit(item::Generic{generic}, name.span);
   return generic;
@@ -209,7 +191,7 @@ Type* Checker::parameter_type(const syntax::Parameter& parameter, Span item) {
   }
   if (!annotated) return store_.apply(types_.dyn);
   Type* type = dispatch_type(annotated->type);
-  if (parameter.ellipsis && has_variable(type)) {
+  if (parameter.ellipsis && !all_variables(store_, type).empty()) {
     throw Rejection(Code::dispatch_type, (*tree_)[annotated->type].span,
                     "a vararg cannot have a type variable in its type");
   }
@@ -219,7 +201,8 @@ Type* Checker::parameter_type(const syntax::Parameter& parameter, Span item) {
 Parameter Checker::method_parameter(const syntax::Parameter& written, Type* declared, Span item) {
   auto* annotated = std::get_if<syntax::pattern::Annotated>(&(*tree_)[written.pattern].node);
   Type* type = written.ellipsis ? store_.apply(types_.dyn) : erasure(declared);
-  Parameter typed = parameter({.pattern = annotated ? annotated->pattern : written.pattern}, type);
+  Parameter typed =
+      parameter({.pattern = annotated ? annotated->pattern : written.pattern, .span = written.span}, type);
   if (is_irrefutable(*typed.pattern)) return typed;
   throw Rejection(Code::method, item, "a method's parameter must match every value of its type")
       .hint("dispatch goes by type alone: take the value whole, and `match` on it in the body")
@@ -238,8 +221,9 @@ void Checker::define_method(const syntax::Item& item, const syntax::item::Method
   {
     Override inner(level_, level_ + 1);
     for (const syntax::Parameter& each : written.parameters) {
-      collect_variables(method.parameters.emplace_back(parameter_type(each, item.span)), static_parameters_);
+      method.parameters.push_back(parameter_type(each, item.span));
     }
+    static_parameters_ = all_variables(store_, store_.tuple(method.parameters));
     for (Type* variable : static_parameters_) variable->kind = Type::Kind::rigid;
     for (const syntax::Parameter& each : written.parameters) {
       function.parameters.push_back(

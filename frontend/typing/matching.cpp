@@ -114,6 +114,7 @@ class Matcher {
                                           : "a structure stands where a functor is needed");
     }
     for (const Components::Entry& entry : signature->components.visible()) {
+      store_.budget.spend(Budget::table_entry);
       miser::match(
           entry.item, [&](const Value* value) { need(actual, entry.name, value, "value"); },
           [&](const Constructor* exception) { need(actual, entry.name, exception, "exception"); },

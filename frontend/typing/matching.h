@@ -18,8 +18,8 @@ struct MatchSite {
   Span span;
   std::string subject;  // How a message begins: "this module does not match its signature".
   Printer printer;
-  std::function<void(const Value* value, const Value* declaration)>
-      on_value;  // Told of each pair that matches.
+  // Told of each pair that matches.
+  std::function<void(const Value* value, const Value* declaration)> on_value;
 };
 
 // Throws a Rejection if `actual` does not match.

@@ -1,5 +1,4 @@
 #include "frontend/typing/predefined.h"
-#include "frontend/typing/variances.h"
 
 namespace miser::typing {
 namespace {

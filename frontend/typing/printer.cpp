@@ -182,6 +182,9 @@ std::string Printer::components(const Module& module, size_t indent) {
         },
         [&](const Constructor* item) { return "exception " + constructor(*item); },
         [&](const Module* item) {
+          if (!printed_modules_.insert(item).second) {
+            return fmt::format("module {} = {}", entry.name, item->path.substr(0, item->path.rfind('.')));
+          }
           return fmt::format("module {} : {}", entry.name, module_type(*item, indent));
         },
         [&](const ModuleType* item) {

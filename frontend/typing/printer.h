@@ -45,6 +45,7 @@ class Printer {
   bool marks_weak_variables_ = false;
   std::unordered_map<const Type*, std::string> variable_names_;
   std::unordered_set<std::string> taken_names_;
+  std::unordered_set<const Module*> printed_modules_;  // Aliases could repeat one exponentially often.
 };
 
 // `~x`, `?x`, or nothing.

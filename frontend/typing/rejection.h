@@ -16,6 +16,7 @@ struct Rejection {
 
   Rejection(Code code, Span span, std::string headline)
       : diagnostic{Severity::error, code, span, std::move(headline)} {}
+  explicit Rejection(Diagnostic made) : diagnostic(std::move(made)) {}
 
   // A further line of the message, shown below the source.
   Rejection& detail(const std::string& line) {

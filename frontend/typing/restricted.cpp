@@ -11,8 +11,8 @@
 namespace miser::typing {
 namespace {
 
-constexpr uint32_t max_regions =
-    255;  // Each is a byte. Any more share those, which only makes callers more careful.
+// Each is a byte. Any more share those, which only makes callers more careful.
+constexpr uint32_t max_regions = 255;
 
 bool is_arrow(const Type* type) { return type->kind == Type::Kind::arrow; }
 
@@ -74,6 +74,7 @@ bool is_mutable_borrow(TypeStore& store, Type* type) {
 }
 
 bool is_owned(TypeStore& store, Type* type) {
+  store.budget.spend(Budget::visit);
   type = store.expand(type);
   if (is_tuple_or_option(store, type) || type->constructor == store.predefined().array) {
     return std::any_of(type->parts.begin(), type->parts.end(),
@@ -87,6 +88,7 @@ bool is_restricted(TypeStore& store, Type* type) {
 }
 
 std::vector<Type*> borrows_in(TypeStore& store, Type* type) {
+  store.budget.spend(Budget::visit);
   type = store.expand(type);
   if (is_borrow(store, type)) return {type};
   std::vector<Type*> borrows;

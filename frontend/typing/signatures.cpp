@@ -33,6 +33,7 @@ void forward_types(TypeStore& store, const Module* signature, const Module* repl
 
 Module* Checker::module_type(syntax::ModuleTypeId id, std::string path) {
   namespace written = syntax::module_type;
+  store_.budget.spend(path.size());  // Each level of nesting holds several copies.
   Override here(place_, {std::move(path)});
   Span span = (*tree_)[id].span;
   return miser::match(
@@ -160,7 +161,7 @@ void Checker::constrain(Module* signature, const syntax::module_type::TypeConstr
     std::vector<Variance> promised = type->variances;
     type->manifest = manifest;
     check_reexport(*type, span);
-    infer_variances({type});
+    infer_variances({type}, store_.budget);
     for (size_t i = 0; i < promised.size(); ++i) {
       if (type->variances[i].positive > promised[i].positive ||
           type->variances[i].negative > promised[i].negative) {

@@ -1,6 +1,5 @@
 // Structures, functors and their applications.
-#include <algorithm>
-
+#include "frontend/attributes/read.h"
 #include "frontend/typing/checker.h"
 #include "frontend/typing/matching.h"
 #include "support/cases.h"
@@ -48,6 +47,8 @@ Expr* Checker::check(const syntax::expr::LetItem& node, Span span, const Expecte
 }
 
 const Module* Checker::module(syntax::ModuleId id, Place place) {
+  // Each level of nesting holds several copies of these.
+  store_.budget.spend(place.path.size() + (place.printed_path ? place.printed_path->size() : 0));
   Override here(place_, std::move(place));
   Span span = (*tree_)[id].span;
   return miser::match((*tree_)[id].node,
@@ -85,6 +86,7 @@ void Checker::add(Builder& builder, const syntax::Name& name, Components::Item i
 void Checker::include(const Module* module, Span span, Builder& builder) {
   if (module->is_functor()) throw type_error(span, "a functor cannot be included: apply it first");
   for (const Components::Entry& entry : module->components.visible()) {
+    store_.budget.spend(Budget::table_entry);
     builder.module->components.add(entry.name, entry.item);
     environment_.bind_component(entry);
   }
@@ -117,11 +119,7 @@ bool Checker::common_item(const syntax::Item& item, Builder& builder, const Modu
     if (opened->is_functor())
       throw type_error((*tree_)[open->module].span, "a functor cannot be opened: apply it first");
     environment_.open(opened);
-  } else if (std::holds_alternative<syntax::item::FloatingAttribute>(item.node)) {
-    for (const syntax::Attribute* attribute : attributes_of(item.attributes)) {
-      if (!owner) emit(item::Attribute{attribute}, item.span);
-    }
-  } else {
+  } else if (!std::holds_alternative<syntax::item::FloatingAttribute>(item.node)) {
     return method_item(item, builder, owner);
   }
   return true;
@@ -153,7 +151,6 @@ void Checker::define_values(const syntax::item::Let& let, Span span, Builder& bu
   emit(item::Let{bind_group(let.group, false, variables)}, span);
   for (Value* value : variables.values) {
     value->path = place_.path.substr(unit_path_.size());
-    value->is_global = !is_in_expression_;
     add(builder, {value->name, value->span}, value);
   }
 }
@@ -173,10 +170,11 @@ const Module* Checker::functor(const syntax::module::Functor& node, Span span) {
   return functor;
 }
 
-bool Checker::is_path(syntax::ModuleId id) const {
-  auto* apply = std::get_if<syntax::module::Apply>(&(*tree_)[id].node);
-  if (apply) return apply->argument && is_path(apply->functor) && is_path(apply->argument);
-  return std::holds_alternative<syntax::module::Named>((*tree_)[id].node);
+// Whether the module, which has been checked, is written `M` or `F(M)`. Only such an application is a mirror.
+bool Checker::is_path(syntax::ModuleId id, const Module* checked) const {
+  const syntax::Module::Node& node = (*tree_)[id].node;
+  return std::holds_alternative<syntax::module::Named>(node) ||
+         (std::holds_alternative<syntax::module::Apply>(node) && checked->same_as);
 }
 
 void Checker::check_argument(const Module* functor, const Module* argument, Span span) {
@@ -194,7 +192,7 @@ const Module* Checker::application(const syntax::module::Apply& node, Span span)
   Module* application = new_module(Module::Kind::application, span);
   application->functor = functor;
   application->argument = argument;
-  if (node.argument && is_path(node.functor) && is_path(node.argument)) {
+  if (node.argument && is_path(node.functor, functor) && is_path(node.argument, argument)) {
     world_.copier.mirror(world_.copier.shared_application(functor, argument, place_.path), application);
   } else {
     world_.copier.apply(functor, argument, application);
@@ -211,30 +209,29 @@ const Module* Checker::seal(const Module* implementation, Module* signature, Spa
 }
 
 void Checker::match(const Module* actual, const Module* signature, Span span, std::string subject) {
-  auto has_zero_alloc = [](const Value& value) {
-    return std::any_of(value.attributes.begin(), value.attributes.end(), [](const syntax::Attribute* each) {
-      return each->name.text == "zero_alloc" || each->name.text == "ocaml.zero_alloc";
-    });
-  };
-  auto promise = [&](const Value* value, const Value* declaration) {
-    if (declaration->attributes.empty()) return;
-    // What a signature promises of a functor's result is promised in the functor's body.
-    bool is_promised = false;  // By a signature that the functor has met already.
-    for (; value && value->scope && !value->scope->is_code; value = value->copied_from)
-      is_promised |= has_zero_alloc(*value);
-    if (!value) {
-      if (is_promised || !has_zero_alloc(*declaration)) return;
-      throw Rejection(Code::unsupported, span,
-                      fmt::format("the promise on `{}` cannot be checked, as this functor's body is hidden",
-                                  declaration->name))
-          .hint("make the promise in the signature that hides it")
-          .note(declaration->span, "promised here");
-    }
-    bool is_here = encloses(value->scope, scope_);
-    Override target(items_, is_here ? items_ : &const_cast<Scope*>(value->scope)->body);
-    emit(item::Promise{value, declaration}, span);
-  };
-  match_signature(world_.copier, actual, signature, {span, std::move(subject), printer(), promise});
+  auto on_value = [&](const Value* value, const Value* declaration) { promise(value, declaration, span); };
+  match_signature(world_.copier, actual, signature, {span, std::move(subject), printer(), on_value});
+}
+
+// Tells lowering what a signature's `val` says of a value. What it promises of a functor's result is promised
+// in the functor's body.
+void Checker::promise(const Value* value, const Value* declaration, Span span) {
+  if (declaration->attributes.empty()) return;
+  bool is_promised = false;  // By a signature that the functor has met already.
+  for (; value && value->scope && !value->scope->is_code; value = value->copied_from) {
+    is_promised |= has_attribute(value->attributes, "zero_alloc");
+  }
+  if (!value) {
+    if (is_promised || !has_attribute(declaration->attributes, "zero_alloc")) return;
+    throw Rejection(Code::unsupported, span,
+                    fmt::format("the promise on `{}` cannot be checked, as this functor's body is hidden",
+                                declaration->name))
+        .hint("make the promise in the signature that hides it")
+        .note(declaration->span, "promised here");
+  }
+  bool is_here = encloses(value->scope, scope_);
+  Override target(items_, is_here ? items_ : &const_cast<Scope*>(value->scope)->body);
+  emit(item::Promise{value, declaration}, span);
 }
 
 // Other units could use a weak variable at different types. The error is at `outermost`, if that is not null.

@@ -7,8 +7,6 @@
 namespace miser::typing {
 namespace {
 
-constexpr size_t max_copied_modules = 200'000;
-
 size_t depth(const Scope* scope) { return scope ? 1 + depth(scope->parent) : 0; }
 
 bool is_shared(const TypeConstructor* type) {
@@ -24,11 +22,6 @@ std::string_view without_dot(std::string_view path) { return path.substr(0, path
 const Module* identity(const Module* module) {
   while (module->same_as) module = module->same_as;
   return module;
-}
-
-Module* ModuleCopier::new_module() {
-  if (++module_count_ > max_copied_modules) throw TypeTooLarge();
-  return store_.make<Module>();
 }
 
 void ModuleCopier::instantiate(const ModuleType& type, Module* target) {
@@ -59,6 +52,7 @@ const Module* ModuleCopier::shared_application(const Module* functor, const Modu
     application->path.append(without_dot(functor->path)).append("(").append(without_dot(argument->path)) +=
         ").";
   }
+  store_.budget.spend_bytes(application->path.size());
   apply(functor, argument, application);
   return application;
 }
@@ -129,13 +123,20 @@ void Substitution::copy(const Module* source, const Scope* binder, Module* targe
   fill(source, target);
 }
 
+Substitution Substitution::nested() const {
+  store_.budget.spend(Budget::visit * (scopes_.size() + constructors_.size() + modules_.size() +
+                                       module_copies_.size() + types_.size()));
+  return *this;
+}
+
 const Scope* Substitution::new_scope(const Scope* source, const Scope* parent) {
   return scopes_[source] = store_.make(Scope{.parent = parent});
 }
 
 Module* Substitution::new_module(const Module* source, std::string_view name, const Scope* scope,
                                  std::string path) {
-  Module* module = copier_.new_module();
+  store_.budget.spend_bytes(path.size());
+  auto* module = store_.make<Module>();
   module->name = name;
   module->span = source->span;
   module->kind = Module::Kind::declared;
@@ -147,6 +148,7 @@ Module* Substitution::new_module(const Module* source, std::string_view name, co
 }
 
 TypeConstructor* Substitution::new_type(const TypeConstructor* source, const Module* owner) {
+  store_.budget.spend_bytes(owner->path.size());
   TypeConstructor* type = store_.make(*source);
   type->owner = owner;
   type->scope = owner->scope;
@@ -171,6 +173,7 @@ const TypeConstructor* Substitution::copy_unexported(const TypeConstructor* sour
 void Substitution::fill(const Module* source, Module* target) {
   if (source->is_functor()) return fill_functor(source, target);
   std::vector<Components::Entry> entries = source->components.visible();
+  store_.budget.spend(Budget::table_entry * entries.size());
   // Types may be recursive, so all have their copies before any is filled.
   std::unordered_map<const TypeConstructor*, TypeConstructor*> unfilled;
   for (const Components::Entry& entry : entries) {
@@ -202,7 +205,7 @@ void Substitution::fill(const Module* source, Module* target) {
 
 void Substitution::fill_functor(const Module* source, Module* target) {
   // One functor may be copied under two names, and each copy binds declarations of its own.
-  Substitution inner = *this;
+  Substitution inner = nested();
   target->binder = inner.new_scope(source->binder, target->scope);
   if (const Module* old = source->parameter) {
     Module* parameter = inner.new_module(old, old->name, target->binder, old->path);
@@ -234,6 +237,7 @@ void Substitution::fill_type(TypeConstructor* type) {
 }
 
 const Value* Substitution::copy_value(const Value* value, const Module* owner) {
+  store_.budget.spend_bytes(value->path.size());
   Value* image = store_.make(*value);
   image->owner = owner;
   image->scope = owner->scope;
@@ -273,7 +277,7 @@ const Module* Substitution::copy_module(const Module* module, std::string_view n
 
 const ModuleType* Substitution::copy_module_type(const ModuleType* type, const Module* owner) {
   if (!is_bound(type)) return type;
-  Substitution inner = *this;
+  Substitution inner = nested();
   ModuleType* image = store_.make(*type);
   image->scope = owner->scope;
   image->binder = inner.new_scope(type->binder, owner->scope);

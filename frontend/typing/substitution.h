@@ -35,12 +35,8 @@ class ModuleCopier {
   // The same types as `source`, but values and exceptions of its own.
   void mirror(const Module* source, Module* target);
 
-  // Throws TypeTooLarge once signatures have grown exponentially.
-  Module* new_module();
-
  private:
   TypeStore& store_;
-  size_t module_count_ = 0;
   std::map<std::pair<const Module*, const Module*>, const Module*> applications_;
 };
 
@@ -60,6 +56,7 @@ class Substitution {
   void copy(const Module* source, const Scope* binder, Module* target);
 
  private:
+  Substitution nested() const;  // A copy, for what a functor or a module type binds.
   bool is_bound(const Declaration* declaration) const { return scopes_.contains(declaration->scope); }
   Module* new_module(const Module* source, std::string_view name, const Scope* scope, std::string path);
   TypeConstructor* new_type(const TypeConstructor* source, const Module* owner);

@@ -12,6 +12,7 @@
 
 #include <deque>
 #include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -112,6 +113,7 @@ struct Parameter {
   const Pattern* pattern;
   const Expr* default_value;  // May be null. It sees the parameters before it.
   Type* type;                 // Of the argument.
+  Span failure;               // The position that a Match_failure reports.
 };
 
 namespace expr {
@@ -258,6 +260,7 @@ struct Expr {
   Type* type;
   Span span;
   Attributes attributes;
+  mutable std::optional<bool> is_value;  // What is_value() has found, so that nested `let`s ask once.
 };
 
 // ---- Items ----
@@ -279,9 +282,6 @@ struct Promise {  // `value` was matched against `declaration`, a signature's `v
   const Value* value;
   const Value* declaration;
 };
-struct Attribute {  // `[@@@a]`
-  const syntax::Attribute* attribute;
-};
 struct Generic {  // Makes a generic function, with no methods.
   const Value* generic;
 };
@@ -296,7 +296,7 @@ struct Method {
 // An `external` has no item: its Value says everything.
 struct Item {
   using Node = std::variant<item::Let, item::Evaluate, item::Exception, item::Apply, item::Promise,
-                            item::Attribute, item::Generic, item::Method>;
+                            item::Generic, item::Method>;
   Node node;
   Span span;
 };

@@ -7,8 +7,6 @@
 namespace miser::typing {
 namespace {
 
-constexpr size_t max_type_nodes = 12'000'000;
-
 template <class T>
 const std::vector<T>& all_named(const std::unordered_map<std::string_view, std::vector<T>>& table,
                                 std::string_view name) {
@@ -62,6 +60,13 @@ std::vector<Components::Entry> Components::visible() const {
   return entries;
 }
 
+std::vector<Components::Entry> Components::with_hidden() const {
+  std::vector<Entry> entries = entries_;
+  std::erase_if(entries,
+                [&](const Entry& entry) { return !positions_[entry.item.index()].contains(entry.name); });
+  return entries;
+}
+
 const std::vector<const Constructor*>& Components::constructors(std::string_view name) const {
   return all_named(constructors_, name);
 }
@@ -73,7 +78,7 @@ const std::vector<const Field*>& Components::fields(std::string_view name) const
 TypeStore::TypeStore() { predefined_ = declare_predefined(*this); }
 
 Type* TypeStore::node(Type type) {
-  if (std::get<std::deque<Type>>(stores_).size() >= max_type_nodes) throw TypeTooLarge();
+  budget.spend(type.parts.size());
   if (type.constructor) type.level = type.constructor->level;
   for (Type* part : type.parts) type.level = std::max(type.level, resolved(part)->level);
   return make(std::move(type));
@@ -121,6 +126,7 @@ Type* TypeStore::substitute(Type* body, const std::vector<Type*>& from, const st
 Type* TypeStore::expand(Type* type) {
   type = resolved(type);
   while (type->constructor && type->constructor->manifest) {
+    budget.spend(Budget::visit);
     type = substitute(type->constructor->manifest, type->constructor->parameters, type->parts);
   }
   return type;

@@ -10,7 +10,6 @@
 
 #include <cstdint>
 #include <deque>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -19,6 +18,7 @@
 #include <variant>
 #include <vector>
 
+#include "frontend/budget.h"
 #include "frontend/syntax/tree.h"
 #include "support/source.h"
 
@@ -117,6 +117,9 @@ struct Variance {
   bool weak = false;  // Somewhere left of an arrow, or mutable: the relaxed value restriction excludes it.
   bool operator==(const Variance&) const = default;
 };
+inline constexpr Variance covariant{.positive = true};
+inline constexpr Variance contravariant{.negative = true, .weak = true};
+inline constexpr Variance invariant{.positive = true, .negative = true, .weak = true};
 
 struct TypeConstructor : Declaration {
   enum class Kind : uint8_t { abstract, variant, record };
@@ -133,6 +136,8 @@ struct TypeConstructor : Declaration {
   const Constructor* inline_of = nullptr;  // The constructor whose inline record this is.
   bool is_dispatch_only = false;           // [@@abstract], or a union: see generics.cpp.
   Type* parent = nullptr;                  // [@@isa]
+  bool is_unboxed = false;                 // For these two, see ocaml_layout.h.
+  bool has_flat_floats = false;
 
   Level level = 0;          // It may not escape into a variable of a lower level.
   bool is_removed = false;  // By `with type t := u`: it is always replaced by its manifest.
@@ -147,7 +152,6 @@ struct Value : Declaration {
   // definition mention.
   std::vector<Type*> quantified;
   std::string path;                  // The modules around it within its file: `Inner.`.
-  bool is_global = false;            // Bound by an item of a structure that is outside every expression.
   bool is_mutable = false;           // `let mutable`
   bool is_generic = false;           // A generic function. It is only ever called.
   std::vector<std::string> symbols;  // An `external`'s names. Empty for any other value.
@@ -173,7 +177,8 @@ class Components {
 
   void add(std::string_view name, Item item);
   void remove(std::string_view name, Item item);
-  std::vector<Entry> visible() const;  // In order.
+  std::vector<Entry> visible() const;      // In order.
+  std::vector<Entry> with_hidden() const;  // In order, so each comes before the one that hides it.
 
   // A Constructor here is an exception. Null if there is none.
   template <class T>
@@ -209,8 +214,8 @@ struct Module : Declaration {
   const Module* implementation = nullptr;
   const Module* functor = nullptr;
   const Module* argument = nullptr;
-  const Module* same_as =
-      nullptr;  // A module with all the same types, which stands for this one in `F(M).t`.
+  // A module with all the same types, which stands for this one in `F(M).t`.
+  const Module* same_as = nullptr;
 
   // Either it has components, or it is a functor.
   Components components;
@@ -232,11 +237,6 @@ struct Predefined {
   const TypeConstructor *shared_borrow, *mutable_borrow;
   // All of those, and the predefined exceptions, which no item defines: `Not_found`, `Match_failure`, ...
   const Module* module;
-};
-
-// Thrown when types grow exponentially, as those of a few lines of ML can.
-struct TypeTooLarge : std::length_error {
-  TypeTooLarge() : std::length_error("a type is too large") {}
 };
 
 class TypeStore {
@@ -261,10 +261,12 @@ class TypeStore {
 
   template <class T>
   T* make(T item = {}) {
+    budget.spend_bytes(sizeof(T));
     return &std::get<std::deque<T>>(stores_).emplace_back(std::move(item));
   }
   uint64_t new_stamp() { return ++last_stamp_; }
 
+  Budget budget;
   bool has_borrows = false;  // Some unit so far has a borrow or an owned type.
 
  private:

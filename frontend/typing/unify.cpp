@@ -50,7 +50,8 @@ class Unifier {
  private:
   // Types share parts, so without this a walk could be exponential. Small ones do not pay for it.
   bool was_seen(Type* left, Type* right) {
-    if (++steps_ > max_steps) throw TypeTooLarge();
+    if (++steps_ > max_steps) throw TooLarge();
+    store_.budget.spend(steps_ > steps_before_memo ? Budget::table_entry : 1);
     return steps_ > steps_before_memo && !seen_.emplace(left, right).second;
   }
 
@@ -70,6 +71,7 @@ class Unifier {
   Type* admit(Type* variable, Type* type, uint64_t stamp) {
     type = resolved(type);
     if (type->level < variable->level || type->stamp == stamp) return nullptr;
+    store_.budget.spend(Budget::visit);
     Level declared = type->constructor                 ? type->constructor->level
                      : type->kind == Type::Kind::rigid ? type->level
                                                        : 0;
@@ -139,7 +141,7 @@ struct Instantiation {
     type = resolved(type);
     if (type->level != generic_level) return type;
     if (type->stamp == stamp) return type->image;
-    if (++steps > max_steps) throw TypeTooLarge();
+    if (++steps > max_steps) throw TooLarge();
     std::vector<Type*> parts;
     parts.reserve(type->parts.size());
     for (Type* part : type->parts) parts.push_back(copy(part));
@@ -148,11 +150,26 @@ struct Instantiation {
   }
 };
 
-void collect_variables(Type* type, Level from_level, uint64_t stamp, std::vector<Type*>& variables) {
-  type = resolved(type);
-  if (type->level < from_level || std::exchange(type->stamp, stamp) == stamp) return;
-  if (is_variable(type)) variables.push_back(type);
-  for (Type* part : type->parts) collect_variables(part, from_level, stamp, variables);
+// Finds the variables, flexible or rigid, at `from_level` or above.
+struct VariableSearch {
+  TypeStore& store;
+  Level from_level;
+  uint64_t stamp = store.new_stamp();
+  std::vector<Type*> found = {};
+
+  void search(Type* type) {
+    type = resolved(type);
+    if (type->level < from_level || std::exchange(type->stamp, stamp) == stamp) return;
+    store.budget.spend(Budget::visit);
+    if (is_variable(type) || type->kind == Type::Kind::rigid) found.push_back(type);
+    for (Type* part : type->parts) search(part);
+  }
+};
+
+std::vector<Type*> variables_from(Level level, TypeStore& store, Type* type) {
+  VariableSearch search{store, level};
+  search.search(type);
+  return std::move(search.found);
 }
 
 }  // namespace
@@ -187,17 +204,16 @@ Type* instantiate(TypeStore& store, Type* type, Level level) {
   return Instantiation{store, level}.copy(type);
 }
 
+std::vector<Type*> all_variables(TypeStore& store, Type* type) { return variables_from(0, store, type); }
+
 std::vector<Type*> generic_variables(TypeStore& store, Type* type) {
-  std::vector<Type*> variables;
-  collect_variables(type, generic_level, store.new_stamp(), variables);
-  return variables;
+  return variables_from(generic_level, store, type);
 }
 
 bool has_weak_variable(TypeStore& store, Type* type) {
-  std::vector<Type*> variables;
-  collect_variables(type, 1, store.new_stamp(), variables);
+  std::vector<Type*> variables = variables_from(1, store, type);
   return std::any_of(variables.begin(), variables.end(),
-                     [](Type* found) { return found->level != generic_level; });
+                     [](Type* found) { return is_variable(found) && found->level != generic_level; });
 }
 
 }  // namespace miser::typing

@@ -42,7 +42,9 @@ void restrict_to_covariant(TypeStore& store, Type* type, Level level);
 Type* instantiate(TypeStore& store, Type* type, Level level);
 
 // In order of first occurrence.
+std::vector<Type*> all_variables(TypeStore& store, Type* type);  // Rigid ones too.
 std::vector<Type*> generic_variables(TypeStore& store, Type* type);
+
 bool has_weak_variable(TypeStore& store, Type* type);
 
 }  // namespace miser::typing

@@ -51,6 +51,8 @@ Mode compose(Mode outer, Mode inner) {
 
 class Uses {
  public:
+  explicit Uses(Budget& budget) : budget_(budget) {}
+
   Mode of(const Value* value) const {
     auto found = modes_.find(value);
     return found == modes_.end() ? Mode::unused : found->second;
@@ -60,6 +62,7 @@ class Uses {
 
   void visit(const Expr* expr, Mode mode) {
     if (!expr) return;
+    budget_.spend(Budget::table_entry);
     Mode guarded = compose(mode, Mode::guarded), inspected = compose(mode, Mode::inspected);
     match(
         expr->node, [&](const expr::Variable& node) { modes_[node.value] = std::max(of(node.value), mode); },
@@ -165,6 +168,7 @@ class Uses {
     if (auto* evaluate = std::get_if<item::Evaluate>(&item.node)) visit(evaluate->value, mode);
   }
 
+  Budget& budget_;
   std::unordered_map<const Value*, Mode> modes_;
 };
 
@@ -193,9 +197,7 @@ bool has_known_size(const Expr& expr, std::unordered_set<const Value*>& sized_va
       [](const auto&) { return false; });
 }
 
-}  // namespace
-
-bool is_value(const Expr& expr) {
+bool has_form_of_value(const Expr& expr) {
   return match(
       expr.node, [](const expr::Variable&) { return true; }, [](const expr::Literal&) { return true; },
       [](const expr::Format&) { return true; }, [](const expr::Function&) { return true; },
@@ -236,13 +238,20 @@ bool is_value(const Expr& expr) {
       [](const expr::Lazy& node) { return is_value(*node.value); }, [](const auto&) { return false; });
 }
 
-void check_recursion(const BindingGroup& group) {
+}  // namespace
+
+bool is_value(const Expr& expr) {
+  if (!expr.is_value) expr.is_value = has_form_of_value(expr);
+  return *expr.is_value;
+}
+
+void check_recursion(const BindingGroup& group, Budget& budget) {
   std::unordered_set<const Value*> defined;
   for (const Binding& binding : group.bindings)
     defined.insert(std::get<pattern::Variable>(binding.pattern->node).value);
   for (const Binding& binding : group.bindings) {
     if (std::holds_alternative<expr::Function>(binding.value->node)) continue;
-    Uses uses;
+    Uses uses(budget);
     uses.visit(binding.value, Mode::returned);
     std::unordered_set<const Value*> sized_variables;
     Mode allowed = has_known_size(*binding.value, sized_variables) ? Mode::guarded : Mode::unused;

@@ -10,6 +10,6 @@ namespace miser::typing {
 bool is_value(const Expr& expr);
 
 // Throws a Rejection unless each value of a recursive group can be built before the others exist.
-void check_recursion(const BindingGroup& group);
+void check_recursion(const BindingGroup& group, Budget& budget);
 
 }  // namespace miser::typing

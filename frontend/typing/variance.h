@@ -11,6 +11,6 @@ namespace miser::typing {
 Variance variance_of(syntax::TypeParameter::Variance mark);
 
 // The least fixed point over a recursive group. A type with no definition keeps the variances that it has.
-void infer_variances(const std::vector<TypeConstructor*>& group);
+void infer_variances(const std::vector<TypeConstructor*>& group, Budget& budget);
 
 }  // namespace miser::typing

@@ -15,6 +15,8 @@ const Unit* World::check_unit(std::string name, syntax::Tree implementation,
   unit.is_library = is_library;
   unit.implementation = std::move(implementation);
   if (interface) unit.interface = std::make_unique<syntax::Tree>(std::move(*interface));
+  store.budget.allow_for_source(sources[unit.implementation.file].text.size());
+  if (unit.interface) store.budget.allow_for_source(sources[unit.interface->file].text.size());
   Checker(*this, unit).check_unit();
   (is_library ? library_units_ : user_units_)[unit.name] = &unit;
   units.push_back(&unit);

@@ -58,6 +58,9 @@ struct Declaration {
   DeclarationId parent;      // [@@isa]. Optional.
   bool is_owned = false;
   bool is_borrow = false;  // `&` or `&mut`. Its kind is `opaque`.
+  // How OCaml would lay it out, which only `Hashtbl.hash` can tell.
+  bool is_unboxed = false;       // As its one field.
+  bool has_flat_floats = false;  // As an array of floats.
 };
 
 // The predefined declarations, which every Types starts with.

@@ -50,12 +50,9 @@ layout::TypeKind type_kind(const mir::Declaration& declaration) {
   return layout::TypeKind::abstract;
 }
 
-bool has_only_floats(const mir::Declaration& declaration) {
-  if (declaration.kind != mir::Declaration::Kind::record) return false;
-  const std::vector<mir::FieldDeclaration>& fields = declaration.constructors.front().fields;
-  return std::all_of(fields.begin(), fields.end(), [](const mir::FieldDeclaration& field) {
-    return field.type == mir::Types::of(mir::Predefined::float_);
-  });
+layout::OcamlLayout ocaml_layout(const mir::Declaration& declaration) {
+  if (declaration.is_unboxed) return layout::OcamlLayout::unboxed;
+  return declaration.has_flat_floats ? layout::OcamlLayout::flat_floats : layout::OcamlLayout::block;
 }
 
 }  // namespace
@@ -192,7 +189,7 @@ StaticData::Data StaticData::declaration_info(mir::DeclarationId id) {
             raw(declaration.arity),
             string(declaration.name),
             raw(declaration.constants.size()),
-            raw(has_only_floats(declaration)),
+            Integer{int64_t(ocaml_layout(declaration))},
             raw(declaration.constructors.size())};
   cmm::SymbolId self = infos_[{mir::Type::Kind::named, id.index}];
   size_t next_pointer = data.size();

@@ -83,6 +83,7 @@ open struct
     in
     match get format i with
     | 'd' | 'i' | 'u' | 'x' | 'X' | 'o' -> take int i
+    | 'n' -> take (fun _ -> int (int_of_char 'u')) i
     | 'l' -> take int32 (i + 1)
     | 'L' -> take int64 (i + 1)
     | 'f' | 'F' | 'e' | 'E' | 'g' | 'G' | 'h' | 'H' -> take float i

@@ -231,6 +231,7 @@ let convert source format i width precision : any * int =
   | '[' ->
       let wanted, last = character_set format (i + 1) in
       run source stop format last ~wanted ~wanted_before_mark:wanted
+  | 'n' -> (cast source.position, i + 1)
   | 'S' -> (cast (quoted_string source), i + 1)
   | 'c' -> (cast (if width = 0 then current source else take_char source), i + 1)
   | 'C' -> (cast (quoted_char source), i + 1)

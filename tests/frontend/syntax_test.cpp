@@ -320,10 +320,9 @@ TEST(Attributes, ReadsAssumptions) {
   Annotations either = annotations_of("let[@zero_alloc assume_unless_opt] f x = x");
   EXPECT_TRUE(either.assumption.value().unless_checking_all && either.promises.at(0).only_when_checking_all);
 
-  Parsed parsed(R"(external f : t -> t = "f" [@@noalloc] let y = (g [@zero_alloc assume]) 1)");
+  Parsed parsed(R"(external f : t -> t = "f" [@@noalloc])");
   const Tree& tree = *parsed.tree;
   EXPECT_EQ(read_external_assumption(tree, parsed.item().attributes).value().at_most, Summary{safe});
-  EXPECT_TRUE(read_call_assumption(tree, std::get<expr::Apply>(tree[parsed.binding(1).value].node).function));
 }
 
 TEST(Attributes, ReadsInliningAndArity) {
