@@ -1,5 +1,11 @@
 miser_library(frontend miser_support miser_ir)
 
+# The files of one class share its headers, so they compile fastest as one unit, whatever their folders.
+file(GLOB_RECURSE checker_sources typing/*.cpp)
+file(GLOB function_sources lower/function/*.cpp)
+set_source_files_properties(${checker_sources} PROPERTIES UNITY_GROUP typing)
+set_source_files_properties(${function_sources} PROPERTIES UNITY_GROUP lower)
+
 # The parser and the lexer are generated, into a folder that mirrors frontend/syntax.
 find_package(BISON 3.8 REQUIRED)
 find_program(RE2C re2c REQUIRED)

@@ -6,7 +6,8 @@
 //
 //     program_lowering   the top level, and the queue of functions to lower
 //     usage              the analysis that comes first: captures, slots and descriptors
-//     function_lowering  one function's body; its header lists the files that share that work
+//     function/          one function's body; function_lowering.h lists the files that share that work
+//     borrows/           the same for borrows and owned values
 #pragma once
 
 #include <optional>

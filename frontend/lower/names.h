@@ -7,7 +7,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "frontend/typing/frames.h"
+#include "frontend/typing/modules/frames.h"
 #include "frontend/typing/typed_tree.h"
 
 namespace miser::lower {

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "frontend/lower/function_lowering.h"
+#include "frontend/lower/function/function_lowering.h"
 #include "frontend/matching/pattern_walk.h"
 #include "runtime/layout.h"
 #include "support/cases.h"

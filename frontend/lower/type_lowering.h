@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "frontend/typing/frames.h"
+#include "frontend/typing/modules/frames.h"
 #include "ir/mir/mir.h"
 
 namespace miser::lower {

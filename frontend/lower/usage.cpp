@@ -4,7 +4,7 @@
 #include <set>
 #include <unordered_set>
 
-#include "frontend/lower/comparisons.h"
+#include "frontend/lower/function/comparisons.h"
 #include "frontend/matching/pattern_walk.h"
 #include "support/cases.h"
 

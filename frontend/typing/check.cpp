@@ -1,7 +1,7 @@
 #include "frontend/typing/check.h"
 
-#include "frontend/typing/printer.h"
 #include "frontend/typing/rejection.h"
+#include "frontend/typing/types/printer.h"
 #include "frontend/typing/world.h"
 #include "support/internal_error.h"
 

@@ -11,13 +11,13 @@
 #include <utility>
 #include <vector>
 
-#include "frontend/typing/borrow_rules.h"
 #include "frontend/typing/environment.h"
-#include "frontend/typing/expected.h"
-#include "frontend/typing/explain.h"
+#include "frontend/typing/expressions/expected.h"
+#include "frontend/typing/expressions/explain.h"
+#include "frontend/typing/extensions/borrow_rules.h"
 #include "frontend/typing/rejection.h"
 #include "frontend/typing/typed_tree.h"
-#include "frontend/typing/unify.h"
+#include "frontend/typing/types/unify.h"
 #include "frontend/typing/world.h"
 
 namespace miser::typing {
@@ -72,7 +72,7 @@ class Checker {
   Span later_definition(const syntax::Name& name) const;  // At the top level of the file.
   std::string suggest(const Module* module, size_t sort, std::string_view name);
 
-  // ---- annotations.cpp ----
+  // ---- types/annotations.cpp ----
 
   struct TypeVariables {
     std::unordered_map<std::string_view, Type*> named;
@@ -90,7 +90,7 @@ class Checker {
   Type* approximate(syntax::ExprId id);
   void bind_local_type(const syntax::Name& name, Type* meaning);
 
-  // ---- declarations.cpp ----
+  // ---- types/declarations.cpp ----
 
   std::vector<TypeConstructor*> declare_types(const syntax::item::Types& item, const Module* owner);
   TypeVariables parameters_of(const std::vector<syntax::TypeParameter>& parameters,
@@ -103,7 +103,7 @@ class Checker {
   Constructor* declare_exception(const syntax::ExceptionDeclaration& declaration);
   Value* declare_value(const syntax::Name& name, syntax::TypeId type, const syntax::Attributes& attributes);
 
-  // ---- patterns.cpp ----
+  // ---- expressions/patterns.cpp ----
 
   struct PatternVariables {
     std::vector<Value*> values;
@@ -129,7 +129,7 @@ class Checker {
   void generalise_variables(const PatternVariables& variables, std::vector<Type*>& generalised);
   void bind_variables(const PatternVariables& variables);
 
-  // ---- disambiguation.cpp ----
+  // ---- expressions/disambiguation.cpp ----
 
   struct ConstructorInstance {
     Type* result;
@@ -150,7 +150,7 @@ class Checker {
   Type* field_type(const Field& field, Type* record);  // With new variables for those it quantifies.
   Type* instance_of(const TypeConstructor* type) { return store_.apply(type, fresh_for(type->parameters)); }
 
-  // ---- expressions.cpp ----
+  // ---- expressions/expressions.cpp ----
 
   Expr* check(syntax::ExprId id, const Expected& expected);
   Expr* infer(syntax::ExprId id) { return check(id, {fresh()}); }
@@ -172,7 +172,7 @@ class Checker {
   Expr* condition(syntax::ExprId id, std::string_view keyword);
   void check_capture(const Value& value, Span use);
 
-  // ---- data.cpp ----
+  // ---- expressions/data.cpp ----
 
   Expr* check(const syntax::expr::Tuple& node, Span span, const Expected& expected);
   Expr* check(const syntax::expr::Construct& node, Span span, const Expected& expected);
@@ -190,7 +190,7 @@ class Checker {
   Expr* inline_record_argument(syntax::ExprId id, const Expected& expected);
   expr::FieldValue field_value(const Field& field, Type* record, syntax::ExprId value);
 
-  // ---- functions.cpp ----
+  // ---- expressions/functions.cpp ----
 
   struct Loop {
     bool has_break = false;
@@ -218,7 +218,7 @@ class Checker {
                           std::vector<Alternative>& exceptions);
   Value* temporary(Type* type, Span span);
 
-  // ---- applications.cpp ----
+  // ---- expressions/applications.cpp ----
 
   struct Slot {  // A parameter of the function that is called, and the argument for it, if any.
     Label label;
@@ -239,7 +239,7 @@ class Checker {
   Expr* argument(syntax::ExprId id, const Expected& expected);
   bool is_inferred(syntax::ExprId id) const;
 
-  // ---- borrows.cpp ----
+  // ---- extensions/borrows.cpp ----
 
   void notice_borrows(const syntax::Tree& tree);
   Type* borrow_type(bool is_mutable, Type* target);
@@ -262,7 +262,7 @@ class Checker {
   const Pattern* as_part(const Pattern* pattern);
   bool may_look_through(syntax::PatternId id) const;
 
-  // ---- bindings.cpp ----
+  // ---- expressions/bindings.cpp ----
 
   Expr* check(const syntax::expr::Let& node, Span span, const Expected& expected);
   Expr* check(const syntax::expr::LetOperator& node, Span span, const Expected& expected);
@@ -274,7 +274,7 @@ class Checker {
   bool has_constructor(syntax::PatternId id) const;
   void require_general(const std::vector<Type*>& variables, Type* actual, Type* declared, Span span);
 
-  // ---- generics.cpp ----
+  // ---- extensions/generics.cpp ----
 
   struct Builder;
   void declare_hierarchy(TypeConstructor& type, const syntax::TypeDeclaration& declaration);
@@ -293,7 +293,7 @@ class Checker {
   void define_method(const syntax::Item& item, const syntax::item::Method& written, Builder& builder);
   bool method_item(const syntax::Item& item, Builder& builder, const Module* owner);
 
-  // ---- structures.cpp ----
+  // ---- modules/structures.cpp ----
 
   struct Place {                              // Where a module is written.
     std::string path;                         // As Module::path.
@@ -322,7 +322,7 @@ class Checker {
   void promise(const Value* value, const Value* declaration, Span span);
   void reject_weak_variables(const Module& module, const Module* outermost);
 
-  // ---- signatures.cpp ----
+  // ---- modules/signatures.cpp ----
 
   // A new module of kind `declared`, which nothing else mentions yet.
   Module* module_type(syntax::ModuleTypeId id, std::string path);

@@ -10,7 +10,7 @@
 #include <variant>
 #include <vector>
 
-#include "frontend/typing/types.h"
+#include "frontend/typing/types/types.h"
 
 namespace miser::typing {
 

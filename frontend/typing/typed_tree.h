@@ -18,7 +18,7 @@
 #include <vector>
 
 #include "frontend/syntax/tree.h"
-#include "frontend/typing/types.h"
+#include "frontend/typing/types/types.h"
 
 namespace miser::typing {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "frontend/typing/check.h"
-#include "frontend/typing/substitution.h"
+#include "frontend/typing/modules/substitution.h"
 
 namespace miser::typing {
 

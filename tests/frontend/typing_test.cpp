@@ -10,8 +10,8 @@
 #include "frontend/format.h"
 #include "frontend/syntax/parse.h"
 #include "frontend/typing/check.h"
-#include "frontend/typing/frames.h"
-#include "frontend/typing/printer.h"
+#include "frontend/typing/modules/frames.h"
+#include "frontend/typing/types/printer.h"
 
 namespace miser {
 namespace {

@@ -12,8 +12,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "frontend/lower/function_lowering.h"
-#include "frontend/typing/places.h"
+#include "frontend/lower/function/function_lowering.h"
+#include "frontend/typing/extensions/places.h"
 #include "ir/llbc.h"
 
 namespace miser::lower {

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "frontend/lower/borrows/borrow_lowering.h"
-#include "frontend/typing/restricted.h"
+#include "frontend/typing/extensions/restricted.h"
 
 namespace miser::lower {
 

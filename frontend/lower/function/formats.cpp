@@ -1,0 +1,208 @@
+// Expands a full application of a Printf function to a literal format, so that no format is read at run time.
+//
+//     printf "%s: %5d\n" name n    =>    output name; output ": "; output (format_int 5 n); output "\n"
+//
+// The head of runtime/stdlib/miser_format.ml says what each conversion becomes.
+#include "frontend/format.h"
+#include "frontend/lower/function/function_lowering.h"
+
+namespace miser::lower {
+
+using namespace typing;
+
+namespace {
+
+enum class Sink { channel, buffer, string, nowhere };
+
+// Its arguments are the continuation, if any, then the sink, if it takes one, then the format.
+struct Printer {
+  std::string_view name;
+  Sink sink;
+  bool has_continuation = false;
+  std::string_view standard_channel = {};
+
+  bool takes_sink() const { return sink != Sink::string && standard_channel.empty(); }
+  size_t format_position() const { return size_t(has_continuation) + size_t(takes_sink()); }
+};
+
+constexpr Printer printers[] = {
+    {"printf", Sink::channel, false, "stdout"},
+    {"eprintf", Sink::channel, false, "stderr"},
+    {"fprintf", Sink::channel},
+    {"kfprintf", Sink::channel, true},
+    {"bprintf", Sink::buffer},
+    {"kbprintf", Sink::buffer, true},
+    {"sprintf", Sink::string},
+    {"ksprintf", Sink::string, true},
+    {"ifprintf", Sink::nowhere},
+    {"ikfprintf", Sink::nowhere, true},
+};
+
+const Printer* find_printer(std::string_view name) {
+  for (const Printer& printer : printers) {
+    if (printer.name == name) return &printer;
+  }
+  return nullptr;
+}
+
+size_t argument_count(const FormatPiece& piece) {
+  if (piece.conversion == 0 || piece.conversion == '!') return 0;
+  if (piece.conversion == 'a') return 2;
+  return 1 + size_t(piece.width.kind == FormatNumber::Kind::argument) +
+         size_t(piece.precision.kind == FormatNumber::Kind::argument);
+}
+
+// The conversion's letter and flags, as the runtime takes them.
+int64_t spec_of(const FormatPiece& piece) {
+  int64_t spec = piece.conversion;
+  int64_t bit = 0x100;
+  for (bool flag : {piece.left_justified, piece.zero_padded, piece.plus_sign, piece.space_sign,
+                    piece.alternate, piece.precision.kind != FormatNumber::Kind::absent}) {
+    if (flag) spec |= bit;
+    bit <<= 1;
+  }
+  return spec;
+}
+
+bool is_plain(const FormatPiece& piece, std::string_view letters) {
+  return letters.find(piece.conversion) != std::string_view::npos && spec_of(piece) == piece.conversion &&
+         piece.width.kind == FormatNumber::Kind::absent && piece.size == FormatPiece::Size::plain;
+}
+
+// The function of Miser_format that turns the conversion's argument into a string.
+std::string_view converter_of(const FormatPiece& piece) {
+  auto is_among = [&](std::string_view letters) {
+    return letters.find(piece.conversion) != std::string_view::npos;
+  };
+  if (is_among("sS")) return "string";
+  if (is_among("cC")) return "char";
+  if (is_among("bB")) return "bool";
+  if (!is_among("diuxXo")) return "float";
+  return piece.size == FormatPiece::Size::plain   ? "int"
+         : piece.size == FormatPiece::Size::int32 ? "int32"
+                                                  : "int64";
+}
+
+}  // namespace
+
+class FormatLowering {
+ public:
+  FormatLowering(FunctionLowering& code, const Printer& printer, Values arguments)
+      : code_(code), printer_(printer), arguments_(std::move(arguments)) {}
+
+  ValueId run(const std::vector<FormatPiece>& pieces, FunctionLowering::CallSite site) {
+    ValueId continuation = printer_.has_continuation ? take() : ValueId();
+    sink_ = printer_.takes_sink()            ? take()
+            : printer_.sink == Sink::channel ? standard_channel()
+                                             : code_.unit();
+    take();  // The format.
+    for (const FormatPiece& piece : pieces) {
+      if (printer_.sink == Sink::nowhere) {
+        next_ += argument_count(piece);
+      } else {
+        print(piece);
+      }
+    }
+    ValueId result = printer_.sink == Sink::string ? join() : continuation ? sink_ : code_.unit();
+    if (!continuation) return result;
+    Values rest{result};
+    while (next_ < arguments_.size()) rest.push_back(take());
+    return code_.apply_value(continuation, std::move(rest), site);
+  }
+
+ private:
+  ValueId take() { return arguments_[next_++]; }
+
+  ValueId call(std::string_view name, Values arguments, TypeId result) {
+    return code_.call_library("Miser_format", name, std::move(arguments), {result});
+  }
+
+  ValueId call_runtime(std::string_view symbol, Values arguments, TypeId result) {
+    return code_.call_runtime(symbol, "Printf." + std::string(printer_.name), std::move(arguments), result);
+  }
+
+  ValueId standard_channel() {
+    Variable channel = code_.whole_.library_value("Stdlib", printer_.standard_channel);
+    return code_.variable(channel, code_.types_.lower(channel.declaration->type, channel.frame), {});
+  }
+
+  void print(const FormatPiece& piece) {
+    bool to_channel = printer_.sink == Sink::channel;
+    if (piece.conversion == 0) return write(code_.string(piece.text));
+    if (piece.conversion == 'a' || piece.conversion == 't') return run_printer(piece);
+    if (piece.conversion == '!') {
+      if (to_channel) call_runtime("miser_flush", {sink_}, unit_type);
+    } else if (to_channel && is_plain(piece, "dic")) {
+      call_runtime(piece.conversion == 'c' ? "miser_output_char" : "miser_output_int", {sink_, take()},
+                   unit_type);
+    } else {
+      write(convert(piece));
+    }
+  }
+
+  void run_printer(const FormatPiece& piece) {
+    ValueId function = take();
+    Values arguments{sink_};
+    if (piece.conversion == 'a') arguments.push_back(take());
+    bool gives_text = printer_.sink == Sink::string;
+    ValueId result =
+        code_.apply_value(function, std::move(arguments), {gives_text ? string_type : unit_type});
+    if (gives_text) write(result);
+  }
+
+  ValueId convert(const FormatPiece& piece) {
+    if (is_plain(piece, "s")) return take();
+    if (is_plain(piece, "di")) return call_runtime("miser_string_of_int", {take()}, string_type);
+    auto number = [&](FormatNumber given) {
+      return given.kind == FormatNumber::Kind::argument ? take() : code_.integer(given.value);
+    };
+    Values arguments{code_.integer(spec_of(piece)), number(piece.width), number(piece.precision), take()};
+    std::string_view converter = converter_of(piece);
+    if (converter == "bool") return call(converter, std::move(arguments), string_type);
+    return call_runtime("miser_format_" + std::string(converter), std::move(arguments), string_type);
+  }
+
+  void write(ValueId text) {
+    if (printer_.sink == Sink::channel) call_runtime("miser_output_string", {sink_, text}, unit_type);
+    if (printer_.sink == Sink::buffer) call("add_string", {sink_, text}, unit_type);
+    if (printer_.sink == Sink::string) texts_.push_back(text);
+  }
+
+  ValueId join() {
+    if (texts_.size() < 2) return texts_.empty() ? code_.string("") : texts_.front();
+    if (texts_.size() == 2) return call_runtime("miser_string_append", texts_, string_type);
+    TypeId array = code_.program_.types.named(mir::declaration_of(mir::Predefined::array), {string_type});
+    return call_runtime("miser_string_join", {code_.make_array(texts_, array)}, string_type);
+  }
+
+  FunctionLowering& code_;
+  const Printer& printer_;
+  Values arguments_;
+  size_t next_ = 0;
+  ValueId sink_;
+  Values texts_;
+};
+
+std::optional<ValueId> FunctionLowering::expand_format(const Application& call, CallSite site) {
+  const Value* callee = call.callee.declaration;
+  const Printer* printer = callee ? find_printer(callee->name) : nullptr;
+  if (!printer || whole_.sources.is_users(callee->span) ||
+      whole_.annotations.unit_of(callee->span).name != "Printf") {
+    return std::nullopt;
+  }
+  size_t position = printer->format_position();
+  const auto* format =
+      position < call.arguments.size() ? as<expr::Format>(*call.arguments[position]) : nullptr;
+  if (!format) return std::nullopt;
+  std::vector<FormatPiece> pieces = parse_format(format->text).pieces;
+  size_t wanted = position + 1;
+  for (const FormatPiece& piece : pieces) {
+    // These are Scanf's, and are left to the library.
+    if (piece.conversion == '[' || piece.conversion == 'n' || piece.is_skipped) return std::nullopt;
+    wanted += argument_count(piece);
+  }
+  if (call.arguments.size() < wanted) return std::nullopt;
+  return FormatLowering(*this, *printer, right_to_left(call.arguments)).run(pieces, site);
+}
+
+}  // namespace miser::lower

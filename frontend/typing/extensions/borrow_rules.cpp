@@ -1,0 +1,250 @@
+#include "frontend/typing/extensions/borrow_rules.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "frontend/matching/pattern_walk.h"
+#include "frontend/typing/extensions/places.h"
+#include "frontend/typing/extensions/restricted.h"
+#include "frontend/typing/rejection.h"
+#include "frontend/typing/types/printer.h"
+#include "support/cases.h"
+
+namespace miser::typing {
+namespace {
+
+bool is_constant(const Pattern& pattern) {
+  const auto* construct = std::get_if<pattern::Construct>(&pattern.node);
+  return (construct && construct->arguments.empty()) ||
+         std::holds_alternative<pattern::Literal>(pattern.node) ||
+         std::holds_alternative<pattern::Range>(pattern.node);
+}
+
+class Rules {
+ public:
+  Rules(const Unit& unit, const BorrowNotes& notes, TypeStore& store, const Sources& sources)
+      : unit_(unit), notes_(notes), store_(store), sources_(sources) {}
+
+  void run() {
+    for (const Expr& expr : unit_.all_exprs) note_primitive(expr);
+    for (auto [type, span] : notes_.annotations) check(type, span);
+    for (const Expr& expr : unit_.all_exprs) check(expr);
+    for (const Pattern& pattern : unit_.all_patterns) check(pattern);
+    for (const Item& item : unit_.all_items) {
+      if (const auto* let = std::get_if<item::Let>(&item.node))
+        check(let->group, "at the top level of a module");
+    }
+    if (first_) throw *first_;
+  }
+
+ private:
+  void reject(Span span, std::string message, std::string hint = {}) {
+    if (first_ && std::pair(first_->diagnostic.span.file, first_->diagnostic.span.begin) <=
+                      std::pair(span.file, span.begin))
+      return;
+    first_.emplace(Code::borrow_type, span, std::move(message));
+    if (!hint.empty()) first_->hint(std::move(hint));
+  }
+
+  std::string show(Type* type) const { return Printer(unit_.name + ".").type(type); }
+  bool holds_borrow(Type* type) { return !borrows_in(store_, type).empty(); }
+
+  // ---- Types ----
+
+  void check(Type* type, Span span) {
+    if (const std::string& problem = malformation(type); !problem.empty()) reject(span, problem);
+  }
+
+  const std::string& malformation(Type* type) {
+    auto [known, is_new] = malformations_.try_emplace(resolved(type));
+    std::string& problem = known->second;
+    if (!is_new) return problem;
+    type = store_.expand(type);
+    for (Type* part : type->parts) {
+      if (problem.empty()) problem = malformation(part);
+      if (problem.empty() && is_restricted(store_, part)) problem = why_not_part(type, part);
+    }
+    return problem;
+  }
+
+  std::string why_not_part(Type* whole, Type* part) {
+    const Predefined& predefined = store_.predefined();
+    if (whole->label.kind == Label::Kind::optional && part == whole->parts[0]) {
+      return "an optional argument cannot be a borrow or an owned value";
+    }
+    if (!whole->constructor || whole->constructor == predefined.option) return {};
+    if (whole->constructor->is_borrow)
+      return holds_borrow(part)
+                 ? fmt::format("`{}` is a borrow of a borrow, and borrows do not nest", show(whole))
+                 : "";
+    if (whole->constructor == predefined.array && !holds_borrow(part)) return {};
+    return fmt::format("`{}` is not a type: `{}` {}, so it cannot be a parameter of `{}`", show(whole),
+                       show(part), holds_borrow(part) ? "holds a borrow" : "is owned",
+                       whole->constructor->name);
+  }
+
+  // ---- Expressions ----
+
+  // These never copy their elements, so in a full application those may be owned.
+  void note_primitive(const Expr& expr) {
+    const auto* call = std::get_if<expr::Apply>(&expr.node);
+    const auto* callee = call ? std::get_if<expr::Variable>(&call->function->node) : nullptr;
+    if (!callee) return;
+    const Value& value = *callee->value;
+    auto is_from = [&](std::string_view file) {
+      return value.span.file && !sources_.is_users(value.span) &&
+             sources_[value.span.file].path.ends_with(file);
+    };
+    bool is_careful = call->arguments.size() == 2 &&
+                      (is_from("borrow.ml") || (is_from("array.ml") && value.name == "init"));
+    if (is_careful || as_primitive(expr, "%array_get", 2) || as_primitive(expr, "%array_set", 3) ||
+        as_primitive(expr, "%length", 1)) {
+      primitives_.insert(call->function);
+    }
+  }
+
+  void check(const Expr& expr) {
+    if (std::optional<PlaceUpdate> update = as_update(expr))
+      require_no_shared_borrow(update->step, expr.span);
+    match(
+        expr.node,
+        [&](const expr::Variable& use) {
+          if (!use.value->symbols.empty() && use.value->symbols.front() == "%inject")
+            check_injection(store_.expand(expr.type)->parts[0], expr.span);
+          check_instance(use.value->name, use.value->type, expr);
+        },
+        [&](const expr::GetField& get) {
+          if (!get.field->quantified.empty()) check_instance(get.field->name, get.field->type, expr);
+        },
+        [&](const expr::SetField& set) {
+          require_no_shared_borrow({PlaceStep::Kind::field, set.record}, expr.span);
+        },
+        [&](const expr::Borrow& borrow) {
+          if (borrow.is_mutable) require_writable(*borrow.place, expr.span);
+        },
+        [&](const expr::Function& function) { check_signature(function); },
+        [&](const expr::Format&) { check_format(expr); },
+        [&](const expr::Inject& inject) { check_injection(inject.value->type, expr.span); },
+        [&](const expr::Let& let) {
+          for (const BindingGroup& group : let.groups) {
+            if (group.is_recursive) check(group, "by `let rec`");
+          }
+        },
+        [](const auto&) {});
+    check(expr.type, expr.span);
+  }
+
+  void check_instance(std::string_view name, Type* scheme, const Expr& use) {
+    if (auto problem = why_not_instance(store_, scheme, use.type, primitives_.contains(&use))) {
+      reject(use.span, fmt::format("`{}` cannot be used at this type: {}\npolymorphic code is free to copy "
+                                   "its values, and to keep them",
+                                   name, *problem));
+    }
+  }
+
+  void check_injection(Type* type, Span span) {
+    if (!borrows_in(store_, type).empty()) {
+      throw Rejection(Code::dispatch_type, span,
+                      "a `dyn` cannot hold a borrow, as it could outlive what is borrowed");
+    }
+    if (is_restricted(store_, type)) reject(span, "a `dyn` cannot hold an owned value, as it can be copied");
+  }
+
+  void check_format(const Expr& format) {
+    for (Type* rest = store_.expand(store_.expand(format.type)->parts[0]); rest->kind == Type::Kind::arrow;
+         rest = store_.expand(rest->parts[1])) {
+      if (is_restricted(store_, rest->parts[0]))
+        reject(format.span, "`%a` cannot print a borrow or an owned value");
+    }
+  }
+
+  void check_signature(const expr::Function& function) {
+    auto is_declared = [&](const void* node, Type* type) {
+      auto declared = notes_.declared.find(node);
+      return borrows_in(store_, type).size() == (declared == notes_.declared.end() ? 0 : declared->second);
+    };
+    for (const Parameter& parameter : function.parameters) {
+      if (is_declared(parameter.pattern, parameter.type)) continue;
+      reject(parameter.pattern->span, "this parameter holds a borrow, so it must be annotated",
+             fmt::format("its type is `{}`", show(parameter.type)));
+    }
+    if (is_declared(function.body, function.body->type)) return;
+    reject(function.body->span, "this result holds a borrow, so the function must declare it",
+           fmt::format("write `: {}` after the parameters", show(function.body->type)));
+  }
+
+  void require_writable(const Expr& place, Span span) {
+    std::optional<PlaceStep> step = last_step(place);
+    if (!step) {
+      const Value& variable = *std::get<expr::Variable>(place.node).value;
+      if (variable.is_mutable) return;
+      return reject(
+          span,
+          fmt::format("`{}` cannot be borrowed mutably, as it is not a mutable variable", variable.name),
+          fmt::format("declare it with `let mutable {} = ...`", variable.name));
+    }
+    if (step->field && !step->field->is_mutable) {
+      reject(span, fmt::format("the field `{}` cannot be borrowed mutably, as it is not `mutable`",
+                               step->field->name));
+    }
+    require_no_shared_borrow(*step, span);
+  }
+
+  void require_no_shared_borrow(PlaceStep last, Span span) {
+    for (std::optional<PlaceStep> step = last; step; step = last_step(*step->base)) {
+      if (step->kind != PlaceStep::Kind::target || is_mutable_borrow(store_, step->base->type)) continue;
+      reject(span,
+             fmt::format("this would write through a shared borrow, of type `{}`", show(step->base->type)),
+             "only a `&mut` allows that");
+    }
+  }
+
+  // ---- Patterns ----
+
+  void check(const BindingGroup& group, std::string_view how) {
+    for (const Binding& binding : group.bindings) {
+      for (const Value* variable : matching::bound_variables(*binding.pattern)) {
+        if (!is_restricted(store_, variable->type)) continue;
+        reject(variable->span, fmt::format("`{}` cannot be bound {}, as its type `{}` {}", variable->name,
+                                           how, show(variable->type),
+                                           holds_borrow(variable->type) ? "holds a borrow" : "is owned"));
+      }
+    }
+  }
+
+  void check(const Pattern& pattern) {
+    if (const auto* alias = std::get_if<pattern::Alias>(&pattern.node)) {
+      if (is_restricted(store_, alias->value->type) && !matching::bound_variables(*alias->pattern).empty()) {
+        reject(pattern.span,
+               fmt::format("`{}` and the variables inside its pattern would be two ways to one value",
+                           alias->value->name));
+      }
+    } else if (const auto* deref = std::get_if<pattern::Deref>(&pattern.node)) {
+      Type* target = deref->pattern->type;
+      if (!is_owned(store_, target) && !is_constant(*deref->pattern)) {
+        reject(pattern.span,
+               fmt::format("a pattern cannot take apart a `{}` through a borrow, as that type is not owned",
+                           show(target)),
+               "bind the borrow to a variable `r`, and match on `!r`");
+      }
+    }
+    check(pattern.type, pattern.span);
+  }
+
+  const Unit& unit_;
+  const BorrowNotes& notes_;
+  TypeStore& store_;
+  const Sources& sources_;
+  std::unordered_set<const Expr*> primitives_;
+  std::unordered_map<Type*, std::string> malformations_;
+  std::optional<Rejection> first_;
+};
+
+}  // namespace
+
+void check_borrow_rules(const Unit& unit, const BorrowNotes& notes, TypeStore& store,
+                        const Sources& sources) {
+  Rules(unit, notes, store, sources).run();
+}
+
+}  // namespace miser::typing

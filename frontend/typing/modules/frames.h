@@ -1,0 +1,77 @@
+// Sees through modules: takes a name or a type in the typed tree to its definition.
+//
+// A functor's body is typed once and lowered at each application. A Frame is one application: it says what
+// the parameter stands for. So a piece of code is a node of the typed tree *and* a frame, and lowering goes:
+//
+//   - Lower each unit's items in top().
+//   - At an item::Apply, call enter(), and lower the items of its `scope->body` in the frame that it returns.
+//   - Key what a binding or an item::Exception defines by its declaration and the current frame.
+//   - At a use, call resolve(). It returns that same pair, however many signatures and functors lie between.
+//   - Pass a type through reveal() before looking at it. To instantiate a value, match the revealed `type` of
+//     its definition, in the definition's frame, against the revealed type of the use.
+#pragma once
+
+#include <compare>
+#include <deque>
+#include <map>
+#include <utility>
+
+#include "frontend/typing/types/types.h"
+
+namespace miser::typing {
+
+struct Frame;
+
+template <class T>
+struct InFrame {
+  const T* declaration = nullptr;
+  const Frame* frame = nullptr;
+  auto operator<=>(const InFrame&) const = default;  // By address: for look-up, never for output.
+};
+
+struct Frame {
+  const Scope* scope = nullptr;         // The functor that was applied. Null for the top frame.
+  const Frame* parent = nullptr;        // Where that functor was defined.
+  const Module* application = nullptr;  // Its `path` names the result: `Main.IntSet.`.
+  InFrame<Module> argument;
+  InFrame<Module> functor;
+  // The first application of this functor to this argument: it has the types.
+  const Frame* canonical = nullptr;
+};
+
+class Frames {
+ public:
+  explicit Frames(TypeStore& store);
+
+  const Frame* top() const { return &frames_.front(); }
+
+  // The frame of an application that occurs in `frame`. Asking again gives the same one.
+  const Frame* enter(const Module* application, const Frame* frame);
+
+  // The variable or `external` that a name used in `frame` stands for, and the frame in which it is defined.
+  InFrame<Value> resolve(const Value* value, const Frame* frame);
+  // The same for an exception. A predefined one is in the top frame. A variant's constructors and a record's
+  // fields need no resolving: every view of a type has the same layout.
+  InFrame<Constructor> resolve(const Constructor* exception, const Frame* frame);
+
+  // The same type with no link, abbreviation or view left in it, at any depth: the types in its constructors'
+  // `arguments` and `fields` are revealed too. It needs no frame any more, and two of its type constructors
+  // are the same type just if they are the same pointer. Predefined types and variables stay the nodes they
+  // were. A type declared under `(type a)` may mention that variable besides its own parameters.
+  Type* reveal(Type* type, const Frame* frame);
+
+ private:
+  InFrame<Module> resolve(const Module* module, const Frame* frame);
+  InFrame<TypeConstructor> resolve(const TypeConstructor* type, const Frame* frame);
+  Type* reveal_node(Type* type, const Frame* frame);
+  const TypeConstructor* reveal_definition(InFrame<TypeConstructor> definition);
+
+  TypeStore& store_;
+  std::deque<Frame> frames_;
+  std::map<InFrame<Module>, const Frame*> applications_;
+  std::map<std::pair<InFrame<Module>, InFrame<Module>>, const Frame*> canonical_frames_;
+  std::map<InFrame<Type>, Type*> revealed_types_;
+  std::map<InFrame<TypeConstructor>, const TypeConstructor*> revealed_definitions_;
+};
+
+}  // namespace miser::typing

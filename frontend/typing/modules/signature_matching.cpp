@@ -1,0 +1,330 @@
+#include "frontend/typing/modules/signature_matching.h"
+
+#include "frontend/typing/environment.h"
+#include "frontend/typing/extensions/restricted.h"
+#include "frontend/typing/rejection.h"
+#include "frontend/typing/types/unify.h"
+#include "support/cases.h"
+#include "support/spelling.h"
+
+namespace miser::typing {
+namespace {
+
+// Above that of every weak variable, which therefore cannot pass for a polymorphic one.
+constexpr Level comparison_level = generic_level - 1;
+
+using Mismatch = std::optional<std::string>;
+
+struct DefinitionComparison {
+  TypeStore& store;
+  const TypeConstructor& actual_type;
+  const std::vector<Type*>& actual_arguments;
+  const TypeConstructor& declared_type;
+  const std::vector<Type*>& declared_arguments;
+  Substitution& substitution;
+
+  bool same(Type* actual, Type* declared) {
+    return !unify(store, store.substitute(actual, actual_type.parameters, actual_arguments),
+                  store.substitute(substitution(declared), declared_type.parameters, declared_arguments));
+  }
+
+  Mismatch fields(const TypeConstructor& actual, const TypeConstructor& declared) {
+    if (actual.fields.size() != declared.fields.size()) return "they have different numbers of fields";
+    for (const Field* field : declared.fields) {
+      const Field* other = actual.fields[field->index];
+      if (other->name != field->name) {
+        return fmt::format("field {} is `{}` in one and `{}` in the other", field->index + 1, other->name,
+                           field->name);
+      }
+      if (other->is_mutable != field->is_mutable)
+        return fmt::format("`{}` is mutable in only one", field->name);
+      std::vector<Type*> rigid = rigid_types(store, field->quantified);
+      if (other->quantified.size() != rigid.size() ||
+          !same(store.substitute(other->type, other->quantified, rigid),
+                store.substitute(field->type, field->quantified, rigid))) {
+        return fmt::format("the field `{}` has different types", field->name);
+      }
+    }
+    return std::nullopt;
+  }
+
+  Mismatch constructor(const Constructor& actual, const Constructor& declared) {
+    if (actual.inline_record && declared.inline_record)
+      return fields(*actual.inline_record, *declared.inline_record);
+    bool is_same = !actual.inline_record && !declared.inline_record &&
+                   actual.arguments.size() == declared.arguments.size();
+    for (size_t i = 0; is_same && i < actual.arguments.size(); ++i)
+      is_same = same(actual.arguments[i], declared.arguments[i]);
+    return is_same ? Mismatch() : fmt::format("`{}` has different arguments", declared.name);
+  }
+
+  Mismatch compare() {
+    if (actual_type.kind != declared_type.kind) {
+      return declared_type.kind == TypeConstructor::Kind::record ? "only one is a record"
+                                                                 : "only one is a variant";
+    }
+    if (actual_type.constructors.size() != declared_type.constructors.size()) {
+      return "they have different numbers of constructors";
+    }
+    for (const Constructor* declared : declared_type.constructors) {
+      const Constructor* actual = actual_type.constructors[declared->index];
+      if (actual->name != declared->name) {
+        return fmt::format("constructor {} is `{}` in one and `{}` in the other", declared->index + 1,
+                           actual->name, declared->name);
+      }
+      if (Mismatch reason = constructor(*actual, *declared)) return reason;
+    }
+    return fields(actual_type, declared_type);
+  }
+};
+
+class Matcher {
+ public:
+  Matcher(ModuleCopier& copier, MatchSite& site, std::string prefix)
+      : copier_(copier),
+        store_(copier.store()),
+        site_(site),
+        substitution_(copier),
+        prefix_(std::move(prefix)) {}
+
+  void match(const Module* actual, const Module* signature) {
+    check_names(actual, signature);
+    substitution_.realise(signature, actual);
+    compare(actual, signature);
+  }
+
+ private:
+  Rejection mismatch(std::string_view problem) const {
+    return type_error(site_.span, "{}: {}", site_.subject, problem);
+  }
+
+  Rejection differing(std::string_view sort, const Declaration& actual, const Declaration& declared,
+                      const std::string& actual_text, const std::string& declared_text) const {
+    return mismatch(fmt::format("the {} `{}{}` is not as declared", sort, prefix_, declared.name))
+        .detail("declared: " + declared_text)
+        .detail(" defined: " + actual_text)
+        .note(actual.span, "defined here")
+        .note(declared.span, "declared here");
+  }
+
+  // Every name must be there, and every type must have its arity, before any type can be translated.
+  void check_names(const Module* actual, const Module* signature) {
+    if (actual->is_functor() != signature->is_functor()) {
+      throw mismatch(actual->is_functor() ? "a functor stands where a structure is needed"
+                                          : "a structure stands where a functor is needed");
+    }
+    for (const Components::Entry& entry : signature->components.visible()) {
+      store_.budget.spend(Budget::table_entry);
+      miser::match(
+          entry.item, [&](const Value* value) { need(actual, entry.name, value, "value"); },
+          [&](const Constructor* exception) { need(actual, entry.name, exception, "exception"); },
+          [&](const ModuleType* type) { need(actual, entry.name, type, "module type"); },
+          [&](const TypeConstructor* type) {
+            const TypeConstructor* found = need(actual, entry.name, type, "type");
+            if (found->parameters.size() != type->parameters.size()) {
+              throw differing_types(*found, *type, "they have different numbers of parameters");
+            }
+          },
+          [&](const Module* module) {
+            const Module* found = need(actual, entry.name, module, "module");
+            inside(entry.name, [&] { check_names(found, module); });
+          });
+    }
+  }
+
+  template <class T>
+  const T* need(const Module* actual, std::string_view name, const T* declared, std::string_view sort) {
+    if (const T* found = actual->components.find<T>(name)) return found;
+    Rejection rejection = mismatch(fmt::format("the {} `{}{}` is missing", sort, prefix_, name));
+    if constexpr (std::is_same_v<T, Value>) rejection.detail("declared: " + site_.printer.value(*declared));
+    std::vector<std::string_view> names = names_in(*actual, sort_of<T>);
+    if (auto nearest = nearest_spelling(name, {names.begin(), names.end()})) {
+      rejection.hint(fmt::format("the module has `{}`: is that a misspelling?", *nearest));
+    }
+    throw rejection.note(declared->span, "declared here");
+  }
+
+  template <class Action>
+  void inside(std::string_view name, Action action) {
+    size_t length = prefix_.size();
+    prefix_.append(name) += '.';
+    action();
+    prefix_.resize(length);
+  }
+
+  void compare(const Module* actual, const Module* signature) {
+    if (signature->is_functor()) return compare_functors(actual, signature);
+    const Components& components = actual->components;
+    for (const Components::Entry& entry : signature->components.visible()) {
+      std::string_view name = entry.name;
+      miser::match(
+          entry.item, [&](const Value* value) { compare_values(*components.find<Value>(name), *value); },
+          [&](const TypeConstructor* type) { compare_types(*components.find<TypeConstructor>(name), *type); },
+          [&](const Constructor* exception) {
+            compare_exceptions(*components.find<Constructor>(name), *exception);
+          },
+          [&](const ModuleType* type) { compare_module_types(*components.find<ModuleType>(name), *type); },
+          [&](const Module* module) {
+            const Module* found = components.find<Module>(name);
+            if (declares(signature, name, module)) return inside(name, [&] { compare(found, module); });
+            if (identity(found) != identity(substitution_(identity(module)))) {
+              throw mismatch(fmt::format("`{}{}` is not an alias of `{}`", prefix_, name, module->name));
+            }
+          });
+    }
+  }
+
+  void compare_values(const Value& actual, const Value& declared) {
+    Type* wanted = store_.substitute(substitution_(declared.type), declared.quantified,
+                                     rigid_types(store_, declared.quantified));
+    std::optional<Clash> clash = unify(store_, instantiate(store_, actual.type, comparison_level), wanted);
+    if (!clash && store_.has_borrows) compare_restrictions(actual, declared, wanted);
+    if (!clash && actual.is_generic == declared.is_generic &&
+        (declared.symbols.empty() || declared.symbols == actual.symbols))
+      return site_.on_value(&actual, &declared);
+    Value shown = declared;
+    shown.type = substitution_(declared.type);
+    Rejection rejection =
+        differing("value", actual, declared, site_.printer.value(actual), site_.printer.value(shown));
+    if (!clash) {
+      rejection.detail("the signature asks for an `external` with the same name in C");
+    } else if (clash->kind == Clash::Kind::escape) {
+      rejection.hint(
+          "only a value is polymorphic, not the result of a call: give the definition a parameter");
+    } else if (clash->right->kind == Type::Kind::rigid || clash->left->kind == Type::Kind::rigid) {
+      rejection.detail("the definition is less general than the declaration");
+    }
+    throw rejection;
+  }
+
+  void compare_restrictions(const Value& actual, const Value& declared, Type* wanted) {
+    std::optional<std::string> problem = why_not_instance(store_, actual.type, wanted, false);
+    if (!problem) problem = why_not_instance(store_, declared.type, wanted, true);
+    if (!problem) return;
+    throw Rejection(Code::borrow_type, site_.span,
+                    fmt::format("`{}{}` cannot have its declared type: {}", prefix_, declared.name, *problem))
+        .note(declared.span, "declared here");
+  }
+
+  // Outside the module, only the signature says that a type may not be copied.
+  void compare_restrictions(const TypeConstructor& actual, const TypeConstructor& declared) {
+    Type* defined = store_.apply(&actual, actual.parameters);
+    bool holds_borrow = !borrows_in(store_, defined).empty();
+    if (!holds_borrow && is_owned(store_, defined) == declared.is_owned) return;
+    throw Rejection(
+        Code::borrow_type, site_.span,
+        fmt::format("the type `{}{}` {}", prefix_, declared.name,
+                    holds_borrow
+                        ? "holds a borrow, which a signature cannot hide"
+                        : "must be `[@@owned]` in both its definition and its signature, or in neither"))
+        .note(actual.span, "defined here")
+        .note(declared.span, "declared here");
+  }
+
+  Rejection differing_types(const TypeConstructor& actual, const TypeConstructor& declared,
+                            const std::string& reason) {
+    return differing("type", actual, declared, site_.printer.declaration(actual),
+                     site_.printer.declaration(declared))
+        .detail(reason);
+  }
+
+  void compare_types(const TypeConstructor& actual, const TypeConstructor& declared) {
+    if (actual.is_dispatch_only != declared.is_dispatch_only) {
+      throw differing_types(actual, declared, "only one of them is `[@@abstract]`");
+    }
+    std::vector<Type*> arguments = rigid_types(store_, declared.parameters);
+    Type* wanted =
+        substitution_(declared.manifest ? declared.manifest : store_.apply(&declared, declared.parameters));
+    if (unify(store_, store_.apply(&actual, arguments),
+              store_.substitute(wanted, declared.parameters, arguments))) {
+      throw differing_types(actual, declared, "they are not the same type");
+    }
+    if (store_.has_borrows && !declared.manifest) compare_restrictions(actual, declared);
+    if (declared.kind != TypeConstructor::Kind::abstract) {
+      if (Mismatch reason =
+              compare_definitions(store_, actual, arguments, declared, arguments, substitution_)) {
+        throw differing_types(actual, declared, *reason);
+      }
+    } else if (!declared.manifest) {
+      for (size_t i = 0; i < arguments.size(); ++i) {
+        Variance has = actual.variances[i], allowed = declared.variances[i];
+        if (has.positive > allowed.positive || has.negative > allowed.negative) {
+          throw differing_types(actual, declared,
+                                fmt::format("parameter {} does not have the declared variance", i + 1));
+        }
+      }
+    }
+  }
+
+  void compare_exceptions(const Constructor& actual, const Constructor& declared) {
+    std::vector<Type*> none;
+    if (DefinitionComparison{store_, *actual.type, none, *declared.type, none, substitution_}.constructor(
+            actual, declared)) {
+      throw differing("exception", actual, declared, "exception " + site_.printer.constructor(actual),
+                      "exception " + site_.printer.constructor(declared));
+    }
+  }
+
+  // A place for copies that exist only to be compared.
+  Module* scratch_module() {
+    auto* module = store_.make<Module>();
+    module->kind = Module::Kind::declared;
+    module->scope = store_.make<Scope>();
+    return module;
+  }
+
+  // The signature's module, in terms of the actual types, with new declarations for those of `binder`.
+  const Module* translated(Substitution substitution, const Module* module, const Scope* binder) {
+    Module* copy = scratch_module();
+    substitution.copy(module, binder, copy);
+    return copy;
+  }
+
+  void compare_module_types(const ModuleType& actual, const ModuleType& declared) {
+    const Module* wanted = translated(substitution_, declared.module, declared.binder);
+    MatchSite site = site_;
+    site.on_value = [](const Value*, const Value*) {};
+    std::string prefix = fmt::format("{}{}.", prefix_, declared.name);
+    Matcher(copier_, site, prefix).match(actual.module, wanted);
+    Matcher(copier_, site, prefix).match(wanted, actual.module);
+  }
+
+  // Applies the actual functor to the declared parameter, and matches the result.
+  void compare_functors(const Module* actual, const Module* signature) {
+    if (!actual->parameter != !signature->parameter)
+      throw mismatch("only one of the two functors takes `()`");
+    const Module* wanted = translated(substitution_, signature, nullptr);
+    if (wanted->parameter) Matcher(copier_, site_, prefix_).match(wanted->parameter, actual->parameter);
+    Module* result = scratch_module();
+    copier_.apply(actual, wanted->parameter, result);
+    Matcher(copier_, site_, prefix_).match(result, wanted->result);
+  }
+
+  ModuleCopier& copier_;
+  TypeStore& store_;
+  MatchSite& site_;
+  Substitution substitution_;
+  std::string prefix_;  // The submodules that lead to the components in hand.
+};
+
+}  // namespace
+
+void match_signature(ModuleCopier& copier, const Module* actual, const Module* signature, MatchSite site) {
+  Matcher(copier, site, "").match(actual, signature);
+}
+
+std::optional<std::string> compare_definitions(TypeStore& store, const TypeConstructor& actual,
+                                               const std::vector<Type*>& arguments,
+                                               const TypeConstructor& declared,
+                                               const std::vector<Type*>& declared_arguments,
+                                               Substitution& substitution) {
+  return DefinitionComparison{store, actual, arguments, declared, declared_arguments, substitution}.compare();
+}
+
+std::vector<Type*> rigid_types(TypeStore& store, const std::vector<Type*>& variables) {
+  std::vector<Type*> types;
+  for (Type* variable : variables) types.push_back(store.rigid(comparison_level, variable->name));
+  return types;
+}
+
+}  // namespace miser::typing

@@ -1,0 +1,39 @@
+// Checks that a module has what a signature asks for.
+//
+// First each type of the signature is replaced by the module's type of that name. Then the components are
+// compared one by one: a value may be more general than it is declared, and a type more concrete.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "frontend/typing/modules/substitution.h"
+#include "frontend/typing/types/printer.h"
+#include "frontend/typing/types/types.h"
+
+namespace miser::typing {
+
+struct MatchSite {
+  Span span;
+  std::string subject;  // How a message begins: "this module does not match its signature".
+  Printer printer;
+  // Told of each pair that matches.
+  std::function<void(const Value* value, const Value* declaration)> on_value;
+};
+
+// Throws a Rejection if `actual` does not match.
+void match_signature(ModuleCopier& copier, const Module* actual, const Module* signature, MatchSite site);
+
+// Why `actual` does not have the constructors or fields of `declared`, whose types go through `substitution`.
+// `arguments` and `declared_arguments` are what their parameters stand for.
+std::optional<std::string> compare_definitions(TypeStore& store, const TypeConstructor& actual,
+                                               const std::vector<Type*>& arguments,
+                                               const TypeConstructor& declared,
+                                               const std::vector<Type*>& declared_arguments,
+                                               Substitution& substitution);
+
+// Types that equal only themselves, to stand for `variables` in a comparison.
+std::vector<Type*> rigid_types(TypeStore& store, const std::vector<Type*>& variables);
+
+}  // namespace miser::typing

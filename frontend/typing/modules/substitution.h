@@ -1,0 +1,85 @@
+// Copies of modules: the instances of a module type, and the results of a functor.
+//
+// A module type or a functor binds the declarations of its Scope. To use it is to copy it, with a new
+// declaration for each bound one, as in the Definition of Standard ML. OCaml's functors are applicative as
+// well (Leroy, 1995): applications of the same functor to the same named module share one set of types.
+#pragma once
+
+#include <map>
+#include <string>
+#include <unordered_map>
+#include <utility>
+
+#include "frontend/typing/types/types.h"
+
+namespace miser::typing {
+
+const Module* identity(const Module* module);  // The end of its `same_as` chain.
+
+// Whether a signature declares this module itself, rather than an alias of another.
+inline bool declares(const Module* signature, std::string_view name, const Module* module) {
+  return module->owner == signature && module->name == name;
+}
+
+// Each `target` below is an empty module whose scope, level and path the copies take.
+class ModuleCopier {
+ public:
+  explicit ModuleCopier(TypeStore& store) : store_(store) {}
+  TypeStore& store() const { return store_; }
+
+  void instantiate(const ModuleType& type, Module* target);
+  // The functor's result, with new types. The argument must match the parameter, or be null if there is none.
+  void apply(const Module* functor, const Module* argument, Module* target);
+  // The one type_application of this functor to this argument. If it is new, `path` names it.
+  const Module* shared_application(const Module* functor, const Module* argument, std::string path = {});
+  // The same types as `source`, but values and exceptions of its own.
+  void mirror(const Module* source, Module* target);
+
+ private:
+  TypeStore& store_;
+  std::map<std::pair<const Module*, const Module*>, const Module*> applications_;
+};
+
+class Substitution {
+ public:
+  explicit Substitution(ModuleCopier& copier) : copier_(copier), store_(copier.store()) {}
+
+  // Replaces each type and module that `signature` declares by the one of that name in `actual`, if any.
+  void realise(const Module* signature, const Module* actual);
+
+  Type* operator()(Type* type);
+  const TypeConstructor* operator()(const TypeConstructor* type);
+  const Module* operator()(const Module* module);  // Null if it is bound and has no copy.
+
+  // Makes `target` a copy of `source`, in which the declarations of `binder` are new. With no binder, the
+  // copy is a mirror.
+  void copy(const Module* source, const Scope* binder, Module* target);
+
+ private:
+  Substitution nested() const;  // A copy, for what a functor or a module type binds.
+  bool is_bound(const Declaration* declaration) const { return scopes_.contains(declaration->scope); }
+  Module* new_module(const Module* source, std::string_view name, const Scope* scope, std::string path);
+  TypeConstructor* new_type(const TypeConstructor* source, const Module* owner);
+  const TypeConstructor* copy_unexported(const TypeConstructor* type);
+  const Scope* new_scope(const Scope* source, const Scope* parent);
+
+  void fill(const Module* source, Module* target);
+  void fill_functor(const Module* source, Module* target);
+  void fill_type(TypeConstructor* type);
+  const Value* copy_value(const Value* value, const Module* owner);
+  Constructor* copy_constructor(const Constructor* constructor, const Scope* scope);
+  const Module* copy_module(const Module* module, std::string_view name, const Module* owner);
+  const ModuleType* copy_module_type(const ModuleType* type, const Module* owner);
+
+  ModuleCopier& copier_;
+  TypeStore& store_;
+  const Scope* binder_ = nullptr;
+  const Module* root_ = nullptr;  // The target of copy().
+  std::unordered_map<const Scope*, const Scope*> scopes_;
+  std::unordered_map<const TypeConstructor*, const TypeConstructor*> constructors_;
+  std::unordered_map<const Module*, const Module*> modules_;
+  std::unordered_map<const Module*, const Module*> module_copies_;
+  std::unordered_map<Type*, Type*> types_;
+};
+
+}  // namespace miser::typing

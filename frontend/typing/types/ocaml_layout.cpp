@@ -1,0 +1,45 @@
+#include "frontend/typing/types/ocaml_layout.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "frontend/attributes/read.h"
+
+namespace miser::typing {
+namespace {
+
+using Group = std::unordered_set<const TypeConstructor*>;
+
+constexpr int max_unboxings = 100;  // `type t = A of t [@@unboxed]` has no end.
+
+// The type of its one field, or of the one argument of its one constructor. Else null.
+Type* only_field(const TypeConstructor& type) {
+  if (type.fields.size() == 1) return type.fields.front()->type;
+  bool has_one = type.constructors.size() == 1 && type.constructors.front()->arguments.size() == 1;
+  return has_one ? type.constructors.front()->arguments.front() : nullptr;
+}
+
+// OCaml decides this where the record is declared. It sees through no abstract type, and no type of `group`.
+bool is_known_as_float(TypeStore& store, Type* type, const Group& group) {
+  if (group.contains(resolved(type)->constructor)) return false;
+  type = store.expand(type);
+  for (int count = 0; count < max_unboxings && type->constructor && type->constructor->is_unboxed; ++count) {
+    Type* field = only_field(*type->constructor);
+    type = store.expand(store.substitute(field, type->constructor->parameters, type->parts));
+  }
+  return type->constructor == store.predefined().floating;
+}
+
+}  // namespace
+
+void choose_ocaml_layouts(TypeStore& store, const std::vector<TypeConstructor*>& group) {
+  Group members(group.begin(), group.end());
+  auto is_float = [&](const Field* field) { return is_known_as_float(store, field->type, members); };
+  for (TypeConstructor* type : group) {
+    type->is_unboxed = only_field(*type) && has_attribute(type->attributes, "unboxed");
+    type->has_flat_floats =
+        !type->fields.empty() && std::all_of(type->fields.begin(), type->fields.end(), is_float);
+  }
+}
+
+}  // namespace miser::typing

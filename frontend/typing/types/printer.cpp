@@ -1,0 +1,199 @@
+#include "frontend/typing/types/printer.h"
+
+#include <fmt/core.h>
+
+#include <cctype>
+
+#include "frontend/typing/environment.h"
+#include "support/cases.h"
+
+namespace miser::typing {
+namespace {
+
+constexpr size_t max_type_length = 600;  // A type with shared parts may be exponentially long.
+
+std::string value_name(std::string_view name) {
+  bool is_word = (std::isalpha(static_cast<unsigned char>(name.front())) || name.front() == '_') &&
+                 name.find_first_of("$&*+-/<=>@^|") == std::string_view::npos;
+  return is_word ? std::string(name) : fmt::format("( {} )", name);
+}
+
+}  // namespace
+
+std::string to_string(Label label) {
+  if (label.kind == Label::Kind::none) return "";
+  return fmt::format("{}{}", label.kind == Label::Kind::optional ? '?' : '~', label.name);
+}
+
+std::string Printer::type(Type* type) {
+  std::string text;
+  append(type, Tightness::arrow, text);
+  return text.size() > max_type_length ? text.substr(0, max_type_length) + " ..." : text;
+}
+
+std::string Printer::name(const TypeConstructor* type) {
+  if (environment_ && environment_->find<TypeConstructor>(type->name) == type) return std::string(type->name);
+  std::string_view path = type->path;
+  if (!module_path_.empty() && path.starts_with(module_path_)) {
+    path.remove_prefix(module_path_.size());
+  } else if (path.starts_with(unit_path_)) {
+    path.remove_prefix(unit_path_.size());
+  }
+  return fmt::format("{}{}", path, type->name);
+}
+
+const std::string& Printer::variable_name(Type* variable) {
+  std::string& name = variable_names_[variable];
+  if (!name.empty()) return name;
+  std::string_view quote = marks_weak_variables_ && variable->level != generic_level ? "'_" : "'";
+  if (!variable->name.empty()) name = fmt::format("{}{}", quote, variable->name);
+  for (size_t n = taken_names_.size() < 26 ? 0 : taken_names_.size();
+       name.empty() || taken_names_.contains(name); ++n) {
+    name =
+        fmt::format("{}{}{}", quote, static_cast<char>('a' + n % 26), n < 26 ? "" : std::to_string(n / 26));
+  }
+  taken_names_.insert(name);
+  return name;
+}
+
+void Printer::append_all(const std::vector<Type*>& types, std::string_view separator, Tightness context,
+                         std::string& text) {
+  for (size_t i = 0; i < types.size(); ++i) {
+    if (i > 0) text += separator;
+    append(types[i], context, text);
+  }
+}
+
+void Printer::append_arrow(Type* type, std::string& text) {
+  Type* parameter = resolved(type->parts[0]);
+  if (type->label.kind == Label::Kind::optional) {
+    text += '?';
+    if (parameter->parts.size() == 1) parameter = parameter->parts[0];
+  }
+  if (type->label.kind != Label::Kind::none) text.append(type->label.name) += ':';
+  append(parameter, Tightness::tuple, text);
+  text += " -> ";
+  append(type->parts[1], Tightness::arrow, text);
+}
+
+// `&'a` is always a region, so a target that starts with a variable needs parentheses there.
+void Printer::append_borrow(Type* type, std::string& text) {
+  std::string target;
+  append(type->parts[0], Tightness::atom, target);
+  std::string prefix = type->name.empty() ? "" : fmt::format("'{} ", type->name);
+  if (type->constructor->name == "&mut") prefix += "mut ";
+  text += prefix.empty() && target.starts_with('\'') ? "&(" + target + ")" : "&" + prefix + target;
+}
+
+void Printer::append(Type* type, Tightness context, std::string& text) {
+  if (text.size() > max_type_length) return;
+  type = resolved(type);
+  bool is_borrow = type->constructor && type->constructor->is_borrow;
+  Tightness own = type->kind == Type::Kind::arrow   ? Tightness::arrow
+                  : type->kind == Type::Kind::tuple ? Tightness::tuple
+                  : is_borrow                       ? Tightness::borrow
+                                                    : Tightness::atom;
+  if (own < context) text += '(';
+  if (own == Tightness::arrow) {
+    append_arrow(type, text);
+  } else if (own == Tightness::tuple) {
+    append_all(type->parts, " * ", Tightness::borrow, text);
+  } else if (is_borrow) {
+    append_borrow(type, text);
+  } else if (!type->constructor) {
+    text += type->kind == Type::Kind::rigid ? std::string(type->name) : variable_name(type);
+  } else {
+    bool has_several = type->parts.size() > 1;
+    if (has_several) text += '(';
+    append_all(type->parts, ", ", has_several ? Tightness::arrow : Tightness::atom, text);
+    text += has_several ? ") " : type->parts.empty() ? "" : " ";
+    text += name(type->constructor);
+  }
+  if (own < context) text += ')';
+}
+
+std::string Printer::value(const Value& value) {
+  if (value.is_generic) return fmt::format("method virtual {}", value_name(value.name));
+  marks_weak_variables_ = true;
+  variable_names_.clear();
+  taken_names_.clear();
+  std::string text = fmt::format("val {} : {}", value_name(value.name), type(value.type));
+  marks_weak_variables_ = false;
+  return text;
+}
+
+std::string Printer::fields(const TypeConstructor& record) {
+  std::string text = "{";
+  for (const Field* field : record.fields) {
+    text += fmt::format("{} {}{} : ", field->index > 0 ? ";" : "", field->is_mutable ? "mutable " : "",
+                        field->name);
+    append_all(field->quantified, " ", Tightness::atom, text);
+    text += (field->quantified.empty() ? "" : ". ") + type(field->type);
+  }
+  return text + " }";
+}
+
+std::string Printer::constructor(const Constructor& constructor) {
+  std::string name(constructor.name);
+  if (constructor.arguments.empty()) return name;
+  if (constructor.inline_record) return name + " of " + fields(*constructor.inline_record);
+  std::string arguments;
+  append_all(constructor.arguments, " * ", Tightness::atom, arguments);
+  return name + " of " + arguments;
+}
+
+std::string Printer::declaration(const TypeConstructor& declared) {
+  variable_names_.clear();
+  taken_names_.clear();
+  std::string parameters;
+  append_all(declared.parameters, ", ", Tightness::atom, parameters);
+  if (declared.parameters.size() > 1) parameters = "(" + parameters + ")";
+  std::string text = fmt::format("type {}{}{}", parameters, parameters.empty() ? "" : " ", declared.name);
+  if (declared.manifest) text += " = " + type(declared.manifest);
+  if (declared.kind == TypeConstructor::Kind::record) text += " = " + fields(declared);
+  for (const Constructor* each : declared.constructors)
+    text += (each->index > 0 ? " | " : " = ") + constructor(*each);
+  return declared.is_owned ? text + " [@@owned]" : text;
+}
+
+std::string Printer::module_type(const Module& module, size_t indent) {
+  if (!module.is_functor())
+    return "sig\n" + components(module, indent + 2) + std::string(indent, ' ') + "end";
+  std::string parameter;
+  if (module.parameter)
+    parameter = fmt::format("{} : {}", module.parameter->name, module_type(*module.parameter, indent));
+  return fmt::format("functor ({}) -> {}", parameter, module_type(*module.result, indent));
+}
+
+std::string Printer::components(const Module& module, size_t indent) {
+  std::string outer_path = std::exchange(module_path_, module.path);
+  std::string text;
+  for (const Components::Entry& entry : module.components.visible()) {
+    text.append(indent, ' ');
+    text += match(
+        entry.item, [&](const Value* item) { return value(*item); },
+        [&](const TypeConstructor* item) {
+          if (item->manifest || item->path == module.path) return declaration(*item);
+          // It is another module's type, which `include` or `with module` has brought here.
+          Type original{.kind = Type::Kind::apply, .constructor = item, .parts = item->parameters};
+          TypeConstructor reexported = *item;
+          reexported.manifest = &original;
+          return declaration(reexported);
+        },
+        [&](const Constructor* item) { return "exception " + constructor(*item); },
+        [&](const Module* item) {
+          if (!printed_modules_.insert(item).second) {
+            return fmt::format("module {} = {}", entry.name, item->path.substr(0, item->path.rfind('.')));
+          }
+          return fmt::format("module {} : {}", entry.name, module_type(*item, indent));
+        },
+        [&](const ModuleType* item) {
+          return fmt::format("module type {} = {}", entry.name, module_type(*item->module, indent));
+        });
+    text += '\n';
+  }
+  module_path_ = std::move(outer_path);
+  return text;
+}
+
+}  // namespace miser::typing

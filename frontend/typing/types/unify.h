@@ -1,0 +1,50 @@
+// The operations of Hindley-Milner inference: unify, generalise and instantiate.
+//
+// Generalisation is by levels (Rémy, 1992). A variable is born at the current level, and unification lowers
+// it to that of anything older that comes to mention it. So when a `let` ends, the variables that are still
+// above the level outside it are those that the environment cannot reach. The same test stops a type from
+// escaping the scope of its declaration.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "frontend/typing/types/types.h"
+
+namespace miser::typing {
+
+// The innermost reason why two types do not unify.
+struct Clash {
+  enum class Kind : uint8_t {
+    different,
+    occurs,  // `left` is a variable, and occurs in `right`.
+    escape,  // `left` is a variable, and is older than the type `right`.
+  };
+  Kind kind;
+  Type* left;
+  Type* right;
+};
+
+// On failure the types stay partly unified, which only an error message will see.
+std::optional<Clash> unify(TypeStore& store, Type* left, Type* right);
+
+// Whether the types might unify. Changes nothing, and looks only a few nodes deep.
+bool resembles(TypeStore& store, Type* left, Type* right);
+
+// Makes generic the variables above `level`, and appends them to `variables`.
+void generalise(Type* type, Level level, std::vector<Type*>& variables);
+
+// The relaxed value restriction (Garrigue, 2004): lowers to `level` the variables that are left of an arrow
+// or in something mutable, so that generalise() leaves them alone.
+void restrict_to_covariant(TypeStore& store, Type* type, Level level);
+
+// A copy with a new variable for each generic one.
+Type* instantiate(TypeStore& store, Type* type, Level level);
+
+// In order of first occurrence.
+std::vector<Type*> all_variables(TypeStore& store, Type* type);  // Rigid ones too.
+std::vector<Type*> generic_variables(TypeStore& store, Type* type);
+
+bool has_weak_variable(TypeStore& store, Type* type);
+
+}  // namespace miser::typing

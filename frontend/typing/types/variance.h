@@ -1,0 +1,16 @@
+// Finds how declared types depend on their parameters.
+#pragma once
+
+#include <vector>
+
+#include "frontend/typing/types/types.h"
+
+namespace miser::typing {
+
+// What a `+`, a `-` or no mark allows.
+Variance variance_of(syntax::TypeParameter::Variance mark);
+
+// The least fixed point over a recursive group. A type with no definition keeps the variances that it has.
+void infer_variances(const std::vector<TypeConstructor*>& group, Budget& budget);
+
+}  // namespace miser::typing
