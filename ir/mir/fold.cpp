@@ -1,5 +1,6 @@
 #include "ir/mir/fold.h"
 
+#include <array>
 #include <bit>
 #include <cmath>
 
@@ -133,11 +134,34 @@ std::optional<ConstantId> fold(Operator op, std::span<const ConstantId> operands
     return constants.integer(
         static_cast<int64_t>(first.kind == Kind::string ? first.text.size() : first.items.size()));
   }
+  if (op == Operator::string_unsafe_get && first.kind == Kind::string &&
+      uint64_t(last.number) < first.text.size())
+    return constants.integer(static_cast<unsigned char>(first.text[last.number]));
   if (!is_number(first) || !is_number(last)) return std::nullopt;
   std::optional<Word> word = compute(op, word_of(first), word_of(last));
   if (!word) return std::nullopt;
   Kind kind = kind_of_result(op);
   return constants.intern({kind, kind == Kind::integer ? to_int(*word) : *word});
+}
+
+Operator operator_for(Compare::Kind kind, bool is_on_floats) {
+  using enum Operator;
+  // In the order of Compare::Kind.
+  constexpr Operator on_words[] = {word_compare, eq, ne, lt, le, gt, ge};
+  constexpr Operator on_floats[] = {float_compare, float_eq, float_ne, float_lt,
+                                    float_le,      float_gt, float_ge};
+  return (is_on_floats ? on_floats : on_words)[static_cast<size_t>(kind)];
+}
+
+std::optional<ConstantId> fold(Compare::Kind kind, ConstantId left, ConstantId right, Constants& constants) {
+  Kind own = constants[left].kind;
+  if (own != constants[right].kind) return std::nullopt;
+  if (own == Kind::string) {
+    left = constants.integer(constants[left].text.compare(constants[right].text));
+    right = constants.integer(0);
+  }
+  if (!is_number(constants[left])) return std::nullopt;
+  return fold(operator_for(kind, own == Kind::floating), std::array{left, right}, constants);
 }
 
 }  // namespace miser::mir

@@ -16,4 +16,9 @@ std::optional<layout::Word> compute(Operator op, layout::Word left, layout::Word
 // Nothing if the result is not known before the run, or if computing it would trap.
 std::optional<ConstantId> fold(Operator op, std::span<const ConstantId> operands, Constants& constants);
 
+// What a polymorphic comparison comes to on numbers.
+Operator operator_for(Compare::Kind kind, bool is_on_floats);
+// Nothing unless the constants are two numbers or two strings.
+std::optional<ConstantId> fold(Compare::Kind kind, ConstantId left, ConstantId right, Constants& constants);
+
 }  // namespace miser::mir

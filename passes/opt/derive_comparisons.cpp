@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "ir/mir/fold.h"
 #include "ir/runtime_external.h"
 #include "passes/opt/known_values.h"
 
@@ -19,11 +20,6 @@ constexpr int deepest_type = 8;
 // In the order of Compare::Kind.
 constexpr const char* names[] = {"compare",    "equal",   "not_equal",    "less",
                                  "less_equal", "greater", "greater_equal"};
-constexpr Operator on_words[] = {Operator::word_compare, Operator::eq, Operator::ne, Operator::lt,
-                                 Operator::le,           Operator::gt, Operator::ge};
-constexpr Operator on_floats[] = {Operator::float_compare, Operator::float_eq, Operator::float_ne,
-                                  Operator::float_lt,      Operator::float_le, Operator::float_gt,
-                                  Operator::float_ge};
 
 constexpr const char* string_equality = "miser_string_equal";
 constexpr TypeId int_type = Types::of(Predefined::int_);
@@ -120,16 +116,16 @@ bool ComparisonDeriver::is_totally_ordered(TypeId type) const {
 
 void ComparisonDeriver::build(Code& code, TypeId type, Kind kind) {
   Values pair = code.function.parameters();
-  auto place = static_cast<size_t>(kind);
   if (program_.types.is_pointer_free(type)) {
     bool is_float = type == Types::of(Predefined::float_);
-    code.finish(Return{}, {code.compute((is_float ? on_floats : on_words)[place], pair)});
+    code.finish(Return{}, {code.compute(operator_for(kind, is_float), pair)});
   } else if (kind == Kind::not_equal) {
     ValueId equal = code.value(Call{derive(type, Kind::equal)}, pair, int_type);
     code.finish(Return{}, {code.compute(Operator::bool_not, {equal})});
   } else if (kind >= Kind::less) {
     ValueId order = code.value(Call{derive(type, Kind::order)}, pair, int_type);
-    code.finish(Return{}, {code.compute(on_words[place], {order, code.integer(0)})});
+    code.finish(Return{},
+                {code.compute(operator_for(kind, /*is_on_floats=*/false), {order, code.integer(0)})});
   } else if (is_structure(type)) {
     build_structure(code, type, kind);
   } else if (kind == Kind::equal) {
@@ -169,7 +165,7 @@ void ComparisonDeriver::build_variant(Code& code, TypeId type, Kind kind) {
   const Declaration& declaration = program_.types.declarations[program_.types[type].declaration()];
   ValueId a = code.function.parameters()[0];
   ValueId b = code.function.parameters()[1];
-  Operator compare_words = on_words[static_cast<size_t>(kind)];
+  Operator compare_words = operator_for(kind, /*is_on_floats=*/false);
   if (auto constant_count = static_cast<uint32_t>(declaration.constants.size())) {
     // Constant constructors are small numbers, so as words they are below all the others.
     for (ValueId side : {a, b}) {

@@ -37,6 +37,16 @@ TEST(Types, FollowsEachMarkToWhereItStarts) {
   EXPECT_EQ(workspace.miser("types -O0 a.ml").output, workspace.miser("types a.ml").output);
 }
 
+TEST(Types, NamesTheLimitThatWidens) {
+  Workspace workspace;
+  workspace.write("a.ml", unstable);
+  for (std::string flag : {"--max-union-split=1", "--max-inference-work=0"})
+    EXPECT_PRED_FORMAT2(IsSubstring, flag, workspace.miser("types a.ml " + flag).output);
+  workspace.write("b.ml", "let next n = n + 1\nlet () = print_int (next 1)\nlet two = next 1\n");
+  EXPECT_PRED_FORMAT2(IsSubstring, "line 3: a call passes the limit --max-const-work=0",
+                      workspace.miser("types b.ml --max-const-work=0").output);
+}
+
 TEST(Types, ACallThatMakesNoSenseIsAUsageError) {
   Workspace workspace;
   workspace.write("a.ml", unstable);

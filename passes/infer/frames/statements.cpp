@@ -94,7 +94,7 @@ Element Frame::primitive(Operator op, const Instr& instr) {
     if (lattice_.kind(operand) != ElementKind::constant) break;
     constants.push_back(lattice_[operand].constant());
   }
-  if (constants.size() == operands_.size() && info(op).effect != Effect::reads) {
+  if (constants.size() == operands_.size()) {
     if (std::optional<ConstantId> folded = fold(op, constants, program_.constants))
       return lattice_.constant(*folded);
   }
@@ -160,22 +160,22 @@ Element Frame::external(const CallExternal& call) {
 // ---- Tests and casts ----
 
 Element Frame::comparison(Compare::Kind kind, const Instr& instr) {
-  bool is_equality = kind == Compare::Kind::equal || kind == Compare::Kind::not_equal;
-  if (!is_equality) return Lattice::any;
-  auto finish = [&](Element equal) { return kind == Compare::Kind::equal ? equal : negation(equal); };
-  TypeId type = lattice_.described_type(operands_[0]);
-  if (type == dyn_type) {
-    for (size_t own : {1, 2}) {
-      if (lattice_.run_time_type(operands_[3 - own]) != TypeSets::unit) continue;
-      return finish(type_test(instr.operands[own], operands_[own], TypeSets::unit, true));
-    }
-    TypeSet common =
-        sets_.intersect(lattice_.run_time_type(operands_[1]), lattice_.run_time_type(operands_[2]));
-    return common == TypeSets::never ? finish(lattice_.integer(0)) : Lattice::any;
+  if (lattice_.as_constant(operands_[1]) != nullptr && lattice_.as_constant(operands_[2]) != nullptr) {
+    std::optional<ConstantId> folded =
+        fold(kind, lattice_[operands_[1]].constant(), lattice_[operands_[2]].constant(), program_.constants);
+    may_raise_ = !folded;
+    return folded ? lattice_.constant(*folded) : Lattice::any;
   }
-  std::optional<int64_t> left = lattice_.as_integer(operands_[1]);
-  std::optional<int64_t> right = lattice_.as_integer(operands_[2]);
-  return left && right ? finish(lattice_.integer(*left == *right ? 1 : 0)) : Lattice::any;
+  bool is_equality = kind == Compare::Kind::equal || kind == Compare::Kind::not_equal;
+  if (!is_equality || lattice_.described_type(operands_[0]) != dyn_type) return Lattice::any;
+  auto finish = [&](Element equal) { return kind == Compare::Kind::equal ? equal : negation(equal); };
+  for (size_t own : {1, 2}) {
+    if (lattice_.run_time_type(operands_[3 - own]) != TypeSets::unit) continue;
+    return finish(type_test(instr.operands[own], operands_[own], TypeSets::unit, true));
+  }
+  TypeSet common =
+      sets_.intersect(lattice_.run_time_type(operands_[1]), lattice_.run_time_type(operands_[2]));
+  return common == TypeSets::never ? finish(lattice_.integer(0)) : Lattice::any;
 }
 
 // Unless `is_exact`, the type has a static parameter that is not known, and `type` is only a bound.

@@ -145,6 +145,7 @@ Origins::Step Origins::from_join(const std::vector<Source>& inputs, Element join
   sets.take_limit();
   for (const Source& input : inputs) {
     TypeSet type = lattice_.run_time_type(input.element);
+    // A tail call has no value, so it is remembered under a number that no value has.
     bool is_new =
         input.call
             ? seen_.emplace(input.instance, ValueId(ValueId::none - 1 - input.call->block.index)).second
@@ -198,33 +199,38 @@ Origins::Step Origins::from_statement(const Source& source, Place place) {
   const Instance& instance = inference_.instances[source.instance];
   const Instr& instr = inference_.outline(instance.function).at(place);
   Span span = instr.origin.span;
-  auto back_to = [&](ValueId operand) {
-    return seen_.contains({source.instance, operand}) ? Step{{}, {span, "a value that grows in a loop"}}
-                                                      : Step{source_of(source.instance, operand, span)};
-  };
   if (const Site* site = instance.site(place); site != nullptr && site->result && !instr.is<Splat>()) {
     return from_call(source.instance, place);
   }
   if (instr.is<Splat>()) return {{}, {span, "a splat of unknown length"}};
-  if (instr.is<Cast>()) return back_to(instr.operands.front());
-  if (instr.is<Inject>()) {
-    TypeId type = lattice_.described_type(instance.elements[instr.operands[0]]);
-    if (!type) return {{}, {span, "the type of this value is not known here"}};
-    if (type == dyn_type) return back_to(instr.operands[1]);
-    inference_.sets.take_limit();
-    inference_.sets.bounded(inference_.sets.of(type), inference_.limits.type_depth);
-    Limit limit = inference_.sets.take_limit();
-    if (limit == nullptr && mark_for(dyn_type, lattice_.injected(inference_.sets.of(type))) == Mark::none)
-      limit = &Limits::type_depth;
-    if (limit != nullptr) return {{}, {span, "this type passes the limit " + text_.limit(limit)}};
-    const Instr* tuple = inference_.outline(instance.function).definition(instr.operands[1]);
-    for (ValueId item : tuple != nullptr && tuple->is<Make>() ? tuple->operands : Values()) {
-      const Function& function = inference_.program.functions[instance.function];
-      if (mark_for(function.types[item], instance.elements[item]) != Mark::none) return back_to(item);
-    }
-    return {{}, {span, "a component of this tuple is a `dyn`"}};
-  }
+  if (instr.is<Cast>()) return back_to(source.instance, instr.operands.front(), span);
+  if (instr.is<Inject>()) return from_injection(source.instance, instr);
   return {{}, {span, instr.is<Opaque>() ? "`Sys.opaque_identity` hides it" : "a read from the heap"}};
+}
+
+Origins::Step Origins::back_to(InstanceId id, ValueId operand, Span span) {
+  if (seen_.contains({id, operand})) return {{}, {span, "a value that grows in a loop"}};
+  return {source_of(id, operand, span)};
+}
+
+Origins::Step Origins::from_injection(InstanceId id, const Instr& instr) {
+  const Instance& instance = inference_.instances[id];
+  Span span = instr.origin.span;
+  TypeId type = lattice_.described_type(instance.elements[instr.operands[0]]);
+  if (!type) return {{}, {span, "the type of this value is not known here"}};
+  if (type == dyn_type) return back_to(id, instr.operands[1], span);
+  inference_.sets.take_limit();
+  inference_.sets.bounded(inference_.sets.of(type), inference_.limits.type_depth);
+  Limit limit = inference_.sets.take_limit();
+  if (limit == nullptr && mark_for(dyn_type, lattice_.injected(inference_.sets.of(type))) == Mark::none)
+    limit = &Limits::type_depth;
+  if (limit != nullptr) return {{}, {span, "this type passes the limit " + text_.limit(limit)}};
+  const Instr* tuple = inference_.outline(instance.function).definition(instr.operands[1]);
+  for (ValueId item : tuple != nullptr && tuple->is<Make>() ? tuple->operands : Values()) {
+    const Function& function = inference_.program.functions[instance.function];
+    if (mark_for(function.types[item], instance.elements[item]) != Mark::none) return back_to(id, item, span);
+  }
+  return {{}, {span, "a component of this tuple is a `dyn`"}};
 }
 
 Origins::Step Origins::from_call(InstanceId id, Place place) {

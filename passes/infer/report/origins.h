@@ -50,6 +50,8 @@ class Origins {
   Step from_join(const std::vector<Source>& inputs, Element joined, Span span);
   Step from_parameter(const Source& source);
   Step from_statement(const Source& source, Place place);
+  Step from_injection(InstanceId instance, const mir::Instr& instr);
+  Step back_to(InstanceId instance, ValueId operand, Span span);
   Step from_call(InstanceId instance, Place place);
   std::vector<Source> inputs_of(const Source& source);
   Source source_of(InstanceId instance, ValueId value, Span span);
