@@ -144,8 +144,7 @@ TypeId TypeLowering::lower_named(const typing::Type& type) {
   return types_.named(declare(*constructor), std::move(arguments));
 }
 
-// A type declared under `(type a)` may mention `a`. Mir's declarations are closed, so that is one more
-// parameter.
+// A type declared under `(type a)` may mention `a`. Mir's declarations are closed, so it becomes a parameter.
 const std::vector<typing::Type*>& TypeLowering::outer_variables(const TypeConstructor& type) {
   if (auto known = outer_variables_.find(&type); known != outer_variables_.end()) return known->second;
   OuterVariableSearch search(outer_variables_);

@@ -45,8 +45,8 @@ void Checker::check_unit() try {
   throw Rejection(TooLarge::at(current_span_));
 }
 
-std::vector<Type*> Checker::fresh_for(const std::vector<Type*>& variables) {
-  std::vector<Type*> types(variables.size());
+std::vector<Type*> Checker::fresh_types(size_t count) {
+  std::vector<Type*> types(count);
   for (Type*& type : types) type = fresh();
   return types;
 }
@@ -63,8 +63,7 @@ Type* Checker::type_of(const Constant& constant) {
   return store_.apply(types_.string);
 }
 
-// A level above that of every variable so far. But the library is older than any of them, whenever it is
-// read.
+// A level above every variable so far. But the library is older than any of them, whenever it is read.
 Level Checker::declaration_level() { return unit_.is_library && !is_in_expression_ ? 0 : ++level_; }
 
 Expr* Checker::make(Expr::Node node, Type* type, Span span) {

@@ -45,7 +45,8 @@ class Checker {
   // ---- checker.cpp: nodes and messages ----
 
   Type* fresh() { return store_.variable(level_); }
-  std::vector<Type*> fresh_for(const std::vector<Type*>& variables);
+  std::vector<Type*> fresh_types(size_t count);
+  std::vector<Type*> fresh_for(const std::vector<Type*>& variables) { return fresh_types(variables.size()); }
   Type* type_of(const Constant& constant);
   Level declaration_level();
   Expr* make(Expr::Node node, Type* type, Span span);
@@ -264,11 +265,17 @@ class Checker {
 
   // ---- expressions/bindings.cpp ----
 
+  struct Annotated;
   Expr* check(const syntax::expr::Let& node, Span span, const Expected& expected);
   Expr* check(const syntax::expr::LetOperator& node, Span span, const Expected& expected);
+  const Expr* operator_continuation(const syntax::expr::LetOperator& node, Type* parameter, Type* result,
+                                    Span span);
   BindingGroup bind_group(const syntax::BindingGroup& group, bool is_local, PatternVariables& variables);
+  void start_recursion(const syntax::Binding& binding, const Pattern& bound, const Annotated& annotated,
+                       PatternVariables& variables);
+  void generalise_group(BindingGroup& group, const std::vector<Annotated>& types,
+                        PatternVariables& variables);
   BindingGroup bind_mutable(const syntax::Binding& binding);
-  struct Annotated;
   Annotated binding_type(const syntax::Binding& binding);
   const Expr* binding_value(const syntax::Binding& binding, Annotated& annotated, bool is_recursive);
   bool has_constructor(syntax::PatternId id) const;

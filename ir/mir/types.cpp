@@ -11,18 +11,24 @@ namespace {
 
 enum class Precedence { arrow, tuple, application };
 
-std::string show(const Types& types, TypeId id, Precedence context);
+// A type shares its parts, so written out it can be exponentially long.
+constexpr size_t max_shown_parts = 1000;
 
-std::string show_all(const Types& types, const Type& type, std::string_view separator, Precedence context) {
+std::string show(const Types& types, TypeId id, Precedence context, size_t& parts_left);
+
+std::string show_all(const Types& types, const Type& type, std::string_view separator, Precedence context,
+                     size_t& parts_left) {
   std::string text;
   for (TypeId item : type.arguments) {
     if (!text.empty()) text += separator;
-    text += show(types, item, context);
+    text += show(types, item, context, parts_left);
   }
   return text;
 }
 
-std::string show(const Types& types, TypeId id, Precedence context) {
+std::string show(const Types& types, TypeId id, Precedence context, size_t& parts_left) {
+  if (parts_left == 0) return "...";
+  --parts_left;
   const Type& type = types[id];
   auto enclose = [&](Precedence own, const std::string& text) {
     return own < context ? "(" + text + ")" : text;
@@ -32,22 +38,25 @@ std::string show(const Types& types, TypeId id, Precedence context) {
     return type.index < 26 ? fmt::format("'{}", letter) : fmt::format("'{}{}", letter, type.index / 26);
   }
   if (type.kind == Type::Kind::tuple) {
-    return enclose(Precedence::tuple, show_all(types, type, " * ", Precedence::application));
+    return enclose(Precedence::tuple, show_all(types, type, " * ", Precedence::application, parts_left));
   }
   if (type.kind == Type::Kind::arrow) {
-    return enclose(Precedence::arrow, show(types, type.arguments[0], Precedence::tuple) + " -> " +
-                                          show(types, type.arguments[1], Precedence::arrow));
+    std::string parameter = show(types, type.arguments[0], Precedence::tuple, parts_left);
+    return enclose(Precedence::arrow,
+                   parameter + " -> " + show(types, type.arguments[1], Precedence::arrow, parts_left));
   }
   const std::string& name = types.declarations[type.declaration()].name;
   if (type.declaration() == declaration_of(Predefined::union_)) {
-    return "(" + show_all(types, type, " or ", Precedence::arrow) + ")";
+    return "(" + show_all(types, type, " or ", Precedence::arrow, parts_left) + ")";
   }
   if (type.arguments.empty()) return name;
   if (name.starts_with('&')) {
-    return enclose(Precedence::tuple, name + " " + show(types, type.arguments[0], Precedence::application));
+    return enclose(Precedence::tuple,
+                   name + " " + show(types, type.arguments[0], Precedence::application, parts_left));
   }
-  if (type.arguments.size() == 1) return show(types, type.arguments[0], Precedence::application) + " " + name;
-  return fmt::format("({}) {}", show_all(types, type, ", ", Precedence::arrow), name);
+  if (type.arguments.size() == 1)
+    return show(types, type.arguments[0], Precedence::application, parts_left) + " " + name;
+  return fmt::format("({}) {}", show_all(types, type, ", ", Precedence::arrow, parts_left), name);
 }
 
 }  // namespace
@@ -149,6 +158,9 @@ bool Types::is_pointer_free(TypeId type) const {
   return is_immediate(type) || type == of(float_) || type == of(int32) || type == of(int64);
 }
 
-std::string Types::to_string(TypeId type) const { return show(*this, type, Precedence::arrow); }
+std::string Types::to_string(TypeId type) const {
+  size_t parts_left = max_shown_parts;
+  return show(*this, type, Precedence::arrow, parts_left);
+}
 
 }  // namespace miser::mir

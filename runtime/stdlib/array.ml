@@ -155,9 +155,9 @@ let find_index holds array = find_map_from 0 (fun i x -> if holds x then Some i 
 
 (* ---- Sorting ---- *)
 
-let stable_sort order array = Miser_sort.sort order array
-let sort order array = Miser_sort.sort order array
-let fast_sort order array = Miser_sort.sort order array
+let stable_sort order array = Miser_sort.stable_sort order array
+let sort order array = Miser_sort.sort_in_place order array
+let fast_sort order array = Miser_sort.stable_sort order array
 
 let shuffle ~rand array =
   for i = length array - 1 downto 1 do

@@ -358,7 +358,7 @@ let stable_sort order = function
   | [ x; y ] as list -> if order x y <= 0 then list else [ y; x ]
   | list ->
       let items = to_array list in
-      Miser_sort.sort order items;
+      Miser_sort.stable_sort order items;
       init (array_length items) (fun i -> get items i)
 
 let sort order list = stable_sort order list
@@ -369,7 +369,7 @@ let sort_uniq order = function
   | list ->
       let items = to_array list in
       prefer_seconds order items 0 (array_length items);
-      Miser_sort.sort order items;
+      Miser_sort.stable_sort order items;
       let first = open_cons (get items 0) in
       let last = ref first in
       for i = 1 to array_length items - 1 do

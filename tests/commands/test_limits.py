@@ -21,6 +21,7 @@ def nest(before: str, middle: str, after: str, depth: int) -> str:
 
 class LimitTest(CommandTest):
     def compile(self, program: str, stage: str = "lower") -> Result:
+        """Stops after the frontend, whose limits these are."""
         return self.miser("dump", f"--stage={stage}", self.write("a.ml", program), limits=CAPS)
 
     def assert_compiles(self, program: str, stage: str = "lower") -> None:
@@ -70,6 +71,10 @@ class DoublingModules(LimitTest):
     def test_signatures(self) -> None:
         first = f"module type S0 = sig {repeat('val x# : int ', 300)} end\n"
         self.assert_past_limit(first + repeat("module type S#+ = sig module A : S# module B : S# end\n", 40))
+
+    def test_a_long_chain_of_applications(self) -> None:
+        functor = "module F (X : sig type t end) = struct type t = A of X.t end\n"
+        self.assert_past_limit(functor + "module M = " + nest("F (", "Int", ")", 20_000))
 
     def test_aliases_copy_nothing(self) -> None:
         program = "module M0 = struct end\n" + repeat("module M#+ = struct module A = M# module B = M# end\n", 60)

@@ -170,11 +170,10 @@ ValueId BorrowLowering::call_with_borrows(const Application& call, FunctionLower
   return result;
 }
 
-// A function whose result is any type does not return. An `external` could lie about that, but `exit` does
-// not.
+// A function whose result is any type does not return, though an `external` could lie about that.
 void BorrowLowering::note_divergence(const Application& call, TypeId result) {
   const Value* callee = call.callee.declaration;
-  if (!callee || (!callee->symbols.empty() && callee->symbols.back() != "miser_exit")) return;
+  if (!callee || !callee->symbols.empty()) return;
   if (!has_variables() && !holds_borrow(result)) return;
   TypeLowering& types = code_.types_;
   TypeId scheme = types.lower(callee->type, call.callee.frame);

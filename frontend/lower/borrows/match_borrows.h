@@ -33,8 +33,7 @@ class MatchBorrows {
   using Site = BorrowLowering::Site;
   using Variables = std::map<const typing::Value*, llbc::VariableId>;
 
-  // An or-pattern. Its variables come from other places in each alternative, so a slot remembers which
-  // fitted.
+  // An or-pattern. Each alternative binds from other places, so a slot remembers which one fitted.
   struct Choice {
     SlotId chosen;
     std::vector<Captures> alternatives;

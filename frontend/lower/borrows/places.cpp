@@ -1,6 +1,5 @@
 // Reads, writes and borrows places. Each access evaluates the indexes and the root, then has its step, and
-// only then touches memory: so nothing can happen between the step and the access, and the oracle traps in
-// time.
+// only then touches memory. So nothing can come between the step and the access, and the oracle traps first.
 #include <fmt/core.h>
 
 #include <algorithm>

@@ -128,8 +128,7 @@ void FunctionLowering::bind_value(const Binding& binding, Storage storage, Span 
   bind(*variable, bound, storage);
 }
 
-// In a top-level `let next = let count = ref 0 in fun () -> ...`, `count` is a global, so `next` is a
-// constant.
+// In a top-level `let next = let count = ref 0 in fun () -> ...`, `count` is a global and `next` a constant.
 ValueId FunctionLowering::value_with_globals(const Expr& expr) {
   const auto* let = as<expr::Let>(expr);
   if (!let) return value(expr);

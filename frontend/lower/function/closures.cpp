@@ -134,30 +134,37 @@ void FunctionLowering::bind_functions(const std::vector<const Binding*>& binding
   for (KnownFunction* function : functions) function->surroundings = surroundings;
   if (storage == Storage::global) return;
 
-  // A group that keeps its own closures finds them in one more capture, which is filled in below.
-  std::vector<Place> kept;
+  Knot knot = open_knot(bindings, functions);
+  for (const Binding* binding : bindings) share_closures(*matching::as_variable(*binding->pattern));
+  for (uint32_t index = 0; index < knot.kept.size(); ++index) {
+    ValueId made = values_.at(std::get<Callable>(names_.at(knot.kept[index])).closures.front().local);
+    builder_.effect(mir::SetField{knot.shape, index}, {knot.block, made});
+  }
+}
+
+// Gives the functions the block as one more capture, if any needs it. It is filled once the closures exist.
+FunctionLowering::Knot FunctionLowering::open_knot(const std::vector<const Binding*>& bindings,
+                                                   const std::vector<KnownFunction*>& functions) {
+  std::shared_ptr<const Surroundings> surroundings = functions.front()->surroundings;
+  Knot knot;
+  if (surroundings->captures.empty()) return knot;
   for (size_t index = 0; index < bindings.size(); ++index) {
     Variable variable{matching::as_variable(*bindings[index]->pattern), frame_};
-    bool is_kept = !surroundings->captures.empty() && whole_.usage.is_kept_by_its_group(variable);
-    if (is_kept && functions[index]->described.empty() && surroundings->names.contains(place_of(variable)))
-      kept.push_back(place_of(variable));
+    if (whole_.usage.is_kept_by_its_group(variable) && functions[index]->described.empty() &&
+        surroundings->names.contains(place_of(variable))) {
+      knot.kept.push_back(place_of(variable));
+    }
   }
-  ValueId knot;
-  ShapeId knot_shape;
-  if (!kept.empty()) {
-    knot_shape = types_.internal_shape("the closures of a recursive function", kept.size(), true);
-    // The functions read it as an immutable pack, so the optimiser must not see what it starts as.
-    ValueId empty = builder_.value(mir::Make{knot_shape}, Values(kept.size(), placeholder(no_type)), no_type);
-    knot = builder_.value(Opaque{}, {empty}, no_type);
-    surroundings = with_own_closures(*surroundings, kept, add_local(knot), whole_);
-    for (KnownFunction* function : functions) function->surroundings = surroundings;
-  }
+  if (knot.kept.empty()) return knot;
 
-  for (const Binding* binding : bindings) share_closures(*matching::as_variable(*binding->pattern));
-  for (uint32_t index = 0; index < kept.size(); ++index) {
-    ValueId made = values_.at(std::get<Callable>(names_.at(kept[index])).closures.front().local);
-    builder_.effect(mir::SetField{knot_shape, index}, {knot, made});
-  }
+  knot.shape = types_.internal_shape("the closures of a recursive function", knot.kept.size(), true);
+  // The functions read it as an immutable pack, so the optimiser must not see what it starts as.
+  ValueId empty =
+      builder_.value(mir::Make{knot.shape}, Values(knot.kept.size(), placeholder(no_type)), no_type);
+  knot.block = builder_.value(Opaque{}, {empty}, no_type);
+  surroundings = with_own_closures(*surroundings, knot.kept, add_local(knot.block), whole_);
+  for (KnownFunction* function : functions) function->surroundings = surroundings;
+  return knot;
 }
 
 // One closure serves all the uses of a function as a value that give it the same descriptors. So the function

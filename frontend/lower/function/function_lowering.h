@@ -159,6 +159,14 @@ class FunctionLowering {
   std::shared_ptr<const Surroundings> capture(const std::vector<const void*>& code, const Kept& kept = {});
   void bind_functions(const std::vector<const typing::Binding*>& bindings, Storage storage,
                       bool is_in_structure);
+  // The functions of a `let rec` that need their own closures, and the block where they find them.
+  struct Knot {
+    std::vector<Place> kept;
+    ShapeId shape;
+    ValueId block;
+  };
+  Knot open_knot(const std::vector<const typing::Binding*>& bindings,
+                 const std::vector<KnownFunction*>& functions);
   void share_closures(const typing::Value& variable);
   ValueId closure_of(const Callable& callable, TypeId type);
   void pack_captures(Surroundings& inner);

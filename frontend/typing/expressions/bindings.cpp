@@ -90,16 +90,7 @@ BindingGroup Checker::bind_group(const syntax::BindingGroup& group, bool is_loca
       const Expr* value = is_value_first ? binding_value(binding, type, false) : nullptr;
       const Pattern* bound = pattern(binding.pattern, type.expected.type, variables);
       typed.bindings.push_back({bound, value, binding.span, attributes_of(binding.attributes)});
-      if (!group.is_recursive) continue;
-      if (!std::holds_alternative<pattern::Variable>(bound->node)) {
-        throw type_error(bound->span, "`let rec` can only bind a variable");
-      }
-      if (!type.instances.empty()) {
-        variables.values.back()->type = type.scheme.body;  // So that it can call itself at other types.
-      } else if (!binding.annotation &&
-                 std::holds_alternative<syntax::pattern::Variable>((*tree_)[binding.pattern].node)) {
-        unify(store_, bound->type, approximate(binding.value));
-      }
+      if (group.is_recursive) start_recursion(binding, *bound, type, variables);
     }
     if (group.is_recursive) bind_variables(variables);
     for (size_t i = 0; i < written.size(); ++i) {
@@ -107,22 +98,41 @@ BindingGroup Checker::bind_group(const syntax::BindingGroup& group, bool is_loca
       if (!value) value = binding_value(written[i], types[i], group.is_recursive);
     }
   }
+  generalise_group(typed, types, variables);
+  if (group.is_recursive) check_recursion(typed, store_.budget);
+  return typed;
+}
 
-  for (const Binding& binding : typed.bindings) {
+// Gives the last of `variables` the type that it has inside its own `let rec`.
+void Checker::start_recursion(const syntax::Binding& binding, const Pattern& bound,
+                              const Annotated& annotated, PatternVariables& variables) {
+  if (!std::holds_alternative<pattern::Variable>(bound.node)) {
+    throw type_error(bound.span, "`let rec` can only bind a variable");
+  }
+  if (!annotated.instances.empty()) {
+    variables.values.back()->type = annotated.scheme.body;  // So that it can call itself at other types.
+  } else if (!binding.annotation &&
+             std::holds_alternative<syntax::pattern::Variable>((*tree_)[binding.pattern].node)) {
+    unify(store_, bound.type, approximate(binding.value));
+  }
+}
+
+// The bindings may share type variables, so all are restricted before any is generalised.
+void Checker::generalise_group(BindingGroup& group, const std::vector<Annotated>& types,
+                               PatternVariables& variables) {
+  for (const Binding& binding : group.bindings) {
     if (!is_value(*binding.value)) restrict_to_covariant(store_, binding.pattern->type, level_);
     keep_monomorphic_if_restricted(binding.pattern->type);
   }
-  for (size_t i = 0; i < written.size(); ++i) {
+  for (size_t i = 0; i < types.size(); ++i) {
     Type* type = types[i].expected.type;
-    generalise(type, level_, typed.generalised);
+    generalise(type, level_, group.generalised);
     // A variable that the type does not mention is as general as can be.
-    for (Type* variable : types[i].instances) generalise(variable, level_, typed.generalised);
-    require_general(types[i].instances, type, types[i].scheme.body, typed.bindings[i].value->span);
+    for (Type* variable : types[i].instances) generalise(variable, level_, group.generalised);
+    require_general(types[i].instances, type, types[i].scheme.body, group.bindings[i].value->span);
     if (group.is_recursive) variables.values[i]->type = type;
   }
-  generalise_variables(variables, typed.generalised);
-  if (group.is_recursive) check_recursion(typed, store_.budget);
-  return typed;
+  generalise_variables(variables, group.generalised);
 }
 
 BindingGroup Checker::bind_mutable(const syntax::Binding& binding) {
@@ -161,9 +171,8 @@ Expr* Checker::check(const syntax::expr::LetOperator& node, Span span, const Exp
     return require_type(function, {store_.arrow({}, first, store_.arrow({}, second, result))});
   };
   Type *operand = fresh(), *parameter = fresh(), *result = fresh();
-  Type* continuation = store_.arrow({}, parameter, result);
   Type* whole = fresh();
-  const Expr* let_operator = call_of(node.steps[0].op, operand, continuation, whole);
+  const Expr* let_operator = call_of(node.steps[0].op, operand, store_.arrow({}, parameter, result), whole);
 
   // The operands nest to the left, so their types are found from the last `and` back.
   size_t count = node.steps.size();
@@ -190,6 +199,16 @@ Expr* Checker::check(const syntax::expr::LetOperator& node, Span span, const Exp
     operands = i == 0 ? value : make(expr::Apply{operators[i], {operands, value}}, pair_types[i], span);
   }
 
+  const Expr* continuation = operator_continuation(node, parameter, result, span);
+  Expr* call = make(expr::Apply{let_operator, {operands, continuation}}, whole, span);
+  let.body = require_type(call, expected);
+  return count == 1 ? call : make(std::move(let), whole, span);
+}
+
+// The `fun (p, q) -> body` above.
+const Expr* Checker::operator_continuation(const syntax::expr::LetOperator& node, Type* parameter,
+                                           Type* result, Span span) {
+  size_t count = node.steps.size();
   std::vector<Type*> item_types(count), nested_types(count, parameter);
   for (size_t i = count; i-- > 1;) {
     Type* pair = store_.tuple({nested_types[i - 1] = fresh(), item_types[i] = fresh()});
@@ -212,10 +231,7 @@ Expr* Checker::check(const syntax::expr::LetOperator& node, Span span, const Exp
   Span failure = (*tree_)[node.body].span;  // As OCaml has it.
   expr::Function function{{{.pattern = bound, .type = parameter, .failure = failure}},
                           check(node.body, {result})};
-  Expr* call =
-      make(expr::Apply{let_operator, {operands, make(std::move(function), continuation, span)}}, whole, span);
-  let.body = require_type(call, expected);
-  return count == 1 ? call : make(std::move(let), whole, span);
+  return make(std::move(function), store_.arrow({}, parameter, result), span);
 }
 
 }  // namespace miser::typing

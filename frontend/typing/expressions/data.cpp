@@ -21,7 +21,7 @@ Expr* Checker::shaped(Type* shape, const Expected& expected, Span span, Build bu
 }
 
 Expr* Checker::check(const syntax::expr::Tuple& node, Span span, const Expected& expected) {
-  std::vector<Type*> parts = fresh_for(std::vector<Type*>(node.items.size()));
+  std::vector<Type*> parts = fresh_types(node.items.size());
   return shaped(store_.tuple(parts), expected, span, [&] {
     expr::Tuple tuple;
     for (size_t i = 0; i < parts.size(); ++i) tuple.items.push_back(check(node.items[i], {parts[i]}));

@@ -40,7 +40,7 @@ const Pattern* Checker::written_pattern(syntax::PatternId id, Type* expected, Pa
         return done(pattern::Range{node.low, node.high});
       },
       [&](const written::Tuple& node) {
-        std::vector<Type*> parts = fresh_for(std::vector<Type*>(node.items.size()));
+        std::vector<Type*> parts = fresh_types(node.items.size());
         require_pattern_type(span, store_.tuple(parts), expected);
         pattern::Tuple tuple;
         for (size_t i = 0; i < parts.size(); ++i)

@@ -1,6 +1,5 @@
 // Infers the types of borrows. `!`, `:=` and patterns go through a borrow where its type is known by then;
-// whatever can wait for whole types is in borrow_rules.cpp. A program that has none of this syntax pays
-// nothing.
+// whatever can wait for whole types is in borrow_rules.cpp. A program without this syntax pays nothing.
 #include <algorithm>
 
 #include "frontend/typing/checker.h"

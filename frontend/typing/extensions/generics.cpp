@@ -106,6 +106,10 @@ Expr* Checker::check(const syntax::expr::TypeTest& node, Span span, const Expect
                     "a test or a cast can mention only the type variables of a method's parameters")
         .hint("to take any array, say, define `method f (a : 'a array) = ...`");
   }
+  if (node.is_cast && count_borrows(type) > 0) {
+    throw Rejection(Code::dispatch_type, (*tree_)[node.type].span,
+                    "a cast cannot give a borrow, as no `dyn` holds one");
+  }
   Type* result = node.is_cast ? erasure(type) : store_.apply(types_.boolean);
   return require_type(make(expr::TypeTest{value, type, node.is_cast}, result, span), expected);
 }

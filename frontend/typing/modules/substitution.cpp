@@ -105,6 +105,7 @@ const TypeConstructor* Substitution::operator()(const TypeConstructor* type) {
 const Module* Substitution::operator()(const Module* module) {
   if (auto known = modules_.find(module); known != modules_.end()) return known->second;
   if (module->kind == Module::Kind::type_application) {
+    store_.budget.spend(Budget::table_entry);
     const Module* functor = (*this)(module->functor);
     const Module* argument = (*this)(module->argument);
     return functor && argument ? copier_.shared_application(functor, argument) : nullptr;
