@@ -1,7 +1,5 @@
 #include "passes/opt/derive_hashes.h"
 
-#include <algorithm>
-
 #include "ir/runtime_external.h"
 #include "passes/opt/known_values.h"
 
@@ -47,7 +45,8 @@ class HashWriter {
     if (walk.next == walk.queue.size() || walk.leaves >= most_leaves) return code_.jump(exit_, {walk.state});
     has_given_up_ |= ++visits_ > most_visits;
     if (has_given_up_) return;
-    Item item = walk.queue[walk.next++];
+    Item item = unboxed(walk.queue[walk.next++]);
+    if (has_given_up_) return;
     if (program_.types[item.type].kind == Type::Kind::tuple) return visit_block(std::move(walk), item, 0);
     using enum Declaration::Kind;
     switch (kind_of(program_.types, item.type).value_or(opaque)) {
@@ -66,6 +65,16 @@ class HashWriter {
     }
   }
 
+  // In OCaml, a value of an `[@@unboxed]` type is its one field.
+  Item unboxed(Item item) {
+    const Declaration* declaration = declaration_of(program_.types, item.type);
+    if (!declaration || !declaration->is_unboxed) return item;
+    has_given_up_ |= ++visits_ > most_visits;
+    if (has_given_up_) return item;
+    BlockParts parts = block_parts(program_, item.type);
+    return unboxed({parts.types[0], code_.value(Field{parts.shape, 0}, {item.value}, parts.types[0])});
+  }
+
   void visit_leaf(Walk walk, Murmur::Input input, ValueId value) {
     walk.state = murmur_.add(code_, walk.state, input, value);
     ++walk.leaves;
@@ -74,15 +83,14 @@ class HashWriter {
 
   // OCaml lays out a record that is declared with only floats flat, and hashes it with no header.
   void visit_record(Walk walk, Item item) {
-    const auto& fields = declaration_of(program_.types, item.type)->constructors.front().fields;
-    constexpr TypeId float_type = Types::of(Predefined::float_);
-    if (std::any_of(fields.begin(), fields.end(),
-                    [&](const auto& field) { return field.type != float_type; }))
+    if (!declaration_of(program_.types, item.type)->has_flat_floats)
       return visit_block(std::move(walk), item, 0);
-    ShapeId shape = block_parts(program_, item.type).shape;
-    for (uint32_t index = 0; index < fields.size() && walk.leaves < most_leaves; ++index, ++walk.leaves) {
-      ValueId field = code_.value(Field{shape, index}, {item.value}, float_type);
-      walk.state = murmur_.add(code_, walk.state, Murmur::Input::floating, field);
+    BlockParts parts = block_parts(program_, item.type);
+    for (uint32_t index = 0; index < parts.types.size() && walk.leaves < most_leaves;
+         ++index, ++walk.leaves) {
+      TypeId type = parts.types[index];
+      Item field = unboxed({type, code_.value(Field{parts.shape, index}, {item.value}, type)});
+      walk.state = murmur_.add(code_, walk.state, Murmur::Input::floating, field.value);
     }
     go_on(std::move(walk));
   }
