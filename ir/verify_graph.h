@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <optional>
 #include <string>
 
 #include "ir/dominators.h"
@@ -16,12 +17,17 @@ struct ControlTraits {
   bool is_tail_call = false;
 };
 
+struct GraphFault {
+  BlockId block;
+  std::string message;  // It names the block too.
+};
+
 template <class Function, class Classify>
 class GraphVerifier {
  public:
   GraphVerifier(const Function& function, Classify classify) : function_(function), classify_(classify) {}
 
-  std::string run() {
+  std::optional<GraphFault> run() {
     for (BlockId block : function_.blocks.ids()) {
       if (function_.blocks[block].instrs.empty()) return located(block, "it has no terminator");
     }
@@ -35,8 +41,8 @@ class GraphVerifier {
  private:
   using Instr = typename Function::Instr;
 
-  static std::string located(BlockId block, std::string_view fault) {
-    return fmt::format("block {}: {}", block.index, fault);
+  static GraphFault located(BlockId block, std::string_view fault) {
+    return {block, fmt::format("block {}: {}", block.index, fault)};
   }
 
   bool only_ends_a_block(const Instr& instr) const {
@@ -81,11 +87,11 @@ class GraphVerifier {
     size_t step = 0;  // 0 for the parameters, then 1 for the first instruction.
   };
 
-  std::string check_values() const {
+  std::optional<GraphFault> check_values() const {
     Cfg cfg = cfg_of(function_);
     Dominators dominators(cfg);
     Table<ValueId, Place> definition(function_.types.size());
-    std::string fault;
+    std::optional<GraphFault> fault;
     auto define = [&](const Values& values, Place place) {
       for (ValueId value : values) {
         if (value.index < definition.size() && !definition[value].block) {
@@ -130,9 +136,9 @@ class GraphVerifier {
   Classify classify_;
 };
 
-// The first fault found, or an empty string. `classify` gives an instruction's ControlTraits.
+// A fault, if there is one. `classify` gives an instruction's ControlTraits.
 template <class Function, class Classify>
-std::string verify_graph(const Function& function, Classify classify) {
+std::optional<GraphFault> verify_graph(const Function& function, Classify classify) {
   return GraphVerifier<Function, Classify>(function, classify).run();
 }
 

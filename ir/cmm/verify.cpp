@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstdio>
 #include <unordered_set>
 
 #include "ir/cmm/signature.h"
@@ -60,14 +59,12 @@ class FunctionVerifier {
   }
 
   std::optional<Fault> check_graph() const {
-    std::string message = verify_graph(function_, [&](const Instr& instr) {
+    std::optional<GraphFault> found = verify_graph(function_, [&](const Instr& instr) {
       return ControlTraits{may_raise(instr, program_), is_tail_call(instr)};
     });
-    if (message.empty()) return std::nullopt;
-    BlockId id = entry_block;
-    std::sscanf(message.c_str(), "block %u", &id.index);
-    const Block& block = function_.blocks[id];
-    return fault(block.instrs.empty() ? Span() : block.terminator().origin.span, message);
+    if (!found) return std::nullopt;
+    const Block& block = function_.blocks[found->block];
+    return fault(block.instrs.empty() ? Span() : block.terminator().origin.span, found->message);
   }
 
   std::optional<Fault> check_types() const {

@@ -46,9 +46,10 @@ bool is_well_formed(const Instr& instr, const Function& function, const Program&
 
 std::string verify(const Program& program, FunctionId id) {
   const Function& function = program.functions[id];
-  std::string fault = verify_graph(function, [&](const Instr& instr) {
+  std::optional<GraphFault> found = verify_graph(function, [&](const Instr& instr) {
     return ControlTraits{may_raise(instr, program), is_tail_call(instr)};
   });
+  std::string fault = found ? found->message : "";
   for (BlockId block : function.blocks.ids()) {
     size_t step = 0;
     for (const Instr& instr : function.blocks[block].instrs) {
