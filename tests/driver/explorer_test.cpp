@@ -13,7 +13,7 @@ TEST(Explorer, DotSetsEdgesApartAndEscapesText) {
   workspace.write("a.ml", "let f g = try while g \"<\\\"&\" do () done with Not_found -> ()");
   Outcome outcome = workspace.miser("dump --stage=lower --dot a.ml");
   ASSERT_EQ(outcome.status, 0) << outcome.errors;
-  for (const char* part : {"label=\"A.f\"", "color=blue", "color=red", R"(\"<\\034&amp;\")"})
+  for (const char* part : {"label=\"A.f\"", "color=blue", "color=red", R"(\"<\\\"&amp;\")"})
     EXPECT_TRUE(mentions(outcome.output, part)) << part << " is not in " << outcome.output;
   EXPECT_EQ(workspace.miser("dump --stage=assembly --dot a.ml").output,
             workspace.miser("dump --stage=lay-out --dot a.ml").output);
