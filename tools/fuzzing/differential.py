@@ -1,52 +1,117 @@
 #!/usr/bin/env python3
 """Runs generated programs at -O0, at -O2, under the audit and under ocamlopt, and reports any difference.
 
-Every verifier is on, the audit measures every function, and the -O2 run collects at every refill.
-A failing program is saved, shrunk, as failure_SEED.ml.
+Every verifier is on, the audit measures every function, and the -O2 run collects at every refill. Starting and
+linking cost more than compiling, so a batch of programs is linked into one executable, each as a unit. With each
+batch goes one program with generic functions, which is also run under --check-types. A failing program is shrunk,
+and saved as failure_SEED.ml.
 """
 import argparse
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
 from generate import generate
-from language import Program
+from generic_programs import generate_generic
+from language import Program, definitions
 from shrink import shrink
 
+BATCH_SIZE = 20
 TIME_LIMIT_S = 120
-SETTINGS = {"-O0": ["run", "-O0"], "-O2": ["run"], "audit": ["audit", "--measure=all"]}
+PRELUDE = Path(__file__).with_name("prelude.ml").read_text()
+TIGHT_LIMITS = "--max-union-length=2 --max-type-depth=2 --max-tuple-length=1 --max-recursion-instances=3"
+
+# A setting is `ocamlopt`, or the words of a Miser command. The first of a list says what is right.
+OCAML, PLAIN, STRESSED, AUDITED = "ocamlopt", "run -O0", "run -O2", "audit --measure=all"
+REPORT = "types"  # It runs nothing, so only its status counts.
+GENERIC_SETTINGS = [PLAIN, "run --check-types", f"run --check-types {TIGHT_LIMITS}", AUDITED, REPORT]
 
 
-def outcome(command: list[str], folder: str, stress: bool = False) -> tuple[int, bytes]:
-    environment = {**os.environ, **({"MISER_GC_STRESS": "1"} if stress else {})}
+@dataclass(frozen=True)
+class Fault:
+    setting: str
+    status: int
+
+    def __str__(self) -> str:
+        return f"`{self.setting}` " + (f"ends with status {self.status}" if self.status else "prints something else")
+
+
+def outcome(command: list[str], folder: str, environment: dict[str, str]) -> tuple[int, bytes]:
     try:
-        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, timeout=TIME_LIMIT_S)
+        done = subprocess.run(command, cwd=folder, env=os.environ | environment, capture_output=True,
+                              timeout=TIME_LIMIT_S)
     except subprocess.TimeoutExpired:
         return -1, b""
     return done.returncode, done.stdout
 
 
-def fault_of(program: Program, miser: str, uses_ocaml: bool, settings: list[str]) -> tuple[str, int] | None:
-    """The first setting whose run is wrong, with its exit status. Without OCaml, -O0 says what is right."""
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "program.ml").write_text(str(program))
-        expected = None
-        if uses_ocaml:
-            status, _ = outcome(["ocamlopt", "-w", "-a", "program.ml", "-o", "program"], folder)
-            if status != 0:  # ocamlopt 4.13 crashes on some uses of Sys.opaque_identity.
-                status, _ = outcome(["ocamlc", "-w", "-a", "program.ml", "-o", "program"], folder)
-            status, expected = outcome(["./program"], folder) if status == 0 else (status, b"")
-            if status != 0:
-                return "ocamlopt", status
-        for name in settings:
-            status, output = outcome([miser, *SETTINGS[name], "--verify", "program.ml"], folder, name == "-O2")
-            expected = output if expected is None else expected
-            if status != 0 or output != expected:
-                return name, status
-    return None
+@dataclass
+class Campaign:
+    miser: str
+    settings: list[str]
+    shrinks: bool
+    stops_early: bool
+    failures: int = 0
+
+    def is_over(self) -> bool:
+        return self.stops_early and self.failures > 0
+
+    def run(self, setting: str, files: dict[str, str], folder: str) -> tuple[int, bytes]:
+        for name, text in files.items():
+            Path(folder, name).write_text(text)
+        if setting != OCAML:
+            stress = {"MISER_GC_STRESS": "1"} if setting == STRESSED else {}
+            return outcome([self.miser, *setting.split(), "--verify", *files], folder, stress)
+        status, _ = outcome([OCAML, "-w", "-a", *files, "-o", "program"], folder, {})
+        return outcome(["./program"], folder, {}) if status == 0 else (status, b"")
+
+    def fault_of(self, files: dict[str, str], settings: list[str]) -> Fault | None:
+        with tempfile.TemporaryDirectory() as folder:
+            expected = None
+            for setting in settings:
+                status, output = self.run(setting, files, folder)
+                expected = output if expected is None else expected
+                if status != 0 or (output != expected and setting != REPORT):
+                    return Fault(setting, status)
+        return None
+
+    def report(self, name: str, fault: Fault) -> None:
+        self.failures += 1
+        print(f"{name}: {fault}", flush=True)
+
+    def try_alone(self, name: str, program: Program, settings: list[str]) -> None:
+        fault = None if self.is_over() else self.fault_of({name: str(program)}, settings)
+        if fault is None:
+            return
+        self.report(name, fault)
+        needed = [setting for setting in settings if setting in (settings[0], fault.setting)]
+        if self.shrinks:
+            shrink(program, lambda smaller: self.fault_of({name: str(smaller)}, needed) == fault)
+        Path(name).write_text(str(program))
+
+    def try_batch(self, seeds: range) -> None:
+        programs = {f"failure_{seed}.ml": generate(seed) for seed in seeds}
+        files = {"prelude.ml": PRELUDE} | {name: f"open Prelude\n{program}" for name, program in programs.items()}
+        fault = self.fault_of(files, self.settings)
+        if fault is None:
+            return
+        failures_before = self.failures
+        for name, program in programs.items():
+            self.try_alone(name, Program(definitions(PRELUDE) + program.items), self.settings)
+        if self.failures == failures_before:
+            self.save_batch(Path(f"failure_{seeds[0]}"), files, fault)
+
+    def save_batch(self, folder: Path, files: dict[str, str], fault: Fault) -> None:
+        self.report(f"{folder}/, though no program of it fails alone", fault)
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        for name, text in files.items():
+            (folder / name).write_text(text)
 
 
 def main() -> int:
@@ -55,29 +120,28 @@ def main() -> int:
     parser.add_argument("--seed", default=1, type=int, help="of the first program")
     parser.add_argument("--count", default=1000, type=int)
     parser.add_argument("--minutes", default=float("inf"), type=float, help="stop after this long")
-    parser.add_argument("--no-ocaml", action="store_true")
+    parser.add_argument("--only-generic", action="store_true", help="make only programs with generic functions")
+    parser.add_argument("--no-ocaml", action="store_true", help="let -O0 say what is right")
     parser.add_argument("--no-shrink", action="store_true")
+    parser.add_argument("--stop-early", action="store_true", help="stop at the first failure")
     args = parser.parse_args()
-    miser, uses_ocaml = str(args.miser.resolve()), not args.no_ocaml
+    settings = [OCAML] * (not args.no_ocaml) + [PLAIN, STRESSED, AUDITED]
+    campaign = Campaign(str(args.miser.resolve()), settings, not args.no_shrink, args.stop_early)
 
     deadline = time.monotonic() + 60 * args.minutes
-    tried = failed = 0
-    for seed in range(args.seed, args.seed + args.count):
-        if time.monotonic() > deadline:
+    seeds, step = range(args.seed, args.seed + args.count), 1 if args.only_generic else BATCH_SIZE
+    plain = generic = 0
+    for start in range(0, len(seeds), step):
+        if time.monotonic() > deadline or campaign.is_over():
             break
-        tried += 1
-        program = generate(seed)
-        fault = fault_of(program, miser, uses_ocaml, list(SETTINGS))
-        if fault is None:
-            continue
-        failed += 1
-        print(f"seed {seed}: wrong under {fault[0]}, with status {fault[1]}", flush=True)
-        if not args.no_shrink:
-            needed = [name for name in SETTINGS if name == fault[0] or (name == "-O0" and not uses_ocaml)]
-            shrink(program, lambda smaller: fault_of(smaller, miser, uses_ocaml, needed) == fault)
-        Path(f"failure_{seed}.ml").write_text(str(program))
-    print(f"{tried} programs, {failed} failed")
-    return 1 if failed else 0
+        batch = seeds[start:start + step]
+        if not args.only_generic:
+            campaign.try_batch(batch)
+            plain += len(batch)
+        campaign.try_alone(f"failure_generic_{batch[0]}.ml", generate_generic(batch[0]), GENERIC_SETTINGS)
+        generic += 1
+    print(f"{plain} OCaml programs and {generic} with generic functions: {campaign.failures} failed")
+    return 1 if campaign.failures else 0
 
 
 if __name__ == "__main__":

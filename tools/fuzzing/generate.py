@@ -1,33 +1,32 @@
-"""Makes well-typed programs that end, and print what they compute, from a seed.
+"""Makes well-typed programs that end, and print what they compute, from a seed. They need prelude.ml.
 
 They keep clear of what the language leaves open. `ocamlopt` may read a local `ref` later than its place among
 operands, so no operand assigns one. Data is clipped and loops are short, so that each runs in an instant.
 """
 import random
 from dataclasses import dataclass, replace
-from typing import Any, Callable, Union
+from typing import Callable
 
-from language import (BOOL, CELL, CHAR, FLOAT, INT, INT64, POINT, STRING, TREE, UNIT, WIDE, WIDE_CONSTRUCTORS, Code,
-                      Program, Type, printer, simplest)
+from language import (ABSTRACT, BOOL, CELL, CHAR, FLOAT, INT, INT64, POINT, STRING, TREE, UNIT, VECTOR, WIDE, Code,
+                      Part, Program, Type, of, printer, simplest)
+from operations import Template, effects, higher_order, literal, operations, projections
+from patterns import pattern
 
-Part = Union[str, Code]
-Template = tuple[Any, ...]  # Text with a `$` for each operand, then the operands' types.
-
-INTS = ["0", "1", "2", "3", "(-1)", "7", "8", "16", "(-5)", "63", "255", "1000003", "max_int", "min_int",
-        "(max_int - 1)", "0x7fffffff", "0x80000000", "(-4294967296)"]
-FLOATS = ["0.", "(-0.)", "1.", "2.5", "(-3.25)", "0.1", "1e300", "1e-300", "nan", "infinity"]
+BASE_TYPES = [INT] * 8 + [FLOAT] * 4 + [BOOL, STRING, CHAR, INT64, POINT, CELL, VECTOR, TREE, WIDE]
 MOST_WORK = 3000
+
+Variable = tuple[str, Type]
 
 
 @dataclass(frozen=True)
 class Scope:
-    values: tuple[tuple[str, Type], ...] = ()
-    refs: tuple[tuple[str, Type], ...] = ()
+    values: tuple[Variable, ...] = ()
+    refs: tuple[Variable, ...] = ()
     depth: int = 0
     may_assign: bool = True
     repeats: int = 1  # How often this code may run for one call of its function.
 
-    def bind(self, *values: tuple[str, Type]) -> "Scope":
+    def bind(self, *values: Variable) -> "Scope":
         return replace(self, values=self.values + values)
 
     def looped(self, times: int = 6) -> "Scope":
@@ -39,7 +38,9 @@ class Generator:
         self.random = random.Random(seed)
         self.names = 0
         self.work = 0  # Of the function being made.
-        self.work_of: dict[str, int] = {}
+        self.work_of: dict[str, int] = {}  # Of each top-level function.
+        self.labelled: set[str] = set()
+        self.base_types = BASE_TYPES
 
     def name(self) -> str:
         self.names += 1
@@ -49,60 +50,101 @@ class Generator:
         return self.random.random() < share
 
     def type(self, depth: int = 2, arrows: bool = True) -> Type:
-        if depth == 0 or self.chance(0.6):
-            return self.random.choice([INT] * 6 + [FLOAT] * 3 + [BOOL, STRING, CHAR, INT64, POINT, CELL, TREE, WIDE])
-        name = self.random.choice(["list", "option", "array", "*", "*"] + ["->"] * arrows)
+        if depth == 0 or self.chance(0.65):
+            return self.random.choice(self.base_types)
+        name = self.random.choice(["list", "option", "array", "box", "ref", "*", "*"] + ["->", "->"] * arrows)
         count = self.random.randint(2, 3) if name in ("*", "->") else 1
         return Type(name, tuple(self.type(depth - 1, arrows and name != "->") for _ in range(count)))
 
+    def type_at_hand(self, scope: Scope) -> Type:
+        """Usually that of a variable, so that the code depends on its inputs."""
+        types = [own for name, own in scope.values[-5:] if name not in self.work_of]
+        return self.random.choice(types) if types and self.chance(0.6) else self.type()
+
+    def data_type(self, scope: Scope) -> Type:
+        type_ = self.type_at_hand(scope)
+        return self.type(arrows=False) if type_.mentions("->") else type_
+
+    # Top-level items
+
     def program(self) -> Program:
-        items, scope = [], Scope()
-        for _ in range(self.random.randint(4, 9)):
+        items: list[Code] = []
+        scope = Scope()
+        if self.chance(0.4):
+            name, type_ = self.name(), self.type(arrows=False)
+            items.append(Code(UNIT, [f"let {name} = ref {literal(self.random, type_)}"]))
+            scope = replace(scope, refs=((name, type_),))
+        for _ in range(self.random.randint(2, 4)):
             self.work = 0
-            name = self.name()
-            if self.chance(0.2):
-                type_ = self.type(arrows=False)
-                value = self.expression(type_, replace(scope, depth=2))
-                items.append(Code(UNIT, [f"let {name} = ref (try ", value, f" with _ -> {simplest(type_)})"]))
-                scope = replace(scope, refs=scope.refs + ((name, type_),))
-                continue
-            count = self.random.choice([1, 1, 2, 2, 3, 4, 14])
-            type_ = Type("->", (*(self.type() for _ in range(count)), self.type(arrows=False)))
-            attribute = self.random.choice(["", "", "[@inline]", "[@inline never]"])
-            items.append(Code(UNIT, [f"let{attribute} {name} = ", *self.lambda_(type_, replace(scope, depth=5))]))
-            self.work_of[name] = self.work + 1
-            scope = scope.bind((name, type_))
-            for _ in range(3):
-                call = Code(type_.arguments[-1], self.call(name, type_, replace(scope, depth=2)))
+            make = self.random.choice([self.plain_function] * 4 + [self.labelled_function, self.abstract_function])
+            definition, functions = make(replace(scope, depth=self.random.choice([3, 3, 4, 4, 5])))
+            items.append(Code(UNIT, definition))
+            self.work_of.update({name: self.work + 1 for name, _ in functions})
+            for name, type_ in (functions * 2)[:2]:
+                self.work = 0
+                call = Code(type_.arguments[-1], self.call(name, type_, replace(scope, depth=1)))
                 items.append(Code(UNIT, [f"let () = attempt (fun () -> {printer(call.type)} (", call, "))"]))
+            scope = scope.bind(*functions)
         return Program(items)
+
+    def function_type(self, *counts: int) -> Type:
+        count = self.random.choice(counts)
+        return of("->", *(self.type(2 if count < 5 else 0) for _ in range(count)), self.type(arrows=False))
+
+    def plain_function(self, scope: Scope) -> tuple[list[Part], list[Variable]]:
+        name, type_ = self.name(), self.function_type(1, 1, 2, 2, 2, 3, 3, 4, 9, 18)
+        attribute = self.random.choice(["", "", "[@inline]", "[@inline never]"])
+        return [f"let{attribute} {name} = ", *self.lambda_(type_, scope)], [(name, type_)]
+
+    def labelled_function(self, scope: Scope) -> tuple[list[Part], list[Variable]]:
+        name, type_ = self.name(), self.function_type(3)
+        optional, required, last = parameters = [(self.name(), own) for own in type_.arguments[:-1]]
+        self.labelled.add(name)
+        return [f"let {name} ?maybe:({optional[0]} : {optional[1]} = ",
+                self.expression(optional[1], replace(scope, depth=1, may_assign=False)),
+                ") ~given:({} : {}) ({} : {}) = ".format(*required, *last),
+                self.expression(type_.arguments[-1], scope.bind(*parameters))], [(name, type_)]
+
+    def abstract_function(self, scope: Scope) -> tuple[list[Part], list[Variable]]:
+        """A polymorphic function or a functor, and two instances of it."""
+        self.base_types = BASE_TYPES + [ABSTRACT] * 14
+        name, type_ = self.name(), self.function_type(1, 2, 3)
+        body = self.lambda_(type_, scope)
+        self.base_types = BASE_TYPES
+        is_functor = self.chance(0.4)
+        if is_functor:
+            parts = [f"module F{name} (A : sig type a val any : a end) = struct open A let f = ", *body, " end"]
+        else:
+            parts = [f"let{self.random.choice(['', '[@inline never]'])} {name} (type a) (any : a) = ", *body]
+        instances: list[Variable] = []
+        for instance in (self.name(), self.name()):
+            actual = self.type(1, arrows=False)
+            value = literal(self.random, actual)
+            parts.append(f"\nmodule M{instance} = F{name} (struct type a = {actual} let any = {value} end)"
+                         if is_functor else f"\nlet {instance} = {name} {value}")
+            instances.append((f"M{instance}.f" if is_functor else instance, type_.at(actual)))
+        return parts, instances
+
+    # Expressions
 
     def expression(self, type_: Type, scope: Scope) -> Code:
         self.work += scope.repeats
-        if scope.depth <= 0 or self.work > MOST_WORK or self.chance(0.08):
+        if scope.depth <= 0 or self.work > MOST_WORK or self.chance(0.1):
             return Code(type_, [self.leaf(type_, scope)])
         scope = replace(scope, depth=scope.depth - 1)
         forms: list[Callable[[Type, Scope], list[Part]]] = [
-            self.construction, self.construction, self.construction, self.construction, self.let, self.let,
-            self.control, self.match, self.application, self.application, self.projection, self.iteration]
+            *[self.construction] * 5, self.let, self.let, self.control, self.control, self.match, self.match,
+            self.application, self.application, self.projection, self.recursion, self.loop]
         return Code(type_, ["(", *self.random.choice(forms)(type_, scope), ")"])
 
     def leaf(self, type_: Type, scope: Scope) -> str:
-        names = [name for name, own in scope.values if own == type_ and name not in self.work_of]
+        names = [name for name, own in scope.values
+                 if own == type_ and name not in self.labelled and self.work_of.get(name, 0) < 100]
         names += [f"(!{name})" for name, own in scope.refs if own == type_]
-        if names and self.chance(0.8):
-            return self.random.choice(names[-4:])
-        literal = self.literal(type_)
-        return f"(Sys.opaque_identity {literal})" if self.chance(0.4) else literal
-
-    def literal(self, type_: Type) -> str:
-        if type_.name in ("list", "array") and self.chance(0.8):
-            items = "; ".join(self.literal(type_.arguments[0]) for _ in range(self.random.randint(1, 4)))
-            return f"[ {items} ]" if type_.name == "list" else f"[| {items} |]"
-        choices = {INT: INTS[:7] * 2 + INTS, FLOAT: FLOATS, BOOL: ["true", "false"], CHAR: ["'a'", "'z'", "'\\200'"],
-                   STRING: ['""', '"a"', '"ab"', '"12345678"'], TREE: ["Leaf", "Nil", "(Two (One 1, One 2))"],
-                   INT64: ["0L", "(-1L)", "12345678901L", "Int64.min_int"], WIDE: ["W", "(W0 1)", "(W18 2)"]}
-        return self.random.choice(choices.get(type_, [simplest(type_)]))
+        if names and self.chance(0.85):
+            return self.random.choice(names[-self.random.choice([2, 4, 20]):])
+        text = literal(self.random, type_)
+        return f"(Sys.opaque_identity {text})" if self.chance(0.35) else text
 
     def fill(self, template: str, scope: Scope, *types: Type) -> list[Part]:
         """Puts an operand at each `$` of the template."""
@@ -119,60 +161,15 @@ class Generator:
     def construction(self, type_: Type, scope: Scope) -> list[Part]:
         if type_.name == "->":
             return self.lambda_(type_, scope)
-        if type_ == UNIT:
-            return self.statement(scope)
-        return self.fill_one_of(scope, self.templates(type_))
+        if type_ != UNIT:
+            return self.fill_one_of(scope, operations(self.random, type_, self.data_type(scope)))
+        if scope.refs and scope.may_assign and self.chance(0.6):
+            name, own = self.random.choice(scope.refs[-3:])
+            return self.fill(f"{name} := $", scope, own)
+        return self.fill_one_of(scope, effects(self.data_type(scope)))
 
-    def templates(self, type_: Type) -> list[Template]:
-        pick, data = self.random.choice, self.type(arrows=False)
-        item = type_.arguments[0] if type_.arguments else data
-        divisor = pick(["2", "3", "4", "7", "16", "(-1)", "(-8)", "10", "1000003", "max_int", "min_int"])
-        relation = pick(["=", "<>", "<", "<=", ">", ">="])
-        by_type: dict[str, list[Template]] = {
-            "int": [
-                *[(f"$ {pick(['+', '-', '*', 'land', 'lor', 'lxor', '/', 'mod'])} $", INT, INT)] * 5,
-                (f"$ {pick(['/', 'mod', '*', '+', '-'])} {divisor}", INT), ("($ land 255) / 4 mod 8", INT),
-                (f"$ {pick(['lsl', 'lsr', 'asr'])} ($ land 63)", INT, INT), ("compare $ $", data, data),
-                (f"$ {pick(['lsl', 'lsr', 'asr'])} {pick([0, 1, 2, 31, 62, 63])}", INT), ("abs $", INT), ("- $", INT),
-                ("Hashtbl.hash $", data), ("String.length $", STRING), ("Char.code $", CHAR), ("Ones.next $", INT),
-                ("Tens.next $", INT), ("scaled $ ~from:$", INT, INT), ("scaled ~by:$ ~from:1 $", INT, INT),
-                ("Int64.to_int $", INT64), ("$.count", CELL), ("$.x", POINT), ("deepen 2 $ $", data, data),
-                ("Ints.fold (fun k v s -> k + 3 * s + v) (Ints.add $ 1 (Ints.singleton $ 2)) 0", INT, INT)],
-            "float": [
-                *[(f"$ {pick(['+.', '-.', '*.', '/.'])} $", FLOAT, FLOAT)] * 3,
-                ("float_of_int $", INT), ("sqrt (abs_float $)", FLOAT), ("-. $", FLOAT), ("$.y", POINT),
-                ("$.weight", CELL), (pick(["min", "max"]) + " $ $", FLOAT, FLOAT), ("floor $", FLOAT)],
-            "bool": [(f"$ {relation} $", data, data), (f"$ {relation} $", INT, INT), ("same $ $", data, data),
-                     (f"$ {relation} $", FLOAT, FLOAT), ("$ && $", BOOL, BOOL), ("$ || $", BOOL, BOOL),
-                     ("not $", BOOL), ("List.mem $ $", data, Type("list", (data,)))],
-            "string": [("clip ($ ^ $)", STRING, STRING), ("string_of_int $", INT), ("$.tag", POINT),
-                       ('clip (Printf.sprintf "%x%s" $ $)', INT, STRING)],
-            "char": [("Char.chr ($ land 255)", INT), ("$.[$ land 1]", STRING, INT)],
-            "int64": [(f"Int64.{pick(['add', 'sub', 'mul', 'div', 'rem', 'logxor'])} $ $", INT64, INT64),
-                      ("Int64.of_int $", INT), ("Int64.of_int32 (Int32.mul (Int64.to_int32 $) 65537l)", INT64)],
-            "point": [("{ y = $; x = $; tag = $ }", FLOAT, INT, STRING), ("{ $ with x = $ }", POINT, INT)],
-            "cell": [("{ id = $; count = $; weight = $ }", INT, INT, FLOAT), ("{ $ with id = 4 }", CELL)],
-            "tree": [("One $", INT), ("prune 2 (Two ($, $))", TREE, TREE),
-                     ("prune 2 (Named { label = $; below = $ })", STRING, TREE)],
-            "wide": [(f"W{self.random.randrange(WIDE_CONSTRUCTORS)} $", INT)],
-            "list": [("first 5 ($ :: $)", item, type_), ("[ $; $ ]", item, item), ("List.rev $", type_),
-                     ("first 5 ($ @ $)", type_, type_), ("Array.to_list $", Type("array", (item,)))],
-            "option": [("Some $", item), ("List.nth_opt $ 1", Type("list", (item,)))],
-            "array": [("[| $; $ |]", item, item), ("Array.make ($ land 3) $", INT, item), ("Array.copy $", type_)],
-            "*": [(", ".join("$" * len(type_.arguments)), *type_.arguments)],
-        }
-        return by_type[type_.name]
-
-    def statement(self, scope: Scope) -> list[Part]:
-        item, kind = self.type(1, arrows=False), self.random.randrange(8)
-        if kind < 4 and scope.refs and scope.may_assign:
-            name, type_ = self.random.choice(scope.refs[-3:])
-            return self.fill(f"{name} := $", scope, type_)
-        if kind == 4:
-            return self.fill("$.($ land 1) <- $", scope, Type("array", (item,)), INT, item)
-        if kind == 5:
-            return self.fill("$.count <- $", scope, CELL, INT)
-        return self.fill("note $", scope, INT)
+    def projection(self, type_: Type, scope: Scope) -> list[Part]:
+        return self.fill_one_of(scope, projections(type_, self.type(1)))
 
     def lambda_(self, type_: Type, scope: Scope) -> list[Part]:
         parameters = [(self.name(), own) for own in type_.arguments[:-1]]
@@ -182,69 +179,74 @@ class Generator:
         return [f"fun {heading} -> ", self.expression(type_.arguments[-1], inner)]
 
     def let(self, type_: Type, scope: Scope) -> list[Part]:
-        name, own = self.name(), self.type()
+        name, own = self.name(), type_ if type_ != UNIT and self.chance(0.4) else self.type()
         value = self.expression(own, scope)
         if self.chance(0.4) and not own.mentions("->"):
-            inner = replace(scope, refs=scope.refs + ((name, own),), may_assign=True, depth=scope.depth + 1)
+            inner = replace(scope, refs=scope.refs + ((name, own),), may_assign=True)
             inner = inner if scope.may_assign else replace(inner, refs=inner.refs[-1:])
-            return [f"let {name} = ref ", value, " in ", self.expression(UNIT, inner), "; ",
-                    self.expression(type_, replace(inner, depth=scope.depth - 1))]
+            # ocamlopt 4.13 can crash on a local `ref` that is never assigned.
+            return [f"let {name} = ref ", value, f" in {name} := !{name}; ",
+                    self.expression(UNIT, replace(inner, depth=scope.depth + 1)), "; ", self.expression(type_, inner)]
+        if own.name == "*":
+            parts = [(self.name(), part) for part in own.arguments]
+            return [f"let {', '.join(name for name, _ in parts)} = Fun.id ", value, " in ",
+                    self.expression(type_, scope.bind(*parts))]
         return [f"let {name} = ", value, " in ", self.expression(type_, scope.bind((name, own)))]
 
     def control(self, type_: Type, scope: Scope) -> list[Part]:
-        def body(*bound: tuple[str, Type]) -> Code:
+        def body(*bound: Variable) -> Code:
             return self.expression(type_, scope.bind(*bound))
 
-        name, kind = self.name(), self.random.randrange(8)
-        if kind < 2:
+        def sometimes(*raised: Part) -> list[Part]:
+            return ["(if ", self.expression(BOOL, scope), " then ", *raised, " else ", body(), ")"]
+
+        def failing() -> list[Part]:
+            return sometimes(*self.fill_one_of(scope, [
+                ("raise Stop",), ("raise_notrace Stop",), ("raise (Found $)", INT), ("raise (Found $)", INT),
+                ("raise (Pair ($, $))", FLOAT, STRING), ("failwith $", STRING)]))
+
+        name, kind = self.name(), self.random.randrange(11)
+        other = self.random.choice(["Stop", "_", "Division_by_zero | Invalid_argument _", "Pair _ | Failure _"])
+        if kind < 3:
             return ["if ", self.expression(BOOL, scope), " then ", body(), " else ", body()]
-        if kind < 4:
+        if kind < 6:
             return [self.expression(UNIT, scope), "; ", body()]
-        if kind == 4:
-            raised = self.fill_one_of(scope, [("raise Stop",), ("raise_notrace Stop",), ("raise (Found $)", INT),
-                                              ("raise (Pair ($, $))", FLOAT, STRING)])
-            return ["if ", self.expression(BOOL, scope), " then ", *raised, " else ", body()]
-        other = self.random.choice(["Stop", "_", "Division_by_zero | Invalid_argument _"])
-        if kind < 7:
-            return ["try ", body(), f" with Found {name} -> ", body((name, INT)), f" | {other} -> ", body()]
-        return ["match ", self.expression(INT, scope), f" with {name} -> ", body((name, INT)),
-                f" | exception ({other}) -> ", body()]
-
-    def pattern(self, type_: Type, bound: list[tuple[str, Type]], depth: int = 2) -> str:
-        def part(own: Type) -> str:
-            return self.pattern(own, bound, depth - 1)
-
-        if depth < 0 or self.chance(0.2) or type_.name in ("->", "cell"):
-            bound.append((self.name(), type_))
-            return bound[-1][0]
-        item = type_.arguments[0] if type_.arguments else INT
-        forms: dict[str, list[Callable[[], str]]] = {
-            "int": [lambda: self.random.choice(INTS[:10]), lambda: "0 | 2 | 3", lambda: "_"],
-            "float": [lambda: "0.", lambda: "_"], "bool": [lambda: "true", lambda: "false"],
-            "string": [lambda: '"a"', lambda: '"" | "ab"'], "char": [lambda: "'a' .. 'y'", lambda: "'z'"],
-            "int64": [lambda: "0L"], "point": [lambda: f"{{ x = {part(INT)}; y = {part(FLOAT)}; _ }}"],
-            "tree": [lambda: "Leaf | Nil", lambda: f"One {part(INT)}", lambda: f"Two ({part(TREE)}, {part(TREE)})",
-                     lambda: f"Named {{ below = {part(TREE)}; _ }}", lambda: "Nil | One 1 | Two (Leaf, _)"],
-            "wide": [lambda: "W", lambda: f"W{self.random.choice([0, 1, 18])} {part(INT)}"],
-            "list": [lambda: "[]", lambda: f"{part(item)} :: {part(type_)}", lambda: f"[ {part(item)}; _ ]"],
-            "option": [lambda: "None", lambda: f"Some {part(item)}"],
-            "array": [lambda: "[||]", lambda: "[| _; _ |]"], "*": [lambda: ", ".join(map(part, type_.arguments))]}
-        return f"({self.random.choice(forms[type_.name])()})"
+        if kind == 6:
+            return failing()
+        if kind < 9:
+            return ["try ", *(failing() if self.chance(0.5) else [body()]), f" with Found {name} -> ",
+                    body((name, INT)), f" | {other} -> ", body()]
+        if kind == 9 or type_.mentions("a"):
+            return ["match ", self.expression(INT, scope), f" with {name} -> ", body((name, INT)),
+                    f" | exception ({other}) -> ", body()]
+        return [f"let exception E{name} of {type_} in try ", *sometimes(*self.fill(f"raise (E{name} $)", scope, type_)),
+                f" with E{name} {name} -> {name}"]
 
     def match(self, type_: Type, scope: Scope) -> list[Part]:
-        own = self.type()
+        def bind(own: Type) -> str:
+            bound.append((self.name(), own))
+            return bound[-1][0]
+
+        own = self.type_at_hand(scope)
         parts: list[Part] = ["match Fun.id ", self.expression(own, scope), " with"]
         for _ in range(self.random.randint(1, 3)):
-            bound: list[tuple[str, Type]] = []
-            parts.append(f" | {self.pattern(own, bound)}")
-            if self.chance(0.2):
+            bound: list[Variable] = []
+            text = pattern(self.random, own, bind)
+            parts.append(f" | {text}")
+            if self.chance(0.2) or text.isalnum():
                 parts += [" when ", self.expression(BOOL, scope.bind(*bound))]
             parts += [" -> ", self.expression(type_, scope.bind(*bound))]
-        return [*parts, " | _ -> ", self.expression(type_, scope)]
+        return parts if self.chance(0.03) else [*parts, " | _ -> ", self.expression(type_, scope)]
 
     def call(self, name: str, type_: Type, scope: Scope) -> list[Part]:
         self.work += self.work_of.get(name, 20) * scope.repeats
         parameters = type_.arguments[:-1]
+        if name in self.labelled:
+            optional, required, last = parameters
+            arguments = [("~given:$", required), ("$", last)]
+            arguments += self.random.choice([[], [("~maybe:$", optional)], [("?maybe:$", of("option", optional))]])
+            self.random.shuffle(arguments)
+            return self.fill(" ".join([name, *(text for text, _ in arguments)]), scope, *(own for _, own in arguments))
         early = self.random.randrange(len(parameters)) if self.chance(0.3) else 0
         if early == 0:
             return self.fill(name + " $" * len(parameters), scope, *parameters)
@@ -253,54 +255,63 @@ class Generator:
                          scope, *parameters)
 
     def application(self, type_: Type, scope: Scope) -> list[Part]:
-        callees = [(name, own) for name, own in scope.values if own.name == "->" and own.arguments[-1] == type_
-                   and self.work_of.get(name, 20) * scope.repeats < MOST_WORK]
-        if callees and self.chance(0.8):
-            return self.call(*self.random.choice(callees), scope)
+        callees = [(name, own) for name, own in scope.values
+                   if own.name == "->" and self.work_of.get(name, 20) * scope.repeats < MOST_WORK]
+        if callees and self.chance(0.6):
+            name, own = self.random.choice([callee for callee in callees if callee[1].arguments[-1] == type_] or callees)
+            call = self.call(name, own, scope)
+            if own.arguments[-1] == type_:
+                return call
+            result = (self.name(), own.arguments[-1])
+            return [f"let {result[0]} = (", *call, ") in ", self.expression(type_, scope.bind(result))]
         if type_.mentions("->"):
             return self.let(type_, scope)
-        own, name = self.type(1, arrows=False), self.name()
+        other, name = self.data_type(scope), self.name()
         if self.chance(0.4):
-            local = Type("->", (own, self.type(1, arrows=False), type_))
-            return [f"let {name} = ", self.expression(local, scope), " in ",
-                    *self.call(name, local, scope.bind((name, local)))]
-        return self.fill_one_of(scope.looped(3), [
-            ("twice $ $", Type("->", (type_, type_)), type_), ("apply $ $", Type("->", (own, type_)), own),
-            ("compose $ $ $", Type("->", (own, type_)), Type("->", (INT, own)), INT), ("larger $ $", type_, type_),
-            ("List.fold_left $ $ $", Type("->", (type_, own, type_)), type_, Type("list", (own,))),
-            ("Array.fold_right $ $ $", Type("->", (own, type_, type_)), Type("array", (own,)), type_)])
+            local = of("->", other, self.type(1, arrows=False), type_)
+            return [f"let {name} = ", self.expression(local, scope), " in ", *self.call(name, local, scope)]
+        return self.fill_one_of(scope.looped(3), higher_order(type_, other))
 
-    def projection(self, type_: Type, scope: Scope) -> list[Part]:
-        other = self.type(1)
-        return self.fill_one_of(scope, [
-            ("fst $", Type("*", (type_, other))), ("snd $", Type("*", (other, type_))), ("Lazy.force (lazy $)", type_),
-            ("match $ with Some it -> it | None -> $", Type("option", (type_,)), type_),
-            ("$.($ land 1)", Type("array", (type_,)), INT)])
+    def recursion(self, type_: Type, scope: Scope) -> list[Part]:
+        if type_ == UNIT or type_.mentions("->"):
+            return self.loop(type_, scope)
+        count, state, first, second = self.name(), self.name(), self.name(), self.name()
+        inner = replace(scope.bind((count, INT), (state, type_)).looped(), may_assign=False)
 
-    def iteration(self, type_: Type, scope: Scope) -> list[Part]:
-        index, state, loop = self.name(), self.name(), self.name()
-        inner = scope.bind((index, INT)).looped()
-        if type_ != UNIT and not type_.mentions("->"):
-            step = self.expression(type_, replace(inner.bind((state, type_)), may_assign=False))
-            again: list[Part] = [f"{loop} ({index} - 1) ", step] if self.chance(0.7) else [
-                f"let {state} = {loop} ({index} - 1) {state} in ", step]
-            return [f"let rec {loop} {index} {state} = if {index} <= 0 then {state} else ", *again,
-                    *self.fill(f" in {loop} ($ land 3) $", scope, INT, type_)]
-        shift = self.random.choice(["", "", "", " + 1", " - 1"])
-        array, element = Type("array", (INT,)), f"note {state}.({index}{shift}); "
+        def function(name: str, callee: str) -> list[Part]:
+            step = self.expression(type_, inner)
+            again: list[Part] = [f"{callee} ({count} - 1) ", step] if self.chance(0.7) else [
+                f"let {state} = {callee} ({count} - 1) {state} in ", step]
+            return [f"{name} {count} ({state} : {type_}) = if {count} <= 0 then {state} else ", *again]
+
+        group = function(first, first) if self.chance(0.7) else [
+            *function(first, second), " and ", *function(second, first)]
+        return ["let rec ", *group, *self.fill(f" in {first} ($ land 3) $", scope, INT, type_)]
+
+    def loop(self, type_: Type, scope: Scope) -> list[Part]:
+        index, items, cursor = self.name(), self.name(), self.name()
+        shift = self.random.choice(["", "", "", "", " + 1", " - 1"])
+        array, element = of("array", INT), f"note {items}.({index}{shift}); "
         loops: list[Template] = [
             (f"for {index} = $ land 1 to $ land 3 do ", " done", INT, INT),
+            (f"for {index} = 3 downto $ land 3 do ", " done", INT),
             (f"for {index} = max_int - 1 to max_int do ", " done"),
-            (f"let {state} = $ in for {index} = 0 to Array.length {state} - 1 do {element}", " done", array),
-            (f"let {state} = $ in for {index} = Array.length {state} - 1 downto $ mod 2 do {element}", " done",
+            (f"let {items} = $ in for {index} = 0 to Array.length {items} - 1 do {element}", " done", array),
+            (f"let {items} = $ in for {index} = Array.length {items} - 1 downto $ mod 2 do {element}", " done",
              array, INT),
-            (f"let {state} = $ and {loop} = ref ($ mod 3) in while !{loop} < Array.length {state} do "
-             f"let {index} = !{loop} in incr {loop}; {element}", " done", array, INT),
-            (f"let {state} = $ in List.iter (fun {index} -> ", f") {state}", Type("list", (INT,))),
-            (f"let {state} = $ in walk (fun {index} -> ", f") {state}", TREE)]
+            (f"let {items} = $ and {cursor} = ref ($ mod 3) in while !{cursor} < Array.length {items} do "
+             f"let {index} = !{cursor} in incr {cursor}; {element}", " done", array, INT),
+            (f"let {items} = $ in List.iter (fun {index} -> ", f") {items}", of("list", INT)),
+            (f"let {items} = $ in walk (fun {index} -> ", f") {items}", TREE)]
         heading, ending, *types = self.random.choice(loops)
-        return ["(", *self.fill(heading, scope, *types), self.expression(UNIT, inner), ending, "); ",
-                self.expression(type_, replace(scope, depth=0))]
+        loop = self.fill(heading, scope, *types)
+        inner = scope.bind((index, INT)).looped()
+        if type_ == UNIT or type_.mentions("->"):
+            return ["(", *loop, self.expression(UNIT, inner), ending, "); ", self.leaf(type_, scope)]
+        total = self.name()  # A variable that the loop carries.
+        inner = replace(inner, refs=inner.refs + ((total, type_),), may_assign=False)
+        return [f"let {total} = ref {self.leaf(type_, scope)} in (", *loop, f"{total} := ",
+                self.expression(type_, inner), ending, f"); !{total}"]
 
 
 def generate(seed: int) -> Program:
