@@ -30,8 +30,9 @@ file(CONFIGURE OUTPUT explanations.inc CONTENT "@rows@" @ONLY)
 set_source_files_properties(explain/explain.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 
 add_executable(miser main.cpp)
-target_link_libraries(miser miser_driver -Wl,--push-state,--no-as-needed ${MIMALLOC} -Wl,--pop-state)
-set_target_properties(miser PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-if(TARGET miser_runtime)
-  add_dependencies(miser miser_runtime miser_hosted)
+target_link_libraries(miser miser_driver)
+if(NOT CMAKE_BUILD_TYPE STREQUAL Sanitize)  # The address sanitizer has its own malloc.
+  target_link_libraries(miser -Wl,--push-state,--no-as-needed ${MIMALLOC} -Wl,--pop-state)
 endif()
+set_target_properties(miser PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_dependencies(miser miser_runtime)

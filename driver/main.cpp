@@ -10,7 +10,19 @@
 #include "driver/exit_status.h"
 #include "support/failure.h"
 
+#ifdef MISER_SANITIZED
+#include <sanitizer/common_interface_defs.h>
+#endif
+
 namespace {
+
+// The address sanitizer must be told of a change of stack.
+void announce_stack([[maybe_unused]] const stack_t& stack) {
+#ifdef MISER_SANITIZED
+  __sanitizer_start_switch_fiber(nullptr, stack.ss_sp, stack.ss_size);
+  __sanitizer_finish_switch_fiber(nullptr, nullptr, nullptr);
+#endif
+}
 
 int argument_count;
 char** arguments;
@@ -48,6 +60,7 @@ int main(int count, char** words) {
     context.uc_stack = {.ss_sp = stack, .ss_size = bytes};
     makecontext(
         &context, [] { std::exit(run_and_report()); }, 0);
+    announce_stack(context.uc_stack);
     setcontext(&context);
   }
   fmt::print(stderr, "miser: out of memory\n");

@@ -18,7 +18,6 @@ FrontendResult run_stages(Compilation& compilation, std::optional<FrontendStage>
       .adds_shadow_library = compilation.options.borrows.checks_at_run_time,
       .print_after = print_after,
       .on_stage_end = [&](FrontendStage stage) { stopwatch.lap(stage_names[static_cast<int>(stage)]); }};
-  options.is_open_ended = compilation.options.makes_unit;
   return run_frontend(compilation.sources, compilation.units, options, compilation.diagnostics);
 }
 

@@ -2,7 +2,7 @@
 
 # The compiler looks for its runtime in ../lib, so these two folders are fixed, whatever the platform's habit.
 install(TARGETS miser DESTINATION bin)
-install(TARGETS miser_runtime miser_hosted DESTINATION lib)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/lib DESTINATION .)
 
 configure_file(packaging/miser.1.in miser.1 @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/miser.1 DESTINATION share/man/man1)

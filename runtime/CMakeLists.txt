@@ -14,6 +14,17 @@ target_include_directories(miser_library_text PRIVATE ${CMAKE_CURRENT_BINARY_DIR
 set_target_properties(miser_library_text PROPERTIES CXX_COMPILER_LAUNCHER "")
 set_source_files_properties(library_text.cpp PROPERTIES OBJECT_DEPENDS "${library_files}")
 
+# Only g++ can reserve the runtime's registers, and the address sanitizer cannot follow a conservative collector.
+# So clang's sanitized build has g++ make the runtime, with a trap at each undefined operation.
+if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
+  include(ExternalProject)
+  ExternalProject_Add(miser_runtime SOURCE_DIR ${PROJECT_SOURCE_DIR} BINARY_DIR by_gcc BUILD_ALWAYS ON
+    CMAKE_ARGS -DCMAKE_CXX_COMPILER=g++ "-DCMAKE_CXX_FLAGS=-fsanitize=undefined -fsanitize-undefined-trap-on-error"
+    BUILD_COMMAND ${CMAKE_COMMAND} --build . --target miser_runtime miser_hosted
+    INSTALL_COMMAND ${CMAKE_COMMAND} -E copy_directory lib ${PROJECT_BINARY_DIR}/lib)
+  return()
+endif()
+
 # What every compiled program is linked with: `cc program.o libmiser_runtime.a -l:libgc.a -lm`. It is C++ that
 # needs nothing of libstdc++ at run time, and is optimised even when the compiler is not.
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS *.cpp *.S)
@@ -34,3 +45,4 @@ set_target_properties(miser_hosted PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT
 target_compile_options(miser_hosted PRIVATE -O1 -g0 -fno-strict-aliasing -fno-exceptions)
 target_link_options(miser_hosted PRIVATE LINKER:--no-undefined,--no-as-needed)
 target_link_libraries(miser_hosted PRIVATE m)
+add_dependencies(miser_runtime miser_hosted)

@@ -1,24 +1,30 @@
 find_package(GTest REQUIRED)
 
 # One test program for each component, so that testing one builds only what it depends on.
-foreach(component support ir frontend passes backend runtime driver)
+set(components ir frontend passes backend runtime driver)
+if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
+  list(REMOVE_ITEM components runtime)  # g++ builds and tests it: see runtime/CMakeLists.txt.
+  add_test(NAME runtime COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${PROJECT_SOURCE_DIR}
+    ${PROJECT_BINARY_DIR}/runtime/by_gcc --build-generator ${CMAKE_GENERATOR} --build-nocmake --build-noclean
+    --build-target runtime_test --test-command tests/runtime_test --gtest_brief=1)
+endif()
+foreach(component IN LISTS components)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${component}/*.cpp)
-  if(sources AND TARGET miser_${component})
-    add_executable(${component}_test ${sources})
-    compile_by_folder(${component}_test ${sources})
-    target_link_libraries(${component}_test GTest::gtest_main miser_${component})
-    target_compile_options(${component}_test PRIVATE -O0)
-    target_compile_definitions(${component}_test PRIVATE MISER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-    add_test(NAME ${component} COMMAND ${component}_test --gtest_brief=1)
-  endif()
+  add_executable(${component}_test ${sources})
+  compile_by_folder(${component}_test ${sources})
+  target_link_libraries(${component}_test GTest::gtest_main miser_${component})
+  target_compile_options(${component}_test PRIVATE -O0)
+  target_compile_definitions(${component}_test PRIVATE MISER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  add_test(NAME ${component} COMMAND ${component}_test --gtest_brief=1)
 endforeach()
 
 target_link_libraries(frontend_test miser_library_text)
 
-if(TARGET backend_test)
-  add_dependencies(backend_test miser_runtime)
-  target_compile_definitions(backend_test PRIVATE MISER_RUNTIME_LIBRARY="$<TARGET_FILE:miser_runtime>")
-endif()
+add_dependencies(backend_test miser_runtime)
+target_compile_definitions(backend_test PRIVATE MISER_RUNTIME_LIBRARY="${PROJECT_BINARY_DIR}/lib/libmiser_runtime.a")
+
+add_subdirectory(readers)
+add_subdirectory(faults)
 
 # These run the compiler as a user does.
 add_executable(cases_test cases_test.cpp)
@@ -26,10 +32,8 @@ target_link_libraries(cases_test GTest::gtest miser_support)
 target_compile_options(cases_test PRIVATE -O0)
 target_compile_definitions(cases_test PRIVATE MISER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 foreach(test cases_test driver_test)
-  if(TARGET ${test})
-    add_dependencies(${test} miser)
-    target_compile_definitions(${test} PRIVATE MISER_EXECUTABLE="$<TARGET_FILE:miser>")
-  endif()
+  add_dependencies(${test} miser)
+  target_compile_definitions(${test} PRIVATE MISER_EXECUTABLE="$<TARGET_FILE:miser>")
 endforeach()
 foreach(shard RANGE 3)
   add_test(NAME cases_${shard} COMMAND cases_test --gtest_brief=1)
@@ -43,7 +47,9 @@ foreach(suite Survey Tutorial Labs)
 endforeach()
 
 add_test(NAME generated_programs
-  COMMAND ${PROJECT_SOURCE_DIR}/tools/fuzzing/differential.py --miser $<TARGET_FILE:miser> --no-ocaml --no-shrink --count 20)
+  COMMAND ${PROJECT_SOURCE_DIR}/tools/fuzzing/differential.py --miser $<TARGET_FILE:miser> --no-ocaml --no-shrink --count 60)
+add_test(NAME generated_generic_programs
+  COMMAND ${PROJECT_SOURCE_DIR}/tools/fuzzing/differential.py --miser $<TARGET_FILE:miser> --only-generic --no-shrink --count 6)
 
 set(fuzz_borrows ${PROJECT_SOURCE_DIR}/tools/fuzzing/borrows.py --miser $<TARGET_FILE:miser> --quick)
 add_test(NAME generated_borrows COMMAND ${fuzz_borrows} --count 100)
@@ -57,5 +63,5 @@ foreach(path IN LISTS command_tests)
   cmake_path(GET path STEM module)
   string(REPLACE test_ commands_ name ${module})
   add_test(NAME ${name} COMMAND python3 -B -m unittest ${module} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/commands)
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "MISER=$<TARGET_FILE:miser>")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "MISER=$<TARGET_FILE:miser>;MISER_BUILD_TYPE=$<CONFIG>")
 endforeach()

@@ -41,12 +41,18 @@ StoredSource take_source(std::string_view& bytes, const Json& sizes) {
   return {std::move(path), take(bytes, sizes.at("text_bytes"))};
 }
 
+std::string name_in(const Json& entry) {
+  std::string name = entry.at("name");
+  if (name.empty()) throw std::out_of_range("a module's name");
+  return name;
+}
+
 UnitFile decode_body(std::string_view body) {
   const Json contents = Json::parse(take(body, body.find('\n') + 1));
-  UnitFile unit{contents.at("name"), take_source(body, contents.at("implementation"))};
+  UnitFile unit{name_in(contents), take_source(body, contents.at("implementation"))};
   if (contents.contains("interface")) unit.interface = take_source(body, contents["interface"]);
   for (const Json& entry : contents.at("dependencies"))
-    unit.dependencies.push_back({entry.at("name"), entry.at("hash")});
+    unit.dependencies.push_back({name_in(entry), entry.at("hash")});
   return unit;
 }
 
@@ -68,8 +74,10 @@ std::string encode(const UnitFile& unit, const Json& summaries) {
   std::string body = contents.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
   body += unit.implementation.path + unit.implementation.text;
   if (unit.interface) body += unit.interface->path + unit.interface->text;
-  return first_line(body) + body;
+  return seal(body);
 }
+
+std::string seal(std::string_view body) { return first_line(body).append(body); }
 
 std::variant<UnitFile, Defect> decode(std::string_view bytes) {
   if (!bytes.starts_with(magic)) return magic.starts_with(bytes) ? Defect::damaged : Defect::not_a_unit;

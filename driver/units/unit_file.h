@@ -32,6 +32,9 @@ std::string hash_of(const SourceUnit& unit, const Sources& sources);
 // `summaries` is for other tools, and is not read back.
 std::string encode(const UnitFile& unit, const Json& summaries);
 
+// Puts the first line, which holds the checksum, before the rest of a file.
+std::string seal(std::string_view body);
+
 enum class Defect { not_a_unit, damaged, older, newer };
 std::variant<UnitFile, Defect> decode(std::string_view bytes);
 

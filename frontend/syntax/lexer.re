@@ -4,7 +4,7 @@
 namespace miser::syntax {
 namespace {
 
-using enum TokenKind;
+using enum Parser::token::token_kind_type;
 
 /*!re2c
   re2c:define:YYCTYPE = "unsigned char";

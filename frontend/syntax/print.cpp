@@ -53,7 +53,7 @@ class Printer {
   }
   template <class... Kinds>
   void put(const std::variant<Kinds...>& node) {
-    std::visit([this](const auto& kind) { put(kind); }, node);
+    std::visit([this](const auto& kind) { this->put(kind); }, node);
   }
   template <class Tag>
   void put(Id<Tag> id) {
@@ -76,11 +76,11 @@ class Printer {
   void put(const Name& name) { is_operator(name.text) ? write("( ", name.text, " )") : put(name.text); }
   void put(const Path& path) {
     for (const Qualifier& qualifier : path.qualifiers) {
-      put(qualifier.name);
+      write(&qualifier == path.qualifiers.data() ? "" : ".", qualifier.name);
       for (const Path& argument : qualifier.arguments) write("(", argument, ")");
-      put(".");
     }
-    put(path.name);
+    if (path.name.text.empty()) return;  // It ends in an application, as `F(A)` does.
+    write(path.qualifiers.empty() ? "" : ".", path.name);
   }
   void put(const Constant& constant) {
     std::string text = print(constant);

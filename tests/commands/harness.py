@@ -10,6 +10,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 MISER = Path(os.environ.get("MISER", ROOT / "build/bin/miser")).resolve()
+IS_SANITIZED = os.environ.get("MISER_BUILD_TYPE") == "Sanitize"
 HELLO = 'let () = print_endline "hello"\n'
 
 Result = subprocess.CompletedProcess[str]
@@ -46,6 +47,10 @@ class CommandTest(unittest.TestCase):
                               encoding="utf-8", errors="surrogateescape", **(streams | options))
 
     def miser(self, *words: Word, **options: Any) -> Result:
+        if IS_SANITIZED:  # That build reserves terabytes of addresses, and is many times slower.
+            caps = options.get("limits", {}).items()
+            lifted = (resource.RLIMIT_AS, resource.RLIMIT_CPU)
+            options["limits"] = {kind: size for kind, size in caps if kind not in lifted}
         return self.command(MISER, *words, **options)
 
     def output(self, result: Result) -> str:

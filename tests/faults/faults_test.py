@@ -1,0 +1,48 @@
+"""The tests can fail: the fuzzer catches each compiler that a patch of this folder has broken."""
+
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("MISER_BUILD", ROOT / "build"))
+
+
+class PlantedFaults(unittest.TestCase):
+    def assert_caught(self, fault: str, symptom: str, *options: str) -> str:
+        """Gives the program that the fuzzer saved, having checked that the real compiler runs it."""
+        with tempfile.TemporaryDirectory() as folder:
+            result = subprocess.run(
+                [ROOT / "tools/fuzzing/differential.py", "--miser", BUILD / "faulty" / fault, "--no-ocaml",
+                 "--stop-early", "--count=400", *options], cwd=folder, capture_output=True, text=True)
+            self.assertEqual(result.returncode, 1, result.stdout + result.stderr)
+            self.assertIn(symptom, result.stdout)
+            [saved] = Path(folder).glob("failure_*.ml")
+            subprocess.run([BUILD / "bin/miser", "audit", "--measure=all", "--verify", saved], capture_output=True,
+                           check=True)
+            return saved.read_text()
+
+    def test_the_audit_contradicts_a_wrong_transfer_function(self) -> None:
+        self.assert_caught("wrong_transfer", "`audit --measure=all` ends with status 4", "--no-shrink")
+
+    def test_a_wrong_range_loses_a_bounds_check(self) -> None:
+        self.assert_caught("wrong_range", "`run -O2` prints something else", "--no-shrink")
+
+    def test_a_dropped_exception_edge_is_shrunk_to_a_few_lines(self) -> None:
+        program = self.assert_caught("dropped_edge", "`run -O2`")
+        self.assertLess(len(program.splitlines()), 20, program)
+
+    def test_a_register_that_c_clobbers_spoils_a_run(self) -> None:
+        self.assert_caught("clobbered_register", "`run -O", "--no-shrink")
+
+    def test_the_register_checker_sees_a_broken_swap(self) -> None:
+        self.assert_caught("broken_swap", "ends with status 3", "--no-shrink")
+
+    def test_check_types_sees_a_stale_conditional(self) -> None:
+        self.assert_caught("stale_conditional", "`run --check-types", "--only-generic", "--no-shrink")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,1 @@
+type t = F(G(A)).t
