@@ -35,13 +35,17 @@ def operations(chooser: random.Random, type_: Type, data: Type) -> list[Template
     item = type_.arguments[0] if type_.arguments else data
     relation = pick(["=", "<>", "<", "<=", ">", ">="])
     shift = pick(["lsl", "lsr", "asr"])
+    # OCaml 4.13 evaluates `compare` on numbers from left to right, and 5.3 from right to left.
+    compare = "(let second = $ in compare $ second)"
     if type_ == INT:
         return [
             *[(f"$ {pick(['+', '+', '-', '*', 'land', 'lor', 'lxor', '/', 'mod'])} $", INT, INT)] * 8,
             *[(f"$ {pick(['/', 'mod', '*', '+', '-'])} {pick(DIVISORS)}", INT)] * 3, ("($ land 255) / 4 mod 8", INT),
-            (f"$ {shift} ($ land 63)", INT, INT), (f"$ {shift} {pick([0, 1, 2, 31, 62, 63])}", INT),
+            # `ocamlopt` gets `(x asr 63) mod 8` wrong, so the result of a shift that may be by 63 is hidden.
+            (f"Sys.opaque_identity ($ {shift} ($ land 63))", INT, INT),
+            (f"$ {shift} {pick([0, 1, 2, 31, 61, 62])}", INT),
             ("abs $", INT), ("- $", INT), ("lnot $", INT), (pick(["min", "max"]) + " $ $", INT, INT),
-            ("compare $ $", data, data), ("Hashtbl.hash $", data), ("deepen 2 $ $", data, data),
+            (compare, data, data), ("Hashtbl.hash $", data), ("deepen 2 $ $", data, data),
             ("tally [ $; $ ]", data, data), ("String.length $", STRING), ("Char.code $", CHAR),
             ("Array.length $", of("array", data)), ("Int64.to_int $", INT64), ("$.count", CELL), ("$.x", POINT),
             ("let it = $ in if abs_float it < 1e9 then truncate it else 0", FLOAT), ("Bool.to_int $", BOOL),
@@ -57,7 +61,7 @@ def operations(chooser: random.Random, type_: Type, data: Type) -> list[Template
     if type_ == BOOL:
         return [
             *[(f"$ {relation} $", INT, INT)] * 3, (f"$ {relation} $", FLOAT, FLOAT), (f"$ {relation} $", data, data),
-            (f"compare $ $ {relation} 0", data, data), ("same $ $", data, data), ("$ == $", CELL, CELL),
+            (f"{compare} {relation} 0", data, data), ("same $ $", data, data), ("$ == $", CELL, CELL),
             (f"let it = $ in it >= {pick(SMALL_INTS)} && it {relation} {pick(LITERALS[INT])}", INT),
             ("$ && $", BOOL, BOOL), ("$ || $", BOOL, BOOL), ("not $", BOOL), ("List.mem $ $", data, of("list", data))]
     by_type: dict[str, list[Template]] = {
