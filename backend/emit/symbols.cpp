@@ -20,7 +20,7 @@ bool is_linked(const cmm::Symbol& symbol) {
   return symbol.kind == cmm::Symbol::Kind::exported || symbol.kind == cmm::Symbol::Kind::imported;
 }
 
-// The symbol is local, so it can clash only with a name that this file uses. The emitter's start with `miser_`.
+// A local symbol can clash only with a name that this file uses. The emitter's start with `miser_`.
 std::string plain_name(std::string_view source_name) {
   std::string name;
   for (char c : source_name.substr(0, longest_name)) {

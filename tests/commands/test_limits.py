@@ -113,7 +113,8 @@ class Length(LimitTest):
         self.assertEqual(self.output(self.miser("run", self.write("a.ml", program))), "3")
 
     def test_includes_that_grow(self) -> None:
-        self.assert_past_limit("module M0 = struct end\n" + repeat("module M#+ = struct include M# let x# = 1 end\n", 5000))
+        chain = repeat("module M#+ = struct include M# let x# = 1 end\n", 5000)
+        self.assert_past_limit("module M0 = struct end\n" + chain)
 
 
 class Nesting(LimitTest):

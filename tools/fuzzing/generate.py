@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Callable
 
 from language import (ABSTRACT, BOOL, CELL, CHAR, FLOAT, INT, INT64, POINT, STRING, TREE, UNIT, VECTOR, WIDE, Code,
-                      Part, Program, Type, of, printer, simplest)
+                      Part, Program, Type, of, printer)
 from operations import Template, effects, higher_order, literal, operations, projections
 from patterns import pattern
 
@@ -258,7 +258,8 @@ class Generator:
         callees = [(name, own) for name, own in scope.values
                    if own.name == "->" and self.work_of.get(name, 20) * scope.repeats < MOST_WORK]
         if callees and self.chance(0.6):
-            name, own = self.random.choice([callee for callee in callees if callee[1].arguments[-1] == type_] or callees)
+            fitting = [(name, own) for name, own in callees if own.arguments[-1] == type_]
+            name, own = self.random.choice(fitting or callees)
             call = self.call(name, own, scope)
             if own.arguments[-1] == type_:
                 return call
