@@ -35,7 +35,8 @@ def operations(chooser: random.Random, type_: Type, data: Type) -> list[Template
     item = type_.arguments[0] if type_.arguments else data
     relation = pick(["=", "<>", "<", "<=", ">", ">="])
     shift = pick(["lsl", "lsr", "asr"])
-    # OCaml 4.13 evaluates `compare` on numbers from left to right, and 5.3 from right to left.
+    # OCaml 4.13 evaluates the operands of `compare`, `s.[i]`, `Int64.div` and `Int64.rem` from left to right, and 5.3
+    # from right to left. So a `let` fixes their order.
     compare = "(let second = $ in compare $ second)"
     if type_ == INT:
         return [
@@ -68,9 +69,9 @@ def operations(chooser: random.Random, type_: Type, data: Type) -> list[Template
         "string": [("clip ($ ^ $)", STRING, STRING), ("string_of_int $", INT), ("$.tag", POINT),
                    ('clip (Printf.sprintf "%x%s" $ $)', INT, STRING), ("String.make ($ land 3) $", INT, CHAR),
                    ("let it = Bytes.of_string $ in Bytes.set it ($ land 1) 'x'; Bytes.to_string it", STRING, INT)],
-        # OCaml 4.13 evaluates `s.[i]` from left to right, and 5.3 from right to left.
         "char": [("Char.chr ($ land 255)", INT), ("let it = $ in $.[it land 1]", INT, STRING)],
-        "int64": [(f"Int64.{pick(['add', 'sub', 'mul', 'div', 'rem', 'logxor'])} $ $", INT64, INT64),
+        "int64": [(pick([f"Int64.{name} $ $" for name in ("add", "sub", "mul", "logxor")]
+                        + [f"let it = $ in Int64.{name} $ it" for name in ("div", "rem")]), INT64, INT64),
                   (f"Int64.shift_{pick(['left', 'right', 'right_logical'])} $ ($ land 63)", INT64, INT),
                   ("Int64.of_int $", INT), ("Int64.of_int32 (Int32.mul (Int64.to_int32 $) 65537l)", INT64)],
         "point": [("{ y = $; x = $; tag = $ }", FLOAT, INT, STRING), ("{ $ with x = $ }", POINT, INT)],
