@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <optional>
 #include <string>
 
@@ -103,7 +104,7 @@ class GraphVerifier {
     };
     auto use = [&](const Values& values, Place place, BlockId through = {}) {
       for (ValueId value : values) {
-        if (value.index < definition.size() && reaches(definition[value], place, through, dominators))
+        if (value.index < definition.size() && reaches(definition[value], place, through, cfg, dominators))
           continue;
         fault = located(place.block, fmt::format("v{} is not defined on every path to its use", value.index));
       }
@@ -122,14 +123,20 @@ class GraphVerifier {
     return fault;
   }
 
-  bool reaches(Place definition, Place use, BlockId through, const Dominators& dominators) const {
+  bool reaches(Place definition, Place use, BlockId through, const Cfg& cfg,
+               const Dominators& dominators) const {
     if (!definition.block || !dominators.dominates(definition.block, use.block)) return false;
     const auto& block = function_.blocks[definition.block];
     bool is_here = definition.block == use.block;
     if (definition.step < block.instrs.size()) return !is_here || definition.step < use.step;
     // The result of a call that has a handler exists only along the normal edge.
     BlockId normal = block.edges.empty() ? BlockId() : block.edges.front().target;
-    return normal && (is_here ? through == normal : dominators.dominates(normal, use.block));
+    if (!normal || is_here) return normal && through == normal;
+    const std::vector<BlockId>& entries = cfg.predecessors[normal];
+    return dominators.dominates(normal, use.block) &&
+           std::all_of(entries.begin(), entries.end(), [&](BlockId from) {
+             return from == definition.block || dominators.dominates(normal, from);
+           });
   }
 
   const Function& function_;

@@ -114,9 +114,12 @@ class ClosureSplitter {
     for (const Instr& source : choice.sources) {
       for (ValueId capture : source.operands) {
         BlockId home = known_.block_of(capture);
-        bool is_at_hand = std::all_of(choice.parameters.begin(), choice.parameters.end(), [&](ValueId one) {
-          return home != known_.block_of(one) && dominators.dominates(home, known_.block_of(one));
-        });
+        // The result of a call that ends its block does not exist along the call's exception edge.
+        bool is_sure = known_.definition(capture) != &function_.blocks[home].terminator();
+        bool is_at_hand =
+            is_sure && std::all_of(choice.parameters.begin(), choice.parameters.end(), [&](ValueId one) {
+              return home != known_.block_of(one) && dominators.dominates(home, known_.block_of(one));
+            });
         if (!is_at_hand && std::count(choice.carried.begin(), choice.carried.end(), capture) == 0)
           choice.carried.push_back(capture);
       }

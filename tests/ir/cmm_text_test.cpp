@@ -103,6 +103,9 @@ TEST(CmmText, MistakesAreLocated) {
       {"x = frob 1", "there is no operation `frob`"},
       {"x = const 1", "terminator"},
       {"x = add x, 1\n  return", "not defined on every path"},
+      {"x = call @g() -> b, h\nh:\n  e = catch\n  jump b\nb:\n  y = add x, 1\n  return\n}\n"
+       "function @g() -> word {\n  return 0",
+       "not defined on every path"},
       {"jump b(1.0)\nb(x):\n  return", "an edge passes (float) to a block that takes (word)"},
       {"return [colour=red]", "`colour` has no meaning here"},
       {"x = slot 3\n  return", "names what does not exist"},
