@@ -36,9 +36,14 @@ std::string take(std::string_view& bytes, size_t count) {
   return taken;
 }
 
+size_t size_in(const Json& number) {
+  if (!number.is_number_unsigned()) throw std::out_of_range("a size");
+  return number;
+}
+
 StoredSource take_source(std::string_view& bytes, const Json& sizes) {
-  std::string path = take(bytes, sizes.at("path_bytes"));
-  return {std::move(path), take(bytes, sizes.at("text_bytes"))};
+  std::string path = take(bytes, size_in(sizes.at("path_bytes")));
+  return {std::move(path), take(bytes, size_in(sizes.at("text_bytes")))};
 }
 
 std::string name_in(const Json& entry) {

@@ -218,11 +218,23 @@ class Printer {
     node.base ? write("{", node.base, " with ") : put("{");
     join(node.fields, "; ", "", "}");
   }
-  void put(const expr::GetField& node) { write("(", node.record, ".", node.label, ")"); }
-  void put(const expr::SetField& node) { write("(", node.record, ".", node.label, " <- ", node.value, ")"); }
+  // A dot would turn `3` into a float, and `A` into a module's name.
+  struct BeforeDot {
+    ExprId id;
+  };
+  void put(BeforeDot operand) {
+    const Expr::Node& node = tree_[operand.id].node;
+    bool would_change =
+        std::holds_alternative<expr::Literal>(node) || std::holds_alternative<expr::Construct>(node);
+    would_change ? write("(", operand.id, ")") : put(operand.id);
+  }
+  void put(const expr::GetField& node) { write("(", BeforeDot{node.record}, ".", node.label, ")"); }
+  void put(const expr::SetField& node) {
+    write("(", BeforeDot{node.record}, ".", node.label, " <- ", node.value, ")");
+  }
   void put(const expr::Index& node) {
     bool is_array = node.kind == expr::Index::Kind::array;
-    write("(", node.container, is_array ? ".(" : ".[", node.index, is_array ? ")" : "]");
+    write("(", BeforeDot{node.container}, is_array ? ".(" : ".[", node.index, is_array ? ")" : "]");
     optional(" <- ", node.value);
     put(")");
   }
