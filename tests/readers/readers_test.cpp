@@ -1,4 +1,4 @@
-// Replays the inputs on which fuzzing has found faults. Each must now compile, or be refused with a message.
+// Replays stored inputs: those on which fuzzing has found faults, and one for each version of each format.
 #include "tests/readers/readers.h"
 
 #include <gtest/gtest.h>
