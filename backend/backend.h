@@ -24,7 +24,8 @@ void check_allocation(const Program& program);
 void lay_out(Program& program);
 
 struct EmitOptions {
-  const Sources* debug_sources = nullptr;  // If given, the assembly has line information.
+  const Sources* debug_sources = nullptr;  // If given, the assembly has debug information.
+  std::string directory = ".";             // Where a debugger should look for sources with relative paths.
   bool records_lines = false;              // Fills in Assembly::lines.
 };
 

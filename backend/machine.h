@@ -186,6 +186,7 @@ struct Program {
   FunctionId main;
   Store<cmm::SymbolId, cmm::Symbol> symbols;  // One that is never used counts as imported.
   Store<ExternalId, std::string> externals;
+  Provenance provenance;
   bool counts_allocations = false;
 };
 

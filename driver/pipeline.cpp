@@ -1,5 +1,7 @@
 #include "driver/pipeline.h"
 
+#include <filesystem>
+
 #include "driver/inference_stage.h"
 #include "driver/outside/filter.h"
 #include "driver/runner.h"
@@ -111,9 +113,13 @@ void hide_library_lines(Compilation& c) {
 }
 
 void emit(Compilation& c) {
-  if (c.options.debug_information) hide_library_lines(c);
-  c.assembly =
-      machine::emit(c.machine, {.debug_sources = c.options.debug_information ? &c.sources : nullptr}).text;
+  machine::EmitOptions options;
+  if (c.options.debug_information) {
+    hide_library_lines(c);
+    std::error_code ignored;  // The folder may have been deleted.
+    options = {.debug_sources = &c.sources, .directory = std::filesystem::current_path(ignored)};
+  }
+  c.assembly = machine::emit(c.machine, options).text;
 }
 
 constexpr bool keeps_allocation = false;

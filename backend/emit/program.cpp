@@ -1,6 +1,7 @@
 // Writes a whole program: its code, then its data.
 #include <algorithm>
 
+#include "backend/emit/debug_info.h"
 #include "backend/emit/function.h"
 #include "runtime/layout.h"
 #include "support/cases.h"
@@ -69,6 +70,7 @@ Assembly emit(const Program& program, const EmitOptions& options) {
     if (!program.functions[id].is_removed()) emit_function(out, program, id);
   }
   for (std::string_view section : {".data", ".data.rel.ro", ".rodata"}) emit_section(out, program, section);
+  if (options.debug_sources != nullptr) emit_debug_info(out, program, options);
   return out.finish();
 }
 

@@ -40,22 +40,33 @@ void Writer::end_line() {
 void Writer::set_function(FunctionId function) {
   current_ = {function};
   last_position_.clear();
+  if (options_.debug_sources != nullptr) start_stretch({});
 }
 
 void Writer::set_origin(Origin origin) {
   current_.origin = origin;
-  const Sources* sources = options_.debug_sources;
-  FileId file = origin.span.file;
-  if (sources == nullptr || !file) return;
-  while (!declared_files_.contains(file)) {  // The assembler allows no gap in the files' numbers.
-    FileId next(declared_files_.size());
-    declared_files_.insert(next);
-    put(".file", fmt::format("{} {}", next.index + 1, quoted((*sources)[next].path, Escape::octal)));
+  if (options_.debug_sources == nullptr || !origin.span.file) return;
+  if (origin.inlined != stretches_.back().inlined) {
+    start_stretch(origin.inlined);
+    last_position_.clear();  // So that a breakpoint on a line finds each inlined copy of it.
   }
-  Position position = sources->position(origin.span);
-  std::string text = fmt::format("{} {} {}", file.index + 1, position.line, position.column);
+  Position position = options_.debug_sources->position(origin.span);
+  std::string text = fmt::format("{} {} {}", file_number(origin.span.file), position.line, position.column);
   if (text != last_position_) put(".loc", text);
   last_position_ = std::move(text);
+}
+
+void Writer::start_stretch(InlinedCallId inlined) {
+  stretches_.push_back({current_.function, inlined, reserve_labels(1)});
+  label(local_label(stretches_.back().label));
+}
+
+size_t Writer::file_number(FileId file) {
+  while (declared_files_ <= file.index) {  // The assembler allows no gap in the files' numbers.
+    const SourceFile& next = (*options_.debug_sources)[FileId(declared_files_++)];
+    put(".file", fmt::format("{} {}", declared_files_, quoted(next.path, Escape::octal)));
+  }
+  return file.index + 1;
 }
 
 std::string Writer::name_of(ExternalId external) const { return linked_name(program_.externals[external]); }

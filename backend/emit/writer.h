@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "backend/backend.h"
 #include "backend/emit/symbols.h"
@@ -24,6 +25,16 @@ class Writer {
   void set_function(FunctionId function);
   void set_origin(Origin origin);
 
+  // Code from one inlined call, or from none, that runs from a label to the next stretch's. A stretch with no
+  // function follows each function. They are recorded only for debug information.
+  struct Stretch {
+    FunctionId function;
+    InlinedCallId inlined;
+    size_t label;
+  };
+  const std::vector<Stretch>& stretches() const { return stretches_; }
+  size_t file_number(FileId file);  // In the line table.
+
   std::string new_label() { return local_label(reserve_labels(1)); }
   size_t reserve_labels(size_t count) { return std::exchange(label_count_, label_count_ + count); }
   static std::string local_label(size_t number) { return ".L" + std::to_string(number); }
@@ -41,6 +52,7 @@ class Writer {
 
  private:
   void end_line();
+  void start_stretch(InlinedCallId inlined);
 
   const Program& program_;
   const EmitOptions& options_;
@@ -48,7 +60,8 @@ class Writer {
   Assembly assembly_;
   Assembly::Line current_;
   std::string last_position_;
-  std::set<FileId> declared_files_;
+  size_t declared_files_ = 0;
+  std::vector<Stretch> stretches_;
   size_t label_count_ = 0;
   std::set<int64_t> floats_;
   std::set<int64_t> masks_;

@@ -13,6 +13,7 @@ class ProgramSelector {
 
   Program run() {
     program_.main = source_.main;
+    program_.provenance = source_.provenance;
     program_.counts_allocations = source_.counts_allocations;
     program_.functions.resize(source_.functions.size());
     for (const External& external : source_.externals) program_.externals.add(external.symbol);

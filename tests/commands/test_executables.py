@@ -78,6 +78,23 @@ let () = settle [ 1; 2; 3 ]; print_endline "done"
                 self.assertRegex(shown, r"#0 .*Main\.report.* at main\.ml:3\n#1 .*Main\.settle.* at main\.ml:6\n#2 ")
                 self.assertIn("exited normally", shown)
 
+    def test_gdb_shows_the_frames_of_inlined_calls(self) -> None:
+        program = self.build("""\
+            let[@inline never] report n = print_int n
+            let[@inline] double x = report x; x * 2
+            let[@inline] quadruple x =
+              let y = double x in
+              double y + 1
+            let[@inline never] start n = exit (quadruple n - 5)
+            let () = start (Array.length Sys.argv)""", "-g")
+        self.assertNotIn("Main.double", self.output(self.command("readelf", "-sW", program)))
+        script = ["-ex", "break Main.double", "-ex", "run", "-ex", "backtrace", "-ex", "continue", "-ex", "backtrace"]
+        shown = self.output(self.command("gdb", "-batch", "-nx", "-cd", "/", *script, str(self.folder / program)))
+        frames = re.findall(r"^#[012] .*Main\.(\w+) \(\) at main\.ml:(\d)", shown, re.MULTILINE)
+        self.assertEqual(frames, [("double", "2"), ("quadruple", "4"), ("start", "6"),
+                                  ("double", "2"), ("quadruple", "5"), ("start", "6")])
+        self.assertRegex(shown, r"\n2\s+let\[@inline\] double")
+
     def test_files_that_give_no_code(self) -> None:
         self.write("shape.mli", "type t = int")
         self.write("shape.ml", "type t = int")
