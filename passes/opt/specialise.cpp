@@ -16,6 +16,7 @@ namespace {
 
 // A recursion that passes ever larger closures or types must come to an end. These limits see to that.
 constexpr int deepest_closure = 4;
+constexpr int deepest_field = 2;
 constexpr int deepest_descriptor = 8;
 constexpr int most_nested_instances = 4;
 constexpr size_t largest_copied_function = 3000;
@@ -91,15 +92,7 @@ Specialiser::Patterns Specialiser::patterns_of(const Values& arguments, Function
 
 Specialiser::Pattern Specialiser::pattern_of(ValueId argument, FunctionId callee, size_t parameter,
                                              const KnownValues& known, int depth) {
-  if (ConstantId constant = known.constant(argument)) {
-    Constant::Kind kind = program_.constants[constant].kind;
-    if ((kind != Constant::Kind::closure && kind != Constant::Kind::descriptor) ||
-        !is_shallow(constant, deepest_closure))
-      return {};
-    optimise_(callee);
-    Use use = uses_.of(callee, parameter);
-    return use.is_applied || use.describes ? Pattern{constant} : Pattern{};
-  }
+  if (ConstantId constant = known.constant(argument)) return constant_pattern(constant, callee, parameter);
   const Instr* make = depth > 0 ? known.definition(argument) : nullptr;
   if (make != nullptr && make->is<Make>()) return tuple_pattern(*make, callee, parameter);
   if (make == nullptr || !make->is<MakeClosure>()) return {};
@@ -108,6 +101,28 @@ Specialiser::Pattern Specialiser::pattern_of(ValueId argument, FunctionId callee
   if (use.escapes || use.is_accessed) return {};
   FunctionId code = make->as<MakeClosure>()->function;
   return {.closure = code, .parts = patterns_of(make->operands, code, known, depth - 1)};
+}
+
+Specialiser::Pattern Specialiser::constant_pattern(ConstantId constant, FunctionId callee, size_t parameter) {
+  bool is_descriptor = program_.constants[constant].kind == Constant::Kind::descriptor;
+  if (!is_descriptor && !first_closure_in(constant, deepest_field)) return {};
+  if (!is_shallow(constant, deepest_closure)) return {};
+  optimise_(callee);
+  Use use = uses_.of(callee, parameter);
+  bool is_block = program_.constants[constant].kind == Constant::Kind::block;
+  return (is_block ? use.is_accessed : use.is_applied || use.describes) ? Pattern{constant} : Pattern{};
+}
+
+// The constant itself, or what its immutable fields hold, as in a record of operations.
+ConstantId Specialiser::first_closure_in(ConstantId id, int depth) const {
+  const Constant& constant = program_.constants[id];
+  if (constant.kind == Constant::Kind::closure) return id;
+  if (constant.kind != Constant::Kind::block || depth == 0) return {};
+  for (size_t field = 0; field < constant.items.size(); ++field) {
+    if (program_.shapes[constant.shape()].is_mutable[field]) continue;
+    if (ConstantId closure = first_closure_in(constant.items[field], depth - 1)) return closure;
+  }
+  return {};
 }
 
 Specialiser::Pattern Specialiser::tuple_pattern(const Instr& make, FunctionId callee, size_t parameter) {
@@ -197,6 +212,11 @@ std::string Specialiser::describe(const Pattern& pattern) const {
   if (pattern.tuple) return "the fields of " + program_.shapes[pattern.tuple].description;
   if (pattern.constant && program_.constants[pattern.constant].kind == Constant::Kind::descriptor) {
     return "type " + program_.types.to_string(program_.constants[pattern.constant].type());
+  }
+  if (pattern.constant && program_.constants[pattern.constant].kind == Constant::Kind::block) {
+    return fmt::format("{} with {}",
+                       program_.shapes[program_.constants[pattern.constant].shape()].description,
+                       describe({first_closure_in(pattern.constant, deepest_field)}));
   }
   const Identity& code =
       program_.functions[pattern.closure ? pattern.closure : program_.constants[pattern.constant].function()]

@@ -6,7 +6,8 @@
 // turns each application into a direct call, and the closure is gone on both sides. That is done only
 // where the callee does nothing else with the closure, so no path gains an allocation. A recursive call
 // passes the same things, and so finds the same instance. A new tuple or record that the callee only takes
-// apart is passed as its fields in the same way.
+// apart is passed as its fields in the same way. A constant closure, or a constant block that holds one, is
+// not passed at all.
 #pragma once
 
 #include <functional>
@@ -47,6 +48,8 @@ class Specialiser {
   Patterns patterns_of(const Values& arguments, FunctionId callee, const KnownValues& known, int depth);
   Pattern pattern_of(ValueId argument, FunctionId callee, size_t parameter, const KnownValues& known,
                      int depth);
+  Pattern constant_pattern(mir::ConstantId constant, FunctionId callee, size_t parameter);
+  mir::ConstantId first_closure_in(mir::ConstantId id, int depth) const;
   Pattern tuple_pattern(const mir::Instr& make, FunctionId callee, size_t parameter);
   bool is_shallow(mir::ConstantId constant, int depth) const;
   static void collect_unknown(const Values& arguments, const Patterns& patterns, const KnownValues& known,

@@ -97,6 +97,7 @@ def higher_order(type_: Type, other: Type) -> list[Template]:
     calls: list[Template] = [
         ("twice $ $", of("->", type_, type_), type_), ("apply $ $", of("->", other, type_), other),
         ("compose $ $ $", of("->", other, type_), of("->", INT, other), INT), ("larger $ $", type_, type_),
+        ("travel { forth = $; back = $ } 2 $", of("->", type_, other), of("->", other, type_), type_),
         ("List.fold_left $ $ $", of("->", type_, other, type_), type_, of("list", other)),
         ("Array.fold_right $ $ $", of("->", other, type_, type_), of("array", other), type_),
         ("Fun.protect ~finally:(fun () -> note 9) (fun () -> $)", type_)]

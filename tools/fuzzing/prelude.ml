@@ -34,6 +34,8 @@ let clip s = if String.length s > 8 then String.sub s 0 8 else s
 let fresh x = ref x
 let twice f x = f (f x)
 let compose f g x = f (g x)
+type ('a, 'b) trip = { forth : 'a -> 'b; back : 'b -> 'a }
+let rec travel trip n x = if n = 0 then x else trip.back (trip.forth (travel trip (n - 1) x))
 let[@inline never] apply f x = f x
 let[@inline never] same a b = a = b
 let larger a b = if compare [ a ] [ b ] > 0 then a else b
