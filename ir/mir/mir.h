@@ -103,7 +103,8 @@ struct MakeClosure {  // (arguments...): at least one fewer than the function ha
 // (closure, arguments...), of any arity: this may be a partial application or an over-application.
 struct Apply {
   bool is_tail = false;
-  AssumptionId assumption;  // Optional.
+  AssumptionId assumption;      // Optional.
+  bool applies_result = false;  // For messages: the closure is what the call that is written there returned.
 };
 
 // ---- Operations that need a type at run time ----

@@ -266,6 +266,7 @@ class FunctionLowering {
       while (operands.size() <= count) operands.push_back(*next++);
       operands.push_back(results_[0]);
       cmm::CallIndirect op{apply.is_tail && next == operands_.end(), apply.assumption};
+      if (apply.applies_result) op.what = context_.text("the function that this call returns");
       if (op.is_tail) return code_.finish(op, std::move(operands));
       results_ = call(op, std::move(operands), {Type::word});
     }

@@ -63,6 +63,7 @@ ValueId FunctionLowering::apply_variable(Variable callee, TypeId type, Values ar
     // An assumption covers one call, so under one a builtin has to be a call.
     if (arguments.size() >= arity && !(site.assumption && !builtin_name(declared).empty() && arity > 0)) {
       Values rest = split_off(arguments, arity);
+      site.applies_result = arity > 0;
       return apply_value(call_external(callee, type, std::move(arguments), site.assumption), std::move(rest),
                          site);
     }
@@ -95,6 +96,7 @@ ValueId FunctionLowering::apply_known(KnownFunction& function, Values hidden, Va
   }
   ValueId result = emit_call(Call{whole_.id_of(function), first.is_tail, site.assumption},
                              joined(std::move(hidden), arguments), first);
+  site.applies_result = true;
   return apply_value(result, std::move(rest), site);
 }
 
@@ -110,7 +112,8 @@ ValueId FunctionLowering::apply_value(ValueId function, Values arguments, CallSi
       return apply_known(known, std::move(hidden), std::move(arguments), site);
     }
   }
-  return emit_call(mir::Apply{site.is_tail, site.assumption}, joined({function}, arguments), site);
+  return emit_call(mir::Apply{site.is_tail, site.assumption, site.applies_result},
+                   joined({function}, arguments), site);
 }
 
 ValueId FunctionLowering::emit_call(mir::Op op, Values operands, CallSite site) {

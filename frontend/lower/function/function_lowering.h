@@ -183,6 +183,7 @@ class FunctionLowering {
     TypeId result;
     bool is_tail = false;
     AssumptionId assumption;
+    bool applies_result = false;  // As in mir::Apply.
   };
   ValueId application(const Application& application, TypeId type, bool is_tail);
   ValueId apply_with_gaps(const Application& application, TypeId type);
