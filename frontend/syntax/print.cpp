@@ -98,13 +98,15 @@ class Printer {
         write(token.span.begin == previous_end ? "" : " ", token.text);
         previous_end = token.span.end;
       }
-      put("]");
+      put(text_.ends_with('|') ? " ]" : "]");
     }
   }
 
   // ---- Types ----
+  // Without the space, `'a'b` would start with a character.
+  void type_variable(std::string_view name) { write(name.find('\'') == 1 ? "' " : "'", name); }
   void put(const type::Any&) { put("_"); }
-  void put(const type::Variable& node) { write("'", node.name); }
+  void put(const type::Variable& node) { type_variable(node.name); }
   void put(const type::Arrow& node) {
     put("(");
     node.label.kind == Label::Kind::labelled ? write(node.label.name, ":") : put(node.label);
@@ -116,14 +118,23 @@ class Printer {
     node.arguments.size() == 1 ? write("(", node.arguments[0]) : join(node.arguments, ", ", "((", ")");
     write(" ", node.path, ")");
   }
-  void put(const type::Alias& node) { write("(", node.type, " as '", node.variable, ")"); }
+  void put(const type::Alias& node) {
+    write("(", node.type, " as ");
+    type_variable(node.variable.text);
+    put(")");
+  }
   void put(const type::Poly& node) {
-    join(node.variables, node.locally_abstract ? " " : " '", node.locally_abstract ? "type " : "'", ". ");
-    put(node.body);
+    if (node.locally_abstract) put("type ");
+    for (const Name& variable : node.variables) {
+      if (&variable != node.variables.data()) put(" ");
+      node.locally_abstract ? put(variable) : type_variable(variable.text);
+    }
+    write(". ", node.body);
   }
   void put(const type::Borrow& node) {
     put("(&");
-    if (node.region) write("'", *node.region, node.is_mutable ? " " : "");
+    if (node.region) type_variable(node.region->text);
+    if (node.region && node.is_mutable) put(" ");
     write(node.is_mutable ? "mut " : " ", node.target, ")");
   }
   void put(const type::Union& node) { join(node.members, " or ", "(", ")"); }
@@ -164,9 +175,11 @@ class Printer {
   // ---- Expressions ----
   void put(const Parameter& parameter) {
     if (!parameter.pattern) return write("(type ", parameter.abstract_type, ")");
-    if (!parameter.default_value)
-      return write(parameter.label, parameter.pattern, parameter.ellipsis ? "..." : "");
-    write(parameter.label, "(", parameter.pattern, " = ", parameter.default_value, ")");
+    if (parameter.default_value)
+      return write(parameter.label, "(", parameter.pattern, " = ", parameter.default_value, ")");
+    write(parameter.label, parameter.pattern);
+    bool is_literal = std::holds_alternative<pattern::Literal>(tree_[parameter.pattern].node);
+    if (parameter.ellipsis) put(is_literal ? " ..." : "...");  // `1...` would start with a float.
   }
   void put(const Argument& argument) {
     write(argument.label, argument.value, argument.ellipsis ? " ..." : "");
@@ -275,7 +288,7 @@ class Printer {
   void put(const TypeParameter& parameter) {
     using enum TypeParameter::Variance;
     if (parameter.variance != unmarked) put(parameter.variance == covariant ? "+" : "-");
-    write(parameter.name.text == "_" ? "" : "'", parameter.name);
+    parameter.name.text == "_" ? put("_") : type_variable(parameter.name.text);
   }
   void type_parameters(const std::vector<TypeParameter>& parameters) {
     if (!parameters.empty()) join(parameters, ", ", "(", ") ");

@@ -1,0 +1,1 @@
+type ' a'b t = { f : ' c' 'd. (' c' as ' e'f) -> &' r' mut ' a'b }
