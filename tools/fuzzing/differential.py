@@ -41,6 +41,10 @@ class Fault:
         return f"`{self.setting}` " + (f"ends with status {self.status}" if self.status else "prints something else")
 
 
+# OCaml's own compiler gives up on a few matches with unreachable cases. No process ends with this status.
+ORACLE_CRASH = Fault(OCAML, 256)
+
+
 def outcome(command: list[str], folder: str, environment: dict[str, str]) -> tuple[int, bytes]:
     try:
         done = subprocess.run(command, cwd=folder, env=os.environ | environment, capture_output=True,
@@ -67,8 +71,10 @@ class Campaign:
         if setting != OCAML:
             stress = {"MISER_GC_STRESS": "1"} if setting == STRESSED else {}
             return outcome([self.miser, *setting.split(), "--verify", *files], folder, stress)
-        status, _ = outcome([OCAML, "-w", "-a", *files, "-o", "program"], folder, {})
-        return outcome(["./program"], folder, {}) if status == 0 else (status, b"")
+        built = subprocess.run([OCAML, "-w", "-a", *files, "-o", "program"], cwd=folder, capture_output=True)
+        if b">> Fatal error" in built.stderr:
+            return ORACLE_CRASH.status, b""
+        return outcome(["./program"], folder, {}) if built.returncode == 0 else (built.returncode, b"")
 
     def fault_of(self, files: dict[str, str], settings: list[str]) -> Fault | None:
         with tempfile.TemporaryDirectory() as folder:
@@ -88,6 +94,10 @@ class Campaign:
         fault = None if self.is_over() else self.fault_of({name: str(program)}, settings)
         if fault is None:
             return
+        if fault == ORACLE_CRASH:
+            print(f"{name}: `ocamlopt` crashes, so `{PLAIN}` says what is right", flush=True)
+            self.try_alone(name, program, settings[1:])
+            return
         self.report(name, fault)
         needed = [setting for setting in settings if setting in (settings[0], fault.setting)]
         if self.shrinks:
@@ -103,7 +113,7 @@ class Campaign:
         failures_before = self.failures
         for name, program in programs.items():
             self.try_alone(name, Program(definitions(PRELUDE) + program.items), self.settings)
-        if self.failures == failures_before:
+        if self.failures == failures_before and fault != ORACLE_CRASH:
             self.save_batch(Path(f"failure_{seeds[0]}"), files, fault)
 
     def save_batch(self, folder: Path, files: dict[str, str], fault: Fault) -> None:
