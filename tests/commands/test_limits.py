@@ -148,3 +148,18 @@ class Nesting(LimitTest):
 
     def test_comments_have_no_limit(self) -> None:
         self.assert_compiles(nest("(*", " ", "*)", 200_000))
+
+
+class Inference(LimitTest):
+    def test_a_closure_costs_little_in_a_world_where_it_never_runs(self) -> None:
+        program = """
+            type shape [@@abstract]
+            let heap = ref (dyn 0)
+            let guard f = try f () with No_method _ -> dyn ()
+            method g (n : int) _ = dyn 0.5
+            method f (n : int) p... = if n <= 0 then dyn n else dyn (dyn 1, f (n - 1) (g n p) (f (n - 1) !heap))
+            method f (n : int) (p : shape) (q : int)... = dyn p
+            let () = for n = 0 to 3 do Generic.print (guard (fun () -> f n (dyn (f n 1, dyn 1)) 1)) done
+            (* From here on, each call of f would make two new signatures. *)
+            method g (n : int) (p : dyn * dyn) = dyn p"""
+        self.assertLess(self.output(self.compile(program, "infer")).count("\nfunction "), 400)

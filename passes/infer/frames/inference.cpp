@@ -24,14 +24,15 @@ Inference::Inference(mir::Program& whole_program, const Limits& chosen_limits)
       lookups_(program.generics.functions.size()),
       evaluator_(std::make_unique<Evaluator>(*this)) {
   for (MethodId id : program.generics.methods.ids()) methods_by_code_[program.generics.methods[id].code] = id;
-  int64_t statements = 0;
-  for (const mir::Function& function : program.functions) statements += instruction_count(function);
+  for (const mir::Function& function : program.functions) statements_ += instruction_count(function);
   // A small program is taken to be larger than it is, so that it never runs out by default.
-  fuel_ = limits.work * (statements + 60'000);
-  plain_constant_fuel_ = limits.const_work * (statements + 100'000) / 100;
+  fuel_ = limits.work * (statements_ + 60'000);
+  plain_constant_fuel_ = limits.const_work * (statements_ + 100'000) / 100;
 }
 
 Inference::~Inference() = default;
+
+void Inference::economise() { fuel_ = std::min(fuel_, limits.work * statements_); }
 
 InstanceId Inference::infer_program() {
   is_running_phrases_ = true;

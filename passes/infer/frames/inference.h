@@ -60,6 +60,7 @@ class Inference {
     return infer(function, declared(function), world);
   }
   InstanceId find_declared(FunctionId function, World world);  // None if it has not been inferred.
+  void economise();  // Takes away the extra fuel that a small program has.
   void forget_instances() { cache_.clear(); }
 
   // The worlds in which some phrase makes a call, and the last one.
@@ -132,6 +133,7 @@ class Inference {
   size_t recursion_start_ = Standing::nowhere;
   uint32_t recursion_signatures_ = 0;
 
+  int64_t statements_ = 0;
   // Statements that may still be inferred with full precision: what is left of `work` and `const_work`.
   int64_t fuel_ = 0;
   int64_t plain_constant_fuel_ = 0;

@@ -96,6 +96,8 @@ void Rewriter::rewrite_instances() {
   for (InstanceId id : reach_.instances) {
     if (is_kept(id)) function_for(id);
   }
+  // What is left to infer is the entries of closures that do not escape, and those hardly ever run.
+  inference.economise();
   install();
 
   std::vector<FunctionId> all;
