@@ -2,10 +2,10 @@
 MISER ?= ../../build/bin/miser
 
 bank: main.miser
-	$(MISER) build -I . main.miser -o $@
+	"$(MISER)" build -I . main.miser -o $@
 
 %.miser: %.ml
-	$(MISER) build -c -I . $<
+	"$(MISER)" build -c -I . $<
 
 account.miser: account.mli
 main.miser: account.miser fees.miser
