@@ -7,6 +7,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O1")  # -O2 doubles the time of a first build, for little gain.
 set(CMAKE_CXX_FLAGS_DEBUG "-O0 -g1 -D_GLIBCXX_ASSERTIONS")
+set(CMAKE_CXX_FLAGS_QUICK "-O0")
 # For clang, whose libFuzzer needs the coverage counters. One build serves the tests and the fuzzer.
 set(CMAKE_CXX_FLAGS_SANITIZE "-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -DMISER_SANITIZED \
   -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp")

@@ -14,12 +14,15 @@ target_include_directories(miser_library_text PRIVATE ${CMAKE_CURRENT_BINARY_DIR
 set_target_properties(miser_library_text PROPERTIES CXX_COMPILER_LAUNCHER "")
 set_source_files_properties(library_text.cpp PROPERTIES OBJECT_DEPENDS "${library_files}")
 
-# Only g++ can reserve the runtime's registers, and the address sanitizer cannot follow a conservative collector.
-# So clang's sanitized build has g++ make the runtime, with a trap at each undefined operation.
-if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
+# Only g++ can reserve the runtime's registers, so a build by clang has g++ make the runtime. The address sanitizer
+# cannot follow a conservative collector, so the sanitized runtime only traps at each undefined operation.
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
+    set(traps "-fsanitize=undefined -fsanitize-undefined-trap-on-error")
+  endif()
   include(ExternalProject)
   ExternalProject_Add(miser_runtime SOURCE_DIR ${PROJECT_SOURCE_DIR} BINARY_DIR by_gcc BUILD_ALWAYS ON
-    CMAKE_ARGS -DCMAKE_CXX_COMPILER=g++ "-DCMAKE_CXX_FLAGS=-fsanitize=undefined -fsanitize-undefined-trap-on-error"
+    CMAKE_ARGS -DCMAKE_CXX_COMPILER=g++ "-DCMAKE_CXX_FLAGS=${traps}"
     BUILD_COMMAND ${CMAKE_COMMAND} --build . --target miser_runtime miser_hosted
     INSTALL_COMMAND ${CMAKE_COMMAND} -E copy_directory lib ${PROJECT_BINARY_DIR}/lib)
   return()

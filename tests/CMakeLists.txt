@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 
 # One test program for each component, so that testing one builds only what it depends on.
 set(components ir frontend passes backend runtime driver)
-if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   list(REMOVE_ITEM components runtime)  # g++ builds and tests it: see runtime/CMakeLists.txt.
   add_test(NAME runtime COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${PROJECT_SOURCE_DIR}
     ${PROJECT_BINARY_DIR}/runtime/by_gcc --build-generator ${CMAKE_GENERATOR} --build-nocmake --build-noclean
