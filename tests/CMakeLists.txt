@@ -40,6 +40,8 @@ foreach(shard RANGE 3)
   set_tests_properties(cases_${shard} PROPERTIES ENVIRONMENT "GTEST_TOTAL_SHARDS=4;GTEST_SHARD_INDEX=${shard}")
 endforeach()
 
+add_test(NAME text COMMAND ${PROJECT_SOURCE_DIR}/tools/text_tests --miser $<TARGET_FILE:miser> ${CMAKE_CURRENT_SOURCE_DIR}/text)
+
 foreach(suite Survey Tutorial Labs)
   string(TOLOWER ${suite} name)
   add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/courses/courses_test.py ${suite})
