@@ -16,6 +16,8 @@ class Installation(CommandTest):
         self.assertIn("Miser 0.", (prefix / "share/man/man1/miser.1").read_text())
         self.assertTrue((prefix / "share/bash-completion/completions/miser").is_file())
         self.assertTrue((prefix / "share/doc/miser/commands.md").is_file())
+        self.assertIn("The Miser authors", (prefix / "share/doc/miser/copyright").read_text())
+        self.assertTrue((prefix / "share/doc/miser/CHANGELOG.md").is_file())
         (prefix / "lib/libmiser_runtime.a").unlink()  # It must not fall back on the build tree's.
         self.assert_fails(self.command(miser, "run", samples / "tour.ml"), 2, str(prefix / "lib"))
 
