@@ -7,39 +7,52 @@ import random
 from dataclasses import dataclass, field, replace
 from typing import Callable
 
+# What the places hold. A `dyn` changes its type as it is written, so inference must see writes through borrows.
+NUMBERS = [
+    "type num = int let num (n : int) = n let whole (n : num) = n",
+    "type num = float let num n = float n +. 0.5 let whole = truncate",
+    """\
+type num = dyn
+let num n = match n mod 3 with 0 -> dyn n | 1 -> dyn (float n) | _ -> dyn (n, [ n ])
+method rounded (n : int) = n
+method rounded (x : float) = truncate x
+method rounded (p : int * int list) = List.hd (snd p)
+let whole (n : num) = (rounded n :?> int)"""]
+
 PRELUDE = """\
-type lst = Nil | Cons of int * lst [@@owned]
-type pair = { mutable x : int; mutable y : int; mutable items : lst } [@@owned]
+type lst = Nil | Cons of num * lst [@@owned]
+type pair = { mutable x : num; mutable y : num; mutable items : lst } [@@owned]
 let state = ref 0 and fuel = ref 0 and total = ref 0
 let flip () = decr fuel; state := (!state * 1103515245 + 12345) land 0xfffffff; !fuel > 0 && !state land 0x3000 <> 0
-let see n = total := (!total * 31 + n) land 0xffffff
+let see n = total := (!total * 31 + whole n) land 0xffffff
+let next n = num (whole n + 1)
 let risk () = if not (flip ()) then raise Exit
-let rec range n = if n = 0 then Nil else Cons (n, range (n - 1))
+let rec range n = if n = 0 then Nil else Cons (num n, range (n - 1))
 let rec show (l : &lst) : unit = match l with Nil -> () | Cons (h, t) -> see !h; show t
 let consume (l : lst) = show (&l)
-let add (r : &mut int) (s : &int) : unit = r := (!r + !s) land 0xffff
-let pick (r : &'a mut int) (s : &'a mut int) : &'a mut int = if flip () then r else s
-let first (r : &'a mut int) (s : &mut int) : &'a mut int = s := 7; r
-let cross (r : &'a mut int) (s : &'b mut int) : &'b mut int * &'a mut int = (s, r)
-let head (l : &mut lst) : (&mut int) option = match l with Nil -> None | Cons (h, _) -> Some h
+let add (r : &mut num) (s : &num) : unit = r := num ((whole !r + whole !s) land 0xffff)
+let pick (r : &'a mut num) (s : &'a mut num) : &'a mut num = if flip () then r else s
+let first (r : &'a mut num) (s : &mut num) : &'a mut num = s := num 7; r
+let cross (r : &'a mut num) (s : &'b mut num) : &'b mut num * &'a mut num = (s, r)
+let head (l : &mut lst) : (&mut num) option = match l with Nil -> None | Cons (h, _) -> Some h
 let rest (l : &mut lst) : &mut lst = match l with Nil -> raise Exit | Cons (_, t) -> t
-let drive (f : &'a mut lst -> &'a mut int -> &mut int -> &'a mut int) inputs =
+let drive (f : &'a mut lst -> &'a mut num -> &mut num -> &'a mut num) inputs =
   for input = 1 to inputs do
     state := input * 7919; fuel := 60;
     let mutable l = range 4 in
-    let mutable near = 1 in
-    let mutable far = 2 in
-    (try let r = f (&mut l) (&mut near) (&mut far) in far <- far + 1; r := !r + 1 with Exit -> ());
+    let mutable near = num 1 in
+    let mutable far = num 2 in
+    (try let r = f (&mut l) (&mut near) (&mut far) in far <- next far; r := next !r with Exit -> ());
     show (&l); see near; see far
   done
 """
 
 HEADER = """\
-let f{number} (p : &'a mut lst) (u : &'a mut int) (q : &mut int) : &'a mut int =
-  let mutable a = 1 in let mutable b = 2 in let mutable c = 3 in let cells = [| 4; 5; 6 |] in
-  let mutable l = range 3 in let mutable pt = {{ x = 7; y = 8; items = range 2 }} in
+let f{number} (p : &'a mut lst) (u : &'a mut num) (q : &mut num) : &'a mut num =
+  let mutable a = num 1 in let mutable b = num 2 in let mutable c = num 3 in let cells = [| num 4; num 5; num 6 |] in
+  let mutable l = range 3 in let mutable pt = {{ x = num 7; y = num 8; items = range 2 }} in
   let mutable r = {r} in let mutable s = {s} in let mutable v = {v} in
-  let mutable o : (&mut int) option = None in let mutable cur = {cur} in let mutable other = &mut pt.items in"""
+  let mutable o : (&mut num) option = None in let mutable cur = {cur} in let mutable other = &mut pt.items in"""
 
 FOOTER = """\
 let () =
@@ -61,7 +74,7 @@ class Statement:
 class Scope:
     ints: list[str]  # Writable places.
     lists: list[str]
-    borrows: list[str] = field(default_factory=list)  # Variables of type `&mut int`, and of `&mut lst`.
+    borrows: list[str] = field(default_factory=list)  # Variables of type `&mut num`, and of `&mut lst`.
     cursors: list[str] = field(default_factory=list)
     depth: int = 0
     in_loop: bool = False
@@ -114,9 +127,9 @@ class Generator:
         choice = self.random.choice
         return self.one(
             lambda: f"see {self.int_place(scope)}",
-            lambda: f"{choice(scope.borrows)} := {self.random.randrange(100)}",
-            lambda: f"{choice(scope.borrows)} := {self.int_place(scope)} + 1",
-            lambda: f"{choice(scope.ints)} <- {self.random.randrange(100)}",
+            lambda: f"{choice(scope.borrows)} := num {self.random.randrange(100)}",
+            lambda: f"{choice(scope.borrows)} := next {self.int_place(scope)}",
+            lambda: f"{choice(scope.ints)} <- num {self.random.randrange(100)}",
             lambda: f"{choice('rs')} <- {self.borrow(scope)}",
             lambda: f"{choice('rs')} <- {self.borrow(scope)}",
             lambda: f"v <- & {self.int_place(scope)}",
@@ -127,11 +140,12 @@ class Generator:
             lambda: f"{choice(['cur', 'other'])} <- {self.cursor(scope)}",
             lambda: f"show (& {self.list_place(scope)})",
             lambda: self.one(lambda: f"consume {choice(scope.lists)}", lambda: f"{choice(scope.lists)} <- range 2",
-                             lambda: f"{choice(scope.cursors)} := Cons (9, Borrow.replace {self.cursor(scope)} Nil)"),
+                             lambda: f"{choice(scope.cursors)} := Cons (num 9, "
+                                     f"Borrow.replace {self.cursor(scope)} Nil)"),
             lambda: self.one(lambda: "(let old = r in r <- s; s <- old)",
                              lambda: f"(let y, z = cross {self.borrow(scope)} {self.borrow(scope)} in r <- y; s <- z)"),
             lambda: self.one(lambda: "risk ()", lambda: f"if not (flip ()) then [%return {self.borrow(scope)}]"),
-            lambda: f"if not (flip ()) then [%{choice(['break', 'continue'])}]" if scope.in_loop else "see 0")
+            lambda: f"if not (flip ()) then [%{choice(['break', 'continue'])}]" if scope.in_loop else "risk ()")
 
     def compound(self, scope: Scope) -> list["str | list[Statement]"]:
         inner, name, second = scope.inner(), self.name(), self.name()
@@ -148,13 +162,13 @@ class Generator:
             case 6:
                 return [f"(let {name} = {self.borrow(scope)} in", self.block(scope.inner(borrow=name)), ")"]
             case 7:
-                return [f"(let mutable {name} = 5 in", self.block(scope.inner(slot=name)), ")"]
+                return [f"(let mutable {name} = num 5 in", self.block(scope.inner(slot=name)), ")"]
             case 8:
                 return ["(match o with None ->", self.block(inner),
                         f"| Some {name} ->", self.block(scope.inner(borrow=name)), ")"]
             case _:
                 cursor = self.random.choice(["cur", "other"])
-                guard = self.random.choice(["", "", f" when !{name} > 1"])
+                guard = self.random.choice(["", "", f" when whole !{name} > 1"])
                 body = self.block(scope.inner(borrow=name, cursor=second))
                 body.insert(self.random.randint(0, len(body)), Statement([f"{cursor} <- {second}"]))
                 return [f"(match {cursor} with Cons ({name}, {second}){guard} ->", body,
@@ -183,8 +197,8 @@ class Listing:
     statements: dict[int, tuple[int, Statement]]  # By line, with the number of the function.
 
 
-def list_program(functions: list[Statement]) -> Listing:
-    lines = PRELUDE.splitlines()
+def list_program(numbers: str, functions: list[Statement]) -> Listing:
+    lines = numbers.splitlines() + PRELUDE.splitlines()
     statements = {}
 
     def add(statement: Statement, number: int, indent: str) -> None:

@@ -17,7 +17,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from borrow_programs import Generator, Statement, list_program
+from borrow_programs import NUMBERS, Generator, Statement, list_program
 
 TRAP_STATUS = 5
 MISTAKES = {"borrow-conflict", "use-after-move", "borrow-escapes"}
@@ -33,6 +33,7 @@ class Batch:
     def __init__(self, seed: int, size: int, options: argparse.Namespace, folder: Path) -> None:
         generator = Generator(seed)
         self.functions: list[Statement] = [generator.function(number) for number in range(size)]
+        self.numbers = NUMBERS[seed % len(NUMBERS)]
         self.options, self.source, self.program = options, folder / f"seed{seed}.ml", folder / f"seed{seed}"
         self.counts: Counter[str] = Counter(accepted=size)
 
@@ -45,7 +46,7 @@ class Batch:
 
     def reported(self) -> list[tuple[int, Statement]]:
         """The statements that have errors, each with the number of its function."""
-        listing = list_program(self.functions)
+        listing = list_program(self.numbers, self.functions)
         self.source.write_text(listing.text)
         words = [self.options.miser, "check", "-O0", "--json", *self.options.flags, self.source]
         statements = []
@@ -67,6 +68,8 @@ class Batch:
         self.build(*self.options.flags)
         if self.call(self.program, self.options.inputs).stdout != watched:
             raise Fault(f"{self.source} prints something else when it is optimised")
+        if self.call("env", "MISER_GC_STRESS=1", self.program, 1).stdout != self.call(self.program, 1).stdout:
+            raise Fault(f"{self.source} prints something else under collector stress")
 
     def run_rejected(self) -> None:
         rejected = {number for number, _ in self.reported()}

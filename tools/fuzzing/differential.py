@@ -4,10 +4,11 @@
 Every verifier is on, the audit measures every function, and the -O2 run collects at every refill. Starting and
 linking cost more than compiling, so a batch of programs is linked into one executable, each as a unit. With each
 batch goes one program with generic functions, which is also run under --check-types. A failing program is shrunk,
-and saved as failure_SEED.ml.
+and saved as failure_SEED.ml, with a comment wherever a new unit starts.
 """
 import argparse
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -16,7 +17,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from generate import generate
+from corners import generate
 from generic_programs import generate_generic
 from language import Program, definitions
 from shrink import shrink
@@ -29,7 +30,7 @@ TIGHT_LIMITS = "--max-union-length=2 --max-type-depth=2 --max-tuple-length=1 --m
 # A setting is `ocamlopt`, or the words of a Miser command. The first of a list says what is right.
 OCAML, PLAIN, STRESSED, AUDITED = "ocamlopt", "run -O0", "run -O2", "audit --measure=all"
 REPORT = "types"  # It runs nothing, so only its status counts.
-GENERIC_SETTINGS = [PLAIN, "run --check-types", f"run --check-types {TIGHT_LIMITS}", AUDITED, REPORT]
+GENERIC_SETTINGS = [PLAIN, STRESSED, "run --check-types", f"run --check-types {TIGHT_LIMITS}", AUDITED, REPORT]
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,8 @@ def outcome(command: list[str], folder: str, environment: dict[str, str]) -> tup
                               timeout=TIME_LIMIT_S)
     except subprocess.TimeoutExpired:
         return -1, b""
-    return done.returncode, done.stdout
+    uncaught = re.search(rb"^Fatal error: exception .*", done.stderr, re.MULTILINE)
+    return (0, done.stdout + uncaught[0]) if uncaught and done.returncode == 2 else (done.returncode, done.stdout)
 
 
 @dataclass
@@ -91,7 +93,7 @@ class Campaign:
         print(f"{name}: {fault}", flush=True)
 
     def try_alone(self, name: str, program: Program, settings: list[str]) -> None:
-        fault = None if self.is_over() else self.fault_of({name: str(program)}, settings)
+        fault = None if self.is_over() else self.fault_of(program.files(name), settings)
         if fault is None:
             return
         if fault == ORACLE_CRASH:
@@ -101,12 +103,14 @@ class Campaign:
         self.report(name, fault)
         needed = [setting for setting in settings if setting in (settings[0], fault.setting)]
         if self.shrinks:
-            shrink(program, lambda smaller: self.fault_of({name: str(smaller)}, needed) == fault)
-        Path(name).write_text(str(program))
+            shrink(program, lambda smaller: self.fault_of(smaller.files(name), needed) == fault)
+        Path(f"{name}.ml").write_text(str(program))
 
     def try_batch(self, seeds: range) -> None:
-        programs = {f"failure_{seed}.ml": generate(seed) for seed in seeds}
-        files = {"prelude.ml": PRELUDE} | {name: f"open Prelude\n{program}" for name, program in programs.items()}
+        programs = {f"failure_{seed}": generate(seed, ends_early=seed == seeds[-1]) for seed in seeds}
+        files = {"prelude.ml": PRELUDE}
+        for name, program in programs.items():
+            files |= program.files(name, "open Prelude\n")
         fault = self.fault_of(files, self.settings)
         if fault is None:
             return
@@ -148,7 +152,7 @@ def main() -> int:
         if not args.only_generic:
             campaign.try_batch(batch)
             plain += len(batch)
-        campaign.try_alone(f"failure_generic_{batch[0]}.ml", generate_generic(batch[0]), GENERIC_SETTINGS)
+        campaign.try_alone(f"failure_generic_{batch[0]}", generate_generic(batch[0]), GENERIC_SETTINGS)
         generic += 1
     print(f"{plain} OCaml programs and {generic} with generic functions: {campaign.failures} failed")
     return 1 if campaign.failures else 0

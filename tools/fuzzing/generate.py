@@ -33,6 +33,9 @@ class Scope:
         return replace(self, repeats=self.repeats * times)
 
 
+Form = Callable[[Type, Scope], list[Part]]
+
+
 class Generator:
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
@@ -52,7 +55,7 @@ class Generator:
     def type(self, depth: int = 2, arrows: bool = True) -> Type:
         if depth == 0 or self.chance(0.65):
             return self.random.choice(self.base_types)
-        name = self.random.choice(["list", "option", "array", "box", "ref", "*", "*"] + ["->", "->"] * arrows)
+        name = self.random.choice(["list", "option", "array", "box", "wrap", "ref", "*", "*"] + ["->", "->"] * arrows)
         count = self.random.randint(2, 3) if name in ("*", "->") else 1
         return Type(name, tuple(self.type(depth - 1, arrows and name != "->") for _ in range(count)))
 
@@ -75,6 +78,9 @@ class Generator:
             items.append(Code(UNIT, [f"let {name} = ref {literal(self.random, type_)}"]))
             scope = replace(scope, refs=((name, type_),))
         for _ in range(self.random.randint(2, 4)):
+            between, values = self.between_functions(scope)
+            items += between
+            scope = scope.bind(*values)
             self.work = 0
             make = self.random.choice([self.plain_function] * 4 + [self.labelled_function, self.abstract_function])
             definition, functions = make(replace(scope, depth=self.random.choice([3, 3, 4, 4, 5])))
@@ -87,13 +93,16 @@ class Generator:
             scope = scope.bind(*functions)
         return Program(items)
 
+    def between_functions(self, scope: Scope) -> tuple[list[Code], list[Variable]]:
+        return [], []
+
     def function_type(self, *counts: int) -> Type:
         count = self.random.choice(counts)
         return of("->", *(self.type(2 if count < 5 else 0) for _ in range(count)), self.type(arrows=False))
 
     def plain_function(self, scope: Scope) -> tuple[list[Part], list[Variable]]:
         name, type_ = self.name(), self.function_type(1, 1, 2, 2, 2, 3, 3, 4, 9, 18)
-        attribute = self.random.choice(["", "", "[@inline]", "[@inline never]"])
+        attribute = self.random.choice(["", "", "[@inline]", "[@inline never]", "[@pure]"])
         return [f"let{attribute} {name} = ", *self.lambda_(type_, scope)], [(name, type_)]
 
     def labelled_function(self, scope: Scope) -> tuple[list[Part], list[Variable]]:
@@ -115,7 +124,8 @@ class Generator:
         if is_functor:
             parts = [f"module F{name} (A : sig type a val any : a end) = struct open A let f = ", *body, " end"]
         else:
-            parts = [f"let{self.random.choice(['', '[@inline never]'])} {name} (type a) (any : a) = ", *body]
+            attribute = self.random.choice(["", "", "[@inline never]", "[@inline never]", "[@pure]"])
+            parts = [f"let{attribute} {name} (type a) (any : a) = ", *body]
         instances: list[Variable] = []
         for instance in (self.name(), self.name()):
             actual = self.type(1, arrows=False)
@@ -131,11 +141,11 @@ class Generator:
         self.work += scope.repeats
         if scope.depth <= 0 or self.work > MOST_WORK or self.chance(0.1):
             return Code(type_, [self.leaf(type_, scope)])
-        scope = replace(scope, depth=scope.depth - 1)
-        forms: list[Callable[[Type, Scope], list[Part]]] = [
-            *[self.construction] * 5, self.let, self.let, self.control, self.control, self.match, self.match,
-            self.application, self.application, self.projection, self.recursion, self.loop]
-        return Code(type_, ["(", *self.random.choice(forms)(type_, scope), ")"])
+        return Code(type_, ["(", *self.random.choice(self.forms())(type_, replace(scope, depth=scope.depth - 1)), ")"])
+
+    def forms(self) -> list[Form]:
+        return [*[self.construction] * 5, self.let, self.let, self.control, self.control, self.match, self.match,
+                self.application, self.application, self.projection, self.recursion, self.loop]
 
     def leaf(self, type_: Type, scope: Scope) -> str:
         names = [name for name, own in scope.values
@@ -313,7 +323,3 @@ class Generator:
         inner = replace(inner, refs=inner.refs + ((total, type_),), may_assign=False)
         return [f"let {total} = ref {self.leaf(type_, scope)} in (", *loop, f"{total} := ",
                 self.expression(type_, inner), ending, f"); !{total}"]
-
-
-def generate(seed: int) -> Program:
-    return Generator(seed).program()

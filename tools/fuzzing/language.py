@@ -37,8 +37,8 @@ def simplest(type_: Type) -> str:
         return "(" + ", ".join(items) + ")"
     if type_.name == "->":
         return f"(fun {'_ ' * (len(items) - 1)}-> {items[-1]})"
-    if type_.name == "ref":
-        return f"(fresh {items[0]})"
+    if type_.name in ("ref", "wrap"):
+        return f"({dict(ref='fresh', wrap='Wrap')[type_.name]} {items[0]})"
     if type_.arguments:
         return f"({dict(list='[]', option='None', array='[||]', box='Empty')[type_.name]} : {type_})"
     return {"int": "1", "float": "0.5", "bool": "true", "string": '"s"', "unit": "()", "char": "'c'", "int64": "1L",
@@ -56,12 +56,16 @@ def printer(type_: Type) -> str:
         return f"(fun f -> {shows[-1]} (f {' '.join(map(simplest, type_.arguments[:-1]))}))"
     if type_.name == "box":
         return f"(show_box {shows[0]})"
+    if type_.name == "wrap":
+        return f"(fun (Wrap v) -> {shows[0]} v)"
     if type_.arguments:
         items = {"list": "v", "option": "Option.to_list v", "array": "Array.to_list v", "ref": "[ !v ]"}[type_.name]
         return f"(fun v -> show_items {shows[0]} ({items}))"
     return {"int": "string_of_int", "bool": "string_of_bool", "string": "String.escaped", "char": "Char.escaped",
             "unit": '(fun () -> "()")', "int64": "Int64.to_string"}.get(type_.name, f"show_{type_.name}")
 
+
+NEXT_UNIT = "(* next unit *)"  # An item that ends one file and starts another.
 
 Part = Union[str, "Code"]
 
@@ -85,6 +89,15 @@ class Program:
 
     def __str__(self) -> str:
         return "".join(f"{item}\n" for item in self.items)
+
+    def files(self, stem: str, heading: str = "") -> dict[str, str]:
+        """Its units, each of which opens those before it."""
+        files = {}
+        for index, text in enumerate(str(self).split(NEXT_UNIT)):
+            name = f"{stem}_{index}" if index else stem
+            files[f"{name}.ml"] = heading + text
+            heading += f"open {name.capitalize()}\n"
+        return files
 
 
 def definitions(text: str) -> list[Code]:

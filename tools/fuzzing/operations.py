@@ -25,8 +25,8 @@ def literal(chooser: random.Random, type_: Type) -> str:
         return "(" + ", ".join(literal(chooser, part) for part in type_.arguments) + ")"
     count = chooser.randint(1, 3) if type_.name in ("list", "array") else 1
     items = "; ".join(literal(chooser, type_.arguments[0]) for _ in range(count))
-    return dict(list="[ {} ]", array="[| {} |]", option="(Some {})", box="(Full {})", ref="(fresh {})")[
-        type_.name].format(items)
+    return dict(list="[ {} ]", array="[| {} |]", option="(Some {})", box="(Full {})", ref="(fresh {})",
+                wrap="(Wrap {})")[type_.name].format(items)
 
 
 def operations(chooser: random.Random, type_: Type, data: Type) -> list[Template]:
@@ -86,6 +86,7 @@ def operations(chooser: random.Random, type_: Type, data: Type) -> list[Template
         "array": [("[| $; $ |]", item, item), ("Array.make ($ land 3) $", INT, item), ("Array.copy $", type_)],
         "box": [("Full $", item), ("Both ($, $)", item, FLOAT)],
         "ref": [("fresh $", item)],
+        "wrap": [("Wrap $", item)],
         "a": [("larger $ $", type_, type_), ("min $ $", type_, type_)],
         "*": [(", ".join("$" * len(type_.arguments)), *type_.arguments)],
     }

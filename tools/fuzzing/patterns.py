@@ -30,6 +30,7 @@ def pattern(chooser: random.Random, type_: Type, bind: Binder, depth: int = 2) -
         "list": [*one_of("[]"), lambda: f"{part(item)} :: {part(type_)}", lambda: f"[ {part(item)}; _ ]"],
         "option": [*one_of("None"), lambda: f"Some {part(item)}"],
         "box": [*one_of("Empty"), lambda: f"Full {part(item)}", lambda: f"Both ({part(item)}, {part(FLOAT)})"],
+        "wrap": [lambda: f"Wrap {pattern(chooser, item, bind, 0)}"],
         "array": one_of("[||]", "[| _; _ |]"),
         "*": [lambda: ", ".join([pattern(chooser, item, bind, 0), *map(part, type_.arguments[1:])])]}
     if type_.name not in forms:  # A mutable field is left out: the language leaves open when a pattern reads it.

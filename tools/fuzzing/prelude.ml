@@ -4,6 +4,8 @@ type cell = { id : int; mutable count : int; mutable weight : float }
 type vector = { mutable dx : float; dy : float }
 type tree = Leaf | Nil | One of int | Two of tree * tree | Named of { label : string; below : tree }
 type 'a box = Empty | Full of 'a | Both of 'a * float
+type 'a wrap = Wrap of 'a [@@unboxed]
+type 'a knot = { here : 'a; ask : int -> 'a; next : 'a knot }
 (* More constructors than fit in a pointer's low bits. *)
 type wide = W | W0 of int | W1 of int | W2 of int | W3 of int | W4 of int | W5 of int | W6 of int | W7 of int
   | W8 of int | W9 of int | W10 of int | W11 of int | W12 of int | W13 of int | W14 of int | W15 of int | W16 of int
@@ -32,6 +34,9 @@ let rec prune depth = function
 let clip s = if String.length s > 8 then String.sub s 0 8 else s
 (* ocamlopt leaves such a `ref` on the heap, and so reads it in order. *)
 let fresh x = ref x
+external magic : 'a -> 'b = "%identity"
+(* Under collector stress, this reuses any small block that was freed by mistake. *)
+let[@inline never] churn () = for n = 1 to 100 do ignore (Sys.opaque_identity ([ n ], [| 0.5; 0.; 0. |], "x" ^ "y")) done
 let twice f x = f (f x)
 let compose f g x = f (g x)
 type ('a, 'b) trip = { forth : 'a -> 'b; back : 'b -> 'a }
