@@ -47,7 +47,7 @@ function(miser_library name)
   compile_by_folder(miser_${name} ${sources})
 endfunction()
 
-foreach(folder support ir frontend passes backend runtime driver samples/tutorial labs tests)
+foreach(folder support ir frontend passes backend runtime driver commands samples/tutorial labs tests)
   add_subdirectory(${folder})
 endforeach()
 

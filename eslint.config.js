@@ -2,9 +2,9 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["build*/", "driver/explorer/page/vendor/"] },
+  { ignores: ["build*/", "commands/explorer/page/vendor/"] },
   js.configs.recommended,
-  { files: ["driver/explorer/page/**"], languageOptions: { globals: globals.browser } },
+  { files: ["commands/explorer/page/**"], languageOptions: { globals: globals.browser } },
   { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
     rules: {

@@ -1,38 +1,11 @@
-find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-add_subdirectory(explorer)
-miser_library(driver miser_frontend miser_passes miser_backend miser_library_text miser_page_files)
-# These small folders share the JSON library with the top one, so they are compiled in its unit.
-file(GLOB near_sources CONFIGURE_DEPENDS commands/*.cpp outside/*.cpp report/*.cpp)
-set_source_files_properties(${near_sources} PROPERTIES UNITY_GROUP driver)
-# CLI11 is slow to optimise, and runs once.
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
-target_compile_definitions(miser_driver PRIVATE MISER_VERSION="${PROJECT_VERSION}")
+miser_library(driver miser_frontend miser_passes miser_backend miser_library_text)
+# These small folders share the JSON library, so they are compiled in one unit.
+file(GLOB near_sources CONFIGURE_DEPENDS outside/*.cpp report/*.cpp units/*.cpp)
+set_source_files_properties(${near_sources} PROPERTIES UNITY_GROUP report)
+target_compile_definitions(miser_driver PUBLIC MISER_VERSION="${PROJECT_VERSION}")
 
 # The linker of compiled programs. Both come with binutils, and gold takes half the time.
 find_program(GOLD ld.gold)
 set_source_files_properties(toolchain.cpp PROPERTIES COMPILE_DEFINITIONS MISER_LINKER="$<IF:$<BOOL:${GOLD}>,gold,bfd>")
-
-# The passes make many small vectors, and the system's malloc would take a quarter of a build.
-find_library(MIMALLOC mimalloc REQUIRED)
-
-# The texts of `miser explain`, as the rows of a table.
-file(GLOB explanations CONFIGURE_DEPENDS explain/*.txt)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${explanations})
-set(rows "")
-foreach(path IN LISTS explanations)
-  cmake_path(GET path STEM code)
-  file(READ ${path} text)
-  string(APPEND rows "{\"${code}\", R\"text(${text})text\"},\n")
-endforeach()
-file(CONFIGURE OUTPUT explanations.inc CONTENT "@rows@" @ONLY)
-set_source_files_properties(explain/explain.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
-
-add_executable(miser main.cpp)
-target_link_libraries(miser miser_driver)
-if(NOT CMAKE_BUILD_TYPE STREQUAL Sanitize)  # The address sanitizer has its own malloc.
-  target_link_libraries(miser -Wl,--push-state,--no-as-needed ${MIMALLOC} -Wl,--pop-state)
-endif()
-set_target_properties(miser PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_dependencies(miser miser_runtime)

@@ -15,7 +15,7 @@ target_compile_options(liveness_checker PRIVATE -O0)
 add_lab(1-liveness liveness.cpp liveness_checker miser_ir)
 
 # These are the whole compiler. The functions that they define are weak in Miser's libraries, so the linker takes the lab's.
-add_library(miser_main OBJECT ../driver/main.cpp)
-target_link_libraries(miser_main miser_driver)
-add_lab(4-merge merge.cpp miser_main miser_driver)
-add_lab(5-type-join join.cpp miser_main miser_driver)
+add_library(miser_main OBJECT ../commands/main.cpp)
+target_link_libraries(miser_main miser_commands)
+add_lab(4-merge merge.cpp miser_main miser_commands)
+add_lab(5-type-join join.cpp miser_main miser_commands)

@@ -19,6 +19,7 @@ foreach(component IN LISTS components)
 endforeach()
 
 target_link_libraries(frontend_test miser_library_text)
+target_link_libraries(driver_test miser_commands)
 
 add_dependencies(backend_test miser_runtime)
 target_compile_definitions(backend_test PRIVATE MISER_RUNTIME_LIBRARY="${PROJECT_BINARY_DIR}/lib/libmiser_runtime.a")

@@ -1,4 +1,4 @@
-"""Includes point one way: support <- ir <- {frontend, passes, backend} <- driver, with the runtime apart."""
+"""Includes point one way: support <- ir <- {frontend, passes, backend} <- driver <- commands. The runtime is apart."""
 
 import re
 import unittest
@@ -15,6 +15,7 @@ MAY_INCLUDE = {
     "passes": ("support/", "ir/", *CONTRACT),
     "backend": ("support/", "ir/", *CONTRACT),
     "driver": ("support/", "ir/", "frontend/", "passes/", "backend/", "runtime/"),
+    "commands": ("support/", "ir/", "frontend/", "passes/", "backend/", "runtime/", "driver/"),
 }
 
 

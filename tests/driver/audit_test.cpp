@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "driver/audit/text.h"
+#include "commands/audit/text.h"
 #include "driver/runner.h"
 #include "tests/driver/workspace.h"
 

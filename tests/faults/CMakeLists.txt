@@ -20,7 +20,7 @@ foreach(patch IN LISTS patches)
   add_custom_command(OUTPUT ${fault}.cpp DEPENDS ${patch} ${original} VERBATIM
     COMMAND ${PATCH} --quiet --output=${fault}.cpp ${original} ${patch})
   add_executable(${fault} ${fault}.cpp)
-  target_link_libraries(${fault} miser_main miser_driver)
+  target_link_libraries(${fault} miser_main miser_commands)
   target_link_options(${fault} PRIVATE LINKER:--allow-multiple-definition,--strip-all)
   target_compile_options(${fault} PRIVATE -O0)
   set_target_properties(${fault} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/faulty)

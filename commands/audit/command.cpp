@@ -1,0 +1,124 @@
+// `miser audit`: check, build with counters, run, and set the counts beside the verdicts.
+//
+// A program with promises is compiled twice: as `miser check` would, for its verdicts, and again with the
+// measured functions kept out of line. The summaries that the run is held against are those of the second.
+#include "commands/audit/command.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "commands/audit/json.h"
+#include "commands/audit/text.h"
+#include "commands/commands.h"
+#include "driver/exit_status.h"
+#include "driver/outside/summaries.h"
+#include "driver/report/report.h"
+#include "driver/runner.h"
+#include "driver/stopwatch.h"
+#include "passes/zero_alloc/frames.h"
+#include "support/failure.h"
+#include "support/files.h"
+
+namespace miser {
+namespace {
+
+// The function nearest to this one, along its calls, that is out of line only to be measured.
+const Definition* measured_callee(FunctionId function, const Compilation& compilation) {
+  const cmm::Program& program = compilation.cmm;
+  bool measures_all = compilation.options.optimiser.measuring == Measuring::all;
+  std::vector<FunctionId> found{function};
+  std::set<FunctionId> seen{function};
+  for (size_t next = 0; next < found.size(); ++next) {
+    const cmm::Function& code = program.functions[found[next]];
+    if (next > 0 && code.identity.definition) {
+      const Definition& callee = program.provenance.definitions[code.identity.definition];
+      const Annotations& annotations = callee.annotations;
+      bool is_named = compilation.sources.is_given(callee.span) && !callee.name.empty();
+      bool is_measured = !annotations.promises.empty() || (measures_all && is_named);
+      if (is_measured && annotations.inlining != Inlining::never && !annotations.assumption) return &callee;
+    }
+    for (const cmm::Block& block : code.blocks) {
+      for (const cmm::Instr& instr : block.instrs) {
+        const auto* call = instr.as<Call>();
+        if (call != nullptr && seen.insert(call->callee).second) found.push_back(call->callee);
+      }
+    }
+  }
+  return nullptr;
+}
+
+// These promises hold in the real program. Keeping a callee out of line has cost them a scalar replacement.
+void warn_of_promises_broken_by_measuring(Compilation& measured) {
+  for (auto& [function, error] :
+       zero_alloc::broken_promises(measured.cmm, *measured.summaries, measured.sources)) {
+    const auto& definitions = measured.cmm.provenance.definitions;
+    const Definition& definition = definitions[measured.cmm.functions[function].identity.definition];
+    const Definition* callee = measured_callee(function, measured);
+    std::string message = fmt::format(
+        "{} keeps its promise, but may allocate in this audit, because {} is kept out of line to be measured",
+        zero_alloc::source_name(definition, definition.unit),
+        callee != nullptr ? zero_alloc::source_name(*callee, definition.unit) : "a function that it calls");
+    measured.diagnostics.warning(Code::zero_alloc, error.span, message).notes = std::move(error.notes);
+  }
+}
+
+// `--json` is a flag elsewhere, so `miser audit --json a.ml b.ml` is an easy way to lose a.ml.
+void check_json_path(const std::string& path) {
+  for (const char* extension : {".ml", ".mli", ".miser", ".cmm"}) {
+    if (!path.ends_with(extension)) continue;
+    throw Failure(
+        fmt::format("--json would overwrite {}\nHere it takes a path, as in --json=report.json.", path));
+  }
+}
+
+}  // namespace
+
+Compilation audit::check_for_audit(Options options) {
+  if (options.optimiser.measuring == Measuring::nothing) options.optimiser.measuring = Measuring::annotated;
+  Compilation measured(options);
+  measured.reports_summaries = true;
+  if (!compile_through(measured, (&find_pass("zero-alloc") - 1)->name)) return measured;
+  Stopwatch stopwatch(options.times_passes);
+  measured.summaries = zero_alloc::summarise(measured.cmm, options.checking);
+  stopwatch.lap("summaries");
+  ++measured.next_pass;
+
+  if (zero_alloc::has_promises(measured.cmm, options.checking)) {
+    Options usual = options;
+    usual.optimiser.measuring = Measuring::nothing;
+    Compilation real(usual);
+    real.reports_summaries = true;
+    if (!compile_through(real, "zero-alloc")) return real;
+    measured.diagnostics = std::move(real.diagnostics);  // Both read the same files in the same order.
+    warn_of_promises_broken_by_measuring(measured);
+  }
+  take_outside_summaries(measured);
+  return measured;
+}
+
+int commands::audit(const Options& options) {
+  check_json_path(options.json_path);
+  Compilation compilation = audit::check_for_audit(options);
+  auto write_json = [&](const audit::Findings* findings) {
+    if (!options.json_path.empty()) write_file(options.json_path, audit::json_text(findings, compilation));
+  };
+  if (int status = report_diagnostics(compilation)) {
+    write_json(nullptr);
+    return status;
+  }
+
+  audit::Run run = audit::run_measured(compilation);
+  if (!run.measurement) {
+    fmt::print(stderr, "miser: the program ended, with status {}, before it could write its counts\n",
+               run.status);
+    write_json(nullptr);
+    return run.status;
+  }
+  audit::Findings findings(compilation, *run.measurement);
+  std::fputs(audit::to_text(findings, compilation, wants_colour()).c_str(), stderr);
+  write_json(&findings);
+  return findings.contradictions.empty() ? run.status : exit_status::contradiction;
+}
+
+}  // namespace miser

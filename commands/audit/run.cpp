@@ -1,0 +1,77 @@
+#include "commands/audit/run.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "driver/runner.h"
+#include "driver/toolchain.h"
+#include "ir/cmm/verify.h"
+#include "support/internal_error.h"
+#include "support/spawn.h"
+
+namespace miser::audit {
+namespace {
+
+// A signal that would end Miser goes to the program instead, which writes its counts and ends.
+int run_to_end(const std::string& executable, const Options& options) {
+  sigset_t awaited;
+  sigset_t before;
+  sigemptyset(&awaited);
+  for (int number : {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT}) sigaddset(&awaited, number);
+  sigprocmask(SIG_BLOCK, &awaited, &before);
+  signal(SIGCHLD, SIG_DFL);  // If it were ignored, there would be no child to wait for.
+  pid_t child = Spawner().start(executable, program_words(options), cannot_start_program);
+  int status = 0;
+  while (waitpid(child, &status, WNOHANG) == 0) {
+    int number = sigwaitinfo(&awaited, nullptr);
+    if (number > 0 && number != SIGCHLD) kill(child, number);
+  }
+  const timespec no_wait{};
+  while (sigtimedwait(&awaited, nullptr, &no_wait) > 0) {
+    // It was meant for the program, and came as that ended.
+  }
+  sigprocmask(SIG_SETMASK, &before, nullptr);
+  return shell_status(status);
+}
+
+template <class Record>
+std::vector<Record> take(std::string_view& bytes, size_t count) {
+  std::vector<Record> records(count);
+  bytes.copy(reinterpret_cast<char*>(records.data()), count * sizeof(Record));
+  bytes.remove_prefix(count * sizeof(Record));
+  return records;
+}
+
+std::optional<Measurement> read_table(const std::string& path, Plan plan) {
+  if (!std::filesystem::exists(path)) return std::nullopt;
+  std::string table = read_file(path);
+  if (table.size() !=
+      sizeof(Header) + plan.probes.size() * sizeof(Probe) + plan.lines.size() * sizeof(Line)) {
+    return std::nullopt;
+  }
+  std::string_view bytes = std::string_view(table).substr(sizeof(Header));
+  std::vector<Probe> probes = take<Probe>(bytes, plan.probes.size());
+  std::vector<Line> lines = take<Line>(bytes, plan.lines.size());
+  return Measurement{std::move(plan), std::move(probes), std::move(lines)};
+}
+
+}  // namespace
+
+Run run_measured(Compilation& compilation) {
+  TemporaryDirectory scratch;
+  Settings settings{std::filesystem::absolute(scratch / "counts"), compilation.options.counts_sites};
+  cmm::Program checked = compilation.cmm;
+  Plan plan = instrument(compilation.cmm, *compilation.summaries, compilation.sources, settings);
+  if (compilation.options.verifies) {
+    if (auto fault = cmm::verify(compilation.cmm))
+      internal_error("in the audit's wrappers: " + fault->message);
+  }
+  compile(compilation);
+  compilation.cmm = std::move(checked);
+  int status = run_to_end(link_executable(compilation, scratch), compilation.options);
+  return {status, read_table(settings.table_path, std::move(plan))};
+}
+
+}  // namespace miser::audit

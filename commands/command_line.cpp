@@ -1,0 +1,313 @@
+// Every command and option of `miser`, declared to CLI11. This is the only file that includes that library.
+#include "commands/command_line.h"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "commands/commands.h"
+#include "commands/explain/explain.h"
+#include "commands/explorer/commands.h"
+#include "commands/survey/survey.h"
+#include "driver/exit_status.h"
+#include "support/failure.h"
+#include "support/spelling.h"
+
+namespace miser {
+namespace {
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "miser " MISER_VERSION);
+    app_.footer("`miser COMMAND --help` lists a command's options.");
+    app_.allow_extras();  // So that a mistyped word gets a suggestion.
+    app_.require_subcommand(0, 1);
+
+    building_commands();
+    checking_commands();
+    analysis_commands();
+    survey_command();
+    stage_commands();
+    command("explain", "Explain a diagnostic's code, or list the codes",
+            [this](const Options&) { return explain_code(code_); })
+        .add_option("code", code_, "As in error[CODE]")
+        ->type_name("CODE");
+  }
+
+  int run(int argument_count, char** arguments) {
+    char** end = arguments + argument_count;
+    char** dashes = std::find(arguments, end, std::string_view("--"));
+    if (dashes != end) options_.program_arguments.assign(dashes + 1, end);
+    static char blank_setting[] = "--with= ";  // After an empty value, CLI11 would take the next word.
+    std::replace_if(
+        arguments, dashes, [](std::string_view word) { return word == "--with="; }, &blank_setting[0]);
+    try {
+      app_.parse(static_cast<int>(dashes - arguments), arguments);
+    } catch (const CLI::Success& request) {  // --help or --version
+      return app_.exit(request);
+    } catch (const CLI::ParseError& error) {
+      reject_unknown_words();
+      throw Failure(fmt::format("{}\nSee `miser {}--help`.", error.what(), chosen_name()));
+    }
+    reject_unknown_words();
+    if (action_ == nullptr) {
+      fmt::print(stderr, "{}", app_.help());
+      return exit_status::usage;
+    }
+    if (options_.borrows.checks_at_run_time) {  // The shadow values allocate.
+      options_.level = 0;
+      options_.checking = zero_alloc::Checking::none;
+    }
+    return (variant_ != nullptr ? variant_ : action_)(options_);
+  }
+
+ private:
+  using Action = std::function<int(const Options&)>;
+
+  // ---- The commands ----
+
+  void building_commands() {
+    CLI::App& run =
+        compiling("run", "Compile, check and run; the program's arguments follow `--`", commands::run);
+    run.add_flag("--check-types", options_.checks_types, "Test every value against what inference found");
+    filter_option(run);
+    oracle_flag(run);
+
+    CLI::App& build = compiling("build", "Compile and check, to an executable", commands::build);
+    build.add_option("-o", options_.output, "The file to write")->type_name("FILE");
+    build.add_flag("-S", options_.stops_at_assembly, "Write assembly, not an executable");
+    build.add_flag("-c", options_.makes_unit, "Check one unit, and write its .miser file")->excludes("-S");
+    oracle_flag(build);
+  }
+
+  void checking_commands() {
+    CLI::App& check = compiling("check", "Make every static check, and run nothing", commands::check);
+    json_flag(check);
+    summaries_option(check);
+    filter_option(check);
+    variant_flag(check, "--trace", "Print each step of the zero-alloc check", explorer::check_with_trace)
+        ->excludes("--summaries");
+
+    CLI::App& audit = compiling("audit", "Run with counters, and set each verdict beside what was allocated",
+                                commands::audit);
+    measure_option(audit);
+    audit.add_flag("--sites", options_.counts_sites, "List the source lines that allocate most");
+    audit.add_option("--json", options_.json_path, "Also write the report as JSON")->type_name("PATH");
+    summaries_option(audit);
+    filter_option(audit);
+  }
+
+  void analysis_commands() {
+    CLI::App& types = compiling("types", "Show what inference found", commands::types);
+    json_flag(types);
+    types.add_flag("--unstable", options_.shows_only_unstable,
+                   "Only the instances with a type that is not concrete");
+    types.add_flag("--trace", options_.traces, "Show each step of inference")->excludes("--json");
+    types.add_option("--call", options_.call, "Print only the result of a call: 'f(int, float array)'")
+        ->type_name("CALL")
+        ->excludes("--json");
+
+    CLI::App& borrows = compiling(
+        "borrows", "Show the fixed point that the borrow checker finds for each loop", commands::borrows);
+    json_flag(borrows);
+    borrows.add_flag("--trace", options_.borrows.traces, "Show every reduce, join and collapse");
+
+    CLI::App& library = command("library", "List the summary of every library function", commands::library);
+    library.add_option("modules", options_.library_modules, "Only those of these modules")
+        ->type_name("MODULE");
+    json_flag(library);
+  }
+
+  void stage_commands() {
+    CLI::App& dump = compiling("dump", "Print the program after a stage or a pass", commands::dump);
+    dump.add_option("--stage", options_.stage, "One of `miser passes`, or mir, cmm or assembly")
+        ->type_name("NAME")
+        ->required();
+    variant_flag(dump, "--dot", "Print the control-flow graphs, for Graphviz", explorer::dump_graphs);
+
+    CLI::App& explore = compiling("explore", "Write a page that shows each stage, and each analysis at work",
+                                  explorer::explore);
+    explore.add_option("-o", options_.output, "The page to write")->type_name("FILE");
+    CLI::Option* audits = variant_flag(explore, "--audit", "Also run the program, and show what it allocated",
+                                       explorer::explore_and_audit);
+    measure_option(explore)->needs(audits);
+    filter_option(explore);
+
+    CLI::App& opt = compiling("opt", "Run chosen passes on Cmm, and print the result", commands::opt);
+    names_option(opt, "--passes", options_.passes, "The passes to run, in order");
+    filter_option(opt);
+    opt.add_flag("--json", options_.prints_json, "Print the Cmm as JSON");
+    opt.add_flag("--interpret", options_.interprets, "Run the result, and print counts instead")
+        ->excludes("--json");
+
+    command("passes", "List the passes of the pipeline", commands::passes);
+  }
+
+  void survey_command() {
+    CLI::App& app = command("survey", "Audit a corpus under several settings, and compare their precision",
+                            [this](const Options&) { return survey::run(survey_); });
+    app.add_option("folder", survey_.folder, "The corpus")->type_name("DIR")->required();
+    app.add_option("--with", survey_.settings, "A setting: flags for `miser audit`. Give it once for each")
+        ->type_name("FLAGS")
+        ->allow_extra_args(false);
+    app.add_option("--csv", survey_.csv_path, "Write a row for each program and setting")->type_name("PATH");
+    app.add_option("-j,--jobs", survey_.jobs, "Audits to run at once; by default, one for each processor")
+        ->type_name("N");
+    app.add_option("--time-limit", survey_.time_limit, "For each audit, compiling included")
+        ->type_name("SECONDS")
+        ->check(CLI::Range(0.001, 1e6).description(""))
+        ->capture_default_str();
+  }
+
+  CLI::App& command(const char* name, const char* summary, Action action) {
+    return *app_.add_subcommand(name, summary)->callback([this, action] { action_ = action; });
+  }
+
+  // A command that takes a program, with the options that say how to compile it.
+  CLI::App& compiling(const char* name, const char* summary, Action action) {
+    CLI::App& app = command(name, summary, action);
+    app.add_option("files", options_.files, ".ml, .mli, .miser or .cmm files, in dependency order")
+        ->type_name("FILE")
+        ->required();
+    app.option_defaults()->group("Compiling");
+    choice_option(app, "-O", options_.level, {{"0", 0}, {"2", 2}}, "Optimise (2, the default) or not (0)");
+    app.add_option("-I", options_.unit_folders, "Look for the .miser files of other units in this folder")
+        ->type_name("DIR")
+        ->allow_extra_args(false)
+        ->check(CLI::ExistingDirectory.description(""));
+    app.add_flag("-g", options_.debug_information, "Add debug information, or spans to Cmm text");
+    using enum zero_alloc::Checking;
+    choice_option(app, "--zero-alloc-check", options_.checking,
+                  {{"default", standard}, {"all", all}, {"none", none}}, "Which promises to check");
+    names_option(app, "--disable-pass", options_.disabled_passes, "Passes to leave out");
+    app.add_option("--inline-limit", options_.optimiser.inline_limit,
+                   "Inline functions of up to N instructions")
+        ->type_name("N")
+        ->capture_default_str();
+    borrow_options(app);
+    app.add_flag("--verify", options_.verifies, "Check the compiler's own work after every pass");
+    app.add_flag("--time-passes", options_.times_passes, "Print the time that each pass takes");
+    app.option_defaults()->group("Limits of inference");
+    limit_options(app);
+    app.option_defaults()->group("Options");
+    return app;
+  }
+
+  // ---- Options that commands share ----
+
+  void borrow_options(CLI::App& app) {
+    app.add_option("--borrow-iterations", options_.borrows.max_iterations,
+                   "Give up on a loop's borrows after N passes")
+        ->type_name("N")
+        ->check(CLI::PositiveNumber.description(""))
+        ->capture_default_str();
+    choice_option(app, "--merge-order", options_.borrows.merge_order,
+                  {{"first", borrow::MergeOrder::first}, {"second", borrow::MergeOrder::second}},
+                  "Merge abstractions into the lender (first) or the borrower");
+    // It is hidden, as only the fuzzer's own test wants it.
+    app.add_flag("--break-pair", options_.borrows.breaks_pair)->group("");
+  }
+
+  void limit_options(CLI::App& app) {
+    for (const infer::LimitFlag& limit : infer::limit_flags) {
+      app.add_option(std::string(limit.flag), options_.limits.*limit.limit, std::string(limit.meaning))
+          ->type_name("N")
+          ->check(CLI::Range(0u, limit.most).description(""))
+          ->take_last()
+          ->capture_default_str();
+    }
+  }
+
+  void oracle_flag(CLI::App& app) {
+    app.add_flag("--check-borrows", options_.borrows.checks_at_run_time,
+                 "Check borrows on the run and not before it, at -O0");
+  }
+
+  void json_flag(CLI::App& app) { app.add_flag("--json", options_.prints_json, "Print a report as JSON"); }
+
+  // A flag that carries out the command in another way.
+  CLI::Option* variant_flag(CLI::App& app, const char* name, const char* help, const Action& action) {
+    return app.add_flag_callback(
+        name, [this, action] { variant_ = action; }, help);
+  }
+
+  CLI::Option* measure_option(CLI::App& app) {
+    return choice_option(app, "--measure", options_.optimiser.measuring,
+                         {{"annotated", Measuring::annotated}, {"all", Measuring::all}},
+                         "Which functions to keep out of line, so that every call is counted");
+  }
+
+  void filter_option(CLI::App& app) {
+    app.add_option("--filter", options_.filters, "Pipe the Cmm, as JSON, through a pass of your own")
+        ->type_name("COMMAND")
+        ->allow_extra_args(false);
+  }
+
+  void summaries_option(CLI::App& app) {
+    app.add_option("--summaries", options_.summaries_command,
+                   "Take the summaries from an analysis of your own")
+        ->type_name("COMMAND");
+  }
+
+  // `--name=A,B`, which may be repeated. It never takes the next word as a further item.
+  static void names_option(CLI::App& app, const char* name, std::vector<std::string>& names,
+                           const char* help) {
+    app.add_option(name, names, help)->type_name("A,B")->delimiter(',')->allow_extra_args(false);
+  }
+
+  // `--name=WORD`, where the last one given wins.
+  template <class T>
+  static CLI::Option* choice_option(CLI::App& app, const char* name, T& target,
+                                    std::map<std::string, T> choices, const char* help) {
+    std::vector<std::string> words;
+    for (const auto& [word, value] : choices) words.push_back(word);
+    return app
+        .add_option_function<std::string>(
+            name, [&target, choices](const std::string& word) { target = choices.at(word); }, help)
+        ->type_name("")
+        ->check(CLI::IsMember(words))
+        ->take_last();
+  }
+
+  // ---- Mistakes ----
+
+  std::string chosen_name() const {
+    return app_.get_subcommands().empty() ? "" : app_.get_subcommands().front()->get_name() + " ";
+  }
+
+  void reject_unknown_words() {
+    std::vector<std::string> unknown = app_.remaining(true);
+    if (unknown.empty()) return;
+    std::string word = unknown.front().substr(0, unknown.front().find('='));
+    std::vector<std::string> known;
+    if (app_.get_subcommands().empty() && !word.starts_with('-')) {
+      for (const CLI::App* command : app_.get_subcommands({})) known.push_back(command->get_name());
+      if (word.ends_with(".ml"))
+        throw Failure(fmt::format("a command comes first, as in `miser run {}`", word));
+    } else {
+      const CLI::App& app = app_.get_subcommands().empty() ? app_ : *app_.get_subcommands().front();
+      for (const CLI::Option* option : app.get_options()) known.push_back(option->get_name());
+    }
+    throw Failure(fmt::format("unknown {} `{}`{}\nSee `miser {}--help`.",
+                              word.starts_with('-') ? "option" : "command", word, did_you_mean(word, known),
+                              chosen_name()));
+  }
+
+  CLI::App app_{
+      "Miser compiles OCaml, proves that functions do not allocate, and audits the proofs on a run.",
+      "miser"};
+  std::string code_;  // For `explain`.
+  Options options_;
+  survey::Request survey_;
+  Action action_ = nullptr;
+  Action variant_ = nullptr;
+};
+
+}  // namespace
+
+int run_command_line(int argument_count, char** arguments) {
+  return CommandLine().run(argument_count, arguments);
+}
+
+}  // namespace miser

@@ -1,0 +1,64 @@
+#include "commands/explorer/dot.h"
+
+#include <fmt/core.h>
+
+#include "commands/explorer/snapshot.h"
+
+namespace miser::explorer {
+namespace {
+
+// Graphviz reads entities in a label, and refuses bytes that are not UTF-8.
+std::string label_text(std::string_view bytes) {
+  std::string text;
+  for (unsigned char byte : bytes) {
+    if (byte < ' ' || byte > '~') {
+      text += fmt::format("\\\\{:03}", byte);
+    } else if (byte == '&') {
+      text += "&amp;";
+    } else {
+      text.append(byte == '"' || byte == '\\' ? "\\" : "").push_back(char(byte));
+    }
+  }
+  return text;
+}
+
+std::string_view edge_style(DrawnEdge::Kind kind) {
+  switch (kind) {
+    case DrawnEdge::Kind::back: return ", color=blue, style=bold, constraint=false";
+    case DrawnEdge::Kind::exception: return ", color=red, style=dashed";
+    case DrawnEdge::Kind::forward: break;
+  }
+  return "";
+}
+
+std::string cluster(const FunctionSnapshot& function) {
+  auto node = [&](BlockId block) { return fmt::format("f{}_b{}", function.id.index, block.index); };
+  Table<BlockId, std::string> labels;
+  for (const ListedLine& line : function.lines) {
+    if (!line.block) continue;
+    if (line.block.index >= labels.size()) labels.resize(line.block.index + 1);
+    labels[line.block] += label_text(line.text) + "\\l";
+  }
+  std::string text = fmt::format("  subgraph cluster_{} {{\n    label=\"{}\";\n", function.id.index,
+                                 label_text(title_of(*function.identity)));
+  for (BlockId block : labels.ids())
+    text += fmt::format("    {} [label=\"{}\"];\n", node(block), labels[block]);
+  for (const DrawnEdge& edge : function.edges) {
+    text += fmt::format("    {} -> {} [label=\"{}\"{}];\n", node(edge.from), node(edge.to), edge.label,
+                        edge_style(edge.kind));
+  }
+  return text + "  }\n";
+}
+
+}  // namespace
+
+std::string to_dot(const Compilation& compilation) {
+  std::string text = "digraph program {\n  node [shape=box, fontname=monospace];\n";
+  for (const FunctionSnapshot& function : take_snapshot(compilation)) {
+    Span place = place_of(function, compilation);
+    if (!place.file || compilation.sources.is_users(place)) text += cluster(function);
+  }
+  return text + "}\n";
+}
+
+}  // namespace miser::explorer

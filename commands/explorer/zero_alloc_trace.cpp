@@ -1,0 +1,110 @@
+#include "commands/explorer/zero_alloc_trace.h"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "commands/explorer/snapshot.h"
+#include "driver/report/functions.h"
+#include "passes/zero_alloc/frames.h"
+#include "passes/zero_alloc/rounds.h"
+#include "support/cases.h"
+
+namespace miser::explorer {
+namespace {
+
+using zero_alloc::Round;
+
+std::vector<Round> rounds_of(const Compilation& compilation, bool includes_library) {
+  if (!compilation.summaries) return {};
+  const cmm::Program& program = compilation.cmm;
+  std::vector<Round> rounds = zero_alloc::record_rounds(program, compilation.summaries->checking);
+  std::erase_if(rounds, [&](const Round& round) {
+    DefinitionId definition = program.functions[round.function].identity.definition;
+    Span place = definition ? program.provenance.definitions[definition].span : Span();
+    return !includes_library && place.file && !compilation.sources.is_users(place);
+  });
+  return rounds;
+}
+
+std::string site_text(const cmm::Instr& instr, const cmm::Program& program) {
+  using std::string;
+  return match(
+      instr.op,
+      [&](cmm::Alloc alloc) { return "allocate " + (alloc.what ? program.texts[alloc.what] : "a block"); },
+      [&](Call call) { return "call " + title_of(program.functions[call.callee].identity); },
+      [](cmm::CallIndirect) { return string("call an unknown function"); },
+      [&](CallExternal call) { return "call " + program.externals[call.callee].symbol; },
+      [](Raise raise) { return string(raise.notrace ? "raise_notrace" : "raise"); },
+      [](NotraceMark) { return string("raise_notrace, which became a jump"); },
+      [](auto) { return string("unreachable"); });
+}
+
+// In the function's own text: for inlined code, the call that brought it here.
+Span site_place(const zero_alloc::Site& site, FunctionId function, const cmm::Program& program) {
+  return zero_alloc::frames_of(site.instr->origin, function, program).front().span;
+}
+
+std::string summary_text(Summary summary) {
+  using zero_alloc::name_of;
+  return fmt::format("{{nor {}, exn {}, div {}, ctl {}}}", name_of(summary.nor), name_of(summary.exn),
+                     name_of(summary.div), name_of(summary.ctl));
+}
+
+std::string round_text(const Round& round, const cmm::Program& program) {
+  const cmm::Function& function = program.functions[round.function];
+  std::string text = title_of(function.identity);
+  text += round.phase == zero_alloc::Phase::complete ? "\n" : ", without endless loops\n";
+  for (const zero_alloc::Site& site : round.sites) {
+    text += fmt::format("  effect   b{:<3} {}  {}\n", site.block.index, summary_text(site.effect),
+                        site_text(*site.instr, program));
+  }
+  Table<BlockId, Summary> values(function.blocks.size());
+  for (auto [block, value] : round.visits) {
+    std::string_view label = std::exchange(values[block], value) == value ? "stays" : "rises";
+    text += fmt::format("  {:8} b{:<3} {}\n", label, block.index, summary_text(value));
+  }
+  return text + fmt::format("  summary       {}{}\n", summary_text(round.after),
+                            round.after == round.before ? "  as before" : "");
+}
+
+Json round_json(const Round& round, const Compilation& compilation) {
+  const cmm::Program& program = compilation.cmm;
+  Json effects = Json::array();
+  for (const zero_alloc::Site& site : round.sites) {
+    Json& effect = effects.emplace_back(
+        Json{{"block", site.block.index}, {"instruction", site_text(*site.instr, program)}});
+    effect.update(place_to_json(site_place(site, round.function, program), compilation.sources));
+    effect["effect"] = to_json(site.effect);
+  }
+  Json visits = Json::array();
+  for (auto [block, value] : round.visits)
+    visits.push_back({{"block", block.index}, {"value", to_json(value)}});
+  return {{"function", title_of(program.functions[round.function].identity)},
+          {"id", round.function.index},
+          {"component", round.component},
+          {"endless_loops", round.phase == zero_alloc::Phase::complete},
+          {"before", to_json(round.before)},
+          {"effects", std::move(effects)},
+          {"visits", std::move(visits)},
+          {"after", to_json(round.after)}};
+}
+
+}  // namespace
+
+std::string zero_alloc_trace_text(const Compilation& compilation) {
+  std::string text;
+  for (const Round& round : rounds_of(compilation, /*includes_library=*/false)) {
+    text += (text.empty() ? "" : "\n") + round_text(round, compilation.cmm);
+  }
+  return text;
+}
+
+Json zero_alloc_trace_json(const Compilation& compilation, bool includes_library) {
+  Json rounds = Json::array();
+  for (const Round& round : rounds_of(compilation, includes_library))
+    rounds.push_back(round_json(round, compilation));
+  return rounds;
+}
+
+}  // namespace miser::explorer

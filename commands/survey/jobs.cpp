@@ -1,0 +1,98 @@
+#include "commands/survey/jobs.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <list>
+#include <optional>
+#include <thread>
+#include <utility>
+
+#include "support/failure.h"
+#include "support/files.h"
+#include "support/spawn.h"
+
+namespace miser::survey {
+namespace {
+
+constexpr double grace_seconds = 2;  // For an audit to write what it has counted.
+constexpr std::chrono::milliseconds polling_interval{5};
+
+pid_t spawn_group(const Job& job) {
+  Spawner spawner;
+  spawner.open(STDIN_FILENO, job.input_path, O_RDONLY);
+  spawner.open(STDOUT_FILENO, "/dev/null", O_WRONLY);
+  spawner.open(STDERR_FILENO, job.errors_path, O_WRONLY | O_CREAT | O_TRUNC);
+  spawner.lead_a_group();
+  const std::string& program = job.words.front();
+  return spawner.start(program, job.words,
+                       fmt::format("cannot run `{}` with the input {}", program, job.input_path));
+}
+
+class RunningJob {
+ public:
+  RunningJob(size_t job_index, const Job& job) : index(job_index), leader_(spawn_group(job)) {}
+  RunningJob(const RunningJob&) = delete;
+  RunningJob& operator=(const RunningJob&) = delete;
+  // The leader is reaped last: until then no other group can be given its number.
+  ~RunningJob() {
+    kill(-leader_, SIGKILL);
+    waitpid(leader_, nullptr, 0);
+  }
+
+  // Nothing while it still runs.
+  std::optional<Ending> poll(double time_limit) {
+    double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    siginfo_t end{};
+    waitid(P_PID, leader_, &end, WEXITED | WNOHANG | WNOWAIT);
+    if (end.si_pid != 0)
+      return Ending{end.si_status + (end.si_code == CLD_EXITED ? 0 : 128), is_late_, seconds};
+    if (seconds > time_limit && !std::exchange(is_late_, true)) kill(leader_, SIGTERM);
+    if (seconds > time_limit + grace_seconds) kill(-leader_, SIGKILL);
+    return std::nullopt;
+  }
+
+  const size_t index;
+
+ private:
+  pid_t leader_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  bool is_late_ = false;
+};
+
+// A deferred signal is pending even if it is ignored, as SIGHUP is under nohup.
+bool is_interrupted() {
+  sigset_t pending;
+  sigpending(&pending);
+  for (int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE}) {
+    struct sigaction action;
+    sigaction(number, nullptr, &action);
+    if (sigismember(&pending, number) == 1 && action.sa_handler != SIG_IGN) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void run_jobs(const std::vector<Job>& jobs, size_t at_once, double time_limit,
+              const std::function<void(size_t, Ending)>& on_end) {
+  DeferredInterrupts deferred;
+  std::signal(SIGCHLD, SIG_DFL);  // If it were ignored, there would be no child to wait for.
+  std::list<RunningJob> running;
+  for (size_t next = 0; next < jobs.size() || !running.empty();) {
+    for (; next < jobs.size() && running.size() < at_once; ++next) running.emplace_back(next, jobs[next]);
+    std::this_thread::sleep_for(polling_interval);
+    if (is_interrupted()) throw Failure("the survey was interrupted");
+    running.remove_if([&](RunningJob& job) {
+      std::optional<Ending> ending = job.poll(time_limit);
+      if (ending) on_end(job.index, *ending);
+      return ending.has_value();
+    });
+  }
+}
+
+}  // namespace miser::survey
