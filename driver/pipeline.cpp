@@ -28,6 +28,7 @@
 #include "passes/opt/replace_scalars.h"
 #include "passes/opt/simplify.h"
 #include "passes/opt/stack_blocks.h"
+#include "passes/opt/tail_mod_cons.h"
 #include "passes/opt/tidy_graph.h"
 #include "passes/opt/unbox_results.h"
 #include "passes/opt/unroll_recursion.h"
@@ -130,6 +131,7 @@ constexpr Pass table[] = {
     {"borrows", "check borrows and moves, or add the oracle that checks them on a run", in_mir, in_mir, check_borrows},
     {"erase-borrows", "turn borrows into plain addresses", in_mir, in_mir, [](Compilation& c) { borrow::erase(c.mir); }},
     {"promote-slots", "turn local variables into SSA values", in_mir, in_mir, each_mir_function<promote_slots>},
+    {"tail-mod-cons", "give `[@tail_mod_cons]` functions a destination, so that their calls are tail calls", in_mir, in_mir, [](Compilation& c) { opt::pass_destinations(c.mir); }},
     {"infer", "infer types, make instances, and resolve generic calls", in_mir, in_mir, infer_types},
     {"globals", "turn top-level values into constants and static data", in_mir, in_mir, [](Compilation& c) { opt::optimise_globals(c.mir); }, 2},
     {"specialise", "copy functions for known closures and types: here only if `inline` is disabled, else in its rounds", in_mir, in_mir, specialise_unless_inlining, 2},

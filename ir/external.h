@@ -15,6 +15,7 @@ enum class CType : uint8_t {
   integer,   // An ML int as a `long`.
   floating,  // A `double`.
   unit,      // As a result: `void`.
+  contents,  // As a parameter: the address of the first item of a string or an array.
 };
 
 struct External {

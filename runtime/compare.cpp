@@ -48,6 +48,7 @@ size_t pending_capacity;
 template <Mode mode>
 Order compare_outsides(const Descriptor* type, Word left, Word right, size_t& depth) {
   if (mode == Mode::total && left == right) return Order::equal;
+  type = representation(type);
   switch (type->info->kind) {
     case TypeKind::integer:
     case TypeKind::int32:

@@ -19,6 +19,13 @@ const Descriptor* miser_intern_descriptor(const Descriptor* type);
 // The type that `field` stands for inside `owner`. A new one is interned, outside the counted heap.
 const Descriptor* instantiate(Template field, const Descriptor* owner);
 
+// The type whose values these are: what an `[@@unboxed]` type wraps, or else the type itself.
+inline const Descriptor* representation(const Descriptor* type) {
+  while (type->info->ocaml_layout == layout::OcamlLayout::unboxed)
+    type = instantiate(type->info->shapes()[0]->fields()[0], type);
+  return type;
+}
+
 inline bool is_constant(const Descriptor* variant, Word value) {
   return uint64_t(value) < uint64_t(from_int(variant->info->constant_count));
 }

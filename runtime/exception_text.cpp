@@ -44,7 +44,8 @@ Word miser_exception_text(Word exception) {
   Word text = constructor->name;
   for (int64_t i = 0; i < constructor->argument_count; ++i) {
     const Word separator = i == 0 ? static_string<"(">() : static_string<", ">();
-    text = join({text, separator, argument_text(constructor->arguments()[i], fields(exception)[1 + i])});
+    text = join({text, separator,
+                 argument_text(representation(constructor->arguments()[i]), fields(exception)[1 + i])});
   }
   return constructor->argument_count == 0 ? text : join({text, static_string<")">()});
 }

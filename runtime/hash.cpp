@@ -82,14 +82,7 @@ class HashWalk {
     Word value;
   };
 
-  // In OCaml, a value of an `[@@unboxed]` type is its one field.
-  static Item unboxed(Item item) {
-    while (item.type->info->ocaml_layout == layout::OcamlLayout::unboxed) {
-      const Block block = open_block(item.type, item.value);
-      item = {block.type(), block.value()};
-    }
-    return item;
-  }
+  static Item unboxed(Item item) { return {representation(item.type), item.value}; }
 
   void visit(Item item) {
     const auto [type, value] = item;

@@ -82,7 +82,8 @@ struct Shape {
   const Template* fields() const { return reinterpret_cast<const Template*>(this + 1); }
 };
 
-// How OCaml would lay out a record or a variant, which `Hashtbl.hash` follows.
+// How OCaml would lay out a record or a variant, which `Hashtbl.hash` follows. A value of an unboxed type is
+// its one field, here too.
 enum class OcamlLayout : Word { block, flat_floats, unboxed };
 
 struct TypeInfo {

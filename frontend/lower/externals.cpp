@@ -16,9 +16,29 @@ ExternalId ExternalTable::primitive(std::string_view symbol, std::string_view na
   return place->second = program_.externals.add(std::move(*external));
 }
 
-CType ExternalTable::c_type(TypeId type) const {
+// A type variable or a type with no definition is a word that C keeps or makes, and the program hands back.
+CType ExternalTable::c_type(TypeId written, Role role, const typing::Value& external) {
+  using Kind = mir::Declaration::Kind;
+  mir::Types& types = program_.types;
+  TypeId type = types.representation(written);
+  if (type == unit_type && role == Role::result) return CType::unit;
   if (type == float_type) return CType::floating;
-  return type && program_.types.is_immediate(type) ? CType::integer : CType::word;
+  if (!type || types[type].kind == mir::Type::Kind::variable) return CType::word;
+  if (types.is_immediate(type)) return CType::integer;
+  if (types[type].kind == mir::Type::Kind::named) {
+    const mir::Declaration& declaration = types.declarations[types[type].declaration()];
+    bool is_lazy = types[type].declaration() == mir::declaration_of(mir::Predefined::lazy);
+    if (types.is_pointer_free(type) || (declaration.kind == Kind::opaque && !is_lazy)) return CType::word;
+    bool is_flat = declaration.kind == Kind::string ||
+                   (declaration.kind == Kind::array && types[type].arguments.front() == float_type);
+    if (is_flat && role == Role::parameter) return CType::contents;
+  }
+  diagnostics_
+      .error(Code::unsupported, external.span,
+             fmt::format("an `external` cannot {} a value of type `{}`",
+                         role == Role::result ? "return" : "take", types.to_string(written)))
+      .hint("C gets numbers, and pointers into a `string`, `bytes` or `float array`, which it can fill");
+  return CType::word;
 }
 
 CallExternal ExternalTable::users(const typing::Value& declared, const TypeIds& parameters, TypeId result) {
@@ -26,15 +46,17 @@ CallExternal ExternalTable::users(const typing::Value& declared, const TypeIds& 
   if (!is_new) return place->second;
   External external{.symbol = declared.symbols.back(),
                     .name = std::string(declared.name),
-                    .result = result == unit_type ? CType::unit : c_type(result),
                     .summary = {Verdict::top, Verdict::top, Verdict::top, Verdict::bot}};
-  for (TypeId parameter : parameters) external.parameters.push_back(c_type(parameter));
 
   // The runtime's own functions take ML words, whoever declares them.
   std::optional<External> own = runtime_external(external.symbol);
   if (own && external.symbol.starts_with("miser_") && own->parameters.size() == parameters.size()) {
     external.parameters = own->parameters;
     external.result = own->result;
+  } else {
+    for (TypeId parameter : parameters)
+      external.parameters.push_back(c_type(parameter, Role::parameter, declared));
+    external.result = c_type(result, Role::result, declared);
   }
 
   std::optional<Assumption> assumption = annotations_.of_external(declared);

@@ -11,8 +11,8 @@ namespace miser::lower {
 
 class ExternalTable {
  public:
-  ExternalTable(mir::Program& program, const AnnotationReader& annotations)
-      : program_(program), annotations_(annotations) {}
+  ExternalTable(mir::Program& program, const AnnotationReader& annotations, Diagnostics& diagnostics)
+      : program_(program), annotations_(annotations), diagnostics_(diagnostics) {}
 
   // A row of runtime/primitives.h. `name` is what messages call it.
   ExternalId primitive(std::string_view symbol, std::string_view name);
@@ -21,10 +21,12 @@ class ExternalTable {
   CallExternal users(const typing::Value& external, const TypeIds& parameters, TypeId result);
 
  private:
-  CType c_type(TypeId type) const;
+  enum class Role { parameter, result };
+  CType c_type(TypeId written, Role role, const typing::Value& external);  // Refuses what C would misread.
 
   mir::Program& program_;
   const AnnotationReader& annotations_;
+  Diagnostics& diagnostics_;
   std::map<std::pair<std::string, std::string>, ExternalId> primitives_;
   std::map<std::tuple<const typing::Value*, TypeIds, TypeId>, CallExternal> users_;
 };

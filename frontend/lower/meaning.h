@@ -8,6 +8,7 @@
 #include <variant>
 
 #include "frontend/lower/names.h"
+#include "frontend/lower/tail_mod_cons.h"
 #include "frontend/lower/type_lowering.h"
 
 namespace miser::lower {
@@ -63,7 +64,9 @@ struct KnownFunction {
   std::function<void(FunctionLowering&, const Values& parameters)> lower_body;
   std::shared_ptr<const Surroundings> surroundings = std::make_shared<Surroundings>();
   std::optional<Definition> definition;
-  FunctionId id;  // None until it is named.
+  FunctionId id;                   // None until it is named.
+  Turn turn = Turn::first;         // See tail_mod_cons.h.
+  KnownFunction* later = nullptr;  // Its version for Turn::later, once that is wanted.
 };
 
 }  // namespace miser::lower

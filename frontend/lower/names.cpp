@@ -45,13 +45,15 @@ bool Names::add_alias(const Binding& binding, const Frame* frame) {
   return true;
 }
 
-// Arguments run from right to left and the function last, so merging applications keeps their order.
+// `(f a) b` is `f a b`, as under ocamlopt. But an attribute of `f` is about the inner call alone, and `f a`
+// runs at once even if the outer call has to wait for a gap to be filled.
 Application Names::application(const Expr& expr, const Frame* frame) {
   Application result{&expr};
   while (true) {
     Exprs& arguments = result.arguments;
     const auto* inner = as<expr::Apply>(*result.head);
-    bool may_merge = inner && result.head->attributes.empty() && !has_null(inner->arguments);
+    bool may_merge = inner && result.head->attributes.empty() && inner->function->attributes.empty() &&
+                     !has_null(inner->arguments) && !has_null(arguments);
     if (result.head == &expr || may_merge) {
       arguments.insert(arguments.begin(), inner->arguments.begin(), inner->arguments.end());
       result.head = inner->function;

@@ -57,7 +57,8 @@ ProgramLowering::ProgramLowering(Program& typed, const Sources& sources, const F
       types(typed.store(), frames, sources, program),
       usage(frames, names, types, program.types, typed.store().budget),
       annotations(diagnostics),
-      externals(program, annotations) {}
+      externals(program, annotations, diagnostics),
+      casts(program, diagnostics) {}
 
 ProgramLowering::~ProgramLowering() = default;
 
@@ -71,6 +72,7 @@ void ProgramLowering::run() {
   if (options.adds_shadow_library && typed.store().has_borrows) define_shadow_library();
   lower_queued_functions();
   make_main();
+  casts.refuse_blind_inspections();
   for (const Unit* unit : users) {
     bool others_may_apply = (unit->interface || options.is_open_ended) && exports_functor(*unit->module);
     if (!others_may_apply) annotations.warn_of_unchecked_promises(*unit);
@@ -294,6 +296,16 @@ KnownFunction& ProgramLowering::add_written_function(const Expr& code, const Bin
     keep_for_checks(function);
   }
   return function;
+}
+
+KnownFunction& ProgramLowering::later_version(KnownFunction& function) {
+  if (function.later) return *function.later;
+  KnownFunction& later = *(function.later = &add_function(function));
+  later.name += ".(later)";
+  later.turn = Turn::later;
+  later.definition.reset();
+  later.id = {};
+  return later;
 }
 
 // A root may be inside any function of its file, and is found only by lowering that one.

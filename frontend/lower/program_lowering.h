@@ -6,6 +6,7 @@
 #include <set>
 
 #include "frontend/lower/annotations.h"
+#include "frontend/lower/casts.h"
 #include "frontend/lower/externals.h"
 #include "frontend/lower/generics.h"
 #include "frontend/lower/lower.h"
@@ -34,6 +35,7 @@ class ProgramLowering {
   Usage usage;
   AnnotationReader annotations;
   ExternalTable externals;
+  CastCheck casts;
   GenericLowering generics{*this};
   Table<LocalId, TypeId> local_types;
   std::set<Span> rejected_uses;  // Of borrows and owned values.
@@ -48,6 +50,7 @@ class ProgramLowering {
   // The function that `fun` or a `let` defines, without its surroundings.
   KnownFunction& add_written_function(const Expr& code, const typing::Binding* binding, bool is_in_structure,
                                       const Frame* frame);
+  KnownFunction& later_version(KnownFunction& function);  // See tail_mod_cons.h.
   // An `external` as a function, at one type.
   KnownFunction& wrapper_of(Variable external, TypeId type, Span use);
 

@@ -167,7 +167,6 @@ mir::DeclarationId TypeLowering::declare(const TypeConstructor& type) {
   mir::Declaration& declaration = types_.declarations[id];
   declaration.is_owned = type.is_owned;
   declaration.is_borrow = type.is_borrow;
-  declaration.is_unboxed = type.is_unboxed;
   declaration.has_flat_floats = type.has_flat_floats;
   declaration.is_abstract = type.is_dispatch_only;
   if (type.parent) declaration.parent = declaration_of(lower_revealed(type.parent));
@@ -195,6 +194,9 @@ mir::DeclarationId TypeLowering::declare(const TypeConstructor& type) {
       block.fields.push_back({.type = over_parameters(lower_revealed(argument), parameters)});
     }
   }
+  // A field that can be written, as any of an owned value can, needs a block to be in.
+  declaration.is_unboxed =
+      type.is_unboxed && !type.is_owned && !declaration.constructors.front().fields.front().is_mutable;
   return id;
 }
 
@@ -341,6 +343,10 @@ ShapeId TypeLowering::made_mutable(ShapeId id) {
   Shape shape = shapes_[id];
   shape.is_mutable.assign(shape.size(), true);
   return shapes_.intern(shape);
+}
+
+bool TypeLowering::is_unboxed(ShapeId shape) const {
+  return shapes_[shape].declaration && types_.declarations[shapes_[shape].declaration].is_unboxed;
 }
 
 uint32_t TypeLowering::first_field(ShapeId shape) const {

@@ -39,6 +39,8 @@ class TypeLowering {
   TypeId result_of(TypeId function, size_t count) const;
   TypeIds parameters_of(TypeId function, size_t count) const;
 
+  bool is_scalar(TypeId type) { return type && types_.is_pointer_free(types_.representation(type)); }
+
   // A polymorphic field that could hold a function holds instead a function from descriptors, one for each
   // of its variables, to the value.
   bool takes_descriptors(const typing::Field& field, const Frame* frame);
@@ -52,6 +54,7 @@ class TypeLowering {
   mir::ShapeId internal_shape(std::string description, size_t size, bool is_mutable);
   mir::ShapeId made_pointer_free(mir::ShapeId shape);
   mir::ShapeId made_mutable(mir::ShapeId shape);
+  bool is_unboxed(mir::ShapeId shape) const;  // Then there is no such block: the value is its one field.
 
   // Where a shape's first argument or declared field is: an exception starts with its constructor.
   uint32_t first_field(mir::ShapeId shape) const;

@@ -79,6 +79,11 @@ bool Usage::is_kept_by_its_group(Variable function) const {
   return identity && is_needed(identity);
 }
 
+TailModConsPlan Usage::tail_mod_cons_plan(Place function, Turn turn) const {
+  auto found = plans_.find(function);
+  return found == plans_.end() ? TailModConsPlan() : found->second[size_t(turn)];
+}
+
 TypeIds Usage::described_variables(Variable variable) {
   TypeIds described;
   for (Type* quantified : variable.declaration->quantified) {

@@ -14,10 +14,12 @@
 // `walk`".
 #pragma once
 
+#include <array>
 #include <set>
 #include <vector>
 
 #include "frontend/lower/names.h"
+#include "frontend/lower/tail_mod_cons.h"
 #include "frontend/lower/type_lowering.h"
 
 namespace miser::lower {
@@ -40,6 +42,7 @@ struct FreeNames {
 struct VariableUsage {
   bool is_used_as_value = false;  // Other than by calling it, or by `!`, `:=`, `incr` and `decr`.
   bool is_captured = false;
+  bool is_function = false;  // It is bound to a `fun`.
   // Of a polymorphic local: the types of its uses as a value, if its definition can see their variables.
   std::set<TypeId> types_as_value;
   NeedId identity;                                   // Of a local `let rec` function, inside its group.
@@ -71,6 +74,8 @@ class Usage {
   // Whether a `try` has its body in a function of its own.
   bool is_outlined(Place attempt) const { return outlined_.contains(attempt); }
 
+  TailModConsPlan tail_mod_cons_plan(Place function, Turn turn) const;  // Empty for other functions.
+
   bool is_needed(NeedId need) const { return needs_[need].is_needed; }
   TypeIds described_variables(Variable variable);  // Those of its quantified variables that need descriptors.
 
@@ -96,7 +101,8 @@ class Usage {
   PlaceMap<FreeNames> free_names_;
   PlaceMap<VariableUsage> variables_;
   PlaceSet outlined_;
-  PlaceMap<NeedId> need_of_;  // By type variable, and the frame of its binding.
+  PlaceMap<std::array<TailModConsPlan, 2>> plans_;  // By Turn.
+  PlaceMap<NeedId> need_of_;                        // By type variable, and the frame of its binding.
   // For each named function, whether it needs the identity of each argument. None for what is not a function.
   PlaceMap<std::vector<NeedId>> argument_identities_;
   Table<NeedId, Need> needs_;

@@ -26,6 +26,9 @@ class UsageWalk {
       if (defines_function(binding)) {
         for (Type* variable : matching::as_variable(*binding.pattern)->quantified) need_of(variable);
         watch_parameters(binding);
+        Place name{matching::as_variable(*binding.pattern), frame_};
+        usage_.variables_[name].is_function = true;
+        if (is_tail_mod_cons(binding)) tail_mod_cons_[name] = as<expr::Function>(*binding.value);
       } else if (group.is_recursive) {
         add_rebuildable(*binding.pattern, rebuildable);
       }
@@ -34,6 +37,7 @@ class UsageWalk {
     for (const Binding& binding : group.bindings) {
       if (defines_function(binding)) {
         walk_function(*binding.value, matching::as_variable(*binding.pattern)->quantified);
+        if (is_tail_mod_cons(binding)) plan_constructors(*binding.value);
       } else if (group.is_recursive) {
         walk(binding.value);
       } else if (!usage_.names_.add_alias(binding, frame_)) {
@@ -315,6 +319,20 @@ class UsageWalk {
     ties_to_frame_ = ties;
   }
 
+  // As under ocamlopt, the functions of an earlier top-level item are called in the ordinary way.
+  void plan_constructors(const Expr& code) {
+    auto callee_of = [&](const Expr& expr) -> const Expr* {
+      Application call = usage_.names_.application(expr, frame_);
+      auto callee = tail_mod_cons_.find(place_of(call.callee));
+      bool is_full = callee != tail_mod_cons_.end() && !call.has_gaps() &&
+                     call.arguments.size() == callee->second->parameters.size();
+      return is_full ? call.head : nullptr;
+    };
+    const Expr& body = *as<expr::Function>(code)->body;
+    usage_.plans_[{&code, frame_}] = {plan_tail_mod_cons(body, Turn::first, callee_of),
+                                      plan_tail_mod_cons(body, Turn::later, callee_of)};
+  }
+
   void walk_thunk(const Expr& code, const Expr* body) {
     open(&code, {});
     ++closure_depth_;
@@ -481,6 +499,7 @@ class UsageWalk {
   size_t ties_to_frame_ = 0;
   // Whether the identity is needed of each parameter that is a function, and of each `let rec` around here.
   PlaceMap<NeedId> watched_;
+  PlaceMap<const expr::Function*> tail_mod_cons_;  // By name.
   PlaceMap<Binder> binders_;
   std::unordered_map<TypeId, std::vector<TypeBinder>> type_binders_;
   std::vector<NeedId> own_needs_;

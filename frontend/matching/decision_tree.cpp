@@ -132,6 +132,9 @@ class Compiler {
 
   PartId part(const Part& wanted) {
     int64_t owner = wanted.constructor ? key_of(wanted.constructor).number : 0;
+    // Each pattern may look at a polymorphic field at a type of its own, so they share no tests of it.
+    if (wanted.record && !wanted.record->fields[wanted.index]->quantified.empty())
+      return tree_.parts.add(wanted);
     auto [place, is_new] = part_ids_.try_emplace({wanted.parent, owner, wanted.index});
     if (is_new) place->second = tree_.parts.add(wanted);
     return place->second;

@@ -139,7 +139,7 @@ struct Function {  // Its arity is as written, with a final `function` counted.
   const Expr* body;
 };
 // The arguments are in the order of the function's type. An optional one is already wrapped in `Some`, or is
-// `None`. A null argument was left out, so the result is a function of it; the last is never null.
+// `None`. A null argument was left out, so the result is a function of it.
 struct Apply {
   const Expr* function;
   std::vector<const Expr*> arguments;

@@ -139,6 +139,7 @@ struct Slot {
 struct Function : Graph<Op, TypeId> {
   Identity identity;
   uint32_t result_count = 1;
+  bool is_tail_mod_cons = false;   // A call of it may come after the blocks that hold its result are made.
   uint32_t hidden_parameters = 0;  // How many of the first parameters are captures and descriptors.
   // For each hidden parameter, the type variable that it is the descriptor of, or none. Only reports read it.
   std::vector<TypeId> described_variables;
@@ -168,6 +169,8 @@ struct Program {
   Generics generics;
   Externals externals;
   Provenance provenance;
+  // A cast may have given a value a type that is not its own. Then no type says what a word may point to.
+  bool has_casts = false;
   std::vector<SourceLoop> loops;  // Of the given files, if the frontend was asked for them.
 };
 

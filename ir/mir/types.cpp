@@ -145,6 +145,16 @@ TypeId Types::field_type(TypeId owner, const FieldDeclaration& field) {
   return substitute(field.type, parameters, arguments);
 }
 
+TypeId Types::representation(TypeId type) {
+  constexpr int most_wrappers = 1000;  // `type t = A of t [@@unboxed]` has no end, and no values.
+  for (int count = 0; count < most_wrappers && type && types_[type].kind == Type::Kind::named; ++count) {
+    const Declaration& declaration = declarations[types_[type].declaration()];
+    if (!declaration.is_unboxed) break;
+    type = field_type(type, declaration.constructors.front().fields.front());
+  }
+  return type;
+}
+
 bool Types::is_immediate(TypeId type) const {
   if (types_[type].kind != Type::Kind::named) return false;
   const Declaration& declaration = declarations[types_[type].declaration()];

@@ -57,10 +57,9 @@ struct Declaration {
   bool is_abstract = false;  // [@@abstract]. Its kind is `opaque`, and it has no values of its own.
   DeclarationId parent;      // [@@isa]. Optional.
   bool is_owned = false;
-  bool is_borrow = false;  // `&` or `&mut`. Its kind is `opaque`.
-  // How OCaml would lay it out, which only `Hashtbl.hash` can tell.
-  bool is_unboxed = false;       // As its one field.
-  bool has_flat_floats = false;  // As an array of floats.
+  bool is_borrow = false;        // `&` or `&mut`. Its kind is `opaque`.
+  bool is_unboxed = false;       // Its values are those of its one field: it has no blocks.
+  bool has_flat_floats = false;  // OCaml lays it out as an array of floats, which `Hashtbl.hash` can tell.
 };
 
 // The predefined declarations, which every Types starts with.
@@ -111,6 +110,9 @@ class Types {
   TypeId substitute(TypeId type, const std::vector<TypeId>& variables, const std::vector<TypeId>& by);
   // The type of a field of a value whose type is `owner`.
   TypeId field_type(TypeId owner, const FieldDeclaration& field);
+
+  // The type whose values these are: what an unboxed type wraps, or else the type itself.
+  TypeId representation(TypeId type);
 
   // Whether every value of the type is a small number: an int, a char or a constant constructor.
   bool is_immediate(TypeId type) const;

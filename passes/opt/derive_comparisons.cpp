@@ -69,6 +69,7 @@ bool ComparisonDeriver::is_string_equality(const Instr& instr) {
 }
 
 FunctionId ComparisonDeriver::derive(TypeId type, Kind kind) {
+  type = program_.types.representation(type);
   if (auto found = derived_.find({type, kind}); found != derived_.end()) return found->second;
   bool has_parts = !is_simple(program_.types, type);
   if (has_parts && !is_structure(type)) return {};

@@ -46,7 +46,6 @@ class HashWriter {
     has_given_up_ |= ++visits_ > most_visits;
     if (has_given_up_) return;
     Item item = unboxed(walk.queue[walk.next++]);
-    if (has_given_up_) return;
     if (program_.types[item.type].kind == Type::Kind::tuple) return visit_block(std::move(walk), item, 0);
     using enum Declaration::Kind;
     switch (kind_of(program_.types, item.type).value_or(opaque)) {
@@ -65,15 +64,7 @@ class HashWriter {
     }
   }
 
-  // In OCaml, a value of an `[@@unboxed]` type is its one field.
-  Item unboxed(Item item) {
-    const Declaration* declaration = declaration_of(program_.types, item.type);
-    if (!declaration || !declaration->is_unboxed) return item;
-    has_given_up_ |= ++visits_ > most_visits;
-    if (has_given_up_) return item;
-    BlockParts parts = block_parts(program_, item.type);
-    return unboxed({parts.types[0], code_.value(Field{parts.shape, 0}, {item.value}, parts.types[0])});
-  }
+  Item unboxed(Item item) { return {program_.types.representation(item.type), item.value}; }
 
   void visit_leaf(Walk walk, Murmur::Input input, ValueId value) {
     walk.state = murmur_.add(code_, walk.state, input, value);
@@ -88,9 +79,8 @@ class HashWriter {
     BlockParts parts = block_parts(program_, item.type);
     for (uint32_t index = 0; index < parts.types.size() && walk.leaves < most_leaves;
          ++index, ++walk.leaves) {
-      TypeId type = parts.types[index];
-      Item field = unboxed({type, code_.value(Field{parts.shape, index}, {item.value}, type)});
-      walk.state = murmur_.add(code_, walk.state, Murmur::Input::floating, field.value);
+      ValueId field = code_.value(Field{parts.shape, index}, {item.value}, parts.types[index]);
+      walk.state = murmur_.add(code_, walk.state, Murmur::Input::floating, field);
     }
     go_on(std::move(walk));
   }

@@ -51,6 +51,7 @@ class Unboxer {
   void note_uses() {
     for (const Block& block : function_.blocks) {
       for (const Instr& instr : block.instrs) {
+        if (const auto* write = instr.as<SetField>()) written_.insert(write->shape);
         for (ValueId operand : instr.operands) {
           if (leader(operand)) note_use(webs_[leader(operand)], instr.as<Field>());
         }
@@ -92,13 +93,23 @@ class Unboxer {
 
   // Whether its type promises a block of the web's shape, so that loading early is safe.
   bool has_fields(ValueId value, const Web& web) const {
-    if (!function_.types[value]) return false;
+    if (!function_.types[value] || program_.has_casts || may_be_unfilled(web)) return false;
     const Type& type = program_.types[function_.types[value]];
     const Shape& shape = program_.shapes[web.shape];
     if (shape.kind == Shape::Kind::tuple)
       return type.kind == Type::Kind::tuple && type.arguments.size() == shape.size();
     return shape.kind == Shape::Kind::record && type.kind == Type::Kind::named &&
            type.declaration() == shape.declaration;
+  }
+
+  // A `let rec` writes the immutable fields of its blocks late, before they leave the function.
+  bool may_be_unfilled(const Web& web) const {
+    const Shape& own = program_.shapes[web.shape];
+    return std::any_of(written_.begin(), written_.end(), [&](ShapeId id) {
+      const Shape& shape = program_.shapes[id];
+      return shape.kind == own.kind && shape.declaration == own.declaration &&
+             shape.is_mutable != own.is_mutable;
+    });
   }
 
   void add_parameters() {
@@ -161,6 +172,7 @@ class Unboxer {
   Program& program_;
   ParameterWebs parameters_;
   std::set<ValueId> numbers_;        // Sources that are not blocks. No path from one reads a field.
+  std::set<ShapeId> written_;        // By this function.
   std::map<ValueId, Web> webs_;      // By leader.
   std::map<ValueId, Values> parts_;  // The new parameters, in the order of the web's fields.
 };

@@ -37,8 +37,11 @@ class Context {
   }
   ExternalId external(ExternalId in_source) {
     ExternalId& id = externals_[in_source];
-    if (!id) id = target.externals.add(source.externals[in_source]);
-    return id;
+    if (id) return id;
+    External external = source.externals[in_source];
+    if (source.has_casts && external.symbol == "miser_array_make_scalars")
+      external.symbol = "miser_array_make";
+    return id = target.externals.add(std::move(external));
   }
   ExternalId primitive(std::string_view symbol) {
     ExternalId& id = primitives_[symbol];
@@ -185,7 +188,8 @@ class FunctionLowering {
   ValueId lower(mir::Make make) {
     const mir::Shape& shape = shapes_[make.shape];
     BlockLayout layout(shape);
-    return tagged(code_.allocate(words_of(layout), context_.text(shape.description), shape.pointer_free),
+    return tagged(code_.allocate(words_of(layout), context_.text(shape.description),
+                                 shape.pointer_free && !context_.source.has_casts),
                   layout);
   }
 
@@ -209,7 +213,8 @@ class FunctionLowering {
   ValueId lower(mir::MakeArray make) {
     Values words = operands_;
     words.insert(words.begin(), code_.integer(layout::from_int(int64_t(operands_.size()))));
-    return code_.allocate(std::move(words), context_.text("an array"), make.pointer_free);
+    return code_.allocate(std::move(words), context_.text("an array"),
+                          make.pointer_free && !context_.source.has_casts);
   }
 
   ValueId lower(mir::Field field) {
@@ -282,6 +287,8 @@ class FunctionLowering {
     require(operands.size() == external.parameters.size(), "an external has the wrong number of arguments");
     for (size_t i = 0; i < operands.size(); ++i) {
       if (external.parameters[i] == CType::integer) operands[i] = code_.untag(operands[i]);
+      if (external.parameters[i] == CType::contents)
+        operands[i] = code_.compute(cmm::Operator::add, operands[i], layout::data_offset);
       if (external.parameters[i] == CType::floating) operands[i] = code_.float_of_bits(operands[i]);
     }
     std::vector<Type> types;

@@ -130,8 +130,7 @@ ValueId BorrowLowering::call(const Application& call, FunctionLowering::CallSite
   bool is_passed_borrow = std::any_of(call.arguments.begin(), call.arguments.end(),
                                       [&](const Expr* each) { return holds_borrow(code_.type_of(*each)); });
   bool has_borrows = is_passed_borrow || (holds_borrow(site.result) && !site.is_tail);
-  ValueId result =
-      has_borrows ? call_with_borrows(call, site) : code_.apply_head(call, operands(call.arguments), site);
+  ValueId result = has_borrows ? call_with_borrows(call, site) : code_.apply_in_order(call, site);
   note_divergence(call, site.result);
   return result;
 }

@@ -174,6 +174,11 @@ ValueId BorrowLowering::address(const Location& location, TypeId type) {
     return builder_.value(mir::AddressOfSlot{slot}, {}, type);
   }
   const Location::Step& last = location.steps.back();
+  if (!last.position && code_.types_.is_unboxed(field_of(last).first)) {
+    Location wrapper = location;
+    wrapper.steps.pop_back();
+    return address(wrapper, type);
+  }
   ValueId base = load(location, location.steps.size() - 1);
   if (last.kind == PlaceStep::Kind::target) return base;
   if (!last.position) return field_address(field_of(last).first, field_of(last).second, base, type);

@@ -248,7 +248,7 @@ void FunctionLowering::run_items(const std::vector<const Item*>& items) {
 ValueId FunctionLowering::make_exception(const Constructor& constructor) {
   Values fields{placeholder(exception_type), string(constructor.printed_name),
                 literal(program_.constants.raw(int64_t(constructor.arguments.size())), no_type)};
-  for (ValueId argument : descriptors(types_.lower(constructor.arguments, frame_)))
+  for (ValueId argument : descriptors(types_.lower(constructor.arguments, frame_), Purpose::other))
     fields.push_back(argument);
   ShapeId shape = types_.internal_shape("the local exception `" + std::string(constructor.name) + "`",
                                         fields.size(), true);

@@ -82,9 +82,10 @@ std::optional<ValueId> FunctionLowering::access_slot(const Application& call, Ca
   const SlotId* found = std::get_if<SlotId>(meaning);
   if (!found || cell->value->is_mutable) return std::nullopt;
   SlotId slot = *found;
-  Values rest = right_to_left({call.arguments.begin() + 1, call.arguments.end()});
   auto read = [&] { return builder_.value(mir::ReadSlot{slot}, {}, function_.slots[slot].type); };
-  if (call.builtin == "deref") return apply_value(read(), std::move(rest), site);
+  ValueId contents = call.builtin == "deref" ? read() : ValueId();
+  Values rest = right_to_left({call.arguments.begin() + 1, call.arguments.end()});
+  if (contents) return apply_value(contents, std::move(rest), site);
   ValueId assigned =
       call.builtin == "assign"
           ? rest.front()
@@ -116,7 +117,7 @@ ValueId FunctionLowering::builtin(const Value& external, TypeId type, Values arg
     return types_.made_mutable(types_.constructor_shape(*whole_.typed.store().predefined().cons, list));
   };
   switch (known->builtin) {
-    case Builtin::identity: return retype(arguments[0], result);
+    case Builtin::identity: return cast(external, arguments[0], types_.parameters_of(type, 1).back(), result);
     case Builtin::inject: return inject(arguments[0], inspected);
     case Builtin::opaque: return builder_.value(Opaque{}, std::move(arguments), result);
     case Builtin::ignore: return unit();
@@ -152,7 +153,7 @@ ValueId FunctionLowering::builtin(const Value& external, TypeId type, Values arg
     case Builtin::string_set:
       return checked_access(Operator::string_unsafe_set, std::move(arguments), result);
     case Builtin::array_make: {
-      bool is_scalar = program_.types.is_pointer_free(types_.parameters_of(type, 2).back());
+      bool is_scalar = types_.is_scalar(types_.parameters_of(type, 2).back());
       return call_runtime(is_scalar ? "miser_array_make_scalars" : "miser_array_make", "Array.make",
                           std::move(arguments), result);
     }
@@ -165,6 +166,17 @@ ValueId FunctionLowering::builtin(const Value& external, TypeId type, Values arg
     case Builtin::position: break;
   }
   return source_position(name);
+}
+
+// The library's own casts are trusted. Those of `Obj` are the program's.
+ValueId FunctionLowering::cast(const Value& external, ValueId value, TypeId from, TypeId to) {
+  bool is_trusted =
+      !whole_.sources.is_users(external.span) && whole_.annotations.unit_of(external.span).name != "Obj";
+  ConstantId constant = constant_of(value);
+  bool is_number = constant && program_.constants[constant].kind == mir::Constant::Kind::integer;
+  if (is_trusted || !whole_.casts.add_cast(from, to, is_number, builder_.origin.span))
+    return retype(value, to);
+  return builder_.value(Opaque{}, {value}, to);
 }
 
 ValueId FunctionLowering::division(std::string_view name, const Values& arguments, TypeId type) {

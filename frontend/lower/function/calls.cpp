@@ -23,6 +23,13 @@ Values joined(Values first, const Values& second) {
   return first;
 }
 
+// As in `table.(i) x` or `!f x`, where the function is read from the heap.
+bool calls_result_of_builtin(const Application& call) {
+  bool reads =
+      !call.builtin.empty() && call.builtin != "min" && call.builtin != "max" && call.builtin != "identity";
+  return reads && call.arguments.size() > call.callee.declaration->external_arity;
+}
+
 }  // namespace
 
 ValueId FunctionLowering::application(const Application& call, TypeId type, bool is_tail) {
@@ -44,12 +51,45 @@ ValueId FunctionLowering::application(const Application& call, TypeId type, bool
     return primitive(call.builtin == "equal" ? mir::Operator::eq : mir::Operator::ne,
                      right_to_left(call.arguments), bool_type);
   }
-  return borrows_ ? borrows_->call(call, site) : apply_head(call, right_to_left(call.arguments), site);
+  return borrows_ ? borrows_->call(call, site) : apply_in_order(call, site);
+}
+
+// As under ocamlopt, a function that has to be computed comes before its arguments, and a known one after.
+ValueId FunctionLowering::apply_in_order(const Application& call, CallSite site) {
+  if (calls_result_of_builtin(call)) {
+    auto rest = call.arguments.begin() + ptrdiff_t(call.callee.declaration->external_arity);
+    Values own = right_to_left({call.arguments.begin(), rest});
+    CallSite first{types_.result_of(type_of(*call.head), own.size()), false,
+                   std::exchange(site.assumption, {})};
+    site.applies_result = !own.empty();
+    ValueId function = apply_head(call, std::move(own), first);
+    return apply_value(function, right_to_left({rest, call.arguments.end()}), site);
+  }
+  if (call.callee.declaration || as<expr::Apply>(*call.head) || is_known_function(*call.head))
+    return apply_head(call, right_to_left(call.arguments), site);
+  ValueId function = value(*call.head);
+  return apply_value(function, right_to_left(call.arguments), site);
+}
+
+// Whether it ends, after any `let` and `;`, in a `fun` or in the name of one.
+bool FunctionLowering::is_known_function(const Expr& head) {
+  if (const auto* let = as<expr::Let>(head)) return is_known_function(*let->body);
+  if (const auto* let = as<expr::LetItems>(head)) return is_known_function(*let->body);
+  if (const auto* sequence = as<expr::Sequence>(head)) return is_known_function(*sequence->items.back());
+  const auto* name = as<expr::Variable>(head);
+  if (!name) return as<expr::Function>(head) != nullptr;
+  Variable variable = whole_.names.resolve(name->value, frame_);
+  if (const TopLevelGroup* group = whole_.usage.group_of(variable)) whole_.usage.analyse(*group);
+  return !variable.declaration->symbols.empty() || whole_.usage.usage_of(variable).is_function;
 }
 
 // The function is evaluated last. There may be no arguments.
 ValueId FunctionLowering::apply_head(const Application& call, Values arguments, CallSite site) {
   const Expr& head = *call.head;
+  if (tail_mod_cons_.later_calls.contains(&head)) {
+    KnownFunction& later = whole_.later_version(*std::get<Callable>(meaning_of(call.callee)).function);
+    return apply_known(later, hidden_arguments(later, type_of(head)), std::move(arguments), site);
+  }
   if (call.callee.declaration) return apply_variable(call.callee, type_of(head), std::move(arguments), site);
   if (!as<expr::Function>(head)) return apply_value(value(head), std::move(arguments), site);
   KnownFunction& function = anonymous_function(head);
@@ -64,7 +104,8 @@ ValueId FunctionLowering::apply_variable(Variable callee, TypeId type, Values ar
     if (arguments.size() >= arity && !(site.assumption && !builtin_name(declared).empty() && arity > 0)) {
       Values rest = split_off(arguments, arity);
       site.applies_result = arity > 0;
-      return apply_value(call_external(callee, type, std::move(arguments), site.assumption), std::move(rest),
+      AssumptionId assumption = arity > 0 ? std::exchange(site.assumption, {}) : AssumptionId();
+      return apply_value(call_external(callee, type, std::move(arguments), assumption), std::move(rest),
                          site);
     }
     KnownFunction& wrapper = whole_.wrapper_of(callee, type, builder_.origin.span);
@@ -97,6 +138,7 @@ ValueId FunctionLowering::apply_known(KnownFunction& function, Values hidden, Va
   ValueId result = emit_call(Call{whole_.id_of(function), first.is_tail, site.assumption},
                              joined(std::move(hidden), arguments), first);
   site.applies_result = true;
+  site.assumption = {};  // It covers one call.
   return apply_value(result, std::move(rest), site);
 }
 
@@ -122,30 +164,65 @@ ValueId FunctionLowering::emit_call(mir::Op op, Values operands, CallSite site) 
   return unreachable_value(site.result);
 }
 
-// `f a ~c`, where `f` takes `a ~b ~c`, applies `f` to `a` and gives `fun ~b -> that ~b ~c`.
+// `f a ~d`, where `f` takes `a ~b ~c ~d`, is `let g = f a in fun ~b -> let h = g ~b in fun ~c -> h ~c ~d`. So
+// each stage of `f` runs once, as soon as it has its arguments. Those after the first gap are evaluated
+// first.
 ValueId FunctionLowering::apply_with_gaps(const Application& call, TypeId type) {
-  Values given = right_to_left(call.arguments);
-  Values later = split_off(given, size_t(std::find(given.begin(), given.end(), ValueId()) - given.begin()));
-  TypeId rest_type = types_.result_of(type_of(*call.head), given.size());
-  auto surroundings = std::make_shared<Surroundings>();
-  surroundings->captures = {add_local(apply_head(call, std::move(given), {rest_type}))};
-  Locals arguments;  // None for a gap.
-  for (ValueId argument : later) {
-    arguments.push_back(argument ? surroundings->captures.emplace_back(add_local(argument)) : LocalId());
-  }
+  auto gap = std::find(call.arguments.begin(), call.arguments.end(), nullptr);
+  Values later = right_to_left({gap, call.arguments.end()});
+  Application first = call;
+  first.arguments.assign(call.arguments.begin(), gap);
 
-  size_t gaps = size_t(std::count(later.begin(), later.end(), ValueId()));
-  CallSite site{types_.result_of(type, gaps), true};
-  auto fill_gaps = [=, function = surroundings->captures[0]](FunctionLowering& body,
-                                                             const Values& parameters) {
-    Values all;
-    auto parameter = parameters.begin();
-    for (LocalId argument : arguments) all.push_back(argument ? body.values_.at(argument) : *parameter++);
-    body.deliver(body.apply_value(body.values_.at(function), std::move(all), site), Exit{});
+  std::vector<Argument> arguments;
+  Type* arrow = whole_.frames.reveal(call.head->type, frame_);
+  for (size_t index = 0; index < call.arguments.size(); ++index, arrow = resolved(arrow->parts[1])) {
+    ValueId given = index < first.arguments.size() ? ValueId() : later[index - first.arguments.size()];
+    arguments.push_back({given, arrow->label.kind == Label::Kind::optional});
+  }
+  auto before_gap = std::span(arguments).first(first.arguments.size());
+  if (std::all_of(before_gap.begin(), before_gap.end(), [](Argument each) { return each.is_optional; })) {
+    for (size_t index = 0; index < before_gap.size(); ++index)
+      arguments[index].value = value(*call.arguments[index]);
+    return await_gap(apply_head(call, {}, {type_of(*call.head)}), std::move(arguments), type);
+  }
+  ValueId function = apply_in_order(first, {types_.result_of(type_of(*call.head), before_gap.size())});
+  return await_gap(function, {arguments.begin() + std::ssize(before_gap), arguments.end()}, type);
+}
+
+// A function of the first argument that is missing.
+ValueId FunctionLowering::await_gap(ValueId function, std::vector<Argument> arguments, TypeId type) {
+  auto surroundings = std::make_shared<Surroundings>();
+  Locals& captures = surroundings->captures;
+  captures.push_back(add_local(function));
+  for (Argument argument : arguments) {
+    if (argument.value) captures.push_back(add_local(argument.value));
+  }
+  auto fill_gap = [=](FunctionLowering& body, const Values& parameters) {
+    std::vector<Argument> filled = arguments;
+    auto capture = surroundings->captures.begin();
+    ValueId callee = body.values_.at(*capture);
+    ValueId given = parameters.front();
+    for (Argument& each : filled)
+      each.value = each.value ? body.values_.at(*++capture) : std::exchange(given, {});
+    body.deliver(body.apply_up_to_gap(callee, std::move(filled), {body.types_.result_of(type, 1), true}),
+                 Exit{});
   };
   KnownFunction& waiting = whole_.add_function(
-      {"(partial application)", builder_.origin.span, frame_, type, {}, gaps, fill_gaps, surroundings});
+      {"(partial application)", builder_.origin.span, frame_, type, {}, 1, fill_gap, surroundings});
   return closure(waiting, captured_values(waiting), type);
+}
+
+// Optional arguments alone make no stage: they wait for the next argument.
+ValueId FunctionLowering::apply_up_to_gap(ValueId function, std::vector<Argument> arguments, CallSite site) {
+  auto gap = std::find_if(arguments.begin(), arguments.end(), [](Argument each) { return !each.value; });
+  Values ready;
+  for (auto each = arguments.begin(); each != gap; ++each) ready.push_back(each->value);
+  if (gap == arguments.end()) return apply_value(function, std::move(ready), site);
+  if (std::any_of(arguments.begin(), gap, [](Argument each) { return !each.is_optional; })) {
+    function = apply_value(function, ready, {types_.result_of(type_of(function), ready.size())});
+    arguments.erase(arguments.begin(), gap);
+  }
+  return await_gap(function, std::move(arguments), site.result);
 }
 
 // The function needs no descriptors.
@@ -176,8 +253,8 @@ ValueId FunctionLowering::call_external(Variable external, TypeId type, Values a
   TypeId result_type = types_.result_of(type, arity);
   ValueId result = emit(call, std::move(arguments), result_type);
   // C leaves the upper half of a 32-bit result undefined.
-  bool is_narrow =
-      result_type == mir::Types::of(mir::Predefined::int32) && whole_.sources.is_users(declared.span);
+  bool is_narrow = whole_.sources.is_users(declared.span) &&
+                   program_.types.representation(result_type) == mir::Types::of(mir::Predefined::int32);
   return is_narrow ? primitive(mir::Operator::int32_wrap, {result}, result_type) : result;
 }
 

@@ -223,6 +223,8 @@ KnownFunction& FunctionLowering::thunk(const Expr& whole, const Expr& body, std:
 // Patterns are matched once all the arguments are there.
 void FunctionLowering::lower_function(const Expr& code, const Values& arguments) {
   const auto& function = std::get<expr::Function>(code.node);
+  tail_mod_cons_ = whole_.usage.tail_mod_cons_plan({&code, frame_},
+                                                   function_.is_tail_mod_cons ? Turn::later : Turn::first);
   if (borrows_) borrows_->enter(code, arguments);
   for (size_t index = 0; index < arguments.size(); ++index) {
     const Parameter& parameter = function.parameters[index];

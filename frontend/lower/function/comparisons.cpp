@@ -33,6 +33,8 @@ const Comparison* find_comparison(std::string_view builtin) {
 
 ValueId FunctionLowering::compare(std::string_view builtin, TypeId type, ValueId left, ValueId right) {
   const Comparison& comparison = *find_comparison(builtin);
+  if (TypeId wrapped = program_.types.representation(type); wrapped != type && types_.is_scalar(wrapped))
+    return compare(builtin, wrapped, retype(left, wrapped), retype(right, wrapped));
   TypeId result = comparison.kind == Kind::order ? int_type : bool_type;
   if (type == float_type) return primitive(comparison.on_floats, {left, right}, result);
   if (program_.types.is_pointer_free(type)) return primitive(comparison.on_words, {left, right}, result);

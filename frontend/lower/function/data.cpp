@@ -24,6 +24,7 @@ bool is_already_a_value(const Expr& expr) {
 }  // namespace
 
 ValueId FunctionLowering::value(const Expr& expr) {
+  if (auto early = evaluated_.extract(&expr)) return early.mapped();
   At at(*this, expr.span);
   if (is_once(&expr)) return once(&expr, type_of(expr), [&] { return compute(expr); });
   return compute(expr);
@@ -31,6 +32,7 @@ ValueId FunctionLowering::value(const Expr& expr) {
 
 ValueId FunctionLowering::compute(const Expr& expr) {
   if (std::optional<ValueId> lowered = borrows_ ? borrows_->lower(expr) : std::nullopt) return *lowered;
+  evaluate_out_of_order(expr);
   auto lowered_above = []() -> ValueId { internal_error("a program without borrows has one"); };
   TypeId type = type_of(expr);
   auto jump_to = [&](BlockId target) {
@@ -103,6 +105,12 @@ ValueId FunctionLowering::compute(const Expr& expr) {
       [&](const expr::Try&) { return joined_value(expr); });
 }
 
+void FunctionLowering::evaluate_out_of_order(const Expr& block) {
+  auto order = tail_mod_cons_.orders.find(&block);
+  if (order == tail_mod_cons_.orders.end()) return;
+  for (const Expr* operand : order->second) evaluated_.emplace(operand, value(*operand));
+}
+
 // A null expression gives no value.
 Values FunctionLowering::right_to_left(const Exprs& exprs) {
   if (borrows_) return borrows_->operands(exprs);
@@ -130,6 +138,7 @@ ValueId FunctionLowering::construct(const expr::Construct& node, TypeId type) {
   if (constructor.inline_record) {
     const auto* fields = as<expr::Record>(*node.arguments.front());
     if (!fields || is_once(node.arguments.front())) return value(*node.arguments.front());
+    evaluate_out_of_order(*node.arguments.front());
     return record(*fields, type, &constructor);
   }
   if (constructor.arguments.empty()) {

@@ -23,6 +23,7 @@ FunctionLowering::FunctionLowering(ProgramLowering& whole, FunctionId id, std::s
 
 void FunctionLowering::lower(const KnownFunction& known) {
   At at(*this, known.span);
+  function_.is_tail_mod_cons = known.turn == Turn::later;
   surroundings_ = known.surroundings;
   descriptors_ = surroundings_->descriptors;
   for (LocalId capture : surroundings_->captures) {
@@ -56,7 +57,8 @@ bool FunctionLowering::finish_top_level_code() {
   deliver(unit(), Exit{});
   finish();
   constexpr size_t just_returns = 2;
-  return instruction_count(function_) > just_returns;
+  return instruction_count(function_) > just_returns ||
+         !function_.blocks[entry_block].terminator().is<Return>();
 }
 
 // Drops the blocks that nothing leads to, the packed captures that were only handed on, and the literals that
@@ -130,6 +132,7 @@ ValueId FunctionLowering::emit(mir::Op op, Values operands, TypeId type) {
 }
 
 ValueId FunctionLowering::make(ShapeId shape, Values fields, TypeId type) {
+  if (types_.is_unboxed(shape)) return retype(fields.front(), type);
   // Any part of an owned block can be written through a borrow, so it is never static or shared.
   if (borrows_ && borrows_->is_restricted(type)) shape = types_.made_mutable(shape);
   if (!program_.shapes[shape].has_mutable_field()) {
@@ -137,20 +140,20 @@ ValueId FunctionLowering::make(ShapeId shape, Values fields, TypeId type) {
       return literal(program_.constants.block(shape, std::move(*constants)), type);
     }
   }
-  bool is_pointer_free = std::all_of(fields.begin(), fields.end(), [&](ValueId item) {
-    return type_of(item) && program_.types.is_pointer_free(type_of(item));
-  });
-  return builder_.value(mir::Make{is_pointer_free ? types_.made_pointer_free(shape) : shape},
-                        std::move(fields), type);
+  bool is_scalar = std::all_of(fields.begin(), fields.end(),
+                               [&](ValueId item) { return types_.is_scalar(type_of(item)); });
+  return builder_.value(mir::Make{is_scalar ? types_.made_pointer_free(shape) : shape}, std::move(fields),
+                        type);
 }
 
 ValueId FunctionLowering::make_array(Values items, TypeId type) {
   if (items.empty()) return literal(program_.constants.intern({.kind = mir::Constant::Kind::array}), type);
   TypeId item = type ? program_.types[type].arguments.front() : no_type;
-  return builder_.value(mir::MakeArray{item && program_.types.is_pointer_free(item)}, std::move(items), type);
+  return builder_.value(mir::MakeArray{types_.is_scalar(item)}, std::move(items), type);
 }
 
 ValueId FunctionLowering::field(ShapeId shape, uint32_t index, ValueId block, TypeId type) {
+  if (types_.is_unboxed(shape)) return retype(block, type);
   if (borrows_ && borrows_->is_restricted(type_of(block))) shape = types_.made_mutable(shape);
   return builder_.value(mir::Field{shape, index}, {block}, type);
 }
@@ -180,10 +183,11 @@ ValueId FunctionLowering::select(ValueId condition, ValueId if_true, ValueId if_
 
 // A variable that has no descriptor in scope has no values here either, so any type will do for it.
 // Only injection can tell which, and the language says `dyn`.
-ValueId FunctionLowering::descriptor(TypeId type) {
+ValueId FunctionLowering::descriptor(TypeId type, Purpose purpose) {
   mir::Types& types = program_.types;
   TypeIds unknown = types.variables_of(type);
   std::erase_if(unknown, [&](TypeId variable) { return descriptors_.contains(variable); });
+  if (purpose == Purpose::inspection) whole_.casts.add_inspection(type, unknown, builder_.origin.span);
   if (!unknown.empty()) type = types.substitute(type, unknown, TypeIds(unknown.size(), dyn_type));
   if (types.is_closed(type)) return literal(program_.constants.descriptor(type), no_type);
 
@@ -193,9 +197,9 @@ ValueId FunctionLowering::descriptor(TypeId type) {
   return builder_.value(mir::Describe{type}, std::move(parts), no_type);
 }
 
-Values FunctionLowering::descriptors(const TypeIds& types) {
+Values FunctionLowering::descriptors(const TypeIds& types, Purpose purpose) {
   Values values;
-  for (TypeId type : types) values.push_back(descriptor(type));
+  for (TypeId type : types) values.push_back(descriptor(type, purpose));
   return values;
 }
 

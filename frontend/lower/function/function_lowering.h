@@ -93,8 +93,9 @@ class FunctionLowering {
   ValueId field(ShapeId shape, uint32_t index, ValueId block, TypeId type);
   ValueId retype(ValueId value, TypeId type);
   ValueId select(ValueId condition, ValueId if_true, ValueId if_false);
-  ValueId descriptor(TypeId type);
-  Values descriptors(const TypeIds& types);
+  enum class Purpose { inspection, other };  // Whether the values are known to be compared or hashed.
+  ValueId descriptor(TypeId type, Purpose purpose = Purpose::inspection);
+  Values descriptors(const TypeIds& types, Purpose purpose = Purpose::inspection);
   BlockId add_join(TypeId type);
   ValueId enter_join(BlockId join);
   ValueId unreachable_value(TypeId type);  // Call this after ending a block.
@@ -103,6 +104,7 @@ class FunctionLowering {
   // ---- data.cpp ----
   ValueId value(const Expr& expr);
   ValueId compute(const Expr& expr);
+  void evaluate_out_of_order(const Expr& block);
   Values right_to_left(const Exprs& exprs);
   ValueId constant(const typing::Constant& constant, TypeId type);
   ValueId construct(const typing::expr::Construct& construct, TypeId type);
@@ -186,7 +188,15 @@ class FunctionLowering {
     bool applies_result = false;  // As in mir::Apply.
   };
   ValueId application(const Application& application, TypeId type, bool is_tail);
+  ValueId apply_in_order(const Application& application, CallSite site);
+  bool is_known_function(const Expr& head);
+  struct Argument {
+    ValueId value;  // None for a gap.
+    bool is_optional;
+  };
   ValueId apply_with_gaps(const Application& application, TypeId type);
+  ValueId await_gap(ValueId function, std::vector<Argument> arguments, TypeId type);
+  ValueId apply_up_to_gap(ValueId function, std::vector<Argument> arguments, CallSite site);
   ValueId apply_head(const Application& application, Values arguments, CallSite site);
   ValueId apply_variable(Variable callee, TypeId type, Values arguments, CallSite site);
   ValueId apply_known(KnownFunction& function, Values hidden, Values arguments, CallSite site);
@@ -198,6 +208,7 @@ class FunctionLowering {
   // ---- builtins.cpp ----
   std::optional<ValueId> access_slot(const Application& application, CallSite site);
   ValueId builtin(const typing::Value& external, TypeId type, Values arguments);
+  ValueId cast(const typing::Value& external, ValueId value, TypeId from, TypeId to);
   ValueId division(std::string_view name, const Values& arguments, TypeId type);
   ValueId checked_access(mir::Operator op, Values arguments, TypeId type);
   ValueId add_to_ref(ValueId cell, int64_t step);
@@ -243,6 +254,7 @@ class FunctionLowering {
   // ---- recursive_data.cpp ----
   void bind_recursive(const typing::BindingGroup& group, Storage storage, bool is_in_structure);
   std::function<void(ValueId)> bind_stand_in(const typing::Binding& binding, Storage storage);
+  const Expr& final_expression(const Expr& whole);
   ShapeId shape_built_by(const Expr& expr);
   ValueId forwarding_closure(ShapeId shape, ValueId cell, TypeId type);
 
@@ -277,6 +289,8 @@ class FunctionLowering {
   std::unordered_map<LocalId, ValueId> values_;
   Table<ValueId, ConstantId> constants_;  // Of each Literal.
   std::vector<Loop> loops_;
+  TailModConsPlan tail_mod_cons_;
+  std::unordered_map<const Expr*, ValueId> evaluated_;  // The operands that it has put in another order.
   std::shared_ptr<BorrowLowering> borrows_;  // Null unless the program has a borrow or an owned type.
   bool injects_result_ = false;              // It is a method whose body is not a `dyn`.
 

@@ -142,6 +142,8 @@ class MatchLowering {
                     : part.constructor ? types.constructor_shape(*part.constructor, owner)
                                        : types.tuple_shape(code_.program_.types[owner].arguments.size());
     uint32_t index = types.first_field(shape) + part.index;
+    if (is_address && types.is_unboxed(shape))
+      return code_.retype(load(tree_.parts[part.parent].parent), type);
     if (is_address) return code_.borrows_->field_address(shape, index, parent, type);
     const Field* field = part.record ? part.record->fields[part.index] : nullptr;
     bool is_general = field && types.takes_descriptors(*field, code_.frame_);

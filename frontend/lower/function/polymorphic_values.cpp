@@ -249,7 +249,8 @@ ValueId FunctionLowering::polymorphic_field_value(const expr::FieldValue& field)
 
 Values FunctionLowering::field_descriptors(const Field& field, const Frame* frame, TypeId instance) {
   return descriptors(
-      types_.instantiate(types_.lower(field.quantified, frame), types_.lower(field.type, frame), instance));
+      types_.instantiate(types_.lower(field.quantified, frame), types_.lower(field.type, frame), instance),
+      Purpose::other);
 }
 
 }  // namespace miser::lower

@@ -70,6 +70,7 @@ Expr* Checker::argument(syntax::ExprId id, const Expected& expected) {
       !((is_plain && is_unlabelled(store_, rest->parts[1])) || is_unlabelled(store_, wanted->parts[1]))) {
     return require_type(function, expected);
   }
+  defaults.arguments.push_back(nullptr);  // The function is not entered until its next argument comes.
   return require_type(make(std::move(defaults), rest, function->span), expected);
 }
 

@@ -185,8 +185,12 @@ void Checker::check_argument(const Module* functor, const Module* argument, Span
 }
 
 const Module* Checker::application(const syntax::module::Apply& node, Span span) {
+  ptrdiff_t functor_items = std::ssize(*items_);
   const Module* functor = module(node.functor, {place_.path});
+  ptrdiff_t argument_items = std::ssize(*items_);
   const Module* argument = node.argument ? module(node.argument, {place_.path}) : nullptr;
+  // The argument runs first, so those of `F (A) (B)` run from right to left.
+  std::rotate(items_->begin() + functor_items, items_->begin() + argument_items, items_->end());
   if (!argument && functor->parameter) argument = structure({}, span);  // `F ()` may mean `F (struct end)`.
   check_argument(functor, argument, span);
   Module* application = new_module(Module::Kind::application, span);

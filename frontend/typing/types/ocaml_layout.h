@@ -1,5 +1,5 @@
-// The two ways in which OCaml lays out a declared type other than as a block of its fields. Miser does
-// neither, but `Hashtbl.hash` has to answer as if it did.
+// The two ways in which OCaml lays out a declared type other than as a block of its fields. Miser unboxes as
+// OCaml does. Its records of floats are flat anyway, but `Hashtbl.hash` has to know which OCaml's are.
 #pragma once
 
 #include <vector>

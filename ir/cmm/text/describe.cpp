@@ -148,7 +148,7 @@ Node Describer::external(ExternalId id) {
   bool in_full = sources_ != nullptr;
   Node parameters = list();
   for (CType type : external.parameters) {
-    parameters.add(spelled(c_type_names, type == CType::unit ? CType::word : type));
+    parameters.add(spelled(c_type_names, type >= CType::unit ? CType::word : type));
   }
   Node results = list();
   if (external.result != CType::unit) results.add(spelled(c_type_names, external.result));

@@ -97,6 +97,7 @@ Word Evaluator::word_of(Element element) {
 Element Evaluator::element_of(Word word, TypeId type, uint32_t depth_left) {
   Lattice& lattice = inference_.lattice;
   if (!type || depth_left == 0) return Lattice::any;
+  type = types_.representation(type);
   if (types_[type].kind == Type::Kind::tuple) return block_element(word, type, depth_left);
   if (types_[type].kind != Type::Kind::named) return Lattice::any;
   const Declaration& declaration = types_.declarations[types_[type].declaration()];

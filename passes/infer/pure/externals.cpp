@@ -100,6 +100,7 @@ Word Evaluator::compare(Compare::Kind kind, TypeId type, Word left, Word right) 
     auto [own, other] = pending.back();
     pending.pop_back();
     interpreter_->spend(1);
+    own.type = types_.representation(own.type);
     if (own.type == dyn_type) {
       // The order of two different types is the runtime's business.
       bool differ = open(own.content).type != open(other).type;

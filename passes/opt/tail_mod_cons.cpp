@@ -1,0 +1,169 @@
+#include "passes/opt/tail_mod_cons.h"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+
+#include "ir/edit.h"
+
+namespace miser::opt {
+namespace {
+
+using namespace mir;
+
+constexpr TypeId unit_type = Types::of(Predefined::unit);
+
+// A field that is still to be written.
+struct Hole {
+  ValueId block;
+  SetField field;
+};
+
+// What follows a call, rewritten to come before it.
+struct Context {
+  std::vector<Instr> instrs;
+  std::optional<Hole> hole;  // None if the call's result is returned as it is.
+  ValueId whole;             // What is returned.
+};
+
+class DestinationPasser {
+ public:
+  explicit DestinationPasser(Program& program) : program_(program) {}
+
+  void run() {
+    for (FunctionId id : program_.functions.ids()) {
+      if (program_.functions[id].is_tail_mod_cons) originals_[id] = program_.functions[id];
+    }
+    for (const auto& [id, original] : originals_) rewrite(program_.functions[id], std::nullopt);
+  }
+
+ private:
+  // The function that writes the result of `id` in that field of its last argument.
+  FunctionId filler(FunctionId id, SetField field) {
+    auto [entry, is_new] = fillers_.try_emplace({id, field.shape, field.index}, program_.functions.size());
+    if (!is_new) return entry->second;
+    Function& copy = program_.functions[program_.functions.add(Function(originals_.at(id)))];
+    copy.identity.name += ".(into)";
+    rewrite(copy, Hole{copy.add_parameter(entry_block, {}), field});
+    return entry->second;
+  }
+
+  void rewrite(Function& function, std::optional<Hole> destination) {
+    const Function before = function;
+    for (BlockId id : before.blocks.ids()) {
+      if (!rewrite_call(function, before, id, destination) && destination)
+        store_result(function, id, *destination);
+    }
+    sort_blocks(function);
+  }
+
+  // Only the last call of a block can have nothing but allocation after it.
+  bool rewrite_call(Function& function, const Function& before, BlockId id, std::optional<Hole> destination) {
+    const std::vector<Instr>& instrs = before.blocks[id].instrs;
+    auto last =
+        std::find_if(instrs.rbegin(), instrs.rend(), [](const Instr& instr) { return instr.is<Call>(); });
+    if (last == instrs.rend() || !originals_.contains(last->as<Call>()->callee)) return false;
+    auto position = size_t(instrs.rend() - last) - 1;
+    std::optional<Context> context =
+        is_tail_call(*last) ? Context{} : context_of(function, before, id, position);
+    if (!context || (!context->hole && !destination)) return false;
+
+    Instr call = *last;
+    Hole hole = context->hole ? *context->hole : *destination;
+    call.as<Call>()->callee = filler(call.as<Call>()->callee, hole.field);
+    call.as<Call>()->is_tail = destination.has_value();
+    call.operands.push_back(hole.block);
+    call.results = destination ? Values{} : Values{function.add_value(unit_type)};
+
+    Block& block = function.blocks[id];
+    block.edges.clear();
+    block.instrs.resize(position);
+    block.instrs.insert(block.instrs.end(), context->instrs.begin(), context->instrs.end());
+    if (destination && context->hole)
+      block.instrs.push_back({destination->field, {destination->block, context->whole}, {}, call.origin});
+    block.instrs.push_back(call);
+    if (!destination) block.instrs.push_back({Return{}, {context->whole}, {}, call.origin});
+    return true;
+  }
+
+  // Follows the jumps from a call to a `return`. Nothing if there is more on the way than building the
+  // result.
+  std::optional<Context> context_of(Function& function, const Function& before, BlockId id, size_t position) {
+    Context context{.whole = before.blocks[id].instrs[position].result()};
+    std::map<ValueId, ValueId> renamed;
+    auto rename = [&](Values values) {
+      for (ValueId& value : values) value = renamed.try_emplace(value, value).first->second;
+      return values;
+    };
+    while (++position < before.blocks[id].instrs.size()) {
+      Instr instr = before.blocks[id].instrs[position];
+      instr.operands = rename(instr.operands);
+      auto use = std::find(instr.operands.begin(), instr.operands.end(), context.whole);
+      if (instr.is<Return>()) return use == instr.operands.end() ? std::nullopt : std::optional(context);
+      if (instr.is<Jump>()) {
+        const Edge& edge = before.blocks[id].edges.front();
+        Values arguments = rename(edge.arguments);
+        id = edge.target;
+        position = size_t(-1);
+        for (size_t index = 0; index < arguments.size(); ++index)
+          renamed[before.blocks[id].parameters[index]] = arguments[index];
+        continue;
+      }
+      if (effect_of(instr, program_) == Effect::acts) return std::nullopt;
+      ValueId made = renamed[instr.result()] = function.add_value(before.types[instr.result()]);
+      instr.results = {made};
+      if (use != instr.operands.end()) {
+        if (!instr.is<Make>()) return std::nullopt;
+        if (!context.hole) open_hole(function, instr, uint32_t(use - instr.operands.begin()), context);
+        context.whole = made;
+      }
+      context.instrs.push_back(std::move(instr));
+    }
+    return std::nullopt;
+  }
+
+  // The field becomes mutable here, so that no pass takes its first value for its last.
+  void open_hole(Function& function, Instr& make, uint32_t index, Context& context) {
+    Shape shape = program_.shapes[make.as<Make>()->shape];
+    shape.is_mutable[index] = true;
+    make.op = Make{program_.shapes.intern(shape)};
+    make.operands[index] = function.add_value({});
+    context.instrs.push_back(
+        {Literal{program_.constants.integer(0)}, {}, {make.operands[index]}, make.origin});
+    context.hole = Hole{make.result(), {make.as<Make>()->shape, index}};
+  }
+
+  // Any other way out of the function writes its result in the hole.
+  void store_result(Function& function, BlockId id, Hole hole) {
+    std::vector<Instr>& instrs = function.blocks[id].instrs;
+    Origin origin = instrs.back().origin;
+    ValueId result;
+    if (instrs.back().is<Return>()) {
+      result = instrs.back().operands.front();
+      instrs.pop_back();
+    } else if (is_tail_call(instrs.back())) {
+      std::visit(
+          [](auto& op) {
+            if constexpr (requires { op.is_tail; }) op.is_tail = false;
+          },
+          instrs.back().op);
+      result = instrs.back().results.emplace_back(function.add_value({}));
+    } else {
+      return;
+    }
+    ValueId unit = function.add_value(unit_type);
+    instrs.push_back({hole.field, {hole.block, result}, {}, origin});
+    instrs.push_back({Literal{program_.constants.integer(0)}, {}, {unit}, origin});
+    instrs.push_back({Return{}, {unit}, {}, origin});
+  }
+
+  Program& program_;
+  std::map<FunctionId, Function> originals_;
+  std::map<std::tuple<FunctionId, ShapeId, uint32_t>, FunctionId> fillers_;
+};
+
+}  // namespace
+
+void pass_destinations(Program& program) { DestinationPasser(program).run(); }
+
+}  // namespace miser::opt
