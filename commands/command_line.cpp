@@ -5,12 +5,14 @@
 
 #include <CLI/CLI.hpp>
 
+#include <sstream>
 #include "commands/commands.h"
 #include "commands/explain/explain.h"
 #include "commands/explorer/commands.h"
 #include "commands/survey/survey.h"
 #include "driver/exit_status.h"
 #include "support/failure.h"
+#include "support/files.h"
 #include "support/spelling.h"
 
 namespace miser {
@@ -45,7 +47,10 @@ class CommandLine {
     try {
       app_.parse(static_cast<int>(dashes - arguments), arguments);
     } catch (const CLI::Success& request) {  // --help or --version
-      return app_.exit(request);
+      std::ostringstream text;
+      app_.exit(request, text);
+      write_output(text.str());
+      return exit_status::fine;
     } catch (const CLI::ParseError& error) {
       reject_unknown_words();
       throw Failure(fmt::format("{}\nSee `miser {}--help`.", error.what(), chosen_name()));

@@ -6,6 +6,7 @@
 #include "driver/outside/filter.h"
 #include "driver/runner.h"
 #include "driver/source_stages.h"
+#include "passes/audit/marks.h"
 #include "passes/borrow/check.h"
 #include "passes/borrow/erase.h"
 #include "passes/borrow/oracle.h"
@@ -85,6 +86,11 @@ void check_borrows(Compilation& c) {
   borrow::check(c.mir, c.options.borrows, c.diagnostics);
 }
 
+void lower_to_words(Compilation& c) {
+  if (c.options.optimiser.measuring == Measuring::nothing) audit::drop_marks(c.mir);
+  c.cmm = to_cmm(c.mir);
+}
+
 void check_zero_alloc(Compilation& c) {
   if (!c.reports_summaries && !zero_alloc::has_promises(c.cmm, c.options.checking)) return;
   c.summaries = zero_alloc::summarise(c.cmm, c.options.checking);
@@ -144,7 +150,7 @@ constexpr Pass table[] = {
     {"checks", "drop the bounds checks that ranges prove", in_mir, in_mir, each_mir_function<opt::remove_checks>, 2},
     {"stack-blocks", "move blocks that are only lent to the stack", in_mir, in_mir, [](Compilation& c) { opt::move_blocks_to_stack(c.mir); }, 2},
     {"dead-functions", "drop the functions that nothing names", in_mir, in_mir, [](Compilation& c) { opt::remove_dead_functions(c.mir); }},
-    {"to-cmm", "lay out values, closures and static data", in_mir, in_cmm, [](Compilation& c) { c.cmm = to_cmm(c.mir); }},
+    {"to-cmm", "lay out values, closures and static data", in_mir, in_cmm, lower_to_words},
 
     {"floats", "move floats into float registers", in_cmm, in_cmm, [](Compilation& c) { use_float_registers(c.cmm); }},
     {"fold", "fold constants, and cancel tagging", in_cmm, in_cmm, each_cmm_function<fold_constants>, 2},

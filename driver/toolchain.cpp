@@ -8,8 +8,10 @@
 #include <cstring>
 #include <filesystem>
 
+#include <map>
 #include "driver/stopwatch.h"
 #include "support/failure.h"
+#include "support/place.h"
 #include "support/process.h"
 #include "support/spawn.h"
 
@@ -18,17 +20,39 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void run_tool(const Command& command, std::string_view packages) {
-  Outcome outcome;
+Outcome run_tool(const Command& command, std::string_view packages) {
   try {
-    outcome = run_command(command);
+    return run_command(command);
   } catch (const Failure& failure) {
     throw Failure(fmt::format("{}\nMaking an executable needs it. On Debian: apt install {}", failure.what(),
                               packages));
   }
+}
+
+void require_success(const Outcome& outcome, std::string_view tool, std::string_view packages) {
   if (outcome.status == 0) return;
-  throw Failure(fmt::format("`{}` failed with status {}:\n{}On Debian, this step needs the packages: {}",
-                            command.words.front(), outcome.status, outcome.errors, packages));
+  std::string message = fmt::format("`{}` failed with status {}:\n{}", tool, outcome.status, outcome.errors);
+  if (message.ends_with('\n')) message.pop_back();
+  if (outcome.errors.find("cannot find") != std::string::npos)
+    message += fmt::format("\nOn Debian, this step needs the packages: {}", packages);
+  throw Failure(message);
+}
+
+// A linker quotes each symbol that it lacks, as `this' or as 'this'.
+void blame_externals(const std::string& errors, const Compilation& compilation) {
+  std::map<Span, std::string> faults;
+  for (const External& external : compilation.cmm.externals) {
+    auto is_quoted = [&](char quote) {
+      return errors.find(quote + external.symbol + '\'') != std::string::npos;
+    };
+    if (!external.declaration.file || (!is_quoted('`') && !is_quoted('\''))) continue;
+    faults[external.declaration] =
+        fmt::format("\n{}: the external `{}` names `{}`, which neither the runtime nor the C library defines",
+                    place_text(external.declaration, compilation.sources), external.name, external.symbol);
+  }
+  std::string message = "cannot link the program";
+  for (const auto& [declaration, fault] : faults) message += fault;
+  if (!faults.empty()) throw Failure(message);
 }
 
 int open_linked_executable(const Compilation& compilation) {
@@ -50,12 +74,16 @@ std::string link_executable(const Compilation& compilation, const TemporaryDirec
   Stopwatch stopwatch(compilation.options.times_passes);
   std::string object = scratch / "program.o";
   std::string executable = scratch / "program";
-  run_tool({{"as", "--64", "-o", object}, compilation.assembly}, "binutils");
+  require_success(run_tool({{"as", "--64", "-o", object}, compilation.assembly}, "binutils"), "as",
+                  "binutils");
   stopwatch.lap("assemble");
-  run_tool({{"cc", "-fno-use-linker-plugin", std::string("-fuse-ld=") + MISER_LINKER, "-o", executable,
-             object, runtime_file("libmiser_runtime.a"), "-l:libgc.a", "-lm"},
-            ""},
-           "gcc libgc-dev");
+  constexpr std::string_view packages = "gcc libgc-dev";
+  Outcome linked = run_tool({{"cc", "-fno-use-linker-plugin", std::string("-fuse-ld=") + MISER_LINKER, "-o",
+                              executable, object, runtime_file("libmiser_runtime.a"), "-l:libgc.a", "-lm"},
+                             ""},
+                            packages);
+  if (linked.status != 0) blame_externals(linked.errors, compilation);
+  require_success(linked, "cc", packages);
   stopwatch.lap("link");
   return executable;
 }

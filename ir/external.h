@@ -26,6 +26,7 @@ struct External {
   Summary summary;  // It has an exception edge only if `exn` is above `bot`.
   Effect effect = Effect::acts;
   Span noalloc;  // A user's [@@noalloc], which the audit judges as an assumption. No file if there is none.
+  Span declaration;  // Of a user's `external`.
 };
 
 using Externals = Store<ExternalId, External>;

@@ -20,7 +20,7 @@ namespace miser {
 
 using ValueId = Id<struct ValueTag>;
 using BlockId = Id<struct BlockTag>;
-using FunctionId = Id<struct FunctionTag>;
+
 using SlotId = Id<struct SlotTag>;
 using Values = std::vector<ValueId>;
 
@@ -121,8 +121,19 @@ struct Raise {
 };
 struct Catch {};        // First in a landing block. Its result is the exception.
 struct Unreachable {};  // Control never gets here.
-// Does nothing. It stands where a `raise_notrace` became a jump, as that still counts for `ctl`.
-struct NotraceMark {};
+// Does nothing. It stands where the optimiser has removed something that the check or the audit must see.
+struct Mark {
+  enum class Kind : uint8_t {
+    notrace,  // A `raise_notrace` became a jump. That still counts for `ctl`.
+    call,     // The call that its origin names, of a function with a promise, was inlined and begins here.
+    raise,    // That call ends here, by a `raise` that became a jump.
+  };
+  Kind kind = Kind::notrace;
+
+  const char* name() const {
+    return kind == Kind::notrace ? "notrace_mark" : kind == Kind::call ? "call_mark" : "raise_mark";
+  }
+};
 struct Opaque {};  // Sys.opaque_identity: its operand escapes, and nothing is known of its result.
 
 // A tail call is a terminator with no edges and no results: it returns what its callee returns.

@@ -9,6 +9,7 @@
 
 namespace miser {
 
+using FunctionId = Id<struct FunctionTag>;
 using DefinitionId = Id<struct DefinitionTag>;
 using InlinedCallId = Id<struct InlinedCallTag>;
 using AssumptionId = Id<struct AssumptionTag>;
@@ -31,6 +32,7 @@ struct Origin {
 struct InlinedCall {
   Origin call;
   DefinitionId callee;  // None for code that the compiler made up.
+  FunctionId counted;   // If the callee makes a promise, the body that was copied: an audit counts this call.
 };
 
 struct Provenance {

@@ -26,6 +26,7 @@ Header* header;
 Event excuse;
 Event false_assumption;
 Event reentry;
+Gate control_flow;  // The clock and the counters at the latest `raise_notrace` or `exit`.
 
 Probe* probes() { return reinterpret_cast<Probe*>(header + 1); }
 uint64_t index_of(const Probe* probe) { return probe - probes(); }
@@ -45,9 +46,20 @@ const Event* culprit(Probe* probe, uint64_t opened_at, uint64_t end, uint64_t al
   return reentry.at > opened_at ? &reentry : nullptr;
 }
 
-void judge(Probe* probe, uint64_t opened_at, uint64_t end, uint64_t allocations) {
+// The clock and the counters as they stand.
+Gate snapshot(uint64_t probe = 0) {
+  return {header->clock, miser_allocations, miser_allocated_bytes, probe, header->unknown_calls};
+}
+
+void count_and_judge(Probe* probe, uint64_t opened_at, uint64_t end, const Gate& from, const Gate& to) {
+  uint64_t allocations = to.allocations - from.allocations;
+  Counts& counts = probe->counts[end];
+  counts.calls += 1;
+  counts.allocating_calls += allocations > 0 ? 1 : 0;
+  counts.allocations += allocations;
+  counts.bytes += to.bytes - from.bytes;
   if (excuse.at > opened_at || probe->trust == Trust::excused) {
-    probe->unjudged_calls += 1;
+    probe->unjudged_calls += end != ctl ? 1 : 0;
     return;
   }
   if (!contradicts(probe->summary[end], allocations)) return;
@@ -58,10 +70,10 @@ void judge(Probe* probe, uint64_t opened_at, uint64_t end, uint64_t allocations)
   breaches.allocations += allocations;
 }
 
-void close_as_div(Gate& gate) {
+void close_gate(Gate& gate, uint64_t end) {
   uint64_t opened_at = gate.opened_at;
-  gate.opened_at = 0;
-  miser_audit_leave(&probes()[gate.probe], &gate, opened_at, div);
+  gate.opened_at = gate.opener = 0;
+  miser_audit_leave(&probes()[gate.probe], &gate, opened_at, end);
 }
 
 // The open assumed call that began last, as far as the allocation counter can tell.
@@ -77,9 +89,9 @@ Gate* innermost_assumed_gate() {
 
 // Assumptions go first: one that fails is the cause of what the calls around it did.
 void close_open_calls() {
-  while (Gate* gate = innermost_assumed_gate()) close_as_div(*gate);
+  while (Gate* gate = innermost_assumed_gate()) close_gate(*gate, div);
   for (uint64_t i = 0; i < header->probe_count; ++i) {
-    if (probes()[i].gate.opened_at != 0) close_as_div(probes()[i].gate);
+    if (probes()[i].gate.opened_at != 0) close_gate(probes()[i].gate, div);
   }
 }
 
@@ -89,6 +101,7 @@ void write_table() {
   sigfillset(&all);
   sigprocmask(SIG_BLOCK, &all, nullptr);
   close_open_calls();
+  header->total = {miser_allocations, miser_allocated_bytes};
   int file = open(header->path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
   const char* bytes = reinterpret_cast<const char*>(header);
   const char* end =
@@ -133,13 +146,24 @@ void miser_audit_start(Header* table) {
 
 void miser_audit_leave(Probe* probe, const Gate* gate, uint64_t opened_at, uint64_t end) {
   if (opened_at == 0) return;  // `exit` closed it, and then an at_exit function raised.
-  uint64_t allocations = miser_allocations - gate->allocations;
-  Counts& counts = probe->counts[end];
-  counts.calls += 1;
-  counts.allocating_calls += allocations > 0 ? 1 : 0;
-  counts.allocations += allocations;
-  counts.bytes += miser_allocated_bytes - gate->bytes;
-  judge(probe, opened_at, end, allocations);
+  count_and_judge(probe, opened_at, end, *gate, snapshot());
+  if (end != nor && control_flow.opened_at > opened_at && control_flow.unknown_calls == gate->unknown_calls)
+    count_and_judge(probe, opened_at, ctl, *gate, control_flow);
+}
+
+void miser_audit_begin_inlined(Probe* probe, Gate* gate, uint64_t opener) {
+  if (gate->opened_at != 0) return;
+  *gate = snapshot(index_of(probe));
+  gate->opener = opener;
+}
+
+void miser_audit_end_inlined(Gate* gate, uint64_t opener, uint64_t end) {
+  if (gate->opener == opener) close_gate(*gate, end);
+}
+
+void miser_audit_control_flow() {
+  header->clock += 1;
+  control_flow = snapshot();
 }
 
 void miser_audit_reenter(Probe* probe) { reentry = now(index_of(probe)); }

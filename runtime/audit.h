@@ -11,8 +11,8 @@
 
 namespace miser::audit {
 
-// How a call ended, as an index.
-enum End : uint8_t { nor, exn, div, end_count };
+// How a call ended, as an index. One that ends by `raise_notrace` or `exit` counts under `ctl` as well.
+enum End : uint8_t { nor, exn, div, ctl, end_count };
 
 struct Counts {
   uint64_t calls = 0;
@@ -34,6 +34,8 @@ struct Gate {
   uint64_t allocations;
   uint64_t bytes;
   uint64_t probe;  // The instance that was called. All instances of a function use the first one's gate.
+  uint64_t unknown_calls;  // As the header had it.
+  uint64_t opener;  // While an inlined call holds it open, a word that names that call and its frame. Else 0.
 };
 
 enum class Trust : uint64_t {
@@ -72,12 +74,20 @@ struct Header {
   uint64_t clock;
   Line* calling_line;  // That of the latest call, which pays for what library code allocates.
   uint64_t scratch;
+  uint64_t
+      unknown_calls;  // How many of the calls that led here were of unknown code, which can hide a `ctl`.
+  Line total;         // Of the whole run, once it has ended.
 };
 
 // Once, before the program's first line.
 extern "C" void miser_audit_start(Header* table);
 // Counts and judges a call. The caller has closed the gate, and `opened_at` is what that held.
 extern "C" void miser_audit_leave(Probe* probe, const Gate* gate, uint64_t opened_at, uint64_t end);
+// An inlined call begins, or is over. Neither does anything while another call holds the gate open.
+extern "C" void miser_audit_begin_inlined(Probe* probe, Gate* gate, uint64_t opener);
+extern "C" void miser_audit_end_inlined(Gate* gate, uint64_t opener, uint64_t end);
+// A `raise_notrace` or an `exit` comes next.
+extern "C" void miser_audit_control_flow();
 // An assumed function was called while it was open, so that call cannot be judged alone.
 extern "C" void miser_audit_reenter(Probe* probe);
 // No call that is open now will be judged.

@@ -85,11 +85,10 @@ DeferredInterrupts::DeferredInterrupts() {
 DeferredInterrupts::~DeferredInterrupts() { sigprocmask(SIG_SETMASK, &before_, nullptr); }
 
 TemporaryDirectory::TemporaryDirectory() {
-  std::error_code error;
-  std::filesystem::path parent = std::filesystem::temp_directory_path(error);
-  if (error) throw Failure(fmt::format("cannot use the temporary directory ($TMPDIR): {}", error.message()));
+  const char* chosen = std::getenv("TMPDIR");
+  std::filesystem::path parent = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
   path_ = std::filesystem::absolute(parent) / "miser-XXXXXX";
-  if (mkdtemp(path_.data()) == nullptr) fail("make a directory in", parent.string());
+  if (mkdtemp(path_.data()) == nullptr) fail("use the temporary directory ($TMPDIR)", parent.string());
 }
 
 TemporaryDirectory::~TemporaryDirectory() {

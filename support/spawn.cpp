@@ -44,6 +44,7 @@ void Spawner::lead_a_group() {
 
 pid_t Spawner::start(const std::string& program, const std::vector<std::string>& words,
                      std::string_view complaint) const {
+  std::signal(SIGCHLD, SIG_DFL);  // If it were ignored, there would be no child to wait for.
   pid_t child = 0;
   int error =
       posix_spawnp(&child, program.c_str(), &actions_, &attributes_, argument_vector(words).data(), environ);

@@ -17,7 +17,7 @@ class CaseTest : public testing::Test {
   explicit CaseTest(fs::path path) : path_(std::move(path)) {}
 
   void TestBody() override {
-    miser::Command command{{root / "tools/accept", "--miser", MISER_EXECUTABLE, path_}};
+    miser::Command command{{root / "tools/accept", "--miser", MISER_EXECUTABLE, "--also=total", path_}};
     std::string group = path_.parent_path().filename();
     if (group == "inference") command.words.emplace_back("--also=--check-types");
     if (group == "borrows") command.words.emplace_back("--also=--check-borrows");

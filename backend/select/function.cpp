@@ -107,7 +107,7 @@ class Selector {
   void select(cmm::Address) {}
   void select(cmm::CodeAddress) {}
   void select(cmm::SlotAddress) {}
-  void select(NotraceMark) {}
+  void select(Mark) {}
 
   void select(Opaque) {
     if (!instr_->results.empty()) compute(Opcode::copy, all_operands());

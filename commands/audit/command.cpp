@@ -1,7 +1,8 @@
 // `miser audit`: check, build with counters, run, and set the counts beside the verdicts.
 //
-// A program with promises is compiled twice: as `miser check` would, for its verdicts, and again with the
-// measured functions kept out of line. The summaries that the run is held against are those of the second.
+// The program is compiled twice. `miser check` keeps every named function, so that each has a verdict, and
+// that alone can change what the optimiser does. So the one that runs, and whose summaries are judged, is
+// that of `miser build`.
 #include "commands/audit/command.h"
 
 #include <fmt/core.h>
@@ -13,6 +14,7 @@
 #include "commands/commands.h"
 #include "driver/exit_status.h"
 #include "driver/outside/summaries.h"
+#include "driver/report/functions.h"
 #include "driver/report/report.h"
 #include "driver/runner.h"
 #include "driver/stopwatch.h"
@@ -26,7 +28,7 @@ namespace {
 // The function nearest to this one, along its calls, that is out of line only to be measured.
 const Definition* measured_callee(FunctionId function, const Compilation& compilation) {
   const cmm::Program& program = compilation.cmm;
-  bool measures_all = compilation.options.optimiser.measuring == Measuring::all;
+
   std::vector<FunctionId> found{function};
   std::set<FunctionId> seen{function};
   for (size_t next = 0; next < found.size(); ++next) {
@@ -35,7 +37,7 @@ const Definition* measured_callee(FunctionId function, const Compilation& compil
       const Definition& callee = program.provenance.definitions[code.identity.definition];
       const Annotations& annotations = callee.annotations;
       bool is_named = compilation.sources.is_given(callee.span) && !callee.name.empty();
-      bool is_measured = !annotations.promises.empty() || (measures_all && is_named);
+      bool is_measured = !annotations.promises.empty() || is_named;
       if (is_measured && annotations.inlining != Inlining::never && !annotations.assumption) return &callee;
     }
     for (const cmm::Block& block : code.blocks) {
@@ -72,29 +74,72 @@ void check_json_path(const std::string& path) {
   }
 }
 
-}  // namespace
+// Compiles with summaries, and leaves the promises unchecked.
+bool summarise(Compilation& compilation) {
+  if (!compile_through(compilation, "filter")) return false;
+  Stopwatch stopwatch(compilation.options.times_passes);
+  compilation.summaries = zero_alloc::summarise(compilation.cmm, compilation.options.checking);
+  stopwatch.lap("summaries");
+  ++compilation.next_pass;
+  return true;
+}
 
-Compilation audit::check_for_audit(Options options) {
-  if (options.optimiser.measuring == Measuring::nothing) options.optimiser.measuring = Measuring::annotated;
+Compilation check(Options options) {
+  options.optimiser.measuring = Measuring::nothing;
+  Compilation checked(options);
+  checked.reports_summaries = true;
+  compile_through(checked, "zero-alloc");
+  return checked;
+}
+
+// The built program lacks the functions that it never calls, or always inlines. Each function that the check
+// reports becomes a root there, with its summary and no body.
+void add_reported_functions(const Compilation& checked, Compilation& built) {
+  for (const ReportedFunction& reported : reported_functions(checked)) {
+    const Definition& definition = checked.cmm.provenance.definitions[reported.definition];
+    cmm::Function function;
+    function.identity = {
+        definition.name, built.cmm.provenance.definitions.add(definition), {}, /*is_root=*/true};
+    built.cmm.functions.add(std::move(function));
+    built.summaries->of.add(reported.summary);
+    built.summaries->component.add(0);
+    built.summaries->endless_cycle.add(0);
+  }
+}
+
+Compilation built_program(Options options) {
+  Compilation checked = check(options);
+  if (checked.diagnostics.has_errors()) return checked;
+  take_outside_summaries(checked);
+  options.optimiser.measuring = Measuring::annotated;
+  Compilation built(options);
+  if (!summarise(built)) return built;
+  zero_alloc::check_promises(built.cmm, *built.summaries, built.sources, built.diagnostics);
+  take_outside_summaries(built);
+  add_reported_functions(checked, built);
+  return built;
+}
+
+// For --measure=all.
+Compilation program_out_of_line(const Options& options) {
   Compilation measured(options);
   measured.reports_summaries = true;
-  if (!compile_through(measured, (&find_pass("zero-alloc") - 1)->name)) return measured;
-  Stopwatch stopwatch(options.times_passes);
-  measured.summaries = zero_alloc::summarise(measured.cmm, options.checking);
-  stopwatch.lap("summaries");
-  ++measured.next_pass;
-
+  if (!summarise(measured)) return measured;
   if (zero_alloc::has_promises(measured.cmm, options.checking)) {
-    Options usual = options;
-    usual.optimiser.measuring = Measuring::nothing;
-    Compilation real(usual);
-    real.reports_summaries = true;
-    if (!compile_through(real, "zero-alloc")) return real;
-    measured.diagnostics = std::move(real.diagnostics);  // Both read the same files in the same order.
+    Compilation checked = check(options);
+    if (checked.diagnostics.has_errors()) return checked;
+    measured.diagnostics = std::move(checked.diagnostics);  // Both read the same files in the same order.
     warn_of_promises_broken_by_measuring(measured);
   }
   take_outside_summaries(measured);
   return measured;
+}
+
+}  // namespace
+
+Compilation audit::check_for_audit(const Options& options) {
+  return options.optimiser.measuring == Measuring::all ? program_out_of_line(options)
+                                                       : built_program(options);
 }
 
 int commands::audit(const Options& options) {

@@ -6,6 +6,6 @@
 namespace miser::audit {
 
 // Gives the compilation to report from: one with errors, or the one to measure, just after its check.
-Compilation check_for_audit(Options options);
+Compilation check_for_audit(const Options& options);
 
 }  // namespace miser::audit

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include <numeric>
 #include "driver/report/functions.h"
 #include "passes/zero_alloc/explain.h"
 
@@ -25,15 +26,15 @@ void merge(Contradiction& into, const Contradiction& other) {
 }  // namespace
 
 Findings::Findings(const Compilation& compilation, const Measurement& measurement)
-    : probe_of_(compilation.cmm.functions.size()) {
+    : total(measurement.total), probes_of_(compilation.cmm.functions.size()) {
   for (size_t index = 0; index < measurement.probes.size(); ++index) {
     FunctionId function = measurement.plan.probes[index].function;
     if (!function) continue;
-    probe_of_[function] = &measurement.probes[index];
+    probes_of_[function].push_back(&measurement.probes[index]);
     unjudged_calls += measurement.probes[index].unjudged_calls;
   }
   find_contradictions(compilation, measurement);
-  find_hints(compilation);
+  find_hints(compilation, measurement);
 
   for (size_t index = 0; index < measurement.lines.size(); ++index) {
     if (measurement.lines[index].allocations > 0)
@@ -47,15 +48,15 @@ Findings::Findings(const Compilation& compilation, const Measurement& measuremen
 Totals Findings::totals(const std::vector<FunctionId>& bodies) const {
   Totals totals;
   for (FunctionId body : bodies) {
-    const Probe* probe = probe_of_[body];
-    if (probe == nullptr) continue;
-    totals.unjudged_calls += probe->unjudged_calls;
-    for (End end : ends) {
-      totals.counts[end].calls += probe->counts[end].calls;
-      totals.counts[end].allocating_calls += probe->counts[end].allocating_calls;
-      totals.counts[end].allocations += probe->counts[end].allocations;
-      totals.counts[end].bytes += probe->counts[end].bytes;
-      totals.contradicting_calls[end] += probe->by_assumption[end].calls + probe->unexplained[end].calls;
+    for (const Probe* probe : probes_of_[body]) {
+      totals.unjudged_calls += probe->unjudged_calls;
+      for (End end : judged_ends) {
+        totals.counts[end].calls += probe->counts[end].calls;
+        totals.counts[end].allocating_calls += probe->counts[end].allocating_calls;
+        totals.counts[end].allocations += probe->counts[end].allocations;
+        totals.counts[end].bytes += probe->counts[end].bytes;
+        totals.contradicting_calls[end] += probe->by_assumption[end].calls + probe->unexplained[end].calls;
+      }
     }
   }
   return totals;
@@ -66,7 +67,6 @@ void Findings::find_contradictions(const Compilation& compilation, const Measure
   Cause otherwise = compilation.options.summaries_command.empty() ? Cause::compiler : Cause::analysis;
   std::map<std::tuple<Span, End, Cause>, Contradiction> found;
 
-  // The plan has the functions before the calls.
   auto add = [&](const Subject& subject, End end, Breaches breaches, Span attribute) {
     if (breaches.calls == 0) return;
     Span place = subject.owner ? compilation.cmm.provenance.definitions[subject.owner].span : subject.call;
@@ -80,9 +80,13 @@ void Findings::find_contradictions(const Compilation& compilation, const Measure
     auto [entry, is_new] = found.try_emplace({place, end, contradiction.cause}, contradiction);
     if (!is_new) merge(entry->second, contradiction);
   };
-  for (size_t index = 0; index < subjects.size(); ++index) {
+  std::vector<size_t> functions_first(subjects.size());
+  std::iota(functions_first.begin(), functions_first.end(), 0);
+  std::stable_partition(functions_first.begin(), functions_first.end(),
+                        [&](size_t index) { return bool(subjects[index].function); });
+  for (size_t index : functions_first) {
     const Probe& probe = measurement.probes[index];
-    for (End end : ends) {
+    for (End end : judged_ends) {
       add(subjects[index], end, probe.unexplained[end], Span{});
       if (probe.by_assumption[end].calls == 0) continue;
       add(subjects[index], end, probe.by_assumption[end],
@@ -92,12 +96,14 @@ void Findings::find_contradictions(const Compilation& compilation, const Measure
   for (auto& [key, contradiction] : found) contradictions.push_back(std::move(contradiction));
 }
 
-void Findings::find_hints(const Compilation& compilation) {
+// An inlined call says nothing of precision, as its caller may have spared it an allocation.
+void Findings::find_hints(const Compilation& compilation, const Measurement& measurement) {
   for (const ReportedFunction& function : reported_functions(compilation)) {
     for (FunctionId body : function.bodies) {
-      Totals measured = totals({body});
+      const Probe* own = probes_of_[body].empty() ? nullptr : probes_of_[body].front();
+      if (own == nullptr || measurement.plan.probes[own - measurement.probes.data()].is_inlined) continue;
       for (End end : ends) {
-        Counts counts = measured.counts[end];
+        Counts counts = own->counts[end];
         bool is_top = verdict_of(compilation.summaries->of[body], outcome_of(end)) == Verdict::top;
         if (is_top && counts.calls > 0 && counts.allocations == 0) hints.push_back({body, end, counts.calls});
       }

@@ -8,11 +8,13 @@
 
 namespace miser::audit {
 
-inline constexpr End ends[] = {nor, exn, div};
+inline constexpr End ends[] = {nor, exn, div};  // Each call ends in just one of these.
+inline constexpr End judged_ends[] = {nor, exn, div, ctl};
 
 constexpr zero_alloc::Outcome outcome_of(End end) {
   using zero_alloc::Outcome;
-  return end == nor ? Outcome::nor : end == exn ? Outcome::exn : Outcome::div;
+  constexpr Outcome by_end[] = {Outcome::nor, Outcome::exn, Outcome::div, Outcome::ctl};
+  return by_end[end];
 }
 
 // The counts of some bodies, added up.
@@ -64,12 +66,13 @@ class Findings {
   std::vector<Hint> hints;
   std::vector<AllocatingLine> lines;  // Most bytes first.
   uint64_t unjudged_calls = 0;
+  Line total;  // Of the whole run.
 
  private:
   void find_contradictions(const Compilation& compilation, const Measurement& measurement);
-  void find_hints(const Compilation& compilation);
+  void find_hints(const Compilation& compilation, const Measurement& measurement);
 
-  Table<FunctionId, const Probe*> probe_of_;
+  Table<FunctionId, std::vector<const Probe*>> probes_of_;
 };
 
 }  // namespace miser::audit

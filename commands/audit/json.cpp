@@ -74,6 +74,7 @@ Json list_to_json(const std::vector<Item>& items, const Compilation& compilation
 std::string json_text(const Findings* findings, const Compilation& compilation) {
   Json report = json_report(compilation);
   report["has_counts"] = findings != nullptr;
+  report["is_built_program"] = compilation.options.optimiser.measuring != Measuring::all;
   report["contradictions"] = Json::array();
   report["hints"] = Json::array();
   if (findings != nullptr) {
@@ -81,6 +82,7 @@ std::string json_text(const Findings* findings, const Compilation& compilation) 
         functions_to_json(compilation, [&](Json& entry, const std::vector<FunctionId>& bodies) {
           add_totals(entry, findings->totals(bodies));
         });
+    report["total"] = {{"allocations", findings->total.allocations}, {"bytes", findings->total.bytes}};
     report["contradictions"] = list_to_json(findings->contradictions, compilation);
     report["hints"] = list_to_json(findings->hints, compilation);
     if (compilation.options.counts_sites) report["sites"] = list_to_json(findings->lines, compilation);

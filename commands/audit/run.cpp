@@ -21,7 +21,7 @@ int run_to_end(const std::string& executable, const Options& options) {
   sigemptyset(&awaited);
   for (int number : {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT}) sigaddset(&awaited, number);
   sigprocmask(SIG_BLOCK, &awaited, &before);
-  signal(SIGCHLD, SIG_DFL);  // If it were ignored, there would be no child to wait for.
+
   pid_t child = Spawner().start(executable, program_words(options), cannot_start_program);
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
@@ -51,10 +51,11 @@ std::optional<Measurement> read_table(const std::string& path, Plan plan) {
       sizeof(Header) + plan.probes.size() * sizeof(Probe) + plan.lines.size() * sizeof(Line)) {
     return std::nullopt;
   }
-  std::string_view bytes = std::string_view(table).substr(sizeof(Header));
+  std::string_view bytes = table;
+  Line total = take<Header>(bytes, 1).front().total;
   std::vector<Probe> probes = take<Probe>(bytes, plan.probes.size());
   std::vector<Line> lines = take<Line>(bytes, plan.lines.size());
-  return Measurement{std::move(plan), std::move(probes), std::move(lines)};
+  return Measurement{std::move(plan), std::move(probes), std::move(lines), total};
 }
 
 }  // namespace

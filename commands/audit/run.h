@@ -14,6 +14,7 @@ struct Measurement {
   Plan plan;
   std::vector<Probe> probes;  // As in the plan.
   std::vector<Line> lines;
+  Line total;
 };
 
 struct Run {

@@ -16,9 +16,10 @@ namespace {
 constexpr size_t lines_shown = 20;
 constexpr size_t source_bytes_shown = 60;
 
-constexpr const char* row_names[end_count] = {"returns", "raises", "exits or loops"};
-constexpr const char* past_tense[end_count] = {"returned", "raised", "exited"};
-constexpr const char* present_tense[end_count] = {"returns", "raises", "exits"};
+constexpr const char* row_names[end_count] = {"returns", "raises", "exits or loops", "jumps out"};
+constexpr const char* past_tense[end_count] = {"returned", "raised", "exited",
+                                               "reached `raise_notrace` or `exit`"};
+constexpr const char* present_tense[] = {"returns", "raises", "exits"};
 constexpr const char* verdict_names[] = {"never happens", "no allocation", "may allocate"};
 
 // 1,234,567
@@ -87,7 +88,9 @@ class Writer {
   // One for each way to end that the check allows or the run saw.
   void add_rows(Columns& columns, std::string name, std::string promise, Summary summary,
                 const Totals& totals) const {
-    for (End end : ends) {
+    for (End end : judged_ends) {
+      if (end == ctl && totals.contradicting_calls[ctl] == 0)
+        continue;  // Its calls are in the other rows too.
       Verdict verdict = verdict_of(summary, outcome_of(end));
       Counts counts = totals.counts[end];
       if (end != nor && verdict == Verdict::bot && counts.calls == 0) continue;
@@ -198,10 +201,15 @@ class Writer {
   }
 
   std::string conclusion() const {
-    std::string text = "\n";
-    if (has_uncalled_ && compilation_.options.level > 0 &&
-        compilation_.options.optimiser.measuring != Measuring::all) {
-      text += "Inlined calls are not counted; --measure=all keeps every function out of line.\n";
+    std::string text = fmt::format("\nIn all: {}, {}.\n", counted(findings_.total.allocations, "allocation"),
+                                   counted(findings_.total.bytes, "byte"));
+    if (compilation_.options.optimiser.measuring == Measuring::all) {
+      text +=
+          "--measure=all keeps functions out of line, so this measures another program than `miser build` "
+          "emits.\n";
+    } else if (has_uncalled_ && compilation_.options.level > 0) {
+      text +=
+          "Inlined calls are counted only for a promise; --measure=all keeps every function out of line.\n";
     }
     if (findings_.unjudged_calls > 0) {
       text += fmt::format(

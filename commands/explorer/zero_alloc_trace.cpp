@@ -36,7 +36,7 @@ std::string site_text(const cmm::Instr& instr, const cmm::Program& program) {
       [](cmm::CallIndirect) { return string("call an unknown function"); },
       [&](CallExternal call) { return "call " + program.externals[call.callee].symbol; },
       [](Raise raise) { return string(raise.notrace ? "raise_notrace" : "raise"); },
-      [](NotraceMark) { return string("raise_notrace, which became a jump"); },
+      [](Mark) { return string("raise_notrace, which became a jump"); },
       [](auto) { return string("unreachable"); });
 }
 

@@ -9,23 +9,25 @@
 #include <csignal>
 #include <list>
 #include <optional>
-#include <thread>
 #include <utility>
 
+#include <poll.h>
+#include <cstring>
 #include "support/failure.h"
 #include "support/files.h"
+#include "support/hash.h"
 #include "support/spawn.h"
 
 namespace miser::survey {
 namespace {
 
 constexpr double grace_seconds = 2;  // For an audit to write what it has counted.
-constexpr std::chrono::milliseconds polling_interval{5};
+constexpr int polling_milliseconds = 5;
 
-pid_t spawn_group(const Job& job) {
+pid_t spawn_group(const Job& job, int output) {
   Spawner spawner;
   spawner.open(STDIN_FILENO, job.input_path, O_RDONLY);
-  spawner.open(STDOUT_FILENO, "/dev/null", O_WRONLY);
+  spawner.connect(STDOUT_FILENO, output);
   spawner.open(STDERR_FILENO, job.errors_path, O_WRONLY | O_CREAT | O_TRUNC);
   spawner.lead_a_group();
   const std::string& program = job.words.front();
@@ -35,22 +37,33 @@ pid_t spawn_group(const Job& job) {
 
 class RunningJob {
  public:
-  RunningJob(size_t job_index, const Job& job) : index(job_index), leader_(spawn_group(job)) {}
+  RunningJob(size_t job_index, const Job& job) : index(job_index) {
+    if (pipe2(pipe_, O_CLOEXEC) != 0)
+      throw Failure(fmt::format("cannot make a pipe: {}", std::strerror(errno)));
+    fcntl(pipe_[0], F_SETFL, O_NONBLOCK);
+    leader_ = spawn_group(job, pipe_[1]);
+  }
   RunningJob(const RunningJob&) = delete;
   RunningJob& operator=(const RunningJob&) = delete;
   // The leader is reaped last: until then no other group can be given its number.
   ~RunningJob() {
     kill(-leader_, SIGKILL);
     waitpid(leader_, nullptr, 0);
+    for (int end : pipe_) close(end);
   }
+
+  pollfd output() const { return {.fd = pipe_[0], .events = POLLIN}; }
 
   // Nothing while it still runs.
   std::optional<Ending> poll(double time_limit) {
     double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
     siginfo_t end{};
     waitid(P_PID, leader_, &end, WEXITED | WNOHANG | WNOWAIT);
-    if (end.si_pid != 0)
-      return Ending{end.si_status + (end.si_code == CLD_EXITED ? 0 : 128), is_late_, seconds};
+    char chunk[1 << 16];  // All that a pipe holds.
+    ssize_t count = read(pipe_[0], chunk, sizeof chunk);
+    if (count > 0) output_hash_ = hash_bytes({chunk, size_t(count)}, output_hash_);
+    if (end.si_pid != 0 && count <= 0)
+      return Ending{end.si_status + (end.si_code == CLD_EXITED ? 0 : 128), is_late_, seconds, output_hash_};
     if (seconds > time_limit && !std::exchange(is_late_, true)) kill(leader_, SIGTERM);
     if (seconds > time_limit + grace_seconds) kill(-leader_, SIGKILL);
     return std::nullopt;
@@ -59,7 +72,9 @@ class RunningJob {
   const size_t index;
 
  private:
+  int pipe_[2];
   pid_t leader_;
+  uint64_t output_hash_ = hash_bytes("");
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   bool is_late_ = false;
 };
@@ -81,11 +96,13 @@ bool is_interrupted() {
 void run_jobs(const std::vector<Job>& jobs, size_t at_once, double time_limit,
               const std::function<void(size_t, Ending)>& on_end) {
   DeferredInterrupts deferred;
-  std::signal(SIGCHLD, SIG_DFL);  // If it were ignored, there would be no child to wait for.
+
   std::list<RunningJob> running;
   for (size_t next = 0; next < jobs.size() || !running.empty();) {
     for (; next < jobs.size() && running.size() < at_once; ++next) running.emplace_back(next, jobs[next]);
-    std::this_thread::sleep_for(polling_interval);
+    std::vector<pollfd> outputs;
+    for (const RunningJob& job : running) outputs.push_back(job.output());
+    poll(outputs.data(), outputs.size(), polling_milliseconds);
     if (is_interrupted()) throw Failure("the survey was interrupted");
     running.remove_if([&](RunningJob& job) {
       std::optional<Ending> ending = job.poll(time_limit);

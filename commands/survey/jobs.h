@@ -10,13 +10,14 @@ namespace miser::survey {
 struct Job {
   std::vector<std::string> words;  // The program's path, then its arguments.
   std::string input_path;
-  std::string errors_path;  // Its standard output is thrown away.
+  std::string errors_path;
 };
 
 struct Ending {
   int status = 0;  // As a shell gives it.
   bool is_late = false;
   double seconds = 0;
+  uint64_t output_hash = 0;  // Of its standard output, which may be too long to keep.
 };
 
 // Calls `on_end` with each job's index as it ends. A late job gets SIGTERM, and soon after that SIGKILL.

@@ -15,11 +15,11 @@ FunctionKey key_of(const Json& entry, const char* name_key) {
   return {entry.at("file"), entry.at("line"), entry.at("column"), entry.at(name_key)};
 }
 
+// The counts include those of instances that are proved, so only the audit's hints can tell an imprecision.
 Standing standing_of(const Json& function) {
   if (function.at("nor") != "top") return Standing::proved;
-  const Json& returns = function.at("measured").at("nor");
-  if (returns.at("calls") == 0) return Standing::never_reached;
-  return returns.at("allocations") == 0 ? Standing::top_never_allocated : Standing::top_allocated;
+  return function.at("measured").at("nor").at("allocations") == 0 ? Standing::never_reached
+                                                                  : Standing::top_allocated;
 }
 
 // Takes the analysis's time, and Miser's first complaint.
@@ -45,8 +45,14 @@ void read_report(const Json& report, Result& result) {
   if (!report.at("has_counts")) return;
   result.status = Result::Status::ran;
   result.reason.clear();
+  if (!report.at("contradictions").empty()) result.exit_status.reset();
   for (const Json& function : report.at("functions")) {
     result.functions[key_of(function, "name")] = standing_of(function);
+  }
+  for (const Json& hint : report.at("hints")) {
+    Standing& standing = result.functions[key_of(hint, "function")];
+    if (hint.at("outcome") == "nor" && standing == Standing::never_reached)
+      standing = Standing::top_never_allocated;
   }
   // This adds an entry for a contradiction in top-level code or an anonymous function.
   for (const Json& contradiction : report.at("contradictions")) {
@@ -61,7 +67,7 @@ void Result::add_to(Tally& tally) const {
 }
 
 Result read_result(const std::string& json_path, const std::string& errors_path, Ending ending) {
-  Result result{.seconds = ending.seconds};
+  Result result{.seconds = ending.seconds, .output_hash = ending.output_hash, .exit_status = ending.status};
   read_errors(errors_path, result);
   std::ifstream file(json_path);
   const Json report = Json::parse(file, nullptr, /*allow_exceptions=*/false);

@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 
+#include <optional>
 #include "commands/survey/jobs.h"
 
 namespace miser::survey {
@@ -34,6 +35,9 @@ struct Result {
   std::map<FunctionKey, Standing> functions;
   double analysis_milliseconds = 0;
   double seconds = 0;
+  uint64_t output_hash = 0;
+  std::optional<int>
+      exit_status;  // The program's. None after a contradiction, which has a status of its own.
 
   bool is_measured() const { return status == Status::ran || status == Status::cut_short; }
   void add_to(Tally& tally) const;

@@ -95,6 +95,30 @@ std::string contradictions(const Findings& findings) {
   return table.text();
 }
 
+// Each setting is compared with the first under which the program ran to its end.
+std::string differing_runs(const Findings& findings) {
+  Columns table("ll");
+  for (size_t program = 0; program < findings.programs.size(); ++program) {
+    const std::vector<Result>& results = findings.results[program];
+    std::optional<size_t> first;
+    for (size_t setting = 0; setting < results.size(); ++setting) {
+      if (results[setting].status != Result::Status::ran) continue;
+      first = first.value_or(setting);
+      const Result& usual = results[*first];
+      const Result& result = results[setting];
+      bool has_same_output = result.output_hash == usual.output_hash;
+      if (has_same_output &&
+          (!result.exit_status || !usual.exit_status || result.exit_status == usual.exit_status))
+        continue;
+      table.add({findings.programs[program].name,
+                 fmt::format("its {} under `{}` differs from that under `{}`",
+                             has_same_output ? "exit status" : "output", findings.settings[setting],
+                             findings.settings[*first])});
+    }
+  }
+  return table.text();
+}
+
 std::string unfinished(const Findings& findings) {
   Columns table("lll");
   for (size_t program = 0; program < findings.programs.size(); ++program) {
@@ -123,13 +147,14 @@ std::string to_text(const Findings& findings) {
   return fmt::format("Programs measured under every setting: {} of {}.\n\n", comparable,
                      findings.programs.size()) +
          totals(findings) + differences(findings) + titled("Contradicted:", contradictions(findings)) +
+         titled("Runs that differ, so a setting may have miscompiled:", differing_runs(findings)) +
          titled("Did not finish:", unfinished(findings));
 }
 
 std::string to_csv(const Findings& findings) {
   std::string csv =
       "program,setting,status,functions,proved,top_allocated,top_never_allocated,never_reached,contradicted,"
-      "analysis_ms,seconds,reason\n";
+      "analysis_ms,seconds,reason,output_hash\n";
   for (size_t program = 0; program < findings.programs.size(); ++program) {
     for (size_t setting = 0; setting < findings.settings.size(); ++setting) {
       const Result& result = findings.results[program][setting];
@@ -139,8 +164,8 @@ std::string to_csv(const Findings& findings) {
                          csv_field(findings.settings[setting]), status_names[size_t(result.status)],
                          total(tally));
       for (size_t count : tally) csv += fmt::format(",{}", count);
-      csv += fmt::format(",{:.2f},{:.2f},{}\n", result.analysis_milliseconds, result.seconds,
-                         csv_field(result.reason));
+      csv += fmt::format(",{:.2f},{:.2f},{},{:016x}\n", result.analysis_milliseconds, result.seconds,
+                         csv_field(result.reason), result.output_hash);
     }
   }
   return csv;

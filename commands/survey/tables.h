@@ -12,7 +12,8 @@ struct Findings {
   std::vector<std::vector<Result>> results;  // By program, then by setting.
 };
 
-// The totals, the verdicts that differ, the contradictions, and the audits that did not finish.
+// The totals, the verdicts that differ, the contradictions, the runs that differ, and the audits that did not
+// finish.
 std::string to_text(const Findings& findings);
 
 // A row for each program and setting.

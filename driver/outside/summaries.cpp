@@ -29,7 +29,7 @@ Summary read_summary(const json& entry, const std::string& function, const std::
     blame_analysis(command,
                    fmt::format(R"(must give "bot", "safe" or "top" as the "{}" of `{}`)", key, function));
   };
-  return {read("nor"), read("exn"), read("div"), entry.contains("ctl") ? read("ctl") : Verdict::bot};
+  return {read("nor"), read("exn"), read("div"), entry.contains("ctl") ? read("ctl") : Verdict::top};
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ std::vector<ReportedFunction> reported_functions(const Compilation& compilation)
   }
   for (FunctionId function : compilation.summaries->of.ids()) {
     const Identity& identity = program.functions[function].identity;
-    if (!identity.definition || program.functions[function].is_removed()) continue;
+    if (!identity.definition || (program.functions[function].is_removed() && !identity.is_root)) continue;
     const Definition& definition = program.provenance.definitions[identity.definition];
     if (definition.name.empty() || !compilation.sources.is_given(definition.span)) continue;
 

@@ -9,14 +9,15 @@
 namespace miser::units {
 namespace {
 
-// The first module that the type checker asks for, that -I has and the compilation has not.
-std::optional<std::string> next_missing(const Compilation& compilation) {
+// The first module that the type checker asks for in these units, that -I has and they do not include.
+std::optional<std::string> next_missing(const Compilation& compilation,
+                                        const std::vector<SourceUnit>& units) {
   std::optional<std::string> missing;
   auto listen = [&](std::string_view file_name) {
     if (!missing && file_name.ends_with(".ml")) {
       std::string module(file_name.substr(0, file_name.rfind('.')));
       module[0] = char(std::toupper(static_cast<unsigned char>(module[0])));
-      bool is_known = std::any_of(compilation.units.begin(), compilation.units.end(),
+      bool is_known = std::any_of(units.begin(), units.end(),
                                   [&](const SourceUnit& unit) { return unit.name == module; });
       if (!is_known && !find(compilation.options, module).empty()) missing = module;
     }
@@ -24,18 +25,29 @@ std::optional<std::string> next_missing(const Compilation& compilation) {
   };
   Sources sources = compilation.sources;
   Diagnostics unheard;  // The real run of the frontend reports them.
-  run_frontend(sources, compilation.units, {.read_library = listen, .print_after = FrontendStage::types},
-               unheard);
+  run_frontend(sources, units, {.read_library = listen, .print_after = FrontendStage::types}, unheard);
   return missing;
+}
+
+// The unit that asked for the module which has just been loaded.
+std::string user_of(const Compilation& compilation, const std::string& module) {
+  std::vector<SourceUnit> units(compilation.units.begin(), compilation.units.end() - 1);
+  std::string user;
+  do {
+    user = units.back().name;
+    units.pop_back();
+  } while (!units.empty() && !compilation.stored_units.contains(units.back().name) &&
+           next_missing(compilation, units) == module);
+  return user;
 }
 
 }  // namespace
 
 void discover(Compilation& compilation) {
   while (!compilation.options.unit_folders.empty() && !compilation.diagnostics.has_errors()) {
-    std::optional<std::string> module = next_missing(compilation);
+    std::optional<std::string> module = next_missing(compilation, compilation.units);
     if (!module || !load_as(compilation, find(compilation.options, *module), *module)) return;
-    arrange(compilation);
+    if (!reports_cycle(compilation, *module, user_of(compilation, *module))) arrange(compilation);
   }
 }
 

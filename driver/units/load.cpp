@@ -40,14 +40,23 @@ std::string describe(Defect defect) {
   return "";
 }
 
-// The source is not needed. But if it lies beside the unit file and has been edited, that file is out of
-// date.
-std::optional<std::string> edited_source(const std::string& path, const StoredSource& source) {
-  fs::path beside = fs::path(path).replace_extension(fs::path(source.path).extension());
-  if (beside.filename() != fs::path(source.path).filename() || !is_file(beside)) return std::nullopt;
-  Sources scratch;  // It drops a byte-order mark, as it did for the stored text.
-  return scratch[scratch.add("", read_file(beside))].text == source.text ? std::nullopt
-                                                                         : std::optional(beside.string());
+// The sources are not needed. But if they lie beside the unit file, they must be the ones that it holds.
+std::optional<std::string> change_in_sources(const std::string& path, const UnitFile& unit) {
+  fs::path stored = unit.implementation.path;
+  fs::path implementation = fs::path(path).replace_extension(".ml");
+  fs::path interface = fs::path(path).replace_extension(".mli");
+  if (implementation.filename() != stored.filename()) return std::nullopt;
+  auto differs = [](const fs::path& file, const StoredSource& source) {
+    Sources scratch;  // It drops a byte-order mark, as it did for the stored text.
+    return is_file(file) && scratch[scratch.add("", read_file(file))].text != source.text;
+  };
+  if (differs(implementation, unit.implementation)) return implementation.string() + " has changed";
+  if (!unit.interface)
+    return is_file(interface) ? std::optional(interface.string() + " has appeared") : std::nullopt;
+  if (differs(interface, *unit.interface)) return interface.string() + " has changed";
+  bool was_beside = stored.replace_extension(".mli") == unit.interface->path;
+  if (was_beside && is_file(implementation) && !is_file(interface)) return interface.string() + " has gone";
+  return std::nullopt;
 }
 
 const SourceUnit* unit_named(const Compilation& compilation, std::string_view name) {
@@ -93,8 +102,8 @@ class Arranger {
       if (compilation_.diagnostics.has_errors()) return;
       if (unit_named(compilation_, dependency.name) == nullptr && !import(dependency.name, user)) return;
       const SourceUnit& unit = *unit_named(compilation_, dependency.name);
-      if (hash_of(unit, compilation_.sources) == dependency.hash || compilation_.diagnostics.has_errors())
-        continue;
+      if (compilation_.diagnostics.has_errors() || reports_cycle(compilation_, unit.name, user.name)) return;
+      if (hash_of(unit, compilation_.sources) == dependency.hash) continue;
       report(compilation_, origin_of(compilation_, user),
              fmt::format("is stale: it was checked against another version of `{}` than that in {}",
                          unit.name, origin_of(compilation_, unit)))
@@ -134,11 +143,10 @@ std::optional<UnitFile> read(Compilation& compilation, const std::string& path) 
     return std::nullopt;
   }
   UnitFile& file = std::get<UnitFile>(decoded);
-  std::optional<std::string> edited = edited_source(path, file.implementation);
-  if (!edited && file.interface) edited = edited_source(path, *file.interface);
-  if (!edited) return std::move(file);
-  report(compilation, path, fmt::format("is stale: {} has changed since it was built", *edited))
-      .hint(rebuild(fs::path(*edited).replace_extension(".ml")));
+  std::optional<std::string> change = change_in_sources(path, file);
+  if (!change) return std::move(file);
+  report(compilation, path, fmt::format("is stale: {} since it was built", *change))
+      .hint(rebuild(fs::path(path).replace_extension(".ml")));
   return std::nullopt;
 }
 
@@ -186,6 +194,18 @@ std::string find(const Options& options, const std::string& module) {
     }
   }
   return "";
+}
+
+bool reports_cycle(Compilation& compilation, const std::string& module, const std::string& user) {
+  auto stored = compilation.stored_units.find(module);
+  if (stored == compilation.stored_units.end()) return false;
+  const std::vector<Dependency>& needed = stored->second.dependencies;
+  if (std::none_of(needed.begin(), needed.end(), [&](const Dependency& one) { return one.name == user; }))
+    return false;
+  report(compilation, stored->second.path,
+         fmt::format("is in a cycle of units: `{0}` uses `{1}`, and `{1}` uses `{0}`", user, module))
+      .hint("one of the two must stop using the other: move what both need into a third unit");
+  return true;
 }
 
 void arrange(Compilation& compilation) {

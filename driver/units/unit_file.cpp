@@ -7,6 +7,7 @@
 
 #include <charconv>
 #include <nlohmann/json.hpp>
+#include "support/hash.h"
 
 namespace miser::units {
 namespace {
@@ -14,12 +15,7 @@ namespace {
 constexpr std::string_view magic = "miser unit ";
 constexpr int format_version = 1;
 
-// FNV-1a. It guards against accidents, not forgery.
-std::string hash(std::string_view bytes) {
-  uint64_t state = 0xcbf29ce484222325;
-  for (unsigned char byte : bytes) state = (state ^ byte) * 0x100000001b3;
-  return fmt::format("{:016x}", state);
-}
+std::string hash(std::string_view bytes) { return fmt::format("{:016x}", hash_bytes(bytes)); }
 
 std::string first_line(std::string_view body) {
   return fmt::format("{}{} {}\n", magic, format_version, hash(body));

@@ -46,7 +46,8 @@ CallExternal ExternalTable::users(const typing::Value& declared, const TypeIds& 
   if (!is_new) return place->second;
   External external{.symbol = declared.symbols.back(),
                     .name = std::string(declared.name),
-                    .summary = {Verdict::top, Verdict::top, Verdict::top, Verdict::bot}};
+                    .summary = {Verdict::top, Verdict::top, Verdict::top, Verdict::bot},
+                    .declaration = declared.span};
 
   // The runtime's own functions take ML words, whoever declares them.
   std::optional<External> own = runtime_external(external.symbol);

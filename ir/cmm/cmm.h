@@ -115,8 +115,8 @@ struct CallIndirect {  // (code address, arguments...)
 };
 
 using Op = std::variant<Integer, Float, Address, CodeAddress, SlotAddress, Arithmetic, Compare, Select, Load,
-                        Store, Alloc, Call, CallIndirect, CallExternal, Opaque, NotraceMark, Catch, Jump,
-                        Branch, Switch, Return, Raise, Unreachable>;
+                        Store, Alloc, Call, CallIndirect, CallExternal, Opaque, Mark, Catch, Jump, Branch,
+                        Switch, Return, Raise, Unreachable>;
 using Instr = Instruction<Op>;
 using Block = BasicBlock<Op>;
 

@@ -255,7 +255,7 @@ void Interpreter::step() {
         ++counts_.calls;
         call_external(call);
       },
-      [&](Opaque) { give(operand(0)); }, [&](NotraceMark) { ++frame.instr; },
+      [&](Opaque) { give(operand(0)); }, [&](Mark) { ++frame.instr; },
       [&](Catch) { give(*std::exchange(exception_, std::nullopt)); }, [&](Jump) { take(edges[0]); },
       [&](Branch) { take(edges[operand(0) != 0 ? 0 : 1]); },
       [&](Switch choice) {

@@ -86,7 +86,7 @@ Signature signature_of(const Instr& instr, const Function& function, const Progr
       },
       [&](Branch) { return consumer({word}); }, [&](Switch) { return consumer({word}); },
       [&](Raise) { return consumer({word}); }, [&](Return) { return consumer(function.results); },
-      [](NotraceMark) { return Signature{}; }, [](Jump) { return Signature{}; },
+      [](Mark) { return Signature{}; }, [](Jump) { return Signature{}; },
       [](Unreachable) { return Signature{}; });
 }
 

@@ -142,9 +142,8 @@ Reply Interpreter::execute(const Instr& instr, const Words& operands) {
       [&](Raise) {
         return Reply{Reply::Kind::raise, operands[0]};
       },
-      [&](Catch) { return value(caught_); }, [](NotraceMark) { return value(0); },
-      [](Observe) { return value(0); }, [](Unreachable) -> Reply { throw Stop{}; },
-      [&](auto) { return host_.execute(instr, operands); });
+      [&](Catch) { return value(caught_); }, [](Mark) { return value(0); }, [](Observe) { return value(0); },
+      [](Unreachable) -> Reply { throw Stop{}; }, [&](auto) { return host_.execute(instr, operands); });
 }
 
 Reply Interpreter::primitive(Operator op, const Words& operands) {

@@ -123,9 +123,9 @@ struct Hash {};  // (descriptor, value)
 // Every alternative is trivially copyable, which keeps Miser quick to build and to run.
 using Op = std::variant<Literal, Primitive, Check, Make, MakeArray, Field, SetField, IsConstant, Tag,
                         MakeInSlot, ReadSlot, WriteSlot, ReadGlobal, WriteGlobal, MakeClosure, Apply, Call,
-                        CallExternal, Describe, Compare, Hash, Opaque, NotraceMark, Catch, Jump, Branch,
-                        Switch, Return, Raise, Unreachable, AddressOfSlot, BorrowStep, Inject, TypeTest, Cast,
-                        Splat, CallGeneric, EnterWorld, Observe>;
+                        CallExternal, Describe, Compare, Hash, Opaque, Mark, Catch, Jump, Branch, Switch,
+                        Return, Raise, Unreachable, AddressOfSlot, BorrowStep, Inject, TypeTest, Cast, Splat,
+                        CallGeneric, EnterWorld, Observe>;
 using Instr = Instruction<Op>;
 using Block = BasicBlock<Op>;
 

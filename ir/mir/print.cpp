@@ -83,7 +83,7 @@ std::string show(const Program& program, const Op& op) {
         return fmt::format("polymorphic {}", comparisons[static_cast<int>(compare.kind)]);
       },
       [](Hash) { return string("hash"); }, [](Opaque) { return string("opaque"); },
-      [](NotraceMark) { return string("notrace_mark"); }, [](Catch) { return string("catch"); },
+      [](Mark mark) { return string(mark.name()); }, [](Catch) { return string("catch"); },
       [](Jump) { return string("jump"); }, [](Branch) { return string("branch"); },
       [](Switch cases) {
         return fmt::format("switch from {}{}", cases.first, cases.has_default ? " or else" : "");

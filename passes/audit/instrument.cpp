@@ -1,5 +1,7 @@
 #include "passes/audit/instrument.h"
 
+#include "passes/audit/control_flow.h"
+#include "passes/audit/inlined_calls.h"
 #include "passes/audit/lines.h"
 #include "passes/audit/wrapper.h"
 #include "passes/zero_alloc/effects.h"
@@ -20,6 +22,7 @@ void set_verdicts(uint64_t (&words)[end_count], Summary summary) {
   words[nor] = uint64_t(summary.nor);
   words[exn] = uint64_t(summary.exn);
   words[div] = uint64_t(summary.div);
+  words[ctl] = uint64_t(summary.ctl);
 }
 
 template <class Struct>
@@ -33,16 +36,24 @@ class Instrumenter {
       : program_(program),
         summaries_(summaries),
         sources_(sources),
-        symbols_{program.symbols.add({"miser_audit_table", SymbolKind::variable}),
-                 imported(layout::allocations_symbol), imported(layout::allocated_bytes_symbol)},
-        runtime_{declare("miser_audit_start", 1), declare("miser_audit_leave", 4),
-                 declare("miser_audit_reenter", 1), declare("miser_audit_excuse", 0)} {}
+        imports_{program.symbols.add({"miser_audit_table", SymbolKind::variable}),
+                 imported(layout::allocations_symbol),
+                 imported(layout::allocated_bytes_symbol),
+                 declare("miser_audit_start", 1),
+                 declare("miser_audit_leave", 4),
+                 declare("miser_audit_begin_inlined", 3),
+                 declare("miser_audit_end_inlined", 3),
+                 declare("miser_audit_control_flow", 0),
+                 declare("miser_audit_reenter", 1),
+                 declare("miser_audit_excuse", 0)} {}
 
   Plan run(const Settings& settings) {
     choose_functions();
     for (FunctionId function : program_.functions.ids()) outline_assumed_calls(function);
-    if (settings.counts_lines) plan_.lines = count_lines(program_, sources_, symbols_, lines_offset());
-    for (const Wrapping& wrapping : wrappings_) wrap(program_, wrapping, symbols_, runtime_);
+    for (cmm::Function& function : program_.functions) count_marked_calls(function);
+    watch_control_flow(program_, imports_);
+    if (settings.counts_lines) plan_.lines = count_lines(program_, sources_, imports_, lines_offset());
+    for (const Wrapping& wrapping : wrappings_) wrap(program_, wrapping, imports_);
     define_table(settings.table_path);
     start_before_main();
     program_.counts_allocations = true;
@@ -64,34 +75,65 @@ class Instrumenter {
 
   size_t lines_offset() const { return probe_offset(plan_.probes.size()); }
 
-  Wrapping& add_probe(FunctionId wrapped, Subject subject) {
+  // All the bodies of a function, and its inlined calls, use the gate of its first probe.
+  InlinedProbe add_probe(Subject subject) {
     size_t probe = plan_.probes.size();
-    wrappings_.push_back(
-        {wrapped, probe, probe, false, trust_in(subject), subject.summary.nor != Verdict::bot});
+    size_t gate = subject.function ? gates_.try_emplace(subject.owner, probe).first->second : probe;
     plan_.probes.push_back(std::move(subject));
-    return wrappings_.back();
+    return {probe, gate};
+  }
+
+  void add_wrapping(FunctionId wrapped, const Subject& subject) {
+    auto [probe, gate] = add_probe(subject);
+    wrappings_.push_back({wrapped, probe, gate, trust_in(subject), subject.summary.nor != Verdict::bot});
   }
 
   void choose_functions() {
-    Table<DefinitionId, std::optional<size_t>> gates(program_.provenance.definitions.size());
     for (FunctionId function : program_.functions.ids()) {
       DefinitionId id = program_.functions[function].identity.definition;
-      if (!id || program_.functions[function].is_removed()) continue;
+      if (!id) continue;
       const Definition& definition = program_.provenance.definitions[id];
+      if (program_.functions[function].identity.is_root) roots_[definition.span] = function;
+      if (program_.functions[function].is_removed()) continue;
       const Assumption* assumption = zero_alloc::assumption_on(function, program_, summaries_.checking);
       bool is_listed = sources_.is_given(definition.span) && !definition.name.empty();
       if (!is_listed && assumption == nullptr && definition.annotations.promises.empty()) continue;
 
       Subject subject{.function = function, .owner = id, .summary = summaries_.of[function]};
       if (assumption != nullptr) subject.assumption = *assumption;
-      Wrapping& wrapping = add_probe(function, subject);
-      if (gates[id]) {
-        wrapping.gate = *gates[id];
-        wrapping.shares_gate = wrappings_[wrapping.gate].shares_gate = true;
-      } else {
-        gates[id] = wrapping.probe;
+      add_wrapping(function, subject);
+    }
+  }
+
+  void count_marked_calls(cmm::Function& function) {
+    std::map<InlinedCallId, InlinedProbe> counted;
+    for (const cmm::Block& block : function.blocks) {
+      for (const cmm::Instr& instr : block.instrs) {
+        if (!instr.is<Mark>() || instr.as<Mark>()->kind != Mark::Kind::call || !instr.origin.inlined)
+          continue;
+        const InlinedCall& call = program_.provenance.inlined_calls[instr.origin.inlined];
+        if (FunctionId body = body_of(call)) counted[instr.origin.inlined] = inlined_probe(body, call.callee);
       }
     }
+    if (!counted.empty()) count_inlined_calls(function, counted, program_, imports_);
+  }
+
+  // A specialised copy that was inlined everywhere has no summary, so the generic body stands for it.
+  FunctionId body_of(const InlinedCall& call) {
+    if (call.counted && !program_.functions[call.counted].is_removed()) return call.counted;
+    return call.callee ? roots_[program_.provenance.definitions[call.callee].span] : FunctionId();
+  }
+
+  InlinedProbe inlined_probe(FunctionId body, DefinitionId owner) {
+    auto [known, is_new] = inlined_probes_.try_emplace({body, owner});
+    if (!is_new) return known->second;
+    // In a copy, an unknown call that hid a `ctl` may have become known, and a tail call that never returns
+    // may have become the caller's loop, which looks like a return.
+    Summary summary = summaries_.of[body];
+    summary.ctl = Verdict::top;
+    if (summary.nor == Verdict::bot) summary.nor = Verdict::top;
+    return known->second =
+               add_probe({.function = body, .owner = owner, .summary = summary, .is_inlined = true});
   }
 
   // A call can have two: its own, and its external's [@@noalloc]. Each is judged, the outer one last.
@@ -135,24 +177,24 @@ class Instrumenter {
       subject.call = frame.span;
     }
     FunctionId stub_id = program_.functions.add(std::move(stub));
-    add_probe(stub_id, subject);
+    add_wrapping(stub_id, subject);
     instr.op = Call{stub_id, was_tail};
   }
 
   void define_table(const std::string& path) {
     cmm::SymbolId path_symbol =
         program_.symbols.add({"miser_audit_path", SymbolKind::constant, {path + '\0'}});
-    std::vector<cmm::DataItem>& data = program_.symbols[symbols_.table].data;
+    std::vector<cmm::DataItem>& data = program_.symbols[imports_.table].data;
     data = {cmm::Address{path_symbol},
             cmm::Integer{int64_t(plan_.probes.size())},
             cmm::Integer{int64_t(plan_.lines.size())},
             cmm::Integer{1},
-            cmm::Address{symbols_.table, int32_t(lines_offset())},
-            cmm::Integer{0}};
-    static_assert(sizeof(Header) == 6 * layout::word_bytes);
+            cmm::Address{imports_.table, int32_t(lines_offset())},
+            std::string(sizeof(Header) - offsetof(Header, scratch), '\0')};
+    static_assert(offsetof(Header, scratch) == 5 * layout::word_bytes);
     for (size_t index = 0; index < plan_.probes.size(); ++index) {
       const Subject& subject = plan_.probes[index];
-      Probe probe{.gate = {.probe = index}, .trust = trust_in(subject)};
+      Probe probe{.trust = trust_in(subject)};
       set_verdicts(probe.summary, subject.summary);
       if (subject.assumption) set_verdicts(probe.assumption, subject.assumption->at_most);
       data.emplace_back(bytes_of(probe));
@@ -164,8 +206,8 @@ class Instrumenter {
     cmm::Function start;
     start.identity.name = "audit.start";
     start.results = program_.functions[program_.main].results;
-    TableBuilder code(start, symbols_);
-    code.effect(CallExternal{runtime_.start}, {code.address(0)});
+    TableBuilder code(start, imports_);
+    code.call(imports_.start, {code.address(0)});
     code.finish(Call{program_.main, /*is_tail=*/true}, {});
     program_.main = program_.functions.add(std::move(start));
   }
@@ -173,10 +215,12 @@ class Instrumenter {
   cmm::Program& program_;
   const zero_alloc::Summaries& summaries_;
   const Sources& sources_;
-  TableSymbols symbols_;
-  RuntimeCalls runtime_;
+  Imports imports_;
   Plan plan_;
-  std::vector<Wrapping> wrappings_;  // One for each probe.
+  std::vector<Wrapping> wrappings_;
+  std::map<DefinitionId, size_t> gates_;
+  std::map<Span, FunctionId> roots_;  // By where their functions are defined.
+  std::map<std::pair<FunctionId, DefinitionId>, InlinedProbe> inlined_probes_;
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 //
 // Only the outermost call has a frame and a handler, so tail calls still run in constant stack. An assumed
 // call, or one of a [@@noalloc] external, is first moved into a function of its own, and then wrapped too.
+// Inlined calls are counted in place: see inlined_calls.h.
 // The summaries are only what the counts are judged against: they never decide what is counted.
 #pragma once
 
@@ -25,6 +26,7 @@ struct Subject {
   Span call;
   Summary summary;
   std::optional<Assumption> assumption;
+  bool is_inlined = false;  // It stands for the inlined calls of the function.
 };
 
 // The key to the table.

@@ -10,13 +10,13 @@ namespace {
 
 class LineCounter {
  public:
-  LineCounter(cmm::Program& program, const Sources& sources, TableSymbols symbols, size_t offset)
-      : program_(program), sources_(sources), symbols_(symbols), offset_(offset) {}
+  LineCounter(cmm::Program& program, const Sources& sources, const Imports& imports, size_t offset)
+      : program_(program), sources_(sources), imports_(imports), offset_(offset) {}
 
   std::vector<Span> run() {
     for (cmm::Function& function : program_.functions) {
       if (function.is_removed()) continue;
-      TableBuilder code(function, symbols_);
+      TableBuilder code(function, imports_);
       for (BlockId block : function.blocks.ids()) rewrite(code, block);
     }
     return std::move(lines_);
@@ -86,7 +86,7 @@ class LineCounter {
 
   cmm::Program& program_;
   const Sources& sources_;
-  TableSymbols symbols_;
+  const Imports& imports_;
   size_t offset_;
   ValueId calling_line_;
   std::vector<Span> lines_{Span{}};
@@ -95,9 +95,9 @@ class LineCounter {
 
 }  // namespace
 
-std::vector<Span> count_lines(cmm::Program& program, const Sources& sources, TableSymbols symbols,
+std::vector<Span> count_lines(cmm::Program& program, const Sources& sources, const Imports& imports,
                               size_t offset) {
-  return LineCounter(program, sources, symbols, offset).run();
+  return LineCounter(program, sources, imports, offset).run();
 }
 
 }  // namespace miser::audit

@@ -11,7 +11,7 @@
 namespace miser::audit {
 
 // The counters will start `offset` bytes into the table. Gives Plan::lines.
-std::vector<Span> count_lines(cmm::Program& program, const Sources& sources, TableSymbols symbols,
+std::vector<Span> count_lines(cmm::Program& program, const Sources& sources, const Imports& imports,
                               size_t offset);
 
 }  // namespace miser::audit

@@ -8,23 +8,30 @@
 
 namespace miser::audit {
 
-struct TableSymbols {
+struct Imports {
   cmm::SymbolId table;
   cmm::SymbolId allocations;  // The allocator's two counters.
   cmm::SymbolId bytes;
+  ExternalId start, leave, begin_inlined, end_inlined, control_flow, reenter,
+      excuse;  // Of runtime/audit.cpp.
 };
 
 constexpr size_t probe_offset(size_t probe) { return sizeof(Header) + probe * sizeof(Probe); }
+constexpr size_t gate_offset(size_t probe) { return probe_offset(probe) + offsetof(Probe, gate); }
 
 class TableBuilder : public cmm::CodeBuilder {
  public:
-  TableBuilder(cmm::Function& function, TableSymbols symbols) : CodeBuilder(function), symbols_(symbols) {}
+  TableBuilder(cmm::Function& function, const Imports& known) : CodeBuilder(function), imports(known) {}
 
-  ValueId allocations() { return read(word(cmm::Address{symbols_.allocations})); }
-  ValueId bytes() { return read(word(cmm::Address{symbols_.bytes})); }
+  const Imports& imports;
+
+  void call(ExternalId callee, Values arguments) { effect(CallExternal{callee}, std::move(arguments)); }
+
+  ValueId allocations() { return read(word(cmm::Address{imports.allocations})); }
+  ValueId bytes() { return read(word(cmm::Address{imports.bytes})); }
 
   // Offsets are in bytes, from the start of the table.
-  ValueId address(size_t offset) { return word(cmm::Address{symbols_.table, int32_t(offset)}); }
+  ValueId address(size_t offset) { return word(cmm::Address{imports.table, int32_t(offset)}); }
   ValueId get(size_t offset) { return read(address(offset)); }
   void set(size_t offset, ValueId value) { effect(cmm::Store{}, {address(offset), value}); }
 
@@ -32,9 +39,6 @@ class TableBuilder : public cmm::CodeBuilder {
   void add_to(ValueId base, int32_t offset, ValueId amount) {
     effect(cmm::Store{.offset = offset}, {base, compute(cmm::Operator::add, read(base, offset), amount)});
   }
-
- private:
-  TableSymbols symbols_;
 };
 
 }  // namespace miser::audit

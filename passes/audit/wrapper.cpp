@@ -7,25 +7,24 @@ constexpr int32_t stack_margin = 4096;  // More than a wrapper needs to set up i
 
 class WrapperBuilder : TableBuilder {
  public:
-  WrapperBuilder(cmm::Function& wrapper, FunctionId body, const Wrapping& wrapping, TableSymbols symbols,
-                 RuntimeCalls runtime)
-      : TableBuilder(wrapper, symbols),
+  WrapperBuilder(cmm::Function& wrapper, FunctionId body, const Wrapping& wrapping, const Imports& known)
+      : TableBuilder(wrapper, known),
         body_(body),
         wrapping_(wrapping),
-        runtime_(runtime),
+
         probe_(probe_offset(wrapping.probe)),
-        gate_(probe_offset(wrapping.gate) + offsetof(Probe, gate)) {}
+        gate_(gate_offset(wrapping.gate)) {}
 
   void build() {
     Values arguments = function.parameters();
     BlockId inner = function.add_block();
     BlockId outermost = function.add_block();
     BlockId handler = function.add_block();
-    if (wrapping_.trust == Trust::excused) call(runtime_.excuse, {});
+    if (wrapping_.trust == Trust::excused) call(imports.excuse, {});
     branch(get(gate_ + offsetof(Gate, opened_at)), inner, outermost);
 
     block = inner;
-    if (wrapping_.trust == Trust::assumed) call(runtime_.reenter, {address(probe_)});
+    if (wrapping_.trust == Trust::assumed) call(imports.reenter, {address(probe_)});
     finish(Call{body_, /*is_tail=*/true}, arguments);
 
     block = outermost;
@@ -42,8 +41,6 @@ class WrapperBuilder : TableBuilder {
   }
 
  private:
-  void call(ExternalId callee, Values arguments) { effect(CallExternal{callee}, std::move(arguments)); }
-
   void open_gate() {
     // A stack overflow after the gate opens and before the handler is in place would leave it open for
     // good. So if one is that near, it happens here.
@@ -52,7 +49,8 @@ class WrapperBuilder : TableBuilder {
 
     set(gate_ + offsetof(Gate, allocations), allocations());
     set(gate_ + offsetof(Gate, bytes), bytes());
-    if (wrapping_.shares_gate) set(gate_ + offsetof(Gate, probe), integer(wrapping_.probe));
+    set(gate_ + offsetof(Gate, probe), integer(wrapping_.probe));
+    set(gate_ + offsetof(Gate, unknown_calls), get(offsetof(Header, unknown_calls)));
     set(gate_ + offsetof(Gate, opened_at), get(offsetof(Header, clock)));
   }
 
@@ -63,7 +61,7 @@ class WrapperBuilder : TableBuilder {
   }
 
   void leave(ValueId opened_at, End end) {
-    call(runtime_.leave, {address(probe_), address(gate_), opened_at, integer(end)});
+    call(imports.leave, {address(probe_), address(gate_), opened_at, integer(end)});
   }
 
   // A call during which nothing happened is counted in line. The runtime looks at any other.
@@ -89,7 +87,7 @@ class WrapperBuilder : TableBuilder {
 
   FunctionId body_;
   const Wrapping& wrapping_;
-  RuntimeCalls runtime_;
+
   size_t probe_;
   size_t gate_;
 };
@@ -106,7 +104,7 @@ void shorten_recursion(cmm::Function& body, FunctionId wrapper, FunctionId body_
 
 }  // namespace
 
-void wrap(cmm::Program& program, const Wrapping& wrapping, TableSymbols symbols, RuntimeCalls runtime) {
+void wrap(cmm::Program& program, const Wrapping& wrapping, const Imports& imports) {
   cmm::Function& wrapper = program.functions[wrapping.function];
   FunctionId body_id = program.functions.add(std::exchange(wrapper, {}));
   cmm::Function& body = program.functions[body_id];
@@ -116,7 +114,7 @@ void wrap(cmm::Program& program, const Wrapping& wrapping, TableSymbols symbols,
   wrapper.results = body.results;
   wrapper.add_block();
   for (ValueId parameter : body.parameters()) wrapper.add_parameter(entry_block, body.types[parameter]);
-  WrapperBuilder(wrapper, body_id, wrapping, symbols, runtime).build();
+  WrapperBuilder(wrapper, body_id, wrapping, imports).build();
 }
 
 }  // namespace miser::audit

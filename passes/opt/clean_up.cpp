@@ -9,7 +9,7 @@ namespace miser::opt {
 
 void clean_up(mir::Function& function, mir::Program& program, const OptimiserSettings& settings) {
   constexpr int most_steps = 6;
-  turn_raises_into_jumps(function);
+  turn_raises_into_jumps(function, program);
   simplify(function, program);
   for (int step = 0; step < most_steps; ++step) {
     bool has_replaced = settings.replaces_scalars && replace_scalars(function, program);

@@ -27,7 +27,7 @@ inline size_t size_of(const mir::Function& function) {
   for (const mir::Block& block : function.blocks) {
     size += block.edges.size() / 4;
     for (const mir::Instr& instr : block.instrs) {
-      if (instr.is<mir::Literal>() || instr.is<Jump>() || instr.is<Return>()) continue;
+      if (instr.is<mir::Literal>() || instr.is<Jump>() || instr.is<Return>() || instr.is<Mark>()) continue;
       bool is_long = instr.is<mir::Make>() || instr.is<mir::MakeClosure>() || instr.is<mir::Apply>();
       size += (is_long ? 3 : 1) + instr.operands.size() / 3;
     }

@@ -39,7 +39,11 @@ class Copier {
         callee_(program.functions[call.as<Call>()->callee]),
         after_(after),
         handler_(std::move(handler)),
-        call_(program.provenance.inlined_calls.add({call.origin, callee_.identity.definition})) {}
+        call_(program.provenance.inlined_calls.add({call.origin, callee_.identity.definition})) {
+    DefinitionId definition = callee_.identity.definition;
+    if (definition && !program.provenance.definitions[definition].annotations.promises.empty())
+      program.provenance.inlined_calls[call_].counted = call.as<Call>()->callee;
+  }
 
   // Gives the copy's entry.
   BlockId copy() {
@@ -65,6 +69,10 @@ class Copier {
       }
       if (after_) return_by_jumping(block);
       place(std::move(block), BlockId(first_block + id.index));
+    }
+    if (InlinedCall inlined = program_.provenance.inlined_calls[call_]; inlined.counted) {
+      std::vector<Instr>& entry = caller_.blocks[BlockId(first_block)].instrs;
+      entry.insert(entry.begin(), {Mark{Mark::Kind::call}, {}, {}, {inlined.call.span, call_}});
     }
     return BlockId(first_block);
   }

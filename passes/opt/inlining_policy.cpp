@@ -109,9 +109,8 @@ bool InliningPolicy::may_inline(const Call& call) const {
   if (!id) return true;
   const Definition& definition = program_.provenance.definitions[id];
   const Annotations& annotations = definition.annotations;
-  bool is_measured = (settings_.measuring != Measuring::nothing && !annotations.promises.empty()) ||
-                     (settings_.measuring == Measuring::all && !definition.name.empty() &&
-                      sources_.is_given(definition.span));
+  bool is_named = !definition.name.empty() && sources_.is_given(definition.span);
+  bool is_measured = settings_.measuring == Measuring::all && (is_named || !annotations.promises.empty());
   return annotations.inlining != Inlining::never && !annotations.assumption && !is_measured;
 }
 

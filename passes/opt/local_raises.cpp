@@ -27,9 +27,18 @@ BlockId split_landing(Function& function, BlockId id) {
   return handler;
 }
 
+// An audit must see the end of each inlined call that the exception leaves.
+void mark_calls_left(Origin raise, Origin handler, const Provenance& provenance, Block& block) {
+  for (InlinedCallId call = raise.inlined; call && call != handler.inlined;
+       call = provenance.inlined_calls[call].call.inlined) {
+    if (provenance.inlined_calls[call].counted)
+      block.instrs.push_back({Mark{Mark::Kind::raise}, {}, {}, {raise.span, call}});
+  }
+}
+
 }  // namespace
 
-void turn_raises_into_jumps(Function& function) {
+void turn_raises_into_jumps(Function& function, const Program& program) {
   std::unordered_map<BlockId, BlockId> handlers;
   // Splitting moves code to new blocks, which may end with a raise of their own.
   for (BlockId id{0}; id.index < function.blocks.size(); ++id.index) {
@@ -40,7 +49,8 @@ void turn_raises_into_jumps(Function& function) {
     Block& block = function.blocks[id];
     Instr raise = block.terminator();
     block.instrs.pop_back();
-    if (raise.as<Raise>()->notrace) block.instrs.push_back({NotraceMark{}, {}, {}, raise.origin});
+    if (raise.as<Raise>()->notrace) block.instrs.push_back({Mark{}, {}, {}, raise.origin});
+    mark_calls_left(raise.origin, function.blocks[landing].instrs.front().origin, program.provenance, block);
     block.instrs.push_back({Jump{}, {}, {}, raise.origin});
     block.edges.front().target = handlers[landing];
     block.edges.front().arguments.push_back(raise.operands[0]);

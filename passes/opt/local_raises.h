@@ -11,6 +11,6 @@
 
 namespace miser::opt {
 
-void turn_raises_into_jumps(mir::Function& function);
+void turn_raises_into_jumps(mir::Function& function, const mir::Program& program);
 
 }  // namespace miser::opt

@@ -5,11 +5,11 @@
 
 namespace miser {
 
-// Which functions an audit measures, and so must find out of line.
+// Which functions an audit counts every call of.
 enum class Measuring : uint8_t {
-  nothing,
-  annotated,  // Those with a promise. Those with an assumption or [@inline never] are never inlined anyway.
-  all,        // Every named function of the given files.
+  nothing,    // There is no audit.
+  annotated,  // Those with a promise, an assumption or [@inline never]. The optimiser does as usual.
+  all,  // Every named function of the given files too. These, and those with a promise, stay out of line.
 };
 
 struct OptimiserSettings {

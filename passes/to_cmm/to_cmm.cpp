@@ -152,10 +152,12 @@ class FunctionLowering {
     code_.block = next;
   }
 
-  // All the checks of one kind that have the same handler share a block.
+  // All the checks of one kind that have the same handler share a block, unless an audit must tell them
+  // apart.
   BlockId failure_block(mir::Check::Kind kind) {
     Edge handler = handler_.value_or(Edge{});
-    BlockId& block = failures_[{kind, handler.target, handler.arguments}];
+    BlockId& block = failures_[{kind, handler.target, handler.arguments,
+                                has_call_marks_ ? code_.origin.inlined : InlinedCallId()}];
     if (block) return block;
     cmm::CodeBuilder cold = code_;
     block = cold.block = cold.function.add_block();
@@ -342,7 +344,10 @@ class FunctionLowering {
 
   ValueId lower(Opaque op) { return code_.word(op, operands_); }
   ValueId lower(Catch op) { return code_.word(op); }
-  void lower(NotraceMark op) { code_.effect(op, {}); }
+  void lower(Mark op) {
+    has_call_marks_ |= op.kind == Mark::Kind::call;
+    code_.effect(op, {});
+  }
   void lower(Jump op) { finish(op); }
   void lower(Branch op) { finish(op); }
   void lower(Return op) { finish(op); }
@@ -371,7 +376,8 @@ class FunctionLowering {
   Table<ValueId, ValueId> values_;
   Table<ValueId, uint8_t> is_integer_;  // By Cmm's ids, up to the last literal.
   Table<SlotId, SlotId> slots_;
-  std::map<std::tuple<mir::Check::Kind, BlockId, Values>, BlockId> failures_;
+  std::map<std::tuple<mir::Check::Kind, BlockId, Values, InlinedCallId>, BlockId> failures_;
+  bool has_call_marks_ = false;
 
   // Of the instruction at hand.
   const mir::Block* block_ = nullptr;

@@ -70,8 +70,10 @@ Summary effect_of(const cmm::Instr& instr, FunctionId function, const cmm::Progr
       [](cmm::CallIndirect) { return unknown_call; },
       [&](CallExternal call) { return program.externals[call.callee].summary; },
       [](Raise raise) { return raise.notrace ? join(raises, is_control_flow) : raises; },
-      [](NotraceMark) { return join(returns, is_control_flow); },  //
-      [](Unreachable) { return Summary{}; },                       //
+      [](Mark mark) {
+        return mark.kind == Mark::Kind::notrace ? join(returns, is_control_flow) : returns;
+      },                                      //
+      [](Unreachable) { return Summary{}; },  //
       [](auto) { return returns; });
   return limited_by(assumption_on(instr, program, summaries.checking), found);
 }

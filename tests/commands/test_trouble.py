@@ -80,7 +80,10 @@ class Outputs(TroubleTest):
 
     def test_standard_output_is_full(self) -> None:
         with open("/dev/full", "w") as full:
-            self.assert_fails(self.miser("check", "--json", "a.ml", stdout=full), 2, "No space left")
+            for words in ["check --json a.ml", "--help", "--version", "run --help", "passes", "explain type",
+                          "dump --stage=cmm a.ml", "types a.ml", "borrows --json a.ml", "library Int", "opt a.ml"]:
+                with self.subTest(words):
+                    self.assert_fails(self.miser(*words.split(), stdout=full), 2, "No space left")
 
     def test_closed_pipe_is_quiet(self) -> None:
         for words in ["dump --stage=cmm", "run"]:
@@ -114,6 +117,23 @@ class Tools(TroubleTest):
         self.replace_tool("cc", "echo 'cannot find -l:libgc.a' >&2; exit 1")
         self.assert_fails(self.miser("build", "a.ml"), 2, "`cc` failed", "libgc.a", "libgc-dev")
         self.assertEqual(self.files(), ["a.ml", "tools"])
+
+    def test_full_disk_is_no_missing_package(self) -> None:
+        self.replace_tool("cc", "echo 'ld: final link failed: No space left on device' >&2; exit 1")
+        result = self.miser("build", "a.ml")
+        self.assert_fails(result, 2, "No space left")
+        self.assertNotIn("Debian", result.stderr)
+
+    def test_undefined_external_is_named_even_if_children_are_ignored(self) -> None:
+        self.write("a.ml", '\nexternal f : int -> int = "no_such_function"\nlet () = print_int (f 1)')
+        for prefix in [[], ["env", "--ignore-signal=CHLD"]]:
+            result = self.command(*prefix, MISER, "build", "a.ml")
+            self.assert_fails(result, 2, "a.ml:2:", "external `f`", "`no_such_function`")
+            self.assertNotIn("Debian", result.stderr)
+
+    def test_empty_temporary_directory_means_the_usual_one(self) -> None:
+        self.environment["TMPDIR"] = ""
+        self.assertEqual(self.output(self.miser("run", "a.ml")), "hello\n")
 
     def test_no_runtime(self) -> None:
         (self.folder / "bin").mkdir()

@@ -76,6 +76,19 @@ class Survey(unittest.TestCase):
         self.assertRegex(result.stdout, r"total +\./a\.ml:2 +proved +top, allocated")
         self.assertEqual(self.rows("setting", "proved"), [["-O2", "1"], ["--disable-pass=inline,specialise", "0"]])
 
+    def test_proved_instances_show_no_imprecision(self) -> None:
+        self.write({"a.ml": "let twice f x = f (f x) let () = print_int (twice succ (Sys.opaque_identity 1))"})
+        self.survey()
+        self.assertEqual(self.rows("top_never_allocated", "never_reached"), [["0", "1"]])
+
+    def test_names_a_program_whose_output_differs(self) -> None:
+        self.write({"same.ml": "let () = print_string (String.make 300_000 'x')",
+                    "counts.ml": "let pair n = let p = (n, n) in fst p\n"
+                                 "let () = ignore (pair (Sys.opaque_identity 1)); print_float (Gc.minor_words ())"})
+        result = self.survey("--with=-O0", "--with=-O2")
+        self.assertRegex(result.stdout, r"Runs that differ.*\s+counts.ml +its output under `-O2` differs")
+        self.assertNotIn("same.ml", result.stdout)
+
     def test_carries_on_past_failures(self) -> None:
         self.write({"bad.ml": "let x = 1 + true", "gone/files": "missing.ml\n", "lie.ml": WRONG_ASSUMPTION,
                     "raises.ml": "let f () = raise Exit let () = f ()"})

@@ -113,7 +113,62 @@ let () = print_int (bump (Sys.opaque_identity 42)))",
                   "--measure=all");
   EXPECT_EQ(audited.outcome.status, 0);
   EXPECT_PRED_FORMAT2(IsSubstring, "because `counter` is kept out of line", audited.outcome.errors);
+  EXPECT_PRED_FORMAT2(IsSubstring, "measures another program", audited.outcome.errors);
   EXPECT_EQ(audited.function("counter")["measured"]["nor"], counts(1, 1, 1, 16));
+}
+
+TEST(Audit, CountsInlinedCallsOfAPromiseByOutcome) {
+  Audited audited(R"(exception Odd of int
+let kept = ref []
+let[@inline never] stop n = if n = 7 then raise Exit else n
+let[@zero_alloc] [@inline] half n = if n land 1 = 1 then raise (Sys.opaque_identity (Odd n)) else n / 2
+let[@zero_alloc] [@inline] at a i = a.(i)
+let[@zero_alloc] [@inline] last n = stop (n + 1)
+let[@zero_alloc] unused n = n + 1
+let[@inline never] leaves a n = let item = at a n in kept := n :: !kept; a.(item)
+let[@inline never] jumps n = last n
+let () = for n = 0 to 9 do
+    (try let result = half n in kept := result :: !kept with Odd _ -> kept := 0 :: !kept);
+    (try ignore (leaves [| 0; 9; 0 |] n) with Invalid_argument _ -> ());
+    (try ignore (jumps n) with Exit -> ());
+    ignore (unused 1)
+  done)");
+  EXPECT_EQ(audited.outcome.status, 0) << audited.outcome.errors;
+  EXPECT_EQ(audited.function("half")["measured"]["nor"], counts(5, 0, 0, 0));
+  EXPECT_EQ(audited.function("half")["measured"]["exn"], counts(5, 5, 5, 5 * 16));
+  EXPECT_EQ(audited.function("at")["measured"]["nor"], counts(3, 0, 0, 0));
+  EXPECT_EQ(audited.function("at")["measured"]["exn"], counts(7, 0, 0, 0));
+  EXPECT_EQ(audited.function("last")["measured"]["nor"], counts(9, 0, 0, 0));
+  EXPECT_EQ(audited.function("last")["measured"]["exn"], counts(1, 0, 0, 0));
+  EXPECT_EQ(audited.function("unused")["measured"]["nor"], counts(10, 0, 0, 0));
+}
+
+TEST(Audit, AnInlinedTailCallRunsInConstantStack) {
+  Audited audited(R"(let next = ref (fun (n : int) -> n)
+let[@zero_alloc] step n = (!next [@zero_alloc assume]) (n - 1)
+let () = next := (fun n -> if n = 0 then 0 else step n); print_int (!next 100_000_000))");
+  EXPECT_EQ(audited.outcome.output, "0");
+  EXPECT_EQ(audited.function("step")["measured"]["nor"], counts(1, 0, 0, 0));
+}
+
+TEST(Audit, AFunctionThatIsOnlyReportedCostsTheProgramNothing) {
+  Audited audited(R"(let pair = (Sys.opaque_identity 1, 2)
+let never_called () = pair)");
+  Audited empty("");
+  EXPECT_EQ(audited.report["total"], empty.report["total"]);
+  EXPECT_EQ(audited.function("never_called")["nor"], "safe");
+}
+
+TEST(Audit, JudgesCtlUnlessAnUnknownCallHidesIt) {
+  Audited audited(R"(exception Found of int
+let[@zero_alloc assume] quit n = ignore (Sys.opaque_identity (n, n)); exit 0
+let[@zero_alloc assume] visit f n = ignore (Sys.opaque_identity (n, n)); f n
+let () = let n = Array.length Sys.argv in
+  try visit (Sys.opaque_identity (fun n -> raise_notrace (Found n))) n with Found n -> quit n)");
+  EXPECT_EQ(audited.outcome.status, 4);
+  ASSERT_EQ(audited.report["contradictions"].size(), 1U) << audited.outcome.errors;
+  EXPECT_EQ(audited.report["contradictions"][0]["function"], "quit");
+  EXPECT_EQ(audited.report["contradictions"][0]["outcome"], "ctl");
 }
 
 TEST(Audit, ChargesLibraryCodeToTheLineThatCalledIt) {

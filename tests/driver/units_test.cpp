@@ -73,6 +73,24 @@ TEST_F(Units, AStaleFileSaysWhatToRebuild) {
   expect_error("check account.ml fees.ml main.miser", "miser build -c main.ml");
 }
 
+TEST_F(Units, AnInterfaceThatComesOrGoesMakesAFileStale) {
+  write("main.mli", "");
+  expect_error("check -I . main.miser", "main.miser is stale: main.mli has appeared");
+  shell("rm account.mli");
+  expect_error("check account.miser", "account.miser is stale: account.mli has gone");
+}
+
+TEST_F(Units, ACycleIsCalledOne) {
+  write("a.ml", "let x = 1");
+  write("b.ml", "let y = A.x");
+  ASSERT_EQ(shell(R"sh("$MISER" build -c a.ml && "$MISER" build -c -I . b.ml)sh").status, 0);
+  write("user.ml", "let z = B.y");
+  EXPECT_EQ(miser("check -I . a.ml user.ml").status, 0);
+  write("a.ml", "let x = B.y");
+  expect_error("build -c -I . a.ml", "b.miser is in a cycle of units: `A` uses `B`, and `B` uses `A`");
+  expect_error("check -I . a.ml user.ml", "cycle of units");
+}
+
 TEST_F(Units, ADamagedOrNewerFileIsNamed) {
   std::string bytes = read("fees.miser");
   for (size_t length : {size_t(0), size_t(5), size_t(20), bytes.size() / 2, bytes.size() - 1}) {

@@ -30,7 +30,8 @@ std::map<std::string_view, Op> operations_by_name() {
   std::vector<Op> all{
       Integer{}, SlotAddress{}, Select{}, Load{}, Load{Width::byte}, Store{}, Store{Width::byte}, Alloc{},
       Call{}, Call{.is_tail = true}, CallIndirect{}, CallIndirect{.is_tail = true}, CallExternal{}, Opaque{},
-      NotraceMark{}, Catch{}, Jump{}, Branch{}, Switch{}, Return{}, Raise{}, Raise{true}, Unreachable{}};
+      Mark{}, Mark{Mark::Kind::call}, Mark{Mark::Kind::raise}, Catch{}, Jump{},
+      Branch{}, Switch{}, Return{}, Raise{}, Raise{true}, Unreachable{}};
   // clang-format on
   for (size_t i = 0; i < std::size(operator_names); ++i) all.push_back(Arithmetic{Operator(i)});
   for (size_t i = 0; i < std::size(condition_names); ++i) all.push_back(Compare{Condition(i)});
@@ -61,7 +62,7 @@ std::string_view mnemonic(const Op& op) {
       [](Alloc) { return "alloc"; }, [](Call call) { return call.is_tail ? "tail_call" : "call"; },
       [](CallIndirect call) { return call.is_tail ? "tail_call_indirect" : "call_indirect"; },
       [](CallExternal) { return "call_external"; }, [](Opaque) { return "opaque"; },
-      [](NotraceMark) { return "notrace_mark"; }, [](Catch) { return "catch"; }, [](Jump) { return "jump"; },
+      [](Mark mark) { return mark.name(); }, [](Catch) { return "catch"; }, [](Jump) { return "jump"; },
       [](Branch) { return "branch"; }, [](Switch) { return "switch"; }, [](Return) { return "return"; },
       [](Raise raise) { return raise.notrace ? "raise_notrace" : "raise"; },
       [](Unreachable) { return "unreachable"; });
