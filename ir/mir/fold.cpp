@@ -123,6 +123,14 @@ std::optional<Word> compute(Operator op, Word left, Word right) {
   // clang-format on
 }
 
+std::optional<Constant> fold(Operator op, const Constant& first, const Constant& last) {
+  if (!is_number(first) || !is_number(last)) return std::nullopt;
+  std::optional<Word> word = compute(op, word_of(first), word_of(last));
+  if (!word) return std::nullopt;
+  Kind kind = kind_of_result(op);
+  return Constant{kind, kind == Kind::integer ? to_int(*word) : *word};
+}
+
 std::optional<ConstantId> fold(Operator op, std::span<const ConstantId> operands, Constants& constants) {
   const Constant& first = constants[operands.front()];
   const Constant& last = constants[operands.back()];
@@ -137,11 +145,8 @@ std::optional<ConstantId> fold(Operator op, std::span<const ConstantId> operands
   if (op == Operator::string_unsafe_get && first.kind == Kind::string &&
       uint64_t(last.number) < first.text.size())
     return constants.integer(static_cast<unsigned char>(first.text[last.number]));
-  if (!is_number(first) || !is_number(last)) return std::nullopt;
-  std::optional<Word> word = compute(op, word_of(first), word_of(last));
-  if (!word) return std::nullopt;
-  Kind kind = kind_of_result(op);
-  return constants.intern({kind, kind == Kind::integer ? to_int(*word) : *word});
+  std::optional<Constant> number = fold(op, first, last);
+  return number ? Folded(constants.intern(*number)) : std::nullopt;
 }
 
 Operator operator_for(Compare::Kind kind, bool is_on_floats) {

@@ -13,6 +13,9 @@ namespace miser::mir {
 // An operator that does not touch memory, on its operands' words. Nothing if the result is undefined.
 std::optional<layout::Word> compute(Operator op, layout::Word left, layout::Word right);
 
+// The same on two numbers. An operator with one operand takes it twice.
+std::optional<Constant> fold(Operator op, const Constant& first, const Constant& last);
+
 // Nothing if the result is not known before the run, or if computing it would trap.
 std::optional<ConstantId> fold(Operator op, std::span<const ConstantId> operands, Constants& constants);
 

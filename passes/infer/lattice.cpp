@@ -83,15 +83,6 @@ Element Lattice::with_parts(Element element, Elements parts) {
   }
 }
 
-Element Lattice::constant(ConstantId value) {
-  if (value.index >= constants_.size()) constants_.resize(program_.constants.size());
-  if (!constants_[value]) {
-    Element element = constant(value, limits_.type_depth);
-    constants_[value] = element;
-  }
-  return constants_[value];
-}
-
 Element Lattice::constant(ConstantId id, uint32_t depth_left) {
   const Constant& value = program_.constants[id];
   bool has_parts = value.kind == Constant::Kind::block || value.kind == Constant::Kind::closure;
@@ -100,10 +91,12 @@ Element Lattice::constant(ConstantId id, uint32_t depth_left) {
                                                                       : intern({Kind::constant, id.index});
   }
   if (depth_left <= 1 && !value.items.empty()) return any;
+  Element& element = constants_[pair_key(id.index, depth_left)];
+  if (element) return element;
   Elements parts;
   for (ConstantId item : value.items) parts.push_back(constant(item, depth_left - 1));
-  if (value.kind == Constant::Kind::closure) return closure(value.function(), std::move(parts));
-  return partial(value.shape(), std::move(parts));
+  return element = value.kind == Constant::Kind::closure ? closure(value.function(), std::move(parts))
+                                                         : partial(value.shape(), std::move(parts));
 }
 
 Element Lattice::conditional(ValueId subject, Element if_true, Element if_false) {

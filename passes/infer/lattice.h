@@ -76,7 +76,7 @@ class Lattice {
 
   // ---- Making elements. Each is Bottom if a part is, and is cut to the depth limit. ----
 
-  Element constant(mir::ConstantId value);
+  Element constant(mir::ConstantId value) { return constant(value, limits_.type_depth); }
   Element integer(int64_t number) { return constant(program_.constants.integer(number)); }
   Element descriptor(mir::TypeId type) { return type ? constant(program_.constants.descriptor(type)) : any; }
   Element conditional(ValueId subject, Element if_true, Element if_false);
@@ -157,10 +157,11 @@ class Lattice {
   const Table<FunctionId, bool>& touches_dyn_;
   Table<Element, Entry> entries_;
   std::unordered_map<ElementNode, Element, HashMember> ids_;
-  Table<mir::ConstantId, Element> constants_;
+
   Table<mir::ShapeId, mir::ShapeId> canonical_shapes_;
   std::vector<mir::ShapeId> tuple_shapes_;
   // Elements share their parts, so walks over them remember their answers.
+  std::unordered_map<uint64_t, Element> constants_;
   std::unordered_map<uint64_t, Element> cuts_;
   std::unordered_map<uint64_t, Element> joins_;
   std::unordered_map<uint64_t, bool> comparisons_;

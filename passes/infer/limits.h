@@ -18,7 +18,7 @@ struct Limits {
   uint32_t recursion_instances = 256;
   uint32_t const_depth = 8;
   uint32_t pure_steps = 1'000'000;
-  // Two budgets for the whole run, which keep its time about linear. They grow with the program's size.
+  // The budgets of one call, which keep the time about linear: see frames/budget.h.
   uint32_t work = 50;
   uint32_t const_work = 50;
 };
@@ -48,9 +48,9 @@ inline constexpr LimitFlag limit_flags[] = {
     {&Limits::const_depth, "--max-const-depth", 1000, "Nested constant frames; 0 turns them off"},
     {&Limits::pure_steps, "--max-pure-steps", 2'000'000'000, "Statements in one [@pure] evaluation"},
     {&Limits::work, "--max-inference-work", 1'000'000,
-     "Statements inferred, as a multiple of the program's size"},
+     "Statements inferred for one call, as a multiple of the code that it reaches"},
     {&Limits::const_work, "--max-const-work", 1'000'000,
-     "Statements of constant frames that meet no dyn, as a percentage of the program's size"},
+     "Statements of constant frames that meet no dyn, as a percentage of the code that they reach"},
 };
 
 constexpr std::string_view flag_of(Limit limit) {

@@ -64,4 +64,14 @@ class Signature {
 mir::TypeId instantiate(mir::Types& types, mir::TypeId type, const std::vector<mir::TypeId>& variables,
                         const Bindings& bindings);
 
+inline size_t fixed_parameter_count(const mir::Method& method) {
+  return method.parameters.size() - (method.has_vararg ? 1 : 0);
+}
+
+// The static type that the method's code gives a parameter, once its static parameters are bound.
+inline mir::TypeId parameter_type(mir::Types& types, const mir::Method& method, size_t position,
+                                  const Bindings& bindings) {
+  return instantiate(types, erasure(types, method.parameters[position]), method.static_parameters, bindings);
+}
+
 }  // namespace miser::infer

@@ -22,8 +22,7 @@ constexpr int most_nested_instances = 4;
 constexpr size_t largest_copied_function = 3000;
 constexpr size_t largest_copy_for_tuple = 400;
 constexpr size_t most_arguments = 64;
-constexpr size_t least_budget = 200'000;
-constexpr size_t budget_per_instruction = 10;
+constexpr size_t budget_per_call = 30'000;
 
 }  // namespace
 
@@ -42,10 +41,7 @@ Specialiser::Specialiser(Program& program, const Sources& sources, std::function
       optimise_(std::move(optimise)),
       uses_(program),
       fixed_layouts_(functions_with_read_closures(program)),
-      budget_(least_budget) {
-  for (const Function& function : program.functions)
-    budget_ += budget_per_instruction * instruction_count(function);
-}
+      first_instance_(program.functions.size()) {}
 
 bool Specialiser::specialise_calls(FunctionId caller) {
   Function& function = program_.functions[caller];
@@ -64,7 +60,10 @@ bool Specialiser::specialise_calls(FunctionId caller) {
       collect_unknown(instr.operands, patterns, known, arguments);
       if (arguments.size() > std::max(most_arguments, instr.operands.size())) continue;
       patterns.resize(program_.functions[*callee].parameters().size());
+      // Each call in the source has its own budget, so that no function can spend what another needs.
+      size_t outer_budget = caller < first_instance_ ? std::exchange(budget_, budget_per_call) : 0;
       FunctionId instance = instance_of(*callee, patterns);
+      if (caller < first_instance_) budget_ = outer_budget;
       if (!instance) continue;
       *callee = instance;
       instr.operands = std::move(arguments);
@@ -79,7 +78,7 @@ bool Specialiser::can_take_captures(FunctionId function, size_t parameter) {
   optimise_(function);
   Use use = uses_.of(function, parameter);
   return use.is_applied && !use.escapes && !use.is_accessed &&
-         instruction_count(program_.functions[function]) <= std::min(budget_, largest_copied_function);
+         instruction_count(program_.functions[function]) <= largest_copied_function;
 }
 
 Specialiser::Patterns Specialiser::patterns_of(const Values& arguments, FunctionId callee,

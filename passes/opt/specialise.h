@@ -67,7 +67,8 @@ class Specialiser {
   std::map<std::pair<FunctionId, Patterns>, FunctionId> instances_;
   std::map<DefinitionId, int> open_instances_;    // Those being optimised now.
   std::unordered_set<FunctionId> fixed_layouts_;  // Their closures may not be given other code.
-  size_t budget_;                                 // Instructions that may still be copied.
+  FunctionId first_instance_;
+  size_t budget_ = 0;  // Instructions that may still be copied for the call at hand.
 };
 
 }  // namespace miser::opt

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "passes/infer/frames/frame.h"
-#include "passes/infer/pure/evaluator.h"
+#include "passes/infer/report/static_types.h"
 
 namespace miser::infer {
 
@@ -173,7 +173,9 @@ Element Frame::evaluate_pure(Site& site, InstanceId target, const Elements& argu
   const Instr& instr = outline_.at(place_);
   TypeId type = instr.results.empty() || instr.is<Apply>() ? TypeId() : function_.types[instr.result()];
   const Instance& inferred = inference_.instances[target];
-  const Evaluation* evaluation = inference_.evaluator_->evaluate(inferred.function, arguments, type);
+  if (!type) type = result_type_of(program_, inferred.function);
+  const Evaluation* evaluation =
+      inference_.evaluator.evaluate(inference_, inferred.function, arguments, type);
   if (evaluation == nullptr) return {};
   for (const Lookup* lookup : evaluation->lookups) inference_.note_lookup(id_, *lookup);
   if (!lattice_.is_known_exactly(evaluation->result) &&

@@ -76,7 +76,7 @@ bool Frame::run_block() {
     for (ValueId operand : instr.operands) operands_.push_back(element_of(operand));
     if (std::find(operands_.begin(), operands_.end(), Lattice::bottom) != operands_.end()) return true;
 
-    --inference_.fuel_;
+    ++standing.budget->spent;
     may_raise_ = may_raise(instr, program_);
     if (may_raise_ && inference_.is_running_phrases_) inference_.running_worlds_.insert(inference_.world_);
     bool is_last = place_.index + 1 == block.instrs.size();

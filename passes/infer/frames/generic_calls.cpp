@@ -134,7 +134,7 @@ void Frame::call_methods(Site& site, Combination& combination, const ArgumentLis
     }
     // The callee's test is about the argument itself only if the parameter is that very `dyn`.
     size_t tested = tested_parameter(method.code, answer.result) - method.static_parameters.size();
-    size_t fixed = method.parameters.size() - (method.has_vararg ? 1 : 0);
+    size_t fixed = fixed_parameter_count(method);
     if (tested < fixed && erasure(program_.types, method.parameters[tested]) == dyn_type)
       answer.tested = tested;
     answers.push_back(std::move(answer));

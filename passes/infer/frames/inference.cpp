@@ -7,9 +7,7 @@
 
 #include <algorithm>
 
-#include "ir/edit.h"
 #include "passes/infer/frames/frame.h"
-#include "passes/infer/pure/evaluator.h"
 
 namespace miser::infer {
 
@@ -20,19 +18,12 @@ Inference::Inference(mir::Program& whole_program, const Limits& chosen_limits)
       sets(program.types, limits),
       lattice(program, sets, limits, touches_dyn),
       methods(sets, program.generics),
-      globals_(program.globals.size(), Lattice::any),
-      lookups_(program.generics.functions.size()),
-      evaluator_(std::make_unique<Evaluator>(*this)) {
+      globals(program.globals.size(), Lattice::any),
+      lookups_(program.generics.functions.size()) {
   for (MethodId id : program.generics.methods.ids()) methods_by_code_[program.generics.methods[id].code] = id;
-  for (const mir::Function& function : program.functions) statements_ += instruction_count(function);
-  // A small program is taken to be larger than it is, so that it never runs out by default.
-  fuel_ = limits.work * (statements_ + 60'000);
-  plain_constant_fuel_ = limits.const_work * (statements_ + 100'000) / 100;
 }
 
 Inference::~Inference() = default;
-
-void Inference::economise() { fuel_ = std::min(fuel_, limits.work * statements_); }
 
 InstanceId Inference::infer_program() {
   is_running_phrases_ = true;
@@ -47,7 +38,7 @@ InstanceId Inference::infer(FunctionId function, Elements signature, World world
   world_ = world;
   Key key{function, std::move(signature)};
   if (InstanceId known = find(key)) return known;
-  InstanceId id = start(std::move(key), {}).id();
+  InstanceId id = start(std::move(key), {}, nullptr).id();
   run();
   return id;
 }
@@ -96,10 +87,9 @@ Elements Inference::method_arguments(MethodId id, const Overlap& overlap, const 
   };
   Elements parameters;
   for (mir::TypeId binding : overlap.bindings) parameters.push_back(lattice.descriptor(binding));
-  size_t fixed = method.parameters.size() - (method.has_vararg ? 1 : 0);
+  size_t fixed = fixed_parameter_count(method);
   for (size_t position = 0; position < fixed; ++position) {
-    mir::TypeId type = erasure(program.types, method.parameters[position]);
-    type = instantiate(program.types, type, method.static_parameters, overlap.bindings);
+    mir::TypeId type = parameter_type(program.types, method, position, overlap.bindings);
     parameters.push_back(lattice.project(type, argument(position)));
   }
   if (!method.has_vararg) return parameters;
@@ -112,10 +102,13 @@ Elements Inference::method_arguments(MethodId id, const Overlap& overlap, const 
 
 // ---- Requests ----
 
-InstanceId Inference::find(const Key& key) const {
+InstanceId Inference::find(const Key& key, const Frame* caller) const {
   auto found = cache_.find(key);
   if (found == cache_.end()) return {};
+  Limit lacked =
+      caller != nullptr && caller->standing.budget->is_spent() ? caller->standing.budget->limit : nullptr;
   for (auto id = found->second.rbegin(); id != found->second.rend(); ++id) {
+    if (instances[*id].starved_by != nullptr && instances[*id].starved_by != lacked) continue;
     if (instances[*id].is_top_level || instances[*id].worlds.contains(world_)) return *id;
   }
   return {};
@@ -123,11 +116,11 @@ InstanceId Inference::find(const Key& key) const {
 
 InstanceId Inference::request(Frame& caller, const mir::Instr& call, FunctionId callee, Elements signature) {
   Key key{callee, std::move(signature)};
-  InstanceId known = find(key);
+  InstanceId known = find(key, &caller);
   Limit limit = known ? nullptr : limit_growth(caller, {&call, callee}, key.signature);
-  if (limit != nullptr) known = find(key);
+  if (limit != nullptr) known = find(key, &caller);
   if (!known) {
-    instances[start(std::move(key), {&call, callee}).id()].limit = limit;
+    instances[start(std::move(key), {&call, callee}, &caller).id()].limit = limit;
     return {};
   }
   if (limit != nullptr) instances[known].limit = limit;
@@ -145,20 +138,18 @@ bool Inference::is_worth_refining(InstanceId id) {
 
 Limit Inference::limit_on_refining(const Frame& caller) const {
   if (caller.standing.constant_depth >= limits.const_depth) return &Limits::const_depth;
-  if (fuel_ <= 0) return &Limits::work;
-  return !caller.standing.is_for_dyn && plain_constant_fuel_ <= 0 ? &Limits::const_work : nullptr;
+  if (caller.standing.budget->is_spent()) return caller.standing.budget->limit;
+  if (limits.work == 0) return &Limits::work;
+  return !caller.standing.is_for_dyn && limits.const_work == 0 ? &Limits::const_work : nullptr;
 }
 
 InstanceId Inference::request_constant(Frame& caller, FunctionId callee, Elements arguments) {
   Key key{callee, std::move(arguments), true};
-  if (InstanceId known = find(key)) {
+  if (InstanceId known = find(key, &caller)) {
     use(caller, known);
     return known;
   }
-  Standing& standing = start(std::move(key), {}).standing;
-  standing.constant_depth = caller.standing.constant_depth + 1;
-  standing.is_for_dyn = standing.is_for_dyn || caller.standing.is_for_dyn;
-  if (!standing.is_for_dyn) plain_constant_fuel_ -= outline(callee).statement_count;
+  start(std::move(key), {}, &caller).standing.constant_depth = caller.standing.constant_depth + 1;
   return {};
 }
 
@@ -189,13 +180,15 @@ void Inference::note_rise(Frame& frame) {
 
 // ---- The stack ----
 
-Frame& Inference::start(Key key, CallEdge edge) {
+Frame& Inference::start(Key key, CallEdge edge, const Frame* caller) {
   InstanceId id = instances.add({key.function, key.signature});
   Frame& frame = *stack_.emplace_back(std::make_unique<Frame>(*this, id));
   auto is_about_dyn = [&](Element element) { return lattice.is_about_dyn(element); };
   frame.standing.position = frame.standing.lowest = stack_.size() - 1;
-  frame.standing.is_for_dyn =
-      touches_dyn[key.function] || std::any_of(key.signature.begin(), key.signature.end(), is_about_dyn);
+  frame.standing.is_for_dyn = touches_dyn[key.function] ||
+                              std::any_of(key.signature.begin(), key.signature.end(), is_about_dyn) ||
+                              (key.is_constant && caller->standing.is_for_dyn);
+  give_budget(frame, key, caller != nullptr ? caller->standing.budget : nullptr);
   frame.standing.edge = edge;
   if (edge.first != nullptr) edges_[edge].push_back(&frame);
   if (!key.is_constant) ++open_count_[key.function];
@@ -203,6 +196,21 @@ Frame& Inference::start(Key key, CallEdge edge) {
   open_[id] = &frame;
   calling_.push_back(&frame);
   return frame;
+}
+
+void Inference::give_budget(Frame& frame, const Key& key, const std::shared_ptr<Budget>& callers) {
+  constexpr int64_t spare_for_constants = 2000;
+  bool is_promised = !annotations(key.function).promises.empty();
+  bool is_starved = callers && callers->limit == &Limits::work && callers->is_spent() && !is_promised;
+  Budget own{&Limits::work, callers, int64_t{100} * limits.work, spare_statements_};
+  if (key.is_constant && !frame.standing.is_for_dyn)
+    own = {&Limits::const_work, callers, limits.const_work, spare_for_constants};
+  if (!key.is_constant && !is_starved && key.signature == declared(key.function)) own.limit = nullptr;
+  own.code_size += 1;  // So that it does not start out spent.
+  Standing& standing = frame.standing;
+  standing.owns_budget = !callers || own.limit == nullptr || own.limit != callers->limit || is_promised;
+  standing.budget = standing.owns_budget ? std::make_shared<Budget>(std::move(own)) : callers;
+  standing.budget->enter(key.function, outline(key.function).statement_count);
 }
 
 void Inference::run() {
@@ -285,6 +293,10 @@ void Inference::retire(Frame& frame, std::vector<InstanceId>& private_instances)
   private_instances.insert(private_instances.end(), standing.private_instances.begin(),
                            standing.private_instances.end());
   open_.erase(frame.id());
+  const Budget& budget = *standing.budget;
+  if (!standing.owns_budget && budget.is_spent()) instance.starved_by = budget.limit;
+  bool is_made_once = budget.limit == nullptr && !owed_.contains(frame.id());
+  if (standing.owns_budget && budget.outer && !is_made_once) budget.outer->spent += budget.spent;
   if (standing.edge.first != nullptr) {
     auto entry = edges_.find(standing.edge);
     entry->second.pop_back();

@@ -10,14 +10,14 @@
 #include <set>
 #include <unordered_map>
 
+#include "passes/infer/frames/budget.h"
 #include "passes/infer/frames/instance.h"
+#include "passes/infer/pure/evaluator.h"
 #include "passes/infer/scans.h"
 
 namespace miser::infer {
 
 class Frame;
-class Evaluator;
-
 // One visit of one block, for `miser types --trace`.
 struct TraceStep {
   InstanceId instance;
@@ -33,6 +33,8 @@ struct Standing {
   size_t lowest = 0;      // The lowest frame whose result it has used.
   size_t owes = nowhere;  // Its result depends on a limit that the stack from here upwards caused.
   uint32_t constant_depth = 0;
+  std::shared_ptr<Budget> budget;
+  bool owns_budget = false;
   bool is_for_dyn = false;  // It, or the frame that it refines a call of, handles `dyn`.
   std::pair<const mir::Instr*, FunctionId> edge;  // The call that made it.
   std::set<std::pair<size_t, BlockId>> waiting;   // The blocks that have used its result so far.
@@ -51,6 +53,8 @@ class Inference {
   Lattice lattice;
   MethodTable methods;
   Store<InstanceId, Instance> instances;
+  Table<mir::GlobalId, Element> globals;
+  Evaluator evaluator;
   std::function<void(const TraceStep&)> trace;  // May be empty.
 
   // Runs through the top-level code, and so through every world. Call this first.
@@ -60,7 +64,8 @@ class Inference {
     return infer(function, declared(function), world);
   }
   InstanceId find_declared(FunctionId function, World world);  // None if it has not been inferred.
-  void economise();  // Takes away the extra fuel that a small program has.
+  void economise() { spare_statements_ = 0; }
+  World world() const { return world_; }
   void forget_instances() { cache_.clear(); }
 
   // The worlds in which some phrase makes a call, and the last one.
@@ -75,7 +80,6 @@ class Inference {
 
  private:
   friend class Frame;
-  friend class Evaluator;
 
   struct Key {
     FunctionId function;
@@ -97,8 +101,9 @@ class Inference {
   bool is_open(InstanceId instance) const { return open_.contains(instance); }
 
   // ---- The stack ----
-  InstanceId find(const Key& key) const;
-  Frame& start(Key key, CallEdge edge);
+  InstanceId find(const Key& key, const Frame* caller = nullptr) const;
+  Frame& start(Key key, CallEdge edge, const Frame* caller);
+  void give_budget(Frame& frame, const Key& key, const std::shared_ptr<Budget>& callers);
   void use(Frame& caller, InstanceId callee);
   void run();
   void finish_cycle(size_t root);
@@ -117,7 +122,6 @@ class Inference {
   World latest_world_ = 0;  // Methods after this have not been met yet.
   bool is_running_phrases_ = false;
   std::set<World> running_worlds_;
-  Table<mir::GlobalId, Element> globals_;
 
   std::unordered_map<Key, std::vector<InstanceId>, HashMember> cache_;
   std::unordered_map<InstanceId, size_t> owed_;  // For each private instance, Standing::owes.
@@ -133,15 +137,11 @@ class Inference {
   size_t recursion_start_ = Standing::nowhere;
   uint32_t recursion_signatures_ = 0;
 
-  int64_t statements_ = 0;
-  // Statements that may still be inferred with full precision: what is left of `work` and `const_work`.
-  int64_t fuel_ = 0;
-  int64_t plain_constant_fuel_ = 0;
+  int64_t spare_statements_ = 500;  // A budget takes its code to be this much larger than it is.
 
   std::vector<std::unique_ptr<Outline>> outlines_;
   std::unordered_map<FunctionId, MethodId> methods_by_code_;
   std::unordered_map<FunctionId, Elements> declared_;
-  std::unique_ptr<Evaluator> evaluator_;
 };
 
 }  // namespace miser::infer

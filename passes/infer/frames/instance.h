@@ -88,7 +88,8 @@ struct Instance {
   bool looks_up_methods = false;    // Itself, or through a callee.
   bool is_top_level = false;        // It runs through several worlds, once.
 
-  Limit limit = nullptr;  // What made its signature wider than a caller's arguments.
+  Limit limit = nullptr;       // What made its signature wider than a caller's arguments.
+  Limit starved_by = nullptr;  // See budget.h.
   bool is_recursive = false;
   bool has_effect = false;
   // Neither it nor anything it calls knows anything about a `dyn`, so the function's own code will do.

@@ -20,7 +20,9 @@ Limit Inference::limit_growth(Frame& caller, CallEdge edge, Elements& signature)
     caller.standing.owes = std::min(caller.standing.owes, cause);
     return limit;
   };
-  if (fuel_ <= 0) return replace(declared(callee), Standing::nowhere, &Limits::work);
+  const Budget& budget = *caller.standing.budget;
+  if (limits.work == 0 || (budget.limit == &Limits::work && budget.is_spent()))
+    return replace(declared(callee), Standing::nowhere, &Limits::work);
   if (open_count_[callee] == 0) return nullptr;
 
   if (recursion_start_ == Standing::nowhere) {

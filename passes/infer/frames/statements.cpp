@@ -23,9 +23,9 @@ Element Frame::evaluate(const Instr& instr) {
       [&](Make make) { return lattice_.partial(make.shape, stored_operands()); },
       [&](Field field) { return lattice_.field(operands_.front(), field.shape, field.index); },
       [&](IsConstant) { return constructor_test(instr); }, [&](Tag) { return constructor_test(instr); },
-      [&](ReadGlobal read) { return inference_.globals_[read.global]; },
+      [&](ReadGlobal read) { return inference_.globals[read.global]; },
       [&](WriteGlobal write) {
-        inference_.globals_[write.global] = lattice_.without_conditionals(stored_operands().front());
+        inference_.globals[write.global] = lattice_.without_conditionals(stored_operands().front());
         return nothing_known();
       },
       [&](MakeClosure make) { return lattice_.closure(make.function, stored_operands()); },

@@ -119,10 +119,9 @@ Values DispatchWriter::parameters(MethodId id, const Descriptors& bindings, cons
                            ? TypeId()
                            : unit_type);
   }
-  size_t fixed = method.parameters.size() - (method.has_vararg ? 1 : 0);
+  size_t fixed = fixed_parameter_count(method);
   for (size_t position = 0; position < fixed; ++position) {
-    TypeId type = instantiate(program_.types, erasure(program_.types, method.parameters[position]),
-                              method.static_parameters, concrete);
+    TypeId type = parameter_type(program_.types, method, position, concrete);
     pass(code_.project(code_.with_literals(type, bindings), item(position), bindings));
   }
   if (method.has_vararg) pass(vararg(fixed, *element));

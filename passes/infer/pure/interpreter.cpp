@@ -1,0 +1,220 @@
+#include "passes/infer/pure/interpreter.h"
+
+#include "support/cases.h"
+
+namespace miser::infer::pure {
+namespace {
+
+using namespace mir;
+
+class Interpreter {
+ public:
+  Interpreter(Inference& inference, Heap& heap, std::set<const Lookup*>& lookups)
+      : inference_(inference),
+        program_(inference.program),
+        sets_(inference.sets),
+        heap_(heap),
+        lookups_(lookups) {}
+
+  Value run(FunctionId function, const Row& arguments) {
+    enter(function, arguments);
+    while (!stack_.empty()) execute_next();
+    return result_;
+  }
+
+ private:
+  // One with no function waits to apply a call's result to the further arguments in `values`.
+  struct Activation {
+    const Function* function;
+    Row values;
+    Row slots;
+    Place place{entry_block};
+
+    const Block& block() const { return function->blocks[place.block]; }
+    const Instr& instr() const { return block().instrs[place.index]; }
+    bool has_edges() const { return &instr() == &block().terminator() && !block().edges.empty(); }
+  };
+
+  void enter(FunctionId id, const Row& arguments) {
+    constexpr size_t values_per_statement = 16;  // So that the limit bounds the memory too.
+    const Function& function = program_.functions[id];
+    heap_.spend(function.types.size() / values_per_statement);
+    stack_.push_back({&function, Row(function.types.size()), Row(function.slots.size())});
+    for (size_t index = 0; index < arguments.size(); ++index)
+      stack_.back().values[function.parameters()[index].index] = arguments[index];
+  }
+
+  Row values_of(const Values& ids) const {
+    Row values;
+    for (ValueId id : ids) values.push_back(stack_.back().values[id.index]);
+    return values;
+  }
+
+  void follow(const Edge& edge) {
+    Activation& top = stack_.back();
+    top.place = {edge.target};
+    Row arguments = values_of(edge.arguments);
+    for (size_t index = 0; index < arguments.size(); ++index)
+      top.values[top.block().parameters[index].index] = arguments[index];
+  }
+
+  void execute_next() {
+    heap_.spend(1);
+    const Instr& instr = stack_.back().instr();
+    const std::vector<Edge>& edges = stack_.back().block().edges;
+    Row operands = values_of(instr.operands);
+    if (instr.is<Return>() || is_tail_call(instr)) stack_.pop_back();
+    match(
+        instr.op, [&](Return) { complete(operands.front()); }, [&](Jump) { follow(edges.front()); },
+        [&](Branch) { follow(edges[operands[0].object == nullptr && operands[0].number == 0 ? 1 : 0]); },
+        [&](Switch cases) {
+          if (operands[0].kind != Kind::integer) throw Stop{};
+          follow(edges[std::min<uint64_t>(uint64_t(operands[0].number) - cases.first, edges.size() - 1)]);
+        },
+        [&](Raise) { raise(operands[0]); }, [&](Call call) { enter(call.callee, operands); },
+        [&](Apply) {
+          apply(operands.front(), {operands.begin() + 1, operands.end()});
+        },
+        [&](CallGeneric call) { call_generic(call, operands); },
+        [&](Splat) {
+          has_type(operands[0], Types::of(Predefined::any_tuple)) ? complete(operands[0])
+                                                                  : enter(program_.generics.splat, operands);
+        },
+        [&](auto) { complete(compute(instr, operands)); });
+  }
+
+  // The instruction that the innermost activation is at has this result.
+  void complete(Value result) {
+    if (stack_.empty()) return void(result_ = result);
+    Activation& top = stack_.back();
+    if (top.function == nullptr) {
+      Row further = std::move(top.values);
+      stack_.pop_back();
+      return apply(result, further);
+    }
+    for (ValueId id : top.instr().results) top.values[id.index] = result;
+    top.has_edges() ? follow(top.block().edges.front()) : void(++top.place.index);
+  }
+
+  void raise(Value exception) {
+    while (!stack_.empty() && (stack_.back().function == nullptr || !stack_.back().has_edges()))
+      stack_.pop_back();
+    if (stack_.empty()) throw Stop{};
+    caught_ = exception;
+    follow(stack_.back().block().edges.back());
+  }
+
+  void apply(Value closure, const Row& arguments) {
+    if (closure.kind != Kind::closure) throw Stop{};
+    Row all = heap_.contents(closure).items;
+    all.insert(all.end(), arguments.begin(), arguments.end());
+    size_t wanted = program_.functions[FunctionId(closure.number)].parameters().size();
+    if (all.size() < wanted) return complete(heap_.make(Kind::closure, closure.number, all));
+    if (all.size() > wanted) stack_.push_back({nullptr, Row(all.begin() + wanted, all.end())});
+    all.resize(wanted);
+    enter(FunctionId(closure.number), all);
+  }
+
+  void call_generic(CallGeneric call, const Row& operands) {
+    Row items;
+    TypeList types;
+    for (size_t index = 0; index < operands.size(); ++index) {
+      bool is_spliced = call.splices && program_.generics.splices[call.splices][index];
+      for (Value item : is_spliced ? heap_.components(operands[index]) : Row{operands[index]})
+        types.push_back(sets_.of(heap_.type_in(items.emplace_back(item))));
+    }
+    const Lookup& lookup = inference_.methods.look_up(call.callee, sets_.tuple(types), inference_.world());
+    lookups_.insert(&lookup);
+    if (!lookup.needs_no_test()) throw Stop{};
+
+    const Method& method = program_.generics.methods[lookup.candidates.front().method];
+    const Bindings& bindings = lookup.candidates.front().overlap.bindings;
+    Row arguments;
+    for (TypeId binding : bindings) arguments.push_back(descriptor(binding ? binding : dyn_type));
+    size_t fixed = fixed_parameter_count(method);
+    for (size_t index = 0; index < fixed; ++index)
+      arguments.push_back(
+          heap_.project(parameter_type(program_.types, method, index, bindings), items[index]));
+    if (method.has_vararg) arguments.push_back(heap_.tuple_of({items.begin() + fixed, items.end()}));
+    enter(method.code, arguments);
+  }
+
+  // An instruction that goes on to the next. One that would raise stops the run.
+  Value compute(const Instr& instr, const Row& operands) {
+    auto require = [](bool condition) { return condition ? Value{} : throw Stop{}; };
+    Row& slots = stack_.back().slots;
+    return match(
+        instr.op, [&](Literal literal) { return heap_.constant(literal.value); },
+        [&](mir::Primitive primitive) { return heap_.primitive(primitive.op, operands); },
+        [&](Check check) {
+          uint64_t first = operands[0].number;
+          return require(check.kind == Check::Kind::bounds ? first < uint64_t(operands[1].number)
+                                                           : first != 0);
+        },
+        [&](Make make) { return heap_.make(Kind::block, make.shape.index, operands); },
+        [&](MakeArray) { return heap_.make(Kind::array, 0, operands); },
+        [&](MakeClosure make) { return heap_.make(Kind::closure, make.function.index, operands); },
+        [&](Field field) {  // A constant exception is its own constructor.
+          return operands[0].kind == Kind::exception && field.index == 0
+                     ? operands[0]
+                     : heap_.item(operands[0], field.index);
+        },
+        [&](SetField field) { return heap_.item(operands[0], field.index, /*is_write=*/true) = operands[1]; },
+        [&](IsConstant) { return integer(operands[0].kind == Kind::integer); },
+        [&](Tag) {
+          require(operands[0].kind == Kind::block);
+          return integer(program_.shapes[ShapeId(operands[0].number)].tag);
+        },
+        [&](ReadSlot read) { return slots[read.slot.index]; },
+        [&](WriteSlot write) { return slots[write.slot.index] = operands[0]; },
+        [&](ReadGlobal read) {
+          Element element = inference_.globals[read.global];
+          require(inference_.lattice.is_known_exactly(element));
+          if (!globals_.contains(read.global)) globals_[read.global] = heap_.value_of(element);
+          return globals_[read.global];
+        },
+        [&](CallExternal call) { return heap_.call_external(program_.externals[call.callee], operands); },
+        [&](Describe describe) { return descriptor(instantiated(describe.type, operands, 0)); },
+        [&](Compare compare) { return heap_.compare(compare.kind, operands[1], operands[2]); },
+        [&](Inject) { return heap_.inject(TypeId(operands[0].number), operands[1]); },
+        [&](TypeTest test) { return integer(has_type(operands[0], instantiated(test.type, operands, 1))); },
+        [&](Cast cast) {
+          TypeId type = instantiated(cast.type, operands, 1);
+          require(has_type(operands[0], type));
+          return heap_.project(erasure(program_.types, type), operands[0]);
+        },
+        [&](Catch) { return caught_; }, [](Observe) { return Value{}; },
+        [&](auto) { return require(false); });
+  }
+
+  bool has_type(Value dyn, TypeId type) {
+    return sets_.is_subtype(sets_.of(heap_.type_in(dyn)), sets_.of(type));
+  }
+
+  // The operands from `first` on are the descriptors of the type's variables.
+  TypeId instantiated(TypeId type, const Row& operands, size_t first) {
+    Bindings bindings;
+    for (size_t index = first; index < operands.size(); ++index)
+      bindings.emplace_back(operands[index].number);
+    return heap_.shallow(instantiate(program_.types, type, program_.types.variables_of(type), bindings));
+  }
+
+  Inference& inference_;
+  Program& program_;
+  TypeSets& sets_;
+  Heap& heap_;
+  std::set<const Lookup*>& lookups_;
+  std::vector<Activation> stack_;
+  std::unordered_map<GlobalId, Value> globals_;
+  Value caught_;
+  Value result_;
+};
+
+}  // namespace
+
+Value interpret(Inference& inference, Heap& heap, FunctionId function, const Row& arguments,
+                std::set<const Lookup*>& lookups) {
+  return Interpreter(inference, heap, lookups).run(function, arguments);
+}
+
+}  // namespace miser::infer::pure

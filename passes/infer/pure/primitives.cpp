@@ -1,0 +1,152 @@
+// The operators, the runtime's pure functions and its polymorphic comparison, as a run at compile time does
+// them.
+#include <bit>
+#include <cmath>
+
+#include "ir/mir/fold.h"
+#include "passes/infer/pure/heap.h"
+
+namespace miser::infer::pure {
+namespace {
+
+using Unary = double (*)(double);
+using Binary = double (*)(double, double);
+
+constexpr std::pair<std::string_view, Unary> unary_functions[] = {
+    {"sqrt", ::sqrt},   {"cbrt", ::cbrt},   {"exp", ::exp},     {"log", ::log},    {"log2", ::log2},
+    {"log10", ::log10}, {"sin", ::sin},     {"cos", ::cos},     {"tan", ::tan},    {"asin", ::asin},
+    {"acos", ::acos},   {"atan", ::atan},   {"sinh", ::sinh},   {"cosh", ::cosh},  {"tanh", ::tanh},
+    {"ceil", ::ceil},   {"floor", ::floor}, {"round", ::round}, {"trunc", ::trunc}};
+constexpr std::pair<std::string_view, Binary> binary_functions[] = {
+    {"pow", ::pow}, {"atan2", ::atan2}, {"hypot", ::hypot}, {"fmod", ::fmod}, {"copysign", ::copysign}};
+
+template <class T>
+int three_way(const T& left, const T& right) {
+  return int(left > right) - int(left < right);
+}
+
+Value floating(double number) { return {Kind::floating, std::bit_cast<int64_t>(number)}; }
+double float_in(Value value) { return std::bit_cast<double>(value.number); }
+
+}  // namespace
+
+Value Heap::primitive(mir::Operator op, const Row& operands) {
+  Value first = operands.front();
+  auto byte = [&](bool is_write) -> char& {
+    std::string& text = contents(first, is_write).text;
+    if (uint64_t(operands[1].number) >= text.size()) throw Stop{};
+    return text[operands[1].number];
+  };
+  using enum mir::Operator;
+  switch (op) {
+    case eq:
+    case ne: return integer(are_identical(first, operands[1]) == (op == eq));
+    case length: return integer(int64_t(contents(first).items.size() + contents(first).text.size()));
+    case array_unsafe_get: return item(first, operands[1].number);
+    case array_unsafe_set: item(first, operands[1].number, true) = operands[2]; return {};
+    case string_unsafe_get: return integer(uint8_t(byte(false)));
+    case string_unsafe_set: byte(true) = char(operands[2].number); return {};
+    default: break;
+  }
+  std::optional<mir::Constant> result =
+      fold(op, {first.kind, first.number}, {operands.back().kind, operands.back().number});
+  if (!result) throw Stop{};
+  return {result->kind, result->number};
+}
+
+// Two objects that the run was given may be one, whatever they look like here.
+bool Heap::are_identical(Value left, Value right) const {
+  if (left.object == nullptr || right.object == nullptr)
+    return left.kind == right.kind && left.number == right.number;
+  if (left.object != right.object && (is_box(left) || (left.object->is_given && right.object->is_given)))
+    throw Stop{};
+  return left.object == right.object;
+}
+
+Value Heap::call_external(const External& callee, const Row& operands) {
+  auto is = [&](std::string_view symbol, size_t arity) {
+    return callee.symbol == symbol && operands.size() == arity;
+  };
+  auto text = [&](size_t index) -> const std::string& {
+    spend(contents(operands[index]).text.size() / 8);
+    return contents(operands[index]).text;
+  };
+  auto count = [&](size_t index) {
+    spend(uint64_t(operands[index].number));
+    return size_t(operands[index].number);
+  };
+  auto has_range = [&] {
+    return size_t(operands[1].number) <= text(0).size() && count(2) <= text(0).size() - operands[1].number;
+  };
+  if (callee.declaration.file)
+    throw Stop{};  // Only the library's declarations are known to have the right types.
+  for (auto [symbol, function] : unary_functions) {
+    if (is(symbol, 1)) return floating(function(float_in(operands[0])));
+  }
+  for (auto [symbol, function] : binary_functions) {
+    if (is(symbol, 2)) return floating(function(float_in(operands[0]), float_in(operands[1])));
+  }
+  if (is("miser_string_equal", 2)) return integer(text(0) == text(1));
+  if (is("miser_string_compare", 2)) return integer(three_way(text(0), text(1)));
+  if (is("miser_string_append", 2)) return string(text(0) + text(1));
+  if (is("miser_string_of_int", 1)) return string(std::to_string(operands[0].number));
+  if (is("miser_bytes_create", 1)) return string(std::string(count(0), '\0'));
+  if (is("miser_bytes_sub", 3) && has_range())
+    return string(text(0).substr(operands[1].number, operands[2].number));
+  if (is("miser_bytes_fill", 4) && has_range()) {
+    std::fill_n(contents(operands[0], true).text.begin() + operands[1].number, operands[2].number,
+                char(operands[3].number));
+    return {};
+  }
+  if (is("miser_array_make", 2) || is("miser_array_make_scalars", 2))
+    return make(Kind::array, 0, Row(count(0), operands[1]));
+  throw Stop{};
+}
+
+Value Heap::compare(mir::Compare::Kind kind, Value left, Value right) {
+  bool is_equality = kind == mir::Compare::Kind::equal || kind == mir::Compare::Kind::not_equal;
+  int order = 0;
+  for (std::vector<std::pair<Value, Value>> pending{{left, right}}; order == 0 && !pending.empty();) {
+    std::tie(left, right) = pending.back();
+    pending.pop_back();
+    order = order_of_heads(left, right, is_equality);
+    for (size_t index = order == 0 && left.object ? contents(left).items.size() : 0; index-- > 0;) {
+      spend(1);
+      pending.emplace_back(item(left, int64_t(index)), item(right, int64_t(index)));
+    }
+  }
+  return primitive(mir::operator_for(kind, /*is_on_floats=*/false), {integer(order), integer(0)});
+}
+
+// Leaves aside the values' parts. What raises, and the order of types and of exceptions, are the runtime's
+// business.
+int Heap::order_of_heads(Value left, Value right, bool is_equality) {
+  for (Value value : {left, right}) {
+    if (value.kind != Kind::block || is_box(value)) continue;
+    mir::Shape::Kind kind = program_.shapes[mir::ShapeId(value.number)].kind;
+    if (kind == mir::Shape::Kind::exception || kind == mir::Shape::Kind::other) throw Stop{};
+  }
+  if (left.kind == Kind::integer && right.kind == Kind::block) return -1;
+  if (left.kind == Kind::block && right.kind == Kind::integer) return 1;
+  if (left.kind != right.kind) throw Stop{};
+  switch (left.kind) {
+    case Kind::descriptor:
+      if (left.number != right.number && !is_equality) throw Stop{};
+      [[fallthrough]];
+    case Kind::integer:
+    case Kind::raw: return three_way(left.number, right.number);
+    case Kind::floating:
+      if (std::isunordered(float_in(left), float_in(right))) throw Stop{};
+      return three_way(float_in(left), float_in(right));
+    case Kind::string:
+      spend(contents(left).text.size() / 8);
+      return three_way(contents(left).text, contents(right).text);
+    case Kind::array: return three_way(contents(left).items.size(), contents(right).items.size());
+    case Kind::block:
+      return three_way(program_.shapes[mir::ShapeId(left.number)].tag,
+                       program_.shapes[mir::ShapeId(right.number)].tag);
+    default: throw Stop{};
+  }
+}
+
+}  // namespace miser::infer::pure
