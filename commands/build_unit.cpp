@@ -18,7 +18,8 @@ namespace miser {
 namespace {
 
 std::string only_source(const Options& options) {
-  auto is_source = [](const std::string& file) { return file.ends_with(".ml"); };
+  bool has_ml = std::ranges::any_of(options.files, [](auto& file) { return file.ends_with(".ml"); });
+  auto is_source = [&](const std::string& file) { return file.ends_with(has_ml ? ".ml" : ".mli"); };
   if (std::count_if(options.files.begin(), options.files.end(), is_source) != 1) {
     throw Failure(
         "-c checks one unit, so it needs just one .ml file\nOther units are found with -I, or named as "
@@ -81,7 +82,8 @@ int commands::build_unit(const Options& options) {
 
   const SourceUnit& unit =
       *std::find_if(compilation.units.begin(), compilation.units.end(), [&](const SourceUnit& each) {
-        return each.implementation && !compilation.stored_units.contains(each.name);
+        return each.implementation && compilation.sources[each.implementation].path == source &&
+               !compilation.stored_units.contains(each.name);
       });
   write_file(output, units::encode(unit_file_of(unit, compilation), summaries_of(unit, compilation)));
   return exit_status::fine;

@@ -36,6 +36,12 @@ std::optional<std::string> interface_of(const fs::path& implementation,
   return fs::exists(beside, ignored) ? std::optional(beside.string()) : std::nullopt;
 }
 
+bool stands_alone(const fs::path& interface, const std::vector<std::string>& files) {
+  return std::none_of(files.begin(), files.end(), [&](const std::string& file) {
+    return (file.ends_with(".ml") || file.ends_with(".miser")) && module_name(file) == module_name(interface);
+  });
+}
+
 FileId load(Compilation& compilation, const std::string& path) {
   return compilation.sources.add(path, read_file(path));
 }
@@ -47,7 +53,7 @@ void add_unit(Compilation& compilation, const std::string& path) {
     throw Failure(fmt::format("{} and {} both make the module `{}`",
                               compilation.sources[earlier.implementation].path, path, unit.name));
   }
-  if (auto interface = interface_of(path, compilation.options.files))
+  if (auto interface = interface_of(path, compilation.options.files); interface && *interface != path)
     unit.interface = load(compilation, *interface);
   compilation.units.push_back(unit);
 }
@@ -70,7 +76,7 @@ void load_cmm(Compilation& compilation, const std::string& path) {
 Compilation::Compilation(Options command_options) : options(std::move(command_options)) {
   for (const std::string& path : options.files) {
     fs::path extension = fs::path(path).extension();
-    if (extension == ".ml") {
+    if (extension == ".ml" || (extension == ".mli" && stands_alone(path, options.files))) {
       add_unit(*this, path);
     } else if (extension == ".miser") {
       units::load(*this, path);
@@ -79,12 +85,6 @@ Compilation::Compilation(Options command_options) : options(std::move(command_op
     } else {
       read_file(path);  // That it is missing, or a directory, is the more useful thing to say.
       if (extension != ".mli") throw Failure(fmt::format("{} is not a .ml, .mli, .miser or .cmm file", path));
-    }
-  }
-  for (const std::string& path : options.files) {
-    auto implements = [&](const SourceUnit& unit) { return unit.name == module_name(path); };
-    if (path.ends_with(".mli") && std::none_of(units.begin(), units.end(), implements)) {
-      throw Failure(fmt::format("{} is an interface, and its .ml file is not among the files", path));
     }
   }
   units::arrange(*this);

@@ -29,8 +29,8 @@ std::optional<std::vector<ParsedUnit>> parse_all(const Sources& sources, const s
       interface = syntax::parse_interface(sources, unit.interface, diagnostics);
       if (!interface) return std::nullopt;
     }
-    std::optional<syntax::Tree> implementation =
-        syntax::parse_implementation(sources, unit.implementation, diagnostics);
+    auto parse = sources[unit.implementation].path.ends_with(".mli") ? syntax::parse_interface : syntax::parse_implementation;
+    std::optional<syntax::Tree> implementation = parse(sources, unit.implementation, diagnostics);
     if (!implementation) return std::nullopt;
     parsed.push_back({unit.name, std::move(*implementation), std::move(interface)});
   }

@@ -17,7 +17,7 @@ namespace miser {
 
 struct SourceUnit {
   std::string name;       // Of the module that it makes: `Main`.
-  FileId implementation;  // The .ml file.
+  FileId implementation;  // The .ml file, or an .mli file that has none.
   FileId interface;       // The .mli file. Optional.
 };
 

@@ -1,4 +1,5 @@
 // Reports each `zero_alloc` attribute that would mean nothing: malformed, repeated or misplaced.
+// Warns of any attribute that is nearly a known one.
 //
 // One such error needs more than syntax, and is left to signature matching: an arity that is not the
 // definition's.
@@ -9,7 +10,6 @@
 
 namespace miser {
 
-// Reports in source order.
 void check_attributes(const syntax::Tree& tree, Diagnostics& diagnostics);
 
 }  // namespace miser

@@ -10,6 +10,23 @@ namespace miser::lower {
 
 using namespace typing;
 
+namespace {
+
+// Whether a signature's promise stands in a functor, or is made of a value that may be in one.
+bool is_about_functor(const Unit& unit, const syntax::Attribute& promise) {
+  auto surrounds = [&](const syntax::Module& module) {
+    return std::holds_alternative<syntax::module::Functor>(module.node) &&
+           module.span.begin <= promise.span.begin && promise.span.end <= module.span.end;
+  };
+  auto makes = [&](const Item& item) {
+    const auto* made = std::get_if<item::Promise>(&item.node);
+    return made && std::ranges::count(made->declaration->attributes, &promise) > 0;
+  };
+  return std::ranges::any_of(unit.implementation.modules, surrounds) || std::ranges::any_of(unit.all_items, makes);
+}
+
+}  // namespace
+
 void AnnotationReader::add_unit(const Unit& unit) {
   add_file(unit, unit.implementation);
   if (unit.interface) add_file(unit, *unit.interface);
@@ -65,6 +82,7 @@ std::optional<Promise> AnnotationReader::of_signature(const Value& declaration, 
   for (const syntax::Attribute* attribute : declaration.attributes) {
     auto found = signature_promises_.find(attribute->span);
     if (found == signature_promises_.end()) continue;
+    seen_promises_.insert(attribute->span);
     if (found->second.arity == arity) return found->second.promise;
     if (!reported_.insert(attribute->span).second) break;
     if (arity == 0) {
@@ -90,9 +108,10 @@ void AnnotationReader::warn_of_unchecked_promises(const Unit& unit) {
   if (!files_.at(tree.file).has_zero_alloc || diagnostics_.has_errors()) return;
   for (syntax::AttributeId id : tree.attributes.ids()) {
     Span span = tree[id].span;
-    if (seen_promises_.contains(span) || signature_promises_.contains(span)) continue;
+    if (seen_promises_.contains(span)) continue;
     Annotations read = read_function_annotations(tree, {id});
     if (read.promises.empty() || read.assumption) continue;
+    if (signature_promises_.contains(span) && !is_about_functor(unit, tree[id])) continue;
     diagnostics_
         .warning(Code::attribute, span, "this promise is not checked, as its functor is never applied")
         .hint("a promise in a functor is checked at each application");

@@ -2,6 +2,26 @@
 #include "frontend/typing/checker.h"
 
 namespace miser::typing {
+namespace {
+
+// An interface that declares only types is its own implementation.
+const Module* implement_types(const Module* interface) {
+  for (const auto& [name, item] : interface->components.visible()) {
+    const Declaration* declared = std::visit([](const Declaration* each) { return each; }, item);
+    if (declared->owner != interface) continue;
+    auto* inner = std::get_if<const Module*>(&item);
+    if (inner ? (*inner)->is_functor() : !std::holds_alternative<const TypeConstructor*>(item)) {
+      throw type_error(declared->span, "`{}` needs a definition, but this interface has no .ml file", name)
+          .hint("name the .ml file too: only an interface of types and module types can stand alone");
+    }
+    if (inner) implement_types(*inner);
+    unshared(declared)->owner = nullptr;
+  }
+  unshared(interface)->kind = Module::Kind::definition;
+  return interface;
+}
+
+}  // namespace
 
 Checker::Checker(World& world, Unit& unit)
     : world_(world),
@@ -31,7 +51,8 @@ void Checker::check_unit() try {
     interface = signature(tree_->top_level, {tree_->file});
   }
   Span start{tree_->file};
-  unit_.module = structure(tree_->top_level, start);
+  unit_.module = tree_->is_interface ? implement_types(signature(tree_->top_level, start))
+                                     : structure(tree_->top_level, start);
   if (store_.has_borrows && !unit_.is_library)
     check_borrow_rules(unit_, borrow_notes_, store_, world_.sources);
   if (interface) {

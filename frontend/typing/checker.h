@@ -314,6 +314,8 @@ class Checker {
   Expr* check(const syntax::expr::LetItem& node, Span span, const Expected& expected);
   Module* new_module(Module::Kind kind, Span span);
   const Module* module(syntax::ModuleId id, Place place);
+  const Module* module_to_bind(syntax::ModuleId id, Place place);
+  void reject_redeclaration(Builder& builder, const syntax::Name& name, Components::Item item);
   const Module* structure(const std::vector<syntax::ItemId>& items, Span span);
   void structure_item(const syntax::Item& item, Builder& builder);
   bool common_item(const syntax::Item& item, Builder& builder, const Module* owner);

@@ -137,16 +137,24 @@ Type* Checker::assign_arguments(const Expr& function, const std::vector<syntax::
     waiting.push_back(&argument);
   }
   Type* rest = function.type;
+  bool is_guessed = false;
   while (!waiting.empty()) {
     Type* arrow = store_.expand(rest);
     if (arrow->kind == Type::Kind::variable) {
       Label label = waiting.front()->label;
-      unify(store_, arrow,
-            store_.arrow(label, is_optional(label) ? instance_of(types_.option) : fresh(), fresh()));
+      Type* guess = store_.arrow(label, is_optional(label) ? instance_of(types_.option) : fresh(), fresh());
+      guess->is_guessed = true;
+      unify(store_, arrow, guess);
       continue;
     }
     if (arrow->kind != Type::Kind::arrow)
       throw unwanted_argument(function, arguments, *waiting.front(), span);
+    is_guessed |= arrow->is_guessed;
+    if (is_guessed && arrow->label != waiting.front()->label) {
+      throw type_error(function.span, "this function is called with its labels in two different orders")
+          .detail(fmt::format("from an earlier call, its type is `{}`", printer().type(function.type)))
+          .hint("give its type in an annotation");
+    }
     Slot& slot = slots.emplace_back(Slot{arrow->label, arrow->parts[0], nullptr});
     auto given = std::find_if(waiting.begin(), waiting.end(), [&](const syntax::Argument* argument) {
       store_.budget.spend(1);

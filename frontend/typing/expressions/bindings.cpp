@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "frontend/typing/checker.h"
+#include "frontend/typing/expressions/recursion.h"
 #include "frontend/typing/expressions/values.h"
 #include "support/cases.h"
 
@@ -99,7 +100,7 @@ BindingGroup Checker::bind_group(const syntax::BindingGroup& group, bool is_loca
     }
   }
   generalise_group(typed, types, variables);
-  if (group.is_recursive) check_recursion(typed, store_.budget);
+  if (group.is_recursive) check_recursion(typed, store_);
   return typed;
 }
 

@@ -6,30 +6,6 @@
 #include "support/internal_error.h"
 
 namespace miser::typing {
-namespace {
-
-// A component of a signature that is still being built, and that nothing else mentions.
-template <class T>
-T* unshared(const T* component) {
-  return const_cast<T*>(component);
-}
-
-// Makes each type that `signature` declares a nameless abbreviation for the one in `replacement`.
-void forward_types(TypeStore& store, const Module* signature, const Module* replacement) {
-  unshared(signature)->same_as = replacement;
-  for (const auto& [name, item] : signature->components.visible()) {
-    if (auto* type = std::get_if<const TypeConstructor*>(&item); type && (*type)->owner == signature) {
-      unshared(*type)->manifest =
-          store.apply(replacement->components.find<TypeConstructor>(name), (*type)->parameters);
-      unshared(*type)->is_removed = true;
-    } else if (auto* module = std::get_if<const Module*>(&item);
-               module && declares(signature, name, *module)) {
-      forward_types(store, *module, replacement->components.find<Module>(name));
-    }
-  }
-}
-
-}  // namespace
 
 Module* Checker::module_type(syntax::ModuleTypeId id, std::string path) {
   namespace written = syntax::module_type;
@@ -185,7 +161,7 @@ void Checker::constrain(Module* signature, const syntax::module_type::ModuleCons
   const Module* replacement = find_module(constraint.module);
   match(replacement, declared, span,
         fmt::format("`{}` does not match the signature's `{}`", to_string(constraint.module), name));
-  forward_types(store_, declared, replacement);
+  world_.copier.forward(declared, replacement);
   if (constraint.is_destructive) return signature->components.remove(name, declared);
   Module* module = unshared(declared);
   module->components = {};

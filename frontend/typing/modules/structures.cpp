@@ -63,6 +63,23 @@ const Module* Checker::module(syntax::ModuleId id, Place place) {
                       });
 }
 
+// A new name is an alias, but not for what a functor takes or gives: then it names a copy with equal types.
+const Module* Checker::module_to_bind(syntax::ModuleId id, Place place) {
+  const Module* bound = module(id, place);
+  const syntax::Module& written = (*tree_)[id];
+  const Module* root = bound;
+  while (root->owner) root = root->owner;
+  if (std::holds_alternative<syntax::module::Named>(written.node) && root->kind == Module::Kind::parameter) {
+    Override here(place_, std::move(place));
+    Module* copy = new_module(Module::Kind::sealed, written.span);
+    world_.copier.mirror(copy->implementation = bound, copy);
+    give_own_identity(bound = copy);
+  } else if (std::holds_alternative<syntax::module::Apply>(written.node)) {
+    unshared(bound)->same_as = nullptr;
+  }
+  return bound;
+}
+
 const Module* Checker::structure(const std::vector<syntax::ItemId>& items, Span span) {
   Environment::Block block(environment_);
   Builder builder{new_module(Module::Kind::definition, span)};
@@ -71,14 +88,18 @@ const Module* Checker::structure(const std::vector<syntax::ItemId>& items, Span 
   return builder.module;
 }
 
+// A module's own type, exception or module cannot be hidden, though one that it includes can.
+void Checker::reject_redeclaration(Builder& builder, const syntax::Name& name, Components::Item item) {
+  if (std::holds_alternative<const Value*>(item) || !builder.declared.contains({item.index(), name.text})) return;
+  constexpr std::string_view sorts[] = {"value", "type", "exception", "module", "module type"};
+  throw type_error(name.span, "there is already {} {} called `{}` in this module",
+                   item.index() == 2 ? "an" : "a", sorts[item.index()], name.text);
+}
+
 void Checker::add(Builder& builder, const syntax::Name& name, Components::Item item) {
   if (name.text == "_") return;
-  bool is_value = std::holds_alternative<const Value*>(item);
-  if (!is_value && !builder.declared.emplace(item.index(), name.text).second) {
-    constexpr std::string_view sorts[] = {"value", "type", "exception", "module", "module type"};
-    throw type_error(name.span, "there is already {} {} called `{}` in this module",
-                     item.index() == 2 ? "an" : "a", sorts[item.index()], name.text);
-  }
+  reject_redeclaration(builder, name, item);
+  if (!std::holds_alternative<const Value*>(item)) builder.declared.emplace(item.index(), name.text);
   builder.module->components.add(name.text, item);
   environment_.bind_component({name.text, item});
 }
@@ -87,6 +108,7 @@ void Checker::include(const Module* module, Span span, Builder& builder) {
   if (module->is_functor()) throw type_error(span, "a functor cannot be included: apply it first");
   for (const Components::Entry& entry : module->components.visible()) {
     store_.budget.spend(Budget::table_entry);
+    reject_redeclaration(builder, {entry.name, span}, entry.item);
     builder.module->components.add(entry.name, entry.item);
     environment_.bind_component(entry);
   }
@@ -128,10 +150,11 @@ bool Checker::common_item(const syntax::Item& item, Builder& builder, const Modu
 void Checker::structure_item(const syntax::Item& item, Builder& builder) {
   if (common_item(item, builder, nullptr)) return;
   if (auto* definition = std::get_if<syntax::item::Module>(&item.node)) {
-    return add(builder, definition->name, module(definition->module, place_.inside(definition->name.text)));
+    Place place = place_.inside(definition->name.text);
+    return add(builder, definition->name, module_to_bind(definition->module, std::move(place)));
   }
   if (auto* inclusion = std::get_if<syntax::item::Include>(&item.node)) {
-    return include(module(inclusion->module, {place_.path}), (*tree_)[inclusion->module].span, builder);
+    return include(module_to_bind(inclusion->module, {place_.path}), (*tree_)[inclusion->module].span, builder);
   }
   // A named type variable means one type throughout an item, so only the item can generalise it.
   Override variables(type_variables_, {.level = level_ + 1});

@@ -12,7 +12,7 @@ size_t depth(const Scope* scope) { return scope ? 1 + depth(scope->parent) : 0; 
 bool is_shared(const TypeConstructor* type) {
   const Module* root = type->owner;
   while (root && root->owner) root = root->owner;
-  return root && root->kind == Module::Kind::type_application && !type->unexported;
+  return root && root->kind == Module::Kind::type_application && !type->unexported && !type->is_removed;
 }
 
 std::string_view without_dot(std::string_view path) { return path.substr(0, path.rfind('.')); }
@@ -22,6 +22,15 @@ std::string_view without_dot(std::string_view path) { return path.substr(0, path
 const Module* identity(const Module* module) {
   while (module->same_as) module = module->same_as;
   return module;
+}
+
+void give_own_identity(const Module* mirror) {
+  const Module* source = std::exchange(unshared(mirror)->same_as, nullptr);
+  for (const auto& [name, item] : mirror->components.visible()) {
+    auto* inner = std::get_if<const Module*>(&item);
+    if (inner && declares(source, name, source->components.find<Module>(name)) && (*inner)->same_as)
+      give_own_identity(*inner);
+  }
 }
 
 void ModuleCopier::instantiate(const ModuleType& type, Module* target) {
@@ -53,6 +62,7 @@ const Module* ModuleCopier::shared_application(const Module* functor, const Modu
         ").";
   }
   store_.budget.spend_bytes(application->path.size());
+  in_order_.push_back(application);
   apply(functor, argument, application);
   return application;
 }
@@ -60,6 +70,29 @@ const Module* ModuleCopier::shared_application(const Module* functor, const Modu
 void ModuleCopier::mirror(const Module* source, Module* target) {
   Substitution(*this).copy(source, nullptr, target);
   target->same_as = source;
+}
+
+void ModuleCopier::forward(const Module* declared, const Module* replacement) {
+  forward_types(declared, replacement);
+  store_.budget.spend(in_order_.size());
+  for (size_t i = 0; i < in_order_.size(); ++i) {
+    const Module* old = in_order_[i];
+    if (!old->same_as && (old->functor->same_as || old->argument->same_as))
+      forward_types(old, shared_application(old->functor, old->argument));
+  }
+}
+
+void ModuleCopier::forward_types(const Module* declared, const Module* replacement) {
+  unshared(declared)->same_as = replacement;
+  for (const auto& [name, item] : declared->components.visible()) {
+    if (auto* type = std::get_if<const TypeConstructor*>(&item); type && (*type)->owner == declared) {
+      unshared(*type)->manifest =
+          store_.apply(replacement->components.find<TypeConstructor>(name), (*type)->parameters);
+      unshared(*type)->is_removed = true;
+    } else if (auto* module = std::get_if<const Module*>(&item); module && declares(declared, name, *module)) {
+      forward_types(*module, replacement->components.find<Module>(name));
+    }
+  }
 }
 
 void Substitution::realise(const Module* signature, const Module* actual) {

@@ -16,9 +16,18 @@ namespace miser::typing {
 
 const Module* identity(const Module* module);  // The end of its `same_as` chain.
 
+// Makes a mirror stand for itself in `F(M).t`. Only an alias stands for another module there.
+void give_own_identity(const Module* mirror);
+
 // Whether a signature declares this module itself, rather than an alias of another.
 inline bool declares(const Module* signature, std::string_view name, const Module* module) {
   return module->owner == signature && module->name == name;
+}
+
+// A part of a module that is still being built, and that nothing else mentions.
+template <class T>
+T* unshared(const T* part) {
+  return const_cast<T*>(part);
 }
 
 // Each `target` below is an empty module whose scope, level and path the copies take.
@@ -34,10 +43,16 @@ class ModuleCopier {
   const Module* shared_application(const Module* functor, const Module* argument, std::string path = {});
   // The same types as `source`, but values and exceptions of its own.
   void mirror(const Module* source, Module* target);
+  // `with module M = N`: each type of a signature's module, and of each `F(M)`, becomes a nameless
+  // abbreviation for the one that `replacement` gives.
+  void forward(const Module* declared, const Module* replacement);
 
  private:
+  void forward_types(const Module* declared, const Module* replacement);
+
   TypeStore& store_;
   std::map<std::pair<const Module*, const Module*>, const Module*> applications_;
+  std::vector<const Module*> in_order_;  // Those applications, each after its parts.
 };
 
 class Substitution {

@@ -1,4 +1,6 @@
 // Types as they are written.
+#include <algorithm>
+
 #include "frontend/typing/checker.h"
 #include "support/cases.h"
 
@@ -153,16 +155,18 @@ Type* Checker::approximate(syntax::ExprId id) {
   return miser::match(
       (*tree_)[id].node,
       [&](const syntax::expr::Function& function) {
-        for (const syntax::Parameter& parameter : function.parameters) {
-          if (!parameter.pattern) return fresh();
-        }
         if (Type* signature = borrow_signature(function, 0)) return signature;
-        Type* type = function.result ? approximate(function.result) : approximate(function.body);
-        for (auto each = function.parameters.rbegin(); each != function.parameters.rend(); ++each) {
+        // What follows `(type a)` may mention `a`, which is not in scope yet.
+        auto end = std::ranges::find(function.parameters, syntax::PatternId(), &syntax::Parameter::pattern);
+        Type* type = end != function.parameters.end() ? fresh()
+                     : function.result                ? approximate(function.result)
+                                                      : approximate(function.body);
+        for (auto each = std::reverse_iterator(end); each != function.parameters.rend(); ++each) {
           auto* annotated = std::get_if<syntax::pattern::Annotated>(&(*tree_)[each->pattern].node);
-          Type* parameter = each->label.kind == Label::Kind::optional ? instance_of(types_.option)
-                            : annotated                               ? approximate(annotated->type)
-                                                                      : fresh();
+          Type* parameter = annotated ? approximate(annotated->type) : fresh();
+          if (each->default_value) parameter = store_.apply(types_.option, {parameter});
+          if (each->label.kind == Label::Kind::optional && store_.expand(parameter)->constructor != types_.option)
+            parameter = instance_of(types_.option);
           type = store_.arrow(each->label, parameter, type);
         }
         return type;

@@ -76,7 +76,7 @@ void Printer::append_arrow(Type* type, std::string& text) {
   append(type->parts[1], Tightness::arrow, text);
 }
 
-// `&'a` is always a region, so a target that starts with a variable needs parentheses there.
+// In `&'a list`, `'a` is a region, so a target that starts with a variable gets parentheses.
 void Printer::append_borrow(Type* type, std::string& text) {
   std::string target;
   append(type->parts[0], Tightness::atom, target);

@@ -106,6 +106,7 @@ Type* TypeStore::apply(const TypeConstructor* constructor, std::vector<Type*> ar
 
 Type* TypeStore::with_parts(const Type* shape, std::vector<Type*> parts) {
   return node({.kind = shape->kind,
+               .is_guessed = shape->is_guessed,
                .constructor = shape->constructor,
                .parts = std::move(parts),
                .label = shape->label,

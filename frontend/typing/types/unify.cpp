@@ -44,6 +44,10 @@ class Unifier {
     for (size_t i = 0; i < left->parts.size(); ++i) {
       if (auto clash = unify(left->parts[i], right->parts[i])) return clash;
     }
+    // Guessed arrows become one, so that what confirms either confirms both.
+    if (left->is_guessed && right->is_guessed && resolved(left) != resolved(right))
+      make_link(resolved(left), resolved(right));
+    if (left->is_guessed != right->is_guessed) resolved(left)->is_guessed = resolved(right)->is_guessed = false;
     return std::nullopt;
   }
 
@@ -211,9 +215,12 @@ std::vector<Type*> generic_variables(TypeStore& store, Type* type) {
 }
 
 bool has_weak_variable(TypeStore& store, Type* type) {
-  std::vector<Type*> variables = variables_from(1, store, type);
-  return std::any_of(variables.begin(), variables.end(),
-                     [](Type* found) { return is_variable(found) && found->level != generic_level; });
+  auto is_weak = [](Type* found) { return is_variable(found) && found->level != generic_level; };
+  if (std::ranges::none_of(variables_from(1, store, type), is_weak)) return false;
+  // An abbreviation may drop it.
+  return is_variable(type = store.expand(type))
+             ? is_weak(type)
+             : std::ranges::any_of(type->parts, [&](Type* part) { return has_weak_variable(store, part); });
 }
 
 }  // namespace miser::typing
