@@ -19,7 +19,7 @@ struct ParsedUnit {
   std::optional<syntax::Tree> interface;
 };
 
-std::optional<std::vector<ParsedUnit>> parse_all(const Sources& sources, const std::vector<SourceUnit>& units,
+std::optional<std::vector<ParsedUnit>> parse_all(Sources& sources, const std::vector<SourceUnit>& units,
                                                  Diagnostics& diagnostics) {
   std::vector<ParsedUnit> parsed;
   parsed.reserve(units.size());
@@ -29,7 +29,8 @@ std::optional<std::vector<ParsedUnit>> parse_all(const Sources& sources, const s
       interface = syntax::parse_interface(sources, unit.interface, diagnostics);
       if (!interface) return std::nullopt;
     }
-    auto parse = sources[unit.implementation].path.ends_with(".mli") ? syntax::parse_interface : syntax::parse_implementation;
+    auto parse = sources[unit.implementation].path.ends_with(".mli") ? syntax::parse_interface
+                                                                     : syntax::parse_implementation;
     std::optional<syntax::Tree> implementation = parse(sources, unit.implementation, diagnostics);
     if (!implementation) return std::nullopt;
     parsed.push_back({unit.name, std::move(*implementation), std::move(interface)});

@@ -54,7 +54,7 @@ std::string excerpt(Span span, const Sources& sources, const Palette& palette) {
   std::string before = (first > 0 ? "..." : "") + displayed(line.substr(first, begin - first));
   std::string marked = displayed(line.substr(begin, end - begin));
   std::string after = displayed(line.substr(end, last - end)) + (last < line.size() ? "..." : "");
-  std::string number = fmt::format("{:>5}", position.line);
+  std::string number = fmt::format("{:>5}", sources.location(span).line);
   return fmt::format("{}{} |{} {}{}{}\n", palette.margin, number, palette.plain, before, marked, after) +
          fmt::format("{}{} |{} {}{}{}{}\n", palette.margin, std::string(number.size(), ' '), palette.plain,
                      std::string(width(before), ' '), palette.accent,

@@ -12,8 +12,8 @@ namespace miser {
 // `FILE:LINE:COLUMN`, or `miser` for code that is in no file.
 inline std::string place_text(Span span, const Sources& sources) {
   if (!span.file) return "miser";
-  Position position = sources.position(span);
-  return fmt::format("{}:{}:{}", sources[span.file].path, position.line, position.column);
+  auto [path, line, column] = sources.location(span);
+  return fmt::format("{}:{}:{}", path, line, column);
 }
 
 }  // namespace miser

@@ -20,6 +20,14 @@ Position Sources::position(Span span) const {
   return {static_cast<uint32_t>(next_line - starts.begin()), span.begin - next_line[-1] + 1};
 }
 
+Location Sources::location(Span span) const {
+  const SourceFile& file = files_[span.file];
+  auto [line, column] = position(span);
+  auto next = std::ranges::upper_bound(file.directives, span.begin, {}, &LineDirective::offset);
+  if (next == file.directives.begin()) return {file.path, line, column};
+  return {next[-1].path, next[-1].line + line - position({span.file, next[-1].offset}).line - 1, column};
+}
+
 std::string_view Sources::text(Span span) const {
   return std::string_view(files_[span.file].text).substr(span.begin, span.end - span.begin);
 }

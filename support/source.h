@@ -28,6 +28,20 @@ struct Position {
   uint32_t column;
 };
 
+// A position as its author knows it: in generated code, that is in the generator's input.
+struct Location {
+  std::string_view path;
+  uint32_t line;
+  uint32_t column;
+};
+
+// `# 12 "lexer.mll"` says that the next line is that line of that file.
+struct LineDirective {
+  uint32_t offset;  // Of the `#`.
+  uint32_t line;
+  std::string path;
+};
+
 enum class FileRole {
   given,     // Named on the command line.
   imported,  // A unit found through -I.
@@ -39,6 +53,7 @@ struct SourceFile {
   std::string text;  // Without its byte-order mark.
   FileRole role;
   std::vector<uint32_t> line_starts;
+  std::vector<LineDirective> directives;  // In order. Parsing finds them.
 };
 
 class Sources {
@@ -47,7 +62,12 @@ class Sources {
   const SourceFile& operator[](FileId file) const { return files_[file]; }
   IdRange<FileId> ids() const { return files_.ids(); }
 
+  void set_directives(FileId file, std::vector<LineDirective> all) {
+    files_[file].directives = std::move(all);
+  }
+
   Position position(Span span) const;  // Where the span begins.
+  Location location(Span span) const;  // The same, after line directives: for messages and `Match_failure`.
   std::string_view text(Span span) const;
   std::string_view line(FileId file, uint32_t number) const;  // Without its line ending.
 

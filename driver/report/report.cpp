@@ -47,8 +47,8 @@ int report_diagnostics(const Compilation& compilation) {
 
 Json place_to_json(Span span, const Sources& sources) {
   if (!span.file) return {{"file", ""}, {"line", 0}, {"column", 0}};
-  Position position = sources.position(span);
-  return {{"file", sources[span.file].path}, {"line", position.line}, {"column", position.column}};
+  auto [path, line, column] = sources.location(span);
+  return {{"file", path}, {"line", line}, {"column", column}};
 }
 
 Json notes_to_json(const std::vector<Note>& notes, const Sources& sources) {

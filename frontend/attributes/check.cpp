@@ -145,27 +145,32 @@ std::optional<Complaint> judge(const Tree& tree, const ZeroAllocPayload& payload
 
 // An unknown attribute is ignored, so a slip in a known one would silently lose its meaning.
 void warn_if_misspelt(const Attribute& attribute, Diagnostics& diagnostics) {
-  static const std::vector<std::string> known = {"zero_alloc", "inline", "tail_mod_cons", "unboxed", "untagged",
-                                                 "noalloc", "pure", "owned", "abstract", "isa"};
+  static const std::vector<std::string> known = {"zero_alloc", "inline",  "tail_mod_cons", "unboxed",
+                                                 "untagged",   "noalloc", "pure",          "owned",
+                                                 "abstract",   "isa"};
   std::string name(attribute.name.text.substr(attribute.name.text.starts_with("ocaml.") ? 6 : 0));
   const std::vector<Name>& words = attribute.payload;
   if (name == "inline" && words.size() == 1 && words[0].text != "always" && words[0].text != "never") {
     if (auto meant = nearest_spelling(words[0].text, {"always", "never"})) {
-      diagnostics.warning(Code::attribute, attribute.span, fmt::format("`inline {}` is ignored", words[0].text))
+      diagnostics
+          .warning(Code::attribute, attribute.span, fmt::format("`inline {}` is ignored", words[0].text))
           .hint(fmt::format("did you mean `inline {}`?", *meant));
     }
   }
   if (std::ranges::count(known, name) > 0 || name == "inlined") return;  // That one is OCaml's.
   // `[@zero-alloc]` and `[@zero alloc]` are `zero` with a payload.
-  for (size_t i = 0; (name == "zero" || name.starts_with("tail")) && i < std::min<size_t>(words.size(), 4); ++i)
+  for (size_t i = 0; (name == "zero" || name.starts_with("tail")) && i < std::min<size_t>(words.size(), 4);
+       ++i)
     name += words[i].text;
   std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  std::optional<std::string> meant = std::ranges::count(known, name) > 0 ? name : nearest_spelling(name, known);
+  std::optional<std::string> meant =
+      std::ranges::count(known, name) > 0 ? name : nearest_spelling(name, known);
   if (name.starts_with("zero_alloc")) meant = "zero_alloc";
   if (!meant) return;
   diagnostics
-      .warning(Code::attribute, attribute.span,
-               fmt::format("`{}` is not an attribute that Miser knows, so it is ignored", attribute.name.text))
+      .warning(
+          Code::attribute, attribute.span,
+          fmt::format("`{}` is not an attribute that Miser knows, so it is ignored", attribute.name.text))
       .hint(fmt::format("did you mean `{}`?", *meant));
 }
 

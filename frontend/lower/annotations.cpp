@@ -22,7 +22,8 @@ bool is_about_functor(const Unit& unit, const syntax::Attribute& promise) {
     const auto* made = std::get_if<item::Promise>(&item.node);
     return made && std::ranges::count(made->declaration->attributes, &promise) > 0;
   };
-  return std::ranges::any_of(unit.implementation.modules, surrounds) || std::ranges::any_of(unit.all_items, makes);
+  return std::ranges::any_of(unit.implementation.modules, surrounds) ||
+         std::ranges::any_of(unit.all_items, makes);
 }
 
 }  // namespace

@@ -37,8 +37,9 @@ using enum Parser::token::token_kind_type;
 
 class Lexer {
  public:
-  explicit Lexer(const std::string& source)
+  Lexer(const std::string& source, std::vector<LineDirective>& directives)
       : text_(source),
+        directives_(directives),
         first_(reinterpret_cast<const unsigned char*>(source.c_str())),
         limit_(first_ + source.size()),
         cursor_(first_) {
@@ -55,6 +56,12 @@ class Lexer {
 
   void skip_line() { cursor_ = first_ + std::min(text_.find('\n', offset(cursor_)), text_.size()); }
 
+  void read_directive() {
+    std::string text(start_ + 1, cursor_ - 1);
+    directives_.push_back({offset(start_), uint32_t(std::stoul(text)), text.substr(text.find('"') + 1)});
+    skip_line();
+  }
+
   // The longest match wins, and of two as long, the first.
   TokenKind scan() {
     for (;;) {
@@ -66,9 +73,9 @@ class Lexer {
           if (std::optional<TokenKind> mistake = skip_comment()) return *mistake;
           continue;
         }
-        "#" [ \t]* [0-9]+ [ \t]* ["] [^"\r\n]* ["] {  // A line directive, from a generator such as ocamllex.
+        "#" [ \t]* [0-9]{1,9} [ \t]* ["] [^"\r\n]* ["] {  // A line directive, from a generator such as ocamllex.
           if (start_ == first_ || start_[-1] == '\n') {
-            skip_line();
+            read_directive();
             continue;
           }
           cursor_ = start_ + 1;
@@ -205,6 +212,7 @@ class Lexer {
   }
 
   std::string_view text_;
+  std::vector<LineDirective>& directives_;
   const unsigned char* first_;
   const unsigned char* limit_;
   const unsigned char* cursor_;
@@ -215,8 +223,8 @@ class Lexer {
 
 }  // namespace
 
-std::vector<Token> lex(const std::string& source) {
-  Lexer lexer(source);
+std::vector<Token> lex(const std::string& source, std::vector<LineDirective>& directives) {
+  Lexer lexer(source, directives);
   std::vector<Token> tokens;
   tokens.reserve(source.size() / 4);
   for (Token token = lexer.next(); token.kind != END_OF_FILE; token = lexer.next()) {

@@ -74,7 +74,7 @@ bool is_utf16(std::string_view text) {
   return text.size() >= 4 && !text[0] != !text[1] && !text[0] == !text[2] && !text[1] == !text[3];
 }
 
-std::optional<Tree> parse(const Sources& sources, FileId file, bool is_interface, Diagnostics& diagnostics) {
+std::optional<Tree> parse(Sources& sources, FileId file, bool is_interface, Diagnostics& diagnostics) {
   const std::string& source = sources[file].text;
   if (is_utf16(source)) {
     diagnostics.error(Code::syntax, {file}, "this file is encoded as UTF-16").hint("save it as UTF-8");
@@ -82,18 +82,20 @@ std::optional<Tree> parse(const Sources& sources, FileId file, bool is_interface
   }
   Tree tree{.file = file, .is_interface = is_interface};
   Builder builder(tree, source, diagnostics);
-  TokenReader reader(refine(lex(source), source, tree), source, tree, builder, diagnostics);
+  std::vector<LineDirective> directives;
+  TokenReader reader(refine(lex(source, directives), source, tree), source, tree, builder, diagnostics);
+  sources.set_directives(file, std::move(directives));
   if (Parser(reader, builder).parse() != 0 || builder.has_failed()) return std::nullopt;
   return tree;
 }
 
 }  // namespace
 
-std::optional<Tree> parse_implementation(const Sources& sources, FileId file, Diagnostics& diagnostics) {
+std::optional<Tree> parse_implementation(Sources& sources, FileId file, Diagnostics& diagnostics) {
   return parse(sources, file, false, diagnostics);
 }
 
-std::optional<Tree> parse_interface(const Sources& sources, FileId file, Diagnostics& diagnostics) {
+std::optional<Tree> parse_interface(Sources& sources, FileId file, Diagnostics& diagnostics) {
   return parse(sources, file, true, diagnostics);
 }
 

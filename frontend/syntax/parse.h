@@ -12,8 +12,8 @@ namespace miser::syntax {
 // How deep expressions, patterns, types and modules may nest, all kinds counted together.
 inline constexpr uint32_t max_nesting = 50'000;
 
-// Both stop at the first error, report it and return nothing.
-std::optional<Tree> parse_implementation(const Sources& sources, FileId file, Diagnostics& diagnostics);
-std::optional<Tree> parse_interface(const Sources& sources, FileId file, Diagnostics& diagnostics);
+// Both stop at the first error, report it and return nothing. Both record the file's line directives.
+std::optional<Tree> parse_implementation(Sources& sources, FileId file, Diagnostics& diagnostics);
+std::optional<Tree> parse_interface(Sources& sources, FileId file, Diagnostics& diagnostics);
 
 }  // namespace miser::syntax

@@ -62,8 +62,8 @@ class Refiner {
     if (peek(1).kind != QUOTE || !is_one_of(peek(2).kind, {LOWER_NAME, UPPER_NAME})) return emit(BORROW);
     if (text(3) == "mut") return emit(REGION_MUT, 4);
     // With no type after it, `&'v` borrows a `'v`.
-    bool has_target = is_one_of(peek(3).kind, {LOWER_NAME, UPPER_NAME, QUOTE, UNDERSCORE, LEFT_PAREN, LEFT_BRACKET,
-                                               VARIANT_TYPE_START, AMPERSAND});
+    bool has_target = is_one_of(peek(3).kind, {LOWER_NAME, UPPER_NAME, QUOTE, UNDERSCORE, LEFT_PAREN,
+                                               LEFT_BRACKET, VARIANT_TYPE_START, AMPERSAND});
     return has_target ? emit(REGION, 3) : emit(BORROW);
   }
 

@@ -21,7 +21,7 @@ struct Token {
 
 // Splits the text, as OCaml does. It cannot fail: a lexical mistake is a kind of token that no rule of the
 // grammar accepts, so errors of both sorts are found in source order. The last token is END_OF_FILE.
-std::vector<Token> lex(const std::string& source);
+std::vector<Token> lex(const std::string& source, std::vector<LineDirective>& directives);
 
 // Settles the tokens that depend on their neighbours, and makes each attribute one token, whose name and
 // payload it adds to the tree.

@@ -209,8 +209,8 @@ ValueId FunctionLowering::add_to_ref(ValueId cell, int64_t step) {
 // `__LINE__`, `__FILE__` or `__LOC__`.
 ValueId FunctionLowering::source_position(std::string_view name) {
   Span span = builder_.origin.span;
-  Position position = whole_.sources.position(span);
-  const std::string& path = whole_.sources[span.file].path;
+  Location position = whole_.sources.location(span);
+  std::string path(position.path);
   if (name == "line") return integer(position.line);
   if (name == "file") return string(path);
   uint32_t column = position.column - 1;

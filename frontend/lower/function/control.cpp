@@ -200,10 +200,10 @@ void FunctionLowering::raise_located(std::string_view exception, Span span) {
   At at(*this, span);
   const auto& constructor =
       *whole_.typed.store().predefined().module->components.find<Constructor>(exception);
-  Position position = whole_.sources.position(reported_span(span, whole_.sources.text(span)));
+  Location position = whole_.sources.location(reported_span(span, whole_.sources.text(span)));
   ValueId where =
       make(types_.tuple_shape(3),
-           {string(whole_.sources[span.file].path), integer(position.line), integer(position.column - 1)},
+           {string(std::string(position.path)), integer(position.line), integer(position.column - 1)},
            program_.types.tuple({string_type, int_type, int_type}));
   builder_.raise(make(types_.constructor_shape(constructor, exception_type),
                       {exception_constructor(constructor), where}, exception_type));

@@ -112,7 +112,8 @@ class Uses {
           visit(node.arguments, is_own_block ? mode : guarded);
         },
         [&](const expr::Array& node) {
-          for (const Expr* item : node.items) visit(item, may_be_float(store_, item->type) ? inspected : guarded);
+          for (const Expr* item : node.items)
+            visit(item, may_be_float(store_, item->type) ? inspected : guarded);
         },
         [&](const expr::List& node) {
           visit(node.items, guarded);
@@ -140,12 +141,16 @@ class Uses {
           visit(node.body, guarded);
         },
         [&](const expr::GetField& node) { visit(node.record, inspected); },
-        [&](const expr::SetField& node) { visit({node.record, node.value.value}, inspected); },
+        [&](const expr::SetField& node) {
+          visit({node.record, node.value.value}, inspected);
+        },
         [&](const expr::Assert& node) { visit(node.condition, inspected); },
         [&](const expr::Assign& node) { visit(node.value, inspected); },
         [&](const expr::Borrow& node) { visit(node.place, inspected); },
         [&](const expr::Deref& node) { visit(node.borrow, inspected); },
-        [&](const expr::Store& node) { visit({node.borrow, node.value}, inspected); },
+        [&](const expr::Store& node) {
+          visit({node.borrow, node.value}, inspected);
+        },
         [&](const expr::Inject& node) { visit(node.value, inspected); },
         [&](const expr::TypeTest& node) { visit(node.value, inspected); },
         [&](const expr::GenericCall& node) { visit(node.arguments, inspected); },
@@ -234,7 +239,8 @@ bool has_known_size(const Expr& expr, std::unordered_set<const Value*>& sized_va
         for (const BindingGroup& group : node.groups) {
           for (const Binding& binding : group.bindings) {
             const Value* variable = matching::as_variable(*binding.pattern);
-            if (variable && !variable->is_mutable && has_size(binding.value)) sized_variables.insert(variable);
+            if (variable && !variable->is_mutable && has_size(binding.value))
+              sized_variables.insert(variable);
           }
         }
         return has_size(node.body);

@@ -90,7 +90,8 @@ const Module* Checker::structure(const std::vector<syntax::ItemId>& items, Span 
 
 // A module's own type, exception or module cannot be hidden, though one that it includes can.
 void Checker::reject_redeclaration(Builder& builder, const syntax::Name& name, Components::Item item) {
-  if (std::holds_alternative<const Value*>(item) || !builder.declared.contains({item.index(), name.text})) return;
+  if (std::holds_alternative<const Value*>(item) || !builder.declared.contains({item.index(), name.text}))
+    return;
   constexpr std::string_view sorts[] = {"value", "type", "exception", "module", "module type"};
   throw type_error(name.span, "there is already {} {} called `{}` in this module",
                    item.index() == 2 ? "an" : "a", sorts[item.index()], name.text);
@@ -154,7 +155,8 @@ void Checker::structure_item(const syntax::Item& item, Builder& builder) {
     return add(builder, definition->name, module_to_bind(definition->module, std::move(place)));
   }
   if (auto* inclusion = std::get_if<syntax::item::Include>(&item.node)) {
-    return include(module_to_bind(inclusion->module, {place_.path}), (*tree_)[inclusion->module].span, builder);
+    return include(module_to_bind(inclusion->module, {place_.path}), (*tree_)[inclusion->module].span,
+                   builder);
   }
   // A named type variable means one type throughout an item, so only the item can generalise it.
   Override variables(type_variables_, {.level = level_ + 1});

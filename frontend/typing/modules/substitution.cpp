@@ -89,7 +89,8 @@ void ModuleCopier::forward_types(const Module* declared, const Module* replaceme
       unshared(*type)->manifest =
           store_.apply(replacement->components.find<TypeConstructor>(name), (*type)->parameters);
       unshared(*type)->is_removed = true;
-    } else if (auto* module = std::get_if<const Module*>(&item); module && declares(declared, name, *module)) {
+    } else if (auto* module = std::get_if<const Module*>(&item);
+               module && declares(declared, name, *module)) {
       forward_types(*module, replacement->components.find<Module>(name));
     }
   }

@@ -165,7 +165,8 @@ Type* Checker::approximate(syntax::ExprId id) {
           auto* annotated = std::get_if<syntax::pattern::Annotated>(&(*tree_)[each->pattern].node);
           Type* parameter = annotated ? approximate(annotated->type) : fresh();
           if (each->default_value) parameter = store_.apply(types_.option, {parameter});
-          if (each->label.kind == Label::Kind::optional && store_.expand(parameter)->constructor != types_.option)
+          if (each->label.kind == Label::Kind::optional &&
+              store_.expand(parameter)->constructor != types_.option)
             parameter = instance_of(types_.option);
           type = store_.arrow(each->label, parameter, type);
         }

@@ -49,7 +49,7 @@ struct Type {
   };
   Kind kind = Kind::variable;
   bool is_guessed = false;  // An arrow that is known only from a call, so its labels keep that call's order.
-  Level level = 0;  // At least that of every part.
+  Level level = 0;          // At least that of every part.
   Type* link = nullptr;
   const TypeConstructor* constructor = nullptr;
   std::vector<Type*> parts;

@@ -47,7 +47,8 @@ class Unifier {
     // Guessed arrows become one, so that what confirms either confirms both.
     if (left->is_guessed && right->is_guessed && resolved(left) != resolved(right))
       make_link(resolved(left), resolved(right));
-    if (left->is_guessed != right->is_guessed) resolved(left)->is_guessed = resolved(right)->is_guessed = false;
+    if (left->is_guessed != right->is_guessed)
+      resolved(left)->is_guessed = resolved(right)->is_guessed = false;
     return std::nullopt;
   }
 
