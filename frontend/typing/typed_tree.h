@@ -99,6 +99,7 @@ struct Binding {
   const Expr* value;
   Span span;  // From `let` or `and`.
   Attributes attributes;
+  bool is_annotated = false;
 };
 
 struct BindingGroup {

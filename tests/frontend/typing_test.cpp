@@ -92,6 +92,54 @@ TEST_F(TypingTest, InfersPrincipalTypes) {
   }
 }
 
+TEST_F(TypingTest, AllowsTheRecursiveValuesThatOCamlDoes) {
+  for (auto [text, expected] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"let rec x = 1 :: (match x with y -> y)", "ok"},
+           {"let rec x = 1 :: (match x with [] -> x | y -> y)", "type 1"},
+           {"let rec x = for i = 0 to 1 do x done", "ok"},
+           {"let rec x = lazy y and y = 1 :: y", "type 1"},
+           {"let rec x = [| y |] and y = 1", "ok"},
+           {"let rec x = [| y |] and y = 1.", "type 1"},
+           {"type r = { a : float } let rec x = { a = y } and y = 1.", "type 1"},
+           {"type t = A of t [@@unboxed] let rec x = A x", "type 1"},
+           {"let f ~a ~b = a + b () let rec g = f ~b:(fun () -> g ~a:1)", "ok"},
+           {"let f ~a ~b = a () + b let rec g = f ~a:(fun () -> g ~b:1)", "type 1"},
+           {"let rec x = let rec a = 1 :: x and b = fun () -> 1 in ignore (b ()); a", "ok"},
+           {"let rec x = let module M = struct let y = x end in 1 :: x", "ok"},
+           {"let rec x = let module M = struct let y = x end in 1 :: M.y", "type 1"},
+           {"let rec f = let module F () = struct let y = f 1 end in let module M = F () in fun x -> M.y",
+            "type 1"},
+       }) {
+    EXPECT_EQ(verdict(text), expected) << text;
+  }
+}
+
+TEST_F(TypingTest, TellsModulesApartByTheirPaths) {
+  for (auto [text, expected] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"module F (X : sig end) = struct type t end module M = struct end module A = F (M) module B = F "
+            "(M) let f (x : A.t) : B.t = x",
+            "ok"},
+           {"module F (X : sig end) = struct type t end module M = struct end module A = F (M) module B = F "
+            "(M) let f (x : F(A).t) : F(B).t = x",
+            "type 1"},
+           {"module F (K : Set.OrderedType) = struct module L = K let f (x : Set.Make(K).t) : Set.Make(L).t "
+            "= x end",
+            "type 1"},
+           {"module type I = sig module K : Set.OrderedType val k : Set.Make(K).t end module F (X : I with "
+            "module K := Int) = struct let s : Set.Make(Int).t = X.k end",
+            "ok"},
+           {"module type I = sig module K : Set.OrderedType val k : Set.Make(K).t end module F (X : I with "
+            "module K = Int) = struct let s : Set.Make(Int).t = X.k end",
+            "type 1"},
+           {"type t = A include struct type t = B end", "type 1"},
+           {"include struct type t = B end type t = A", "ok"},
+           {"let f g = g ~a:1 ~b:2 + g ~b:2 ~a:1", "type 1"},
+           {"let f (g : a:int -> b:int -> int) = g ~a:1 ~b:2 + g ~b:2 ~a:1", "ok"},
+       }) {
+    EXPECT_EQ(verdict(text), expected) << text;
+  }
+}
+
 TEST_F(TypingTest, RejectsOnTheRightLine) {
   for (auto [text, expected] : std::initializer_list<std::pair<const char*, const char*>>{
            {"let r = ref [] type t = A\nlet () = r := [ A ]", "type 2"},

@@ -90,7 +90,8 @@ BindingGroup Checker::bind_group(const syntax::BindingGroup& group, bool is_loca
       bool is_value_first = is_match || (!group.is_recursive && may_look_through(binding.pattern));
       const Expr* value = is_value_first ? binding_value(binding, type, false) : nullptr;
       const Pattern* bound = pattern(binding.pattern, type.expected.type, variables);
-      typed.bindings.push_back({bound, value, binding.span, attributes_of(binding.attributes)});
+      bool is_annotated = binding.annotation || bound->span != (*tree_)[binding.pattern].span;
+      typed.bindings.push_back({bound, value, binding.span, attributes_of(binding.attributes), is_annotated});
       if (group.is_recursive) start_recursion(binding, *bound, type, variables);
     }
     if (group.is_recursive) bind_variables(variables);

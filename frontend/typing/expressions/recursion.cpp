@@ -62,8 +62,8 @@ bool may_be_float(TypeStore& store, Type* type) {
 // How strongly one right-hand side needs each variable.
 class Uses {
  public:
-  Uses(const Expr& definition, TypeStore& store) : definition_(definition.span), store_(store) {
-    visit(&definition, Mode::returned);
+  Uses(const Binding& binding, TypeStore& store) : definition_(binding.span), store_(store) {
+    visit(binding.value, Mode::returned);
   }
 
   const std::unordered_map<const Value*, Mode>& all() const { return modes_; }
@@ -84,9 +84,10 @@ class Uses {
         },
         [&](const expr::LetItems& node) {
           visit(node.body, mode);
+          visit(node.items, guarded);
           Span head{expr->span.file, expr->span.begin, node.body->span.begin};
-          bool is_read = std::ranges::any_of(modules_read_, [&](Span read) { return contains(head, read); });
-          visit(node.items, is_read ? inspected : guarded);
+          if (std::ranges::any_of(modules_read_, [&](Span read) { return contains(head, read); }))
+            visit(node.items, inspected);
         },
         [&](const expr::Function& node) {
           for (const Parameter& each : node.parameters) visit(each.default_value, delayed);
@@ -231,15 +232,15 @@ class Uses {
 };
 
 // Whether the result is a block whose size is known before it is built.
-bool has_known_size(const Expr& expr, std::unordered_set<const Value*>& sized_variables) {
-  auto has_size = [&](const Expr* part) { return has_known_size(*part, sized_variables); };
+bool has_known_size(TypeStore& store, const Expr& expr, std::unordered_set<const Value*>& sized_variables) {
+  auto has_size = [&](const Expr* part) { return has_known_size(store, *part, sized_variables); };
   return match(
       expr.node,
       [&](const expr::Let& node) {
         for (const BindingGroup& group : node.groups) {
           for (const Binding& binding : group.bindings) {
             const Value* variable = matching::as_variable(*binding.pattern);
-            if (variable && !variable->is_mutable && has_size(binding.value))
+            if (variable && !variable->is_mutable && !binding.is_annotated && has_size(binding.value))
               sized_variables.insert(variable);
           }
         }
@@ -259,7 +260,9 @@ bool has_known_size(const Expr& expr, std::unordered_set<const Value*>& sized_va
         return !type.is_unboxed || has_size(node.fields.front().value);
       },
       [&](const expr::Lazy& node) {
-        return !std::holds_alternative<expr::Variable>(node.value->node) || has_size(node.value);
+        Type* type = store.expand(node.value->type);
+        bool needs_block = may_be_float(store, type) || type->constructor == store.predefined().lazy;
+        return needs_block || !is_any_of<expr::Variable>(node.value->node) || has_size(node.value);
       },
       [&](const auto&) {
         using namespace expr;
@@ -275,9 +278,9 @@ void check_recursion(const BindingGroup& group, TypeStore& store) {
   for (const Binding& binding : group.bindings) {
     if (std::holds_alternative<expr::Function>(binding.value->node)) continue;
     std::unordered_set<const Value*> sized_variables;
-    Mode allowed = has_known_size(*binding.value, sized_variables) ? Mode::guarded : Mode::unused;
+    Mode allowed = has_known_size(store, *binding.value, sized_variables) ? Mode::guarded : Mode::unused;
     const Value* needed = nullptr;  // The first in the source.
-    Uses uses(*binding.value, store);
+    Uses uses(binding, store);
     for (auto [value, mode] : uses.all()) {
       if (mode > allowed && defined.contains(value) && (!needed || value->span < needed->span))
         needed = value;

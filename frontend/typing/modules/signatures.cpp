@@ -161,11 +161,16 @@ void Checker::constrain(Module* signature, const syntax::module_type::ModuleCons
   const Module* replacement = find_module(constraint.module);
   match(replacement, declared, span,
         fmt::format("`{}` does not match the signature's `{}`", to_string(constraint.module), name));
-  world_.copier.forward(declared, replacement);
-  if (constraint.is_destructive) return signature->components.remove(name, declared);
-  Module* module = unshared(declared);
-  module->components = {};
-  world_.copier.mirror(replacement, module);
+  world_.copier.forward_types(declared, replacement);
+  if (constraint.is_destructive) {
+    signature->components.remove(name, declared);
+  } else {
+    Module* module = unshared(declared);
+    module->components = {};
+    world_.copier.mirror(replacement, module);
+    module->same_as = nullptr;
+  }
+  world_.copier.forward_applications();
 }
 
 }  // namespace miser::typing

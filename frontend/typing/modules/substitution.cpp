@@ -72,8 +72,7 @@ void ModuleCopier::mirror(const Module* source, Module* target) {
   target->same_as = source;
 }
 
-void ModuleCopier::forward(const Module* declared, const Module* replacement) {
-  forward_types(declared, replacement);
+void ModuleCopier::forward_applications() {
   store_.budget.spend(in_order_.size());
   for (size_t i = 0; i < in_order_.size(); ++i) {
     const Module* old = in_order_[i];

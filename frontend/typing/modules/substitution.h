@@ -43,13 +43,12 @@ class ModuleCopier {
   const Module* shared_application(const Module* functor, const Module* argument, std::string path = {});
   // The same types as `source`, but values and exceptions of its own.
   void mirror(const Module* source, Module* target);
-  // `with module M = N`: each type of a signature's module, and of each `F(M)`, becomes a nameless
-  // abbreviation for the one that `replacement` gives.
-  void forward(const Module* declared, const Module* replacement);
+  // For `with module`. Each type that a signature's module declares becomes a nameless abbreviation for that
+  // of `replacement`. Then so does each type of `F(M)`, wherever `M` has come to stand for another module.
+  void forward_types(const Module* declared, const Module* replacement);
+  void forward_applications();
 
  private:
-  void forward_types(const Module* declared, const Module* replacement);
-
   TypeStore& store_;
   std::map<std::pair<const Module*, const Module*>, const Module*> applications_;
   std::vector<const Module*> in_order_;  // Those applications, each after its parts.

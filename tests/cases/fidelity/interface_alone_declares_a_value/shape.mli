@@ -1,0 +1,3 @@
+(* Only types can do without an `.ml` file. *)
+type t = int
+val origin : t (* error: type *)

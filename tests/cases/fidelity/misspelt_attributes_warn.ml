@@ -1,0 +1,7 @@
+(* A near miss of any attribute that Miser obeys gets a warning. *)
+let[@Zero_alloc] a x = x (* warning: attribute *)
+let[@zero-alloc] b x = x (* warning: attribute *)
+let[@inlien never] c x = x (* warning: attribute *)
+let[@inline nevr] d x = x (* warning: attribute *)
+let[@tail_mod_con] e x = x (* warning: attribute *)
+type t = A of int [@@unboxd] (* warning: attribute *)
