@@ -2,156 +2,71 @@
 
 #include <fmt/core.h>
 
-#include <utility>
-
 namespace miser {
 namespace {
 
-constexpr int64_t max_width = 1'000'000'000;
-
-bool is_one_of(char character, std::string_view set) { return set.find(character) != std::string_view::npos; }
-
-bool* flag_for(char character, FormatPiece& piece) {
-  switch (character) {
-    case '-': return &piece.left_justified;
-    case '0': return &piece.zero_padded;
-    case '+': return &piece.plus_sign;
-    case ' ': return &piece.space_sign;
-    case '#': return &piece.alternate;
-    default: return nullptr;
-  }
-}
-
 // What a conversion has that means nothing for it, and that OCaml therefore rejects. Empty if all is well.
-std::string_view meaningless_part(const FormatPiece& piece) {
+std::string_view meaningless_part(const FormatToken& token) {
   using Kind = FormatNumber::Kind;
-  bool is_integer = is_one_of(piece.conversion, "diuxXo");
-  bool is_float = is_one_of(piece.conversion, "fFeEgGhH");
-  bool has_width = piece.width.kind != Kind::absent;
-  bool has_precision = piece.precision.kind != Kind::absent;
-  bool has_star = piece.width.kind == Kind::argument || piece.precision.kind == Kind::argument;
-  bool has_sign = piece.plus_sign || piece.space_sign;
-  if (piece.left_justified && !has_width) return "`-` without a width";
-  if (piece.left_justified && piece.zero_padded) return "both `-` and `0`";
-  if (piece.plus_sign && piece.space_sign) return "both `+` and a space";
-  if (piece.is_skipped && (has_star || has_sign || piece.left_justified)) return "`_` with a flag or `*`";
-  if (has_sign && !is_float && !is_one_of(piece.conversion, "di")) return "a sign";
+  bool is_float = token.is_one_of("fFeEgGhH");
+  bool has_width = token.width.kind != Kind::absent;
+  bool has_precision = token.precision.kind != Kind::absent;
+  bool has_star = token.width.kind == Kind::argument || token.precision.kind == Kind::argument;
+  bool has_sign = token.plus_sign || token.space_sign;
+  if (token.repeats_flag) return "a flag twice";
+  if (token.has_bare_point) return "a `.` without a precision";
+  if (token.left_justified && !has_width) return "`-` without a width";
+  if (token.left_justified && token.zero_padded) return "both `-` and `0`";
+  if (token.plus_sign && token.space_sign) return "both `+` and a space";
+  if (token.is_skipped && (has_star || token.plus_sign || token.left_justified))
+    return "`_` with a flag or `*`";
+  if (token.is_skipped && token.is_one_of("at!")) return "`_`";
+  if (has_sign && !is_float && !token.is_one_of("di")) return "a sign";
+  if (token.is_skipped && has_precision && !is_float) return "both `_` and a precision";
+  if (token.is_skipped && token.zero_padded && has_width) return "both `_` and `0`";
   if (is_float) return "";
-  if (is_integer) return piece.zero_padded && has_width && has_precision ? "both `0` and a precision" : "";
+  if (has_sign && token.alternate && token.is_one_of("di")) return "both `#` and a sign";
+  if (token.is_one_of("diuxXo"))
+    return token.zero_padded && has_width && has_precision ? "both `0` and a precision" : "";
   if (has_precision) return "a precision";
-  if (piece.alternate) return "`#`";
-  if (has_width && is_one_of(piece.conversion, "ncCat!")) return "a width";
-  return has_width && piece.zero_padded ? "`0`" : "";
+  if (token.alternate) return "`#`";
+  if (token.is_one_of("Cat!rnlLN")) return has_width || token.zero_padded ? "a width" : "";
+  if (token.is_one_of("c[({") && (has_star || token.left_justified)) return "`-` or `*`";
+  if (token.conversion == 'c' && token.width.value != 0) return "a width";
+  return has_width && token.zero_padded ? "`0`" : "";
 }
 
-class FormatParser {
- public:
-  explicit FormatParser(std::string_view format) : format_(format) {}
+std::optional<FormatError> error_in(const FormatToken& token) {
+  if (token.error) return FormatError{fmt::format("`{}` {}", token.text, token.error)};
+  if (token.kind != FormatToken::Kind::conversion) return std::nullopt;
+  if (std::string_view part = meaningless_part(token); !part.empty())
+    return FormatError{fmt::format("the conversion `{}` cannot have {}", token.text, part)};
+  if (token.size == FormatConversion::Size::nativeint)
+    return FormatError{fmt::format("the conversion `{}` is not supported", token.text), true};
+  return std::nullopt;
+}
 
-  ParsedFormat parse() {
-    while (at_ < format_.size() && !result_.error) {
-      if (!accept('%')) {
-        add_text(format_[at_++]);
-      } else if (is_one_of(peek(), "%@")) {
-        add_text(format_[at_++]);
-      } else if (!accept(',')) {
-        conversion();
-      }
+std::optional<FormatError> add_pieces(std::string_view format, std::vector<FormatPiece>& pieces) {
+  for (FormatReader reader(format); !reader.is_done();) {
+    FormatToken token = reader.next();
+    if (auto error = error_in(token)) return error;
+    if (token.conversion) {
+      pieces.push_back({token, std::string(token.text), {}});
+    } else if (!token.text.empty()) {
+      if (pieces.empty() || pieces.back().conversion) pieces.emplace_back();
+      pieces.back().text += token.text;
     }
-    return std::move(result_);
+    if (auto error = add_pieces(token.inner, token.conversion ? pieces.back().inner : pieces)) return error;
   }
-
- private:
-  char peek() const { return at_ < format_.size() ? format_[at_] : '\0'; }
-
-  bool accept(char character) {
-    if (peek() != character) return false;
-    ++at_;
-    return true;
-  }
-
-  void add_text(char character) {
-    if (result_.pieces.empty() || result_.pieces.back().conversion) result_.pieces.emplace_back();
-    result_.pieces.back().text += character;
-  }
-
-  void fail(std::string message, bool is_unsupported = false) {
-    if (!result_.error) result_.error = FormatError{std::move(message), is_unsupported};
-  }
-
-  void flags(FormatPiece& piece) {
-    while (bool* flag = flag_for(peek(), piece)) {
-      if (std::exchange(*flag, true)) fail(fmt::format("this format repeats the flag `{}`", peek()));
-      ++at_;
-    }
-  }
-
-  FormatNumber number() {
-    if (accept('*')) return {FormatNumber::Kind::argument};
-    FormatNumber number;
-    while (is_one_of(peek(), "0123456789")) {
-      number = {FormatNumber::Kind::literal, number.value * 10 + (format_[at_++] - '0')};
-      if (number.value > max_width) {
-        fail("a width or precision in this format is too large");
-        number.value = 0;
-      }
-    }
-    return number;
-  }
-
-  FormatPiece::Size size() {
-    bool is_integer = at_ + 1 < format_.size() && is_one_of(format_[at_ + 1], "diuxXo");
-    if (is_integer && accept('l')) return FormatPiece::Size::int32;
-    if (is_integer && accept('L')) return FormatPiece::Size::int64;
-    return FormatPiece::Size::plain;
-  }
-
-  // A `]` that comes first is a member of the set.
-  void skip_character_set() {
-    accept('^');
-    size_t close = format_.find(']', at_ + 1);
-    if (close == std::string_view::npos) return fail("a `%[` in this format has no `]`");
-    at_ = close + 1;
-  }
-
-  void conversion() {
-    size_t start = at_ - 1;
-    FormatPiece piece;
-    piece.is_skipped = accept('_');
-    flags(piece);
-    piece.width = number();
-    if (accept('.')) {
-      piece.precision = number();
-      if (piece.precision.kind == FormatNumber::Kind::absent)
-        fail("a `.` in this format has no precision after it");
-    }
-    piece.size = size();
-    if (at_ == format_.size())
-      return fail("this format ends in the middle of a conversion; `%%` is a percent sign");
-    piece.conversion = format_[at_++];
-    if (piece.conversion == '[') skip_character_set();
-    piece.text = format_.substr(start, at_ - start);
-
-    bool is_nativeint = piece.conversion == 'n' && is_one_of(peek(), "diuxXo");
-    if (is_nativeint || is_one_of(piece.conversion, "lLNr{(")) {
-      return fail(fmt::format("the conversion `{}` is not supported", piece.text), true);
-    }
-    if (!is_one_of(piece.conversion, "diuxXonsScCfFeEgGhHbBat![")) {
-      return fail(fmt::format("`{}` is not a conversion; `%%` is a percent sign", piece.text));
-    }
-    if (std::string_view part = meaningless_part(piece); !part.empty()) {
-      return fail(fmt::format("the conversion `{}` cannot have {}", piece.text, part));
-    }
-    result_.pieces.push_back(std::move(piece));
-  }
-
-  std::string_view format_;
-  size_t at_ = 0;
-  ParsedFormat result_;
-};
+  return std::nullopt;
+}
 
 }  // namespace
 
-ParsedFormat parse_format(std::string_view format) { return FormatParser(format).parse(); }
+ParsedFormat parse_format(std::string_view format) {
+  ParsedFormat parsed;
+  parsed.error = add_pieces(format, parsed.pieces);
+  return parsed;
+}
 
 }  // namespace miser

@@ -1,35 +1,23 @@
-// Parses the format strings of Printf and Scanf, for the type checker and for lowering.
+// A literal format as the type checker and lowering see it: text and conversions. Format's directives take no
+// arguments, and Printf prints them as they are, so here they are text.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "runtime/format_syntax.h"
+
 namespace miser {
 
-struct FormatNumber {                                       // A width or a precision.
-  enum class Kind : uint8_t { absent, literal, argument };  // `*` takes an argument, before the value's.
-  Kind kind = Kind::absent;
-  int64_t value = 0;
-};
+// Literal text, whose `conversion` is 0, or one conversion.
+struct FormatPiece : FormatConversion {
+  std::string text;  // The text, with `%%` decoded; or the conversion as written, such as `%-5d`.
+  std::vector<FormatPiece> inner;  // The format inside `%(..%)` or `%{..%}`.
 
-// Literal text, or one conversion.
-struct FormatPiece {
-  enum class Size : uint8_t { plain, int32, int64 };  // `%d`, `%ld`, `%Ld`
-
-  char conversion = 0;  // One of `diuxXonsScCfFeEgGhHbBat![`, or 0 for text.
-  std::string text;     // The text, with `%%` decoded; or the conversion as written, such as `%-5d`.
-  Size size = Size::plain;
-  bool left_justified = false;  // `-`
-  bool zero_padded = false;     // `0`
-  bool plus_sign = false;       // `+`
-  bool space_sign = false;      // ` `
-  bool alternate = false;       // `#`
-  bool is_skipped = false;      // Scanf's `%_d`, which has no argument.
-  FormatNumber width;
-  FormatNumber precision;
+  // It is one of Scanf's or takes a format, so a call of Printf that has it is left to the library.
+  bool needs_interpreter() const { return is_skipped || is_one_of("[({rnlLN"); }
 };
 
 struct FormatError {

@@ -1,10 +1,12 @@
-// Printf's conversions, each of which gives a string. stdlib/miser_format.ml describes their arguments.
+// Printf's conversions, each of which gives a string, and a format's tokens as values. stdlib/miser_format.ml
+// describes both.
 #include <algorithm>
 #include <climits>
 #include <cmath>
 #include <cstdio>
 
 #include "runtime/exceptions.h"
+#include "runtime/format_syntax.h"
 #include "runtime/numbers.h"
 #include "runtime/strings.h"
 
@@ -13,15 +15,18 @@ namespace {
 
 struct Conversion {
   Conversion(Word spec_value, Word width_value, Word precision_value) {
+    using enum FormatConversion::Bit;
     const int64_t spec = to_int(spec_value);
     letter = char(spec & 0xff);
-    left_aligned = (spec & 0x100) || width_value < 0;
-    zero_padded = spec & 0x200;
-    positive_sign = spec & 0x400 ? '+' : spec & 0x800 ? ' ' : 0;
-    alternate = spec & 0x1000;
-    has_precision = spec & 0x2000;
+    left_aligned = (spec & minus_bit) || width_value < 0;
+    zero_padded = spec & zero_bit;
+    positive_sign = spec & plus_bit ? '+' : spec & space_bit ? ' ' : 0;
+    alternate = spec & hash_bit;
+    has_precision = spec & precision_bit;
     width = std::abs(to_int(width_value));
     precision = std::abs(to_int(precision_value));
+    const bool is_hexadecimal = letter == 'h' || letter == 'H' || (letter == 'F' && alternate);
+    if (is_hexadecimal && precision_value < 0) has_precision = false;
   }
 
   char letter;
@@ -127,9 +132,39 @@ Word float_text(const Conversion& conversion, double number) {
   return join({text, letter == 'a' ? static_string<"inity">() : static_string<"INITY">()});
 }
 
+Word string_of(std::string_view text) {
+  return text.empty() ? static_string<"">() : copy_string(text.data(), int64_t(text.size()));
+}
+
+// A `Miser_format.token`.
+Word token_record(const FormatToken& token) {
+  Word inner = token.error ? copy_string(token.error) : string_of(token.inner);
+  if (token.conversion == '[' && !token.error) {
+    inner = new_string(256);
+    for (int character = 0; character < 256; ++character) bytes(inner)[character] = token.members[character];
+  }
+  return new_tuple({from_int(int(token.kind)), from_int(uint8_t(token.conversion | token.directive)),
+                    from_int(token.encoded()), from_int(int(token.size)), from_bool(token.is_skipped),
+                    from_int(int(token.width.kind)), from_int(token.width.value),
+                    from_int(int(token.precision.kind)), from_int(token.precision.value),
+                    string_of(token.text), inner});
+}
+
 }  // namespace
 
 extern "C" {
+
+Word miser_format_tokens(Word format) {
+  Word list = from_int(0);
+  Word* end = &list;
+  for (FormatReader reader({bytes(format), size_t(length(format))}); !reader.is_done();) {
+    const FormatToken token = reader.next();
+    if (token.text.empty()) continue;
+    *end = new_tuple({token_record(token), from_int(0)});
+    end = &fields(*end)[1];
+  }
+  return list;
+}
 
 Word miser_string_of_int(Word value) {
   const Decimal decimal(to_int(value));

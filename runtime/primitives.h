@@ -123,6 +123,7 @@ inline constexpr Primitive rows[] = {
     builder("miser_format_float", "wwwd"),
     builder("miser_format_string", "wwww"),
     builder("miser_format_char", "wwww"),
+    builder("miser_format_tokens", "w"),  // Reads a format: see stdlib/miser_format.ml.
     partial("miser_int_of_string", "w", 'w', reads),
     partial("miser_int32_of_string", "w", 'w', reads),
     partial("miser_int64_of_string", "w", 'w', reads),

@@ -1,4 +1,5 @@
-(* Printf's conversions, and an interpreter of formats. At run time a format is its string.
+(* Printf's conversions, and the interpreter of formats that Printf and Format share. At run time a format is its
+   string.
 
    A full application of a Printf function to a literal format never reaches the interpreter. Lowering
    evaluates the arguments, then turns each piece of the format into a call of one function below:
@@ -34,101 +35,181 @@ external output_int : out_channel -> int -> unit = "miser_output_int"
 external flush : out_channel -> unit = "miser_flush"
 let add_string buffer text = Buffer.add_string buffer text
 
-(* ---- The interpreter ---- *)
+(* ---- Tokens ---- *)
 
-(* Nothing is printed until every argument has come, so the output waits in a list, last piece first.
-   'sink and 'answer are the argument and the result of a %t function. *)
-type ('sink, 'answer) piece = Text of string | Call of ('sink -> 'answer) | Flush
+(* These follow runtime/format_syntax.h, whose reader the type checker uses too. *)
+type kind = Plain_text | Conversion | Directive | Mistake
+type size = Int_size | Int32_size | Int64_size | Nativeint_size
+type number = Absent | Literal | Argument
+
+type token = {
+  kind : kind;
+  letter : char; (* Of a conversion or a directive. *)
+  spec : int;
+  size : size;
+  is_skipped : bool;
+  width_kind : number;
+  width : int;
+  precision_kind : number;
+  precision : int;
+  text : string;
+  inner : string; (* For `%[`, a flag for each character. For a mistake, what is wrong. *)
+}
 
 open struct
-  (* What a step returns depends on the rest of the format, which the type checker has seen and we have not. *)
-  type any
-  external cast : 'a -> 'b = "%opaque"
-  external length : string -> int = "%length"
-  external get : string -> int -> char = "%string_get"
-  external sub : string -> int -> int -> string = "miser_bytes_sub"
-  external index : string -> int -> char -> int = "miser_string_index"
+  external read_tokens : string -> token list = "miser_format_tokens"
+  external hash : string -> int = "miser_hash_string"
+  external make_array : int -> 'a -> 'a array = "miser_array_make"
+  external get : 'a array -> int -> 'a = "%array_get"
+  external set : 'a array -> int -> 'a -> unit = "%array_set"
 
-  let flag = function '-' -> 0x100 | '0' -> 0x200 | '+' -> 0x400 | ' ' -> 0x800 | '#' -> 0x1000 | _ -> 0
-  let has_precision = 0x2000
+  (* The formats read lately, so that one in a loop is read once. *)
+  let cache_size = 512
+  let cache = make_array cache_size ("", [])
+end
 
-  (* Reads a width or a precision at i, and goes on with it and the position after it. *)
-  let number format i (continue : int -> int -> any) : any =
-    let rec digits value i =
-      match get format i with
-      | '0' .. '9' as digit -> digits ((10 * value) + int_of_char digit - 48) (i + 1)
-      | _ -> continue value i
-    in
-    if get format i = '*' then cast (fun value -> continue value (i + 1)) else digits 0 i
+let tokens_of format =
+  let slot = hash format land (cache_size - 1) in
+  let known, tokens = get cache slot in
+  if known == format || known = format then tokens
+  else begin
+    let tokens = read_tokens format in
+    set cache slot (format, tokens);
+    tokens
+  end
 
-  let rec text finish format pieces i : any =
-    let percent = index format i '%' in
-    let stop = if percent < 0 then length format else percent in
-    let pieces = if stop > i then Text (sub format i (stop - i)) :: pieces else pieces in
-    if percent < 0 then finish pieces else flags finish format pieces 0 (percent + 1)
+(* The simplest format with the same type, which is what `%{..%}` prints: "%5x, %-3s" gives "%i%s". *)
+let rec digest format =
+  let star = function Argument -> "%i" | Absent | Literal -> "" in
+  let value token =
+    match token.letter with
+    | 's' | 'S' | '[' -> "%s"
+    | 'c' | 'C' -> "%c"
+    | 'b' | 'B' -> "%B"
+    | 'f' | 'F' | 'e' | 'E' | 'g' | 'G' | 'h' | 'H' -> "%f"
+    | 'a' -> "%a"
+    | 't' -> "%t"
+    | 'r' -> "%r"
+    | '!' -> ""
+    | '{' -> "%{" ^ digest token.inner ^ "%}"
+    | '(' -> "%(" ^ digest token.inner ^ "%)"
+    | _ -> (
+        match token.size with
+        | Int_size -> "%i"
+        | Int32_size -> "%li"
+        | Int64_size -> "%Li"
+        | Nativeint_size -> "%ni")
+  in
+  let part token =
+    match (token.kind, token.is_skipped, token.letter) with
+    | Conversion, false, _ -> star token.width_kind ^ star token.precision_kind ^ value token
+    | Conversion, true, 'r' -> "%_r"
+    | Conversion, true, '(' | Directive, _, _ -> digest token.inner
+    | _ -> ""
+  in
+  let rec add whole = function [] -> whole | token :: rest -> add (whole ^ part token) rest in
+  add "" (tokens_of format)
 
-  and flags finish format pieces spec i =
-    let bit = flag (get format i) in
-    if bit <> 0 then flags finish format pieces (spec lor bit) (i + 1)
-    else
-      number format i (fun width i ->
-          if get format i <> '.' then conversion finish format pieces spec width 0 i
-          else number format (i + 1) (conversion finish format pieces (spec lor has_precision) width))
+(* ---- The interpreter ---- *)
 
-  and conversion finish format pieces spec width precision i =
-    let next piece = text finish format (piece :: pieces) (i + 1) in
-    let spec_at i = spec lor int_of_char (get format i) in
-    let take convert last : any =
-      cast (fun x -> text finish format (Text (convert (spec_at last) width precision x) :: pieces) (last + 1))
-    in
-    match get format i with
-    | 'd' | 'i' | 'u' | 'x' | 'X' | 'o' -> take int i
-    | 'n' -> take (fun _ -> int (int_of_char 'u')) i
-    | 'l' -> take int32 (i + 1)
-    | 'L' -> take int64 (i + 1)
-    | 'f' | 'F' | 'e' | 'E' | 'g' | 'G' | 'h' | 'H' -> take float i
-    | 's' | 'S' -> take string i
-    | 'c' | 'C' -> take char i
-    | 'b' | 'B' -> take bool i
-    | 'a' -> cast (fun print x -> next (Call (fun sink -> print sink x)))
-    | 't' -> cast (fun print -> next (Call print))
-    | '!' -> next Flush
-    | ',' -> text finish format pieces (i + 1)
-    | '%' | '@' -> next (Text (sub format i 1))
-    | _ -> invalid_arg "Printf: bad conversion"
+(* Nothing is printed until every argument has come, so the output waits in a list. 'sink and 'answer are the
+   argument and the result of a %t function. *)
+type ('sink, 'answer) piece =
+  | Text of string
+  | Call of ('sink -> 'answer)
+  | Flush
+  | Layout of token * ('sink, 'answer) piece list (* A directive, and the `<..>` that names a box or a tag. *)
 
+(* What a step returns depends on the rest of the format, which the type checker has seen and we have not. *)
+type any
+
+external cast : 'a -> 'b = "%opaque"
+
+open struct
   let rec reverse onto = function [] -> onto | piece :: rest -> reverse (piece :: onto) rest
+  let refusal conversion = Call (fun _ -> invalid_arg ("Printf: bad conversion " ^ conversion))
+
+  let text_of token width precision (value : any) =
+    let spec = token.spec in
+    match (token.letter, token.size) with
+    | 's', _ when width = 0 -> cast value
+    | ('s' | 'S'), _ -> string spec width precision (cast value)
+    | ('c' | 'C'), _ -> char spec width precision (cast value)
+    | ('b' | 'B'), _ -> bool spec width precision (cast value)
+    | ('f' | 'F' | 'e' | 'E' | 'g' | 'G' | 'h' | 'H'), _ -> float spec width precision (cast value)
+    | ('n' | 'l' | 'L' | 'N'), _ -> int (int_of_char 'u') 0 0 (cast value)
+    | '{', _ -> digest token.inner
+    | _, Int_size -> int spec width precision (cast value)
+    | _, Int32_size -> int32 spec width precision (cast value)
+    | _, (Int64_size | Nativeint_size) -> int64 spec width precision (cast value)
+
+  (* Takes the tokens' arguments and uses none. *)
+  let rec skip (finish : unit -> any) tokens : any =
+    let rec drop count tokens = if count = 0 then skip finish tokens else cast (fun _ -> drop (count - 1) tokens) in
+    match tokens with
+    | [] -> finish ()
+    | { kind = Conversion; is_skipped = false; letter; width_kind; precision_kind; inner; _ } :: rest ->
+        let stars = (if width_kind = Argument then 1 else 0) + if precision_kind = Argument then 1 else 0 in
+        let values = match letter with '!' -> 0 | 'a' -> 2 | _ -> 1 in
+        drop (stars + values) (if letter = '(' then tokens_of inner @ rest else rest)
+    | ({ kind = Conversion; letter = '('; inner; _ } | { kind = Directive; letter = '[' | '{'; inner; _ }) :: rest ->
+        skip finish (tokens_of inner @ rest)
+    | _ :: rest -> skip finish rest
+
+  (* `pieces` is what has been gathered so far, last first. *)
+  let rec gather (finish : _ piece list -> any) pieces = function
+    | [] -> finish (reverse [] pieces)
+    | token :: rest -> (
+        match token.kind with
+        | Plain_text -> gather finish (Text token.text :: pieces) rest
+        | Directive when token.inner = "" -> gather finish (Layout (token, []) :: pieces) rest
+        | Directive ->
+            gather (fun name -> gather finish (Layout (token, name) :: pieces) rest) [] (tokens_of token.inner)
+        | Conversion when token.is_skipped -> skip (fun () -> gather finish (refusal "%_" :: pieces) rest) [ token ]
+        | Conversion when token.width_kind = Argument ->
+            cast (fun width -> take_precision finish pieces token width rest)
+        | Conversion -> take_precision finish pieces token token.width rest
+        | Mistake -> assert false)
+
+  and take_precision finish pieces token width rest =
+    if token.precision_kind <> Argument then take_value finish pieces token width token.precision rest
+    else cast (fun precision -> take_value finish pieces token width precision rest)
+
+  and take_value finish pieces token width precision rest =
+    match token.letter with
+    | 'a' -> cast (fun print x -> gather finish (Call (fun sink -> print sink x) :: pieces) rest)
+    | 't' -> cast (fun print -> gather finish (Call print :: pieces) rest)
+    | '!' -> gather finish (Flush :: pieces) rest
+    | '(' -> cast (fun format -> gather finish pieces (tokens_of format @ rest))
+    | '[' | 'r' -> cast (fun _ -> gather finish (refusal "%[" :: pieces) rest)
+    | _ -> cast (fun value -> gather finish (Text (text_of token width precision value) :: pieces) rest)
 end
 
 (* Takes the format's arguments one by one, then gives `finish` the pieces in order. *)
 let interpret (finish : ('sink, 'answer) piece list -> 'result)
     (format : ('f, 'sink, 'answer, 'result) format4) : 'f =
-  cast (text (fun pieces -> cast (finish (reverse [] pieces))) (string_of_format format) [] 0)
+  cast (gather (cast finish) [] (tokens_of (string_of_format format)))
 
-let rec to_channel channel = function
+(* Takes them, and converts none. *)
+let discard (finish : unit -> 'result) (format : ('f, 'sink, 'answer, 'result) format4) : 'f =
+  cast (skip (cast finish) (tokens_of (string_of_format format)))
+
+(* ---- Printf's sinks, for which a directive is text ---- *)
+
+let rec print ~write ~call ~flush sink = function
   | [] -> ()
   | piece :: rest ->
       (match piece with
-      | Text s -> output_string channel s
-      | Call print -> print channel
-      | Flush -> flush channel);
-      to_channel channel rest
+      | Text s -> write sink s
+      | Call f -> call sink f
+      | Flush -> flush sink
+      | Layout (directive, name) -> write sink directive.text; print ~write ~call ~flush sink name);
+      print ~write ~call ~flush sink rest
 
-let rec to_buffer buffer = function
-  | [] -> ()
-  | piece :: rest ->
-      (match piece with Text s -> add_string buffer s | Call print -> print buffer | Flush -> ());
-      to_buffer buffer rest
+let to_channel channel pieces = print ~write:output_string ~call:( |> ) ~flush channel pieces
+let to_buffer buffer pieces = print ~write:add_string ~call:( |> ) ~flush:ignore buffer pieces
 
 let to_string pieces =
   let buffer = Buffer.create 64 in
-  let rec add = function
-    | [] -> Buffer.contents buffer
-    | piece :: rest ->
-        (match piece with
-        | Text s -> add_string buffer s
-        | Call show -> add_string buffer (show ())
-        | Flush -> ());
-        add rest
-  in
-  add pieces
+  print ~write:add_string ~call:(fun buffer show -> add_string buffer (show ())) ~flush:ignore buffer pieces;
+  Buffer.contents buffer

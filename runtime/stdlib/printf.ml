@@ -11,7 +11,7 @@ let ksprintf (k : string -> 'result) (format : ('f, unit, string, 'result) forma
   Miser_format.interpret (fun pieces -> k (Miser_format.to_string pieces)) format
 
 let ikfprintf (k : 'sink -> 'result) (sink : 'sink) (format : ('f, 'sink, 'answer, 'result) format4) : 'f =
-  Miser_format.interpret (fun _ -> k sink) format
+  Miser_format.discard (fun () -> k sink) format
 
 let ikbprintf k (buffer : Buffer.t) (format : ('f, Buffer.t, unit, 'result) format4) =
   ikfprintf k buffer format

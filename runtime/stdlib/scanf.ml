@@ -1,296 +1,442 @@
-(* Formatted input. It interprets the format's string: first it reads every value, then it applies the
-   receiving function to them, through casts that the format's type justifies. *)
+(* Formatted input. It follows the format's tokens: first it reads every value, then it applies the receiving
+   function to them, through casts that the format's type justifies. *)
 
-module Scanning = struct
-  (* `read` gives the next character's code, or end_of_input. A token is gathered in `token`. *)
-  type in_channel = {
-    read : unit -> int;
+open Miser_format
+
+exception Scan_failure of string
+
+(* The input, and how each kind of token is read from it. A reader leaves the token's text in `token`. *)
+module Scanner = struct
+  type source = {
+    read : unit -> int; (* The next character's code, or no_character. *)
     close : unit -> unit;
     name : string;
     token : Buffer.t;
-    mutable ahead : int;
-    mutable position : int;
+    mutable ahead : int; (* A character that has been read and not consumed, or no_character. *)
+    mutable has_ended : bool;
+    mutable width : int; (* How many more characters the conversion in hand may consume. *)
+    mutable characters : int; (* These two count the one ahead. *)
+    mutable lines : int;
+    mutable tokens : int;
   }
 
+  let no_character = -1
+
+  let make name close read =
+    { read; close; name; token = Buffer.create 32; ahead = no_character; has_ended = false; width = 0;
+      characters = 0; lines = 0; tokens = 0 }
+
+  let bad_input message = raise (Scan_failure message)
+  let show c = "'" ^ Char.escaped c ^ "'"
+
+  (* ---- Characters ---- *)
+
+  let fetch source =
+    let code = source.read () in
+    source.ahead <- code;
+    if code = no_character then source.has_ended <- true
+    else begin
+      source.characters <- source.characters + 1;
+      if code = Char.code '\n' then source.lines <- source.lines + 1
+    end
+
+  let at_end source =
+    if source.ahead = no_character then fetch source;
+    source.has_ended
+
+  let position source = if source.ahead = no_character then source.characters else source.characters - 1
+  let current source = if at_end source then raise End_of_file else Char.unsafe_chr source.ahead
+
+  let skip source =
+    source.ahead <- no_character;
+    source.width <- source.width - 1
+
+  let keep_as source c = Buffer.add_char source.token c; skip source
+  let keep source = keep_as source (current source)
+  let is_over source = source.width = 0 || at_end source
+  let is_next source wanted = (not (is_over source)) && wanted (current source)
+  let keep_one source wanted = is_next source wanted && (keep source; true)
+  let keep_all source wanted = while keep_one source wanted do () done
+
+  let take_token source =
+    let token = Buffer.contents source.token in
+    Buffer.clear source.token;
+    source.tokens <- source.tokens + 1;
+    token
+
+  let too_short what = bad_input ("scanning of " ^ what ^ " failed: the specified length was too short for token")
+
+  (* The next character of a token that cannot end here. *)
+  let required source what =
+    if source.width = 0 then too_short what;
+    if at_end source then
+      bad_input ("scanning of " ^ what ^ " failed: premature end of file occurred before end of token");
+    current source
+
+  (* ---- The format's own text ---- *)
+
+  let is_blank = function ' ' | '\t' | '\n' | '\r' -> true | _ -> false
+  let mismatch wanted found = bad_input ("looking for " ^ show wanted ^ ", found " ^ show found)
+  let expect source wanted = if current source = wanted then skip source else mismatch wanted (current source)
+
+  let match_text source text =
+    for i = 0 to String.length text - 1 do
+      match text.[i] with
+      | ' ' -> while (not source.has_ended) && (not (at_end source)) && is_blank (current source) do skip source done
+      | '\n' ->
+          if current source = '\r' then skip source;
+          expect source '\n'
+      | c -> expect source c
+    done
+
+  (* ---- Integers ---- *)
+
+  let is_decimal = function '0' .. '9' -> true | _ -> false
+  let is_hexadecimal = function '0' .. '9' | 'a' .. 'f' | 'A' .. 'F' -> true | _ -> false
+  let is_letter letter c = Char.lowercase_ascii c = letter
+  let keep_sign source = match current source with '+' | '-' -> keep source | _ -> ()
+
+  let keep_digits source is_digit =
+    while is_next source (fun c -> is_digit c || c = '_') do
+      if current source = '_' then skip source else keep source
+    done
+
+  (* At least one digit, in the base of that conversion. *)
+  let keep_number source base =
+    let name, is_digit =
+      match base with
+      | 'x' | 'X' -> ("valid hexadecimal", is_hexadecimal)
+      | 'o' -> ("valid octal", fun c -> c >= '0' && c <= '7')
+      | 'b' -> ("valid binary", fun c -> c = '0' || c = '1')
+      | _ -> ("decimal", is_decimal)
+    in
+    if source.width = 0 then too_short (if name = "decimal" then "decimal digits" else "digits");
+    if not (is_digit (current source)) then
+      bad_input ("character " ^ show (current source) ^ " is not a " ^ name ^ " digit");
+    keep_digits source is_digit
+
+  let keep_signed source = keep_sign source; keep_number source 'd'
+
+  (* Leaves it as int_of_string reads it. *)
+  let integer source = function
+    | 'd' -> keep_signed source
+    | 'i' ->
+        keep_sign source;
+        if current source <> '0' then keep_number source 'd'
+        else begin
+          keep source;
+          if is_next source (String.contains "xXob") then begin
+            let base = current source in
+            keep source;
+            keep_number source base
+          end
+          else keep_digits source is_decimal
+        end
+    | base ->
+        Buffer.add_char source.token '0';
+        Buffer.add_char source.token base;
+        keep_number source base
+
+  (* ---- Floats ---- *)
+
+  (* After a point, `read` may consume `precision` characters. *)
+  let keep_fraction source precision read =
+    let allowed = min source.width precision in
+    let beyond = source.width - allowed in
+    source.width <- allowed;
+    read source;
+    source.width <- beyond + source.width
+
+  let decimal_fraction source = if is_next source is_decimal then keep_digits source is_decimal
+  let keep_exponent source = if keep_one source (is_letter 'e') then keep_signed source
+
+  let keep_decimal_rest source precision =
+    if keep_one source (( = ) '.') then keep_fraction source precision decimal_fraction;
+    keep_exponent source
+
+  (* %f, %e and %g *)
+  let decimal_float source precision =
+    keep_sign source;
+    keep_digits source is_decimal;
+    keep_decimal_rest source precision
+
+  let bad_hexadecimal () = bad_input "not a valid float in hexadecimal notation"
+
+  let keep_hexadecimal_rest source precision =
+    if keep_one source (( = ) '.') && is_next source (fun c -> not (is_letter 'p' c)) then
+      keep_fraction source precision (fun source -> keep_number source 'x');
+    if keep_one source (is_letter 'p') then if is_over source then bad_hexadecimal () else keep_signed source
+
+  (* %h *)
+  let hexadecimal_float source precision =
+    let need_more () = if is_over source then bad_hexadecimal () in
+    let keep_word = String.iter (fun letter -> if not (keep_one source (is_letter letter)) then bad_hexadecimal ()) in
+    need_more ();
+    keep_sign source;
+    need_more ();
+    match Char.lowercase_ascii (current source) with
+    | 'n' -> keep_word "nan"
+    | 'i' -> keep_word "infinity"
+    | _ ->
+        keep_word "0x";
+        if is_next source (fun c -> c <> '.' && not (is_letter 'p' c)) then keep_number source 'x';
+        keep_hexadecimal_rest source precision
+
+  (* %F: as in source code, so with a digit first, and a point or an exponent. *)
+  let float_literal source precision =
+    let need wanted = if not (is_next source wanted) then bad_input "no dot or exponent part found in float token" in
+    let anything _ = true in
+    need anything;
+    keep_sign source;
+    need is_decimal;
+    if keep_one source (( = ) '0') && keep_one source (is_letter 'x') then begin
+      need anything;
+      keep_number source 'x';
+      need (fun c -> c = '.' || is_letter 'p' c);
+      keep_hexadecimal_rest source precision
+    end
+    else begin
+      keep_digits source is_decimal;
+      need (fun c -> c = '.' || is_letter 'e' c);
+      keep_decimal_rest source precision
+    end
+
+  (* ---- Text ---- *)
+
+  (* %s: up to a blank, or up to the mark of an `@c` that follows, which is consumed. *)
+  let word source = function
+    | None -> keep_all source (fun c -> not (is_blank c))
+    | Some mark ->
+        keep_all source (fun c -> c <> mark);
+        if not (is_over source) then skip source
+
+  (* %[..]: here a mark must follow, unless the input ends. *)
+  let run source members mark =
+    keep_all source (fun c -> members.[Char.code c] <> '\000' && mark <> Some c);
+    if not (at_end source) then match mark with Some mark -> expect source mark | None -> ()
+
+  let boolean source =
+    (match current source with
+    | 't' -> source.width <- 4
+    | 'f' -> source.width <- 5
+    | c -> bad_input ("the character " ^ show c ^ " cannot start a boolean"));
+    word source None;
+    match take_token source with
+    | "true" -> true
+    | "false" -> false
+    | other -> bad_input ("invalid boolean '" ^ other ^ "'")
+
+  (* What follows a backslash. Its digits count as one character of the width. *)
+  let escape source =
+    let illegal c = bad_input ("illegal escape character " ^ show c) in
+    let next_digit is_digit =
+      fetch source;
+      let c = if source.has_ended then '\000' else current source in
+      if is_digit c then c else illegal c
+    in
+    match required source "a Char" with
+    | '\\' | '\'' | '"' -> keep source
+    | 'n' -> keep_as source '\n'
+    | 't' -> keep_as source '\t'
+    | 'r' -> keep_as source '\r'
+    | 'b' -> keep_as source '\b'
+    | 'x' -> keep_as source (Char.chr (int_of_string ("0x" ^ String.init 2 (fun _ -> next_digit is_hexadecimal))))
+    | '0' .. '9' as first ->
+        let digits = String.init 3 (fun i -> if i = 0 then first else next_digit is_decimal) in
+        if int_of_string digits > 255 then bad_input ("bad character decimal encoding \\" ^ digits);
+        keep_as source (Char.chr (int_of_string digits))
+    | c -> illegal c
+
+  (* %C *)
+  let char_literal source =
+    expect source '\'';
+    if required source "a Char" = '\\' then (skip source; escape source) else keep source;
+    ignore (required source "a Char");
+    expect source '\''
+
+  (* %S *)
+  let string_literal source =
+    let next () = required source "a String" in
+    let skip_line_end () = skip source; while next () = ' ' do skip source done in
+    let after_backslash () =
+      match next () with
+      | '\n' -> skip_line_end ()
+      | '\r' ->
+          skip source;
+          if next () = '\n' then skip_line_end () else keep_as source '\r'
+      | _ -> escape source
+    in
+    expect source '"';
+    while next () <> '"' do
+      if current source = '\\' then (skip source; after_backslash ()) else keep source
+    done;
+    skip source
+end
+
+module Scanning = struct
+  type in_channel = Scanner.source
   type scanbuf = in_channel
   type file_name = string
 
-  let end_of_input = -1
-  let nothing = -2
-
-  let make name close read =
-    { read; close; name; token = Buffer.create 32; ahead = nothing; position = 0 }
-
-  let reader next () = try int_of_char (next ()) with End_of_file -> end_of_input
-  let from_function next = make "unnamed function" ignore (reader next)
-
-  let named_channel name channel =
-    make name (fun () -> close_in channel) (reader (fun () -> input_char channel))
-
-  let from_channel channel = named_channel "unnamed Stdlib input channel" channel
-  let open_in path = named_channel path (open_in path)
-  let open_in_bin path = open_in path
-  let from_file path = open_in path
-  let from_file_bin path = open_in path
-  let close_in source = source.close ()
-  let name_of_input source = source.name
-  let stdin = named_channel "-" stdin
+  let from_function next =
+    Scanner.make "unnamed function" ignore (fun () -> try Char.code (next ()) with End_of_file -> Scanner.no_character)
 
   let from_string text =
     let next = ref 0 in
-    make "unnamed character string" ignore (fun () ->
-        if !next = String.length text then end_of_input else (incr next; int_of_char text.[!next - 1]))
+    Scanner.make "unnamed character string" ignore (fun () ->
+        if !next = String.length text then Scanner.no_character else (incr next; Char.code text.[!next - 1]))
 
-  let peek source =
-    if source.ahead = nothing then source.ahead <- source.read ();
-    source.ahead
+  (* It reads ahead as far as OCaml's does, which a program that also reads the channel itself can see. *)
+  let named_channel ~at_end name channel =
+    let block = Bytes.create 1024 and next = ref 0 and size = ref 0 and has_ended = ref false in
+    Scanner.make name (fun () -> close_in channel) (fun () ->
+        if !next = !size && not !has_ended then begin
+          size := input channel block 0 (Bytes.length block);
+          next := 0;
+          if !size = 0 then (has_ended := true; at_end channel)
+        end;
+        if !has_ended then Scanner.no_character else (incr next; Char.code (Bytes.get block (!next - 1))))
 
-  let skip source =
-    source.position <- source.position + 1;
-    source.ahead <- nothing
-
-  let end_of_input source = peek source = end_of_input
-  let beginning_of_input source = source.position = 0
+  let from_channel channel = named_channel ~at_end:ignore "unnamed Stdlib input channel" channel
+  let stdin = named_channel ~at_end:ignore "-" stdin
+  let open_in path = if path = "-" then stdin else named_channel ~at_end:close_in path (open_in path)
+  let open_in_bin = open_in
+  let from_file = open_in
+  let from_file_bin = open_in
+  let close_in (source : in_channel) = source.close ()
+  let name_of_input (source : in_channel) = source.name
+  let end_of_input = Scanner.at_end
+  let beginning_of_input (source : in_channel) = source.characters = 0
 end
-
-open Scanning
-
-exception Scan_failure of string
 
 type ('a, 'b, 'c, 'd) scanner = ('a, Scanning.in_channel, 'b, 'c, 'a -> 'd, 'd) format6 -> 'c
 type ('a, 'b, 'c, 'd) scanner_opt = ('a, Scanning.in_channel, 'b, 'c, 'a -> 'd option, 'd) format6 -> 'c
 
-(* ---- Characters ---- *)
+(* ---- Formats that come as input ---- *)
 
-exception Bad_input of string
+let quoted text = string (Char.code 'S') 0 0 text
 
-let bad_input message = raise (Bad_input message)
-let current source = if end_of_input source then raise End_of_file else Char.unsafe_chr (peek source)
-let show c = "'" ^ Char.escaped c ^ "'"
-let is_blank = function ' ' | '\t' | '\n' | '\r' -> true | _ -> false
-let skip_blanks source = while (not (end_of_input source)) && is_blank (current source) do skip source done
-
-let rec expect source wanted =
-  let found = current source in
-  if found = wanted then skip source
-  else if wanted = '\n' && found = '\r' then (skip source; expect source wanted)
-  else bad_input ("looking for " ^ show wanted ^ ", found " ^ show found)
-
-(* A conversion may read up to the position `stop`. *)
-let is_next source stop wanted =
-  source.position < stop && (not (end_of_input source)) && wanted (current source)
-
-let keep source = Buffer.add_char source.token (current source); skip source
-let keep_one source stop wanted = is_next source stop wanted && (keep source; true)
-let keep_all source stop wanted = while keep_one source stop wanted do () done
-
-let take_token source =
-  let token = Buffer.contents source.token in
-  Buffer.clear source.token;
-  token
-
-(* ---- Numbers ---- *)
-
-let is_decimal = function '0' .. '9' -> true | _ -> false
-let is_hexadecimal = function '0' .. '9' | 'a' .. 'f' | 'A' .. 'F' -> true | _ -> false
-let keep_sign source stop = ignore (keep_one source stop (fun c -> c = '+' || c = '-'))
-
-let keep_digits source stop is_digit =
-  while is_next source stop (fun c -> is_digit c || c = '_') do
-    if current source = '_' then skip source else keep source
-  done
-
-let keep_number source stop base =
-  let name, is_digit =
-    match base with
-    | 'x' | 'X' -> ("valid hexadecimal", is_hexadecimal)
-    | 'o' -> ("valid octal", fun c -> c >= '0' && c <= '7')
-    | 'b' -> ("valid binary", fun c -> c = '0' || c = '1')
-    | _ -> ("decimal", is_decimal)
+(* `text`, once it is known to be a format with the type of `model`, which a message calls `name`. *)
+let checked_format text ~model ~name =
+  let rec check format =
+    tokens_of format
+    |> List.iter (fun token ->
+           if token.kind = Mistake then
+             Scanner.bad_input ("invalid format " ^ quoted text ^ ": `" ^ token.text ^ "` " ^ token.inner)
+           else if token.kind = Directive || token.letter <> '[' then check token.inner)
   in
-  if not (keep_one source stop is_digit) then
-    bad_input ("character " ^ show (current source) ^ " is not a " ^ name ^ " digit");
-  keep_digits source stop is_digit
+  check text;
+  if digest text <> digest model then
+    Scanner.bad_input ("bad input: format type mismatch between " ^ quoted text ^ " and " ^ quoted name);
+  text
 
-(* As int_of_string would read it. *)
-let integer_token source stop letter =
-  (match letter with
-  | 'd' -> keep_sign source stop; keep_number source stop 'd'
-  | 'i' ->
-      keep_sign source stop;
-      if not (keep_one source stop (fun c -> c = '0')) then keep_number source stop 'd'
-      else if is_next source stop (String.contains "xXob") then begin
-        let base = current source in
-        keep source;
-        keep_number source stop base
-      end
-      else keep_digits source stop is_decimal
-  | _ ->
-      Buffer.add_string source.token (String.init 2 (fun i -> if i = 0 then '0' else letter));
-      keep_number source stop (if letter = 'u' then 'd' else letter));
-  take_token source
+let format_from_string text (model : ('a, 'b, 'c, 'd, 'e, 'f) format6) : ('a, 'b, 'c, 'd, 'e, 'f) format6 =
+  let model = string_of_format model in
+  cast (checked_format text ~model ~name:model)
 
-let float_token source stop precision =
-  ignore (current source);
-  keep_sign source stop;
-  keep_digits source stop is_decimal;
-  if keep_one source stop (fun c -> c = '.') then
-    keep_digits source (source.position + min precision (stop - source.position)) is_decimal;
-  if keep_one source stop (fun c -> c = 'e' || c = 'E') then begin
-    keep_sign source stop;
-    keep_number source stop 'd'
-  end;
-  take_token source
+let read_string source = Scanner.string_literal source; Scanner.take_token source
 
-(* ---- Text ---- *)
+let bscanf_format (source : Scanning.in_channel) model receiver =
+  source.width <- max_int;
+  receiver (format_from_string (read_string source) model)
 
-let take_char source =
-  let c = current source in
-  skip source;
-  c
+let sscanf_format text model receiver = bscanf_format (Scanning.from_string text) model receiver
 
-(* What follows a backslash in a literal. *)
-let escape source =
-  let number prefix count =
-    Char.chr (int_of_string (prefix ^ String.init count (fun _ -> take_char source)))
-  in
-  match current source with
-  | '0' .. '9' -> number "" 3
-  | _ -> (
-      match take_char source with
-      | 'x' -> number "0x" 2
-      | 'n' -> '\n'
-      | 't' -> '\t'
-      | 'r' -> '\r'
-      | 'b' -> '\b'
-      | ('\\' | '\'' | '"' | ' ') as c -> c
-      | c -> bad_input ("illegal escape character " ^ show c))
+(* ---- Conversions ---- *)
 
-let literal_char source = match take_char source with '\\' -> escape source | c -> c
+let bad_conversion letter = invalid_arg ("scanf: bad conversion \"%" ^ String.make 1 letter ^ "\"")
 
-let quoted_char source =
-  expect source '\'';
-  let c = literal_char source in
-  expect source '\'';
-  c
+(* `mark` is the c of an `@c` that follows. *)
+let rec convert (source : Scanning.in_channel) token mark : any =
+  if token.width_kind = Argument || token.precision_kind = Argument then bad_conversion '*';
+  if token.spec land 0x100 <> 0 then bad_conversion '-';
+  (* A `0` with no digits after it is a width. *)
+  source.width <- (if token.width_kind = Literal || token.spec land 0x200 <> 0 then token.width else max_int);
+  let precision = if token.precision_kind = Literal then token.precision else max_int in
+  let text () = Scanner.take_token source in
+  match token.letter with
+  | 'd' | 'i' | 'u' | 'x' | 'X' | 'o' -> (
+      Scanner.integer source token.letter;
+      match token.size with
+      | Int_size -> cast (int_of_string (text ()))
+      | Int32_size -> cast (Int32.of_string (text ()))
+      | Int64_size | Nativeint_size -> cast (Int64.of_string (text ())))
+  | ('h' | 'H' | 'F') when token.is_skipped -> convert source { token with letter = 'f' } mark
+  | 'f' | 'e' | 'E' | 'g' | 'G' -> Scanner.decimal_float source precision; cast (float_of_string (text ()))
+  | 'h' | 'H' -> Scanner.hexadecimal_float source precision; cast (float_of_string (text ()))
+  | 'F' -> Scanner.float_literal source precision; cast (float_of_string (text ()))
+  | 's' -> Scanner.word source mark; cast (text ())
+  | '[' -> Scanner.run source token.inner mark; cast (text ())
+  | 'S' -> cast (read_string source)
+  | 'c' when source.width = 0 -> cast (Scanner.current source)
+  | 'c' -> Scanner.keep source; cast (text ()).[0]
+  | 'C' -> Scanner.char_literal source; cast (text ()).[0]
+  | 'b' | 'B' -> cast (Scanner.boolean source)
+  | 'n' -> cast (Scanner.position source)
+  | 'l' -> cast source.lines
+  | 'N' | 'L' -> cast source.tokens
+  | '(' | '{' -> cast (checked_format (read_string source) ~model:token.inner ~name:(digest token.inner))
+  | letter -> bad_conversion letter
 
-let quoted_string source =
-  expect source '"';
-  while current source <> '"' do Buffer.add_char source.token (literal_char source) done;
-  skip source;
-  take_token source
+(* ---- Following a format ---- *)
 
-let boolean source =
-  let word = if current source = 't' then "true" else "false" in
-  String.iter (expect source) word;
-  bool_of_string word
+(* Adds the values that it reads to `values`, last first. `readers` are the functions for the `%r`s. *)
+let rec scan source readers values = function
+  | [] -> values
+  | { kind = Conversion; letter = '!'; _ } :: rest ->
+      if Scanner.at_end source then scan source readers values rest else Scanner.bad_input "end of input not found"
+  | ({ kind = Conversion; _ } as token) :: rest -> (
+      let add value = if token.is_skipped then values else value :: values in
+      match (token.letter, rest) with
+      | 'r', _ -> scan source (List.tl readers) (add (List.hd readers source)) rest
+      | '(', _ ->
+          let format = convert source token None in
+          scan source readers (add format) (tokens_of (cast format) @ rest)
+      | ('s' | '['), ({ kind = Directive; letter; text; _ } as mark) :: rest
+        when token.letter = 's' || (letter <> '[' && letter <> '{') ->
+          let values = add (convert source token (Some letter)) in
+          scan source readers values ({ mark with text = String.sub text 2 (String.length text - 2) } :: rest)
+      | _ -> scan source readers (add (convert source token None)) rest)
+  | token :: rest ->
+      Scanner.match_text source token.text;
+      scan source readers values (if token.inner = "" then rest else tokens_of token.inner @ rest)
 
-(* The character set that starts at i, just after `[`, as a test; and the position of its `]`. *)
-let character_set format i =
-  let is_negated = format.[i] = '^' in
-  let first = if is_negated then i + 1 else i in
-  let last = String.index_from format (first + 1) ']' in
-  let rec has c j =
-    if j >= last then false
-    else if format.[j] = '%' && j + 1 < last then c = format.[j + 1] || has c (j + 2)
-    else if j + 2 < last && format.[j + 1] = '-' then (format.[j] <= c && c <= format.[j + 2]) || has c (j + 3)
-    else c = format.[j] || has c (j + 1)
-  in
-  ((fun c -> has c first <> is_negated), last)
-
-(* ---- Formats ---- *)
-
-type any
-
-external cast : 'a -> 'b = "%opaque"
-
-(* A run of wanted characters, for the conversion that ends at `last`. With `@c` after that, the run ends at c,
-   which is skipped. Gives the position of the next directive too. *)
-let run source stop format last ~wanted ~wanted_before_mark : any * int =
-  if last + 2 < String.length format && format.[last + 1] = '@' then begin
-    let mark = format.[last + 2] in
-    keep_all source stop (fun c -> c <> mark && wanted_before_mark c);
-    if is_next source max_int (fun c -> c = mark) then skip source;
-    (cast (take_token source), if mark = '%' then last + 4 else last + 3)
-  end
-  else begin
-    keep_all source stop wanted;
-    (cast (take_token source), last + 1)
-  end
-
-(* The value of the conversion whose letter is at i, and the position of the next directive. *)
-let convert source format i width precision : any * int =
-  let stop = if width = max_int then width else source.position + width in
-  match format.[i] with
-  | ('d' | 'i' | 'u' | 'x' | 'X' | 'o') as letter ->
-      (cast (int_of_string (integer_token source stop letter)), i + 1)
-  | 'l' -> (cast (Int32.of_string (integer_token source stop format.[i + 1])), i + 2)
-  | 'L' -> (cast (Int64.of_string (integer_token source stop format.[i + 1])), i + 2)
-  | 'f' | 'F' | 'e' | 'E' | 'g' | 'G' -> (cast (float_of_string (float_token source stop precision)), i + 1)
-  | 's' -> run source stop format i ~wanted:(fun c -> not (is_blank c)) ~wanted_before_mark:(fun _ -> true)
-  | '[' ->
-      let wanted, last = character_set format (i + 1) in
-      run source stop format last ~wanted ~wanted_before_mark:wanted
-  | 'n' -> (cast source.position, i + 1)
-  | 'S' -> (cast (quoted_string source), i + 1)
-  | 'c' -> (cast (if width = 0 then current source else take_char source), i + 1)
-  | 'C' -> (cast (quoted_char source), i + 1)
-  | 'b' | 'B' -> (cast (boolean source), i + 1)
-  | letter -> invalid_arg ("scanf: bad conversion " ^ show letter)
-
-(* A width or precision at i, or max_int if there is none; and the position after it. *)
-let limit format i =
-  let rec digits value j =
-    if is_decimal format.[j] then digits ((10 * value) + int_of_char format.[j] - 48) (j + 1) else (value, j)
-  in
-  if is_decimal format.[i] then digits 0 i else (max_int, i)
-
-(* Follows the format from i, and adds the values that it reads to `values`, last first. *)
-let rec scan source format i values =
-  if i >= String.length format then values
-  else
-    match format.[i] with
-    | ' ' -> skip_blanks source; scan source format (i + 1) values
-    | '%' -> directive source format (i + 1) values
-    | c -> expect source c; scan source format (i + 1) values
-
-and directive source format i values =
-  match format.[i] with
-  | ('%' | '@') as c -> expect source c; scan source format (i + 1) values
-  | ',' -> scan source format (i + 1) values
-  | '!' ->
-      if end_of_input source then scan source format (i + 1) values else bad_input "end of input not found"
-  | first ->
-      let is_dropped = first = '_' in
-      let width, i = limit format (if is_dropped then i + 1 else i) in
-      let precision, i = if format.[i] = '.' then limit format (i + 1) else (max_int, i) in
-      let value, i = convert source format i width precision in
-      scan source format i (if is_dropped then values else value :: values)
+(* Takes a function for each `%r`, and gives them all to `finish`. *)
+let rec take_readers (finish : _ list -> any) readers = function
+  | [] -> finish (List.rev readers)
+  | { kind = Conversion; letter = 'r'; _ } :: rest -> cast (fun reader -> take_readers finish (reader :: readers) rest)
+  | ({ kind = Conversion; letter = '('; inner; _ } | { kind = Directive; inner; _ }) :: rest ->
+      take_readers finish readers (tokens_of inner @ rest)
+  | _ :: rest -> take_readers finish readers rest
 
 let rec apply (f : any) = function
   | [] -> f
   | (last : any) :: earlier -> (cast (apply f earlier) : any -> any) last
 
-(* Gives `succeed` the receiver's result, or `fail` the reason that the input does not fit. *)
-let scan_then ~succeed ~fail source format receiver =
-  Buffer.clear source.token;
-  match scan source (string_of_format format) 0 [] with
-  | values -> succeed (cast (apply (cast receiver) values))
-  | exception Bad_input reason -> fail (Scan_failure reason)
-  | exception ((Failure _ | End_of_file) as failure) -> fail failure
-
-let kscanf source on_error format = cast (scan_then ~succeed:Fun.id ~fail:(on_error source) source format)
+(* Gives `fail` the reason if the input does not fit. *)
+let scan_or_else ~succeed ~fail (source : Scanning.in_channel) format =
+  let format = string_of_format format in
+  let tokens = tokens_of format in
+  let run readers receiver : any =
+    Buffer.clear source.token;
+    match scan source readers [] tokens with
+    | values -> succeed (apply receiver values)
+    | exception ((Scan_failure _ | Failure _ | End_of_file) as failure) -> cast (fail source failure)
+    | exception Invalid_argument reason -> invalid_arg (reason ^ " in format " ^ quoted format)
+  in
+  cast (take_readers (fun readers -> cast (run readers)) [] tokens)
 
 let report source = function
   | Scan_failure reason | Failure reason ->
-      raise (Scan_failure ("scanf: bad input at char number " ^ string_of_int source.position ^ ": " ^ reason))
+      Scanner.bad_input ("scanf: bad input at char number " ^ string_of_int (Scanner.position source) ^ ": " ^ reason)
   | failure -> raise failure
 
+let kscanf source fail format = scan_or_else ~succeed:Fun.id ~fail source format
 let bscanf source format = kscanf source report format
-let sscanf text format = bscanf (from_string text) format
-let scanf format = bscanf stdin format
-let ksscanf text on_error format = kscanf (from_string text) on_error format
-let bscanf_opt source format = cast (scan_then ~succeed:(fun x -> Some x) ~fail:(fun _ -> None) source format)
-let sscanf_opt text format = bscanf_opt (from_string text) format
-let scanf_opt format = bscanf_opt stdin format
+let sscanf text format = bscanf (Scanning.from_string text) format
+let scanf format = bscanf Scanning.stdin format
+let ksscanf text fail format = kscanf (Scanning.from_string text) fail format
+let bscanf_opt source format = scan_or_else ~succeed:(fun x -> cast (Some x)) ~fail:(fun _ _ -> None) source format
+let sscanf_opt text format = bscanf_opt (Scanning.from_string text) format
+let scanf_opt format = bscanf_opt Scanning.stdin format
 let unescaped text = sscanf ("\"" ^ text ^ "\"") "%S%!" Fun.id

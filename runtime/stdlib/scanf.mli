@@ -30,4 +30,10 @@ val ksscanf : string -> (Scanning.in_channel -> exn -> 'd) -> ('a, 'b, 'c, 'd) s
 val bscanf_opt : Scanning.in_channel -> ('a, 'b, 'c, 'd) scanner_opt
 val sscanf_opt : string -> ('a, 'b, 'c, 'd) scanner_opt
 val scanf_opt : ('a, 'b, 'c, 'd) scanner_opt
+
+val bscanf_format :
+  Scanning.in_channel -> ('a, 'b, 'c, 'd, 'e, 'f) format6 -> (('a, 'b, 'c, 'd, 'e, 'f) format6 -> 'g) -> 'g
+
+val sscanf_format : string -> ('a, 'b, 'c, 'd, 'e, 'f) format6 -> (('a, 'b, 'c, 'd, 'e, 'f) format6 -> 'g) -> 'g
+val format_from_string : string -> ('a, 'b, 'c, 'd, 'e, 'f) format6 -> ('a, 'b, 'c, 'd, 'e, 'f) format6
 val unescaped : string -> string

@@ -5,8 +5,9 @@ import unittest
 
 from harness import ROOT
 
-# What the compiler may know of the runtime: the layout of values, the table of primitives, and the audit's counts.
-CONTRACT = ("runtime/layout.h", "runtime/primitives.h", "runtime/summary.h", "runtime/audit.h")
+# What the compiler may know of the runtime: values' layout, the primitives, the audit's counts, and formats.
+CONTRACT = ("runtime/layout.h", "runtime/primitives.h", "runtime/summary.h", "runtime/audit.h",
+            "runtime/format_syntax.h")
 MAY_INCLUDE = {
     "support": (),
     "runtime": (),

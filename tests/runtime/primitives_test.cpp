@@ -163,6 +163,7 @@ void check_numbers() {
   EXPECT_EQ(TEXT(format_float, n('e'), n(0), n(0)), "2.500000e+00");
   EXPECT_EQ(TEXT(format_string, n('S'), n(4), n(0), s("a")), " \"a\"");
   EXPECT_EQ(TEXT(format_char, n('C'), n(0), n(0), n('\'')), "'\\''");
+  EXPECT_NE(RESULT(format_tokens, s("%d items")), n(0));
   EXPECT_EQ(RESULT(int_of_string, s("0x1_0")), n(16));
   EXPECT_EQ(RESULT(int32_of_string, s("0xFFFFFFFF")), -1);
   EXPECT_EQ(RESULT(int64_of_string, s("-9223372036854775808")), INT64_MIN);

@@ -52,20 +52,8 @@ size_t argument_count(const FormatPiece& piece) {
          size_t(piece.precision.kind == FormatNumber::Kind::argument);
 }
 
-// The conversion's letter and flags, as the runtime takes them.
-int64_t spec_of(const FormatPiece& piece) {
-  int64_t spec = piece.conversion;
-  int64_t bit = 0x100;
-  for (bool flag : {piece.left_justified, piece.zero_padded, piece.plus_sign, piece.space_sign,
-                    piece.alternate, piece.precision.kind != FormatNumber::Kind::absent}) {
-    if (flag) spec |= bit;
-    bit <<= 1;
-  }
-  return spec;
-}
-
 bool is_plain(const FormatPiece& piece, std::string_view letters) {
-  return letters.find(piece.conversion) != std::string_view::npos && spec_of(piece) == piece.conversion &&
+  return letters.find(piece.conversion) != std::string_view::npos && piece.encoded() == piece.conversion &&
          piece.width.kind == FormatNumber::Kind::absent && piece.size == FormatPiece::Size::plain;
 }
 
@@ -156,7 +144,7 @@ class FormatLowering {
     auto number = [&](FormatNumber given) {
       return given.kind == FormatNumber::Kind::argument ? take() : code_.integer(given.value);
     };
-    Values arguments{code_.integer(spec_of(piece)), number(piece.width), number(piece.precision), take()};
+    Values arguments{code_.integer(piece.encoded()), number(piece.width), number(piece.precision), take()};
     std::string_view converter = converter_of(piece);
     if (converter == "bool") return call(converter, std::move(arguments), string_type);
     return call_runtime("miser_format_" + std::string(converter), std::move(arguments), string_type);
@@ -197,8 +185,7 @@ std::optional<ValueId> FunctionLowering::expand_format(const Application& call, 
   std::vector<FormatPiece> pieces = parse_format(format->text).pieces;
   size_t wanted = position + 1;
   for (const FormatPiece& piece : pieces) {
-    // These are Scanf's, and are left to the library.
-    if (piece.conversion == '[' || piece.conversion == 'n' || piece.is_skipped) return std::nullopt;
+    if (piece.needs_interpreter()) return std::nullopt;
     wanted += argument_count(piece);
   }
   if (call.arguments.size() < wanted) return std::nullopt;

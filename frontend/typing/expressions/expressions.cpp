@@ -1,6 +1,6 @@
 // Variables, literals and control flow.
-#include "frontend/format.h"
 #include "frontend/typing/checker.h"
+#include "frontend/typing/expressions/formats.h"
 
 namespace miser::typing {
 
@@ -43,42 +43,13 @@ Expr* Checker::check(const syntax::expr::Variable& node, Span span, const Expect
   return require_type(expr, expected);
 }
 
-// A format has type `('arguments, 'channel, 'printed, 'readers, 'readers, 'result) format6`.
 Expr* Checker::format(const std::string& text, Span span) {
   ParsedFormat parsed = parse_format(text);
   if (parsed.error) {
     throw Rejection(parsed.error->is_unsupported ? Code::unsupported : Code::type, span,
                     parsed.error->message);
   }
-  Type *channel = fresh(), *printed = fresh(), *readers = fresh(), *result = fresh();
-  Type* arguments = result;
-  auto take = [&](Type* argument) { arguments = store_.arrow({}, argument, arguments); };
-  for (auto piece = parsed.pieces.rbegin(); piece != parsed.pieces.rend(); ++piece) {
-    auto is_one_of = [&](std::string_view set) {
-      return set.find(piece->conversion) != std::string_view::npos;
-    };
-    if (!piece->conversion || piece->conversion == '!' || piece->is_skipped) continue;
-    if (piece->conversion == 'a') {
-      Type* value = fresh();
-      take(value);
-      take(store_.arrow({}, channel, store_.arrow({}, value, printed)));
-    } else if (piece->conversion == 't') {
-      take(store_.arrow({}, channel, printed));
-    } else {
-      take(store_.apply(piece->size == FormatPiece::Size::int32   ? types_.int32
-                        : piece->size == FormatPiece::Size::int64 ? types_.int64
-                        : is_one_of("diuxXon")                    ? types_.integer
-                        : is_one_of("sS[")                        ? types_.string
-                        : is_one_of("cC")                         ? types_.character
-                        : is_one_of("bB")                         ? types_.boolean
-                                                                  : types_.floating));
-    }
-    for (FormatNumber number : {piece->precision, piece->width}) {
-      if (number.kind == FormatNumber::Kind::argument) take(store_.apply(types_.integer));
-    }
-  }
-  return make(expr::Format{text},
-              store_.apply(types_.format6, {arguments, channel, printed, readers, readers, result}), span);
+  return make(expr::Format{text}, format_type(store_, level_, parsed.pieces), span);
 }
 
 Expr* Checker::check(const syntax::expr::Literal& node, Span span, const Expected& expected) {
