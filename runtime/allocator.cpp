@@ -6,10 +6,12 @@
 #include <gc/gc_mark.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 #include "runtime/exceptions.h"
 
@@ -56,6 +58,15 @@ void leave_room_for_headers() {
   }
 }
 
+// Boehm takes settings from GC_* variables. They may be meant for another program, and many break this one:
+// incremental marking takes over SIGSEGV, and leak detection frees nothing.
+void start_ignoring_environment() {
+  char* nothing[] = {nullptr};
+  char** const environment = std::exchange(environ, nothing);
+  GC_INIT();
+  environ = environment;
+}
+
 // Null if the heap cannot grow.
 void* ask_collector(int64_t granules, Contents contents) {
   const size_t bytes = granules * layout::granule_bytes;
@@ -80,7 +91,7 @@ void start_allocator(void* stack_top) {
   }
   GC_set_all_interior_pointers(1);  // Tagged pointers and borrows keep their object alive.
   GC_set_warn_proc(GC_ignore_warn_proc);
-  GC_INIT();
+  start_ignoring_environment();
   // The built-in kind skips an object's last word when interior pointers are on. This one scans them all.
   scanned_kind = int(GC_new_kind(GC_new_free_list(), GC_DS_LENGTH, /*add size*/ 1, /*clear*/ 1));
   GC_set_on_collection_event(on_collection_event);

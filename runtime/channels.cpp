@@ -18,6 +18,7 @@ namespace miser::runtime {
 struct alignas(layout::object_alignment) Channel {
   int descriptor;  // -1 once it is closed.
   bool is_output;
+  bool is_buffered = true;
   // Input: [next, end) is unread. Output: [buffer, next) is unwritten, and [next, end) is free. A new or
   // closed channel has next == end, and so takes the slow path, which gets the buffer from malloc.
   char* buffer = nullptr;
@@ -33,10 +34,15 @@ constexpr int64_t buffer_bytes = 64 << 10;
 
 Channel standard_channels[3] = {
     {.descriptor = STDIN_FILENO, .is_output = false},
-    {.descriptor = STDOUT_FILENO, .is_output = true, .next_open = &standard_channels[2]},
-    {.descriptor = STDERR_FILENO, .is_output = true},
+    {.descriptor = STDOUT_FILENO, .is_output = true},
+    {.descriptor = STDERR_FILENO, .is_output = true, .next_open = &standard_channels[1]},
 };
-Channel* open_outputs = &standard_channels[1];
+Channel* open_outputs = &standard_channels[2];  // The latest first, which is the order of flushing.
+
+[[noreturn]] void raise_transfer_error() {
+  if (errno == EAGAIN) miser_raise(word(&miser_exception_Sys_blocked_io));
+  raise_system_error();
+}
 
 void try_to_get_buffer(Channel* channel) {
   channel->buffer = channel->next = channel->end = static_cast<char*>(std::malloc(buffer_bytes));
@@ -51,36 +57,50 @@ void prepare_buffer(Channel* channel) {
   if (!channel->buffer) raise_out_of_memory();
 }
 
-// On failure, sets errno and keeps what is still unwritten.
+// Writes some of the buffer. On failure, sets errno and keeps what is unwritten, unless it can never be written.
+bool try_write(Channel* channel) {
+  const int64_t size = channel->next - channel->buffer;
+  ssize_t written = TEMP_FAILURE_RETRY(write(channel->descriptor, channel->buffer, size));
+  // A short write to a pipe is all or nothing, so there may still be room for a byte.
+  if (written < 0 && errno == EAGAIN) written = write(channel->descriptor, channel->buffer, 1);
+  if (written < 0) {
+    if (errno == EBADF || errno == EPIPE || errno == ECONNRESET) channel->next = channel->buffer;
+    return false;
+  }
+  std::memmove(channel->buffer, channel->buffer + written, size - written);
+  channel->next -= written;
+  channel->file_position += written;
+  return true;
+}
+
 bool try_flush(Channel* channel) {
   while (channel->next != channel->buffer) {
-    const int64_t size = channel->next - channel->buffer;
-    const ssize_t written = write(channel->descriptor, channel->buffer, size);
-    if (written < 0 && errno == EINTR) continue;
-    if (written < 0) return false;
-    std::memmove(channel->buffer, channel->buffer + written, size - written);
-    channel->next -= written;
-    channel->file_position += written;
+    if (!try_write(channel)) return false;
   }
   return true;
 }
 
 [[gnu::noinline]] void make_room(Channel* channel) {
   prepare_buffer(channel);
-  if (!try_flush(channel)) raise_system_error();
   channel->end = channel->buffer + buffer_bytes;
+  if (channel->next == channel->end && !try_write(channel)) raise_transfer_error();
 }
 
-// Refills an empty buffer. False at the end of the file.
+Word end_output(Channel* channel) {
+  if (!channel->is_buffered && !try_flush(channel)) raise_transfer_error();
+  return unit;
+}
+
+// Moves what is unread to the front of the buffer, and reads more after it. False at the end of the file.
 [[gnu::noinline]] bool refill(Channel* channel) {
   prepare_buffer(channel);
-  ssize_t size;
-  do {
-    size = read(channel->descriptor, channel->buffer, buffer_bytes);
-  } while (size < 0 && errno == EINTR);
-  if (size < 0) raise_system_error();
+  const int64_t unread = channel->end - channel->next;
+  std::memmove(channel->buffer, channel->next, unread);
   channel->next = channel->buffer;
-  channel->end = channel->buffer + size;
+  channel->end = channel->buffer + unread;
+  const ssize_t size = TEMP_FAILURE_RETRY(read(channel->descriptor, channel->end, buffer_bytes - unread));
+  if (size < 0) raise_transfer_error();
+  channel->end += size;
   channel->file_position += size;
   return size > 0;
 }
@@ -89,10 +109,16 @@ bool has_input(Channel* channel) { return channel->next != channel->end || refil
 
 [[noreturn]] void raise_end_of_file() { miser_raise(word(&miser_exception_End_of_file)); }
 
-// Takes the buffered part of the current line, and its newline if that is there too.
+// Takes as much of the current line as the buffer can hold, and its newline if that is there too.
 Word take_line_part(Channel* channel, bool& line_ended) {
-  auto* newline = static_cast<char*>(std::memchr(channel->next, '\n', channel->end - channel->next));
-  line_ended = newline != nullptr;
+  char* newline = nullptr;
+  for (int64_t searched = 0;;) {
+    const int64_t unread = channel->end - channel->next;
+    newline = static_cast<char*>(std::memchr(channel->next + searched, '\n', unread - searched));
+    if (newline || unread == buffer_bytes || !refill(channel)) break;
+    searched = unread;
+  }
+  line_ended = newline || channel->end - channel->next < buffer_bytes;
   const Word part = copy_string(channel->next, (newline ? newline : channel->end) - channel->next);
   channel->next = newline ? newline + 1 : channel->end;
   return part;
@@ -124,7 +150,10 @@ int64_t seek(Channel* channel, int64_t offset, int origin) {
 }  // namespace
 
 void prepare_standard_channels() {
-  for (Channel& channel : standard_channels) try_to_get_buffer(&channel);
+  for (Channel& channel : standard_channels) {
+    try_to_get_buffer(&channel);
+    channel.file_position = lseek(channel.descriptor, 0, SEEK_CUR);  // -1 on a pipe, as in OCaml.
+  }
 }
 
 void output(Channel* channel, const char* text, int64_t size) {
@@ -134,7 +163,9 @@ void output(Channel* channel, const char* text, int64_t size) {
     channel->next = std::copy_n(text, part, channel->next);
     text += part;
     size -= part;
+    if (channel->next == channel->end) make_room(channel);
   }
+  end_output(channel);
 }
 
 const char* checked_path(Word path) {
@@ -161,6 +192,7 @@ Channel* miser_open_channel(Word path, Word request, Word permissions) {
   *channel = {.descriptor = open(checked_path(path), flags, mode_t(to_int(permissions))),
               .is_output = bits != 0};
   if (channel->descriptor < 0) raise_system_error(path);
+  channel->file_position = lseek(channel->descriptor, 0, SEEK_CUR);
   if (channel->is_output) {
     channel->next_open = open_outputs;
     open_outputs = channel;
@@ -174,25 +206,29 @@ Word miser_close_channel(Channel* channel) {
   if (descriptor < 0) return unit;
   if (channel->is_output) forget_output(channel);
   std::free(channel->buffer);
-  *channel = {.descriptor = -1, .is_output = channel->is_output};
+  channel->descriptor = -1;
+  if (channel->is_output) channel->file_position += 1;  // What OCaml's pos_out then says.
+  channel->buffer = channel->next = channel->end = nullptr;
   if (close(descriptor) < 0) raise_system_error();
   return unit;
 }
 
 Word miser_flush(Channel* channel) {
-  if (!try_flush(channel)) raise_system_error();
+  if (!try_flush(channel)) raise_transfer_error();
   return unit;
 }
 
 Word miser_flush_all(Word) {
-  for (Channel* channel = open_outputs; channel; channel = channel->next_open) try_flush(channel);
+  for (Channel* channel = open_outputs; channel; channel = channel->next_open) {
+    if (!try_flush(channel) && errno == EAGAIN) raise_transfer_error();
+  }
   return unit;
 }
 
 Word miser_output_char(Channel* channel, Word character) {
   if (channel->next == channel->end) make_room(channel);
   *channel->next++ = char(to_int(character));
-  return unit;
+  return end_output(channel);
 }
 
 Word miser_output_string(Channel* channel, Word string) {
@@ -250,10 +286,24 @@ Word miser_channel_position(Channel* channel) {
 }
 
 Word miser_channel_seek(Channel* channel, Word position) {
-  if (channel->is_output) miser_flush(channel);
+  const int64_t back = channel->file_position - to_int(position);
+  if (channel->is_output) {
+    miser_flush(channel);
+  } else if (0 <= back && back <= channel->end - channel->buffer) {
+    channel->next = channel->end - back;  // So this works on a pipe too.
+    return unit;
+  }
   channel->file_position = seek(channel, to_int(position), SEEK_SET);
-  if (!channel->is_output) channel->next = channel->end;
+  if (!channel->is_output) channel->next = channel->end = channel->buffer;
   return unit;
+}
+
+Word miser_is_terminal(Channel* channel) { return from_bool(isatty(channel->descriptor)); }
+Word miser_is_buffered(Channel* channel) { return from_bool(channel->is_buffered); }
+
+Word miser_set_buffered(Channel* channel, Word is_buffered) {
+  channel->is_buffered = to_int(is_buffered);
+  return end_output(channel);
 }
 }
 

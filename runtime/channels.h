@@ -15,6 +15,6 @@ void output(Channel* channel, const char* text, int64_t size);
 // A string as a path for the operating system. Raises Sys_error if it has a NUL inside.
 const char* checked_path(Word path);
 
-extern "C" Word miser_flush_all(Word);  // Ignores errors.
+extern "C" Word miser_flush_all(Word);  // Ignores errors, but raises Sys_blocked_io.
 
 }  // namespace miser::runtime

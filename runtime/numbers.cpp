@@ -101,7 +101,7 @@ double miser_float_of_string(Word string) {
 }
 
 double miser_ldexp(double fraction, Word exponent) {
-  return std::ldexp(fraction, int(std::clamp<int64_t>(to_int(exponent), INT_MIN, INT_MAX)));
+  return std::ldexp(fraction, int(to_int(exponent)));  // OCaml too keeps only the low 32 bits.
 }
 
 Word miser_single_bits(double number) { return std::bit_cast<int32_t>(float(number)); }

@@ -134,7 +134,7 @@ inline constexpr Primitive rows[] = {
     system_call("miser_open_channel", "www", top),
     system_call("miser_close_channel", "w"),
     system_call("miser_flush", "w"),
-    total("miser_flush_all", "w", 'w', writes),
+    partial("miser_flush_all", "w", 'w', writes),
     system_call("miser_output_char", "ww"),
     system_call("miser_output_string", "ww"),
     system_call("miser_output_substring", "wwww"),
@@ -145,6 +145,9 @@ inline constexpr Primitive rows[] = {
     system_call("miser_channel_length", "w"),
     total("miser_channel_position", "w", 'w', writes),
     system_call("miser_channel_seek", "ww"),
+    total("miser_is_terminal", "w", 'w', writes),
+    total("miser_is_buffered", "w", 'w', writes),
+    system_call("miser_set_buffered", "ww"),
 
     // The process and the file system.
     {"miser_exit", "w", 'w', writes, {.div = safe, .ctl = safe}, true},
@@ -152,6 +155,7 @@ inline constexpr Primitive rows[] = {
     builder("miser_exception_text", "w"),
     total("miser_set_exception_printer", "w", 'w', writes),
     builder("miser_arguments", "w"),
+    builder("miser_executable", "w"),
     builder("miser_getenv", "w", safe),
     total("miser_time", "w", 'd', writes),
     total("miser_entropy", "w", 'w', writes),

@@ -1,6 +1,9 @@
 // Runs the program under a last handler, and ends it: at_exit functions, flushing, an uncaught exception.
 #include "runtime/process.h"
 
+#include <unistd.h>
+
+#include <climits>
 #include <cstdio>
 #include <cstdlib>
 
@@ -31,6 +34,8 @@ void run_exit_functions(void*) {
   }
 }
 
+void flush_channels(void*) { miser_flush_all(unit); }
+
 void print_exception(void* exception) {
   const Word text = exception_printer ? miser_call_closure(exception_printer, word(exception))
                                       : miser_exception_text(word(exception));
@@ -41,7 +46,7 @@ void print_exception(void* exception) {
   while (miser_try(run_exit_functions, nullptr)) {
     // The first exception is the one to report.
   }
-  miser_flush_all(unit);
+  miser_try(flush_channels, nullptr);
   if (miser_try(print_exception, pointer<void>(exception))) {
     std::fputs("Fatal error: exception Out of memory\n", stderr);
   }
@@ -51,8 +56,8 @@ void print_exception(void* exception) {
 [[noreturn]] void run_program() {
   Word exception = miser_try(process_program, nullptr);
   if (!exception) exception = miser_try(run_exit_functions, nullptr);
+  if (!exception) exception = miser_try(flush_channels, nullptr);
   if (exception) exit_with_exception(exception);
-  miser_flush_all(unit);
   std::exit(0);
 }
 
@@ -81,6 +86,12 @@ Word miser_at_exit(Word closure) {
 Word miser_set_exception_printer(Word closure) {
   exception_printer = closure;
   return unit;
+}
+
+Word miser_executable(Word) {
+  char path[PATH_MAX];
+  const ssize_t size = readlink("/proc/self/exe", path, sizeof path);
+  return size < 0 ? copy_string(process_arguments[0]) : copy_string(path, size);
 }
 
 Word miser_arguments(Word) {

@@ -53,6 +53,8 @@ add_test(NAME generated_programs
   COMMAND ${PROJECT_SOURCE_DIR}/tools/fuzzing/differential.py --miser $<TARGET_FILE:miser> --no-ocaml --no-shrink --count 60)
 add_test(NAME generated_generic_programs
   COMMAND ${PROJECT_SOURCE_DIR}/tools/fuzzing/differential.py --miser $<TARGET_FILE:miser> --only-generic --no-shrink --count 6)
+add_test(NAME generated_library_calls
+  COMMAND ${PROJECT_SOURCE_DIR}/tools/fuzzing/library.py --miser $<TARGET_FILE:miser> --no-ocaml --count 200)
 
 set(fuzz_borrows ${PROJECT_SOURCE_DIR}/tools/fuzzing/borrows.py --miser $<TARGET_FILE:miser> --quick)
 add_test(NAME generated_borrows COMMAND ${fuzz_borrows} --count 100)

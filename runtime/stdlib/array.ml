@@ -30,7 +30,9 @@ end
 
 (* ---- Making and copying ---- *)
 
-let create_float count = if count < 0 then raise (Invalid_argument "Float.Array.create") else make count 0.
+let create_float count =
+  if count < 0 || count >= 1 lsl 54 then raise (Invalid_argument "Float.Array.create");
+  make count 0.
 
 let init count f =
   if count < 0 then raise (Invalid_argument "Array.init");
@@ -155,9 +157,9 @@ let find_index holds array = find_map_from 0 (fun i x -> if holds x then Some i 
 
 (* ---- Sorting ---- *)
 
-let stable_sort order array = Miser_sort.stable_sort order array
-let sort order array = Miser_sort.sort_in_place order array
-let fast_sort order array = Miser_sort.stable_sort order array
+let sort order array = Miser_array_sort.heap_sort order array
+let stable_sort order array = Miser_array_sort.merge_sort order array
+let fast_sort order array = stable_sort order array
 
 let shuffle ~rand array =
   for i = length array - 1 downto 1 do

@@ -1,8 +1,9 @@
-(* A string that grows at its end, by doubling. *)
+(* A string that grows at its end, by doubling. The fields are OCaml's, which `compare` and `Hashtbl.hash` see. *)
 
-type t = { mutable bytes : bytes; mutable used : int; initial : bytes }
+type space = { bytes : bytes; capacity : int }
+type t = { mutable space : space; mutable used : int; initial : bytes }
 
-external capacity : bytes -> int = "%length"
+external bytes_length : bytes -> int = "%length"
 external string_length : string -> int = "%length"
 external create_bytes : int -> bytes = "miser_bytes_create"
 external as_string : bytes -> string = "%identity"
@@ -14,30 +15,32 @@ external unsafe_blit : string -> int -> bytes -> int -> int -> unit = "miser_byt
 external unsafe_chr : int -> char = "%identity"
 
 let is_outside size start count = start < 0 || count < 0 || start > size - count
+let max_string_length = 0x1FF_FFFF_FFFF_FFF7
+let space_of bytes = { bytes; capacity = bytes_length bytes }
 
 let create size =
-  let bytes = create_bytes (max 1 size) in
-  { bytes; used = 0; initial = bytes }
+  let initial = create_bytes (min (max 1 size) max_string_length) in
+  { space = space_of initial; used = 0; initial }
 
 let length buffer = buffer.used
-let contents buffer = unsafe_sub buffer.bytes 0 buffer.used
+let contents buffer = unsafe_sub buffer.space.bytes 0 buffer.used
 let to_bytes buffer = as_bytes (contents buffer)
 let clear buffer = buffer.used <- 0
-let reset buffer = buffer.used <- 0; buffer.bytes <- buffer.initial
-let output_buffer channel buffer = output channel buffer.bytes 0 buffer.used
+let reset buffer = buffer.used <- 0; buffer.space <- space_of buffer.initial
+let output_buffer channel buffer = output channel buffer.space.bytes 0 buffer.used
 
 let sub buffer start count =
   if is_outside buffer.used start count then raise (Invalid_argument "Buffer.sub");
-  unsafe_sub buffer.bytes start count
+  unsafe_sub buffer.space.bytes start count
 
 let blit buffer start target target_start count =
-  if is_outside buffer.used start count || is_outside (capacity target) target_start count then
+  if is_outside buffer.used start count || is_outside (bytes_length target) target_start count then
     raise (Invalid_argument "Buffer.blit");
-  unsafe_blit (as_string buffer.bytes) start target target_start count
+  unsafe_blit (as_string buffer.space.bytes) start target target_start count
 
 let nth buffer i =
   if i < 0 || i >= buffer.used then raise (Invalid_argument "Buffer.nth");
-  unsafe_get buffer.bytes i
+  unsafe_get buffer.space.bytes i
 
 let truncate buffer size =
   if size < 0 || size > buffer.used then raise (Invalid_argument "Buffer.truncate");
@@ -46,21 +49,22 @@ let truncate buffer size =
 (* ---- Adding ---- *)
 
 let[@inline never] grow buffer more =
-  let bytes = create_bytes (max (buffer.used + more) (2 * capacity buffer.bytes)) in
-  unsafe_blit (as_string buffer.bytes) 0 bytes 0 buffer.used;
-  buffer.bytes <- bytes
+  let rec doubled capacity = if buffer.used + more > capacity then doubled (2 * capacity) else capacity in
+  let bytes = create_bytes (min (doubled buffer.space.capacity) max_string_length) in
+  unsafe_blit (as_string buffer.space.bytes) 0 bytes 0 buffer.used;
+  buffer.space <- space_of bytes
 
-let reserve buffer more = if buffer.used + more > capacity buffer.bytes then grow buffer more
+let reserve buffer more = if buffer.used + more > buffer.space.capacity then grow buffer more
 
 let[@inline] add_char buffer c =
-  if buffer.used = capacity buffer.bytes then grow buffer 1;
+  if buffer.used = buffer.space.capacity then grow buffer 1;
   let used = buffer.used in
-  unsafe_set buffer.bytes used c;
+  unsafe_set buffer.space.bytes used c;
   buffer.used <- used + 1
 
 let unsafe_add buffer text start count =
   reserve buffer count;
-  unsafe_blit text start buffer.bytes buffer.used count;
+  unsafe_blit text start buffer.space.bytes buffer.used count;
   buffer.used <- buffer.used + count
 
 let add_substring buffer text start count =
@@ -69,18 +73,18 @@ let add_substring buffer text start count =
   unsafe_add buffer text start count
 
 let add_subbytes buffer bytes start count =
-  if is_outside (capacity bytes) start count then raise (Invalid_argument "Buffer.add_subbytes");
+  if is_outside (bytes_length bytes) start count then raise (Invalid_argument "Buffer.add_subbytes");
   unsafe_add buffer (as_string bytes) start count
 
 let add_string buffer text = unsafe_add buffer text 0 (string_length text)
 let add_bytes buffer bytes = add_string buffer (as_string bytes)
-let add_buffer buffer other = unsafe_add buffer (as_string other.bytes) 0 other.used
+let add_buffer buffer other = unsafe_add buffer (as_string other.space.bytes) 0 other.used
 
 let rec add_channel buffer channel count =
-  if count < 0 then raise (Invalid_argument "Buffer.add_channel");
+  if count < 0 || count > max_string_length then raise (Invalid_argument "Buffer.add_channel");
   if count > 0 then begin
     reserve buffer count;
-    let got = input channel buffer.bytes buffer.used count in
+    let got = input channel buffer.space.bytes buffer.used count in
     if got = 0 then raise End_of_file;
     buffer.used <- buffer.used + got;
     add_channel buffer channel (count - got)

@@ -49,8 +49,9 @@ let blit_string source source_start target target_start count =
   String.blit source source_start target target_start count
 
 let extend bytes left right =
-  let result = create (length bytes + left + right) in
-  let source_start = max 0 (-left) and target_start = max 0 left in
+  let plus a b = if b >= 0 <> (a + b >= a) then raise (Invalid_argument "Bytes.extend") else a + b in
+  let result = create (plus (plus (length bytes) left) right) in
+  let source_start = (if left < 0 then -left else 0) and target_start = max 0 left in
   let count = min (length bytes - source_start) (length result - target_start) in
   if count > 0 then blit bytes source_start result target_start count;
   result

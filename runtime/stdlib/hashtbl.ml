@@ -1,22 +1,20 @@
-(* Hash tables with chained buckets. Their size, growth and bucket order are OCaml's, because programs print
-   what they iterate over. *)
+(* Hash tables with chained buckets. Their size, growth and bucket order are OCaml's, because programs print what they
+   iterate over. So are their fields, which `=`, `compare` and `hash` see. *)
 
 external hash : 'a -> int = "%hash"
 external seeded_hash_param : int -> int -> int -> 'a -> int = "%seeded_hash"
 let seeded_hash seed x = seeded_hash_param 10 100 seed x
 let hash_param leaves queued x = seeded_hash_param leaves queued 0 x
 
-(* The allocator rounds three words up to four, so a cell keeps its key's hash for free. A lookup then touches
-   no key but the right one, and growing touches none. *)
 type ('key, 'value) bucket =
   | Empty
-  | Cell of { code : int; mutable next : ('key, 'value) bucket; mutable key : 'key; mutable value : 'value }
+  | Cell of { mutable key : 'key; mutable value : 'value; mutable next : ('key, 'value) bucket }
 
 type ('key, 'value) t = {
-  mutable buckets : ('key, 'value) bucket array; (* A power of two of them. *)
   mutable size : int;
-  initial_buckets : int;
-  mutable traversals : int; (* Under way. One that raised is counted for ever, which is harmless. *)
+  mutable buckets : ('key, 'value) bucket array; (* A power of two of them. *)
+  seed : int;
+  mutable initial_buckets : int; (* Negated during a traversal. *)
 }
 
 type statistics = {
@@ -29,57 +27,29 @@ type statistics = {
 external bucket_count : 'a array -> int = "%length"
 external get : 'a array -> int -> 'a = "%array_unsafe_get"
 external set : 'a array -> int -> 'a -> unit = "%array_unsafe_set"
+external entropy : unit -> int = "miser_entropy"
 
 let index buckets code = code land (bucket_count buckets - 1)
-let bucket table code = get table.buckets (index table.buckets code)
+let is_traversed table = table.initial_buckets < 0
 
 (* Makes `cell` follow `previous` in bucket i, or start that bucket if there is no previous cell. *)
 let link buckets i previous cell =
   match previous with Empty -> set buckets i cell | Cell before -> before.next <- cell
 
-let copy_cell = function
-  | Empty -> Empty
-  | Cell { code; key; value; _ } -> Cell { code; key; value; next = Empty }
+let is_random_by_default = ref false
+let randomize () = is_random_by_default := true
+let is_randomized () = !is_random_by_default
+let rec power_of_two_from n size = if n >= size || n >= 1 lsl 53 then n else power_of_two_from (2 * n) size
 
-(* Deals a bucket's cells, in order, to buckets i and i + half. If a traversal may be holding them, it
-   deals copies. *)
-let rec deal buckets i half copying last_low last_high = function
-  | Empty ->
-      link buckets i last_low Empty;
-      link buckets (i + half) last_high Empty
-  | Cell { code; next; _ } as original ->
-      let cell = if copying then copy_cell original else original in
-      if code land half = 0 then begin
-        link buckets i last_low cell;
-        deal buckets i half copying cell last_high next
-      end
-      else begin
-        link buckets (i + half) last_high cell;
-        deal buckets i half copying last_low cell next
-      end
-
-let[@inline never] grow table =
-  let half = bucket_count table.buckets in
-  let buckets = Array.make (2 * half) Empty in
-  for i = 0 to half - 1 do deal buckets i half (table.traversals > 0) Empty Empty (get table.buckets i) done;
-  table.buckets <- buckets
-
-let insert table code key value =
-  let buckets = table.buckets in
-  let i = index buckets code in
-  set buckets i (Cell { code; key; value; next = get buckets i });
-  table.size <- table.size + 1;
-  if table.size > 2 * bucket_count buckets then grow table
+let make ~random size =
+  let initial_buckets = power_of_two_from 16 size in
+  let seed = if random then entropy () land 0x3FFF_FFFF else 0 in
+  { size = 0; buckets = Array.make initial_buckets Empty; seed; initial_buckets }
 
 (* ---- What needs no hash function ---- *)
 
 module Miser_any_key = struct
-  let rec power_of_two_from n size = if n >= size || n >= 1 lsl 53 then n else power_of_two_from (2 * n) size
-
-  let create size =
-    let initial_buckets = power_of_two_from 16 size in
-    { buckets = Array.make initial_buckets Empty; size = 0; initial_buckets; traversals = 0 }
-
+  let create ?(random = is_randomized ()) size = make ~random size
   let length table = table.size
 
   let clear table =
@@ -87,51 +57,62 @@ module Miser_any_key = struct
     table.size <- 0
 
   let reset table =
-    if bucket_count table.buckets > table.initial_buckets then begin
-      table.buckets <- Array.make table.initial_buckets Empty;
-      table.size <- 0
+    let initial = abs table.initial_buckets in
+    if bucket_count table.buckets = initial then clear table
+    else begin
+      table.size <- 0;
+      table.buckets <- Array.make initial Empty
     end
-    else clear table
 
   let rec copy_bucket = function Empty -> Empty | Cell cell -> Cell { cell with next = copy_bucket cell.next }
-  let copy table = { table with buckets = Array.map copy_bucket table.buckets; traversals = 0 }
+  let copy table = { table with buckets = Array.map copy_bucket table.buckets }
+
+  let[@inline] traverse table work =
+    let flip = if is_traversed table then 1 else -1 in
+    table.initial_buckets <- flip * table.initial_buckets;
+    match work () with
+    | result -> table.initial_buckets <- flip * table.initial_buckets; result
+    | exception failure -> table.initial_buckets <- flip * table.initial_buckets; raise failure
 
   let rec fold_bucket f total = function
     | Empty -> total
-    | Cell { key; value; next; _ } -> fold_bucket f (f key value total) next
+    | Cell { key; value; next } -> fold_bucket f (f key value total) next
 
-  let fold f table initial =
-    let buckets = table.buckets and total = ref initial in
-    table.traversals <- table.traversals + 1;
+  (* Out of line, so that the handler is linked once, and not for each call that `f` makes. *)
+  let[@inline never] fold_buckets f initial buckets =
+    let total = ref initial in
     for i = 0 to bucket_count buckets - 1 do total := fold_bucket f !total (get buckets i) done;
-    table.traversals <- table.traversals - 1;
     !total
 
+  let fold f table initial = traverse table (fun () -> fold_buckets f initial table.buckets)
   let iter f table = fold (fun key value () -> f key value) table ()
 
-  let rec filter_map_bucket f table buckets i last_kept = function
-    | Empty -> link buckets i last_kept Empty
-    | Cell cell as current -> (
-        match f cell.key cell.value with
+  (* `f` may reset the table, so the index is checked. *)
+  let rec filter_map_bucket f table i last_kept bucket =
+    let[@inline] link_kept cell =
+      match last_kept with Empty -> table.buckets.(i) <- cell | Cell before -> before.next <- cell
+    in
+    match bucket with
+    | Empty -> link_kept Empty
+    | Cell ({ key; value; next } as cell) -> (
+        match f key value with
         | None ->
             table.size <- table.size - 1;
-            filter_map_bucket f table buckets i last_kept cell.next
+            filter_map_bucket f table i last_kept next
         | Some value ->
+            link_kept bucket;
             cell.value <- value;
-            link buckets i last_kept current;
-            filter_map_bucket f table buckets i current cell.next)
+            filter_map_bucket f table i bucket next)
 
   let filter_map_inplace f table =
-    let buckets = table.buckets in
-    table.traversals <- table.traversals + 1;
-    for i = 0 to bucket_count buckets - 1 do filter_map_bucket f table buckets i Empty (get buckets i) done;
-    table.traversals <- table.traversals - 1
+    traverse table (fun () ->
+        for i = 0 to bucket_count table.buckets - 1 do filter_map_bucket f table i Empty table.buckets.(i) done)
 
   let to_seq table =
     let buckets = table.buckets in
     let rec from i bucket () =
       match bucket with
-      | Cell { key; value; next; _ } -> Seq.Cons ((key, value), from i next)
+      | Cell { key; value; next } -> Seq.Cons ((key, value), from i next)
       | Empty -> if i = bucket_count buckets then Seq.Nil else from (i + 1) (get buckets i) ()
     in
     from 0 Empty
@@ -154,49 +135,77 @@ module Miser_keyed (Key : sig
   type 'a t
 
   val equal : 'a t -> 'a t -> bool
-  val hash : 'a t -> int
+  val hash : int -> 'a t -> int
 end) =
 struct
   include Miser_any_key
 
-  (* The rest of the bucket, from the first cell with this key. *)
-  let rec search code key = function
-    | Cell cell when not (cell.code = code && Key.equal key cell.key) -> search code key cell.next
+  let[@inline] index_of table key = let code = Key.hash table.seed key in index table.buckets code
+  let[@inline] bucket table key = let i = index_of table key in get table.buckets i
+
+  (* Hashes each key again, as it may have been mutated, and appends its cell to a bucket of `table`. *)
+  let move_cells ~copying old_buckets table =
+    let buckets = table.buckets in
+    let last_cells = Array.make (bucket_count buckets) Empty in
+    let rec move = function
+      | Empty -> ()
+      | Cell ({ key; value; next } as original) as bucket ->
+          let cell = if copying then Cell { key; value; next = Empty } else (original.next <- Empty; bucket) in
+          let i = index buckets (Key.hash table.seed key) in
+          link buckets i (get last_cells i) cell;
+          set last_cells i cell;
+          move next
+    in
+    for i = 0 to bucket_count old_buckets - 1 do move (get old_buckets i) done
+
+  (* A traversal may be holding the old cells. *)
+  let[@inline never] grow table =
+    let old_buckets = table.buckets in
+    table.buckets <- Array.make (2 * bucket_count old_buckets) Empty;
+    move_cells ~copying:(is_traversed table) old_buckets table
+
+  let insert table i key value =
+    set table.buckets i (Cell { key; value; next = get table.buckets i });
+    table.size <- table.size + 1;
+    if table.size > 2 * bucket_count table.buckets then grow table
+
+  (* The rest of the bucket, from the first cell with this key. Only `find` and `find_opt` give it to `equal` first. *)
+  let rec search key = function
+    | Cell cell when not (Key.equal cell.key key) -> search key cell.next
     | found -> found
 
-  let lookup table key =
-    let code = Key.hash key in
-    search code key (bucket table code)
+  let rec lookup key = function
+    | Cell cell when not (Key.equal key cell.key) -> lookup key cell.next
+    | found -> found
 
-  let mem table key = lookup table key != Empty
-  let find table key = match lookup table key with Empty -> raise Not_found | Cell cell -> cell.value
-  let find_opt table key = match lookup table key with Empty -> None | Cell cell -> Some cell.value
+  let mem table key = search key (bucket table key) != Empty
+  let find table key = match lookup key (bucket table key) with Empty -> raise Not_found | Cell cell -> cell.value
+  let find_opt table key = match lookup key (bucket table key) with Empty -> None | Cell cell -> Some cell.value
 
-  let rec values key = function
-    | Empty -> []
-    | Cell cell -> cell.value :: values key (search cell.code key cell.next)
+  let rec values key bucket =
+    match search key bucket with Empty -> [] | Cell cell -> cell.value :: values key cell.next
 
-  let find_all table key = values key (lookup table key)
-  let add table key value = insert table (Key.hash key) key value
+  let find_all table key = values key (bucket table key)
+  let add table key value = insert table (index_of table key) key value
 
   let replace table key value =
-    let code = Key.hash key in
-    match search code key (bucket table code) with
-    | Empty -> insert table code key value
+    let code = Key.hash table.seed key in
+    match search key (get table.buckets (index table.buckets code)) with
+    | Empty -> insert table (index table.buckets code) key value
     | Cell cell ->
         cell.key <- key;
         cell.value <- value
 
-  let rec unlink table code key previous = function
+  let rec unlink table buckets i key previous = function
     | Empty -> ()
-    | Cell cell when cell.code = code && Key.equal key cell.key ->
-        link table.buckets (index table.buckets code) previous cell.next;
+    | Cell cell when Key.equal cell.key key ->
+        link buckets i previous cell.next;
         table.size <- table.size - 1
-    | Cell cell as current -> unlink table code key current cell.next
+    | Cell cell as current -> unlink table buckets i key current cell.next
 
   let remove table key =
-    let code = Key.hash key in
-    unlink table code key Empty (bucket table code)
+    let i = index_of table key in
+    unlink table table.buckets i key Empty (get table.buckets i)
 
   let add_seq table pairs = Seq.iter (fun (key, value) -> add table key value) pairs
   let replace_seq table pairs = Seq.iter (fun (key, value) -> replace table key value) pairs
@@ -211,11 +220,15 @@ include Miser_keyed (struct
   type 'a t = 'a
 
   let equal a b = compare a b = 0
-  let hash key = hash key
+  let hash seed key = if seed = 0 then hash key else seeded_hash seed key
 end)
 
-(* A random order is any order, so the usual one will do. *)
-let create ?random:(_ : bool option) size = create size
+let rebuild ?(random = is_randomized ()) table =
+  let fresh = make ~random (bucket_count table.buckets) in
+  let seed = if random then fresh.seed else table.seed in
+  let rebuilt = { table with buckets = fresh.buckets; seed } in
+  move_cells ~copying:true table.buckets rebuilt;
+  rebuilt
 
 module type HashedType = sig
   type t
@@ -252,7 +265,20 @@ module type S = sig
   val of_seq : (key * 'a) Seq.t -> 'a t
 end
 
-module Make (Key : HashedType) = struct
+module type SeededHashedType = sig
+  type t
+
+  val equal : t -> t -> bool
+  val seeded_hash : int -> t -> int
+end
+
+module type SeededS = sig
+  include S
+
+  val create : ?random:bool -> int -> 'a t
+end
+
+module MakeSeeded (Key : SeededHashedType) = struct
   type key = Key.t
   type nonrec 'a t = (key, 'a) t
 
@@ -260,6 +286,21 @@ module Make (Key : HashedType) = struct
     type 'a t = Key.t
 
     let equal a b = Key.equal a b
-    let hash key = Key.hash key
+    let hash seed key = Key.seeded_hash seed key
   end)
+end
+
+module Make (Key : HashedType) = struct
+  include MakeSeeded (struct
+    include Key
+
+    let seeded_hash _ key = hash key
+  end)
+
+  let create size = make ~random:false size
+
+  let of_seq pairs =
+    let table = create 16 in
+    replace_seq table pairs;
+    table
 end

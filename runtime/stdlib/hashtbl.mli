@@ -11,6 +11,9 @@ val seeded_hash : int -> 'a -> int
 val hash_param : int -> int -> 'a -> int
 val seeded_hash_param : int -> int -> int -> 'a -> int
 val create : ?random:bool -> int -> ('key, 'a) t
+val randomize : unit -> unit
+val is_randomized : unit -> bool
+val rebuild : ?random:bool -> ('key, 'a) t -> ('key, 'a) t
 val length : ('key, 'a) t -> int
 val clear : ('key, 'a) t -> unit
 val reset : ('key, 'a) t -> unit
@@ -68,4 +71,18 @@ module type S = sig
   val of_seq : (key * 'a) Seq.t -> 'a t
 end
 
+module type SeededHashedType = sig
+  type t
+
+  val equal : t -> t -> bool
+  val seeded_hash : int -> t -> int
+end
+
+module type SeededS = sig
+  include S
+
+  val create : ?random:bool -> int -> 'a t
+end
+
+module MakeSeeded (Key : SeededHashedType) : SeededS with type key = Key.t
 module Make (Key : HashedType) : S with type key = Key.t

@@ -45,4 +45,6 @@ let input_lines channel = List.rev (fold_lines (fun lines line -> line :: lines)
 let seek channel position = seek_in channel (Int64.to_int position)
 let pos channel = Int64.of_int (pos_in channel)
 let length channel = Int64.of_int (in_channel_length channel)
+external isatty : t -> bool = "miser_is_terminal"
+let is_binary_mode (_ : t) = true
 let set_binary_mode channel binary = set_binary_mode_in channel binary

@@ -142,19 +142,24 @@ let rec iter2 (f : 'a -> 'b -> unit) a b =
   | _ -> raise (Invalid_argument "List.iter2")
 
 open struct
+  (* OCaml takes the pairs two at a time, so it sees that lengths differ before it maps an odd last one. *)
   let rec map2_after last f a b =
     match (a, b) with
     | [], [] -> ()
-    | x :: a, y :: b -> map2_after (extend last (f x y)) f a b
+    | [ x ], [ y ] -> ignore (extend last (f x y))
+    | x1 :: x2 :: a, y1 :: y2 :: b ->
+        let last = extend last (f x1 y1) in
+        map2_after (extend last (f x2 y2)) f a b
     | _ -> raise (Invalid_argument "List.map2")
 end
 
 let map2 f a b =
   match (a, b) with
   | [], [] -> []
-  | x :: a, y :: b ->
-      let first = open_cons (f x y) in
-      map2_after first f a b;
+  | [ x ], [ y ] -> [ f x y ]
+  | x1 :: x2 :: a, y1 :: y2 :: b ->
+      let first = open_cons (f x1 y1) in
+      map2_after (extend first (f x2 y2)) f a b;
       first
   | _ -> raise (Invalid_argument "List.map2")
 
@@ -322,29 +327,6 @@ let rec remove_assq key = function
 (* ---- Sorting ---- *)
 
 open struct
-  external make_array : int -> 'a -> 'a array = "%array_make"
-  external array_length : 'a array -> int = "%length"
-  external get : 'a array -> int -> 'a = "%array_unsafe_get"
-  external set : 'a array -> int -> 'a -> unit = "%array_unsafe_set"
-
-  let rec store items i = function [] -> () | x :: rest -> set items i x; store items (i + 1) rest
-
-  (* Merging in an array makes each cell once, where merging lists would make it log n times. *)
-  let to_array list =
-    let items = make_array (length list) (hd list) in
-    store items 0 list;
-    items
-
-  (* Of equal items, OCaml's sort_uniq keeps the first, except that it halves the list down to twos and threes,
-     and prefers a three's second item to its first. Programs that remove duplicates by key can see that. *)
-  let rec prefer_seconds order items start count =
-    if count > 3 then begin
-      prefer_seconds order items start (count / 2);
-      prefer_seconds order items (start + (count / 2)) (count - (count / 2))
-    end
-    else if count = 3 && order (get items start) (get items (start + 1)) = 0 then
-      set items start (get items (start + 1))
-
   let rec merge_after last order a b =
     match (a, b) with
     | [], rest | rest, [] -> set_tail last rest
@@ -354,28 +336,12 @@ open struct
 end
 
 let stable_sort order = function
-  | ([] | [ _ ]) as list -> list
   | [ x; y ] as list -> if order x y <= 0 then list else [ y; x ]
-  | list ->
-      let items = to_array list in
-      Miser_sort.stable_sort order items;
-      init (array_length items) (fun i -> get items i)
+  | list -> Miser_list_sort.sort order ~unique:false (length list) list
 
 let sort order list = stable_sort order list
 let fast_sort order list = stable_sort order list
-
-let sort_uniq order = function
-  | ([] | [ _ ]) as list -> list
-  | list ->
-      let items = to_array list in
-      prefer_seconds order items 0 (array_length items);
-      Miser_sort.stable_sort order items;
-      let first = open_cons (get items 0) in
-      let last = ref first in
-      for i = 1 to array_length items - 1 do
-        if order (get items (i - 1)) (get items i) <> 0 then last := extend !last (get items i)
-      done;
-      first
+let sort_uniq order list = Miser_list_sort.sort order ~unique:true (length list) list
 
 let merge order a b =
   match (a, b) with

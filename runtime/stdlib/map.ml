@@ -1,5 +1,8 @@
 (* Immutable maps as height-balanced trees, in which siblings differ by at most 2. Whatever combines or divides
-   maps is built on `join`, after Blelloch, Ferizovic and Sun, "Just Join for Parallel Ordered Sets". *)
+   maps is built on `join`, after Blelloch, Ferizovic and Sun, "Just Join for Parallel Ordered Sets".
+
+   `=`, `compare` and `Hashtbl.hash` see the trees, and callbacks see the order of the work. So the fields, the shapes
+   and that order are all OCaml's. *)
 
 module type OrderedType = sig
   type t
@@ -58,7 +61,7 @@ end
 
 module Make (Key : OrderedType) : S with type key = Key.t = struct
   type key = Key.t
-  type 'a t = Empty | Node of { left : 'a t; key : key; right : 'a t; value : 'a; height : int }
+  type 'a t = Empty | Node of { left : 'a t; key : key; value : 'a; right : 'a t; height : int }
 
   (* ---- Balancing ---- *)
 
@@ -102,9 +105,11 @@ module Make (Key : OrderedType) : S with type key = Key.t = struct
         if height right = height n.right then Node { n with right } else balance n.left n.key n.value right
     | _ -> tree
 
-  (* For sides of any heights. *)
+  (* For sides of any heights. Beside an empty side, the key goes all the way down. *)
   let rec join left key value right =
     match (left, right) with
+    | Empty, Node r -> balance (join Empty key value r.left) r.key r.value r.right
+    | Node l, Empty -> balance l.left l.key l.value (join l.right key value Empty)
     | Node l, _ when l.height > height right + 2 ->
         balance l.left l.key l.value (join l.right key value right)
     | _, Node r when r.height > height left + 2 -> balance (join left key value r.left) r.key r.value r.right
@@ -118,12 +123,15 @@ module Make (Key : OrderedType) : S with type key = Key.t = struct
     | Node { left = Empty; right; _ } -> right
     | Node n as tree -> with_left tree (remove_least n.left)
 
-  let concat left right =
+  (* Puts the least binding of the right side between the two, by `link`. *)
+  let[@inline] bridge link left right =
     if left == Empty then right
     else
       match leftmost right with
       | Empty -> left
-      | Node least -> join left least.key least.value (remove_least right)
+      | Node least -> link left least.key least.value (remove_least right)
+
+  let concat left right = bridge join left right
 
   let join_optional left key value right =
     match value with Some value -> join left key value right | None -> concat left right
@@ -160,7 +168,7 @@ module Make (Key : OrderedType) : S with type key = Key.t = struct
         let sign = Key.compare key n.key in
         if sign < 0 then with_left tree (remove key n.left)
         else if sign > 0 then with_right tree (remove key n.right)
-        else concat n.left n.right
+        else bridge balance n.left n.right
 
   let rec update key f = function
     | Empty -> ( match f None with None -> Empty | Some value -> singleton key value)
@@ -170,7 +178,7 @@ module Make (Key : OrderedType) : S with type key = Key.t = struct
         else if sign > 0 then with_right tree (update key f n.right)
         else
           match f (Some n.value) with
-          | None -> concat n.left n.right
+          | None -> bridge balance n.left n.right
           | Some value -> if value == n.value then tree else Node { n with key; value })
 
   let add_to_list key x tree = update key (function None -> Some [ x ] | Some list -> Some (x :: list)) tree
@@ -199,7 +207,7 @@ module Make (Key : OrderedType) : S with type key = Key.t = struct
   let find_last holds tree = root (last_where holds Empty tree)
   let find_last_opt holds tree = root_opt (last_where holds Empty tree)
 
-  (* ---- Traversal, always in increasing order ---- *)
+  (* ---- Traversal: in increasing order, but `for_all` and `exists` start at the root ---- *)
 
   let rec iter f = function Empty -> () | Node n -> iter f n.left; f n.key n.value; iter f n.right
   let rec cardinal = function Empty -> 0 | Node n -> cardinal n.left + 1 + cardinal n.right
@@ -209,11 +217,11 @@ module Make (Key : OrderedType) : S with type key = Key.t = struct
 
   let rec for_all holds = function
     | Empty -> true
-    | Node n -> for_all holds n.left && holds n.key n.value && for_all holds n.right
+    | Node n -> holds n.key n.value && for_all holds n.left && for_all holds n.right
 
   let rec exists holds = function
     | Empty -> false
-    | Node n -> exists holds n.left || holds n.key n.value || exists holds n.right
+    | Node n -> holds n.key n.value || exists holds n.left || exists holds n.right
 
   let rec mapi f = function
     | Empty -> Empty
@@ -264,29 +272,34 @@ module Make (Key : OrderedType) : S with type key = Key.t = struct
           (join n.left n.key n.value below, found, above)
         else (n.left, Some n.value, n.right)
 
+  (* In these two, the taller tree's root splits the shorter one. `merge` goes in decreasing order. *)
   let rec merge f a b =
-    match a with
-    | Empty -> filter_map (fun key value -> f key None (Some value)) b
-    | Node n ->
+    match (a, b) with
+    | Node n, _ when n.height >= height b ->
         let below, found, above = split n.key b in
-        let left = merge f n.left below in
+        let right = merge f n.right above in
         let value = f n.key (Some n.value) found in
-        join_optional left n.key value (merge f n.right above)
+        join_optional (merge f n.left below) n.key value right
+    | _, Node n ->
+        let below, found, above = split n.key a in
+        let right = merge f above n.right in
+        let value = f n.key found (Some n.value) in
+        join_optional (merge f below n.left) n.key value right
+    | _, Empty -> Empty
 
-  (* The taller tree's root splits the shorter one. *)
   let rec union f a b =
     match (a, b) with
     | Empty, tree | tree, Empty -> tree
     | Node n, Node other when n.height >= other.height ->
         let below, found, above = split n.key b in
-        let left = union f n.left below in
+        let left = union f n.left below and right = union f n.right above in
         let value = match found with None -> Some n.value | Some value -> f n.key n.value value in
-        join_optional left n.key value (union f n.right above)
+        join_optional left n.key value right
     | _, Node n ->
         let below, found, above = split n.key a in
-        let left = union f below n.left in
+        let left = union f below n.left and right = union f above n.right in
         let value = match found with None -> Some n.value | Some value -> f n.key value n.value in
-        join_optional left n.key value (union f above n.right)
+        join_optional left n.key value right
 
   (* A cursor is a stack of nodes. Each is still to be visited, and then its far side. *)
   let rec descend_left tree cursor =
@@ -335,8 +348,10 @@ module Make (Key : OrderedType) : S with type key = Key.t = struct
     match tree with
     | Empty -> cursor
     | Node n ->
-        if Key.compare n.key key < 0 then descend_to key n.right cursor
-        else descend_to key n.left (tree :: cursor)
+        let sign = Key.compare n.key key in
+        if sign < 0 then descend_to key n.right cursor
+        else if sign > 0 then descend_to key n.left (tree :: cursor)
+        else tree :: cursor
 
   let to_seq tree = upwards (descend_left tree [])
   let to_rev_seq tree = downwards (descend_right tree [])

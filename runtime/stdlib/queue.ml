@@ -1,7 +1,7 @@
-(* First in, first out: a linked list with a pointer to each end. *)
+(* First in, first out: a linked list with a pointer to each end. `compare` sees the order of the fields. *)
 
 type 'a cell = Nil | Cons of { item : 'a; mutable next : 'a cell }
-type 'a t = { mutable first : 'a cell; mutable last : 'a cell; mutable size : int }
+type 'a t = { mutable size : int; mutable first : 'a cell; mutable last : 'a cell }
 
 exception Empty
 
@@ -25,6 +25,10 @@ let transfer source target =
     clear source
   end
 
+(* The collector is conservative: one stale pointer to a cell that was taken would keep every later one. So `take`
+   cuts the link, unless a traversal may still follow it. A sequence, or one that raised, is counted for ever. *)
+let traversals = ref 0
+
 let take queue =
   match queue.first with
   | Nil -> raise Empty
@@ -32,8 +36,7 @@ let take queue =
       queue.first <- cell.next;
       if cell.next == Nil then queue.last <- Nil;
       queue.size <- queue.size - 1;
-      (* The collector is conservative: one stale pointer to this cell would keep every later one. *)
-      cell.next <- Nil;
+      if !traversals = 0 then cell.next <- Nil;
       cell.item
 
 let peek queue = match queue.first with Nil -> raise Empty | Cons cell -> cell.item
@@ -44,15 +47,19 @@ let pop queue = take queue
 let top queue = peek queue
 let drop queue = ignore (take queue)
 
-let rec iter_cells f = function Nil -> () | Cons { item; next } -> f item; iter_cells f next
 let rec fold_cells f total = function Nil -> total | Cons { item; next } -> fold_cells f (f total item) next
 
 let rec seq_of_cells cell () =
   match cell with Nil -> Seq.Nil | Cons { item; next } -> Seq.Cons (item, seq_of_cells next)
 
-let iter f queue = iter_cells f queue.first
-let fold f initial queue = fold_cells f initial queue.first
-let to_seq queue = seq_of_cells queue.first
+let fold f initial queue =
+  incr traversals;
+  let total = fold_cells f initial queue.first in
+  decr traversals;
+  total
+
+let iter f queue = fold (fun () item -> f item) () queue
+let to_seq queue = incr traversals; seq_of_cells queue.first
 let add_seq queue items = Seq.iter (fun item -> add item queue) items
 
 let of_seq items =

@@ -192,19 +192,25 @@ let sorted_merge order a b =
     let first = a () in
     merge first (b ())
 
-(* The rows may be infinitely many, and infinitely long. *)
+open struct
+  let heads_and_tails rows = unzip (filter_map uncons rows)
+end
+
+(* The rows may be infinitely many, and infinitely long. OCaml demands them once more at the end. *)
 let rec transpose rows () =
-  let heads, tails = unzip (filter_map uncons rows) in
-  if is_empty heads then Nil else Cons (heads, transpose tails)
+  let heads, tails = heads_and_tails rows in
+  if is_empty heads then (ignore (tails ()); Nil) else Cons (heads, transpose tails)
 
 (* Goes along the diagonals, so that every pair comes in the end even if both sequences are infinite. *)
 let map_product f a b =
   let rec diagonals started rows () =
     match rows () with
     | Nil -> transpose started ()
-    | Cons (row, rows) ->
-        let heads, tails = unzip (filter_map uncons (cons row started)) in
-        Cons (heads, diagonals tails rows)
+    | Cons (row, rows) -> (
+        let heads, tails = heads_and_tails started in
+        match row () with
+        | Nil -> Cons (heads, diagonals tails rows)
+        | Cons (head, tail) -> Cons (cons head heads, diagonals (cons tail tails) rows))
   in
   concat (diagonals empty (map (fun x -> map (fun y -> f x y) b) a))
 

@@ -1,4 +1,5 @@
-(* Immutable sets. These are Map's trees without the values, which makes a node 32 bytes and not 48. *)
+(* Immutable sets. These are Map's trees without the values, which makes a node 32 bytes and not 48. Their
+   shapes, and the order of comparisons, are OCaml's too. *)
 
 module type OrderedType = sig
   type t
@@ -99,9 +100,11 @@ module Make (Item : OrderedType) : S with type elt = Item.t = struct
         if height right = height n.right then Node { n with right } else balance n.left n.item right
     | _ -> tree
 
-  (* For sides of any heights. *)
+  (* For sides of any heights. Beside an empty side, the item goes all the way down. *)
   let rec join left item right =
     match (left, right) with
+    | Empty, Node r -> balance (join Empty item r.left) r.item r.right
+    | Node l, Empty -> balance l.left l.item (join l.right item Empty)
     | Node l, _ when l.height > height right + 2 -> balance l.left l.item (join l.right item right)
     | _, Node r when r.height > height left + 2 -> balance (join left item r.left) r.item r.right
     | _ -> node left item right
@@ -114,9 +117,12 @@ module Make (Item : OrderedType) : S with type elt = Item.t = struct
     | Node { left = Empty; right; _ } -> right
     | Node n as tree -> with_left tree (remove_least n.left)
 
-  let concat left right =
+  (* Puts the least item of the right side between the two, by `link`. *)
+  let[@inline] bridge link left right =
     if left == Empty then right
-    else match leftmost right with Empty -> left | Node least -> join left least.item (remove_least right)
+    else match leftmost right with Empty -> left | Node least -> link left least.item (remove_least right)
+
+  let concat left right = bridge join left right
 
   (* ---- One item ---- *)
 
@@ -150,7 +156,7 @@ module Make (Item : OrderedType) : S with type elt = Item.t = struct
         let sign = Item.compare item n.item in
         if sign < 0 then with_left tree (remove item n.left)
         else if sign > 0 then with_right tree (remove item n.right)
-        else concat n.left n.right
+        else bridge balance n.left n.right
 
   (* ---- The ends ---- *)
 
@@ -207,7 +213,7 @@ module Make (Item : OrderedType) : S with type elt = Item.t = struct
     | Empty, _ | _, Empty -> Empty
     | Node n, _ ->
         let below, found, above = split n.item b in
-        let left = inter n.left below and right = inter n.right above in
+        let right = inter n.right above and left = inter n.left below in
         if found then join left n.item right else concat left right
 
   let rec diff a b =
@@ -215,26 +221,27 @@ module Make (Item : OrderedType) : S with type elt = Item.t = struct
     | Empty, _ | _, Empty -> a
     | Node n, _ ->
         let below, found, above = split n.item b in
-        let left = diff n.left below and right = diff n.right above in
+        let right = diff n.right above and left = diff n.left below in
         if found then concat left right else join left n.item right
 
   let rec disjoint a b =
     match (a, b) with
     | Empty, _ | _, Empty -> true
+    | _ when a == b -> false
     | Node n, _ ->
         let below, found, above = split n.item b in
         (not found) && disjoint n.left below && disjoint n.right above
 
   (* Walks down b beside a. A side of a that may straddle b's root starts again at b. *)
-  let rec subset a b =
-    match (a, b) with
-    | Empty, _ -> true
-    | _, Empty -> false
-    | Node n, Node other ->
-        let sign = Item.compare n.item other.item in
-        if sign < 0 then mem n.item other.left && subset n.left other.left && subset n.right b
-        else if sign > 0 then mem n.item other.right && subset n.right other.right && subset n.left b
-        else subset n.left other.left && subset n.right other.right
+  let rec subset a b = match a with Empty -> true | Node n -> holds_all n.left n.item n.right b
+
+  and holds_all left item right = function
+    | Empty -> false
+    | Node other as b ->
+        let sign = Item.compare item other.item in
+        if sign < 0 then holds_all left item Empty other.left && subset right b
+        else if sign > 0 then holds_all Empty item right other.right && subset left b
+        else subset left other.left && subset right other.right
 
   (* A cursor is a stack of nodes. Each is still to be visited, and then its far side. *)
   let rec descend_left tree cursor =
@@ -255,7 +262,7 @@ module Make (Item : OrderedType) : S with type elt = Item.t = struct
   let compare a b = compare_cursors (descend_left a []) (descend_left b [])
   let equal a b = compare a b = 0
 
-  (* ---- Traversal, always in increasing order ---- *)
+  (* ---- Traversal: in increasing order, but `for_all` and `exists` start at the root ---- *)
 
   let rec iter f = function Empty -> () | Node n -> iter f n.left; f n.item; iter f n.right
   let rec cardinal = function Empty -> 0 | Node n -> cardinal n.left + 1 + cardinal n.right
@@ -265,11 +272,11 @@ module Make (Item : OrderedType) : S with type elt = Item.t = struct
 
   let rec for_all holds = function
     | Empty -> true
-    | Node n -> for_all holds n.left && holds n.item && for_all holds n.right
+    | Node n -> holds n.item && for_all holds n.left && for_all holds n.right
 
   let rec exists holds = function
     | Empty -> false
-    | Node n -> exists holds n.left || holds n.item || exists holds n.right
+    | Node n -> holds n.item || exists holds n.left || exists holds n.right
 
   let rec filter keep = function
     | Empty -> Empty
@@ -292,9 +299,10 @@ module Make (Item : OrderedType) : S with type elt = Item.t = struct
 
   (* A mapped item may belong anywhere, but often it is still between its neighbours. *)
   let join_any left item right =
-    let fits_left = match rightmost left with Empty -> true | Node n -> Item.compare n.item item < 0 in
-    let fits_right = match leftmost right with Empty -> true | Node n -> Item.compare item n.item < 0 in
-    if fits_left && fits_right then join left item right else union left (add item right)
+    if (left == Empty || Item.compare (max_elt left) item < 0)
+       && (right == Empty || Item.compare item (min_elt right) < 0)
+    then join left item right
+    else union left (add item right)
 
   let rec filter_map f = function
     | Empty -> Empty
@@ -303,7 +311,7 @@ module Make (Item : OrderedType) : S with type elt = Item.t = struct
         let image = f n.item in
         let right = filter_map f n.right in
         match image with
-        | None -> union left right
+        | None -> bridge join_any left right
         | Some item ->
             if left == n.left && item == n.item && right == n.right then tree else join_any left item right)
 
@@ -350,8 +358,10 @@ module Make (Item : OrderedType) : S with type elt = Item.t = struct
     match tree with
     | Empty -> cursor
     | Node n ->
-        if Item.compare n.item item < 0 then descend_to item n.right cursor
-        else descend_to item n.left (tree :: cursor)
+        let sign = Item.compare n.item item in
+        if sign < 0 then descend_to item n.right cursor
+        else if sign > 0 then descend_to item n.left (tree :: cursor)
+        else tree :: cursor
 
   let to_seq tree = upwards (descend_left tree [])
   let to_rev_seq tree = downwards (descend_right tree [])

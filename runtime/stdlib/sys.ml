@@ -2,11 +2,11 @@
 
 open struct
   external arguments : unit -> string array = "miser_arguments"
-  external get : 'a array -> int -> 'a = "%array_get"
+  external executable : unit -> string = "miser_executable"
 end
 
 let argv = arguments ()
-let executable_name = get argv 0
+let executable_name = executable ()
 let os_type = "Unix"
 let unix = true
 let win32 = false

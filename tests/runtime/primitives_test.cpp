@@ -187,6 +187,10 @@ void check_channels() {
   RESULT(output_string, out, s(long_line));
   RESULT(output_char, out, n('\n'));
   EXPECT_EQ(RESULT(channel_position, out), n(200'004));
+  RESULT(set_buffered, out, n(0));
+  EXPECT_EQ(RESULT(is_buffered, out), n(0));
+  EXPECT_EQ(RESULT(channel_length, out), n(200'004));
+  EXPECT_EQ(RESULT(is_terminal, out), n(0));
   RESULT(flush, out);
   RESULT(close_channel, out);
   RESULT(flush_all, unit);
@@ -229,6 +233,7 @@ void check_process() {
   EXPECT_EQ(RESULT(command, s("exit 3")), n(3));
   EXPECT_EQ(RAISED(getenv, s("MISER_NO_SUCH_VARIABLE")), "Not_found");
   EXPECT_EQ(TEXT(exception_text, word(&miser_bounds_error)), "Invalid_argument(\"index out of bounds\")");
+  EXPECT_TRUE(TEXT(executable, unit).ends_with("/runtime_test"));
   RESULT(time, unit);
   RESULT(entropy, unit);
   const Word collections = RESULT(collection_count, unit);
