@@ -1,4 +1,6 @@
 miser_library(ir miser_support)
+# Abseil's small vector checks each index unless NDEBUG is defined. The compiler links none of Abseil, so `at` is out.
+target_compile_definitions(miser_ir PUBLIC $<$<CONFIG:Release,Quick>:NDEBUG>)
 
 find_package(BISON 3.8 REQUIRED)
 find_program(RE2C re2c REQUIRED)

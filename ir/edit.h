@@ -102,7 +102,7 @@ void remove_parameters(Graph<Op, Type>& graph, Predicate is_unwanted) {
     }
   }
   for (BlockId block : graph.blocks.ids()) {
-    if (block != entry_block) std::erase_if(graph.blocks[block].parameters, is_unwanted);
+    if (block != entry_block) erase_if(graph.blocks[block].parameters, is_unwanted);
   }
 }
 

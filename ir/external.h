@@ -1,11 +1,11 @@
 // A C function that the program calls: a primitive of the runtime, or a user's `external`.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "ir/graph.h"
-#include "runtime/summary.h"
+#include "ir/primitives.h"
 
 namespace miser {
 
@@ -27,8 +27,13 @@ struct External {
   Effect effect = Effect::acts;
   Span noalloc;  // A user's [@@noalloc], which the audit judges as an assumption. No file if there is none.
   Span declaration;  // Of a user's `external`.
+  Routine routine = Routine::none;
 };
 
 using Externals = Store<ExternalId, External>;
+
+// A C function of the table of primitives. Its `name` is the symbol until the caller sets another.
+std::optional<External> runtime_external(std::string_view symbol);
+inline External runtime_external(Routine routine) { return *runtime_external(info(routine).name); }
 
 }  // namespace miser

@@ -8,6 +8,9 @@
 // predecessor. Without that edge, the exception leaves the function.
 #pragma once
 
+#include <absl/container/inlined_vector.h>
+
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <variant>
@@ -22,7 +25,13 @@ using ValueId = Id<struct ValueTag>;
 using BlockId = Id<struct BlockTag>;
 
 using SlotId = Id<struct SlotTag>;
-using Values = std::vector<ValueId>;
+// A short list lies inside its owner, so a pointer into it does not survive moving the owner.
+using Values = absl::InlinedVector<ValueId, 4>;
+
+template <class Predicate>
+void erase_if(Values& values, Predicate is_unwanted) {
+  values.erase(std::remove_if(values.begin(), values.end(), is_unwanted), values.end());
+}
 
 // Its parameters are the function's. No edge leads to it.
 inline constexpr BlockId entry_block{0};
@@ -103,6 +112,12 @@ struct Identity {
   // Of a method's instance. One that is not reached keeps no promise and is left out of the method's summary.
   bool is_reached = true;
   Span first_call;
+};
+
+// What a verifier finds.
+struct Fault {
+  std::string message;  // It names the function.
+  Span span;            // Of the instruction, or else of the function. It may have no file.
 };
 
 // ---- The operations of control, which Mir and Cmm have in common ----

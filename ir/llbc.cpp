@@ -14,8 +14,7 @@ using mir::Predefined;
 using mir::TypeId;
 
 const mir::Declaration* declaration_of(TypeId type, const mir::Types& types) {
-  bool is_named = type && types[type].kind == mir::Type::Kind::named;
-  return is_named ? &types.declarations[types[type].declaration()] : nullptr;
+  return type ? types.declaration_of(type) : nullptr;
 }
 
 bool is(Predefined wanted, TypeId type, const mir::Types& types) {

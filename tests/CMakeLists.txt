@@ -19,6 +19,9 @@ foreach(component IN LISTS components)
 endforeach()
 
 target_link_libraries(frontend_test miser_library_text)
+if(TARGET runtime_test)
+  target_sources(runtime_test PRIVATE ${PROJECT_SOURCE_DIR}/ir/primitives.cpp)
+endif()
 target_link_libraries(driver_test miser_commands)
 
 add_dependencies(backend_test miser_runtime)

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "ir/runtime_external.h"
 #include "support/internal_error.h"
 
 namespace miser::lower {

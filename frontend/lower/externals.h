@@ -14,7 +14,7 @@ class ExternalTable {
   ExternalTable(mir::Program& program, const AnnotationReader& annotations, Diagnostics& diagnostics)
       : program_(program), annotations_(annotations), diagnostics_(diagnostics) {}
 
-  // A row of runtime/primitives.h. `name` is what messages call it.
+  // A row of ir/primitives.cpp. `name` is what messages call it.
   ExternalId primitive(std::string_view symbol, std::string_view name);
 
   // A user's `external`. `parameters` and `result` are as declared.

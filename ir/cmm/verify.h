@@ -8,10 +8,7 @@
 
 namespace miser::cmm {
 
-struct Fault {
-  std::string message;  // It names the function.
-  Span span;            // Of the instruction, or else of the function. It may have no file.
-};
+using miser::Fault;
 
 // The first fault, if there is one. Safe on any program, however wrong.
 std::optional<Fault> verify(const Program& program);

@@ -1,8 +1,10 @@
 #include "ir/mir/fold.h"
 
 #include <array>
-#include <bit>
-#include <cmath>
+
+#include "ir/cmm/evaluate.h"
+#include "ir/operator_code.h"
+#include "support/internal_error.h"
 
 namespace miser::mir {
 namespace {
@@ -34,100 +36,51 @@ std::optional<bool> are_identical(ConstantId left, ConstantId right, const Const
   return has_own_word(a) || has_own_word(b) ? std::optional(false) : std::nullopt;
 }
 
-Kind kind_of_result(Operator op) {
-  using enum Operator;
-  // clang-format off
-  switch (op) {
-    case float_add: case float_sub: case float_mul: case float_div: case float_neg: case float_abs:
-    case float_sqrt: case float_of_int: case float_of_int64: case float_of_bits:
-      return Kind::floating;
-    case int64_add: case int64_sub: case int64_mul: case int64_neg: case int64_quotient: case int64_remainder:
-    case int64_and: case int64_or: case int64_xor: case int64_lsl: case int64_lsr: case int64_asr:
-    case int32_wrap: case int64_of_int: case int64_of_float: case bits_of_float:
-      return Kind::raw;
-    default: return Kind::integer;
+// Each operator's Cmm, as a function of two words that ends by returning.
+std::vector<cmm::Function> code_of_operators() {
+  std::vector<cmm::Function> functions;
+  for (const PrimitiveInfo& row : primitives()) {
+    if (!row.as<Operator>()) break;
+    cmm::Function& function = functions.emplace_back();
+    cmm::CodeBuilder builder(function);
+    OperatorCode code(builder, {function.add_value({}), function.add_value({})});
+    code.effect(Return{}, {row.emit(code)});
   }
-  // clang-format on
+  return functions;
 }
 
 }  // namespace
 
 std::optional<Word> compute(Operator op, Word left, Word right) {
-  const auto a = uint64_t(left);  // Unsigned arithmetic wraps.
-  const auto b = uint64_t(right);
-  const auto x = std::bit_cast<double>(left);
-  const auto y = std::bit_cast<double>(right);
-  const auto count = uint64_t(to_int(right));
-  auto bits = [](double number) { return std::bit_cast<Word>(number); };
-  auto order = [](auto first, auto second) { return from_int(int(first > second) - int(first < second)); };
-
-  using enum Operator;
-  bool shifts = op == int_lsl || op == int_lsr || op == int_asr || op == int64_lsl || op == int64_lsr ||
-                op == int64_asr;
-  bool divides = op == int_quotient || op == int_remainder || op == int64_quotient || op == int64_remainder;
-  bool truncates = op == int_of_float || op == int64_of_float;
-  if ((shifts && count >= 64) || (divides && right == 0) || (truncates && !(std::abs(x) < 0x1p62)))
-    return std::nullopt;
-
-  // clang-format off
-  switch (op) {
-    case int_add: case int64_add: return Word(a + b);
-    case int_sub: case int64_sub: return Word(a - b);
-    case int_neg: case int64_neg: return Word(-a);
-    case int_and: case int64_and: return left & right;
-    case int_or: case int64_or: return left | right;
-    case int_xor: case int64_xor: return left ^ right;
-    case int_lsl: case int64_lsl: return Word(a << count);
-    case int_mul: return Word(a * count);
-    case int_quotient: return from_int(to_int(left) / to_int(right));
-    case int_remainder: return from_int(to_int(left) % to_int(right));
-    case int_lsr: return Word(a >> count) & ~1;
-    case int_asr: return (left >> count) & ~1;
-    case bool_not: return from_int(left == 0);
-    case eq: return from_int(left == right);
-    case ne: return from_int(left != right);
-    case lt: return from_int(left < right);
-    case le: return from_int(left <= right);
-    case gt: return from_int(left > right);
-    case ge: return from_int(left >= right);
-    case word_compare: return order(left, right);
-    case float_add: return bits(x + y);
-    case float_sub: return bits(x - y);
-    case float_mul: return bits(x * y);
-    case float_div: return bits(x / y);
-    case float_neg: return bits(-x);
-    case float_abs: return bits(std::abs(x));
-    case float_sqrt: return bits(std::sqrt(x));
-    case float_eq: return from_int(x == y);
-    case float_ne: return from_int(x != y);
-    case float_lt: return from_int(x < y);
-    case float_le: return from_int(x <= y);
-    case float_gt: return from_int(x > y);
-    case float_ge: return from_int(x >= y);
-    case float_compare: return std::isunordered(x, y) ? order(std::isnan(y), std::isnan(x)) : order(x, y);
-    case float_of_int: return bits(double(to_int(left)));
-    case int_of_float: return from_int(int64_t(x));
-    case int64_mul: return Word(a * b);
-    case int64_quotient: return right == -1 ? Word(-a) : left / right;
-    case int64_remainder: return right == -1 ? 0 : left % right;
-    case int64_lsr: return Word(a >> count);
-    case int64_asr: return left >> count;
-    case int32_wrap: return int32_t(left);
-    case int64_of_int: return to_int(left);
-    case int_of_int64: return from_int(left);
-    case float_of_int64: return bits(double(left));
-    case int64_of_float: return int64_t(x);
-    case bits_of_float: case float_of_bits: return left;
-    default: return std::nullopt;
+  static const std::vector<cmm::Function> code = code_of_operators();
+  constexpr size_t most_values = 32;
+  Word words[most_values] = {left, right};
+  require(code[size_t(op)].types.size() <= most_values, "an operator's code is too long to fold");
+  for (const cmm::Instr& instr : code[size_t(op)].blocks[entry_block].instrs) {
+    Word in[3] = {};
+    std::ranges::transform(instr.operands, in, [&](ValueId value) { return words[value.index]; });
+    std::optional<Word> word;
+    if (const auto* step = instr.as<cmm::Arithmetic>())
+      word = cmm::evaluate(step->op, in[0], in[1]);
+    else if (const auto* number = instr.as<cmm::Integer>())
+      word = number->value;
+    else if (const auto* test = instr.as<cmm::Compare>())
+      word = cmm::evaluate(test->condition, in[0], in[1]);
+    else if (instr.is<cmm::Select>())
+      word = in[0] != 0 ? in[1] : in[2];
+    else if (instr.is<Return>())
+      return in[0];
+    if (!word) break;
+    words[instr.result().index] = *word;
   }
-  // clang-format on
+  return std::nullopt;
 }
 
 std::optional<Constant> fold(Operator op, const Constant& first, const Constant& last) {
   if (!is_number(first) || !is_number(last)) return std::nullopt;
   std::optional<Word> word = compute(op, word_of(first), word_of(last));
   if (!word) return std::nullopt;
-  Kind kind = kind_of_result(op);
+  Kind kind = info(op).result == 'd' ? Kind::floating : info(op).result == 'l' ? Kind::raw : Kind::integer;
   return Constant{kind, kind == Kind::integer ? to_int(*word) : *word};
 }
 

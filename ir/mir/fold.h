@@ -10,7 +10,7 @@
 
 namespace miser::mir {
 
-// An operator that does not touch memory, on its operands' words. Nothing if the result is undefined.
+// An operator that does not touch memory, on its operands' words. Nothing if it would trap.
 std::optional<layout::Word> compute(Operator op, layout::Word left, layout::Word right);
 
 // The same on two numbers. An operator with one operand takes it twice.

@@ -16,7 +16,7 @@ Effect effect_of(const Instr& instr, const Program& program) {
       [](Make) { return Effect::allocates; }, [](MakeArray) { return Effect::allocates; },
       [](MakeInSlot) { return Effect::allocates; }, [](MakeClosure) { return Effect::allocates; },
       [](Describe) { return Effect::allocates; }, [](Inject) { return Effect::allocates; },
-      [](TypeTest) { return Effect::guarded; },
+      [](Coerce) { return Effect::guarded; }, [](TypeTest) { return Effect::guarded; },
       [&](CallExternal call) {
         bool must_run = call.assumption || may_raise(instr, program);
         return must_run ? Effect::acts : program.externals[call.callee].effect;

@@ -12,7 +12,6 @@
 
 #include "ir/external.h"
 #include "ir/graph.h"
-#include "ir/mir/builtins.h"
 #include "ir/mir/constants.h"
 #include "ir/mir/generics.h"
 #include "ir/mir/types.h"
@@ -40,6 +39,9 @@ struct Check {
   };
   Kind kind;
 };
+
+// (value): the same word, at the result's type. It is true only where it stands, as after the test of a tag.
+struct Coerce {};
 
 // ---- Blocks ----
 
@@ -125,20 +127,20 @@ using Op = std::variant<Literal, Primitive, Check, Make, MakeArray, Field, SetFi
                         MakeInSlot, ReadSlot, WriteSlot, ReadGlobal, WriteGlobal, MakeClosure, Apply, Call,
                         CallExternal, Describe, Compare, Hash, Opaque, Mark, Catch, Jump, Branch, Switch,
                         Return, Raise, Unreachable, AddressOfSlot, BorrowStep, Inject, TypeTest, Cast, Splat,
-                        CallGeneric, EnterWorld, Observe>;
+                        CallGeneric, EnterWorld, Observe, Coerce>;
 using Instr = Instruction<Op>;
 using Block = BasicBlock<Op>;
 
 struct Slot {
   std::string name;
-  TypeId type;
+  TypeId type = word_type;
   Span span;
 };
 
-// A value's type is its static type in the source. A value that the compiler made up may have none.
+// Every value has a type: its static type in the source, or `word`. verify.h holds them to docs/mir.md.
 struct Function : Graph<Op, TypeId> {
   Identity identity;
-  uint32_t result_count = 1;
+  std::vector<TypeId> results{word_type};
   bool is_tail_mod_cons = false;   // A call of it may come after the blocks that hold its result are made.
   uint32_t hidden_parameters = 0;  // How many of the first parameters are captures and descriptors.
   // For each hidden parameter, the type variable that it is the descriptor of, or none. Only reports read it.
@@ -149,7 +151,7 @@ struct Function : Graph<Op, TypeId> {
 
 struct Global {
   std::string name;
-  TypeId type;
+  TypeId type = word_type;
   ConstantId value;  // Once the optimiser has seen a constant written to it.
 };
 
@@ -171,6 +173,7 @@ struct Program {
   Provenance provenance;
   // A cast may have given a value a type that is not its own. Then no type says what a word may point to.
   bool has_casts = false;
+  bool is_inferred = false;       // Inference has run. It cannot run again, on what it has rewritten.
   std::vector<SourceLoop> loops;  // Of the given files, if the frontend was asked for them.
 };
 

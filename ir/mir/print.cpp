@@ -61,7 +61,7 @@ std::string show(const Program& program, const Op& op) {
   constexpr const char* comparisons[] = {"compare", "=", "<>", "<", "<=", ">", ">="};
   return match(
       op, [&](Literal literal) { return print(program, literal.value); },
-      [](Primitive primitive) { return string(info(primitive.op).name); },
+      [](Primitive primitive) { return string(info(primitive.op).name.substr(1)); },
       [](Check check) {
         return string(check.kind == Check::Kind::bounds ? "check_bounds" : "check_divisor");
       },
@@ -82,9 +82,10 @@ std::string show(const Program& program, const Op& op) {
       [&](Compare compare) {
         return fmt::format("polymorphic {}", comparisons[static_cast<int>(compare.kind)]);
       },
-      [](Hash) { return string("hash"); }, [](Opaque) { return string("opaque"); },
-      [](Mark mark) { return string(mark.name()); }, [](Catch) { return string("catch"); },
-      [](Jump) { return string("jump"); }, [](Branch) { return string("branch"); },
+      [](Coerce) { return string("coerce"); }, [](Hash) { return string("hash"); },
+      [](Opaque) { return string("opaque"); }, [](Mark mark) { return string(mark.name()); },
+      [](Catch) { return string("catch"); }, [](Jump) { return string("jump"); },
+      [](Branch) { return string("branch"); },
       [](Switch cases) {
         return fmt::format("switch from {}{}", cases.first, cases.has_default ? " or else" : "");
       },

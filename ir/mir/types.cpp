@@ -76,18 +76,20 @@ Types::Types() {
                                     {"exn", exception},
                                     {"dyn", dynamic},
                                     {.name = "number", .is_abstract = true},
-                                    {.name = "Generic.tuple", .is_abstract = true}}) {
+                                    {.name = "Generic.tuple", .is_abstract = true},
+                                    {"word", opaque},
+                                    {"descriptor", opaque}}) {
     named(declarations.add(simple));
   }
   TypeId item = variable(0);
-  TypeId list = named(declaration_of(Predefined::list), {item});
+  TypeId list = named(mir::declaration_of(Predefined::list), {item});
   declarations.add({"array", array, 1});
   declarations.add({"list", variant, 1, {"[]"}, {{"::", {{"", item}, {"", list}}}}});
   declarations.add({"option", variant, 1, {"None"}, {{"Some", {{"", item}}}}});
   declarations.add({"lazy_t", opaque, 1});
   declarations.add({"or", opaque});
-  declarations[declaration_of(Predefined::int_)].parent = declaration_of(Predefined::number);
-  declarations[declaration_of(Predefined::float_)].parent = declaration_of(Predefined::number);
+  declarations[mir::declaration_of(Predefined::int_)].parent = mir::declaration_of(Predefined::number);
+  declarations[mir::declaration_of(Predefined::float_)].parent = mir::declaration_of(Predefined::number);
 }
 
 TypeId Types::intern(const Type& type) {
@@ -155,9 +157,45 @@ TypeId Types::representation(TypeId type) {
   return type;
 }
 
+const Declaration* Types::declaration_of(TypeId type) const {
+  return types_[type].kind == Type::Kind::named ? &declarations[types_[type].declaration()] : nullptr;
+}
+
+bool Types::is_unknown(TypeId type) const {
+  const Declaration* declaration = declaration_of(type);
+  if (declaration == nullptr) return types_[type].kind == Type::Kind::variable;
+  return declaration->is_unboxed ||
+         (declaration->kind == Declaration::Kind::opaque && type != descriptor_type);
+}
+
+// Declarations are compared by layout, as each application of a functor makes its own.
+bool Types::agree(TypeId left, TypeId right) const {
+  if (left == right || is_unknown(left) || is_unknown(right)) return true;
+  if (is_immediate(left) || is_immediate(right)) return is_immediate(left) && is_immediate(right);
+  const Declaration* one = declaration_of(left);
+  const Declaration* other = declaration_of(right);
+  if (one == nullptr || other == nullptr)
+    return types_[left].kind == types_[right].kind &&
+           types_[left].arguments.size() == types_[right].arguments.size();
+  auto widened = [](Declaration::Kind kind) {
+    return kind == Declaration::Kind::int32 ? Declaration::Kind::int64 : kind;
+  };
+  auto same_size = [](const auto& a, const auto& b) { return a.fields.size() == b.fields.size(); };
+  return widened(one->kind) == widened(other->kind) && one->constants.size() == other->constants.size() &&
+         std::ranges::equal(one->constructors, other->constructors, same_size);
+}
+
+bool Types::needs_coercion(TypeId from, TypeId to) const {
+  auto is_leaf = [&](TypeId type) {
+    return !is_unknown(type) && types_[type].arguments.empty() && declaration_of(type) &&
+           declaration_of(type)->constructors.empty();
+  };
+  return from != to && !(is_leaf(from) && is_leaf(to) && agree(from, to));
+}
+
 bool Types::is_immediate(TypeId type) const {
-  if (types_[type].kind != Type::Kind::named) return false;
-  const Declaration& declaration = declarations[types_[type].declaration()];
+  if (declaration_of(type) == nullptr) return false;
+  const Declaration& declaration = *declaration_of(type);
   using enum Declaration::Kind;
   return declaration.kind == integer || declaration.kind == character ||
          (declaration.kind == variant && declaration.constructors.empty());

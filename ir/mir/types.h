@@ -76,7 +76,9 @@ enum class Predefined : uint8_t {
   exn,
   dyn,
   number,
-  any_tuple,  // Generic.tuple
+  any_tuple,   // Generic.tuple
+  word,        // Of a value of which nothing is known.
+  descriptor,  // Of a type, at run time.
   array,
   list,
   option,
@@ -100,7 +102,7 @@ class Types {
     return intern({Type::Kind::arrow, 0, {parameter, result}});
   }
 
-  // One that has no parameters: `int_` to `any_tuple`.
+  // One that has no parameters: `int_` to `descriptor`.
   static constexpr TypeId of(Predefined type) { return TypeId(static_cast<size_t>(type)); }
 
   bool is_closed(TypeId type) const { return closed_[type] != 0; }
@@ -114,6 +116,16 @@ class Types {
   // The type whose values these are: what an unboxed type wraps, or else the type itself.
   TypeId representation(TypeId type);
 
+  const Declaration* declaration_of(TypeId type) const;  // Null unless the type is a named one.
+
+  // Whether it has no layout of its own: it is `word`, a variable, unboxed, or a type with no definition.
+  bool is_unknown(TypeId type) const;
+  // Whether a value of one type may go where the other is wanted: one is unknown, or their outermost layouts
+  // are the same. This is the consistency of Siek and Taha's gradual typing, and it is not transitive.
+  bool agree(TypeId left, TypeId right) const;
+  // Whether a cast needs a Coerce. It does unless every use that agrees with `to` also agrees with `from`.
+  bool needs_coercion(TypeId from, TypeId to) const;
+
   // Whether every value of the type is a small number: an int, a char or a constant constructor.
   bool is_immediate(TypeId type) const;
   // Whether no value of the type points into the heap.
@@ -126,5 +138,8 @@ class Types {
   Table<TypeId, uint8_t> closed_;
   std::map<Type, TypeId> ids_;
 };
+
+inline constexpr TypeId word_type = Types::of(Predefined::word);
+inline constexpr TypeId descriptor_type = Types::of(Predefined::descriptor);
 
 }  // namespace miser::mir

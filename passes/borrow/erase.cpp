@@ -13,7 +13,7 @@ void put_borrowed_slots_in_memory(mir::Function& function, mir::Program& program
     for (const mir::Instr& instr : block.instrs) {
       const auto* taken = instr.as<mir::AddressOfSlot>();
       if (!taken || addresses[taken->slot]) continue;
-      ValueId zero = function.add_value({});
+      ValueId zero = function.add_value(mir::word_type);
       ValueId address = addresses[taken->slot] = function.add_value(function.types[instr.result()]);
       prologue.push_back({mir::Literal{program.constants.integer(0)}, {}, {zero}, instr.origin});
       prologue.push_back({mir::MakeInSlot{cell, taken->slot}, {zero}, {address}, instr.origin});

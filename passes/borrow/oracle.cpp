@@ -48,9 +48,9 @@ class Instrumenter {
 
  private:
   ValueId call(std::string_view name, Values arguments) {
-    return builder_.value(Call{shadow_.find(name)->second}, std::move(arguments), {});
+    return builder_.value(Call{shadow_.find(name)->second}, std::move(arguments), mir::word_type);
   }
-  ValueId literal(ConstantId constant) { return builder_.value(mir::Literal{constant}, {}, {}); }
+  ValueId literal(ConstantId constant) { return builder_.value(mir::Literal{constant}, {}, mir::word_type); }
   ValueId integer(size_t number) { return literal(program_.constants.integer(int64_t(number))); }
   ValueId shadow_of(VariableId variable) { return call("variable", {frame_, integer(variable.index)}); }
   ValueId is_mutable(VariableId temporary) {

@@ -26,7 +26,7 @@ class Splitter {
       }
     }
     if (is_returned_in_memory(function_.borrows->result))
-      own_result_ = function_.add_parameter(entry_block, {});
+      own_result_ = function_.add_parameter(entry_block, mir::word_type);
 
     for (BlockId id : function_.blocks.ids()) {
       block_ = &function_.blocks[id];
@@ -85,7 +85,7 @@ class Splitter {
   }
 
   ValueId integer(int64_t number) {
-    ValueId value = function_.add_value({});
+    ValueId value = function_.add_value(mir::word_type);
     emit(mir::Literal{program_.constants.integer(number)}, {}, {value});
     return value;
   }
@@ -169,7 +169,7 @@ class Splitter {
   void call_with_result_in_memory(mir::Instr& call, TypeId type, bool is_last) {
     Values words = words_[call.result()] = new_words(type);
     mir::ShapeId shape = result_shape(words.size());
-    ValueId area = function_.add_value({});
+    ValueId area = function_.add_value(mir::word_type);
     emit(mir::MakeInSlot{shape, function_.slots.add({.span = origin_.span})}, zeros(type), {area});
     call.operands.push_back(area);
     emit(call.op, call.operands, {function_.add_value(mir::Types::of(mir::Predefined::unit))});

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "ir/mir/fold.h"
-#include "ir/runtime_external.h"
 #include "passes/opt/known_values.h"
 
 namespace miser::opt {
@@ -21,7 +20,6 @@ constexpr int deepest_type = 8;
 constexpr const char* names[] = {"compare",    "equal",   "not_equal",    "less",
                                  "less_equal", "greater", "greater_equal"};
 
-constexpr const char* string_equality = "miser_string_equal";
 constexpr TypeId int_type = Types::of(Predefined::int_);
 
 bool is_simple(const Types& types, TypeId type) {
@@ -63,9 +61,9 @@ bool ComparisonDeriver::rewrite(Function& function) {
 // The derived code's own call of the runtime, for long strings, does not count.
 bool ComparisonDeriver::is_string_equality(const Instr& instr) {
   const auto* call = instr.as<CallExternal>();
-  return call != nullptr && program_.externals[call->callee].symbol == string_equality &&
+  return call != nullptr && program_.externals[call->callee].routine == Routine::string_equal &&
          !may_raise(instr, program_) && !call->assumption &&
-         call->callee != runtime_function(string_equality);
+         call->callee != runtime_function(Routine::string_equal);
 }
 
 FunctionId ComparisonDeriver::derive(TypeId type, Kind kind) {
@@ -133,7 +131,7 @@ void ComparisonDeriver::build(Code& code, TypeId type, Kind kind) {
     build_string_equality(code);
   } else {
     code.finish(Return{},
-                {code.value(CallExternal{runtime_function("miser_string_compare")}, pair, int_type)});
+                {code.value(CallExternal{runtime_function(Routine::string_compare)}, pair, int_type)});
   }
 }
 
@@ -146,9 +144,10 @@ void ComparisonDeriver::build_string_equality(Code& code) {
   code.return_if(code.compute(Operator::lt, {length, code.integer(8)}), [&] {
     // The bytes are padded with zeros: see runtime/layout.h.
     Field bytes{program_.shapes.intern({Shape::Kind::other, "a string", {false, true}}), 1};
-    return code.compute(Operator::eq, {code.value(bytes, {pair[0]}, {}), code.value(bytes, {pair[1]}, {})});
+    return code.compute(Operator::eq,
+                        {code.value(bytes, {pair[0]}, word_type), code.value(bytes, {pair[1]}, word_type)});
   });
-  code.finish(Return{}, {code.value(CallExternal{runtime_function(string_equality)}, pair, int_type)});
+  code.finish(Return{}, {code.value(CallExternal{runtime_function(Routine::string_equal)}, pair, int_type)});
 }
 
 void ComparisonDeriver::build_structure(Code& code, TypeId type, Kind kind) {
@@ -194,7 +193,8 @@ void ComparisonDeriver::build_fields(Code& code, const BlockParts& parts, Kind k
     FunctionId derived = derived_.size() < most_derived_functions ? derive(types[index], kind) : FunctionId();
     if (derived && is_last) return code.finish(Call{derived, /*is_tail=*/true}, fields);
     if (!derived)
-      fields.insert(fields.begin(), code.value(Literal{program_.constants.descriptor(types[index])}, {}, {}));
+      fields.insert(fields.begin(),
+                    code.value(Literal{program_.constants.descriptor(types[index])}, {}, descriptor_type));
     ValueId result = code.value(derived ? Op(Call{derived}) : Op(Compare{kind}), fields, int_type);
     if (is_last) return code.finish(Return{}, {result});
     ValueId differs =
@@ -203,9 +203,9 @@ void ComparisonDeriver::build_fields(Code& code, const BlockParts& parts, Kind k
   }
 }
 
-ExternalId ComparisonDeriver::runtime_function(std::string_view symbol) {
-  ExternalId& id = externals_[symbol];
-  if (!id) id = program_.externals.add(*runtime_external(symbol));
+ExternalId ComparisonDeriver::runtime_function(Routine routine) {
+  ExternalId& id = externals_[routine];
+  if (!id) id = program_.externals.add(runtime_external(routine));
   return id;
 }
 

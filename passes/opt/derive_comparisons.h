@@ -34,11 +34,11 @@ class ComparisonDeriver {
   void build_variant(Code& code, mir::TypeId type, Kind kind);
   void build_fields(Code& code, const BlockParts& parts, Kind kind);
 
-  ExternalId runtime_function(std::string_view symbol);
+  ExternalId runtime_function(Routine routine);
 
   mir::Program& program_;
   std::map<std::pair<mir::TypeId, Kind>, FunctionId> derived_;
-  std::map<std::string_view, ExternalId> externals_;
+  std::map<Routine, ExternalId> externals_;
 };
 
 }  // namespace miser::opt

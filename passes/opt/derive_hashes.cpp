@@ -1,6 +1,5 @@
 #include "passes/opt/derive_hashes.h"
 
-#include "ir/runtime_external.h"
 #include "passes/opt/known_values.h"
 
 namespace miser::opt {
@@ -19,7 +18,7 @@ class HashWriter {
   bool write(TypeId type) {
     go_on({.queue = {{type, code_.parameter(0)}}, .state = code_.raw(0)});
     code_.block = exit_;
-    code_.finish(Return{}, {Murmur::finish(code_, code_.function.add_parameter(exit_, {}))});
+    code_.finish(Return{}, {Murmur::finish(code_, code_.function.add_parameter(exit_, word_type))});
     return !has_given_up_;
   }
 
@@ -74,7 +73,7 @@ class HashWriter {
 
   // OCaml lays out a record that is declared with only floats flat, and hashes it with no header.
   void visit_record(Walk walk, Item item) {
-    if (!declaration_of(program_.types, item.type)->has_flat_floats)
+    if (!program_.types.declaration_of(item.type)->has_flat_floats)
       return visit_block(std::move(walk), item, 0);
     BlockParts parts = block_parts(program_, item.type);
     for (uint32_t index = 0; index < parts.types.size() && walk.leaves < most_leaves;
@@ -86,19 +85,19 @@ class HashWriter {
   }
 
   void visit_variant(Walk walk, Item item) {
-    const Declaration& declaration = *declaration_of(program_.types, item.type);
+    const Declaration& declaration = *program_.types.declaration_of(item.type);
     auto tag_count = static_cast<uint32_t>(declaration.constructors.size());
     if (tag_count == 0) return visit_leaf(std::move(walk), Murmur::Input::integer, item.value);
     if (auto constant_count = static_cast<uint32_t>(declaration.constants.size())) {
       BlockId if_constant = code_.function.add_block();
       BlockId if_block = code_.function.add_block();
-      code_.branch(code_.value(IsConstant{constant_count}, {item.value}, {}), if_constant, if_block);
+      code_.branch(code_.value(IsConstant{constant_count}, {item.value}, word_type), if_constant, if_block);
       code_.block = if_constant;
       visit_leaf(walk, Murmur::Input::integer, constant_count == 1 ? code_.integer(0) : item.value);
       code_.block = if_block;
     }
     if (tag_count == 1) return visit_block(std::move(walk), item, 0);
-    code_.switch_on(code_.value(Tag{tag_count}, {item.value}, {}), tag_count,
+    code_.switch_on(code_.value(Tag{tag_count}, {item.value}, word_type), tag_count,
                     [&](uint32_t tag) { visit_block(walk, item, tag); });
   }
 
@@ -122,11 +121,11 @@ class HashWriter {
   bool has_given_up_ = false;
 };
 
-// The runtime has a function for each kind of value that is a single leaf. Null for the others.
-const char* hash_of_leaf(const Types& types, TypeId type) {
-  if (types.is_immediate(type)) return "miser_hash_int";
-  if (kind_of(types, type) == Declaration::Kind::floating) return "miser_hash_float";
-  return kind_of(types, type) == Declaration::Kind::string ? "miser_hash_string" : nullptr;
+// The runtime has a function for each kind of value that is a single leaf.
+Routine hash_of_leaf(const Types& types, TypeId type) {
+  if (types.is_immediate(type)) return Routine::hash_int;
+  if (kind_of(types, type) == Declaration::Kind::floating) return Routine::hash_float;
+  return kind_of(types, type) == Declaration::Kind::string ? Routine::hash_string : Routine::none;
 }
 
 }  // namespace
@@ -153,8 +152,8 @@ bool HashDeriver::rewrite(Function& function) {
 }
 
 std::optional<Op> HashDeriver::derive(TypeId type) {
-  if (const char* symbol = hash_of_leaf(program_.types, type))
-    return CallExternal{program_.externals.add(*runtime_external(symbol))};
+  if (Routine routine = hash_of_leaf(program_.types, type); routine != Routine::none)
+    return CallExternal{program_.externals.add(runtime_external(routine))};
   FunctionId id = program_.functions.add({});
   DerivedCode code(program_, id, "hash", {type}, type);
   if (HashWriter(program_, murmur_, code).write(type)) return Call{id};

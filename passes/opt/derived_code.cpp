@@ -7,7 +7,7 @@ using namespace mir;
 DerivedCode::DerivedCode(Program& program, FunctionId id, std::string name,
                          const std::vector<TypeId>& parameters, TypeId subject)
     : Builder(program.functions[id]), program_(program) {
-  const Declaration* named = subject ? declaration_of(program.types, subject) : nullptr;
+  const Declaration* named = subject ? program.types.declaration_of(subject) : nullptr;
   function.identity.name = named != nullptr ? name + "." + named->name : std::move(name);
   for (TypeId type : parameters) function.add_parameter(entry_block, type);
 }
@@ -16,19 +16,15 @@ ValueId DerivedCode::integer(int64_t number) {
   return value(Literal{program_.constants.integer(number)}, {}, Types::of(Predefined::int_));
 }
 
-ValueId DerivedCode::raw(int64_t word) { return value(Literal{program_.constants.raw(word)}, {}, {}); }
-
-const Declaration* declaration_of(const Types& types, TypeId type) {
-  return types[type].kind == Type::Kind::named ? &types.declarations[types[type].declaration()] : nullptr;
-}
+ValueId DerivedCode::raw(int64_t word) { return value(Literal{program_.constants.raw(word)}, {}, word_type); }
 
 std::optional<Declaration::Kind> kind_of(const Types& types, TypeId type) {
-  const Declaration* declaration = declaration_of(types, type);
+  const Declaration* declaration = types.declaration_of(type);
   return declaration != nullptr ? std::optional(declaration->kind) : std::nullopt;
 }
 
 BlockParts block_parts(Program& program, TypeId type, uint32_t tag) {
-  const Declaration* declaration = declaration_of(program.types, type);
+  const Declaration* declaration = program.types.declaration_of(type);
   if (declaration == nullptr) {
     const std::vector<TypeId>& items = program.types[type].arguments;
     return {program.shapes.intern({Shape::Kind::tuple, "a tuple", std::vector<bool>(items.size())}), items};

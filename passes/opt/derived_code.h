@@ -6,7 +6,7 @@
 #include <string>
 
 #include "ir/builder.h"
-#include "ir/mir/mir.h"
+#include "ir/mir/verify.h"
 
 namespace miser::opt {
 
@@ -20,7 +20,7 @@ class DerivedCode : public Builder<mir::Function> {
   ValueId integer(int64_t number);
   ValueId raw(int64_t word);
   ValueId compute(mir::Operator op, Values operands) {
-    return value(mir::Primitive{op}, std::move(operands), {});
+    return value(mir::Primitive{op}, std::move(operands), mir::type_of_letter(info(op).result));
   }
 
   // if (condition) return result(); and goes on in the other branch.
@@ -50,8 +50,6 @@ class DerivedCode : public Builder<mir::Function> {
   mir::Program& program_;
 };
 
-// Null unless the type is a named one.
-const mir::Declaration* declaration_of(const mir::Types& types, mir::TypeId type);
 std::optional<mir::Declaration::Kind> kind_of(const mir::Types& types, mir::TypeId type);
 
 struct BlockParts {

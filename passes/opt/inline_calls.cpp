@@ -94,8 +94,8 @@ class Copier {
       last.op = Jump{};
     } else if (is_tail_call(last)) {
       (last.is<Call>() ? last.as<Call>()->is_tail : last.as<Apply>()->is_tail) = false;
-      for (uint32_t count = 0; count < callee_.result_count; ++count)
-        last.results.push_back(caller_.add_value({}));
+      for (uint32_t count = 0; count < callee_.results.size(); ++count)
+        last.results.push_back(caller_.add_value(word_type));
       block.edges = {{after_, last.results}};
       block.instrs.push_back({Jump{}, {}, {}, last.origin});
     }

@@ -54,7 +54,7 @@ ValueId block_of_integer(DerivedCode& code, ValueId number) {
 }  // namespace
 
 ValueId Murmur::add(DerivedCode& code, ValueId state, Input input, ValueId value) {
-  return code.value(Call{function_for(input)}, {state, value}, {});
+  return code.value(Call{function_for(input)}, {state, value}, word_type);
 }
 
 ValueId Murmur::finish(DerivedCode& code, ValueId state) {
@@ -71,7 +71,7 @@ FunctionId Murmur::function_for(Input input) {
   constexpr const char* names[] = {"hash.block", "hash.int", "hash.int64", "hash.float", "hash.string"};
   if (auto found = functions_.find(input); found != functions_.end()) return found->second;
   FunctionId id = functions_[input] = program_.functions.add({});
-  DerivedCode code(program_, id, names[static_cast<size_t>(input)], {TypeId(), TypeId()});
+  DerivedCode code(program_, id, names[static_cast<size_t>(input)], {word_type, word_type});
   ValueId state = code.parameter(0);
   ValueId value = code.parameter(1);
   switch (input) {
@@ -89,13 +89,13 @@ FunctionId Murmur::function_for(Input input) {
 ValueId Murmur::add_float(DerivedCode& code, ValueId state, ValueId number) {
   constexpr int64_t one_nan = 0x7ff0'0000'0000'0001;
   // Adding zero turns -0 into 0, and changes no other number.
-  ValueId zero = code.value(Literal{program_.constants.floating(0)}, {}, {});
+  ValueId zero = code.value(Literal{program_.constants.floating(0)}, {}, word_type);
   ValueId bits = code.compute(Operator::bits_of_float, {code.compute(Operator::float_add, {number, zero})});
   ValueId is_nan = code.compute(Operator::float_ne, {number, number});
   BlockId join = code.function.add_block();
   code.finish(Branch{}, {is_nan}, {{join, {code.raw(one_nan)}}, {join, {bits}}});
   code.block = join;
-  return add_halves(code, state, code.function.add_parameter(join, {}));
+  return add_halves(code, state, code.function.add_parameter(join, word_type));
 }
 
 // A string's bytes lie as an array's elements do, and are padded with zeros to a whole word. So this reads
@@ -103,6 +103,7 @@ ValueId Murmur::add_float(DerivedCode& code, ValueId state, ValueId number) {
 ValueId Murmur::add_string(DerivedCode& code, ValueId state, ValueId string) {
   ValueId length = code.compute(Operator::length, {string});
   ValueId whole_words = shifted(code, Operator::int_lsr, length, 3);
+  ValueId words = code.value(Coerce{}, {string}, word_type);
   BlockId header = code.function.add_block();
   BlockId body = code.function.add_block();
   BlockId rest = code.function.add_block();
@@ -110,9 +111,9 @@ ValueId Murmur::add_string(DerivedCode& code, ValueId state, ValueId string) {
   code.jump(header, {state, code.integer(0)});
 
   code.block = header;
-  state = code.function.add_parameter(header, {});
-  ValueId index = code.function.add_parameter(header, {});
-  ValueId word = code.compute(Operator::array_unsafe_get, {string, index});
+  state = code.function.add_parameter(header, word_type);
+  ValueId index = code.function.add_parameter(header, word_type);
+  ValueId word = code.compute(Operator::array_unsafe_get, {words, index});
   code.branch(code.compute(Operator::lt, {index, whole_words}), body, rest);
   code.block = body;
   code.jump(header,

@@ -105,8 +105,8 @@ class CallOptimiser {
       } else {
         if (call + 1 != instrs.end() && call[1].is<Unreachable>()) continue;
         call->as<Call>()->is_tail = false;
-        while (call->results.size() < program_.functions[call->as<Call>()->callee].result_count) {
-          call->results.push_back(function.add_value({}));
+        while (call->results.size() < program_.functions[call->as<Call>()->callee].results.size()) {
+          call->results.push_back(function.add_value(word_type));
         }
         instrs.erase(call + 1, instrs.end());
         instrs.push_back(end);

@@ -130,7 +130,7 @@ class Promotion {
     std::vector<Write>& writes = current_[slot];
     while (!writes.empty() && !dominators_.dominates(writes.back().block, block)) writes.pop_back();
     if (!writes.empty()) return writes.back().value;
-    if (!unwritten_) unwritten_ = function_.add_value({});
+    if (!unwritten_) unwritten_ = function_.add_value(word_type);
     return unwritten_;
   }
 

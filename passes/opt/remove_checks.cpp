@@ -75,7 +75,7 @@ void remove_checks(Function& function, Program& program) {
         int64_t divisor = *known.integer(instr.operands[1]);
         int64_t operand = is_quotient ? std::countr_zero(static_cast<uint64_t>(divisor)) : divisor - 1;
         instr.op = Primitive{is_quotient ? Operator::int_asr : Operator::int_and};
-        instr.operands[1] = function.add_value({});
+        instr.operands[1] = function.add_value(word_type);
         block.instrs.push_back(
             {Literal{program.constants.integer(operand)}, {}, {instr.operands[1]}, instr.origin});
         block.instrs.push_back(std::move(instr));

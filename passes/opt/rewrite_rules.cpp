@@ -5,6 +5,7 @@
 
 #include "ir/mir/closure_fields.h"
 #include "ir/mir/fold.h"
+#include "ir/mir/verify.h"
 #include "runtime/layout.h"
 
 namespace miser::opt {
@@ -36,6 +37,7 @@ bool is_ordering(Operator op) {
 Outcome RewriteRules::rewrite(Instr& instr, BlockId block) {
   if (instr.is<Primitive>()) return primitive(instr, block);
   if (instr.is<Field>()) return field(instr);
+  if (instr.is<Coerce>()) return coercion(instr);
   if (instr.is<Check>()) return check(instr);
   if (instr.is<Apply>()) return application(instr, block);
   if (instr.is<Make>() || instr.is<MakeClosure>() || instr.is<Describe>()) make_static(instr);
@@ -50,7 +52,7 @@ Outcome RewriteRules::rewrite(Instr& instr, BlockId block) {
 }
 
 ValueId RewriteRules::append_literal(ConstantId constant, BlockId block, Origin origin) {
-  ValueId result = function_.add_value({});
+  ValueId result = function_.add_value(word_type);
   function_.blocks[block].instrs.push_back({Literal{constant}, {}, {result}, origin});
   known_.note_last(block);
   return result;
@@ -125,8 +127,10 @@ Outcome RewriteRules::length(Instr& instr) {
     return become(instr, static_cast<int64_t>(literal->operands.size()));
   }
   if (const Instr* call = known_.defined_by<CallExternal>(instr.operands[0])) {
-    const std::string& symbol = program_.externals[call->as<CallExternal>()->callee].symbol;
-    if (symbol.starts_with("miser_array_make") || symbol == "miser_bytes_create") return {call->operands[0]};
+    using enum Routine;
+    Routine called = program_.externals[call->as<CallExternal>()->callee].routine;
+    if (called == array_make || called == array_make_scalars || called == bytes_create)
+      return {call->operands[0]};
   }
   return {};
 }
@@ -156,8 +160,32 @@ Outcome RewriteRules::field(Instr& instr) {
   }
   const Shape* shape = known_.shape(block);
   if (shape == nullptr || index >= shape->size() || shape->is_mutable[index]) return {};
-  if (constant) return become(instr, program_.constants[constant].items[index]);
-  return {known_.definition(block)->operands[index]};
+  // A read of another constructor's field is dead code that has not been removed yet, and may be ill-typed.
+  if (shape->tag != program_.shapes[instr.as<Field>()->shape].tag) return {};
+  TypeId type = function_.types[instr.result()];
+  if (constant) {
+    ConstantId item = program_.constants[constant].items[index];
+    return can_hold(type, item, program_) ? become(instr, item) : Outcome{};
+  }
+  ValueId item = known_.definition(block)->operands[index];
+  return {program_.types.agree(function_.types[item], type) ? item : ValueId()};
+}
+
+// A cast goes once its operand is seen to be what it says.
+Outcome RewriteRules::coercion(const Instr& instr) {
+  ValueId value = instr.operands[0];
+  const Types& types = program_.types;
+  TypeId from = function_.types[value];
+  TypeId to = function_.types[instr.result()];
+  if (!types.needs_coercion(from, to)) return {value};
+  const Instr* inner = known_.defined_by<Coerce>(value);
+  if (inner != nullptr && function_.types[inner->operands[0]] == to) return {inner->operands[0]};
+  if (types.is_unknown(to) || !types.agree(from, to)) return {};
+  const Instr* make = known_.defined_by<Make>(value);
+  bool is_seen = known_.constant(value) ? can_hold(to, known_.constant(value), program_)
+                 : make != nullptr      ? can_hold(to, make->as<Make>()->shape, program_)
+                                        : known_.closure(value) && types[to].kind == Type::Kind::arrow;
+  return {is_seen ? value : ValueId()};
 }
 
 Outcome RewriteRules::application(Instr& instr, BlockId block) {
@@ -175,7 +203,7 @@ Outcome RewriteRules::application(Instr& instr, BlockId block) {
   instr.operands = std::move(arguments);
   if (given < wanted) {
     instr.op = MakeClosure{closure->function};
-    if (apply.is_tail) instr.results = {function_.add_value({})};
+    if (apply.is_tail) instr.results = {function_.add_value(word_type)};
     make_static(instr);
     return {};
   }

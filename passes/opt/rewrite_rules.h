@@ -29,6 +29,7 @@ class RewriteRules {
   Outcome equality(mir::Instr& instr);
   Outcome length(mir::Instr& instr);
   Outcome check(const mir::Instr& instr);
+  Outcome coercion(const mir::Instr& instr);
   Outcome field(mir::Instr& instr);
   Outcome application(mir::Instr& instr, BlockId block);
   void make_static(mir::Instr& instr);

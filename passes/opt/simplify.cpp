@@ -204,7 +204,7 @@ class Simplifier {
 
   // `call` has just the arguments that its callee takes, and its result is applied to the further ones.
   void over_apply(Instr call, const Values& further, bool has_handler) {
-    ValueId closure = function_.add_value({});
+    ValueId closure = function_.add_value(word_type);
     Instr rest{Apply{.is_tail = std::exchange(call.as<Call>()->is_tail, false), .applies_result = true},
                {closure},
                std::exchange(call.results, {closure}),

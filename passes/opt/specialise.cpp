@@ -199,7 +199,8 @@ void Specialiser::rebuild_argument(Function& instance, ValueId argument, const P
     prologue.push_back({MakeClosure{pattern.closure}, std::move(captures), {argument}});
   } else if (pattern.tuple) {
     Values fields;
-    while (fields.size() < pattern.parts.size()) fields.push_back(instance.add_parameter(entry_block, {}));
+    while (fields.size() < pattern.parts.size())
+      fields.push_back(instance.add_parameter(entry_block, word_type));
     prologue.push_back({Make{pattern.tuple}, std::move(fields), {argument}});
   } else {
     instance.blocks[entry_block].parameters.push_back(argument);

@@ -139,7 +139,7 @@ class ClosureSplitter {
       for (ValueId parameter : Values(function_.blocks[block].parameters)) {
         const Choice* choice = choice_of(parameter);
         for (size_t count = 0; choice != nullptr && count <= choice->carried.size(); ++count)
-          parts_[parameter].push_back(function_.add_parameter(block, {}));
+          parts_[parameter].push_back(function_.add_parameter(block, word_type));
       }
     }
   }
@@ -169,7 +169,7 @@ class ClosureSplitter {
 
   ValueId number(size_t wanted) {
     ValueId& value = numbers_[static_cast<int64_t>(wanted)];
-    if (!value) value = function_.add_value({});
+    if (!value) value = function_.add_value(word_type);
     return value;
   }
 

@@ -29,7 +29,8 @@ class StackPlacer {
       if (!is_tail_call(last) || std::none_of(last.operands.begin(), last.operands.end(), is_on_stack))
         continue;
       last.as<Call>()->is_tail = false;
-      while (last.results.size() < function.result_count) last.results.push_back(function.add_value({}));
+      while (last.results.size() < function.results.size())
+        last.results.push_back(function.add_value(word_type));
       block.instrs.push_back({Return{}, last.results, {}, last.origin});
     }
   }

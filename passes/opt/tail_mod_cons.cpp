@@ -44,7 +44,8 @@ class DestinationPasser {
     if (!is_new) return entry->second;
     Function& copy = program_.functions[program_.functions.add(Function(originals_.at(id)))];
     copy.identity.name += ".(into)";
-    rewrite(copy, Hole{copy.add_parameter(entry_block, {}), field});
+    copy.results = {unit_type};
+    rewrite(copy, Hole{copy.add_parameter(entry_block, word_type), field});
     return entry->second;
   }
 
@@ -109,6 +110,10 @@ class DestinationPasser {
           renamed[before.blocks[id].parameters[index]] = arguments[index];
         continue;
       }
+      if (instr.is<Coerce>() && use != instr.operands.end()) {
+        renamed[instr.result()] = context.whole;
+        continue;
+      }
       if (effect_of(instr, program_) == Effect::acts) return std::nullopt;
       ValueId made = renamed[instr.result()] = function.add_value(before.types[instr.result()]);
       instr.results = {made};
@@ -127,7 +132,7 @@ class DestinationPasser {
     Shape shape = program_.shapes[make.as<Make>()->shape];
     shape.is_mutable[index] = true;
     make.op = Make{program_.shapes.intern(shape)};
-    make.operands[index] = function.add_value({});
+    make.operands[index] = function.add_value(word_type);
     context.instrs.push_back(
         {Literal{program_.constants.integer(0)}, {}, {make.operands[index]}, make.origin});
     context.hole = Hole{make.result(), {make.as<Make>()->shape, index}};
@@ -147,7 +152,7 @@ class DestinationPasser {
             if constexpr (requires { op.is_tail; }) op.is_tail = false;
           },
           instrs.back().op);
-      result = instrs.back().results.emplace_back(function.add_value({}));
+      result = instrs.back().results.emplace_back(function.add_value(word_type));
     } else {
       return;
     }

@@ -93,7 +93,7 @@ class Unboxer {
 
   // Whether its type promises a block of the web's shape, so that loading early is safe.
   bool has_fields(ValueId value, const Web& web) const {
-    if (!function_.types[value] || program_.has_casts || may_be_unfilled(web)) return false;
+    if (program_.has_casts || may_be_unfilled(web)) return false;
     const Type& type = program_.types[function_.types[value]];
     const Shape& shape = program_.shapes[web.shape];
     if (shape.kind == Shape::Kind::tuple)
@@ -117,7 +117,7 @@ class Unboxer {
       for (ValueId parameter : Values(function_.blocks[block].parameters)) {
         const Web* web = unboxed_web(parameter);
         for (size_t count = 0; web != nullptr && count < web->fields.size(); ++count) {
-          parts_[parameter].push_back(function_.add_parameter(block, {}));
+          parts_[parameter].push_back(function_.add_parameter(block, word_type));
         }
       }
     }
@@ -139,12 +139,15 @@ class Unboxer {
     for (size_t index = 0, count = edge.arguments.size(); index < count; ++index) {
       const Web* web = unboxed_web(function_.blocks[edge.target].parameters[index]);
       if (web == nullptr) continue;
-      if (ValueId number = edge.arguments[index]; numbers_.contains(number)) {
-        edge.arguments.insert(edge.arguments.end(), web->fields.size(), number);
+      if (numbers_.contains(edge.arguments[index])) {
+        ValueId zero = function_.add_value(word_type);
+        block.instrs.insert(block.instrs.end() - 1,
+                            {Literal{program_.constants.integer(0)}, {}, {zero}, block.terminator().origin});
+        edge.arguments.insert(edge.arguments.end(), web->fields.size(), zero);
         continue;
       }
       for (uint32_t field : web->fields) {
-        ValueId part = edge.arguments.emplace_back(function_.add_value({}));
+        ValueId part = edge.arguments.emplace_back(function_.add_value(word_type));
         block.instrs.insert(
             block.instrs.end() - 1,
             {Field{web->shape, field}, {edge.arguments[index]}, {part}, block.terminator().origin});
@@ -161,7 +164,7 @@ class Unboxer {
         if (web == nullptr) continue;
         auto field = std::find(web->fields.begin(), web->fields.end(), instr.as<Field>()->index);
         ValueId part = parts_[instr.operands[0]][field - web->fields.begin()];
-        if (!function_.types[part]) function_.types[part] = function_.types[instr.result()];
+        if (function_.types[part] == word_type) function_.types[part] = function_.types[instr.result()];
         replacements.replace(instr.result(), part);
       }
     }

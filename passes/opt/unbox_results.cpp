@@ -61,7 +61,8 @@ class ResultUnboxer {
     std::map<ValueId, Values> parts;
     for (auto [call, copy] : calls) {
       Values& fields = parts[call->result()];
-      while (fields.size() < program_.functions[copy].result_count) fields.push_back(function.add_value({}));
+      while (fields.size() < program_.functions[copy].results.size())
+        fields.push_back(function.add_value(word_type));
       call->as<Call>()->callee = copy;
       call->results = fields;
     }
@@ -113,14 +114,14 @@ class ResultUnboxer {
     Function& copy = program_.functions[program_.functions.add(Function(program_.functions[original]))];
     copy.identity.is_root = false;
     copy.identity.instance.emplace_back("result in registers");
-    copy.result_count = program_.shapes[shape].size();
+    copy.results.assign(program_.shapes[shape].size(), word_type);
     for (Block& block : copy.blocks) {
       if (is_tail_call(block.terminator())) {
         block.terminator().as<Call>()->callee = copy_of(block.terminator().as<Call>()->callee, shape);
       } else if (block.terminator().is<Return>()) {
         Values tuple = std::exchange(block.terminator().operands, {});
-        for (uint32_t index = 0; index < copy.result_count; ++index) {
-          ValueId field = block.terminator().operands.emplace_back(copy.add_value({}));
+        for (uint32_t index = 0; index < copy.results.size(); ++index) {
+          ValueId field = block.terminator().operands.emplace_back(copy.add_value(word_type));
           block.instrs.insert(block.instrs.end() - 1,
                               {Field{shape, index}, tuple, {field}, block.terminator().origin});
         }

@@ -63,7 +63,7 @@ FunctionId Closures::add_helper(std::string name, size_t parameters) {
 
 Closures::Header Closures::header(FunctionId function, size_t captures) {
   const mir::Function& callee = source_.functions[function];
-  require(!callee.is_removed() && captures < callee.parameters().size() && callee.result_count == 1,
+  require(!callee.is_removed() && captures < callee.parameters().size() && callee.results.size() == 1,
           "a closure needs a function with a parameter to spare and one result");
   size_t missing = callee.parameters().size() - captures;
   size_t arity = std::min(missing, max_closure_arity);

@@ -4,12 +4,10 @@
 
 #include <algorithm>
 
-#include "ir/runtime_external.h"
+#include "ir/operator_code.h"
 #include "passes/opt/tidy_graph.h"
-#include "passes/to_cmm/operators.h"
 #include "passes/to_cmm/static_data.h"
 #include "runtime/layout.h"
-#include "runtime/primitives.h"
 #include "support/internal_error.h"
 
 namespace miser::lower_to_cmm {
@@ -39,20 +37,20 @@ class Context {
     ExternalId& id = externals_[in_source];
     if (id) return id;
     External external = source.externals[in_source];
-    if (source.has_casts && external.symbol == "miser_array_make_scalars")
-      external.symbol = "miser_array_make";
+    if (source.has_casts && external.routine == Routine::array_make_scalars)
+      external.symbol = info(Routine::array_make).name;
     return id = target.externals.add(std::move(external));
   }
-  ExternalId primitive(std::string_view symbol) {
-    ExternalId& id = primitives_[symbol];
-    if (!id) id = target.externals.add(runtime_external(symbol).value());
+  ExternalId primitive(Routine routine) {
+    ExternalId& id = primitives_[routine];
+    if (!id) id = target.externals.add(runtime_external(routine));
     return id;
   }
 
  private:
   std::map<std::string, TextId> texts_;
   std::map<ExternalId, ExternalId> externals_;
-  std::map<std::string_view, ExternalId> primitives_;
+  std::map<Routine, ExternalId> primitives_;
 };
 
 // Each `lower` appends the code of one instruction, and gives its result or results.
@@ -68,7 +66,7 @@ class FunctionLowering {
 
   void run() {
     cmm::Function& target = code_.function;
-    target.results.assign(source_.result_count, Type::word);
+    target.results.assign(source_.results.size(), Type::word);
     target.blocks.resize(source_.blocks.size());
     Cfg cfg = cfg_of(source_);
     for (BlockId block : cfg.order) {
@@ -139,7 +137,8 @@ class FunctionLowering {
     if (primitive.op == mir::Operator::int_mul && last.index < is_integer_.size() && is_integer_[last] != 0) {
       std::swap(operands_[0], operands_[1]);
     }
-    return lower_operator(code_, primitive.op, operands_);
+    OperatorCode code(code_, operands_);
+    return info(primitive.op).emit(code);
   }
 
   void lower(mir::Check check) {
@@ -254,7 +253,7 @@ class FunctionLowering {
 
   void lower(Call direct) {
     if (direct.is_tail) return code_.finish(direct, operands_);
-    size_t count = context_.source.functions[direct.callee].result_count;
+    size_t count = context_.source.functions[direct.callee].results.size();
     results_ = call(direct, operands_, std::vector(count, Type::word));
   }
 
@@ -305,22 +304,19 @@ class FunctionLowering {
 
   // ---- Operations on descriptors ----
 
-  ValueId call_runtime(std::string_view symbol, Values operands) {
-    return call_external({context_.primitive(symbol)}, std::move(operands));
+  ValueId call_runtime(Routine routine, Values operands) {
+    return call_external({context_.primitive(routine)}, std::move(operands));
   }
 
   ValueId lower(mir::Compare compare) {
-    static constexpr std::string_view by_kind[] = {
-        "miser_compare",    "miser_equal",   "miser_not_equal",    "miser_less",
-        "miser_less_equal", "miser_greater", "miser_greater_equal"};
-    return call_runtime(by_kind[size_t(compare.kind)], operands_);
+    return call_runtime(Routine(size_t(Routine::compare) + size_t(compare.kind)), operands_);
   }
-  ValueId lower(mir::Hash) { return call_runtime("miser_hash", operands_); }
+  ValueId lower(mir::Hash) { return call_runtime(Routine::hash, operands_); }
 
   ValueId lower(mir::Describe describe) {
     std::map<mir::TypeId, ValueId> known;
     std::vector<mir::TypeId> variables = context_.source.types.variables_of(describe.type);
-    for (size_t i = 0; i < variables.size(); ++i) known[variables[i]] = operands_.at(i);
+    for (size_t i = 0; i < variables.size(); ++i) known[variables[i]] = operands_[i];
     return build_descriptor(describe.type, known);
   }
 
@@ -331,7 +327,7 @@ class FunctionLowering {
     Values words{code_.word(context_.data.type_info(type))};
     for (mir::TypeId argument : types[type].arguments) words.push_back(build_descriptor(argument, known));
     ValueId fresh = code_.allocate(std::move(words), context_.text("a type descriptor at run time"));
-    return known[type] = call_runtime("miser_intern_descriptor", {fresh});
+    return known[type] = call_runtime(Routine::intern_descriptor, {fresh});
   }
 
   // ---- Control ----
@@ -343,6 +339,7 @@ class FunctionLowering {
   }
 
   ValueId lower(Opaque op) { return code_.word(op, operands_); }
+  ValueId lower(mir::Coerce) { return operands_[0]; }
   ValueId lower(Catch op) { return code_.word(op); }
   void lower(Mark op) {
     has_call_marks_ |= op.kind == Mark::Kind::call;
@@ -387,12 +384,12 @@ class FunctionLowering {
 };
 
 bool reads_counters(const External& external) {
-  const Primitive* primitive = find_primitive(external.symbol);
+  const PrimitiveInfo* primitive = find_primitive(external.symbol);
   return primitive != nullptr && primitive->reads_counters;
 }
 
 bool interns_descriptors(const External& external) {
-  return external.symbol == "miser_intern_descriptor" || external.symbol.starts_with("miser_dyn_");
+  return external.routine >= Routine::intern_descriptor && external.routine <= Routine::dyn_drop;
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 (* The names that are in scope at the start of every file. It is typed at every compile, so it names no other
-   module. Throughout the library, an external named "%..." is an operator of ir/mir/builtins.h, and any other
-   is a row of runtime/primitives.h. *)
+   module. Throughout the library, each external is a row of the table in
+   ir/primitives.cpp. *)
 
 (* ---- Exceptions ---- *)
 

@@ -1,11 +1,12 @@
 // Calls every primitive, on arguments that succeed and on ones that fail, and sets what the allocation
 // counters saw beside its row in the table. The zero-alloc check trusts those rows.
-#include "runtime/primitives.h"
+#include "ir/primitives.h"
 
 #include <dlfcn.h>
 #include <gtest/gtest.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 #include <string>
@@ -26,9 +27,8 @@ std::set<std::string_view> called;
 
 // Integer and float arguments have separate registers, so one signature reaches every primitive.
 Outcome call(std::string_view name, void (*address)(), std::vector<Word> words) {
-  const Primitive* row = find_primitive(name);
-  EXPECT_EQ(words.size(), size_t(std::count(row->parameters.begin(), row->parameters.end(), word_kind)))
-      << name;
+  const PrimitiveInfo* row = find_primitive(name);
+  EXPECT_EQ(words.size(), row->arity() - std::ranges::count(row->parameters, 'd')) << name;
   words.resize(5);
   struct Call {
     Word (*function)(Word, Word, Word, Word, Word, double);
@@ -258,7 +258,8 @@ TEST(Primitives, EveryRowAgreesWithTheCounters) {
   called.insert("miser_arguments");  // It needs a program's main, and its row promises nothing.
 
   void* libm = dlopen("libm.so.6", RTLD_NOW);
-  for (const Primitive& row : primitives) {
+  for (const PrimitiveInfo& row : primitives()) {
+    if (!row.as<Routine>()) continue;
     const bool is_ours = row.name.starts_with("miser_");
     EXPECT_TRUE(is_ours ? called.contains(row.name) : dlsym(libm, std::string(row.name).c_str()) != nullptr)
         << row.name;

@@ -84,7 +84,8 @@ LocalId FunctionLowering::add_local(ValueId value) {
 Meaning FunctionLowering::hold(ValueId value, Storage storage, std::string_view name) {
   if (ConstantId constant = constant_of(value)) return constant;
   if (storage == Storage::local) return add_local(value);
-  mir::GlobalId global = program_.globals.add({std::string(name), type_of(value)});
+  mir::GlobalId global =
+      program_.globals.add({std::string(name), type_of(value) ? type_of(value) : mir::word_type});
   builder_.effect(mir::WriteGlobal{global}, {value});
   return global;
 }

@@ -1,4 +1,4 @@
-// Expands the `%` externals that ir/mir/builtins.h lists, at the type of each use.
+// Expands the `%` externals that ir/primitives.cpp lists, at the type of each use.
 #include <fmt/core.h>
 
 #include <map>
@@ -98,7 +98,9 @@ ValueId FunctionLowering::builtin(const Value& external, TypeId type, Values arg
   std::string_view name = builtin_name(external);
   TypeId result = types_.result_of(type, arguments.size());
   TypeId inspected = described_type(name, type, types_);
-  if (std::optional<Operator> op = mir::find_operator(name); op && info(*op).arity == arguments.size()) {
+  const PrimitiveInfo* row = find_primitive(external.symbols.front());
+  if (std::optional<Operator> op = row ? row->as<Operator>() : std::nullopt;
+      op && row->arity() == arguments.size()) {
     if (ConstantId bits = *op == Operator::float_of_bits ? constant_of(arguments[0]) : ConstantId()) {
       return literal(program_.constants.floating(program_.constants[bits].as_float()), result);
     }

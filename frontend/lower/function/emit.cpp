@@ -5,6 +5,7 @@
 #include "frontend/lower/borrows/borrow_lowering.h"
 #include "frontend/lower/function/function_lowering.h"
 #include "ir/edit.h"
+#include "ir/mir/verify.h"
 
 namespace miser::lower {
 
@@ -33,7 +34,7 @@ void FunctionLowering::lower(const KnownFunction& known) {
     function_.described_variables.push_back(described == descriptors_.end() ? no_type : described->first);
   }
   for (TypeId variable : known.described) {
-    descriptors_[variable] = add_local(function_.add_parameter(entry_block, no_type));
+    descriptors_[variable] = add_local(function_.add_parameter(entry_block, mir::descriptor_type));
     function_.described_variables.push_back(variable);
   }
   function_.hidden_parameters = uint32_t(function_.parameters().size());
@@ -46,7 +47,9 @@ void FunctionLowering::lower(const KnownFunction& known) {
     values_[packed.local] = field(pack_shape(packed.size), packed.index, values_.at(packed.pack),
                                   whole_.local_types[packed.local]);
   }
-  if (borrows_) borrows_->set_result(types_.result_of(known.type, known.arity));
+  TypeId result = types_.result_of(known.type, known.arity);
+  if (result) function_.results = {result};
+  if (borrows_) borrows_->set_result(result);
   known.lower_body(*this, parameters);
   finish();
 }
@@ -67,6 +70,8 @@ void FunctionLowering::finish() {
   if (borrows_) borrows_->finish();
   sort_blocks(function_);
   observe_slots();
+  std::ranges::replace(function_.types, no_type, mir::word_type);
+  for (mir::Slot& slot : function_.slots) slot.type = slot.type ? slot.type : mir::word_type;
   Table<ValueId, uint32_t> uses = count_uses(function_);
   Table<ValueId, uint8_t> is_unpacked(uses.size(), 0);
   for (auto packed = surroundings_->packed.rbegin(); packed != surroundings_->packed.rend(); ++packed) {
@@ -161,7 +166,10 @@ ValueId FunctionLowering::field(ShapeId shape, uint32_t index, ValueId block, Ty
 // The same word, under another static type.
 ValueId FunctionLowering::retype(ValueId value, TypeId type) {
   if (type_of(value) == type) return value;
-  if (ConstantId constant = constant_of(value)) return literal(constant, type);
+  ConstantId constant = constant_of(value);
+  if (constant && (!type || mir::can_hold(type, constant, program_))) return literal(constant, type);
+  if (!type || !type_of(value) || program_.types.needs_coercion(type_of(value), type))
+    return builder_.value(mir::Coerce{}, {value}, type);
   BlockId join = add_join(type);
   builder_.jump(join, {value});
   return enter_join(join);
@@ -189,12 +197,12 @@ ValueId FunctionLowering::descriptor(TypeId type, Purpose purpose) {
   std::erase_if(unknown, [&](TypeId variable) { return descriptors_.contains(variable); });
   if (purpose == Purpose::inspection) whole_.casts.add_inspection(type, unknown, builder_.origin.span);
   if (!unknown.empty()) type = types.substitute(type, unknown, TypeIds(unknown.size(), dyn_type));
-  if (types.is_closed(type)) return literal(program_.constants.descriptor(type), no_type);
+  if (types.is_closed(type)) return literal(program_.constants.descriptor(type), mir::descriptor_type);
 
   Values parts;
   for (TypeId variable : types.variables_of(type)) parts.push_back(values_.at(descriptors_.at(variable)));
   if (types[type].kind == mir::Type::Kind::variable) return parts.front();
-  return builder_.value(mir::Describe{type}, std::move(parts), no_type);
+  return builder_.value(mir::Describe{type}, std::move(parts), mir::descriptor_type);
 }
 
 Values FunctionLowering::descriptors(const TypeIds& types, Purpose purpose) {

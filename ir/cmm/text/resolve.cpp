@@ -10,7 +10,6 @@
 #include "ir/cmm/text/resolve_provenance.h"
 #include "ir/cmm/verify.h"
 #include "ir/edit.h"
-#include "ir/runtime_external.h"
 #include "support/cases.h"
 
 namespace miser::cmm::text {

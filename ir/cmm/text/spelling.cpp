@@ -7,7 +7,6 @@
 #include <cmath>
 #include <map>
 
-#include "ir/runtime_external.h"
 #include "support/cases.h"
 
 namespace miser::cmm::text {

@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "passes/infer/frames/frame.h"
-#include "passes/infer/report/static_types.h"
 
 namespace miser::infer {
 
@@ -173,7 +172,7 @@ Element Frame::evaluate_pure(Site& site, InstanceId target, const Elements& argu
   const Instr& instr = outline_.at(place_);
   TypeId type = instr.results.empty() || instr.is<Apply>() ? TypeId() : function_.types[instr.result()];
   const Instance& inferred = inference_.instances[target];
-  if (!type) type = result_type_of(program_, inferred.function);
+  if (!type) type = program_.functions[inferred.function].results.front();
   const Evaluation* evaluation =
       inference_.evaluator.evaluate(inference_, inferred.function, arguments, type);
   if (evaluation == nullptr) return {};

@@ -153,8 +153,9 @@ Element Frame::external(const CallExternal& call) {
   const Constant* right = lattice_.as_constant(operands_[1]);
   if (left == nullptr || right == nullptr) return Lattice::any;
   int order = left->text.compare(right->text);
-  if (callee.symbol == "miser_string_equal") return lattice_.integer(order == 0 ? 1 : 0);
-  return callee.symbol == "miser_string_compare" ? lattice_.integer(std::clamp(order, -1, 1)) : Lattice::any;
+  if (callee.routine == Routine::string_equal) return lattice_.integer(order == 0 ? 1 : 0);
+  return callee.routine == Routine::string_compare ? lattice_.integer(std::clamp(order, -1, 1))
+                                                   : Lattice::any;
 }
 
 // ---- Tests and casts ----

@@ -183,7 +183,7 @@ class Interpreter {
           require(has_type(operands[0], type));
           return heap_.project(erasure(program_.types, type), operands[0]);
         },
-        [&](Catch) { return caught_; }, [](Observe) { return Value{}; },
+        [&](Coerce) { return operands[0]; }, [&](Catch) { return caught_; }, [](Observe) { return Value{}; },
         [&](auto) { return require(false); });
   }
 

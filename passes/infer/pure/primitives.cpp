@@ -9,17 +9,6 @@
 namespace miser::infer::pure {
 namespace {
 
-using Unary = double (*)(double);
-using Binary = double (*)(double, double);
-
-constexpr std::pair<std::string_view, Unary> unary_functions[] = {
-    {"sqrt", ::sqrt},   {"cbrt", ::cbrt},   {"exp", ::exp},     {"log", ::log},    {"log2", ::log2},
-    {"log10", ::log10}, {"sin", ::sin},     {"cos", ::cos},     {"tan", ::tan},    {"asin", ::asin},
-    {"acos", ::acos},   {"atan", ::atan},   {"sinh", ::sinh},   {"cosh", ::cosh},  {"tanh", ::tanh},
-    {"ceil", ::ceil},   {"floor", ::floor}, {"round", ::round}, {"trunc", ::trunc}};
-constexpr std::pair<std::string_view, Binary> binary_functions[] = {
-    {"pow", ::pow}, {"atan2", ::atan2}, {"hypot", ::hypot}, {"fmod", ::fmod}, {"copysign", ::copysign}};
-
 template <class T>
 int three_way(const T& left, const T& right) {
   return int(left > right) - int(left < right);
@@ -64,9 +53,6 @@ bool Heap::are_identical(Value left, Value right) const {
 }
 
 Value Heap::call_external(const External& callee, const Row& operands) {
-  auto is = [&](std::string_view symbol, size_t arity) {
-    return callee.symbol == symbol && operands.size() == arity;
-  };
   auto text = [&](size_t index) -> const std::string& {
     spend(contents(operands[index]).text.size() / 8);
     return contents(operands[index]).text;
@@ -78,29 +64,28 @@ Value Heap::call_external(const External& callee, const Row& operands) {
   auto has_range = [&] {
     return size_t(operands[1].number) <= text(0).size() && count(2) <= text(0).size() - operands[1].number;
   };
-  if (callee.declaration.file)
-    throw Stop{};  // Only the library's declarations are known to have the right types.
-  for (auto [symbol, function] : unary_functions) {
-    if (is(symbol, 1)) return floating(function(float_in(operands[0])));
+  // Only the library's declarations are known to have the right types.
+  const PrimitiveInfo* row = callee.declaration.file ? nullptr : find_primitive(callee.symbol);
+  if (row != nullptr && row->fold != nullptr)
+    return floating(row->fold(float_in(operands.front()), float_in(operands.back())));
+  switch (callee.routine) {
+    case Routine::string_equal: return integer(text(0) == text(1));
+    case Routine::string_compare: return integer(three_way(text(0), text(1)));
+    case Routine::string_append: return string(text(0) + text(1));
+    case Routine::string_of_int: return string(std::to_string(operands[0].number));
+    case Routine::bytes_create: return string(std::string(count(0), '\0'));
+    case Routine::bytes_sub:
+      if (!has_range()) throw Stop{};
+      return string(text(0).substr(operands[1].number, operands[2].number));
+    case Routine::bytes_fill:
+      if (!has_range()) throw Stop{};
+      std::fill_n(contents(operands[0], true).text.begin() + operands[1].number, operands[2].number,
+                  char(operands[3].number));
+      return {};
+    case Routine::array_make:
+    case Routine::array_make_scalars: return make(Kind::array, 0, Row(count(0), operands[1]));
+    default: throw Stop{};
   }
-  for (auto [symbol, function] : binary_functions) {
-    if (is(symbol, 2)) return floating(function(float_in(operands[0]), float_in(operands[1])));
-  }
-  if (is("miser_string_equal", 2)) return integer(text(0) == text(1));
-  if (is("miser_string_compare", 2)) return integer(three_way(text(0), text(1)));
-  if (is("miser_string_append", 2)) return string(text(0) + text(1));
-  if (is("miser_string_of_int", 1)) return string(std::to_string(operands[0].number));
-  if (is("miser_bytes_create", 1)) return string(std::string(count(0), '\0'));
-  if (is("miser_bytes_sub", 3) && has_range())
-    return string(text(0).substr(operands[1].number, operands[2].number));
-  if (is("miser_bytes_fill", 4) && has_range()) {
-    std::fill_n(contents(operands[0], true).text.begin() + operands[1].number, operands[2].number,
-                char(operands[3].number));
-    return {};
-  }
-  if (is("miser_array_make", 2) || is("miser_array_make_scalars", 2))
-    return make(Kind::array, 0, Row(count(0), operands[1]));
-  throw Stop{};
 }
 
 Value Heap::compare(mir::Compare::Kind kind, Value left, Value right) {

@@ -85,9 +85,7 @@ class Reporter {
   }
 
   TypeId result_type(FunctionId function, const Substitution& use) {
-    auto [place, is_new] = result_types_.try_emplace(function);
-    if (is_new) place->second = result_type_of(program_, function);
-    return substitute(program_.types, place->second, use);
+    return substitute(program_.types, program_.functions[function].results.front(), use);
   }
 
   Substitution described(const Instance& instance) {
@@ -193,7 +191,6 @@ class Reporter {
   const Sources& sources_;
   Text text_;
   Origins origins_;
-  std::unordered_map<FunctionId, TypeId> result_types_;
   std::unordered_map<InstanceId, std::vector<Substitution>> uses_;
   std::deque<std::pair<InstanceId, Substitution>> pending_;
 };

@@ -111,7 +111,7 @@ QueryAnswer answer_query(Program& program, const Sources& sources, const Limits&
         inference.lattice.widen(inference.lattice.project(type, inference.lattice.injected(content))));
   }
   InstanceId instance = inference.infer(query, std::move(signature), inference.methods.last_world());
-  return {false, text.type(substitute(program.types, result_type_of(program, query), bound),
+  return {false, text.type(substitute(program.types, function.results.front(), bound),
                            inference.instances[instance].result)};
 }
 

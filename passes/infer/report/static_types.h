@@ -12,6 +12,5 @@ using Substitution = std::map<mir::TypeId, mir::TypeId>;  // By type variable.
 // Binds the variables of `pattern` to the parts of `type` that they stand over. The first binding stays.
 void match_type(const mir::Types& types, mir::TypeId pattern, mir::TypeId type, Substitution& bound);
 mir::TypeId substitute(mir::Types& types, mir::TypeId type, const Substitution& bound);
-mir::TypeId result_type_of(mir::Program& program, FunctionId function);  // None if it cannot be told.
 
 }  // namespace miser::infer

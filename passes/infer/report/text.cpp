@@ -18,7 +18,7 @@ std::string join_texts(const std::vector<std::string>& texts, std::string_view s
 std::string Text::static_type(TypeId type) {
   constexpr uint32_t largest_shown = 400;
   mir::Types& types = inference_.program.types;
-  if (!type || inference_.sets.static_size(type) > largest_shown) return "_";
+  if (!type || type == mir::word_type || inference_.sets.static_size(type) > largest_shown) return "_";
   std::vector<TypeId> variables = types.variables_of(type);
   std::vector<TypeId> renamed;
   while (renamed.size() < variables.size()) renamed.push_back(types.variable(uint32_t(renamed.size())));

@@ -24,7 +24,9 @@ BodyWriter::BodyWriter(Rewriter& whole, FunctionId source, const Instance* insta
 
 void BodyWriter::run() {
   code_.function.slots = source_.slots;
-  code_.function.result_count = whole_.form_of(result_element()) == Form::pair ? 2 : 1;
+  Form result = whole_.form_of(result_element());
+  code_.function.results =
+      result == Form::word ? source_.results : std::vector(result == Form::pair ? 2 : 1, word_type);
   for (BlockId id : outline_.order) {
     if (instance_ && !instance_->is_live[id]) continue;
     const Block& block = source_.blocks[id];
@@ -149,7 +151,7 @@ void BodyWriter::define(ValueId value, const Held& held) {
   if (values_[value].form != Form::word) return;
   // A type must hold wherever its word exists. After a cast the word may be older than the test.
   ValueId word = values_[value].words.front();
-  if (word.index >= first_new_value_ && !code_.function.types[word])
+  if (word.index >= first_new_value_ && code_.function.types[word] == word_type)
     code_.function.types[word] = source_.types[value];
 }
 
@@ -218,7 +220,7 @@ Held BodyWriter::copy_statement(Values operands) {
 Held BodyWriter::write_closure(FunctionId function, const std::vector<Held>& captures, Element element) {
   Values stored;
   for (const Held& capture : captures) stored.push_back(code_.uniform(capture));
-  ValueId pointer = code_.value(MakeClosure{function}, std::move(stored), {});
+  ValueId pointer = code_.value(MakeClosure{function}, std::move(stored), word_type);
   if (whole_.form_of(element) != Form::closure || lattice_[element].function() != function)
     return Emitter::word(pointer);
   Held closure{Form::closure, element, code_.words_of(captures, lattice_[element].parts)};

@@ -147,7 +147,7 @@ Arguments BodyWriter::expand(const GenericCall& call, const TypeList& types) {
   auto append = [&](const Held& tuple) {
     if (!arguments.packed) return void(arguments.packed = tuple);
     arguments.packed = Emitter::word(code_.call_runtime(
-        "miser_dyn_concatenate", {code_.uniform(*arguments.packed), code_.uniform(tuple)}));
+        Routine::dyn_concatenate, {code_.uniform(*arguments.packed), code_.uniform(tuple)}));
   };
   auto pack_items = [&] {
     if (!arguments.items.empty()) append(code_.tuple_of(std::exchange(arguments.items, {})));
@@ -206,7 +206,7 @@ void BodyWriter::write_combination(const GenericCall& call, DispatchWriter& disp
   ValueId selected;
   if (!whole_.trusts_elements()) {
     selected =
-        code_.raising(Call{whole_.selector(call.op.callee, dispatch.count())}, dispatch.boxes(), {TypeId()})
+        code_.raising(Call{whole_.selector(call.op.callee, dispatch.count())}, dispatch.boxes(), {word_type})
             .front();
   } else if (call.site->dispatch == Dispatch::dynamic) {
     return call_dispatcher(whole_.dispatcher_for(combination, dispatch.count()), dispatch, call.op.assumption,
@@ -235,7 +235,7 @@ void BodyWriter::call_dispatcher(FunctionId dispatcher, DispatchWriter& dispatch
                                  Exit exit) {
   Values words = dispatch.boxes();
   words.insert(words.begin(),
-               code_.value(Opaque{}, {code_.literal(program_.constants.closure(dispatcher))}, {}));
+               code_.value(Opaque{}, {code_.literal(program_.constants.closure(dispatcher))}, word_type));
   code_.call(Apply{false, assumption}, std::move(words), Lattice::any, exit);
 }
 

@@ -41,7 +41,7 @@ void BodyWriter::expect(ValueId word, Element element, BlockId otherwise) {
     case ElementKind::constant:
       if (lattice_.as_constant(element)->kind != Constant::Kind::string)
         return expect_equal(word, code_.literal(node.constant()));
-      return code_.require(code_.call_runtime("miser_string_equal", {word, code_.literal(node.constant())}),
+      return code_.require(code_.call_runtime(Routine::string_equal, {word, code_.literal(node.constant())}),
                            otherwise);
     case ElementKind::conditional:
       return code_.require_any(
@@ -71,7 +71,7 @@ void BodyWriter::expect(ValueId word, Element element, BlockId otherwise) {
   const Shape& shape = program_.shapes[node.shape()];
   expect_equal(code_.value(IsConstant{constants_below_every_address}, {word}, bool_type), code_.integer(0));
   if (shape.tag_count > 1)
-    expect_equal(code_.value(Tag{shape.tag_count}, {word}, {}), code_.integer(shape.tag));
+    expect_equal(code_.value(Tag{shape.tag_count}, {word}, word_type), code_.integer(shape.tag));
   for (uint32_t index = 0; index < node.parts.size(); ++index) {
     if (node.parts[index] != Lattice::any)
       expect(code_.field(node.shape(), index, word), node.parts[index], otherwise);
@@ -97,8 +97,8 @@ void BodyWriter::report_miss(const std::string& what, TypeId type, ValueId word)
   if (name_.empty()) name_ = Text(whole_.inference, whole_.sources).call(*instance_);
   ValueId message = code_.literal(program_.constants.string(fmt::format(
       "{}: --check-types: in `{}`, {}", place_text(code_.origin.span, whole_.sources), name_, what)));
-  bool has_type = type && program_.types.is_closed(type);
-  code_.call_runtime("miser_dyn_check_failed",
+  bool has_type = type != word_type && program_.types.is_closed(type);
+  code_.call_runtime(Routine::dyn_check_failed,
                      {message, has_type ? code_.descriptor(type) : code_.integer(0), word});
   code_.finish(Unreachable{}, {});
 }

@@ -17,7 +17,7 @@ bool have_same_code(const ElementNode& left, const ElementNode& right) {
 }  // namespace
 
 ValueId Emitter::closure_word(ValueId closure, Element known, uint32_t index) {
-  return value(mir::closure_field(program_, lattice_[known].function(), index), {closure}, {});
+  return value(mir::closure_field(program_, lattice_[known].function(), index), {closure}, mir::word_type);
 }
 
 void Emitter::require_closure(const Held& closure, Element known, BlockId otherwise) {
@@ -68,7 +68,7 @@ size_t Emitter::first_capture_of(Element choice, size_t number) {
   size_t place = 2;  // After the closure and its number.
   for (size_t earlier = 0; earlier < number; ++earlier) {
     for (Element capture : lattice_[lattice_[choice].parts[earlier]].parts)
-      place += word_types(capture, {}).size();
+      place += word_types(capture, mir::word_type).size();
   }
   return place;
 }

@@ -115,7 +115,7 @@ class Folder {
   void replace(Block& block, size_t index, ConstantId constant) {
     has_changed_ = true;
     Instr old = std::move(block.instrs[index]);
-    ValueId result = old.results.empty() ? function_.add_value({}) : old.result();
+    ValueId result = old.results.empty() ? function_.add_value(word_type) : old.result();
     block.instrs[index] = {Literal{constant}, {}, {result}, old.origin};
     if (index + 1 < block.instrs.size()) return;
     block.instrs.push_back(old.results.empty() ? Instr{Return{}, {result}, {}, old.origin}

@@ -140,7 +140,7 @@ Held DispatchWriter::vararg(size_t first, Element element) {
   if (first == 0) return *arguments_.packed;
   Values operands{code_.uniform(*arguments_.packed), code_.integer(int64_t(first)),
                   code_.uniform(code_.tuple_of({}))};
-  return Emitter::word(code_.call_runtime("miser_dyn_drop", std::move(operands)));
+  return Emitter::word(code_.call_runtime(Routine::dyn_drop, std::move(operands)));
 }
 
 }  // namespace miser::infer

@@ -60,7 +60,7 @@ Held Emitter::tuple_of(const std::vector<Held>& items) {
   if (std::count(types.begin(), types.end(), TypeId()) == 0)
     return held({{}, descriptor(program_.types.tuple(types)), content});
   words.front() = word_at(descriptor(program_.types.tuple(std::vector(items.size(), unit_type))), 0);
-  return held({{}, call_runtime("miser_intern_descriptor", {make_in_slot(std::move(words))}), content});
+  return held({{}, call_runtime(Routine::intern_descriptor, {make_in_slot(std::move(words))}), content});
 }
 
 // Whether a value of this type is, or may be, a box or a tuple with boxes in it.
@@ -79,7 +79,7 @@ Held Emitter::inject(TypeId type, ValueId described, const Held& source) {
   ValueId plain = uniform(source);
   if (!holds_boxes(type)) return held({{}, described, plain});
   if (!described_by(described) || sets_.static_size(type) > largest_unrolled) {
-    return word(call_runtime("miser_dyn_inject", {described, plain}));
+    return word(call_runtime(Routine::dyn_inject, {described, plain}));
   }
   const std::vector<TypeId>& parts = program_.types[type].arguments;
   ShapeId shape = lattice_.tuple_shape(parts.size());
@@ -103,11 +103,15 @@ TypeId Emitter::with_literals(TypeId type, const Descriptors& variables) {
 
 Held Emitter::project(TypeId id, const Held& source, const Descriptors& variables) {
   if (id == dyn_type) return source;
-  if (!holds_boxes(id)) return word(open(source).content);
+  if (!holds_boxes(id)) {
+    ValueId content = open(source).content;
+    return word(program_.types.needs_coercion(function.types[content], id) ? value(Coerce{}, {content}, id)
+                                                                           : content);
+  }
   const mir::Type& type = program_.types[id];
   if (type.kind == mir::Type::Kind::variable) {
     Dyn dyn = open(source);
-    return word(call_runtime("miser_dyn_project", {variables.at(id), dyn.descriptor, dyn.content}));
+    return word(call_runtime(Routine::dyn_project, {variables.at(id), dyn.descriptor, dyn.content}));
   }
   Values fields;
   for (TypeId part : type.arguments)

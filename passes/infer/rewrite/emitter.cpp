@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "ir/mir/verify.h"
 #include "passes/infer/rewrite/rewriter.h"
 
 namespace miser::infer {
@@ -35,7 +36,7 @@ TypeId Emitter::described_by(ValueId descriptor) const {
 }
 
 ValueId Emitter::primitive(Operator op, ValueId left, ValueId right) {
-  return value(mir::Primitive{op}, {left, right}, {});
+  return value(mir::Primitive{op}, {left, right}, type_of_letter(info(op).result));
 }
 
 ValueId Emitter::field(ShapeId shape, uint32_t index, ValueId block) {
@@ -45,11 +46,11 @@ ValueId Emitter::field(ShapeId shape, uint32_t index, ValueId block) {
       return literal(constant.items[index]);
     }
   }
-  return value(Field{shape, index}, {block}, {});
+  return value(Field{shape, index}, {block}, word_type);
 }
 
 ValueId Emitter::word_at(ValueId object, uint32_t index) {
-  return value(Field{whole_.internal_shape("words", index + 1), index}, {object}, {});
+  return value(Field{whole_.internal_shape("words", index + 1), index}, {object}, word_type);
 }
 
 ValueId Emitter::make(ShapeId shape, Values fields, TypeId type) {
@@ -63,11 +64,11 @@ ValueId Emitter::make(ShapeId shape, Values fields, TypeId type) {
 
 ValueId Emitter::make_in_slot(Values words) {
   ShapeId shape = whole_.internal_shape("words", words.size());
-  return value(MakeInSlot{shape, function.slots.add({"scratch"})}, std::move(words), {});
+  return value(MakeInSlot{shape, function.slots.add({"scratch"})}, std::move(words), word_type);
 }
 
-ValueId Emitter::call_runtime(std::string_view symbol, Values arguments) {
-  return value(CallExternal{whole_.runtime_primitive(symbol)}, std::move(arguments), {});
+ValueId Emitter::call_runtime(Routine routine, Values arguments) {
+  return value(CallExternal{whole_.runtime_primitive(routine)}, std::move(arguments), word_type);
 }
 
 void Emitter::require(ValueId condition, BlockId otherwise) {
@@ -99,7 +100,7 @@ void Emitter::raise_static(ExceptionId exception, const std::string* name) {
 
 ValueId Emitter::current_world() {
   ConstantId cell = whole_.world_cell();
-  return value(Field{program_.constants[cell].shape(), 0}, {literal(cell)}, {});
+  return value(Field{program_.constants[cell].shape(), 0}, {literal(cell)}, word_type);
 }
 
 void Emitter::set_world(World world) {
@@ -112,17 +113,17 @@ void Emitter::set_world(World world) {
 std::vector<TypeId> Emitter::word_types(Element element, TypeId type) {
   Form form = whole_.form_of(element);
   if (form == Form::bare) return {sets_.only_member(lattice_[element].type())};
-  if (form == Form::pair) return {TypeId(), TypeId()};
+  if (form == Form::pair) return {descriptor_type, word_type};
   if (form == Form::choice) {
-    // The captures have no types, as those of the closures that were not chosen are zero.
-    std::vector<TypeId> types(first_capture_of(element, lattice_[element].parts.size()));
+    // The captures are plain words, as those of the closures that were not chosen are zero.
+    std::vector<TypeId> types(first_capture_of(element, lattice_[element].parts.size()), word_type);
     types.front() = type;
     return types;
   }
   std::vector<TypeId> types;
   if (form == Form::word || form == Form::closure) types.push_back(type);
   for (size_t index = 0; form != Form::word && index < lattice_[element].parts.size(); ++index) {
-    for (TypeId inner : word_types(lattice_[element].parts[index], {})) types.push_back(inner);
+    for (TypeId inner : word_types(lattice_[element].parts[index], word_type)) types.push_back(inner);
   }
   return types;
 }
@@ -136,7 +137,7 @@ Held Emitter::add_parameters(BlockId target, Element element, TypeId type) {
 std::vector<Held> Emitter::parts_of(Element whole, Values::const_iterator next) {
   std::vector<Held> parts;
   for (Element part : lattice_[whole].parts) {
-    auto first = std::exchange(next, next + word_types(part, {}).size());
+    auto first = std::exchange(next, next + word_types(part, word_type).size());
     parts.push_back({whole_.form_of(part), part, Values(first, next)});
   }
   return parts;
@@ -199,8 +200,8 @@ void Emitter::deliver(const Held& result, Exit exit) {
 void Emitter::call(Op op, Values operands, Element result, Exit exit) {
   result = whole_.as_result(result);
   Form form = whole_.form_of(result);
-  std::vector<TypeId> types = form == Form::nothing ? std::vector<TypeId>(1) : word_types(result, {});
-  bool needs_no_conversion = form == Form::nothing ? function.result_count == 1
+  std::vector<TypeId> types = form == Form::nothing ? std::vector{word_type} : word_types(result, word_type);
+  bool needs_no_conversion = form == Form::nothing ? function.results.size() == 1
                                                    : form == whole_.form_of(whole_.as_result(exit.element));
   bool is_tail = !exit.join && !landing &&
                  (needs_no_conversion || (exit.element == Lattice::bottom && types.size() == 1));

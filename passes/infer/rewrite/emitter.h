@@ -42,17 +42,19 @@ class Emitter : public Builder<mir::Function> {
   Emitter(Rewriter& whole, mir::Function& function);
 
   // ---- emitter.cpp ----
-  ValueId literal(mir::ConstantId constant, mir::TypeId type = {});
+  ValueId literal(mir::ConstantId constant, mir::TypeId type = mir::word_type);
   ValueId integer(int64_t number) { return literal(program_.constants.integer(number)); }
-  ValueId descriptor(mir::TypeId type) { return literal(program_.constants.descriptor(type)); }
+  ValueId descriptor(mir::TypeId type) {
+    return literal(program_.constants.descriptor(type), mir::descriptor_type);
+  }
   mir::ConstantId constant_of(ValueId value) const;
   mir::TypeId described_by(ValueId descriptor) const;  // None unless it is a literal.
   ValueId primitive(mir::Operator op, ValueId left, ValueId right);
   ValueId field(mir::ShapeId shape, uint32_t index, ValueId block);
   ValueId word_at(ValueId object, uint32_t index);  // Of a descriptor or a TypeInfo.
-  ValueId make(mir::ShapeId shape, Values fields, mir::TypeId type = {});
+  ValueId make(mir::ShapeId shape, Values fields, mir::TypeId type = mir::word_type);
   ValueId make_in_slot(Values words);
-  ValueId call_runtime(std::string_view symbol, Values arguments);
+  ValueId call_runtime(Routine routine, Values arguments);
   void require(ValueId condition, BlockId otherwise);
   // Falls through if `test(index, otherwise)` does for some index.
   void require_any(size_t count, const std::function<void(size_t, BlockId)>& test, BlockId otherwise);
@@ -61,7 +63,7 @@ class Emitter : public Builder<mir::Function> {
   void set_world(mir::World world);
 
   static Held word(ValueId value, Element element = Lattice::any) { return {Form::word, element, {value}}; }
-  Held add_parameters(BlockId block, Element element, mir::TypeId type = {});
+  Held add_parameters(BlockId block, Element element, mir::TypeId type = mir::word_type);
   Held convert(const Held& held, Element element);
   ValueId uniform(const Held& held);  // As one word. This is where boxes are made.
   Values words_of(const std::vector<Held>& parts, const Elements& elements);  // Each converted.

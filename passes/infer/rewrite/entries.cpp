@@ -42,7 +42,7 @@ void Rewriter::write_entry(FunctionId id) {
 Function Rewriter::adaptor(InstanceId from, InstanceId to) {
   const Instance& outer = inference.instances[from];
   const Function& old = program_.functions[functions_[from]];
-  Function function{.identity = {old.identity.name}, .result_count = old.result_count};
+  Function function{.identity = {old.identity.name}, .results = old.results};
   Emitter code(*this, function);
   Values words;
   for (Element element : outer.signature)

@@ -79,7 +79,7 @@ FunctionId KnownClosureCalls::caller_of(Element closures, size_t arity) {
   Emitter code(whole_, function);
   Held closure = code.add_parameters(entry_block, Lattice::any);
   Values arguments;
-  while (arguments.size() < arity) arguments.push_back(function.add_parameter(entry_block, {}));
+  while (arguments.size() < arity) arguments.push_back(function.add_parameter(entry_block, word_type));
 
   Elements members = lattice_.alternatives(closures);
   for (Element member : members) {
@@ -99,7 +99,7 @@ ConstantId KnownClosureCalls::stand_in_for(GlobalId global, Element closures, si
   FunctionId id = program_.functions.add({.identity = {program_.globals[global].name}});
   Emitter code(whole_, program_.functions[id]);
   Values operands{code.value(ReadGlobal{global}, {}, program_.globals[global].type)};
-  while (operands.size() <= arity) operands.push_back(code.function.add_parameter(entry_block, {}));
+  while (operands.size() <= arity) operands.push_back(code.function.add_parameter(entry_block, word_type));
   code.finish(Call{caller_of(closures, arity), /*is_tail=*/true}, std::move(operands));
   return stand_in = program_.constants.closure(id);
 }

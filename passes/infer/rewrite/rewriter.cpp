@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "ir/runtime_external.h"
 #include "passes/infer/report/text.h"
 #include "passes/infer/rewrite/body.h"
 #include "passes/infer/rewrite/constants.h"
@@ -58,10 +57,10 @@ mir::ConstantId Rewriter::world_cell() {
              {mir::Constant::Kind::block, shape.index, {}, {program_.constants.integer(0)}});
 }
 
-ExternalId Rewriter::runtime_primitive(std::string_view symbol) {
-  ExternalId& id = primitives_[symbol];
+ExternalId Rewriter::runtime_primitive(Routine routine) {
+  ExternalId& id = primitives_[routine];
   if (id) return id;
-  External external = *runtime_external(symbol);
+  External external = runtime_external(routine);
   external.name = "dyn";
   return id = program_.externals.add(std::move(external));
 }

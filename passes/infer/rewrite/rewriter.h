@@ -49,7 +49,7 @@ class Rewriter {
   mir::ShapeId internal_shape(const char* description, size_t size);
   mir::ShapeId box_shape() const { return box_shape_; }
   mir::ConstantId world_cell();
-  ExternalId runtime_primitive(std::string_view symbol);
+  ExternalId runtime_primitive(Routine routine);
 
  private:
   enum class Purpose : uint8_t { one_world, all_worlds, selector };
@@ -88,7 +88,7 @@ class Rewriter {
   size_t original_count_;
   mir::ShapeId box_shape_;
   mir::ConstantId world_cell_;
-  std::map<std::string_view, ExternalId> primitives_;
+  std::map<Routine, ExternalId> primitives_;
 
   std::deque<std::function<void()>> work_;
   std::map<InstanceId, FunctionId> functions_;

@@ -81,10 +81,10 @@ void Emitter::require_tuple(ValueId tested, TypeSet known, TypeSet wanted, Block
 // A descriptor's arguments lie just as an array's elements do.
 void Emitter::require_tail(ValueId tested, ValueId raw_length, size_t first, TypeSet wanted,
                            BlockId otherwise) {
-  ValueId length = value(mir::Primitive{Operator::int_of_int64}, {raw_length}, {});
+  ValueId length = value(mir::Primitive{Operator::int_of_int64}, {raw_length}, word_type);
   BlockId header = function.add_block();
   BlockId done = function.add_block();
-  ValueId index = function.add_parameter(header, {});
+  ValueId index = function.add_parameter(header, word_type);
   function.blocks[header].loop = {origin, true};
   jump(header, {integer(int64_t(first))});
   block = header;
@@ -134,7 +134,7 @@ void Emitter::match_exactly(TypeId id, ValueId tested, Descriptors& bound, Block
 void Emitter::require_within(ValueId tested, ValueId bound, BlockId otherwise) {
   if (TypeId exact = described_by(bound))
     return require_type(tested, TypeSets::any, sets_.of(exact), otherwise);
-  require(call_runtime("miser_dyn_is_within", {tested, bound}), otherwise);
+  require(call_runtime(Routine::dyn_is_within, {tested, bound}), otherwise);
 }
 
 }  // namespace miser::infer

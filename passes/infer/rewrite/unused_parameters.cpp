@@ -93,8 +93,8 @@ void remove_unused_parameters(Program& program, const std::vector<FunctionId>& f
     remove_dead_code(program.functions[id], program);
   }
   for (FunctionId id : changeable_list) {
-    std::erase_if(program.functions[id].blocks[entry_block].parameters,
-                  [&](ValueId value) { return !needs.is_needed(id, value); });
+    erase_if(program.functions[id].blocks[entry_block].parameters,
+             [&](ValueId value) { return !needs.is_needed(id, value); });
   }
 }
 
