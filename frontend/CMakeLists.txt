@@ -1,6 +1,6 @@
 miser_library(frontend miser_support miser_ir)
 
-# The files of one class share its headers, so they compile fastest as one unit, whatever their folders.
+# These files share their headers, so they compile fastest as one unit, whatever their folders.
 file(GLOB_RECURSE checker_sources typing/*.cpp)
 file(GLOB function_sources lower/function/*.cpp)
 set_source_files_properties(${checker_sources} PROPERTIES UNITY_GROUP typing)

@@ -1,7 +1,7 @@
 /* The grammar, for Bison: LALR(1), with no conflicts. It accepts only what Miser supports; when a token
  * cannot continue, stuck.h works out whether that is a slip or a feature that is out.
  *
- * Tokens have no values. An action is a call of the builder `b`, which reads text through the locations. */
+ * Tokens have no values. An action is a call of the builder `b` or of phrases.h, which read text through the locations. */
 
 %require "3.8"
 %language "c++"
@@ -20,7 +20,7 @@
 %parse-param {Builder& b}
 
 %code requires {
-#include "frontend/syntax/builder.h"
+#include "frontend/syntax/phrases.h"
 namespace miser::syntax { class TokenReader; }
 }
 
@@ -244,21 +244,21 @@ optional_bang: %empty | "!"
 /* ---- Expressions, in layers: sequence, expr, application, atom ---- */
 
 sequence
-  : statements %prec FINISHED_SEQUENCE                  { $$ = b.sequence(@$, $1); }
-  | statements ";"                                      { @$ = @1; $$ = b.sequence(@$, $1); }
+  : statements %prec FINISHED_SEQUENCE                  { $$ = sequence(b, @$, $1); }
+  | statements ";"                                      { @$ = @1; $$ = sequence(b, @$, $1); }
 statements
   : expr %prec FINISHED_SEQUENCE                        { $$ = one($1); }
   | statements ";" expr %prec FINISHED_SEQUENCE         { $$ = append($1, $3); }
 
 expr
   : application
-  | bindings "in" sequence                              { $$ = b.let(@$, @1, $1, $3); }
-  | mutable_binding "in" sequence                       { $$ = b.let(@$, @1, $1, $3); }
+  | bindings "in" sequence                              { $$ = let(b, @$, @1, $1, $3); }
+  | mutable_binding "in" sequence                       { $$ = let(b, @$, @1, $1, $3); }
   | operator_bindings "in" sequence                     { $$ = b.add_expr(@$, expr::LetOperator{$1, $3}); }
   | "let" attributes local_item "in" sequence           { $$ = b.add_expr(@$, expr::LetItem{$3, $5}, $2); }
-  | "fun" attributes parameters "->" sequence           { $$ = b.function(@$, $3, {}, $5, $2); }
+  | "fun" attributes parameters "->" sequence           { $$ = function(b, @$, $3, {}, $5, $2); }
   | "fun" attributes parameters ":" atomic_type "->" sequence
-                                                        { $$ = b.function(@$, $3, $5, $7, $2); }
+                                                        { $$ = function(b, @$, $3, $5, $7, $2); }
   | "function" attributes cases %prec FINISHED_CASES    { $$ = b.add_expr(@$, expr::FunctionCases{$3}, $2); }
   | "match" attributes sequence "with" cases %prec FINISHED_CASES
                                                         { $$ = b.add_expr(@$, expr::Match{$3, $5}, $2); }
@@ -268,26 +268,26 @@ expr
   | "if" attributes sequence "then" expr "else" expr    { $$ = b.add_expr(@$, expr::If{$3, $5, $7}, $2); }
   | "while" attributes sequence "do" sequence "done"    { $$ = b.add_expr(@$, expr::While{$3, $5}, $2); }
   | "for" attributes pattern "=" sequence direction sequence "do" sequence "done"
-                                                        { $$ = b.for_loop(@$, {$3, $5, $7, $6, $9}, $2); }
+                                                        { $$ = for_loop(b, @$, {$3, $5, $7, $6, $9}, $2); }
   | LOWER_NAME "<-" expr                                { $$ = b.add_expr(@$, expr::Assign{b.name(@1), $3}); }
   | operand "." label_path "<-" expr                    { $$ = b.add_expr(@$, expr::SetField{$1, $3, $5}); }
-  | operand "." "(" sequence ")" "<-" expr              { $$ = b.index_array(@$, $1, $4, $7); }
-  | operand "." "[" sequence "]" "<-" expr              { $$ = b.index_string(@$, $1, $4, $7); }
+  | operand "." "(" sequence ")" "<-" expr              { $$ = b.add_expr(@$, expr::Index{expr::Index::Kind::array, $1, $4, $7}); }
+  | operand "." "[" sequence "]" "<-" expr              { $$ = b.add_expr(@$, expr::Index{expr::Index::Kind::string, $1, $4, $7}); }
   | expr_tuple %prec FINISHED_TUPLE                     { $$ = b.add_expr(@$, expr::Tuple{$1}); }
-  | expr "::" expr                                      { $$ = b.cons(@$, @1, $1, $3); }
-  | expr ":=" expr                                      { $$ = b.infix(@$, $1, @2, $3); }
-  | expr "||" expr                                      { $$ = b.infix(@$, $1, @2, $3); }
-  | expr "or" expr                                      { $$ = b.infix(@$, $1, @2, $3); }
-  | expr "&&" expr                                      { $$ = b.infix(@$, $1, @2, $3); }
-  | expr "&" expr                                       { $$ = b.infix(@$, $1, @2, $3); }
-  | expr "=" expr                                       { $$ = b.infix(@$, $1, @2, $3); }
-  | expr COMPARE_OP expr                                { $$ = b.infix(@$, $1, @2, $3); }
-  | expr APPEND_OP expr                                 { $$ = b.infix(@$, $1, @2, $3); }
-  | expr additive expr %prec SUM_OP                     { $$ = b.infix(@$, $1, @2, $3); }
-  | expr "*" expr                                       { $$ = b.infix(@$, $1, @2, $3); }
-  | expr PRODUCT_OP expr                                { $$ = b.infix(@$, $1, @2, $3); }
-  | expr POWER_OP expr                                  { $$ = b.infix(@$, $1, @2, $3); }
-  | unary expr %prec UNARY                              { $$ = b.unary(@$, @1, $2); }
+  | expr "::" expr                                      { $$ = cons(b, @$, @1, $1, $3); }
+  | expr ":=" expr                                      { $$ = infix(b, @$, $1, @2, $3); }
+  | expr "||" expr                                      { $$ = infix(b, @$, $1, @2, $3); }
+  | expr "or" expr                                      { $$ = infix(b, @$, $1, @2, $3); }
+  | expr "&&" expr                                      { $$ = infix(b, @$, $1, @2, $3); }
+  | expr "&" expr                                       { $$ = infix(b, @$, $1, @2, $3); }
+  | expr "=" expr                                       { $$ = infix(b, @$, $1, @2, $3); }
+  | expr COMPARE_OP expr                                { $$ = infix(b, @$, $1, @2, $3); }
+  | expr APPEND_OP expr                                 { $$ = infix(b, @$, $1, @2, $3); }
+  | expr additive expr %prec SUM_OP                     { $$ = infix(b, @$, $1, @2, $3); }
+  | expr "*" expr                                       { $$ = infix(b, @$, $1, @2, $3); }
+  | expr PRODUCT_OP expr                                { $$ = infix(b, @$, $1, @2, $3); }
+  | expr POWER_OP expr                                  { $$ = infix(b, @$, $1, @2, $3); }
+  | unary expr %prec UNARY                              { $$ = unary(b, @$, @1, $2); }
   | expr ":?" atomic_type                               { $$ = b.add_expr(@$, expr::TypeTest{$1, $3, false}); }
   | expr ":?>" atomic_type                              { $$ = b.add_expr(@$, expr::TypeTest{$1, $3, true}); }
   | expr ATTRIBUTE                                      { $$ = b.attach($1, {$2}); }
@@ -316,8 +316,8 @@ argument
   : operand                                             { $$ = {{}, $1}; }
   | operand "..."                                       { $$ = {{}, $1, @2.span}; }
   | any_label operand                                   { $$ = {b.label(@1), $2}; }
-  | label_mark LOWER_NAME                               { $$ = {b.label(@1, @2), b.variable(@2)}; }
-  | "~" "(" LOWER_NAME ":" type ")"                     { $$ = {b.label(@1, @3), b.annotate(@$, b.variable(@3), $5)}; }
+  | label_mark LOWER_NAME                               { $$ = {b.label(@1, @2), variable(b, @2)}; }
+  | "~" "(" LOWER_NAME ":" type ")"                     { $$ = {b.label(@1, @3), annotate(b, @$, variable(b, @3), $5)}; }
 any_label: LABEL | OPTIONAL_LABEL
 label_mark: "~" | "?"
 
@@ -328,18 +328,18 @@ atom
   : value_path                                          { $$ = b.add_expr(@$, expr::Variable{$1}); }
   | constant                                            { $$ = b.add_expr(@$, expr::Literal{$1}); }
   | "(" sequence ")"                                    { $$ = b.widen(@$, $2); }
-  | "(" sequence ":" dispatch_type ")"                  { $$ = b.annotate(@$, $2, $4); }
+  | "(" sequence ":" dispatch_type ")"                  { $$ = annotate(b, @$, $2, $4); }
   | "begin" attributes sequence "end"                   { $$ = b.attach(b.widen(@$, $3), $2); }
-  | "begin" attributes "end"                            { $$ = b.attach(b.unit(@$), $2); }
+  | "begin" attributes "end"                            { $$ = b.attach(unit(b, @$), $2); }
   | collection
-  | modules "." "(" sequence ")"                        { $$ = b.open_in(@$, b.module_path(@1, $1), $4); }
-  | modules "." "(" ")"                                 { $$ = b.open_in(@$, b.module_path(@1, $1), b.unit(@$)); }
-  | modules "." collection                              { $$ = b.open_in(@$, b.module_path(@1, $1), $3); }
+  | modules "." "(" sequence ")"                        { $$ = open_in(b, @$, b.module_path(@1, $1), $4); }
+  | modules "." "(" ")"                                 { $$ = open_in(b, @$, b.module_path(@1, $1), unit(b, @$)); }
+  | modules "." collection                              { $$ = open_in(b, @$, b.module_path(@1, $1), $3); }
   | operand "." label_path                              { $$ = b.add_expr(@$, expr::GetField{$1, $3}); }
-  | operand "." "(" sequence ")"                        { $$ = b.index_array(@$, $1, $4); }
-  | operand "." "[" sequence "]"                        { $$ = b.index_string(@$, $1, $4); }
-  | operand HASH_OP operand                             { $$ = b.infix(@$, $1, @2, $3); }
-  | prefix operand %prec PREFIX                         { $$ = b.prefix(@$, b.name(@1), $2); }
+  | operand "." "(" sequence ")"                        { $$ = b.add_expr(@$, expr::Index{expr::Index::Kind::array, $1, $4}); }
+  | operand "." "[" sequence "]"                        { $$ = b.add_expr(@$, expr::Index{expr::Index::Kind::string, $1, $4}); }
+  | operand HASH_OP operand                             { $$ = infix(b, @$, $1, @2, $3); }
+  | prefix operand %prec PREFIX                         { $$ = prefix(b, @$, b.name(@1), $2); }
   | "[%break" "]"                                       { $$ = b.add_expr(@$, expr::Break{}); }
   | "[%continue" "]"                                    { $$ = b.add_expr(@$, expr::Continue{}); }
   | "[%return" sequence "]"                             { $$ = b.add_expr(@$, expr::Return{$2}); }
@@ -359,8 +359,8 @@ fields
   : field                                               { $$ = one($1); }
   | fields ";" field                                    { $$ = append($1, $3); }
 field
-  : label_path annotation "=" expr                      { $$ = {$1, b.annotate(@4, $4, $2)}; }
-  | label_path annotation                               { $$ = b.punned_field(@$, $1, $2); }
+  : label_path annotation "=" expr                      { $$ = {$1, annotate(b, @4, $4, $2)}; }
+  | label_path annotation                               { $$ = punned_field(b, @$, $1, $2); }
 
 cases
   : optional_bar case                                   { $$ = one($2); }
@@ -374,25 +374,25 @@ guard
 /* ---- Bindings and parameters ---- */
 
 bindings
-  : "let" attributes rec_flag binding item_attributes   { $$ = b.bind({$3}, @$, $4, join($2, $5)); }
-  | bindings "and" attributes binding item_attributes   { $$ = b.bind($1, @$.from(@2), $4, join($3, $5)); }
+  : "let" attributes rec_flag binding item_attributes   { $$ = add_binding({$3}, @$, $4, join($2, $5)); }
+  | bindings "and" attributes binding item_attributes   { $$ = add_binding($1, @$.from(@2), $4, join($3, $5)); }
 mutable_binding
   : "let" attributes "mutable" LOWER_NAME annotation "=" sequence
-                                                        { $$ = b.bind({.is_mutable = true}, @$, {b.variable_pattern(@4), $5, $7}, $2); }
+                                                        { $$ = add_binding({.is_mutable = true}, @$, {variable_pattern(b, @4), $5, $7}, $2); }
 rec_flag
   : %empty                                              { $$ = false; }
   | "rec"                                               { $$ = true; }
 binding
   : pattern "=" sequence                                { $$ = {$1, {}, $3}; }
   | simple_pattern ":" poly_type "=" sequence           { $$ = {$1, $3, $5}; }
-  | value_name parameters annotation "=" sequence       { $$ = b.function_binding(@$, $1, $2, $3, $5); }
+  | value_name parameters annotation "=" sequence       { $$ = function_binding(b, @$, $1, $2, $3, $5); }
 
 operator_bindings
-  : LET_OP operator_binding                             { $$ = one(b.step(@$, @1, $2)); }
-  | operator_bindings AND_OP operator_binding           { $$ = append($1, b.step(@$.from(@2), @2, $3)); }
+  : LET_OP operator_binding                             { $$ = one(step(b, @$, @1, $2)); }
+  | operator_bindings AND_OP operator_binding           { $$ = append($1, step(b, @$.from(@2), @2, $3)); }
 operator_binding
   : binding
-  | LOWER_NAME                                          { $$ = {b.variable_pattern(@1), {}, b.variable(@1)}; }
+  | LOWER_NAME                                          { $$ = {variable_pattern(b, @1), {}, variable(b, @1)}; }
 
 local_item
   : "module" attributes module_name module_definition   { $$ = b.add_item(@$, item::Module{$3, $4}, $2); }
@@ -401,21 +401,21 @@ local_item
 
 parameters
   : parameter                                           { $$ = one($1); }
-  | "(" "type" abstract_types ")"                       { $$ = b.type_parameters(@$, $3); }
+  | "(" "type" abstract_types ")"                       { $$ = type_parameters(@$, $3); }
   | parameters parameter                                { $$ = append($1, $2); }
-  | parameters "(" "type" abstract_types ")"            { $$ = join($1, b.type_parameters(@$.from(@2), $4)); }
+  | parameters "(" "type" abstract_types ")"            { $$ = join($1, type_parameters(@$.from(@2), $4)); }
 parameter
   : simple_pattern                                      { $$ = {.pattern = $1, .span = @$.span}; }
   | simple_pattern "..."                                { $$ = {.pattern = $1, .ellipsis = @2.span, .span = @$.span}; }
-  | LABEL simple_pattern                                { $$ = b.labelled(@$, b.label(@1), $2); }
-  | OPTIONAL_LABEL simple_pattern                       { $$ = b.labelled(@$, b.label(@1), $2); }
-  | OPTIONAL_LABEL "(" pattern "=" sequence ")"         { $$ = b.labelled(@$, b.label(@1), $3, {}, $5); }
+  | LABEL simple_pattern                                { $$ = labelled(b, @$, b.label(@1), $2); }
+  | OPTIONAL_LABEL simple_pattern                       { $$ = labelled(b, @$, b.label(@1), $2); }
+  | OPTIONAL_LABEL "(" pattern "=" sequence ")"         { $$ = labelled(b, @$, b.label(@1), $3, {}, $5); }
   | OPTIONAL_LABEL "(" pattern ":" dispatch_type "=" sequence ")"
-                                                        { $$ = b.labelled(@$, b.label(@1), $3, $5, $7); }
-  | label_mark LOWER_NAME                               { $$ = b.punned(@$, @1, @2); }
-  | "~" "(" LOWER_NAME annotation ")"                   { $$ = b.punned(@$, @1, @3, $4); }
-  | "?" "(" LOWER_NAME annotation ")"                   { $$ = b.punned(@$, @1, @3, $4); }
-  | "?" "(" LOWER_NAME annotation "=" sequence ")"      { $$ = b.punned(@$, @1, @3, $4, $6); }
+                                                        { $$ = labelled(b, @$, b.label(@1), $3, $5, $7); }
+  | label_mark LOWER_NAME                               { $$ = punned(b, @$, @1, @2); }
+  | "~" "(" LOWER_NAME annotation ")"                   { $$ = punned(b, @$, @1, @3, $4); }
+  | "?" "(" LOWER_NAME annotation ")"                   { $$ = punned(b, @$, @1, @3, $4); }
+  | "?" "(" LOWER_NAME annotation "=" sequence ")"      { $$ = punned(b, @$, @1, @3, $4, $6); }
 
 /* ---- Patterns ---- */
 
@@ -425,9 +425,9 @@ pattern
   | "exception" attributes pattern %prec UNARY          { $$ = b.add_pattern(@$, pattern::Exception{$3}, $2); }
   | "lazy" attributes simple_pattern                    { $$ = b.add_pattern(@$, pattern::Lazy{$3}, $2); }
   | pattern "as" value_name                             { $$ = b.add_pattern(@$, pattern::Alias{$1, $3}); }
-  | pattern "|" pattern                                 { $$ = b.either(@$, $1, @3, $3); }
+  | pattern "|" pattern                                 { $$ = either(b, @$, $1, @3, $3); }
   | pattern_tuple %prec FINISHED_TUPLE                  { $$ = b.add_pattern(@$, pattern::Tuple{$1}); }
-  | pattern "::" pattern                                { $$ = b.cons(@$, @1, $1, $3); }
+  | pattern "::" pattern                                { $$ = cons(b, @$, @1, $1, $3); }
   | pattern ATTRIBUTE                                   { $$ = b.attach($1, {$2}); }
 pattern_tuple
   : pattern "," pattern                                 { $$ = {$1, $3}; }
@@ -437,14 +437,14 @@ simple_pattern
   : value_name                                          { $$ = b.add_pattern(@$, pattern::Variable{$1}); }
   | "_"                                                 { $$ = b.add_pattern(@$, pattern::Any{}); }
   | signed_constant                                     { $$ = b.add_pattern(@$, pattern::Literal{$1}); }
-  | signed_constant ".." signed_constant                { $$ = b.range(@$, $1, $3); }
+  | signed_constant ".." signed_constant                { $$ = range(b, @$, $1, $3); }
   | constructor                                         { $$ = b.add_pattern(@$, pattern::Construct{$1}); }
   | "(" pattern ")"                                     { $$ = b.widen(@$, $2); }
-  | "(" pattern ":" dispatch_type ")"                   { $$ = b.annotate(@$, $2, $4); }
+  | "(" pattern ":" dispatch_type ")"                   { $$ = annotate(b, @$, $2, $4); }
   | delimited_pattern
-  | modules "." "(" pattern ")"                         { $$ = b.open_in(@$, b.module_path(@1, $1), $4); }
-  | modules "." "(" ")"                                 { $$ = b.open_in(@$, b.module_path(@1, $1), b.unit_pattern(@$)); }
-  | modules "." delimited_pattern                       { $$ = b.open_in(@$, b.module_path(@1, $1), $3); }
+  | modules "." "(" pattern ")"                         { $$ = b.add_pattern(@$, pattern::Open{b.module_path(@1, $1), $4}); }
+  | modules "." "(" ")"                                 { $$ = b.add_pattern(@$, pattern::Open{b.module_path(@1, $1), unit_pattern(b, @$)}); }
+  | modules "." delimited_pattern                       { $$ = b.add_pattern(@$, pattern::Open{b.module_path(@1, $1), $3}); }
 delimited_pattern
   : "[" "]"                                             { $$ = b.add_pattern(@$, pattern::List{}); }
   | "[" pattern_elements optional_semicolon "]"         { $$ = b.add_pattern(@$, pattern::List{$2}); }
@@ -459,8 +459,8 @@ pattern_fields
   : pattern_field                                       { $$ = one($1); }
   | pattern_fields ";" pattern_field                    { $$ = append($1, $3); }
 pattern_field
-  : label_path annotation "=" pattern                   { $$ = {$1, b.annotate(@4, $4, $2)}; }
-  | label_path annotation                               { $$ = b.punned_field_pattern(@$, $1, $2); }
+  : label_path annotation "=" pattern                   { $$ = {$1, annotate(b, @4, $4, $2)}; }
+  | label_path annotation                               { $$ = punned_field_pattern(b, @$, $1, $2); }
 
 /* ---- Types ---- */
 
@@ -504,7 +504,7 @@ arrow_label
   | "?" LOWER_NAME ":"                                  { $$ = b.label(@1, @2); }
   | OPTIONAL_LABEL                                      { $$ = b.label(@1); }
 tuple_type
-  : factors                                             { $$ = b.product(@$, $1); }
+  : factors                                             { $$ = product(b, @$, $1); }
 factors
   : factor                                              { $$ = one($1); }
   | factors "*" factor                                  { $$ = append($1, $3); }
@@ -529,9 +529,9 @@ type_arguments
 
 type_declarations
   : "type" attributes nonrec_flag type_declaration item_attributes
-                                                        { $$ = b.declare({!$3}, @$, $4, join($2, $5)); }
+                                                        { $$ = declare({!$3}, @$, $4, join($2, $5)); }
   | type_declarations "and" attributes type_declaration item_attributes
-                                                        { $$ = b.declare($1, @$.from(@2), $4, join($3, $5)); }
+                                                        { $$ = declare($1, @$.from(@2), $4, join($3, $5)); }
 nonrec_flag
   : %empty                                              { $$ = false; }
   | "nonrec"                                            { $$ = true; }
@@ -559,7 +559,7 @@ type_parameter
   | variance "_"                                        { $$ = {b.name(@2), $1}; }
 variance
   : %empty                                              { $$ = TypeParameter::Variance::unmarked; }
-  | variance_mark                                       { $$ = b.variance(@1); }
+  | variance_mark                                       { $$ = variance(b, @1); }
 variance_mark: sign | "!" | sign "!" | "!" sign | SUM_OP | PREFIX_OP
 
 constructor_declarations
@@ -576,10 +576,10 @@ constructor_payload
 
 record_declaration
   : "{" field_declarations "}"                          { $$ = $2; }
-  | "{" field_declarations ";" attributes "}"           { $$ = b.attach_to_last($2, $4); }
+  | "{" field_declarations ";" attributes "}"           { $$ = attach_to_last($2, $4); }
 field_declarations
   : field_declaration                                   { $$ = one($1); }
-  | field_declarations ";" attributes field_declaration { $$ = append(b.attach_to_last($1, $3), $4); }
+  | field_declarations ";" attributes field_declaration { $$ = append(attach_to_last($1, $3), $4); }
 field_declaration
   : mutable_flag LOWER_NAME ":" field_type attributes   { $$ = {b.name(@2), $1, $4, @$.span, $5}; }
 mutable_flag
@@ -588,16 +588,16 @@ mutable_flag
 
 exn_extension  /* `type exn += A | B` is two exception declarations. */
   : extension_head constructor_declarations item_attributes
-                                                        { $$ = b.exceptions(@$, $2); }
+                                                        { $$ = exceptions(b, @$, $2); }
 extension_head
   : "type" attributes nonrec_flag type_parameters type_path "+="
-                                                        { b.require_exn(@$, $5); }
+                                                        { require_exn(b, @$, $5); }
 
 /* ---- Modules ---- */
 
 module
   : applied_module
-  | "functor" attributes functor_parameters "->" module { $$ = b.attach(b.functor(@$, $3, $5), $2); }
+  | "functor" attributes functor_parameters "->" module { $$ = b.attach(functor(b, @$, $3, $5), $2); }
 applied_module
   : module_path                                         { $$ = b.add_module(@$, module::Named{$1}); }
   | "struct" attributes structure "end"                 { $$ = b.add_module(@$, module::Structure{$3}, $2); }
@@ -625,11 +625,11 @@ module_type
   | "sig" attributes signature "end"                    { $$ = b.add_module_type(@$, module_type::Signature{$3}, $2); }
   | "(" module_type ")"                                 { $$ = $2; }
   | "functor" attributes functor_parameters "->" module_type %prec FINISHED_MODULE_TYPE
-                                                        { $$ = b.attach(b.functor(@$, $3, $5), $2); }
+                                                        { $$ = b.attach(functor(b, @$, $3, $5), $2); }
   | functor_parameters "->" module_type %prec FINISHED_MODULE_TYPE
-                                                        { $$ = b.functor(@$, $1, $3); }
+                                                        { $$ = functor(b, @$, $1, $3); }
   | module_type "->" module_type %prec FINISHED_MODULE_TYPE
-                                                        { $$ = b.functor(@$, {{{"_", @1.span}, $1}}, $3); }
+                                                        { $$ = functor(b, @$, {{{"_", @1.span}, $1}}, $3); }
   | module_type "with" constraints                      { $$ = b.add_module_type(@$, module_type::With{$1, $3}); }
   | module_type ATTRIBUTE                               { $$ = b.attach($1, {$2}); }
 module_declaration
@@ -689,14 +689,14 @@ structure_item
   : common_item
   | bindings                                            { $$ = b.add_item(@$, item::Let{$1}); }
   | "exception" attributes constructor_name "=" constructor attributes item_attributes
-                                                        { $$ = b.rebind_exception(@$, $3, $5, join(join($2, $6), $7)); }
+                                                        { $$ = rebind_exception(b, @$, $3, $5, join(join($2, $6), $7)); }
   | "module" attributes module_name module_definition item_attributes
                                                         { $$ = b.add_item(@$, item::Module{$3, $4}, join($2, $5)); }
   | "open" optional_bang attributes module item_attributes
                                                         { $$ = b.add_item(@$, item::Open{$4}, join($3, $5)); }
   | "include" attributes module item_attributes         { $$ = b.add_item(@$, item::Include{$3}, join($2, $4)); }
   | "method" attributes value_path parameters annotation "=" sequence item_attributes
-                                                        { $$ = b.method(@$, {$3, $4, $5, $7}, join($2, $8)); }
+                                                        { $$ = method(b, @$, {$3, $4, $5, $7}, join($2, $8)); }
 
 signature_item
   : common_item
@@ -705,7 +705,7 @@ signature_item
   | "module" attributes module_name module_declaration item_attributes
                                                         { $$ = b.add_item(@$, item::ModuleDeclaration{$3, $4}, join($2, $5)); }
   | "module" attributes module_name "=" module_path item_attributes
-                                                        { $$ = b.alias_declaration(@$, $3, $5, join($2, $6)); }
+                                                        { $$ = alias_declaration(b, @$, $3, $5, join($2, $6)); }
   | "open" optional_bang attributes applied_modules item_attributes
-                                                        { $$ = b.open(@$, b.module_path(@4, $4), join($3, $5)); }
+                                                        { $$ = open(b, @$, b.module_path(@4, $4), join($3, $5)); }
   | "include" attributes module_type item_attributes    { $$ = b.add_item(@$, item::IncludeSignature{$3}, join($2, $4)); }

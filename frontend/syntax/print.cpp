@@ -5,6 +5,7 @@
 #include <cctype>
 #include <cmath>
 
+#include "support/cases.h"
 #include "support/quote.h"
 
 namespace miser::syntax {
@@ -105,39 +106,42 @@ class Printer {
   // ---- Types ----
   // Without the space, `'a'b` would start with a character.
   void type_variable(std::string_view name) { write(name.find('\'') == 1 ? "' " : "'", name); }
-  void put(const type::Any&) { put("_"); }
-  void put(const type::Variable& node) { type_variable(node.name); }
-  void put(const type::Arrow& node) {
-    put("(");
-    node.label.kind == Label::Kind::labelled ? write(node.label.name, ":") : put(node.label);
-    write(node.parameter, " -> ", node.result, ")");
+  void put(const Type::Node& any) {
+    match(
+        any, [&](const type::Any&) { put("_"); },
+        [&](const type::Variable& node) { type_variable(node.name); },
+        [&](const type::Arrow& node) {
+          put("(");
+          node.label.kind == Label::Kind::labelled ? write(node.label.name, ":") : put(node.label);
+          write(node.parameter, " -> ", node.result, ")");
+        },
+        [&](const type::Tuple& node) { join(node.items, " * ", "(", ")"); },
+        [&](const type::Apply& node) {
+          if (node.arguments.empty()) return put(node.path);
+          node.arguments.size() == 1 ? write("(", node.arguments[0]) : join(node.arguments, ", ", "((", ")");
+          write(" ", node.path, ")");
+        },
+        [&](const type::Alias& node) {
+          write("(", node.type, " as ");
+          type_variable(node.variable.text);
+          put(")");
+        },
+        [&](const type::Poly& node) {
+          if (node.locally_abstract) put("type ");
+          for (const Name& variable : node.variables) {
+            if (&variable != node.variables.data()) put(" ");
+            node.locally_abstract ? put(variable) : type_variable(variable.text);
+          }
+          write(". ", node.body);
+        },
+        [&](const type::Borrow& node) {
+          put("(&");
+          if (node.region) type_variable(node.region->text);
+          if (node.region && node.is_mutable) put(" ");
+          write(node.is_mutable ? "mut " : " ", node.target, ")");
+        },
+        [&](const type::Union& node) { join(node.members, " or ", "(", ")"); });
   }
-  void put(const type::Tuple& node) { join(node.items, " * ", "(", ")"); }
-  void put(const type::Apply& node) {
-    if (node.arguments.empty()) return put(node.path);
-    node.arguments.size() == 1 ? write("(", node.arguments[0]) : join(node.arguments, ", ", "((", ")");
-    write(" ", node.path, ")");
-  }
-  void put(const type::Alias& node) {
-    write("(", node.type, " as ");
-    type_variable(node.variable.text);
-    put(")");
-  }
-  void put(const type::Poly& node) {
-    if (node.locally_abstract) put("type ");
-    for (const Name& variable : node.variables) {
-      if (&variable != node.variables.data()) put(" ");
-      node.locally_abstract ? put(variable) : type_variable(variable.text);
-    }
-    write(". ", node.body);
-  }
-  void put(const type::Borrow& node) {
-    put("(&");
-    if (node.region) type_variable(node.region->text);
-    if (node.region && node.is_mutable) put(" ");
-    write(node.is_mutable ? "mut " : " ", node.target, ")");
-  }
-  void put(const type::Union& node) { join(node.members, " or ", "(", ")"); }
 
   // ---- What patterns and expressions share ----
   template <class Construct>
@@ -152,25 +156,27 @@ class Printer {
   }
 
   // ---- Patterns ----
-  void put(const pattern::Any&) { put("_"); }
-  void put(const pattern::Variable& node) { put(node.name); }
-  void put(const pattern::Literal& node) { put(node.value); }
-  void put(const pattern::Range& node) {
-    write(Constant{Constant::Kind::character, node.low}, "..",
-          Constant{Constant::Kind::character, node.high});
-  }
-  void put(const pattern::Tuple& node) { join(node.items, ", ", "(", ")"); }
-  void put(const pattern::Construct& node) { construct(node); }
-  void put(const pattern::List& node) { list(node); }
-  void put(const pattern::Array& node) { join(node.items, "; ", "[|", "|]"); }
   void put(const pattern::Field& field) { write(field.label, " = ", field.pattern); }
-  void put(const pattern::Record& node) { join(node.fields, "; ", "{", node.is_open ? "; _}" : "}"); }
-  void put(const pattern::Or& node) { join(node.alternatives, " | ", "(", ")"); }
-  void put(const pattern::Alias& node) { write("(", node.pattern, " as ", node.name, ")"); }
-  void put(const pattern::Annotated& node) { write("(", node.pattern, " : ", node.type, ")"); }
-  void put(const pattern::Lazy& node) { write("(lazy ", node.pattern, ")"); }
-  void put(const pattern::Exception& node) { write("(exception ", node.pattern, ")"); }
-  void put(const pattern::Open& node) { write(node.module, ".(", node.pattern, ")"); }
+  void put(const Pattern::Node& any) {
+    match(
+        any, [&](const pattern::Any&) { put("_"); }, [&](const pattern::Variable& node) { put(node.name); },
+        [&](const pattern::Literal& node) { put(node.value); },
+        [&](const pattern::Range& node) {
+          write(Constant{Constant::Kind::character, node.low}, "..",
+                Constant{Constant::Kind::character, node.high});
+        },
+        [&](const pattern::Tuple& node) { join(node.items, ", ", "(", ")"); },
+        [&](const pattern::Construct& node) { construct(node); },
+        [&](const pattern::List& node) { list(node); },
+        [&](const pattern::Array& node) { join(node.items, "; ", "[|", "|]"); },
+        [&](const pattern::Record& node) { join(node.fields, "; ", "{", node.is_open ? "; _}" : "}"); },
+        [&](const pattern::Or& node) { join(node.alternatives, " | ", "(", ")"); },
+        [&](const pattern::Alias& node) { write("(", node.pattern, " as ", node.name, ")"); },
+        [&](const pattern::Annotated& node) { write("(", node.pattern, " : ", node.type, ")"); },
+        [&](const pattern::Lazy& node) { write("(lazy ", node.pattern, ")"); },
+        [&](const pattern::Exception& node) { write("(exception ", node.pattern, ")"); },
+        [&](const pattern::Open& node) { write(node.module, ".(", node.pattern, ")"); });
+  }
 
   // ---- Expressions ----
   void put(const Parameter& parameter) {
@@ -201,36 +207,8 @@ class Printer {
          : group.is_mutable ? "let mutable "
                             : "let ");
   }
-  void put(const expr::Variable& node) { put(node.path); }
-  void put(const expr::Literal& node) { put(node.value); }
-  void put(const expr::Let& node) {
-    join(node.groups, " in ", "(", " in ");
-    write(node.body, ")");
-  }
   void put(const expr::LetOperator::Step& step) { write(step.op.text, " ", step.binding); }
-  void put(const expr::LetOperator& node) {
-    join(node.steps, " ", "(", " in ");
-    write(node.body, ")");
-  }
-  void put(const expr::LetItem& node) { write("(let ", tree_[node.item].node, " in ", node.body, ")"); }
-  void put(const expr::Function& node) {
-    write("(fun", node.parameters);
-    optional(" : ", node.result);
-    write(" -> ", node.body, ")");
-  }
-  void put(const expr::FunctionCases& node) { write("(function", node.cases, ")"); }
-  void put(const expr::Apply& node) { write("(", node.function, node.arguments, ")"); }
-  void put(const expr::Match& node) { write("(match ", node.scrutinee, " with", node.cases, ")"); }
-  void put(const expr::Try& node) { write("(try ", node.body, " with", node.cases, ")"); }
-  void put(const expr::Tuple& node) { join(node.items, ", ", "(", ")"); }
-  void put(const expr::Construct& node) { construct(node); }
-  void put(const expr::List& node) { list(node); }
-  void put(const expr::Array& node) { join(node.items, "; ", "[|", "|]"); }
   void put(const expr::Field& field) { write(field.label, " = ", field.value); }
-  void put(const expr::Record& node) {
-    node.base ? write("{", node.base, " with ") : put("{");
-    join(node.fields, "; ", "", "}");
-  }
   // A dot would turn `3` into a float, and `A` into a module's name.
   struct BeforeDot {
     ExprId id;
@@ -241,37 +219,66 @@ class Printer {
         std::holds_alternative<expr::Literal>(node) || std::holds_alternative<expr::Construct>(node);
     would_change ? write("(", operand.id, ")") : put(operand.id);
   }
-  void put(const expr::GetField& node) { write("(", BeforeDot{node.record}, ".", node.label, ")"); }
-  void put(const expr::SetField& node) {
-    write("(", BeforeDot{node.record}, ".", node.label, " <- ", node.value, ")");
-  }
-  void put(const expr::Index& node) {
-    bool is_array = node.kind == expr::Index::Kind::array;
-    write("(", BeforeDot{node.container}, is_array ? ".(" : ".[", node.index, is_array ? ")" : "]");
-    optional(" <- ", node.value);
-    put(")");
-  }
-  void put(const expr::If& node) {
-    write("(if ", node.condition, " then ", node.then_branch);
-    optional(" else ", node.else_branch);
-    put(")");
-  }
-  void put(const expr::Sequence& node) { join(node.items, "; ", "(", ")"); }
-  void put(const expr::While& node) { write("(while ", node.condition, " do ", node.body, " done)"); }
-  void put(const expr::For& node) {
-    write("(for ", node.variable, " = ", node.first, node.is_downward ? " downto " : " to ", node.last,
-          " do ", node.body, " done)");
-  }
-  void put(const expr::Annotated& node) { write("(", node.value, " : ", node.type, ")"); }
-  void put(const expr::Assert& node) { write("(assert ", node.condition, ")"); }
-  void put(const expr::Lazy& node) { write("(lazy ", node.value, ")"); }
-  void put(const expr::Assign& node) { write("(", node.variable, " <- ", node.value, ")"); }
-  void put(const expr::Borrow& node) { write(node.is_mutable ? "(&mut " : "(& ", node.place, ")"); }
-  void put(const expr::Break&) { put("[%break]"); }
-  void put(const expr::Continue&) { put("[%continue]"); }
-  void put(const expr::Return& node) { write("[%return ", node.value, "]"); }
-  void put(const expr::TypeTest& node) {
-    write("(", node.value, node.is_cast ? " :?> " : " :? ", node.type, ")");
+  void put(const Expr::Node& any) {
+    match(
+        any, [&](const expr::Variable& node) { put(node.path); },
+        [&](const expr::Literal& node) { put(node.value); },
+        [&](const expr::Let& node) {
+          join(node.groups, " in ", "(", " in ");
+          write(node.body, ")");
+        },
+        [&](const expr::LetOperator& node) {
+          join(node.steps, " ", "(", " in ");
+          write(node.body, ")");
+        },
+        [&](const expr::LetItem& node) { write("(let ", tree_[node.item].node, " in ", node.body, ")"); },
+        [&](const expr::Function& node) {
+          write("(fun", node.parameters);
+          optional(" : ", node.result);
+          write(" -> ", node.body, ")");
+        },
+        [&](const expr::FunctionCases& node) { write("(function", node.cases, ")"); },
+        [&](const expr::Apply& node) { write("(", node.function, node.arguments, ")"); },
+        [&](const expr::Match& node) { write("(match ", node.scrutinee, " with", node.cases, ")"); },
+        [&](const expr::Try& node) { write("(try ", node.body, " with", node.cases, ")"); },
+        [&](const expr::Tuple& node) { join(node.items, ", ", "(", ")"); },
+        [&](const expr::Construct& node) { construct(node); }, [&](const expr::List& node) { list(node); },
+        [&](const expr::Array& node) { join(node.items, "; ", "[|", "|]"); },
+        [&](const expr::Record& node) {
+          node.base ? write("{", node.base, " with ") : put("{");
+          join(node.fields, "; ", "", "}");
+        },
+        [&](const expr::GetField& node) { write("(", BeforeDot{node.record}, ".", node.label, ")"); },
+        [&](const expr::SetField& node) {
+          write("(", BeforeDot{node.record}, ".", node.label, " <- ", node.value, ")");
+        },
+        [&](const expr::Index& node) {
+          bool is_array = node.kind == expr::Index::Kind::array;
+          write("(", BeforeDot{node.container}, is_array ? ".(" : ".[", node.index, is_array ? ")" : "]");
+          optional(" <- ", node.value);
+          put(")");
+        },
+        [&](const expr::If& node) {
+          write("(if ", node.condition, " then ", node.then_branch);
+          optional(" else ", node.else_branch);
+          put(")");
+        },
+        [&](const expr::Sequence& node) { join(node.items, "; ", "(", ")"); },
+        [&](const expr::While& node) { write("(while ", node.condition, " do ", node.body, " done)"); },
+        [&](const expr::For& node) {
+          write("(for ", node.variable, " = ", node.first, node.is_downward ? " downto " : " to ", node.last,
+                " do ", node.body, " done)");
+        },
+        [&](const expr::Annotated& node) { write("(", node.value, " : ", node.type, ")"); },
+        [&](const expr::Assert& node) { write("(assert ", node.condition, ")"); },
+        [&](const expr::Lazy& node) { write("(lazy ", node.value, ")"); },
+        [&](const expr::Assign& node) { write("(", node.variable, " <- ", node.value, ")"); },
+        [&](const expr::Borrow& node) { write(node.is_mutable ? "(&mut " : "(& ", node.place, ")"); },
+        [&](const expr::Break&) { put("[%break]"); }, [&](const expr::Continue&) { put("[%continue]"); },
+        [&](const expr::Return& node) { write("[%return ", node.value, "]"); },
+        [&](const expr::TypeTest& node) {
+          write("(", node.value, node.is_cast ? " :?> " : " :? ", node.type, ")");
+        });
   }
 
   // ---- Declarations ----
@@ -306,15 +313,14 @@ class Printer {
   void put(const FunctorParameter& parameter) {
     parameter.type ? write("(", parameter.name, " : ", parameter.type, ")") : put("()");
   }
-  void put(const module::Named& node) { put(node.path); }
-  void put(const module::Structure& node) { write("struct", node.items, " end"); }
-  void put(const module::Functor& node) { write("(functor ", node.parameter, " -> ", node.body, ")"); }
-  void put(const module::Apply& node) { write("(", node.functor, " (", node.argument, "))"); }
-  void put(const module::Sealed& node) { write("(", node.module, " : ", node.type, ")"); }
-  void put(const module_type::Named& node) { put(node.path); }
-  void put(const module_type::Signature& node) { write("sig", node.items, " end"); }
-  void put(const module_type::Functor& node) { write("(functor ", node.parameter, " -> ", node.result, ")"); }
-  void put(const module_type::Alias& node) { put(node.module); }
+  void put(const Module::Node& any) {
+    match(
+        any, [&](const module::Named& node) { put(node.path); },
+        [&](const module::Structure& node) { write("struct", node.items, " end"); },
+        [&](const module::Functor& node) { write("(functor ", node.parameter, " -> ", node.body, ")"); },
+        [&](const module::Apply& node) { write("(", node.functor, " (", node.argument, "))"); },
+        [&](const module::Sealed& node) { write("(", node.module, " : ", node.type, ")"); });
+  }
   void put(const module_type::TypeConstraint& node) {
     put("type ");
     type_parameters(node.parameters);
@@ -323,9 +329,18 @@ class Printer {
   void put(const module_type::ModuleConstraint& node) {
     write("module ", node.path, node.is_destructive ? " := " : " = ", node.module);
   }
-  void put(const module_type::With& node) {
-    write("(", node.base);
-    join(node.constraints, " and ", " with ", ")");
+  void put(const ModuleType::Node& any) {
+    match(
+        any, [&](const module_type::Named& node) { put(node.path); },
+        [&](const module_type::Signature& node) { write("sig", node.items, " end"); },
+        [&](const module_type::Functor& node) {
+          write("(functor ", node.parameter, " -> ", node.result, ")");
+        },
+        [&](const module_type::Alias& node) { put(node.module); },
+        [&](const module_type::With& node) {
+          write("(", node.base);
+          join(node.constraints, " and ", " with ", ")");
+        });
   }
 
   // ---- Items ----
@@ -334,39 +349,42 @@ class Printer {
     put(item.node);
     attributes(item.attributes, std::holds_alternative<item::FloatingAttribute>(item.node) ? "@@@" : "@@");
   }
-  void put(const item::External& node) {
-    write("external ", node.name, " : ", node.type, " =");
-    for (const std::string& symbol : node.symbols) write(" ", quoted(symbol, Escape::decimal));
+  void put(const Item::Node& any) {
+    match(
+        any,
+        [&](const item::External& node) {
+          write("external ", node.name, " : ", node.type, " =");
+          for (const std::string& symbol : node.symbols) write(" ", quoted(symbol, Escape::decimal));
+        },
+        [&](const item::Types& node) {
+          join(node.declarations, " and ", node.is_recursive ? "type " : "type nonrec ");
+        },
+        [&](const item::Exception& node) {
+          write("exception ", node.declaration.constructor);
+          if (node.declaration.same_as) write(" = ", *node.declaration.same_as);
+        },
+        [&](const item::ModuleType& node) {
+          write("module type ", node.name);
+          optional(" = ", node.type);
+        },
+        [&](const item::Open& node) { write("open ", node.module); },
+        [&](const item::VirtualMethod& node) { write("method virtual ", node.name); },
+        [&](const item::FloatingAttribute&) {}, [&](const item::Evaluate& node) { write(";; ", node.value); },
+        [&](const item::Let& node) { put(node.group); },
+        [&](const item::Module& node) { write("module ", node.name, " = ", node.module); },
+        [&](const item::Include& node) { write("include ", node.module); },
+        [&](const item::Method& node) {
+          write("method ", node.name, node.parameters);
+          optional(" : ", node.result);
+          write(" = ", node.body);
+        },
+        [&](const item::Value& node) { write("val ", node.name, " : ", node.type); },
+        [&](const item::ModuleDeclaration& node) {
+          bool is_alias = std::holds_alternative<module_type::Alias>(tree_[node.type].node);
+          write("module ", node.name, is_alias ? " = " : " : ", node.type);
+        },
+        [&](const item::IncludeSignature& node) { write("include ", node.type); });
   }
-  void put(const item::Types& node) {
-    join(node.declarations, " and ", node.is_recursive ? "type " : "type nonrec ");
-  }
-  void put(const item::Exception& node) {
-    write("exception ", node.declaration.constructor);
-    if (node.declaration.same_as) write(" = ", *node.declaration.same_as);
-  }
-  void put(const item::ModuleType& node) {
-    write("module type ", node.name);
-    optional(" = ", node.type);
-  }
-  void put(const item::Open& node) { write("open ", node.module); }
-  void put(const item::VirtualMethod& node) { write("method virtual ", node.name); }
-  void put(const item::FloatingAttribute&) {}
-  void put(const item::Evaluate& node) { write(";; ", node.value); }
-  void put(const item::Let& node) { put(node.group); }
-  void put(const item::Module& node) { write("module ", node.name, " = ", node.module); }
-  void put(const item::Include& node) { write("include ", node.module); }
-  void put(const item::Method& node) {
-    write("method ", node.name, node.parameters);
-    optional(" : ", node.result);
-    write(" = ", node.body);
-  }
-  void put(const item::Value& node) { write("val ", node.name, " : ", node.type); }
-  void put(const item::ModuleDeclaration& node) {
-    bool is_alias = std::holds_alternative<module_type::Alias>(tree_[node.type].node);
-    write("module ", node.name, is_alias ? " = " : " : ", node.type);
-  }
-  void put(const item::IncludeSignature& node) { write("include ", node.type); }
 
   const Tree& tree_;
   std::string text_;

@@ -113,9 +113,7 @@ std::vector<std::string_view> Environment::names(size_t sort) const {
 }
 
 std::vector<const Module*> Environment::opened_modules() const {
-  std::vector<const Module*> modules;
-  for (const Opened& opened : opened_) modules.push_back(opened.module);
-  return modules;
+  return mapped(opened_, [](auto& opened) { return opened.module; });
 }
 
 }  // namespace miser::typing

@@ -1,5 +1,6 @@
-// Looks up names, and explains those that are not there.
-#include "frontend/typing/checker.h"
+#include "frontend/typing/names.h"
+
+#include "frontend/typing/modules/structures.h"
 #include "support/spelling.h"
 
 namespace miser::typing {
@@ -49,69 +50,19 @@ std::string module_name(const Module& module, std::string_view unit_path) {
 // `Map.Make.` for a module that comes from that functor.
 std::string functor_path(const Module* module) { return module->functor ? module->functor->path : ""; }
 
-}  // namespace
-
-const Module* Checker::find_module(const Module* parent, const syntax::Name& name) {
-  const Module* found =
-      parent ? parent->components.find<Module>(name.text) : environment_.find<Module>(name.text);
-  if (!found && !parent && !unit_.is_library) found = world_.user_module(name.text);
-  bool is_visible = unit_.is_library || !name.text.starts_with("Miser_");
-  if (!found && is_visible && (!parent || parent == world_.library_module("Stdlib"))) {
-    found = world_.library_module(name.text);
-  }
-  if (!found) throw unbound(parent, sort_of<Module>, name);
-  return found;
-}
-
-const Module* Checker::find_qualifier(const syntax::Path& path) {
-  const Module* module = nullptr;
-  for (const syntax::Qualifier& qualifier : path.qualifiers) {
-    module = find_module(module, qualifier.name);
-    for (const syntax::Path& argument_path : qualifier.arguments) {
-      const Module* argument = find_module(argument_path);
-      check_argument(module, argument, path.span);
-      module = world_.copier.shared_application(module, argument);
-    }
-    bool is_whole_path = path.name.text.empty() && &qualifier == &path.qualifiers.back();
-    if (module->is_functor() && !is_whole_path) {
-      throw type_error(path.span, "`{}` is a functor, so it has no components", qualifier.name.text)
-          .hint(fmt::format("apply it first: `module M = {} (...)`", module_name(*module, unit_path_)));
-    }
-  }
-  return module;
-}
-
-const Module* Checker::find_module(const syntax::Path& path) {
-  const Module* qualifier = find_qualifier(path);
-  return path.name.text.empty() ? qualifier : find_module(qualifier, path.name);
-}
-
-std::vector<Meaning> Checker::meanings(const Module* module, size_t sort, std::string_view name,
-                                       size_t limit) const {
-  return module ? meanings_in(*module, sort, name, limit) : environment_.meanings(sort, name, limit);
-}
-
-Meaning Checker::find_meaning(size_t sort, const syntax::Path& path) {
-  const Module* module = find_qualifier(path);
-  if (path.name.text.empty())
-    throw Rejection(Code::syntax, path.span, fmt::format("this is a module, not a {}", sort_names[sort]));
-  std::vector<Meaning> found = meanings(module, sort, path.name.text, 1);
-  if (found.empty()) throw unbound(module, sort, {path.name.text, path.span});
-  return found[0];
-}
-
-std::optional<Rejection> Checker::absent(const Module* module, size_t sort, const syntax::Name& name) {
+std::optional<Rejection> absent(Context& cx, const Module* module, size_t sort, const syntax::Name& name) {
   std::vector<std::string> prefixes;
-  for (const Module* each : module ? std::vector{module} : environment_.opened_modules()) {
+  for (const Module* each : module ? std::vector{module} : cx.environment.opened_modules()) {
     if (each->functor) prefixes.push_back(functor_path(each));
-    if (!world_.sources.is_users(each->span)) prefixes.push_back(each->path.empty() ? "Stdlib." : each->path);
+    if (!cx.world.sources.is_users(each->span))
+      prefixes.push_back(each->path.empty() ? "Stdlib." : each->path);
     if (each->path.empty() && sort == sort_of<Module>) prefixes.emplace_back();
   }
   for (const std::string& prefix : prefixes) {
-    if (!world_.is_absent(prefix + std::string(name.text))) continue;
+    if (!cx.world.is_absent(prefix + std::string(name.text))) continue;
     return Rejection(Code::unsupported, name.span,
                      fmt::format("OCaml's {} `{}{}` is not in Miser's library", sort_names[sort],
-                                 module ? module_name(*module, unit_path_) + "." : "", name.text));
+                                 module ? module_name(*module, cx.unit_path) + "." : "", name.text));
   }
   bool is_predefined =
       name.text == "nativeint" || name.text == "floatarray" || name.text == "extension_constructor";
@@ -119,21 +70,21 @@ std::optional<Rejection> Checker::absent(const Module* module, size_t sort, cons
   return Rejection(Code::unsupported, name.span, fmt::format("the type `{}` is not supported", name.text));
 }
 
-std::string Checker::suggest(const Module* module, size_t sort, std::string_view name) {
+std::string suggest(Context& cx, const Module* module, size_t sort, std::string_view name) {
   for (auto [foreign, advice] : false_friends) {
     if (!module && name == foreign) return std::string(advice);
   }
-  std::vector<std::string_view> names = module ? names_in(*module, sort) : environment_.names(sort);
+  std::vector<std::string_view> names = module ? names_in(*module, sort) : cx.environment.names(sort);
   if (!module && sort == sort_of<Module>) {
-    for (std::string_view unit : world_.module_names()) names.push_back(unit);
+    for (std::string_view unit : cx.world.module_names()) names.push_back(unit);
   }
   // The very name in a module is a better guess than a misspelling.
   if (!module && sort != sort_of<Module>) {
-    std::vector<std::string_view> modules = environment_.names(sort_of<Module>);
-    if (!unit_.is_library && sort == sort_of<Value>)
+    std::vector<std::string_view> modules = cx.environment.names(sort_of<Module>);
+    if (!cx.unit.is_library && sort == sort_of<Value>)
       modules.insert(modules.end(), {"List", "Printf", "String"});
     for (std::string_view each : modules) {
-      if (!meanings_in(*find_module(nullptr, {each}), sort, name, 1).empty()) {
+      if (!meanings_in(*find_module(cx, nullptr, {each}), sort, name, 1).empty()) {
         return fmt::format("did you mean `{}.{}`?", each, name);
       }
     }
@@ -142,12 +93,12 @@ std::string Checker::suggest(const Module* module, size_t sort, std::string_view
   return nearest ? fmt::format("did you mean `{}`?", *nearest) : "";
 }
 
-Span Checker::later_definition(const syntax::Name& name) const {
-  for (syntax::ItemId id : tree_->top_level) {
-    auto* let = std::get_if<syntax::item::Let>(&(*tree_)[id].node);
+Span later_definition(const Context& cx, const syntax::Name& name) {
+  for (syntax::ItemId id : cx.tree->top_level) {
+    auto* let = cx.as<syntax::item::Let>(id);
     if (!let) continue;
     for (const syntax::Binding& binding : let->group.bindings) {
-      auto* defined = std::get_if<syntax::pattern::Variable>(&(*tree_)[binding.pattern].node);
+      auto* defined = cx.as<syntax::pattern::Variable>(binding.pattern);
       if (defined && defined->name.text == name.text && defined->name.span > name.span)
         return defined->name.span;
     }
@@ -155,38 +106,89 @@ Span Checker::later_definition(const syntax::Name& name) const {
   return {};
 }
 
-Rejection Checker::unbound(const Module* module, size_t sort, const syntax::Name& name) {
-  if (std::optional<Rejection> rejection = absent(module, sort, name)) {
+}  // namespace
+
+const Module* find_module(Context& cx, const Module* parent, const syntax::Name& name) {
+  const Module* found =
+      parent ? parent->components.find<Module>(name.text) : cx.environment.find<Module>(name.text);
+  if (!found && !parent && !cx.unit.is_library) found = cx.world.user_module(name.text);
+  bool is_visible = cx.unit.is_library || !name.text.starts_with("Miser_");
+  if (!found && is_visible && (!parent || parent == cx.world.library_module("Stdlib"))) {
+    found = cx.world.library_module(name.text);
+  }
+  if (!found) throw unbound(cx, parent, sort_of<Module>, name);
+  return found;
+}
+
+const Module* find_qualifier(Context& cx, const syntax::Path& path) {
+  const Module* module = nullptr;
+  for (const syntax::Qualifier& qualifier : path.qualifiers) {
+    module = find_module(cx, module, qualifier.name);
+    for (const syntax::Path& argument_path : qualifier.arguments) {
+      const Module* argument = find_module(cx, argument_path);
+      check_functor_argument(cx, module, argument, path.span);
+      module = cx.world.copier.shared_application(module, argument);
+    }
+    bool is_whole_path = path.name.text.empty() && &qualifier == &path.qualifiers.back();
+    if (module->is_functor() && !is_whole_path) {
+      throw type_error(path.span, "`{}` is a functor, so it has no components", qualifier.name.text)
+          .hint(fmt::format("apply it first: `module M = {} (...)`", module_name(*module, cx.unit_path)));
+    }
+  }
+  return module;
+}
+
+const Module* find_module(Context& cx, const syntax::Path& path) {
+  const Module* qualifier = find_qualifier(cx, path);
+  return path.name.text.empty() ? qualifier : find_module(cx, qualifier, path.name);
+}
+
+std::vector<Meaning> meanings(const Context& cx, const Module* module, size_t sort, std::string_view name,
+                              size_t limit) {
+  return module ? meanings_in(*module, sort, name, limit) : cx.environment.meanings(sort, name, limit);
+}
+
+Meaning find_meaning(Context& cx, size_t sort, const syntax::Path& path) {
+  const Module* module = find_qualifier(cx, path);
+  if (path.name.text.empty())
+    throw Rejection(Code::syntax, path.span, fmt::format("this is a module, not a {}", sort_names[sort]));
+  std::vector<Meaning> found = meanings(cx, module, sort, path.name.text, 1);
+  if (found.empty()) throw unbound(cx, module, sort, {path.name.text, path.span});
+  return found[0];
+}
+
+Rejection unbound(Context& cx, const Module* module, size_t sort, const syntax::Name& name) {
+  if (std::optional<Rejection> rejection = absent(cx, module, sort, name)) {
     if (name.text == "Format") rejection->hint("`Printf` has `printf`, `sprintf` and `fprintf`");
     if (name.text == "Unix") rejection->hint("`Sys.time ()` gives the processor time");
     return *rejection;
   }
   Rejection rejection(Code::unbound, name.span,
-                      module ? fmt::format("`{}` has no {} `{}`", module_name(*module, unit_path_),
+                      module ? fmt::format("`{}` has no {} `{}`", module_name(*module, cx.unit_path),
                                            sort_names[sort], name.text)
                              : fmt::format("there is no {} `{}` here", sort_names[sort], name.text));
-  if (module && module->implementation && world_.sources.is_users(module->span)) {
+  if (module && module->implementation && cx.world.sources.is_users(module->span)) {
     std::vector<Meaning> hidden = meanings_in(*module->implementation, sort, name.text, 1);
     if (!hidden.empty()) {
       return rejection.note(std::visit([](auto* found) { return found->span; }, hidden[0]),
                             "it is defined here, but the signature hides it");
     }
   }
-  for (auto each = open_bindings_.rbegin();
-       !module && sort == sort_of<Value> && each != open_bindings_.rend(); ++each) {
-    auto* defined = std::get_if<syntax::pattern::Variable>(&(*tree_)[(*each)->pattern].node);
+  for (auto each = cx.trail.open_bindings.rbegin();
+       !module && sort == sort_of<Value> && each != cx.trail.open_bindings.rend(); ++each) {
+    auto* defined = cx.as<syntax::pattern::Variable>((*each)->pattern);
     if (defined && defined->name.text == name.text) {
       return rejection
           .hint(fmt::format("a definition can use its own name only after `rec`: `let rec {}`", name.text))
           .note(defined->name.span, "defined here, without `rec`");
     }
   }
-  if (Span later = later_definition(name); later.file && !module && sort == sort_of<Value>) {
+  if (Span later = later_definition(cx, name); later.file && !module && sort == sort_of<Value>) {
     return rejection
         .hint("move the definition up; functions that call each other are joined by `let rec ... and ...`")
         .note(later, "it is defined later, here");
   }
-  if (std::string hint = suggest(module, sort, name.text); !hint.empty()) return rejection.hint(hint);
+  if (std::string hint = suggest(cx, module, sort, name.text); !hint.empty()) return rejection.hint(hint);
   if (!module && sort == sort_of<Constructor>)
     rejection.hint("a capital letter starts a constructor; a variable starts with a small one");
   return rejection;

@@ -3,10 +3,90 @@
 #include <cctype>
 
 #include "frontend/syntax/parse.h"
-#include "frontend/typing/checker.h"
+#include "frontend/typing/extensions/borrows.h"
+#include "frontend/typing/modules/structures.h"
 #include "support/internal_error.h"
 
 namespace miser::typing {
+namespace {
+
+// An interface that declares only types is its own implementation.
+const Module* implement_types(const Module* interface) {
+  for (const auto& [name, item] : interface->components.visible()) {
+    const Declaration* declared = std::visit([](const Declaration* each) { return each; }, item);
+    if (declared->owner != interface) continue;
+    auto* inner = std::get_if<const Module*>(&item);
+    if (inner ? (*inner)->is_functor() : !std::holds_alternative<const TypeConstructor*>(item)) {
+      throw type_error(declared->span, "`{}` needs a definition, but this interface has no .ml file", name)
+          .hint("name the .ml file too: only an interface of types and module types can stand alone");
+    }
+    if (inner) implement_types(*inner);
+    unshared(declared)->owner = nullptr;
+  }
+  unshared(interface)->kind = Module::Kind::definition;
+  return interface;
+}
+
+// Other units could use a weak variable at different types. The error is at `outermost`, if that is not null.
+void reject_weak_variables(Context& cx, const Module& module, const Module* outermost,
+                           std::set<const Module*>& seen) {
+  if (!seen.insert(&module).second) return;
+  if (module.is_functor()) return reject_weak_variables(cx, *module.result, outermost, seen);
+  for (const Components::Entry& entry : module.components.visible()) {
+    if (auto* inner = std::get_if<const Module*>(&entry.item);
+        inner && (*inner)->span.file == cx.tree->file) {
+      reject_weak_variables(cx, **inner, outermost ? outermost : *inner, seen);
+    }
+    auto* value = std::get_if<const Value*>(&entry.item);
+    if (!value || !has_weak_variable(cx.store, (*value)->type)) continue;
+    bool is_function = cx.store.expand((*value)->type)->kind == Type::Kind::arrow;
+    throw type_error(outermost ? outermost->span : (*value)->span, "the type of `{}` is not fully known",
+                     entry.name)
+        .detail(printer(cx).value(**value))
+        .detail(
+            "the result of a call cannot be polymorphic, and nothing in this file says which type is meant")
+        .hint(is_function
+                  ? fmt::format("give it a parameter, as in `let {} x = ... x`, or an annotation", entry.name)
+                  : fmt::format("add an annotation: `let {} : ... = ...`", entry.name));
+  }
+}
+
+void open_initial_modules(Context& cx) {
+  cx.place = {cx.unit_path, cx.unit.is_library ? "Stdlib." + cx.unit_path : cx.unit_path};
+  cx.environment.open(cx.types.module);
+  if (cx.unit.is_library && cx.unit.name == "Stdlib") {
+    cx.place = {cx.unit_path = "", "Stdlib."};
+  } else if (const Module* stdlib = cx.world.library_module("Stdlib")) {
+    cx.environment.open(stdlib);
+  }
+}
+
+void check_files(Context& cx) try {
+  notice_borrows(cx, cx.unit.implementation);
+  Module* interface = nullptr;
+  if (cx.unit.interface) {
+    notice_borrows(cx, *cx.unit.interface);
+    Override reading(cx.tree, cx.unit.interface.get());
+    interface = check_signature(cx, cx.tree->top_level, {cx.tree->file});
+  }
+  Span start{cx.tree->file};
+  cx.unit.module = cx.tree->is_interface ? implement_types(check_signature(cx, cx.tree->top_level, start))
+                                         : check_structure(cx, cx.tree->top_level, start);
+  if (cx.store.has_borrows && !cx.unit.is_library)
+    check_borrow_rules(cx.unit, cx.borrow_notes, cx.store, cx.world.sources);
+  if (interface) {
+    cx.unit.module = seal(cx, cx.unit.module, interface, start, "this file does not match its interface");
+  } else {
+    std::set<const Module*> seen;
+    reject_weak_variables(cx, *cx.unit.module, nullptr, seen);
+  }
+  if (!cx.unit.is_library) cx.world.top_level = cx.level;
+} catch (const TooLarge&) {
+  if (cx.unit.is_library) throw;  // The blame goes to the user's code that named this module.
+  throw Rejection(TooLarge::at(cx.trail.span));
+}
+
+}  // namespace
 
 const Unit* World::check_unit(std::string name, syntax::Tree implementation,
                               std::optional<syntax::Tree> interface, bool is_library) {
@@ -17,7 +97,9 @@ const Unit* World::check_unit(std::string name, syntax::Tree implementation,
   if (interface) unit.interface = std::make_unique<syntax::Tree>(std::move(*interface));
   store.budget.allow_for_source(sources[unit.implementation.file].text.size());
   if (unit.interface) store.budget.allow_for_source(sources[unit.interface->file].text.size());
-  Checker(*this, unit).check_unit();
+  Context cx{*this, unit};
+  open_initial_modules(cx);
+  check_files(cx);
   (is_library ? library_units_ : user_units_)[unit.name] = &unit;
   units.push_back(&unit);
   return &unit;

@@ -33,6 +33,7 @@ class World {
   TypeStore store;
   ModuleCopier copier{store};
   std::vector<const Unit*> units;
+  std::unordered_map<const TypeConstructor*, Components> indexes;  // Of constructors and fields, by name.
   Level top_level = 1;  // Above that of every type that the user's units have declared.
 
  private:

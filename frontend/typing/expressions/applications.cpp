@@ -3,17 +3,25 @@
 #include <algorithm>
 #include <list>
 
-#include "frontend/typing/checker.h"
+#include "frontend/typing/expressions/expressions.h"
+#include "frontend/typing/extensions/borrows.h"
+#include "frontend/typing/extensions/generics.h"
+#include "frontend/typing/names.h"
 #include "support/cases.h"
 #include "support/spelling.h"
 
 namespace miser::typing {
 namespace {
 
-using Reason = Expected::Reason;
-
 bool is_optional(Label label) { return label.kind == Label::Kind::optional; }
 bool has_no_label(const syntax::Argument* argument) { return argument->label.kind == Label::Kind::none; }
+
+struct Slot {  // A parameter of the function that is called, and the argument for it, if any.
+  Label label;
+  Type* type;
+  const syntax::Argument* argument;
+  bool is_defaulted = false;
+};
 
 struct Labels {
   std::vector<Label> labels;  // Of each parameter.
@@ -31,103 +39,66 @@ Labels labels_of(TypeStore& store, Type* function) {
 
 bool is_unlabelled(TypeStore& store, Type* function) {
   auto [labels, is_open] = labels_of(store, function);
-  return !is_open &&
-         std::all_of(labels.begin(), labels.end(), [](Label label) { return label.name.empty(); });
+  return !is_open && std::ranges::all_of(labels, [](Label label) { return label.name.empty(); });
 }
 
-}  // namespace
-
 // Whether the expression's type comes from what it names, and owes nothing to the context.
-bool Checker::is_inferred(syntax::ExprId id) const {
+bool is_inferred(const Context& cx, syntax::ExprId id) {
   namespace written = syntax::expr;
-  return miser::match(
-      (*tree_)[id].node, [](const written::Variable&) { return true; },
-      [](const written::Apply&) { return true; }, [](const written::Index&) { return true; },
-      [](const written::GetField&) { return true; }, [](const written::Annotated&) { return true; },
-      [&](const written::Sequence& node) { return is_inferred(node.items.back()); },
+  return match(
+      cx[id].node, [](const written::Variable&) { return true; }, [](const written::Apply&) { return true; },
+      [](const written::Index&) { return true; }, [](const written::GetField&) { return true; },
+      [](const written::Annotated&) { return true; },
+      [&](const written::Sequence& node) { return is_inferred(cx, node.items.back()); },
       [&](const written::LetItem& node) {
-        return std::holds_alternative<syntax::item::Open>((*tree_)[node.item].node) && is_inferred(node.body);
+        return cx.as<syntax::item::Open>(node.item) && is_inferred(cx, node.body);
       },
       [&](const written::If& node) {
-        return node.else_branch && is_inferred(node.then_branch) && is_inferred(node.else_branch);
+        return node.else_branch && is_inferred(cx, node.then_branch) && is_inferred(cx, node.else_branch);
       },
       [](const auto&) { return false; });
 }
 
-// As check(), except that a function loses its leading optional parameters where a plain one is expected.
-Expr* Checker::argument(syntax::ExprId id, const Expected& expected) {
-  Type* wanted = store_.expand(expected.type);
-  if (wanted->kind != Type::Kind::arrow || !wanted->label.name.empty() || !is_inferred(id))
-    return check(id, expected);
-  Expr* function = infer(id);
-  expr::Apply defaults{function};
-  Type* rest = store_.expand(function->type);
-  for (; rest->kind == Type::Kind::arrow && is_optional(rest->label); rest = store_.expand(rest->parts[1])) {
-    defaults.arguments.push_back(make(expr::Construct{types_.none}, rest->parts[0], function->span));
-  }
-  bool is_plain = rest->kind == Type::Kind::arrow && rest->label.name.empty();
-  if (defaults.arguments.empty() || !(is_plain || rest->kind == Type::Kind::variable) ||
-      !((is_plain && is_unlabelled(store_, rest->parts[1])) || is_unlabelled(store_, wanted->parts[1]))) {
-    return require_type(function, expected);
-  }
-  defaults.arguments.push_back(nullptr);  // The function is not entered until its next argument comes.
-  return require_type(make(std::move(defaults), rest, function->span), expected);
-}
-
-Expr* Checker::check(const syntax::expr::Apply& node, Span span, const Expected& expected) {
-  if (Expr* generic = generic_call(node, span)) return require_type(generic, expected);
-  const Expr* function = infer(node.function);
-  if (Expr* access = cell_access(function, node, span)) return require_type(access, expected);
-  Expr* piped = pipeline(*function, node, span);
-  return require_type(piped ? piped : call(function, node.arguments, span), expected);
-}
-
-// `x |> f a` and `f a @@ x` are `f a x`. Returns null for any other call.
-Expr* Checker::pipeline(const Expr& op, const syntax::expr::Apply& node, Span span) {
-  auto* variable = std::get_if<expr::Variable>(&op.node);
-  if (!variable || variable->value->symbols.empty() || node.arguments.size() != 2) return nullptr;
-  if (!has_no_label(&node.arguments[0]) || !has_no_label(&node.arguments[1])) return nullptr;
-  if (node.arguments[0].ellipsis || node.arguments[1].ellipsis) return nullptr;
-  const std::string& primitive = variable->value->symbols[0];
-  bool is_reversed = primitive == "%revapply" && is_inferred(node.arguments[1].value);
-  if (!is_reversed && primitive != "%apply") return nullptr;
-
-  const Expr* function = infer(node.arguments[is_reversed].value);
-  Expr* result = call(function, {node.arguments[!is_reversed]}, span);
-  auto* inner = std::get_if<expr::Apply>(&function->node);
-  if (inner && std::count(inner->arguments.begin(), inner->arguments.end(), nullptr) == 0) {
-    auto& outer = std::get<expr::Apply>(result->node);
-    outer.function = inner->function;
-    outer.arguments.insert(outer.arguments.begin(), inner->arguments.begin(), inner->arguments.end());
-    result->attributes = function->attributes;
-  }
-  return result;
-}
-
-Expr* Checker::check(const syntax::expr::Index& node, Span span, const Expected& expected) {
-  syntax::Name module{node.kind == syntax::expr::Index::Kind::array ? "Array" : "String", span};
-  if (node.value && module.text == "String" && !find_module(nullptr, module)->components.find<Value>("set")) {
-    throw type_error(span, "a string cannot be changed").hint("use `bytes`, and `Bytes.set b i c`");
-  }
-  std::vector<syntax::Argument> arguments = {{.value = node.container}, {.value = node.index}};
-  if (node.value) arguments.push_back({.value = node.value});
-  const Expr* function = variable({{{module}}, {node.value ? "set" : "get", span}, span}, span);
-  return require_type(call(function, arguments, span), expected);
-}
-
 // A full application may leave out all the labels.
-bool Checker::omits_all_labels(Type* function, const std::vector<syntax::Argument>& arguments) {
-  if (std::any_of(arguments.begin(), arguments.end(), [](const auto& each) { return !has_no_label(&each); }))
-    return false;
-  auto [labels, is_open] = labels_of(store_, function);
+bool omits_all_labels(Context& cx, Type* function, const std::vector<syntax::Argument>& arguments) {
+  if (std::ranges::any_of(arguments, [](const auto& each) { return !has_no_label(&each); })) return false;
+  auto [labels, is_open] = labels_of(cx.store, function);
   std::erase_if(labels, is_optional);
   return !is_open && labels.size() == arguments.size();
 }
 
+Rejection unwanted_argument(Context& cx, const Expr& function, const std::vector<syntax::Argument>& arguments,
+                            const syntax::Argument& unwanted, Span span) {
+  auto span_of = [&](const syntax::Argument& argument) { return cx[argument.value].span; };
+  std::vector<Label> labels = labels_of(cx.store, function.type).labels;
+  std::vector<std::string> names;
+  size_t required = 0;
+  for (Label label : labels) {
+    if (!label.name.empty()) names.emplace_back(label.name);
+    required += !is_optional(label);
+  }
+  if (labels.empty() || (has_no_label(&unwanted) && arguments.size() > required)) {
+    auto position = static_cast<size_t>(&unwanted - arguments.data());
+    Span previous = position == 0 ? function.span : span_of(arguments[position - 1]);
+    return explainer(cx).too_many_arguments(function, span, labels.empty() ? 0 : std::max(position, required),
+                                            arguments.size(), previous, span_of(unwanted));
+  }
+  Rejection rejection =
+      has_no_label(&unwanted)
+          ? type_error(span_of(unwanted), "this argument needs a label")
+          : type_error(span_of(unwanted), "the function has no parameter `{}` left for this argument",
+                       to_string(unwanted.label));
+  rejection.detail(fmt::format("its type is `{}`", printer(cx).type(function.type)));
+  if (auto nearest = nearest_spelling(unwanted.label.name, names)) {
+    rejection.hint(fmt::format("did you mean `~{}`?", *nearest));
+  }
+  return rejection;
+}
+
 // Appends a slot for each parameter up to the last that is given, and returns the type that is left.
-Type* Checker::assign_arguments(const Expr& function, const std::vector<syntax::Argument>& arguments,
-                                Span span, std::vector<Slot>& slots) {
-  bool is_positional = omits_all_labels(function.type, arguments);
+Type* assign_arguments(Context& cx, const Expr& function, const std::vector<syntax::Argument>& arguments,
+                       Span span, std::vector<Slot>& slots) {
+  bool is_positional = omits_all_labels(cx, function.type, arguments);
   std::list<const syntax::Argument*> waiting;
   for (const syntax::Argument& argument : arguments) {
     if (argument.ellipsis) {
@@ -139,88 +110,126 @@ Type* Checker::assign_arguments(const Expr& function, const std::vector<syntax::
   Type* rest = function.type;
   bool is_guessed = false;
   while (!waiting.empty()) {
-    Type* arrow = store_.expand(rest);
+    Type* arrow = cx.store.expand(rest);
     if (arrow->kind == Type::Kind::variable) {
       Label label = waiting.front()->label;
-      Type* guess = store_.arrow(label, is_optional(label) ? instance_of(types_.option) : fresh(), fresh());
+      Type* guess =
+          cx.store.arrow(label, is_optional(label) ? instance_of(cx, cx.types.option) : fresh(cx), fresh(cx));
       guess->is_guessed = true;
-      unify(store_, arrow, guess);
+      unify(cx.store, arrow, guess);
       continue;
     }
     if (arrow->kind != Type::Kind::arrow)
-      throw unwanted_argument(function, arguments, *waiting.front(), span);
+      throw unwanted_argument(cx, function, arguments, *waiting.front(), span);
     is_guessed |= arrow->is_guessed;
     if (is_guessed && arrow->label != waiting.front()->label) {
       throw type_error(function.span, "this function is called with its labels in two different orders")
-          .detail(fmt::format("from an earlier call, its type is `{}`", printer().type(function.type)))
+          .detail(fmt::format("from an earlier call, its type is `{}`", printer(cx).type(function.type)))
           .hint("give its type in an annotation");
     }
     Slot& slot = slots.emplace_back(Slot{arrow->label, arrow->parts[0], nullptr});
-    auto given = std::find_if(waiting.begin(), waiting.end(), [&](const syntax::Argument* argument) {
-      store_.budget.spend(1);
+    auto given = std::ranges::find_if(waiting, [&](const syntax::Argument* argument) {
+      cx.store.budget.spend(1);
       return is_positional ? !is_optional(slot.label) : argument->label.name == slot.label.name;
     });
     if (given != waiting.end()) {
       slot.argument = *given;
       waiting.erase(given);
     } else {
-      slot.is_defaulted =
-          is_optional(slot.label) && std::any_of(waiting.begin(), waiting.end(), has_no_label);
+      slot.is_defaulted = is_optional(slot.label) && std::ranges::any_of(waiting, has_no_label);
     }
     rest = arrow->parts[1];
   }
   return rest;
 }
 
-Rejection Checker::unwanted_argument(const Expr& function, const std::vector<syntax::Argument>& arguments,
-                                     const syntax::Argument& unwanted, Span span) {
-  auto span_of = [&](const syntax::Argument& argument) { return (*tree_)[argument.value].span; };
-  std::vector<Label> labels = labels_of(store_, function.type).labels;
-  std::vector<std::string> names;
-  size_t required = 0;
-  for (Label label : labels) {
-    if (!label.name.empty()) names.emplace_back(label.name);
-    required += !is_optional(label);
-  }
-  if (labels.empty() || (has_no_label(&unwanted) && arguments.size() > required)) {
-    auto position = static_cast<size_t>(&unwanted - arguments.data());
-    Span previous = position == 0 ? function.span : span_of(arguments[position - 1]);
-    return explainer().too_many_arguments(function, span, labels.empty() ? 0 : std::max(position, required),
-                                          arguments.size(), previous, span_of(unwanted));
-  }
-  Rejection rejection =
-      has_no_label(&unwanted)
-          ? type_error(span_of(unwanted), "this argument needs a label")
-          : type_error(span_of(unwanted), "the function has no parameter `{}` left for this argument",
-                       to_string(unwanted.label));
-  rejection.detail(fmt::format("its type is `{}`", printer().type(function.type)));
-  if (auto nearest = nearest_spelling(unwanted.label.name, names)) {
-    rejection.hint(fmt::format("did you mean `~{}`?", *nearest));
-  }
-  return rejection;
-}
-
-const Expr* Checker::slot_value(const Slot& slot, const Expr* function) {
-  if (slot.is_defaulted) return make(expr::Construct{types_.none}, slot.type, function->span);
+const Expr* slot_value(Context& cx, const Slot& slot, const Expr* function) {
+  if (slot.is_defaulted) return make(cx, expr::Construct{cx.types.none}, slot.type, function->span);
   if (!slot.argument) return nullptr;
   Expected expected{.type = slot.type, .reason = Reason::argument, .function = function};
-  if (const Expr* shared = shared_argument(slot.argument->value, expected)) return shared;
+  if (const Expr* shared = shared_argument(cx, slot.argument->value, expected)) return shared;
   if (!is_optional(slot.label) || is_optional(slot.argument->label))
-    return argument(slot.argument->value, expected);
-  expected.type = store_.expand(slot.type)->parts[0];
-  const Expr* value = argument(slot.argument->value, expected);
-  return make(expr::Construct{types_.some, {value}}, slot.type, value->span);
+    return check_argument(cx, slot.argument->value, expected);
+  expected.type = cx.store.expand(slot.type)->parts[0];
+  const Expr* value = check_argument(cx, slot.argument->value, expected);
+  return make(cx, expr::Construct{cx.types.some, {value}}, slot.type, value->span);
 }
 
-Expr* Checker::call(const Expr* function, const std::vector<syntax::Argument>& arguments, Span span) {
+Expr* check_call(Context& cx, const Expr* function, const std::vector<syntax::Argument>& arguments,
+                 Span span) {
   std::vector<Slot> slots;
-  Type* result = assign_arguments(*function, arguments, span, slots);
+  Type* result = assign_arguments(cx, *function, arguments, span, slots);
   expr::Apply apply{function};
-  for (const Slot& slot : slots) apply.arguments.push_back(slot_value(slot, function));
+  for (const Slot& slot : slots) apply.arguments.push_back(slot_value(cx, slot, function));
   for (size_t i = slots.size(); i-- > 0;) {
-    if (!apply.arguments[i]) result = store_.arrow(slots[i].label, slots[i].type, result);
+    if (!apply.arguments[i]) result = cx.store.arrow(slots[i].label, slots[i].type, result);
   }
-  return make(std::move(apply), result, span);
+  return make(cx, std::move(apply), result, span);
+}
+
+// `x |> f a` and `f a @@ x` are `f a x`. Returns null for any other call.
+Expr* pipeline(Context& cx, const Expr& op, const syntax::expr::Apply& node, Span span) {
+  auto* variable = std::get_if<expr::Variable>(&op.node);
+  if (!variable || variable->value->symbols.empty() || node.arguments.size() != 2) return nullptr;
+  if (!has_no_label(&node.arguments[0]) || !has_no_label(&node.arguments[1])) return nullptr;
+  if (node.arguments[0].ellipsis || node.arguments[1].ellipsis) return nullptr;
+  const std::string& primitive = variable->value->symbols[0];
+  bool is_reversed = primitive == "%revapply" && is_inferred(cx, node.arguments[1].value);
+  if (!is_reversed && primitive != "%apply") return nullptr;
+
+  const Expr* function = infer(cx, node.arguments[is_reversed].value);
+  Expr* result = check_call(cx, function, {node.arguments[!is_reversed]}, span);
+  auto* inner = std::get_if<expr::Apply>(&function->node);
+  if (inner && std::ranges::count(inner->arguments, nullptr) == 0) {
+    auto& outer = std::get<expr::Apply>(result->node);
+    outer.function = inner->function;
+    outer.arguments.insert(outer.arguments.begin(), inner->arguments.begin(), inner->arguments.end());
+    result->attributes = function->attributes;
+  }
+  return result;
+}
+
+}  // namespace
+
+// As check(), except that a function loses its leading optional parameters where a plain one is expected.
+Expr* check_argument(Context& cx, syntax::ExprId id, const Expected& expected) {
+  Type* wanted = cx.store.expand(expected.type);
+  if (wanted->kind != Type::Kind::arrow || !wanted->label.name.empty() || !is_inferred(cx, id))
+    return check(cx, id, expected);
+  Expr* function = infer(cx, id);
+  expr::Apply defaults{function};
+  Type* rest = cx.store.expand(function->type);
+  for (; rest->kind == Type::Kind::arrow && is_optional(rest->label);
+       rest = cx.store.expand(rest->parts[1])) {
+    defaults.arguments.push_back(make(cx, expr::Construct{cx.types.none}, rest->parts[0], function->span));
+  }
+  bool is_plain = rest->kind == Type::Kind::arrow && rest->label.name.empty();
+  if (defaults.arguments.empty() || !(is_plain || rest->kind == Type::Kind::variable) ||
+      !((is_plain && is_unlabelled(cx.store, rest->parts[1])) || is_unlabelled(cx.store, wanted->parts[1]))) {
+    return require_type(cx, function, expected);
+  }
+  defaults.arguments.push_back(nullptr);  // The function is not entered until its next argument comes.
+  return make(cx, std::move(defaults), rest, function->span, expected);
+}
+
+Expr* check(Context& cx, const syntax::expr::Apply& node, Span span, const Expected& expected) {
+  if (Expr* generic = generic_call(cx, node, span)) return require_type(cx, generic, expected);
+  const Expr* function = infer(cx, node.function);
+  if (Expr* access = cell_access(cx, function, node, span)) return require_type(cx, access, expected);
+  Expr* piped = pipeline(cx, *function, node, span);
+  return require_type(cx, piped ? piped : check_call(cx, function, node.arguments, span), expected);
+}
+
+Expr* check(Context& cx, const syntax::expr::Index& node, Span span, const Expected& expected) {
+  syntax::Name module{node.kind == syntax::expr::Index::Kind::array ? "Array" : "String", span};
+  if (node.value && module.text == "String" &&
+      !find_module(cx, nullptr, module)->components.find<Value>("set")) {
+    throw type_error(span, "a string cannot be changed").hint("use `bytes`, and `Bytes.set b i c`");
+  }
+  std::vector<syntax::Argument> arguments = {{.value = node.container}, {.value = node.index}};
+  if (node.value) arguments.push_back({.value = node.value});
+  const Expr* function = check_variable(cx, {{{module}}, {node.value ? "set" : "get", span}, span}, span);
+  return require_type(cx, check_call(cx, function, arguments, span), expected);
 }
 
 }  // namespace miser::typing

@@ -1,8 +1,8 @@
-// Chooses among constructors and fields of the same name: by the expected type if that is known, even from a
-// module that is not open; else by the set of fields that are written; else the latest.
+#include "frontend/typing/expressions/disambiguation.h"
+
 #include <algorithm>
 
-#include "frontend/typing/checker.h"
+#include "frontend/typing/names.h"
 #include "support/spelling.h"
 
 namespace miser::typing {
@@ -26,69 +26,114 @@ std::string suggest_among(const std::vector<const T*>& all, std::string_view nam
   return fmt::format("its {}s are {}", sort, list);
 }
 
+const Components& index_of(Context& cx, const TypeConstructor& type) {
+  auto [index, is_new] = cx.world.indexes.try_emplace(&type);
+  if (is_new) index->second.add(type.name, &type);
+  return index->second;
+}
+
+const TypeConstructor* choose_record(Context& cx, const std::vector<const syntax::Path*>& labels, Type* known,
+                                     bool is_complete) {
+  // In `{ M.x = 1; y = 2 }`, `y` is from `M` too.
+  auto qualified = std::ranges::find_if(labels, [](auto* label) { return !label->qualifiers.empty(); });
+  const syntax::Path& key = qualified == labels.end() ? *labels[0] : **qualified;
+  const Module* module = find_qualifier(cx, key);
+  const TypeConstructor* wanted = cx.store.expand(known)->constructor;
+  if (wanted && wanted->kind != TypeConstructor::Kind::record) wanted = nullptr;
+  if (wanted && !module) return wanted;
+
+  auto record_of = [](Meaning field) { return std::get<const Field*>(field)->record; };
+  std::vector<Meaning> latest = meanings(cx, module, sort_of<Field>, key.name.text, 1);
+  if (latest.empty()) throw unbound(cx, module, sort_of<Field>, {key.name.text, key.span});
+  if (!wanted && labels.size() == 1 && !is_complete) return record_of(latest[0]);
+  auto fits = [&](const TypeConstructor* record, bool exactly) {
+    if (wanted) return cx.store.expand(instance_of(cx, record))->constructor == wanted;
+    if (exactly && record->fields.size() != labels.size()) return false;
+    const Components& index = index_of(cx, *record);
+    cx.store.budget.spend(Budget::visit * labels.size());
+    return std::ranges::none_of(labels, [&](auto* label) { return index.fields(label->name.text).empty(); });
+  };
+  if (fits(record_of(latest[0]), is_complete)) return record_of(latest[0]);
+  std::vector<Meaning> candidates = meanings(cx, module, sort_of<Field>, key.name.text, SIZE_MAX);
+  for (bool exactly : {is_complete, false}) {
+    for (Meaning candidate : candidates) {
+      if (fits(record_of(candidate), exactly)) return record_of(candidate);
+    }
+  }
+  return record_of(latest[0]);
+}
+
+const Field* field_of(Context& cx, const TypeConstructor& record, const syntax::Path& label) {
+  std::string_view name = label.name.text;
+  const Module* module = find_qualifier(cx, label);
+  std::vector<Meaning> found = meanings(cx, module, sort_of<Field>, name, 1);
+  const Field* latest = found.empty() ? nullptr : std::get<const Field*>(found[0]);
+  if (latest && latest->record == &record) return latest;
+  if (module && !latest) throw unbound(cx, module, sort_of<Field>, {name, label.span});
+  if (const Field* own = first_or_null(index_of(cx, record).fields(name))) return own;
+  Rejection rejection(latest ? Code::type : Code::unbound, label.span,
+                      fmt::format("the record type `{}` has no field `{}`", printer(cx).name(&record), name));
+  if (latest)
+    rejection.detail(fmt::format("`{}` is a field of `{}`", name, printer(cx).name(latest->record)));
+  throw rejection.hint(suggest_among(record.fields, name, "field"));
+}
+
 }  // namespace
 
-const Constructor* Checker::choose_constructor(const syntax::Path& path, Type* expected) {
-  const Module* module = find_qualifier(path);
+const Constructor* choose_constructor(Context& cx, const syntax::Path& path, Type* expected) {
+  const Module* module = find_qualifier(cx, path);
   std::string_view name = path.name.text;
-  std::vector<Meaning> found = meanings(module, sort_of<Constructor>, name, 1);
+  std::vector<Meaning> found = meanings(cx, module, sort_of<Constructor>, name, 1);
   const Constructor* latest = found.empty() ? nullptr : std::get<const Constructor*>(found[0]);
-  const TypeConstructor* wanted = store_.expand(expected)->constructor;
+  const TypeConstructor* wanted = cx.store.expand(expected)->constructor;
   if (latest && (!wanted || latest->type == wanted)) return latest;
-  if (wanted == types_.exn) {
-    for (Meaning each : meanings(module, sort_of<Constructor>, name, SIZE_MAX)) {
+  if (wanted == cx.types.exn) {
+    for (Meaning each : meanings(cx, module, sort_of<Constructor>, name, SIZE_MAX)) {
       if (std::get<const Constructor*>(each)->is_exception) return std::get<const Constructor*>(each);
     }
   }
   if (wanted && (latest || !module)) {
-    if (const Constructor* own = first_or_null(index_of(*wanted).constructors(name)); own && !module)
+    if (const Constructor* own = first_or_null(index_of(cx, *wanted).constructors(name)); own && !module)
       return own;
-    for (Meaning each : meanings(module, sort_of<Constructor>, name, SIZE_MAX)) {
+    for (Meaning each : meanings(cx, module, sort_of<Constructor>, name, SIZE_MAX)) {
       const Constructor* candidate = std::get<const Constructor*>(each);
-      if (store_.expand(instance_of(candidate->type))->constructor == wanted) return candidate;
+      if (cx.store.expand(instance_of(cx, candidate->type))->constructor == wanted) return candidate;
     }
   }
   if (latest) return latest;  // It has the wrong type, which the caller reports.
-  Rejection rejection = unbound(module, sort_of<Constructor>, {name, path.span});
-  if (wanted && !wanted->constructors.empty() && world_.sources.is_users(wanted->span)) {
-    rejection.detail(fmt::format("the type expected here is `{}`", printer().type(expected)));
+  Rejection rejection = unbound(cx, module, sort_of<Constructor>, {name, path.span});
+  if (wanted && !wanted->constructors.empty() && cx.world.sources.is_users(wanted->span)) {
+    rejection.detail(fmt::format("the type expected here is `{}`", printer(cx).type(expected)));
     rejection.diagnostic.hints = {suggest_among(wanted->constructors, name, "constructor")};
   }
   throw rejection;
 }
 
-const Components& Checker::index_of(const TypeConstructor& type) {
-  auto [index, is_new] = indexes_.try_emplace(&type);
-  if (is_new) index->second.add(type.name, &type);
-  return index->second;
-}
-
-const Constructor* Checker::choose_list_constructor(std::string_view name, Span span, Type* expected) {
-  const Constructor* constructor = choose_constructor({{}, {name, span}, span}, expected);
+const Constructor* choose_list_constructor(Context& cx, std::string_view name, Span span, Type* expected) {
+  const Constructor* constructor = choose_constructor(cx, {{}, {name, span}, span}, expected);
   size_t arity = name == "::" ? 2 : 0;
   if (constructor->arguments.size() != arity || constructor->inline_record)
-    throw wrong_arity(*constructor, arity, span);
+    throw wrong_arity(cx, *constructor, arity, span);
   return constructor;
 }
 
-Checker::ConstructorInstance Checker::instance_of(const Constructor& constructor) {
-  ConstructorInstance instance{instance_of(constructor.type)};
+ConstructorInstance instance_of(Context& cx, const Constructor& constructor) {
+  ConstructorInstance instance{instance_of(cx, constructor.type)};
   if (constructor.inline_record) {
-    instance.arguments = {store_.apply(constructor.inline_record, instance.result->parts)};
+    instance.arguments = {cx.store.apply(constructor.inline_record, instance.result->parts)};
     return instance;
   }
-  for (Type* argument : constructor.arguments) {
-    instance.arguments.push_back(
-        store_.substitute(argument, constructor.type->parameters, instance.result->parts));
-  }
+  instance.arguments = mapped(constructor.arguments, [&](Type* argument) {
+    return cx.store.substitute(argument, constructor.type->parameters, instance.result->parts);
+  });
   return instance;
 }
 
-Rejection Checker::wrong_arity(const Constructor& constructor, size_t given, Span span) {
+Rejection wrong_arity(Context& cx, const Constructor& constructor, size_t given, Span span) {
   size_t arity = constructor.inline_record ? 1 : constructor.arguments.size();
   Rejection rejection = type_error(span, "`{}` takes {}, but is given {}", constructor.name,
                                    counted(arity, "argument"), given == 0 ? "none" : std::to_string(given));
-  rejection.detail(fmt::format("it is declared as `{}`", printer().constructor(constructor)));
+  rejection.detail(fmt::format("it is declared as `{}`", printer(cx).constructor(constructor)));
   if (arity > 1 && given <= 1) {
     std::string arguments = "_";
     for (size_t i = 1; i < arity; ++i) arguments += ", _";
@@ -101,62 +146,15 @@ Rejection Checker::wrong_arity(const Constructor& constructor, size_t given, Spa
   return rejection;
 }
 
-const TypeConstructor* Checker::choose_record(const std::vector<const syntax::Path*>& labels, Type* known,
-                                              bool is_complete) {
-  // In `{ M.x = 1; y = 2 }`, `y` is from `M` too.
-  auto qualified =
-      std::find_if(labels.begin(), labels.end(), [](auto* label) { return !label->qualifiers.empty(); });
-  const syntax::Path& key = qualified == labels.end() ? *labels[0] : **qualified;
-  const Module* module = find_qualifier(key);
-  const TypeConstructor* wanted = store_.expand(known)->constructor;
-  if (wanted && wanted->kind != TypeConstructor::Kind::record) wanted = nullptr;
-  if (wanted && !module) return wanted;
-
-  auto record_of = [](Meaning field) { return std::get<const Field*>(field)->record; };
-  std::vector<Meaning> latest = meanings(module, sort_of<Field>, key.name.text, 1);
-  if (latest.empty()) throw unbound(module, sort_of<Field>, {key.name.text, key.span});
-  if (!wanted && labels.size() == 1 && !is_complete) return record_of(latest[0]);
-  auto fits = [&](const TypeConstructor* record, bool exactly) {
-    if (wanted) return store_.expand(instance_of(record))->constructor == wanted;
-    if (exactly && record->fields.size() != labels.size()) return false;
-    const Components& index = index_of(*record);
-    store_.budget.spend(Budget::visit * labels.size());
-    return std::none_of(labels.begin(), labels.end(),
-                        [&](auto* label) { return index.fields(label->name.text).empty(); });
-  };
-  if (fits(record_of(latest[0]), is_complete)) return record_of(latest[0]);
-  std::vector<Meaning> candidates = meanings(module, sort_of<Field>, key.name.text, SIZE_MAX);
-  for (bool exactly : {is_complete, false}) {
-    for (Meaning candidate : candidates) {
-      if (fits(record_of(candidate), exactly)) return record_of(candidate);
-    }
-  }
-  return record_of(latest[0]);
-}
-
-const Field* Checker::field_of(const TypeConstructor& record, const syntax::Path& label) {
-  std::string_view name = label.name.text;
-  const Module* module = find_qualifier(label);
-  std::vector<Meaning> found = meanings(module, sort_of<Field>, name, 1);
-  const Field* latest = found.empty() ? nullptr : std::get<const Field*>(found[0]);
-  if (latest && latest->record == &record) return latest;
-  if (module && !latest) throw unbound(module, sort_of<Field>, {name, label.span});
-  if (const Field* own = first_or_null(index_of(record).fields(name))) return own;
-  Rejection rejection(latest ? Code::type : Code::unbound, label.span,
-                      fmt::format("the record type `{}` has no field `{}`", printer().name(&record), name));
-  if (latest) rejection.detail(fmt::format("`{}` is a field of `{}`", name, printer().name(latest->record)));
-  throw rejection.hint(suggest_among(record.fields, name, "field"));
-}
-
-std::vector<const Field*> Checker::choose_fields(const std::vector<const syntax::Path*>& labels, Type* known,
-                                                 bool is_complete, Span span) {
-  const TypeConstructor* record = choose_record(labels, known, is_complete);
+std::vector<const Field*> choose_fields(Context& cx, const std::vector<const syntax::Path*>& labels,
+                                        Type* known, bool is_complete, Span span) {
+  const TypeConstructor* record = choose_record(cx, labels, known, is_complete);
   std::vector<const Field*> fields;
-  store_.budget.spend(Budget::table_entry *
-                      record->fields.size());  // The typed tree has even the unwritten ones.
+  cx.store.budget.spend(Budget::table_entry *
+                        record->fields.size());  // The typed tree has even the unwritten ones.
   std::vector<bool> is_written(record->fields.size());
   for (const syntax::Path* label : labels) {
-    const Field* field = fields.emplace_back(field_of(*record, *label));
+    const Field* field = fields.emplace_back(field_of(cx, *record, *label));
     if (is_written[field->index]) {
       throw type_error(span, "the field `{}` is given twice", field->name)
           .note(label->span, "the second time");
@@ -166,13 +164,13 @@ std::vector<const Field*> Checker::choose_fields(const std::vector<const syntax:
   return fields;
 }
 
-const Field* Checker::choose_field(const syntax::Path& label, Type* known) {
-  return field_of(*choose_record({&label}, known, false), label);
+const Field* choose_field(Context& cx, const syntax::Path& label, Type* known) {
+  return field_of(cx, *choose_record(cx, {&label}, known, false), label);
 }
 
-Type* Checker::field_type(const Field& field, Type* record) {
-  Type* type = store_.substitute(field.type, field.record->parameters, record->parts);
-  return store_.substitute(type, field.quantified, fresh_for(field.quantified));
+Type* field_type(Context& cx, const Field& field, Type* record) {
+  Type* type = cx.store.substitute(field.type, field.record->parameters, record->parts);
+  return cx.store.substitute(type, field.quantified, fresh_types(cx, field.quantified.size()));
 }
 
 }  // namespace miser::typing

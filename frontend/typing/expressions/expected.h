@@ -28,5 +28,6 @@ struct Expected {
   std::string_view name;
   const Expr* function = nullptr;
 };
+using Reason = Expected::Reason;
 
 }  // namespace miser::typing

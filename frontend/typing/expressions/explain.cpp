@@ -5,8 +5,6 @@
 namespace miser::typing {
 namespace {
 
-using Reason = Expected::Reason;
-
 constexpr size_t max_quote = 40;
 
 // The name of the library's function that `function` is, if it is one.

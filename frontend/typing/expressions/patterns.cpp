@@ -1,131 +1,47 @@
-// Patterns, and the variables that they bind.
-//
-// A pattern is checked one level above its context, and its variables are then generalised. That matters even
-// for a function's parameter, which may bind a polymorphic field, or `None as x`.
-#include "frontend/typing/checker.h"
+#include "frontend/typing/expressions/patterns.h"
+
+#include "frontend/typing/expressions/disambiguation.h"
+#include "frontend/typing/extensions/restricted.h"
+#include "frontend/typing/names.h"
+#include "frontend/typing/types/annotations.h"
 #include "support/cases.h"
 
 namespace miser::typing {
+namespace {
 
-const Pattern* Checker::make(Pattern::Node node, Type* type, Span span) {
-  return &unit_.all_patterns.emplace_back(Pattern{std::move(node), type, span});
-}
-
-void Checker::require_pattern_type(Span span, Type* actual, Type* expected) {
-  if (std::optional<Clash> clash = unify(store_, actual, expected)) {
-    throw explainer().pattern_mismatch(span, actual, expected, *clash);
-  }
-}
-
-const Pattern* Checker::written_pattern(syntax::PatternId id, Type* expected, PatternVariables& variables) {
+// Whether it is more than a way to name or to combine other patterns.
+bool inspects_value(const syntax::Pattern& pattern) {
   namespace written = syntax::pattern;
-  Span span = (*tree_)[id].span;
-  auto done = [&](Pattern::Node node) { return make(std::move(node), expected, span); };
-  auto element_of = [&](const TypeConstructor* container) {
-    Type* type = instance_of(container);
-    require_pattern_type(span, type, expected);
-    return type->parts[0];
-  };
-  return miser::match(
-      (*tree_)[id].node, [&](const written::Any&) { return done(pattern::Any{}); },
-      [&](const written::Variable& node) {
-        return done(pattern::Variable{pattern_variable(node.name, expected, variables)});
-      },
-      [&](const written::Literal& node) {
-        require_pattern_type(span, type_of(node.value), expected);
-        return done(pattern::Literal{node.value});
-      },
-      [&](const written::Range& node) {
-        require_pattern_type(span, store_.apply(types_.character), expected);
-        return done(pattern::Range{node.low, node.high});
-      },
-      [&](const written::Tuple& node) {
-        std::vector<Type*> parts = fresh_types(node.items.size());
-        require_pattern_type(span, store_.tuple(parts), expected);
-        pattern::Tuple tuple;
-        for (size_t i = 0; i < parts.size(); ++i)
-          tuple.items.push_back(pattern(node.items[i], parts[i], variables));
-        return done(std::move(tuple));
-      },
-      [&](const written::Construct& node) { return constructor_pattern(node, span, expected, variables); },
-      [&](const written::List& node) { return list_pattern(node, span, expected, variables); },
-      [&](const written::Record& node) { return record_pattern(node, span, expected, variables); },
-      [&](const written::Array& node) {
-        Type* element = element_of(types_.array);
-        pattern::Array array;
-        for (syntax::PatternId item : node.items) array.items.push_back(pattern(item, element, variables));
-        return done(std::move(array));
-      },
-      [&](const written::Or& node) {
-        std::vector<Alternative> all;
-        for (syntax::PatternId alternative : node.alternatives) all.emplace_back(alternative, expected);
-        return done(pattern::Or{alternatives(all, span, variables)});
-      },
-      [&](const written::Alias& node) {
-        const Pattern* inner = pattern(node.pattern, expected, variables);
-        return done(pattern::Alias{inner, pattern_variable(node.name, alias_type(*inner), variables)});
-      },
-      [&](const written::Annotated& node) {
-        Type* type = annotation(node.type);
-        require_pattern_type(span, type, expected);
-        return pattern(node.pattern, type, variables);
-      },
-      [&](const written::Lazy& node) {
-        return done(pattern::Lazy{pattern(node.pattern, element_of(types_.lazy), variables)});
-      },
-      [&](const written::Exception&) -> const Pattern* {
-        throw type_error(span, "an `exception` pattern can only be a whole case of a `match`");
-      },
-      [&](const written::Open& node) {
-        Environment::Block block(environment_);
-        environment_.open(find_module(node.module));
-        return pattern(node.pattern, expected, variables);
-      });
+  auto is = [&]<class... Kinds>() { return (std::holds_alternative<Kinds>(pattern.node) || ...); };
+  return !is.operator()<written::Any, written::Variable, written::Or, written::Alias, written::Annotated,
+                        written::Open, written::Exception>();
 }
 
-std::vector<const Pattern*> Checker::alternatives(const std::vector<Alternative>& all, Span span,
-                                                  PatternVariables& variables) {
-  PatternVariables first{.first_alternative = variables.first_alternative, .or_pattern = span};
-  std::vector<const Pattern*> patterns = {pattern(all[0].first, all[0].second, first)};
-  auto require_all_in = [&](const PatternVariables& some, const PatternVariables& others) {
-    for (const Value* value : some.values) {
-      if (others.by_name.contains(value->name)) continue;
-      throw type_error(span, "`{}` is bound on only one side of `|`", value->name)
-          .hint("every alternative must bind the same variables; write `_` for one that is not needed");
-    }
-  };
-  for (size_t i = 1; i < all.size(); ++i) {
-    PatternVariables later{.first_alternative = &first};
-    patterns.push_back(pattern(all[i].first, all[i].second, later));
-    require_all_in(first, later);
-    require_all_in(later, first);
-  }
-  for (Value* value : first.values) add_variable(value, variables);
-  return patterns;
+const Pattern* as_part(Context& cx, const Pattern* pattern, const TypeConstructor* borrow) {
+  if (!borrow) return pattern;
+  return make(cx, pattern::Deref{pattern}, cx.store.apply(borrow, {pattern->type}), pattern->span);
 }
 
-const Pattern* Checker::constructor_pattern(const syntax::pattern::Construct& construct, Span span,
-                                            Type* expected, PatternVariables& variables) {
-  const Constructor* constructor = choose_constructor(construct.constructor, expected);
-  auto [result, types] = instance_of(*constructor);
+const Pattern* constructor_pattern(Context& cx, const syntax::pattern::Construct& construct, Span span,
+                                   Type* expected, PatternVariables& variables) {
+  const Constructor* constructor = choose_constructor(cx, construct.constructor, expected);
+  auto [result, types] = instance_of(cx, *constructor);
   std::vector<syntax::PatternId> written;
   if (construct.argument) {
-    const syntax::Pattern::Node& argument = (*tree_)[construct.argument].node;
-    auto* tuple = std::get_if<syntax::pattern::Tuple>(&argument);
-    written.assign(std::holds_alternative<syntax::pattern::Any>(argument) ? types.size() : 1,
-                   construct.argument);
+    auto* tuple = cx.as<syntax::pattern::Tuple>(construct.argument);
+    written.assign(cx.as<syntax::pattern::Any>(construct.argument) ? types.size() : 1, construct.argument);
     if (tuple && types.size() > 1) written = tuple->items;
   }
-  if (written.size() != types.size()) throw wrong_arity(*constructor, written.size(), span);
-  require_pattern_type(span, result, expected);
+  if (written.size() != types.size()) throw wrong_arity(cx, *constructor, written.size(), span);
+  require_pattern_type(cx, span, result, expected);
   pattern::Construct typed{constructor};
   for (size_t i = 0; i < types.size(); ++i)
-    typed.arguments.push_back(pattern(written[i], types[i], variables));
-  return make(std::move(typed), expected, span);
+    typed.arguments.push_back(check_pattern(cx, written[i], types[i], variables));
+  return make(cx, std::move(typed), expected, span);
 }
 
-const Pattern* Checker::list_pattern(const syntax::pattern::List& list, Span span, Type* expected,
-                                     PatternVariables& variables) {
+const Pattern* list_pattern(Context& cx, const syntax::pattern::List& list, Span span, Type* expected,
+                            PatternVariables& variables) {
   // A program may declare `::` and `[]` for a type of its own, so each cell is looked up like any
   // constructor.
   struct Cell {
@@ -135,108 +51,89 @@ const Pattern* Checker::list_pattern(const syntax::pattern::List& list, Span spa
   };
   std::vector<Cell> cells;
   for (syntax::PatternId item : list.items) {
-    const Constructor* cons = choose_list_constructor("::", span, expected);
-    auto [result, arguments] = instance_of(*cons);
-    require_pattern_type(span, result, expected);
-    cells.push_back({cons, expected, pattern(item, arguments[0], variables)});
+    const Constructor* cons = choose_list_constructor(cx, "::", span, expected);
+    auto [result, arguments] = instance_of(cx, *cons);
+    require_pattern_type(cx, span, result, expected);
+    cells.push_back({cons, expected, check_pattern(cx, item, arguments[0], variables)});
     expected = arguments[1];
   }
   const Pattern* rest = nullptr;
   if (list.tail) {
-    rest = pattern(list.tail, expected, variables);
+    rest = check_pattern(cx, list.tail, expected, variables);
   } else {
-    const Constructor* nil = choose_list_constructor("[]", span, expected);
-    require_pattern_type(span, instance_of(*nil).result, expected);
-    rest = make(pattern::Construct{nil}, expected, span);
-    if (!cells.empty()) rest = as_part(rest);
+    const Constructor* nil = choose_list_constructor(cx, "[]", span, expected);
+    require_pattern_type(cx, span, instance_of(cx, *nil).result, expected);
+    rest = make(cx, pattern::Construct{nil}, expected, span);
+    if (!cells.empty()) rest = as_part(cx, rest, variables.looking_through);
   }
   size_t plain = 0;
-  while (plain < cells.size() && cells[plain].constructor == types_.cons) ++plain;
+  while (plain < cells.size() && cells[plain].constructor == cx.types.cons) ++plain;
   for (size_t i = cells.size(); i-- > plain;) {
-    rest = make(pattern::Construct{cells[i].constructor, {cells[i].head, rest}}, cells[i].type, span);
-    if (i > 0) rest = as_part(rest);
+    rest = make(cx, pattern::Construct{cells[i].constructor, {cells[i].head, rest}}, cells[i].type, span);
+    if (i > 0) rest = as_part(cx, rest, variables.looking_through);
   }
   if (plain == 0) return rest;
-  pattern::List typed{.tail = rest};
-  for (size_t i = 0; i < plain; ++i) typed.items.push_back(cells[i].head);
-  return make(std::move(typed), cells[0].type, span);
+  cells.resize(plain);
+  return make(cx, pattern::List{mapped(cells, [](Cell cell) { return cell.head; }), rest}, cells[0].type,
+              span);
 }
 
-const Pattern* Checker::record_pattern(const syntax::pattern::Record& record, Span span, Type* expected,
-                                       PatternVariables& variables) {
-  std::vector<const syntax::Path*> labels;
-  for (const syntax::pattern::Field& field : record.fields) labels.push_back(&field.label);
-  std::vector<const Field*> fields = choose_fields(labels, expected, false, span);
+const Pattern* record_pattern(Context& cx, const syntax::pattern::Record& record, Span span, Type* expected,
+                              PatternVariables& variables) {
+  auto labels = mapped(record.fields, [](auto& field) { return &field.label; });
+  std::vector<const Field*> fields = choose_fields(cx, labels, expected, false, span);
   const TypeConstructor* declared = fields[0]->record;
-  Type* type = instance_of(declared);
-  require_pattern_type(span, type, expected);
+  Type* type = instance_of(cx, declared);
+  require_pattern_type(cx, span, type, expected);
   std::vector<syntax::PatternId> written(declared->fields.size());
   for (size_t i = 0; i < fields.size(); ++i) written[fields[i]->index] = record.fields[i].pattern;
   pattern::Record typed{declared};
   for (const Field* field : declared->fields) {
-    Type* part = field_type(*field, type);
+    Type* part = field_type(cx, *field, type);
     syntax::PatternId id = written[field->index];
-    Override access(looking_through_,
-                    looking_through_ && !field->is_mutable ? types_.shared_borrow : looking_through_);
-    typed.fields.push_back(id ? pattern(id, part, variables) : make(pattern::Any{}, part, span));
+    const TypeConstructor*& borrow = variables.looking_through;
+    Override access(borrow, borrow && !field->is_mutable ? cx.types.shared_borrow : borrow);
+    typed.fields.push_back(id ? check_pattern(cx, id, part, variables)
+                              : make(cx, pattern::Any{}, part, span));
   }
-  return make(std::move(typed), expected, span);
+  return make(cx, std::move(typed), expected, span);
 }
 
 // The type of `x` in `pattern as x`. It is what the pattern alone implies, which may be more general than the
 // type of the value: so `Error _ as e -> e` can change the type of `Ok`.
-Type* Checker::alias_type(const Pattern& pattern) {
+Type* alias_type(Context& cx, const Pattern& pattern) {
   auto fit = [&](Type* general, const Pattern* part) {
-    require_pattern_type(part->span, alias_type(*part), general);
+    require_pattern_type(cx, part->span, alias_type(cx, *part), general);
   };
-  return miser::match(
-      pattern.node, [&](const pattern::Alias& alias) { return alias_type(*alias.pattern); },
+  return match(
+      pattern.node, [&](const pattern::Alias& alias) { return alias_type(cx, *alias.pattern); },
       [&](const pattern::Tuple& tuple) {
-        std::vector<Type*> items;
-        for (const Pattern* item : tuple.items) items.push_back(alias_type(*item));
-        return store_.tuple(std::move(items));
+        return cx.store.tuple(mapped(tuple.items, [&](auto item) { return alias_type(cx, *item); }));
       },
       [&](const pattern::Construct& construct) {
         if (construct.constructor->type->parameters.empty()) return pattern.type;
-        auto [result, arguments] = instance_of(*construct.constructor);
+        auto [result, arguments] = instance_of(cx, *construct.constructor);
         for (size_t i = 0; i < arguments.size(); ++i) fit(arguments[i], construct.arguments[i]);
         return result;
       },
       [&](const pattern::Record& record) {
         if (record.record->parameters.empty()) return pattern.type;
-        Type* type = instance_of(record.record);
+        Type* type = instance_of(cx, record.record);
         for (const Field* field : record.record->fields) {
           if (field->is_mutable || !field->quantified.empty()) return pattern.type;
-          fit(field_type(*field, type), record.fields[field->index]);
+          fit(field_type(cx, *field, type), record.fields[field->index]);
         }
         return type;
       },
       [&](const pattern::Or& choice) {
-        Type* type = fresh();
+        Type* type = fresh(cx);
         for (const Pattern* alternative : choice.alternatives) fit(type, alternative);
         return type;
       },
       [&](const auto&) { return pattern.type; });
 }
 
-Value* Checker::pattern_variable(const syntax::Name& name, Type* type, PatternVariables& variables) {
-  const PatternVariables* first = variables.first_alternative;
-  Value* value = first && first->by_name.contains(name.text) ? first->by_name.at(name.text) : nullptr;
-  if (!value) {
-    value = store_.make<Value>();
-    declare(*value, name);
-    value->type = type;
-  } else if (unify(store_, type, value->type)) {
-    Printer types = printer();
-    std::string before = types.type(value->type);
-    throw type_error(first->or_pattern, "`{}` has type `{}` on one side of `|`, but `{}` on the other",
-                     name.text, before, types.type(type));
-  }
-  add_variable(value, variables);
-  return value;
-}
-
-void Checker::add_variable(Value* value, PatternVariables& variables) {
+void add_variable(Value* value, PatternVariables& variables) {
   auto [earlier, is_new] = variables.by_name.try_emplace(value->name, value);
   if (!is_new) {
     throw type_error(value->span, "`{}` is bound twice", value->name)
@@ -246,15 +143,145 @@ void Checker::add_variable(Value* value, PatternVariables& variables) {
   variables.values.push_back(value);
 }
 
-void Checker::generalise_variables(const PatternVariables& variables, std::vector<Type*>& generalised) {
-  for (Value* value : variables.values) {
-    generalise(value->type, level_, generalised);
-    value->quantified = generic_variables(store_, value->type);
+Value* pattern_variable(Context& cx, const syntax::Name& name, Type* type, PatternVariables& variables) {
+  const PatternVariables* first = variables.first_alternative;
+  Value* value = first && first->by_name.contains(name.text) ? first->by_name.at(name.text) : nullptr;
+  if (!value) {
+    value = cx.store.make<Value>();
+    declare(cx, *value, name);
+    value->type = type;
+  } else if (unify(cx.store, type, value->type)) {
+    Printer types = printer(cx);
+    std::string before = types.type(value->type);
+    throw type_error(first->or_pattern, "`{}` has type `{}` on one side of `|`, but `{}` on the other",
+                     name.text, before, types.type(type));
+  }
+  add_variable(value, variables);
+  return value;
+}
+
+const Pattern* written_pattern(Context& cx, syntax::PatternId id, Type* expected,
+                               PatternVariables& variables) {
+  namespace written = syntax::pattern;
+  Span span = cx[id].span;
+  auto done = [&](Pattern::Node node) { return make(cx, std::move(node), expected, span); };
+  auto part = [&](syntax::PatternId inner, Type* type) { return check_pattern(cx, inner, type, variables); };
+  auto element_of = [&](const TypeConstructor* container) {
+    Type* type = instance_of(cx, container);
+    require_pattern_type(cx, span, type, expected);
+    return type->parts[0];
+  };
+  return match(
+      cx[id].node, [&](const written::Any&) { return done(pattern::Any{}); },
+      [&](const written::Variable& node) {
+        return done(pattern::Variable{pattern_variable(cx, node.name, expected, variables)});
+      },
+      [&](const written::Literal& node) {
+        require_pattern_type(cx, span, type_of(cx, node.value), expected);
+        return done(pattern::Literal{node.value});
+      },
+      [&](const written::Range& node) {
+        require_pattern_type(cx, span, cx.store.apply(cx.types.character), expected);
+        return done(pattern::Range{node.low, node.high});
+      },
+      [&](const written::Tuple& node) {
+        std::vector<Type*> parts = fresh_types(cx, node.items.size());
+        require_pattern_type(cx, span, cx.store.tuple(parts), expected);
+        pattern::Tuple tuple;
+        for (size_t i = 0; i < parts.size(); ++i) tuple.items.push_back(part(node.items[i], parts[i]));
+        return done(std::move(tuple));
+      },
+      [&](const written::Construct& node) {
+        return constructor_pattern(cx, node, span, expected, variables);
+      },
+      [&](const written::List& node) { return list_pattern(cx, node, span, expected, variables); },
+      [&](const written::Record& node) { return record_pattern(cx, node, span, expected, variables); },
+      [&](const written::Array& node) {
+        Type* element = element_of(cx.types.array);
+        return done(pattern::Array{mapped(node.items, [&](auto item) { return part(item, element); })});
+      },
+      [&](const written::Or& node) {
+        auto all = mapped(node.alternatives, [&](auto each) { return Alternative{each, expected}; });
+        return done(pattern::Or{check_alternatives(cx, all, span, variables)});
+      },
+      [&](const written::Alias& node) {
+        const Pattern* inner = part(node.pattern, expected);
+        return done(
+            pattern::Alias{inner, pattern_variable(cx, node.name, alias_type(cx, *inner), variables)});
+      },
+      [&](const written::Annotated& node) {
+        Type* type = annotation(cx, node.type);
+        require_pattern_type(cx, span, type, expected);
+        return part(node.pattern, type);
+      },
+      [&](const written::Lazy& node) {
+        return done(pattern::Lazy{part(node.pattern, element_of(cx.types.lazy))});
+      },
+      [&](const written::Exception&) -> const Pattern* {
+        throw type_error(span, "an `exception` pattern can only be a whole case of a `match`");
+      },
+      [&](const written::Open& node) {
+        Environment::Block block(cx.environment);
+        cx.environment.open(find_module(cx, node.module));
+        return part(node.pattern, expected);
+      });
+}
+
+}  // namespace
+
+void require_pattern_type(Context& cx, Span span, Type* actual, Type* expected) {
+  if (std::optional<Clash> clash = unify(cx.store, actual, expected)) {
+    throw explainer(cx).pattern_mismatch(span, actual, expected, *clash);
   }
 }
 
-void Checker::bind_variables(const PatternVariables& variables) {
-  for (const Value* value : variables.values) environment_.bind(value->name, value);
+// Under a borrow, each part is matched as a borrow of that part. So its variables are borrows, and a pattern
+// that goes deeper looks through one again.
+const Pattern* check_pattern(Context& cx, syntax::PatternId id, Type* expected, PatternVariables& variables) {
+  if (!cx.store.has_borrows) return written_pattern(cx, id, expected, variables);
+  if (variables.looking_through) expected = cx.store.apply(variables.looking_through, {expected});
+  Type* type = cx.store.expand(expected);
+  bool looks_through = is_borrow(cx.store, type) && inspects_value(cx[id]);
+  Override inside(variables.looking_through, looks_through ? type->constructor : nullptr);
+  const Pattern* inner = written_pattern(cx, id, looks_through ? type->parts[0] : expected, variables);
+  return as_part(cx, inner, variables.looking_through);
+}
+
+// Such a pattern may have to look through a borrow, so the value's type must be known first.
+bool may_look_through(const Context& cx, syntax::PatternId id) {
+  return cx.store.has_borrows && inspects_value(cx[id]);
+}
+
+std::vector<const Pattern*> check_alternatives(Context& cx, const std::vector<Alternative>& all, Span span,
+                                               PatternVariables& variables) {
+  PatternVariables first{.first_alternative = variables.first_alternative, .or_pattern = span};
+  std::vector<const Pattern*> patterns = {check_pattern(cx, all[0].first, all[0].second, first)};
+  auto require_all_in = [&](const PatternVariables& some, const PatternVariables& others) {
+    for (const Value* value : some.values) {
+      if (others.by_name.contains(value->name)) continue;
+      throw type_error(span, "`{}` is bound on only one side of `|`", value->name)
+          .hint("every alternative must bind the same variables; write `_` for one that is not needed");
+    }
+  };
+  for (size_t i = 1; i < all.size(); ++i) {
+    PatternVariables later{.first_alternative = &first};
+    patterns.push_back(check_pattern(cx, all[i].first, all[i].second, later));
+    require_all_in(first, later);
+    require_all_in(later, first);
+  }
+  for (Value* value : first.values) add_variable(value, variables);
+  return patterns;
+}
+
+void generalise_variables(Context& cx, const PatternVariables& variables, std::vector<Type*>& generalised) {
+  for (Value* value : variables.values) {
+    generalise(value->type, cx.level, generalised);
+    value->quantified = generic_variables(cx.store, value->type);
+  }
+}
+
+void bind_variables(Context& cx, const PatternVariables& variables) {
+  for (const Value* value : variables.values) cx.environment.bind(value->name, value);
 }
 
 }  // namespace miser::typing

@@ -8,13 +8,10 @@ namespace miser::typing {
 namespace {
 
 bool is_value_or_absent(const Expr* expr) { return !expr || is_value(*expr); }
-bool are_values(const std::vector<const Expr*>& all) {
-  return std::all_of(all.begin(), all.end(), is_value_or_absent);
-}
+bool are_values(const std::vector<const Expr*>& all) { return std::ranges::all_of(all, is_value_or_absent); }
 
 bool binds_values(const BindingGroup& group) {
-  return std::all_of(group.bindings.begin(), group.bindings.end(),
-                     [](const Binding& each) { return is_value(*each.value); });
+  return std::ranges::all_of(group.bindings, [](const Binding& each) { return is_value(*each.value); });
 }
 
 bool is_inert(const Item* item) {
@@ -34,10 +31,10 @@ bool has_form_of_value(const Expr& expr) {
       expr.node, [](const expr::Variable&) { return true; }, [](const expr::Literal&) { return true; },
       [](const expr::Format&) { return true; }, [](const expr::Function&) { return true; },
       [](const expr::Let& node) {
-        return std::all_of(node.groups.begin(), node.groups.end(), binds_values) && is_value(*node.body);
+        return std::ranges::all_of(node.groups, binds_values) && is_value(*node.body);
       },
       [](const expr::LetItems& node) {
-        return std::all_of(node.items.begin(), node.items.end(), is_inert) && is_value(*node.body);
+        return std::ranges::all_of(node.items, is_inert) && is_value(*node.body);
       },
       [](const expr::Apply& node) {  // Without its first argument, a function cannot run.
         return (!node.arguments[0] || primitive_of(node).starts_with("%raise")) && is_value(*node.function) &&
@@ -47,8 +44,7 @@ bool has_form_of_value(const Expr& expr) {
         auto is_case = [](const Case& each) {
           return is_value_or_absent(each.guard) && is_value(*each.body);
         };
-        return node.handlers.empty() && is_value(*node.scrutinee) &&
-               std::all_of(node.cases.begin(), node.cases.end(), is_case);
+        return node.handlers.empty() && is_value(*node.scrutinee) && std::ranges::all_of(node.cases, is_case);
       },
       [](const expr::Tuple& node) { return are_values(node.items); },
       [](const expr::Construct& node) { return are_values(node.arguments); },
@@ -58,8 +54,7 @@ bool has_form_of_value(const Expr& expr) {
         auto is_fixed = [&](const Field* field) {
           return !field->is_mutable && is_value_or_absent(node.fields[field->index].value);
         };
-        return std::all_of(node.record->fields.begin(), node.record->fields.end(), is_fixed) &&
-               is_value_or_absent(node.base);
+        return std::ranges::all_of(node.record->fields, is_fixed) && is_value_or_absent(node.base);
       },
       [](const expr::GetField& node) { return is_value(*node.record); },
       [](const expr::If& node) {

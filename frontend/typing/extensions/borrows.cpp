@@ -1,11 +1,11 @@
-// Infers the types of borrows. `!`, `:=` and patterns go through a borrow where its type is known by then;
-// whatever can wait for whole types is in borrow_rules.cpp. A program without this syntax pays nothing.
+#include "frontend/typing/extensions/borrows.h"
+
 #include <algorithm>
 
-#include "frontend/typing/checker.h"
+#include "frontend/typing/expressions/expressions.h"
 #include "frontend/typing/extensions/places.h"
 #include "frontend/typing/extensions/restricted.h"
-#include "support/cases.h"
+#include "frontend/typing/types/annotations.h"
 
 namespace miser::typing {
 namespace {
@@ -18,87 +18,71 @@ bool has_node(const Nodes& nodes) {
 
 bool is_owned_attribute(const syntax::Attribute& attribute) { return attribute.name.text == "owned"; }
 
-// Whether it is more than a way to name or to combine other patterns.
-bool inspects_value(const syntax::Pattern& pattern) {
-  namespace written = syntax::pattern;
-  auto is = [&]<class... Kinds>() { return (std::holds_alternative<Kinds>(pattern.node) || ...); };
-  return !is.operator()<written::Any, written::Variable, written::Or, written::Alias, written::Annotated,
-                        written::Open, written::Exception>();
+Type* annotated_type(Context& cx, syntax::PatternId id) {
+  if (auto* annotated = cx.as<syntax::pattern::Annotated>(id)) return annotation(cx, annotated->type);
+  auto* tuple = cx.as<syntax::pattern::Tuple>(id);
+  if (!tuple) return fresh(cx);
+  return cx.store.tuple(mapped(tuple->items, [&](auto item) { return annotated_type(cx, item); }));
 }
 
 }  // namespace
 
-void Checker::notice_borrows(const syntax::Tree& tree) {
-  store_.has_borrows |= has_node<syntax::expr::Borrow>(tree.exprs) ||
-                        has_node<syntax::type::Borrow>(tree.types) ||
-                        std::any_of(tree.attributes.begin(), tree.attributes.end(), is_owned_attribute);
+void notice_borrows(Context& cx, const syntax::Tree& tree) {
+  cx.store.has_borrows |= has_node<syntax::expr::Borrow>(tree.exprs) ||
+                          has_node<syntax::type::Borrow>(tree.types) ||
+                          std::any_of(tree.attributes.begin(), tree.attributes.end(), is_owned_attribute);
 }
 
 // ---- Types ----
 
-Type* Checker::borrow_type(bool is_mutable, Type* target) {
-  return store_.apply(is_mutable ? types_.mutable_borrow : types_.shared_borrow, {target});
+Type* borrow_type(Context& cx, bool is_mutable, Type* target) {
+  return cx.store.apply(is_mutable ? cx.types.mutable_borrow : cx.types.shared_borrow, {target});
 }
 
-Type* Checker::annotation(syntax::TypeId id) {
-  Type* type = written_type(id);
-  if (!store_.has_borrows) return type;
-  borrow_notes_.annotations.emplace_back(type, (*tree_)[id].span);
-  if (std::holds_alternative<syntax::type::Arrow>((*tree_)[id].node))
-    declare_regions(type, (*tree_)[id].span);
-  return type;
-}
-
-void Checker::declare_regions(Type* function, Span span) {
-  if (std::optional<std::string> problem = name_regions(store_, function)) {
+void declare_regions(Context& cx, Type* function, Span span) {
+  if (std::optional<std::string> problem = name_regions(cx.store, function)) {
     throw Rejection(Code::borrow_type, span, *problem)
         .hint("say which parameters the result may borrow from, as in `(a : &'r int) (b : &int) : &'r int`");
   }
 }
 
 // The type that the annotations give a function from its parameter `first` on, if its result holds a borrow.
-Type* Checker::borrow_signature(const syntax::expr::Function& function, size_t first) {
+Type* borrow_signature(Context& cx, const syntax::expr::Function& function, size_t first) {
   auto from = function.parameters.begin() + ptrdiff_t(first);
   auto is_type = [](const syntax::Parameter& parameter) { return !parameter.pattern; };
-  if (!store_.has_borrows || !function.result || from == function.parameters.end() ||
+  if (!cx.store.has_borrows || !function.result || from == function.parameters.end() ||
       std::any_of(from, function.parameters.end(), is_type)) {
     return nullptr;
   }
-  Type* type = annotation(function.result);
-  if (borrows_in(store_, type).empty()) return nullptr;
+  Type* type = annotation(cx, function.result);
+  if (borrows_in(cx.store, type).empty()) return nullptr;
   for (auto each = function.parameters.end(); each-- != from;) {
     bool is_optional = each->label.kind == Label::Kind::optional;
-    type = store_.arrow(each->label, is_optional ? instance_of(types_.option) : annotated_type(each->pattern),
-                        type);
+    type = cx.store.arrow(each->label,
+                          is_optional ? instance_of(cx, cx.types.option) : annotated_type(cx, each->pattern),
+                          type);
   }
-  declare_regions(type, (*tree_)[function.result].span);
+  declare_regions(cx, type, cx[function.result].span);
   return type;
 }
 
-Type* Checker::annotated_type(syntax::PatternId id) {
-  const syntax::Pattern::Node& node = (*tree_)[id].node;
-  if (auto* annotated = std::get_if<syntax::pattern::Annotated>(&node)) return annotation(annotated->type);
-  auto* tuple = std::get_if<syntax::pattern::Tuple>(&node);
-  if (!tuple) return fresh();
-  std::vector<Type*> items;
-  for (syntax::PatternId item : tuple->items) items.push_back(annotated_type(item));
-  return store_.tuple(std::move(items));
+size_t count_borrows(Context& cx, Type* type) {
+  return cx.store.has_borrows ? borrows_in(cx.store, type).size() : 0;
 }
 
-size_t Checker::count_borrows(Type* type) { return store_.has_borrows ? borrows_in(store_, type).size() : 0; }
-
-void Checker::note_declared(const void* node, size_t borrows) {
-  if (borrows > 0) borrow_notes_.declared[node] = borrows;
+void note_declared(Context& cx, const void* node, size_t borrows) {
+  if (borrows > 0) cx.borrow_notes.declared[node] = borrows;
 }
 
 // Left of an arrow, the value restriction spares no variable.
-void Checker::keep_monomorphic_if_restricted(Type* type) {
-  if (is_restricted(store_, type)) restrict_to_covariant(store_, store_.arrow({}, type, type), level_);
+void keep_monomorphic_if_restricted(Context& cx, Type* type) {
+  if (is_restricted(cx.store, type))
+    restrict_to_covariant(cx.store, cx.store.arrow({}, type, type), cx.level);
 }
 
 // ---- Declarations ----
 
-void Checker::declare_owned(TypeConstructor& type, const syntax::TypeDeclaration& declaration) {
+void declare_owned(TypeConstructor& type, const syntax::TypeDeclaration& declaration) {
   for (const syntax::Attribute* attribute : type.attributes) {
     if (!is_owned_attribute(*attribute)) continue;
     type.is_owned = true;
@@ -109,37 +93,39 @@ void Checker::declare_owned(TypeConstructor& type, const syntax::TypeDeclaration
   }
 }
 
-void Checker::check_stored_types(const TypeConstructor& type) {
-  bool is_owner = store_.has_borrows && is_owned(store_, store_.apply(&type, type.parameters));
-  for (const Field* field : type.fields) check_stored_type(field->type, field->span, is_owner);
+void check_stored_types(Context& cx, const TypeConstructor& type) {
+  bool is_owner = cx.store.has_borrows && is_owned(cx.store, cx.store.apply(&type, type.parameters));
+  for (const Field* field : type.fields) check_stored_type(cx, field->type, field->span, is_owner);
   for (const Constructor* constructor : type.constructors) {
-    for (Type* argument : constructor->arguments) check_stored_type(argument, constructor->span, is_owner);
+    for (Type* argument : constructor->arguments)
+      check_stored_type(cx, argument, constructor->span, is_owner);
   }
 }
 
-void Checker::check_stored_type(Type* type, Span span, bool is_in_owner) {
-  if (count_borrows(type) > 0) {
+void check_stored_type(Context& cx, Type* type, Span span, bool is_in_owner) {
+  if (count_borrows(cx, type) > 0) {
     throw Rejection(Code::borrow_type, span, "a borrow cannot be stored in a field or a constructor")
         .detail("data on the heap may outlive the frame that lent it");
   }
-  if (is_in_owner || !is_restricted(store_, type)) return;
-  throw Rejection(Code::borrow_type, span,
-                  fmt::format("`{}` is owned, so only an `[@@owned]` type can hold it", printer().type(type)))
+  if (is_in_owner || !is_restricted(cx.store, type)) return;
+  throw Rejection(
+      Code::borrow_type, span,
+      fmt::format("`{}` is owned, so only an `[@@owned]` type can hold it", printer(cx).type(type)))
       .detail("any other value, an exception too, may be copied");
 }
 
-void Checker::check_external(const Value& external) {
+void check_external(Context& cx, const Value& external) {
   for (Type* rest = resolved(external.type); rest->kind == Type::Kind::arrow;
        rest = resolved(rest->parts[1])) {
-    if (!is_restricted(store_, rest->parts[0])) continue;
+    if (!is_restricted(cx.store, rest->parts[0])) continue;
     throw Rejection(Code::borrow_type, external.span, "an `external` cannot take a borrow or an owned value");
   }
 }
 
 // ---- Expressions ----
 
-Expr* Checker::check(const syntax::expr::Borrow& node, Span span, const Expected& expected) {
-  const Expr* place = infer(node.place);
+Expr* check(Context& cx, const syntax::expr::Borrow& node, Span span, const Expected& expected) {
+  const Expr* place = infer(cx, node.place);
   const auto* root = std::get_if<expr::Variable>(&root_of(*place).node);
   if (!root && !last_step(*place)) {
     throw Rejection(Code::borrow_type, place->span,
@@ -147,77 +133,52 @@ Expr* Checker::check(const syntax::expr::Borrow& node, Span span, const Expected
         .hint("give the value a name with `let`, and borrow that");
   }
   if (root) const_cast<Value*>(root->value)->is_lent = true;
-  return require_type(
-      make(expr::Borrow{place, node.is_mutable}, borrow_type(node.is_mutable, place->type), span), expected);
+  return make(cx, expr::Borrow{place, node.is_mutable}, borrow_type(cx, node.is_mutable, place->type), span,
+              expected);
 }
 
 // `!r` or `r := v`, where `r` may be a borrow. Null for any other call.
-Expr* Checker::cell_access(const Expr* function, const syntax::expr::Apply& node, Span span) {
+Expr* cell_access(Context& cx, const Expr* function, const syntax::expr::Apply& node, Span span) {
   auto* callee = std::get_if<expr::Variable>(&function->node);
-  if (!store_.has_borrows || !callee || callee->value->symbols.empty()) return nullptr;
+  if (!cx.store.has_borrows || !callee || callee->value->symbols.empty()) return nullptr;
   const std::string& primitive = callee->value->symbols.front();
   size_t arity = primitive == "%deref" ? 1 : primitive == "%assign" ? 2 : 0;
   auto is_plain = [](const syntax::Argument& each) {
     return each.label.kind == Label::Kind::none && !each.ellipsis;
   };
-  if (node.arguments.size() != arity || !std::all_of(node.arguments.begin(), node.arguments.end(), is_plain))
-    return nullptr;
+  if (node.arguments.size() != arity || !std::ranges::all_of(node.arguments, is_plain)) return nullptr;
 
   auto as_argument = [&](Type* type) {
-    return Expected{.type = type, .reason = Expected::Reason::argument, .function = function};
+    return Expected{.type = type, .reason = Reason::argument, .function = function};
   };
-  Expr* cell = infer(node.arguments[0].value);
-  if (is_borrow(store_, cell->type)) {
-    Type* target = store_.expand(cell->type)->parts[0];
-    if (arity == 1) return make(expr::Deref{cell}, target, span);
-    return make(expr::Store{cell, argument(node.arguments[1].value, as_argument(target))},
-                store_.apply(types_.unit), span);
+  Expr* cell = infer(cx, node.arguments[0].value);
+  if (is_borrow(cx.store, cell->type)) {
+    Type* target = cx.store.expand(cell->type)->parts[0];
+    if (arity == 1) return make(cx, expr::Deref{cell}, target, span);
+    return make(cx, expr::Store{cell, check_argument(cx, node.arguments[1].value, as_argument(target))},
+                cx.store.apply(cx.types.unit), span);
   }
-  Type* arrow = store_.expand(function->type);
-  expr::Apply call{function, {require_type(cell, as_argument(arrow->parts[0]))}};
+  Type* arrow = cx.store.expand(function->type);
+  expr::Apply call{function, {require_type(cx, cell, as_argument(arrow->parts[0]))}};
   if (arity == 2) {
-    arrow = store_.expand(arrow->parts[1]);
-    call.arguments.push_back(argument(node.arguments[1].value, as_argument(arrow->parts[0])));
+    arrow = cx.store.expand(arrow->parts[1]);
+    call.arguments.push_back(check_argument(cx, node.arguments[1].value, as_argument(arrow->parts[0])));
   }
-  return make(std::move(call), arrow->parts[1], span);
+  return make(cx, std::move(call), arrow->parts[1], span);
 }
 
 // A `&mut` variable `r`, where a `&` is wanted, means `& !r`. Null if the argument is not such a variable.
-const Expr* Checker::shared_argument(syntax::ExprId id, const Expected& expected) {
-  bool wants_shared =
-      store_.has_borrows && is_borrow(store_, expected.type) && !is_mutable_borrow(store_, expected.type);
-  if (!wants_shared || !std::holds_alternative<syntax::expr::Variable>((*tree_)[id].node)) return nullptr;
-  Expr* given = infer(id);
-  if (is_mutable_borrow(store_, given->type)) {
-    Type* target = store_.expand(given->type)->parts[0];
-    given = make(expr::Borrow{make(expr::Deref{given}, target, given->span), false},
-                 borrow_type(false, target), given->span);
+const Expr* shared_argument(Context& cx, syntax::ExprId id, const Expected& expected) {
+  bool wants_shared = cx.store.has_borrows && is_borrow(cx.store, expected.type) &&
+                      !is_mutable_borrow(cx.store, expected.type);
+  if (!wants_shared || !cx.as<syntax::expr::Variable>(id)) return nullptr;
+  Expr* given = infer(cx, id);
+  if (is_mutable_borrow(cx.store, given->type)) {
+    Type* target = cx.store.expand(given->type)->parts[0];
+    given = make(cx, expr::Borrow{make(cx, expr::Deref{given}, target, given->span), false},
+                 borrow_type(cx, false, target), given->span);
   }
-  return require_type(given, expected);
-}
-
-// ---- Patterns ----
-
-// Under a borrow, each part is matched as a borrow of that part. So its variables are borrows, and a pattern
-// that goes deeper looks through one again.
-const Pattern* Checker::pattern(syntax::PatternId id, Type* expected, PatternVariables& variables) {
-  if (!store_.has_borrows) return written_pattern(id, expected, variables);
-  if (looking_through_) expected = store_.apply(looking_through_, {expected});
-  Type* type = store_.expand(expected);
-  bool looks_through = is_borrow(store_, type) && inspects_value((*tree_)[id]);
-  Override inside(looking_through_, looks_through ? type->constructor : nullptr);
-  return as_part(written_pattern(id, looks_through ? type->parts[0] : expected, variables));
-}
-
-const Pattern* Checker::as_part(const Pattern* pattern) {
-  return looking_through_
-             ? make(pattern::Deref{pattern}, store_.apply(looking_through_, {pattern->type}), pattern->span)
-             : pattern;
-}
-
-// Such a pattern may have to look through a borrow, so the value's type must be known first.
-bool Checker::may_look_through(syntax::PatternId id) const {
-  return store_.has_borrows && inspects_value((*tree_)[id]);
+  return require_type(cx, given, expected);
 }
 
 }  // namespace miser::typing

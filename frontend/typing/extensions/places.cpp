@@ -11,9 +11,7 @@ const std::vector<const Expr*>* as_primitive(const Expr& expr, std::string_view 
   const auto* callee = call ? std::get_if<expr::Variable>(&call->function->node) : nullptr;
   if (!callee || callee->value->symbols.empty() || callee->value->symbols.front() != symbol) return nullptr;
   const std::vector<const Expr*>& arguments = call->arguments;
-  return arguments.size() == arity && std::count(arguments.begin(), arguments.end(), nullptr) == 0
-             ? &arguments
-             : nullptr;
+  return arguments.size() == arity && std::ranges::count(arguments, nullptr) == 0 ? &arguments : nullptr;
 }
 
 // A polymorphic field has no one type, so it is not a place.

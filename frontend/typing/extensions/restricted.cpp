@@ -77,8 +77,7 @@ bool is_owned(TypeStore& store, Type* type) {
   store.budget.spend(Budget::visit);
   type = store.expand(type);
   if (is_tuple_or_option(store, type) || type->constructor == store.predefined().array) {
-    return std::any_of(type->parts.begin(), type->parts.end(),
-                       [&](Type* part) { return is_owned(store, part); });
+    return std::ranges::any_of(type->parts, [&](Type* part) { return is_owned(store, part); });
   }
   return type->constructor && type->constructor->is_owned;
 }

@@ -102,8 +102,7 @@ Type* Frames::reveal(Type* type, const Frame* frame) {
 }
 
 Type* Frames::reveal_node(Type* type, const Frame* frame) {
-  std::vector<Type*> parts;
-  for (Type* part : type->parts) parts.push_back(reveal(part, frame));
+  auto parts = mapped(type->parts, [&](Type* part) { return reveal(part, frame); });
   if (!type->constructor) return parts == type->parts ? type : store_.with_parts(type, std::move(parts));
   InFrame<TypeConstructor> found = resolve(type->constructor, frame);
   if (Type* manifest = found.declaration->manifest) {

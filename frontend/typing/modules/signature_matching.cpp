@@ -322,9 +322,7 @@ std::optional<std::string> compare_definitions(TypeStore& store, const TypeConst
 }
 
 std::vector<Type*> rigid_types(TypeStore& store, const std::vector<Type*>& variables) {
-  std::vector<Type*> types;
-  for (Type* variable : variables) types.push_back(store.rigid(comparison_level, variable->name));
-  return types;
+  return mapped(variables, [&](auto variable) { return store.rigid(comparison_level, variable->name); });
 }
 
 }  // namespace miser::typing

@@ -1,78 +1,94 @@
-// Structures, functors and their applications.
+#include "frontend/typing/modules/structures.h"
+
 #include "frontend/attributes/read.h"
-#include "frontend/typing/checker.h"
+#include "frontend/typing/expressions/expressions.h"
+#include "frontend/typing/extensions/borrows.h"
+#include "frontend/typing/extensions/generics.h"
 #include "frontend/typing/modules/signature_matching.h"
+#include "frontend/typing/names.h"
+#include "frontend/typing/types/declarations.h"
 #include "support/cases.h"
 #include "support/internal_error.h"
 
 namespace miser::typing {
 namespace {
 
+const Module* check_module(Context& cx, syntax::ModuleId id, ModulePlace place);
+
 bool encloses(const Scope* outer, const Scope* inner) {
   while (inner && inner != outer) inner = inner->parent;
   return inner == outer;
 }
 
-}  // namespace
-
-Checker::Place Checker::Place::inside(std::string_view name) const {
-  std::string step = std::string(name) + ".";
-  return {path + step, printed_path ? std::optional(*printed_path + step) : std::nullopt};
-}
-
-Module* Checker::new_module(Module::Kind kind, Span span) {
-  auto* module = store_.make<Module>();
-  module->kind = kind;
-  module->span = span;
-  module->scope = scope_;
-  module->path = place_.path;
-  module->level = declaration_level();
-  return module;
-}
-
-Expr* Checker::check(const syntax::expr::LetItem& node, Span span, const Expected& expected) {
-  Environment::Block block(environment_);
-  Override inner(level_, level_);  // The item's declarations raise it.
-  expr::LetItems let{};
-  {
-    Override local(is_in_expression_, true);
-    Override target(items_, &let.items);
-    Override nowhere(place_, {place_.path});
-    Builder builder{store_.make<Module>()};
-    structure_item((*tree_)[node.item], builder);
+const Module* check_functor(Context& cx, const syntax::module::Functor& node, Span span) {
+  Environment::Block block(cx.environment);
+  Module* functor = new_module(cx, Module::Kind::definition, span);
+  Scope* binder = functor_parameter(cx, node.parameter, *functor, true);
+  Override inside(cx.scope, binder);
+  Override body(cx.items, &binder->body);
+  ModulePlace place = cx.place;
+  if (place.printed_path) {
+    place.printed_path->pop_back();
+    *place.printed_path += fmt::format("({}).", node.parameter.type ? node.parameter.name.text : "");
   }
-  Expr* body = check(node.body, expected);
-  let.body = body;
-  return let.items.empty() ? body : make(std::move(let), expected.type, span);
+  functor->result = check_module(cx, node.body, std::move(place));
+  return functor;
 }
 
-const Module* Checker::module(syntax::ModuleId id, Place place) {
+// Whether the module, which has been checked, is written `M` or `F(M)`. Only such an application is a mirror.
+bool is_path(const Context& cx, syntax::ModuleId id, const Module* checked) {
+  return cx.as<syntax::module::Named>(id) || (cx.as<syntax::module::Apply>(id) && checked->same_as);
+}
+
+const Module* check_application(Context& cx, const syntax::module::Apply& node, Span span) {
+  ptrdiff_t functor_items = std::ssize(*cx.items);
+  const Module* functor = check_module(cx, node.functor, {cx.place.path});
+  ptrdiff_t argument_items = std::ssize(*cx.items);
+  const Module* argument = node.argument ? check_module(cx, node.argument, {cx.place.path}) : nullptr;
+  // The argument runs first, so those of `F (A) (B)` run from right to left.
+  std::rotate(cx.items->begin() + functor_items, cx.items->begin() + argument_items, cx.items->end());
+  if (!argument && functor->parameter)
+    argument = check_structure(cx, {}, span);  // `F ()` may mean `F (struct end)`.
+  check_functor_argument(cx, functor, argument, span);
+  Module* application = new_module(cx, Module::Kind::application, span);
+  application->functor = functor;
+  application->argument = argument;
+  if (node.argument && is_path(cx, node.functor, functor) && is_path(cx, node.argument, argument)) {
+    cx.world.copier.mirror(cx.world.copier.shared_application(functor, argument, cx.place.path), application);
+  } else {
+    cx.world.copier.apply(functor, argument, application);
+  }
+  emit(cx, item::Apply{application}, span);
+  return application;
+}
+
+const Module* check_module(Context& cx, syntax::ModuleId id, ModulePlace place) {
   // Each level of nesting holds several copies of these.
-  store_.budget.spend(place.path.size() + (place.printed_path ? place.printed_path->size() : 0));
-  Override here(place_, std::move(place));
-  Span span = (*tree_)[id].span;
-  return miser::match((*tree_)[id].node,
-                      [&](const syntax::module::Named& node) { return find_module(node.path); },
-                      [&](const syntax::module::Structure& node) { return structure(node.items, span); },
-                      [&](const syntax::module::Functor& node) { return functor(node, span); },
-                      [&](const syntax::module::Apply& node) { return application(node, span); },
-                      [&](const syntax::module::Sealed& node) {
-                        const Module* implementation = module(node.module, place_);
-                        return seal(implementation, module_type(node.type, place_.path),
-                                    (*tree_)[node.module].span, "this module does not match its signature");
-                      });
+  cx.store.budget.spend(place.path.size() + (place.printed_path ? place.printed_path->size() : 0));
+  Override here(cx.place, std::move(place));
+  Span span = cx[id].span;
+  return match(
+      cx[id].node, [&](const syntax::module::Named& node) { return find_module(cx, node.path); },
+      [&](const syntax::module::Structure& node) { return check_structure(cx, node.items, span); },
+      [&](const syntax::module::Functor& node) { return check_functor(cx, node, span); },
+      [&](const syntax::module::Apply& node) { return check_application(cx, node, span); },
+      [&](const syntax::module::Sealed& node) {
+        const Module* implementation = check_module(cx, node.module, cx.place);
+        return seal(cx, implementation, check_module_type(cx, node.type, cx.place.path), cx[node.module].span,
+                    "this module does not match its signature");
+      });
 }
 
 // A new name is an alias, but not for what a functor takes or gives: then it names a copy with equal types.
-const Module* Checker::module_to_bind(syntax::ModuleId id, Place place) {
-  const Module* bound = module(id, place);
-  const syntax::Module& written = (*tree_)[id];
+const Module* module_to_bind(Context& cx, syntax::ModuleId id, ModulePlace place) {
+  const Module* bound = check_module(cx, id, place);
+  const syntax::Module& written = cx[id];
   const Module* root = bound;
   while (root->owner) root = root->owner;
   if (std::holds_alternative<syntax::module::Named>(written.node) && root->kind == Module::Kind::parameter) {
-    Override here(place_, std::move(place));
-    Module* copy = new_module(Module::Kind::sealed, written.span);
-    world_.copier.mirror(copy->implementation = bound, copy);
+    Override here(cx.place, std::move(place));
+    Module* copy = new_module(cx, Module::Kind::sealed, written.span);
+    cx.world.copier.mirror(copy->implementation = bound, copy);
     give_own_identity(bound = copy);
   } else if (std::holds_alternative<syntax::module::Apply>(written.node)) {
     unshared(bound)->same_as = nullptr;
@@ -80,16 +96,8 @@ const Module* Checker::module_to_bind(syntax::ModuleId id, Place place) {
   return bound;
 }
 
-const Module* Checker::structure(const std::vector<syntax::ItemId>& items, Span span) {
-  Environment::Block block(environment_);
-  Builder builder{new_module(Module::Kind::definition, span)};
-  for (syntax::ItemId item : items) structure_item((*tree_)[item], builder);
-  builder.module->level = declaration_level();
-  return builder.module;
-}
-
 // A module's own type, exception or module cannot be hidden, though one that it includes can.
-void Checker::reject_redeclaration(Builder& builder, const syntax::Name& name, Components::Item item) {
+void reject_redeclaration(ModuleBuilder& builder, const syntax::Name& name, Components::Item item) {
   if (std::holds_alternative<const Value*>(item) || !builder.declared.contains({item.index(), name.text}))
     return;
   constexpr std::string_view sorts[] = {"value", "type", "exception", "module", "module type"};
@@ -97,154 +105,43 @@ void Checker::reject_redeclaration(Builder& builder, const syntax::Name& name, C
                    item.index() == 2 ? "an" : "a", sorts[item.index()], name.text);
 }
 
-void Checker::add(Builder& builder, const syntax::Name& name, Components::Item item) {
-  if (name.text == "_") return;
-  reject_redeclaration(builder, name, item);
-  if (!std::holds_alternative<const Value*>(item)) builder.declared.emplace(item.index(), name.text);
-  builder.module->components.add(name.text, item);
-  environment_.bind_component({name.text, item});
-}
-
-void Checker::include(const Module* module, Span span, Builder& builder) {
-  if (module->is_functor()) throw type_error(span, "a functor cannot be included: apply it first");
-  for (const Components::Entry& entry : module->components.visible()) {
-    store_.budget.spend(Budget::table_entry);
-    reject_redeclaration(builder, {entry.name, span}, entry.item);
-    builder.module->components.add(entry.name, entry.item);
-    environment_.bind_component(entry);
-  }
-}
-
-// The items that structures and signatures share. `owner` is the signature, or null in a structure.
-bool Checker::common_item(const syntax::Item& item, Builder& builder, const Module* owner) {
-  current_span_ = item.span;
-  if (auto* external = std::get_if<syntax::item::External>(&item.node)) {
-    Value* value = declare_value(external->name, external->type, item.attributes);
-    if (value->external_arity == 0 && !external->symbols[0].starts_with('%')) {
-      throw type_error((*tree_)[external->type].span, "an `external` must be a function");
-    }
-    check_external(*value);
-    value->symbols = external->symbols;
-    value->owner = owner;
-    add(builder, external->name, value);
-  } else if (auto* types = std::get_if<syntax::item::Types>(&item.node)) {
-    for (const TypeConstructor* type : declare_types(*types, owner))
-      add(builder, {type->name, type->span}, type);
-  } else if (auto* exception = std::get_if<syntax::item::Exception>(&item.node)) {
-    Constructor* constructor = declare_exception(exception->declaration);
-    constructor->owner = owner;
-    if (!owner && !constructor->same_as) emit(item::Exception{constructor}, item.span);
-    add(builder, exception->declaration.constructor.name, constructor);
-  } else if (auto* named = std::get_if<syntax::item::ModuleType>(&item.node)) {
-    add(builder, named->name, declare_module_type(*named, item.span));
-  } else if (auto* open = std::get_if<syntax::item::Open>(&item.node)) {
-    const Module* opened = module(open->module, {place_.path});
-    if (opened->is_functor())
-      throw type_error((*tree_)[open->module].span, "a functor cannot be opened: apply it first");
-    environment_.open(opened);
-  } else if (!std::holds_alternative<syntax::item::FloatingAttribute>(item.node)) {
-    return method_item(item, builder, owner);
-  }
-  return true;
-}
-
-void Checker::structure_item(const syntax::Item& item, Builder& builder) {
-  if (common_item(item, builder, nullptr)) return;
-  if (auto* definition = std::get_if<syntax::item::Module>(&item.node)) {
-    Place place = place_.inside(definition->name.text);
-    return add(builder, definition->name, module_to_bind(definition->module, std::move(place)));
-  }
-  if (auto* inclusion = std::get_if<syntax::item::Include>(&item.node)) {
-    return include(module_to_bind(inclusion->module, {place_.path}), (*tree_)[inclusion->module].span,
-                   builder);
-  }
-  // A named type variable means one type throughout an item, so only the item can generalise it.
-  Override variables(type_variables_, {.level = level_ + 1});
-  Override outside(body_, {.depth = body_.depth + 1});
-  if (auto* let = std::get_if<syntax::item::Let>(&item.node)) return define_values(*let, item.span, builder);
-  auto* evaluate = std::get_if<syntax::item::Evaluate>(&item.node);
-  require(evaluate != nullptr, "a structure holds an item of a signature");
-  Override inner(level_, level_ + 1);
-  emit(item::Evaluate{infer(evaluate->value)}, item.span);
-}
-
-void Checker::define_values(const syntax::item::Let& let, Span span, Builder& builder) {
+void define_values(Context& cx, const syntax::item::Let& let, Span span, ModuleBuilder& builder) {
   if (let.group.is_mutable) {
     throw type_error(span, "`let mutable` is only for local variables").hint("at the top level, use a `ref`");
   }
   PatternVariables variables;
-  emit(item::Let{bind_group(let.group, false, variables)}, span);
+  emit(cx, item::Let{bind_group(cx, let.group, false, variables)}, span);
   for (Value* value : variables.values) {
-    value->path = place_.path.substr(unit_path_.size());
-    add(builder, {value->name, value->span}, value);
+    value->path = cx.place.path.substr(cx.unit_path.size());
+    add_component(cx, builder, {value->name, value->span}, value);
   }
 }
 
-const Module* Checker::functor(const syntax::module::Functor& node, Span span) {
-  Environment::Block block(environment_);
-  Module* functor = new_module(Module::Kind::definition, span);
-  Scope* binder = functor_parameter(node.parameter, *functor, true);
-  Override inside(scope_, binder);
-  Override body(items_, &binder->body);
-  Place place = place_;
-  if (place.printed_path) {
-    place.printed_path->pop_back();
-    *place.printed_path += fmt::format("({}).", node.parameter.type ? node.parameter.name.text : "");
+void structure_item(Context& cx, const syntax::Item& item, ModuleBuilder& builder) {
+  if (common_item(cx, item, builder, nullptr)) return;
+  if (auto* definition = std::get_if<syntax::item::Module>(&item.node)) {
+    ModulePlace place = cx.place.inside(definition->name.text);
+    return add_component(cx, builder, definition->name,
+                         module_to_bind(cx, definition->module, std::move(place)));
   }
-  functor->result = module(node.body, std::move(place));
-  return functor;
-}
-
-// Whether the module, which has been checked, is written `M` or `F(M)`. Only such an application is a mirror.
-bool Checker::is_path(syntax::ModuleId id, const Module* checked) const {
-  const syntax::Module::Node& node = (*tree_)[id].node;
-  return std::holds_alternative<syntax::module::Named>(node) ||
-         (std::holds_alternative<syntax::module::Apply>(node) && checked->same_as);
-}
-
-void Checker::check_argument(const Module* functor, const Module* argument, Span span) {
-  if (!functor->is_functor()) throw type_error(span, "this module is not a functor, so it takes no argument");
-  if (!functor->parameter && argument) throw type_error(span, "this functor is generative: apply it to `()`");
-  if (argument)
-    match(argument, functor->parameter, span, "the functor's argument does not match its parameter");
-}
-
-const Module* Checker::application(const syntax::module::Apply& node, Span span) {
-  ptrdiff_t functor_items = std::ssize(*items_);
-  const Module* functor = module(node.functor, {place_.path});
-  ptrdiff_t argument_items = std::ssize(*items_);
-  const Module* argument = node.argument ? module(node.argument, {place_.path}) : nullptr;
-  // The argument runs first, so those of `F (A) (B)` run from right to left.
-  std::rotate(items_->begin() + functor_items, items_->begin() + argument_items, items_->end());
-  if (!argument && functor->parameter) argument = structure({}, span);  // `F ()` may mean `F (struct end)`.
-  check_argument(functor, argument, span);
-  Module* application = new_module(Module::Kind::application, span);
-  application->functor = functor;
-  application->argument = argument;
-  if (node.argument && is_path(node.functor, functor) && is_path(node.argument, argument)) {
-    world_.copier.mirror(world_.copier.shared_application(functor, argument, place_.path), application);
-  } else {
-    world_.copier.apply(functor, argument, application);
+  if (auto* inclusion = std::get_if<syntax::item::Include>(&item.node)) {
+    return include_module(cx, module_to_bind(cx, inclusion->module, {cx.place.path}),
+                          cx[inclusion->module].span, builder);
   }
-  emit(item::Apply{application}, span);
-  return application;
-}
-
-const Module* Checker::seal(const Module* implementation, Module* signature, Span span, std::string subject) {
-  match(implementation, signature, span, std::move(subject));
-  signature->kind = Module::Kind::sealed;
-  signature->implementation = implementation;
-  return signature;
-}
-
-void Checker::match(const Module* actual, const Module* signature, Span span, std::string subject) {
-  auto on_value = [&](const Value* value, const Value* declaration) { promise(value, declaration, span); };
-  match_signature(world_.copier, actual, signature, {span, std::move(subject), printer(), on_value});
+  // A named type variable means one type throughout an item, so only the item can generalise it.
+  Override variables(cx.type_variables, {.level = cx.level + 1});
+  Override outside(cx.body, {.depth = cx.body.depth + 1});
+  if (auto* let = std::get_if<syntax::item::Let>(&item.node))
+    return define_values(cx, *let, item.span, builder);
+  auto* evaluate = std::get_if<syntax::item::Evaluate>(&item.node);
+  require(evaluate != nullptr, "a structure holds an item of a signature");
+  Override inner(cx.level, cx.level + 1);
+  emit(cx, item::Evaluate{infer(cx, evaluate->value)}, item.span);
 }
 
 // Tells lowering what a signature's `val` says of a value. What it promises of a functor's result is promised
 // in the functor's body.
-void Checker::promise(const Value* value, const Value* declaration, Span span) {
+void promise(Context& cx, const Value* value, const Value* declaration, Span span) {
   if (declaration->attributes.empty()) return;
   bool is_promised = false;  // By a signature that the functor has met already.
   for (; value && value->scope && !value->scope->is_code; value = value->copied_from) {
@@ -258,31 +155,125 @@ void Checker::promise(const Value* value, const Value* declaration, Span span) {
         .hint("make the promise in the signature that hides it")
         .note(declaration->span, "promised here");
   }
-  bool is_here = encloses(value->scope, scope_);
-  Override target(items_, is_here ? items_ : &const_cast<Scope*>(value->scope)->body);
-  emit(item::Promise{value, declaration}, span);
+  bool is_here = encloses(value->scope, cx.scope);
+  Override target(cx.items, is_here ? cx.items : &const_cast<Scope*>(value->scope)->body);
+  emit(cx, item::Promise{value, declaration}, span);
 }
 
-// Other units could use a weak variable at different types. The error is at `outermost`, if that is not null.
-void Checker::reject_weak_variables(const Module& module, const Module* outermost) {
-  if (!modules_without_weak_variables_.insert(&module).second) return;
-  if (module.is_functor()) return reject_weak_variables(*module.result, outermost);
-  for (const Components::Entry& entry : module.components.visible()) {
-    if (auto* inner = std::get_if<const Module*>(&entry.item); inner && (*inner)->span.file == tree_->file) {
-      reject_weak_variables(**inner, outermost ? outermost : *inner);
-    }
-    auto* value = std::get_if<const Value*>(&entry.item);
-    if (!value || !has_weak_variable(store_, (*value)->type)) continue;
-    bool is_function = store_.expand((*value)->type)->kind == Type::Kind::arrow;
-    throw type_error(outermost ? outermost->span : (*value)->span, "the type of `{}` is not fully known",
-                     entry.name)
-        .detail(printer().value(**value))
-        .detail(
-            "the result of a call cannot be polymorphic, and nothing in this file says which type is meant")
-        .hint(is_function
-                  ? fmt::format("give it a parameter, as in `let {} x = ... x`, or an annotation", entry.name)
-                  : fmt::format("add an annotation: `let {} : ... = ...`", entry.name));
+}  // namespace
+
+ModulePlace ModulePlace::inside(std::string_view name) const {
+  std::string step = std::string(name) + ".";
+  return {path + step, printed_path ? std::optional(*printed_path + step) : std::nullopt};
+}
+
+Module* new_module(Context& cx, Module::Kind kind, Span span) {
+  auto* module = cx.store.make<Module>();
+  module->kind = kind;
+  module->span = span;
+  module->scope = cx.scope;
+  module->path = cx.place.path;
+  module->level = declaration_level(cx);
+  return module;
+}
+
+Expr* check(Context& cx, const syntax::expr::LetItem& node, Span span, const Expected& expected) {
+  Environment::Block block(cx.environment);
+  Override inner(cx.level, cx.level);  // The item's declarations raise it.
+  expr::LetItems let{};
+  {
+    Override local(cx.is_in_expression, true);
+    Override target(cx.items, &let.items);
+    Override nowhere(cx.place, {cx.place.path});
+    ModuleBuilder builder{cx.store.make<Module>()};
+    structure_item(cx, cx[node.item], builder);
   }
+  Expr* body = check(cx, node.body, expected);
+  let.body = body;
+  return let.items.empty() ? body : make(cx, std::move(let), expected.type, span);
+}
+
+const Module* check_structure(Context& cx, const std::vector<syntax::ItemId>& items, Span span) {
+  Environment::Block block(cx.environment);
+  ModuleBuilder builder{new_module(cx, Module::Kind::definition, span)};
+  for (syntax::ItemId item : items) structure_item(cx, cx[item], builder);
+  builder.module->level = declaration_level(cx);
+  return builder.module;
+}
+
+void add_component(Context& cx, ModuleBuilder& builder, const syntax::Name& name, Components::Item item) {
+  if (name.text == "_") return;
+  reject_redeclaration(builder, name, item);
+  if (!std::holds_alternative<const Value*>(item)) builder.declared.emplace(item.index(), name.text);
+  builder.module->components.add(name.text, item);
+  cx.environment.bind_component({name.text, item});
+}
+
+void include_module(Context& cx, const Module* module, Span span, ModuleBuilder& builder) {
+  if (module->is_functor()) throw type_error(span, "a functor cannot be included: apply it first");
+  for (const Components::Entry& entry : module->components.visible()) {
+    cx.store.budget.spend(Budget::table_entry);
+    reject_redeclaration(builder, {entry.name, span}, entry.item);
+    builder.module->components.add(entry.name, entry.item);
+    cx.environment.bind_component(entry);
+  }
+}
+
+// The items that structures and signatures share. `owner` is the signature, or null in a structure.
+bool common_item(Context& cx, const syntax::Item& item, ModuleBuilder& builder, const Module* owner) {
+  cx.trail.span = item.span;
+  if (auto* external = std::get_if<syntax::item::External>(&item.node)) {
+    Value* value = declare_value(cx, external->name, external->type, item.attributes);
+    if (value->external_arity == 0 && !external->symbols[0].starts_with('%')) {
+      throw type_error(cx[external->type].span, "an `external` must be a function");
+    }
+    check_external(cx, *value);
+    value->symbols = external->symbols;
+    value->owner = owner;
+    add_component(cx, builder, external->name, value);
+  } else if (auto* types = std::get_if<syntax::item::Types>(&item.node)) {
+    for (const TypeConstructor* type : declare_types(cx, *types, owner))
+      add_component(cx, builder, {type->name, type->span}, type);
+  } else if (auto* exception = std::get_if<syntax::item::Exception>(&item.node)) {
+    Constructor* constructor = declare_exception(cx, exception->declaration);
+    constructor->owner = owner;
+    if (!owner && !constructor->same_as) emit(cx, item::Exception{constructor}, item.span);
+    add_component(cx, builder, exception->declaration.constructor.name, constructor);
+  } else if (auto* named = std::get_if<syntax::item::ModuleType>(&item.node)) {
+    add_component(cx, builder, named->name, declare_module_type(cx, *named, item.span));
+  } else if (auto* open = std::get_if<syntax::item::Open>(&item.node)) {
+    const Module* opened = check_module(cx, open->module, {cx.place.path});
+    if (opened->is_functor())
+      throw type_error(cx[open->module].span, "a functor cannot be opened: apply it first");
+    cx.environment.open(opened);
+  } else if (!std::holds_alternative<syntax::item::FloatingAttribute>(item.node)) {
+    return method_item(cx, item, builder, owner);
+  }
+  return true;
+}
+
+void check_functor_argument(Context& cx, const Module* functor, const Module* argument, Span span) {
+  if (!functor->is_functor()) throw type_error(span, "this module is not a functor, so it takes no argument");
+  if (!functor->parameter && argument) throw type_error(span, "this functor is generative: apply it to `()`");
+  if (argument)
+    match_module(cx, argument, functor->parameter, span,
+                 "the functor's argument does not match its parameter");
+}
+
+const Module* seal(Context& cx, const Module* implementation, Module* signature, Span span,
+                   std::string subject) {
+  match_module(cx, implementation, signature, span, std::move(subject));
+  signature->kind = Module::Kind::sealed;
+  signature->implementation = implementation;
+  return signature;
+}
+
+void match_module(Context& cx, const Module* actual, const Module* signature, Span span,
+                  std::string subject) {
+  auto on_value = [&](const Value* value, const Value* declaration) {
+    promise(cx, value, declaration, span);
+  };
+  match_signature(cx.world.copier, actual, signature, {span, std::move(subject), printer(cx), on_value});
 }
 
 }  // namespace miser::typing

@@ -111,8 +111,7 @@ Type* Substitution::operator()(Type* type) {
   type = resolved(type);
   if (type->kind == Type::Kind::variable || type->kind == Type::Kind::rigid) return type;
   if (auto known = types_.find(type); known != types_.end()) return known->second;
-  std::vector<Type*> parts;
-  for (Type* part : type->parts) parts.push_back((*this)(part));
+  auto parts = mapped(type->parts, [&](Type* part) { return (*this)(part); });
   const TypeConstructor* old = type->constructor;
   const TypeConstructor* constructor = old ? (*this)(old) : nullptr;
   Type* result = type;

@@ -1,9 +1,13 @@
-// Declarations of types, exceptions and `val`s, which structures and signatures share.
+#include "frontend/typing/types/declarations.h"
+
 #include <algorithm>
 #include <unordered_set>
 
-#include "frontend/typing/checker.h"
+#include "frontend/typing/extensions/borrows.h"
+#include "frontend/typing/extensions/generics.h"
 #include "frontend/typing/modules/signature_matching.h"
+#include "frontend/typing/names.h"
+#include "frontend/typing/types/annotations.h"
 #include "frontend/typing/types/ocaml_layout.h"
 #include "frontend/typing/types/predefined.h"
 #include "frontend/typing/types/variance.h"
@@ -63,29 +67,80 @@ void check_variance_marks(const TypeConstructor& type, const syntax::TypeDeclara
   }
 }
 
+void define_fields(Context& cx, TypeConstructor& record,
+                   const std::vector<syntax::FieldDeclaration>& fields) {
+  reject_repeats(fields, "field");
+  record.kind = TypeConstructor::Kind::record;
+  for (const syntax::FieldDeclaration& field : fields) {
+    auto [written, type] = written_scheme(cx, field.type);
+    // In order of occurrence, so that two spellings of one type agree.
+    std::vector<Type*> quantified = written.empty() ? written : generic_variables(cx.store, type);
+    std::erase_if(quantified,
+                  [&named = written](Type* variable) { return std::ranges::count(named, variable) == 0; });
+    record.fields.push_back(cx.store.make(Field{field.name.text, field.name.span, &record,
+                                                static_cast<uint32_t>(record.fields.size()), field.is_mutable,
+                                                type, std::move(quantified)}));
+  }
+}
+
+Constructor* declare_constructor(Context& cx, const syntax::ConstructorDeclaration& declaration,
+                                 const TypeConstructor& type) {
+  auto* constructor = cx.store.make<Constructor>();
+  declare(cx, *constructor, declaration.name, declaration.attributes);
+  constructor->type = &type;
+  for (syntax::TypeId argument : declaration.arguments)
+    constructor->arguments.push_back(annotation(cx, argument));
+  if (declaration.fields.empty()) return constructor;
+
+  auto* record = cx.store.make<TypeConstructor>();
+  declare(cx, *record, declaration.name);
+  record->path = fmt::format("{}{}.", type.path, type.name);
+  record->parameters = type.parameters;
+  record->variances.assign(type.parameters.size(), variance_of(syntax::TypeParameter::Variance::unmarked));
+  record->inline_of = constructor;
+  record->is_owned = type.is_owned;
+  define_fields(cx, *record, declaration.fields);
+  for (const Field* field : record->fields) constructor->arguments.push_back(field->type);
+  constructor->inline_record = record;
+  return constructor;
+}
+
+void define_type(Context& cx, TypeConstructor& type, const syntax::TypeDeclaration& declaration) {
+  Override variables(cx.type_variables, parameters_of(declaration.parameters, type.parameters));
+  if (declaration.manifest) type.manifest = annotation(cx, declaration.manifest);
+  if (declaration.kind == syntax::TypeDeclaration::Kind::record) define_fields(cx, type, declaration.fields);
+  if (declaration.kind != syntax::TypeDeclaration::Kind::variant) return;
+  type.kind = TypeConstructor::Kind::variant;
+  reject_repeats(declaration.constructors, "constructor", declaration.span);
+  for (const syntax::ConstructorDeclaration& constructor : declaration.constructors) {
+    add_constructor(type, *declare_constructor(cx, constructor, type));
+  }
+}
+
 }  // namespace
 
-std::vector<TypeConstructor*> Checker::declare_types(const syntax::item::Types& item, const Module* owner) {
+std::vector<TypeConstructor*> declare_types(Context& cx, const syntax::item::Types& item,
+                                            const Module* owner) {
   reject_repeats(item.declarations, "type");
-  Environment::Block block(environment_);
-  Level level = declaration_level();
+  Environment::Block block(cx.environment);
+  Level level = declaration_level(cx);
   std::vector<TypeConstructor*> group;
   for (const syntax::TypeDeclaration& declaration : item.declarations) {
-    TypeConstructor* type = group.emplace_back(store_.make<TypeConstructor>());
-    declare(*type, declaration.name, declaration.attributes);
+    TypeConstructor* type = group.emplace_back(cx.store.make<TypeConstructor>());
+    declare(cx, *type, declaration.name, declaration.attributes);
     type->owner = owner;
-    type->path = place_.path;
+    type->path = cx.place.path;
     type->level = level;
     declare_owned(*type, declaration);
     for (const syntax::TypeParameter& parameter : declaration.parameters) {
       type->parameters.push_back(
-          store_.variable(generic_level, parameter.name.text == "_" ? "" : parameter.name.text));
+          cx.store.variable(generic_level, parameter.name.text == "_" ? "" : parameter.name.text));
       type->variances.push_back(variance_of(parameter.variance));
     }
-    declare_hierarchy(*type, declaration);
-    if (item.is_recursive) environment_.bind(type->name, type);
+    declare_hierarchy(cx, *type, declaration);
+    if (item.is_recursive) cx.environment.bind(type->name, type);
   }
-  for (size_t i = 0; i < group.size(); ++i) define_type(*group[i], item.declarations[i]);
+  for (size_t i = 0; i < group.size(); ++i) define_type(cx, *group[i], item.declarations[i]);
   CycleFinder cycles(group);
   for (size_t i = 0; i < group.size(); ++i) {
     if (!cycles.reaches_cycle(group[i])) continue;
@@ -95,20 +150,20 @@ std::vector<TypeConstructor*> Checker::declare_types(const syntax::item::Types& 
             "a recursive type needs a constructor or a record; to mean an earlier type of this name, write "
             "`type nonrec`");
   }
-  infer_variances(group, store_.budget);
-  choose_ocaml_layouts(store_, group);
+  infer_variances(group, cx.store.budget);
+  choose_ocaml_layouts(cx.store, group);
   for (size_t i = 0; i < group.size(); ++i) {
     check_variance_marks(*group[i], item.declarations[i]);
-    check_reexport(*group[i], item.declarations[i].span);
-    check_stored_types(*group[i]);
-    define_parent(*group[i], item.declarations[i]);
+    check_reexport(cx, *group[i], item.declarations[i].span);
+    check_stored_types(cx, *group[i]);
+    define_parent(cx, *group[i], item.declarations[i]);
   }
   return group;
 }
 
 // The names of a type's parameters, for `variables`.
-Checker::TypeVariables Checker::parameters_of(const std::vector<syntax::TypeParameter>& parameters,
-                                              std::vector<Type*>& variables) {
+TypeVariables parameters_of(const std::vector<syntax::TypeParameter>& parameters,
+                            std::vector<Type*>& variables) {
   reject_repeats(parameters, "parameter");
   TypeVariables scope;
   for (size_t i = 0; i < parameters.size(); ++i) {
@@ -117,102 +172,52 @@ Checker::TypeVariables Checker::parameters_of(const std::vector<syntax::TypePara
   return scope;
 }
 
-void Checker::define_type(TypeConstructor& type, const syntax::TypeDeclaration& declaration) {
-  Override variables(type_variables_, parameters_of(declaration.parameters, type.parameters));
-  if (declaration.manifest) type.manifest = annotation(declaration.manifest);
-  if (declaration.kind == syntax::TypeDeclaration::Kind::record) define_fields(type, declaration.fields);
-  if (declaration.kind != syntax::TypeDeclaration::Kind::variant) return;
-  type.kind = TypeConstructor::Kind::variant;
-  reject_repeats(declaration.constructors, "constructor", declaration.span);
-  for (const syntax::ConstructorDeclaration& constructor : declaration.constructors) {
-    add_constructor(type, *declare_constructor(constructor, type));
-  }
-}
-
-void Checker::define_fields(TypeConstructor& record, const std::vector<syntax::FieldDeclaration>& fields) {
-  reject_repeats(fields, "field");
-  record.kind = TypeConstructor::Kind::record;
-  for (const syntax::FieldDeclaration& field : fields) {
-    auto [written, type] = scheme(field.type);
-    // In order of occurrence, so that two spellings of one type agree.
-    std::vector<Type*> quantified = written.empty() ? written : generic_variables(store_, type);
-    std::erase_if(quantified, [&named = written](Type* variable) {
-      return std::count(named.begin(), named.end(), variable) == 0;
-    });
-    record.fields.push_back(store_.make(Field{field.name.text, field.name.span, &record,
-                                              static_cast<uint32_t>(record.fields.size()), field.is_mutable,
-                                              type, std::move(quantified)}));
-  }
-}
-
-Constructor* Checker::declare_constructor(const syntax::ConstructorDeclaration& declaration,
-                                          const TypeConstructor& type) {
-  auto* constructor = store_.make<Constructor>();
-  declare(*constructor, declaration.name, declaration.attributes);
-  constructor->type = &type;
-  for (syntax::TypeId argument : declaration.arguments)
-    constructor->arguments.push_back(annotation(argument));
-  if (declaration.fields.empty()) return constructor;
-
-  auto* record = store_.make<TypeConstructor>();
-  declare(*record, declaration.name);
-  record->path = fmt::format("{}{}.", type.path, type.name);
-  record->parameters = type.parameters;
-  record->variances.assign(type.parameters.size(), variance_of(syntax::TypeParameter::Variance::unmarked));
-  record->inline_of = constructor;
-  record->is_owned = type.is_owned;
-  define_fields(*record, declaration.fields);
-  for (const Field* field : record->fields) constructor->arguments.push_back(field->type);
-  constructor->inline_record = record;
-  return constructor;
-}
-
 // `type t = M.t = A | B` must repeat the definition of `M.t`.
-void Checker::check_reexport(const TypeConstructor& type, Span span) {
+void check_reexport(Context& cx, const TypeConstructor& type, Span span) {
   if (!type.manifest || type.kind == TypeConstructor::Kind::abstract) return;
-  std::vector<Type*> arguments = rigid_types(store_, type.parameters);
-  Type* original = store_.expand(store_.substitute(type.manifest, type.parameters, arguments));
-  Substitution unchanged(world_.copier);
+  std::vector<Type*> arguments = rigid_types(cx.store, type.parameters);
+  Type* original = cx.store.expand(cx.store.substitute(type.manifest, type.parameters, arguments));
+  Substitution unchanged(cx.world.copier);
   std::optional<std::string> reason = "it is not a variant or a record with the same parameters";
   if (original->constructor &&
       std::equal(original->parts.begin(), original->parts.end(), arguments.begin(), arguments.end())) {
-    reason = compare_definitions(store_, *original->constructor, arguments, type, arguments, unchanged);
+    reason = compare_definitions(cx.store, *original->constructor, arguments, type, arguments, unchanged);
   }
   if (!reason) return;
-  throw type_error(span, "this definition does not repeat that of `{}`", printer().type(type.manifest))
+  throw type_error(span, "this definition does not repeat that of `{}`", printer(cx).type(type.manifest))
       .detail(*reason);
 }
 
-Constructor* Checker::declare_exception(const syntax::ExceptionDeclaration& declaration) {
+Constructor* declare_exception(Context& cx, const syntax::ExceptionDeclaration& declaration) {
   Constructor* exception = nullptr;
   if (declaration.same_as) {
-    const Constructor* original = find<Constructor>(*declaration.same_as);
+    const Constructor* original = find<Constructor>(cx, *declaration.same_as);
     if (!original->is_exception) {
       throw type_error(declaration.same_as->span, "`{}` is not an exception",
                        to_string(*declaration.same_as));
     }
-    exception = store_.make(*original);
-    declare(*exception, declaration.constructor.name, declaration.constructor.attributes);
+    exception = cx.store.make(*original);
+    declare(cx, *exception, declaration.constructor.name, declaration.constructor.attributes);
     exception->owner = nullptr;
     exception->same_as = original;
     return exception;
   }
-  Override variables(type_variables_, {});
-  exception = declare_constructor(declaration.constructor, *types_.exn);
+  Override variables(cx.type_variables, {});
+  exception = declare_constructor(cx, declaration.constructor, *cx.types.exn);
   exception->is_exception = true;
-  for (Type* argument : exception->arguments) check_stored_type(argument, exception->span, false);
-  exception->printed_name = place_.printed_path.value_or("") + std::string(exception->name);
+  for (Type* argument : exception->arguments) check_stored_type(cx, argument, exception->span, false);
+  exception->printed_name = cx.place.printed_path.value_or("") + std::string(exception->name);
   return exception;
 }
 
-Value* Checker::declare_value(const syntax::Name& name, syntax::TypeId type,
-                              const syntax::Attributes& attributes) {
-  Override variables(type_variables_, {.level = generic_level});
-  auto* value = store_.make<Value>();
-  declare(*value, name, attributes);
-  value->type = scheme(type).body;
-  value->quantified = generic_variables(store_, value->type);
-  value->path = place_.path.substr(std::min(unit_path_.size(), place_.path.size()));
+Value* declare_value(Context& cx, const syntax::Name& name, syntax::TypeId type,
+                     const syntax::Attributes& attributes) {
+  Override variables(cx.type_variables, {.level = generic_level});
+  auto* value = cx.store.make<Value>();
+  declare(cx, *value, name, attributes);
+  value->type = written_scheme(cx, type).body;
+  value->quantified = generic_variables(cx.store, value->type);
+  value->path = cx.place.path.substr(std::min(cx.unit_path.size(), cx.place.path.size()));
   for (Type* rest = resolved(value->type); rest->kind == Type::Kind::arrow; rest = resolved(rest->parts[1])) {
     ++value->external_arity;
   }

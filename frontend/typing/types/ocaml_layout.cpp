@@ -37,8 +37,7 @@ void choose_ocaml_layouts(TypeStore& store, const std::vector<TypeConstructor*>&
   auto is_float = [&](const Field* field) { return is_known_as_float(store, field->type, members); };
   for (TypeConstructor* type : group) {
     type->is_unboxed = only_field(*type) && has_attribute(type->attributes, "unboxed");
-    type->has_flat_floats =
-        !type->fields.empty() && std::all_of(type->fields.begin(), type->fields.end(), is_float);
+    type->has_flat_floats = !type->fields.empty() && std::ranges::all_of(type->fields, is_float);
   }
 }
 

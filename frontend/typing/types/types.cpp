@@ -19,8 +19,7 @@ Type* replace_stamped(TypeStore& store, Type* type, uint64_t stamp) {
   type = resolved(type);
   if (type->stamp == stamp) return type->image;
   if (type->level != generic_level || type->parts.empty()) return type;
-  std::vector<Type*> parts;
-  for (Type* part : type->parts) parts.push_back(replace_stamped(store, part, stamp));
+  auto parts = mapped(type->parts, [&](Type* part) { return replace_stamped(store, part, stamp); });
   type->stamp = stamp;
   return type->image = store.with_parts(type, std::move(parts));
 }

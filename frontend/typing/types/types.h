@@ -69,6 +69,14 @@ inline Type* resolved(Type* type) {
   return end;
 }
 
+// `f` of each item, from first to last.
+template <class Item, class F>
+auto mapped(const std::vector<Item>& items, F f) {
+  std::vector<decltype(f(items[0]))> results;
+  for (const Item& item : items) results.push_back(f(item));
+  return results;
+}
+
 // ---- Declarations ----
 
 // What binds declarations that are made afresh at each use: a functor, a functor's type or a named module
@@ -153,7 +161,8 @@ struct Value : Declaration {
   // definition mention.
   std::vector<Type*> quantified;
   std::string path;                  // The modules around it within its file: `Inner.`.
-  bool is_mutable = false;           // `let mutable`
+  bool is_mutable = false;           // `let mutable`,
+  uint32_t depth = 0;                // and how many functions are around it.
   bool is_generic = false;           // A generic function. It is only ever called.
   std::vector<std::string> symbols;  // An `external`'s names. Empty for any other value.
   uint32_t external_arity = 0;       // The outer arrows written in the type of an `external` or a `val`.

@@ -1,0 +1,272 @@
+#include "frontend/syntax/phrases.h"
+
+namespace miser::syntax {
+
+// ---- Expressions ----
+
+ExprId variable(Builder& b, Extent token) { return b.add_expr(token, expr::Variable{b.path(token)}); }
+
+ExprId unit(Builder& b, Extent& at) {
+  return b.add_expr(at, expr::Construct{{{}, {"()", at.span}, at.span}});
+}
+
+ExprId annotate(Builder& b, Extent& at, ExprId value, TypeId type) {
+  return type ? b.add_expr(at, expr::Annotated{value, type}) : value;
+}
+
+ExprId infix(Builder& b, Extent& at, ExprId left, const Extent& op, ExprId right) {
+  return b.add_expr(at, expr::Apply{variable(b, op), {{.value = left}, {.value = right}}});
+}
+
+ExprId prefix(Builder& b, Extent& at, Name op, ExprId operand) {
+  Extent op_at{op.span};
+  ExprId callee = b.add_expr(op_at, expr::Variable{{{}, op, op.span}});
+  return b.add_expr(at, expr::Apply{callee, {{.value = operand}}});
+}
+
+// A sign before a number is part of it, and `-` will do for a float too.
+ExprId unary(Builder& b, Extent& at, const Extent& op, ExprId operand) {
+  using enum Constant::Kind;
+  std::string_view sign = b.name(op).text;
+  bool is_dotted = sign.ends_with('.');
+  if (auto* literal = b.extensible<expr::Literal>(operand)) {
+    Constant::Kind kind = literal->value.kind;
+    if (kind == floating || (!is_dotted && kind != character && kind != string)) {
+      literal->value = b.with_sign(op, literal->value);
+      return b.widen(at, operand);
+    }
+  }
+  std::string_view callee = sign.starts_with('-') ? "~-." : "~+.";
+  return prefix(b, at, {callee.substr(0, sign.size() + 1), op.span}, operand);
+}
+
+ExprId cons(Builder& b, Extent& at, const Extent& head_at, ExprId head, ExprId tail) {
+  auto* list = b.extensible<expr::List>(tail);
+  if (!list || !list->tail) return b.add_expr(at, expr::List{{head}, tail});
+  list->items.push_back(head);
+  b.deepen(at, head_at.depth);
+  return b.widen(at, tail);
+}
+
+ExprId sequence(Builder& b, Extent& at, std::vector<ExprId> statements) {
+  return statements.size() == 1 ? statements[0] : b.add_expr(at, expr::Sequence{std::move(statements)});
+}
+
+ExprId for_loop(Builder& b, Extent& at, expr::For loop, Attributes attributes) {
+  const Pattern& counter = b.edit(loop.variable);
+  if (!std::holds_alternative<pattern::Variable>(counter.node) &&
+      !std::holds_alternative<pattern::Any>(counter.node)) {
+    b.fail(Code::type, counter.span, "the counter of a `for` loop must be a name or `_`");
+  }
+  return b.add_expr(at, loop, std::move(attributes));
+}
+
+ExprId open_in(Builder& b, Extent& at, Path module, ExprId body) {
+  Extent module_at{module.span};
+  return b.add_expr(at, expr::LetItem{open(b, module_at, std::move(module)), body});
+}
+
+expr::Field punned_field(Builder& b, Extent& at, Path label, TypeId type) {
+  ExprId value = annotate(b, at, variable(b, {label.name.span}), type);
+  return {std::move(label), value};
+}
+
+// ---- Functions and bindings ----
+
+Parameter labelled(Builder& b, Extent& at, Label label, PatternId pattern, TypeId type,
+                   ExprId default_value) {
+  return {.label = label,
+          .pattern = annotate(b, at, pattern, type),
+          .default_value = default_value,
+          .span = at.span};
+}
+
+Parameter punned(Builder& b, Extent& at, const Extent& mark, const Extent& word, TypeId type,
+                 ExprId default_value) {
+  return labelled(b, at, b.label(mark, word), variable_pattern(b, word), type, default_value);
+}
+
+std::vector<Parameter> type_parameters(const Extent& at, const std::vector<Name>& names) {
+  std::vector<Parameter> parameters;
+  for (const Name& type : names) parameters.push_back({.abstract_type = type, .span = at.span});
+  return parameters;
+}
+
+ExprId function(Builder& b, Extent& at, std::vector<Parameter> parameters, TypeId result, ExprId body,
+                Attributes attributes) {
+  for (const Parameter& parameter : parameters) {
+    if (!parameter.ellipsis) continue;
+    b.fail(Code::syntax, *parameter.ellipsis, "only a `method` can take any number of arguments",
+           "take a list, or define this with `method`");
+  }
+  return b.add_expr(at, expr::Function{std::move(parameters), result, body}, std::move(attributes));
+}
+
+Binding function_binding(Builder& b, Extent& at, Name function_name, std::vector<Parameter> parameters,
+                         TypeId result, ExprId body) {
+  Extent name_at{function_name.span};
+  PatternId bound = b.add_pattern(name_at, pattern::Variable{function_name});
+  at = at.from({parameters.front().span});
+  return {.pattern = bound, .value = function(b, at, std::move(parameters), result, body)};
+}
+
+BindingGroup add_binding(BindingGroup group, const Extent& at, Binding binding, Attributes attributes) {
+  binding.span = at.span;
+  binding.attributes = std::move(attributes);
+  group.bindings.push_back(std::move(binding));
+  return group;
+}
+
+expr::LetOperator::Step step(Builder& b, const Extent& at, const Extent& op, Binding binding) {
+  binding.span = at.span;
+  return {b.name(op), std::move(binding)};
+}
+
+ExprId let(Builder& b, Extent& at, const Extent& group_at, BindingGroup group, ExprId body) {
+  auto* chain = b.extensible<expr::Let>(body);
+  if (!chain) {
+    body = b.add_expr(at, expr::Let{{}, body});
+    chain = b.extensible<expr::Let>(body);
+  }
+  chain->groups.push_back(std::move(group));
+  b.deepen(at, group_at.depth);
+  return b.widen(at, body);
+}
+
+// ---- Patterns ----
+
+PatternId variable_pattern(Builder& b, Extent token) {
+  return b.add_pattern(token, pattern::Variable{b.name(token)});
+}
+
+PatternId unit_pattern(Builder& b, Extent& at) {
+  return b.add_pattern(at, pattern::Construct{{{}, {"()", at.span}, at.span}});
+}
+
+PatternId annotate(Builder& b, Extent& at, PatternId pattern, TypeId type) {
+  return type ? b.add_pattern(at, pattern::Annotated{pattern, type}) : pattern;
+}
+
+PatternId cons(Builder& b, Extent& at, const Extent& head_at, PatternId head, PatternId tail) {
+  auto* list = b.extensible<pattern::List>(tail);
+  if (!list || !list->tail) return b.add_pattern(at, pattern::List{{head}, tail});
+  list->items.push_back(head);
+  b.deepen(at, head_at.depth);
+  return b.widen(at, tail);
+}
+
+PatternId either(Builder& b, Extent& at, PatternId left, const Extent& right_at, PatternId right) {
+  auto* choice = b.extensible<pattern::Or>(left);
+  if (!choice) return b.add_pattern(at, pattern::Or{{left, right}});
+  choice->alternatives.push_back(right);
+  b.deepen(at, right_at.depth);
+  return b.widen(at, left);
+}
+
+PatternId range(Builder& b, Extent& at, const Constant& first, const Constant& last) {
+  if (first.kind != Constant::Kind::character || last.kind != Constant::Kind::character) {
+    b.fail(Code::type, at.span, "only characters can make a range", "use a guard: `n when 1 <= n && n <= 9`");
+  }
+  auto [low, high] = std::minmax(first.integer, last.integer);
+  return b.add_pattern(at, pattern::Range{static_cast<uint8_t>(low), static_cast<uint8_t>(high)});
+}
+
+pattern::Field punned_field_pattern(Builder& b, Extent& at, Path label, TypeId type) {
+  PatternId pattern = annotate(b, at, variable_pattern(b, {label.name.span}), type);
+  return {std::move(label), pattern};
+}
+
+// ---- Types and their declarations ----
+
+TypeId product(Builder& b, Extent& at, std::vector<TypeId> factors) {
+  return factors.size() == 1 ? factors[0] : b.add_type(at, type::Tuple{std::move(factors)});
+}
+
+// `!` marks a parameter as injective, which matters only to GADTs.
+TypeParameter::Variance variance(Builder& b, const Extent& mark) {
+  std::string sign(b.name(mark).text);
+  std::erase_if(sign, [](char c) { return c == '!' || c == ' '; });
+  if (sign == "+") return TypeParameter::Variance::covariant;
+  if (sign == "-") return TypeParameter::Variance::contravariant;
+  if (!sign.empty())
+    b.fail(Code::syntax, mark.span, "a type parameter can be marked only with `+`, `-` or `!`");
+  return TypeParameter::Variance::unmarked;
+}
+
+std::vector<FieldDeclaration> attach_to_last(std::vector<FieldDeclaration> fields, const Attributes& more) {
+  fields.back().attributes.insert(fields.back().attributes.end(), more.begin(), more.end());
+  return fields;
+}
+
+item::Types declare(item::Types group, const Extent& at, TypeDeclaration declaration, Attributes attributes) {
+  declaration.span = at.span;
+  declaration.attributes = std::move(attributes);
+  group.declarations.push_back(std::move(declaration));
+  return group;
+}
+
+void require_exn(Builder& b, const Extent& at, const Path& extended) {
+  std::string type = to_string(extended);
+  if (type == "exn") return;
+  if (type.ends_with("Effect.t")) {
+    return b.fail(Code::unsupported, at.span, "effects are not supported", "use exceptions or callbacks");
+  }
+  b.fail(Code::unsupported, at.span, "extensible variants other than `exn` are not supported",
+         "declare all the constructors in one type");
+}
+
+std::vector<ItemId> exceptions(Builder& b, Extent& at, std::vector<ConstructorDeclaration> constructors) {
+  std::vector<ItemId> items;
+  for (ConstructorDeclaration& constructor : constructors) {
+    items.push_back(b.add_item(at, item::Exception{{std::move(constructor)}}));
+  }
+  return items;
+}
+
+// ---- Modules and items ----
+
+ModuleId functor(Builder& b, Extent& at, const std::vector<FunctorParameter>& parameters, ModuleId body) {
+  for (size_t i = parameters.size(); i-- > 0;) body = b.add_module(at, module::Functor{parameters[i], body});
+  return body;
+}
+
+ModuleTypeId functor(Builder& b, Extent& at, const std::vector<FunctorParameter>& parameters,
+                     ModuleTypeId result) {
+  for (size_t i = parameters.size(); i-- > 0;) {
+    result = b.add_module_type(at, module_type::Functor{parameters[i], result});
+  }
+  return result;
+}
+
+ItemId open(Builder& b, Extent& at, Path module, Attributes attributes) {
+  Extent module_at{module.span};
+  return b.add_item(at, item::Open{b.add_module(module_at, module::Named{std::move(module)})},
+                    std::move(attributes));
+}
+
+ItemId alias_declaration(Builder& b, Extent& at, Name alias, Path module, Attributes attributes) {
+  Extent module_at{module.span};
+  ModuleTypeId type = b.add_module_type(module_at, module_type::Alias{std::move(module)});
+  return b.add_item(at, item::ModuleDeclaration{alias, type}, std::move(attributes));
+}
+
+ItemId rebind_exception(Builder& b, Extent& at, Name alias, Path original, Attributes attributes) {
+  ExceptionDeclaration declaration{{.name = alias, .span = alias.span}, std::move(original)};
+  return b.add_item(at, item::Exception{std::move(declaration)}, std::move(attributes));
+}
+
+ItemId method(Builder& b, Extent& at, item::Method definition, Attributes attributes) {
+  for (const Parameter& parameter : definition.parameters) {
+    if (parameter.label.kind != Label::Kind::none) {
+      b.fail(Code::syntax, parameter.span, "a method's parameter cannot have a label");
+    } else if (!parameter.pattern) {
+      b.fail(Code::syntax, parameter.span, "a method cannot take `(type a)`",
+             "write `'a` in an annotation: it is a static parameter");
+    } else if (parameter.ellipsis && &parameter != &definition.parameters.back()) {
+      b.fail(Code::syntax, *parameter.ellipsis, "only the last parameter can have `...`");
+    }
+  }
+  return b.add_item(at, std::move(definition), std::move(attributes));
+}
+
+}  // namespace miser::syntax

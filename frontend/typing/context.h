@@ -1,0 +1,101 @@
+// The state of the type checker's walk over one unit, and the small steps that every part of it takes.
+//
+// Inference is Hindley-Milner (see unify.h), made bidirectional: check() is given the type that the context
+// expects. That puts each error where ocamlopt puts it, and lets a type choose a constructor or a field.
+#pragma once
+
+#include "frontend/typing/environment.h"
+#include "frontend/typing/expressions/explain.h"
+#include "frontend/typing/extensions/borrow_rules.h"
+#include "frontend/typing/world.h"
+
+namespace miser::typing {
+
+// Gives a variable another value until the end of the block.
+template <class T>
+class Override {
+ public:
+  Override(T& variable, std::type_identity_t<T> value)
+      : variable_(variable), saved_(std::exchange(variable, std::move(value))) {}
+  Override(const Override&) = delete;
+  ~Override() { variable_ = std::move(saved_); }
+
+ private:
+  T& variable_;
+  T saved_;
+};
+
+struct TypeVariables {  // What `'a` means in an annotation.
+  std::unordered_map<std::string_view, Type*> named;
+  std::optional<Level> level;  // That of new ones. In a type declaration there may be none.
+};
+
+struct ModulePlace {                        // Where a module is written.
+  std::string path;                         // As Module::path.
+  std::optional<std::string> printed_path;  // What the names of its exceptions start with, if anything.
+  ModulePlace inside(std::string_view name) const;
+};
+
+struct Body {  // Of a function, a `lazy` or an item. Neither jumps nor mutable variables cross into one.
+  Type* result = nullptr;          // Null unless it is a function's.
+  bool* loop_has_break = nullptr;  // Null outside a loop.
+  uint32_t depth = 0;
+};
+
+struct Trail {                                        // Only messages look at this.
+  Span span;                                          // Of the expression or item in hand,
+  Span case_body;                                     // and of the innermost case around it.
+  std::vector<const syntax::Binding*> open_bindings;  // Those without `rec` whose values are being checked.
+};
+
+struct Context {
+  World& world;
+  Unit& unit;
+  TypeStore& store = world.store;
+  const Predefined& types = store.predefined();
+  std::string unit_path = unit.name + ".";
+  const syntax::Tree* tree = &unit.implementation;
+
+  Environment environment{store.budget};
+  TypeVariables type_variables;
+  std::vector<Type*> static_parameters;  // Of the method that is being checked.
+  Level level = unit.is_library ? 1 : world.top_level;
+
+  const Scope* scope = nullptr;
+  ModulePlace place;
+  std::vector<const Item*>* items = &unit.items;  // Where emit() puts them.
+  bool is_in_expression = false;
+  Body body;
+  BorrowNotes borrow_notes;
+  Trail trail;
+
+  template <class Tag>
+  const auto& operator[](Id<Tag> id) const {
+    return (*tree)[id];
+  }
+  template <class Kind, class Tag>
+  const Kind* as(Id<Tag> id) const {
+    return std::get_if<Kind>(&(*tree)[id].node);
+  }
+};
+
+inline Type* fresh(Context& cx) { return cx.store.variable(cx.level); }
+std::vector<Type*> fresh_types(Context& cx, size_t count);
+Type* instance_of(Context& cx, const TypeConstructor* type);  // Applied to new variables.
+Type* type_of(Context& cx, const Constant& constant);
+Level declaration_level(Context& cx);
+
+Expr* make(Context& cx, Expr::Node node, Type* type, Span span);
+Expr* make(Context& cx, Expr::Node node, Type* type, Span span, const Expected& expected);
+const Pattern* make(Context& cx, Pattern::Node node, Type* type, Span span);
+void emit(Context& cx, Item::Node node, Span span);
+void declare(Context& cx, Declaration& declaration, const syntax::Name& name,
+             const syntax::Attributes& attributes = {});
+Value* temporary(Context& cx, Type* type, Span span);
+Attributes attributes_of(const Context& cx, const syntax::Attributes& ids);
+
+inline Printer printer(const Context& cx) { return Printer(cx.unit_path, &cx.environment); }
+inline Explainer explainer(const Context& cx) { return {cx.store, cx.world.sources, printer(cx)}; }
+Expr* require_type(Context& cx, Expr* expr, const Expected& expected);
+
+}  // namespace miser::typing

@@ -1,0 +1,18 @@
+// Types as they are written.
+#pragma once
+
+#include "frontend/typing/context.h"
+
+namespace miser::typing {
+
+struct Scheme {  // `'a 'b. body`
+  std::vector<Type*> quantified;
+  Type* body;
+};
+
+Type* annotation(Context& cx, syntax::TypeId id);
+void bind_local_type(Context& cx, const syntax::Name& name, Type* meaning);
+Scheme written_scheme(Context& cx, syntax::TypeId id);
+Type* approximate(Context& cx, syntax::ExprId id);
+
+}  // namespace miser::typing

@@ -1,0 +1,17 @@
+// Declarations of types, exceptions and `val`s, which structures and signatures share.
+#pragma once
+
+#include "frontend/typing/context.h"
+
+namespace miser::typing {
+
+std::vector<TypeConstructor*> declare_types(Context& cx, const syntax::item::Types& item,
+                                            const Module* owner);
+TypeVariables parameters_of(const std::vector<syntax::TypeParameter>& parameters,
+                            std::vector<Type*>& variables);
+void check_reexport(Context& cx, const TypeConstructor& type, Span span);
+Constructor* declare_exception(Context& cx, const syntax::ExceptionDeclaration& declaration);
+Value* declare_value(Context& cx, const syntax::Name& name, syntax::TypeId type,
+                     const syntax::Attributes& attributes);
+
+}  // namespace miser::typing
