@@ -27,6 +27,7 @@ class Splitter {
     }
     if (is_returned_in_memory(function_.borrows->result))
       own_result_ = function_.add_parameter(entry_block, mir::word_type);
+    if (is_split(function_.results.front())) function_.results = {mir::word_type};
 
     for (BlockId id : function_.blocks.ids()) {
       block_ = &function_.blocks[id];
@@ -134,6 +135,7 @@ class Splitter {
   }
 
   Values build(mir::Instr& instr, TypeId type) {
+    if (instr.is<mir::Coerce>() && instr.operands.size() == layout_of(type).size()) return instr.operands;
     if (instr.is<mir::Make>()) {
       if (has_flag(type)) instr.operands.insert(instr.operands.begin(), integer(1));
       return instr.operands;

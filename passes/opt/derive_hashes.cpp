@@ -93,7 +93,9 @@ class HashWriter {
       BlockId if_block = code_.function.add_block();
       code_.branch(code_.value(IsConstant{constant_count}, {item.value}, word_type), if_constant, if_block);
       code_.block = if_constant;
-      visit_leaf(walk, Murmur::Input::integer, constant_count == 1 ? code_.integer(0) : item.value);
+      visit_leaf(walk, Murmur::Input::integer,
+                 constant_count == 1 ? code_.integer(0)
+                                     : code_.value(Coerce{}, {item.value}, Types::of(Predefined::int_)));
       code_.block = if_block;
     }
     if (tag_count == 1) return visit_block(std::move(walk), item, 0);

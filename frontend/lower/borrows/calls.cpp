@@ -108,7 +108,9 @@ ValueId BorrowLowering::build(const Expr& expr) {
   for (ValueId part : parts) {
     for (VariableId temporary : temporaries_of(part)) borrows.push_back(temporary);
   }
-  ValueId whole = code_.make(code_.types_.tuple_shape(parts.size()), parts, type);
+  ShapeId shape = construct ? code_.types_.constructor_shape(*construct->constructor, type)
+                            : code_.types_.tuple_shape(parts.size());
+  ValueId whole = code_.make(shape, parts, type);
   temporaries_[whole] = std::move(borrows);
   return whole;
 }
