@@ -1,6 +1,7 @@
 // Polymorphic comparison: walks two values of one type side by side, depth first, to their first difference.
 // Fields still to be compared wait on a stack outside the counted heap, so a long list needs no native stack.
 #include <cstdlib>
+#include <tuple>
 
 #include "runtime/descriptors.h"
 #include "runtime/dyn.h"
@@ -44,6 +45,36 @@ size_t pending_capacity;
   pending_capacity = capacity;
 }
 
+// Exceptions with arguments come first, by their number of arguments.
+Order compare_constructors(const layout::ExceptionConstructor* left,
+                           const layout::ExceptionConstructor* right) {
+  auto key = [](const layout::ExceptionConstructor* constructor) {
+    return std::tuple(uint32_t(constructor->argument_count - 1), constructor->ordinal, word(constructor));
+  };
+  return order_of(key(left), key(right));
+}
+
+// A suspension against a value that is none. OCaml goes by their tags: only those of closures and of blocks
+// of raw bytes are higher than a suspension's.
+Order compare_suspension(const Descriptor* type, Word value) {
+  switch (type->info->kind) {
+    case TypeKind::lazy: raise_invalid_argument<"compare: functional value">();
+    case TypeKind::floating:
+    case TypeKind::string:
+    case TypeKind::int32:
+    case TypeKind::int64:
+    case TypeKind::function: return Order::less;
+    case TypeKind::array:
+      return length(value) > 0 && representation(type->arguments()[0])->info->kind == TypeKind::floating
+                 ? Order::less
+                 : Order::greater;
+    case TypeKind::exception:
+      return constructor_of(value)->argument_count == 0 ? Order::less : Order::greater;
+    default:
+      return type->info->ocaml_layout == layout::OcamlLayout::flat_floats ? Order::less : Order::greater;
+  }
+}
+
 // Compares all but the fields of two values. If that leaves them equal, pushes the fields.
 template <Mode mode>
 Order compare_outsides(const Descriptor* type, Word left, Word right, size_t& depth) {
@@ -59,6 +90,15 @@ Order compare_outsides(const Descriptor* type, Word left, Word right, size_t& de
         return Order(compare_types(open_box(left).type, open_box(right).type));
       return compare_outsides<mode>(open_box(left).type, open_box(left).content, open_box(right).content,
                                     depth);
+    case TypeKind::lazy: {
+      if (fields(left)[0] == 0 && fields(right)[0] == 0)
+        return compare_outsides<mode>(type->arguments()[0], fields(left)[1], fields(right)[1], depth);
+      const bool is_left_forced = fields(left)[0] == 0;
+      Word other = is_left_forced ? left : right;
+      look_through(type, other);
+      const Order order = compare_suspension(type, other);
+      return is_left_forced ? Order(-int(order)) : order;
+    }
     case TypeKind::floating: return compare_floats<mode>(to_double(left), to_double(right));
     case TypeKind::string: return Order(to_int(miser_string_compare(left, right)));
     case TypeKind::function: raise_invalid_argument<"compare: functional value">();
@@ -67,7 +107,8 @@ Order compare_outsides(const Descriptor* type, Word left, Word right, size_t& de
       if (is_constant(type, left) || is_constant(type, right)) return order_of(left, right);
       break;
     case TypeKind::exception:
-      if (constructor_of(left) != constructor_of(right)) return order_of(fields(left)[0], fields(right)[0]);
+      if (constructor_of(left) != constructor_of(right))
+        return compare_constructors(constructor_of(left), constructor_of(right));
       break;
     case TypeKind::tuple:
     case TypeKind::record:

@@ -34,6 +34,14 @@ inline const layout::ExceptionConstructor* constructor_of(Word exception) {
   return pointer<const layout::ExceptionConstructor>(fields(exception)[0]);
 }
 
+// Replaces a forced lazy value by what it stands for, which OCaml's collector may do at any time.
+inline void look_through(const Descriptor*& type, Word& value) {
+  for (type = representation(type); type->info->kind == TypeKind::lazy && fields(value)[0] == 0;) {
+    type = representation(type->arguments()[0]);
+    value = fields(value)[1];
+  }
+}
+
 // The fields of a tuple, record, array, exception or non-constant constructor, from first to last.
 struct Block {
   int64_t tag;  // As OCaml numbers it.

@@ -21,9 +21,10 @@ constexpr const void* location_type[] = {&triple_info, string_type, int_type, in
 
 }  // namespace
 
-#define PREDEFINED(name, argument_count, descriptor)                                  \
-  const PredefinedException miser_exception_##name {                                  \
-    &miser_exception_##name, &static_string_object<#name>, argument_count, descriptor \
+#define PREDEFINED(name, argument_count, descriptor)                                                       \
+  const PredefinedException miser_exception_##name {                                                       \
+    &miser_exception_##name, &static_string_object<#name>, argument_count, layout::builtin_ordinal(#name), \
+        descriptor                                                                                         \
   }
 PREDEFINED(Out_of_memory, 0, nullptr);
 PREDEFINED(Stack_overflow, 0, nullptr);
@@ -46,6 +47,14 @@ const StaticException miser_bounds_error{&miser_exception_Invalid_argument,
                                          &static_string_object<"index out of bounds">};
 
 void (*miser_resource_failure_hook)();
+
+Word miser_define_exception(Word record) {
+  static uint32_t last_ordinal = std::size(layout::library_exceptions);
+  auto* constructor = pointer<layout::ExceptionConstructor>(record);
+  constructor->self = constructor;
+  constructor->ordinal = int32_t(++last_ordinal);
+  return record;
+}
 
 void raise_out_of_memory() {
   if (miser_resource_failure_hook) miser_resource_failure_hook();

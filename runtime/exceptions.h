@@ -10,7 +10,8 @@ namespace miser::runtime {
 struct alignas(layout::object_alignment) PredefinedException {
   const PredefinedException* self;
   const void* name;
-  Word argument_count;
+  int32_t argument_count;
+  int32_t ordinal;
   const void* argument_descriptor;
 };
 
@@ -31,6 +32,9 @@ extern const StaticException miser_bounds_error;
 
 // If set, this is called before Stack_overflow or Out_of_memory is raised. The audit sets it.
 extern void (*miser_resource_failure_hook)();
+
+// Completes the record of a new constructor, and returns it.
+Word miser_define_exception(Word record);
 
 Word miser_exception_text(Word exception);  // As Printexc.to_string gives it, without the user's printers.
 }

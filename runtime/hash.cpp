@@ -70,7 +70,7 @@ class HashWalk {
 
   Word hash(const Descriptor* type, Word value) {
     queue_[queued_++] = {type, value};
-    for (int64_t next = 0; next < queued_ && leaves_left_ > 0; ++next) visit(unboxed(queue_[next]));
+    for (int64_t next = 0; next < queued_ && leaves_left_ > 0; ++next) visit(queue_[next]);
     return murmur_.finish();
   }
 
@@ -82,18 +82,18 @@ class HashWalk {
     Word value;
   };
 
-  static Item unboxed(Item item) { return {representation(item.type), item.value}; }
-
   void visit(Item item) {
-    const auto [type, value] = item;
+    auto [type, value] = item;
+    look_through(type, value);
     switch (type->info->kind) {
       case TypeKind::integer: murmur_.add_int(value); break;
       case TypeKind::floating: murmur_.add_float(to_double(value)); break;
       case TypeKind::string: murmur_.add_string(value); break;
       case TypeKind::int32: murmur_.add_block(uint32_t(value)); break;
       case TypeKind::int64: murmur_.add_block(uint32_t(value ^ (value >> 32))); break;
-      case TypeKind::dynamic: return visit(unboxed({open_box(value).type, open_box(value).content}));
+      case TypeKind::dynamic: return visit({open_box(value).type, open_box(value).content});
       case TypeKind::function:
+      case TypeKind::lazy:
       case TypeKind::abstract: return;
       case TypeKind::exception:
         murmur_.add_string(constructor_of(value)->name);
@@ -111,7 +111,7 @@ class HashWalk {
 
   void visit_block(const Descriptor* type, Word value) {
     Block block = open_block(type, value);
-    auto next_field = [&] { return unboxed({block.type(), block.value()}); };
+    auto next_field = [&] { return Item{representation(block.type()), block.value()}; };
     const bool is_float_array = type->info->kind == TypeKind::array && block.count > 0 &&
                                 next_field().type->info->kind == TypeKind::floating;
     if (is_float_array || type->info->ocaml_layout == layout::OcamlLayout::flat_floats) {

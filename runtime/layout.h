@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 namespace miser::layout {
 
@@ -69,7 +70,8 @@ enum class TypeKind : Word {
   function,  // Comparing raises Invalid_argument.
   exception,
   dynamic,   // A `dyn`: it points to [descriptor, value]. The descriptor is interned, and is never `dyn`.
-  abstract,  // Lazy values, channels: compared by address, and not hashed.
+  abstract,  // A type with no definition: compared by address, and not hashed.
+  lazy,  // One argument. It points to [state, contents], and state 0 says that the contents are its value.
 };
 
 // A field's type in terms of its type's parameters. An odd word stands for a parameter; any other is the
@@ -112,7 +114,8 @@ inline constexpr char static_descriptors_symbol[] = "miser_static_descriptors";
 struct ExceptionConstructor {
   const ExceptionConstructor* self;
   Word name;  // A string value, with its path: "Main.E".
-  Word argument_count;
+  int32_t argument_count;
+  int32_t ordinal;  // `compare` puts constructors in the order of their definition.
   const Descriptor* const* arguments() const { return reinterpret_cast<const Descriptor* const*>(this + 1); }
 };
 
@@ -124,6 +127,29 @@ inline constexpr const char* predefined_exceptions[] = {
     "End_of_file",    "Division_by_zero", "Not_found",      "Match_failure",
     "Stack_overflow", "Sys_blocked_io",   "Assert_failure", "Undefined_recursive_module",
     "No_method",      "Ambiguous_method", "Bad_cast"};
+
+// The library's exceptions come next, in the order that OCaml's library defines them.
+inline constexpr std::string_view library_exceptions[] = {"Stdlib.Exit",
+                                                          "Stdlib.Sys.Break",
+                                                          "CamlinternalLazy.Undefined",
+                                                          "Stdlib.Seq.Forced_twice",
+                                                          "Stdlib.Parsing.Parse_error",
+                                                          "Stdlib.Stack.Empty",
+                                                          "Stdlib.Queue.Empty",
+                                                          "Stdlib.Arg.Bad",
+                                                          "Stdlib.Arg.Help",
+                                                          "Stdlib.Fun.Finally_raised",
+                                                          "Stdlib.Scanf.Scan_failure"};
+
+// The program's own are numbered on from the last of these, by miser_define_exception.
+constexpr int32_t builtin_ordinal(std::string_view name) {
+  for (int32_t index = 0; index < std::ssize(predefined_exceptions); ++index) {
+    if (predefined_exceptions[index] == name) return -1 - index;
+  }
+  int32_t index = 0;
+  while (index < std::ssize(library_exceptions) && library_exceptions[index] != name) ++index;
+  return index;
+}
 
 // Static exception values, ready to raise.
 inline constexpr char bounds_error_symbol[] = "miser_bounds_error";

@@ -226,7 +226,10 @@ void ProgramLowering::run_item(const Item& item, const Frame* frame) {
         mir::World world = generics.define_users_method(method, frame);
         top_level_code(frame).enter_world(world, item.span);
       },
-      [](const item::Exception&) {});
+      [&](const item::Exception& exception) {
+        top_level_code(frame).define_exception(top_level_exception({exception.constructor, frame}),
+                                               item.span);
+      });
 }
 
 FunctionLowering& ProgramLowering::top_level_code(const Frame* frame) {

@@ -56,7 +56,7 @@ class HashWriter {
       case int64: return visit_leaf(std::move(walk), Murmur::Input::int64, item.value);
       case record: return visit_record(std::move(walk), item);
       case variant: return visit_variant(std::move(walk), item);
-      case opaque: return go_on(std::move(walk));  // Functions too add nothing.
+      case opaque:
       case array:
       case exception:
       case dynamic: has_given_up_ = true;

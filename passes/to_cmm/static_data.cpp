@@ -138,8 +138,10 @@ StaticData::Data StaticData::contents(const mir::Constant& object) {
 Address StaticData::exception(mir::ExceptionId id) {
   const mir::ExceptionConstructor& constructor = source_.exceptions[id];
   if (!constructor.runtime_symbol.empty()) return imported(constructor.runtime_symbol);
-  return once(exceptions_[id], "exception." + constructor.name, Kind::constant, [this, id, &constructor] {
-    Data data{exception(id), string(constructor.name), raw(constructor.arguments.size())};
+  return once(exceptions_[id], "exception." + constructor.name, Kind::variable, [this, id, &constructor] {
+    int64_t ordinal = layout::builtin_ordinal(constructor.name);
+    Data data{exception(id), string(constructor.name),
+              Integer{ordinal << 32 | std::ssize(constructor.arguments)}};
     for (mir::TypeId argument : constructor.arguments) data.push_back(descriptor(argument));
     return data;
   });
@@ -185,7 +187,8 @@ Address StaticData::type_info(mir::TypeId id) {
 // A layout::TypeInfo, with its shapes after it in the same symbol.
 StaticData::Data StaticData::declaration_info(mir::DeclarationId id) {
   const mir::Declaration& declaration = source_.types.declarations[id];
-  Data data{Integer{int64_t(type_kind(declaration))},
+  bool is_lazy = id == mir::declaration_of(mir::Predefined::lazy);
+  Data data{Integer{int64_t(is_lazy ? layout::TypeKind::lazy : type_kind(declaration))},
             raw(declaration.arity),
             string(declaration.name),
             raw(declaration.constants.size()),

@@ -244,8 +244,7 @@ void FunctionLowering::run_items(const std::vector<const Item*>& items) {
   }
 }
 
-// A new layout::ExceptionConstructor. It is read as if immutable, so it is hidden from the optimiser once its
-// first word points to itself.
+// A new layout::ExceptionConstructor.
 ValueId FunctionLowering::make_exception(const Constructor& constructor) {
   Values fields{placeholder(exception_type), string(constructor.printed_name),
                 literal(program_.constants.raw(int64_t(constructor.arguments.size())), no_type)};
@@ -254,8 +253,12 @@ ValueId FunctionLowering::make_exception(const Constructor& constructor) {
   ShapeId shape = types_.internal_shape("the local exception `" + std::string(constructor.name) + "`",
                                         fields.size(), true);
   ValueId record = builder_.value(mir::Make{shape}, std::move(fields), exception_type);
-  builder_.effect(mir::SetField{shape, 0}, {record, record});
-  return builder_.value(Opaque{}, {record}, exception_type);
+  return call_runtime("miser_define_exception", "exception", {record}, exception_type);
+}
+
+void FunctionLowering::define_exception(ConstantId record, Span span) {
+  At at(*this, span);
+  call_runtime("miser_define_exception", "exception", {literal(record, exception_type)}, exception_type);
 }
 
 }  // namespace miser::lower

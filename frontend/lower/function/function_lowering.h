@@ -45,6 +45,7 @@ class FunctionLowering {
   void evaluate_top_level(const Expr& expr, const Frame* frame);
   void run_top_level_code(FunctionId code);
   void enter_world(mir::World world, Span method);
+  void define_exception(ConstantId record, Span span);
   bool finish_top_level_code();  // Says whether there is anything to run.
   size_t value_count() const { return function_.types.size(); }
 
