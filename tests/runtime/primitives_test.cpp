@@ -233,6 +233,8 @@ void check_process() {
   EXPECT_EQ(RESULT(command, s("exit 3")), n(3));
   EXPECT_EQ(RAISED(getenv, s("MISER_NO_SUCH_VARIABLE")), "Not_found");
   EXPECT_EQ(TEXT(exception_text, word(&miser_bounds_error)), "Invalid_argument(\"index out of bounds\")");
+  const Word record = RESULT(define_exception, new_tuple({unit, s("E"), 0}));
+  EXPECT_EQ(TEXT(exception_text, record), "E");
   EXPECT_TRUE(TEXT(executable, unit).ends_with("/runtime_test"));
   RESULT(time, unit);
   RESULT(entropy, unit);
