@@ -40,6 +40,8 @@ Word miser_exception_text(Word exception) {
     return located_text(exception, 5, static_string<"Pattern matching failed">());
   if (is(miser_exception_Assert_failure))
     return located_text(exception, 6, static_string<"Assertion failed">());
+  if (constructor->ordinal == layout::builtin_ordinal("Stdlib.Miser_lazy.Undefined"))
+    return static_string<"CamlinternalLazy.Undefined">();
 
   Word text = constructor->name;
   for (int64_t i = 0; i < constructor->argument_count; ++i) {

@@ -131,7 +131,7 @@ inline constexpr const char* predefined_exceptions[] = {
 // The library's exceptions come next, in the order that OCaml's library defines them.
 inline constexpr std::string_view library_exceptions[] = {"Stdlib.Exit",
                                                           "Stdlib.Sys.Break",
-                                                          "CamlinternalLazy.Undefined",
+                                                          "Stdlib.Miser_lazy.Undefined",
                                                           "Stdlib.Seq.Forced_twice",
                                                           "Stdlib.Parsing.Parse_error",
                                                           "Stdlib.Stack.Empty",

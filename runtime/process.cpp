@@ -8,8 +8,10 @@
 #include <cstdlib>
 
 #include "runtime/channels.h"
+#include "runtime/descriptors.h"
 #include "runtime/exceptions.h"
 #include "runtime/stack.h"
+#include "runtime/strings.h"
 
 void (*miser_exit_hook)();
 
@@ -36,9 +38,16 @@ void run_exit_functions(void*) {
 
 void flush_channels(void*) { miser_flush_all(unit); }
 
+// What `Printexc.to_string` gives in a program that has registered no printer.
+Word plain_text(Word exception) {
+  if (constructor_of(exception)->ordinal != layout::builtin_ordinal("Stdlib.Fun.Finally_raised"))
+    return miser_exception_text(exception);
+  return join({static_string<"Fun.Finally_raised: ">(), plain_text(fields(exception)[1])});
+}
+
 void print_exception(void* exception) {
   const Word text = exception_printer ? miser_call_closure(exception_printer, word(exception))
-                                      : miser_exception_text(word(exception));
+                                      : plain_text(word(exception));
   std::fprintf(stderr, "Fatal error: exception %s\n", bytes(text));
 }
 

@@ -20,7 +20,6 @@ let rec to_string failure =
   match (use_printers failure, failure) with
   | Some text, _ -> text
   | None, Fun.Finally_raised inner -> "Fun.Finally_raised: " ^ to_string inner
-  | None, Lazy.Undefined -> "CamlinternalLazy.Undefined"
   | None, _ -> to_string_default failure
 
 let register_printer printer =

@@ -31,6 +31,10 @@ class Memory(ExecutableTest):
         program = self.build("let () = print_char (Bytes.get (Bytes.create (1 lsl 50)) (Array.length Sys.argv))")
         self.assert_fails(self.command(program), 2, "Fatal error: exception Out of memory")
 
+    def test_uncaught_exceptions_of_the_library(self) -> None:
+        program = self.build("let () = Fun.protect ~finally:(fun () -> raise Lazy.Undefined) ignore")
+        self.assert_fails(self.command(program), 2, "exception Fun.Finally_raised: CamlinternalLazy.Undefined\n")
+
     def test_million_cell_list(self) -> None:
         source = """
             let make last = List.init 1_000_000 (fun i -> (i, if i = 999_999 then last else "x"))
