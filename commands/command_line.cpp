@@ -139,7 +139,7 @@ class CommandLine {
     measure_option(explore)->needs(audits);
     filter_option(explore);
 
-    CLI::App& opt = compiling("opt", "Run chosen passes on Cmm, and print the result", commands::opt);
+    CLI::App& opt = compiling("opt", "Run chosen passes on Mir or Cmm, and print the result", commands::opt);
     names_option(opt, "--passes", options_.passes, "The passes to run, in order");
     filter_option(opt);
     opt.add_flag("--json", options_.prints_json, "Print the Cmm as JSON");
@@ -191,8 +191,8 @@ class CommandLine {
         ->type_name("N")
         ->capture_default_str();
     borrow_options(app);
-    app.add_flag("--verify", options_.verifies, "Check the compiler's own work after every pass");
-    app.add_flag("--time-passes", options_.times_passes, "Print the time that each pass takes");
+    app.option_defaults()->group("Watching the passes");
+    watching_options(app);
     app.option_defaults()->group("Limits of inference");
     limit_options(app);
     app.option_defaults()->group("Options");
@@ -200,6 +200,23 @@ class CommandLine {
   }
 
   // ---- Options that commands share ----
+
+  void watching_options(CLI::App& app) {
+    app.add_flag("--verify", options_.verifies, "Check the compiler's own work after every step");
+    app.add_flag("--time-passes", options_.times_passes, "Print the time that each pass takes");
+    app.add_flag("--stats", options_.prints_statistics, "Print each pass's counters and instruction counts");
+    app.add_flag(fmt::format("--remarks{{{}}}", every_pass), options_.remarked_passes,
+                 "Say what the passes did or declined to do; --remarks=A,B chooses some")
+        ->delimiter(',');
+    names_option(app, "--print-after", options_.printed_passes,
+                 "Print the result of each step of these passes");
+    app.add_option_function<size_t>(
+           "--bisect-limit", [this](size_t limit) { options_.bisect_limit = limit; },
+           "Apply only the first N optional steps, and name the last")
+        ->type_name("N")
+        ->check(CLI::Range(int64_t{0}, INT64_MAX).description(""))
+        ->take_last();
+  }
 
   void borrow_options(CLI::App& app) {
     app.add_option("--borrow-iterations", options_.borrows.max_iterations,

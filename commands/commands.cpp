@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "commands/interpret.h"
 #include "driver/exit_status.h"
+#include "driver/forms.h"
 #include "driver/outside/filter.h"
 #include "driver/outside/summaries.h"
 #include "driver/report/report.h"
@@ -18,6 +20,27 @@
 #include "support/failure.h"
 
 namespace miser::commands {
+namespace {
+
+// A member's summary is indented below its entry's. A group's members are `listed` only once.
+void list_passes(std::span<const Pass> passes, size_t depth, std::set<const Pass*>& listed) {
+  for (const Pass& pass : passes) {
+    const auto* group = std::get_if<Repeat>(&pass.run);
+    bool is_known = group != nullptr && !listed.insert(pass.members.data()).second;
+    std::string line = fmt::format("{:18} {:8} -O{}  ", pass.name, name_of(pass.gives), pass.from_level);
+    for (size_t level = 0; level < depth; ++level) line += "| ";
+    line += pass.summary;
+    if (is_known) {
+      line += ", as above";
+    } else if (group != nullptr && group->most_rounds > 1) {
+      line += fmt::format(", for up to {} rounds", group->most_rounds);
+    }
+    write_output(line + "\n");
+    if (!is_known) list_passes(pass.members, depth + 1, listed);
+  }
+}
+
+}  // namespace
 
 std::string_view pass_for_stage(std::string_view stage) {
   if (stage == "mir") return (&find_pass("to-cmm") - 1)->name;
@@ -96,14 +119,17 @@ int dump(const Options& options) {
 int opt(const Options& options) {
   Compilation compilation(options);
   compilation.options.verifies = true;
-  compile_through(compilation, "to-cmm");
+  if (compilation.form == Form::source) {
+    bool starts_in_mir = !options.passes.empty() && find_pass(options.passes.front()).takes == Form::mir;
+    compilation.reports_summaries = starts_in_mir;  // So that no named function is dropped.
+    compile_through(compilation, starts_in_mir ? "infer" : "to-cmm");
+  }
   for (const std::string& name : options.passes) {
-    const Pass& pass = find_pass(name);
-    if (pass.takes != Form::cmm || pass.gives != Form::cmm) {
-      throw Failure(
-          fmt::format("`{}` is not a pass from Cmm to Cmm; `miser passes` lists those that are", name));
-    }
-    if (!compilation.diagnostics.has_errors()) run_pass(compilation, pass);
+    if (!compilation.diagnostics.has_errors()) run_pass_alone(compilation, name);
+  }
+  if (options.interprets || options.prints_json || !options.filters.empty()) {  // These need Cmm.
+    compilation.options.level = 0;
+    compile_through(compilation, "to-cmm");
   }
   bool has_filtered = std::count(options.passes.begin(), options.passes.end(), "filter") > 0;
   if (!has_filtered && !compilation.diagnostics.has_errors()) run_filters(compilation);
@@ -115,11 +141,8 @@ int opt(const Options& options) {
 }
 
 int passes(const Options& /*options*/) {
-  constexpr const char* forms[] = {"source", "Mir", "Cmm", "machine", "assembly"};
-  for (const Pass& pass : pipeline()) {
-    write_output(fmt::format("{:18} {:8} -O{}  {}\n", pass.name, forms[static_cast<int>(pass.gives)],
-                             pass.from_level, pass.summary));
-  }
+  std::set<const Pass*> listed;
+  list_passes(pipeline(), 0, listed);
   return exit_status::fine;
 }
 

@@ -1,6 +1,7 @@
 // One program on its way through the pipeline.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -9,6 +10,7 @@
 
 #include "backend/backend.h"
 #include "driver/options.h"
+#include "driver/pass_log.h"
 #include "frontend/frontend.h"
 #include "ir/cmm/cmm.h"
 #include "ir/mir/mir.h"
@@ -18,7 +20,12 @@ namespace miser {
 
 namespace infer {
 struct Findings;
+struct PlainSteps;
+}  // namespace infer
+namespace opt {
+class CallOptimiser;
 }
+struct Pass;
 
 // The forms that the program takes, in order.
 enum class Form : uint8_t { source, mir, cmm, machine, assembly };
@@ -47,11 +54,17 @@ struct Compilation {
 
   Form form = Form::source;
   size_t next_pass = 0;  // Its place in the pipeline.
+  Remarks remarks;       // Those of the step that is running.
+  PassLog log;
+  // Is told when a step inside an entry may have changed a function.
+  std::function<void(const Pass&, FunctionId)> on_step;
 
   std::vector<SourceUnit> units;
   std::map<std::string, StoredUnit> stored_units;  // By module.
   mir::Program mir;
   std::shared_ptr<const infer::Findings> findings;  // Null until inference has run.
+  const infer::PlainSteps* plain_steps = nullptr;   // Null unless a member of `infer` is running.
+  opt::CallOptimiser* calls = nullptr;              // Null unless the entry `calls` is running.
   cmm::Program cmm;
   std::optional<zero_alloc::Summaries> summaries;  // Of `cmm` as the check saw it, if anything needed them.
   machine::Program machine;

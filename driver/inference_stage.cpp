@@ -5,7 +5,7 @@
 
 namespace miser {
 
-void infer_types(Compilation& compilation) {
+void infer_types(Compilation& compilation, const FollowUp& members) {
   Options& options = compilation.options;
   infer::Settings settings{.limits = options.limits,
                            .keeps_calls = options.optimiser.measuring == Measuring::all,
@@ -13,13 +13,26 @@ void infer_types(Compilation& compilation) {
                            .reaches_roots = options.makes_unit,
                            .reports_instances = compilation.reports_types,
                            .traces = options.traces};
-  if (!is_enabled(find_pass("specialise"), options)) settings.mode = infer::Mode::boxed;
+  settings.improve_plain_code = [&](FunctionId function, const infer::PlainSteps& steps) {
+    compilation.plain_steps = &steps;
+    members(function);
+    compilation.plain_steps = nullptr;
+  };
+  if (!take_step(compilation, find_pass("specialise"))) settings.mode = infer::Mode::boxed;
   if (options.checks_types) {
     settings.mode = infer::Mode::checked;
     options.checking = zero_alloc::Checking::none;
   }
   compilation.findings = std::make_shared<infer::Findings>(
       infer::infer_types(compilation.mir, settings, compilation.sources, compilation.diagnostics));
+}
+
+bool call_known_closures(Compilation& compilation, FunctionId /*function*/) {
+  return compilation.plain_steps->call_known_closures(compilation.remarks);
+}
+
+bool propagate_constants(Compilation& compilation, FunctionId /*function*/) {
+  return compilation.plain_steps->propagate_constants(compilation.remarks);
 }
 
 void report_with_origins(Compilation& compilation, const Diagnostics& found) {

@@ -12,6 +12,9 @@
 
 namespace miser {
 
+// Stands for all of them, in a list of passes to watch.
+inline constexpr char every_pass[] = "all";
+
 struct Options {
   std::vector<std::string> files;
   std::vector<std::string> program_arguments;  // Those after `--`.
@@ -27,8 +30,14 @@ struct Options {
   zero_alloc::Checking checking = zero_alloc::Checking::standard;
   std::vector<std::string> filters;  // Commands.
   borrow::Settings borrows;
+  std::optional<size_t> bisect_limit;  // Of the optional steps.
+
+  // What to watch of it.
   bool verifies = false;
   bool times_passes = false;
+  bool prints_statistics = false;
+  std::vector<std::string> remarked_passes;
+  std::vector<std::string> printed_passes;
 
   // What to make of it.
   std::string output;  // -o

@@ -1,10 +1,12 @@
 #include "driver/pipeline.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <filesystem>
 
 #include "driver/inference_stage.h"
 #include "driver/outside/filter.h"
-#include "driver/runner.h"
 #include "driver/source_stages.h"
 #include "passes/audit/marks.h"
 #include "passes/borrow/check.h"
@@ -22,6 +24,7 @@
 #include "passes/cmm_opt/sink.h"
 #include "passes/opt/dead_code.h"
 #include "passes/opt/globals.h"
+#include "passes/opt/local_raises.h"
 #include "passes/opt/optimise_calls.h"
 #include "passes/opt/promote_slots.h"
 #include "passes/opt/references.h"
@@ -29,56 +32,60 @@
 #include "passes/opt/replace_scalars.h"
 #include "passes/opt/simplify.h"
 #include "passes/opt/stack_blocks.h"
+#include "passes/opt/tail_loops.h"
 #include "passes/opt/tail_mod_cons.h"
+#include "passes/opt/thread_jumps.h"
 #include "passes/opt/tidy_graph.h"
 #include "passes/opt/unbox_results.h"
 #include "passes/opt/unroll_recursion.h"
 #include "passes/to_cmm/float_registers.h"
 #include "passes/to_cmm/to_cmm.h"
+#include "support/failure.h"
+#include "support/spelling.h"
 
 namespace miser {
 namespace {
 
 constexpr Form source = Form::source, in_mir = Form::mir, in_cmm = Form::cmm, in_machine = Form::machine;
 
-// Makes a pass from one that works on a function of Mir.
-template <auto transform>
-void each_mir_function(Compilation& c) {
-  for (mir::Function& function : c.mir.functions) {
-    if (!function.is_removed()) transform(function, c.mir);
+// Gives a pass the remarks, if it takes them.
+template <auto transform, class... Arguments>
+auto with_remarks(Compilation& c, Arguments&... arguments) {
+  if constexpr (std::is_invocable_v<decltype(transform), Arguments&..., Remarks&>) {
+    return transform(arguments..., c.remarks);
+  } else {
+    return transform(arguments...);
   }
 }
 
+// These make an entry's `run` from a pass over one function.
 template <auto transform>
-void each_cmm_function(Compilation& c) {
-  for (cmm::Function& function : c.cmm.functions) {
-    if (!function.is_removed()) transform(function, c.cmm);
-  }
+auto each_mir_function(Compilation& c, FunctionId id) {
+  return with_remarks<transform>(c, c.mir.functions[id], c.mir);
 }
 
-void clean_up(cmm::Function& function, const cmm::Program& program) {
-  remove_dead_code(function, program);
+template <auto transform>
+auto each_cmm_function(Compilation& c, FunctionId id) {
+  return with_remarks<transform>(c, c.cmm.functions[id], c.cmm);
+}
+
+// For a member of `calls` that shares what it knows of the call graph with the others.
+template <auto step>
+auto among_calls(Compilation& c, FunctionId id) {
+  return (c.calls->*step)(id);
+}
+
+void optimise_calls(Compilation& c, const FollowUp& members) {
+  opt::CallOptimiser calls(c.mir, c.sources, c.options.optimiser, c.remarks, members);
+  c.calls = &calls;
+  calls.run();
+  c.calls = nullptr;
+}
+
+template <class Function, class Program>
+void sweep(Function& function, const Program& program, Remarks& remarks) {
+  remove_dead_code(function, program, &remarks);
   tidy_graph(function);
-}
-
-OptimiserSettings optimiser_settings(const Compilation& c) {
-  OptimiserSettings settings = c.options.optimiser;
-  settings.inlines = is_enabled(find_pass("inline"), c.options);
-  settings.specialises = is_enabled(find_pass("specialise"), c.options);
-  settings.replaces_scalars = is_enabled(find_pass("scalars"), c.options);
-  return settings;
-}
-
-void optimise_calls(Compilation& c) { opt::optimise_calls(c.mir, c.sources, optimiser_settings(c)); }
-
-// Specialising and inlining each uncover work for the other, so one loop does both. This entry gives
-// specialising a name of its own, and runs that loop if `inline` will not.
-void specialise_unless_inlining(Compilation& c) {
-  if (!is_enabled(find_pass("inline"), c.options)) optimise_calls(c);
-}
-
-void replace_scalars(mir::Function& function, mir::Program& program) {
-  if (opt::replace_scalars(function, program)) opt::simplify(function, program);
 }
 
 void check_borrows(Compilation& c) {
@@ -129,55 +136,123 @@ void emit(Compilation& c) {
   c.assembly = machine::emit(c.machine, options).text;
 }
 
-constexpr bool keeps_allocation = false;
-
 // clang-format off
+using opt::CallOptimiser;
+
+constexpr Pass simplify = {"simplify", "constant folding and value numbering, on ML values (Briggs, Cooper and Simpson, 1997)", in_mir, in_mir, each_mir_function<opt::simplify>, 2};
+constexpr Pass dead_code = {"dead-code", "dead-code elimination, by mark and sweep (Cytron et al., 1991)", in_mir, in_mir, each_mir_function<sweep<mir::Function, mir::Program>>, 2};
+constexpr Pass then_simplify[] = {simplify, dead_code};
+constexpr Pass then_dead_code[] = {dead_code};
+
+constexpr Pass infer_members[] = {
+    {"known-closures", "devirtualisation, by control-flow analysis (Shivers, 1988)", in_mir, in_mir, call_known_closures, 2},
+    {"propagate", "conditional constant propagation, SCCP, across calls (Wegman and Zadeck, 1991)", in_mir, in_mir, propagate_constants, 2, then_dead_code},
+};
+
+constexpr Pass clean_up_members[] = {
+    {"local-raises", "exception-to-jump conversion, where a function catches its own raise", in_mir, in_mir, each_mir_function<opt::turn_raises_into_jumps>, 2},
+    simplify,
+    dead_code,
+    {"scalars", "scalar replacement of aggregates (Muchnick, 1997)", in_mir, in_mir, each_mir_function<opt::replace_scalars>, 2},
+    {"thread-jumps", "jump threading (Mueller and Whalley, 1995)", in_mir, in_mir, each_mir_function<opt::thread_jumps>, 2},
+    {"tail-loops", "tail-recursion elimination (Steele, 1977)", in_mir, in_mir, [](Compilation& c, FunctionId id) { return opt::turn_tail_recursion_into_loop(id, c.mir, c.remarks); }, 2},
+};
+constexpr Pass clean_up = {"clean-up", "the optimisations within one function", in_mir, in_mir, Repeat{8}, 2, clean_up_members};
+constexpr Pass then_clean_up[] = {clean_up};
+
+constexpr Pass specialise_members[] = {
+    {"derive", "type-directed specialisation of compare, = and Hashtbl.hash (Harper and Morrisett, 1995)", in_mir, in_mir, among_calls<&CallOptimiser::derive>, 2},
+    {"split-closures", "defunctionalisation of a choice among a few closures (Reynolds, 1972)", in_mir, in_mir, among_calls<&CallOptimiser::split_closures>, 2},
+    {"specialise", "procedure cloning, for known closures, types and tuples (Cooper, Hall and Kennedy, 1992)", in_mir, in_mir, among_calls<&CallOptimiser::specialise>, 2},
+};
+constexpr Pass round_members[] = {
+    clean_up,
+    {"globals", "note the constants that top-level code has come to write", in_mir, in_mir, [](Compilation& c, FunctionId id) { opt::note_constant_globals(id, c.mir, c.remarks); }, 2},
+    {"renumber", "number the values densely, and forget what was known of the old body", in_mir, in_mir, among_calls<&CallOptimiser::renumber>},
+    {"specialise", "specialisation; without it `infer` makes no instances either", in_mir, in_mir, Repeat{1}, 2, specialise_members},
+    {"callees", "finish each callee, so that decisions rest on its final size", in_mir, in_mir, among_calls<&CallOptimiser::finish_callees>},
+    {"inline", "inline expansion (Scheifler, 1977)", in_mir, in_mir, among_calls<&CallOptimiser::inline_calls>, 2},
+    {"no-return", "unreachable-code elimination, after a call that cannot return", in_mir, in_mir, among_calls<&CallOptimiser::end_paths>, 2},
+};
+constexpr Pass rounds[] = {{"rounds", "each of these uncovers work for the others", in_mir, in_mir, Repeat{9}, 2, round_members}};
+
+constexpr Pass globals = {"globals", "constant propagation through top-level values, and static allocation", in_mir, in_mir, [](Compilation& c, const FollowUp& then) { opt::optimise_globals(c.mir, c.remarks, then); }, 2, then_simplify};
+constexpr Pass dead_functions = {"dead-functions", "dead-function elimination", in_mir, in_mir, [](Compilation& c) { opt::remove_dead_functions(c.mir); }};
+
+constexpr Pass fold = {"fold", "constant folding and algebraic simplification, which cancel tagging (Allen and Cocke, 1971)", in_cmm, in_cmm, each_cmm_function<fold_constants>, 2};
+constexpr Pass share = {"share", "global value numbering, GVN (Briggs, Cooper and Simpson, 1997)", in_cmm, in_cmm, each_cmm_function<number_values>, 2};
+constexpr Pass cmm_dead_code = {dead_code.name, dead_code.summary, in_cmm, in_cmm, each_cmm_function<sweep<cmm::Function, cmm::Program>>, 2};
+
 constexpr Pass table[] = {
     {"lower", "parse, type and lower the source", source, in_mir, lower_sources},
     {"borrows", "check borrows and moves, or add the oracle that checks them on a run", in_mir, in_mir, check_borrows},
     {"erase-borrows", "turn borrows into plain addresses", in_mir, in_mir, [](Compilation& c) { borrow::erase(c.mir); }},
-    {"promote-slots", "turn local variables into SSA values", in_mir, in_mir, each_mir_function<promote_slots>},
-    {"tail-mod-cons", "give `[@tail_mod_cons]` functions a destination, so that their calls are tail calls", in_mir, in_mir, [](Compilation& c) { opt::pass_destinations(c.mir); }},
-    {"infer", "infer types, make instances, and resolve generic calls", in_mir, in_mir, infer_types},
-    {"globals", "turn top-level values into constants and static data", in_mir, in_mir, [](Compilation& c) { opt::optimise_globals(c.mir); }, 2},
-    {"specialise", "copy functions for known closures and types: here only if `inline` is disabled, else in its rounds", in_mir, in_mir, specialise_unless_inlining, 2},
-    {"inline", "inline and specialise calls, simplify, and replace scalars, in rounds", in_mir, in_mir, optimise_calls, 2},
-    {"globals", "again, for the values that inlining has shown", in_mir, in_mir, [](Compilation& c) { opt::optimise_globals(c.mir); }, 2},
-    {"simplify", "fold constants and compute each expression once", in_mir, in_mir, each_mir_function<opt::simplify>, 2},
-    {"scalars", "replace blocks that do not escape by their fields", in_mir, in_mir, each_mir_function<replace_scalars>, 2},
-    {"unbox-results", "return tuples in registers", in_mir, in_mir, [](Compilation& c) { opt::unbox_results(c.mir, optimiser_settings(c)); }, 2},
-    {"unroll", "inline small recursive functions into themselves", in_mir, in_mir, [](Compilation& c) { opt::unroll_recursion(c.mir, optimiser_settings(c)); }, 2},
-    {"checks", "drop the bounds checks that ranges prove", in_mir, in_mir, each_mir_function<opt::remove_checks>, 2},
-    {"stack-blocks", "move blocks that are only lent to the stack", in_mir, in_mir, [](Compilation& c) { opt::move_blocks_to_stack(c.mir); }, 2},
-    {"dead-functions", "drop the functions that nothing names", in_mir, in_mir, [](Compilation& c) { opt::remove_dead_functions(c.mir); }},
+    {"promote-slots", "SSA construction, or mem2reg (Cytron et al., 1991)", in_mir, in_mir, each_mir_function<promote_slots>},
+    {"tail-mod-cons", "tail recursion modulo cons, by destination passing (Bour, Clement and Scherer, 2021)", in_mir, in_mir, [](Compilation& c) { opt::pass_destinations(c.mir); }},
+    {"infer", "abstract interpretation, as in Julia: makes instances, and resolves generic calls (Bezanson et al., 2012)", in_mir, in_mir, infer_types, 0, infer_members},
+    dead_functions,
+    globals,
+    {"calls", "interprocedural optimisation, bottom-up over the functions that the roots reach", in_mir, in_mir, optimise_calls, 2, rounds},
+    dead_functions,
+    globals,
+    simplify,
+    dead_code,
+    {"scalars", "scalar replacement of aggregates (Muchnick, 1997)", in_mir, in_mir, each_mir_function<opt::replace_scalars>, 2, then_simplify},
+    {"unbox-results", "constructed product results: tuples in registers (Baker-Finch, Glynn and Peyton Jones, 2004)", in_mir, in_mir, [](Compilation& c, const FollowUp& then) { opt::unbox_results(c.mir, c.remarks, then); }, 2, then_clean_up},
+    {"unroll", "recursion unrolling (Rugina and Rinard, 2000)", in_mir, in_mir, [](Compilation& c, const FollowUp& then) { opt::unroll_recursion(c.mir, c.options.optimiser, c.remarks, then); }, 2, then_clean_up},
+    {"checks", "bounds-check elimination (Bodik, Gupta and Sarkar, 2000)", in_mir, in_mir, each_mir_function<opt::remove_checks>, 2, then_simplify},
+    {"stack-blocks", "stack allocation, by escape analysis (Park and Goldberg, 1992)", in_mir, in_mir, [](Compilation& c) { opt::move_blocks_to_stack(c.mir, c.remarks); }, 2},
+    dead_functions,
     {"to-cmm", "lay out values, closures and static data", in_mir, in_cmm, lower_to_words},
 
     {"floats", "move floats into float registers", in_cmm, in_cmm, [](Compilation& c) { use_float_registers(c.cmm); }},
-    {"fold", "fold constants, and cancel tagging", in_cmm, in_cmm, each_cmm_function<fold_constants>, 2},
-    {"dead-code", "remove what has no effect and no use", in_cmm, in_cmm, each_cmm_function<clean_up>, 2},
-    {"tests", "test a range, or a loop's count, with one branch", in_cmm, in_cmm, each_cmm_function<combine_tests>, 2},
-    {"peel", "copy a first iteration, to take fixed checks out of the loop", in_cmm, in_cmm, each_cmm_function<peel_loops>, 2},
-    {"share", "share equal computations, and decide repeated tests", in_cmm, in_cmm, each_cmm_function<number_values>, 2},
-    {"loads", "reuse what was loaded or stored", in_cmm, in_cmm, each_cmm_function<forward_loads>, 2},
-    {"strength", "divide by constants without dividing", in_cmm, in_cmm, each_cmm_function<reduce_strength>, 2},
-    {"share", "again, on the values that were loaded", in_cmm, in_cmm, each_cmm_function<number_values>, 2},
-    {"fold", "again, on what sharing has shown", in_cmm, in_cmm, each_cmm_function<fold_constants>, 2},
-    {"dead-code", "again", in_cmm, in_cmm, each_cmm_function<clean_up>, 2},
-    {"selects", "replace short branches with `select`", in_cmm, in_cmm, each_cmm_function<make_selects>, 2},
-    {"sink", "move loads down to the branch that uses them", in_cmm, in_cmm, each_cmm_function<sink_loads>, 2},
-    {"hoist", "move invariant code out of loops", in_cmm, in_cmm, each_cmm_function<hoist_invariants>, 2},
-    {"unused", "drop the functions and data that nothing names", in_cmm, in_cmm, [](Compilation& c) { remove_unused(c.cmm); }, 2},
+    fold,
+    cmm_dead_code,
+    {"tests", "branch combining: a range, or a loop's count, takes one test", in_cmm, in_cmm, each_cmm_function<combine_tests>, 2},
+    {"peel", "loop peeling, to take fixed checks out of the loop (Bacon, Graham and Sharp, 1994)", in_cmm, in_cmm, each_cmm_function<peel_loops>, 2},
+    share,
+    {"loads", "redundant-load elimination, and store-to-load forwarding", in_cmm, in_cmm, each_cmm_function<forward_loads>, 2},
+    {"strength", "strength reduction of division (Granlund and Montgomery, 1994)", in_cmm, in_cmm, each_cmm_function<reduce_strength>, 2},
+    share,
+    fold,
+    cmm_dead_code,
+    {"selects", "if-conversion (Allen, Kennedy, Porterfield and Warren, 1983)", in_cmm, in_cmm, each_cmm_function<make_selects>, 2},
+    {"sink", "code sinking, or partial dead-code elimination, of loads (Knoop, Ruething and Steffen, 1994)", in_cmm, in_cmm, each_cmm_function<sink_loads>, 2},
+    {"hoist", "loop-invariant code motion, LICM (Allen and Cocke, 1971)", in_cmm, in_cmm, each_cmm_function<hoist_invariants>, 2},
+    {"unused", "global dead-code elimination, of functions and data", in_cmm, in_cmm, [](Compilation& c) { remove_unused(c.cmm, c.remarks); }, 2},
     {"filter", "run the commands given with --filter", in_cmm, in_cmm, run_filters},
-    {"zero-alloc", "find each function's summary, and check the promises", in_cmm, in_cmm, check_zero_alloc, 0, keeps_allocation},
-    {"select", "choose x86-64 instructions", in_cmm, in_machine, [](Compilation& c) { c.machine = machine::select_instructions(c.cmm); }, 0, keeps_allocation},
-    {"registers", "allocate registers", in_machine, in_machine, allocate_registers, 0, keeps_allocation},
-    {"lay-out", "set up frames and order the blocks", in_machine, in_machine, [](Compilation& c) { machine::lay_out(c.machine); }, 0, keeps_allocation},
-    {"emit", "write assembly", in_machine, Form::assembly, emit, 0, keeps_allocation},
+
+    // The verdict must be about the code that is emitted, so nothing below may add or remove an allocation.
+    {"zero-alloc", "find each function's summary, and check the promises", in_cmm, in_cmm, check_zero_alloc},
+    {"select", "instruction selection, for x86-64", in_cmm, in_machine, [](Compilation& c) { c.machine = machine::select_instructions(c.cmm); }},
+    {"registers", "register allocation on SSA form (Braun and Hack, 2009)", in_machine, in_machine, allocate_registers},
+    {"lay-out", "frame layout and block placement", in_machine, in_machine, [](Compilation& c) { machine::lay_out(c.machine); }},
+    {"emit", "write assembly", in_machine, Form::assembly, emit},
 };
 // clang-format on
 
 }  // namespace
 
 std::span<const Pass> pipeline() { return table; }
+
+const Pass& find_pass(std::string_view name) {
+  // Breadth first, with the table backwards.
+  std::vector<const Pass*> passes;
+  for (const Pass& entry : table) passes.insert(passes.begin(), &entry);
+  std::vector<std::string> names;
+  for (size_t next = 0; next < passes.size(); ++next) {
+    const Pass& pass = *passes[next];
+    if (pass.name == name) return pass;
+    names.emplace_back(pass.name);
+    for (const Pass& member : pass.members) passes.push_back(&member);
+  }
+  throw Failure(
+      fmt::format("unknown pass `{}`{}\n`miser passes` lists them.", name, did_you_mean(name, names)));
+}
+
+bool includes(const Pass& pass, std::string_view name) {
+  return pass.name == name ||
+         std::ranges::any_of(pass.members, [&](const Pass& member) { return includes(member, name); });
+}
 
 }  // namespace miser

@@ -4,69 +4,246 @@
 
 #include <algorithm>
 
+#include "driver/forms.h"
 #include "driver/stopwatch.h"
-#include "ir/cmm/print.h"
-#include "ir/cmm/verify.h"
-#include "ir/mir/print.h"
-#include "ir/mir/verify.h"
+#include "support/cases.h"
 #include "support/failure.h"
 #include "support/internal_error.h"
-#include "support/spelling.h"
 
 namespace miser {
 namespace {
 
-std::string first_fault(const Compilation& compilation) {
-  switch (compilation.form) {
-    case Form::mir: return mir::verify(compilation.mir);
-    case Form::cmm: return cmm::verify(compilation.cmm).value_or(cmm::Fault{}).message;
-    case Form::machine: machine::verify(compilation.machine); break;
-    case Form::source:
-    case Form::assembly: break;
-  }
-  return {};
+bool is_disabled(const Pass& pass, const Options& options) {
+  return std::ranges::count(options.disabled_passes, pass.name) > 0;
 }
 
-void check_disabled_passes(const Options& options) {
+// Whether an option names the pass, or a group that it is in.
+bool is_among(const Pass& pass, const std::vector<std::string>& names) {
+  return std::ranges::any_of(names, [&](const std::string& name) {
+    if (name == pass.name || name == every_pass) return true;
+    const Pass& named = find_pass(name);
+    return std::holds_alternative<Repeat>(named.run) && includes(named, pass.name);
+  });
+}
+
+std::string describe_step(const Compilation& compilation, const Pass& pass, FunctionId function) {
+  if (!function) return fmt::format("`{}`", pass.name);
+  return fmt::format("`{}` on `{}`", pass.name, title_of(compilation, function));
+}
+
+bool is_within_bisect_limit(Compilation& compilation, const Pass& pass, FunctionId function) {
+  std::optional<size_t> limit = compilation.options.bisect_limit;
+  if (!limit || pass.from_level == 0) return true;
+  Bisection& bisection = compilation.log.bisection;
+  if (bisection.steps < *limit) {
+    ++bisection.steps;
+    bisection.last = {pass.name, function ? title_of(compilation, function) : ""};
+    return true;
+  }
+  if (!bisection.next) bisection.next = {pass.name, function ? title_of(compilation, function) : ""};
+  return false;
+}
+
+// Applies one entry of the table.
+class Runner {
+ public:
+  // With `alone`, the only optional passes to run are that one, its members, and those that it is in.
+  Runner(Compilation& compilation, const Pass& entry, const Pass* alone = nullptr)
+      : compilation_(compilation), options_(compilation.options), entry_(entry), alone_(alone) {}
+
+  void run() {
+    try {
+      apply_entry();
+    } catch (const std::logic_error& bug) {
+      internal_error(fmt::format("in the pass {}: {}",
+                                 describe_step(compilation_, *running_.pass, running_.function), bug.what()));
+    }
+  }
+
+ private:
+  struct Step {
+    const Pass* pass;
+    FunctionId function;  // None for the whole program.
+  };
+
+  void apply_entry() {
+    Stopwatch stopwatch(options_.times_passes);
+    size_t before = size_of({});
+    if (std::holds_alternative<OnProgram>(entry_.run) ||
+        std::holds_alternative<OnProgramWithMembers>(entry_.run)) {
+      apply(entry_, {});
+    } else {
+      for (FunctionId function : live_functions(compilation_)) apply(entry_, function);
+    }
+    compilation_.form = entry_.gives;
+    if (entry_.takes != Form::source) stopwatch.lap(entry_.name);  // The frontend times its own stages.
+    for (const PassStatistics& row : statistics_) {
+      if (row.is_member) stopwatch.print_part(row.pass, row.milliseconds);
+    }
+    statistics_.front().before = before;
+    statistics_.front().after = size_of({});
+    if (options_.prints_statistics)
+      std::ranges::move(statistics_, std::back_inserter(compilation_.log.statistics));
+    if (!compilation_.diagnostics.has_errors()) inspect({});
+  }
+
+  // Gives whether the pass reports a change.
+  bool apply(const Pass& pass, FunctionId function) {
+    if (!is_chosen(pass)) return false;
+    if (const auto* group = std::get_if<Repeat>(&pass.run)) {
+      for (int round = 0; round < group->most_rounds; ++round) {
+        if (!apply_members(pass, function)) return false;
+      }
+      return true;
+    }
+    if (!is_within_bisect_limit(compilation_, pass, function)) return false;
+    Step outer = std::exchange(running_, {&pass, function});
+    bool has_changed = measure(pass, function);
+    running_ = outer;
+    return has_changed;
+  }
+
+  bool apply_members(const Pass& pass, FunctionId function) {
+    bool has_changed = false;
+    for (const Pass& member : pass.members) has_changed |= apply(member, function);
+    return has_changed;
+  }
+
+  bool is_chosen(const Pass& pass) const {
+    if (alone_ == nullptr) return is_enabled(pass, options_);
+    return pass.from_level == 0 || includes(pass, alone_->name) ||
+           (includes(*alone_, pass.name) && !is_disabled(pass, options_));
+  }
+
+  // Steps nest, as a pass may have another function optimised before it goes on. Each has its own remarks,
+  // and is not charged for the time of those inside it.
+  bool measure(const Pass& pass, FunctionId function) {
+    PassStatistics& row = statistics_of(pass);
+    ++row.steps;
+    if (row.is_member) row.before += size_of(function);
+    Remarks outer_remarks =
+        std::exchange(compilation_.remarks, {options_.prints_statistics ? &row.counters : nullptr,
+                                             is_among(pass, options_.remarked_passes), function});
+    double outer_milliseconds = std::exchange(inner_milliseconds_, 0);
+    Stopwatch stopwatch(options_.times_passes);
+
+    bool has_changed = call(pass, function);
+
+    double milliseconds = stopwatch.milliseconds();
+    row.milliseconds += milliseconds - inner_milliseconds_;
+    inner_milliseconds_ = outer_milliseconds + milliseconds;
+    log_remarks(compilation_, pass.name, function,
+                std::exchange(compilation_.remarks, std::move(outer_remarks)));
+    if (row.is_member) row.after += size_of(function);
+    return has_changed;
+  }
+
+  bool call(const Pass& pass, FunctionId function) {
+    // What is done so far is inspected first, so that the members get neither the blame nor the credit.
+    auto follow_up = [&](FunctionId changed) {
+      inspect(changed);
+      apply_members(pass, changed);
+    };
+    bool has_changed = false;
+    match(
+        pass.run, [&](OnProgram run) { run(compilation_); },
+        [&](OnProgramWithMembers run) { run(compilation_, follow_up); },
+        [&](OnFunction run) {
+          run(compilation_, function);
+          if (&pass != &entry_) inspect(function);
+        },
+        [&](TryOnFunction run) {
+          has_changed = run(compilation_, function);
+          if (has_changed) follow_up(function);
+        },
+        [](Repeat) {});
+    return has_changed;
+  }
+
+  // Verifies and shows what the running step has made of a function, or of the whole program.
+  void inspect(FunctionId function) const {
+    if (is_among(*running_.pass, options_.printed_passes)) {
+      fmt::print(stderr, "# After {}\n{}", describe_step(compilation_, *running_.pass, function),
+                 print_program(compilation_, function));
+    }
+    if (options_.verifies) verify(compilation_, function);
+    if (function && compilation_.on_step) compilation_.on_step(*running_.pass, function);
+  }
+
+  size_t size_of(FunctionId function) const {
+    return options_.prints_statistics ? count_instructions(compilation_, function) : 0;
+  }
+
+  // Members of one name share a row.
+  PassStatistics& statistics_of(const Pass& pass) {
+    if (&pass == &entry_) return statistics_.front();
+    auto row =
+        std::ranges::find(statistics_.begin() + 1, statistics_.end(), pass.name, &PassStatistics::pass);
+    return row != statistics_.end() ? *row : statistics_.emplace_back(PassStatistics{pass.name, true});
+  }
+
+  Compilation& compilation_;
+  const Options& options_;
+  const Pass& entry_;
+  const Pass* alone_;
+  Step running_{&entry_};
+  std::deque<PassStatistics> statistics_{{entry_.name}};
+  double inner_milliseconds_ = 0;
+};
+
+void check_names(const Options& options) {
   for (const std::string& name : options.disabled_passes) {
     if (find_pass(name).from_level == 0) throw Failure(fmt::format("the pass `{}` cannot be disabled", name));
   }
+  for (const auto* names : {&options.remarked_passes, &options.printed_passes}) {
+    for (const std::string& name : *names) {
+      if (name != every_pass) find_pass(name);
+    }
+  }
+}
+
+// The last entry with this name, or else the first with such a member. Null if none is eligible.
+template <class Predicate>
+const Pass* find_entry(std::string_view name, Predicate is_eligible) {
+  const Pass* found = nullptr;
+  for (const Pass& entry : pipeline()) {
+    if (is_eligible(entry) && (entry.name == name || (found == nullptr && includes(entry, name))))
+      found = &entry;
+  }
+  return found;
 }
 
 }  // namespace
 
-const Pass& find_pass(std::string_view name) {
-  std::vector<std::string> names;
-  for (auto pass = pipeline().rbegin(); pass != pipeline().rend(); ++pass) {
-    if (pass->name == name) return *pass;
-    names.emplace_back(pass->name);
-  }
-  throw Failure(
-      fmt::format("unknown pass `{}`{}\n`miser passes` lists them.", name, did_you_mean(name, names)));
-}
-
 bool is_enabled(const Pass& pass, const Options& options) {
-  const std::vector<std::string>& disabled = options.disabled_passes;
-  return options.level >= pass.from_level &&
-         std::find(disabled.begin(), disabled.end(), pass.name) == disabled.end();
+  return options.level >= pass.from_level && !is_disabled(pass, options);
 }
 
-void run_pass(Compilation& compilation, const Pass& pass) {
-  try {
-    Stopwatch stopwatch(compilation.options.times_passes);
-    pass.run(compilation);
-    compilation.form = pass.gives;
-    if (pass.takes != Form::source) stopwatch.lap(pass.name);  // The frontend times its own stages.
-    if (!compilation.options.verifies || compilation.diagnostics.has_errors()) return;
-    if (std::string fault = first_fault(compilation); !fault.empty()) internal_error(fault);
-  } catch (const std::logic_error& bug) {
-    internal_error(fmt::format("in the pass `{}`: {}", pass.name, bug.what()));
+bool take_step(Compilation& compilation, const Pass& pass, FunctionId function) {
+  return is_enabled(pass, compilation.options) && is_within_bisect_limit(compilation, pass, function);
+}
+
+void run_pass(Compilation& compilation, const Pass& pass) { Runner(compilation, pass).run(); }
+
+void run_pass_alone(Compilation& compilation, std::string_view name) {
+  check_names(compilation.options);
+  const Pass& pass = find_pass(name);
+  const Pass* entry = find_entry(name, [&](const Pass& one) {
+    return one.takes == compilation.form && (one.gives == Form::mir || one.gives == Form::cmm);
+  });
+  if (entry == nullptr) {
+    throw Failure(fmt::format("`{0}` is not a pass from {1} to {1}; `miser passes` lists those that are",
+                              name, name_of(compilation.form)));
   }
+  if (compilation.form == Form::mir && entry->from_level == 0 &&
+      entry < pipeline().data() + compilation.next_pass)
+    throw Failure(fmt::format("`{}` has been applied already, and cannot be repeated", entry->name));
+  Runner(compilation, *entry, &pass).run();
 }
 
 bool compile_through(Compilation& compilation, std::string_view last_pass) {
-  check_disabled_passes(compilation.options);
-  size_t last = &find_pass(last_pass) - pipeline().data();
+  check_names(compilation.options);
+  size_t last = find_entry(find_pass(last_pass).name, [](const Pass&) { return true; }) - pipeline().data();
   while (compilation.next_pass <= last && !compilation.diagnostics.has_errors()) {
     const Pass& pass = pipeline()[compilation.next_pass++];
     if (pass.takes == compilation.form && is_enabled(pass, compilation.options)) run_pass(compilation, pass);
@@ -75,19 +252,5 @@ bool compile_through(Compilation& compilation, std::string_view last_pass) {
 }
 
 bool compile(Compilation& compilation) { return compile_through(compilation, pipeline().back().name); }
-
-std::string print_program(const Compilation& compilation) {
-  switch (compilation.form) {
-    case Form::mir: return mir::print(compilation.mir);
-    case Form::cmm:
-      return compilation.options.debug_information
-                 ? cmm::print_with_spans(compilation.cmm, compilation.sources)
-                 : cmm::print(compilation.cmm);
-    case Form::machine: return machine::print(compilation.machine);
-    case Form::source:
-    case Form::assembly: break;
-  }
-  return compilation.assembly;
-}
 
 }  // namespace miser

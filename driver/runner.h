@@ -1,4 +1,5 @@
-// Runs the passes of the pipeline table, with timing and verification, and prints their results.
+// Applies the pipeline table. A *step* is one pass on the whole program or on one function. Every step,
+// inside a group too, goes through here, to be disabled, counted, timed, verified and shown.
 #pragma once
 
 #include <string>
@@ -8,19 +9,20 @@
 
 namespace miser {
 
-// The last entry with this name. Throws a Failure if there is none.
-const Pass& find_pass(std::string_view name);
-
 bool is_enabled(const Pass& pass, const Options& options);
 
+// Whether a step of this pass is to be applied now. If it is optional, it counts towards `--bisect-limit`.
+bool take_step(Compilation& compilation, const Pass& pass, FunctionId function = {});
+
+// Applies one entry of the table, with its members.
 void run_pass(Compilation& compilation, const Pass& pass);
 
-// Goes on from where the compilation stands, up to and including the named pass, or to the end.
-// Stops and gives false once the program has errors.
+// Applies just the named pass and its members, at any level. Throws a Failure if none takes the present form.
+void run_pass_alone(Compilation& compilation, std::string_view name);
+
+// Goes on from where the compilation stands, up to and including the named pass, or to the end. A member
+// stands for the first entry that it is in. Stops and gives false once the program has errors.
 bool compile_through(Compilation& compilation, std::string_view last_pass);
 bool compile(Compilation& compilation);
-
-// The program in its present form.
-std::string print_program(const Compilation& compilation);
 
 }  // namespace miser

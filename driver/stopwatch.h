@@ -8,22 +8,31 @@
 
 namespace miser {
 
+// One that is off does not even read the clock.
 class Stopwatch {
  public:
-  explicit Stopwatch(bool prints) : prints_(prints) {}
+  explicit Stopwatch(bool is_on) : is_on_(is_on) {}
 
-  // Prints the time since the last lap on standard error.
+  // Since the last lap.
+  double milliseconds() const { return std::chrono::duration<double, std::milli>(now() - start_).count(); }
+
+  // Prints that time on standard error, and starts again.
   void lap(std::string_view name) {
-    Clock::time_point now = Clock::now();
-    std::chrono::duration<double, std::milli> elapsed = now - start_;
-    if (prints_) fmt::print(stderr, "{:>10.2f} ms  {}\n", elapsed.count(), name);
-    start_ = now;
+    if (is_on_) fmt::print(stderr, "{:>10.2f} ms  {}\n", milliseconds(), name);
+    start_ = now();
+  }
+
+  // Prints a part of the last lap.
+  void print_part(std::string_view name, double milliseconds) const {
+    if (is_on_) fmt::print(stderr, "{:>10.2f} ms    {}\n", milliseconds, name);
   }
 
  private:
   using Clock = std::chrono::steady_clock;
-  bool prints_;
-  Clock::time_point start_ = Clock::now();
+  Clock::time_point now() const { return is_on_ ? Clock::now() : Clock::time_point(); }
+
+  bool is_on_;
+  Clock::time_point start_ = now();
 };
 
 }  // namespace miser

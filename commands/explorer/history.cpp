@@ -1,6 +1,7 @@
 #include "commands/explorer/history.h"
 
 #include <algorithm>
+#include <set>
 
 #include "driver/runner.h"
 #include "driver/source_stages.h"
@@ -76,29 +77,37 @@ SourceFrameId History::intern(Origin origin, const Provenance& provenance) {
   return known->second;
 }
 
+// For the next stage to be added. Gives whether the function has changed.
+bool History::add_version(FunctionSnapshot function, const Compilation& compilation) {
+  if (function.id.index >= functions.size()) functions.resize(function.id.index + 1);
+  FunctionHistory& history = functions[function.id];
+  history.identity = *function.identity;
+  if (!history.place.file) history.place = place_of(function, compilation);
+  Version now{stages.size(), compilation.form, {}, std::move(function.edges)};
+  for (const ListedLine& line : function.lines)
+    now.lines.push_back({intern(line.text), line.block, intern(line.origin, provenance_of(compilation))});
+  if (!history.versions.empty() && is_same_code(history.versions.back(), now, texts)) return false;
+  history.versions.push_back(std::move(now));
+  return true;
+}
+
 void History::record(std::string_view name, std::string_view summary, const Compilation& compilation) {
-  size_t stage = stages.size();
-  stages.push_back({name, summary, compilation.form});
-  Table<FunctionId, Version> now(functions.size(), {stage, compilation.form});
+  std::set<FunctionId> present;
   for (FunctionSnapshot& function : take_snapshot(compilation)) {
-    if (function.id.index >= now.size()) {
-      now.resize(function.id.index + 1, {stage, compilation.form});
-      functions.resize(now.size());
-    }
-    FunctionHistory& history = functions[function.id];
-    history.identity = *function.identity;
-    if (!history.place.file) history.place = place_of(function, compilation);
-    for (const ListedLine& line : function.lines) {
-      now[function.id].lines.push_back(
-          {intern(line.text), line.block, intern(line.origin, provenance_of(compilation))});
-    }
-    now[function.id].edges = std::move(function.edges);
+    present.insert(function.id);
+    add_version(std::move(function), compilation);
   }
   for (FunctionId id : functions.ids()) {
     std::vector<Version>& versions = functions[id].versions;
-    bool is_same = versions.empty() ? now[id].lines.empty() : is_same_code(versions.back(), now[id], texts);
-    if (!is_same) versions.push_back(std::move(now[id]));
+    if (!present.contains(id) && !versions.empty() && !versions.back().lines.empty())
+      versions.push_back({stages.size(), compilation.form});
   }
+  stages.push_back({name, summary, compilation.form});
+}
+
+void History::record_step(const Pass& pass, FunctionId id, const Compilation& compilation) {
+  if (add_version(std::move(take_snapshot(compilation, id).front()), compilation))
+    stages.push_back({pass.name, pass.summary, compilation.form, "", /*is_step=*/true});
 }
 
 History compile_with_history(Compilation& compilation) {
@@ -110,6 +119,7 @@ History compile_with_history(Compilation& compilation) {
   history.record(is_source ? first.name : "input", is_source ? first.summary : "the program as it was read",
                  compilation);
 
+  compilation.on_step = [&](const Pass& pass, FunctionId id) { history.record_step(pass, id, compilation); };
   while (compilation.next_pass < pipeline().size()) {
     const Pass& pass = pipeline()[compilation.next_pass++];
     if (pass.takes != compilation.form || !is_enabled(pass, compilation.options)) continue;
@@ -119,6 +129,7 @@ History compile_with_history(Compilation& compilation) {
     if (compilation.diagnostics.has_errors() && !is_checked) break;
     history.record(pass.name, pass.summary, compilation);
   }
+  compilation.on_step = {};
   return history;
 }
 

@@ -45,13 +45,16 @@ struct Stage {
   std::string_view name;
   std::string_view summary;
   Form form;
-  std::string text;  // Of a stage before Mir, which is not divided into functions.
+  std::string text;      // Of a stage before Mir, which is not divided into functions.
+  bool is_step = false;  // Inside an entry of the table, and on one function.
 };
 
 class History {
  public:
   // Adds a stage, at which the program is as it stands.
   void record(std::string_view name, std::string_view summary, const Compilation& compilation);
+  // Adds a stage if the step has changed its function.
+  void record_step(const Pass& pass, FunctionId id, const Compilation& compilation);
 
   std::vector<Stage> stages;
   Table<FunctionId, FunctionHistory> functions;
@@ -59,6 +62,7 @@ class History {
   Table<SourceFrameId, SourceFrame> frames;
 
  private:
+  bool add_version(FunctionSnapshot function, const Compilation& compilation);
   LineTextId intern(const std::string& text);
   SourceFrameId intern(Origin origin, const Provenance& provenance);
 

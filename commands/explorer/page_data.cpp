@@ -69,7 +69,8 @@ Json stages_json(const History& history) {
     stages.push_back({{"name", stage.name},
                       {"summary", stage.summary},
                       {"form", form_names[size_t(stage.form)]},
-                      {"text", stage.text}});
+                      {"text", stage.text},
+                      {"isStep", stage.is_step}});
   }
   return stages;
 }

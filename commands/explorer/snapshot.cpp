@@ -49,19 +49,12 @@ std::vector<DrawnEdge> drawn_edges(const Function& function) {
 }
 
 template <class Program, class List>
-std::vector<FunctionSnapshot> snapshot_graphs(const Program& program, List list) {
+std::vector<FunctionSnapshot> snapshot_graphs(const Program& program, const std::vector<FunctionId>& ids,
+                                              List list) {
   std::vector<FunctionSnapshot> functions;
-  for (FunctionId id : program.functions.ids()) {
-    const auto& function = program.functions[id];
-    if (!function.is_removed())
-      functions.push_back({id, &function.identity, list(id), drawn_edges(function)});
-  }
+  for (FunctionId id : ids)
+    functions.push_back({id, &program.functions[id].identity, list(id), drawn_edges(program.functions[id])});
   return functions;
-}
-
-std::vector<FunctionSnapshot> snapshot_cmm(const cmm::Program& program) {
-  Table<FunctionId, Listing> lines = cmm::print_lines(program);
-  return snapshot_graphs(program, [&](FunctionId id) { return std::move(lines[id]); });
 }
 
 std::vector<FunctionSnapshot> snapshot_assembly(const machine::Program& program) {
@@ -80,22 +73,24 @@ std::vector<FunctionSnapshot> snapshot_assembly(const machine::Program& program)
 
 }  // namespace
 
-std::vector<FunctionSnapshot> take_snapshot(const Compilation& compilation) {
+std::vector<FunctionSnapshot> take_snapshot(const Compilation& compilation, FunctionId only) {
+  std::vector<FunctionId> ids = only ? std::vector{only} : live_functions(compilation);
   const machine::Program& code = compilation.machine;
   switch (compilation.form) {
     case Form::source: break;
     case Form::mir:
-      return snapshot_graphs(compilation.mir, [&](FunctionId id) { return mir::list(compilation.mir, id); });
-    case Form::cmm: return snapshot_cmm(compilation.cmm);
+      return snapshot_graphs(compilation.mir, ids,
+                             [&](FunctionId id) { return mir::list(compilation.mir, id); });
+    case Form::cmm: {
+      Table<FunctionId, Listing> lines = cmm::print_lines(compilation.cmm);
+      return snapshot_graphs(compilation.cmm, ids, [&](FunctionId id) { return std::move(lines[id]); });
+    }
     case Form::machine:
-      return snapshot_graphs(code, [&](FunctionId id) { return machine::list(code, code.functions[id]); });
+      return snapshot_graphs(code, ids,
+                             [&](FunctionId id) { return machine::list(code, code.functions[id]); });
     case Form::assembly: return snapshot_assembly(code);
   }
   return {};
-}
-
-const Provenance& provenance_of(const Compilation& compilation) {
-  return compilation.form == Form::mir ? compilation.mir.provenance : compilation.cmm.provenance;
 }
 
 Span place_of(const FunctionSnapshot& function, const Compilation& compilation) {
@@ -105,12 +100,6 @@ Span place_of(const FunctionSnapshot& function, const Compilation& compilation) 
     if (compilation.sources.is_given(line.origin.span)) return line.origin.span;
   }
   return {};
-}
-
-std::string title_of(const Identity& identity) {
-  std::string title = identity.name;
-  for (size_t i = 0; i < identity.instance.size(); ++i) title += (i == 0 ? "(" : ", ") + identity.instance[i];
-  return identity.instance.empty() ? title : title + ")";
 }
 
 }  // namespace miser::explorer

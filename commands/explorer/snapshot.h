@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "driver/compilation.h"
+#include "driver/forms.h"
 #include "ir/listing.h"
 
 namespace miser::explorer {
@@ -25,15 +25,10 @@ struct FunctionSnapshot {
   std::vector<DrawnEdge> edges;  // Assembly has no blocks, and so none.
 };
 
-std::vector<FunctionSnapshot> take_snapshot(const Compilation& compilation);
-
-// The tables that the present form's origins refer to.
-const Provenance& provenance_of(const Compilation& compilation);
+// Of every function, or of just the one that is given.
+std::vector<FunctionSnapshot> take_snapshot(const Compilation& compilation, FunctionId only = {});
 
 // Where the function is written. For top-level code, its first line in a given file. It may be nowhere.
 Span place_of(const FunctionSnapshot& function, const Compilation& compilation);
-
-// With what is known of its arguments, if it is an instance: "Main.area(circle)".
-std::string title_of(const Identity& identity);
 
 }  // namespace miser::explorer

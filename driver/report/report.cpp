@@ -8,6 +8,7 @@
 
 #include "driver/exit_status.h"
 #include "driver/report/functions.h"
+#include "driver/report/passes.h"
 #include "support/files.h"
 
 namespace miser {
@@ -39,6 +40,7 @@ int status_of(const Compilation& compilation) {
 }
 
 int report_diagnostics(const Compilation& compilation) {
+  std::fputs(pass_log_to_text(compilation).c_str(), stderr);
   for (const Diagnostic& diagnostic : compilation.diagnostics.all()) {
     std::fputs(render(diagnostic, compilation.sources, wants_colour()).c_str(), stderr);
   }
@@ -67,6 +69,7 @@ Json json_report(const Compilation& compilation) {
   for (const Diagnostic& diagnostic : compilation.diagnostics.all()) {
     report["diagnostics"].push_back(to_json(diagnostic, compilation.sources));
   }
+  report.update(pass_log_to_json(compilation));
   return report;
 }
 

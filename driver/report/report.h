@@ -16,7 +16,7 @@ bool wants_colour();
 // The exit status that the diagnostics call for.
 int status_of(const Compilation& compilation);
 
-// Prints the diagnostics, and gives that status.
+// Prints the diagnostics, after any remarks and statistics, and gives that status.
 int report_diagnostics(const Compilation& compilation);
 
 // "file", "line" and "column".

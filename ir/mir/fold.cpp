@@ -4,6 +4,7 @@
 
 #include "ir/cmm/evaluate.h"
 #include "ir/operator_code.h"
+#include "support/cases.h"
 #include "support/internal_error.h"
 
 namespace miser::mir {
@@ -49,6 +50,35 @@ std::vector<cmm::Function> code_of_operators() {
   return functions;
 }
 
+Folded fold_operator(Operator op, std::span<const ConstantId> operands, Constants& constants) {
+  const Constant& first = constants[operands.front()];
+  const Constant& last = constants[operands.back()];
+  if (op == Operator::eq || op == Operator::ne) {
+    std::optional<bool> identical = are_identical(operands.front(), operands.back(), constants);
+    return identical ? Folded(constants.integer(*identical == (op == Operator::eq) ? 1 : 0)) : std::nullopt;
+  }
+  if (op == Operator::length && (first.kind == Kind::string || first.kind == Kind::array)) {
+    return constants.integer(
+        static_cast<int64_t>(first.kind == Kind::string ? first.text.size() : first.items.size()));
+  }
+  if (op == Operator::string_unsafe_get && first.kind == Kind::string &&
+      uint64_t(last.number) < first.text.size())
+    return constants.integer(static_cast<unsigned char>(first.text[last.number]));
+  std::optional<Constant> number = fold(op, first, last);
+  return number ? Folded(constants.intern(*number)) : std::nullopt;
+}
+
+Folded fold_comparison(Compare::Kind kind, ConstantId left, ConstantId right, Constants& constants) {
+  Kind own = constants[left].kind;
+  if (own != constants[right].kind) return std::nullopt;
+  if (own == Kind::string) {
+    left = constants.integer(constants[left].text.compare(constants[right].text));
+    right = constants.integer(0);
+  }
+  if (!is_number(constants[left])) return std::nullopt;
+  return fold_operator(operator_for(kind, own == Kind::floating), std::array{left, right}, constants);
+}
+
 }  // namespace
 
 std::optional<Word> compute(Operator op, Word left, Word right) {
@@ -84,24 +114,6 @@ std::optional<Constant> fold(Operator op, const Constant& first, const Constant&
   return Constant{kind, kind == Kind::integer ? to_int(*word) : *word};
 }
 
-std::optional<ConstantId> fold(Operator op, std::span<const ConstantId> operands, Constants& constants) {
-  const Constant& first = constants[operands.front()];
-  const Constant& last = constants[operands.back()];
-  if (op == Operator::eq || op == Operator::ne) {
-    std::optional<bool> identical = are_identical(operands.front(), operands.back(), constants);
-    return identical ? Folded(constants.integer(*identical == (op == Operator::eq) ? 1 : 0)) : std::nullopt;
-  }
-  if (op == Operator::length && (first.kind == Kind::string || first.kind == Kind::array)) {
-    return constants.integer(
-        static_cast<int64_t>(first.kind == Kind::string ? first.text.size() : first.items.size()));
-  }
-  if (op == Operator::string_unsafe_get && first.kind == Kind::string &&
-      uint64_t(last.number) < first.text.size())
-    return constants.integer(static_cast<unsigned char>(first.text[last.number]));
-  std::optional<Constant> number = fold(op, first, last);
-  return number ? Folded(constants.intern(*number)) : std::nullopt;
-}
-
 Operator operator_for(Compare::Kind kind, bool is_on_floats) {
   using enum Operator;
   // In the order of Compare::Kind.
@@ -111,15 +123,27 @@ Operator operator_for(Compare::Kind kind, bool is_on_floats) {
   return (is_on_floats ? on_floats : on_words)[static_cast<size_t>(kind)];
 }
 
-std::optional<ConstantId> fold(Compare::Kind kind, ConstantId left, ConstantId right, Constants& constants) {
-  Kind own = constants[left].kind;
-  if (own != constants[right].kind) return std::nullopt;
-  if (own == Kind::string) {
-    left = constants.integer(constants[left].text.compare(constants[right].text));
-    right = constants.integer(0);
-  }
-  if (!is_number(constants[left])) return std::nullopt;
-  return fold(operator_for(kind, own == Kind::floating), std::array{left, right}, constants);
+bool holds(Check check, int64_t first, int64_t last) {
+  return check.kind == Check::Kind::bounds ? 0 <= first && first < last : first != 0;
+}
+
+std::optional<ConstantId> fold(const Op& op, std::span<const ConstantId> operands, Program& program) {
+  Constants& constants = program.constants;
+  return match(
+      op, [&](Primitive primitive) { return fold_operator(primitive.op, operands, constants); },
+      [&](Compare compare) { return fold_comparison(compare.kind, operands[1], operands[2], constants); },
+      [&](Check check) -> Folded {
+        return constants.integer(
+            holds(check, constants[operands.front()].number, constants[operands.back()].number) ? 1 : 0);
+      },
+      [&](CallExternal call) -> Folded {  // Matching on strings calls the runtime.
+        Routine routine = program.externals[call.callee].routine;
+        if (call.assumption || (routine != Routine::string_equal && routine != Routine::string_compare))
+          return std::nullopt;
+        Compare::Kind kind = routine == Routine::string_equal ? Compare::Kind::equal : Compare::Kind::order;
+        return fold_comparison(kind, operands[0], operands[1], constants);
+      },
+      [](auto) { return Folded(); });
 }
 
 }  // namespace miser::mir

@@ -16,12 +16,12 @@ std::optional<layout::Word> compute(Operator op, layout::Word left, layout::Word
 // The same on two numbers. An operator with one operand takes it twice.
 std::optional<Constant> fold(Operator op, const Constant& first, const Constant& last);
 
-// Nothing if the result is not known before the run, or if computing it would trap.
-std::optional<ConstantId> fold(Operator op, std::span<const ConstantId> operands, Constants& constants);
+// Constant folding, for inference and for `simplify`. Nothing if the result is not known before the run, or
+// if computing it would trap. A Check gives whether it holds.
+std::optional<ConstantId> fold(const Op& op, std::span<const ConstantId> operands, Program& program);
+bool holds(Check check, int64_t first, int64_t last);
 
 // What a polymorphic comparison comes to on numbers.
 Operator operator_for(Compare::Kind kind, bool is_on_floats);
-// Nothing unless the constants are two numbers or two strings.
-std::optional<ConstantId> fold(Compare::Kind kind, ConstantId left, ConstantId right, Constants& constants);
 
 }  // namespace miser::mir

@@ -31,7 +31,7 @@ class Combiner {
     }
   }
 
-  void run() {
+  void run(Remarks& remarks) {
     Table<BlockId, uint8_t> is_absorbed(cfg_.size(), 0);
     bool has_changed = false;
     for (BlockId id : cfg_.order) {
@@ -43,6 +43,7 @@ class Combiner {
         code_.block = id;
         code_.origin = function_.blocks[id].terminator().origin;
         if (!combine_range(*test, edge) && !combine_count(*test, edge)) continue;
+        remarks.done("branches", code_.origin, "this test and the step after it take one branch");
         has_changed = true;
         is_absorbed[next] = 1;
         break;
@@ -145,7 +146,7 @@ bool only_tests_its_parameter(const Block& block, const Table<ValueId, uint32_t>
          block.terminator().operands == block.parameters && uses[block.parameters[0]] == 1;
 }
 
-void test_answers_early(Function& function) {
+void test_answers_early(Function& function, Remarks& remarks) {
   Cfg cfg = cfg_of(function);
   Table<ValueId, uint32_t> uses = count_uses(function);
   bool has_changed = false;
@@ -159,6 +160,7 @@ void test_answers_early(Function& function) {
       if (!block.terminator().is<Jump>()) continue;
       block.terminator() = {Branch{}, block.edges[0].arguments, {}, join.terminator().origin};
       block.edges = join.edges;
+      remarks.count("answers");
       has_changed = true;
     }
   }
@@ -167,10 +169,10 @@ void test_answers_early(Function& function) {
 
 }  // namespace
 
-void combine_tests(Function& function, const Program&) {
+void combine_tests(Function& function, const Program&, Remarks& remarks) {
   if (function.blocks.size() <= 2) return;
-  Combiner(function).run();
-  test_answers_early(function);
+  Combiner(function).run(remarks);
+  test_answers_early(function, remarks);
 }
 
 }  // namespace miser

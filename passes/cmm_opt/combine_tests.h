@@ -1,4 +1,4 @@
-// Rewrites three shapes of test that take a step too many.
+// Branch combining: rewrites three shapes of test that take a step too many.
 //
 // A range:         x < 97 || x > 122                  =>    x - 97 above 25
 // A counted loop:  if i = last then leave; i := i + 1    =>    i := i + 1; if i = last + 1 then leave
@@ -9,9 +9,10 @@
 #pragma once
 
 #include "ir/cmm/cmm.h"
+#include "ir/remarks.h"
 
 namespace miser {
 
-void combine_tests(cmm::Function& function, const cmm::Program& program);
+void combine_tests(cmm::Function& function, const cmm::Program& program, Remarks& remarks);
 
 }  // namespace miser

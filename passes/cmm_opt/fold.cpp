@@ -14,8 +14,8 @@ using namespace cmm;
 
 class Folder {
  public:
-  Folder(Function& function, const Program& program)
-      : function_(function), program_(program), code_(function) {}
+  Folder(Function& function, const Program& program, Remarks& remarks)
+      : function_(function), program_(program), remarks_(remarks), code_(function) {}
 
   void run() {
     Cfg cfg = cfg_of(function_);
@@ -107,6 +107,7 @@ class Folder {
   }
 
   void take_edge(Instr& instr, Block& block, size_t edge) {
+    remarks_.done("branches", instr.origin, "the answer of this test is known");
     instr = {Jump{}, {}, {}, instr.origin};
     block.edges = {Edge(block.edges[edge])};
     has_changed_edges_ = true;
@@ -114,6 +115,7 @@ class Folder {
 
   Function& function_;
   const Program& program_;
+  Remarks& remarks_;
   CodeBuilder code_;
   cmm_opt::Algebra algebra_{code_};
   Replacements replacements_;
@@ -122,6 +124,8 @@ class Folder {
 
 }  // namespace
 
-void fold_constants(Function& function, const Program& program) { Folder(function, program).run(); }
+void fold_constants(Function& function, const Program& program, Remarks& remarks) {
+  Folder(function, program, remarks).run();
+}
 
 }  // namespace miser

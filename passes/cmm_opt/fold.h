@@ -1,4 +1,5 @@
-// Folds constants and simplifies arithmetic, which removes most of the cost of keeping an int n as 2n.
+// Constant folding and algebraic simplification (Allen and Cocke, 1971). It removes most of the cost of
+// keeping an int n as 2n.
 //
 //     v2 = lt v0, v1; v3 = shl v2, 1; branch v3    =>    v2 = lt v0, v1; branch v2
 //     v1 = add v0, 16; v2 = load v1+8              =>    v2 = load v0+24
@@ -8,9 +9,10 @@
 #pragma once
 
 #include "ir/cmm/cmm.h"
+#include "ir/remarks.h"
 
 namespace miser {
 
-void fold_constants(cmm::Function& function, const cmm::Program& program);
+void fold_constants(cmm::Function& function, const cmm::Program& program, Remarks& remarks);
 
 }  // namespace miser

@@ -25,9 +25,10 @@ using Cells = std::vector<Cell>;  // Oldest first.
 
 class Forwarder {
  public:
-  Forwarder(Function& function, const Program& program)
+  Forwarder(Function& function, const Program& program, Remarks& remarks)
       : function_(function),
         program_(program),
+        remarks_(remarks),
         cfg_(cfg_of(function)),
         aliasing_(function),
         at_end_(cfg_.size()) {}
@@ -99,6 +100,7 @@ class Forwarder {
     auto cell =
         std::find_if(cells_.begin(), cells_.end(), [&](const Cell& cell) { return cell.access == access; });
     if (cell == cells_.end()) return remember({access, instr.result(), instr.as<Load>()->is_immutable});
+    remarks_.done("loads", instr.origin, "this needs no load: the value is at hand");
     Type type = function_.types[instr.result()];
     if (function_.types[cell->value] == type) return replacements_.replace(instr.result(), cell->value);
     instr.op = Arithmetic{type == Type::floating ? Operator::float_of_bits : Operator::bits_of_float};
@@ -107,6 +109,7 @@ class Forwarder {
 
   Function& function_;
   const Program& program_;
+  Remarks& remarks_;
   Cfg cfg_;
   cmm_opt::Aliasing aliasing_;
   Table<BlockId, Cells> at_end_;
@@ -117,6 +120,8 @@ class Forwarder {
 
 }  // namespace
 
-void forward_loads(Function& function, const Program& program) { Forwarder(function, program).run(); }
+void forward_loads(Function& function, const Program& program, Remarks& remarks) {
+  Forwarder(function, program, remarks).run();
+}
 
 }  // namespace miser

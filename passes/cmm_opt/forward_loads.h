@@ -1,4 +1,5 @@
-// Replaces a load with the value that was last loaded from its address, or stored or allocated there.
+// Redundant-load elimination, and store-to-load forwarding: replaces a load with the value that was last
+// loaded from its address, or stored or allocated there.
 //
 //     store v0+8, v1; store v0+16, v2; v3 = load v0+8; return v3    =>    ...; return v1
 //
@@ -7,9 +8,10 @@
 #pragma once
 
 #include "ir/cmm/cmm.h"
+#include "ir/remarks.h"
 
 namespace miser {
 
-void forward_loads(cmm::Function& function, const cmm::Program& program);
+void forward_loads(cmm::Function& function, const cmm::Program& program, Remarks& remarks);
 
 }  // namespace miser

@@ -17,10 +17,11 @@ constexpr int register_budget[] = {9, 12};
 
 class Hoister {
  public:
-  Hoister(Function& function, const Program& program, cmm_opt::InnerLoops& inner)
+  Hoister(Function& function, const Program& program, cmm_opt::InnerLoops& inner, Remarks& remarks)
       : function_(function),
         program_(program),
         inner_(inner),
+        remarks_(remarks),
         aliasing_(function),
         is_constant_(function.types.size(), 0) {
     for (const Block& block : function.blocks) {
@@ -39,7 +40,7 @@ class Hoister {
     for (BlockId id : loop.blocks) {
       std::vector<Instr>& instrs = function_.blocks[id].instrs;
       for (Instr& instr : std::exchange(instrs, {})) {
-        bool moves = can_run_early(instr, id) && claim_register(instr);
+        bool moves = is_candidate(instr) && decide(instr, id);
         if (moves) inner_.move_out(instr.result());
         (moves ? hoisted : instrs).push_back(std::move(instr));
       }
@@ -72,23 +73,41 @@ class Hoister {
   int& registers_for(ValueId value) { return registers_[size_t(function_.types[value])]; }
   bool is_invariant(ValueId value) const { return inner_.home(value) != loop_->header(); }
 
-  bool can_run_early(const Instr& instr, BlockId block) const {
+  bool is_candidate(const Instr& instr) const {
     auto invariant = [&](ValueId value) { return is_invariant(value); };
     if (!std::all_of(instr.operands.begin(), instr.operands.end(), invariant)) return false;
     if (instr.is<Compare>()) return false;  // It is free where a branch can take it in.
-    // The header always runs, and static data is always there. Elsewhere a test may be guarding it.
-    bool always_runs = block == loop_->header();
+    return instr.is<Load>() || effect_of(instr, program_) <= Effect::guarded;
+  }
+
+  bool decide(const Instr& instr, BlockId block) {
+    const char* obstacle = obstacle_to(instr, block);
+    if (obstacle == nullptr && is_constant_[instr.result()] != 0) return true;
+    if (obstacle == nullptr && !claim_register(instr)) obstacle = "no register is free to hold it";
+    if (obstacle == nullptr) {
+      remarks_.done("instructions", instr.origin, "this is computed once, before the loop");
+    } else {
+      remarks_.declined(instr.origin, "this stays in the loop: {}", obstacle);
+    }
+    return obstacle == nullptr;
+  }
+
+  // Null if it can run early.
+  const char* obstacle_to(const Instr& instr, BlockId block) const {
     Effect effect = effect_of(instr, program_);
-    if (!instr.is<Load>()) return effect == Effect::none || (effect == Effect::guarded && always_runs);
-    cmm_opt::Access access = cmm_opt::access_of(instr);
-    if (!always_runs && !(aliasing_.is_static(access.address) && access.offset == 0)) return false;
-    return effect == Effect::guarded || !loop_->may_write(access, aliasing_);
+    // The header always runs, and static data is always there.
+    bool is_safe = effect == Effect::none || block == loop_->header();
+    if (instr.is<Load>()) {
+      cmm_opt::Access access = cmm_opt::access_of(instr);
+      if (effect != Effect::guarded && loop_->may_write(access, aliasing_)) return "a store may change it";
+      is_safe |= aliasing_.is_static(access.address) && access.offset == 0;
+    }
+    return is_safe ? nullptr : "a test in the loop may be guarding it";
   }
 
   // The result needs a register, and an operand that has no other use in the loop gives one back.
   bool claim_register(const Instr& instr) {
     ValueId result = instr.result();
-    if (is_constant_[result] != 0) return true;
     auto is_last_use = [&](ValueId operand) { return uses_[operand] == 1 && is_constant_[operand] == 0; };
     bool frees_one = std::any_of(instr.operands.begin(), instr.operands.end(), is_last_use);
     if (!frees_one && registers_for(result) >= register_budget[size_t(function_.types[result])]) return false;
@@ -103,6 +122,7 @@ class Hoister {
   Function& function_;
   const Program& program_;
   cmm_opt::InnerLoops& inner_;
+  Remarks& remarks_;
   cmm_opt::Aliasing aliasing_;
   Table<ValueId, uint8_t> is_constant_;
 
@@ -114,11 +134,17 @@ class Hoister {
 
 }  // namespace
 
-void hoist_invariants(Function& function, const Program& program) {
+void hoist_invariants(Function& function, const Program& program, Remarks& remarks) {
   if (!cmm_opt::may_have_loops(function)) return;
   cmm_opt::InnerLoops inner(function, program);
-  Hoister hoister(function, program, inner);
+  Hoister hoister(function, program, inner, remarks);
   for (const InnerLoop& loop : inner.loops) hoister.hoist_from(loop);
+  if (!remarks.are_wanted) return;
+  for (BlockId header : inner.nesting.headers()) {
+    if (std::ranges::count(inner.loops, header, &InnerLoop::header) > 0) continue;
+    remarks.declined(cmm_opt::origin_of_loop(function, header),
+                     "nothing leaves this loop: it holds a call or another loop, or has two entries");
+  }
 }
 
 }  // namespace miser

@@ -50,6 +50,11 @@ bool InnerLoops::survey(InnerLoop& loop, const Function& function, const Program
   return loop.entry && !is_landing(function.blocks[loop.header()]);
 }
 
+Origin origin_of_loop(const Function& function, BlockId header) {
+  const Block& block = function.blocks[header];
+  return block.loop.origin.span.file ? block.loop.origin : block.terminator().origin;
+}
+
 bool may_have_loops(const Function& function) {
   for (BlockId id : function.blocks.ids()) {
     for (const Edge& edge : function.blocks[id].edges) {

@@ -37,6 +37,9 @@ class InnerLoops {
   Table<ValueId, BlockId> homes_;
 };
 
+// The source loop, or else the header's last instruction.
+Origin origin_of_loop(const cmm::Function& function, BlockId header);
+
 // A quick test, which spares most functions the analysis.
 bool may_have_loops(const cmm::Function& function);
 

@@ -49,7 +49,6 @@ Arm arm_of(const Function& function, const Cfg& cfg, const Edge& edge) {
 }
 
 bool is_worthwhile(const Function& function, const Arm& yes, const Arm& no) {
-  if (yes.exit.target != no.exit.target) return false;
   int cost = yes.cost + no.cost;
   for (size_t i = 0; i < yes.exit.arguments.size(); ++i) {
     if (yes.exit.arguments[i] == no.exit.arguments[i]) continue;
@@ -80,7 +79,7 @@ void merge(Function& function, BlockId id, const Arm& yes, const Arm& no) {
 
 }  // namespace
 
-void make_selects(Function& function, const Program&) {
+void make_selects(Function& function, const Program&, Remarks& remarks) {
   Cfg cfg = cfg_of(function);
   bool has_changed = false;
   for (BlockId id : cfg.order) {
@@ -88,7 +87,13 @@ void make_selects(Function& function, const Program&) {
     if (!block.terminator().is<Branch>()) continue;
     Arm yes = arm_of(function, cfg, block.edges[0]);
     Arm no = arm_of(function, cfg, block.edges[1]);
-    if (!is_worthwhile(function, yes, no)) continue;
+    if (yes.exit.target != no.exit.target) continue;
+    if (!is_worthwhile(function, yes, no)) {
+      remarks.declined(block.terminator().origin,
+                       "this stays a branch: its arms are not a few steps of integer arithmetic");
+      continue;
+    }
+    remarks.done("branches", block.terminator().origin, "this branch becomes a `select`");
     merge(function, id, yes, no);
     has_changed = true;
   }

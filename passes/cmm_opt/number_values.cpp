@@ -1,12 +1,11 @@
 #include "passes/cmm_opt/number_values.h"
 
-#include <array>
+#include <algorithm>
 #include <bit>
-#include <unordered_map>
 
-#include "ir/dominators.h"
 #include "ir/edit.h"
 #include "passes/cmm_opt/algebra.h"
+#include "passes/opt/value_table.h"
 #include "support/cases.h"
 
 namespace miser {
@@ -14,29 +13,17 @@ namespace {
 
 using namespace cmm;
 
-// An instruction without its result.
-struct Expression {
-  uint8_t kind;
-  Type type;
-  int64_t detail;
-  std::array<ValueId, 3> operands;
-  bool operator==(const Expression&) const = default;
+struct Comparison {
+  Condition condition;
+  ValueId a;
+  ValueId b;
 };
 
-struct HashExpression {
-  size_t operator()(const Expression& expression) const {
-    size_t hash = size_t(expression.detail) * 31 + expression.kind;
-    for (ValueId operand : expression.operands) hash = hash * 0x9E3779B97F4A7C15 + operand.index;
-    return hash;
-  }
-};
-
-Expression comparison(Condition condition, ValueId a, ValueId b) {
-  if (b < a) return comparison(cmm_opt::mirror(condition), b, a);
-  return {uint8_t(Op(Compare{}).index()), Type::word, int64_t(condition), {a, b}};
+Expression expression_of(Comparison test) {
+  if (test.b < test.a) test = {cmm_opt::mirror(test.condition), test.b, test.a};
+  return {.detail = uint64_t(test.condition), .operands = {test.a.index, test.b.index}};
 }
 
-// What tells apart two operations of one kind.
 int64_t detail_of(const Op& op) {
   return match(
       op, [](Integer integer) { return integer.value; },
@@ -49,11 +36,20 @@ int64_t detail_of(const Op& op) {
       [](CallExternal call) { return int64_t(call.callee.index); }, [](auto) { return int64_t(0); });
 }
 
+Expression expression_of(const Instr& instr, Type type) {
+  Expression expression{instr.op.index() << 8 | uint64_t(type), uint64_t(detail_of(instr.op))};
+  std::ranges::transform(instr.operands, expression.operands.begin(), &ValueId::index);
+  if (instr.is<Arithmetic>() && cmm_opt::is_commutative(instr.as<Arithmetic>()->op))
+    std::sort(expression.operands.begin(), expression.operands.begin() + 2);
+  return expression;
+}
+
 class Numberer {
  public:
-  Numberer(Function& function, const Program& program)
+  Numberer(Function& function, const Program& program, Remarks& remarks)
       : function_(function),
         program_(program),
+        remarks_(remarks),
         cfg_(cfg_of(function)),
         dominators_(cfg_),
         comparisons_(function.types.size()),
@@ -73,33 +69,16 @@ class Numberer {
   }
 
  private:
-  // In preorder, an entry that does not dominate this block dominates no later one, and may be overwritten.
-  template <class Meaning>
-  struct Scoped {
-    BlockId block;
-    Meaning meaning;
-  };
-  template <class Meaning>
-  using ScopedTable = std::unordered_map<Expression, Scoped<Meaning>, HashExpression>;
-
-  template <class Meaning>
-  Meaning find_or_add(ScopedTable<Meaning>& table, const Expression& expression, Meaning meaning) {
-    Scoped<Meaning>& entry = table[expression];
-    if (!entry.block || !dominators_.dominates(entry.block, block_)) entry = {block_, meaning};
-    return entry.meaning;
-  }
-
   void learn_from_entry() {
     if (cfg_.predecessors[block_].size() != 1) return;
     const Block& from = function_.blocks[cfg_.predecessors[block_].front()];
     if (!from.terminator().is<Branch>()) return;
     bool holds = from.edges.front().target == block_;
-    const std::optional<Expression>& test = comparisons_[from.terminator().operands[0]];
+    const std::optional<Comparison>& test = comparisons_[from.terminator().operands[0]];
     if (!test) return;
-    find_or_add(outcomes_, *test, holds);
-    if (std::optional<Condition> opposite = cmm_opt::negation(Condition(test->detail))) {
-      find_or_add(outcomes_, comparison(*opposite, test->operands[0], test->operands[1]), !holds);
-    }
+    outcomes_.find_or_add(expression_of(*test), block_, holds);
+    if (std::optional<Condition> opposite = cmm_opt::negation(test->condition))
+      outcomes_.find_or_add(expression_of({*opposite, test->a, test->b}), block_, !holds);
   }
 
   void visit(Instr& instr) {
@@ -108,14 +87,18 @@ class Numberer {
     if (instr.is<Address>()) is_address_[instr.result()] = 1;
     if (const auto* compare = instr.as<Compare>()) {
       // A comparison is not shared: it is free where a branch can take it in.
-      Expression test = comparison(compare->condition, instr.operands[0], instr.operands[1]);
+      Comparison test{compare->condition, instr.operands[0], instr.operands[1]};
       comparisons_[instr.result()] = test;
-      auto outcome = outcomes_.find(test);
-      if (outcome == outcomes_.end() || !dominators_.dominates(outcome->second.block, block_)) return;
-      instr = {Integer{outcome->second.meaning ? 1 : 0}, {}, instr.results, instr.origin};
+      std::optional<bool> outcome = outcomes_.find(expression_of(test), block_);
+      if (!outcome) return;
+      remarks_.done("tests", instr.origin, "this test has been made already");
+      instr = {Integer{*outcome ? 1 : 0}, {}, instr.results, instr.origin};
     }
-    ValueId earlier = find_or_add(values_, expression_of(instr), instr.result());
-    if (earlier != instr.result()) replacements_.replace(instr.result(), earlier);
+    Expression expression = expression_of(instr, function_.types[instr.result()]);
+    if (std::optional<ValueId> earlier = values_.find_or_add(expression, block_, instr.result())) {
+      if (!instr.operands.empty()) remarks_.done("values", instr.origin, "this has been computed already");
+      replacements_.replace(instr.result(), *earlier);
+    }
   }
 
   bool is_shareable(const Instr& instr) const {
@@ -125,31 +108,23 @@ class Numberer {
     return effect_of(instr, program_) <= Effect::guarded;
   }
 
-  Expression expression_of(const Instr& instr) const {
-    Expression expression{uint8_t(instr.op.index()), function_.types[instr.result()], detail_of(instr.op)};
-    std::copy(instr.operands.begin(), instr.operands.end(), expression.operands.begin());
-    const auto* arithmetic = instr.as<Arithmetic>();
-    if (arithmetic != nullptr && cmm_opt::is_commutative(arithmetic->op) &&
-        instr.operands[1] < instr.operands[0]) {
-      std::swap(expression.operands[0], expression.operands[1]);
-    }
-    return expression;
-  }
-
   Function& function_;
   const Program& program_;
+  Remarks& remarks_;
   Cfg cfg_;
   Dominators dominators_;
   BlockId block_;
-  ScopedTable<ValueId> values_;
-  ScopedTable<bool> outcomes_;
-  Table<ValueId, std::optional<Expression>> comparisons_;
+  ValueTable<ValueId> values_{dominators_};
+  ValueTable<bool> outcomes_{dominators_};
+  Table<ValueId, std::optional<Comparison>> comparisons_;
   Table<ValueId, uint8_t> is_address_;
   Replacements replacements_;
 };
 
 }  // namespace
 
-void number_values(Function& function, const Program& program) { Numberer(function, program).run(); }
+void number_values(Function& function, const Program& program, Remarks& remarks) {
+  Numberer(function, program, remarks).run();
+}
 
 }  // namespace miser

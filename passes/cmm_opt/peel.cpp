@@ -20,7 +20,7 @@ class Peeler {
   Peeler(Function& function, const Program& program, const cmm_opt::InnerLoops& inner)
       : function_(function), program_(program), inner_(inner), aliasing_(function) {}
 
-  void run() {
+  void run(Remarks& remarks) {
     for (const InnerLoop& loop : inner_.loops) {
       if (is_worthwhile(loop)) chosen_[loop.header()] = {&loop, private_exits(loop)};
     }
@@ -28,7 +28,11 @@ class Peeler {
     for (BlockId id : inner_.cfg.order) {
       for_each_use(function_.blocks[id], [&](ValueId& use) { pass_through_exit(use, id); });
     }
-    for (const auto& [header, choice] : chosen_) peel(*choice.loop);
+    for (const auto& [header, choice] : chosen_) {
+      remarks.done("loops", cmm_opt::origin_of_loop(function_, header),
+                   "this loop's first iteration is copied: a check or a load is the same each time");
+      peel(*choice.loop);
+    }
     tidy_graph(function_);
   }
 
@@ -149,10 +153,10 @@ class Peeler {
 
 }  // namespace
 
-void peel_loops(Function& function, const Program& program) {
+void peel_loops(Function& function, const Program& program, Remarks& remarks) {
   if (!cmm_opt::may_have_loops(function)) return;
   cmm_opt::InnerLoops inner(function, program);
-  if (!inner.loops.empty()) Peeler(function, program, inner).run();
+  if (!inner.loops.empty()) Peeler(function, program, inner).run(remarks);
 }
 
 }  // namespace miser

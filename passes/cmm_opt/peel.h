@@ -1,4 +1,4 @@
-// Copies the first iteration of a small loop to just before it.
+// Loop peeling (Bacon, Graham and Sharp, 1994): copies the first iteration of a small loop to just before it.
 //
 //     for k ... a.(i).(k) ...    =>    a.(i).(0); for k from 1 ... a.(i).(k) ...
 //
@@ -7,9 +7,10 @@
 #pragma once
 
 #include "ir/cmm/cmm.h"
+#include "ir/remarks.h"
 
 namespace miser {
 
-void peel_loops(cmm::Function& function, const cmm::Program& program);
+void peel_loops(cmm::Function& function, const cmm::Program& program, Remarks& remarks);
 
 }  // namespace miser

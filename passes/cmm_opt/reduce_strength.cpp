@@ -34,7 +34,7 @@ Reciprocal reciprocal_of(uint64_t divisor) {
 
 class Reducer {
  public:
-  explicit Reducer(Function& function) : function_(function), code_(function) {}
+  Reducer(Function& function, Remarks& remarks) : function_(function), remarks_(remarks), code_(function) {}
 
   void run() {
     Replacements replacements;
@@ -64,10 +64,14 @@ class Reducer {
     ValueId x = replacements(instr.operands[0]);
     ValueId y = replacements(instr.operands[1]);
     int64_t divisor = algebra_.bits_of(y).value_or(0);
+    if (divides(instr) && !algebra_.bits_of(y))
+      remarks_.declined(instr.origin, "this stays a division: its divisor is not a constant");
     if (!divides(instr) || divisor == 0 || divisor == INT64_MIN) {
       // The shifts that a division became may cancel those that follow.
       return x == instr.operands[0] ? ValueId() : algebra_.binary(arithmetic->op, x, y);
     }
+    remarks_.done("divisions", instr.origin,
+                  "this division by a constant needs only multiplications and shifts");
     int64_t size = divisor < 0 ? -divisor : divisor;
     ValueId times = quotient(x, size);
     return arithmetic->op == div ? with(mul, times, divisor < 0 ? -1 : 1)
@@ -89,15 +93,17 @@ class Reducer {
   }
 
   Function& function_;
+  Remarks& remarks_;
   CodeBuilder code_;
   cmm_opt::Algebra algebra_{code_};
 };
 
 }  // namespace
 
-void reduce_strength(Function& function, const Program& /*program*/) {
+void reduce_strength(Function& function, const Program& /*program*/, Remarks& remarks) {
   for (const Block& block : function.blocks) {
-    if (std::any_of(block.instrs.begin(), block.instrs.end(), divides)) return Reducer(function).run();
+    if (std::any_of(block.instrs.begin(), block.instrs.end(), divides))
+      return Reducer(function, remarks).run();
   }
 }
 

@@ -1,4 +1,4 @@
-// Replaces division by a constant with multiplication and shifts.
+// Strength reduction: replaces division by a constant with multiplication and shifts.
 //
 //     v1 = div v0, 3    =>    v2 = mul_high v0, 0x5555555555555556; v3 = sar v0, 63; v1 = sub v2, v3
 //
@@ -6,9 +6,10 @@
 #pragma once
 
 #include "ir/cmm/cmm.h"
+#include "ir/remarks.h"
 
 namespace miser {
 
-void reduce_strength(cmm::Function& function, const cmm::Program& program);
+void reduce_strength(cmm::Function& function, const cmm::Program& program, Remarks& remarks);
 
 }  // namespace miser

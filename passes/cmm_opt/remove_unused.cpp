@@ -67,20 +67,24 @@ Usage::Usage(Program& program) : functions(program.functions.size(), 0), symbols
 
 }  // namespace
 
-void remove_unused(Program& program) {
+void remove_unused(Program& program, Remarks& remarks) {
   Usage used(program);
   miser::Store<SymbolId, Symbol> kept;
   Table<SymbolId, SymbolId> new_ids(program.symbols.size());
   for (SymbolId id : program.symbols.ids()) {
     if (used.symbols[id] != 0) new_ids[id] = kept.add(std::move(program.symbols[id]));
   }
+  remarks.count("symbols", program.symbols.size() - kept.size());
   program.symbols = std::move(kept);
   auto renumber = [&]<class Name>(Name& name) {
     if constexpr (std::is_same_v<Name, SymbolId>) name = new_ids[name];
   };
   for (Symbol& symbol : program.symbols) visit_names(symbol, renumber);
   for (FunctionId id : program.functions.ids()) {
-    if (used.functions[id] == 0) program.functions[id].blocks = {};
+    if (used.functions[id] == 0 && !program.functions[id].is_removed()) {
+      remarks.count("functions");
+      program.functions[id].blocks = {};
+    }
     visit_names(program.functions[id], renumber);
   }
 }

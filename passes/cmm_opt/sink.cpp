@@ -27,7 +27,7 @@ class Sinker {
   }
 
   // Backwards, so that every use has found its place before the definition is reached.
-  void run() {
+  void run(Remarks& remarks) {
     Table<BlockId, std::vector<Instr>> arrivals(cfg_.size());  // Last first.
     for (auto id = cfg_.order.rbegin(); id != cfg_.order.rend(); ++id) {
       Block& block = function_.blocks[*id];
@@ -35,6 +35,8 @@ class Sinker {
       std::vector<Instr> staying;
       for (auto instr = block.instrs.rbegin(); instr != block.instrs.rend(); ++instr) {
         BlockId place = place_for(*instr, *id);
+        if (place != *id)
+          remarks.done("loads", instr->origin, "this load moves down to the branch that uses it");
         note_uses(instr->operands, place);
         (place == *id ? staying : arrivals[place]).push_back(std::move(*instr));
       }
@@ -92,9 +94,9 @@ class Sinker {
 
 }  // namespace
 
-void sink_loads(Function& function, const Program& /*program*/) {
+void sink_loads(Function& function, const Program& /*program*/, Remarks& remarks) {
   // A block in a slot is immutable only until the slot is used again.
-  if (function.blocks.size() > 1 && function.slot_words.empty()) Sinker(function).run();
+  if (function.blocks.size() > 1 && function.slot_words.empty()) Sinker(function).run(remarks);
 }
 
 }  // namespace miser

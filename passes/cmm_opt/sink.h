@@ -1,4 +1,5 @@
-// Moves a load of an immutable field down to the branch that uses it.
+// Code sinking, a case of partial dead-code elimination (Knoop, Ruething and Steffen, 1994): moves a load of
+// an immutable field down to the branch that uses it.
 //
 //     v1 = load v0+8; v2 = call f(); branch v2 -> b1, b2;  b1: return v1
 //
@@ -9,9 +10,10 @@
 #pragma once
 
 #include "ir/cmm/cmm.h"
+#include "ir/remarks.h"
 
 namespace miser {
 
-void sink_loads(cmm::Function& function, const cmm::Program& program);
+void sink_loads(cmm::Function& function, const cmm::Program& program, Remarks& remarks);
 
 }  // namespace miser

@@ -2,7 +2,7 @@
 // ir/mir/generics.h with ordinary Mir. It needs the slots promoted. Read the rest in this order:
 //
 //     type_sets.h, matching.h, method_table.h    the types that dispatch sees, and which method a call runs
-//     lattice.h                                  what is known of a value
+//     elements.h, lattice.h                      what is known of a value
 //     frames/                                    the abstract interpreter, which makes the instances
 //     pure/                                      running a [@pure] call at compile time
 //     flows.h, reach.h                           where values go, and so which instances matter
@@ -10,11 +10,13 @@
 //     representation.h, rewrite/                 the code that follows from it all
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "ir/mir/mir.h"
+#include "ir/remarks.h"
 #include "passes/infer/limits.h"
 #include "passes/infer/report/reported.h"
 #include "support/diagnostics.h"
@@ -27,6 +29,12 @@ enum class Mode : uint8_t {
   checked,      // --check-types: the instances of -O2, boxed, and tested against their elements as they run.
 };
 
+// What inference can do for one function that needs no instance. Each gives whether it changed anything.
+struct PlainSteps {
+  std::function<bool(Remarks&)> call_known_closures;
+  std::function<bool(Remarks&)> propagate_constants;
+};
+
 struct Settings {
   Limits limits;
   Mode mode = Mode::specialised;
@@ -35,6 +43,7 @@ struct Settings {
   bool reaches_roots = false;  // Under -c, any named function may be called.
   bool reports_instances = false;
   bool traces = false;
+  std::function<void(FunctionId, const PlainSteps&)> improve_plain_code;  // It chooses among the steps.
 };
 
 // One visit of one block by one frame.

@@ -1,4 +1,4 @@
-// Makes elements, each in a normal form, and reads them.
+// Makes elements, each in a normal form, and takes them apart.
 #include "passes/infer/lattice.h"
 
 #include <algorithm>
@@ -9,44 +9,6 @@ using mir::Constant;
 using mir::ConstantId;
 using mir::Shape;
 using mir::ShapeId;
-
-Lattice::Lattice(mir::Program& program, TypeSets& sets, const Limits& limits,
-                 const Table<FunctionId, bool>& touches_dyn)
-    : program_(program), sets_(sets), limits_(limits), touches_dyn_(touches_dyn) {
-  intern({Kind::bottom});
-  intern({Kind::any});
-}
-
-Element Lattice::intern(ElementNode node) {
-  auto [place, is_new] = ids_.try_emplace(std::move(node), Element(entries_.size()));
-  if (!is_new) return place->second;
-  const ElementNode& stored = place->first;
-  Entry entry{&stored};
-  entry.has_conditional = stored.kind == Kind::conditional;
-  entry.has_closure = stored.kind == Kind::closure;
-  entry.has_local_layout = stored.layout == Layout::flat_here;
-  entry.is_about_dyn = stored.kind == Kind::injected || stored.kind == Kind::arguments ||
-                       (stored.kind == Kind::closure && touches_dyn_[stored.function()]);
-  if (stored.kind == Kind::injected) {
-    entry.depth = sets_.depth(stored.type());
-    entry.size = sets_.size(stored.type());
-  } else if (stored.kind == Kind::constant) {
-    const Constant& value = program_.constants[stored.constant()];
-    if (value.kind == Constant::Kind::descriptor) entry.size = sets_.size(sets_.of(value.type()));
-  }
-  bool nests = stored.kind == Kind::partial || stored.kind == Kind::closure || stored.kind == Kind::arguments;
-  for (Element part : stored.parts) {
-    const Entry& inner = entries_[part];
-    entry.is_about_dyn = entry.is_about_dyn || inner.is_about_dyn;
-    if (stored.kind == Kind::conditional || (stored.kind == Kind::injected && part == any)) continue;
-    entry.depth = std::max(entry.depth, inner.depth + (nests ? 1 : 0));
-    entry.size = std::min(entry.size + inner.size, largest_size);
-    entry.has_conditional = entry.has_conditional || inner.has_conditional;
-    entry.has_closure = entry.has_closure || inner.has_closure;
-    entry.has_local_layout = entry.has_local_layout || inner.has_local_layout;
-  }
-  return entries_.add(entry);
-}
 
 Element Lattice::make(ElementNode node) {
   if (std::find(node.parts.begin(), node.parts.end(), bottom) != node.parts.end()) return bottom;
@@ -163,35 +125,6 @@ Element Lattice::arguments(Elements items) {
   return is_too_long ? built(element) : element;
 }
 
-const Constant* Lattice::as_constant(Element element) const {
-  return kind(element) == Kind::constant ? &program_.constants[(*this)[element].constant()] : nullptr;
-}
-
-std::optional<int64_t> Lattice::as_integer(Element element) const {
-  if (kind(element) == Kind::conditional && can_be(element, true) != can_be(element, false)) {
-    return can_be(element, true) ? 1 : 0;
-  }
-  const Constant* value = as_constant(element);
-  if (value == nullptr || value->kind != Constant::Kind::integer) return std::nullopt;
-  return value->number;
-}
-
-mir::TypeId Lattice::described_type(Element descriptor) const {
-  const Constant* value = as_constant(descriptor);
-  return value != nullptr && value->kind == Constant::Kind::descriptor ? value->type() : mir::TypeId();
-}
-
-bool Lattice::can_be(Element boolean, bool truth) const {
-  if (kind(boolean) == Kind::conditional) return (*this)[boolean].parts[truth ? 0 : 1] != bottom;
-  std::optional<int64_t> number = as_integer(boolean);
-  return number ? (*number != 0) == truth : boolean != bottom;
-}
-
-bool Lattice::is_tuple(Element element) const {
-  return kind(element) == Kind::partial &&
-         program_.shapes[(*this)[element].shape()].kind == Shape::Kind::tuple;
-}
-
 Element Lattice::field(Element block, ShapeId id, size_t index) {
   const ElementNode& node = (*this)[block];
   const Shape& shape = program_.shapes[id];
@@ -212,36 +145,6 @@ Elements Lattice::alternatives(Element element) {
   Elements members;
   for (TypeSet member : sets_[node.type()].parts) members.push_back(injected(member));
   return members;
-}
-
-bool Lattice::can_be_told_apart(const Elements& alternatives) const {
-  return std::all_of(alternatives.begin(), alternatives.end(), [&](Element own) {
-    auto has_same_code = [&](Element other) {
-      return other != own && (*this)[other].index == (*this)[own].index;
-    };
-    return kind(own) != Kind::closure ||
-           ((*this)[own].layout != Layout::unknown &&
-            std::none_of(alternatives.begin(), alternatives.end(), has_same_code));
-  });
-}
-
-bool Lattice::is_known_exactly(Element element) const {
-  constexpr uint32_t largest_examined = 4096;
-  const ElementNode& node = (*this)[element];
-  switch (node.kind) {
-    case Kind::constant: return true;
-    case Kind::injected:
-      if (node.type() == TypeSets::unit) return true;
-      if (!sets_.is_concrete(node.type())) return false;
-      [[fallthrough]];
-    case Kind::partial:
-    case Kind::closure:
-    case Kind::arguments:
-      return size(element) <= largest_examined &&
-             std::all_of(node.parts.begin(), node.parts.end(),
-                         [&](Element part) { return is_known_exactly(part); });
-    default: return false;
-  }
 }
 
 Element Lattice::rename_subjects(Element element, const std::function<ValueId(ValueId)>& rename) {

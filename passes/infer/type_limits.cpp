@@ -85,19 +85,6 @@ TypeSet TypeSets::with_open_tail(TypeSet set, size_t kept) {
   return tuple(TypeList(node.parts.begin(), node.parts.begin() + kept), tail);
 }
 
-TypeSet TypeSets::concatenate(TypeSet first, TypeSet second) {
-  if (first == never || second == never) return never;
-  const TypeNode& front = (*this)[first];
-  if (front.tail) {
-    TypeSet later = (*this)[with_open_tail(second, 0)].tail;
-    return later ? tuple(front.parts, join(front.tail, later)) : first;
-  }
-  const TypeNode& back = (*this)[second];
-  TypeList items = front.parts;
-  items.insert(items.end(), back.parts.begin(), back.parts.end());
-  return tuple(std::move(items), back.tail);
-}
-
 TypeList TypeSets::merge_constructors(const TypeList& all) {
   std::unordered_map<mir::DeclarationId, size_t> siblings;
   for (TypeSet member : all) {

@@ -90,8 +90,6 @@ class TypeSets {
 
   TypeSet join(TypeSet left, TypeSet right);  // The union, within the limits.
   TypeSet bounded(TypeSet set, uint32_t depth);
-  // The tuples that are one of `first` and then one of `second`. What follows an open tail is joined into it.
-  TypeSet concatenate(TypeSet first, TypeSet second);
   TypeSet with_open_tail(TypeSet tuple, size_t kept);  // Joins the components past `kept` into the tail.
   TypeSet merge_by_position(const TypeList& tuples);
   // The last limit that made an answer wider, for reports. Reading it forgets it.

@@ -1,4 +1,5 @@
-// Removes instructions and block parameters that have no effect and whose values are never used.
+// Dead-code elimination (Cytron et al., 1991): removes instructions and block parameters that have no effect
+// and whose values are never used.
 //
 //     v1 = make (v0, v0); v2 = field 0 v0; return v2    =>    v2 = field 0 v0; return v2
 //
@@ -9,11 +10,12 @@
 #include <algorithm>
 
 #include "ir/edit.h"
+#include "ir/remarks.h"
 
 namespace miser {
 
 template <class Function, class Program>
-void remove_dead_code(Function& function, const Program& program) {
+void remove_dead_code(Function& function, const Program& program, Remarks* remarks = nullptr) {
   using Instr = typename Function::Instr;
   struct Source {
     const Instr* instr = nullptr;  // Or else it is parameter number `index` of `block`.
@@ -55,7 +57,11 @@ void remove_dead_code(Function& function, const Program& program) {
   remove_parameters(function, is_dead);
   for (auto& block : function.blocks) {
     std::erase_if(block.instrs, [&](const Instr& instr) {
-      return std::all_of(instr.results.begin(), instr.results.end(), is_dead) && !must_run(instr);
+      if (!std::all_of(instr.results.begin(), instr.results.end(), is_dead)) return false;
+      Effect effect = effect_of(instr, program);
+      if (effect == Effect::allocates && remarks != nullptr)
+        remarks->done("allocations", instr.origin, "this is not allocated: nothing needs it as a whole");
+      return effect != Effect::acts;
     });
   }
 }

@@ -35,7 +35,7 @@ bool is_flat(Program& program, TypeId type) {
 
 }  // namespace
 
-bool ComparisonDeriver::rewrite(Function& function) {
+bool ComparisonDeriver::rewrite(Function& function, Remarks& remarks) {
   std::optional<KnownValues> known;
   bool changed = false;
   for (Block& block : function.blocks) {
@@ -47,8 +47,9 @@ bool ComparisonDeriver::rewrite(Function& function) {
       if (!instr.is<Compare>()) continue;
       if (!known) known.emplace(function, program_);
       ConstantId descriptor = known->constant(instr.operands[0]);
-      if (!descriptor) continue;
-      FunctionId derived = derive(program_.constants[descriptor].type(), instr.as<Compare>()->kind);
+      Kind kind = instr.as<Compare>()->kind;
+      FunctionId derived = descriptor ? derive(program_.constants[descriptor].type(), kind) : FunctionId();
+      remark_on_derivation(remarks, "comparison", instr.origin, descriptor, bool(derived), program_);
       if (!derived) continue;
       instr.op = Call{derived};
       instr.operands.erase(instr.operands.begin());

@@ -1,4 +1,5 @@
-// Turns `compare`, `=` and `<` at a constant descriptor into code for that type.
+// Type-directed specialisation (Harper and Morrisett, 1995): turns `compare`, `=` and `<` at a constant
+// descriptor into code for that type.
 //
 // Each type gets a small function, which calls those of its fields' types and which the inliner then treats
 // like any other. The last field is compared by a tail call, so a long list takes no stack. Arrays,
@@ -7,6 +8,7 @@
 
 #include <map>
 
+#include "ir/remarks.h"
 #include "passes/opt/derived_code.h"
 
 namespace miser::opt {
@@ -16,7 +18,7 @@ class ComparisonDeriver {
   explicit ComparisonDeriver(mir::Program& program) : program_(program) {}
 
   // Gives whether any instruction changed.
-  bool rewrite(mir::Function& function);
+  bool rewrite(mir::Function& function, Remarks& remarks);
 
  private:
   using Kind = mir::Compare::Kind;

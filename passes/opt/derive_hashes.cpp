@@ -132,7 +132,7 @@ Routine hash_of_leaf(const Types& types, TypeId type) {
 
 }  // namespace
 
-bool HashDeriver::rewrite(Function& function) {
+bool HashDeriver::rewrite(Function& function, Remarks& remarks) {
   std::optional<KnownValues> known;
   bool changed = false;
   for (Block& block : function.blocks) {
@@ -140,12 +140,15 @@ bool HashDeriver::rewrite(Function& function) {
       if (!instr.is<Hash>()) continue;
       if (!known) known.emplace(function, program_);
       ConstantId descriptor = known->constant(instr.operands[0]);
-      if (!descriptor) continue;
-      TypeId type = program_.constants[descriptor].type();
-      auto [entry, is_new] = derived_.try_emplace(type);
-      if (is_new) entry->second = derive(type);
-      if (!entry->second) continue;
-      instr.op = *entry->second;
+      std::optional<Op> hash;
+      if (descriptor) {
+        auto [entry, is_new] = derived_.try_emplace(program_.constants[descriptor].type());
+        if (is_new) entry->second = derive(entry->first);
+        hash = entry->second;
+      }
+      remark_on_derivation(remarks, "hash", instr.origin, descriptor, hash.has_value(), program_);
+      if (!hash) continue;
+      instr.op = *hash;
       instr.operands.erase(instr.operands.begin());
       changed = true;
     }

@@ -1,4 +1,5 @@
-// Turns `Hashtbl.hash` at a constant descriptor into code for that type.
+// Type-directed specialisation (Harper and Morrisett, 1995): turns `Hashtbl.hash` at a constant descriptor
+// into code for that type.
 //
 // The runtime walks a value breadth first, and stops after ten leaves. Which fields it meets, and in what
 // order, depends only on the constructors that it finds. So the same walk is made here, on the type: its
@@ -8,6 +9,7 @@
 
 #include <map>
 
+#include "ir/remarks.h"
 #include "passes/opt/murmur.h"
 
 namespace miser::opt {
@@ -17,7 +19,7 @@ class HashDeriver {
   explicit HashDeriver(mir::Program& program) : program_(program), murmur_(program) {}
 
   // Gives whether any instruction changed.
-  bool rewrite(mir::Function& function);
+  bool rewrite(mir::Function& function, Remarks& remarks);
 
  private:
   // The operation that takes a value of the type to its hash. Nothing if the runtime has to walk it.

@@ -23,6 +23,16 @@ std::optional<Declaration::Kind> kind_of(const Types& types, TypeId type) {
   return declaration != nullptr ? std::optional(declaration->kind) : std::nullopt;
 }
 
+void remark_on_derivation(Remarks& remarks, std::string_view what, Origin origin, ConstantId descriptor,
+                          bool is_derived, const Program& program) {
+  if (!descriptor) return remarks.declined(origin, "the runtime does this {}: its type is not known", what);
+  std::string type = remarks.are_wanted ? program.types.to_string(program.constants[descriptor].type()) : "";
+  if (is_derived) return remarks.done(what, origin, "this {} has code for `{}`", what, type);
+  remarks.declined(origin,
+                   "the runtime does this {}: `{}` is too large, or of a kind that has no derived code", what,
+                   type);
+}
+
 BlockParts block_parts(Program& program, TypeId type, uint32_t tag) {
   const Declaration* declaration = program.types.declaration_of(type);
   if (declaration == nullptr) {

@@ -7,6 +7,7 @@
 
 #include "ir/builder.h"
 #include "ir/mir/verify.h"
+#include "ir/remarks.h"
 
 namespace miser::opt {
 
@@ -51,6 +52,10 @@ class DerivedCode : public Builder<mir::Function> {
 };
 
 std::optional<mir::Declaration::Kind> kind_of(const mir::Types& types, mir::TypeId type);
+
+// `what` is the operation. There is no descriptor if it is not a constant.
+void remark_on_derivation(Remarks& remarks, std::string_view what, Origin origin, mir::ConstantId descriptor,
+                          bool is_derived, const mir::Program& program);
 
 struct BlockParts {
   mir::ShapeId shape;

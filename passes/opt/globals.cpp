@@ -5,8 +5,6 @@
 
 #include "ir/loops.h"
 #include "passes/opt/known_values.h"
-#include "passes/opt/references.h"
-#include "passes/opt/simplify.h"
 
 namespace miser::opt {
 namespace {
@@ -68,7 +66,7 @@ std::optional<Constant> static_image(const Instr& make, const KnownValues& known
   return image;
 }
 
-bool make_blocks_static(Function& function, Program& program) {
+bool make_blocks_static(Function& function, Program& program, Remarks& remarks) {
   bool changed = false;
   KnownValues known(function, program);
   Table<ValueId, uint8_t> lasts = find_lasting_blocks(function, known);
@@ -81,6 +79,8 @@ bool make_blocks_static(Function& function, Program& program) {
         continue;
       }
       changed = true;
+      remarks.done("blocks", instr.origin,
+                   "this becomes static data: it is made once, and a global holds it");
       block.instrs.push_back(
           {Literal{program.constants.add_unique(*image)}, {}, instr.results, instr.origin});
       for (uint32_t field = 0; field < instr.operands.size(); ++field) {
@@ -102,18 +102,34 @@ bool runs_once(FunctionId function, const Program& program) {
          });
 }
 
-void optimise_globals(Program& program) {
-  remove_dead_functions(program);  // Inference may have left the old body of some top-level code.
+void note_constant_globals(FunctionId id, Program& program, Remarks& remarks) {
+  if (!runs_once(id, program)) return;
+  KnownValues known(program.functions[id], program);
+  for (const Block& block : program.functions[id].blocks) {
+    for (const Instr& instr : block.instrs) {
+      if (!instr.is<WriteGlobal>()) continue;
+      Global& global = program.globals[instr.as<WriteGlobal>()->global];
+      if (!std::exchange(global.value, known.constant(instr.operands[0])) && global.value)
+        remarks.done("constants", instr.origin, "`{}` is a constant", global.name);
+    }
+  }
+}
+
+void optimise_globals(Program& program, Remarks& remarks, const FollowUp& simplify) {
   std::vector<FunctionId> top_level;
   for (FunctionId function : program.functions.ids()) {
     if (runs_once(function, program)) top_level.push_back(function);
   }
-  // It is `simplify` that notes a global's constant, and that forwards a write to the reads below it.
-  for (FunctionId function : top_level) simplify(program.functions[function], program);
+  // Simplifying also forwards a write to the reads below it, which may leave the global unread.
+  auto find_constants = [&](FunctionId function) {
+    simplify(function);
+    note_constant_globals(function, program, remarks);
+  };
+  std::for_each(top_level.begin(), top_level.end(), find_constants);
   bool changed = drop_unread_globals(program, top_level);
   for (FunctionId function : top_level) {
-    changed |= make_blocks_static(program.functions[function], program);
-    if (changed) simplify(program.functions[function], program);
+    changed |= make_blocks_static(program.functions[function], program, remarks);
+    if (changed) find_constants(function);
   }
 }
 

@@ -1,4 +1,4 @@
-// Makes top-level values cheap to reach.
+// Constant propagation through globals, and static allocation: makes top-level values cheap to reach.
 //
 // A global that holds a constant is replaced by it. One that only the top-level code reads is dropped, as
 // that code has the value at hand. A `ref` or a mutable record that a global holds is made just once, so it
@@ -6,10 +6,15 @@
 #pragma once
 
 #include "ir/mir/mir.h"
+#include "passes/opt/settings.h"
 
 namespace miser::opt {
 
-void optimise_globals(mir::Program& program);
+// `simplify` is to fold the top-level code, and to replace each read of a constant global.
+void optimise_globals(mir::Program& program, Remarks& remarks, const FollowUp& simplify);
+
+// Records, for `simplify`, each constant that this function writes to a global.
+void note_constant_globals(FunctionId id, mir::Program& program, Remarks& remarks);
 
 // Whether it is top-level code.
 bool runs_once(FunctionId function, const mir::Program& program);

@@ -161,6 +161,7 @@ bool inline_calls(Function& caller, Program& program, const InliningChoice& is_c
     }
     if (block) caller.blocks[block].edges = std::move(edges);
   }
+  if (changed) sort_blocks(caller);
   return changed;
 }
 

@@ -1,4 +1,5 @@
-// Replaces calls with copies of their callees. Which calls to take is for the caller to say.
+// Inline expansion (Scheifler, 1977): replaces calls with copies of their callees. Which calls to take is for
+// the caller to say.
 //
 // A copy's returns become jumps, and its tail calls ordinary ones, unless the call was itself a tail call.
 // Inside a `try`, whatever may raise gets the call's exception edge. Each copied instruction remembers the

@@ -65,12 +65,20 @@ const InliningPolicy::Facts& InliningPolicy::facts_of(FunctionId function) const
   return function.index < facts_.size() ? facts_[function] : unfinished;
 }
 
-InliningChoice InliningPolicy::choice_for(FunctionId caller) const {
+InliningChoice InliningPolicy::choice_for(FunctionId caller, Remarks& remarks) const {
   const Function& function = program_.functions[caller];
+  auto name_of = [&](FunctionId id) -> std::string_view { return program_.functions[id].identity.name; };
   std::unordered_map<FunctionId, uint32_t> call_counts;
   for (const Block& block : function.blocks) {
     for (const Instr& instr : block.instrs) {
-      if (instr.is<Call>() && may_inline(*instr.as<Call>())) ++call_counts[instr.as<Call>()->callee];
+      if (instr.is<Apply>()) remarks.declined(instr.origin, "this calls a closure whose code is not known");
+      const auto* call = instr.as<Call>();
+      if (call == nullptr) continue;
+      if (const char* obstacle = obstacle_to(*call)) {
+        remarks.declined(instr.origin, "`{}` is not inlined: {}", name_of(call->callee), obstacle);
+      } else {
+        ++call_counts[call->callee];
+      }
     }
   }
   if (call_counts.empty()) return [](const Instr& /*call*/) { return false; };
@@ -83,7 +91,7 @@ InliningChoice InliningPolicy::choice_for(FunctionId caller) const {
   std::unordered_set<const Instr*> chosen;
   for (BlockId block : function.blocks.ids()) {
     for (const Instr& instr : function.blocks[block].instrs) {
-      if (!instr.is<Call>() || !may_inline(*instr.as<Call>())) continue;
+      if (!instr.is<Call>() || obstacle_to(*instr.as<Call>()) != nullptr) continue;
       FunctionId callee = instr.as<Call>()->callee;
       bool is_in_loop = loops.depth(block) > 0;
       Site site{is_in_loop, is_top_level && !is_in_loop,
@@ -92,26 +100,37 @@ InliningChoice InliningPolicy::choice_for(FunctionId caller) const {
       size_t size = facts_of(callee).size;
       size_t limit = size_limit(callee, site);
       bool is_free = size <= trivial_size || limit == largest_requested_size;
-      if (size > limit || (size > room && !is_free)) continue;
-      room -= std::min(room, size);
-      chosen.insert(&instr);
+      if (size > limit) {
+        remarks.declined(instr.origin, "`{}` is not inlined: its size is {}, and the limit here is {}",
+                         name_of(callee), size, limit);
+      } else if (size > room && !is_free) {
+        remarks.declined(instr.origin, "`{}` is not inlined: its caller has grown too much", name_of(callee));
+      } else {
+        remarks.done("calls", instr.origin, "`{}` is inlined: its size is {}, and the limit here is {}",
+                     name_of(callee), size, limit);
+        room -= std::min(room, size);
+        chosen.insert(&instr);
+      }
     }
   }
   return
       [chosen = std::move(chosen)](const Instr& call) { return call.is<Call>() && chosen.contains(&call); };
 }
 
-bool InliningPolicy::may_inline(const Call& call) const {
+const char* InliningPolicy::obstacle_to(const Call& call) const {
   const Facts& facts = facts_of(call.callee);
+  if (!facts.is_finished || facts.calls_itself) return "it is recursive";
   // An assumption speaks of a whole call, so that call has to stay.
-  if (!facts.is_finished || facts.calls_itself || call.assumption) return false;
+  if (call.assumption) return "the call has an assumption";
   DefinitionId id = program_.functions[call.callee].identity.definition;
-  if (!id) return true;
+  if (!id) return nullptr;
   const Definition& definition = program_.provenance.definitions[id];
   const Annotations& annotations = definition.annotations;
   bool is_named = !definition.name.empty() && sources_.is_given(definition.span);
   bool is_measured = settings_.measuring == Measuring::all && (is_named || !annotations.promises.empty());
-  return annotations.inlining != Inlining::never && !annotations.assumption && !is_measured;
+  if (annotations.inlining == Inlining::never) return "it says [@inline never]";
+  if (annotations.assumption) return "it has an assumption";
+  return is_measured ? "the audit measures it" : nullptr;
 }
 
 size_t InliningPolicy::size_limit(FunctionId callee, const Site& site) const {

@@ -19,7 +19,7 @@ class InliningPolicy {
   bool never_returns(FunctionId function) const;
 
   // For the calls that the caller has now.
-  InliningChoice choice_for(FunctionId caller) const;
+  InliningChoice choice_for(FunctionId caller, Remarks& remarks) const;
 
  private:
   struct Facts {
@@ -33,7 +33,7 @@ class InliningPolicy {
   struct Site;
 
   const Facts& facts_of(FunctionId function) const;
-  bool may_inline(const Call& call) const;
+  const char* obstacle_to(const Call& call) const;  // Null if there is none.
   size_t size_limit(FunctionId callee, const Site& site) const;
 
   const mir::Program& program_;

@@ -2,6 +2,8 @@
 
 #include <unordered_map>
 
+#include "ir/edit.h"
+
 namespace miser::opt {
 namespace {
 
@@ -38,7 +40,7 @@ void mark_calls_left(Origin raise, Origin handler, const Provenance& provenance,
 
 }  // namespace
 
-void turn_raises_into_jumps(Function& function, const Program& program) {
+void turn_raises_into_jumps(Function& function, const Program& program, Remarks& remarks) {
   std::unordered_map<BlockId, BlockId> handlers;
   // Splitting moves code to new blocks, which may end with a raise of their own.
   for (BlockId id{0}; id.index < function.blocks.size(); ++id.index) {
@@ -54,7 +56,9 @@ void turn_raises_into_jumps(Function& function, const Program& program) {
     block.instrs.push_back({Jump{}, {}, {}, raise.origin});
     block.edges.front().target = handlers[landing];
     block.edges.front().arguments.push_back(raise.operands[0]);
+    remarks.done("raises", raise.origin, "this raise becomes a jump: its handler is in the same function");
   }
+  if (!handlers.empty()) sort_blocks(function);
 }
 
 }  // namespace miser::opt

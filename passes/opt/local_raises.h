@@ -1,4 +1,4 @@
-// Turns a `raise` whose handler is in the same function into a jump.
+// Exception-to-jump conversion: turns a `raise` whose handler is in the same function into a jump.
 //
 //     b0: raise v0 -> b1                b0: jump b2(v0)
 //     b1: v1 = catch; ...         =>    b1: v2 = catch; jump b2(v2)
@@ -8,9 +8,10 @@
 #pragma once
 
 #include "ir/mir/mir.h"
+#include "ir/remarks.h"
 
 namespace miser::opt {
 
-void turn_raises_into_jumps(mir::Function& function, const mir::Program& program);
+void turn_raises_into_jumps(mir::Function& function, const mir::Program& program, Remarks& remarks);
 
 }  // namespace miser::opt

@@ -1,15 +1,48 @@
-// Specialises and inlines calls, cleaning up in between, since each step uncovers work for the others.
+// Interprocedural optimisation, bottom-up: the walk over the call graph, and the steps that share its
+// knowledge.
 //
 // It starts from the roots and finishes a callee before it decides about a call, so decisions rest on
 // optimised sizes, and an instance is copied from optimised code. A call back into a function that is still
-// open, which is to say recursion, stays a call. The policy is in inlining_policy.h.
+// open, which is to say recursion, stays a call. The pipeline table says what is done to each function.
 #pragma once
 
-#include "ir/mir/mir.h"
-#include "passes/opt/settings.h"
+#include "passes/opt/derive_comparisons.h"
+#include "passes/opt/derive_hashes.h"
+#include "passes/opt/inlining_policy.h"
+#include "passes/opt/specialise.h"
 
 namespace miser::opt {
 
-void optimise_calls(mir::Program& program, const Sources& sources, const OptimiserSettings& settings);
+class CallOptimiser {
+ public:
+  CallOptimiser(mir::Program& program, const Sources& sources, const OptimiserSettings& settings,
+                Remarks& remarks, FollowUp improve);
+
+  // Calls `improve` once on each function that it reaches.
+  void run();
+
+  // The steps. Those that give a bool say whether they changed the function.
+  void renumber(FunctionId id);
+  bool derive(FunctionId id);
+  bool split_closures(FunctionId id);
+  bool specialise(FunctionId id) { return specialiser_.specialise_calls(id); }
+  bool finish_callees(FunctionId id);
+  bool inline_calls(FunctionId id);
+  bool end_paths(FunctionId id);
+
+ private:
+  bool is_started(FunctionId id) const { return id.index < started_.size() && started_[id] != 0; }
+  void finish(FunctionId id);
+
+  mir::Program& program_;
+  Remarks& remarks_;
+  FollowUp improve_;
+  InliningPolicy policy_;
+  Specialiser specialiser_;
+  ComparisonDeriver comparisons_;
+  HashDeriver hashes_;
+  Table<FunctionId, uint8_t> started_;
+  std::vector<FunctionId> newly_finished_;
+};
 
 }  // namespace miser::opt

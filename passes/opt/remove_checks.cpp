@@ -5,7 +5,6 @@
 #include <unordered_set>
 
 #include "passes/opt/ranges.h"
-#include "passes/opt/simplify.h"
 
 namespace miser::opt {
 namespace {
@@ -29,24 +28,37 @@ void split_branches_to_joins(Function& function) {
 }
 
 // The proved checks, and the divisions that can be shifts.
-std::unordered_set<const Instr*> find_proofs(const Function& function, const KnownValues& known) {
+std::unordered_set<const Instr*> find_proofs(const Function& function, const KnownValues& known,
+                                             Remarks& remarks) {
   Cfg cfg = cfg_of(function);
   Dominators dominators(cfg);
   Ranges ranges(function, known, cfg, dominators);
   std::unordered_set<const Instr*> proved;
+  auto prove = [&](const Instr& instr, std::string_view counter, std::string_view message) {
+    proved.insert(&instr);
+    remarks.done(counter, instr.origin, "{}", message);
+  };
   for (BlockId id : dominators.preorder()) {
     const Block& block = function.blocks[id];
     for (const Instr& instr : block.instrs) {
       const auto* check = instr.as<Check>();
       if (check != nullptr && check->kind == Check::Kind::bounds) {
-        if (ranges.is_index_into(instr.operands[0], instr.operands[1], id)) proved.insert(&instr);
+        if (ranges.is_index_into(instr.operands[0], instr.operands[1], id)) {
+          prove(instr, "bounds", "this index is proved to be in bounds");
+        } else if (remarks.are_wanted) {
+          remarks.declined(instr.origin, "this bounds check stays: the index may be {}",
+                           ranges.is_at_least(instr.operands[0], 0, id) ? "too large" : "negative");
+        }
         if (&instr != &block.terminator()) ranges.note_index(instr.operands[0], instr.operands[1], id);
+      } else if (check != nullptr && ranges.is_at_least(instr.operands[0], 1, id)) {
+        prove(instr, "divisors", "this divisor is proved to be positive");
       } else if (check != nullptr) {
-        if (ranges.is_at_least(instr.operands[0], 1, id)) proved.insert(&instr);
+        remarks.declined(instr.origin, "this check stays: the divisor is not known to be positive");
       } else if (is_division(instr)) {
         int64_t divisor = known.integer(instr.operands[1]).value_or(0);
         bool is_power_of_two = divisor > 0 && std::has_single_bit(static_cast<uint64_t>(divisor));
-        if (is_power_of_two && ranges.is_at_least(instr.operands[0], 0, id)) proved.insert(&instr);
+        if (is_power_of_two && ranges.is_at_least(instr.operands[0], 0, id))
+          prove(instr, "divisions", "this division needs only a shift or a mask: the number is not negative");
       }
     }
   }
@@ -55,15 +67,15 @@ std::unordered_set<const Instr*> find_proofs(const Function& function, const Kno
 
 }  // namespace
 
-void remove_checks(Function& function, Program& program) {
+bool remove_checks(Function& function, Program& program, Remarks& remarks) {
   bool has_candidates = std::any_of(function.blocks.begin(), function.blocks.end(), [](const Block& block) {
     return std::any_of(block.instrs.begin(), block.instrs.end(),
                        [](const Instr& instr) { return instr.is<Check>() || is_division(instr); });
   });
-  if (!has_candidates) return;
+  if (!has_candidates) return false;
   split_branches_to_joins(function);
   KnownValues known(function, program);
-  std::unordered_set<const Instr*> proved = find_proofs(function, known);
+  std::unordered_set<const Instr*> proved = find_proofs(function, known, remarks);
 
   for (Block& block : function.blocks) {
     std::vector<Instr> old = std::exchange(block.instrs, {});
@@ -85,7 +97,8 @@ void remove_checks(Function& function, Program& program) {
       }
     }
   }
-  simplify(function, program);
+  sort_blocks(function);
+  return true;
 }
 
 }  // namespace miser::opt

@@ -1,6 +1,10 @@
 #include "passes/opt/replace_scalars.h"
 
+#include <set>
+
 #include "ir/edit.h"
+#include "passes/opt/known_values.h"
+#include "passes/opt/parameter_webs.h"
 #include "passes/opt/promote_slots.h"
 #include "passes/opt/unbox_parameters.h"
 
@@ -37,7 +41,7 @@ Table<ValueId, size_t> find_local_blocks(const Function& function, const Program
   return sizes;
 }
 
-bool replace_mutable_blocks(Function& function, Program& program) {
+bool replace_mutable_blocks(Function& function, Program& program, Remarks& remarks) {
   Table<ValueId, size_t> sizes = find_local_blocks(function, program);
   Table<ValueId, SlotId> first_slot(sizes.size());
   size_t slots_before = function.slots.size();
@@ -52,6 +56,7 @@ bool replace_mutable_blocks(Function& function, Program& program) {
   for (Block& block : function.blocks) {
     for (Instr& instr : std::exchange(block.instrs, {})) {
       if ((instr.is<Make>() || instr.is<MakeInSlot>()) && first_slot[instr.result()]) {
+        remarks.done("blocks", instr.origin, "this block becomes local variables: it does not escape");
         for (size_t field = 0; field < instr.operands.size(); ++field) {
           function.slots[slot(instr.result(), field)].type = function.types[instr.operands[field]];
           block.instrs.push_back(
@@ -71,11 +76,46 @@ bool replace_mutable_blocks(Function& function, Program& program) {
   return true;
 }
 
+// What a use, other than a read or a write of a field, does with a block.
+std::string fate_at(const Instr& use, const Program& program) {
+  if (const auto* call = use.as<Call>())
+    return fmt::format("is passed to `{}`", program.functions[call->callee].identity.name);
+  if (use.is<Apply>() || use.is<CallExternal>()) return "is passed to code that is not known";
+  if (use.is<Return>()) return "is returned";
+  if (use.is<Raise>()) return "is raised";
+  if (use.is<MakeClosure>()) return "is captured by a closure";
+  if (use.is<WriteGlobal>()) return "is kept in a global";
+  bool is_stored = use.is<Make>() || use.is<MakeArray>() || use.is<SetField>();
+  return is_stored ? "is stored in another block" : "is used as a whole";
+}
+
+void explain_remaining_blocks(const Function& function, const Program& program, Remarks& remarks) {
+  KnownValues known(function, program);
+  std::set<ValueId> explained;
+  auto explain = [&](ValueId value, const Instr* use) {
+    const Instr* make = known.defined_by<Make>(value);
+    if (make == nullptr || !explained.insert(value).second) return;
+    remarks.declined(make->origin, "{} stays a block: it {}",
+                     program.shapes[make->as<Make>()->shape].description,
+                     use != nullptr ? fate_at(*use, program) : "meets other values at a join");
+  };
+  for (const Block& block : function.blocks) {
+    for (const Instr& instr : block.instrs) {
+      size_t first = instr.is<Field>() || instr.is<SetField>() ? 1 : 0;
+      for (size_t place = first; place < instr.operands.size(); ++place)
+        explain(instr.operands[place], &instr);
+    }
+  }
+  for_each_passing(function, [&](ValueId argument, ValueId /*parameter*/) { explain(argument, nullptr); });
+}
+
 }  // namespace
 
-bool replace_scalars(Function& function, Program& program) {
-  bool changed = replace_mutable_blocks(function, program);
-  return unbox_parameters(function, program) || changed;
+bool replace_scalars(Function& function, Program& program, Remarks& remarks) {
+  bool changed = replace_mutable_blocks(function, program, remarks);
+  changed |= unbox_parameters(function, program, remarks);
+  if (!changed && remarks.are_wanted) explain_remaining_blocks(function, program, remarks);
+  return changed;
 }
 
 }  // namespace miser::opt

@@ -1,4 +1,5 @@
-// Scalar replacement: a block that never escapes becomes one value for each field.
+// Scalar replacement of aggregates (Muchnick, 1997): a block that never escapes becomes one value for each
+// field.
 //
 // `simplify` already reads an immutable field straight from the instruction that made its block. This pass
 // does the two cases that cross joins:
@@ -11,9 +12,10 @@
 #pragma once
 
 #include "ir/mir/mir.h"
+#include "ir/remarks.h"
 
 namespace miser::opt {
 
-bool replace_scalars(mir::Function& function, mir::Program& program);
+bool replace_scalars(mir::Function& function, mir::Program& program, Remarks& remarks);
 
 }  // namespace miser::opt

@@ -35,16 +35,17 @@ bool is_ordering(Operator op) {
 }  // namespace
 
 Outcome RewriteRules::rewrite(Instr& instr, BlockId block) {
+  if (auto operands = instr.operands.empty() ? std::nullopt : constant_operands(instr)) {
+    if (std::optional<ConstantId> folded = fold(instr.op, *operands, program_))
+      return instr.is<Check>() ? Outcome{.is_needless = program_.constants[*folded].number != 0}
+                               : become(instr, *folded);
+  }
   if (instr.is<Primitive>()) return primitive(instr, block);
   if (instr.is<Field>()) return field(instr);
   if (instr.is<Coerce>()) return coercion(instr);
-  if (instr.is<Check>()) return check(instr);
   if (instr.is<Apply>()) return application(instr, block);
   if (instr.is<Make>() || instr.is<MakeClosure>() || instr.is<Describe>()) make_static(instr);
   if (instr.is<IsConstant>() || instr.is<Tag>()) test_constructor(instr);
-  if (const auto* write = instr.as<WriteGlobal>()) {
-    program_.globals[write->global].value = known_.constant(instr.operands[0]);
-  }
   if (const auto* read = instr.as<ReadGlobal>(); read != nullptr && program_.globals[read->global].value) {
     become(instr, program_.globals[read->global].value);
   }
@@ -60,9 +61,6 @@ ValueId RewriteRules::append_literal(ConstantId constant, BlockId block, Origin 
 
 Outcome RewriteRules::primitive(Instr& instr, BlockId block) {
   Operator& op = instr.as<Primitive>()->op;
-  if (auto operands = constant_operands(instr)) {
-    if (auto folded = fold(op, *operands, program_.constants)) return become(instr, *folded);
-  }
   if (op == Operator::length) return length(instr);
   if (instr.operands.size() != 2) return {};
 
@@ -133,15 +131,6 @@ Outcome RewriteRules::length(Instr& instr) {
       return {call->operands[0]};
   }
   return {};
-}
-
-Outcome RewriteRules::check(const Instr& instr) {
-  auto operands = constant_operands(instr);
-  if (!operands) return {};
-  int64_t first = program_.constants[operands->front()].number;
-  int64_t last = program_.constants[operands->back()].number;
-  return {.is_needless =
-              instr.as<Check>()->kind == Check::Kind::bounds ? 0 <= first && first < last : first != 0};
 }
 
 // It is the shape that the block was made with that says whether a field can change.

@@ -28,7 +28,6 @@ class RewriteRules {
   Outcome addition(mir::Instr& instr, BlockId block);
   Outcome equality(mir::Instr& instr);
   Outcome length(mir::Instr& instr);
-  Outcome check(const mir::Instr& instr);
   Outcome coercion(const mir::Instr& instr);
   Outcome field(mir::Instr& instr);
   Outcome application(mir::Instr& instr, BlockId block);

@@ -1,7 +1,10 @@
-// What the command line can change about the optimiser.
+// What the optimiser is given by the driver.
 #pragma once
 
 #include <cstdint>
+#include <functional>
+
+#include "ir/remarks.h"
 
 namespace miser {
 
@@ -15,10 +18,10 @@ enum class Measuring : uint8_t {
 struct OptimiserSettings {
   // The size, in instructions, of a function that is inlined wherever it is called.
   uint32_t inline_limit = 24;
-  bool inlines = true;
-  bool specialises = true;
-  bool replaces_scalars = true;
   Measuring measuring = Measuring::nothing;
 };
+
+// A pass calls this on a function to have its members, in the pipeline table, applied to it.
+using FollowUp = std::function<void(FunctionId)>;
 
 }  // namespace miser

@@ -1,34 +1,20 @@
 #include "passes/opt/simplify.h"
 
-#include <array>
-#include <unordered_map>
-
-#include "ir/dominators.h"
-#include "passes/opt/dead_code.h"
+#include "ir/edit.h"
 #include "passes/opt/rewrite_rules.h"
-#include "passes/opt/tidy_graph.h"
+#include "passes/opt/value_table.h"
 
 namespace miser::opt {
 namespace {
 
 using namespace mir;
 
-// A kind of operation, what tells it from others of its kind, and up to two operands.
-using Expression = std::array<uint64_t, 4>;
-
-struct HashExpression {
-  size_t operator()(const Expression& expression) const {
-    uint64_t hash = 0;
-    for (uint64_t part : expression) hash = (hash ^ part ^ (hash >> 29)) * 0x9e3779b97f4a7c15;
-    return hash;
-  }
-};
-
 class Simplifier {
  public:
-  Simplifier(Function& function, Program& program)
+  Simplifier(Function& function, Program& program, Remarks& remarks)
       : function_(function),
         program_(program),
+        remarks_(remarks),
         cfg_(cfg_of(function)),
         dominators_(cfg_),
         known_(function, program),
@@ -50,12 +36,6 @@ class Simplifier {
   }
 
  private:
-  // Something that holds in the blocks that `scope` dominates.
-  template <class T>
-  struct Scoped {
-    BlockId scope;
-    T fact;
-  };
   struct Test {
     bool is_exact;  // If not, it is known only not to be zero.
     int64_t number;
@@ -106,12 +86,12 @@ class Simplifier {
   void learn_from_edge(EdgePlace place) {
     const Block& from = function_.blocks[place.from];
     const Instr& last = from.terminator();
-    if (last.is<Branch>()) tests_[last.operands[0]] = {block_, {place.index == 1, 0}};
+    if (last.is<Branch>()) tests_.set({.detail = last.operands[0].index}, block_, {place.index == 1, 0});
     if (const auto* cases = last.as<Switch>();
         cases != nullptr && !(cases->has_default && place.index + 1 == from.edges.size())) {
-      tests_[last.operands[0]] = {block_, {true, cases->first + place.index}};
+      tests_.set({.detail = last.operands[0].index}, block_, {true, cases->first + place.index});
     }
-    if (last.is<Check>() && place.index == 0) available_[*expression_of(last)] = {block_, {}};
+    if (last.is<Check>() && place.index == 0) available_.set(*expression_of(last), block_, {});
   }
 
   void visit(Instr instr, bool is_last) {
@@ -121,7 +101,15 @@ class Simplifier {
     bool was_tail = is_tail_call(instr);
     bool had_handler = is_last && !instr.is<Raise>() && function_.blocks[block_].edges.size() == 2;
     Origin origin = instr.origin;
+    size_t kind = instr.op.index();
+    bool was_apply = instr.is<Apply>();
     RewriteRules::Outcome outcome = rules_.rewrite(instr, block_);
+    if (was_apply && instr.is<Call>()) {
+      remarks_.done("direct-calls", origin, "this calls `{}` directly",
+                    program_.functions[instr.as<Call>()->callee].identity.name);
+    } else if (outcome.same_as || outcome.is_needless || instr.op.index() != kind) {
+      remarks_.count("folded");
+    }
     if (!outcome.further_arguments.empty())
       return over_apply(std::move(instr), outcome.further_arguments, had_handler);
     if (!outcome.same_as && !outcome.is_needless) outcome = look_up(instr, had_handler);
@@ -140,13 +128,15 @@ class Simplifier {
     std::optional<Expression> expression = expression_of(instr);
     if (!expression) return {};
     if (instr.is<WriteGlobal>()) {
-      available_[*expression] = {block_, instr.operands[0]};
+      available_.set(*expression, block_, instr.operands[0]);
       return {};
     }
-    Scoped<ValueId>& earlier = available_[*expression];
-    if (earlier.scope && dominators_.dominates(earlier.scope, block_)) return {earlier.fact, !earlier.fact};
-    if (!has_handler) earlier = {block_, instr.results.empty() ? ValueId() : instr.result()};
-    return {};
+    ValueId result = instr.results.empty() ? ValueId() : instr.result();
+    std::optional<ValueId> earlier = has_handler ? available_.find(*expression, block_)
+                                                 : available_.find_or_add(*expression, block_, result);
+    if (!earlier) return {};
+    remarks_.count("shared");
+    return {*earlier, !*earlier};
   }
 
   std::optional<Expression> expression_of(const Instr& instr) const {
@@ -154,22 +144,23 @@ class Simplifier {
     if (const auto* write = instr.as<WriteGlobal>())
       return Expression{Op(ReadGlobal{}).index(), write->global.index};
     if (const auto* read = instr.as<ReadGlobal>()) {
-      expression[1] = read->global.index;
+      expression.detail = read->global.index;
     } else if (const auto* primitive = instr.as<Primitive>()) {
       if (info(primitive->op).effect > Effect::guarded) return std::nullopt;
-      expression[1] = static_cast<uint64_t>(primitive->op);
+      expression.detail = static_cast<uint64_t>(primitive->op);
     } else if (const auto* field = instr.as<Field>()) {
       const Shape& shape = program_.shapes[field->shape];
       if (shape.is_mutable[field->index]) return std::nullopt;
-      expression[1] = uint64_t{shape.tag} << 32 | field->index;
+      expression.detail = uint64_t{shape.tag} << 32 | field->index;
     } else if (const auto* check = instr.as<Check>()) {
-      expression[1] = static_cast<uint64_t>(check->kind);
+      expression.detail = static_cast<uint64_t>(check->kind);
     } else if (!instr.is<IsConstant>() && !instr.is<Tag>()) {
       return std::nullopt;
     }
     for (size_t index = 0; index < instr.operands.size(); ++index) {
       ConstantId constant = known_.constant(instr.operands[index]);
-      expression[2 + index] = constant ? uint64_t{1} << 32 | constant.index : instr.operands[index].index;
+      expression.operands[index] =
+          constant ? uint64_t{1} << 32 | constant.index : instr.operands[index].index;
     }
     return expression;
   }
@@ -182,18 +173,16 @@ class Simplifier {
       std::swap(edges[0], edges[1]);
     }
     std::optional<Test> test = test_of(instr.operands[0]);
-    if (test && instr.is<Branch>())
-      return jump_along(test->is_exact && test->number == 0 ? 1 : 0, instr.origin);
-    if (!test || !test->is_exact) return append(std::move(instr));
+    if (!test || (!test->is_exact && !instr.is<Branch>())) return append(std::move(instr));
+    remarks_.done("branches", instr.origin, "the answer of this test is known");
+    if (instr.is<Branch>()) return jump_along(test->is_exact && test->number == 0 ? 1 : 0, instr.origin);
     uint64_t place = test->number - instr.as<Switch>()->first;
     jump_along(std::min<uint64_t>(place, edges.size() - 1), instr.origin);
   }
 
   std::optional<Test> test_of(ValueId value) const {
     if (std::optional<int64_t> number = known_.integer(value)) return Test{true, *number};
-    auto found = tests_.find(value);
-    if (found == tests_.end() || !dominators_.dominates(found->second.scope, block_)) return std::nullopt;
-    return found->second.fact;
+    return tests_.find({.detail = value.index}, block_);
   }
 
   void jump_along(size_t edge, Origin origin) {
@@ -233,6 +222,7 @@ class Simplifier {
 
   Function& function_;
   Program& program_;
+  Remarks& remarks_;
   Cfg cfg_;
   Dominators dominators_;
   KnownValues known_;
@@ -240,19 +230,16 @@ class Simplifier {
   BlockId block_;
   Table<BlockId, std::vector<EdgePlace>> entries_;  // Back edges, and the others that can be taken.
   Replacements replacements_;
-  // The walk never comes back to a subtree, so the latest entry for a key is the only one that can help.
-  std::unordered_map<Expression, Scoped<ValueId>, HashExpression> available_;
-  std::unordered_map<ValueId, Scoped<Test>> tests_;
+  ValueTable<ValueId> available_{dominators_};
+  ValueTable<Test> tests_{dominators_};
   std::vector<std::pair<BlockId, Instr>> interrupted_;
 };
 
 }  // namespace
 
-void simplify(Function& function, Program& program) {
-  Simplifier(function, program).run();
+void simplify(Function& function, Program& program, Remarks& remarks) {
+  Simplifier(function, program, remarks).run();
   sort_blocks(function);
-  remove_dead_code(function, program);
-  tidy_graph(function);
 }
 
 }  // namespace miser::opt

@@ -35,9 +35,10 @@ std::strong_ordering Specialiser::Pattern::operator<=>(const Pattern& other) con
                                                 other.parts.end());
 }
 
-Specialiser::Specialiser(Program& program, const Sources& sources, std::function<void(FunctionId)> optimise)
+Specialiser::Specialiser(Program& program, const Sources& sources, Remarks& remarks, FollowUp optimise)
     : program_(program),
       sources_(sources),
+      remarks_(remarks),
       optimise_(std::move(optimise)),
       uses_(program),
       fixed_layouts_(functions_with_read_closures(program)),
@@ -64,7 +65,14 @@ bool Specialiser::specialise_calls(FunctionId caller) {
       size_t outer_budget = caller < first_instance_ ? std::exchange(budget_, budget_per_call) : 0;
       FunctionId instance = instance_of(*callee, patterns);
       if (caller < first_instance_) budget_ = outer_budget;
-      if (!instance) continue;
+      std::string known_parts = remarks_.are_wanted ? describe_known(patterns) : "";
+      if (!instance) {
+        remarks_.declined(instr.origin,
+                          "`{}` is not specialised for {}: its copies would be too large or too many",
+                          name_of(*callee), known_parts);
+        continue;
+      }
+      remarks_.done("calls", instr.origin, "`{}` is specialised for {}", name_of(*callee), known_parts);
       *callee = instance;
       instr.operands = std::move(arguments);
       note_change(caller);
@@ -97,7 +105,11 @@ Specialiser::Pattern Specialiser::pattern_of(ValueId argument, FunctionId callee
   if (make == nullptr || !make->is<MakeClosure>()) return {};
   optimise_(callee);
   Use use = uses_.of(callee, parameter);
-  if (use.escapes || use.is_accessed) return {};
+  if (use.escapes || use.is_accessed) {
+    remarks_.declined(make->origin, "`{}` is not specialised for this closure: it may keep it",
+                      name_of(callee));
+    return {};
+  }
   FunctionId code = make->as<MakeClosure>()->function;
   return {.closure = code, .parts = patterns_of(make->operands, code, known, depth - 1)};
 }
@@ -159,6 +171,7 @@ FunctionId Specialiser::instance_of(FunctionId generic, const Patterns& patterns
   int& open = open_instances_[program_.functions[generic].identity.definition];
   if (open == most_nested_instances || size > std::min(budget_, largest_copied_function)) return {};
   budget_ -= size;
+  remarks_.count("instances");
 
   Function instance = program_.functions[generic];
   instance.identity.is_root = false;
@@ -205,6 +218,14 @@ void Specialiser::rebuild_argument(Function& instance, ValueId argument, const P
   } else {
     instance.blocks[entry_block].parameters.push_back(argument);
   }
+}
+
+std::string Specialiser::describe_known(const Patterns& patterns) const {
+  std::string text;
+  for (const Pattern& pattern : patterns) {
+    if (pattern.is_known()) text += (text.empty() ? "" : " and ") + describe(pattern);
+  }
+  return text;
 }
 
 std::string Specialiser::describe(const Pattern& pattern) const {

@@ -1,4 +1,5 @@
-// Makes an instance of a function for the closures and descriptors that a call passes it.
+// Procedure cloning (Cooper, Hall and Kennedy, 1992): makes an instance of a function for the closures and
+// descriptors that a call passes it.
 //
 //     call List.iter (closure add (total), items)    =>    call List.iter' (total, items)
 //
@@ -10,19 +11,19 @@
 // not passed at all.
 #pragma once
 
-#include <functional>
 #include <map>
 #include <unordered_set>
 
 #include "passes/opt/known_values.h"
 #include "passes/opt/parameter_uses.h"
+#include "passes/opt/settings.h"
 
 namespace miser::opt {
 
 class Specialiser {
  public:
   // `optimise` is called on a function before its body is studied or copied, and on each new instance.
-  Specialiser(mir::Program& program, const Sources& sources, std::function<void(FunctionId)> optimise);
+  Specialiser(mir::Program& program, const Sources& sources, Remarks& remarks, FollowUp optimise);
 
   // Gives whether any call changed.
   bool specialise_calls(FunctionId caller);
@@ -59,10 +60,13 @@ class Specialiser {
   void rebuild_argument(mir::Function& instance, ValueId argument, const Pattern& pattern,
                         std::vector<mir::Instr>& prologue);
   std::string describe(const Pattern& pattern) const;
+  std::string describe_known(const Patterns& patterns) const;
+  const std::string& name_of(FunctionId id) const { return program_.functions[id].identity.name; }
 
   mir::Program& program_;
   const Sources& sources_;
-  std::function<void(FunctionId)> optimise_;
+  Remarks& remarks_;
+  FollowUp optimise_;
   ParameterUses uses_;
   std::map<std::pair<FunctionId, Patterns>, FunctionId> instances_;
   std::map<DefinitionId, int> open_instances_;    // Those being optimised now.

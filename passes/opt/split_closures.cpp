@@ -31,7 +31,7 @@ class ClosureSplitter {
         known_(function, program),
         webs_(function) {}
 
-  bool run() {
+  bool run(Remarks& remarks) {
     find_choices();
     if (choices_.empty()) return false;
     find_calls();
@@ -39,7 +39,7 @@ class ClosureSplitter {
     if (choices_.empty()) return false;
     add_parameters();
     pass_arguments();
-    for (auto& [block, calls] : calls_) split_block(block, calls);
+    for (auto& [block, calls] : calls_) split_block(block, calls, remarks);
     std::vector<Instr>& entry = function_.blocks[entry_block].instrs;
     for (auto [number, value] : numbers_) {
       entry.insert(entry.begin(),
@@ -173,7 +173,7 @@ class ClosureSplitter {
     return value;
   }
 
-  void split_block(BlockId block, const Calls& calls) {
+  void split_block(BlockId block, const Calls& calls, Remarks& remarks) {
     std::vector<Instr> instrs = std::exchange(function_.blocks[block].instrs, {});
     std::vector<Edge> edges = std::exchange(function_.blocks[block].edges, {});
     for (size_t place = 0; place < instrs.size(); ++place) {
@@ -182,6 +182,8 @@ class ClosureSplitter {
         function_.blocks[block].instrs.push_back(std::move(instr));
         continue;
       }
+      remarks.done("calls", instr.origin, "this call is split over {} known closures",
+                   choice_of(instr.operands[calls.at(place)])->sources.size());
       BlockId after = is_tail_call(instr) ? BlockId() : function_.blocks.add({.parameters = instr.results});
       std::optional<Edge> handler;
       if (after && place + 1 == instrs.size()) {
@@ -233,8 +235,8 @@ class ClosureSplitter {
 
 }  // namespace
 
-bool split_closures(Function& function, Program& program, Specialiser& specialiser) {
-  return function.blocks.size() > 1 && ClosureSplitter(function, program, specialiser).run();
+bool split_closures(Function& function, Program& program, Specialiser& specialiser, Remarks& remarks) {
+  return function.blocks.size() > 1 && ClosureSplitter(function, program, specialiser).run(remarks);
 }
 
 }  // namespace miser::opt

@@ -1,4 +1,5 @@
-// Splits a call of a closure that is one of a few known ones, or a call that passes one on.
+// Defunctionalisation (Reynolds, 1972), within one function: splits a call of a closure that is one of a few
+// known ones, or a call that passes one on.
 //
 //     b0: jump b2(closure f (a))              b0: jump b2(0, a, _)
 //     b1: jump b2(closure g (b))        =>    b1: jump b2(1, _, b)
@@ -14,6 +15,7 @@
 
 namespace miser::opt {
 
-bool split_closures(mir::Function& function, mir::Program& program, Specialiser& specialiser);
+bool split_closures(mir::Function& function, mir::Program& program, Specialiser& specialiser,
+                    Remarks& remarks);
 
 }  // namespace miser::opt

@@ -14,14 +14,22 @@ constexpr size_t largest_stack_block = 8;
 
 class StackPlacer {
  public:
-  explicit StackPlacer(Program& program) : program_(program), uses_(program) {}
+  StackPlacer(Program& program, Remarks& remarks) : program_(program), remarks_(remarks), uses_(program) {}
 
   void place_blocks(FunctionId id) {
     Function& function = program_.functions[id];
+    remarks_.function = id;
     Table<ValueId, uint8_t> stays = find_blocks_that_stay(id);
     for (Block& block : function.blocks) {
       for (Instr& instr : block.instrs) {
-        if (!instr.is<Make>() || stays[instr.result()] == 0) continue;
+        if (!instr.is<Make>() || !program_.shapes[instr.as<Make>()->shape].has_mutable_field()) continue;
+        if (stays[instr.result()] == 0) {
+          remarks_.declined(
+              instr.origin, "this block stays in the heap: it {}",
+              instr.operands.size() > largest_stack_block ? "is too large" : "may outlive the frame");
+          continue;
+        }
+        remarks_.done("blocks", instr.origin, "this block goes on the stack: it is only lent to calls");
         instr.op = MakeInSlot{instr.as<Make>()->shape, function.slots.add({.span = instr.origin.span})};
       }
       Instr& last = block.terminator();
@@ -87,13 +95,14 @@ class StackPlacer {
   }
 
   Program& program_;
+  Remarks& remarks_;
   ParameterUses uses_;
 };
 
 }  // namespace
 
-void move_blocks_to_stack(Program& program) {
-  StackPlacer placer(program);
+void move_blocks_to_stack(Program& program, Remarks& remarks) {
+  StackPlacer placer(program, remarks);
   for (FunctionId function : program.functions.ids()) placer.place_blocks(function);
 }
 

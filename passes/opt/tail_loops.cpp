@@ -6,7 +6,7 @@ namespace miser::opt {
 
 using namespace mir;
 
-bool turn_tail_recursion_into_loop(FunctionId id, Program& program) {
+bool turn_tail_recursion_into_loop(FunctionId id, Program& program, Remarks& remarks) {
   Function& function = program.functions[id];
   auto calls_itself = [&](const Block& block) {
     const auto* call = block.terminator().as<Call>();
@@ -27,6 +27,7 @@ bool turn_tail_recursion_into_loop(FunctionId id, Program& program) {
     function.blocks[header].loop.origin = call.origin;
     block.edges = {{header, std::exchange(call.operands, {})}};
     call.op = Jump{};
+    remarks.done("calls", call.origin, "this tail call becomes a jump");
   }
   return true;
 }

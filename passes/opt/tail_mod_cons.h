@@ -1,4 +1,5 @@
-// Makes a tail call of a call whose result only goes into the blocks that the function returns.
+// Tail recursion modulo cons: makes a tail call of a call whose result only goes into the blocks that the
+// function returns.
 //
 //     map(f, l):  ...  y = f(x);  r = map(f, rest);  return cons(y, r)
 //

@@ -18,9 +18,10 @@ class Threader {
  public:
   Threader(Function& function, Program& program) : function_(function), program_(program) {}
 
-  bool run() {
+  bool run(Remarks& remarks) {
     std::vector<EdgePlace> edges = find_edges();
     if (edges.empty()) return false;
+    remarks.count("edges", edges.size());
     pass_values_through_slots(edges);
     for (EdgePlace edge : edges) give_own_copy(edge);
     promote_slots(function_, program_);
@@ -142,8 +143,8 @@ class Threader {
 
 }  // namespace
 
-bool thread_jumps(Function& function, Program& program) {
-  return function.blocks.size() > 2 && Threader(function, program).run();
+bool thread_jumps(Function& function, Program& program, Remarks& remarks) {
+  return function.blocks.size() > 2 && Threader(function, program).run(remarks);
 }
 
 }  // namespace miser::opt

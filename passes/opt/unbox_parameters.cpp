@@ -18,10 +18,12 @@ constexpr size_t most_fields = 8;
 struct Web {
   ShapeId shape;
   std::vector<uint32_t> fields;  // Those that are read.
-  bool has_make = false;
+  std::vector<Origin> makes;
   bool is_stuck = false;
 
-  bool is_unboxed() const { return has_make && !is_stuck && !fields.empty() && fields.size() <= most_fields; }
+  bool is_unboxed() const {
+    return !makes.empty() && !is_stuck && !fields.empty() && fields.size() <= most_fields;
+  }
 };
 
 class Unboxer {
@@ -29,11 +31,14 @@ class Unboxer {
   Unboxer(Function& function, Program& program)
       : function_(function), program_(program), parameters_(function) {}
 
-  bool run() {
+  bool run(Remarks& remarks) {
     note_uses();
     note_sources();
-    if (std::none_of(webs_.begin(), webs_.end(), [](const auto& entry) { return entry.second.is_unboxed(); }))
-      return false;
+    std::erase_if(webs_, [](const auto& entry) { return !entry.second.is_unboxed(); });
+    if (webs_.empty()) return false;
+    for (const auto& [leader, web] : webs_) {
+      for (Origin make : web.makes) remarks.done("joins", make, "this block crosses a join as its fields");
+    }
     add_parameters();
     for (BlockId block : function_.blocks.ids()) pass_fields(block);
     read_parameters();
@@ -45,7 +50,7 @@ class Unboxer {
 
   const Web* unboxed_web(ValueId value) {
     auto found = webs_.find(leader(value));
-    return found != webs_.end() && found->second.is_unboxed() ? &found->second : nullptr;
+    return found != webs_.end() ? &found->second : nullptr;
   }
 
   void note_uses() {
@@ -81,7 +86,7 @@ class Unboxer {
       if (leader(argument) || found == webs_.end() || found->second.is_stuck) return;
       Web& web = found->second;
       const Shape* shape = known.shape(argument);
-      web.has_make |= known.defined_by<Make>(argument) != nullptr;
+      if (const Instr* make = known.defined_by<Make>(argument)) web.makes.push_back(make->origin);
       if (known.integer(argument)) {
         numbers_.insert(argument);
       } else {
@@ -158,15 +163,16 @@ class Unboxer {
   // This covers the loads that were just added, where one parameter of a web feeds another.
   void read_parameters() {
     Replacements replacements;
-    for (const Block& block : function_.blocks) {
-      for (const Instr& instr : block.instrs) {
+    for (Block& block : function_.blocks) {
+      std::erase_if(block.instrs, [&](const Instr& instr) {
         const Web* web = instr.is<Field>() ? unboxed_web(instr.operands[0]) : nullptr;
-        if (web == nullptr) continue;
+        if (web == nullptr) return false;
         auto field = std::find(web->fields.begin(), web->fields.end(), instr.as<Field>()->index);
         ValueId part = parts_[instr.operands[0]][field - web->fields.begin()];
         if (function_.types[part] == word_type) function_.types[part] = function_.types[instr.result()];
         replacements.replace(instr.result(), part);
-      }
+        return true;
+      });
     }
     replacements.apply(function_);
   }
@@ -182,8 +188,8 @@ class Unboxer {
 
 }  // namespace
 
-bool unbox_parameters(Function& function, Program& program) {
-  return function.blocks.size() > 1 && Unboxer(function, program).run();
+bool unbox_parameters(Function& function, Program& program, Remarks& remarks) {
+  return function.blocks.size() > 1 && Unboxer(function, program).run(remarks);
 }
 
 }  // namespace miser::opt

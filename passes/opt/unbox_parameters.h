@@ -6,9 +6,10 @@
 #pragma once
 
 #include "ir/mir/mir.h"
+#include "ir/remarks.h"
 
 namespace miser::opt {
 
-bool unbox_parameters(mir::Function& function, mir::Program& program);
+bool unbox_parameters(mir::Function& function, mir::Program& program, Remarks& remarks);
 
 }  // namespace miser::opt

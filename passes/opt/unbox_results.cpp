@@ -4,7 +4,6 @@
 #include <map>
 
 #include "ir/edit.h"
-#include "passes/opt/clean_up.h"
 #include "passes/opt/heuristics.h"
 #include "passes/opt/known_values.h"
 
@@ -18,14 +17,15 @@ constexpr size_t largest_copy = 600;
 
 class ResultUnboxer {
  public:
-  ResultUnboxer(Program& program, const OptimiserSettings& settings)
-      : program_(program), settings_(settings) {}
+  ResultUnboxer(Program& program, Remarks& remarks, const FollowUp& clean_up)
+      : program_(program), remarks_(remarks), clean_up_(clean_up) {}
 
   void run() {
     // The copies join the end of the list.
     for (FunctionId id{0}; id.index < program_.functions.size(); ++id.index) {
       Function& function = program_.functions[id];
-      if (!function.is_removed() && redirect_calls(function)) clean_up(function, program_, settings_);
+      remarks_.function = id;
+      if (!function.is_removed() && redirect_calls(function)) clean_up_(id);
     }
   }
 
@@ -55,7 +55,15 @@ class ResultUnboxer {
         const auto* call = instr.as<Call>();
         if (call == nullptr || call->assumption || instr.results.size() != 1 || !shapes[instr.result()])
           continue;
-        if (FunctionId copy = unboxed(call->callee, shapes[instr.result()])) calls.emplace_back(&instr, copy);
+        auto [entry, is_new] = obstacles_.try_emplace(call->callee);
+        if (is_new) entry->second = obstacle_to(call->callee);
+        std::string_view name = program_.functions[call->callee].identity.name;
+        if (entry->second != nullptr) {
+          remarks_.declined(instr.origin, "`{}` returns its result as a block: {}", name, entry->second);
+          continue;
+        }
+        remarks_.done("calls", instr.origin, "`{}` returns its result in registers", name);
+        calls.emplace_back(&instr, copy_of(call->callee, shapes[instr.result()]));
       }
     }
     std::map<ValueId, Values> parts;
@@ -79,33 +87,27 @@ class ResultUnboxer {
     return !calls.empty();
   }
 
-  FunctionId unboxed(FunctionId function, ShapeId shape) {
-    auto [entry, is_new] = is_worthwhile_.try_emplace(function);
-    if (is_new) entry->second = is_worthwhile(function);
-    return entry->second ? copy_of(function, shape) : FunctionId();
-  }
-
-  // Whether all its tail callees can be copied, and one of them makes the result.
-  bool is_worthwhile(FunctionId first) const {
+  // Null if all its tail callees can be copied, and one of them makes the result.
+  const char* obstacle_to(FunctionId first) const {
     bool makes_result = false;
     std::vector<FunctionId> reached{first};
     for (size_t next = 0; next < reached.size(); ++next) {
       const Function& function = program_.functions[reached[next]];
-      if (next == most_tail_callees || hides_its_body(reached[next], program_) ||
-          instruction_count(function) > largest_copy)
-        return false;
+      if (hides_its_body(reached[next], program_)) return "an attribute hides its body";
+      if (next == most_tail_callees || instruction_count(function) > largest_copy)
+        return "it is too large to copy";
       KnownValues known(function, program_);
       for (const Block& block : function.blocks) {
         const Instr& last = block.terminator();
         if (last.is<Return>()) makes_result |= known.defined_by<Make>(last.operands[0]) != nullptr;
         if (!is_tail_call(last)) continue;
         const auto* call = last.as<Call>();
-        if (call == nullptr || call->assumption) return false;
+        if (call == nullptr || call->assumption) return "it may end in a call of unknown code";
         if (std::find(reached.begin(), reached.end(), call->callee) == reached.end())
           reached.push_back(call->callee);
       }
     }
-    return makes_result;
+    return makes_result ? nullptr : "it does not build that block itself";
   }
 
   FunctionId copy_of(FunctionId original, ShapeId shape) {
@@ -127,20 +129,21 @@ class ResultUnboxer {
         }
       }
     }
-    clean_up(copy, program_, settings_);
+    clean_up_(entry->second);
     return entry->second;
   }
 
   Program& program_;
-  const OptimiserSettings& settings_;
-  std::map<FunctionId, bool> is_worthwhile_;
+  Remarks& remarks_;
+  const FollowUp& clean_up_;
+  std::map<FunctionId, const char*> obstacles_;
   std::map<std::pair<FunctionId, ShapeId>, FunctionId> copies_;
 };
 
 }  // namespace
 
-void unbox_results(Program& program, const OptimiserSettings& settings) {
-  ResultUnboxer(program, settings).run();
+void unbox_results(Program& program, Remarks& remarks, const FollowUp& clean_up) {
+  ResultUnboxer(program, remarks, clean_up).run();
 }
 
 }  // namespace miser::opt

@@ -1,4 +1,5 @@
-// Returns a tuple in registers to a caller that only takes it apart.
+// Constructed product results (Baker-Finch, Glynn and Peyton Jones, 2004): returns a tuple in registers to a
+// caller that only takes it apart.
 //
 //     v = call divide (a, b); field 0 v; field 1 v    =>    q, r = call divide' (a, b)
 //
@@ -12,6 +13,6 @@
 
 namespace miser::opt {
 
-void unbox_results(mir::Program& program, const OptimiserSettings& settings);
+void unbox_results(mir::Program& program, Remarks& remarks, const FollowUp& clean_up);
 
 }  // namespace miser::opt

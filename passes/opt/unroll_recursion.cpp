@@ -1,6 +1,5 @@
 #include "passes/opt/unroll_recursion.h"
 
-#include "passes/opt/clean_up.h"
 #include "passes/opt/heuristics.h"
 #include "passes/opt/inline_calls.h"
 
@@ -29,11 +28,20 @@ std::vector<Call*> calls_of(FunctionId callee, Function& caller) {
   return calls;
 }
 
-void unroll(FunctionId id, Program& program, const OptimiserSettings& settings) {
+void unroll(FunctionId id, Program& program, const OptimiserSettings& settings, Remarks& remarks,
+            const FollowUp& clean_up) {
   Function& function = program.functions[id];
+  if (calls_of(id, function).empty()) return;
   size_t size = size_of(function);
   size_t largest = 5 * size_t{settings.inline_limit};
-  if (size > largest / 3 || calls_of(id, function).empty()) return;
+  DefinitionId definition = function.identity.definition;
+  Origin origin{definition ? program.provenance.definitions[definition].span : Span()};
+  remarks.function = id;
+  if (!may_unroll(id, program))
+    return remarks.declined(origin, "this is not unrolled, because of its attributes");
+  if (size > largest / 3)
+    return remarks.declined(origin, "this is not unrolled: its size is {}, and the limit is {}", size,
+                            largest / 3);
 
   FunctionId original = program.functions.add(Function(function));
   for (int level = 0; level < most_levels; ++level) {
@@ -43,17 +51,17 @@ void unroll(FunctionId id, Program& program, const OptimiserSettings& settings) 
     inline_calls(function, program, [&](const Instr& instr) {
       return instr.is<Call>() && instr.as<Call>()->callee == original;
     });
-    clean_up(function, program, settings);
+    remarks.done("levels", origin, "level {} of this recursion is inlined", level + 1);
+    clean_up(id);
   }
   program.functions[original] = {};
 }
 
 }  // namespace
 
-void unroll_recursion(Program& program, const OptimiserSettings& settings) {
-  for (FunctionId id : program.functions.ids()) {
-    if (may_unroll(id, program)) unroll(id, program, settings);
-  }
+void unroll_recursion(Program& program, const OptimiserSettings& settings, Remarks& remarks,
+                      const FollowUp& clean_up) {
+  for (FunctionId id : program.functions.ids()) unroll(id, program, settings, remarks, clean_up);
 }
 
 }  // namespace miser::opt

@@ -5,12 +5,6 @@
 namespace miser {
 namespace {
 
-TEST(Pipeline, NothingAfterTheCheckMayChangeAllocation) {
-  for (const Pass* pass = &find_pass("zero-alloc"); pass != pipeline().data() + pipeline().size(); ++pass) {
-    EXPECT_FALSE(pass->may_change_allocation) << pass->name;
-  }
-}
-
 TEST(Pipeline, EachPassTakesWhatTheOneBeforeGivesAndOptionalOnesKeepTheForm) {
   Form form = Form::source;
   for (const Pass& pass : pipeline()) {

@@ -62,10 +62,11 @@ await test("idle passes are merged, changes are marked, and the address keeps it
   let address = "";
   await inPage(small, async (page) => {
     await choose(page, "guarded");
-    await page.locator(".stop", { hasText: "inline" }).click();
+    await page.locator('.stop[title*="unroll"]').click();
+    assert.match(await text(".focused footer"), /no change in: .*unroll/);
+    await page.locator(".stop", { hasText: "inline" }).first().click();
     assert.match(await text(".focused .removed"), /call Small.twice/);
     assert.match(await text(".focused .added"), /int_add/);
-    assert.match(await text(".focused footer"), /no change in: .*unroll/);
     await page.keyboard.press("n");
     await page.keyboard.press("ArrowLeft");
     address = page.url();

@@ -44,5 +44,24 @@ class PlantedFaults(unittest.TestCase):
         self.assert_caught("stale_conditional", "`run --check-types", "--only-generic", "--no-shrink")
 
 
+class Bisecting(unittest.TestCase):
+    def assert_blames(self, fault: str, step: str) -> None:
+        """The real compiler must run the fault's program rightly."""
+        program = Path(__file__).with_name(f"{fault}.ml")
+        real, faulty = [subprocess.run([ROOT / "tools/bisect", "--miser", BUILD / miser, program], capture_output=True,
+                                       text=True) for miser in ["bin/miser", f"faulty/{fault}"]]
+        self.assertIn("do not change", real.stderr)
+        self.assertRegex(faulty.stdout, rf"^step \d+ is {step}\n", faulty.stderr)
+
+    def test_finds_the_pass_that_trusts_a_wrong_range(self) -> None:
+        self.assert_blames("wrong_range", "`checks` on `Wrong_range.sum_next`")
+
+    def test_finds_the_pass_that_drops_an_edge(self) -> None:
+        self.assert_blames("dropped_edge", "`inline` on `Dropped_edge.guarded`")
+
+    def test_finds_the_pass_that_trusts_a_stale_conditional(self) -> None:
+        self.assert_blames("stale_conditional", "`specialise`")
+
+
 if __name__ == "__main__":
     unittest.main()

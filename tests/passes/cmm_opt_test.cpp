@@ -1,4 +1,4 @@
-// Cmm's optimisations: what each does to a small example, and that none changes what random code computes.
+// Cmm's optimisations: none changes what random code computes. tests/text has an example of each.
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
@@ -16,15 +16,15 @@
 #include "passes/cmm_opt/number_values.h"
 #include "passes/cmm_opt/peel.h"
 #include "passes/cmm_opt/reduce_strength.h"
-#include "passes/cmm_opt/remove_unused.h"
 #include "passes/cmm_opt/sink.h"
 #include "passes/opt/dead_code.h"
-#include "passes/to_cmm/float_registers.h"
 
 namespace miser::cmm {
 namespace {
 
-using Pass = void (*)(Function&, const Program&);
+using Pass = void (*)(Function&, const Program&, Remarks&);
+
+void sweep(Function& function, const Program& program, Remarks&) { remove_dead_code(function, program); }
 
 Program parsed(const std::string& text) {
   Sources sources;
@@ -35,18 +35,11 @@ Program parsed(const std::string& text) {
 }
 
 void run_passes(Program& program, const std::vector<Pass>& passes) {
+  Remarks remarks;
   for (Pass pass : passes) {
-    for (Function& function : program.functions) pass(function, program);
+    for (Function& function : program.functions) pass(function, program, remarks);
     ASSERT_EQ(verify(program).value_or(Fault{}).message, "");
   }
-}
-
-// The first function after the passes and the removal of dead code.
-std::string after(std::vector<Pass> passes, const std::string& text) {
-  Program program = parsed(text);
-  passes.push_back(remove_dead_code);
-  run_passes(program, passes);
-  return print(program, FunctionId(0));
 }
 
 int count(const std::string& text, const std::string& word) {
@@ -54,184 +47,6 @@ int count(const std::string& text, const std::string& word) {
   for (size_t at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) ++found;
   return found;
 }
-
-TEST(CmmOpt, TaggingCancelsAroundATest) {
-  std::string text = after({fold_constants}, R"(function @f(s) -> word {
-    byte = load_byte s+8
-    char = shl byte, 1
-    is_a = eq char, 194
-    tagged = shl is_a, 1
-    negated = xor tagged, 2
-    branch negated -> yes, no
-  yes:
-    return 1
-  no:
-    return 0
-  })");
-  EXPECT_EQ(count(text, "shl") + count(text, "xor"), 0) << text;
-  EXPECT_EQ(count(text, ", 97\n"), 1) << text;
-}
-
-TEST(CmmOpt, ARepeatedBoundsCheckIsDecided) {
-  std::string text = after({number_values, fold_constants}, R"(function @f(a, i) -> word {
-    n = load a [immutable]
-    first = below i, n
-    branch first -> inside, fail
-  inside:
-    m = load a [immutable]
-    second = above_eq i, m
-    branch second -> fail, done
-  done:
-    return i
-  fail:
-    raise a
-  })");
-  EXPECT_EQ(count(text, "branch"), 1) << text;
-}
-
-TEST(CmmOpt, AStoreThroughAnotherAddressStopsForwarding) {
-  std::string text = after({forward_loads}, R"(function @f(a, b) -> word, word {
-    store a, 1
-    store a+8, 2
-    x = load a
-    store b+16, 3
-    y = load a
-    return x, y
-  })");
-  EXPECT_EQ(count(text, "load"), 1) << text;
-  EXPECT_EQ(count(text, "return 1, "), 1) << text;
-}
-
-TEST(CmmOpt, HoistingLeavesGuardedLoadsAndAllocations) {
-  std::string text = after({hoist_invariants}, R"(function @f(a, n) {
-    jump loop(n)
-  loop(i):
-    branch i -> body, done
-  body:
-    square = mul n, n
-    field = load a [immutable]
-    pair = alloc n, n
-    store pair, field
-    next = sub i, square
-    jump loop(next)
-  done:
-    return
-  })");
-  EXPECT_LT(text.find("mul"), text.find("b1(")) << text;
-  EXPECT_GT(text.find("load"), text.find("b2:")) << text;
-  EXPECT_GT(text.find("alloc"), text.find("b2:")) << text;
-}
-
-TEST(CmmOpt, PeelingTakesAFixedCheckOutOfTheLoop) {
-  std::string text =
-      after({peel_loops, number_values, forward_loads, fold_constants}, R"(function @f(a, i, n) -> word {
-    jump loop(n)
-  loop(left):
-    branch left -> check, done
-  check:
-    is_inside = below i, 10
-    branch is_inside -> body, fail
-  body:
-    step = load a+8
-    rest = sub left, step
-    jump loop(rest)
-  done:
-    return left
-  fail:
-    raise a
-  })");
-  EXPECT_EQ(count(text, "below"), 1) << text;
-  EXPECT_EQ(count(text, "load"), 1) << text;
-  EXPECT_EQ(count(text, "sub"), 2) << text;
-}
-
-TEST(CmmOpt, ARangeTakesOneBranch) {
-  std::string text = after({combine_tests}, R"(function @f(x) -> word {
-    is_low = lt x, 97
-    branch is_low -> no, next
-  next:
-    is_high = gt x, 122
-    branch is_high -> no, yes
-  yes:
-    return 1
-  no:
-    return 0
-  })");
-  EXPECT_EQ(count(text, "branch"), 1) << text;
-  EXPECT_EQ(count(text, ", 25\n"), 1) << text;
-}
-
-TEST(CmmOpt, EachPathOfAPredicateBranchesOnItsOwnAnswer) {
-  std::string text = after({combine_tests}, R"(function @f(a, b) -> word {
-    branch a -> small, large
-  small:
-    is_less = lt b, 10
-    jump answer(is_less)
-  large:
-    is_more = gt b, 20
-    jump answer(is_more)
-  answer(holds):
-    branch holds -> yes, no
-  yes:
-    return a
-  no:
-    return b
-  })");
-  EXPECT_EQ(count(text, "branch"), 3) << text;
-  EXPECT_EQ(count(text, "jump"), 0) << text;
-}
-
-TEST(CmmOpt, UnusedFunctionsAndDataGo) {
-  Program program = parsed(R"(data constant @lost = @dead
-    data constant @kept = @alive
-    function @dead() [generated] {
-      return
-    }
-    function @alive() [generated] {
-      return
-    }
-    function @main() -> word {
-      return @kept
-    })");
-  remove_unused(program);
-  std::string text = print(program);
-  EXPECT_EQ(count(text, "@lost") + count(text, "@dead"), 0) << text;
-  EXPECT_EQ(count(text, "@kept") + count(text, "@alive"), 4) << text;
-}
-
-constexpr char doubling[] = R"(function @double(x, n) -> word {
-    branch n -> again, done
-  again:
-    real = float_of_bits x
-    twice = fadd real, real
-    bits = bits_of_float twice
-    rest = sub n, 1
-    tail_call @double(bits, rest)
-  done:
-    {}
-  })";
-
-std::string with_floats(const std::string& ending) {
-  std::string text = doubling;
-  Program program = parsed(text.replace(text.find("{}"), 2, ending) + "\ndata constant @closure = @double");
-  use_float_registers(program);
-  EXPECT_EQ(verify(program).value_or(Fault{}).message, "");
-  return print(program, FunctionId(0));
-}
-
-TEST(FloatRegisters, AFloatFunctionHasNoCasts) {
-  std::string text = with_floats("return x");
-  EXPECT_EQ(count(text, "bits"), 0) << text;
-  EXPECT_EQ(count(text, "-> float"), 1) << text;
-}
-
-TEST(FloatRegisters, TailCallsThroughClosuresStayTailCalls) {
-  std::string text = with_floats("branch x -> out, on\nout:\nreturn x\non:\ntail_call_indirect n, x");
-  EXPECT_EQ(count(text, "tail_call"), 2) << text;
-  EXPECT_EQ(count(text, "-> word"), 1) << text;
-}
-
-// ---- Random code, before and after ----
 
 class BareHost final : public Host {
  public:
@@ -341,9 +156,9 @@ TEST(CmmOpt, RandomCodeComputesTheSame) {
     RandomCode random(seed);
     Program original = parsed(random.function());
     Program optimised = original;
-    run_passes(optimised, {fold_constants, remove_dead_code, combine_tests, peel_loops, number_values,
-                           forward_loads, reduce_strength, fold_constants, remove_dead_code, sink_loads,
-                           make_selects, hoist_invariants, fold_constants});
+    run_passes(optimised, {fold_constants, sweep, combine_tests, peel_loops, number_values, forward_loads,
+                           reduce_strength, fold_constants, sweep, sink_loads, make_selects, hoist_invariants,
+                           fold_constants});
     for (int trial = 0; trial < 6; ++trial) {
       int64_t a = random.number();
       int64_t b = random.number();

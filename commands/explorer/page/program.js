@@ -7,7 +7,7 @@
 /** @typedef {Note & {severity: string, code: string, notes: Note[], hints: string[]}} Problem */
 /** @typedef {"nor" | "exn" | "div" | "ctl"} Outcome */
 /** @typedef {Record<Outcome, "bot" | "safe" | "top">} Summary */
-/** @typedef {{name: string, summary: string, form: string, text: string}} Stage */
+/** @typedef {{name: string, summary: string, form: string, text: string, isStep: boolean}} Stage */
 /** @typedef {{span: Span, call?: number, callee?: string}} Origin `call` is the origin it was inlined at. */
 /** @typedef {[from: number, to: number, kind: "forward" | "back" | "exception", label: string]} Edge */
 

@@ -9,7 +9,9 @@ import { program } from "page/program.js";
  */
 export function idlePasses(stops, stop) {
   const idle = program.stages.slice(stop + 1, stops[stops.indexOf(stop) + 1]);
-  return idle.filter(({ form }) => form === program.stages[stop].form).map(({ name }) => name);
+  // A step between two stops is one on another function.
+  const entries = idle.filter(({ form, isStep }) => !isStep && form === program.stages[stop].form);
+  return entries.map(({ name }) => name);
 }
 
 /**

@@ -1,39 +1,29 @@
 // Calls of functions and closures, and what every call does with a target once it has one.
-#include <algorithm>
+#include "passes/infer/frames/calls.h"
 
-#include "passes/infer/frames/frame.h"
+#include <algorithm>
 
 namespace miser::infer {
 
 using namespace mir;
 
-Element Frame::call(const Instr& instr) {
-  Site site{operands_};
-  site.has_effect = bool(assumption_of(instr));
-  Values subjects;
-  for (ValueId operand : instr.operands) subjects.push_back(subject_of(operand));
-  if (const auto* direct = instr.as<Call>()) {
+std::optional<Site> CallInference::run(const Elements& operands, const Values& subjects) {
+  Site site{operands};
+  site.has_effect = bool(assumption_of(instr_));
+  if (const auto* direct = instr_.as<Call>()) {
     site.result = call_known(site, direct->callee, {Element()}, site.operands, subjects);
-  } else if (const auto* generic = instr.as<CallGeneric>()) {
+  } else if (const auto* generic = instr_.as<CallGeneric>()) {
     std::vector<bool> splices(subjects.size());
     if (generic->splices) splices = program_.generics.splices[generic->splices];
     site.result = call_generic(site, generic->callee, splices, subjects);
   } else {
-    site.result = instr.is<Splat>() ? splat(site) : apply(site, subjects);
+    site.result = instr_.is<Splat>() ? splat(site) : apply(site, subjects);
   }
-  if (is_waiting_) return Lattice::bottom;
-  // Each phrase is a root, even if the one before it never ends.
-  if (instance_.function == program_.main) site.result = Lattice::any;
-  // Phrases share the frames that `main` calls, but each is a caller of its own.
-  if (inference_.is_running_phrases_ && standing.position <= 1) {
-    inference_.forget(std::exchange(standing.private_instances, {}));
-  }
-  site.has_effect = site.has_effect || site.result == Lattice::bottom;
-  instance_.has_effect = instance_.has_effect || site.has_effect;
-  return (instance_.sites[place_] = std::move(site)).result;
+  if (is_waiting_) return std::nullopt;
+  return site;
 }
 
-Element Frame::apply(Site& site, const Values& subjects) {
+Element CallInference::apply(Site& site, const Values& subjects) {
   auto missing = [&](Element closure) -> size_t {
     const ElementNode& node = lattice_[closure];
     return node.kind == ElementKind::closure
@@ -64,7 +54,7 @@ Element Frame::apply(Site& site, const Values& subjects) {
 }
 
 // Where a `dyn` is at stake and the callee's captures can be read, the instance makes the closure itself.
-Stage Frame::apply_partially(const Elements& callees, const Elements& arguments) {
+Stage CallInference::apply_partially(const Elements& callees, const Elements& arguments) {
   auto applied = [&](Element callee, Layout layout) {
     Elements held = lattice_[callee].parts;
     for (Element argument : arguments) held.push_back(lattice_.built(argument));
@@ -73,7 +63,7 @@ Stage Frame::apply_partially(const Elements& callees, const Elements& arguments)
   Stage stage{Stage::Kind::partial_application, uint32_t(arguments.size()), {}, Lattice::bottom};
   for (Element callee : callees) stage.result = lattice_.join(stage.result, applied(callee, Layout::unknown));
   if (callees.size() == 1 && lattice_.can_be_told_apart(callees) && lattice_.is_about_dyn(stage.result) &&
-      !assumption_of(outline_.at(place_))) {
+      !assumption_of(instr_)) {
     stage.callee = callees.front();
     stage.result = applied(stage.callee, Layout::flat_here);
   }
@@ -81,8 +71,8 @@ Stage Frame::apply_partially(const Elements& callees, const Elements& arguments)
 }
 
 // Calls `function`, or else each of the closures, with all the arguments that it lacks.
-Element Frame::call_known(Site& site, FunctionId function, const Elements& callees, const Elements& arguments,
-                          const Values& subjects) {
+Element CallInference::call_known(Site& site, FunctionId function, const Elements& callees,
+                                  const Elements& arguments, const Values& subjects) {
   Stage stage{Stage::Kind::call, uint32_t(arguments.size())};
   std::vector<Elements> rows = combinations(site, arguments, inference_.limits.union_split / callees.size());
   std::vector<Answer> answers;
@@ -104,9 +94,8 @@ Element Frame::call_known(Site& site, FunctionId function, const Elements& calle
 
 // Closures that code cannot tell apart are called through their entries, which give a `dyn` in a box. A tail
 // call within a recursion has to pass that box on as it is, or it would not stay a tail call.
-bool Frame::must_box_result(const Stage& stage, const Elements& callees) const {
-  if (!callees.front() || !is_tail_call(outline_.at(place_)) || lattice_.can_be_told_apart(callees))
-    return false;
+bool CallInference::must_box_result(const Stage& stage, const Elements& callees) const {
+  if (!callees.front() || !is_tail_call(instr_) || lattice_.can_be_told_apart(callees)) return false;
   return std::any_of(stage.alternatives.begin(), stage.alternatives.end(), [&](const Alternative& one) {
     return one.target && inference_.instances[one.target].is_recursive &&
            lattice_.kind(inference_.instances[one.target].result) == ElementKind::injected;
@@ -114,7 +103,7 @@ bool Frame::must_box_result(const Stage& stage, const Elements& callees) const {
 }
 
 // Each way to choose a member of every union, or the arguments as they are if there are too many ways.
-std::vector<Elements> Frame::combinations(Site& site, const Elements& arguments, size_t most) {
+std::vector<Elements> CallInference::combinations(Site& site, const Elements& arguments, size_t most) {
   std::vector<Elements> rows{arguments};
   for (size_t index = 0; index < arguments.size(); ++index) {
     ElementKind kind = lattice_.kind(arguments[index]);
@@ -134,16 +123,16 @@ std::vector<Elements> Frame::combinations(Site& site, const Elements& arguments,
   return rows;
 }
 
-InstanceId Frame::request(FunctionId callee, Elements signature) {
+InstanceId CallInference::request(FunctionId callee, Elements signature) {
   if (is_waiting_) return {};
-  InstanceId target = inference_.request(*this, outline_.at(place_), callee, std::move(signature));
+  InstanceId target = inference_.request(frame_, instr_, callee, std::move(signature));
   is_waiting_ = !target;
   return target;
 }
 
 // Finds the instance for the arguments' types, and then tries to do better with their values.
-Element Frame::call_target(Site& site, FunctionId callee, const Elements& given, bool is_only,
-                           InstanceId& target) {
+Element CallInference::call_target(Site& site, FunctionId callee, const Elements& given, bool is_only,
+                                   InstanceId& target) {
   Elements arguments;
   Elements signature;
   for (Element argument : given) {
@@ -168,15 +157,14 @@ Element Frame::call_target(Site& site, FunctionId callee, const Elements& given,
 }
 
 // The result of running the call now. None if that fails, or says no more than the target does.
-Element Frame::evaluate_pure(Site& site, InstanceId target, const Elements& arguments) {
-  const Instr& instr = outline_.at(place_);
-  TypeId type = instr.results.empty() || instr.is<Apply>() ? TypeId() : function_.types[instr.result()];
+Element CallInference::evaluate_pure(Site& site, InstanceId target, const Elements& arguments) {
+  TypeId type = instr_.results.empty() || instr_.is<Apply>() ? TypeId() : function_.types[instr_.result()];
   const Instance& inferred = inference_.instances[target];
   if (!type) type = program_.functions[inferred.function].results.front();
   const Evaluation* evaluation =
       inference_.evaluator.evaluate(inference_, inferred.function, arguments, type);
   if (evaluation == nullptr) return {};
-  for (const Lookup* lookup : evaluation->lookups) inference_.note_lookup(id_, *lookup);
+  for (const Lookup* lookup : evaluation->lookups) inference_.note_lookup(frame_.id(), *lookup);
   if (!lattice_.is_known_exactly(evaluation->result) &&
       !lattice_.is_below(evaluation->result, inferred.result))
     return {};
@@ -184,8 +172,8 @@ Element Frame::evaluate_pure(Site& site, InstanceId target, const Elements& argu
   return evaluation->result;
 }
 
-bool Frame::says_more_than_types(FunctionId callee, const Elements& arguments,
-                                 const Elements& signature) const {
+bool CallInference::says_more_than_types(FunctionId callee, const Elements& arguments,
+                                         const Elements& signature) const {
   const Function& code = program_.functions[callee];
   for (size_t index = 0; index < arguments.size(); ++index) {
     if (arguments[index] != signature[index] && code.types[code.parameters()[index]] != unit_type)
@@ -195,22 +183,22 @@ bool Frame::says_more_than_types(FunctionId callee, const Elements& arguments,
 }
 
 // The constant frame for these very arguments, if it may be had and is no worse than the target.
-InstanceId Frame::refine(Site& site, InstanceId target, const Elements& arguments) {
+InstanceId CallInference::refine(Site& site, InstanceId target, const Elements& arguments) {
   const Instance& widened = inference_.instances[target];
   bool is_settled = widened.result == Lattice::bottom || lattice_.is_known_exactly(widened.result);
   if (is_settled || !inference_.is_worth_refining(target)) return target;
-  if (Limit limit = inference_.limit_on_refining(*this)) {
+  if (Limit limit = inference_.limit_on_refining(frame_)) {
     site.limit = limit;
     return target;
   }
-  InstanceId refined = inference_.request_constant(*this, widened.function, arguments);
+  InstanceId refined = inference_.request_constant(frame_, widened.function, arguments);
   is_waiting_ = !refined;
   if (!refined) return target;
   Element result = lattice_.without_conditionals(inference_.instances[refined].result);
   return lattice_.is_below(result, lattice_.without_conditionals(widened.result)) ? refined : target;
 }
 
-size_t Frame::tested_parameter(FunctionId callee, Element result) {
+size_t CallInference::tested_parameter(FunctionId callee, Element result) {
   if (!lattice_.has_conditional(result)) return Standing::nowhere;
   const ElementNode& test =
       lattice_[lattice_.kind(result) == ElementKind::injected ? lattice_.content(result) : result];
@@ -220,19 +208,18 @@ size_t Frame::tested_parameter(FunctionId callee, Element result) {
 
 // Joins the targets' results. If they are all bools, the answer may tell which target ran, or what it found:
 // then it is a Conditional on the first argument that this narrows.
-Element Frame::conclude(const std::vector<Answer>& answers, const Elements& arguments,
-                        const Values& subjects) {
+Element CallInference::conclude(const std::vector<Answer>& answers, const Elements& arguments,
+                                const Values& subjects) {
   Element joined = Lattice::bottom;
   bool has_test = false;
   for (const Answer& answer : answers) {
     joined = lattice_.join(joined, lattice_.without_conditionals(answer.result));
     has_test = has_test || lattice_.has_conditional(answer.result);
   }
-  const Instr& instr = outline_.at(place_);
   bool is_dyn = lattice_.kind(joined) == ElementKind::injected;
   bool is_bool = is_dyn ? lattice_.run_time_type(joined) == sets_.of(bool_type)
                         : (has_test && answers.size() == 1) ||
-                              (!instr.results.empty() && function_.types[instr.result()] == bool_type);
+                              (!instr_.results.empty() && function_.types[instr_.result()] == bool_type);
   if (!is_bool || (answers.size() == 1 && !has_test)) return joined;
 
   for (size_t index = 0; index < subjects.size(); ++index) {
@@ -248,7 +235,8 @@ Element Frame::conclude(const std::vector<Answer>& answers, const Elements& argu
   return joined;
 }
 
-Element Frame::argument_if(bool truth, const std::vector<Answer>& answers, size_t index, bool is_dyn) {
+Element CallInference::argument_if(bool truth, const std::vector<Answer>& answers, size_t index,
+                                   bool is_dyn) {
   Element joined = Lattice::bottom;
   for (const Answer& answer : answers) {
     Element test = is_dyn ? lattice_.content(answer.result) : answer.result;

@@ -1,12 +1,12 @@
 // Calls of generic functions: expands the splats, splits the unions, looks up the methods, and infers each.
 #include <algorithm>
 
-#include "passes/infer/frames/frame.h"
+#include "passes/infer/frames/calls.h"
 
 namespace miser::infer {
 
-Element Frame::call_generic(Site& site, GenericId callee, const std::vector<bool>& splices,
-                            const Values& subjects) {
+Element CallInference::call_generic(Site& site, GenericId callee, const std::vector<bool>& splices,
+                                    const Values& subjects) {
   // Every lookup comes first: one that finds too many methods makes the whole call dynamic.
   std::vector<ArgumentList> lists;
   ArgumentList whole;
@@ -41,7 +41,7 @@ Element Frame::call_generic(Site& site, GenericId callee, const std::vector<bool
 }
 
 // Each way to choose a member of every splatted union. Past `most` ways, the members are merged by position.
-std::vector<TypeList> Frame::spreads(Site& site, const std::vector<bool>& splices, size_t most) {
+std::vector<TypeList> CallInference::spreads(Site& site, const std::vector<bool>& splices, size_t most) {
   const Elements& operands = site.operands;
   std::vector<TypeList> choices;
   size_t ways = 1;
@@ -68,8 +68,8 @@ std::vector<TypeList> Frame::spreads(Site& site, const std::vector<bool>& splice
   return rows;
 }
 
-Frame::ArgumentList Frame::expand(const Elements& operands, const TypeList& types,
-                                  const std::vector<bool>& splices, const Values& subjects) {
+CallInference::ArgumentList CallInference::expand(const Elements& operands, const TypeList& types,
+                                                  const std::vector<bool>& splices, const Values& subjects) {
   ArgumentList list;
   auto add = [&](Element item, ValueId subject) {
     if (list.tail) {
@@ -94,17 +94,17 @@ Frame::ArgumentList Frame::expand(const Elements& operands, const TypeList& type
 }
 
 // Leaves a backedge, whatever it finds: a later method may change a lookup that matched nothing, or too much.
-const Lookup& Frame::look_up(GenericId callee, const ArgumentList& arguments) {
+const Lookup& CallInference::look_up(GenericId callee, const ArgumentList& arguments) {
   TypeList types;
   for (Element item : arguments.items) types.push_back(lattice_.run_time_type(item));
   const Lookup& lookup =
       inference_.methods.look_up(callee, sets_.tuple(std::move(types), arguments.tail), inference_.world_);
-  inference_.note_lookup(id_, lookup);
+  inference_.note_lookup(frame_.id(), lookup);
   return lookup;
 }
 
 // There is no compiler at run time, so every method that may run needs an instance that takes anything.
-Element Frame::call_dynamic(Site& site, GenericId callee, const std::vector<bool>& splices) {
+Element CallInference::call_dynamic(Site& site, GenericId callee, const std::vector<bool>& splices) {
   Site unrecorded{site.operands};
   TypeList types = spreads(unrecorded, splices, 0).front();
   Combination combination{&look_up(callee, expand(site.operands, types, splices, Values(splices.size())))};
@@ -120,8 +120,8 @@ Element Frame::call_dynamic(Site& site, GenericId callee, const std::vector<bool
   return Lattice::any;
 }
 
-void Frame::call_methods(Site& site, Combination& combination, const ArgumentList& arguments, bool is_only,
-                         std::vector<Answer>& answers) {
+void CallInference::call_methods(Site& site, Combination& combination, const ArgumentList& arguments,
+                                 bool is_only, std::vector<Answer>& answers) {
   for (const Candidate& candidate : combination.lookup->candidates) {
     InstanceId& target = combination.targets.emplace_back();
     if (candidate.is_ambiguous) continue;

@@ -80,6 +80,7 @@ class Inference {
 
  private:
   friend class Frame;
+  friend class CallInference;
 
   struct Key {
     FunctionId function;

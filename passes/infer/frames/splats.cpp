@@ -1,10 +1,10 @@
 // What `collection...` gives: a tuple's components, an open tail of an array's or list's elements, or else
 // what Generic.iterate yields when it is run on elements in place of values.
-#include "passes/infer/frames/frame.h"
+#include "passes/infer/frames/calls.h"
 
 namespace miser::infer {
 
-Element Frame::splat(Site& site) {
+Element CallInference::splat(Site& site) {
   Element collection = site.operands.front();
   if (sets_.is_subtype(lattice_.run_time_type(collection), TypeSets::any_tuple)) return collection;
 
@@ -27,11 +27,11 @@ Element Frame::splat(Site& site) {
 }
 
 // Whether each step surely gives an item, but for the last, which surely ends.
-bool Frame::has_known_length(const std::vector<Site>& steps) {
+bool CallInference::has_known_length(const std::vector<Site>& steps) {
   return !steps.empty() && lattice_.run_time_type(steps.back().result) == TypeSets::unit;
 }
 
-TypeSet Frame::items_of(Element collection, std::vector<Site>& steps) {
+TypeSet CallInference::items_of(Element collection, std::vector<Site>& steps) {
   TypeSet type = lattice_.run_time_type(collection);
   const TypeNode& node = sets_[type];
   if (type == TypeSets::any) return TypeSets::any_tuple;
@@ -43,7 +43,7 @@ TypeSet Frame::items_of(Element collection, std::vector<Site>& steps) {
                    : TypeSets::any_tuple;
 }
 
-Site Frame::next(Elements arguments) {
+Site CallInference::next(Elements arguments) {
   std::vector<bool> splices(arguments.size());
   Site step{std::move(arguments)};
   step.result = call_generic(step, program_.generics.iterate, splices, Values(splices.size()));
@@ -51,7 +51,7 @@ Site Frame::next(Elements arguments) {
 }
 
 // `steps` gets the calls that are sure to be made.
-TypeSet Frame::iterate(Element collection, std::vector<Site>& steps) {
+TypeSet CallInference::iterate(Element collection, std::vector<Site>& steps) {
   TypeSet pair = sets_.tuple({TypeSets::any, TypeSets::any});
   TypeSet well_formed = sets_.unite({TypeSets::unit, pair});
 

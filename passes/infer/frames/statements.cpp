@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "ir/mir/fold.h"
-#include "passes/infer/frames/frame.h"
+#include "passes/infer/frames/calls.h"
 #include "support/cases.h"
 
 namespace miser::infer {
@@ -10,6 +10,7 @@ namespace miser::infer {
 using namespace mir;
 
 Element Frame::evaluate(const Instr& instr) {
+  if (Element folded = fold_constants(instr)) return folded;
   auto nothing_known = [&] {
     instance_.has_effect = instance_.has_effect || effect_of(instr, program_) == Effect::acts;
     return Lattice::any;
@@ -19,7 +20,7 @@ Element Frame::evaluate(const Instr& instr) {
       [&](Primitive op) {
         return info(op.op).effect == Effect::acts ? nothing_known() : primitive(op.op, instr);
       },
-      [&](Check op) { return check(op); },
+      [](Check) { return Lattice::any; },
       [&](Make make) { return lattice_.partial(make.shape, stored_operands()); },
       [&](Field field) { return lattice_.field(operands_.front(), field.shape, field.index); },
       [&](IsConstant) { return constructor_test(instr); }, [&](Tag) { return constructor_test(instr); },
@@ -31,10 +32,6 @@ Element Frame::evaluate(const Instr& instr) {
       [&](MakeClosure make) { return lattice_.closure(make.function, stored_operands()); },
       [&](Call) { return call(instr); }, [&](Apply) { return call(instr); },
       [&](CallGeneric) { return call(instr); }, [&](Splat) { return call(instr); },
-      [&](CallExternal callee) {
-        Element folded = external(callee);
-        return folded == Lattice::any ? nothing_known() : folded;
-      },
       [&](Describe describe) {
         TypeId type = with_descriptors(describe.type, 0);
         return lattice_.descriptor(program_.types.is_closed(type) ? type : TypeId());
@@ -58,6 +55,24 @@ Element Frame::evaluate(const Instr& instr) {
       [](Jump) { return Lattice::any; }, [](Branch) { return Lattice::any; },
       [](Switch) { return Lattice::any; }, [](Return) { return Lattice::any; },
       [](Catch) { return Lattice::any; }, [&](auto) { return nothing_known(); });
+}
+
+Element Frame::call(const Instr& instr) {
+  Values subjects;
+  for (ValueId operand : instr.operands) subjects.push_back(subject_of(operand));
+  std::optional<Site> found = CallInference(inference_, *this, function_, instr).run(operands_, subjects);
+  is_waiting_ = !found;
+  if (!found) return Lattice::bottom;
+  Site& site = *found;
+  // Each phrase is a root, even if the one before it never ends.
+  if (instance_.function == program_.main) site.result = Lattice::any;
+  // Phrases share the frames that `main` calls, but each is a caller of its own.
+  if (inference_.is_running_phrases_ && standing.position <= 1) {
+    inference_.forget(std::exchange(standing.private_instances, {}));
+  }
+  site.has_effect = site.has_effect || site.result == Lattice::bottom;
+  instance_.has_effect = instance_.has_effect || site.has_effect;
+  return (instance_.sites[place_] = std::move(site)).result;
 }
 
 Site& Frame::record_site() { return instance_.sites[place_] = {operands_}; }
@@ -87,17 +102,21 @@ TypeId Frame::with_descriptors(TypeId type, size_t first_operand) {
 
 // ---- Primitives ----
 
+// None unless the operands are constants, and decide the result.
+Element Frame::fold_constants(const Instr& instr) {
+  auto is_constant = [&](Element operand) { return lattice_.kind(operand) == ElementKind::constant; };
+  if (operands_.empty() || !std::ranges::all_of(operands_, is_constant)) return {};
+  std::vector<ConstantId> constants;
+  for (Element operand : operands_) constants.push_back(lattice_[operand].constant());
+  std::optional<ConstantId> folded = fold(instr.op, constants, program_);
+  if (!folded) return {};
+  may_raise_ = instr.is<Check>() && program_.constants[*folded].number == 0;
+  if (instr.is<Check>()) return may_raise_ ? Lattice::bottom : Lattice::any;
+  return lattice_.constant(*folded);
+}
+
 Element Frame::primitive(Operator op, const Instr& instr) {
   if (op == Operator::bool_not) return negation(operands_.front());
-  std::vector<ConstantId> constants;
-  for (Element operand : operands_) {
-    if (lattice_.kind(operand) != ElementKind::constant) break;
-    constants.push_back(lattice_[operand].constant());
-  }
-  if (constants.size() == operands_.size()) {
-    if (std::optional<ConstantId> folded = fold(op, constants, program_.constants))
-      return lattice_.constant(*folded);
-  }
   if (op == Operator::eq) return equality(instr);
   return op == Operator::ne ? negation(equality(instr)) : Lattice::any;
 }
@@ -125,16 +144,6 @@ Element Frame::negation(Element boolean) {
   return number ? lattice_.integer(*number == 0 ? 1 : 0) : Lattice::any;
 }
 
-Element Frame::check(Check check) {
-  const Constant* first = lattice_.as_constant(operands_.front());
-  const Constant* last = lattice_.as_constant(operands_.back());
-  if (first == nullptr || last == nullptr) return Lattice::any;
-  bool holds = check.kind == Check::Kind::divisor ? first->number != 0
-                                                  : first->number >= 0 && first->number < last->number;
-  may_raise_ = !holds;
-  return holds ? Lattice::any : Lattice::bottom;
-}
-
 Element Frame::constructor_test(const Instr& instr) {
   const ElementNode& node = lattice_[operands_.front()];
   if (instr.is<Tag>()) {
@@ -145,28 +154,9 @@ Element Frame::constructor_test(const Instr& instr) {
   return lattice_.as_integer(operands_.front()) ? lattice_.integer(1) : Lattice::any;
 }
 
-// Matching on strings calls the runtime, and should still be decided by a constant.
-Element Frame::external(const CallExternal& call) {
-  const External& callee = program_.externals[call.callee];
-  if (operands_.size() != 2 || callee.effect == Effect::acts || call.assumption) return Lattice::any;
-  const Constant* left = lattice_.as_constant(operands_[0]);
-  const Constant* right = lattice_.as_constant(operands_[1]);
-  if (left == nullptr || right == nullptr) return Lattice::any;
-  int order = left->text.compare(right->text);
-  if (callee.routine == Routine::string_equal) return lattice_.integer(order == 0 ? 1 : 0);
-  return callee.routine == Routine::string_compare ? lattice_.integer(std::clamp(order, -1, 1))
-                                                   : Lattice::any;
-}
-
 // ---- Tests and casts ----
 
 Element Frame::comparison(Compare::Kind kind, const Instr& instr) {
-  if (lattice_.as_constant(operands_[1]) != nullptr && lattice_.as_constant(operands_[2]) != nullptr) {
-    std::optional<ConstantId> folded =
-        fold(kind, lattice_[operands_[1]].constant(), lattice_[operands_[2]].constant(), program_.constants);
-    may_raise_ = !folded;
-    return folded ? lattice_.constant(*folded) : Lattice::any;
-  }
   bool is_equality = kind == Compare::Kind::equal || kind == Compare::Kind::not_equal;
   if (!is_equality || lattice_.described_type(operands_[0]) != dyn_type) return Lattice::any;
   auto finish = [&](Element equal) { return kind == Compare::Kind::equal ? equal : negation(equal); };

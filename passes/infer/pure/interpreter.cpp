@@ -1,5 +1,6 @@
 #include "passes/infer/pure/interpreter.h"
 
+#include "ir/mir/fold.h"
 #include "support/cases.h"
 
 namespace miser::infer::pure {
@@ -146,11 +147,7 @@ class Interpreter {
     return match(
         instr.op, [&](Literal literal) { return heap_.constant(literal.value); },
         [&](mir::Primitive primitive) { return heap_.primitive(primitive.op, operands); },
-        [&](Check check) {
-          uint64_t first = operands[0].number;
-          return require(check.kind == Check::Kind::bounds ? first < uint64_t(operands[1].number)
-                                                           : first != 0);
-        },
+        [&](Check check) { return require(holds(check, operands.front().number, operands.back().number)); },
         [&](Make make) { return heap_.make(Kind::block, make.shape.index, operands); },
         [&](MakeArray) { return heap_.make(Kind::array, 0, operands); },
         [&](MakeClosure make) { return heap_.make(Kind::closure, make.function.index, operands); },

@@ -55,6 +55,17 @@ std::vector<Held> Emitter::captures_of(const Held& closure, Element known) {
   return captures;
 }
 
+void Emitter::split_over(const Held& closure, const Elements& members,
+                         const std::function<void(Element, Values)>& write_arm) {
+  for (Element member : members) {
+    BlockId next = function.add_block();
+    if (member != members.back()) require_closure(closure, member, next);
+    write_arm(member, words_of(captures_of(closure, member), lattice_[member].parts));
+    block = next;
+  }
+  finish(Unreachable{}, {});
+}
+
 // ---- Form::choice ----
 
 // One past the last if the choice has no closure with that code.
@@ -74,23 +85,19 @@ size_t Emitter::first_capture_of(Element choice, size_t number) {
 }
 
 Held Emitter::to_choice(const Held& closure, Element choice) {
-  const Elements& members = lattice_[choice].parts;
   BlockId join = function.add_block();
   Held result = add_parameters(join, choice);
-  bool is_one_closure = lattice_.kind(closure.element) == ElementKind::closure;
-  for (size_t number = 0; number < members.size(); ++number) {
-    Element member = members[number];
-    if (is_one_closure && number != number_among(choice, closure.element)) continue;
-    BlockId next = function.add_block();
-    if (!is_one_closure && member != members.back()) require_closure(closure, member, next);
+  Elements members = lattice_[choice].parts;
+  if (lattice_.kind(closure.element) == ElementKind::closure)
+    std::erase_if(members,
+                  [&](Element one) { return !have_same_code(lattice_[one], lattice_[closure.element]); });
+  split_over(closure, members, [&](Element member, const Values& captures) {
+    size_t number = number_among(choice, member);
     Values words{uniform(closure), integer(int64_t(number))};
     words.resize(result.words.size(), integer(0));
-    Values captures = words_of(captures_of(closure, member), lattice_[member].parts);
-    std::copy(captures.begin(), captures.end(), words.begin() + first_capture_of(choice, number));
+    std::ranges::copy(captures, words.begin() + first_capture_of(choice, number));
     jump(join, std::move(words));
-    block = next;
-  }
-  finish(Unreachable{}, {});
+  });
   block = join;
   return result;
 }

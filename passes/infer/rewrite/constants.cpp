@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "ir/edit.h"
-#include "passes/opt/dead_code.h"
-#include "passes/opt/tidy_graph.h"
+#include "passes/infer/rewrite/rewriter.h"
 
 namespace miser::infer {
 
@@ -33,25 +32,23 @@ ConstantId constant_for(Inference& inference, Element element, ShapeId box_shape
 
 namespace {
 
-class Folder {
+class Propagator {
  public:
-  Folder(Inference& inference, const Instance& instance, ShapeId box_shape, bool keeps_calls)
-      : inference_(inference),
+  Propagator(Rewriter& whole, const Instance& instance, Remarks& remarks)
+      : whole_(whole),
         instance_(instance),
-        outline_(inference.outline(instance.function)),
-        function_(inference.program.functions[instance.function]),
-        box_shape_(box_shape),
-        keeps_calls_(keeps_calls) {}
+        remarks_(remarks),
+        outline_(whole.inference.outline(instance.function)),
+        function_(whole.inference.program.functions[instance.function]) {}
 
-  void run() {
+  bool run() {
     for (BlockId id : outline_.order) {
       if (!instance_.is_live[id]) continue;
       fold_edges(id);
       fold_statements(id);
     }
-    if (!has_changed_) return;
-    tidy_graph(function_);
-    remove_dead_code(function_, inference_.program);
+    if (has_changed_) sort_blocks(function_);
+    return has_changed_;
   }
 
  private:
@@ -76,6 +73,7 @@ class Folder {
     }
     if (live.size() == count) return;
     has_changed_ = true;
+    remarks_.count("edges", count - live.size());
     bool only_chooses = last.is<Branch>() || last.is<Switch>() || last.is<Jump>();
     if (live.empty() || (live.size() == 1 && (only_chooses || (last.is<Check>() && is_live(id, 0))))) {
       function_.blocks[id].terminator() = {
@@ -97,11 +95,13 @@ class Folder {
       Instr& instr = block.instrs[index];
       const Site* site = instance_.site({id, index});
       bool is_call = site != nullptr && site->result;
-      if (is_call ? site->has_effect || keeps_calls_ : instr.results.size() != 1 || instr.is<Literal>())
+      bool is_for_simplify = instr.is<Literal>() || instr.is<Primitive>();
+      if (is_call ? site->has_effect || whole_.settings.keeps_calls
+                  : instr.results.size() != 1 || is_for_simplify)
         continue;
       Element element = is_call ? site->result : instance_.elements[instr.result()];
-      ConstantId constant =
-          constant_for(inference_, element, is_call && site->is_evaluated ? box_shape_ : ShapeId());
+      ConstantId constant = constant_for(whole_.inference, element,
+                                         is_call && site->is_evaluated ? whole_.box_shape() : ShapeId());
       if (constant) replace(block, index, constant);
     }
     if (!ends_early) return;
@@ -115,6 +115,7 @@ class Folder {
   void replace(Block& block, size_t index, ConstantId constant) {
     has_changed_ = true;
     Instr old = std::move(block.instrs[index]);
+    remarks_.done("constants", old.origin, "this always has the same value");
     ValueId result = old.results.empty() ? function_.add_value(word_type) : old.result();
     block.instrs[index] = {Literal{constant}, {}, {result}, old.origin};
     if (index + 1 < block.instrs.size()) return;
@@ -123,19 +124,18 @@ class Folder {
     block.edges.resize(old.results.empty() ? 0 : 1);
   }
 
-  Inference& inference_;
+  Rewriter& whole_;
   const Instance& instance_;
+  Remarks& remarks_;
   const Outline& outline_;
   Function& function_;
-  ShapeId box_shape_;
-  bool keeps_calls_;
   bool has_changed_ = false;
 };
 
 }  // namespace
 
-void fold_constants(Inference& inference, const Instance& instance, ShapeId box_shape, bool keeps_calls) {
-  Folder(inference, instance, box_shape, keeps_calls).run();
+bool propagate_constants(Rewriter& whole, const Instance& instance, Remarks& remarks) {
+  return Propagator(whole, instance, remarks).run();
 }
 
 }  // namespace miser::infer

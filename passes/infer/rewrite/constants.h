@@ -1,6 +1,8 @@
-// What inference's constants do for code that needs no instance of its own.
+// Conditional constant propagation (Wegman and Zadeck, 1991), across calls: what inference's constants do for
+// code that needs no instance of its own.
 #pragma once
 
+#include "ir/remarks.h"
 #include "passes/infer/frames/inference.h"
 
 namespace miser::infer {
@@ -9,8 +11,11 @@ namespace miser::infer {
 // `box_shape` is given, which is then the shape for each `dyn` in it.
 mir::ConstantId constant_for(Inference& inference, Element element, mir::ShapeId box_shape);
 
+class Rewriter;
+
 // Changes a plain function by what its instance at the declared signature shows, which holds for every
-// caller: constants replace computations that have no effect, and decided branches and dead code go.
-void fold_constants(Inference& inference, const Instance& instance, mir::ShapeId box_shape, bool keeps_calls);
+// caller: constants replace the calls and reads that have no effect, and dead edges go. Arithmetic on those
+// constants is left to `simplify`.
+bool propagate_constants(Rewriter& whole, const Instance& instance, Remarks& remarks);
 
 }  // namespace miser::infer

@@ -1,18 +1,16 @@
 // Writes ordinary Mir for values in the forms of representation.h, and for all that is done with a `dyn`.
 //
-// emitter.cpp has the instructions and the conversions between forms, closures.cpp what is done with a known
+// emitter.cpp has the conversions between forms, closures.cpp what is done with a known
 // closure, dyn_values.cpp injection, projection and tuples, and type_tests.cpp the tests of descriptors.
 #pragma once
 
 #include <functional>
 #include <map>
 
-#include "ir/builder.h"
 #include "passes/infer/representation.h"
+#include "passes/infer/rewrite/word_emitter.h"
 
 namespace miser::infer {
-
-class Rewriter;
 
 struct Held {
   Form form = Form::nothing;
@@ -37,31 +35,11 @@ struct Exit {
   BlockId join;
 };
 
-class Emitter : public Builder<mir::Function> {
+class Emitter : public WordEmitter {
  public:
   Emitter(Rewriter& whole, mir::Function& function);
 
   // ---- emitter.cpp ----
-  ValueId literal(mir::ConstantId constant, mir::TypeId type = mir::word_type);
-  ValueId integer(int64_t number) { return literal(program_.constants.integer(number)); }
-  ValueId descriptor(mir::TypeId type) {
-    return literal(program_.constants.descriptor(type), mir::descriptor_type);
-  }
-  mir::ConstantId constant_of(ValueId value) const;
-  mir::TypeId described_by(ValueId descriptor) const;  // None unless it is a literal.
-  ValueId primitive(mir::Operator op, ValueId left, ValueId right);
-  ValueId field(mir::ShapeId shape, uint32_t index, ValueId block);
-  ValueId word_at(ValueId object, uint32_t index);  // Of a descriptor or a TypeInfo.
-  ValueId make(mir::ShapeId shape, Values fields, mir::TypeId type = mir::word_type);
-  ValueId make_in_slot(Values words);
-  ValueId call_runtime(Routine routine, Values arguments);
-  void require(ValueId condition, BlockId otherwise);
-  // Falls through if `test(index, otherwise)` does for some index.
-  void require_any(size_t count, const std::function<void(size_t, BlockId)>& test, BlockId otherwise);
-  void raise_static(mir::ExceptionId exception, const std::string* name = nullptr);
-  ValueId current_world();
-  void set_world(mir::World world);
-
   static Held word(ValueId value, Element element = Lattice::any) { return {Form::word, element, {value}}; }
   Held add_parameters(BlockId block, Element element, mir::TypeId type = mir::word_type);
   Held convert(const Held& held, Element element);
@@ -75,6 +53,9 @@ class Emitter : public Builder<mir::Function> {
   // ---- closures.cpp. `known` is a closure that the value may be. ----
   void require_closure(const Held& closure, Element known, BlockId otherwise);
   std::vector<Held> captures_of(const Held& closure, Element known);
+  // Finds which member the closure is. `write_arm` gets that and its captures, and must end the block.
+  void split_over(const Held& closure, const Elements& members,
+                  const std::function<void(Element, Values)>& write_arm);
 
   // ---- dyn_values.cpp ----
   TypeSet known_type(Element dyn);
@@ -109,11 +90,8 @@ class Emitter : public Builder<mir::Function> {
   void match_exactly(mir::TypeId pattern, ValueId descriptor, Descriptors& bound, BlockId otherwise);
   bool holds_boxes(mir::TypeId type);
 
-  Rewriter& whole_;
-  mir::Program& program_;
   TypeSets& sets_;
   Lattice& lattice_;
-  Table<ValueId, mir::ConstantId> constants_;
 };
 
 }  // namespace miser::infer

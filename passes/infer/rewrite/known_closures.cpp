@@ -12,7 +12,8 @@ using namespace mir;
 KnownClosureCalls::KnownClosureCalls(Rewriter& whole)
     : whole_(whole), program_(whole.inference.program), lattice_(whole.inference.lattice), uses_(program_) {}
 
-void KnownClosureCalls::rewrite(const Instance& instance) {
+bool KnownClosureCalls::rewrite(const Instance& instance, Remarks& remarks) {
+  bool has_changed = false;
   Function& function = program_.functions[instance.function];
   const Outline& outline = whole_.inference.outline(instance.function);
   std::map<ValueId, uint32_t> loans;  // For each read of a known closure from a global.
@@ -26,13 +27,15 @@ void KnownClosureCalls::rewrite(const Instance& instance) {
       if (call.is<Apply>() && index == 0 && arity_of(closures) == call.operands.size() - 1) {
         call.op =
             Call{caller_of(closures, call.operands.size() - 1), is_tail_call(call), assumption_of(call)};
+        remarks.done("calls", call.origin, "this calls the code of a known closure directly");
+        has_changed = true;
         break;
       }
       if (source->is<ReadGlobal>() && arity_of(closures) && only_applies(call, index))
         ++loans[call.operands[index]];
     }
   }
-  if (loans.empty()) return;
+  if (loans.empty()) return has_changed;
 
   // A closure with no other use cannot be compared, so nothing can tell that another stands in for it.
   Table<ValueId, uint32_t> use_counts = count_uses(function);
@@ -42,7 +45,10 @@ void KnownClosureCalls::rewrite(const Instance& instance) {
     Instr& read = block.instrs[outline.definition(value) - block.instrs.data()];
     Element closures = instance.elements[value];
     read.op = Literal{stand_in_for(read.as<ReadGlobal>()->global, closures, *arity_of(closures))};
+    remarks.count("stand-ins");
+    has_changed = true;
   }
+  return has_changed;
 }
 
 bool KnownClosureCalls::only_applies(const Instr& instr, size_t operand) {
@@ -81,15 +87,11 @@ FunctionId KnownClosureCalls::caller_of(Element closures, size_t arity) {
   Values arguments;
   while (arguments.size() < arity) arguments.push_back(function.add_parameter(entry_block, word_type));
 
-  Elements members = lattice_.alternatives(closures);
-  for (Element member : members) {
-    BlockId next = member != members.back() ? function.add_block() : BlockId();
-    if (next) code.require_closure(closure, member, next);
-    Values operands = code.words_of(code.captures_of(closure, member), lattice_[member].parts);
+  code.split_over(closure, lattice_.alternatives(closures), [&](Element member, Values operands) {
     operands.insert(operands.end(), arguments.begin(), arguments.end());
     code.finish(Call{lattice_[member].function(), /*is_tail=*/true}, std::move(operands));
-    code.block = next;
-  }
+  });
+  sort_blocks(function);
   return entry->second;
 }
 

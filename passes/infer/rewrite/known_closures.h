@@ -1,5 +1,5 @@
-// Gives plain code direct calls of the closures that inference knows and the optimiser cannot see: those that
-// come out of a global, a field or a call.
+// Devirtualisation, by control-flow analysis (Shivers, 1988): gives plain code direct calls of the closures
+// that inference knows and the optimiser cannot see: those that come out of a global, a field or a call.
 //
 //     let scale = make_scale table                 apply scale, x    =>    call caller' (scale, x)
 //
@@ -21,7 +21,7 @@ class KnownClosureCalls {
 
   // Changes the instance's own function, and moves none of its instructions. The instance must be plain and
   // have the declared signature, so that what it shows holds for every caller.
-  void rewrite(const Instance& instance);
+  bool rewrite(const Instance& instance, Remarks& remarks);
 
  private:
   bool only_applies(const mir::Instr& instr, size_t operand);

@@ -122,9 +122,12 @@ void Rewriter::improve_plain_code() {
     if (own && is_plain(own)) plain.push_back(&inference.instances[own]);
   }
   KnownClosureCalls closure_calls(*this);
-  for (const Instance* instance : plain) closure_calls.rewrite(*instance);
-  for (const Instance* instance : plain)
-    fold_constants(inference, *instance, box_shape_, settings.keeps_calls);
+  for (const Instance* instance : plain) {
+    settings.improve_plain_code(
+        instance->function,
+        {[&](Remarks& remarks) { return closure_calls.rewrite(*instance, remarks); },
+         [&](Remarks& remarks) { return propagate_constants(*this, *instance, remarks); }});
+  }
 }
 
 // Finishes the work, and puts the new code in place of the old.

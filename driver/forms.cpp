@@ -1,0 +1,98 @@
+#include "driver/forms.h"
+
+#include "ir/cmm/print.h"
+#include "ir/cmm/verify.h"
+#include "ir/edit.h"
+#include "ir/mir/print.h"
+#include "ir/mir/verify.h"
+#include "support/internal_error.h"
+
+namespace miser {
+namespace {
+
+// Calls `visit` with the functions of the present form. Before Mir there are none.
+template <class Visit>
+auto with_functions(const Compilation& compilation, Visit visit) {
+  if (compilation.form <= Form::mir) return visit(compilation.mir.functions);
+  return compilation.form == Form::cmm ? visit(compilation.cmm.functions)
+                                       : visit(compilation.machine.functions);
+}
+
+}  // namespace
+
+std::string_view name_of(Form form) {
+  switch (form) {
+    case Form::source: return "source";
+    case Form::mir: return "Mir";
+    case Form::cmm: return "Cmm";
+    case Form::machine: return "machine";
+    case Form::assembly: break;
+  }
+  return "assembly";
+}
+
+std::string print_program(const Compilation& compilation, FunctionId function) {
+  switch (compilation.form) {
+    case Form::mir:
+      return function ? to_string(mir::list(compilation.mir, function)) : mir::print(compilation.mir);
+    case Form::cmm:
+      if (function) return cmm::print(compilation.cmm, function);
+      return compilation.options.debug_information
+                 ? cmm::print_with_spans(compilation.cmm, compilation.sources)
+                 : cmm::print(compilation.cmm);
+    case Form::machine: return machine::print(compilation.machine);
+    case Form::source:
+    case Form::assembly: break;
+  }
+  return compilation.assembly;
+}
+
+void verify(const Compilation& compilation, FunctionId function) {
+  std::string fault;
+  switch (compilation.form) {
+    case Form::mir:
+      fault = function ? mir::verify(compilation.mir, function) : mir::verify(compilation.mir);
+      break;
+    case Form::cmm: fault = cmm::verify(compilation.cmm).value_or(cmm::Fault{}).message; break;
+    case Form::machine: machine::verify(compilation.machine); break;
+    case Form::source:
+    case Form::assembly: break;
+  }
+  if (!fault.empty()) internal_error(fault);
+}
+
+size_t count_instructions(const Compilation& compilation, FunctionId function) {
+  return with_functions(compilation, [&](const auto& functions) {
+    if (function) return instruction_count(functions[function]);
+    size_t count = 0;
+    for (const auto& each : functions) count += instruction_count(each);
+    return count;
+  });
+}
+
+std::vector<FunctionId> live_functions(const Compilation& compilation) {
+  return with_functions(compilation, [](const auto& functions) {
+    std::vector<FunctionId> live;
+    for (FunctionId id : functions.ids()) {
+      if (!functions[id].is_removed()) live.push_back(id);
+    }
+    return live;
+  });
+}
+
+std::string title_of(const Identity& identity) {
+  std::string title = identity.name;
+  for (size_t i = 0; i < identity.instance.size(); ++i) title += (i == 0 ? "(" : ", ") + identity.instance[i];
+  return identity.instance.empty() ? title : title + ")";
+}
+
+std::string title_of(const Compilation& compilation, FunctionId function) {
+  return with_functions(compilation,
+                        [&](const auto& functions) { return title_of(functions[function].identity); });
+}
+
+const Provenance& provenance_of(const Compilation& compilation) {
+  return compilation.form <= Form::mir ? compilation.mir.provenance : compilation.cmm.provenance;
+}
+
+}  // namespace miser
