@@ -159,7 +159,6 @@ Meaning find_meaning(Context& cx, size_t sort, const syntax::Path& path) {
 
 Rejection unbound(Context& cx, const Module* module, size_t sort, const syntax::Name& name) {
   if (std::optional<Rejection> rejection = absent(cx, module, sort, name)) {
-    if (name.text == "Format") rejection->hint("`Printf` has `printf`, `sprintf` and `fprintf`");
     if (name.text == "Unix") rejection->hint("`Sys.time ()` gives the processor time");
     return *rejection;
   }
