@@ -131,3 +131,43 @@ let add_uint8 buffer n = add_int8 buffer n
 let add_uint16_le buffer n = add_int16_le buffer n
 let add_uint16_be buffer n = add_int16_be buffer n
 let add_uint16_ne buffer n = add_int16_le buffer n
+
+(* ---- Unicode ---- *)
+
+let add_uchar encoding buffer u =
+  reserve buffer (Miser_utf.size_of encoding u);
+  buffer.used <- buffer.used + Miser_utf.encode encoding buffer.space.bytes buffer.used u
+
+let add_utf_8_uchar buffer u = add_uchar Utf_8 buffer u
+let add_utf_16be_uchar buffer u = add_uchar Utf_16be buffer u
+let add_utf_16le_uchar buffer u = add_uchar Utf_16le buffer u
+
+(* ---- Substitution of `$name`, `$(name)` and `${name}` ---- *)
+
+let add_substitute buffer value_of text =
+  let size = string_length text in
+  let holds_at i c = i < size && unsafe_get (as_bytes text) i = c in
+  let rec name_end i =
+    match if i < size then unsafe_get (as_bytes text) i else ' ' with
+    | 'a' .. 'z' | 'A' .. 'Z' | '0' .. '9' | '_' -> name_end (i + 1)
+    | _ -> i
+  in
+  let rec bracket_end opening closing depth i =
+    if i = size then None
+    else if holds_at i closing then if depth = 0 then Some i else bracket_end opening closing (depth - 1) (i + 1)
+    else bracket_end opening closing (if holds_at i opening then depth + 1 else depth) (i + 1)
+  in
+  let rec copy i =
+    if holds_at i '\\' && holds_at (i + 1) '$' then (add_char buffer '$'; copy (i + 2))
+    else if holds_at i '$' && holds_at (i + 1) '(' then bracketed '(' ')' i
+    else if holds_at i '$' && holds_at (i + 1) '{' then bracketed '{' '}' i
+    else if holds_at i '$' && name_end (i + 1) > i + 1 then substitute (i + 1) (name_end (i + 1)) 0
+    else if i < size then keep i
+  and keep i = unsafe_add buffer text i 1; copy (i + 1)
+  and bracketed opening closing i =
+    match bracket_end opening closing 0 (i + 2) with Some stop -> substitute (i + 2) stop 1 | None -> keep i
+  and substitute start stop closers =
+    add_string buffer (value_of (unsafe_sub (as_bytes text) start (stop - start)));
+    copy (stop + closers)
+  in
+  copy 0

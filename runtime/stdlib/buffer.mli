@@ -36,3 +36,7 @@ val add_int32_ne : t -> int32 -> unit
 val add_int64_le : t -> int64 -> unit
 val add_int64_be : t -> int64 -> unit
 val add_int64_ne : t -> int64 -> unit
+val add_utf_8_uchar : t -> Uchar.t -> unit
+val add_utf_16be_uchar : t -> Uchar.t -> unit
+val add_utf_16le_uchar : t -> Uchar.t -> unit
+val add_substitute : t -> (string -> string) -> string -> unit

@@ -31,6 +31,7 @@ let make count c = fresh (String.make count c)
 let init count f = fresh (String.init count f)
 let of_string s = String.to_bytes s
 let to_string bytes = String.of_bytes bytes
+let unsafe_escape bytes = let result = escaped bytes in if length result = length bytes then bytes else result
 let copy bytes = of_string (text bytes)
 let sub_string bytes start count = String.sub (text bytes) start count
 let sub bytes start count = fresh (sub_string bytes start count)
@@ -133,3 +134,15 @@ let set_uint8 bytes i n = set_int8 bytes i n
 let set_uint16_le bytes i n = set_int16_le bytes i n
 let set_uint16_be bytes i n = set_int16_be bytes i n
 let set_uint16_ne bytes i n = set_int16_le bytes i n
+
+(* ---- Unicode ---- *)
+
+let get_utf_8_uchar bytes i = String.get_utf_8_uchar (text bytes) i
+let get_utf_16be_uchar bytes i = String.get_utf_16be_uchar (text bytes) i
+let get_utf_16le_uchar bytes i = String.get_utf_16le_uchar (text bytes) i
+let set_utf_8_uchar bytes i u = Miser_utf.encode Utf_8 bytes i u
+let set_utf_16be_uchar bytes i u = Miser_utf.encode Utf_16be bytes i u
+let set_utf_16le_uchar bytes i u = Miser_utf.encode Utf_16le bytes i u
+let is_valid_utf_8 bytes = String.is_valid_utf_8 (text bytes)
+let is_valid_utf_16be bytes = String.is_valid_utf_16be (text bytes)
+let is_valid_utf_16le bytes = String.is_valid_utf_16le (text bytes)

@@ -22,3 +22,4 @@ let uppercase_ascii = function 'a' .. 'z' as c -> unsafe_chr (code c - 32) | c -
 let compare a b = code a - code b
 let equal (a : char) b = a = b
 external hash : char -> int = "miser_hash_int"
+let seeded_hash seed (x : char) = Miser_hash.seeded seed x

@@ -55,6 +55,7 @@ let floor = floor
 
 external compare : float -> float -> int = "%float_compare"
 external hash : float -> int = "miser_hash_float"
+let seeded_hash seed (x : float) = Miser_hash.seeded seed x
 external fma : float -> float -> float -> float = "fma"
 external next_after : float -> float -> float = "nextafter"
 external cbrt : float -> float = "cbrt"
@@ -79,8 +80,10 @@ let equal a b = compare a b = 0
 
 open struct
   external bits : float -> int64 = "%bits_of_float"
+  external of_bits : int64 -> float = "%float_of_bits"
 end
 
+let signaling_nan = of_bits 0x7FF0_0000_0000_0001L
 let sign_bit x = bits x < 0L
 
 (* Unlike the polymorphic ones, these give nan if either argument is, and put -0. below 0. *)

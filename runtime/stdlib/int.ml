@@ -25,6 +25,7 @@ external to_float : int -> float = "%float_of_int"
 external of_float : float -> int = "%int_of_float"
 external to_string : int -> string = "miser_string_of_int"
 external hash : int -> int = "miser_hash_int"
+let seeded_hash seed (x : int) = Miser_hash.seeded seed x
 let succ n = succ n
 let pred n = pred n
 let abs n = abs n

@@ -26,6 +26,7 @@ external of_string : string -> int32 = "miser_int32_of_string"
 external equal : int32 -> int32 -> bool = "%eq"
 external compare : int32 -> int32 -> int = "%word_compare"
 external hash : int32 -> int = "%hash"
+let seeded_hash seed (x : int32) = Miser_hash.seeded seed x
 external bits_of_float : float -> int32 = "miser_single_bits"
 external float_of_bits : int32 -> float = "miser_single_of_bits"
 

@@ -31,6 +31,7 @@ external of_string : string -> int64 = "miser_int64_of_string"
 external equal : int64 -> int64 -> bool = "%eq"
 external compare : int64 -> int64 -> int = "%word_compare"
 external hash : int64 -> int = "%hash"
+let seeded_hash seed (x : int64) = Miser_hash.seeded seed x
 
 open struct
   external format : int -> int -> int -> int64 -> string = "miser_format_int64"

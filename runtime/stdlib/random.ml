@@ -39,6 +39,21 @@ module State = struct
     let a = bits64 state and b = bits64 state and c = bits64 state and d = bits64 state in
     of_words a b c d
 
+  let binary_prefix = "lxm1:"
+
+  let to_binary_string { addend; congruential; x0; x1 } =
+    let buffer = Buffer.create 40 in
+    Buffer.add_string buffer binary_prefix;
+    Array.iter (Buffer.add_int64_le buffer) [| addend; congruential; x0; x1 |];
+    Buffer.contents buffer
+
+  let of_binary_string text =
+    let start = String.length binary_prefix in
+    if String.length text <> start + 32 || not (String.starts_with ~prefix:binary_prefix text) then
+      failwith "Random.State.of_binary_string: expected a format compatible with OCaml 5.3.0";
+    let word i = String.get_int64_le text (start + (8 * i)) in
+    of_words (word 0) (word 1) (word 2) (word 3)
+
   (* ---- Drawing ---- *)
 
   let max_30_bits = 0x3FFF_FFFF
@@ -85,6 +100,23 @@ module State = struct
     let remainder = Int64.rem draw bound in
     if Int64.(sub draw remainder > succ (sub max_int bound)) then int64 state bound else remainder
 
+  (* A range that is too wide for `draw_below` holds over half of all numbers. *)
+  let in_range ~draw_below ~draw_any ~wrap state ~min ~max =
+    let span = wrap (Int64.succ (Int64.sub max min)) in
+    let rec any () = let draw = draw_any state in if draw < min || draw > max then any () else draw in
+    if span > 0L then Int64.add min (draw_below state span) else any ()
+
+  let int64_in_range state ~min ~max =
+    if min > max then raise (Invalid_argument "Random.int64_in_range");
+    in_range ~draw_below:int64 ~draw_any:bits64 ~wrap:Fun.id state ~min ~max
+
+  let int32_in_range state ~min ~max =
+    if min > max then raise (Invalid_argument "Random.int32_in_range");
+    let wide = Int64.of_int32 and narrow = Int64.to_int32 in
+    narrow
+      (in_range ~draw_below:(fun state span -> wide (int32 state (narrow span))) ~draw_any:(fun state -> wide (bits32 state))
+         ~wrap:(fun n -> wide (narrow n)) state ~min:(wide min) ~max:(wide max))
+
   let rec fraction state =
     let top = Int64.shift_right_logical (bits64 state) 11 in
     if top = 0L then fraction state else Int64.to_float top *. 0x1p-53
@@ -118,4 +150,6 @@ let full_int bound = State.full_int current bound
 let int_in_range ~min ~max = State.int_in_range current ~min ~max
 let int32 bound = State.int32 current bound
 let int64 bound = State.int64 current bound
+let int32_in_range ~min ~max = State.int32_in_range current ~min ~max
+let int64_in_range ~min ~max = State.int64_in_range current ~min ~max
 let float bound = State.float current bound

@@ -14,6 +14,10 @@ module State : sig
   val int_in_range : t -> min:int -> max:int -> int
   val int32 : t -> int32 -> int32
   val int64 : t -> int64 -> int64
+  val int32_in_range : t -> min:int32 -> max:int32 -> int32
+  val int64_in_range : t -> min:int64 -> max:int64 -> int64
+  val to_binary_string : t -> string
+  val of_binary_string : string -> t
   val float : t -> float -> float
 end
 
@@ -32,4 +36,6 @@ val full_int : int -> int
 val int_in_range : min:int -> max:int -> int
 val int32 : int32 -> int32
 val int64 : int64 -> int64
+val int32_in_range : min:int32 -> max:int32 -> int32
+val int64_in_range : min:int64 -> max:int64 -> int64
 val float : float -> float

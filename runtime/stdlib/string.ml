@@ -11,6 +11,7 @@ external escaped : string -> string = "miser_string_escaped"
 external equal : string -> string -> bool = "miser_string_equal"
 external compare : string -> string -> int = "miser_string_compare"
 external hash : string -> int = "miser_hash_string"
+let seeded_hash seed (x : string) = Miser_hash.seeded seed x
 
 open struct
   external create : int -> bytes = "miser_bytes_create"
@@ -206,3 +207,12 @@ let get_int64_be text i =
   join64 (get_int32_be text i) ((get_uint16_be text (i + 4) lsl 16) lor get_uint16_be text (i + 6))
 
 let get_int64_ne text i = get_int64_le text i
+
+(* ---- Unicode ---- *)
+
+let get_utf_8_uchar text i = Miser_utf.decode Utf_8 text i
+let get_utf_16be_uchar text i = Miser_utf.decode Utf_16be text i
+let get_utf_16le_uchar text i = Miser_utf.decode Utf_16le text i
+let is_valid_utf_8 text = Miser_utf.is_valid_from 0 Utf_8 text
+let is_valid_utf_16be text = Miser_utf.is_valid_from 0 Utf_16be text
+let is_valid_utf_16le text = Miser_utf.is_valid_from 0 Utf_16le text

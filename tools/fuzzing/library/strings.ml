@@ -1,4 +1,4 @@
-(* fuzz: String StringLabels Bytes BytesLabels Char Buffer *)
+(* fuzz: String StringLabels Bytes BytesLabels Char Uchar Buffer *)
 (* skip: StringLabels.unsafe_get StringLabels.unsafe_blit BytesLabels.create BytesLabels.unsafe_get
    BytesLabels.unsafe_set BytesLabels.unsafe_blit BytesLabels.unsafe_blit_string BytesLabels.unsafe_fill
    BytesLabels.unsafe_of_string BytesLabels.unsafe_to_string *)
@@ -25,6 +25,13 @@ let string_t = string
 let bytes_t = bytes
 let char_t = char
 
+let uchar_t =
+  let draw () = (one_of [| 1; 0x80; 0x100; 0x800; 0xE000; 0x10000; 0x10FFFF; 0xE001 + below 0x101FFF |]) - below 2 in
+  kind (fun () -> let n = draw () in Uchar.of_int (if Uchar.is_valid n then n else 0xD7FF)) (fun u -> say_int (Uchar.to_int u))
+
+let uchar_utf_decode =
+  kind (fun () -> String.get_utf_8_uchar (string.draw () ^ ".") 0) (fun decode -> say_int (Hashtbl.hash decode))
+
 let () =
   let fits b = Bytes.length b >= 4 and start = between 0 2 in
   let blank b = Bytes.fill b 0 (Bytes.length b) '.'; b in
@@ -39,6 +46,8 @@ let () =
     (bytes @-> start @-> unit);
   call "Bytes.unsafe_of_string" (fun s -> Bytes.unsafe_of_string (s ^ "!")) (string @-> bytes);
   call "Bytes.unsafe_to_string" (fun b -> Bytes.unsafe_to_string (Bytes.copy b)) (bytes @-> string);
+  call "Uchar.unsafe_to_char" (fun c -> Uchar.(unsafe_to_char (of_char c))) (char @-> char);
+  call "Uchar.unsafe_of_int" Uchar.unsafe_of_int (between 0 0xD7FF @-> uchar_t);
   call "Char.unsafe_chr" Char.unsafe_chr (between 0 255 @-> char);
   (* The bytes that this adds are arbitrary. *)
   call "Bytes.extend"
