@@ -58,6 +58,11 @@ Name Builder::region(const Extent& token) const {
   return slice(token, begin, std::min(text.find_first_of("( \t\r\n", begin), text.size()) - begin);
 }
 
+Name Builder::index_name(const Extent& op, std::string_view brackets, bool assigns) {
+  return {tree_.spellings.emplace_back(fmt::format("{}{}{}", name(op).text, brackets, assigns ? "<-" : "")),
+          op.span};
+}
+
 // `~x:` or `?x:`.
 Label Builder::label(const Extent& token) const {
   return label(token, {slice(token, 1, name(token).text.size() - 2).span});

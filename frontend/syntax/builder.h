@@ -71,6 +71,7 @@ class Builder {
   Name name(const Extent& token) const;
   Path path(const Extent& token) const { return {{}, name(token), token.span}; }
   Name region(const Extent& token) const;
+  Name index_name(const Extent& op, std::string_view brackets, bool assigns);  // `.%()`, `.%{;..}<-`
   Label label(const Extent& token) const;
   Label label(const Extent& mark, const Extent& word) const;
   Path module_path(const Extent& at, std::vector<Qualifier> modules);

@@ -59,22 +59,22 @@ template <class T> std::vector<T> join(std::vector<T> front, std::vector<T> back
   FUNCTOR "functor" IF "if" IN "in" INCLUDE "include" LAZY "lazy" LET "let" MATCH "match" METHOD "method"
   MODULE "module" MUTABLE "mutable" NONREC "nonrec" OF "of" OPEN "open" OR "or" REC "rec" SIG "sig"
   STRUCT "struct" THEN "then" TO "to" TRUE "true" TRY "try" TYPE "type" VAL "val" VIRTUAL "virtual"
-  WHEN "when" WHILE "while" WITH "with"
+  WHEN "when" WHILE "while" WITH "with" CONSTRAINT "constraint" PRIVATE "private"
 
 %token LEFT_PAREN "(" RIGHT_PAREN ")" LEFT_BRACKET "[" RIGHT_BRACKET "]" LEFT_ARRAY "[|" RIGHT_ARRAY "|]"
   LEFT_BRACE "{" RIGHT_BRACE "}" COMMA "," SEMICOLON ";" DOUBLE_SEMICOLON ";;" DOT "." DOUBLE_DOT ".."
   ELLIPSIS "..." COLON ":" CONS "::" COLON_EQUAL ":=" TEST ":?" CAST ":?>" ARROW "->" LEFT_ARROW "<-" BAR "|"
   QUOTE "'" TILDE "~" QUESTION "?" BANG "!" UNDERSCORE "_" EQUAL "=" STAR "*" PLUS_EQUAL "+=" PLUS "+"
-  PLUS_DOT "+." MINUS "-" MINUS_DOT "-." AMPERSAND "&" AND_ALSO "&&" OR_ELSE "||"
-%token COMPARE_OP APPEND_OP SUM_OP PRODUCT_OP POWER_OP HASH_OP PREFIX_OP LET_OP AND_OP
+  PLUS_DOT "+." MINUS "-" MINUS_DOT "-." AMPERSAND "&" AND_ALSO "&&" OR_ELSE "||" COERCE ":>"
+%token COMPARE_OP APPEND_OP SUM_OP PRODUCT_OP POWER_OP HASH_OP PREFIX_OP LET_OP AND_OP INDEX_OP
 
 /* Made by refine(). */
 %token BORROW BORROW_MUT "&mut" REGION REGION_MUT LOCAL_EXCEPTION
   BREAK "[%break" CONTINUE "[%continue" RETURN "[%return"
 
 /* No rule accepts these: they belong to features that are out, or are lexical mistakes. */
-%token BACKQUOTE CLASS CLASS_KEYWORD COERCE CONSTRAINT EXTENSION_START HASH INDEX_OP NATIVEINT NEW
-  NON_ASCII_NAME OBJECT PRIVATE QUOTED_EXTENSION RAW_NAME VARIANT_TYPE_START
+%token BACKQUOTE CLASS CLASS_KEYWORD EXTENSION_START HASH NATIVEINT NEW
+  NON_ASCII_NAME OBJECT QUOTED_EXTENSION RAW_NAME VARIANT_TYPE_START
 %token ATTRIBUTE_START BAD_CHARACTER BAD_ESCAPE BAD_NUMBER UNCLOSED_COMMENT UNCLOSED_STRING
   UNCLOSED_STRING_IN_COMMENT
 
@@ -85,6 +85,7 @@ template <class T> std::vector<T> join(std::vector<T> front, std::vector<T> back
 %precedence "let"
 %precedence FINISHED_CASES FINISHED_MODULE_TYPE
 %precedence "with"
+%precedence "and"
 %precedence "then"
 %precedence "else"
 %right "<-" ":="
@@ -106,10 +107,10 @@ template <class T> std::vector<T> join(std::vector<T> front, std::vector<T> back
 %precedence ":?" ":?>"
 %left HASH_OP
 %precedence FINISHED_PATH
-%precedence "."
+%precedence "." INDEX_OP
 %precedence PREFIX
 
-%type <bool> rec_flag nonrec_flag mutable_flag direction definer
+%type <bool> rec_flag nonrec_flag mutable_flag private_flag direction definer
 %type <Name> value_name constructor_name module_name module_type_name type_variable
 %type <std::vector<Name>> type_variables abstract_types
 %type <Path> value_path label_path type_path module_path constructor module_type_path
@@ -120,6 +121,9 @@ template <class T> std::vector<T> join(std::vector<T> front, std::vector<T> back
 
 %type <ExprId> sequence expr application atom operand collection guard
 %type <std::vector<ExprId>> statements expr_tuple elements
+%type <expr::Coerce> coercion
+%type <Indexing> indexing indexes
+%type <std::string_view> index_brackets
 %type <Argument> argument
 %type <std::vector<Argument>> arguments
 %type <Case> case
@@ -144,7 +148,9 @@ template <class T> std::vector<T> join(std::vector<T> front, std::vector<T> back
 %type <TypeParameter> type_parameter
 %type <TypeParameter::Variance> variance
 %type <std::vector<TypeParameter>> type_parameters type_parameter_list
-%type <TypeDeclaration> type_declaration type_definition representation
+%type <TypeDeclaration> type_declaration type_definition representation private_representation
+%type <ExceptionDeclaration> extension_constructor
+%type <std::vector<ExceptionDeclaration>> extension_constructors
 %type <item::Types> type_declarations
 %type <ConstructorDeclaration> constructor_declaration constructor_payload
 %type <std::vector<ConstructorDeclaration>> constructor_declarations
@@ -158,7 +164,7 @@ template <class T> std::vector<T> join(std::vector<T> front, std::vector<T> back
 %type <module_type::Constraint> constraint
 %type <std::vector<module_type::Constraint>> constraints
 %type <ItemId> evaluation structure_item signature_item common_item local_item
-%type <std::vector<ItemId>> structure separated_structure unseparated_structure signature exn_extension
+%type <std::vector<ItemId>> structure separated_structure unseparated_structure signature type_extension
 
 %%
 
@@ -171,6 +177,15 @@ file
 value_name
   : LOWER_NAME                                          { $$ = b.name(@1); }
   | "(" operator ")"                                    { $$ = b.name(@2); }
+  | "(" INDEX_OP index_brackets ")"                     { $$ = b.index_name(@2, $3, false); }
+  | "(" INDEX_OP index_brackets "<-" ")"                { $$ = b.index_name(@2, $3, true); }
+index_brackets
+  : "(" ")"                                             { $$ = "()"; }
+  | "[" "]"                                             { $$ = "[]"; }
+  | "{" "}"                                             { $$ = "{}"; }
+  | "(" ";" ".." ")"                                    { $$ = "(;..)"; }
+  | "[" ";" ".." "]"                                    { $$ = "[;..]"; }
+  | "{" ";" ".." "}"                                    { $$ = "{;..}"; }
 operator
   : "!" | PREFIX_OP | LET_OP | AND_OP | ":=" | "||" | "or" | "&&" | "&" | "=" | COMPARE_OP | APPEND_OP
   | "+" | "+." | "-" | "-." | "+=" | SUM_OP | "*" | PRODUCT_OP | POWER_OP | HASH_OP
@@ -273,6 +288,7 @@ expr
   | operand "." label_path "<-" expr                    { $$ = b.add_expr(@$, expr::SetField{$1, $3, $5}); }
   | operand "." "(" sequence ")" "<-" expr              { $$ = b.add_expr(@$, expr::Index{expr::Index::Kind::array, $1, $4, $7}); }
   | operand "." "[" sequence "]" "<-" expr              { $$ = b.add_expr(@$, expr::Index{expr::Index::Kind::string, $1, $4, $7}); }
+  | operand indexing "<-" expr                          { $$ = index(b, @$, $1, $2, $4); }
   | expr_tuple %prec FINISHED_TUPLE                     { $$ = b.add_expr(@$, expr::Tuple{$1}); }
   | expr "::" expr                                      { $$ = cons(b, @$, @1, $1, $3); }
   | expr ":=" expr                                      { $$ = infix(b, @$, $1, @2, $3); }
@@ -317,7 +333,8 @@ argument
   | operand "..."                                       { $$ = {{}, $1, @2.span}; }
   | any_label operand                                   { $$ = {b.label(@1), $2}; }
   | label_mark LOWER_NAME                               { $$ = {b.label(@1, @2), variable(b, @2)}; }
-  | "~" "(" LOWER_NAME ":" type ")"                     { $$ = {b.label(@1, @3), annotate(b, @$, variable(b, @3), $5)}; }
+  | "~" "(" LOWER_NAME ":" dispatch_type ")"            { $$ = {b.label(@1, @3), annotate(b, @$, variable(b, @3), $5)}; }
+  | "~" "(" LOWER_NAME coercion ")"                     { $$ = {b.label(@1, @3), coerce(b, @$, variable(b, @3), $4)}; }
 any_label: LABEL | OPTIONAL_LABEL
 label_mark: "~" | "?"
 
@@ -329,6 +346,7 @@ atom
   | constant                                            { $$ = b.add_expr(@$, expr::Literal{$1}); }
   | "(" sequence ")"                                    { $$ = b.widen(@$, $2); }
   | "(" sequence ":" dispatch_type ")"                  { $$ = annotate(b, @$, $2, $4); }
+  | "(" sequence coercion ")"                           { $$ = coerce(b, @$, $2, $3); }
   | "begin" attributes sequence "end"                   { $$ = b.attach(b.widen(@$, $3), $2); }
   | "begin" attributes "end"                            { $$ = b.attach(unit(b, @$), $2); }
   | collection
@@ -343,6 +361,17 @@ atom
   | "[%break" "]"                                       { $$ = b.add_expr(@$, expr::Break{}); }
   | "[%continue" "]"                                    { $$ = b.add_expr(@$, expr::Continue{}); }
   | "[%return" sequence "]"                             { $$ = b.add_expr(@$, expr::Return{$2}); }
+  | operand indexing                                    { $$ = index(b, @$, $1, $2); }
+indexing  /* `.%(i)`, `.M.%{i; j}` */
+  : INDEX_OP indexes                                    { $$ = $2; $$.op = @1; }
+  | "." modules INDEX_OP indexes                        { $$ = $4; $$.op = @3; $$.modules = $2; }
+indexes
+  : "(" elements optional_semicolon ")"                 { $$ = {"()", $2}; }
+  | "[" elements optional_semicolon "]"                 { $$ = {"[]", $2}; }
+  | "{" elements optional_semicolon "}"                 { $$ = {"{}", $2}; }
+coercion
+  : ":>" type                                           { $$ = {.to = $2}; }
+  | ":" dispatch_type ":>" type                         { $$ = {.from = $2, .to = $4}; }
 prefix: "!" | PREFIX_OP
 
 collection
@@ -360,6 +389,7 @@ fields
   | fields ";" field                                    { $$ = append($1, $3); }
 field
   : label_path annotation "=" expr                      { $$ = {$1, annotate(b, @4, $4, $2)}; }
+  | label_path coercion "=" expr                        { $$ = {$1, coerce(b, @4, $4, $2)}; }
   | label_path annotation                               { $$ = punned_field(b, @$, $1, $2); }
 
 cases
@@ -386,6 +416,8 @@ binding
   : pattern "=" sequence                                { $$ = {$1, {}, $3}; }
   | simple_pattern ":" poly_type "=" sequence           { $$ = {$1, $3, $5}; }
   | value_name parameters annotation "=" sequence       { $$ = function_binding(b, @$, $1, $2, $3, $5); }
+  | simple_pattern coercion "=" sequence                { $$ = {$1, {}, coerce(b, @4, $4, $2)}; }
+  | value_name parameters coercion "=" sequence         { $$ = function_binding(b, @$, $1, $2, {}, coerce(b, @5, $5, $3)); }
 
 operator_bindings
   : LET_OP operator_binding                             { $$ = one(step(b, @$, @1, $2)); }
@@ -537,15 +569,22 @@ nonrec_flag
   | "nonrec"                                            { $$ = true; }
 type_declaration
   : type_parameters LOWER_NAME type_definition          { $$ = $3; $$.parameters = $1; $$.name = b.name(@2); }
+  | type_declaration "constraint" type "=" type         { $$ = $1; $$.constraints.emplace_back($3, $5); }
 type_definition
   : %empty                                              { $$ = {}; }
   | "=" type                                            { $$ = {.manifest = $2}; }
-  | "=" representation                                  { $$ = $2; }
-  | "=" type "=" representation                         { $$ = $4; $$.manifest = $2; }
+  | "=" "private" type                                  { $$ = {.manifest = $3, .is_private = true}; }
+  | ":=" type                                           { $$ = {.manifest = $2, .is_substitution = true}; }
+  | "=" private_representation                          { $$ = $2; }
+  | "=" type "=" private_representation                 { $$ = $4; $$.manifest = $2; }
+private_representation
+  : representation
+  | "private" representation                            { $$ = $2; $$.is_private = true; }
 representation
   : "|"                                                 { $$ = {.kind = TypeDeclaration::Kind::variant}; }
   | constructor_declarations                            { $$ = {.kind = TypeDeclaration::Kind::variant, .constructors = $1}; }
   | record_declaration                                  { $$ = {.kind = TypeDeclaration::Kind::record, .fields = $1}; }
+  | ".."                                                { $$ = {.kind = TypeDeclaration::Kind::extensible}; }
 
 type_parameters
   : %empty                                              { $$ = {}; }
@@ -582,21 +621,28 @@ field_declarations
   | field_declarations ";" attributes field_declaration { $$ = append(attach_to_last($1, $3), $4); }
 field_declaration
   : mutable_flag LOWER_NAME ":" field_type attributes   { $$ = {b.name(@2), $1, $4, @$.span, $5}; }
+private_flag
+  : %empty                                              { $$ = false; }
+  | "private"                                           { $$ = true; }
 mutable_flag
   : %empty                                              { $$ = false; }
   | "mutable"                                           { $$ = true; }
 
-exn_extension  /* `type exn += A | B` is two exception declarations. */
-  : extension_head constructor_declarations item_attributes
-                                                        { $$ = exceptions(b, @$, $2); }
-extension_head
-  : "type" attributes nonrec_flag type_parameters type_path "+="
-                                                        { require_exn(b, @$, $5); }
+type_extension  /* Each constructor is an item. */
+  : "type" attributes nonrec_flag type_parameters type_path "+=" private_flag extension_constructors item_attributes
+                                                        { $$ = extend(b, @$, {$4, $5, $7}, $8); }
+extension_constructors
+  : extension_constructor                               { $$ = one($1); }
+  | "|" extension_constructor                           { $$ = one($2); }
+  | extension_constructors "|" extension_constructor    { $$ = append($1, $3); }
+extension_constructor
+  : constructor_declaration                             { $$ = {$1}; }
+  | constructor_name "=" constructor attributes         { $$ = {{.name = $1, .span = @$.span, .attributes = $4}, $3}; }
 
 /* ---- Modules ---- */
 
 module
-  : applied_module
+  : applied_module %prec FINISHED_MODULE_TYPE
   | "functor" attributes functor_parameters "->" module { $$ = b.attach(functor(b, @$, $3, $5), $2); }
 applied_module
   : module_path                                         { $$ = b.add_module(@$, module::Named{$1}); }
@@ -631,6 +677,7 @@ module_type
   | module_type "->" module_type %prec FINISHED_MODULE_TYPE
                                                         { $$ = functor(b, @$, {{{"_", @1.span}, $1}}, $3); }
   | module_type "with" constraints                      { $$ = b.add_module_type(@$, module_type::With{$1, $3}); }
+  | "module" "type" "of" attributes module              { $$ = b.add_module_type(@$, module_type::Of{$5}, $4); }
   | module_type ATTRIBUTE                               { $$ = b.attach($1, {$2}); }
 module_declaration
   : ":" module_type                                     { $$ = $2; }
@@ -642,6 +689,10 @@ constraint
   : "type" type_parameters label_path definer alias_type
                                                         { $$ = module_type::TypeConstraint{$3, $2, $5, $4}; }
   | "module" module_path definer applied_modules        { $$ = module_type::ModuleConstraint{$2, b.module_path(@4, $4), $3}; }
+  | "type" type_parameters label_path definer "private" alias_type
+                                                        { $$ = module_type::TypeConstraint{$3, $2, $6, $4, true}; }
+  | "module" "type" module_type_path definer module_type %prec FINISHED_MODULE_TYPE
+                                                        { $$ = module_type::ModuleTypeConstraint{$3, $5, $4}; }
 definer
   : "="                                                 { $$ = false; }
   | ":="                                                { $$ = true; }
@@ -656,9 +707,9 @@ separated_structure
 unseparated_structure
   : separated_structure evaluation                      { $$ = append($1, $2); }
   | separated_structure structure_item                  { $$ = append($1, $2); }
-  | separated_structure exn_extension                   { $$ = join($1, $2); }
+  | separated_structure type_extension                   { $$ = join($1, $2); }
   | unseparated_structure structure_item                { $$ = append($1, $2); }
-  | unseparated_structure exn_extension                 { $$ = join($1, $2); }
+  | unseparated_structure type_extension                 { $$ = join($1, $2); }
 evaluation
   : sequence item_attributes                            { $$ = b.add_item(@$, item::Evaluate{$1}, $2); }
 
@@ -666,7 +717,7 @@ signature
   : %empty                                              { $$ = {}; }
   | signature ";;"                                      { $$ = $1; }
   | signature signature_item                            { $$ = append($1, $2); }
-  | signature exn_extension                             { $$ = join($1, $2); }
+  | signature type_extension                             { $$ = join($1, $2); }
 
 common_item
   : type_declarations                                   { $$ = b.add_item(@$, $1); }
@@ -704,8 +755,10 @@ signature_item
                                                         { $$ = b.add_item(@$, item::Value{$3, $5}, join($2, $6)); }
   | "module" attributes module_name module_declaration item_attributes
                                                         { $$ = b.add_item(@$, item::ModuleDeclaration{$3, $4}, join($2, $5)); }
-  | "module" attributes module_name "=" module_path item_attributes
-                                                        { $$ = alias_declaration(b, @$, $3, $5, join($2, $6)); }
+  | "module" attributes module_name definer module_path item_attributes
+                                                        { $$ = alias_declaration(b, @$, {$3, {}, $4}, $5, join($2, $6)); }
+  | "module" "type" attributes module_type_name ":=" module_type item_attributes
+                                                        { $$ = b.add_item(@$, item::ModuleType{$4, $6, true}, join($3, $7)); }
   | "open" optional_bang attributes applied_modules item_attributes
                                                         { $$ = open(b, @$, b.module_path(@4, $4), join($3, $5)); }
   | "include" attributes module_type item_attributes    { $$ = b.add_item(@$, item::IncludeSignature{$3}, join($2, $4)); }

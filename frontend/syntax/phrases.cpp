@@ -52,6 +52,25 @@ ExprId sequence(Builder& b, Extent& at, std::vector<ExprId> statements) {
   return statements.size() == 1 ? statements[0] : b.add_expr(at, expr::Sequence{std::move(statements)});
 }
 
+ExprId coerce(Builder& b, Extent& at, ExprId value, expr::Coerce coercion) {
+  return b.add_expr(at, expr::Coerce{value, coercion.from, coercion.to});
+}
+
+// Several indexes are passed as an array.
+ExprId index(Builder& b, Extent& at, ExprId container, Indexing indexing, ExprId value) {
+  std::string brackets(indexing.brackets);
+  ExprId key = indexing.indexes[0];
+  if (indexing.indexes.size() > 1) {
+    brackets.insert(1, ";..");
+    key = b.add_expr(at, expr::Array{std::move(indexing.indexes)});
+  }
+  Path op{std::move(indexing.modules), b.index_name(indexing.op, brackets, bool(value)), indexing.op.span};
+  expr::Apply call{b.add_expr(indexing.op, expr::Variable{std::move(op)}),
+                   {{.value = container}, {.value = key}}};
+  if (value) call.arguments.push_back({.value = value});
+  return b.add_expr(at, std::move(call));
+}
+
 ExprId for_loop(Builder& b, Extent& at, expr::For loop, Attributes attributes) {
   const Pattern& counter = b.edit(loop.variable);
   if (!std::holds_alternative<pattern::Variable>(counter.node) &&
@@ -205,20 +224,12 @@ item::Types declare(item::Types group, const Extent& at, TypeDeclaration declara
   return group;
 }
 
-void require_exn(Builder& b, const Extent& at, const Path& extended) {
-  std::string type = to_string(extended);
-  if (type == "exn") return;
-  if (type.ends_with("Effect.t")) {
-    return b.fail(Code::unsupported, at.span, "effects are not supported", "use exceptions or callbacks");
-  }
-  b.fail(Code::unsupported, at.span, "extensible variants other than `exn` are not supported",
-         "declare all the constructors in one type");
-}
-
-std::vector<ItemId> exceptions(Builder& b, Extent& at, std::vector<ConstructorDeclaration> constructors) {
+std::vector<ItemId> extend(Builder& b, Extent& at, const ExtendedType& type,
+                           std::vector<ExceptionDeclaration> constructors) {
   std::vector<ItemId> items;
-  for (ConstructorDeclaration& constructor : constructors) {
-    items.push_back(b.add_item(at, item::Exception{{std::move(constructor)}}));
+  for (ExceptionDeclaration& constructor : constructors) {
+    constructor.extended = type;
+    items.push_back(b.add_item(at, item::Exception{std::move(constructor)}));
   }
   return items;
 }
@@ -244,10 +255,11 @@ ItemId open(Builder& b, Extent& at, Path module, Attributes attributes) {
                     std::move(attributes));
 }
 
-ItemId alias_declaration(Builder& b, Extent& at, Name alias, Path module, Attributes attributes) {
+ItemId alias_declaration(Builder& b, Extent& at, item::ModuleDeclaration alias, Path module,
+                         Attributes attributes) {
   Extent module_at{module.span};
-  ModuleTypeId type = b.add_module_type(module_at, module_type::Alias{std::move(module)});
-  return b.add_item(at, item::ModuleDeclaration{alias, type}, std::move(attributes));
+  alias.type = b.add_module_type(module_at, module_type::Alias{std::move(module)});
+  return b.add_item(at, alias, std::move(attributes));
 }
 
 ItemId rebind_exception(Builder& b, Extent& at, Name alias, Path original, Attributes attributes) {

@@ -6,6 +6,13 @@
 
 namespace miser::syntax {
 
+struct Indexing {  // What follows the `a` of `a.M.%{i; j}`.
+  std::string_view brackets;
+  std::vector<ExprId> indexes;
+  Extent op;
+  std::vector<Qualifier> modules;
+};
+
 // Expressions. With no type, annotate(Builder& b, ) returns its argument.
 ExprId variable(Builder& b, Extent token);
 ExprId unit(Builder& b, Extent& at);
@@ -15,6 +22,8 @@ ExprId prefix(Builder& b, Extent& at, Name op, ExprId operand);
 ExprId unary(Builder& b, Extent& at, const Extent& op, ExprId operand);
 ExprId cons(Builder& b, Extent& at, const Extent& head_at, ExprId head, ExprId tail);
 ExprId sequence(Builder& b, Extent& at, std::vector<ExprId> statements);
+ExprId coerce(Builder& b, Extent& at, ExprId value, expr::Coerce coercion);
+ExprId index(Builder& b, Extent& at, ExprId container, Indexing indexing, ExprId value = {});
 ExprId for_loop(Builder& b, Extent& at, expr::For loop, Attributes attributes);
 ExprId open_in(Builder& b, Extent& at, Path module, ExprId body);
 expr::Field punned_field(Builder& b, Extent& at, Path label, TypeId type);
@@ -47,15 +56,16 @@ TypeId product(Builder& b, Extent& at, std::vector<TypeId> factors);
 TypeParameter::Variance variance(Builder& b, const Extent& mark);
 std::vector<FieldDeclaration> attach_to_last(std::vector<FieldDeclaration> fields, const Attributes& more);
 item::Types declare(item::Types group, const Extent& at, TypeDeclaration declaration, Attributes attributes);
-void require_exn(Builder& b, const Extent& at, const Path& extended);
-std::vector<ItemId> exceptions(Builder& b, Extent& at, std::vector<ConstructorDeclaration> constructors);
+std::vector<ItemId> extend(Builder& b, Extent& at, const ExtendedType& type,
+                           std::vector<ExceptionDeclaration> constructors);
 
 // Modules and items.
 ModuleId functor(Builder& b, Extent& at, const std::vector<FunctorParameter>& parameters, ModuleId body);
 ModuleTypeId functor(Builder& b, Extent& at, const std::vector<FunctorParameter>& parameters,
                      ModuleTypeId result);
 ItemId open(Builder& b, Extent& at, Path module, Attributes attributes = {});
-ItemId alias_declaration(Builder& b, Extent& at, Name alias, Path module, Attributes attributes);
+ItemId alias_declaration(Builder& b, Extent& at, item::ModuleDeclaration alias, Path module,
+                         Attributes attributes);
 ItemId rebind_exception(Builder& b, Extent& at, Name alias, Path original, Attributes attributes);
 ItemId method(Builder& b, Extent& at, item::Method definition, Attributes attributes);
 

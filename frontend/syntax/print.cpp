@@ -22,7 +22,7 @@ bool is_operator(std::string_view name) {
     if (name == word) return true;
   }
   auto last = static_cast<unsigned char>(name.back());
-  return !std::isalnum(last) && std::string_view("_')]").find(name.back()) == name.npos;
+  return name[0] == '.' || (!std::isalnum(last) && std::string_view("_')]").find(name.back()) == name.npos);
 }
 
 // put() is overloaded for each part of the tree, and write() puts several in a row. An absent id puts
@@ -270,6 +270,11 @@ class Printer {
                 " do ", node.body, " done)");
         },
         [&](const expr::Annotated& node) { write("(", node.value, " : ", node.type, ")"); },
+        [&](const expr::Coerce& node) {
+          write("(", node.value);
+          optional(" : ", node.from);
+          write(" :> ", node.to, ")");
+        },
         [&](const expr::Assert& node) { write("(assert ", node.condition, ")"); },
         [&](const expr::Lazy& node) { write("(lazy ", node.value, ")"); },
         [&](const expr::Assign& node) { write("(", node.variable, " <- ", node.value, ")"); },
@@ -303,9 +308,14 @@ class Printer {
   void put(const TypeDeclaration& declaration) {
     type_parameters(declaration.parameters);
     put(declaration.name);
-    optional(" = ", declaration.manifest);
-    if (declaration.kind == TypeDeclaration::Kind::variant) join(declaration.constructors, " | ", " = | ");
-    if (declaration.kind == TypeDeclaration::Kind::record) join(declaration.fields, "; ", " = {", "}");
+    using enum TypeDeclaration::Kind;
+    const char* equal = declaration.is_private ? " = private " : declaration.is_substitution ? " := " : " = ";
+    optional(declaration.kind == abstract ? equal : " = ", declaration.manifest);
+    if (declaration.kind != abstract) put(equal);
+    if (declaration.kind == variant) join(declaration.constructors, " | ", "| ");
+    if (declaration.kind == record) join(declaration.fields, "; ", "{", "}");
+    if (declaration.kind == extensible) put("..");
+    for (auto [left, right] : declaration.constraints) write(" constraint ", left, " = ", right);
     attributes(declaration.attributes, "@@");
   }
 
@@ -324,7 +334,10 @@ class Printer {
   void put(const module_type::TypeConstraint& node) {
     put("type ");
     type_parameters(node.parameters);
-    write(node.path, node.is_destructive ? " := " : " = ", node.type);
+    write(node.path, node.is_destructive ? " := " : " = ", node.is_private ? "private " : "", node.type);
+  }
+  void put(const module_type::ModuleTypeConstraint& node) {
+    write("module type ", node.path, node.is_destructive ? " := " : " = ", node.type);
   }
   void put(const module_type::ModuleConstraint& node) {
     write("module ", node.path, node.is_destructive ? " := " : " = ", node.module);
@@ -336,6 +349,7 @@ class Printer {
         [&](const module_type::Functor& node) {
           write("(functor ", node.parameter, " -> ", node.result, ")");
         },
+        [&](const module_type::Of& node) { write("(module type of ", node.module, ")"); },
         [&](const module_type::Alias& node) { put(node.module); },
         [&](const module_type::With& node) {
           write("(", node.base);
@@ -360,12 +374,16 @@ class Printer {
           join(node.declarations, " and ", node.is_recursive ? "type " : "type nonrec ");
         },
         [&](const item::Exception& node) {
-          write("exception ", node.declaration.constructor);
+          const std::optional<ExtendedType>& extended = node.declaration.extended;
+          put(extended ? "type " : "exception ");
+          if (extended) type_parameters(extended->parameters);
+          if (extended) write(extended->path, extended->is_private ? " += private " : " += ");
+          put(node.declaration.constructor);
           if (node.declaration.same_as) write(" = ", *node.declaration.same_as);
         },
         [&](const item::ModuleType& node) {
           write("module type ", node.name);
-          optional(" = ", node.type);
+          optional(node.is_substitution ? " := " : " = ", node.type);
         },
         [&](const item::Open& node) { write("open ", node.module); },
         [&](const item::VirtualMethod& node) { write("method virtual ", node.name); },
@@ -381,7 +399,7 @@ class Printer {
         [&](const item::Value& node) { write("val ", node.name, " : ", node.type); },
         [&](const item::ModuleDeclaration& node) {
           bool is_alias = std::holds_alternative<module_type::Alias>(tree_[node.type].node);
-          write("module ", node.name, is_alias ? " = " : " : ", node.type);
+          write("module ", node.name, node.is_substitution ? " := " : is_alias ? " = " : " : ", node.type);
         },
         [&](const item::IncludeSignature& node) { write("include ", node.type); });
   }

@@ -9,6 +9,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -219,7 +220,7 @@ struct TypeParameter {
 };
 
 struct TypeDeclaration {
-  enum class Kind : uint8_t { abstract, variant, record };
+  enum class Kind : uint8_t { abstract, variant, record, extensible };
   Name name;
   std::vector<TypeParameter> parameters;
   TypeId manifest;  // Optional: the `u` of `type t = u` or of `type t = u = A | B`.
@@ -228,11 +229,22 @@ struct TypeDeclaration {
   std::vector<FieldDeclaration> fields;
   Span span;  // From `type` or `and`.
   Attributes attributes;
+  bool is_private = false;
+  bool is_substitution = false;                        // `type t := u`
+  std::vector<std::pair<TypeId, TypeId>> constraints;  // `constraint 'a = t`
 };
 
+struct ExtendedType {  // `type 'a t += private`
+  std::vector<TypeParameter> parameters;
+  Path path;
+  bool is_private = false;
+};
+
+// An exception, or one of the constructors of `type t += A | B`.
 struct ExceptionDeclaration {
   ConstructorDeclaration constructor;
   std::optional<Path> same_as;  // `exception A = B`
+  std::optional<ExtendedType> extended;
 };
 
 // ---- Expressions ----
@@ -307,6 +319,7 @@ struct FunctionCases {  // `function ...`
   std::vector<Case> cases;
 };
 // Operators are applications of a Variable: `a + b`, `a && b`, `r := v`, `!r`, and `-x` as `~-`.
+// So is `a.%(i) <- v`, of `.%()<-`.
 struct Apply {
   ExprId function;
   std::vector<Argument> arguments;
@@ -381,6 +394,11 @@ struct Annotated {
   ExprId value;
   TypeId type;
 };
+struct Coerce {  // `(value : from :> to)`
+  ExprId value;
+  TypeId from;  // Optional.
+  TypeId to;
+};
 struct Assert {
   ExprId condition;
 };
@@ -408,12 +426,13 @@ struct TypeTest {  // `value :? type`, or `value :?> type` if `is_cast`.
 }  // namespace expr
 
 struct Expr {
-  using Node = std::variant<expr::Variable, expr::Literal, expr::Let, expr::LetOperator, expr::LetItem,
-                            expr::Function, expr::FunctionCases, expr::Apply, expr::Match, expr::Try,
-                            expr::Tuple, expr::Construct, expr::List, expr::Array, expr::Record,
-                            expr::GetField, expr::SetField, expr::Index, expr::If, expr::Sequence,
-                            expr::While, expr::For, expr::Annotated, expr::Assert, expr::Lazy, expr::Assign,
-                            expr::Borrow, expr::Break, expr::Continue, expr::Return, expr::TypeTest>;
+  using Node =
+      std::variant<expr::Variable, expr::Literal, expr::Let, expr::LetOperator, expr::LetItem, expr::Function,
+                   expr::FunctionCases, expr::Apply, expr::Match, expr::Try, expr::Tuple, expr::Construct,
+                   expr::List, expr::Array, expr::Record, expr::GetField, expr::SetField, expr::Index,
+                   expr::If, expr::Sequence, expr::While, expr::For, expr::Annotated, expr::Coerce,
+                   expr::Assert, expr::Lazy, expr::Assign, expr::Borrow, expr::Break, expr::Continue,
+                   expr::Return, expr::TypeTest>;
   Node node;
   Span span;
   Attributes attributes;  // `fun[@a] x -> ...`, `(f [@a])`
@@ -473,13 +492,22 @@ struct TypeConstraint {  // `type 'a M.t = u`, or `:=` if `is_destructive`.
   std::vector<TypeParameter> parameters;
   TypeId type;
   bool is_destructive = false;
+  bool is_private = false;
 };
 struct ModuleConstraint {  // `module M = N`, or `:=` if `is_destructive`.
   Path path;
   Path module;
   bool is_destructive = false;
 };
-using Constraint = std::variant<TypeConstraint, ModuleConstraint>;
+struct ModuleTypeConstraint {  // `module type S = T`, or `:=` if `is_destructive`.
+  Path path;
+  ModuleTypeId type;
+  bool is_destructive = false;
+};
+struct Of {  // `module type of m`
+  ModuleId module;
+};
+using Constraint = std::variant<TypeConstraint, ModuleConstraint, ModuleTypeConstraint>;
 struct With {
   ModuleTypeId base;
   std::vector<Constraint> constraints;
@@ -488,7 +516,7 @@ struct With {
 
 struct ModuleType {
   using Node = std::variant<module_type::Named, module_type::Signature, module_type::Functor,
-                            module_type::Alias, module_type::With>;
+                            module_type::Alias, module_type::With, module_type::Of>;
   Node node;
   Span span;
   Attributes attributes;
@@ -512,7 +540,8 @@ struct Exception {
 };
 struct ModuleType {
   Name name;
-  ModuleTypeId type;  // False if it is abstract.
+  ModuleTypeId type;             // False if it is abstract.
+  bool is_substitution = false;  // `module type S := T`
 };
 struct Open {  // In a signature, the module is a module::Named.
   ModuleId module;
@@ -551,6 +580,7 @@ struct Value {
 struct ModuleDeclaration {
   Name name;
   ModuleTypeId type;
+  bool is_substitution = false;  // `module M := N`
 };
 struct IncludeSignature {
   ModuleTypeId type;
@@ -579,6 +609,7 @@ struct Tree {
   Store<ModuleId, Module> modules;
   Store<ModuleTypeId, ModuleType> module_types;
   Store<ItemId, Item> items;
+  std::deque<std::string> spellings;  // The names of index operators, which the source has only in pieces.
 
   const Attribute& operator[](AttributeId id) const { return attributes[id]; }
   const Type& operator[](TypeId id) const { return types[id]; }

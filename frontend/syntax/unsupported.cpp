@@ -23,22 +23,11 @@ constexpr Feature first_class_modules{"first-class modules are", "use a functor,
 constexpr Feature recursive_modules{"recursive modules are",
                                     "define the types together with `and`, and the functions with `let rec`"};
 constexpr Feature effects{"effects are", "use exceptions or callbacks"};
-constexpr Feature extensible_variants{"extensible variants other than `exn` are",
-                                      "declare all the constructors in one type"};
-constexpr Feature extension_aliases{"`=` in `type exn += ...` is", "write `exception A = B`"};
-constexpr Feature private_types{"`private` types are", "make the type abstract, or leave out `private`"};
-constexpr Feature coercions{"coercions with `:>` are", "use an annotation, `(e : t)`, or a function"};
-constexpr Feature constraints{"`constraint` is", "write the type in place of the variable"};
-constexpr Feature module_type_of{"`module type of` is",
-                                 "write the signature out, and name it with `module type`"};
-constexpr Feature module_type_constraints{"`with module type` is", "define the module type in the signature"};
-constexpr Feature substitutions{"`:=` in a signature item is", "write `=`"};
+constexpr Feature constraints{"`constraint` after `with type` is", "write the type in place of the variable"};
 constexpr Feature opens_in_types{"opening a module in a type is", "qualify each name: `M.t list`"};
 constexpr Feature extensions{
     "extension nodes are",
     "Miser runs no preprocessor, and knows only `[%break]`, `[%continue]` and `[%return e]`"};
-constexpr Feature index_operators{"user-defined index operators are",
-                                  "use ordinary `get` and `set` functions"};
 constexpr Feature bigarrays{"`Bigarray` and its `a.{i}` are", "use an array: `a.(i)`"};
 constexpr Feature nativeints{"`nativeint` is", "use `int`, or `int64` with the suffix `L`"};
 constexpr Feature non_ascii_names{"non-ASCII identifiers are",
@@ -100,17 +89,13 @@ const Feature* from_keyword(const Stuck& stuck) {
       return when(
           stuck.expects_item() && is_one_of(after, {LOWER_NAME, TYPE, VIRTUAL, LEFT_BRACKET, ATTRIBUTE}),
           objects);
-    case PRIVATE: return when(is_one_of(before, {EQUAL, PLUS_EQUAL}) && !wants_operand(stuck), private_types);
     case CONSTRAINT:
-      return when(leading_keyword(stuck) == TYPE && !is_one_of(after, {EQUAL, COLON}), constraints);
+      return when(leading_keyword(stuck) == TYPE && stuck.expects(WITH) && !is_one_of(after, {EQUAL, COLON}),
+                  constraints);
     case REC: return when(before == MODULE, recursive_modules);
     case VAL: return when(before == LEFT_PAREN && stuck.expects(STRUCT), first_class_modules);
-    case MODULE:
-      if (after == TYPE && stuck.kind(2) == OF) return &module_type_of;
-      return when(before == LEFT_PAREN, first_class_modules);
-    case OF: return when(before == TYPE && stuck.kind(-2) == MODULE, module_type_of);
+    case MODULE: return when(before == LEFT_PAREN, first_class_modules);
     case TYPE:
-      if (before == MODULE && is_one_of(stuck.kind(-2), {WITH, AND})) return &module_type_constraints;
       return when(before == LEFT_PAREN && stuck.kind(-2) == UPPER_NAME && stuck.expects_pattern(), gadts);
     default: return nullptr;
   }
@@ -122,7 +107,6 @@ const Feature* from_symbol(const Stuck& stuck) {
     case NATIVEINT: return &nativeints;
     case NON_ASCII_NAME: return &non_ascii_names;
     case RAW_NAME: return &raw_names;
-    case COERCE: return &coercions;
     case EXTENSION_START:
     case QUOTED_EXTENSION: return &extensions;
     case HASH: return from_hash(stuck);
@@ -130,17 +114,10 @@ const Feature* from_symbol(const Stuck& stuck) {
     case VARIANT_TYPE_START: return when(stuck.expects(QUOTE), polymorphic_variants);
     case LEFT_BRACKET:
       return when(stuck.expects(QUOTE) && starts_variant_type(stuck, 0), polymorphic_variants);
-    case INDEX_OP: return when(is_one_of(after, {LEFT_PAREN, LEFT_BRACKET, LEFT_BRACE}), index_operators);
     case LEFT_BRACE: return when(before == DOT && stuck.expects(LEFT_BRACKET), bigarrays);
     case LEFT_PAREN: return when(before == DOT && stuck.kind(-2) == UPPER_NAME, opens_in_types);
-    case DOUBLE_DOT: return when(before == EQUAL && stuck.expects_type(), extensible_variants);
     case DOT: return when(before == ARROW && stuck.expects_expression() && after != INTEGER, refutations);
     case COLON: return when(stuck.expects(OF), gadts);
-    case EQUAL: return when(stuck.expects(OF) && stuck.kind(-2) == PLUS_EQUAL, extension_aliases);
-    case COLON_EQUAL: {
-      bool in_signature = stuck.expects(VAL) || (stuck.expects(EQUAL) && leading_keyword(stuck) == MODULE);
-      return when(in_signature && is_name(before), substitutions);
-    }
     case PRODUCT_OP: return when(stuck.text() == "%" && stuck.is_keyword(-1) && is_name(after), extensions);
     case COMPARE_OP: {
       bool opens_object = stuck.expects(QUOTE) || (before == LEFT_BRACE && stuck.expects(BEGIN));

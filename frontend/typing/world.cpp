@@ -14,7 +14,7 @@ namespace {
 const Module* implement_types(const Module* interface) {
   for (const auto& [name, item] : interface->components.visible()) {
     const Declaration* declared = std::visit([](const Declaration* each) { return each; }, item);
-    if (declared->owner != interface) continue;
+    if (declared->owner != interface || std::holds_alternative<const ModuleType*>(item)) continue;
     auto* inner = std::get_if<const Module*>(&item);
     if (inner ? (*inner)->is_functor() : !std::holds_alternative<const TypeConstructor*>(item)) {
       throw type_error(declared->span, "`{}` needs a definition, but this interface has no .ml file", name)

@@ -3,12 +3,15 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include <filesystem>
 #include <fstream>
 #include <map>
 #include <sstream>
 
 #include "frontend/format.h"
+#include "frontend/matching/exhaustive.h"
 #include "frontend/syntax/parse.h"
+#include "frontend/syntax/print.h"
 #include "frontend/typing/check.h"
 #include "frontend/typing/modules/frames.h"
 #include "frontend/typing/types/printer.h"
@@ -92,6 +95,28 @@ TEST_F(TypingTest, InfersPrincipalTypes) {
   }
 }
 
+// Each line of a file in verdicts/ is `ok` or the code of the first diagnostic, and then a program.
+TEST_F(TypingTest, AcceptsAndRejectsAsOCamlDoes) {
+  auto outcome = [&](const std::string& text) -> std::string {
+    size_t before = diagnostics_.all().size();
+    if (const Unit* unit = check(text)) check_matches(*unit, diagnostics_);
+    for (size_t i = before; i < diagnostics_.all().size(); ++i) {
+      if (Code code = diagnostics_.all()[i].code; code != Code::unused_case)
+        return std::string(name_of(code));
+    }
+    return "ok";
+  };
+  for (const auto& entry : std::filesystem::directory_iterator(MISER_SOURCE_DIR "/tests/frontend/verdicts")) {
+    std::ifstream file(entry.path());
+    for (std::string expected, text; file >> expected && std::getline(file, text);) {
+      if (expected == "#") continue;
+      EXPECT_EQ(outcome(text), expected) << text;
+      auto tree = syntax::parse_implementation(sources_, sources_.add("main.ml", text), diagnostics_);
+      EXPECT_EQ(outcome(tree ? syntax::print(*tree) : text), expected) << "once printed:" << text;
+    }
+  }
+}
+
 TEST_F(TypingTest, AllowsTheRecursiveValuesThatOCamlDoes) {
   for (auto [text, expected] : std::initializer_list<std::pair<const char*, const char*>>{
            {"let rec x = 1 :: (match x with y -> y)", "ok"},
@@ -156,7 +181,7 @@ TEST_F(TypingTest, RejectsOnTheRightLine) {
            {"let rec r = ref (fun () -> !r () + 1)", "ok"},
            {"let f () = let mutable n = 0 in\nfun () -> n", "mutable-capture 2"},
            {"let f () = while true do\nignore (fun () -> [%break]) done", "borrow-type 2"},
-           {"let x = Obj.magic 1", "unsupported 1"},
+           {"let x = Marshal.to_string 1 []", "unsupported 1"},
            {"let x = Miser_format.interpret", "unbound 1"},
            {"module M : sig val r : 'a list ref end =\nstruct let r = ref [] end", "type 2"},
            {"module M : sig type +'a t end =\nstruct type 'a t = 'a ref end", "type 2"},

@@ -22,6 +22,23 @@ DEFINITIONS = {
 HIDING_PLACES = [("fresh (magic $ : int)", "!kept"), ("[| (magic $ : unit) |]", "kept.(0)"),
                  ("(1, (magic $ : int))", "snd kept"), ("Some (magic $ : bool)", "Option.get kept"),
                  ("{ id = magic $; count = 0; weight = 0. }", "kept.id"), ("Array.make 2 (magic $ : char)", "kept.(1)")]
+# Ways to put a value of type `{t}` through a declaration of the wider language, and to get it back.
+ROUND_TRIPS = [
+    "let module P : sig type t = private {t} val v : t end = struct type t = {t} let v = $ end in "
+    "List.hd ([ P.v ] :> {t} list)",
+    "let module P : sig type t = private A | B of {t} val v : t end = "
+    "struct type t = A | B of {t} let v = if $? then A else B $ end in match P.v with A -> $ | B v -> v",
+    "let module P = struct type 'a t = P of {t} end in let (P v) = ((P.P $ : int P.t) :> float P.t) in v",
+    "let module C = struct type 'l t = {{ it : 'e }} constraint 'l = 'e list end in ({{ it = $ }} : {t} list C.t).it",
+    "let module E = struct type t = .. type t += A | B of {t} type t += C = B end in "
+    "match if $? then E.A else E.C $ with E.B v -> v | _ -> $",
+    "let ( .%() ) a i = a.(i) and ( .%{{;..}}<- ) a is v = a.(is.(1)) <- v in "
+    "let cells : {t} array = [| $; $ |] in cells.%{{0; 1}} <- $; cells.%(if $? then 0 else 1)",
+    "let module F (X : sig module type S module M : S end) = X.M in let module R = F (struct "
+    "module M = struct let v : {t} = $ end module type S = module type of M end) in R.v",
+    "let module R : sig module type S type t := {t} module M : S val w : t end "
+    "with module type S := sig val v : {t} end = struct module M = struct let v = $ end let w = $ end in R.M.v",
+]
 ENDINGS = ["let () = raise Stop", "let _ = raise (Found 3)", 'let never : int = failwith "top"', "let _ = 1 / 0",
            "let () = raise_notrace Not_found", "module Never = struct let () = raise Stop end", ";; raise Exit",
            "let () = exit 0", "let () = if Sys.opaque_identity true then raise Stop"]
@@ -37,7 +54,7 @@ class Parameter:
 class CornerGenerator(Generator):
     def forms(self) -> list[Form]:
         corners = [self.recursive_data, self.stages, self.functors, self.computed_call, self.cast, self.tail_mod_cons]
-        return super().forms() + [self.random.choice(corners)]
+        return super().forms() + [self.random.choice([*corners, self.round_trip])]
 
     def logged(self, type_: Type, scope: Scope) -> Code:
         """An operand that shows when it is evaluated."""
@@ -148,6 +165,11 @@ class CornerGenerator(Generator):
         opaque = self.random.choice(["", "Sys.opaque_identity "])
         return self.then(self.fill(f"let kept = {opaque}({keep}) in churn (); (magic ({read}) : {own})", scope, own),
                          own, type_, scope)
+
+    def round_trip(self, type_: Type, scope: Scope) -> list[Part]:
+        own = self.data_type(scope)
+        template = self.random.choice(ROUND_TRIPS).format(t=own)
+        return self.then(self.fill_logged(template, replace(scope, depth=0), own), own, type_, scope)
 
     def tail_mod_cons(self, type_: Type, scope: Scope) -> list[Part]:
         item, name, count = self.data_type(scope), self.name(), self.name()

@@ -48,7 +48,7 @@ bool is_inferred(const Context& cx, syntax::ExprId id) {
   return match(
       cx[id].node, [](const written::Variable&) { return true; }, [](const written::Apply&) { return true; },
       [](const written::Index&) { return true; }, [](const written::GetField&) { return true; },
-      [](const written::Annotated&) { return true; },
+      [](const written::Annotated&) { return true; }, [](const written::Coerce&) { return true; },
       [&](const written::Sequence& node) { return is_inferred(cx, node.items.back()); },
       [&](const written::LetItem& node) {
         return cx.as<syntax::item::Open>(node.item) && is_inferred(cx, node.body);

@@ -6,6 +6,12 @@
 namespace miser::typing {
 namespace {
 
+Rejection private_type(const Declaration& declared, Span span, std::string_view action) {
+  return type_error(span, "`{}` is private, so it cannot be {} here", declared.name, action)
+      .hint("it can be matched and read; to build or change it, call a function of its module")
+      .note(declared.span, "declared here");
+}
+
 // Unifies the outline of a type with the expected one, and then calls `build` to check the parts. If the
 // outline is wrong the parts are checked all the same, so that the message can show `int * int`.
 template <class Build>
@@ -37,6 +43,7 @@ Expr* redefined_list(Context& cx, const syntax::expr::List& node, size_t from, S
   bool is_end = from == node.items.size();
   if (is_end && node.tail) return check(cx, node.tail, expected);
   const Constructor* constructor = choose_list_constructor(cx, is_end ? "[]" : "::", span, expected.type);
+  if (constructor->is_private) throw private_type(*constructor, span, "built");
   ConstructorInstance instance = instance_of(cx, *constructor);
   return shaped(cx, instance.result, expected, span, [&] {
     if (is_end) return expr::Construct{constructor};
@@ -79,6 +86,7 @@ Expr* check_record(Context& cx, const syntax::expr::Record& node, Span span, con
   std::vector<const Field*> fields =
       choose_fields(cx, labels, is_known || !base ? expected.type : base->type, !base, span);
   const TypeConstructor* declared = fields[0]->record;
+  if (declared->is_private) throw private_type(*declared, span, "built");
   std::vector<syntax::ExprId> written(declared->fields.size());
   for (size_t i = 0; i < fields.size(); ++i) written[fields[i]->index] = node.fields[i].value;
 
@@ -137,6 +145,7 @@ Expr* check(Context& cx, const syntax::expr::Construct& node, Span span, const E
     written = tuple && instance.arguments.size() > 1 ? tuple->items : std::vector{node.argument};
   }
   if (written.size() != instance.arguments.size()) throw wrong_arity(cx, *constructor, written.size(), span);
+  if (constructor->is_private) throw private_type(*constructor, span, "built");
   return shaped(cx, instance.result, expected, span, [&] {
     expr::Construct construct{constructor};
     for (size_t i = 0; i < written.size(); ++i) {
@@ -198,6 +207,7 @@ Expr* check(Context& cx, const syntax::expr::SetField& node, Span span, const Ex
             field->name))
         .note(field->span, "declared here");
   }
+  if (field->record->is_private) throw private_type(*field->record, span, "changed");
   return make(cx, std::move(assignment), cx.store.apply(cx.types.unit), span, expected);
 }
 

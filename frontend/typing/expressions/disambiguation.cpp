@@ -80,24 +80,23 @@ const Field* field_of(Context& cx, const TypeConstructor& record, const syntax::
 
 }  // namespace
 
+bool is_constructor_of(Context& cx, const Constructor& constructor, const TypeConstructor* type) {
+  return cx.store.expand(instance_of(cx, constructor).result)->constructor == type;
+}
+
 const Constructor* choose_constructor(Context& cx, const syntax::Path& path, Type* expected) {
   const Module* module = find_qualifier(cx, path);
   std::string_view name = path.name.text;
   std::vector<Meaning> found = meanings(cx, module, sort_of<Constructor>, name, 1);
   const Constructor* latest = found.empty() ? nullptr : std::get<const Constructor*>(found[0]);
   const TypeConstructor* wanted = cx.store.expand(expected)->constructor;
-  if (latest && (!wanted || latest->type == wanted)) return latest;
-  if (wanted == cx.types.exn) {
-    for (Meaning each : meanings(cx, module, sort_of<Constructor>, name, SIZE_MAX)) {
-      if (std::get<const Constructor*>(each)->is_exception) return std::get<const Constructor*>(each);
-    }
-  }
+  if (latest && (!wanted || (latest->type == wanted && !latest->result))) return latest;
   if (wanted && (latest || !module)) {
     if (const Constructor* own = first_or_null(index_of(cx, *wanted).constructors(name)); own && !module)
       return own;
     for (Meaning each : meanings(cx, module, sort_of<Constructor>, name, SIZE_MAX)) {
       const Constructor* candidate = std::get<const Constructor*>(each);
-      if (cx.store.expand(instance_of(cx, candidate->type))->constructor == wanted) return candidate;
+      if (is_constructor_of(cx, *candidate, wanted)) return candidate;
     }
   }
   if (latest) return latest;  // It has the wrong type, which the caller reports.
@@ -118,15 +117,14 @@ const Constructor* choose_list_constructor(Context& cx, std::string_view name, S
 }
 
 ConstructorInstance instance_of(Context& cx, const Constructor& constructor) {
-  ConstructorInstance instance{instance_of(cx, constructor.type)};
-  if (constructor.inline_record) {
-    instance.arguments = {cx.store.apply(constructor.inline_record, instance.result->parts)};
-    return instance;
-  }
-  instance.arguments = mapped(constructor.arguments, [&](Type* argument) {
-    return cx.store.substitute(argument, constructor.type->parameters, instance.result->parts);
-  });
-  return instance;
+  const std::vector<Type*>& variables =
+      constructor.result ? constructor.variables : constructor.type->parameters;
+  std::vector<Type*> images = fresh_types(cx, variables.size());
+  auto instance = [&](Type* type) { return cx.store.substitute(type, variables, images); };
+  Type* result = constructor.result ? instance(constructor.result) : cx.store.apply(constructor.type, images);
+  const TypeConstructor* record = constructor.inline_record;
+  return {result, record ? std::vector{cx.store.apply(record, mapped(record->parameters, instance))}
+                         : mapped(constructor.arguments, instance)};
 }
 
 Rejection wrong_arity(Context& cx, const Constructor& constructor, size_t given, Span span) {

@@ -11,6 +11,7 @@ struct ConstructorInstance {
   std::vector<Type*> arguments;  // For an inline record, just that.
 };
 
+bool is_constructor_of(Context& cx, const Constructor& constructor, const TypeConstructor* type);
 const Constructor* choose_constructor(Context& cx, const syntax::Path& path, Type* expected);
 const Constructor* choose_list_constructor(Context& cx, std::string_view name, Span span, Type* expected);
 ConstructorInstance instance_of(Context& cx, const Constructor& constructor);

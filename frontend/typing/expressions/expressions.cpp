@@ -55,6 +55,24 @@ Expr* check(Context& cx, const syntax::expr::Annotated& node, Span span, const E
   return require_type(cx, value, expected);
 }
 
+// As in OCaml, `(e :> t)` looks for a subtype only if both types are fully known.
+Expr* check(Context& cx, const syntax::expr::Coerce& node, Span span, const Expected& expected) {
+  Type* from = node.from ? annotation(cx, node.from) : fresh(cx);
+  Expected to{annotation(cx, node.to), Reason::annotation, cx[node.to].span};
+  Expr* value = node.from ? check_argument(cx, node.value, {from, Reason::annotation, cx[node.from].span})
+                          : check(cx, node.value, {from});
+  auto is_unknown = [](Type* variable) { return variable->kind == Type::Kind::variable; };
+  if (!node.from &&
+      std::ranges::any_of(all_variables(cx.store, cx.store.tuple({from, to.type})), is_unknown)) {
+    require_type(cx, value, to);
+  } else if (!is_subtype(cx.store, from, to.type)) {
+    Printer types = printer(cx);
+    std::string lower = types.type(from);
+    throw type_error(span, "`{}` is not a subtype of `{}`", lower, types.type(to.type));
+  }
+  return make(cx, expr::Sequence{{value}}, to.type, span, expected);  // The two types have one layout.
+}
+
 Expr* check(Context& cx, const syntax::expr::If& node, Span span, const Expected& expected) {
   const Expr* test = check_condition(cx, node.condition, "if");
   if (!node.else_branch) {

@@ -92,7 +92,8 @@ const Pattern* record_pattern(Context& cx, const syntax::pattern::Record& record
     Type* part = field_type(cx, *field, type);
     syntax::PatternId id = written[field->index];
     const TypeConstructor*& borrow = variables.looking_through;
-    Override access(borrow, borrow && !field->is_mutable ? cx.types.shared_borrow : borrow);
+    Override access(borrow,
+                    borrow && (!field->is_mutable || declared->is_private) ? cx.types.shared_borrow : borrow);
     typed.fields.push_back(id ? check_pattern(cx, id, part, variables)
                               : make(cx, pattern::Any{}, part, span));
   }
@@ -111,13 +112,14 @@ Type* alias_type(Context& cx, const Pattern& pattern) {
         return cx.store.tuple(mapped(tuple.items, [&](auto item) { return alias_type(cx, *item); }));
       },
       [&](const pattern::Construct& construct) {
-        if (construct.constructor->type->parameters.empty()) return pattern.type;
-        auto [result, arguments] = instance_of(cx, *construct.constructor);
+        const Constructor& constructor = *construct.constructor;
+        if (constructor.type->parameters.empty() || constructor.is_private) return pattern.type;
+        auto [result, arguments] = instance_of(cx, constructor);
         for (size_t i = 0; i < arguments.size(); ++i) fit(arguments[i], construct.arguments[i]);
         return result;
       },
       [&](const pattern::Record& record) {
-        if (record.record->parameters.empty()) return pattern.type;
+        if (record.record->parameters.empty() || record.record->is_private) return pattern.type;
         Type* type = instance_of(cx, record.record);
         for (const Field* field : record.record->fields) {
           if (field->is_mutable || !field->quantified.empty()) return pattern.type;

@@ -54,6 +54,7 @@ bool is_evaluated(const Expr& expr) {
 bool may_be_float(TypeStore& store, Type* type) {
   const TypeConstructor* constructor = store.expand(type)->constructor;
   if (!constructor) return store.expand(type)->parts.empty();
+  if (constructor->private_manifest) return may_be_float(store, constructor->private_manifest);
   bool is_predefined = !constructor->span.file;
   return constructor == store.predefined().floating ||
          (constructor->kind == TypeConstructor::Kind::abstract && !is_predefined);

@@ -183,9 +183,9 @@ class Rules {
           fmt::format("`{}` cannot be borrowed mutably, as it is not a mutable variable", variable.name),
           fmt::format("declare it with `let mutable {} = ...`", variable.name));
     }
-    if (step->field && !step->field->is_mutable) {
-      reject(span, fmt::format("the field `{}` cannot be borrowed mutably, as it is not `mutable`",
-                               step->field->name));
+    if (step->field && (!step->field->is_mutable || step->field->record->is_private)) {
+      reject(span, fmt::format("the field `{}` cannot be borrowed mutably, as it is {}", step->field->name,
+                               step->field->is_mutable ? "private" : "not `mutable`"));
     }
     require_no_shared_borrow(*step, span);
   }

@@ -86,7 +86,8 @@ void declare_owned(TypeConstructor& type, const syntax::TypeDeclaration& declara
   for (const syntax::Attribute* attribute : type.attributes) {
     if (!is_owned_attribute(*attribute)) continue;
     type.is_owned = true;
-    if (declaration.kind != syntax::TypeDeclaration::Kind::abstract || (type.owner && !declaration.manifest))
+    using enum syntax::TypeDeclaration::Kind;
+    if (declaration.kind == abstract ? type.owner && !declaration.manifest : declaration.kind != extensible)
       continue;
     throw Rejection(Code::borrow_type, attribute->span,
                     "only a record, a variant, or an abstract type in a signature can be `[@@owned]`");
@@ -95,6 +96,7 @@ void declare_owned(TypeConstructor& type, const syntax::TypeDeclaration& declara
 
 void check_stored_types(Context& cx, const TypeConstructor& type) {
   bool is_owner = cx.store.has_borrows && is_owned(cx.store, cx.store.apply(&type, type.parameters));
+  if (type.private_manifest) check_stored_type(cx, type.private_manifest, type.span, false);
   for (const Field* field : type.fields) check_stored_type(cx, field->type, field->span, is_owner);
   for (const Constructor* constructor : type.constructors) {
     for (Type* argument : constructor->arguments)

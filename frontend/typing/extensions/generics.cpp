@@ -187,6 +187,7 @@ void define_parent(Context& cx, TypeConstructor& type, const syntax::TypeDeclara
   if (parent->name == "tuple" && !cx.world.sources.is_users(parent->span)) {
     throw reject("only tuples are under `Generic.tuple`");
   }
+  if (type.kind == TypeConstructor::Kind::extensible) throw reject("an extensible type cannot have a parent");
   bool has_no_values = type.kind == TypeConstructor::Kind::abstract && !type.is_dispatch_only && !type.owner;
   if (declaration.manifest || has_no_values) {
     throw reject(fmt::format("`{}` is {}, so it cannot have a parent of its own", type.name,

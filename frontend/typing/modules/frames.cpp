@@ -105,9 +105,11 @@ Type* Frames::reveal_node(Type* type, const Frame* frame) {
   auto parts = mapped(type->parts, [&](Type* part) { return reveal(part, frame); });
   if (!type->constructor) return parts == type->parts ? type : store_.with_parts(type, std::move(parts));
   InFrame<TypeConstructor> found = resolve(type->constructor, frame);
-  if (Type* manifest = found.declaration->manifest) {
-    return store_.substitute(reveal(manifest, found.frame), found.declaration->parameters, parts);
+  const TypeConstructor& declared = *found.declaration;
+  if (Type* manifest = declared.manifest ? declared.manifest : declared.private_manifest) {
+    return store_.substitute(reveal(manifest, found.frame), declared.parameters, parts);
   }
+  if (declared.kind == TypeConstructor::Kind::extensible) return store_.apply(store_.predefined().exn);
   const TypeConstructor* definition = reveal_definition(found);
   return definition == type->constructor && parts == type->parts ? type
                                                                  : store_.apply(definition, std::move(parts));

@@ -57,7 +57,8 @@ class Frames {
   // The same type with no link, abbreviation or view left in it, at any depth: the types in its constructors'
   // `arguments` and `fields` are revealed too. It needs no frame any more, and two of its type constructors
   // are the same type just if they are the same pointer. Predefined types and variables stay the nodes they
-  // were. A type declared under `(type a)` may mention that variable besides its own parameters.
+  // were. A type declared under `(type a)` may mention that variable besides its own parameters. An
+  // extensible type is revealed as `exn`.
   Type* reveal(Type* type, const Frame* frame);
 
  private:

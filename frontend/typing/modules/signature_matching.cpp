@@ -16,16 +16,16 @@ constexpr Level comparison_level = generic_level - 1;
 using Mismatch = std::optional<std::string>;
 
 struct DefinitionComparison {
+  struct Side {
+    std::vector<Type*> variables, images;
+  };
   TypeStore& store;
-  const TypeConstructor& actual_type;
-  const std::vector<Type*>& actual_arguments;
-  const TypeConstructor& declared_type;
-  const std::vector<Type*>& declared_arguments;
+  Side actual_side, declared_side;
   Substitution& substitution;
 
   bool same(Type* actual, Type* declared) {
-    return !unify(store, store.substitute(actual, actual_type.parameters, actual_arguments),
-                  store.substitute(substitution(declared), declared_type.parameters, declared_arguments));
+    return !unify(store, store.substitute(actual, actual_side.variables, actual_side.images),
+                  store.substitute(substitution(declared), declared_side.variables, declared_side.images));
   }
 
   Mismatch fields(const TypeConstructor& actual, const TypeConstructor& declared) {
@@ -48,7 +48,19 @@ struct DefinitionComparison {
     return std::nullopt;
   }
 
+  // One with a result of its own has variables of its own.
   Mismatch constructor(const Constructor& actual, const Constructor& declared) {
+    if (actual.is_private && !declared.is_private) return fmt::format("`{}` is private", declared.name);
+    if (!actual.result && !declared.result) return payload(actual, declared);
+    std::vector<Type*> rigid = rigid_types(store, declared.variables);
+    DefinitionComparison own{store, {actual.variables, rigid}, {declared.variables, rigid}, substitution};
+    bool is_same = actual.result && declared.result && actual.variables.size() == rigid.size() &&
+                   own.same(actual.result, declared.result);
+    return is_same ? own.payload(actual, declared)
+                   : fmt::format("`{}` builds different types", declared.name);
+  }
+
+  Mismatch payload(const Constructor& actual, const Constructor& declared) {
     if (actual.inline_record && declared.inline_record)
       return fields(*actual.inline_record, *declared.inline_record);
     bool is_same = !actual.inline_record && !declared.inline_record &&
@@ -58,11 +70,11 @@ struct DefinitionComparison {
     return is_same ? Mismatch() : fmt::format("`{}` has different arguments", declared.name);
   }
 
-  Mismatch compare() {
-    if (actual_type.kind != declared_type.kind) {
-      return declared_type.kind == TypeConstructor::Kind::record ? "only one is a record"
-                                                                 : "only one is a variant";
-    }
+  Mismatch compare(const TypeConstructor& actual_type, const TypeConstructor& declared_type) {
+    constexpr std::string_view kinds[] = {"abstract", "a variant", "a record", "extensible"};
+    if (actual_type.kind != declared_type.kind)
+      return fmt::format("only one is {}", kinds[size_t(declared_type.kind)]);
+    if (actual_type.is_private && !declared_type.is_private) return "that would reveal a private type";
     if (actual_type.constructors.size() != declared_type.constructors.size()) {
       return "they have different numbers of constructors";
     }
@@ -109,6 +121,9 @@ class Matcher {
 
   // Every name must be there, and every type must have its arity, before any type can be translated.
   void check_names(const Module* actual, const Module* signature) {
+    if (signature->abstract_type) return;
+    if (actual->abstract_type)
+      throw mismatch(fmt::format("the module type `{}` is abstract", actual->abstract_type->name));
     if (actual->is_functor() != signature->is_functor()) {
       throw mismatch(actual->is_functor() ? "a functor stands where a structure is needed"
                                           : "a structure stands where a functor is needed");
@@ -117,13 +132,16 @@ class Matcher {
       store_.budget.spend(Budget::table_entry);
       miser::match(
           entry.item, [&](const Value* value) { need(actual, entry.name, value, "value"); },
-          [&](const Constructor* exception) { need(actual, entry.name, exception, "exception"); },
+          [&](const Constructor* exception) {
+            need(actual, entry.name, exception, exception->result ? "constructor" : "exception");
+          },
           [&](const ModuleType* type) { need(actual, entry.name, type, "module type"); },
           [&](const TypeConstructor* type) {
             const TypeConstructor* found = need(actual, entry.name, type, "type");
-            if (found->parameters.size() != type->parameters.size()) {
+            if (found->written_parameters().size() != type->written_parameters().size())
               throw differing_types(*found, *type, "they have different numbers of parameters");
-            }
+            if (found->parameters.size() != type->parameters.size())
+              throw differing_types(*found, *type, "their constraints differ");
           },
           [&](const Module* module) {
             const Module* found = need(actual, entry.name, module, "module");
@@ -153,6 +171,7 @@ class Matcher {
   }
 
   void compare(const Module* actual, const Module* signature) {
+    if (signature->abstract_type) return compare_to_abstract(actual, signature);
     if (signature->is_functor()) return compare_functors(actual, signature);
     const Components& components = actual->components;
     for (const Components::Entry& entry : signature->components.visible()) {
@@ -233,6 +252,17 @@ class Matcher {
       throw differing_types(actual, declared, "only one of them is `[@@abstract]`");
     }
     std::vector<Type*> arguments = rigid_types(store_, declared.parameters);
+    DefinitionComparison sides{
+        store_, {actual.parameters, arguments}, {declared.parameters, arguments}, substitution_};
+    for (size_t i = 0; i < declared.written_parameters().size(); ++i) {
+      if (!sides.same(actual.written_parameters()[i], declared.written_parameters()[i]))
+        throw differing_types(actual, declared, "their constraints differ");
+    }
+    if (declared.private_manifest && !is_privately(store_, store_.apply(&actual, arguments),
+                                                   store_.substitute(substitution_(declared.private_manifest),
+                                                                     declared.parameters, arguments))) {
+      throw differing_types(actual, declared, "they are not the same type");
+    }
     Type* wanted =
         substitution_(declared.manifest ? declared.manifest : store_.apply(&declared, declared.parameters));
     if (unify(store_, store_.apply(&actual, arguments),
@@ -241,8 +271,7 @@ class Matcher {
     }
     if (store_.has_borrows && !declared.manifest) compare_restrictions(actual, declared);
     if (declared.kind != TypeConstructor::Kind::abstract) {
-      if (Mismatch reason =
-              compare_definitions(store_, actual, arguments, declared, arguments, substitution_)) {
+      if (Mismatch reason = compare_definitions(store_, actual, arguments, declared, substitution_)) {
         throw differing_types(actual, declared, *reason);
       }
     } else if (!declared.manifest) {
@@ -257,11 +286,9 @@ class Matcher {
   }
 
   void compare_exceptions(const Constructor& actual, const Constructor& declared) {
-    std::vector<Type*> none;
-    if (DefinitionComparison{store_, *actual.type, none, *declared.type, none, substitution_}.constructor(
-            actual, declared)) {
-      throw differing("exception", actual, declared, "exception " + site_.printer.constructor(actual),
-                      "exception " + site_.printer.constructor(declared));
+    if (DefinitionComparison{store_, {}, {}, substitution_}.constructor(actual, declared)) {
+      throw differing(declared.result ? "constructor" : "exception", actual, declared,
+                      site_.printer.exception(actual), site_.printer.exception(declared));
     }
   }
 
@@ -287,6 +314,15 @@ class Matcher {
     std::string prefix = fmt::format("{}{}.", prefix_, declared.name);
     Matcher(copier_, site, prefix).match(actual.module, wanted);
     Matcher(copier_, site, prefix).match(wanted, actual.module);
+  }
+
+  // The module that is being matched may say what the abstract type is.
+  void compare_to_abstract(const Module* actual, const Module* signature) {
+    const Module* wanted = translated(substitution_, signature, nullptr);
+    if (!wanted->abstract_type) return Matcher(copier_, site_, prefix_).match(actual, wanted);
+    if (wanted->abstract_type != actual->abstract_type)
+      throw mismatch(fmt::format("the module type `{}` is abstract, and no other is equal to it",
+                                 wanted->abstract_type->name));
   }
 
   // Applies the actual functor to the declared parameter, and matches the result.
@@ -316,9 +352,21 @@ void match_signature(ModuleCopier& copier, const Module* actual, const Module* s
 std::optional<std::string> compare_definitions(TypeStore& store, const TypeConstructor& actual,
                                                const std::vector<Type*>& arguments,
                                                const TypeConstructor& declared,
-                                               const std::vector<Type*>& declared_arguments,
+
                                                Substitution& substitution) {
-  return DefinitionComparison{store, actual, arguments, declared, declared_arguments, substitution}.compare();
+  return DefinitionComparison{
+      store, {actual.parameters, arguments}, {declared.parameters, arguments}, substitution}
+      .compare(actual, declared);
+}
+
+bool is_privately(TypeStore& store, Type* type, Type* meaning) {
+  while (unify(store, type, meaning)) {
+    const TypeConstructor* declared = (type = store.expand(type))->constructor;
+    if (!declared || !declared->private_manifest) return false;
+    store.budget.spend(Budget::visit);
+    type = store.substitute(declared->private_manifest, declared->parameters, type->parts);
+  }
+  return true;
 }
 
 std::vector<Type*> rigid_types(TypeStore& store, const std::vector<Type*>& variables) {

@@ -26,12 +26,15 @@ struct MatchSite {
 void match_signature(ModuleCopier& copier, const Module* actual, const Module* signature, MatchSite site);
 
 // Why `actual` does not have the constructors or fields of `declared`, whose types go through `substitution`.
-// `arguments` and `declared_arguments` are what their parameters stand for.
+// `arguments` are what the parameters of both stand for.
 std::optional<std::string> compare_definitions(TypeStore& store, const TypeConstructor& actual,
                                                const std::vector<Type*>& arguments,
                                                const TypeConstructor& declared,
-                                               const std::vector<Type*>& declared_arguments,
+
                                                Substitution& substitution);
+
+// Whether `type` is `meaning`, or a private abbreviation that leads to it.
+bool is_privately(TypeStore& store, Type* type, Type* meaning);
 
 // Types that equal only themselves, to stand for `variables` in a comparison.
 std::vector<Type*> rigid_types(TypeStore& store, const std::vector<Type*>& variables);

@@ -32,7 +32,8 @@ void signature_item(Context& cx, const syntax::Item& item, ModuleBuilder& builde
   auto* declaration = std::get_if<syntax::item::ModuleDeclaration>(&item.node);
   require(declaration != nullptr, "a signature holds an item of a structure");
   if (auto* alias = cx.as<syntax::module_type::Alias>(declaration->type)) {
-    return add_component(cx, builder, declaration->name, find_module(cx, alias->module));
+    return add_component(cx, builder, declaration->name, find_module(cx, alias->module),
+                         declaration->is_substitution);
   }
   Module* module = check_module_type(cx, declaration->type, cx.place.inside(declaration->name.text).path);
   declare(cx, *module, declaration->name);
@@ -52,37 +53,54 @@ Module* constrained_module(Module* signature, const syntax::Path& path) {
   return signature;
 }
 
+// Makes `type` an abbreviation, or a private one, if its declaration allows.
+void define_declared_type(Context& cx, TypeConstructor& type, Type* manifest, bool is_private, Span span) {
+  std::vector<Variance> promised = type.variances;
+  std::vector<Type*> rigid = rigid_types(cx.store, type.parameters);
+  auto instance = [&](Type* body) { return cx.store.substitute(body, type.parameters, rigid); };
+  if ((type.private_manifest &&
+       !is_privately(cx.store, instance(manifest), instance(type.private_manifest))) ||
+      (is_private && type.kind != TypeConstructor::Kind::abstract)) {
+    throw type_error(span, "the signature already says what `{}` is", type.name)
+        .detail(printer(cx).declaration(type));
+  }
+  type.private_manifest = nullptr;
+  (is_private ? type.private_manifest : type.manifest) = manifest;
+  if (type.kind == TypeConstructor::Kind::abstract) type.is_private = is_private;
+  check_reexport(cx, type, span);
+  infer_variances({&type}, cx.store.budget);
+  for (size_t i = 0; i < promised.size(); ++i) {
+    if (type.variances[i].positive > promised[i].positive ||
+        type.variances[i].negative > promised[i].negative)
+      throw type_error(span, "this type does not have the variance that the signature gives `{}`", type.name);
+  }
+}
+
 void constrain(Context& cx, Module* signature, const syntax::module_type::TypeConstraint& constraint,
                Span span) {
   signature = constrained_module(signature, constraint.path);
   std::string name = to_string(constraint.path);
   const TypeConstructor* declared = signature->components.find<TypeConstructor>(constraint.path.name.text);
   if (!declared) throw type_error(span, "the signature declares no type `{}`", name);
-  std::vector<Type*> parameters = declared->parameters;
-  if (constraint.parameters.size() != parameters.size()) {
-    throw type_error(span, "the signature's type `{}` has {}", name, counted(parameters.size(), "parameter"));
-  }
-  Override variables(cx.type_variables, parameters_of(constraint.parameters, parameters));
+  if (size_t arity = declared->written_parameters().size(); constraint.parameters.size() != arity)
+    throw type_error(span, "the signature's type `{}` has {}", name, counted(arity, "parameter"));
+  if (constraint.is_private && constraint.is_destructive)
+    throw Rejection(Code::syntax, span, "a type that `:=` removes cannot be private");
+  Override variables(cx.type_variables, parameters_of(constraint.parameters, declared->written_parameters()));
   Type* manifest = annotation(cx, constraint.type);
+  const std::vector<Type*>& parameters = declared->parameters;
+  if (!are_distinct_variables(parameters))
+    throw type_error(span, "this type has a constraint that the signature's `{}` lacks", name);
 
   if (declared->manifest || declared->owner != signature) {
     std::vector<Type*> rigid = rigid_types(cx.store, parameters);
-    if (unify(cx.store, cx.store.apply(declared, rigid), cx.store.substitute(manifest, parameters, rigid))) {
+    if (constraint.is_private ||
+        unify(cx.store, cx.store.apply(declared, rigid), cx.store.substitute(manifest, parameters, rigid))) {
       throw type_error(span, "the signature already says what `{}` is", name)
           .detail(printer(cx).declaration(*declared));
     }
   } else {
-    TypeConstructor* type = unshared(declared);
-    std::vector<Variance> promised = type->variances;
-    type->manifest = manifest;
-    check_reexport(cx, *type, span);
-    infer_variances({type}, cx.store.budget);
-    for (size_t i = 0; i < promised.size(); ++i) {
-      if (type->variances[i].positive > promised[i].positive ||
-          type->variances[i].negative > promised[i].negative) {
-        throw type_error(span, "this type does not have the variance that the signature gives `{}`", name);
-      }
-    }
+    define_declared_type(cx, *unshared(declared), manifest, constraint.is_private, span);
   }
   if (!constraint.is_destructive) return;
   if (declared->owner == signature) unshared(declared)->is_removed = true;
@@ -112,6 +130,61 @@ void constrain(Context& cx, Module* signature, const syntax::module_type::Module
   cx.world.copier.forward_applications();
 }
 
+// Gives the type `meaning` to each module, in this one or in its module types, that has the type `abstract`.
+void replace_abstract(Context& cx, Module* module, const ModuleType* abstract, const ModuleType& meaning) {
+  cx.store.budget.spend(Budget::visit);
+  if (module->abstract_type == abstract) {
+    module->abstract_type = nullptr;
+    return cx.world.copier.instantiate(meaning, module);
+  }
+  for (const Module* part : {module->parameter, module->result}) {
+    if (part) replace_abstract(cx, unshared(part), abstract, meaning);
+  }
+  for (const auto& [name, item] : module->components.visible()) {
+    auto* inner = std::get_if<const Module*>(&item);
+    auto* type = std::get_if<const ModuleType*>(&item);
+    if (inner && declares(module, name, *inner)) replace_abstract(cx, unshared(*inner), abstract, meaning);
+    if (type && (*type)->owner == module) replace_abstract(cx, unshared((*type)->module), abstract, meaning);
+  }
+}
+
+void constrain(Context& cx, Module* whole, const syntax::module_type::ModuleTypeConstraint& constraint,
+               Span span) {
+  Module* signature = constrained_module(whole, constraint.path);
+  const syntax::Name& name = constraint.path.name;
+  const ModuleType* declared = signature->components.find<ModuleType>(name.text);
+  if (!declared)
+    throw type_error(span, "the signature declares no module type `{}`", to_string(constraint.path));
+  const ModuleType* meaning = declare_module_type(cx, {name, constraint.type}, nullptr);
+  if (declared->owner == signature && declared->module->abstract_type == declared) {
+    replace_abstract(cx, whole, declared, *meaning);
+  } else {
+    MatchSite site{span, fmt::format("the signature already says what `{}` is", name.text), printer(cx),
+                   [](auto*, auto*) {}};
+    match_signature(cx.world.copier, meaning->module, declared->module, site);
+    match_signature(cx.world.copier, declared->module, meaning->module, site);
+  }
+  if (constraint.is_destructive) signature->components.remove(name.text, declared);
+}
+
+// The module is checked as the body of a functor that is never applied. As in OCaml, the types of `M` are new
+// ones in `module type of M`, unless `M` is an alias, as the library's modules are.
+Module* module_type_of(Context& cx, syntax::ModuleId id, Span span) {
+  Scope* binder = cx.store.make(Scope{.parent = cx.scope, .is_code = true});
+  const Module* module = nullptr;
+  {
+    Override inside(cx.scope, binder);
+    Override unused(cx.items, &binder->body);
+    module = check_module(cx, id, {cx.unit_path});
+  }
+  auto* named = cx.as<syntax::module::Named>(id);
+  bool renews = named && cx.world.sources.is_users(module->span) &&
+                ("." + module->path).ends_with(fmt::format(".{}.", named->path.name.text));
+  Module* type = new_module(cx, Module::Kind::declared, span);
+  cx.world.copier.type_of(module, binder, renews, type);
+  return type;
+}
+
 }  // namespace
 
 Module* check_module_type(Context& cx, syntax::ModuleTypeId id, std::string path) {
@@ -137,6 +210,7 @@ Module* check_module_type(Context& cx, syntax::ModuleTypeId id, std::string path
       [&](const written::Alias&) -> Module* {
         internal_error("an alias stands outside a module's declaration");
       },
+      [&](const written::Of& node) { return module_type_of(cx, node.module, span); },
       [&](const written::With& node) {
         Module* base = check_module_type(cx, node.base, cx.place.path);
         if (base->is_functor())
@@ -156,13 +230,17 @@ Module* check_signature(Context& cx, const std::vector<syntax::ItemId>& items, S
   return builder.module;
 }
 
-const ModuleType* declare_module_type(Context& cx, const syntax::item::ModuleType& item, Span span) {
-  if (!item.type) throw Rejection(Code::unsupported, span, "abstract module types are not supported");
+const ModuleType* declare_module_type(Context& cx, const syntax::item::ModuleType& item,
+                                      const Module* owner) {
   auto* type = cx.store.make<ModuleType>();
   declare(cx, *type, item.name);
+  type->owner = owner;
   type->binder = cx.store.make(Scope{.parent = cx.scope});
   Override inside(cx.scope, type->binder);
-  type->module = check_module_type(cx, item.type, "");
+  Module* module = item.type ? check_module_type(cx, item.type, "")
+                             : new_module(cx, Module::Kind::declared, item.name.span);
+  if (!item.type) module->abstract_type = type;
+  type->module = module;
   return type;
 }
 

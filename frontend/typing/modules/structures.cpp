@@ -13,7 +13,12 @@
 namespace miser::typing {
 namespace {
 
-const Module* check_module(Context& cx, syntax::ModuleId id, ModulePlace place);
+void require_components(const Module& module, Span span, std::string_view action) {
+  if (module.is_functor()) throw type_error(span, "a functor cannot be {}: apply it first", action);
+  if (module.abstract_type)
+    throw type_error(span, "the module type `{}` is abstract, so this cannot be {}",
+                     module.abstract_type->name, action);
+}
 
 bool encloses(const Scope* outer, const Scope* inner) {
   while (inner && inner != outer) inner = inner->parent;
@@ -60,23 +65,6 @@ const Module* check_application(Context& cx, const syntax::module::Apply& node, 
   }
   emit(cx, item::Apply{application}, span);
   return application;
-}
-
-const Module* check_module(Context& cx, syntax::ModuleId id, ModulePlace place) {
-  // Each level of nesting holds several copies of these.
-  cx.store.budget.spend(place.path.size() + (place.printed_path ? place.printed_path->size() : 0));
-  Override here(cx.place, std::move(place));
-  Span span = cx[id].span;
-  return match(
-      cx[id].node, [&](const syntax::module::Named& node) { return find_module(cx, node.path); },
-      [&](const syntax::module::Structure& node) { return check_structure(cx, node.items, span); },
-      [&](const syntax::module::Functor& node) { return check_functor(cx, node, span); },
-      [&](const syntax::module::Apply& node) { return check_application(cx, node, span); },
-      [&](const syntax::module::Sealed& node) {
-        const Module* implementation = check_module(cx, node.module, cx.place);
-        return seal(cx, implementation, check_module_type(cx, node.type, cx.place.path), cx[node.module].span,
-                    "this module does not match its signature");
-      });
 }
 
 // A new name is an alias, but not for what a functor takes or gives: then it names a copy with equal types.
@@ -193,6 +181,23 @@ Expr* check(Context& cx, const syntax::expr::LetItem& node, Span span, const Exp
   return let.items.empty() ? body : make(cx, std::move(let), expected.type, span);
 }
 
+const Module* check_module(Context& cx, syntax::ModuleId id, ModulePlace place) {
+  // Each level of nesting holds several copies of these.
+  cx.store.budget.spend(place.path.size() + (place.printed_path ? place.printed_path->size() : 0));
+  Override here(cx.place, std::move(place));
+  Span span = cx[id].span;
+  return match(
+      cx[id].node, [&](const syntax::module::Named& node) { return find_module(cx, node.path); },
+      [&](const syntax::module::Structure& node) { return check_structure(cx, node.items, span); },
+      [&](const syntax::module::Functor& node) { return check_functor(cx, node, span); },
+      [&](const syntax::module::Apply& node) { return check_application(cx, node, span); },
+      [&](const syntax::module::Sealed& node) {
+        const Module* implementation = check_module(cx, node.module, cx.place);
+        return seal(cx, implementation, check_module_type(cx, node.type, cx.place.path), cx[node.module].span,
+                    "this module does not match its signature");
+      });
+}
+
 const Module* check_structure(Context& cx, const std::vector<syntax::ItemId>& items, Span span) {
   Environment::Block block(cx.environment);
   ModuleBuilder builder{new_module(cx, Module::Kind::definition, span)};
@@ -201,8 +206,10 @@ const Module* check_structure(Context& cx, const std::vector<syntax::ItemId>& it
   return builder.module;
 }
 
-void add_component(Context& cx, ModuleBuilder& builder, const syntax::Name& name, Components::Item item) {
+void add_component(Context& cx, ModuleBuilder& builder, const syntax::Name& name, Components::Item item,
+                   bool is_substitution) {
   if (name.text == "_") return;
+  if (is_substitution) return cx.environment.bind_component({name.text, item});
   reject_redeclaration(builder, name, item);
   if (!std::holds_alternative<const Value*>(item)) builder.declared.emplace(item.index(), name.text);
   builder.module->components.add(name.text, item);
@@ -210,7 +217,7 @@ void add_component(Context& cx, ModuleBuilder& builder, const syntax::Name& name
 }
 
 void include_module(Context& cx, const Module* module, Span span, ModuleBuilder& builder) {
-  if (module->is_functor()) throw type_error(span, "a functor cannot be included: apply it first");
+  require_components(*module, span, "included");
   for (const Components::Entry& entry : module->components.visible()) {
     cx.store.budget.spend(Budget::table_entry);
     reject_redeclaration(builder, {entry.name, span}, entry.item);
@@ -233,18 +240,17 @@ bool common_item(Context& cx, const syntax::Item& item, ModuleBuilder& builder, 
     add_component(cx, builder, external->name, value);
   } else if (auto* types = std::get_if<syntax::item::Types>(&item.node)) {
     for (const TypeConstructor* type : declare_types(cx, *types, owner))
-      add_component(cx, builder, {type->name, type->span}, type);
+      add_component(cx, builder, {type->name, type->span}, type, type->is_removed);
   } else if (auto* exception = std::get_if<syntax::item::Exception>(&item.node)) {
-    Constructor* constructor = declare_exception(cx, exception->declaration);
+    Constructor* constructor = declare_exception(cx, exception->declaration, owner);
     constructor->owner = owner;
     if (!owner && !constructor->same_as) emit(cx, item::Exception{constructor}, item.span);
     add_component(cx, builder, exception->declaration.constructor.name, constructor);
   } else if (auto* named = std::get_if<syntax::item::ModuleType>(&item.node)) {
-    add_component(cx, builder, named->name, declare_module_type(cx, *named, item.span));
+    add_component(cx, builder, named->name, declare_module_type(cx, *named, owner), named->is_substitution);
   } else if (auto* open = std::get_if<syntax::item::Open>(&item.node)) {
     const Module* opened = check_module(cx, open->module, {cx.place.path});
-    if (opened->is_functor())
-      throw type_error(cx[open->module].span, "a functor cannot be opened: apply it first");
+    require_components(*opened, cx[open->module].span, "opened");
     cx.environment.open(opened);
   } else if (!std::holds_alternative<syntax::item::FloatingAttribute>(item.node)) {
     return method_item(cx, item, builder, owner);

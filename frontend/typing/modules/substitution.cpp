@@ -72,6 +72,12 @@ void ModuleCopier::mirror(const Module* source, Module* target) {
   target->same_as = source;
 }
 
+void ModuleCopier::type_of(const Module* source, const Scope* binder, bool renews, Module* target) {
+  Substitution substitution(*this);
+  if (renews) substitution.renew(source);
+  substitution.copy(source, binder, target);
+}
+
 void ModuleCopier::forward_applications() {
   store_.budget.spend(in_order_.size());
   for (size_t i = 0; i < in_order_.size(); ++i) {
@@ -103,7 +109,24 @@ void Substitution::realise(const Module* signature, const Module* actual) {
     } else if (auto* module = std::get_if<const Module*>(&item);
                module && declares(signature, name, *module)) {
       if (auto* found = actual->components.find<Module>(name)) realise(*module, found);
+    } else if (auto* named = std::get_if<const ModuleType*>(&item); named && (*named)->owner == signature) {
+      if (auto* found = actual->components.find<ModuleType>(name)) abstract_types_[*named] = found;
     }
+  }
+}
+
+void Substitution::renew(const Module* module) {
+  if (!renewed_.insert(module).second) return;
+  for (const Components::Entry& entry : module->components.visible()) {
+    match(
+        entry.item,
+        [&](const TypeConstructor* type) {
+          if (type->path == module->path && !is_shared(type)) renewed_.insert(type);
+        },
+        [&](const Module* inner) {
+          if (inner->path == module->path + std::string(entry.name) + ".") renew(inner);
+        },
+        [&](const ModuleType* type) { renewed_.insert(type); }, [](const auto*) {});
   }
 }
 
@@ -157,8 +180,9 @@ void Substitution::copy(const Module* source, const Scope* binder, Module* targe
 }
 
 Substitution Substitution::nested() const {
-  store_.budget.spend(Budget::visit * (scopes_.size() + constructors_.size() + modules_.size() +
-                                       module_copies_.size() + types_.size()));
+  store_.budget.spend(Budget::visit *
+                      (scopes_.size() + constructors_.size() + modules_.size() + module_copies_.size() +
+                       types_.size() + abstract_types_.size() + renewed_.size()));
   return *this;
 }
 
@@ -205,6 +229,7 @@ const TypeConstructor* Substitution::copy_unexported(const TypeConstructor* sour
 
 void Substitution::fill(const Module* source, Module* target) {
   if (source->is_functor()) return fill_functor(source, target);
+  if (source->abstract_type) return fill_abstract(source->abstract_type, target);
   std::vector<Components::Entry> entries = source->components.visible();
   store_.budget.spend(Budget::table_entry * entries.size());
   // Types may be recursive, so all have their copies before any is filled.
@@ -236,6 +261,12 @@ void Substitution::fill(const Module* source, Module* target) {
   }
 }
 
+void Substitution::fill_abstract(const ModuleType* type, Module* target) {
+  if (auto known = abstract_types_.find(type); known != abstract_types_.end()) type = known->second;
+  if (type->module->abstract_type != type) return copier_.instantiate(*type, target);
+  target->abstract_type = type;
+}
+
 void Substitution::fill_functor(const Module* source, Module* target) {
   // One functor may be copied under two names, and each copy binds declarations of its own.
   Substitution inner = nested();
@@ -256,6 +287,8 @@ void Substitution::fill_functor(const Module* source, Module* target) {
 // `type` still has the definition of its source.
 void Substitution::fill_type(TypeConstructor* type) {
   if (type->manifest) type->manifest = (*this)(type->manifest);
+  if (type->private_manifest) type->private_manifest = (*this)(type->private_manifest);
+  for (Type*& parameter : type->constrained) parameter = (*this)(parameter);
   for (const Field*& field : type->fields) {
     Field* image = store_.make(*field);
     image->record = type;
@@ -282,6 +315,7 @@ const Value* Substitution::copy_value(const Value* value, const Module* owner) {
 Constructor* Substitution::copy_constructor(const Constructor* constructor, const Scope* scope) {
   Constructor* image = store_.make(*constructor);
   image->scope = scope;
+  if (image->result) image->result = (*this)(image->result);
   for (Type*& argument : image->arguments) argument = (*this)(argument);
   if (constructor->inline_record) {
     TypeConstructor* record = store_.make(*constructor->inline_record);
@@ -315,8 +349,13 @@ const ModuleType* Substitution::copy_module_type(const ModuleType* type, const M
   image->scope = owner->scope;
   image->binder = inner.new_scope(type->binder, owner->scope);
   Module* module = inner.new_module(type->module, {}, image->binder, {});
-  inner.fill(type->module, module);
   image->module = module;
+  image->owner = owner;
+  if (type->module->abstract_type == type && abstract_types_.try_emplace(type, image).second) {
+    module->abstract_type = image;
+  } else {
+    inner.fill(type->module, module);
+  }
   return image;
 }
 

@@ -8,6 +8,7 @@
 #include <map>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 #include "frontend/typing/types/types.h"
@@ -43,6 +44,9 @@ class ModuleCopier {
   const Module* shared_application(const Module* functor, const Module* argument, std::string path = {});
   // The same types as `source`, but values and exceptions of its own.
   void mirror(const Module* source, Module* target);
+  // `module type of source`. What `binder` declares is new in it, and so is what `source` itself declares if
+  // `renews`.
+  void type_of(const Module* source, const Scope* binder, bool renews, Module* target);
   // For `with module`. Each type that a signature's module declares becomes a nameless abbreviation for that
   // of `replacement`. Then so does each type of `F(M)`, wherever `M` has come to stand for another module.
   void forward_types(const Module* declared, const Module* replacement);
@@ -60,6 +64,8 @@ class Substitution {
 
   // Replaces each type and module that `signature` declares by the one of that name in `actual`, if any.
   void realise(const Module* signature, const Module* actual);
+  // Counts as bound the types and modules that are the module's own, and not brought in from another.
+  void renew(const Module* module);
 
   Type* operator()(Type* type);
   const TypeConstructor* operator()(const TypeConstructor* type);
@@ -71,7 +77,9 @@ class Substitution {
 
  private:
   Substitution nested() const;  // A copy, for what a functor or a module type binds.
-  bool is_bound(const Declaration* declaration) const { return scopes_.contains(declaration->scope); }
+  bool is_bound(const Declaration* declaration) const {
+    return scopes_.contains(declaration->scope) || renewed_.contains(declaration);
+  }
   Module* new_module(const Module* source, std::string_view name, const Scope* scope, std::string path);
   TypeConstructor* new_type(const TypeConstructor* source, const Module* owner);
   const TypeConstructor* copy_unexported(const TypeConstructor* type);
@@ -79,6 +87,7 @@ class Substitution {
 
   void fill(const Module* source, Module* target);
   void fill_functor(const Module* source, Module* target);
+  void fill_abstract(const ModuleType* type, Module* target);
   void fill_type(TypeConstructor* type);
   const Value* copy_value(const Value* value, const Module* owner);
   Constructor* copy_constructor(const Constructor* constructor, const Scope* scope);
@@ -93,6 +102,8 @@ class Substitution {
   std::unordered_map<const TypeConstructor*, const TypeConstructor*> constructors_;
   std::unordered_map<const Module*, const Module*> modules_;
   std::unordered_map<const Module*, const Module*> module_copies_;
+  std::unordered_map<const ModuleType*, const ModuleType*> abstract_types_;
+  std::unordered_set<const Declaration*> renewed_;
   std::unordered_map<Type*, Type*> types_;
 };
 

@@ -5,6 +5,7 @@
 #include "frontend/typing/extensions/borrows.h"
 #include "frontend/typing/extensions/generics.h"
 #include "frontend/typing/names.h"
+#include "frontend/typing/types/constraints.h"
 #include "support/cases.h"
 
 namespace miser::typing {
@@ -28,7 +29,7 @@ Type* applied_type(Context& cx, const syntax::type::Apply& apply, Span span) {
   const TypeConstructor* constructor = find<TypeConstructor>(cx, apply.path);
   if (constructor->is_dispatch_only) throw misplaced_dispatch_type(cx, span);
   std::vector<syntax::TypeId> written = apply.arguments;
-  size_t arity = constructor->parameters.size();
+  size_t arity = constructor->written_parameters().size();
   // One `_` stands for all the arguments.
   if (written.size() == 1 && arity > 1 && cx.as<syntax::type::Any>(written[0])) {
     written.assign(arity, apply.arguments[0]);
@@ -44,8 +45,8 @@ Type* applied_type(Context& cx, const syntax::type::Apply& apply, Span span) {
     throw rejection;
   }
   if (constructor->is_removed && arity == 0) return constructor->manifest;
-  return cx.store.apply(constructor,
-                        mapped(written, [&](auto argument) { return annotation(cx, argument); }));
+  return apply_as_written(cx, *constructor,
+                          mapped(written, [&](auto argument) { return annotation(cx, argument); }), span);
 }
 
 // The outline of an annotation, without its variables.
@@ -66,7 +67,7 @@ Type* approximate(Context& cx, syntax::TypeId id) {
       [&](const syntax::type::Tuple& tuple) { return cx.store.tuple(mapped(tuple.items, each)); },
       [&](const syntax::type::Apply& apply) {
         const TypeConstructor* constructor = find<TypeConstructor>(cx, apply.path);
-        if (constructor->is_removed || constructor->is_dispatch_only ||
+        if (constructor->is_removed || constructor->is_dispatch_only || !constructor->constrained.empty() ||
             constructor->parameters.size() != apply.arguments.size())
           return fresh(cx);
         return cx.store.apply(constructor, mapped(apply.arguments, each));
@@ -144,6 +145,8 @@ Scheme written_scheme(Context& cx, syntax::TypeId id) {
     }
   }
   scheme.body = annotation(cx, poly->body);
+  if (!are_distinct_variables(scheme.quantified))
+    throw type_error(cx[id].span, "this type constrains a variable that it quantifies over");
   for (auto each = hidden.rbegin(); each != hidden.rend(); ++each) {
     cx.type_variables.named[each->first] = each->second;
     if (!each->second) cx.type_variables.named.erase(each->first);
@@ -186,6 +189,7 @@ Type* approximate(Context& cx, syntax::ExprId id) {
       [&](const syntax::expr::If& branch) { return approximate(cx, branch.then_branch); },
       [&](const syntax::expr::Sequence& sequence) { return approximate(cx, sequence.items.back()); },
       [&](const syntax::expr::Annotated& annotated) { return approximate(cx, annotated.type); },
+      [&](const syntax::expr::Coerce& coercion) { return approximate(cx, coercion.to); },
       [&](const syntax::expr::Tuple& tuple) {
         return cx.store.tuple(mapped(tuple.items, [&](auto item) { return approximate(cx, item); }));
       },

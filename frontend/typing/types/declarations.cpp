@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "frontend/typing/expressions/disambiguation.h"
 #include "frontend/typing/extensions/borrows.h"
 #include "frontend/typing/extensions/generics.h"
 #include "frontend/typing/modules/signature_matching.h"
 #include "frontend/typing/names.h"
 #include "frontend/typing/types/annotations.h"
+#include "frontend/typing/types/constraints.h"
 #include "frontend/typing/types/ocaml_layout.h"
 #include "frontend/typing/types/predefined.h"
 #include "frontend/typing/types/variance.h"
@@ -34,8 +36,9 @@ class CycleFinder {
       : unfinished_(group.begin(), group.end()) {}
 
   bool reaches_cycle(const TypeConstructor* type) {
-    if (!type->manifest || !unfinished_.contains(type)) return false;
-    if (!started_.insert(type).second || reaches_cycle(type->manifest)) return true;
+    Type* meaning = type->manifest ? type->manifest : type->private_manifest;
+    if (!meaning || !unfinished_.contains(type)) return false;
+    if (!started_.insert(type).second || reaches_cycle(meaning)) return true;
     unfinished_.erase(type);
     return false;
   }
@@ -57,7 +60,7 @@ class CycleFinder {
 };
 
 void check_variance_marks(const TypeConstructor& type, const syntax::TypeDeclaration& declaration) {
-  for (size_t i = 0; i < type.variances.size(); ++i) {
+  for (size_t i = 0; type.constrained.empty() && i < type.variances.size(); ++i) {
     const syntax::TypeParameter& parameter = declaration.parameters[i];
     Variance allowed = variance_of(parameter.variance);
     if (type.variances[i].positive > allowed.positive || type.variances[i].negative > allowed.negative) {
@@ -88,6 +91,7 @@ Constructor* declare_constructor(Context& cx, const syntax::ConstructorDeclarati
   auto* constructor = cx.store.make<Constructor>();
   declare(cx, *constructor, declaration.name, declaration.attributes);
   constructor->type = &type;
+  constructor->is_private = type.is_private;
   for (syntax::TypeId argument : declaration.arguments)
     constructor->arguments.push_back(annotation(cx, argument));
   if (declaration.fields.empty()) return constructor;
@@ -99,6 +103,7 @@ Constructor* declare_constructor(Context& cx, const syntax::ConstructorDeclarati
   record->variances.assign(type.parameters.size(), variance_of(syntax::TypeParameter::Variance::unmarked));
   record->inline_of = constructor;
   record->is_owned = type.is_owned;
+  record->is_private = type.is_private;
   define_fields(cx, *record, declaration.fields);
   for (const Field* field : record->fields) constructor->arguments.push_back(field->type);
   constructor->inline_record = record;
@@ -106,15 +111,52 @@ Constructor* declare_constructor(Context& cx, const syntax::ConstructorDeclarati
 }
 
 void define_type(Context& cx, TypeConstructor& type, const syntax::TypeDeclaration& declaration) {
-  Override variables(cx.type_variables, parameters_of(declaration.parameters, type.parameters));
-  if (declaration.manifest) type.manifest = annotation(cx, declaration.manifest);
-  if (declaration.kind == syntax::TypeDeclaration::Kind::record) define_fields(cx, type, declaration.fields);
-  if (declaration.kind != syntax::TypeDeclaration::Kind::variant) return;
+  using enum syntax::TypeDeclaration::Kind;
+  bool is_hidden = type.is_private && declaration.kind == abstract;
+  if (declaration.manifest)
+    (is_hidden ? type.private_manifest : type.manifest) = annotation(cx, declaration.manifest);
+  if (declaration.kind == extensible) type.kind = TypeConstructor::Kind::extensible;
+  if (declaration.kind == record) define_fields(cx, type, declaration.fields);
+  if (declaration.kind != variant) return;
   type.kind = TypeConstructor::Kind::variant;
   reject_repeats(declaration.constructors, "constructor", declaration.span);
   for (const syntax::ConstructorDeclaration& constructor : declaration.constructors) {
     add_constructor(type, *declare_constructor(cx, constructor, type));
   }
+}
+
+// The `'a t` of `type 'a t += ...`.
+const TypeConstructor& extended_type(Context& cx, const syntax::ExtendedType& written) {
+  const TypeConstructor& type = *find<TypeConstructor>(cx, written.path);
+  Span span = written.path.span;
+  if (type.kind != TypeConstructor::Kind::extensible && &type != cx.types.exn) {
+    throw type_error(span, "the type `{}` is not extensible", to_string(written.path))
+        .hint(fmt::format("an extensible type is declared as `type {} = ..`", type.name));
+  }
+  size_t arity = type.written_parameters().size();
+  if (written.parameters.size() != arity)
+    throw type_error(span, "the type `{}` has {}", type.name, counted(arity, "parameter"));
+  return type;
+}
+
+// `exception A = B`, or `type t += A = B`.
+Constructor* rebind_exception(Context& cx, const syntax::ExceptionDeclaration& declaration,
+                              const TypeConstructor& type) {
+  const syntax::Path& path = *declaration.same_as;
+  const Constructor* original = find<Constructor>(cx, path);
+  if (!original->is_exception ||
+      !is_constructor_of(cx, *original, cx.store.expand(instance_of(cx, &type))->constructor)) {
+    throw type_error(
+        path.span, "`{}` is not {}", to_string(path),
+        &type == cx.types.exn ? "an exception" : fmt::format("a constructor of `{}`", type.name));
+  }
+  bool is_private = declaration.extended && declaration.extended->is_private;
+  if (original->is_private && !is_private) throw type_error(path.span, "`{}` is private", to_string(path));
+  Constructor* exception = cx.store.make(*original);
+  declare(cx, *exception, declaration.constructor.name, declaration.constructor.attributes);
+  exception->same_as = original;
+  exception->is_private = is_private;
+  return exception;
 }
 
 }  // namespace
@@ -131,6 +173,10 @@ std::vector<TypeConstructor*> declare_types(Context& cx, const syntax::item::Typ
     type->owner = owner;
     type->path = cx.place.path;
     type->level = level;
+    type->is_private = declaration.is_private;
+    type->is_removed = declaration.is_substitution;
+    if (type->is_removed && !owner)
+      throw Rejection(Code::syntax, declaration.span, "only a signature can define a type with `:=`");
     declare_owned(*type, declaration);
     for (const syntax::TypeParameter& parameter : declaration.parameters) {
       type->parameters.push_back(
@@ -138,9 +184,18 @@ std::vector<TypeConstructor*> declare_types(Context& cx, const syntax::item::Typ
       type->variances.push_back(variance_of(parameter.variance));
     }
     declare_hierarchy(cx, *type, declaration);
-    if (item.is_recursive) cx.environment.bind(type->name, type);
+    if (item.is_recursive && !type->is_removed) cx.environment.bind(type->name, type);
   }
-  for (size_t i = 0; i < group.size(); ++i) define_type(cx, *group[i], item.declarations[i]);
+  std::vector<TypeVariables> variables;
+  for (size_t i = 0; i < group.size(); ++i) {
+    Override own(cx.type_variables, parameters_of(item.declarations[i].parameters, group[i]->parameters));
+    read_constraints(cx, *group[i], item.declarations[i]);
+    variables.push_back(cx.type_variables);
+  }
+  for (size_t i = 0; i < group.size(); ++i) {
+    Override own(cx.type_variables, std::move(variables[i]));
+    define_type(cx, *group[i], item.declarations[i]);
+  }
   CycleFinder cycles(group);
   for (size_t i = 0; i < group.size(); ++i) {
     if (!cycles.reaches_cycle(group[i])) continue;
@@ -150,6 +205,7 @@ std::vector<TypeConstructor*> declare_types(Context& cx, const syntax::item::Typ
             "a recursive type needs a constructor or a record; to mean an earlier type of this name, write "
             "`type nonrec`");
   }
+  settle_constraints(cx, group);
   infer_variances(group, cx.store.budget);
   choose_ocaml_layouts(cx.store, group);
   for (size_t i = 0; i < group.size(); ++i) {
@@ -163,7 +219,7 @@ std::vector<TypeConstructor*> declare_types(Context& cx, const syntax::item::Typ
 
 // The names of a type's parameters, for `variables`.
 TypeVariables parameters_of(const std::vector<syntax::TypeParameter>& parameters,
-                            std::vector<Type*>& variables) {
+                            const std::vector<Type*>& variables) {
   reject_repeats(parameters, "parameter");
   TypeVariables scope;
   for (size_t i = 0; i < parameters.size(); ++i) {
@@ -181,32 +237,39 @@ void check_reexport(Context& cx, const TypeConstructor& type, Span span) {
   std::optional<std::string> reason = "it is not a variant or a record with the same parameters";
   if (original->constructor &&
       std::equal(original->parts.begin(), original->parts.end(), arguments.begin(), arguments.end())) {
-    reason = compare_definitions(cx.store, *original->constructor, arguments, type, arguments, unchanged);
+    reason = compare_definitions(cx.store, *original->constructor, arguments, type, unchanged);
   }
   if (!reason) return;
   throw type_error(span, "this definition does not repeat that of `{}`", printer(cx).type(type.manifest))
       .detail(*reason);
 }
 
-Constructor* declare_exception(Context& cx, const syntax::ExceptionDeclaration& declaration) {
-  Constructor* exception = nullptr;
-  if (declaration.same_as) {
-    const Constructor* original = find<Constructor>(cx, *declaration.same_as);
-    if (!original->is_exception) {
-      throw type_error(declaration.same_as->span, "`{}` is not an exception",
-                       to_string(*declaration.same_as));
-    }
-    exception = cx.store.make(*original);
-    declare(cx, *exception, declaration.constructor.name, declaration.constructor.attributes);
-    exception->owner = nullptr;
-    exception->same_as = original;
-    return exception;
-  }
-  Override variables(cx.type_variables, {});
-  exception = declare_constructor(cx, declaration.constructor, *cx.types.exn);
+Constructor* declare_exception(Context& cx, const syntax::ExceptionDeclaration& declaration,
+                               const Module* owner) {
+  const std::optional<syntax::ExtendedType>& extended = declaration.extended;
+  const TypeConstructor& type = extended ? extended_type(cx, *extended) : *cx.types.exn;
+  Span span = declaration.constructor.span;
+  if (type.is_private && !owner)
+    throw type_error(span, "the type `{}` is private, so it cannot be extended", type.name);
+  if (declaration.same_as && owner)
+    throw Rejection(Code::syntax, span, "a signature cannot give a constructor another name");
+  if (declaration.same_as) return rebind_exception(cx, declaration, type);
+
+  Override variables(cx.type_variables, extended
+                                            ? parameters_of(extended->parameters, type.written_parameters())
+                                            : TypeVariables());
+  Constructor* exception = declare_constructor(cx, declaration.constructor, *cx.types.exn);
   exception->is_exception = true;
-  for (Type* argument : exception->arguments) check_stored_type(cx, argument, exception->span, false);
+  exception->is_private = extended && extended->is_private;
   exception->printed_name = cx.place.printed_path.value_or("") + std::string(exception->name);
+  if (&type != cx.types.exn)
+    exception->result = cx.store.apply(&type, exception->variables = type.parameters);
+  for (Type* argument : exception->arguments) check_stored_type(cx, argument, exception->span, false);
+  if (!generic_variables(cx.store, cx.store.tuple(exception->arguments)).empty()) {
+    throw Rejection(Code::unsupported, span,
+                    "an added constructor that holds a type parameter is not supported")
+        .hint("declare it with the type, or at one instance of it");
+  }
   return exception;
 }
 

@@ -8,9 +8,10 @@ namespace miser::typing {
 std::vector<TypeConstructor*> declare_types(Context& cx, const syntax::item::Types& item,
                                             const Module* owner);
 TypeVariables parameters_of(const std::vector<syntax::TypeParameter>& parameters,
-                            std::vector<Type*>& variables);
+                            const std::vector<Type*>& variables);
 void check_reexport(Context& cx, const TypeConstructor& type, Span span);
-Constructor* declare_exception(Context& cx, const syntax::ExceptionDeclaration& declaration);
+Constructor* declare_exception(Context& cx, const syntax::ExceptionDeclaration& declaration,
+                               const Module* owner);
 Value* declare_value(Context& cx, const syntax::Name& name, syntax::TypeId type,
                      const syntax::Attributes& attributes);
 

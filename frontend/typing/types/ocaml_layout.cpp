@@ -23,8 +23,10 @@ Type* only_field(const TypeConstructor& type) {
 bool is_known_as_float(TypeStore& store, Type* type, const Group& group) {
   if (group.contains(resolved(type)->constructor)) return false;
   type = store.expand(type);
-  for (int count = 0; count < max_unboxings && type->constructor && type->constructor->is_unboxed; ++count) {
-    Type* field = only_field(*type->constructor);
+  for (int count = 0; count < max_unboxings && type->constructor; ++count) {
+    Type* field =
+        type->constructor->is_unboxed ? only_field(*type->constructor) : type->constructor->private_manifest;
+    if (!field) break;
     type = store.expand(store.substitute(field, type->constructor->parameters, type->parts));
   }
   return type->constructor == store.predefined().floating;

@@ -18,6 +18,18 @@ std::string value_name(std::string_view name) {
   return is_word ? std::string(name) : fmt::format("( {} )", name);
 }
 
+// `written`, which is over the parameters of a type constructor, at one use of that.
+Type* instance_in(const Type& use, Type* written, std::deque<Type>& copies) {
+  written = resolved(written);
+  for (size_t i = 0; i < use.parts.size(); ++i) {
+    if (resolved(use.constructor->parameters[i]) == written) return use.parts[i];
+  }
+  if (written->parts.empty() || copies.size() > max_type_length) return written;
+  Type& copy = copies.emplace_back(*written);
+  for (Type*& part : copy.parts) part = instance_in(use, part, copies);
+  return &copy;
+}
+
 }  // namespace
 
 std::string to_string(Label label) {
@@ -103,10 +115,15 @@ void Printer::append(Type* type, Tightness context, std::string& text) {
   } else if (!type->constructor) {
     text += type->kind == Type::Kind::rigid ? std::string(type->name) : variable_name(type);
   } else {
-    bool has_several = type->parts.size() > 1;
+    std::deque<Type> copies;
+    auto arguments = type->constructor->constrained.empty()
+                         ? type->parts
+                         : mapped(type->constructor->constrained,
+                                  [&](Type* written) { return instance_in(*type, written, copies); });
+    bool has_several = arguments.size() > 1;
     if (has_several) text += '(';
-    append_all(type->parts, ", ", has_several ? Tightness::arrow : Tightness::atom, text);
-    text += has_several ? ") " : type->parts.empty() ? "" : " ";
+    append_all(arguments, ", ", has_several ? Tightness::arrow : Tightness::atom, text);
+    text += has_several ? ") " : arguments.empty() ? "" : " ";
     text += name(type->constructor);
   }
   if (own < context) text += ')';
@@ -142,21 +159,31 @@ std::string Printer::constructor(const Constructor& constructor) {
   return name + " of " + arguments;
 }
 
+std::string Printer::exception(const Constructor& added) {
+  if (!added.result) return "exception " + constructor(added);
+  std::string extended = type(added.result);
+  return fmt::format("type {} += {}{}", extended, added.is_private ? "private " : "", constructor(added));
+}
+
 std::string Printer::declaration(const TypeConstructor& declared) {
   variable_names_.clear();
   taken_names_.clear();
   std::string parameters;
-  append_all(declared.parameters, ", ", Tightness::atom, parameters);
-  if (declared.parameters.size() > 1) parameters = "(" + parameters + ")";
+  append_all(declared.written_parameters(), ", ", Tightness::atom, parameters);
+  if (declared.written_parameters().size() > 1) parameters = "(" + parameters + ")";
   std::string text = fmt::format("type {}{}{}", parameters, parameters.empty() ? "" : " ", declared.name);
   if (declared.manifest) text += " = " + type(declared.manifest);
-  if (declared.kind == TypeConstructor::Kind::record) text += " = " + fields(declared);
+  std::string equal = declared.is_private ? " = private " : " = ";
+  if (declared.private_manifest) text += equal + type(declared.private_manifest);
+  if (declared.kind == TypeConstructor::Kind::extensible) text += equal + "..";
+  if (declared.kind == TypeConstructor::Kind::record) text += equal + fields(declared);
   for (const Constructor* each : declared.constructors)
-    text += (each->index > 0 ? " | " : " = ") + constructor(*each);
+    text += (each->index > 0 ? " | " : equal) + constructor(*each);
   return declared.is_owned ? text + " [@@owned]" : text;
 }
 
 std::string Printer::module_type(const Module& module, size_t indent) {
+  if (module.abstract_type) return std::string(module.abstract_type->name);
   if (!module.is_functor())
     return "sig\n" + components(module, indent + 2) + std::string(indent, ' ') + "end";
   std::string parameter;
@@ -180,7 +207,7 @@ std::string Printer::components(const Module& module, size_t indent) {
           reexported.manifest = &original;
           return declaration(reexported);
         },
-        [&](const Constructor* item) { return "exception " + constructor(*item); },
+        [&](const Constructor* item) { return exception(*item); },
         [&](const Module* item) {
           if (!printed_modules_.insert(item).second) {
             return fmt::format("module {} = {}", entry.name, item->path.substr(0, item->path.rfind('.')));
@@ -188,6 +215,7 @@ std::string Printer::components(const Module& module, size_t indent) {
           return fmt::format("module {} : {}", entry.name, module_type(*item, indent));
         },
         [&](const ModuleType* item) {
+          if (item->module->abstract_type == item) return fmt::format("module type {}", entry.name);
           return fmt::format("module type {} = {}", entry.name, module_type(*item->module, indent));
         });
     text += '\n';

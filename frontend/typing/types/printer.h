@@ -25,6 +25,7 @@ class Printer {
   std::string value(const Value& value);                            // `val f : int -> int`
   std::string declaration(const TypeConstructor& type);             // `type t = A | B`
   std::string constructor(const Constructor& constructor);          // `A of int`
+  std::string exception(const Constructor& constructor);            // `exception A of int`, `type t += A`
   std::string components(const Module& module, size_t indent = 0);  // A line for each.
 
  private:

@@ -105,7 +105,7 @@ struct Field {
   std::vector<Type*> quantified;  // The `'a` of `f : 'a. 'a -> 'a`.
 };
 
-// A variant's constructor, or an exception.
+// A variant's constructor, or an exception. That of an extensible type is an exception with another `result`.
 struct Constructor : Declaration {
   const TypeConstructor* type = nullptr;
   std::vector<Type*> arguments;  // Over the type's parameters. For an inline record, its fields' types.
@@ -113,6 +113,9 @@ struct Constructor : Declaration {
   const TypeConstructor* inline_record = nullptr;
   uint32_t index = 0;  // Among all the type's constructors.
   uint32_t tag = 0;    // Among the constant ones if it has no arguments, else among the others.
+  bool is_private = false;
+  Type* result = nullptr;  // If it is not just `type` over its parameters. Then it is over `variables`.
+  std::vector<Type*> variables;
 
   bool is_exception = false;
   std::string printed_name;              // An exception's, as Printexc shows it: `Main.Inner.E`.
@@ -131,12 +134,15 @@ inline constexpr Variance contravariant{.negative = true, .weak = true};
 inline constexpr Variance invariant{.positive = true, .negative = true, .weak = true};
 
 struct TypeConstructor : Declaration {
-  enum class Kind : uint8_t { abstract, variant, record };
+  enum class Kind : uint8_t { abstract, variant, record, extensible };
   Kind kind = Kind::abstract;
   std::string path;  // The modules around it, for messages: `Main.Inner.`.
   std::vector<Type*> parameters;
+  std::vector<Type*> constrained;  // The parameters as they are written, if they differ: see constraints.h.
   std::vector<Variance> variances;
-  Type* manifest = nullptr;  // What it abbreviates or re-exports, if anything.
+  Type* manifest = nullptr;          // What it abbreviates or re-exports, if anything.
+  Type* private_manifest = nullptr;  // The `u` of `type t = private u`. Only `:>` and lowering look at it.
+  bool is_private = false;
   std::vector<const Constructor*> constructors;
   uint32_t constant_count = 0;  // Of constructors with no arguments.
   std::vector<const Field*> fields;
@@ -152,6 +158,10 @@ struct TypeConstructor : Declaration {
   bool is_removed = false;  // By `with type t := u`: it is always replaced by its manifest.
   // If a functor's result mentions a type that it does not export, this is that type in the functor's body.
   const TypeConstructor* unexported = nullptr;
+
+  const std::vector<Type*>& written_parameters() const {
+    return constrained.empty() ? parameters : constrained;
+  }
 };
 
 // A variable of any kind, an `external`, or a signature's `val`.
@@ -171,8 +181,8 @@ struct Value : Declaration {
 };
 
 struct ModuleType : Declaration {
-  const Scope* binder = nullptr;  // The scope of the declarations in `module`.
-  const Module* module = nullptr;
+  const Scope* binder = nullptr;   // The scope of the declarations in `module`.
+  const Module* module = nullptr;  // If the type is abstract, this has it as its `abstract_type`.
 };
 
 // The components of a structure or signature. A later one hides an earlier one of the same name and sort.
@@ -227,8 +237,9 @@ struct Module : Declaration {
   // A module with all the same types, which stands for this one in `F(M).t`.
   const Module* same_as = nullptr;
 
-  // Either it has components, or it is a functor.
+  // It has components, or an abstract module type, or it is a functor.
   Components components;
+  const ModuleType* abstract_type = nullptr;
   const Scope* binder = nullptr;      // The scope of the parameter and of the result.
   const Module* parameter = nullptr;  // Null if the functor is generative.
   const Module* result = nullptr;

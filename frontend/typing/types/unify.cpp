@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include "frontend/typing/types/variance.h"
 
 namespace miser::typing {
 namespace {
@@ -126,9 +127,7 @@ void lower_weak_parts(Type* type, Level level, uint64_t stamp) {
   type = resolved(type);
   if (type->level <= level || std::exchange(type->stamp, stamp) == stamp) return;
   for (size_t i = 0; i < type->parts.size(); ++i) {
-    bool is_weak =
-        type->constructor ? type->constructor->variances[i].weak : type->kind == Type::Kind::arrow && i == 0;
-    if (is_weak) {
+    if (variance_of_part(*type, i).weak) {
       lower(type->parts[i], level);
     } else {
       lower_weak_parts(type->parts[i], level, stamp);
@@ -177,6 +176,33 @@ std::vector<Type*> variables_from(Level level, TypeStore& store, Type* type) {
   return std::move(search.found);
 }
 
+struct Subtyping {
+  TypeStore& store;
+  std::set<std::pair<Type*, Type*>> seen = {};
+
+  bool holds(Type* lower, Type* upper) {
+    store.budget.spend(Budget::table_entry);
+    if (!seen.emplace(resolved(lower), resolved(upper)).second) return true;
+    lower = store.expand(lower);
+    upper = store.expand(upper);
+    if (is_variable(lower) || is_variable(upper)) return !unify(store, lower, upper);
+    if (!same_shape(lower, upper)) {
+      const TypeConstructor* declared = lower->constructor;
+      if (!declared || !declared->private_manifest) return !unify(store, lower, upper);
+      return holds(store.substitute(declared->private_manifest, declared->parameters, lower->parts), upper);
+    }
+    for (size_t i = 0; i < lower->parts.size(); ++i) {
+      if (!holds(lower->parts[i], upper->parts[i], variance_of_part(*lower, i))) return false;
+    }
+    return true;
+  }
+
+  bool holds(Type* lower, Type* upper, Variance variance) {
+    if (variance.positive == variance.negative) return !variance.positive || !unify(store, lower, upper);
+    return variance.positive ? holds(lower, upper) : holds(upper, lower);
+  }
+};
+
 }  // namespace
 
 std::optional<Clash> unify(TypeStore& store, Type* left, Type* right) {
@@ -223,5 +249,13 @@ bool has_weak_variable(TypeStore& store, Type* type) {
              ? is_weak(type)
              : std::ranges::any_of(type->parts, [&](Type* part) { return has_weak_variable(store, part); });
 }
+
+bool are_distinct_variables(const std::vector<Type*>& types) {
+  std::set<Type*> seen;
+  return std::ranges::all_of(
+      types, [&](Type* type) { return is_variable(resolved(type)) && seen.insert(resolved(type)).second; });
+}
+
+bool is_subtype(TypeStore& store, Type* lower, Type* upper) { return Subtyping{store}.holds(lower, upper); }
 
 }  // namespace miser::typing

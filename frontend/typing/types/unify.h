@@ -47,4 +47,9 @@ std::vector<Type*> generic_variables(TypeStore& store, Type* type);
 
 bool has_weak_variable(TypeStore& store, Type* type);
 
+bool are_distinct_variables(const std::vector<Type*>& types);
+
+// What `:>` allows. Where a side is a variable, this unifies.
+bool is_subtype(TypeStore& store, Type* lower, Type* upper);
+
 }  // namespace miser::typing

@@ -22,10 +22,7 @@ void note_occurrence(Type* type, Variance position, TypeConstructor& declared, B
              known.weak || position.weak};
   }
   for (size_t i = 0; i < type->parts.size(); ++i) {
-    Variance inner = type->constructor                           ? type->constructor->variances[i]
-                     : type->kind == Type::Kind::arrow && i == 0 ? contravariant
-                                                                 : covariant;
-    note_occurrence(type->parts[i], compose(position, inner), declared, budget);
+    note_occurrence(type->parts[i], compose(position, variance_of_part(*type, i)), declared, budget);
   }
 }
 
@@ -38,6 +35,7 @@ void note_fields(const TypeConstructor& record, TypeConstructor& declared, Budge
 void note_definition(TypeConstructor& type, Budget& budget) {
   budget.spend(Budget::visit);
   if (type.manifest) note_occurrence(type.manifest, covariant, type, budget);
+  if (type.private_manifest) note_occurrence(type.private_manifest, covariant, type, budget);
   note_fields(type, type, budget);
   for (const Constructor* constructor : type.constructors) {
     if (constructor->inline_record) note_fields(*constructor->inline_record, type, budget);
@@ -52,11 +50,17 @@ Variance variance_of(syntax::TypeParameter::Variance mark) {
   return mark == Mark::covariant ? covariant : mark == Mark::contravariant ? contravariant : invariant;
 }
 
+Variance variance_of_part(const Type& type, size_t index) {
+  if (type.constructor) return type.constructor->variances[index];
+  return type.kind == Type::Kind::arrow && index == 0 ? contravariant : covariant;
+}
+
 void infer_variances(const std::vector<TypeConstructor*>& group, Budget& budget) {
   for (TypeConstructor* type : group) {
-    if (type->manifest || type->kind != TypeConstructor::Kind::abstract) {
+    bool is_defined =
+        type->kind == TypeConstructor::Kind::variant || type->kind == TypeConstructor::Kind::record;
+    if (type->manifest || (is_defined && !type->is_private))
       type->variances.assign(type->parameters.size(), {});
-    }
   }
   for (bool has_changed = true; std::exchange(has_changed, false);) {
     for (TypeConstructor* type : group) {

@@ -9,8 +9,10 @@ namespace miser::typing {
 
 // What a `+`, a `-` or no mark allows.
 Variance variance_of(syntax::TypeParameter::Variance mark);
+Variance variance_of_part(const Type& type, size_t index);
 
-// The least fixed point over a recursive group. A type with no definition keeps the variances that it has.
+// The least fixed point over a recursive group. An abstract, private or extensible type starts from
+// the variances that it has.
 void infer_variances(const std::vector<TypeConstructor*>& group, Budget& budget);
 
 }  // namespace miser::typing

@@ -1,0 +1,110 @@
+#include "frontend/typing/types/constraints.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "frontend/typing/types/annotations.h"
+
+namespace miser::typing {
+namespace {
+
+// Generic, so that binding them lowers nothing.
+std::vector<Type*> unknown_arguments(Context& cx, const TypeConstructor& type) {
+  return mapped(type.parameters, [&](Type*) { return cx.store.variable(generic_level); });
+}
+
+void solve(Context& cx, const TypeConstructor& type, const std::vector<Type*>& unknown,
+           const std::vector<Type*>& written, Span span) {
+  for (size_t i = 0; i < written.size(); ++i) {
+    if (!unify(cx.store, cx.store.substitute(type.constrained[i], type.parameters, unknown), written[i]))
+      continue;
+    Printer types = printer(cx);
+    std::string given = types.type(written[i]);
+    throw type_error(span, "`{}` cannot be applied to `{}`: it is constrained to `{}`", type.name, given,
+                     types.type(type.constrained[i]))
+        .note(type.span, "declared here");
+  }
+}
+
+struct UseSearch {
+  const std::vector<TypeConstructor*>& wanted;
+  std::vector<Type*> uses;
+  std::unordered_set<Type*> seen;
+
+  void search(Type* type) {
+    if (!type || !seen.insert(type = resolved(type)).second) return;
+    if (std::ranges::count(wanted, type->constructor) > 0) uses.push_back(type);
+    for (Type* part : type->parts) search(part);
+  }
+  void search(const TypeConstructor& type) {
+    for (Type* each : {type.manifest, type.private_manifest}) search(each);
+    for (Type* parameter : type.parameters) search(parameter);
+    for (const Field* field : type.fields) search(field->type);
+    for (const Constructor* constructor : type.constructors) {
+      search(constructor->result);
+      for (Type* argument : constructor->arguments) search(argument);
+    }
+  }
+};
+
+void take_real_parameters(Context& cx, TypeConstructor& type) {
+  type.constrained = type.parameters;
+  type.parameters = generic_variables(cx.store, cx.store.tuple(type.constrained));
+  type.variances.assign(type.parameters.size(), invariant);
+  for (const Constructor* constructor : type.constructors) {
+    if (!constructor->inline_record || constructor->result) continue;
+    unshared(constructor->inline_record)->parameters = type.parameters;
+    unshared(constructor->inline_record)->variances = type.variances;
+  }
+}
+
+}  // namespace
+
+void read_constraints(Context& cx, const TypeConstructor& type, const syntax::TypeDeclaration& declaration) {
+  if (declaration.constraints.empty()) return;
+  Override may_be_new(cx.type_variables.level, generic_level);
+  for (auto [left, right] : declaration.constraints) {
+    Type* first = annotation(cx, left);
+    if (unify(cx.store, first, annotation(cx, right)))
+      throw type_error(cover(cx[left].span, cx[right].span),
+                       "the two sides of this constraint cannot be equal");
+  }
+  std::vector<Type*> bound = generic_variables(cx.store, cx.store.tuple(type.parameters));
+  auto is_free = [&](Type* variable) { return std::ranges::count(bound, variable) == 0; };
+  std::erase_if(cx.type_variables.named, [&](const auto& entry) {
+    return std::ranges::any_of(generic_variables(cx.store, entry.second), is_free);
+  });
+}
+
+void settle_constraints(Context& cx, const std::vector<TypeConstructor*>& group) {
+  std::vector<TypeConstructor*> constrained = group;
+  std::erase_if(constrained, [](auto* type) { return are_distinct_variables(type->parameters); });
+  if (constrained.empty()) return;
+  UseSearch search{constrained};
+  for (const TypeConstructor* type : group) search.search(*type);
+  for (TypeConstructor* type : constrained) take_real_parameters(cx, *type);
+
+  // Unification expands abbreviations, so every use has its new arity before any is solved.
+  auto written = mapped(search.uses, [&](Type* use) {
+    use->level = generic_level;
+    return std::exchange(use->parts, unknown_arguments(cx, *use->constructor));
+  });
+  for (size_t i = 0; i < written.size(); ++i) {
+    const TypeConstructor& type = *search.uses[i]->constructor;
+    solve(cx, type, search.uses[i]->parts, written[i], type.span);
+  }
+  for (TypeConstructor* type : group) {
+    if (!are_distinct_variables(type->parameters))
+      throw type_error(type->span, "`{}` needs a constraint that it does not declare", type->name);
+    type->parameters = mapped(type->parameters, resolved);
+  }
+}
+
+Type* apply_as_written(Context& cx, const TypeConstructor& type, std::vector<Type*> arguments, Span span) {
+  if (type.constrained.empty()) return cx.store.apply(&type, std::move(arguments));
+  std::vector<Type*> real = unknown_arguments(cx, type);
+  solve(cx, type, real, arguments, span);
+  return cx.store.apply(&type, std::move(real));
+}
+
+}  // namespace miser::typing
