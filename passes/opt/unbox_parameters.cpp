@@ -29,7 +29,13 @@ struct Web {
 class Unboxer {
  public:
   Unboxer(Function& function, Program& program)
-      : function_(function), program_(program), parameters_(function) {}
+      : function_(function), program_(program), parameters_(function), uncast_(function.types.size()) {
+    for (const Block& block : function.blocks) {
+      for (const Instr& instr : block.instrs) {
+        if (instr.is<Coerce>()) uncast_[instr.result()] = instr.operands[0];
+      }
+    }
+  }
 
   bool run(Remarks& remarks) {
     note_uses();
@@ -48,6 +54,11 @@ class Unboxer {
  private:
   ValueId leader(ValueId value) { return parameters_.leader(value); }
 
+  ValueId without_casts(ValueId value) const {
+    while (value.index < uncast_.size() && uncast_[value]) value = uncast_[value];
+    return value;
+  }
+
   const Web* unboxed_web(ValueId value) {
     auto found = webs_.find(leader(value));
     return found != webs_.end() ? &found->second : nullptr;
@@ -57,11 +68,15 @@ class Unboxer {
     for (const Block& block : function_.blocks) {
       for (const Instr& instr : block.instrs) {
         if (const auto* write = instr.as<SetField>()) written_.insert(write->shape);
+        if (instr.is<Coerce>()) continue;
         for (ValueId operand : instr.operands) {
-          if (leader(operand)) note_use(webs_[leader(operand)], instr.as<Field>());
+          if (ValueId web = leader(without_casts(operand))) note_use(webs_[web], instr.as<Field>());
         }
       }
     }
+    for_each_passing(function_, [&](ValueId argument, ValueId /*parameter*/) {
+      if (ValueId web = leader(without_casts(argument)); web && uncast_[argument]) webs_[web].is_stuck = true;
+    });
   }
 
   void note_use(Web& web, const Field* read) {
@@ -164,14 +179,21 @@ class Unboxer {
   void read_parameters() {
     Replacements replacements;
     for (Block& block : function_.blocks) {
-      std::erase_if(block.instrs, [&](const Instr& instr) {
-        const Web* web = instr.is<Field>() ? unboxed_web(instr.operands[0]) : nullptr;
-        if (web == nullptr) return false;
+      for (Instr& instr : block.instrs) {
+        ValueId whole = instr.is<Field>() ? without_casts(instr.operands[0]) : ValueId();
+        const Web* web = whole ? unboxed_web(whole) : nullptr;
+        if (web == nullptr) continue;
         auto field = std::find(web->fields.begin(), web->fields.end(), instr.as<Field>()->index);
-        ValueId part = parts_[instr.operands[0]][field - web->fields.begin()];
-        if (function_.types[part] == word_type) function_.types[part] = function_.types[instr.result()];
-        replacements.replace(instr.result(), part);
-        return true;
+        ValueId part = parts_[whole][field - web->fields.begin()];
+        // What is read through a cast has its type only here, so it stays a cast.
+        if (whole == instr.operands[0]) {
+          if (function_.types[part] == word_type) function_.types[part] = function_.types[instr.result()];
+          replacements.replace(instr.result(), part);
+        }
+        instr = {Coerce{}, {part}, instr.results, instr.origin};
+      }
+      std::erase_if(block.instrs, [&](const Instr& instr) {
+        return instr.is<Coerce>() && replacements(instr.result()) != instr.result();
       });
     }
     replacements.apply(function_);
@@ -180,6 +202,7 @@ class Unboxer {
   Function& function_;
   Program& program_;
   ParameterWebs parameters_;
+  Table<ValueId, ValueId> uncast_;   // The operand of each Coerce.
   std::set<ValueId> numbers_;        // Sources that are not blocks. No path from one reads a field.
   std::set<ShapeId> written_;        // By this function.
   std::map<ValueId, Web> webs_;      // By leader.
