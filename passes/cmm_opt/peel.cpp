@@ -5,6 +5,7 @@
 #include <set>
 
 #include "passes/cmm_opt/inner_loops.h"
+#include "passes/opt/copy_blocks.h"
 #include "passes/opt/tidy_graph.h"
 
 namespace miser {
@@ -116,24 +117,9 @@ class Peeler {
   }
 
   void peel(const InnerLoop& loop) {
-    std::map<BlockId, BlockId> blocks;
-    std::map<ValueId, ValueId> values;
-    auto rename = [&](Values& defined) {
-      for (ValueId& value : defined) {
-        ValueId fresh = function_.add_value(function_.types[value]);
-        values[std::exchange(value, fresh)] = fresh;
-      }
-    };
-    for (BlockId id : loop.blocks) {
-      Block copy = function_.blocks[id];
-      copy.loop = {};
-      rename(copy.parameters);
-      for (Instr& instr : copy.instrs) rename(instr.results);
-      blocks[id] = function_.blocks.add(std::move(copy));
-    }
+    std::map<BlockId, BlockId> blocks = copy_blocks(function_, loop.blocks);
     for (auto [original, id] : blocks) {
-      for_each_use(function_.blocks[id],
-                   [&](ValueId& use) { use = values.contains(use) ? values[use] : use; });
+      function_.blocks[id].loop = {};
       for (Edge& edge : function_.blocks[id].edges) {
         if (edge.target != loop.header() && blocks.contains(edge.target)) edge.target = blocks[edge.target];
       }

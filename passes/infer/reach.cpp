@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "passes/infer/flows.h"
+#include "passes/opt/references.h"
 
 namespace miser::infer {
 namespace {
@@ -88,12 +89,8 @@ class Search {
       };
     };
     const mir::Instr& instr = inference_.outline(instance.function).at(place);
-    if (const auto* make = instr.as<mir::MakeClosure>())
-      escape_unless_in(instance.elements[instr.result()])(make->function);
-    if (const auto* literal = instr.as<mir::Literal>()) {
-      for_each_closure_in(inference_.program, literal->value, searched_,
-                          escape_unless_in(instance.elements[instr.result()]));
-    }
+    if (instr.is<mir::MakeClosure>() || instr.is<mir::Literal>())
+      references_.for_each_in(instr, escape_unless_in(instance.elements[instr.result()]));
     for_each_flow_at(inference_, instance, place, [&](const Flow& flow) {
       if (flow.from == flow.to || !lattice_.has_closure(flow.from)) return;
       for (FunctionId function : closures_in(flow.from)) escape_unless_in(flow.to)(function);
@@ -137,7 +134,7 @@ class Search {
   std::map<World, Steps> waiting_;
   std::unordered_map<FunctionId, World> escapes_;
   std::unordered_map<Element, std::vector<FunctionId>> closures_;
-  std::vector<bool> searched_;
+  opt::References references_{inference_.program};
 };
 
 }  // namespace

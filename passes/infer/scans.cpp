@@ -22,20 +22,6 @@ AssumptionId assumption_of(const Instr& call) {
   return call.is<Apply>() ? call.as<Apply>()->assumption : AssumptionId();
 }
 
-void for_each_closure_in(const Program& program, ConstantId constant, std::vector<bool>& is_seen,
-                         const std::function<void(FunctionId)>& visit) {
-  is_seen.resize(program.constants.size());
-  for (std::vector<ConstantId> pending{constant}; !pending.empty();) {
-    ConstantId id = pending.back();
-    pending.pop_back();
-    if (is_seen[id.index]) continue;
-    is_seen[id.index] = true;
-    const Constant& next = program.constants[id];
-    if (next.kind == Constant::Kind::closure) visit(next.function());
-    pending.insert(pending.end(), next.items.begin(), next.items.end());
-  }
-}
-
 // Works backwards along references, in a graph whose nodes are the functions and then the constants.
 Table<FunctionId, bool> functions_touching_dyn(const Program& program) {
   size_t function_count = program.functions.size();

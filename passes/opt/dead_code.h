@@ -14,8 +14,9 @@
 
 namespace miser {
 
-template <class Function, class Program>
-void remove_dead_code(Function& function, const Program& program, Remarks* remarks = nullptr) {
+// `needs(instr, index)` says whether an instruction that must run has any use for that operand.
+template <class Function, class Program, class Needs>
+Table<ValueId, uint8_t> live_values(const Function& function, const Program& program, Needs needs) {
   using Instr = typename Function::Instr;
   struct Source {
     const Instr* instr = nullptr;  // Or else it is parameter number `index` of `block`.
@@ -36,8 +37,13 @@ void remove_dead_code(Function& function, const Program& program, Remarks* remar
       sources[block.parameters[index]] = {nullptr, id, index};
     }
     for (const Instr& instr : block.instrs) {
-      for (ValueId result : instr.results) sources[result].instr = &instr;
-      if (must_run(instr)) std::for_each(instr.operands.begin(), instr.operands.end(), need);
+      if (!must_run(instr)) {
+        for (ValueId result : instr.results) sources[result].instr = &instr;
+        continue;
+      }
+      for (size_t index = 0; index < instr.operands.size(); ++index) {
+        if (needs(instr, index)) need(instr.operands[index]);
+      }
     }
   }
 
@@ -52,7 +58,13 @@ void remove_dead_code(Function& function, const Program& program, Remarks* remar
         need(function.blocks[from].edges[edge].arguments[source.index]);
     }
   }
+  return is_live;
+}
 
+template <class Function, class Program>
+void remove_dead_code(Function& function, const Program& program, Remarks* remarks = nullptr) {
+  using Instr = typename Function::Instr;
+  Table<ValueId, uint8_t> is_live = live_values(function, program, [](const Instr&, size_t) { return true; });
   auto is_dead = [&](ValueId value) { return is_live[value] == 0; };
   remove_parameters(function, is_dead);
   for (auto& block : function.blocks) {

@@ -133,34 +133,14 @@ class Copier {
 }  // namespace
 
 bool inline_calls(Function& caller, Program& program, const InliningChoice& is_chosen) {
+  auto fill = [&](Instr& call, const Gap& gap) {
+    BlockId entry = Copier(caller, program, call, gap.after, gap.handler).copy();
+    caller.blocks[gap.from].instrs.push_back({Jump{}, {}, {}, call.origin});
+    caller.blocks[gap.from].edges = {{entry, std::move(call.operands)}};
+  };
   bool changed = false;
-  for (BlockId original : caller.blocks.ids()) {
-    const std::vector<Instr>& present = caller.blocks[original].instrs;
-    if (std::none_of(present.begin(), present.end(), std::cref(is_chosen))) continue;
-    std::vector<Instr> instrs = std::exchange(caller.blocks[original].instrs, {});
-    std::vector<Edge> edges = std::exchange(caller.blocks[original].edges, {});
-    BlockId block = original;
-    for (Instr& instr : instrs) {
-      if (!is_chosen(instr)) {
-        caller.blocks[block].instrs.push_back(std::move(instr));
-        continue;
-      }
-      changed = true;
-      BlockId after = is_tail_call(instr) ? BlockId() : caller.add_block();
-      std::optional<Edge> handler;
-      if (after) caller.blocks[after].parameters = instr.results;
-      if (after && &instr == &instrs.back()) {
-        handler = std::move(edges.back());
-        edges.pop_back();
-        caller.blocks[after].instrs.push_back({Jump{}, {}, {}, instr.origin});
-      }
-      BlockId entry = Copier(caller, program, instr, after, std::move(handler)).copy();
-      caller.blocks[block].instrs.push_back({Jump{}, {}, {}, instr.origin});
-      caller.blocks[block].edges = {{entry, std::move(instr.operands)}};
-      block = after;
-    }
-    if (block) caller.blocks[block].edges = std::move(edges);
-  }
+  for (BlockId block : caller.blocks.ids())
+    changed |= expand_calls(caller, block, std::cref(is_chosen), fill);
   if (changed) sort_blocks(caller);
   return changed;
 }

@@ -7,21 +7,24 @@ namespace miser::opt {
 using namespace mir;
 
 void References::for_each_in(const Function& function, const std::function<void(FunctionId)>& visit) {
-  std::vector<ConstantId> pending;
   for (const Block& block : function.blocks) {
-    for (const Instr& instr : block.instrs) {
-      if (const auto* call = instr.as<Call>()) visit(call->callee);
-      if (const auto* make = instr.as<MakeClosure>()) visit(make->function);
-      if (const auto* literal = instr.as<Literal>()) pending.push_back(literal->value);
-    }
+    for (const Instr& instr : block.instrs) for_each_in(instr, visit);
   }
-  while (!pending.empty()) {
+}
+
+void References::for_each_in(const Instr& instr, const std::function<void(FunctionId)>& visit) {
+  if (const auto* call = instr.as<Call>()) visit(call->callee);
+  if (const auto* make = instr.as<MakeClosure>()) visit(make->function);
+  if (!instr.is<Literal>()) return;
+  is_searched_.resize(program_.constants.size(), 0);
+  if (is_searched_[instr.as<Literal>()->value] != 0) return;
+  for (std::vector<ConstantId> pending{instr.as<Literal>()->value}; !pending.empty();) {
     ConstantId id = pending.back();
     pending.pop_back();
+    if (std::exchange(is_searched_[id], 1) != 0) continue;
     const Constant& constant = program_.constants[id];
     if (constant.kind == Constant::Kind::closure) visit(constant.function());
-    if (std::exchange(is_searched_[id], 1) == 0)
-      pending.insert(pending.end(), constant.items.begin(), constant.items.end());
+    pending.insert(pending.end(), constant.items.begin(), constant.items.end());
   }
 }
 

@@ -10,10 +10,10 @@ namespace miser::opt {
 // Constants share their parts, so each is searched only the first time that it is met.
 class References {
  public:
-  explicit References(const mir::Program& program)
-      : program_(program), is_searched_(program.constants.size(), 0) {}
+  explicit References(const mir::Program& program) : program_(program) {}
 
   void for_each_in(const mir::Function& function, const std::function<void(FunctionId)>& visit);
+  void for_each_in(const mir::Instr& instr, const std::function<void(FunctionId)>& visit);
 
  private:
   const mir::Program& program_;

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "ir/dominators.h"
+#include "passes/opt/copy.h"
 #include "passes/opt/parameter_webs.h"
 
 namespace miser::opt {
@@ -39,7 +40,11 @@ class ClosureSplitter {
     if (choices_.empty()) return false;
     add_parameters();
     pass_arguments();
-    for (auto& [block, calls] : calls_) split_block(block, calls, remarks);
+    for (BlockId block : function_.blocks.ids()) {
+      expand_calls(
+          function_, block, [&](const Instr& instr) { return calls_.contains(&instr); },
+          [&](const Instr& call, const Gap& gap) { write_arms(call, gap, remarks); });
+    }
     std::vector<Instr>& entry = function_.blocks[entry_block].instrs;
     for (auto [number, value] : numbers_) {
       entry.insert(entry.begin(),
@@ -49,8 +54,6 @@ class ClosureSplitter {
   }
 
  private:
-  using Calls = std::map<size_t, size_t>;  // For the place of each call, that of the operand to split on.
-
   Choice* choice_of(ValueId value) {
     auto found = choices_.find(webs_.leader(value));
     return found == choices_.end() ? nullptr : &found->second;
@@ -82,13 +85,12 @@ class ClosureSplitter {
   }
 
   void find_calls() {
-    for (BlockId block : function_.blocks.ids()) {
-      const std::vector<Instr>& instrs = function_.blocks[block].instrs;
-      for (size_t place = 0; place < instrs.size(); ++place) {
-        std::optional<size_t> operand = operand_to_split(instrs[place]);
+    for (const Block& block : function_.blocks) {
+      for (const Instr& instr : block.instrs) {
+        std::optional<size_t> operand = operand_to_split(instr);
         if (!operand) continue;
-        calls_[block][place] = *operand;
-        choice_of(instrs[place].operands[*operand])->is_used = true;
+        calls_[&instr] = *operand;
+        choice_of(instr.operands[*operand])->is_used = true;
       }
     }
   }
@@ -173,35 +175,12 @@ class ClosureSplitter {
     return value;
   }
 
-  void split_block(BlockId block, const Calls& calls, Remarks& remarks) {
-    std::vector<Instr> instrs = std::exchange(function_.blocks[block].instrs, {});
-    std::vector<Edge> edges = std::exchange(function_.blocks[block].edges, {});
-    for (size_t place = 0; place < instrs.size(); ++place) {
-      Instr& instr = instrs[place];
-      if (!calls.contains(place)) {
-        function_.blocks[block].instrs.push_back(std::move(instr));
-        continue;
-      }
-      remarks.done("calls", instr.origin, "this call is split over {} known closures",
-                   choice_of(instr.operands[calls.at(place)])->sources.size());
-      BlockId after = is_tail_call(instr) ? BlockId() : function_.blocks.add({.parameters = instr.results});
-      std::optional<Edge> handler;
-      if (after && place + 1 == instrs.size()) {
-        handler = std::move(edges.back());
-        edges.pop_back();
-        function_.blocks[after].instrs.push_back({Jump{}, {}, {}, instr.origin});
-      }
-      write_arms(block, instr, calls.at(place), after, handler);
-      block = after;
-    }
-    if (block) function_.blocks[block].edges = std::move(edges);
-  }
-
-  // `after` takes the results; there is none for a tail call.
-  void write_arms(BlockId from, const Instr& call, size_t operand, BlockId after,
-                  const std::optional<Edge>& handler) {
+  void write_arms(const Instr& call, const Gap& gap, Remarks& remarks) {
+    const auto& [from, after, handler] = gap;
+    size_t operand = calls_.extract(&call).mapped();
     const Choice& choice = *choice_of(call.operands[operand]);
     const Values& parts = parts_.at(call.operands[operand]);
+    remarks.done("calls", call.origin, "this call is split over {} known closures", choice.sources.size());
     std::vector<Edge> arms;
     for (Instr closure : choice.sources) {
       for (ValueId& capture : closure.operands) {
@@ -227,9 +206,9 @@ class ClosureSplitter {
   Specialiser& specialiser_;
   KnownValues known_;  // Not to be asked once blocks are split.
   ParameterWebs webs_;
-  std::map<ValueId, Choice> choices_;  // By leader.
-  std::map<BlockId, Calls> calls_;
-  std::map<ValueId, Values> parts_;  // For each parameter of a choice, the new ones.
+  std::map<ValueId, Choice> choices_;     // By leader.
+  std::map<const Instr*, size_t> calls_;  // For each, the operand to split on.
+  std::map<ValueId, Values> parts_;       // For each parameter of a choice, the new ones.
   std::map<int64_t, ValueId> numbers_;
 };
 

@@ -1,7 +1,7 @@
 #include "passes/opt/thread_jumps.h"
 
 #include <algorithm>
-#include <unordered_map>
+#include <array>
 
 #include "passes/opt/copy.h"
 #include "passes/opt/known_values.h"
@@ -125,16 +125,9 @@ class Threader {
   }
 
   void give_own_copy(EdgePlace place) {
-    Block copy = function_.blocks[function_.blocks[place.from].edges[place.index].target];
-    std::unordered_map<ValueId, ValueId> renamed;
-    auto rename = [&](ValueId value) { renamed[value] = function_.add_value(function_.types[value]); };
-    std::for_each(copy.parameters.begin(), copy.parameters.end(), rename);
-    for (const Instr& instr : copy.instrs) std::for_each(instr.results.begin(), instr.results.end(), rename);
-    for_each_value(copy, [&](ValueId& value) {
-      if (auto found = renamed.find(value); found != renamed.end()) value = found->second;
-    });
-    BlockId id = function_.blocks.add(std::move(copy));
-    function_.blocks[place.from].edges[place.index].target = id;
+    BlockId target = function_.blocks[place.from].edges[place.index].target;
+    BlockId copy = copy_blocks(function_, std::array{target}).at(target);
+    function_.blocks[place.from].edges[place.index].target = copy;
   }
 
   Function& function_;

@@ -152,11 +152,7 @@ void Rewriter::add(FunctionId id, Function function) {
   tidy_graph(function);
   for (const mir::Block& block : function.blocks) {
     for (const Instr& instr : block.instrs) {
-      if (const auto* make = instr.as<mir::MakeClosure>()) demand_entry(make->function);
-      if (const auto* literal = instr.as<mir::Literal>()) {
-        for_each_closure_in(program_, literal->value, searched_constants_,
-                            [&](FunctionId code) { demand_entry(code); });
-      }
+      if (!instr.is<Call>()) references_.for_each_in(instr, [&](FunctionId code) { demand_entry(code); });
     }
   }
   written_[id] = std::move(function);

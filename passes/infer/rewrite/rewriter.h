@@ -17,6 +17,7 @@
 #include "passes/infer/infer.h"
 #include "passes/infer/reach.h"
 #include "passes/infer/representation.h"
+#include "passes/opt/references.h"
 
 namespace miser::infer {
 
@@ -97,7 +98,7 @@ class Rewriter {
   std::map<InstanceId, InstanceId> generic_bodies_;  // For the instances of functions that make a promise.
   // Inference may yet read the old bodies, so the new ones wait here.
   std::map<FunctionId, mir::Function> written_;
-  std::vector<bool> searched_constants_;
+  opt::References references_{program_};
 };
 
 }  // namespace miser::infer
