@@ -54,7 +54,7 @@ class Bisecting(unittest.TestCase):
         self.assertRegex(faulty.stdout, rf"^step \d+ is {step}\n", faulty.stderr)
 
     def test_finds_the_pass_that_trusts_a_wrong_range(self) -> None:
-        self.assert_blames("wrong_range", "`checks` on `Wrong_range.sum_next`")
+        self.assert_blames("wrong_range", "`checks` on `Wrong_range.next`")
 
     def test_finds_the_pass_that_drops_an_edge(self) -> None:
         self.assert_blames("dropped_edge", "`inline` on `Dropped_edge.guarded`")

@@ -1,9 +1,3 @@
-(* The last iteration reads one past the end. *)
-let[@inline never] sum_next items =
-  let total = ref 0 in
-  for i = 0 to Array.length items - 1 do
-    total := !total + items.(i + 1)
-  done;
-  !total
-
-let () = try print_int (sum_next (Array.make 2 7)) with Invalid_argument message -> print_string message
+(* The test does not keep `i + 1` in bounds. *)
+let[@inline never] next items i = if i >= 0 && i < Array.length items then items.(i + 1) else 0
+let () = try print_int (next (Array.make 2 7) (Sys.opaque_identity 1)) with Invalid_argument why -> print_string why
