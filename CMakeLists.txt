@@ -17,6 +17,8 @@ endif()
 
 # A designated initialiser that leaves fields at their defaults is house style, not an oversight.
 add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+# g++ 12 takes the spare room of an absl::InlinedVector for uninitialised data. clang-tidy keeps this check.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(fmt REQUIRED)
