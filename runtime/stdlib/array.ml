@@ -191,3 +191,19 @@ let of_seq items =
   let backwards = of_list (Seq.fold_left (fun list x -> x :: list) [] items) in
   let count = length backwards in
   init count (fun i -> unsafe_get backwards (count - 1 - i))
+
+module Floatarray = struct
+  external length : floatarray -> int = "%length"
+  external get : floatarray -> int -> float = "%array_get"
+  external set : floatarray -> int -> float -> unit = "%array_set"
+  external unsafe_get : floatarray -> int -> float = "%array_unsafe_get"
+  external unsafe_set : floatarray -> int -> float -> unit = "%array_unsafe_set"
+
+  open struct
+    external made : float array -> floatarray = "%identity"
+  end
+
+  let create count =
+    if count < 0 || count > 0x3F_FFFF_FFFF_FFFF then raise (Invalid_argument "Float.Array.create");
+    made (make count 0.)
+end

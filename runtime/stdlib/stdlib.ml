@@ -132,6 +132,8 @@ let modf x =
   let whole = trunc x in
   (copysign (if whole = x then 0. else x -. whole) x, whole)
 
+include (struct type floatarray = float array end : sig type floatarray end)
+
 type fpclass = FP_normal | FP_subnormal | FP_zero | FP_infinite | FP_nan
 
 let classify_float x =
@@ -308,6 +310,20 @@ let input_binary_int channel =
 
 let close_in_noerr channel = try close_in channel with Sys_error _ -> ()
 let set_binary_mode_in (_ : in_channel) (_ : bool) = ()
+
+module LargeFile = struct
+  open struct
+    external wide : int -> int64 = "%int64_of_int"
+    external narrow : int64 -> int = "%int_of_int64"
+  end
+
+  let seek_out channel position = seek_out channel (narrow position)
+  let pos_out channel = wide (pos_out channel)
+  let out_channel_length channel = wide (out_channel_length channel)
+  let seek_in channel position = seek_in channel (narrow position)
+  let pos_in channel = wide (pos_in channel)
+  let in_channel_length channel = wide (in_channel_length channel)
+end
 
 let print_char c = output_char stdout c
 let print_string text = output_string stdout text

@@ -20,7 +20,7 @@ from signatures import derived_call, signatures
 DRIVERS = Path(__file__).with_name("library")
 LIBRARY = Path(__file__).resolve().parents[2] / "runtime/stdlib"
 HARNESS = (DRIVERS / "harness.ml").read_text()
-OCAML = ["ocamlopt", "-w", "-a"]
+OCAML = ["ocamlopt", "-w", "-a", "-I", "+str", "str.cmxa"]
 SECONDS_PER_SEQUENCE = 0.1  # A run that takes longer than this, and a minute, has hung.
 SEEDS_TO_EXPLAIN = 40
 
