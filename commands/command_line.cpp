@@ -172,7 +172,7 @@ class CommandLine {
   // A command that takes a program, with the options that say how to compile it.
   CLI::App& compiling(const char* name, const char* summary, Action action) {
     CLI::App& app = command(name, summary, action);
-    app.add_option("files", options_.files, ".ml, .mli, .miser or .cmm files, in dependency order")
+    app.add_option("files", options_.files, ".ml, .mli, .miser, .mir or .cmm files, in dependency order")
         ->type_name("FILE")
         ->required();
     app.option_defaults()->group("Compiling");
@@ -181,7 +181,7 @@ class CommandLine {
         ->type_name("DIR")
         ->allow_extra_args(false)
         ->check(CLI::ExistingDirectory.description(""));
-    app.add_flag("-g", options_.debug_information, "Add debug information, or spans to Cmm text");
+    app.add_flag("-g", options_.debug_information, "Add debug information, or spans to Mir and Cmm text");
     using enum zero_alloc::Checking;
     choice_option(app, "--zero-alloc-check", options_.checking,
                   {{"default", standard}, {"all", all}, {"none", none}}, "Which promises to check");

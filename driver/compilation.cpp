@@ -7,10 +7,12 @@
 #include <cctype>
 #include <filesystem>
 
+#include "driver/runner.h"
 #include "driver/units/discover.h"
 #include "driver/units/load.h"
 #include "ir/cmm/json.h"
 #include "ir/cmm/parse.h"
+#include "ir/mir/text.h"
 #include "support/failure.h"
 #include "support/files.h"
 
@@ -58,17 +60,25 @@ void add_unit(Compilation& compilation, const std::string& path) {
   compilation.units.push_back(unit);
 }
 
-void load_cmm(Compilation& compilation, const std::string& path) {
+void load_graphs(Compilation& compilation, const std::string& path) {
+  bool is_mir = path.ends_with(".mir");
   if (compilation.options.files.size() > 1) {
-    throw Failure(fmt::format("{} is a whole program in Cmm, so it must be the only file", path));
+    throw Failure(fmt::format("{} is a whole program in {}, so it must be the only file", path,
+                              is_mir ? "Mir" : "Cmm"));
   }
   Sources& sources = compilation.sources;
   FileId file = load(compilation, path);
+  compilation.form = is_mir ? Form::mir : Form::cmm;
+  if (is_mir) {
+    if (auto program = mir::parse(sources, file, compilation.diagnostics))
+      compilation.mir = std::move(*program);
+    if (compilation.mir.is_inferred) compilation.next_pass = place_after("infer");
+    return;
+  }
   auto program = path.ends_with(".json")
                      ? cmm::from_json(sources[file].text, {file}, sources, compilation.diagnostics)
                      : cmm::parse(sources, file, compilation.diagnostics);
   if (program) compilation.cmm = std::move(*program);
-  compilation.form = Form::cmm;
 }
 
 }  // namespace
@@ -80,11 +90,12 @@ Compilation::Compilation(Options command_options) : options(std::move(command_op
       add_unit(*this, path);
     } else if (extension == ".miser") {
       units::load(*this, path);
-    } else if (extension == ".cmm" || extension == ".json") {
-      load_cmm(*this, path);
+    } else if (extension == ".mir" || extension == ".cmm" || extension == ".json") {
+      load_graphs(*this, path);
     } else {
       read_file(path);  // That it is missing, or a directory, is the more useful thing to say.
-      if (extension != ".mli") throw Failure(fmt::format("{} is not a .ml, .mli, .miser or .cmm file", path));
+      if (extension != ".mli")
+        throw Failure(fmt::format("{} is not a .ml, .mli, .miser, .mir or .cmm file", path));
     }
   }
   units::arrange(*this);

@@ -3,7 +3,7 @@
 #include "ir/cmm/print.h"
 #include "ir/cmm/verify.h"
 #include "ir/edit.h"
-#include "ir/mir/print.h"
+#include "ir/mir/text.h"
 #include "ir/mir/verify.h"
 #include "support/internal_error.h"
 
@@ -34,7 +34,9 @@ std::string_view name_of(Form form) {
 std::string print_program(const Compilation& compilation, FunctionId function) {
   switch (compilation.form) {
     case Form::mir:
-      return function ? to_string(mir::list(compilation.mir, function)) : mir::print(compilation.mir);
+      if (function) return mir::print(compilation.mir, function);
+      return mir::print(compilation.mir,
+                        compilation.options.debug_information ? &compilation.sources : nullptr);
     case Form::cmm:
       if (function) return cmm::print(compilation.cmm, function);
       return compilation.options.debug_information

@@ -25,6 +25,7 @@ void infer_types(Compilation& compilation, const FollowUp& members) {
   }
   compilation.findings = std::make_shared<infer::Findings>(
       infer::infer_types(compilation.mir, settings, compilation.sources, compilation.diagnostics));
+  compilation.mir.is_inferred = true;
 }
 
 bool call_known_closures(Compilation& compilation, FunctionId /*function*/) {

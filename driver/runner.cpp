@@ -213,7 +213,19 @@ const Pass* find_entry(std::string_view name, Predicate is_eligible) {
   return found;
 }
 
+bool compile_up_to(Compilation& compilation, size_t end) {
+  while (compilation.next_pass < end && !compilation.diagnostics.has_errors()) {
+    const Pass& pass = pipeline()[compilation.next_pass++];
+    if (pass.takes == compilation.form && is_enabled(pass, compilation.options)) run_pass(compilation, pass);
+  }
+  return !compilation.diagnostics.has_errors();
+}
+
 }  // namespace
+
+size_t place_after(std::string_view name) {
+  return find_entry(find_pass(name).name, [](const Pass&) { return true; }) - pipeline().data() + 1;
+}
 
 bool is_enabled(const Pass& pass, const Options& options) {
   return options.level >= pass.from_level && !is_disabled(pass, options);
@@ -235,20 +247,23 @@ void run_pass_alone(Compilation& compilation, std::string_view name) {
     throw Failure(fmt::format("`{0}` is not a pass from {1} to {1}; `miser passes` lists those that are",
                               name, name_of(compilation.form)));
   }
-  if (compilation.form == Form::mir && entry->from_level == 0 &&
-      entry < pipeline().data() + compilation.next_pass)
-    throw Failure(fmt::format("`{}` has been applied already, and cannot be repeated", entry->name));
+  if (compilation.form == Form::mir) {
+    size_t place = entry - pipeline().data();
+    if (entry->from_level == 0 && place < compilation.next_pass)
+      throw Failure(fmt::format("`{}` has been applied already, and cannot be repeated", entry->name));
+    // Mir that was read from text may still need the passes up to inference, at their plainest.
+    int level = std::exchange(compilation.options.level, 0);
+    bool is_ready = compile_up_to(compilation, std::min(place, place_after("infer")));
+    compilation.options.level = level;
+    if (!is_ready) return;
+    if (place < place_after("infer")) compilation.next_pass = place + 1;
+  }
   Runner(compilation, *entry, &pass).run();
 }
 
 bool compile_through(Compilation& compilation, std::string_view last_pass) {
   check_names(compilation.options);
-  size_t last = find_entry(find_pass(last_pass).name, [](const Pass&) { return true; }) - pipeline().data();
-  while (compilation.next_pass <= last && !compilation.diagnostics.has_errors()) {
-    const Pass& pass = pipeline()[compilation.next_pass++];
-    if (pass.takes == compilation.form && is_enabled(pass, compilation.options)) run_pass(compilation, pass);
-  }
-  return !compilation.diagnostics.has_errors();
+  return compile_up_to(compilation, place_after(last_pass));
 }
 
 bool compile(Compilation& compilation) { return compile_through(compilation, pipeline().back().name); }

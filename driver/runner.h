@@ -9,6 +9,9 @@
 
 namespace miser {
 
+// The position in the table that follows the named pass. A member stands for the first entry that it is in.
+size_t place_after(std::string_view name);
+
 bool is_enabled(const Pass& pass, const Options& options);
 
 // Whether a step of this pass is to be applied now. If it is optional, it counts towards `--bisect-limit`.

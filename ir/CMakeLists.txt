@@ -6,11 +6,11 @@ find_package(BISON 3.8 REQUIRED)
 find_program(RE2C re2c REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
-set(text ${CMAKE_CURRENT_SOURCE_DIR}/cmm/text)
-add_custom_command(OUTPUT cmm_parser.cpp cmm_parser.h DEPENDS ${text}/parser.y VERBATIM
-  COMMAND ${BISON_EXECUTABLE} -Wall -Werror --no-lines --header=cmm_parser.h -o cmm_parser.cpp ${text}/parser.y)
-add_custom_command(OUTPUT cmm_lexer.cpp DEPENDS ${text}/lexer.re VERBATIM
-  COMMAND ${RE2C} -W -Werror -i --no-generation-date -o cmm_lexer.cpp ${text}/lexer.re)
-target_sources(miser_ir PRIVATE cmm_parser.cpp cmm_parser.h cmm_lexer.cpp)
+set(text ${CMAKE_CURRENT_SOURCE_DIR}/text)
+add_custom_command(OUTPUT text_parser.cpp text_parser.h DEPENDS ${text}/parser.y VERBATIM
+  COMMAND ${BISON_EXECUTABLE} -Wall -Werror --no-lines --header=text_parser.h -o text_parser.cpp ${text}/parser.y)
+add_custom_command(OUTPUT text_lexer.cpp DEPENDS ${text}/lexer.re VERBATIM
+  COMMAND ${RE2C} -W -Werror -i --no-generation-date -o text_lexer.cpp ${text}/lexer.re)
+target_sources(miser_ir PRIVATE text_parser.cpp text_parser.h text_lexer.cpp)
 target_include_directories(miser_ir SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(miser_ir PRIVATE nlohmann_json::nlohmann_json)

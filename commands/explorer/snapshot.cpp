@@ -3,7 +3,7 @@
 #include "ir/cfg.h"
 #include "ir/cmm/print.h"
 #include "ir/edit.h"
-#include "ir/mir/print.h"
+#include "ir/mir/text.h"
 
 namespace miser::explorer {
 namespace {
@@ -57,6 +57,11 @@ std::vector<FunctionSnapshot> snapshot_graphs(const Program& program, const std:
   return functions;
 }
 
+std::vector<FunctionSnapshot> snapshot_text(const auto& program, const std::vector<FunctionId>& ids) {
+  Table<FunctionId, Listing> lines = print_lines(program, ids);
+  return snapshot_graphs(program, ids, [&](FunctionId id) { return std::move(lines[id]); });
+}
+
 std::vector<FunctionSnapshot> snapshot_assembly(const machine::Program& program) {
   machine::Assembly assembly = machine::emit(program, {.records_lines = true});
   std::vector<FunctionSnapshot> functions;
@@ -78,13 +83,8 @@ std::vector<FunctionSnapshot> take_snapshot(const Compilation& compilation, Func
   const machine::Program& code = compilation.machine;
   switch (compilation.form) {
     case Form::source: break;
-    case Form::mir:
-      return snapshot_graphs(compilation.mir, ids,
-                             [&](FunctionId id) { return mir::list(compilation.mir, id); });
-    case Form::cmm: {
-      Table<FunctionId, Listing> lines = cmm::print_lines(compilation.cmm);
-      return snapshot_graphs(compilation.cmm, ids, [&](FunctionId id) { return std::move(lines[id]); });
-    }
+    case Form::mir: return snapshot_text(compilation.mir, ids);
+    case Form::cmm: return snapshot_text(compilation.cmm, ids);
     case Form::machine:
       return snapshot_graphs(code, ids,
                              [&](FunctionId id) { return machine::list(code, code.functions[id]); });

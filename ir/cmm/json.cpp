@@ -1,13 +1,12 @@
-// Maps the tree of text/node.h to JSON and back. Each byte of a string is one character, U+0000 to U+00FF.
+// Maps the tree of ir/text/node.h to JSON and back. Each byte of a string is one character, U+0000 to U+00FF.
 #include "ir/cmm/json.h"
 
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
 
+#include "ir/cmm/parse.h"
 #include "ir/cmm/text/describe.h"
-#include "ir/cmm/text/resolve.h"
-#include "ir/cmm/text/spelling.h"
 
 namespace miser::cmm {
 namespace {
@@ -131,7 +130,7 @@ std::string to_json(const Program& program, const Sources& sources) {
 std::optional<Program> from_json(std::string_view json, Span place, Sources& sources,
                                  Diagnostics& diagnostics) {
   TreeBuilder builder(place);
-  if (Json::sax_parse(json, &builder)) return text::resolve(builder.tree(), sources, diagnostics);
+  if (Json::sax_parse(json, &builder)) return resolve(builder.tree(), sources, diagnostics);
   diagnostics.error(Code::syntax, place, fmt::format("this is not Cmm's JSON: {}", builder.error));
   return std::nullopt;
 }

@@ -4,11 +4,15 @@
 #include <optional>
 
 #include "ir/cmm/cmm.h"
+#include "ir/text/node.h"
 #include "support/diagnostics.h"
 
 namespace miser::cmm {
 
 // A verified program, or nothing after one error. Files that the text's spans name are added to `sources`.
 std::optional<Program> parse(Sources& sources, FileId file, Diagnostics& diagnostics);
+
+// The same, from a tree, which may be anything at all.
+std::optional<Program> resolve(const miser::text::Node& tree, Sources& sources, Diagnostics& diagnostics);
 
 }  // namespace miser::cmm

@@ -15,7 +15,7 @@ std::string print(const Program& program, FunctionId function);
 // Everything: parsing this loses nothing but the numbering of ids.
 std::string print_with_spans(const Program& program, const Sources& sources);
 
-// The lines that print() gives each function. A removed function has none.
-Table<FunctionId, Listing> print_lines(const Program& program);
+// The lines that print() gives each of these functions.
+Table<FunctionId, Listing> print_lines(const Program& program, const std::vector<FunctionId>& ids);
 
 }  // namespace miser::cmm

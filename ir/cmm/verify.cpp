@@ -52,7 +52,7 @@ class FunctionVerifier {
       for (const Instr& instr : block.instrs) {
         if (names_exist(instr) && have_types(instr.operands) && have_types(instr.results)) continue;
         return fault(instr.origin.span,
-                     fmt::format("`{}` names what does not exist", text::mnemonic(instr.op)));
+                     fmt::format("`{}` names what does not exist", text::mnemonics()[instr.op]));
       }
     }
     return std::nullopt;
@@ -72,7 +72,7 @@ class FunctionVerifier {
       for (const Instr& instr : block.instrs) {
         std::string problem = type_problem(instr);
         if (problem.empty()) continue;
-        return fault(instr.origin.span, fmt::format("`{}` {}", text::mnemonic(instr.op), problem));
+        return fault(instr.origin.span, fmt::format("`{}` {}", text::mnemonics()[instr.op], problem));
       }
       for (const Edge& edge : block.edges) {
         Types wanted = types_of(function_.blocks[edge.target].parameters);

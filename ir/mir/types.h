@@ -85,6 +85,7 @@ enum class Predefined : uint8_t {
   lazy,
   union_,  // `a or b or c`, with its members as arguments.
 };
+inline constexpr size_t predefined_count = size_t(Predefined::union_) + 1;
 constexpr DeclarationId declaration_of(Predefined type) { return DeclarationId(static_cast<size_t>(type)); }
 
 class Types {

@@ -1,6 +1,6 @@
 #include "ir/mir/verify.h"
 
-#include "ir/mir/print.h"
+#include "ir/mir/text.h"
 #include "ir/verify_graph.h"
 #include "support/cases.h"
 
@@ -34,6 +34,7 @@ class TypeChecker {
       for (const Instr& instr : block.instrs) {
         instr_ = &instr;
         check(instr.op);
+        check_stage();
       }
       for (const Edge& edge : block.edges)
         expect("edge argument", types_of(edge.arguments), types_of(function_.blocks[edge.target].parameters));
@@ -153,6 +154,33 @@ class TypeChecker {
     gives({word_type}, {});
   }
 
+  // Inference follows the promotion of slots, removes the operations of generics.h, and knows only functions
+  // with one result.
+  void check_stage() const {
+    const Generics& generics = program_.generics;
+    bool is_generic = instr_->is<Inject>() || instr_->is<TypeTest>() || instr_->is<Cast>() ||
+                      instr_->is<Splat>() || instr_->is<CallGeneric>() || instr_->is<EnterWorld>() ||
+                      instr_->is<Observe>();
+    demand(!is_generic || !program_.is_inferred,
+           "no operation on `dyn` is left in a program that is `inferred`");
+    demand(!(instr_->is<ReadSlot>() || instr_->is<WriteSlot>()) || !program_.is_inferred,
+           "no slot is read or written in a program that is `inferred`");
+    demand(function_.results.size() == 1 || program_.is_inferred,
+           "only a program that is `inferred` has functions with several results");
+    demand(!instr_->is<Cast>() || generics.bad_cast, "the program names no `bad_cast`");
+    demand(!instr_->is<Splat>() || (generics.splat && generics.iterate),
+           "the program names no `splat` or no `iterate`");
+    if (const auto* enter = instr_->as<EnterWorld>())
+      demand(std::ranges::count(generics.methods, enter->world, &Method::world) > 0,
+             "no method starts this world");
+    const auto* call = instr_->as<CallGeneric>();
+    if (call == nullptr) return;
+    demand(generics.no_method && generics.ambiguous_method,
+           "the program names no `no_method` or no `ambiguous_method`");
+    demand(!call->splices || generics.splices[call->splices].size() == instr_->operands.size(),
+           "`splices` needs an entry for each operand");
+  }
+
   void check(const Op& op) const;
 
   const Program& program_;
@@ -252,6 +280,24 @@ void TypeChecker::check(const Op& op) const {
   // clang-format on
 }
 
+std::optional<Fault> fault_in(const Program& program, FunctionId id) {
+  const Function& function = program.functions[id];
+  if (function.is_removed()) return std::nullopt;
+  try {
+    auto classify = [&](const Instr& instr) {
+      return ControlTraits{may_raise(instr, program), is_tail_call(instr)};
+    };
+    if (std::optional<GraphFault> found = verify_graph(function, classify)) {
+      const std::vector<Instr>& instrs = function.blocks[found->block].instrs;
+      throw Fault{found->message, instrs.empty() ? Span() : instrs.back().origin.span};
+    }
+    TypeChecker(program, function).run();
+    return std::nullopt;
+  } catch (const Fault& fault) {
+    return Fault{fmt::format("in `{}`: {}", function.identity.name, fault.message), fault.span};
+  }
+}
+
 }  // namespace
 
 TypeId type_of_letter(char letter) {
@@ -299,27 +345,17 @@ bool can_hold(TypeId type, ConstantId id, const Program& program) {
   return types.agree(type, exn_type);
 }
 
-std::optional<Fault> find_fault(const Program& program, FunctionId id) {
-  const Function& function = program.functions[id];
-  if (function.is_removed()) return std::nullopt;
-  try {
-    auto classify = [&](const Instr& instr) {
-      return ControlTraits{may_raise(instr, program), is_tail_call(instr)};
-    };
-    if (std::optional<GraphFault> found = verify_graph(function, classify)) {
-      const std::vector<Instr>& instrs = function.blocks[found->block].instrs;
-      throw Fault{found->message, instrs.empty() ? Span() : instrs.back().origin.span};
-    }
-    TypeChecker(program, function).run();
-    return std::nullopt;
-  } catch (const Fault& fault) {
-    return Fault{fmt::format("in `{}`: {}", function.identity.name, fault.message), fault.span};
+std::optional<Fault> find_fault(const Program& program) {
+  if (!program.functions[program.main].parameters().empty()) return Fault{"the main function has parameters"};
+  for (FunctionId id : program.functions.ids()) {
+    if (std::optional<Fault> fault = fault_in(program, id)) return fault;
   }
+  return std::nullopt;
 }
 
 std::string verify(const Program& program, FunctionId id) {
-  std::optional<Fault> fault = find_fault(program, id);
-  return fault ? fault->message + "\n" + to_string(list(program, id)) : "";
+  std::optional<Fault> fault = fault_in(program, id);
+  return fault ? fault->message + "\n" + print(program, id) : "";
 }
 
 std::string verify(const Program& program) {

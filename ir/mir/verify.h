@@ -9,7 +9,7 @@
 
 namespace miser::mir {
 
-std::optional<Fault> find_fault(const Program& program, FunctionId function);
+std::optional<Fault> find_fault(const Program& program);
 
 // The first fault, with the text of its function, or an empty string.
 std::string verify(const Program& program);

@@ -32,7 +32,8 @@ class DestinationPasser {
 
   void run() {
     for (FunctionId id : program_.functions.ids()) {
-      if (program_.functions[id].is_tail_mod_cons) originals_[id] = program_.functions[id];
+      if (std::exchange(program_.functions[id].is_tail_mod_cons, false))
+        originals_[id] = program_.functions[id];
     }
     for (const auto& [id, original] : originals_) rewrite(program_.functions[id], std::nullopt);
   }

@@ -5,9 +5,8 @@ import unittest
 
 from harness import ROOT
 
-# What the compiler may know of the runtime: values' layout, the primitives, the audit's counts, and formats.
-CONTRACT = ("runtime/layout.h", "runtime/primitives.h", "runtime/summary.h", "runtime/audit.h",
-            "runtime/format_syntax.h")
+# What the compiler may know of the runtime: the layout of values, the audit's counts, and formats.
+CONTRACT = ("runtime/layout.h", "runtime/summary.h", "runtime/audit.h", "runtime/format_syntax.h")
 MAY_INCLUDE = {
     "support": (),
     "runtime": (),

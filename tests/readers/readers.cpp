@@ -10,6 +10,7 @@
 #include "ir/cmm/json.h"
 #include "ir/cmm/parse.h"
 #include "ir/cmm/print.h"
+#include "ir/mir/text.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/internal_error.h"
@@ -24,6 +25,13 @@ void check_that_cmm_reads_back(const Compilation& compilation) {
   require(cmm::parse(sources, text, diagnostics).has_value(), "printed Cmm does not parse");
   std::string json = cmm::to_json(compilation.cmm, compilation.sources);
   require(cmm::from_json(json, {text}, sources, diagnostics).has_value(), "Cmm's JSON does not read back");
+}
+
+void check_that_mir_reads_back(const Compilation& compilation) {
+  Sources sources = compilation.sources;
+  Diagnostics diagnostics;
+  FileId text = sources.add("printed.mir", mir::print(compilation.mir, &compilation.sources));
+  require(mir::parse(sources, text, diagnostics).has_value(), "printed Mir does not parse");
 }
 
 void check_rendering(const Diagnostics& diagnostics, const Sources& sources) {
@@ -54,8 +62,9 @@ bool compiles(const std::string& path) {
   try {
     Compilation compilation(Options{.files = {path}, .verifies = true});
     compilation.reports_summaries = true;
-    if (compilation.form == Form::cmm && !compilation.diagnostics.has_errors()) {
-      check_that_cmm_reads_back(compilation);
+    if (!compilation.diagnostics.has_errors()) {
+      if (compilation.form == Form::mir) check_that_mir_reads_back(compilation);
+      if (compilation.form == Form::cmm) check_that_cmm_reads_back(compilation);
     }
     // A unit file holds source, which has a fuzzer of its own.
     bool is_accepted =

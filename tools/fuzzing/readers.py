@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-EXTENSIONS = {"syntax": ".mli", "source": ".ml", "cmm": ".cmm", "json": ".json", "unit": ".miser"}
+EXTENSIONS = {"syntax": ".mli", "source": ".ml", "mir": ".mir", "cmm": ".cmm", "json": ".json", "unit": ".miser"}
 LONGEST_INPUT = 4096
 STACK_BYTES = 512 << 20  # The compiler itself runs on a large stack too.
 
@@ -45,6 +45,9 @@ def seeds_of(reader: str, miser: Path, scratch: Path) -> list[bytes]:
         seeds += [path.read_bytes() for path in small_files(".ml")]
     if reader == "source":  # Long ones would take most of the time.
         seeds = [seed for seed in seeds if len(seed) <= LONGEST_INPUT // 4]
+    if reader == "mir":
+        seeds += [output("dump", f"--stage={stage}", source("a.ml", text))
+                  for text in TINY_PROGRAMS for stage in ("erase-borrows", "mir")]
     if reader == "cmm":
         seeds += [output("dump", "--stage=cmm", "-g", source("a.ml", text)) for text in TINY_PROGRAMS]
     if reader == "json":

@@ -1,8 +1,8 @@
-// Turns a program into a tree of names.
+// Turns a program in Cmm into a tree of names.
 #pragma once
 
-#include "ir/cmm/cmm.h"
-#include "ir/cmm/text/node.h"
+#include "ir/cmm/text/spelling.h"
+#include "ir/text/describe.h"
 
 namespace miser::cmm::text {
 
@@ -13,39 +13,30 @@ struct GlobalNames {
   Table<ExternalId, std::string> externals;
 };
 
-// With `sources`, the tree holds everything. Without, it is the short form that is meant for reading.
-class Describer {
+class Describer : public ProgramDescriber {
  public:
-  Describer(const Program& program, const Sources* sources);
+  Describer(const Program& program, const Sources* sources)
+      : ProgramDescriber(program.provenance, sources), program_(program), names_(program) {}
 
-  Node declarations();  // All but the functions.
-  Node function(FunctionId id);
+  Node declarations() const;  // All but the functions.
+  Node function(FunctionId id) const;
+
+  // ---- What FunctionDescriber and AttributeWriter ask ----
+  static std::string_view mnemonic(const Op& op) { return mnemonics()[op]; }
+  std::optional<Node> as_operand(const Instr& instr, const Function&) const { return literal(instr.op); }
+  void add_attributes(Node& node, const Instr& instr, const Function& function) const;
+  using ProgramDescriber::encode;
+  static Node encode(Type type) { return spelled(type_names, type); }
+  Node encode(TextId id) const { return string(program_.texts[id]); }
+  Node encode(FunctionId id) const { return word(names_.functions[id]); }
+  Node encode(ExternalId id) const { return word(names_.externals[id]); }
 
  private:
-  Node source_files();
-  Node definition(DefinitionId id);
-  Node external(ExternalId id);
-  Node symbol(const Symbol& symbol);
-  void add_annotations(Node& node, const Annotations& annotations);
-  Node assumption(const Assumption& assumption);
-  void add_origin(Node& node, Origin origin);
-  std::string location(Span span);
-
-  void add_identity(Node& node, FunctionId id);
-  void name_values(const Function& function);
-  Node block(const Function& function, BlockId id);
-  Node instruction(const Function& function, const Instr& instr);
-  void add_fields(Node& node, const Op& op);
-  Node bindings(const Function& function, const Values& values);
-  Node uses(const Values& values);
-  std::string address(Address address);
-  std::string literal(const Op& op);  // Empty unless the operation is a constant.
+  Node symbol(const Symbol& symbol) const;
+  std::optional<Node> literal(const Op& op) const;
 
   const Program& program_;
-  const Sources* sources_;
   GlobalNames names_;
-  Table<FileId, std::string> file_names_;
-  Table<ValueId, std::string> value_names_;
 };
 
 }  // namespace miser::cmm::text

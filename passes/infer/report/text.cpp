@@ -2,9 +2,38 @@
 
 #include <fmt/core.h>
 
-#include "ir/mir/print.h"
+#include "support/quote.h"
 
 namespace miser::infer {
+namespace {
+
+std::string constant_text(const mir::Program& program, mir::ConstantId id, int depth) {
+  using Kind = mir::Constant::Kind;
+  constexpr size_t most_items = 8;
+  const mir::Constant& constant = program.constants[id];
+  auto items = [&]() -> std::string {
+    if (depth == 0 || constant.items.size() > most_items) return "...";
+    std::vector<std::string> texts;
+    for (mir::ConstantId item : constant.items) texts.push_back(constant_text(program, item, depth - 1));
+    return join_texts(texts);
+  };
+  std::string name = constant.identity == 0 ? "" : fmt::format("static{} ", constant.identity);
+  switch (constant.kind) {
+    case Kind::integer: return std::to_string(constant.number);
+    case Kind::raw: return fmt::format("{}L", constant.number);
+    case Kind::floating: return fmt::format("{:#}", constant.as_float());
+    case Kind::string: return quoted(constant.text, Escape::decimal);
+    case Kind::block: return fmt::format("{}{{{}: {}}}", name, program.shapes[constant.shape()].tag, items());
+    case Kind::array: return fmt::format("{}[|{}|]", name, items());
+    case Kind::closure:
+      return fmt::format("closure {}({})", program.functions[constant.function()].identity.name, items());
+    case Kind::descriptor: return fmt::format("<{}>", program.types.to_string(constant.type()));
+    case Kind::exception: return "exception " + program.exceptions[constant.exception()].name;
+  }
+  return {};
+}
+
+}  // namespace
 
 using mir::TypeId;
 
@@ -44,7 +73,7 @@ std::string Text::element(Element shown, uint32_t depth_left) {
   switch (node.kind) {
     case ElementKind::bottom: return "never";
     case ElementKind::any: return "_";
-    case ElementKind::constant: return print(inference_.program, node.constant());
+    case ElementKind::constant: return constant_text(inference_.program, node.constant(), 3);
     case ElementKind::conditional:
       return fmt::format("if then v{} = {} else {}", node.subject().index, parts[0], parts[1]);
     case ElementKind::closure: return fmt::format("{}[{}]", name(node.function()), join_texts(parts));

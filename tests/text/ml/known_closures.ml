@@ -8,7 +8,7 @@ let use x = scale x + 1
 (*
 CHECK-LABEL: function {{.*}}Known_closures.use
 CHECK-NOT: apply
-CHECK: call {{.*}}(call)
+CHECK: call {{.*}}_call_
 
 OFF-LABEL: function {{.*}}Known_closures.use
 OFF: apply

@@ -4,11 +4,15 @@
 #include <string>
 #include <unordered_map>
 
-#include "ir/cmm/text/node.h"
-#include "ir/cmm/text/spelling.h"
+#include "ir/text/node.h"
+#include "ir/text/spelling.h"
 #include "support/diagnostics.h"
 
-namespace miser::cmm::text {
+namespace miser::text {
+
+// The tree of a text whose first word is `language`, or nothing after one error.
+std::optional<Node> parse_tree(std::string language, const Sources& sources, FileId file,
+                               Diagnostics& diagnostics);
 
 struct Rejection {
   Code code;
@@ -25,10 +29,11 @@ const Node& required(const Node& node, std::string_view key);
 const std::vector<Node>& list_at(const Node& node, std::string_view key);  // Empty if the key is absent.
 bool flag_at(const Node& node, std::string_view key);
 std::string text_at(const Node& node, std::string_view key, const std::string& otherwise);
-int64_t integer_at(const Node& node, std::string_view key, int64_t least, int64_t most);  // 0 if absent.
 
+const std::vector<Node>& items_of(const Node& list);
 const std::string& text_of(const Node& node);
 int64_t integer_of(const Node& node, int64_t least, int64_t most);
+double float_of(const Node& node);
 size_t choice_of(const Node& node, Spellings choices);
 
 template <class Enum>
@@ -62,4 +67,4 @@ class Scope {
   std::unordered_map<std::string, Meaning> meanings_;
 };
 
-}  // namespace miser::cmm::text
+}  // namespace miser::text

@@ -1,7 +1,7 @@
-// A Cmm program as a tree of names: the form that the text and the JSON have in common.
+// A program in Mir or Cmm as a tree of names: the form that the text and the JSON have in common.
 //
-//     text <--print, parser.y--> Node <--describe, resolve--> Program
-//     JSON <------json.cpp-----> Node
+//     text <--layout, parser.y--> Node <--describe, resolve--> Program
+//     JSON <----cmm/json.cpp----> Node
 #pragma once
 
 #include <string>
@@ -10,16 +10,27 @@
 
 #include "ir/provenance.h"
 
-namespace miser::cmm::text {
+namespace miser::text {
 
-inline constexpr int format_version = 1;
 inline constexpr int max_depth = 32;  // Of a tree that is read. A valid one is far shallower.
+
+// Each kind of declaration but a function: the word that starts one, and the key of their list in the tree.
+struct Section {
+  std::string_view keyword;
+  const char* key;
+};
+inline constexpr Section sections[] = {
+    {"source", "sources"},       {"definition", "definitions"}, {"inlined", "inlined"},
+    {"type", "types"},           {"alias", "aliases"},          {"shape", "shapes"},
+    {"exception", "exceptions"}, {"external", "externals"},     {"data", "data"},
+    {"constant", "constants"},   {"global", "globals"},         {"generic", "generics"}};
 
 struct Node {
   enum class Kind : uint8_t {
     flag,    // A key that is simply there.
     word,    // A name or a number.
     string,  // The same to a reader, but printed in quotes.
+    type,    // Its text is a name, `*` or `->`, and its items are the arguments. A describer spells it whole.
     list,
     record,  // Its items have keys.
   };
@@ -29,7 +40,9 @@ struct Node {
   std::vector<Node> items;
   Origin origin;  // Where it was read, or the origin of the code that it describes.
 
-  bool is_atom() const { return kind == Kind::word || kind == Kind::string; }
+  bool is_atom() const {
+    return kind == Kind::word || kind == Kind::string || (kind == Kind::type && items.empty());
+  }
 
   // Null if the record has no such key.
   const Node* find(std::string_view name) const;
@@ -46,4 +59,4 @@ Node string(std::string text, Span span = {});
 Node list(Span span = {});
 Node record(Span span = {});
 
-}  // namespace miser::cmm::text
+}  // namespace miser::text

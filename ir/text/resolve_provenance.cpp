@@ -1,8 +1,8 @@
-#include "ir/cmm/text/resolve_provenance.h"
+#include "ir/text/resolve_provenance.h"
 
 #include <algorithm>
 
-namespace miser::cmm::text {
+namespace miser::text {
 namespace {
 
 struct Location {
@@ -159,10 +159,8 @@ Assumption ProvenanceResolver::assumption(const Node& node) {
 }
 
 // Calls that carry one written attribute share its id.
-AssumptionId ProvenanceResolver::call_assumption(const Node& call) {
-  const Node* node = call.find("assume");
-  if (node == nullptr) return {};
-  Assumption assumed = assumption(*node);
+AssumptionId ProvenanceResolver::call_assumption(const Node& node) {
+  Assumption assumed = assumption(node);
   auto [nor, exn, div, ctl] = assumed.at_most;
   AssumptionId& id = assumptions_[{assumed.attribute, nor, exn, div, ctl, assumed.unless_checking_all}];
   if (!id) id = provenance_.assumptions.add(assumed);
@@ -174,4 +172,4 @@ Summary read_summary(const Node& node, Summary base) {
           choice_at(node, "div", verdict_names, base.div), choice_at(node, "ctl", verdict_names, base.ctl)};
 }
 
-}  // namespace miser::cmm::text
+}  // namespace miser::text

@@ -1,7 +1,7 @@
-// The tokens of Cmm text.
-#include "cmm_parser.h"
+// The tokens of Mir and Cmm text.
+#include "text_parser.h"
 
-namespace miser::cmm::text {
+namespace miser::text {
 namespace {
 
 using Token = Parser::symbol_type;
@@ -24,13 +24,12 @@ std::string unescape(std::string_view quoted) {
 }
 
 Token name_or_keyword(const Scanner& scanner, std::string name, Span span) {
-  static constexpr std::pair<std::string_view, Parser::token_kind_type> keywords[] = {
-      {"cmm", Kind::CMM},           {"source", Kind::SOURCE}, {"definition", Kind::DEFINITION},
-      {"inlined", Kind::INLINED},   {"data", Kind::DATA},     {"external", Kind::EXTERNAL},
-      {"function", Kind::FUNCTION}};
   if (scanner.at_line_start && !scanner.in_function) {
-    for (auto [keyword, kind] : keywords) {
-      if (name == keyword) return Token(kind, span);
+    if (name == "function") return Token(Kind::FUNCTION, span);
+    if (name == "external") return Token(Kind::EXTERNAL, span);
+    if (name == "data") return Token(Kind::DATA, span);
+    for (Section section : sections) {
+      if (name == section.keyword) return Parser::make_KEYWORD(section.key, span);
     }
   }
   return Parser::make_NAME(word(std::move(name), span), span);
@@ -68,7 +67,7 @@ Token scan(Scanner& scanner) {
       digits = [0-9]+;
       hex = [0-9a-fA-F];
       letter = [a-zA-Z0-9_.];
-      number = [+-]? digits ("." [0-9]*)? ([eE] [+-]? digits)? | "0" [xf] hex+;
+      number = [+-]? digits ("." [0-9]*)? ([eE] [+-]? digits)? | [+-]? digits "L" | "0" [xf] hex+;
       string = ["] ([^"\\\n] | "\\" (["\\nt] | "x" hex{2}))* ["];
 
       [ \t\r]+ | "#" [^\n]* { continue; }
@@ -77,7 +76,7 @@ Token scan(Scanner& scanner) {
         return token(Kind::NEWLINE);
       }
       "jump" { return token(Kind::JUMP); }
-      [a-zA-Z_] letter* { return name_or_keyword(scanner, text(), span()); }
+      [a-zA-Z_'] letter* { return name_or_keyword(scanner, text(), span()); }
       "@" letter+ ([+-] digits)? { return Parser::make_GLOBAL(word(text(), span()), span()); }
       number { return Parser::make_NUMBER(word(text(), span()), span()); }
       string { return Parser::make_STRING(string(unescape(text()), span()), span()); }
@@ -86,6 +85,9 @@ Token scan(Scanner& scanner) {
       "=" { return token(Kind::EQUALS); }
       "," { return token(Kind::COMMA); }
       ":" { return token(Kind::COLON); }
+      "*" { return token(Kind::STAR); }
+      "<" { return token(Kind::LESS); }
+      ">" { return token(Kind::GREATER); }
       "(" { return open(Kind::LEFT_PAREN); }
       "[" { return open(Kind::LEFT_BRACKET); }
       ")" { --scanner.depth; return token(Kind::RIGHT_PAREN); }
@@ -93,7 +95,7 @@ Token scan(Scanner& scanner) {
       "{" { scanner.in_function = true; return token(Kind::LEFT_BRACE); }
       "}" { scanner.in_function = false; return token(Kind::RIGHT_BRACE); }
       $ { return token(scanner.at_line_start ? Kind::END : Kind::NEWLINE); }
-      * { return error("this character has no meaning in Cmm"); }
+      * { return error("this character has no meaning here"); }
     */
   }
 }
@@ -101,9 +103,17 @@ Token scan(Scanner& scanner) {
 }  // namespace
 
 Parser::symbol_type yylex(Scanner& scanner) {
+  bool is_first = scanner.position == 0;
   Token token = scan(scanner);
+  if (is_first && token.kind() != Parser::symbol_kind::S_YYerror) {
+    Span span = token.location;
+    if (scanner.text.substr(span.begin, span.end - span.begin) != scanner.language) {
+      scanner.diagnostics.error(Code::syntax, span, "the text must start with `" + scanner.language + "` and its version");
+      return Token(Kind::YYerror, span);
+    }
+  }
   scanner.at_line_start = token.kind() == Parser::symbol_kind::S_NEWLINE;
   return token;
 }
 
-}  // namespace miser::cmm::text
+}  // namespace miser::text

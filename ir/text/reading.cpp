@@ -1,10 +1,10 @@
-#include "ir/cmm/text/reading.h"
+#include "ir/text/reading.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-namespace miser::cmm::text {
+namespace miser::text {
 namespace {
 
 void expect(const Node& node, bool is_right, std::string_view wanted) {
@@ -44,9 +44,12 @@ const Node& required(const Node& node, std::string_view key) {
 const std::vector<Node>& list_at(const Node& node, std::string_view key) {
   static const std::vector<Node> none;
   const Node* item = node.find(key);
-  if (item == nullptr) return none;
-  expect(*item, item->kind == Node::Kind::list, "a list");
-  return item->items;
+  return item == nullptr ? none : items_of(*item);
+}
+
+const std::vector<Node>& items_of(const Node& list) {
+  expect(list, list.kind == Node::Kind::list, "a list");
+  return list.items;
 }
 
 bool flag_at(const Node& node, std::string_view key) {
@@ -58,11 +61,6 @@ bool flag_at(const Node& node, std::string_view key) {
 std::string text_at(const Node& node, std::string_view key, const std::string& otherwise) {
   const Node* item = node.find(key);
   return item == nullptr ? otherwise : text_of(*item);
-}
-
-int64_t integer_at(const Node& node, std::string_view key, int64_t least, int64_t most) {
-  const Node* item = node.find(key);
-  return item == nullptr ? 0 : integer_of(*item, least, most);
 }
 
 const std::string& text_of(const Node& node) {
@@ -78,10 +76,16 @@ int64_t integer_of(const Node& node, int64_t least, int64_t most) {
   return *value;
 }
 
+double float_of(const Node& node) {
+  std::optional<double> value = read_float(text_of(node));
+  if (!value) reject(node, fmt::format("`{}` is not a number", node.text));
+  return *value;
+}
+
 size_t choice_of(const Node& node, Spellings choices) {
   auto found = std::find(choices.begin(), choices.end(), text_of(node));
   if (found == choices.end()) expect(node, false, "one of " + listed(choices));
   return found - choices.begin();
 }
 
-}  // namespace miser::cmm::text
+}  // namespace miser::text

@@ -4,9 +4,9 @@
 #include <map>
 #include <tuple>
 
-#include "ir/cmm/text/reading.h"
+#include "ir/text/reading.h"
 
-namespace miser::cmm::text {
+namespace miser::text {
 
 class ProvenanceResolver {
  public:
@@ -14,15 +14,15 @@ class ProvenanceResolver {
   ProvenanceResolver(const Node& tree, Sources& sources, Provenance& provenance);
 
   Span span(const Node& location);
+  Span place(const Node& node);     // From its `at`.
   Origin origin(const Node& node);  // From its `at` and `via`.
 
   DefinitionId named_definition(const Node& name) const { return definitions_[name]; }
   DefinitionId own_definition(const Node& function);  // For one that carries its annotations itself.
-  AssumptionId call_assumption(const Node& call);
+  AssumptionId call_assumption(const Node& node);
 
  private:
   void add_sources(const Node& tree);
-  Span place(const Node& node);
   Annotations annotations(const Node& node);
   Promise promise(const Node& node);
   Assumption assumption(const Node& node);
@@ -39,4 +39,4 @@ class ProvenanceResolver {
 // `base`, changed by the node's `nor`, `exn`, `div` and `ctl`.
 Summary read_summary(const Node& node, Summary base);
 
-}  // namespace miser::cmm::text
+}  // namespace miser::text

@@ -1,6 +1,6 @@
-#include "ir/cmm/text/node.h"
+#include "ir/text/node.h"
 
-namespace miser::cmm::text {
+namespace miser::text {
 
 const Node* Node::find(std::string_view name) const {
   for (const Node& item : items) {
@@ -31,4 +31,4 @@ Node string(std::string text, Span span) {
 Node list(Span span) { return {.kind = Node::Kind::list, .origin = {span}}; }
 Node record(Span span) { return {.kind = Node::Kind::record, .origin = {span}}; }
 
-}  // namespace miser::cmm::text
+}  // namespace miser::text

@@ -1,0 +1,265 @@
+// Turns a program in Mir into a tree of names. Only what its functions mention is declared.
+#include "ir/text/describe.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "ir/llbc.h"
+#include "ir/mir/text.h"
+#include "ir/mir/text/spelling.h"
+#include "ir/text/layout.h"
+
+namespace miser::mir {
+namespace text {
+namespace {
+
+// Spells types as OCaml does. They share their parts, so a large one gets an alias, lest the text explode.
+class TypeSpeller {
+ public:
+  explicit TypeSpeller(const Types& types) : types_(types) {
+    unique_.take("jump");  // A keyword.
+    for (DeclarationId id : IdRange<DeclarationId>{predefined_count}) name_of(id);
+    mentioned.clear();
+  }
+
+  std::vector<DeclarationId> mentioned;  // But for the predefined ones.
+  Node aliases = list();                 // Each comes after those that it mentions.
+
+  Node operator()(TypeId id) { return {Node::Kind::type, "", id ? spell(id).text : "untyped"}; }
+
+  const std::string& name_of(DeclarationId id) {
+    auto [place, is_new] = names_.try_emplace(id);
+    if (is_new)
+      place->second = unique_.take(identifier(types_.declarations[mentioned.emplace_back(id)].name));
+    return place->second;
+  }
+
+ private:
+  static constexpr size_t most_parts = 16;
+
+  struct Spelling {
+    std::string text;
+    Type::Kind form;  // The later in the enumeration, the more loosely it binds.
+    size_t parts = 1;
+  };
+
+  const Spelling& spell(TypeId id) {
+    if (auto found = known_.find(id); found != known_.end()) return found->second;
+    using enum Type::Kind;
+    const Type& type = types_[id];
+    Spelling whole{type.kind == variable ? types_.to_string(id) : "", type.kind};
+    for (const TypeId& argument : type.arguments) {
+      const Spelling& part = spell(argument);
+      bool is_first = &argument == type.arguments.data();
+      bool is_enclosed = type.kind == arrow
+                             ? is_first && part.form == arrow
+                             : part.form > named && (type.kind == tuple || type.arguments.size() == 1);
+      if (!is_first) whole.text += type.kind == named ? ", " : type.kind == tuple ? " * " : " -> ";
+      whole.text += is_enclosed ? "(" + part.text + ")" : part.text;
+      whole.parts += part.parts;
+    }
+    if (type.kind == named) {
+      if (type.arguments.size() > 1) whole.text = "(" + whole.text + ")";
+      whole.text += (whole.text.empty() ? "" : " ") + name_of(type.declaration());
+    }
+    if (type.kind == tuple && type.arguments.size() == 1)
+      whole = {"(" + whole.text + " *)", named, whole.parts};
+    if (whole.parts > most_parts) {
+      std::string name = unique_.take("alias");
+      aliases.add(record().set("name", word(name)).set("type", {Node::Kind::type, "", whole.text}));
+      whole = {name, named};
+    }
+    return known_[id] = whole;
+  }
+
+  const Types& types_;
+  UniqueNames unique_;
+  std::map<DeclarationId, std::string> names_;
+  std::unordered_map<TypeId, Spelling> known_;
+};
+
+// `tuple2`, or the last word of its description: `Some`.
+std::string name_for(const Shape& shape) {
+  if (shape.kind == Shape::Kind::tuple) return fmt::format("tuple{}", shape.size());
+  std::string name = shape.description.substr(shape.description.rfind(' ') + 1);
+  std::erase(name, '`');
+  return name == "::" ? "cons" : name;
+}
+
+class Describer : public ProgramDescriber {
+ public:
+  Describer(const Program& program, const Sources* sources)
+      : ProgramDescriber(program.provenance, sources), program_(program), types_(program.types) {
+    for (const Function& function : program.functions)
+      functions_.add(function.is_removed() ? "removed" : unique_.take(identifier(function.identity.name)));
+  }
+
+  Node function(FunctionId id) {
+    const Function& function = program_.functions[id];
+    Node node = FunctionDescriber(*this, function).run(functions_[id], id == program_.main);
+    Writer io{*this, node};
+    std::vector slots(function.slots.begin(), function.slots.end());
+    function_attributes(io, function, slots);
+    return node;
+  }
+
+  // After the functions. Each kind may mention more of those that are described after it.
+  Node declarations() {
+    Node tree = record();
+    Writer io{*this, tree};
+    program_attributes(io.required("version", format_version), program_);
+    add_provenance(tree);
+    for (GenericId id : IdRange<GenericId>{program_.is_inferred ? 0 : program_.generics.functions.size()})
+      encode(id);
+    tree.set("generics", section(generics_, program_.generics.functions));
+    tree.set("globals", section(globals_, program_.globals));
+    Node constants = list();
+    // A constant is younger than its items, so this walk meets each one that it adds.
+    for (auto each = constants_.end(); each != constants_.begin();) {
+      --each;
+      constants.add(constant(program_.constants[each->first], each->second));
+    }
+    std::ranges::reverse(constants.items);
+    tree.set("constants", std::move(constants));
+    tree.set("exceptions", section(exceptions_, program_.exceptions))
+        .set("shapes", section(shapes_, program_.shapes));
+    Node types = list();
+    while (types.items.size() < types_.mentioned.size()) {
+      DeclarationId id = types_.mentioned[types.items.size()];
+      types.add(declaration(program_.types.declarations[id], types_.name_of(id), ""));
+    }
+    tree.set("types", std::move(types)).set("aliases", types_.aliases);
+    Node externals = list();
+    for (const auto& [id, name] : externals_) {
+      const External& callee = program_.externals[id];
+      Node node = external(callee, name, c_type_names);
+      add_origin(node.set_flag("user", bool(callee.declaration.file)), {callee.declaration});
+      externals.add(std::move(node));
+    }
+    return std::move(tree.set("externals", std::move(externals)));
+  }
+
+  // ---- What FunctionDescriber and AttributeWriter ask ----
+
+  static std::string_view mnemonic(const Op& op) { return mnemonics()[op]; }
+
+  std::optional<Node> as_operand(const Instr& instr, const Function& function) {
+    const auto* literal = instr.as<Literal>();
+    if (literal == nullptr ||
+        function.types[instr.result()] != natural_type(program_.constants[literal->value]))
+      return std::nullopt;
+    return encode(literal->value);
+  }
+
+  void add_attributes(Node& node, const Instr& instr, const Function& function) {
+    Writer io{*this, node};
+    Op op = instr.op;
+    operation_attributes(io, op);
+    if (const auto* step = instr.as<BorrowStep>())
+      io("does", to_string(function.borrows->steps[step->step], *function.borrows));
+  }
+
+  using ProgramDescriber::encode;
+  Node encode(TypeId id) { return types_(id); }
+  Node encode(DeclarationId id) { return word(types_.name_of(id)); }
+  Node encode(FunctionId id) { return word("@" + functions_[id]); }
+  Node encode(ExternalId id) { return mention(externals_, id, program_.externals[id].symbol); }
+  Node encode(ShapeId id) { return mention(shapes_, id, name_for(program_.shapes[id])); }
+  Node encode(GlobalId id) { return mention(globals_, id, program_.globals[id].name); }
+  Node encode(ExceptionId id) { return mention(exceptions_, id, program_.exceptions[id].name); }
+  Node encode(GenericId id) { return mention(generics_, id, program_.generics.functions[id].name); }
+  Node encode(MethodId id) { return spelt_out(program_.generics.methods[id]); }
+  Node encode(SplicesId id) { return spelt_out(program_.generics.splices[id]); }
+  Node encode(VariableId id) { return spelt_out(program_.generics.variables[id]); }
+
+  Node encode(ConstantId id) {
+    const Constant& constant = program_.constants[id];
+    using Kind = Constant::Kind;
+    if (constant.kind == Kind::integer) return number(constant.number);
+    if (constant.kind == Kind::raw) return word(fmt::format("{}L", constant.number));
+    if (constant.kind == Kind::floating) return word(float_literal(constant.as_float()));
+    if (constant.kind == Kind::descriptor) return encode(constant.type());
+    if (constant.kind == Kind::exception) return encode(constant.exception());
+    if (constant.identity == 0 && constant.kind == Kind::string) return string(constant.text);
+    if (constant.identity == 0 && constant.kind == Kind::closure && constant.items.empty())
+      return encode(constant.function());
+    return mention(constants_, id, "constant");
+  }
+
+ private:
+  using Writer = AttributeWriter<Describer>;
+  template <class Id>
+  using Names = std::map<Id, std::string>;
+
+  template <class Id>
+  Node mention(Names<Id>& names, Id id, const std::string& wanted) {
+    auto [place, is_new] = names.try_emplace(id);
+    if (is_new) place->second = unique_.take(identifier(wanted));
+    return word("@" + place->second);
+  }
+
+  Node spelt_out(const auto& thing) {
+    Node unused;
+    return Writer{*this, unused}.encode(thing);
+  }
+
+  Node declaration(auto thing, const std::string& name, const char* sigil) {
+    Node node = record();
+    Writer io{*this, node.set("name", word(sigil + name))};
+    if constexpr (requires { attributes(io, thing, name); }) {
+      attributes(io, thing, name);
+    } else {
+      attributes(io, thing);
+    }
+    return node;
+  }
+
+  Node section(const auto& names, const auto& things) {
+    Node all = list();
+    for (const auto& [id, name] : names) all.add(declaration(things[id], name, "@"));
+    return all;
+  }
+
+  Node constant(const Constant& constant, const std::string& name) {
+    Node node = record();
+    Writer io{*this, node.set("name", word("@" + name))};
+    if (constant.kind == Constant::Kind::string) io.required("string", constant.text);
+    if (constant.kind == Constant::Kind::block) io.required("block", constant.shape());
+    if (constant.kind == Constant::Kind::closure) io.required("closure", constant.function());
+    io("array", constant.kind == Constant::Kind::array)("items", constant.items)("unique",
+                                                                                 constant.identity != 0);
+    return node;
+  }
+
+  const Program& program_;
+  TypeSpeller types_;
+  UniqueNames unique_;  // All that is written with `@` shares one name space.
+  Table<FunctionId, std::string> functions_;
+  Names<ExternalId> externals_;
+  Names<ShapeId> shapes_;
+  Names<GlobalId> globals_;
+  Names<ExceptionId> exceptions_;
+  Names<GenericId> generics_;
+  Names<ConstantId> constants_;
+};
+
+}  // namespace
+}  // namespace text
+
+std::string print(const Program& program, const Sources* sources) {
+  text::Describer describer(program, sources);
+  std::string functions = text::functions_text(program, describer);
+  return text::declarations_text("mir", describer.declarations()) + functions;
+}
+
+std::string print(const Program& program, FunctionId function) {
+  return to_string(text::function_lines(text::Describer(program, nullptr).function(function)));
+}
+
+Table<FunctionId, Listing> print_lines(const Program& program, const std::vector<FunctionId>& ids) {
+  return text::all_lines(program, ids, text::Describer(program, nullptr));
+}
+
+}  // namespace miser::mir

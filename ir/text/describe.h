@@ -1,0 +1,148 @@
+// Turns a program into a tree of names: what Mir and Cmm have in common.
+#pragma once
+
+#include <unordered_map>
+
+#include "ir/text/attributes.h"
+
+namespace miser::text {
+
+// Hands out `f`, then `f.2`, `f.3`.
+class UniqueNames {
+ public:
+  std::string take(const std::string& wanted);
+
+ private:
+  std::unordered_map<std::string, size_t> uses_;
+};
+
+std::string identifier(std::string name);  // With `_` for each character that a name cannot have.
+Node numbered(char prefix, uint32_t index);
+
+// With `sources`, the tree holds everything. Without, it is the short form that is meant for reading.
+class ProgramDescriber {
+ public:
+  ProgramDescriber(const Provenance& provenance, const Sources* sources);
+
+  bool in_full() const { return sources_ != nullptr; }
+  void add_provenance(Node& tree) const;
+  Node external(const External& external, const std::string& name, Spellings crossings) const;
+  void add_identity(Node& node, const Identity& identity, bool is_main) const;
+  void add_origin(Node& node, Origin origin) const;
+
+  Node encode(AssumptionId id) const { return assumption(provenance_.assumptions[id]); }
+  static Node encode(SlotId id) { return number(id.index); }
+
+ private:
+  Node source_files() const;
+  Node definition(DefinitionId id) const;
+  void add_annotations(Node& node, const Annotations& annotations) const;
+  Node assumption(const Assumption& assumption) const;
+  std::string location(Span span) const;
+
+  const Provenance& provenance_;
+  const Sources* sources_;
+  Table<FileId, std::string> file_names_;
+};
+
+// `Language` is a ProgramDescriber that also spells its own types and operations.
+template <class Language, class Function>
+class FunctionDescriber {
+ public:
+  FunctionDescriber(Language& language, const Function& function)
+      : language_(language), function_(function), operands_(function.types.size()) {}
+
+  Node run(std::string name, bool is_main) {
+    name_values();
+    Node results = list();
+    for (auto type : function_.results) results.add(language_.encode(type));
+    Node node = record();
+    node.set("name", word(std::move(name))).set("parameters", bindings(function_.parameters()));
+    node.set("results", std::move(results));
+    language_.add_identity(node, function_.identity, is_main);
+    Node blocks = list();
+    for (BlockId id : function_.blocks.ids()) blocks.add(block(id));
+    node.set("blocks", std::move(blocks));
+    return node;
+  }
+
+ private:
+  using Instr = typename Function::Instr;
+
+  // The short form writes a constant in each place where it is used.
+  std::optional<Node> in_place(const Instr& instr) {
+    return language_.in_full() || instr.results.empty() ? std::nullopt
+                                                        : language_.as_operand(instr, function_);
+  }
+
+  // The full form numbers the values afresh, so that equal programs look equal.
+  void name_values() {
+    uint32_t count = 0;
+    auto name = [&](ValueId value) {
+      operands_[value] = numbered('v', language_.in_full() ? count++ : value.index);
+    };
+    for (const auto& block : function_.blocks) {
+      for (ValueId parameter : block.parameters) name(parameter);
+      for (const Instr& instr : block.instrs) {
+        for (ValueId result : instr.results) name(result);
+        if (std::optional<Node> literal = in_place(instr)) operands_[instr.result()] = *literal;
+      }
+    }
+  }
+
+  Node block(BlockId id) {
+    const auto& block = function_.blocks[id];
+    Node instrs = list();
+    for (const Instr& instr : block.instrs) {
+      if (in_place(instr)) continue;
+      Node item = record();
+      item.set("op", word(std::string(language_.mnemonic(instr.op))));
+      item.set("results", bindings(instr.results)).set("args", uses(instr.operands));
+      language_.add_attributes(item, instr, function_);
+      language_.add_origin(item, instr.origin);
+      instrs.add(std::move(item));
+    }
+    if (!block.edges.empty() && !instrs.items.empty()) {
+      Node edges = list();
+      for (const Edge& edge : block.edges) {
+        Node item = record();
+        item.set("label", numbered('b', edge.target.index)).set("args", uses(edge.arguments));
+        edges.add(std::move(item));
+      }
+      instrs.items.back().set("edges", std::move(edges));
+    }
+    Node node = record();
+    node.set("label", numbered('b', id.index));
+    node.set("parameters", id == entry_block ? list() : bindings(block.parameters));
+    node.set_flag("finishes", block.loop.finishes);
+    language_.add_origin(node, block.loop.origin);
+    node.set("instrs", std::move(instrs));
+    return node;
+  }
+
+  Node bindings(const Values& values) {
+    Node node = list();
+    for (ValueId value : values) {
+      Node item = record();
+      item.set("name", operands_[value]).set("type", language_.encode(function_.types[value]));
+      node.add(std::move(item));
+    }
+    return node;
+  }
+
+  Node uses(const Values& values) const {
+    Node node = list();
+    for (ValueId value : values) {
+      // Dumps are most needed when the program is wrong.
+      bool is_defined = value.index < operands_.size() && operands_[value].is_atom();
+      node.add(is_defined ? operands_[value] : word("undefined" + std::to_string(value.index)));
+    }
+    return node;
+  }
+
+  Language& language_;
+  const Function& function_;
+  Table<ValueId, Node> operands_;
+};
+
+}  // namespace miser::text
