@@ -239,6 +239,8 @@ constexpr Primitive rows[] = {
     // Channels.
     total("miser_standard_channel", "w", 'w', pure),
     system_call("miser_open_channel", "www", top),
+    {"miser_channel_of_descriptor", "ww", 'w', writes, {.nor = top}, true},
+    total("miser_channel_descriptor", "w", 'w', writes),
     system_call("miser_close_channel", "w"),
     system_call("miser_flush", "w"),
     partial("miser_flush_all", "w", 'w', writes),
@@ -261,7 +263,7 @@ constexpr Primitive rows[] = {
     {"miser_at_exit", "w", 'w', writes, {.nor = top}, true},
     builder("miser_exception_text", "w"),
     total("miser_define_exception", "w", 'w', writes),
-    total("miser_set_exception_printer", "w", 'w', writes),
+    total("miser_set_uncaught_handler", "w", 'w', writes),
     builder("miser_arguments", "w"),
     builder("miser_executable", "w"),
     builder("miser_getenv", "w", safe),
@@ -277,11 +279,18 @@ constexpr Primitive rows[] = {
     system_call("miser_current_directory", "w", top),
     system_call("miser_read_directory", "w", top),
     system_call("miser_command", "w"),
+    total("miser_posix", "wwwww", 'w', writes),  // See stdlib/miser_posix.ml.
 
     // The collector.
     total("miser_collect", "w", 'w', writes),
     total("miser_collection_count", "w", 'w', writes),
     total("miser_heap_bytes", "w", 'w', writes),
+    total("miser_free_bytes", "w", 'w', writes),
+    total("miser_weak_set", "www", 'w', writes),  // (slots, index, option)
+    {"miser_weak_get", "ww", 'w', writes, {.nor = top}, true},
+    builder("miser_shallow_copy", "w"),
+    {"miser_finalise", "ww", 'w', writes, {.nor = top}, true},
+    total("miser_due_finalisers", "w", 'w', writes),
     {"miser_read_allocated_bytes", "w", 'w', writes, {.nor = safe}, false, true},
     {"miser_print_statistics", "w", 'w', writes, {.nor = safe, .exn = top}, true, true},
 

@@ -137,6 +137,7 @@ Word miser_collect(Word) {
 
 Word miser_collection_count(Word) { return from_int(int64_t(GC_get_gc_no())); }
 Word miser_heap_bytes(Word) { return from_int(int64_t(GC_get_heap_size())); }
+Word miser_free_bytes(Word) { return from_int(int64_t(GC_get_free_bytes())); }
 Word miser_read_allocated_bytes(Word) { return from_int(int64_t(miser_allocated_bytes)); }
 }
 

@@ -11,6 +11,7 @@
 
 #include "runtime/exceptions.h"
 #include "runtime/numbers.h"
+#include "runtime/signals.h"
 #include "runtime/strings.h"
 
 namespace miser::runtime {
@@ -57,7 +58,8 @@ void prepare_buffer(Channel* channel) {
   if (!channel->buffer) raise_out_of_memory();
 }
 
-// Writes some of the buffer. On failure, sets errno and keeps what is unwritten, unless it can never be written.
+// Writes some of the buffer. On failure, sets errno and keeps what is unwritten, unless it can never be
+// written.
 bool try_write(Channel* channel) {
   const int64_t size = channel->next - channel->buffer;
   ssize_t written = TEMP_FAILURE_RETRY(write(channel->descriptor, channel->buffer, size));
@@ -93,12 +95,14 @@ Word end_output(Channel* channel) {
 
 // Moves what is unread to the front of the buffer, and reads more after it. False at the end of the file.
 [[gnu::noinline]] bool refill(Channel* channel) {
+  run_signal_handlers();
   prepare_buffer(channel);
   const int64_t unread = channel->end - channel->next;
   std::memmove(channel->buffer, channel->next, unread);
   channel->next = channel->buffer;
   channel->end = channel->buffer + unread;
-  const ssize_t size = TEMP_FAILURE_RETRY(read(channel->descriptor, channel->end, buffer_bytes - unread));
+  const ssize_t size = read(channel->descriptor, channel->end, buffer_bytes - unread);
+  if (size < 0 && errno == EINTR) return refill(channel);
   if (size < 0) raise_transfer_error();
   channel->end += size;
   channel->file_position += size;
@@ -178,6 +182,19 @@ extern "C" {
 
 Channel* miser_standard_channel(Word descriptor) { return &standard_channels[to_int(descriptor)]; }
 
+Word miser_channel_descriptor(Channel* channel) { return from_int(channel->descriptor); }
+
+Channel* miser_channel_of_descriptor(Word descriptor, Word is_output) {
+  auto* channel = reinterpret_cast<Channel*>(allocate(sizeof(Channel) / sizeof(Word), Contents::scanned));
+  *channel = {.descriptor = int(to_int(descriptor)), .is_output = is_output != 0};
+  channel->file_position = lseek(channel->descriptor, 0, SEEK_CUR);
+  if (channel->is_output) {
+    channel->next_open = open_outputs;
+    open_outputs = channel;
+  }
+  return channel;
+}
+
 // Bit n of `request` is the nth constructor of Stdlib.open_flag, and bit 9 asks for an output channel.
 Channel* miser_open_channel(Word path, Word request, Word permissions) {
   constexpr int flag_bits[] = {O_RDONLY, O_WRONLY, O_APPEND | O_WRONLY, O_CREAT, O_TRUNC, O_EXCL,
@@ -188,16 +205,9 @@ Channel* miser_open_channel(Word path, Word request, Word permissions) {
     if (bits & 1) flags |= flag;
     bits >>= 1;
   }
-  auto* channel = reinterpret_cast<Channel*>(allocate(sizeof(Channel) / sizeof(Word), Contents::scanned));
-  *channel = {.descriptor = open(checked_path(path), flags, mode_t(to_int(permissions))),
-              .is_output = bits != 0};
-  if (channel->descriptor < 0) raise_system_error(path);
-  channel->file_position = lseek(channel->descriptor, 0, SEEK_CUR);
-  if (channel->is_output) {
-    channel->next_open = open_outputs;
-    open_outputs = channel;
-  }
-  return channel;
+  const int descriptor = open(checked_path(path), flags, mode_t(to_int(permissions)));
+  if (descriptor < 0) raise_system_error(path);
+  return miser_channel_of_descriptor(from_int(descriptor), from_bool(bits != 0));
 }
 
 // Does not flush. Closing twice does nothing.

@@ -22,8 +22,8 @@ constexpr int uncaught_exception_status = 2;
 
 char** process_arguments;
 void (*process_program)(void*);
-Word exit_functions;     // A list of closures, the latest first.
-Word exception_printer;  // A closure, once the program has registered a printer with Printexc.
+Word exit_functions;    // A list of closures, the latest first.
+Word uncaught_handler;  // A closure, once the program has given Printexc a printer or a handler.
 
 // Each is cleared before it runs, so it runs once even if it raises or calls `exit`. As in OCaml, one that is
 // registered meanwhile runs only if the program starts to exit again.
@@ -46,9 +46,11 @@ Word plain_text(Word exception) {
 }
 
 void print_exception(void* exception) {
-  const Word text = exception_printer ? miser_call_closure(exception_printer, word(exception))
-                                      : plain_text(word(exception));
-  std::fprintf(stderr, "Fatal error: exception %s\n", bytes(text));
+  if (uncaught_handler) {
+    miser_call_closure(uncaught_handler, word(exception));
+  } else {
+    std::fprintf(stderr, "Fatal error: exception %s\n", bytes(plain_text(word(exception))));
+  }
 }
 
 [[noreturn]] void exit_with_exception(Word exception) {
@@ -92,8 +94,8 @@ Word miser_at_exit(Word closure) {
   return unit;
 }
 
-Word miser_set_exception_printer(Word closure) {
-  exception_printer = closure;
+Word miser_set_uncaught_handler(Word closure) {
+  uncaught_handler = closure;
   return unit;
 }
 

@@ -157,10 +157,7 @@ Meaning find_meaning(Context& cx, size_t sort, const syntax::Path& path) {
 }
 
 Rejection unbound(Context& cx, const Module* module, size_t sort, const syntax::Name& name) {
-  if (std::optional<Rejection> rejection = absent(cx, module, sort, name)) {
-    if (name.text == "Unix") rejection->hint("`Sys.time ()` gives the processor time");
-    return *rejection;
-  }
+  if (std::optional<Rejection> rejection = absent(cx, module, sort, name)) return *rejection;
   Rejection rejection(Code::unbound, name.span,
                       module ? fmt::format("`{}` has no {} `{}`", module_name(*module, cx.unit_path),
                                            sort_names[sort], name.text)

@@ -76,7 +76,17 @@ Word miser_allocate(Word words, Word contents) { return word(allocate(words, Con
 Word miser_collect(Word) { return unit; }
 Word miser_collection_count(Word) { return from_int(0); }
 Word miser_heap_bytes(Word) { return from_int(int64_t(miser_allocated_bytes)); }
+Word miser_free_bytes(Word) { return from_int(0); }
 Word miser_read_allocated_bytes(Word) { return from_int(int64_t(miser_allocated_bytes)); }
+
+// Nothing is collected here, so a weak slot is an option, and no finaliser is ever due.
+Word miser_weak_set(Word slots, Word index, Word option) {
+  elements(slots)[to_int(index)] = option;
+  return unit;
+}
+Word miser_weak_get(Word slots, Word index) { return elements(slots)[to_int(index)]; }
+Word miser_finalise(Word, Word) { return unit; }
+Word miser_due_finalisers(Word) { return from_int(0); }
 
 hosted::Interface miser_hosted{run,
                                miser_try,

@@ -2,8 +2,9 @@
 
 module Oppen = Miser_oppen
 
-type stag = String_tag of string
+type stag = ..
 type tag = string
+type stag += String_tag of tag
 
 type formatter_out_functions = Oppen.output = {
   out_string : string -> int -> int -> unit;
@@ -178,7 +179,7 @@ let write_through ppf out_string out_flush =
 let pp_set_formatter_out_channel ppf channel = write_through ppf (output_substring channel) (fun () -> flush channel)
 
 let formatter_of_out_functions output =
-  let mark opening = function String_tag name -> opening ^ name ^ ">" in
+  let mark opening = function String_tag name -> opening ^ name ^ ">" | _ -> "" in
   let printer = Oppen.create output ~open_mark:(mark "<") ~close_mark:(mark "</") in
   { printer; least_space = printer.margin - printer.max_indent; marks_tags = false; prints_tags = false;
     print_open = ignore; print_close = ignore; open_tags = [] }

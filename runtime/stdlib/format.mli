@@ -84,8 +84,9 @@ val pp_set_ellipsis_text : formatter -> string -> unit
 val set_ellipsis_text : string -> unit
 val pp_get_ellipsis_text : formatter -> unit -> string
 val get_ellipsis_text : unit -> string
-type stag = String_tag of string
+type stag = ..
 type tag = string
+type stag += String_tag of tag
 val pp_open_stag : formatter -> stag -> unit
 val open_stag : stag -> unit
 val pp_close_stag : formatter -> unit -> unit

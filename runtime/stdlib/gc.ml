@@ -2,15 +2,89 @@
 
 open struct
   external allocated : unit -> int = "miser_read_allocated_bytes"
+  external collect : unit -> unit = "miser_collect"
+  external collections : unit -> int = "miser_collection_count"
+  external heap_bytes : unit -> int = "miser_heap_bytes"
+  external free_bytes : unit -> int = "miser_free_bytes"
 end
 
-external major : unit -> unit = "miser_collect"
-external full_major : unit -> unit = "miser_collect"
-external compact : unit -> unit = "miser_collect"
 external print_stat : out_channel -> unit = "miser_print_statistics"
 
-(* Programs call this freely, since in OCaml it is cheap. Here there is no young generation to empty. *)
-let minor () = ()
 let allocated_bytes () = float (allocated ())
 let minor_words () = float (allocated () / 8)
 let counters () = (minor_words (), 0., 0.)
+
+(* ---- Finalisers and alarms, which run only when the program calls this module ---- *)
+
+type alarm = { mutable ring : unit -> unit }
+
+open struct
+  type value
+
+  external register : ('a -> unit) -> 'a -> unit = "miser_finalise"
+  external take_due : unit -> ((value -> unit) * value) list = "miser_due_finalisers"
+  let due = ref []
+  let alarms = ref []
+
+  (* If one raises, the rest stay due. *)
+  let rec run_finalisers () =
+    if !due == [] then due := take_due ();
+    match !due with [] -> () | (finalise, value) :: rest -> due := rest; finalise value; run_finalisers ()
+
+  let rec ring = function [] -> () | alarm :: rest -> alarm.ring (); ring rest
+end
+
+let finalise f x = register f x; run_finalisers ()
+let finalise_last f x = finalise (fun _ -> f ()) x
+let finalise_release () = ()
+let create_alarm ring = let alarm = { ring } in alarms := alarm :: !alarms; alarm
+let delete_alarm alarm = alarm.ring <- ignore
+
+(* ---- Collecting ---- *)
+
+let major () = collect (); run_finalisers (); ring !alarms
+let full_major () = major ()
+let compact () = major ()
+
+(* Programs call these freely, since in OCaml they are cheap. Here there is no young generation to empty. *)
+let minor () = ()
+let major_slice (_ : int) = 0
+let get_minor_free () = 0
+let eventlog_pause () = ()
+let eventlog_resume () = ()
+
+(* ---- Statistics, of which those that Boehm does not keep are 0 ---- *)
+
+type stat = {
+  minor_words : float; promoted_words : float; major_words : float; minor_collections : int; major_collections : int;
+  heap_words : int; heap_chunks : int; live_words : int; live_blocks : int; free_words : int; free_blocks : int;
+  largest_free : int; fragments : int; compactions : int; top_heap_words : int; stack_size : int;
+  forced_major_collections : int;
+}
+
+let quick_stat () =
+  let heap_words = heap_bytes () / 8 and free_words = free_bytes () / 8 in
+  { minor_words = minor_words (); promoted_words = 0.; major_words = 0.; minor_collections = 0;
+    major_collections = collections (); heap_words; heap_chunks = 0; live_words = heap_words - free_words; live_blocks = 0;
+    free_words; free_blocks = 0; largest_free = 0; fragments = 0; compactions = 0; top_heap_words = heap_words;
+    stack_size = 0; forced_major_collections = 0 }
+
+let stat () = major (); quick_stat ()
+
+(* ---- Settings. They tune OCaml's collector, so they are only remembered ---- *)
+
+type control = {
+  minor_heap_size : int; major_heap_increment : int; space_overhead : int; verbose : int; max_overhead : int;
+  stack_limit : int; allocation_policy : int; window_size : int; custom_major_ratio : int; custom_minor_ratio : int;
+  custom_minor_max_size : int;
+}
+
+open struct
+  let settings =
+    ref { minor_heap_size = 262144; major_heap_increment = 0; space_overhead = 120; verbose = 0; max_overhead = 0;
+          stack_limit = 134217728; allocation_policy = 0; window_size = 0; custom_major_ratio = 44;
+          custom_minor_ratio = 100; custom_minor_max_size = 70000 }
+end
+
+let get () = !settings
+let set control = settings := control

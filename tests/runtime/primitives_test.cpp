@@ -209,6 +209,8 @@ void check_channels() {
   EXPECT_NE(RESULT(standard_channel, n(0)), RESULT(standard_channel, n(1)));
 
   const Word statistics = RESULT(open_channel, s("file"), for_writing, n(0600));
+  const Word descriptor = RESULT(channel_descriptor, statistics);
+  EXPECT_EQ(RESULT(channel_descriptor, RESULT(channel_of_descriptor, descriptor, n(0))), descriptor);
   RESULT(print_statistics, statistics);
   RESULT(close_channel, statistics);
 }
@@ -238,6 +240,7 @@ void check_process() {
   EXPECT_TRUE(TEXT(executable, unit).ends_with("/runtime_test"));
   RESULT(time, unit);
   RESULT(entropy, unit);
+  EXPECT_GT(RESULT(posix, /*Clock*/ n(0), unit, unit, unit, unit), 0);
   const Word collections = RESULT(collection_count, unit);
   RESULT(collect, unit);
   EXPECT_GT(RESULT(collection_count, unit), collections);
@@ -245,8 +248,23 @@ void check_process() {
   EXPECT_EQ(RESULT(read_allocated_bytes, unit), n(int64_t(miser_allocated_bytes)));
   EXPECT_EXIT(CALL(exit, n(7)), testing::ExitedWithCode(7), "");
   called.insert("miser_exit");
-  RESULT(set_exception_printer, unit);
+  RESULT(set_uncaught_handler, unit);
   RESULT(at_exit, unit);
+}
+
+void check_weak_pointers() {
+  const Word slots = s(std::string(16, '\0'));
+  const Word pair = new_tuple({n(1), n(2)});
+  EXPECT_EQ(RESULT(weak_get, slots, n(0)), n(0));
+  RESULT(weak_set, slots, n(0), new_tuple({pair}));
+  RESULT(finalise, unit, pair);
+  RESULT(collect, unit);
+  EXPECT_LT(RESULT(free_bytes, unit), RESULT(heap_bytes, unit));
+  EXPECT_EQ(RESULT(due_finalisers, unit), n(0));
+  EXPECT_EQ(fields(RESULT(weak_get, slots, n(0)))[0], pair);
+  const Word copy = RESULT(shallow_copy, pair);
+  EXPECT_NE(copy, pair);
+  EXPECT_EQ(fields(copy)[1], n(2));
 }
 
 TEST(Primitives, EveryRowAgreesWithTheCounters) {
@@ -257,6 +275,7 @@ TEST(Primitives, EveryRowAgreesWithTheCounters) {
   check_numbers();
   check_files();
   check_process();
+  check_weak_pointers();
   called.insert("miser_arguments");  // It needs a program's main, and its row promises nothing.
 
   void* libm = dlopen("libm.so.6", RTLD_NOW);

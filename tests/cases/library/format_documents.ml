@@ -1,6 +1,7 @@
 (* Format's boxes, tabs, tags and limits. What is left in the standard formatter comes out at exit. *)
 open Format
 
+type stag += Bold
 type tree = Leaf of int | Node of tree list
 
 let rec grow depth = if depth = 0 || Random.int 4 = 0 then Leaf (Random.int 100_000) else Node (List.init (Random.int 5) (fun _ -> grow (depth - 1)))
@@ -27,6 +28,9 @@ let () =
   (try printf "@[<vh>" with Failure message -> printf "%s@." message);
   (try set_geometry ~max_indent:9 ~margin:9 with Invalid_argument message -> printf "%s@." message);
   print_string (sprintf "@[<v 1>@<1>%s@,%t 100%% a@@b@]@." "\xc3\xa9" (fun () -> "shown"));
+  set_formatter_stag_functions { (get_formatter_stag_functions ()) with mark_open_stag = (function Bold -> "*" | _ -> "?") };
+  set_tags true;
+  open_stag Bold; printf "bold @{<t>plain@}"; close_stag (); print_newline ();
   let symbols = make_symbolic_output_buffer () in
   fprintf (formatter_of_symbolic_output_buffer symbols) "@[<v 2>a@ b@]@?";
   assert (get_symbolic_output_buffer symbols = [ Output_string "a"; Output_newline; Output_indent 2; Output_string "b"; Output_flush ]);

@@ -1,0 +1,74 @@
+// Weak pointers and finalisers, which are Boehm's. A word that points into no heap object, such as a number
+// or a constant, is never collected.
+#include <gc/gc.h>
+
+#include <utility>
+
+#include "runtime/values.h"
+
+namespace miser::runtime {
+namespace {
+
+// Weak arrays are strings of these, so the collector does not see the values.
+struct Slot {
+  void* is_full;  // The collector clears it.
+  Word value;
+};
+
+Slot& slot_of(Word slots, Word index) { return reinterpret_cast<Slot*>(bytes(slots))[to_int(index)]; }
+void* object_of(Word value) { return GC_base(pointer<void>(value)); }
+
+// A list of (function, value), whose values were found to be unreachable. Until then each object has such a
+// list of its own, with offsets for values, as those would keep it alive.
+Word due_finalisers;
+
+void on_unreachable(void* object, void* list) {
+  for (Word cell = word(list); cell;) {
+    fields(fields(cell)[0])[1] += word(object);
+    cell = std::exchange(fields(cell)[1], std::exchange(due_finalisers, cell));
+  }
+}
+
+}  // namespace
+
+extern "C" {
+
+Word miser_weak_set(Word slots, Word index, Word option) {
+  Slot& slot = slot_of(slots, index);
+  if (slot.is_full) GC_unregister_disappearing_link(&slot.is_full);
+  slot = option ? Slot{&slot, fields(option)[0]} : Slot{};
+  if (void* object = object_of(slot.value)) GC_general_register_disappearing_link(&slot.is_full, object);
+  return unit;
+}
+
+Word miser_weak_get(Word slots, Word index) {
+  const Slot slot = slot_of(slots, index);
+  return slot.is_full ? new_tuple({slot.value}) : from_int(0);
+}
+
+// The cell may be larger than the object, and a pointer into it may carry a tag.
+Word miser_shallow_copy(Word value) {
+  const void* object = object_of(value);
+  if (!object) return value;
+  const size_t size = GC_size(object);
+  return word(std::memcpy(allocate(int64_t(size / sizeof(Word)), contents_of(value)), object, size)) +
+         (value - word(object));
+}
+
+Word miser_finalise(Word closure, Word value) {
+  void* object = object_of(value);
+  if (!object) return unit;
+  const Word cell = new_tuple({new_tuple({closure, value - word(object)}), from_int(0)});
+  GC_set_finalize_on_demand(1);
+  GC_register_finalizer_no_order(object, on_unreachable, pointer<void>(cell), nullptr,
+                                 pointer<void*>(word(&fields(cell)[1])));
+  return unit;
+}
+
+Word miser_due_finalisers(Word) {
+  GC_invoke_finalizers();
+  return std::exchange(due_finalisers, from_int(0));
+}
+}
+
+}  // namespace miser::runtime
