@@ -11,7 +11,7 @@ _miser_words() {
     [[ $option != --stage ]] || echo parse types mir cmm assembly
   elif [[ $word == -* ]]; then
     echo -O0 -O2
-    "$miser" "$command" --help | sed -n 's/^  \(-[^ ]*\).*/\1/p' | tr , ' '
+    "$miser" "$command" --help | sed -n 's/^  \(-[^ {]*\).*/\1/p' | tr , ' '
   elif [[ $command == explain ]]; then
     "$miser" explain | cut -d ' ' -f 1
   elif [[ $option == -* ]]; then # The help shows an option's choices as {a,b}.

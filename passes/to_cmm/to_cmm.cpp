@@ -18,6 +18,9 @@ using cmm::Operator;
 using cmm::TextId;
 using cmm::Type;
 
+template <class T, class... Ts>
+constexpr bool is_one_of = (std::is_same_v<T, Ts> || ...);
+
 // What the lowering of every function shares.
 class Context {
  public:
@@ -345,11 +348,6 @@ class FunctionLowering {
     has_call_marks_ |= op.kind == Mark::Kind::call;
     code_.effect(op, {});
   }
-  void lower(Jump op) { finish(op); }
-  void lower(Branch op) { finish(op); }
-  void lower(Return op) { finish(op); }
-  void lower(Raise op) { finish(op); }
-  void lower(Unreachable op) { finish(op); }
   void lower(Switch op) {
     if (block_->edges.size() == 2) {
       operands_[0] = code_.compare(Condition::eq, operands_[0], layout::from_int(op.first));
@@ -359,9 +357,10 @@ class FunctionLowering {
     finish(op);
   }
 
-  // Slots, and the operations of generic functions.
+  // The other terminators stay as they are. Slots and the operations of generic functions have gone.
   template <class Op>
-  void lower(Op) {
+  void lower([[maybe_unused]] Op op) {
+    if constexpr (is_one_of<Op, Jump, Branch, Return, Raise, Unreachable>) return finish(op);
     internal_error(
         fmt::format("`{}` has an instruction that an earlier pass removes", source_.identity.name));
   }
