@@ -13,7 +13,8 @@ namespace tidy {
 
 // Points each edge past blocks that only jump. A branch whose edges then agree becomes a jump.
 template <class Function>
-void skip_empty_blocks(Function& function) {
+bool skip_empty_blocks(Function& function) {
+  bool has_changed = false;
   Table<ValueId, uint32_t> uses_elsewhere = count_uses(function);
   Table<BlockId, uint8_t> is_skipped(function.blocks.size(), 0);
   for (size_t place = function.blocks.size(); place-- > 0;) {
@@ -33,6 +34,7 @@ void skip_empty_blocks(Function& function) {
       }
       for (ValueId argument : edge.arguments) --uses_elsewhere[argument];
       edge = std::move(onward);
+      has_changed = true;
     }
     auto is_first_edge = [&](const Edge& edge) {
       return edge.target == block.edges.front().target && edge.arguments == block.edges.front().arguments;
@@ -50,6 +52,7 @@ void skip_empty_blocks(Function& function) {
       return uses_elsewhere[parameter] == std::count(passed.begin(), passed.end(), parameter);
     });
   }
+  return has_changed;
 }
 
 // A parameter that only ever gets one value, or itself, is that value.
@@ -83,7 +86,8 @@ void remove_redundant_parameters(Function& function) {
 
 // Needs a block with one predecessor to have no parameters. Leaves the merged blocks unreachable.
 template <class Function>
-void merge_straight_lines(Function& function) {
+bool merge_straight_lines(Function& function) {
+  bool has_changed = false;
   Table<BlockId, uint32_t> entries(function.blocks.size(), 0);
   for (const auto& block : function.blocks) {
     for (const Edge& edge : block.edges) ++entries[edge.target];
@@ -95,8 +99,10 @@ void merge_straight_lines(Function& function) {
       block.instrs.pop_back();
       std::move(next.instrs.begin(), next.instrs.end(), std::back_inserter(block.instrs));
       block.edges = std::exchange(next.edges, {});
+      has_changed = true;
     }
   }
+  return has_changed;
 }
 
 }  // namespace tidy
@@ -105,11 +111,9 @@ template <class Function>
 void tidy_graph(Function& function) {
   if (function.blocks.size() <= 1) return;
   sort_blocks(function);
-  tidy::skip_empty_blocks(function);
-  sort_blocks(function);
+  if (tidy::skip_empty_blocks(function)) sort_blocks(function);
   tidy::remove_redundant_parameters(function);
-  tidy::merge_straight_lines(function);
-  sort_blocks(function);
+  if (tidy::merge_straight_lines(function)) sort_blocks(function);
 }
 
 }  // namespace miser
