@@ -23,11 +23,16 @@ struct External {
   std::string name;  // In the source, for messages.
   std::vector<CType> parameters;
   CType result = CType::word;
-  Summary summary;  // It has an exception edge only if `exn` is above `bot`.
+  Summary summary;
   Effect effect = Effect::acts;
   Span noalloc;  // A user's [@@noalloc], which the audit judges as an assumption. No file if there is none.
   Span declaration;  // Of a user's `external`.
   Routine routine = Routine::none;
+
+  // Whether a call takes an exception edge. One that allocates may raise Out_of_memory, which summaries leave
+  // out. That is no reason to keep a call whose result is unused.
+  bool may_raise() const { return summary.exn != Verdict::bot || summary.nor == Verdict::top; }
+  Effect effect_of_call() const { return summary.exn != Verdict::bot ? Effect::acts : effect; }
 };
 
 using Externals = Store<ExternalId, External>;

@@ -19,18 +19,35 @@ void* miser_free_lists[2][miser::layout::max_inline_granules + 1];
 uint64_t miser_allocations;
 uint64_t miser_allocated_bytes;
 
+// The bounds of the executable's variables, and one of the first that belong to the collector.
+extern char first_variable[] asm("__data_start");
+extern char last_variable[] asm("_end");
+extern char collector_variable[] asm("GC_gc_no");
+
 namespace miser::runtime {
 namespace {
 
 constexpr size_t block_bytes = 4096;  // The collector's unit of memory.
 constexpr size_t min_bytes_between_collections = 8 << 20;
+constexpr uint64_t requests_between_wipes = 256;
 
+uint64_t requests;
 int scanned_kind;
 bool collect_at_each_refill;
+
+// Boehm takes settings from GC_* variables, as it starts and in each collection. They may be meant for
+// another program, and many break this one: incremental marking takes over SIGSEGV, and leak detection frees
+// nothing.
+void hide_or_restore_environment() {
+  static char* nothing[] = {nullptr};
+  static char** other = nothing;
+  std::swap(environ, other);
+}
 
 // Gives up the unused cells before marking. The marker then never follows a free list, and a list of
 // pointer-free cells, which it could not follow, is never swept while we still hold it.
 void on_collection_event(GC_EventType event) {
+  if (event == GC_EVENT_START || event == GC_EVENT_END) hide_or_restore_environment();
   if (event == GC_EVENT_MARK_START) std::memset(miser_free_lists, 0, sizeof miser_free_lists);
 }
 
@@ -58,17 +75,23 @@ void leave_room_for_headers() {
   }
 }
 
-// Boehm takes settings from GC_* variables. They may be meant for another program, and many break this one:
-// incremental marking takes over SIGSEGV, and leak detection frees nothing.
-void start_ignoring_environment() {
-  char* nothing[] = {nullptr};
-  char** const environment = std::exchange(environ, nothing);
-  GC_INIT();
-  environ = environment;
+// The static roots are the executable's variables, up to those of the collector, which is linked after them.
+// One of those holds the address at which a part of the heap starts, and would keep the first object there
+// for ever, with all that it reaches: the whole of a lazy stream, say.
+void add_static_roots() {
+  const bool is_linked_after = word(collector_variable) > word(miser_free_lists);
+  GC_add_roots(first_variable, is_linked_after ? collector_variable : last_variable);
+}
+
+// The collector scans its own frames too. They have words that only a rare path writes, and a pointer that
+// was left in one would be a root for ever.
+[[gnu::noinline]] void wipe_stack_below() {
+  char frames[8 << 10];
+  explicit_bzero(frames, sizeof frames);
 }
 
 // Null if the heap cannot grow.
-void* ask_collector(int64_t granules, Contents contents) {
+[[gnu::noinline]] void* ask_collector(int64_t granules, Contents contents) {
   const size_t bytes = granules * layout::granule_bytes;
   const int kind = contents == Contents::scanned ? scanned_kind : GC_I_PTRFREE;
   if (granules > layout::max_inline_granules) return GC_generic_malloc(bytes, kind);
@@ -91,7 +114,11 @@ void start_allocator(void* stack_top) {
   }
   GC_set_all_interior_pointers(1);  // Tagged pointers and borrows keep their object alive.
   GC_set_warn_proc(GC_ignore_warn_proc);
-  start_ignoring_environment();
+  GC_set_no_dls(1);
+  hide_or_restore_environment();
+  GC_INIT();
+  hide_or_restore_environment();
+  add_static_roots();
   // The built-in kind skips an object's last word when interior pointers are on. This one scans them all.
   scanned_kind = int(GC_new_kind(GC_new_free_list(), GC_DS_LENGTH, /*add size*/ 1, /*clear*/ 1));
   GC_set_on_collection_event(on_collection_event);
@@ -106,6 +133,7 @@ void start_allocator(void* stack_top) {
 
 void* take_from_collector(int64_t granules, Contents contents) {
   if (collect_at_each_refill) GC_gcollect();
+  if (++requests % requests_between_wipes == 0) wipe_stack_below();
   if (void* memory = ask_collector(granules, contents)) return memory;
   GC_gcollect();  // When the heap cannot grow, Boehm gives up without collecting.
   if (void* memory = ask_collector(granules, contents)) return memory;

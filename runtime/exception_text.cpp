@@ -40,6 +40,8 @@ Word miser_exception_text(Word exception) {
     return located_text(exception, 5, static_string<"Pattern matching failed">());
   if (is(miser_exception_Assert_failure))
     return located_text(exception, 6, static_string<"Assertion failed">());
+  if (is(miser_exception_Undefined_recursive_module))
+    return located_text(exception, 6, static_string<"Undefined recursive module">());
   if (constructor->ordinal == layout::builtin_ordinal("Stdlib.Miser_lazy.Undefined"))
     return static_string<"CamlinternalLazy.Undefined">();
 

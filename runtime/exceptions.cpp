@@ -58,7 +58,7 @@ Word miser_define_exception(Word record) {
 
 void raise_out_of_memory() {
   if (miser_resource_failure_hook) miser_resource_failure_hook();
-  miser_raise(word(&miser_exception_Out_of_memory));
+  miser_wipe_and_raise(word(&miser_exception_Out_of_memory));
 }
 
 void raise_stack_overflow() {

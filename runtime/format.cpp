@@ -27,6 +27,7 @@ struct Conversion {
     precision = std::abs(to_int(precision_value));
     const bool is_hexadecimal = letter == 'h' || letter == 'H' || (letter == 'F' && alternate);
     if (is_hexadecimal && precision_value < 0) has_precision = false;
+    if (positive_sign && (letter == 'd' || letter == 'i' || letter == 'u')) alternate = false;
   }
 
   char letter;
@@ -89,7 +90,7 @@ Word format_integer(const Conversion& conversion, int64_t number, int bits) {
   Word text = integer_text(conversion, number, bits);
   const int64_t prefix = prefix_size(text);
   if (conversion.has_precision) text = widen(text, prefix + conversion.precision, prefix, '0');
-  return pad(conversion, text, conversion.zero_padded);
+  return pad(conversion, text, conversion.zero_padded && !conversion.has_precision);
 }
 
 // C's conversion of that letter. A negative precision is C's default.
@@ -137,7 +138,11 @@ Word string_of(std::string_view text) {
 }
 
 // A `Miser_format.token`.
-Word token_record(const FormatToken& token) {
+Word token_record(FormatToken token) {
+  // Only a format that is read at run time may give text a precision. It stands for a missing width.
+  const bool has_width =
+      token.width.kind != FormatNumber::Kind::absent || (token.zero_padded && !token.left_justified);
+  if (token.is_one_of("sSbB") && !has_width && !token.error) std::swap(token.width, token.precision);
   Word inner = token.error ? copy_string(token.error) : string_of(token.inner);
   if (token.conversion == '[' && !token.error) {
     inner = new_string(256);
@@ -158,8 +163,9 @@ Word miser_format_tokens(Word format) {
   Word list = from_int(0);
   Word* end = &list;
   for (FormatReader reader({bytes(format), size_t(length(format))}); !reader.is_done();) {
-    const FormatToken token = reader.next();
+    FormatToken token = reader.next();
     if (token.text.empty()) continue;
+    if (token.error) token.width.value = token.text.data() + token.text.size() - bytes(format);
     *end = new_tuple({token_record(token), from_int(0)});
     end = &fields(*end)[1];
   }

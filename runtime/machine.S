@@ -39,6 +39,23 @@ function miser_raise
   jmp *%rcx
 end miser_raise
 
+function miser_wipe_and_raise
+  mov %rdi, %rdx
+  lea -65536(%rsp), %rdi  // The collector's own frames have been below rsp.
+  mov %r15, %rcx
+  sub %rdi, %rcx
+  xor %eax, %eax
+  rep stosb
+  mov %rdx, %rdi
+  .irp register, ebx, edx, esi, ebp, r8d, r9d, r10d, r11d, r12d, r13d
+    xor %\register, %\register
+  .endr
+  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    pxor %xmm\n, %xmm\n
+  .endr
+  jmp miser_raise
+end miser_wipe_and_raise
+
 function miser_try
   save rbx, rbp, r12, r13, r14, r15
   lea miser_free_lists(%rip), %r14

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
@@ -90,7 +91,8 @@ Word miser_read_directory(Word path) {
 }
 
 Word miser_command(Word command) {
-  const int status = std::system(checked_path(command));
+  errno = EINVAL;
+  const int status = has_nul_inside(command) ? -1 : std::system(bytes(command));
   check(status, command);
   return from_int(WIFEXITED(status) ? WEXITSTATUS(status) : 255);
 }

@@ -18,16 +18,13 @@ Effect effect_of(const Instr& instr, const Program& program) {
       [](Describe) { return Effect::allocates; }, [](Inject) { return Effect::allocates; },
       [](Coerce) { return Effect::guarded; }, [](TypeTest) { return Effect::guarded; },
       [&](CallExternal call) {
-        bool must_run = call.assumption || may_raise(instr, program);
-        return must_run ? Effect::acts : program.externals[call.callee].effect;
+        return call.assumption ? Effect::acts : program.externals[call.callee].effect_of_call();
       },
       [](auto) { return Effect::acts; });
 }
 
 bool may_raise(const Instr& instr, const Program& program) {
-  if (const auto* call = instr.as<CallExternal>()) {
-    return program.externals[call->callee].summary.exn != Verdict::bot;
-  }
+  if (const auto* call = instr.as<CallExternal>()) return program.externals[call->callee].may_raise();
   return instr.is<Call>() || instr.is<Apply>() || instr.is<Check>() || instr.is<Compare>() ||
          instr.is<Raise>() || instr.is<Cast>() || instr.is<Splat>() || instr.is<CallGeneric>();
 }

@@ -29,7 +29,6 @@ Table<ValueId, uint8_t> live_values(const Function& function, const Program& pro
   auto need = [&](ValueId value) {
     if (std::exchange(is_live[value], 1) == 0) pending.push_back(value);
   };
-  auto must_run = [&](const Instr& instr) { return effect_of(instr, program) == Effect::acts; };
 
   for (BlockId id : function.blocks.ids()) {
     const auto& block = function.blocks[id];
@@ -37,7 +36,7 @@ Table<ValueId, uint8_t> live_values(const Function& function, const Program& pro
       sources[block.parameters[index]] = {nullptr, id, index};
     }
     for (const Instr& instr : block.instrs) {
-      if (!must_run(instr)) {
+      if (&instr != &block.terminator() && effect_of(instr, program) != Effect::acts) {
         for (ValueId result : instr.results) sources[result].instr = &instr;
         continue;
       }
@@ -69,7 +68,8 @@ void remove_dead_code(Function& function, const Program& program, Remarks* remar
   remove_parameters(function, is_dead);
   for (auto& block : function.blocks) {
     std::erase_if(block.instrs, [&](const Instr& instr) {
-      if (!std::all_of(instr.results.begin(), instr.results.end(), is_dead)) return false;
+      if (&instr == &block.terminator() || !std::all_of(instr.results.begin(), instr.results.end(), is_dead))
+        return false;
       Effect effect = effect_of(instr, program);
       if (effect == Effect::allocates && remarks != nullptr)
         remarks->done("allocations", instr.origin, "this is not allocated: nothing needs it as a whole");

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "ir/loops.h"
+#include "passes/opt/exhaustion.h"
 #include "passes/opt/globals.h"
 #include "passes/opt/heuristics.h"
 #include "passes/opt/known_values.h"
@@ -47,8 +48,11 @@ void InliningPolicy::note_finished(FunctionId id) {
   facts.size = size_of(function);
   KnownValues known(function, program_);
   for (const Block& block : function.blocks) {
-    for (const Instr& instr : block.instrs)
+    for (const Instr& instr : block.instrs) {
       facts.calls_itself |= instr.is<Call>() && instr.as<Call>()->callee == id;
+      facts.allocates_inline |= allocates_inline(instr, program_);
+    }
+    facts.has_loop |= bool(block.loop.origin.span.file);
     const Instr& last = block.terminator();
     facts.returns |= last.is<Return>() || is_tail_call(last);
     if (!last.is<Return>() || last.operands.empty()) continue;
@@ -94,6 +98,12 @@ InliningChoice InliningPolicy::choice_for(FunctionId caller, Remarks& remarks) c
       if (!instr.is<Call>() || obstacle_to(*instr.as<Call>()) != nullptr) continue;
       FunctionId callee = instr.as<Call>()->callee;
       bool is_in_loop = loops.depth(block) > 0;
+      if (must_keep_handler(facts_of(callee), is_in_loop) && &instr == &function.blocks[block].terminator() &&
+          catches_exhaustion(function, block, known, program_)) {
+        remarks.declined(instr.origin, "`{}` is not inlined: a handler here must see it run out of memory",
+                         name_of(callee));
+        continue;
+      }
       Site site{is_in_loop, is_top_level && !is_in_loop,
                 std::any_of(instr.operands.begin(), instr.operands.end(), is_new_block),
                 call_counts[callee] == 1};
@@ -131,6 +141,11 @@ const char* InliningPolicy::obstacle_to(const Call& call) const {
   if (annotations.inlining == Inlining::never) return "it says [@inline never]";
   if (annotations.assumption) return "it has an assumption";
   return is_measured ? "the audit measures it" : nullptr;
+}
+
+// Only a call has an edge to the handler. One new block, which inlining may well remove, is not worth a call.
+bool InliningPolicy::must_keep_handler(const Facts& callee, bool is_in_loop) {
+  return callee.allocates_inline && (is_in_loop || callee.has_loop || !callee.returns_new_block);
 }
 
 size_t InliningPolicy::size_limit(FunctionId callee, const Site& site) const {

@@ -27,6 +27,8 @@ class InliningPolicy {
     bool is_finished = false;
     size_t size = 0;
     bool calls_itself = false;
+    bool has_loop = false;
+    bool allocates_inline = false;
     bool returns = false;
     bool returns_new_block = false;
   };
@@ -34,6 +36,7 @@ class InliningPolicy {
 
   const Facts& facts_of(FunctionId function) const;
   const char* obstacle_to(const Call& call) const;  // Null if there is none.
+  static bool must_keep_handler(const Facts& callee, bool is_in_loop);
   size_t size_limit(FunctionId callee, const Site& site) const;
 
   const mir::Program& program_;

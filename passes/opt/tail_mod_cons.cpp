@@ -115,7 +115,9 @@ class DestinationPasser {
         renamed[instr.result()] = context.whole;
         continue;
       }
-      if (effect_of(instr, program_) == Effect::acts) return std::nullopt;
+      if (&before.blocks[id].terminator() == &before.blocks[id].instrs[position] ||
+          effect_of(instr, program_) == Effect::acts)
+        return std::nullopt;
       ValueId made = renamed[instr.result()] = function.add_value(before.types[instr.result()]);
       instr.results = {made};
       if (use != instr.operands.end()) {

@@ -298,7 +298,7 @@ class FunctionLowering {
     std::vector<Type> types;
     if (external.result != CType::unit)
       types = {external.result == CType::floating ? Type::floating : Type::word};
-    if (external.summary.exn == Verdict::bot) handler_.reset();
+    if (!external.may_raise()) handler_.reset();
     Values results = call(op, std::move(operands), types);
     if (external.result == CType::unit) return code_.integer(0);
     if (external.result == CType::integer) return code_.tag(results[0]);

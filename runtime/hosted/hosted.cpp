@@ -55,6 +55,8 @@ void miser_raise(Word exception) {
   std::longjmp(*handler, 1);
 }
 
+void miser_wipe_and_raise(Word exception) { miser_raise(exception); }
+
 Word miser_try(void (*body)(void*), void* argument) {
   std::jmp_buf here;
   std::jmp_buf* const outer = handler;

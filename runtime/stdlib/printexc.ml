@@ -14,13 +14,12 @@ open struct
         ( match printer failure with None | (exception _) -> first_answer failure rest | text -> text)
 end
 
-let use_printers failure = first_answer failure !printers
+let rec use_printers failure =
+  match (first_answer failure !printers, failure) with
+  | None, Fun.Finally_raised inner -> Some ("Fun.Finally_raised: " ^ to_string inner)
+  | answer, _ -> answer
 
-let rec to_string failure =
-  match (use_printers failure, failure) with
-  | Some text, _ -> text
-  | None, Fun.Finally_raised inner -> "Fun.Finally_raised: " ^ to_string inner
-  | None, _ -> to_string_default failure
+and to_string failure = match use_printers failure with Some text -> text | None -> to_string_default failure
 
 let print f x =
   try f x

@@ -82,7 +82,7 @@ module Scanner = struct
   let match_text source text =
     for i = 0 to String.length text - 1 do
       match text.[i] with
-      | ' ' -> while (not source.has_ended) && (not (at_end source)) && is_blank (current source) do skip source done
+      | ' ' -> while (not (at_end source)) && is_blank (current source) do skip source done
       | '\n' ->
           if current source = '\r' then skip source;
           expect source '\n'
@@ -170,7 +170,8 @@ module Scanner = struct
   (* %h *)
   let hexadecimal_float source precision =
     let need_more () = if is_over source then bad_hexadecimal () in
-    let keep_word = String.iter (fun letter -> if not (keep_one source (is_letter letter)) then bad_hexadecimal ()) in
+    let keep_letter letter = if at_end source || not (keep_one source (is_letter letter)) then bad_hexadecimal () in
+    let keep_word = String.iter keep_letter in
     need_more ();
     keep_sign source;
     need_more ();
@@ -178,7 +179,9 @@ module Scanner = struct
     | 'n' -> keep_word "nan"
     | 'i' -> keep_word "infinity"
     | _ ->
-        keep_word "0x";
+        keep_letter '0';
+        need_more ();
+        keep_letter 'x';
         if is_next source (fun c -> c <> '.' && not (is_letter 'p' c)) then keep_number source 'x';
         keep_hexadecimal_rest source precision
 
@@ -208,12 +211,13 @@ module Scanner = struct
     | None -> keep_all source (fun c -> not (is_blank c))
     | Some mark ->
         keep_all source (fun c -> c <> mark);
-        if not (is_over source) then skip source
+        if source.width <> 0 && not source.has_ended then skip source
 
   (* %[..]: here a mark must follow, unless the input ends. *)
   let run source members mark =
     keep_all source (fun c -> members.[Char.code c] <> '\000' && mark <> Some c);
-    if not (at_end source) then match mark with Some mark -> expect source mark | None -> ()
+    if source.width = 0 then ignore (at_end source);
+    match mark with Some mark when not source.has_ended -> expect source mark | _ -> ()
 
   let boolean source =
     (match current source with
@@ -316,17 +320,32 @@ type ('a, 'b, 'c, 'd) scanner_opt = ('a, Scanning.in_channel, 'b, 'c, 'a -> 'd o
 
 let quoted text = string (Char.code 'S') 0 0 text
 
+(* A mistake's `width` is where it ends in the format. *)
+let mistake token =
+  let at place what = "at character number " ^ string_of_int place ^ ", " ^ what in
+  match token.letter with
+  | '\000' | '[' when not (String.starts_with ~prefix:"has a " token.inner) ->
+      at token.width "unexpected end of format"
+  | ('(' | '{') when String.starts_with ~prefix:"has no" token.inner ->
+      let closer = if token.letter = '(' then ")" else "}" in
+      "unclosed sub-format, expected \"%" ^ closer ^ "\" at character number " ^ string_of_int token.width
+  | letter when String.starts_with ~prefix:"is not" token.inner ->
+      at (token.width - 1) ("invalid conversion \"%" ^ String.make 1 letter ^ "\"")
+  | _ -> "`" ^ token.text ^ "` " ^ token.inner
+
 (* `text`, once it is known to be a format with the type of `model`, which a message calls `name`. *)
 let checked_format text ~model ~name =
   let rec check format =
     tokens_of format
     |> List.iter (fun token ->
            if token.kind = Mistake then
-             Scanner.bad_input ("invalid format " ^ quoted text ^ ": `" ^ token.text ^ "` " ^ token.inner)
+             Scanner.bad_input ("invalid format " ^ quoted text ^ ": " ^ mistake token)
            else if token.kind = Directive || token.letter <> '[' then check token.inner)
   in
+  let only_peeks token = token.letter = 'c' && token.spec land 0x300 = 0x200 && token.width = 0 && not token.is_skipped in
   check text;
-  if digest text <> digest model then
+  (* In OCaml, `%0c` fits no model. *)
+  if digest text <> digest model || List.exists only_peeks (tokens_of text) then
     Scanner.bad_input ("bad input: format type mismatch between " ^ quoted text ^ " and " ^ quoted name);
   text
 
@@ -338,6 +357,7 @@ let read_string source = Scanner.string_literal source; Scanner.take_token sourc
 
 let bscanf_format (source : Scanning.in_channel) model receiver =
   source.width <- max_int;
+  Buffer.clear source.token;
   receiver (format_from_string (read_string source) model)
 
 let sscanf_format text model receiver = bscanf_format (Scanning.from_string text) model receiver

@@ -1,9 +1,10 @@
-"""Compiled programs: short of memory, with long lists, and under a debugger."""
+"""Compiled programs: short of memory, with long lists, on pipes, and under a debugger."""
 
+import os
 import re
 import resource
 
-from harness import HELLO, CommandTest
+from harness import HELLO, CommandTest, Result
 
 MEGABYTE = 1 << 20
 
@@ -26,6 +27,42 @@ class Memory(ExecutableTest):
         for megabytes in [60, 100, 150]:
             result = self.command(program, limits={resource.RLIMIT_AS: megabytes * MEGABYTE})
             self.assertEqual((self.output(result), result.stderr), ("caught caught 1000", ""))
+
+    def test_any_handler_sees_exhaustion_and_can_free_the_memory(self) -> None:
+        source = """
+            let rec hoard kept = hoard (Sys.opaque_identity (0 :: kept))
+            let rec double text = double (Sys.opaque_identity (text ^ text))
+            let kept = ref []
+            let keep x = kept := Sys.opaque_identity (x :: !kept)
+            let go_on name = kept := []; Printf.printf "%s %d, " name (List.length (List.init 500_000 Fun.id))
+            let () =
+              (try hoard [] with _ -> go_on "recursion");
+              (match double "x" with _ -> () | exception _ -> go_on "C");
+              (try while true do keep 0 done with _ -> go_on "loop");
+              (try (try hoard [] with Not_found -> ()) with e -> go_on (Printexc.to_string e));
+              try Fun.protect ~finally:(fun () -> go_on "finally") (fun () -> while true do keep 1 done)
+              with Out_of_memory -> print_string "done" """
+        expected = "recursion 500000, C 500000, loop 500000, Out of memory 500000, finally 500000, done"
+        for level in ["-O0", "-O2"]:
+            result = self.command(self.build(source, level), limits={resource.RLIMIT_AS: 100 * MEGABYTE})
+            self.assertEqual(self.output(result), expected, level)
+
+    def test_a_call_of_c_that_only_allocates_reaches_its_handler(self) -> None:
+        source = """
+            let[@inline never] twice items = try Some (Array.append items items) with _ -> None
+            let rec grow items = match twice items with Some more -> grow more | None -> print_string "full"
+            let () = grow [| 0 |]"""
+        for level in ["-O0", "-O2"]:
+            result = self.command(self.build(source, level), limits={resource.RLIMIT_AS: 100 * MEGABYTE})
+            self.assertEqual(self.output(result), "full", level)
+
+    def test_the_collector_ignores_its_own_variables(self) -> None:
+        program = self.build("let () = for _ = 1 to 99 do ignore (Sys.opaque_identity (List.init 100_000 Fun.id)) done")
+        for setting in ["GC_ENABLE_INCREMENTAL=1", "GC_FIND_LEAK=1", "GC_DONT_GC=1", "GC_MAXIMUM_HEAP_SIZE=100000",
+                        "GC_PRINT_STATS=1", "GC_INITIAL_HEAP_SIZE=1000G", "GC_MARKERS=8", "GC_DUMP_REGULARLY=1",
+                        "GC_NPROCS=4", "GC_IGNORE_GCJ_INFO=1", "GC_PRINT_ADDRESS_MAP=1", "GC_LOOP_ON_ABORT=1"]:
+            result = self.command("env", setting, program, limits={resource.RLIMIT_AS: 100 * MEGABYTE})
+            self.assertEqual((result.returncode, result.stdout, result.stderr), (0, "", ""), setting)
 
     def test_uncaught_exhaustion(self) -> None:
         program = self.build("let () = print_char (Bytes.get (Bytes.create (1 lsl 50)) (Array.length Sys.argv))")
@@ -58,6 +95,43 @@ class Memory(ExecutableTest):
     def test_compiler_under_a_limit(self) -> None:
         result = self.miser("run", self.write("main.ml", HELLO), limits={resource.RLIMIT_AS: 500 * MEGABYTE})
         self.assertEqual(self.output(result), "hello\n")
+
+
+class Channels(ExecutableTest):
+    def run_into_full_pipe(self, source: str) -> Result:
+        reader, writer = os.pipe()
+        self.addCleanup(os.close, reader)
+        self.addCleanup(os.close, writer)
+        os.set_blocking(writer, False)
+        return self.command(self.build(source), stdout=writer)
+
+    def test_a_full_pipe_raises(self) -> None:
+        result = self.run_into_full_pipe("""
+            let () = try print_string (String.make 3_000_000 'x') with Sys_blocked_io -> prerr_string "blocked; "
+            """)
+        self.assert_fails(result, 2, "blocked; Fatal error: exception Sys_blocked_io")
+
+    def test_output_that_exit_cannot_flush_is_not_lost_in_silence(self) -> None:
+        fill = "let () = try while true do print_char 'x'; flush stdout done with Sys_blocked_io -> ()"
+        for ending in ["", " let () = exit 0"]:
+            self.assert_fails(self.run_into_full_pipe(fill + ending), 2, "Fatal error: exception Sys_blocked_io")
+
+    def test_an_empty_pipe_raises(self) -> None:
+        reader, writer = os.pipe()
+        self.addCleanup(os.close, reader)
+        self.addCleanup(os.close, writer)
+        os.set_blocking(reader, False)
+        program = self.build('let () = try ignore (read_line ()) with Sys_blocked_io -> print_string "blocked"')
+        self.assertEqual(self.output(self.command(program, stdin=reader)), "blocked")
+
+    def test_the_latest_channel_is_flushed_first(self) -> None:
+        program = self.build("""
+            let another text = output_string (open_out_gen [ Open_append ] 0 "log") text
+            let () = print_string "out "; prerr_string "err "; another "first "; another "second "
+            let () = at_exit (fun () -> print_string "exit ")""")
+        with open(self.folder / "log", "a") as log:
+            self.command(program, stdout=log, stderr=log)
+        self.assertEqual((self.folder / "log").read_text(), "second first err out exit ")
 
 
 class Debugging(ExecutableTest):

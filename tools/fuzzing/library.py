@@ -4,6 +4,7 @@
 Each file of library/ is a driver, which is compiled once and draws its calls at run time: see library/harness.ml.
 A comment `(* fuzz: List ListLabels *)` in it names modules. Every value of those gets a call that is derived from its
 type, unless the driver has its own `call "List.name"`, or lists the name in a comment `(* skip: List.name ... *)`.
+A comment `(* covers: Printf *)` names modules whose calls the driver writes out itself.
 """
 import argparse
 import itertools
@@ -20,6 +21,7 @@ from signatures import derived_call, signatures
 DRIVERS = Path(__file__).with_name("library")
 LIBRARY = Path(__file__).resolve().parents[2] / "runtime/stdlib"
 HARNESS = (DRIVERS / "harness.ml").read_text()
+NOT_IN_OCAML = {"Borrow", "Generic"}
 OCAML = ["ocamlopt", "-w", "-a", "-I", "+str", "str.cmxa"]
 SECONDS_PER_SEQUENCE = 0.1  # A run that takes longer than this, and a minute, has hung.
 SEEDS_TO_EXPLAIN = 40
@@ -128,6 +130,14 @@ def fuzz(driver: Path, seeds: range, args: argparse.Namespace, folder: Path) -> 
     return 0
 
 
+def uncovered_modules(drivers: list[Path]) -> list[str]:
+    """Those of OCaml's modules in the library that no driver names."""
+    texts = [driver.read_text() for driver in drivers]
+    covered = {name for text in texts for keyword in ("fuzz", "covers") for name in listed(keyword, text)}
+    modules = {path.stem[0].upper() + path.stem[1:] for path in LIBRARY.glob("*.ml")}
+    return sorted(name for name in modules - covered - NOT_IN_OCAML if not name.startswith("Miser_"))
+
+
 def main() -> int:
     drivers = {path.stem: path for path in sorted(DRIVERS.glob("*.ml")) if path.stem != "harness"}
     parser = argparse.ArgumentParser(description=__doc__)
@@ -151,6 +161,8 @@ def main() -> int:
             except Broken as reason:
                 print(f"{name}: {reason}", flush=True)
                 broken += 1
+    if uncovered := uncovered_modules(list(drivers.values())):
+        print(f"no driver calls: {' '.join(uncovered)}")
     print(f"{len(seeds) * (len(chosen) - broken)} sequences of calls: {differences} differ")
     return 1 if differences or broken else 0
 

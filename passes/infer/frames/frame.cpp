@@ -86,7 +86,8 @@ bool Frame::run_block() {
     if (is_waiting_) return false;
 
     for (ValueId value : instr.results) raise_element(value, result);
-    instance_.has_effect = instance_.has_effect || (may_raise_ && !instance_.sites.contains(place_));
+    instance_.has_effect = instance_.has_effect || (may_raise_ && !instance_.sites.contains(place_) &&
+                                                    effect_of(instr, program_) == Effect::acts);
     if (has_handler && may_raise_) follow(block.edges.size() - 1, before);
     if (result == Lattice::bottom) return true;
     instance_.progress[place_.block] = std::max(instance_.progress[place_.block], place_.index + 1);

@@ -1,4 +1,5 @@
 (* fuzz: List ListLabels Option Result Either *)
+(* covers: StdLabels *)
 
 (* Two lists of one length are rare by chance. *)
 let list element =
@@ -7,5 +8,6 @@ let list element =
 
 let () =
   let by_key a b = item.show a; item.show b; compare a.key b.key in
+  call "StdLabels" (fun f l -> StdLabels.List.map l ~f) ((item @-> item) @-> list item @-> list item);
   call "sort by key" (List.sort by_key) (list item @-> list item);
   call "sort_uniq by key" (List.sort_uniq by_key) (list item @-> list item)

@@ -1,4 +1,5 @@
 (* fuzz: Sets Maps *)
+(* covers: Set Map *)
 
 module Key = struct
   type t = item
