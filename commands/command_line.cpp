@@ -13,6 +13,7 @@
 #include "driver/exit_status.h"
 #include "support/failure.h"
 #include "support/files.h"
+#include "support/progress.h"
 #include "support/spelling.h"
 
 namespace miser {
@@ -64,6 +65,8 @@ class CommandLine {
       options_.level = 0;
       options_.checking = zero_alloc::Checking::none;
     }
+    if (options_.times_passes || !options_.printed_passes.empty() || !options_.filters.empty())
+      Progress::turn_off();
     return (variant_ != nullptr ? variant_ : action_)(options_);
   }
 
@@ -172,7 +175,9 @@ class CommandLine {
   // A command that takes a program, with the options that say how to compile it.
   CLI::App& compiling(const char* name, const char* summary, Action action) {
     CLI::App& app = command(name, summary, action);
-    app.add_option("files", options_.files, ".ml, .mli, .miser, .mir or .cmm files, in dependency order")
+    app.add_option(
+           "files", options_.files,
+           "Folders, or .ml, .mli, .miser, .mir or .cmm files in dependency order; and .c or .o files")
         ->type_name("FILE")
         ->required();
     app.option_defaults()->group("Compiling");
@@ -191,6 +196,8 @@ class CommandLine {
         ->type_name("N")
         ->capture_default_str();
     borrow_options(app);
+    app.option_defaults()->group("Projects");
+    project_options(app);
     app.option_defaults()->group("Watching the passes");
     watching_options(app);
     app.option_defaults()->group("Limits of inference");
@@ -200,6 +207,17 @@ class CommandLine {
   }
 
   // ---- Options that commands share ----
+
+  void project_options(CLI::App& app) {
+    app.add_flag("--menhir", options_.uses_menhir, "Give .mly files to Menhir, and not to ocamlyacc");
+    app.add_option("--menhir-flags", options_.menhir_flags, "The same, with these flags")->type_name("FLAGS");
+    app.add_option("-l", options_.c_libraries, "Link this C library")
+        ->type_name("NAME")
+        ->allow_extra_args(false);
+    app.add_option("-L", options_.library_folders, "Look for C libraries in this folder")
+        ->type_name("DIR")
+        ->allow_extra_args(false);
+  }
 
   void watching_options(CLI::App& app) {
     app.add_flag("--verify", options_.verifies, "Check the compiler's own work after every step");

@@ -12,6 +12,7 @@
 #include "driver/forms.h"
 #include "driver/outside/filter.h"
 #include "driver/outside/summaries.h"
+#include "driver/project/listing.h"
 #include "driver/report/report.h"
 #include "driver/runner.h"
 #include "driver/source_stages.h"
@@ -57,10 +58,11 @@ void refuse_to_overwrite_input(const std::string& output, const Compilation& com
   for (FileId file : compilation.sources.ids()) {
     if (compilation.sources[file].role != FileRole::library) refuse(compilation.sources[file].path);
   }
+  for (const std::string& path : compilation.c_files) refuse(path);
   for (const auto& [module, unit] : compilation.stored_units) refuse(unit.path);
   // In `miser build -o a.ml b.ml`, the output's name was forgotten.
   std::error_code ignored;
-  if ((output.ends_with(".ml") || output.ends_with(".mli")) && std::filesystem::exists(output, ignored)) {
+  if ((project::is_source(output) || output.ends_with(".c")) && std::filesystem::exists(output, ignored)) {
     throw Failure(fmt::format("the output would overwrite the source file {}", output));
   }
 }
@@ -76,7 +78,8 @@ int build(const Options& options) {
   if (options.makes_unit) return build_unit(options);
   Compilation compilation(options);
   std::string output = options.output;
-  if (output.empty()) output = default_program_name(options) + (options.stops_at_assembly ? ".s" : "");
+  if (output.empty())
+    output = default_program_name(compilation.options) + (options.stops_at_assembly ? ".s" : "");
   refuse_to_overwrite_input(output, compilation);
   compile(compilation);
   if (int status = report_diagnostics(compilation)) return status;

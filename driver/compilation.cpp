@@ -4,9 +4,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 
+#include "driver/project/listing.h"
+#include "driver/project/project.h"
 #include "driver/runner.h"
 #include "driver/units/discover.h"
 #include "driver/units/load.h"
@@ -21,11 +22,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string module_name(const fs::path& path) {
-  std::string name = path.stem();
-  name[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(name[0])));
-  return name;
-}
+using project::module_name;
 
 // The interface of `a.ml` is the `a.mli` that the command names, or else the one beside it.
 std::optional<std::string> interface_of(const fs::path& implementation,
@@ -84,6 +81,14 @@ void load_graphs(Compilation& compilation, const std::string& path) {
 }  // namespace
 
 Compilation::Compilation(Options command_options) : options(std::move(command_options)) {
+  std::ranges::copy_if(options.files, std::back_inserter(c_files), project::is_c_file);
+  std::erase_if(options.files, project::is_c_file);
+  for (const std::string& path : c_files) read_file(path);
+  if (options.files.empty() && !c_files.empty()) throw Failure("there is no .ml file to go with the C");
+  if (project::is_project(options.files)) {
+    project::load(*this);
+    return;
+  }
   for (const std::string& path : options.files) {
     fs::path extension = fs::path(path).extension();
     if (extension == ".ml" || (extension == ".mli" && stands_alone(path, options.files))) {
@@ -93,7 +98,7 @@ Compilation::Compilation(Options command_options) : options(std::move(command_op
     } else if (extension == ".mir" || extension == ".cmm" || extension == ".json") {
       load_graphs(*this, path);
     } else {
-      read_file(path);  // That it is missing, or a directory, is the more useful thing to say.
+      read_file(path);  // That it is missing is the more useful thing to say.
       if (extension != ".mli")
         throw Failure(fmt::format("{} is not a .ml, .mli, .miser, .mir or .cmm file", path));
     }

@@ -43,7 +43,7 @@ struct StoredUnit {
 };
 
 struct Compilation {
-  // Reads the files that the options name.
+  // Reads the files that the options name. Then `options.files` has no folder and no C.
   explicit Compilation(Options command_options);
 
   Options options;
@@ -61,6 +61,8 @@ struct Compilation {
 
   std::vector<SourceUnit> units;
   std::map<std::string, StoredUnit> stored_units;  // By module.
+  std::vector<std::string> c_files;                // The .c, .o and .a files that were named.
+  std::vector<std::string> spare_c_files;          // Those under a project's folders.
   mir::Program mir;
   std::shared_ptr<const infer::Findings> findings;  // Null until inference has run.
   const infer::PlainSteps* plain_steps = nullptr;   // Null unless a member of `infer` is running.

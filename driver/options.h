@@ -19,6 +19,10 @@ struct Options {
   std::vector<std::string> files;
   std::vector<std::string> program_arguments;  // Those after `--`.
   std::vector<std::string> unit_folders;       // -I
+  std::vector<std::string> c_libraries;        // -l
+  std::vector<std::string> library_folders;    // -L
+  bool uses_menhir = false;
+  std::string menhir_flags;
 
   // How to compile.
   int level = 2;

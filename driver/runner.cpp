@@ -9,6 +9,7 @@
 #include "support/cases.h"
 #include "support/failure.h"
 #include "support/internal_error.h"
+#include "support/progress.h"
 
 namespace miser {
 namespace {
@@ -216,6 +217,7 @@ const Pass* find_entry(std::string_view name, Predicate is_eligible) {
 bool compile_up_to(Compilation& compilation, size_t end) {
   while (compilation.next_pass < end && !compilation.diagnostics.has_errors()) {
     const Pass& pass = pipeline()[compilation.next_pass++];
+    Progress progress(pass.name, compilation.next_pass - 1, end);
     if (pass.takes == compilation.form && is_enabled(pass, compilation.options)) run_pass(compilation, pass);
   }
   return !compilation.diagnostics.has_errors();

@@ -9,16 +9,43 @@
 #include <filesystem>
 
 #include <map>
+#include "driver/c_files.h"
 #include "driver/stopwatch.h"
 #include "support/failure.h"
 #include "support/place.h"
-#include "support/process.h"
+#include "support/progress.h"
 #include "support/spawn.h"
 
 namespace miser {
 namespace {
 
 namespace fs = std::filesystem;
+
+// A linker quotes each symbol that it lacks, as `this' or as 'this'.
+void blame_externals(const std::string& errors, const CompiledC& c, const Compilation& compilation) {
+  std::map<Span, std::string> faults;
+  for (const External& external : compilation.cmm.externals) {
+    auto is_quoted = [&](char quote) {
+      return errors.find(quote + external.symbol + '\'') != std::string::npos;
+    };
+    if (!external.declaration.file || (!is_quoted('`') && !is_quoted('\''))) continue;
+    faults[external.declaration] =
+        fmt::format("\n{}: the external `{}` names `{}`, which neither the runtime nor the C library defines",
+                    place_text(external.declaration, compilation.sources), external.name, external.symbol);
+  }
+  std::string message = "cannot link the program";
+  for (const auto& [declaration, fault] : faults) message += fault;
+  if (!c.spare_errors.empty()) message += "\nSome C files do not compile:\n" + c.spare_errors;
+  if (message.ends_with('\n')) message.pop_back();
+  if (!faults.empty()) throw Failure(message);
+}
+
+int open_linked_executable(const Compilation& compilation) {
+  TemporaryDirectory scratch;
+  return open(link_executable(compilation, scratch).c_str(), O_RDONLY | O_CLOEXEC);
+}
+
+}  // namespace
 
 Outcome run_tool(const Command& command, std::string_view packages) {
   try {
@@ -33,34 +60,12 @@ void require_success(const Outcome& outcome, std::string_view tool, std::string_
   if (outcome.status == 0) return;
   std::string message = fmt::format("`{}` failed with status {}:\n{}", tool, outcome.status, outcome.errors);
   if (message.ends_with('\n')) message.pop_back();
-  if (outcome.errors.find("cannot find") != std::string::npos)
+  bool lacks_users_library = outcome.errors.find("cannot find -l") != std::string::npos &&
+                             outcome.errors.find("libgc.a") == std::string::npos;
+  if (outcome.errors.find("cannot find") != std::string::npos && !lacks_users_library)
     message += fmt::format("\nOn Debian, this step needs the packages: {}", packages);
   throw Failure(message);
 }
-
-// A linker quotes each symbol that it lacks, as `this' or as 'this'.
-void blame_externals(const std::string& errors, const Compilation& compilation) {
-  std::map<Span, std::string> faults;
-  for (const External& external : compilation.cmm.externals) {
-    auto is_quoted = [&](char quote) {
-      return errors.find(quote + external.symbol + '\'') != std::string::npos;
-    };
-    if (!external.declaration.file || (!is_quoted('`') && !is_quoted('\''))) continue;
-    faults[external.declaration] =
-        fmt::format("\n{}: the external `{}` names `{}`, which neither the runtime nor the C library defines",
-                    place_text(external.declaration, compilation.sources), external.name, external.symbol);
-  }
-  std::string message = "cannot link the program";
-  for (const auto& [declaration, fault] : faults) message += fault;
-  if (!faults.empty()) throw Failure(message);
-}
-
-int open_linked_executable(const Compilation& compilation) {
-  TemporaryDirectory scratch;
-  return open(link_executable(compilation, scratch).c_str(), O_RDONLY | O_CLOEXEC);
-}
-
-}  // namespace
 
 // The build tree and an installation have the same shape.
 std::string runtime_file(const std::string& name) {
@@ -74,15 +79,20 @@ std::string link_executable(const Compilation& compilation, const TemporaryDirec
   Stopwatch stopwatch(compilation.options.times_passes);
   std::string object = scratch / "program.o";
   std::string executable = scratch / "program";
+  CompiledC c = compile_c_files(compilation, scratch);
+  Progress progress("linking");
   require_success(run_tool({{"as", "--64", "-o", object}, compilation.assembly}, "binutils"), "as",
                   "binutils");
   stopwatch.lap("assemble");
+  std::vector<std::string> words{
+      "cc", "-fno-use-linker-plugin", std::string("-fuse-ld=") + MISER_LINKER, "-o", executable, object};
+  words.insert(words.end(), c.objects.begin(), c.objects.end());
+  words.push_back(runtime_file("libmiser_runtime.a"));
+  words.insert(words.end(), c.libraries.begin(), c.libraries.end());
+  words.insert(words.end(), {"-l:libgc.a", "-lm"});  // The collector comes last: see runtime/allocator.cpp.
   constexpr std::string_view packages = "gcc libgc-dev";
-  Outcome linked = run_tool({{"cc", "-fno-use-linker-plugin", std::string("-fuse-ld=") + MISER_LINKER, "-o",
-                              executable, object, runtime_file("libmiser_runtime.a"), "-l:libgc.a", "-lm"},
-                             ""},
-                            packages);
-  if (linked.status != 0) blame_externals(linked.errors, compilation);
+  Outcome linked = run_tool({words, ""}, packages);
+  if (linked.status != 0) blame_externals(linked.errors, c, compilation);
   require_success(linked, "cc", packages);
   stopwatch.lap("link");
   return executable;

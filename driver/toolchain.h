@@ -7,8 +7,13 @@
 
 #include "driver/compilation.h"
 #include "support/files.h"
+#include "support/process.h"
 
 namespace miser {
+
+// Both throw a Failure, which names the Debian packages if something is missing.
+Outcome run_tool(const Command& command, std::string_view packages);
+void require_success(const Outcome& outcome, std::string_view tool, std::string_view packages);
 
 // The path of one of the runtime's libraries. Throws a Failure if it is missing.
 std::string runtime_file(const std::string& name);

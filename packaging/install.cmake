@@ -26,5 +26,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # Making an executable needs the first list. dpkg-shlibdeps adds the compiler's own shared libraries.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, gcc, libc6-dev, libgc-dev")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gdb, graphviz, python3")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gdb, graphviz, menhir, ocaml, python3")
 include(CPack)

@@ -37,7 +37,8 @@ int write_page(const Options& options, bool audits) {
   Compilation compilation(options);
   compilation.reports_summaries = true;
   compilation.options.optimiser.measuring = Measuring::nothing;  // The stages are those of the real program.
-  std::string output = options.output.empty() ? default_program_name(options) + ".html" : options.output;
+  std::string output =
+      options.output.empty() ? default_program_name(compilation.options) + ".html" : options.output;
   commands::refuse_to_overwrite_input(output, compilation);
 
   Json data = page_data(compilation, compile_with_history(compilation));

@@ -23,6 +23,10 @@ const Unit* Program::check_unit(std::string name, syntax::Tree implementation,
   }
 }
 
+void Program::on_unit_name(std::function<void(const syntax::Name&)> listener) {
+  world_->on_unit_name = std::move(listener);
+}
+
 const Value* Program::library_value(std::string_view module, std::string_view name) {
   const Module* found = library_module(module);
   const Value* value = found ? found->components.find<Value>(name) : nullptr;

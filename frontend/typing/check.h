@@ -29,6 +29,10 @@ class Program {
   const Unit* check_unit(std::string name, syntax::Tree implementation,
                          std::optional<syntax::Tree> interface = std::nullopt);
 
+  // From now on, `listener` hears of each module's name in a user's unit that nothing in that unit binds. It
+  // may throw, which abandons the unit.
+  void on_unit_name(std::function<void(const syntax::Name&)> listener);
+
   // A value of the library, such as ("Miser_format", "pad"), whatever the user's units hide. This loads the
   // module if need be, and so may add to units(). It is an internal error if there is no such value.
   const Value* library_value(std::string_view module, std::string_view name);

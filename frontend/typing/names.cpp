@@ -110,7 +110,10 @@ Span later_definition(const Context& cx, const syntax::Name& name) {
 const Module* find_module(Context& cx, const Module* parent, const syntax::Name& name) {
   const Module* found =
       parent ? parent->components.find<Module>(name.text) : cx.environment.find<Module>(name.text);
-  if (!found && !parent && !cx.unit.is_library) found = cx.world.user_module(name.text);
+  if (!found && !parent && !cx.unit.is_library) {
+    cx.world.on_unit_name(name);
+    found = cx.world.user_module(name.text);
+  }
   bool is_visible = cx.unit.is_library || !name.text.starts_with("Miser_");
   if (!found && is_visible && (!parent || parent == cx.world.library_module("Stdlib"))) {
     found = cx.world.library_module(name.text);

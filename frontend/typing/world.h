@@ -34,6 +34,7 @@ class World {
   ModuleCopier copier{store};
   std::vector<const Unit*> units;
   std::unordered_map<const TypeConstructor*, Components> indexes;  // Of constructors and fields, by name.
+  std::function<void(const syntax::Name&)> on_unit_name = [](const syntax::Name&) {};
   Level top_level = 1;  // Above that of every type that the user's units have declared.
 
  private:
