@@ -23,6 +23,8 @@
 #include "passes/cmm_opt/remove_unused.h"
 #include "passes/cmm_opt/sink.h"
 #include "passes/opt/dead_code.h"
+#include "passes/opt/expand_formats.h"
+#include "passes/opt/field_calls.h"
 #include "passes/opt/globals.h"
 #include "passes/opt/local_raises.h"
 #include "passes/opt/optimise_calls.h"
@@ -36,7 +38,7 @@
 #include "passes/opt/tail_mod_cons.h"
 #include "passes/opt/thread_jumps.h"
 #include "passes/opt/tidy_graph.h"
-#include "passes/opt/unbox_results.h"
+#include "passes/opt/unbox/unbox.h"
 #include "passes/opt/unroll_recursion.h"
 #include "passes/to_cmm/float_registers.h"
 #include "passes/to_cmm/to_cmm.h"
@@ -162,6 +164,7 @@ constexpr Pass then_clean_up[] = {clean_up};
 
 constexpr Pass specialise_members[] = {
     {"derive", "type-directed specialisation of compare, = and Hashtbl.hash (Harper and Morrisett, 1995)", in_mir, in_mir, among_calls<&CallOptimiser::derive>, 2},
+    {"formats", "partial evaluation of Printf, for a constant format (Danvy, 1998)", in_mir, in_mir, each_mir_function<opt::expand_formats>, 2},
     {"split-closures", "defunctionalisation of a choice among a few closures (Reynolds, 1972)", in_mir, in_mir, among_calls<&CallOptimiser::split_closures>, 2},
     {"specialise", "procedure cloning, for known closures, types and tuples (Cooper, Hall and Kennedy, 1992)", in_mir, in_mir, among_calls<&CallOptimiser::specialise>, 2},
 };
@@ -198,7 +201,8 @@ constexpr Pass table[] = {
     simplify,
     dead_code,
     {"scalars", "scalar replacement of aggregates (Muchnick, 1997)", in_mir, in_mir, each_mir_function<opt::replace_scalars>, 2, then_simplify},
-    {"unbox-results", "constructed product results: tuples in registers (Baker-Finch, Glynn and Peyton Jones, 2004)", in_mir, in_mir, [](Compilation& c, const FollowUp& then) { opt::unbox_results(c.mir, c.remarks, then); }, 2, then_clean_up},
+    {"field-calls", "devirtualisation of calls through a record's field, by field-based flow analysis (Feldthaus et al., 2013)", in_mir, in_mir, [](Compilation& c, const FollowUp& then) { opt::resolve_field_calls(c.mir, c.remarks, then); }, 2, then_clean_up},
+    {"unbox-results", "worker/wrapper unboxing: tuples, records and variants in registers (Peyton Jones and Launchbury, 1991)", in_mir, in_mir, [](Compilation& c, const FollowUp& then) { opt::unbox(c.mir, c.remarks, then); }, 2, then_clean_up},
     {"unroll", "recursion unrolling (Rugina and Rinard, 2000)", in_mir, in_mir, [](Compilation& c, const FollowUp& then) { opt::unroll_recursion(c.mir, c.options.optimiser, c.remarks, then); }, 2, then_clean_up},
     {"checks", "bounds-check elimination (Bodik, Gupta and Sarkar, 2000)", in_mir, in_mir, each_mir_function<opt::remove_checks>, 2, then_simplify},
     {"stack-blocks", "stack allocation, by escape analysis (Park and Goldberg, 1992)", in_mir, in_mir, [](Compilation& c) { opt::move_blocks_to_stack(c.mir, c.remarks); }, 2},

@@ -230,6 +230,8 @@ constexpr Primitive rows[] = {
     builder("miser_format_float", "wwwd"),
     builder("miser_format_string", "wwww"),
     builder("miser_format_char", "wwww"),
+    Routine::format_append | builder("miser_format_append", "ww"),
+    Routine::printer_for | total("miser_printer_for", "www", 'w', pure),  // See passes/opt/expand_formats.h.
     builder("miser_format_tokens", "w"),  // Reads a format: see stdlib/miser_format.ml.
     partial("miser_int_of_string", "w", 'w', reads),
     partial("miser_int32_of_string", "w", 'w', reads),
@@ -248,6 +250,7 @@ constexpr Primitive rows[] = {
     system_call("miser_output_string", "ww"),
     system_call("miser_output_substring", "wwww"),
     system_call("miser_output_int", "ww"),
+    system_call("miser_output_converted", "wwwww"),  // (channel, spec with its size, width, precision, value)
     system_call("miser_input_char", "w"),
     system_call("miser_input", "wwww"),
     system_call("miser_input_line", "w", top),

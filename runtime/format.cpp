@@ -4,7 +4,9 @@
 #include <climits>
 #include <cmath>
 #include <cstdio>
+#include <cstdlib>
 
+#include "runtime/channels.h"
 #include "runtime/exceptions.h"
 #include "runtime/format_syntax.h"
 #include "runtime/numbers.h"
@@ -36,6 +38,33 @@ struct Conversion {
   int64_t width, precision;
 };
 
+// Text is put together outside the heap, so that writing it to a channel allocates nothing. Each step reads
+// one buffer and fills the other.
+Word scratch_string(int64_t size) {
+  static struct {
+    Word* words;
+    int64_t count;
+  } buffers[2];
+  std::swap(buffers[0], buffers[1]);
+  const int64_t count = layout::string_words(size);
+  if (count > buffers[0].count) {
+    void* grown = std::realloc(buffers[0].words, count * layout::word_bytes);
+    if (!grown) raise_out_of_memory();
+    buffers[0] = {static_cast<Word*>(grown), count};
+  }
+  buffers[0].words[0] = from_int(size);
+  buffers[0].words[count - 1] = 0;
+  return word(buffers[0].words);
+}
+
+Word scratch_copy(const char* text, int64_t size) {
+  const Word copy = scratch_string(size);
+  std::copy_n(text, size, bytes(copy));
+  return copy;
+}
+
+Word in_heap(Word text) { return copy_string(bytes(text), length(text)); }
+
 // The size of the sign or the 0x that leading zeros must follow.
 int64_t prefix_size(Word number) {
   const char* text = bytes(number);
@@ -48,7 +77,7 @@ Word widen(Word text, int64_t size, int64_t position, char filler) {
   const int64_t missing = size - length(text);
   if (missing <= 0) return text;
   if (size > layout::max_string_length) raise_out_of_memory();
-  const Word result = new_string(size);
+  const Word result = scratch_string(size);
   char* out = std::copy_n(bytes(text), position, bytes(result));
   out = std::fill_n(out, missing, filler);
   std::copy_n(bytes(text) + position, length(text) - position, out);
@@ -83,7 +112,7 @@ Word integer_text(const Conversion& conversion, int64_t number, int bits) {
   }
   if (is_signed && (number < 0 || conversion.positive_sign))
     *--start = number < 0 ? '-' : conversion.positive_sign;
-  return copy_string(start, end - start);
+  return scratch_copy(start, end - start);
 }
 
 Word format_integer(const Conversion& conversion, int64_t number, int bits) {
@@ -102,8 +131,8 @@ Word c_float_text(char letter, char positive_sign, int64_t precision, double num
   char buffer[64];
   const int size = std::snprintf(buffer, sizeof buffer, format, int(precision), number);
   if (size < 0) raise_out_of_memory();
-  if (size < int(sizeof buffer)) return copy_string(buffer, size);
-  const Word text = new_string(size);
+  if (size < int(sizeof buffer)) return scratch_copy(buffer, size);
+  const Word text = scratch_string(size);
   std::snprintf(bytes(text), size + 1, format, int(precision), number);
   return text;
 }
@@ -111,7 +140,7 @@ Word c_float_text(char letter, char positive_sign, int64_t precision, double num
 // Adds a point to what would otherwise read as an integer.
 Word as_float_literal(Word text) {
   const bool is_integer = int64_t(std::strspn(bytes(text), "0123456789+- ")) == length(text);
-  return is_integer ? join({text, static_string<".">()}) : text;
+  return is_integer ? widen(text, length(text) + 1, length(text), '.') : text;
 }
 
 // %F, which writes OCaml's own syntax.
@@ -130,7 +159,9 @@ Word float_text(const Conversion& conversion, double number) {
   const char letter = conversion.letter == 'h' ? 'a' : conversion.letter == 'H' ? 'A' : conversion.letter;
   const Word text = c_float_text(letter, conversion.positive_sign, precision, number);
   if (letter == conversion.letter || !std::isinf(number)) return text;
-  return join({text, letter == 'a' ? static_string<"inity">() : static_string<"INITY">()});
+  const Word longer = widen(text, length(text) + 5, length(text), ' ');
+  std::copy_n(letter == 'a' ? "inity" : "INITY", 5, bytes(longer) + length(text));
+  return longer;
 }
 
 Word string_of(std::string_view text) {
@@ -177,27 +208,53 @@ Word miser_string_of_int(Word value) {
   return copy_string(decimal.text(), decimal.size());
 }
 
-Word miser_string_of_float(double value) { return as_float_literal(c_float_text('g', 0, 12, value)); }
+Word miser_string_of_float(double value) {
+  return in_heap(as_float_literal(c_float_text('g', 0, 12, value)));
+}
 
 Word miser_format_int(Word spec, Word width, Word precision, Word value) {
-  return format_integer({spec, width, precision}, to_int(value), 63);
+  return in_heap(format_integer({spec, width, precision}, to_int(value), 63));
 }
 Word miser_format_int32(Word spec, Word width, Word precision, Word value) {
-  return format_integer({spec, width, precision}, value, 32);
+  return in_heap(format_integer({spec, width, precision}, value, 32));
 }
 Word miser_format_int64(Word spec, Word width, Word precision, Word value) {
-  return format_integer({spec, width, precision}, value, 64);
+  return in_heap(format_integer({spec, width, precision}, value, 64));
 }
 
 Word miser_format_float(Word spec, Word width, Word precision, double value) {
   const Conversion conversion(spec, width, precision);
-  return pad(conversion, float_text(conversion, value), conversion.zero_padded);
+  return in_heap(pad(conversion, float_text(conversion, value), conversion.zero_padded));
 }
 
 Word miser_format_string(Word spec, Word width, Word precision, Word value) {
   const Conversion conversion(spec, width, precision);
-  return pad(conversion, conversion.letter == 'S' ? quoted(value) : value, /*with_zeros=*/false);
+  const Word text = conversion.letter == 'S' ? quoted(value) : value;
+  return length(text) >= conversion.width ? text : in_heap(pad(conversion, text, /*with_zeros=*/false));
 }
+
+// Any conversion of a value but `%S` and `%C`.
+Word miser_output_converted(Channel* channel, Word spec, Word width, Word precision, Word value) {
+  const Conversion conversion(spec, width, precision);
+  const auto is_among = [&](const char* letters) {
+    return std::strchr(letters, conversion.letter) != nullptr;
+  };
+  const auto size = FormatConversion::Size(to_int(spec) >> FormatConversion::size_shift);
+  const char character = char(to_int(value));
+  if (is_among("bB")) value = value ? static_string<"true">() : static_string<"false">();
+  const Word text = is_among("c")     ? scratch_copy(&character, 1)
+                    : is_among("sbB") ? pad(conversion, value, /*with_zeros=*/false)
+                    : !is_among("diuxXo")
+                        ? pad(conversion, float_text(conversion, to_double(value)), conversion.zero_padded)
+                    : size == FormatConversion::Size::plain
+                        ? format_integer(conversion, to_int(value), 63)
+                        : format_integer(conversion, value, size == FormatConversion::Size::int32 ? 32 : 64);
+  output(channel, bytes(text), length(text));
+  return unit;
+}
+
+Word miser_format_append(Word front, Word back) { return join({front, static_string<"%,">(), back}); }
+Word miser_printer_for(Word /*prints*/, Word /*format*/, Word interpreter) { return interpreter; }
 
 // OCaml never pads a character.
 Word miser_format_char(Word spec, Word width, Word precision, Word value) {

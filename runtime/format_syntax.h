@@ -49,6 +49,8 @@ struct FormatConversion {
            space_sign * space_bit | alternate * hash_bit |
            (precision.kind != FormatNumber::Kind::absent) * precision_bit;
   }
+  static constexpr int size_shift = 16;
+  int64_t encoded_with_size() const { return encoded() | int64_t(size) << size_shift; }
 };
 
 // runtime/stdlib/miser_format.ml has the same kinds, in the same order.

@@ -1,6 +1,6 @@
 // Code that knows which function a closure belongs to may read its words, which are those of
-// runtime/layout.h, with a Field. The shape's tag names the function, and that function's closures must then
-// keep their layout.
+// runtime/layout.h, with a Field. The shape's tag names the function and its count of tags is that of the
+// captures, and that function's closures must then keep their layout.
 #pragma once
 
 #include <unordered_set>
@@ -11,8 +11,9 @@ namespace miser::mir {
 
 inline constexpr char closure_words[] = "a closure's words";
 
-inline Field closure_field(Program& program, FunctionId function, uint32_t word) {
-  Shape shape{Shape::Kind::other, closure_words, std::vector<bool>(word + 1), function.index};
+inline Field closure_field(Program& program, FunctionId function, size_t captures, uint32_t word) {
+  Shape shape{Shape::Kind::other, closure_words, std::vector<bool>(word + 1), function.index,
+              uint32_t(captures)};
   return {program.shapes.intern(shape), word};
 }
 

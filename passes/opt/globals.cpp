@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
 
 #include "ir/loops.h"
+#include "ir/mir/verify.h"
 #include "passes/opt/known_values.h"
 
 namespace miser::opt {
@@ -93,6 +95,58 @@ bool make_blocks_static(Function& function, Program& program, Remarks& remarks) 
   return changed;
 }
 
+// The static block that each value is, if any. A global that holds one is as good as its literal.
+Table<ValueId, ConstantId> static_blocks_in(const Function& function, const Program& program) {
+  Table<ValueId, ConstantId> blocks(function.types.size());
+  for (const Block& block : function.blocks) {
+    for (const Instr& instr : block.instrs) {
+      ConstantId id = instr.is<Literal>()      ? instr.as<Literal>()->value
+                      : instr.is<ReadGlobal>() ? program.globals[instr.as<ReadGlobal>()->global].value
+                                               : ConstantId();
+      if (id && program.constants[id].identity != 0 && program.constants[id].kind == Constant::Kind::block)
+        blocks[instr.result()] = id;
+    }
+  }
+  return blocks;
+}
+
+// A static `ref` or record that is never used but to read a field keeps the values that it starts with.
+void fold_unwritten_blocks(Program& program, Remarks& remarks) {
+  std::set<ConstantId> may_change;
+  for (size_t index = 0; index < program.constants.size(); ++index) {
+    for (ConstantId item : program.constants[ConstantId(index)].items) {
+      if (program.constants[item].identity != 0) may_change.insert(item);
+    }
+  }
+  std::vector<std::tuple<FunctionId, Instr*, ConstantId>> reads;
+  for (FunctionId id : program.functions.ids()) {
+    Table<ValueId, ConstantId> blocks = static_blocks_in(program.functions[id], program);
+    auto lose = [&](ValueId value) {
+      if (blocks[value]) may_change.insert(blocks[value]);
+    };
+    for (Block& block : program.functions[id].blocks) {
+      for (Instr& instr : block.instrs) {
+        if (instr.is<Field>() && blocks[instr.operands[0]])
+          reads.emplace_back(id, &instr, blocks[instr.operands[0]]);
+        bool is_harmless = instr.is<Field>() || (instr.is<WriteGlobal>() &&
+                                                 program.globals[instr.as<WriteGlobal>()->global].value);
+        if (!is_harmless) std::ranges::for_each(instr.operands, lose);
+      }
+      for (const Edge& edge : block.edges) std::ranges::for_each(edge.arguments, lose);
+    }
+  }
+  for (auto [id, read, block] : reads) {
+    const std::vector<ConstantId>& items = program.constants[block].items;
+    uint32_t index = read->as<Field>()->index;
+    if (may_change.contains(block) || index >= items.size() ||
+        !can_hold(program.functions[id].types[read->result()], items[index], program))
+      continue;
+    remarks.function = id;
+    remarks.done("reads", read->origin, "this is a constant: nothing writes it");
+    *read = {Literal{items[index]}, {}, read->results, read->origin};
+  }
+}
+
 }  // namespace
 
 bool runs_once(FunctionId function, const Program& program) {
@@ -131,6 +185,7 @@ void optimise_globals(Program& program, Remarks& remarks, const FollowUp& simpli
     changed |= make_blocks_static(program.functions[function], program, remarks);
     if (changed) find_constants(function);
   }
+  fold_unwritten_blocks(program, remarks);
 }
 
 }  // namespace miser::opt

@@ -2,7 +2,8 @@
 //
 // A global that holds a constant is replaced by it. One that only the top-level code reads is dropped, as
 // that code has the value at hand. A `ref` or a mutable record that a global holds is made just once, so it
-// becomes static data, and so may the closure around it.
+// becomes static data, and so may the closure around it. If nothing writes it or lends it, its fields are
+// constants.
 #pragma once
 
 #include "ir/mir/mir.h"

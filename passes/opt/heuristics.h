@@ -21,6 +21,15 @@ inline bool is_plain_tuple(const mir::Shape& shape) {
          !shape.has_mutable_field() && shape.size() <= most_fields;
 }
 
+// Whether the field is of its own block's type, as the tail of a list is.
+inline bool is_link(mir::ShapeId id, size_t field, const mir::Program& program) {
+  const mir::Shape& shape = program.shapes[id];
+  if (!shape.declaration || shape.kind > mir::Shape::Kind::constructor) return false;
+  const mir::Declaration& declaration = program.types.declarations[shape.declaration];
+  const mir::Type& type = program.types[declaration.constructors[shape.tag].fields[field].type];
+  return type.kind == mir::Type::Kind::named && type.declaration() == shape.declaration;
+}
+
 // Roughly how many machine instructions it takes.
 inline size_t size_of(const mir::Function& function) {
   size_t size = 0;

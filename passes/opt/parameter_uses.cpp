@@ -40,7 +40,14 @@ const ParameterUses::DirectUse& ParameterUses::direct_use(Parameter parameter) {
   for (const Block& block : function.blocks) {
     for (const Instr& instr : block.instrs) {
       for (size_t operand = 0; operand < instr.operands.size(); ++operand) {
-        if (DirectUse* direct = use_of[instr.operands[operand]]) note(*direct, instr, operand);
+        DirectUse* direct = use_of[instr.operands[operand]];
+        if (direct == nullptr) continue;
+        note(*direct, instr, operand);
+        Routine routine = instr.is<CallExternal>()
+                              ? program_.externals[instr.as<CallExternal>()->callee].routine
+                              : Routine::none;
+        direct->use.describes |= routine == Routine::printer_for && operand == 1;
+        if (routine == Routine::format_append) use_of[instr.result()] = direct;
       }
     }
     for (const Edge& edge : block.edges) {

@@ -11,7 +11,7 @@ namespace miser::opt {
 struct Use {
   bool is_applied = false;   // As a closure.
   bool is_accessed = false;  // A field of it is read or written.
-  bool describes = false;    // As a descriptor.
+  bool describes = false;    // As a descriptor, or as a format.
   bool escapes = false;      // Anything else: it may be kept, or compared.
 };
 

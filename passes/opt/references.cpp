@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "ir/components.h"
+
 namespace miser::opt {
 
 using namespace mir;
@@ -25,6 +27,31 @@ void References::for_each_in(const Instr& instr, const std::function<void(Functi
     const Constant& constant = program_.constants[id];
     if (constant.kind == Constant::Kind::closure) visit(constant.function());
     pending.insert(pending.end(), constant.items.begin(), constant.items.end());
+  }
+}
+
+void solve_summaries(const Program& program, const std::function<bool(FunctionId)>& analyse) {
+  CallGraph callees(program.functions.size());
+  CallGraph callers(program.functions.size());
+  for (FunctionId id : program.functions.ids()) {
+    for (const Block& block : program.functions[id].blocks) {
+      for (const Instr& instr : block.instrs) {
+        if (!instr.is<Call>()) continue;
+        callees[id].push_back(instr.as<Call>()->callee);
+        callers[instr.as<Call>()->callee].push_back(id);
+      }
+    }
+  }
+  Table<FunctionId, uint8_t> is_pending(program.functions.size(), 1);
+  for (std::vector<FunctionId>& pending : components_of(callees)) {
+    for (size_t next = 0; next < pending.size(); ++next) {
+      FunctionId id = pending[next];
+      is_pending[id] = 0;
+      if (program.functions[id].is_removed() || !analyse(id)) continue;
+      for (FunctionId caller : callers[id]) {
+        if (std::exchange(is_pending[caller], 1) == 0) pending.push_back(caller);
+      }
+    }
   }
 }
 

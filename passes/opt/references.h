@@ -20,6 +20,10 @@ class References {
   Table<mir::ConstantId, uint8_t> is_searched_;
 };
 
+// Calls `analyse` on each function, callees first, and again on the callers of one whose summary it says has
+// changed.
+void solve_summaries(const mir::Program& program, const std::function<bool(FunctionId)>& analyse);
+
 // Removes the bodies of the functions that neither the top-level code nor a root can reach.
 void remove_dead_functions(mir::Program& program);
 

@@ -115,8 +115,12 @@ Specialiser::Pattern Specialiser::pattern_of(ValueId argument, FunctionId callee
 }
 
 Specialiser::Pattern Specialiser::constant_pattern(ConstantId constant, FunctionId callee, size_t parameter) {
-  bool is_descriptor = program_.constants[constant].kind == Constant::Kind::descriptor;
-  if (!is_descriptor && !first_closure_in(constant, deepest_field)) return {};
+  Constant::Kind kind = program_.constants[constant].kind;
+  if (kind == Constant::Kind::string) {
+    optimise_(callee);
+    return uses_.of(callee, parameter).describes ? Pattern{constant} : Pattern{};
+  }
+  if (kind != Constant::Kind::descriptor && !first_closure_in(constant, deepest_field)) return {};
   if (!is_shallow(constant, deepest_closure)) return {};
   optimise_(callee);
   Use use = uses_.of(callee, parameter);
@@ -230,6 +234,8 @@ std::string Specialiser::describe_known(const Patterns& patterns) const {
 
 std::string Specialiser::describe(const Pattern& pattern) const {
   if (!pattern.is_known()) return "_";
+  if (pattern.constant && program_.constants[pattern.constant].kind == Constant::Kind::string)
+    return "a format";
   if (pattern.tuple) return "the fields of " + program_.shapes[pattern.tuple].description;
   if (pattern.constant && program_.constants[pattern.constant].kind == Constant::Kind::descriptor) {
     return "type " + program_.types.to_string(program_.constants[pattern.constant].type());

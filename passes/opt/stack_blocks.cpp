@@ -1,81 +1,114 @@
 #include "passes/opt/stack_blocks.h"
 
 #include <algorithm>
+#include <map>
 
-#include "passes/opt/heuristics.h"
-#include "passes/opt/parameter_uses.h"
+#include "ir/loops.h"
+#include "passes/opt/escapes.h"
 
 namespace miser::opt {
 namespace {
 
 using namespace mir;
 
-constexpr size_t largest_stack_block = 8;
+constexpr size_t largest_stack_block = 16;
+constexpr size_t most_words_in_frame = 128;  // A recursion a million deep must still fit on the stack.
+
+bool makes_block(const Instr& instr) { return instr.is<Make>() || instr.is<MakeArray>(); }
 
 class StackPlacer {
  public:
-  StackPlacer(Program& program, Remarks& remarks) : program_(program), remarks_(remarks), uses_(program) {}
+  StackPlacer(Program& program, FunctionId id, FunctionEscapes& escapes, Remarks& remarks)
+      : program_(program),
+        id_(id),
+        function_(program.functions[id]),
+        escapes_(escapes),
+        remarks_(remarks),
+        may_be_in_frame_(function_.types.size(), 0) {}
 
-  void place_blocks(FunctionId id) {
-    Function& function = program_.functions[id];
-    remarks_.function = id;
-    Table<ValueId, uint8_t> stays = find_blocks_that_stay(id);
-    for (Block& block : function.blocks) {
-      for (Instr& instr : block.instrs) {
-        if (!instr.is<Make>() || !program_.shapes[instr.as<Make>()->shape].has_mutable_field()) continue;
-        if (stays[instr.result()] == 0) {
-          remarks_.declined(
-              instr.origin, "this block stays in the heap: it {}",
-              instr.operands.size() > largest_stack_block ? "is too large" : "may outlive the frame");
-          continue;
-        }
-        remarks_.done("blocks", instr.origin, "this block goes on the stack: it is only lent to calls");
-        instr.op = MakeInSlot{instr.as<Make>()->shape, function.slots.add({.span = instr.origin.span})};
+  void run() {
+    auto has_block = [](const Block& block) { return std::ranges::any_of(block.instrs, makes_block); };
+    if (std::ranges::none_of(function_.blocks, has_block)) return;
+    keep_what_enters_tail_cycles();
+    Cfg cfg = cfg_of(function_);
+    Loops loops(cfg);
+    for (BlockId id : cfg.order) {
+      Block& block = function_.blocks[id];
+      for (Instr& instr : std::exchange(block.instrs, {})) {
+        if (makes_block(instr)) place(instr, block, escapes(instr.result(), loops.innermost(id), loops));
+        block.instrs.push_back(std::move(instr));
       }
-      Instr& last = block.terminator();
-      auto is_on_stack = [&](ValueId argument) { return stays[argument] != 0; };
-      if (!is_tail_call(last) || std::none_of(last.operands.begin(), last.operands.end(), is_on_stack))
-        continue;
-      last.as<Call>()->is_tail = false;
-      while (last.results.size() < function.results.size())
-        last.results.push_back(function.add_value(word_type));
-      block.instrs.push_back({Return{}, last.results, {}, last.origin});
     }
+    for (bool changed = words_ > 0; std::exchange(changed, false);) {
+      for (auto [from, to, reads] : escapes_.flows) {
+        if (may_be_in_frame_[from] > may_be_in_frame_[to]) changed = may_be_in_frame_[to] = 1;
+      }
+    }
+    for (Block& block : function_.blocks) keep_frame_during_tail_call(block);
   }
 
  private:
-  Table<ValueId, uint8_t> find_blocks_that_stay(FunctionId id) {
-    const Function& function = program_.functions[id];
-    Table<ValueId, uint8_t> stays(function.types.size(), 0);
-    for (const Block& block : function.blocks) {
-      for (const Instr& instr : block.instrs) {
-        if (!instr.is<Make>() || instr.operands.size() > largest_stack_block) continue;
-        stays[instr.result()] = program_.shapes[instr.as<Make>()->shape].has_mutable_field();
-      }
+  // This is no part of the function's summary: a caller's block outlives every tail call here.
+  void keep_what_enters_tail_cycles() {
+    for (const Block& block : function_.blocks) {
+      const Instr& last = block.terminator();
+      if (!last.is<Call>() || !is_tail_call(last) || !may_tail_call(last.as<Call>()->callee, id_)) continue;
+      for (ValueId argument : last.operands) escapes_.depths[argument] = 0;
     }
-    for (const Block& block : function.blocks) {
-      for (const Instr& instr : block.instrs) {
-        for (size_t place = 0; place < instr.operands.size(); ++place) {
-          if (stays[instr.operands[place]] != 0 && !only_borrows(instr, place, id))
-            stays[instr.operands[place]] = 0;
-        }
-      }
-      for (const Edge& edge : block.edges) {
-        for (ValueId argument : edge.arguments) stays[argument] = 0;
-      }
-    }
-    return stays;
+    escapes_.propagate(escapes_.depths);
   }
 
-  bool only_borrows(const Instr& instr, size_t place, FunctionId caller) {
-    // A slot is used again each time round a loop, so in this frame none of it may count as immutable.
-    if (const auto* read = instr.as<Field>()) return program_.shapes[read->shape].is_mutable[read->index];
-    if (instr.is<SetField>()) return place == 0;
-    const auto* call = instr.as<Call>();
-    if (call == nullptr || uses_.of(call->callee, place).escapes) return false;
-    bool is_capture = place < program_.functions[call->callee].hidden_parameters;
-    if (!is_capture && hides_its_body(call->callee, program_)) return false;
-    return !call->is_tail || !may_tail_call(call->callee, caller);
+  // A block escapes too if it goes round the loop that makes it, or round one outside that.
+  bool escapes(ValueId block, BlockId loop, const Loops& loops) {
+    if (!loop || escapes_.depths[block] == 0) return escapes_.depths[block] == 0;
+    auto [entry, is_new] = depths_in_loops_.try_emplace(loop, escapes_.depths);
+    Depths& depths = entry->second;
+    for (BlockId from{0}; is_new && from.index < function_.blocks.size(); ++from.index) {
+      for (const Edge& edge : function_.blocks[from].edges) {
+        if (!loops.is_header(edge.target) || !loops.contains(edge.target, loop) ||
+            !loops.contains(edge.target, from))
+          continue;
+        for (ValueId argument : edge.arguments) depths[argument] = 0;
+      }
+    }
+    if (is_new) escapes_.propagate(depths);
+    return depths[block] == 0;
+  }
+
+  void place(Instr& make, Block& block, bool escapes) {
+    size_t size = make.operands.size();
+    const char* obstacle = escapes                               ? "it may outlive the frame"
+                           : size > largest_stack_block          ? "it is too large"
+                           : words_ + size > most_words_in_frame ? "the frame is full"
+                                                                 : nullptr;
+    if (obstacle != nullptr)
+      return remarks_.declined(make.origin, "this block stays in the heap: {}", obstacle);
+    remarks_.done("blocks", make.origin, "this block goes on the stack: it is only lent to calls");
+    words_ += size;
+    may_be_in_frame_[make.result()] = 1;
+    ShapeId shape = make.is<Make>() ? make.as<Make>()->shape : ShapeId();
+    if (!shape) {
+      // An array is its length, which never changes, and then its items.
+      Shape array{Shape::Kind::other, "an array", std::vector(size + 1, true)};
+      array.is_mutable.front() = false;
+      shape = program_.shapes.intern(array);
+      ValueId length = function_.add_value(Types::of(Predefined::int_));
+      block.instrs.push_back({Literal{program_.constants.integer(int64_t(size))}, {}, {length}, make.origin});
+      make.operands.insert(make.operands.begin(), length);
+    }
+    make.op = MakeInSlot{shape, function_.slots.add({.span = make.origin.span})};
+  }
+
+  void keep_frame_during_tail_call(Block& block) {
+    Instr& last = block.terminator();
+    auto is_in_frame = [&](ValueId argument) {
+      return may_be_in_frame_[argument] != 0 && escapes_.depths[argument] > 0;
+    };
+    if (!is_tail_call(last) || std::ranges::none_of(last.operands, is_in_frame)) return;
+    last.as<Call>()->is_tail = false;
+    while (last.results.size() < function_.results.size())
+      last.results.push_back(function_.add_value(word_type));
+    block.instrs.push_back({Return{}, last.results, {}, last.origin});
   }
 
   bool may_tail_call(FunctionId from, FunctionId target) const {
@@ -95,15 +128,23 @@ class StackPlacer {
   }
 
   Program& program_;
+  FunctionId id_;
+  Function& function_;
+  FunctionEscapes& escapes_;
   Remarks& remarks_;
-  ParameterUses uses_;
+  Table<ValueId, uint8_t> may_be_in_frame_;  // Or may point there.
+  std::map<BlockId, Depths> depths_in_loops_;
+  size_t words_ = 0;
 };
 
 }  // namespace
 
 void move_blocks_to_stack(Program& program, Remarks& remarks) {
-  StackPlacer placer(program, remarks);
-  for (FunctionId function : program.functions.ids()) placer.place_blocks(function);
+  Table<FunctionId, FunctionEscapes> escapes = find_escapes(program);
+  for (FunctionId id : program.functions.ids()) {
+    remarks.function = id;
+    StackPlacer(program, id, escapes[id], remarks).run();
+  }
 }
 
 }  // namespace miser::opt

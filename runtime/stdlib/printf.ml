@@ -1,8 +1,19 @@
 (* Formatted output. These definitions serve partial applications and formats that are not literals;
    lowering expands the other calls itself: see Miser_format. *)
 
+open struct
+  (* Gives its last argument, unless the optimiser knows the format and writes a printer for it. *)
+  external printer_for : prints:bool -> ('f, 'sink, 'answer, 'result) format4 -> 'printer -> 'printer
+    = "miser_printer_for"
+
+  let print k channel format =
+    Miser_format.interpret (fun pieces -> Miser_format.to_channel channel pieces; k channel) format
+
+  let discard k sink format = Miser_format.discard (fun () -> k sink) format
+end
+
 let kfprintf (k : out_channel -> 'result) channel (format : ('f, out_channel, unit, 'result) format4) : 'f =
-  Miser_format.interpret (fun pieces -> Miser_format.to_channel channel pieces; k channel) format
+  printer_for ~prints:true format print k channel format
 
 let kbprintf (k : Buffer.t -> 'result) buffer (format : ('f, Buffer.t, unit, 'result) format4) : 'f =
   Miser_format.interpret (fun pieces -> Miser_format.to_buffer buffer pieces; k buffer) format
@@ -11,7 +22,7 @@ let ksprintf (k : string -> 'result) (format : ('f, unit, string, 'result) forma
   Miser_format.interpret (fun pieces -> k (Miser_format.to_string pieces)) format
 
 let ikfprintf (k : 'sink -> 'result) (sink : 'sink) (format : ('f, 'sink, 'answer, 'result) format4) : 'f =
-  Miser_format.discard (fun () -> k sink) format
+  printer_for ~prints:false format discard k sink format
 
 let ikbprintf k (buffer : Buffer.t) (format : ('f, Buffer.t, unit, 'result) format4) =
   ikfprintf k buffer format

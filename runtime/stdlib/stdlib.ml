@@ -216,9 +216,9 @@ open struct
   external unsafe_format : string -> ('a, 'b, 'c, 'd, 'e, 'f) format6 = "%identity"
 end
 
-let ( ^^ ) (front : ('a, 'b, 'c, 'd, 'e, 'f) format6) (back : ('f, 'b, 'c, 'e, 'g, 'h) format6) :
-    ('a, 'b, 'c, 'd, 'g, 'h) format6 =
-  unsafe_format (string_of_format front ^ "%," ^ string_of_format back)
+external ( ^^ ) :
+  ('a, 'b, 'c, 'd, 'e, 'f) format6 -> ('f, 'b, 'c, 'e, 'g, 'h) format6 -> ('a, 'b, 'c, 'd, 'g, 'h) format6
+  = "miser_format_append"
 
 (* ---- Channels ---- *)
 

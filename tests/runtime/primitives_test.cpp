@@ -158,6 +158,8 @@ void check_numbers() {
   EXPECT_EQ(TEXT(string_of_int, n(-12)), "-12");
   EXPECT_EQ(TEXT(string_of_float), "2.5");
   EXPECT_EQ(TEXT(format_int, n('x'), n(0), n(0), n(-1)), "7fffffffffffffff");
+  EXPECT_EQ(TEXT(format_append, s("a"), s("b")), "a%,b");
+  EXPECT_EQ(RESULT(printer_for, n(1), s("a"), n(7)), n(7));
   EXPECT_EQ(TEXT(format_int32, n('u'), n(0), n(0), -1), "4294967295");
   EXPECT_EQ(TEXT(format_int64, n('d'), n(-4), n(0), -1), "-1  ");
   EXPECT_EQ(TEXT(format_float, n('e'), n(0), n(0)), "2.500000e+00");
@@ -182,7 +184,8 @@ void check_channels() {
   constexpr Word for_writing = n(0b10'0001'1010);  // Write only, create, truncate; an output channel.
   const std::string long_line(200'000, 'x');
   const Word out = RESULT(open_channel, s("file"), for_writing, n(0600));
-  RESULT(output_int, out, n(42));
+  RESULT(output_int, out, n(4));
+  RESULT(output_converted, out, n('x'), n(1), n(0), n(2));
   RESULT(output_substring, out, s("abc"), n(1), n(1));
   RESULT(output_string, out, s(long_line));
   RESULT(output_char, out, n('\n'));

@@ -1,9 +1,10 @@
 """Adds the forms whose order of effects or layout is easy to get wrong, and effects at the top level."""
 from dataclasses import dataclass, replace
 
-from generate import Form, Generator, Scope, Variable
+from generate import Form, Scope, Variable
 from language import BOOL, INT, NEXT_UNIT, TREE, UNIT, Code, Part, Program, Type, of
 from operations import literal
+from temporaries import TemporaryGenerator
 
 # How a `let rec` may define each kind of name, and how to read an item from it. `{again}` reads another name.
 DEFINITIONS = {
@@ -51,7 +52,7 @@ class Parameter:
     type: Type
 
 
-class CornerGenerator(Generator):
+class CornerGenerator(TemporaryGenerator):
     def forms(self) -> list[Form]:
         corners = [self.recursive_data, self.stages, self.functors, self.computed_call, self.cast, self.tail_mod_cons]
         return super().forms() + [self.random.choice([*corners, self.round_trip])]
@@ -67,12 +68,6 @@ class CornerGenerator(Generator):
         for piece in pieces:
             parts += [self.logged(BOOL if piece.startswith("?") else type_, scope), piece.removeprefix("?")]
         return parts
-
-    def then(self, value: list[Part], own: Type, type_: Type, scope: Scope) -> list[Part]:
-        """Makes an expression of `type_` from one of its own type."""
-        name = self.name()
-        return value if own == type_ else [
-            f"let {name} : {own} = (", *value, ") in ", self.expression(type_, scope.bind((name, own)))]
 
     def recursive_group(self, item: Type, scope: Scope) -> tuple[list[Part], str]:
         """A `let rec` of data, and an expression that reads an item from it."""

@@ -164,6 +164,12 @@ class Generator:
             parts += [self.expression(type_, replace(scope, may_assign=False)), piece]
         return parts
 
+    def then(self, value: list[Part], own: Type, type_: Type, scope: Scope) -> list[Part]:
+        """Makes an expression of `type_` from one of its own type."""
+        name = self.name()
+        return value if own == type_ else [
+            f"let {name} : {own} = (", *value, ") in ", self.expression(type_, scope.bind((name, own)))]
+
     def fill_one_of(self, scope: Scope, templates: list[Template]) -> list[Part]:
         text, *types = self.random.choice(templates)
         return self.fill(text, scope, *types)

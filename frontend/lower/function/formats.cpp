@@ -123,6 +123,14 @@ class FormatLowering {
     } else if (to_channel && is_plain(piece, "dic")) {
       call_runtime(piece.conversion == 'c' ? "miser_output_char" : "miser_output_int", {sink_, take()},
                    unit_type);
+    } else if (to_channel && !is_plain(piece, "s") && !piece.is_one_of("SC")) {
+      auto number = [&](FormatNumber given) {
+        return given.kind == FormatNumber::Kind::argument ? take() : code_.integer(given.value);
+      };
+      call_runtime("miser_output_converted",
+                   {sink_, code_.integer(piece.encoded_with_size()), number(piece.width),
+                    number(piece.precision), take()},
+                   unit_type);
     } else {
       write(convert(piece));
     }

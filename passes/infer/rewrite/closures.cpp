@@ -17,7 +17,8 @@ bool have_same_code(const ElementNode& left, const ElementNode& right) {
 }  // namespace
 
 ValueId Emitter::closure_word(ValueId closure, Element known, uint32_t index) {
-  return value(mir::closure_field(program_, lattice_[known].function(), index), {closure}, mir::word_type);
+  return value(mir::closure_field(program_, lattice_[known].function(), lattice_[known].parts.size(), index),
+               {closure}, mir::word_type);
 }
 
 void Emitter::require_closure(const Held& closure, Element known, BlockId otherwise) {

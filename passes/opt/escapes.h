@@ -1,0 +1,31 @@
+// Escape analysis (Park and Goldberg, 1992): how much of what a value points to may outlive the call that has
+// it.
+//
+// A value's *depth* is the least number of reads that lead from it to something that escapes. So at 0 it
+// escapes itself, and at 1 its fields do. The spine of a list or a tree counts as one block, as in the paper.
+#pragma once
+
+#include "ir/mir/mir.h"
+
+namespace miser::opt {
+
+using Depth = uint8_t;
+using Depths = Table<ValueId, Depth>;
+inline constexpr Depth never_escapes = UINT8_MAX;
+
+struct FunctionEscapes {
+  // What may be reached from `to` may be reached from `from`, by this many more reads.
+  struct Flow {
+    ValueId from, to;
+    int reads;
+  };
+  std::vector<Flow> flows;
+  Depths depths;
+
+  // Lowers whatever flows to a value that was lowered, in `depths` or in a copy of it.
+  void propagate(Depths& table) const;
+};
+
+Table<FunctionId, FunctionEscapes> find_escapes(const mir::Program& program);
+
+}  // namespace miser::opt

@@ -1,0 +1,126 @@
+#include "passes/opt/expand_formats.h"
+
+#include "passes/opt/derived_code.h"
+#include "passes/opt/known_values.h"
+#include "runtime/format_syntax.h"
+
+namespace miser::opt {
+namespace {
+
+using namespace mir;
+
+// Nothing if the library has to interpret it.
+std::optional<std::vector<FormatToken>> tokens_of(std::string_view format) {
+  std::vector<FormatToken> tokens;
+  for (FormatReader reader(format); !reader.is_done();) {
+    const FormatToken& token = tokens.emplace_back(reader.next());
+    if (token.kind == FormatToken::Kind::text) continue;
+    bool is_cut = token.is_one_of("sSbB") && token.precision.kind != FormatNumber::Kind::absent;
+    if (token.kind != FormatToken::Kind::conversion || token.is_skipped || token.is_one_of("[({rnlLN") ||
+        is_cut)
+      return std::nullopt;
+  }
+  return tokens;
+}
+
+class PrinterWriter {
+ public:
+  PrinterWriter(Program& program, FunctionId id, bool prints, Origin origin)
+      : program_(program),
+        code_(program, id, "Printf.printer", {word_type, word_type, word_type}),
+        prints_(prints) {
+    code_.origin = origin;
+  }
+
+  void write(const std::vector<FormatToken>& tokens) {
+    for (const FormatToken& token : tokens) write(token);
+    code_.finish(Apply{.is_tail = true}, {code_.parameter(0), channel()});
+  }
+
+ private:
+  ValueId channel() const { return code_.parameter(1); }
+  ValueId argument() { return code_.function.add_parameter(entry_block, word_type); }
+  ValueId number(FormatNumber given) {
+    return given.kind == FormatNumber::Kind::argument ? argument() : code_.integer(given.value);
+  }
+
+  ValueId run(Op op, Values operands) {
+    return prints_ ? code_.value(op, std::move(operands), word_type) : ValueId();
+  }
+  ValueId call(std::string_view symbol, Values operands) {
+    External external = *runtime_external(symbol);
+    external.name = "Printf.fprintf";
+    auto is_same = [&](const External& other) {
+      return other.symbol == symbol && other.name == external.name;
+    };
+    ExternalId id(std::ranges::find_if(program_.externals, is_same) - program_.externals.begin());
+    if (id.index == program_.externals.size()) program_.externals.add(external);
+    return run(CallExternal{id}, std::move(operands));
+  }
+
+  ValueId write(const FormatToken& token) {
+    if (token.kind == FormatToken::Kind::text) {
+      if (token.text.empty()) return {};
+      return call("miser_output_string",
+                  {channel(),
+                   code_.value(Literal{program_.constants.string(std::string(token.text))}, {}, word_type)});
+    }
+    if (token.conversion == '!') return call("miser_flush", {channel()});
+    if (token.conversion == 't') return run(Apply{}, {argument(), channel()});
+    if (token.conversion == 'a') return run(Apply{}, {argument(), channel(), argument()});
+    Values how{code_.integer(token.encoded_with_size()), number(token.width), number(token.precision),
+               argument()};
+    if (token.is_one_of("SC"))
+      return call(
+          "miser_output_string",
+          {channel(), call(token.conversion == 'S' ? "miser_format_string" : "miser_format_char", how)});
+    how.insert(how.begin(), channel());
+    return call("miser_output_converted", how);
+  }
+
+  Program& program_;
+  DerivedCode code_;
+  bool prints_;
+};
+
+}  // namespace
+
+bool expand_formats(Function& function, Program& program, Remarks& remarks) {
+  std::optional<KnownValues> known;
+  bool changed = false;
+  for (Block& block : function.blocks) {
+    for (Instr& instr : block.instrs) {
+      Routine routine = instr.is<CallExternal>() ? program.externals[instr.as<CallExternal>()->callee].routine
+                                                 : Routine::none;
+      if (routine != Routine::printer_for && routine != Routine::format_append) continue;
+      if (!known) known.emplace(function, program);
+      auto text_of = [&](ValueId value) {
+        ConstantId id = known->constant(value);
+        return id && program.constants[id].kind == Constant::Kind::string ? &program.constants[id].text
+                                                                          : nullptr;
+      };
+      const std::string* format = text_of(instr.operands[1]);
+      ConstantId result;
+      if (routine == Routine::format_append) {
+        if (format != nullptr && text_of(instr.operands[0]) != nullptr)
+          result = program.constants.string(*text_of(instr.operands[0]) + "%," + *format);
+      } else if (auto tokens = format != nullptr ? tokens_of(*format) : std::nullopt) {
+        FunctionId printer = program.functions.add({});
+        PrinterWriter(program, printer, known->integer(instr.operands[0]) == 1, instr.origin).write(*tokens);
+        remarks.done("formats", instr.origin, "this format is not read at run time");
+        result = program.constants.closure(printer);
+      }
+      if (!result) continue;
+      changed = true;
+      bool ends_block = &instr == &block.terminator();
+      instr = {Literal{result}, {}, instr.results, instr.origin};
+      if (!ends_block) continue;
+      block.edges.pop_back();
+      block.instrs.push_back({Jump{}, {}, {}, instr.origin});
+      break;
+    }
+  }
+  return changed;
+}
+
+}  // namespace miser::opt

@@ -1,0 +1,241 @@
+#include "passes/opt/field_calls.h"
+
+#include <map>
+#include <set>
+
+#include "ir/mir/closure_fields.h"
+#include "passes/opt/known_values.h"
+#include "passes/opt/parameter_webs.h"
+#include "passes/opt/split_call.h"
+#include "runtime/layout.h"
+
+namespace miser::opt {
+namespace {
+
+using namespace mir;
+
+constexpr size_t most_targets = 32;
+
+// A function, and how many of its arguments a closure holds.
+using Target = std::pair<FunctionId, size_t>;
+
+// Empty unless the field is declared as a function. Two applications of a functor may declare one type twice,
+// so fields go by name.
+std::string_view function_field(ShapeId id, size_t index, const Program& program) {
+  const Shape& shape = program.shapes[id];
+  if (!shape.declaration || shape.kind > Shape::Kind::constructor) return {};
+  const FieldDeclaration& field =
+      program.types.declarations[shape.declaration].constructors[shape.tag].fields[index];
+  return program.types[field.type].kind == Type::Kind::arrow ? field.name : std::string_view();
+}
+
+// Where each value may come from. Its nodes are values, results, globals and fields.
+class SourceGraph {
+ public:
+  explicit SourceGraph(const Program& program) : program_(program), is_noted_(program.constants.size(), 0) {
+    for (FunctionId id : program.functions.ids()) {
+      const Function& function = program.functions[id];
+      for_each_passing(function, [&](ValueId from, ValueId to) { add(value(id, to), value(id, from)); });
+      for (const Block& block : function.blocks) {
+        for (const Instr& instr : block.instrs) note(id, instr);
+      }
+    }
+    for (const Global& global : program.globals) {
+      if (global.value) note(global.value);
+    }
+  }
+
+  // None if a function that is not known may be there.
+  std::optional<std::set<Target>> targets_in(std::string_view field) {
+    std::set<Target> targets;
+    std::set<Node> seen;
+    for (std::vector<Node> pending{field, stray_writes}; !pending.empty();) {
+      Node node = pending.back();
+      pending.pop_back();
+      if (node == unknown) return std::nullopt;
+      if (const auto* target = std::get_if<Target>(&node)) targets.insert(*target);
+      if (seen.insert(node).second)
+        pending.insert(pending.end(), sources_[node].begin(), sources_[node].end());
+    }
+    return targets;
+  }
+
+ private:
+  using Value = std::pair<FunctionId, ValueId>;
+  using Node = std::variant<std::string_view, Value, FunctionId, GlobalId, ConstantId,
+                            Target>;  // A function is its result.
+  static constexpr Node unknown = std::string_view("?");
+  static constexpr Node stray_writes =
+      std::string_view("*");  // As through a borrow: they may change any field.
+
+  static Node value(FunctionId function, ValueId id) { return Value{function, id}; }
+  Node parameter(FunctionId function, size_t index) const {
+    return value(function, program_.functions[function].parameters()[index]);
+  }
+  void add(Node node, Node source) { sources_[node].push_back(source); }
+
+  void note_write(ShapeId shape, size_t index, Node source) {
+    if (std::string_view field = function_field(shape, index, program_); !field.empty()) add(field, source);
+    bool is_nameless =
+        program_.shapes[shape].kind == Shape::Kind::record && !program_.shapes[shape].declaration;
+    if (is_nameless) add(stray_writes, source);
+  }
+
+  // Whoever calls the closure gives the other arguments.
+  void note_closure(Node closure, FunctionId code, const std::vector<Node>& captures) {
+    add(closure, Target{code, captures.size()});
+    for (size_t index = 0; index < program_.functions[code].parameters().size(); ++index)
+      add(parameter(code, index), index < captures.size() ? captures[index] : unknown);
+  }
+
+  void note(ConstantId first) {
+    for (std::vector pending{first}; !pending.empty();) {
+      ConstantId id = pending.back();
+      pending.pop_back();
+      if (std::exchange(is_noted_[id], 1) != 0) continue;
+      const Constant& constant = program_.constants[id];
+      pending.insert(pending.end(), constant.items.begin(), constant.items.end());
+      if (constant.kind == Constant::Kind::closure && !program_.functions[constant.function()].is_removed())
+        note_closure(id, constant.function(), {constant.items.begin(), constant.items.end()});
+      for (size_t index = 0; constant.kind == Constant::Kind::block && index < constant.items.size(); ++index)
+        note_write(constant.shape(), index, constant.items[index]);
+    }
+  }
+
+  void note(FunctionId id, const Instr& instr) {
+    std::vector<Node> operands;
+    for (ValueId operand : instr.operands) operands.push_back(value(id, operand));
+    Node result = instr.results.empty() ? Node(id) : value(id, instr.result());
+    if (const auto* literal = instr.as<Literal>()) {
+      note(literal->value);
+      return add(result, literal->value);
+    }
+    if (const auto* closure = instr.as<MakeClosure>())
+      return note_closure(result, closure->function, operands);
+    if (const auto* read = instr.as<ReadGlobal>()) {
+      ConstantId constant = program_.globals[read->global].value;
+      return add(result, constant ? Node(constant) : read->global);
+    }
+    if (const auto* write = instr.as<WriteGlobal>()) return add(write->global, operands[0]);
+    if (instr.is<Coerce>() || (instr.is<Return>() && operands.size() == 1)) return add(result, operands[0]);
+    if (const auto* write = instr.as<SetField>()) {
+      const Function& function = program_.functions[id];
+      TypeId type = function.types[instr.operands[1]];
+      bool may_be_closure = program_.types.is_unknown(type) || program_.types[type].kind == Type::Kind::arrow;
+      if (!program_.shapes[write->shape].declaration && may_be_closure) add(stray_writes, operands[1]);
+      return note_write(write->shape, write->index, operands[1]);
+    }
+    ShapeId made = instr.is<Make>()         ? instr.as<Make>()->shape
+                   : instr.is<MakeInSlot>() ? instr.as<MakeInSlot>()->shape
+                                            : ShapeId();
+    for (size_t index = 0; made && index < operands.size(); ++index) note_write(made, index, operands[index]);
+    if (const auto* call = instr.as<Call>()) {
+      for (size_t index = 0; index < operands.size(); ++index)
+        add(parameter(call->callee, index), operands[index]);
+      if (instr.results.size() <= 1) return add(result, call->callee);
+    }
+    const auto* read = instr.as<Field>();
+    std::string_view field = read != nullptr ? function_field(read->shape, read->index, program_) : "";
+    for (ValueId own : instr.results) add(value(id, own), field.empty() ? unknown : field);
+    if (is_tail_call(instr)) add(id, unknown);
+  }
+
+  const Program& program_;
+  Table<ConstantId, uint8_t> is_noted_;
+  std::map<Node, std::vector<Node>> sources_;
+};
+
+std::vector<CallArm> arms_for(const std::set<Target>& targets, ValueId closure, Builder<Function>& code,
+                              Program& program) {
+  std::vector<CallArm> arms;
+  for (const Target& target : targets) {
+    auto word = [&, target](ValueId owner, size_t index) {
+      return code.value(closure_field(program, target.first, target.second, index), {owner}, word_type);
+    };
+    auto test = [&, target, word, closure] {
+      ConstantId sample =
+          program.constants.closure(target.first, std::vector(target.second, program.constants.integer(0)));
+      Values codes{word(closure, 0), word(code.value(Literal{sample}, {}, word_type), 0)};
+      return code.value(Primitive{Operator::eq}, codes, Types::of(Predefined::bool_));
+    };
+    auto rebuild = [&, target, word, closure] {
+      Values captures;
+      while (captures.size() < target.second)
+        captures.push_back(word(closure, layout::closure_first_capture_word + captures.size()));
+      return code.value(MakeClosure{target.first}, captures, word_type);
+    };
+    arms.push_back({test, rebuild});
+  }
+  return arms;
+}
+
+// The field that each call reads its closure from, by the closure.
+std::map<ValueId, std::string_view> find_field_calls(const Function& function, const Program& program) {
+  std::map<ValueId, std::string_view> fields;
+  KnownValues known(function, program);
+  for (const Block& block : function.blocks) {
+    for (const Instr& instr : block.instrs) {
+      if (!instr.is<Apply>()) continue;
+      const Instr* read = known.definition(instr.operands[0]);
+      while (read != nullptr && read->is<Coerce>()) read = known.definition(read->operands[0]);
+      if (read == nullptr || !read->is<Field>()) continue;
+      std::string_view field = function_field(read->as<Field>()->shape, read->as<Field>()->index, program);
+      if (!field.empty()) fields[instr.operands[0]] = field;
+    }
+  }
+  return fields;
+}
+
+using TargetsByField = std::map<std::string_view, std::optional<std::set<Target>>>;
+
+void rewrite_calls(Function& function, const std::map<ValueId, std::string_view>& fields,
+                   const TargetsByField& all, Program& program, Remarks& remarks) {
+  Builder<Function> code(function);
+  for (BlockId block : function.blocks.ids()) {
+    std::vector<Edge> edges = std::exchange(function.blocks[block].edges, {});
+    std::vector<Instr> instrs = std::exchange(function.blocks[block].instrs, {});
+    code.block = block;
+    for (const Instr& instr : instrs) {
+      code.origin = instr.origin;
+      if (&instr == &instrs.back()) function.blocks[code.block].edges = edges;
+      auto field =
+          instr.is<Apply>() && !instr.as<Apply>()->assumption ? fields.find(instr.operands[0]) : fields.end();
+      const auto& targets = field != fields.end() ? all.at(field->second) : std::nullopt;
+      if (!targets || targets->empty() || targets->size() > most_targets) {
+        if (field != fields.end())
+          remarks.declined(instr.origin, "the functions that `{}` may hold are not known, or too many",
+                           field->second);
+        function.blocks[code.block].instrs.push_back(instr);
+        continue;
+      }
+      remarks.done("calls", instr.origin, "`{}` holds one of {} known functions", field->second,
+                   targets->size());
+      split_call(code, instr, arms_for(*targets, instr.operands[0], code, program));
+    }
+  }
+}
+
+}  // namespace
+
+void resolve_field_calls(Program& program, Remarks& remarks, const FollowUp& clean_up) {
+  std::map<FunctionId, std::map<ValueId, std::string_view>> calls;
+  for (FunctionId id : program.functions.ids()) {
+    if (auto found = find_field_calls(program.functions[id], program); !found.empty())
+      calls[id] = std::move(found);
+  }
+  if (calls.empty() || program.has_casts) return;
+  SourceGraph graph(program);
+  TargetsByField targets;
+  for (const auto& [id, fields] : calls) {
+    for (auto [closure, field] : fields) {
+      if (!targets.contains(field)) targets[field] = graph.targets_in(field);
+    }
+  }
+  for (const auto& [id, fields] : calls) {
+    remarks.function = id;
+    rewrite_calls(program.functions[id], fields, targets, program, remarks);
+    clean_up(id);
+  }
+}
+
+}  // namespace miser::opt

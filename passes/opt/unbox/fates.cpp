@@ -1,0 +1,191 @@
+#include "passes/opt/unbox/fates.h"
+
+#include "ir/mir/closure_fields.h"
+#include "passes/opt/heuristics.h"
+#include "passes/opt/known_values.h"
+#include "passes/opt/references.h"
+#include "runtime/layout.h"
+
+namespace miser::opt {
+namespace {
+
+using namespace mir;
+
+constexpr size_t most_unboxed_fields = 16;
+constexpr size_t most_places = 63;
+
+bool can_unbox(const Shape& shape) {
+  return shape.kind <= Shape::Kind::constructor && !shape.has_mutable_field() &&
+         shape.size() <= most_unboxed_fields;
+}
+
+// Whether the instruction looks at an operand's constructor or fields, and does not care where they lie.
+bool takes_apart(const Instr& instr, const KnownValues& known, const Program& program) {
+  if (instr.is<Field>()) return read_of(instr, program).has_value();
+  if (const auto* test = instr.as<Primitive>()) {
+    return (test->op == Operator::eq || test->op == Operator::ne) &&
+           (known.integer(instr.operands[0]) || known.integer(instr.operands[1]));
+  }
+  return instr.is<IsConstant>() || instr.is<Tag>() || instr.is<Branch>() || instr.is<Switch>();
+}
+
+// A walk along links would slow down, to save only its first block.
+bool reads_link(const Instr* read, const Program& program) {
+  return read != nullptr && is_link(read->as<Field>()->shape, read->as<Field>()->index, program);
+}
+
+class FateFinder {
+ public:
+  FateFinder(const Program& program, FunctionId id, Fates& all)
+      : program_(program), id_(id), function_(program.functions[id]), all_(all), own_(all[id]) {}
+
+  // Each of these two gives whether the function's summary grew.
+  bool find_fates() {
+    std::vector<Places> before = parameter_fates();
+    KnownValues known(function_, program_);
+    own_.flows.clear();
+    for (BlockId block : function_.blocks.ids()) {
+      for (const Instr& instr : function_.blocks[block].instrs) note_uses(block, instr, known);
+      for (const Edge& edge : function_.blocks[block].edges) {
+        for (size_t index = 0; index < edge.arguments.size(); ++index) {
+          ValueId parameter = function_.blocks[edge.target].parameters[index];
+          own_.flows.push_back({edge.arguments[index], parameter});
+          if (reads_link(known.defined_by<Field>(edge.arguments[index]), program_))
+            own_.of[parameter] |= kept;
+        }
+      }
+    }
+    for (bool changed = true; std::exchange(changed, false);) {
+      for (auto flow = own_.flows.rbegin(); flow != own_.flows.rend(); ++flow) {
+        changed |= (own_.of[flow->to] & ~own_.of[flow->from]) != 0;
+        own_.of[flow->from] |= own_.of[flow->to];
+      }
+    }
+    return parameter_fates() != before;
+  }
+
+  bool find_new_blocks() {
+    Places before = own_.new_results;
+    own_.new_blocks.clear();
+    auto note = [&](ValueId value) {
+      if ((own_.of[value] & kept) != 0) return;
+      own_.new_blocks.push_back(value);
+      own_.new_results |= own_.of[value];
+    };
+    for (BlockId block : function_.blocks.ids()) {
+      for (const Instr& instr : function_.blocks[block].instrs) {
+        // A constant costs nothing, but the caller of a constant closure gains from knowing which it is.
+        std::optional<Maker> maker = maker_of(&instr, program_);
+        if (maker && (!instr.is<Literal>() || (maker->code && own_.of[instr.result()] != 0)))
+          note(instr.result());
+        const FunctionFates* callee = open_callee(instr, all_);
+        if (callee == nullptr || callee->new_results == 0) continue;
+        Values results = results_of(function_, block, instr);
+        for (size_t index = 0; index < results.size(); ++index) {
+          if ((callee->new_results & place(index)) != 0) note(results[index]);
+        }
+      }
+    }
+    return own_.new_results != before;
+  }
+
+ private:
+  std::vector<Places> parameter_fates() const {
+    std::vector<Places> fates;
+    for (ValueId parameter : function_.parameters()) fates.push_back(own_.of[parameter]);
+    return fates;
+  }
+
+  void note_uses(BlockId block, const Instr& instr, const KnownValues& known) {
+    if (is_tail_call(instr)) note_return(results_of(function_, block, instr));
+    if (instr.is<Return>()) return note_return(instr.operands);
+    if (open_callee(instr, all_) != nullptr)
+      return note_call(instr, results_of(function_, block, instr), known);
+    if (instr.is<Coerce>()) return own_.flows.push_back({instr.operands[0], instr.result()});
+    if (takes_apart(instr, known, program_)) return;
+    size_t first = instr.is<Apply>() && !instr.as<Apply>()->assumption ? 1 : 0;
+    for (size_t index = first; index < instr.operands.size(); ++index) own_.of[instr.operands[index]] |= kept;
+  }
+
+  void note_return(const Values& values) {
+    for (size_t index = 0; index < values.size(); ++index)
+      own_.of[values[index]] |= own_.is_open ? place(index) : kept;
+  }
+
+  void note_call(const Instr& call, const Values& results, const KnownValues& known) {
+    FunctionId callee = call.as<Call>()->callee;
+    for (size_t index = 0; index < call.operands.size(); ++index) {
+      ValueId argument = call.operands[index];
+      Places& fate = all_[callee].of[program_.functions[callee].parameters()[index]];
+      if (callee == id_ && reads_link(known.defined_by<Field>(argument), program_)) fate |= kept;
+      own_.of[argument] |= fate & kept;
+      for (size_t result = 0; result < results.size(); ++result) {
+        if ((fate & place(result)) != 0) own_.flows.push_back({argument, results[result]});
+      }
+    }
+  }
+
+  const Program& program_;
+  FunctionId id_;
+  const Function& function_;
+  Fates& all_;
+  FunctionFates& own_;
+};
+
+}  // namespace
+
+std::optional<Read> read_of(const Instr& instr, const Program& program) {
+  const auto* read = instr.as<Field>();
+  if (read == nullptr) return std::nullopt;
+  const Shape& shape = program.shapes[read->shape];
+  if (can_unbox(shape)) return Read{{{}, shape.tag, shape.tag_count}, read->index};
+  if (!reads_closure(instr, program) || read->index < layout::closure_first_capture_word) return std::nullopt;
+  return Read{{FunctionId(shape.tag), 0, shape.tag_count}, read->index - layout::closure_first_capture_word};
+}
+
+std::optional<Maker> maker_of(const Instr* instr, const Program& program) {
+  auto block = [&](ShapeId id) {
+    const Shape& shape = program.shapes[id];
+    return can_unbox(shape) ? std::optional(Maker{{}, shape.tag, shape.tag_count}) : std::nullopt;
+  };
+  auto closure = [](FunctionId code, size_t captures) {
+    return captures <= most_unboxed_fields ? std::optional(Maker{code, 0, captures}) : std::nullopt;
+  };
+  if (instr == nullptr) return std::nullopt;
+  if (instr->is<Make>()) return block(instr->as<Make>()->shape);
+  if (instr->is<MakeClosure>()) return closure(instr->as<MakeClosure>()->function, instr->operands.size());
+  const Constant* constant = instr->is<Literal>() ? &program.constants[instr->as<Literal>()->value] : nullptr;
+  if (constant == nullptr || constant->identity != 0) return std::nullopt;
+  if (constant->kind == Constant::Kind::closure) return closure(constant->function(), constant->items.size());
+  return constant->kind == Constant::Kind::block ? block(constant->shape()) : std::nullopt;
+}
+
+Values results_of(const Function& function, BlockId block, const Instr& call) {
+  if (!is_tail_call(call)) return call.results;
+  Values results;
+  size_t count = function.results.size();
+  while (results.size() < count)
+    results.emplace_back(function.types.size() + block.index * count + results.size());
+  return results;
+}
+
+const FunctionFates* open_callee(const Instr& instr, const Fates& fates) {
+  const auto* call = instr.as<Call>();
+  return call != nullptr && !call->assumption && fates[call->callee].is_open ? &fates[call->callee] : nullptr;
+}
+
+Fates find_fates(const Program& program) {
+  Fates fates(program.functions.size());
+  for (FunctionId id : program.functions.ids()) {
+    const Function& function = program.functions[id];
+    if (function.is_removed()) continue;
+    fates[id].is_open = !hides_its_body(id, program) &&
+                        std::max(function.parameters().size(), function.results.size()) <= most_places;
+    fates[id].of.resize(function.types.size() + function.blocks.size() * function.results.size(), 0);
+  }
+  solve_summaries(program, [&](FunctionId id) { return FateFinder(program, id, fates).find_fates(); });
+  solve_summaries(program, [&](FunctionId id) { return FateFinder(program, id, fates).find_new_blocks(); });
+  return fates;
+}
+
+}  // namespace miser::opt
