@@ -41,8 +41,6 @@ std::optional<FormatError> error_in(const FormatToken& token) {
   if (token.kind != FormatToken::Kind::conversion) return std::nullopt;
   if (std::string_view part = meaningless_part(token); !part.empty())
     return FormatError{fmt::format("the conversion `{}` cannot have {}", token.text, part)};
-  if (token.size == FormatConversion::Size::nativeint)
-    return FormatError{fmt::format("the conversion `{}` is not supported", token.text), true};
   return std::nullopt;
 }
 

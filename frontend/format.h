@@ -22,7 +22,6 @@ struct FormatPiece : FormatConversion {
 
 struct FormatError {
   std::string message;
-  bool is_unsupported = false;  // OCaml would accept it.
 };
 
 struct ParsedFormat {

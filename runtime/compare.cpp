@@ -63,6 +63,7 @@ Order compare_suspension(const Descriptor* type, Word value) {
     case TypeKind::string:
     case TypeKind::int32:
     case TypeKind::int64:
+    case TypeKind::nativeint:
     case TypeKind::function: return Order::less;
     case TypeKind::array:
       return length(value) > 0 && representation(type->arguments()[0])->info->kind == TypeKind::floating
@@ -84,6 +85,7 @@ Order compare_outsides(const Descriptor* type, Word left, Word right, size_t& de
     case TypeKind::integer:
     case TypeKind::int32:
     case TypeKind::int64:
+    case TypeKind::nativeint:
     case TypeKind::abstract: return order_of(left, right);
     case TypeKind::dynamic:
       if (open_box(left).type != open_box(right).type)

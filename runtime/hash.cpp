@@ -91,6 +91,7 @@ class HashWalk {
       case TypeKind::string: murmur_.add_string(value); break;
       case TypeKind::int32: murmur_.add_block(uint32_t(value)); break;
       case TypeKind::int64: murmur_.add_block(uint32_t(value ^ (value >> 32))); break;
+      case TypeKind::nativeint: murmur_.add_block(uint32_t(value ^ (value >> 32) ^ (value >> 63))); break;
       case TypeKind::dynamic: return visit({open_box(value).type, open_box(value).content});
       case TypeKind::function:
       case TypeKind::lazy:

@@ -72,6 +72,7 @@ enum class TypeKind : Word {
   dynamic,   // A `dyn`: it points to [descriptor, value]. The descriptor is interned, and is never `dyn`.
   abstract,  // A type with no definition: compared by address, and not hashed.
   lazy,  // One argument. It points to [state, contents], and state 0 says that the contents are its value.
+  nativeint,  // An int64, but for its hash.
 };
 
 // A field's type in terms of its type's parameters. An odd word stands for a parameter; any other is the

@@ -84,6 +84,7 @@ TypeLowering::TypeLowering(typing::TypeStore& store, typing::Frames& frames, con
                                {known.bytes, bytes},
                                {known.int32, int32},
                                {known.int64, int64},
+                               {known.nativeint, nativeint},
                                {known.exn, exn},
                                {known.array, array},
                                {known.list, list},

@@ -74,6 +74,7 @@ TestKind kind_of(const Constant& constant) {
   switch (constant.kind) {
     case Constant::Kind::integer:
     case Constant::Kind::character: return TestKind::integer;
+    case Constant::Kind::nativeint:
     case Constant::Kind::int32:
     case Constant::Kind::int64: return TestKind::raw;
     case Constant::Kind::floating: return TestKind::floating;

@@ -73,7 +73,7 @@ template <class T> std::vector<T> join(std::vector<T> front, std::vector<T> back
   BREAK "[%break" CONTINUE "[%continue" RETURN "[%return"
 
 /* No rule accepts these: they belong to features that are out, or are lexical mistakes. */
-%token BACKQUOTE CLASS CLASS_KEYWORD EXTENSION_START HASH NATIVEINT NEW
+%token BACKQUOTE CLASS CLASS_KEYWORD EXTENSION_START HASH NEW
   NON_ASCII_NAME OBJECT QUOTED_EXTENSION RAW_NAME VARIANT_TYPE_START
 %token ATTRIBUTE_START BAD_CHARACTER BAD_ESCAPE BAD_NUMBER UNCLOSED_COMMENT UNCLOSED_STRING
   UNCLOSED_STRING_IN_COMMENT

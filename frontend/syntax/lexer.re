@@ -111,8 +111,7 @@ class Lexer {
         "\\#" lower_name { return RAW_NAME; }
         ([A-Za-z_] name_char*)? accented_letter (name_char | accented_letter)* { return NON_ASCII_NAME; }
 
-        integer [lL]? { return INTEGER; }
-        integer "n" { return NATIVEINT; }
+        integer [lLn]? { return INTEGER; }
         float { return FLOAT; }
         (integer | float) name_char+ { return BAD_NUMBER; }
         character { return CHARACTER; }

@@ -37,7 +37,7 @@ int base_of(std::string_view number) {
   }
 }
 
-int bits_of(Kind kind) { return kind == Kind::int32 ? 32 : kind == Kind::int64 ? 64 : 63; }
+int bits_of(Kind kind) { return kind == Kind::int32 ? 32 : kind == Kind::integer ? 63 : 64; }
 
 int64_t wrap(uint64_t value, Kind kind) {
   int spare = 64 - bits_of(kind);
@@ -45,9 +45,9 @@ int64_t wrap(uint64_t value, Kind kind) {
 }
 
 std::string out_of_range(Kind kind) {
-  std::string_view type = kind == Kind::int32 ? "int32" : kind == Kind::int64 ? "int64" : "int";
+  constexpr const char* types[] = {"an `int`", "an `int32`", "an `int64`", "a `nativeint`"};  // By kind.
   uint64_t half = uint64_t{1} << (bits_of(kind) - 1);
-  return fmt::format("this number is too big for an `{0}`\nan `{0}` runs from -{1} to {2}", type, half,
+  return fmt::format("this number is too big for {0}\n{0} runs from -{1} to {2}", types[size_t(kind)], half,
                      half - 1);
 }
 
@@ -138,7 +138,10 @@ class Unescaper {
 }  // namespace
 
 Decoded decode_integer(std::string_view text) {
-  Kind kind = text.ends_with('l') ? Kind::int32 : text.ends_with('L') ? Kind::int64 : Kind::integer;
+  Kind kind = text.ends_with('l')   ? Kind::int32
+              : text.ends_with('L') ? Kind::int64
+              : text.ends_with('n') ? Kind::nativeint
+                                    : Kind::integer;
   int base = base_of(text);
   std::string_view digits = text.substr(base == 10 ? 0 : 2);
   if (kind != Kind::integer) digits.remove_suffix(1);

@@ -417,6 +417,7 @@ std::string print(const Constant& constant) {
     case Constant::Kind::integer: return std::to_string(constant.integer);
     case Constant::Kind::int32: return std::to_string(constant.integer) + "l";
     case Constant::Kind::int64: return std::to_string(constant.integer) + "L";
+    case Constant::Kind::nativeint: return std::to_string(constant.integer) + "n";
     case Constant::Kind::floating: return float_text(constant.floating);
     case Constant::Kind::character:
       return quoted(std::string(1, static_cast<char>(constant.integer)), Escape::decimal, '\'');

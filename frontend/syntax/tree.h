@@ -55,7 +55,7 @@ struct Path {
 
 // A sign is part of the literal, and the value is in range: `0x7fff_ffff_ffff_ffff` arrives as -1.
 struct Constant {
-  enum class Kind : uint8_t { integer, int32, int64, floating, character, string };
+  enum class Kind : uint8_t { integer, int32, int64, nativeint, floating, character, string };
   Kind kind = Kind::integer;
   int64_t integer = 0;  // Also a character's code.
   double floating = 0;

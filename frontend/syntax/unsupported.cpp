@@ -29,7 +29,6 @@ constexpr Feature extensions{
     "extension nodes are",
     "Miser runs no preprocessor, and knows only `[%break]`, `[%continue]` and `[%return e]`"};
 constexpr Feature bigarrays{"`Bigarray` and its `a.{i}` are", "use an array: `a.(i)`"};
-constexpr Feature nativeints{"`nativeint` is", "use `int`, or `int64` with the suffix `L`"};
 constexpr Feature non_ascii_names{"non-ASCII identifiers are",
                                   "spell the name with a-z, A-Z, digits, `_` and `'`"};
 constexpr Feature raw_names{"raw identifiers are", "choose a name that is not a keyword"};
@@ -104,7 +103,6 @@ const Feature* from_keyword(const Stuck& stuck) {
 const Feature* from_symbol(const Stuck& stuck) {
   TokenKind before = previous(stuck), after = stuck.kind(1);
   switch (stuck.kind()) {
-    case NATIVEINT: return &nativeints;
     case NON_ASCII_NAME: return &non_ascii_names;
     case RAW_NAME: return &raw_names;
     case EXTENSION_START:

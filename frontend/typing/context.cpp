@@ -17,6 +17,7 @@ Type* type_of(Context& cx, const Constant& constant) {
     case Constant::Kind::integer: return cx.store.apply(cx.types.integer);
     case Constant::Kind::int32: return cx.store.apply(cx.types.int32);
     case Constant::Kind::int64: return cx.store.apply(cx.types.int64);
+    case Constant::Kind::nativeint: return cx.store.apply(cx.types.nativeint);
     case Constant::Kind::floating: return cx.store.apply(cx.types.floating);
     case Constant::Kind::character: return cx.store.apply(cx.types.character);
     case Constant::Kind::string: break;

@@ -73,6 +73,7 @@ Types::Types() {
                                     {"bytes", string},
                                     {"int32", int32},
                                     {"int64", int64},
+                                    {"nativeint", nativeint},
                                     {"exn", exception},
                                     {"dyn", dynamic},
                                     {.name = "number", .is_abstract = true},
@@ -178,7 +179,8 @@ bool Types::agree(TypeId left, TypeId right) const {
     return types_[left].kind == types_[right].kind &&
            types_[left].arguments.size() == types_[right].arguments.size();
   auto widened = [](Declaration::Kind kind) {
-    return kind == Declaration::Kind::int32 ? Declaration::Kind::int64 : kind;
+    return kind == Declaration::Kind::int32 || kind == Declaration::Kind::nativeint ? Declaration::Kind::int64
+                                                                                    : kind;
   };
   auto same_size = [](const auto& a, const auto& b) { return a.fields.size() == b.fields.size(); };
   return widened(one->kind) == widened(other->kind) && one->constants.size() == other->constants.size() &&
@@ -203,7 +205,8 @@ bool Types::is_immediate(TypeId type) const {
 
 bool Types::is_pointer_free(TypeId type) const {
   using enum Predefined;
-  return is_immediate(type) || type == of(float_) || type == of(int32) || type == of(int64);
+  return is_immediate(type) || type == of(float_) || type == of(int32) || type == of(int64) ||
+         type == of(nativeint);
 }
 
 std::string Types::to_string(TypeId type) const {

@@ -42,6 +42,7 @@ struct Declaration {
     string,  // Also bytes and formats.
     int32,
     int64,
+    nativeint,
     array,
     exception,
     record,   // It has one entry in `constructors`.
@@ -73,6 +74,7 @@ enum class Predefined : uint8_t {
   bytes,
   int32,
   int64,
+  nativeint,
   exn,
   dyn,
   number,

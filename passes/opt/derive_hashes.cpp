@@ -56,6 +56,7 @@ class HashWriter {
       case int64: return visit_leaf(std::move(walk), Murmur::Input::int64, item.value);
       case record: return visit_record(std::move(walk), item);
       case variant: return visit_variant(std::move(walk), item);
+      case nativeint:
       case opaque:
       case array:
       case exception:

@@ -39,6 +39,7 @@ layout::TypeKind type_kind(const mir::Declaration& declaration) {
     case Kind::string: return layout::TypeKind::string;
     case Kind::int32: return layout::TypeKind::int32;
     case Kind::int64: return layout::TypeKind::int64;
+    case Kind::nativeint: return layout::TypeKind::nativeint;
     case Kind::array: return layout::TypeKind::array;
     case Kind::exception: return layout::TypeKind::exception;
     case Kind::record: return layout::TypeKind::record;

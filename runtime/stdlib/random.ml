@@ -117,6 +117,12 @@ module State = struct
       (in_range ~draw_below:(fun state span -> wide (int32 state (narrow span))) ~draw_any:(fun state -> wide (bits32 state))
          ~wrap:(fun n -> wide (narrow n)) state ~min:(wide min) ~max:(wide max))
 
+  let nativebits state = Int64.to_nativeint (bits64 state)
+  let nativeint state bound = Int64.to_nativeint (int64 state (Int64.of_nativeint bound))
+
+  let nativeint_in_range state ~min ~max =
+    Int64.to_nativeint (int64_in_range state ~min:(Int64.of_nativeint min) ~max:(Int64.of_nativeint max))
+
   let rec fraction state =
     let top = Int64.shift_right_logical (bits64 state) 11 in
     if top = 0L then fraction state else Int64.to_float top *. 0x1p-53
@@ -152,4 +158,7 @@ let int32 bound = State.int32 current bound
 let int64 bound = State.int64 current bound
 let int32_in_range ~min ~max = State.int32_in_range current ~min ~max
 let int64_in_range ~min ~max = State.int64_in_range current ~min ~max
+let nativebits () = State.nativebits current
+let nativeint bound = State.nativeint current bound
+let nativeint_in_range ~min ~max = State.nativeint_in_range current ~min ~max
 let float bound = State.float current bound

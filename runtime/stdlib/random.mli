@@ -18,6 +18,9 @@ module State : sig
   val int64_in_range : t -> min:int64 -> max:int64 -> int64
   val to_binary_string : t -> string
   val of_binary_string : string -> t
+  val nativebits : t -> nativeint
+  val nativeint : t -> nativeint -> nativeint
+  val nativeint_in_range : t -> min:nativeint -> max:nativeint -> nativeint
   val float : t -> float -> float
 end
 
@@ -38,4 +41,7 @@ val int32 : int32 -> int32
 val int64 : int64 -> int64
 val int32_in_range : min:int32 -> max:int32 -> int32
 val int64_in_range : min:int64 -> max:int64 -> int64
+val nativebits : unit -> nativeint
+val nativeint : nativeint -> nativeint
+val nativeint_in_range : min:nativeint -> max:nativeint -> nativeint
 val float : float -> float

@@ -234,7 +234,6 @@ TEST(SyntaxErrors, NameTheFeatureThatIsOut) {
                  {"let x = [%here]", "extension"},
                  {"let%test x = 1", "extension"},
                  {"let x = a.{1}", "Bigarray"},
-                 {"let x = 1n", "nativeint"},
                  {"let café = 1", "non-ASCII"},
                  {"let x = f y\n#use \"a.ml\"", "directives"}});
   EXPECT_TRUE(Parsed("let effect = 1 [@@a `B #c]").tree);

@@ -73,6 +73,7 @@ def operations(chooser: random.Random, type_: Type, data: Type) -> list[Template
         "int64": [(pick([f"Int64.{name} $ $" for name in ("add", "sub", "mul", "logxor")]
                         + [f"let it = $ in Int64.{name} $ it" for name in ("div", "rem")]), INT64, INT64),
                   (f"Int64.shift_{pick(['left', 'right', 'right_logical'])} $ ($ land 63)", INT64, INT),
+                  ("Int64.of_nativeint (Nativeint.mul (Int64.to_nativeint $) (-3n))", INT64),
                   ("Int64.of_int $", INT), ("Int64.of_int32 (Int32.mul (Int64.to_int32 $) 65537l)", INT64)],
         "point": [("{ y = $; x = $; tag = $ }", FLOAT, INT, STRING), ("{ $ with x = $ }", POINT, INT)],
         "cell": [("{ id = $; count = $; weight = $ }", INT, INT, FLOAT), ("{ $ with id = 4 }", CELL)],

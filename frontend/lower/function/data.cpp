@@ -125,6 +125,7 @@ ValueId FunctionLowering::constant(const Constant& constant, TypeId type) {
   switch (constant.kind) {
     case Constant::Kind::integer:
     case Constant::Kind::character: return integer(constant.integer, type);
+    case Constant::Kind::nativeint:
     case Constant::Kind::int32:
     case Constant::Kind::int64: return literal(program_.constants.raw(constant.integer), type);
     case Constant::Kind::floating: return literal(program_.constants.floating(constant.floating), type);

@@ -33,8 +33,7 @@ Expr* check(Context& cx, const syntax::expr::Variable& node, Span span, const Ex
 Expr* check_format(Context& cx, const std::string& text, Span span) {
   ParsedFormat parsed = parse_format(text);
   if (parsed.error) {
-    throw Rejection(parsed.error->is_unsupported ? Code::unsupported : Code::type, span,
-                    parsed.error->message);
+    throw Rejection(Code::type, span, parsed.error->message);
   }
   return make(cx, expr::Format{text}, format_type(cx.store, cx.level, parsed.pieces), span);
 }

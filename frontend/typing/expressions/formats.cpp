@@ -59,6 +59,7 @@ class FormatTyping {
   const TypeConstructor* scalar_of(const FormatPiece& piece) const {
     if (piece.size == FormatPiece::Size::int32) return types_.int32;
     if (piece.size == FormatPiece::Size::int64) return types_.int64;
+    if (piece.size == FormatPiece::Size::nativeint) return types_.nativeint;
     if (piece.is_one_of("diuxXonlLN")) return types_.integer;
     if (piece.is_one_of("sS[")) return types_.string;
     if (piece.is_one_of("cC")) return types_.character;

@@ -84,6 +84,7 @@ Predefined declare_predefined(TypeStore& store) {
       .option = option,
       .int32 = declare_type(store, "int32"),
       .int64 = declare_type(store, "int64"),
+      .nativeint = declare_type(store, "nativeint"),
       .lazy = declare_type(store, "lazy_t", {covariant}),
       .format6 = declare_type(store, "format6", std::vector(6, invariant)),
       .dyn = declare_type(store, "dyn"),
@@ -104,7 +105,8 @@ Predefined declare_predefined(TypeStore& store) {
   };
   for (const TypeConstructor* type :
        {all.integer, all.character, all.boolean, all.unit, all.floating, all.string, all.bytes, all.exn,
-        all.array, all.list, all.option, all.int32, all.int64, all.lazy, all.format6, all.dyn, all.number}) {
+        all.array, all.list, all.option, all.int32, all.int64, all.nativeint, all.lazy, all.format6, all.dyn,
+        all.number}) {
     module->components.add(type->name, type);
   }
   declare_exceptions(store, all, module->components);

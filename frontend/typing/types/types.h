@@ -251,7 +251,7 @@ struct Module : Declaration {
 
 struct Predefined {
   const TypeConstructor *integer, *character, *boolean, *unit, *floating, *string, *bytes, *exn, *array,
-      *list, *option, *int32, *int64, *lazy, *format6;
+      *list, *option, *int32, *int64, *nativeint, *lazy, *format6;
   const TypeConstructor *dyn, *number;
   const TypeConstructor *union_, *generic_function;  // These two have no name in `module`.
   const Constructor *false_value, *true_value, *unit_value, *nil, *cons, *none, *some;

@@ -19,8 +19,9 @@ TypeId natural_type(const Constant& constant);
 
 inline constexpr std::string_view shape_kind_names[] = {"tuple", "record", "constructor", "exception",
                                                         "other"};
-inline constexpr std::string_view type_kind_names[] = {
-    "int", "char", "float", "string", "int32", "int64", "array", "exn", "record", "variant", "dyn", "opaque"};
+inline constexpr std::string_view type_kind_names[] = {"int",     "char",      "float", "string", "int32",
+                                                       "int64",   "nativeint", "array", "exn",    "record",
+                                                       "variant", "dyn",       "opaque"};
 
 }  // namespace text
 

@@ -153,6 +153,7 @@ let int64 =
 
 let any_int = kind (fun () -> Int64.to_int (int64.draw ())) say_int
 let int32 = kind (fun () -> Int64.to_int32 (int64.draw ())) (fun n -> say (Int32.to_string n))
+let nativeint = kind (fun () -> Int64.to_nativeint (int64.draw ())) (fun n -> int64.show (Int64.of_nativeint n))
 
 let float =
   let draw () =
