@@ -1,4 +1,4 @@
-// MD5 (RFC 1321), which Random needs to turn a seed into the state that OCaml would start from.
+// MD5 (RFC 1321), for Digest. Random needs it too, to turn a seed into the state that OCaml would start from.
 #include <bit>
 #include <cmath>
 
@@ -9,17 +9,19 @@ namespace {
 
 constexpr int64_t chunk_bytes = 64;
 
+uint32_t sines[64];  // Filled in at the first use.
+
 void add_chunk(uint32_t (&state)[4], const char* chunk) {
   constexpr int rotations[4][4] = {{7, 12, 17, 22}, {5, 9, 14, 20}, {4, 11, 16, 23}, {6, 10, 15, 21}};
   uint32_t words[16];
   std::memcpy(words, chunk, sizeof words);
   auto [a, b, c, d] = state;
+#pragma GCC unroll 64
   for (int step = 0; step < 64; ++step) {
     const int round = step / 16;
     const uint32_t mixed[] = {(b & c) | (~b & d), (d & b) | (~d & c), b ^ c ^ d, c ^ (b | ~d)};
     const int word_index[] = {step, 5 * step + 1, 3 * step + 5, 7 * step};
-    const auto constant = uint32_t(std::fabs(std::sin(step + 1)) * 0x1p32);
-    const uint32_t sum = a + mixed[round] + constant + words[word_index[round] % 16];
+    const uint32_t sum = a + mixed[round] + sines[step] + words[word_index[round] % 16];
     a = d;
     d = c;
     c = b;
@@ -34,6 +36,9 @@ void add_chunk(uint32_t (&state)[4], const char* chunk) {
 }  // namespace
 
 extern "C" Word miser_md5(Word string) {
+  if (sines[0] == 0) {
+    for (int step = 0; step < 64; ++step) sines[step] = uint32_t(std::fabs(std::sin(step + 1)) * 0x1p32);
+  }
   uint32_t state[4] = {0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476};
   const int64_t size = length(string);
   const int64_t rest = size % chunk_bytes;
