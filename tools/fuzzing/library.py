@@ -4,7 +4,8 @@
 Each file of library/ is a driver, which is compiled once and draws its calls at run time: see library/harness.ml.
 A comment `(* fuzz: List ListLabels *)` in it names modules. Every value of those gets a call that is derived from its
 type, unless the driver has its own `call "List.name"`, or lists the name in a comment `(* skip: List.name ... *)`.
-A comment `(* covers: Printf *)` names modules whose calls the driver writes out itself.
+A comment `(* covers: Printf *)` names modules whose calls the driver writes out itself, and
+`(* generated: Wide *)` the lexers and parsers that it takes from the tests.
 """
 import argparse
 import itertools
@@ -20,6 +21,7 @@ from signatures import derived_call, signatures
 
 DRIVERS = Path(__file__).with_name("library")
 LIBRARY = Path(__file__).resolve().parents[2] / "runtime/stdlib"
+GENERATED = LIBRARY.parents[1] / "tests/cases/library/generated_lexers_and_parsers"
 HARNESS = (DRIVERS / "harness.ml").read_text()
 NOT_IN_OCAML = {"Borrow", "Generic"}
 OCAML = ["ocamlopt", "-w", "-a", "-I", "+str", "str.cmxa"]
@@ -45,6 +47,8 @@ def listed(keyword: str, driver: str) -> list[str]:
 def program_of(driver: str, miser: str, has_ocaml: bool, folder: Path) -> str:
     """Adds the derived calls to a driver. With OCaml, checks that they leave out none of its values."""
     modules = listed("fuzz", driver)
+    for name in reversed(listed("generated", driver)):
+        driver = f"module {name} = struct\n{(GENERATED / f'{name.lower()}.ml').read_text()}\nend\n{driver}"
     probes = "".join(f"module Probe{i} = struct include {module} end\n" for i, module in enumerate(modules))
     (folder / "probe.ml").write_text(HARNESS + driver + probes)
     types = signatures(output_of([miser, "dump", "--stage=types", "probe.ml"], folder), modules)
