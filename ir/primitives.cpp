@@ -52,7 +52,9 @@ constexpr Primitive builder(std::string_view name, std::string_view parameters, 
 }
 // Asks the operating system, and allocates a Sys_error if that fails.
 constexpr Primitive system_call(std::string_view name, std::string_view parameters, Verdict nor = safe) {
-  return {name, parameters, 'w', writes, {.nor = nor, .exn = top}, true};
+  Primitive row{name, parameters, 'w', writes, {.nor = nor, .exn = top}, true};
+  row.builds_only_sys_error = nor == safe;
+  return row;
 }
 // (descriptor, left, right). Raises on a function, and never ends on some cyclic values.
 constexpr Primitive comparison(std::string_view name) {

@@ -72,6 +72,7 @@ struct PrimitiveInfo {
   // An operator's Cmm. It is folded by evaluating that, so the two cannot disagree.
   ValueId (*emit)(OperatorCode&) = nullptr;
   double (*fold)(double, double) = nullptr;  // Of a function of libm with at most two arguments.
+  bool builds_only_sys_error = false;        // It allocates nothing before any other exception.
 
   size_t arity() const { return parameters.size(); }
   template <class Sort>

@@ -102,6 +102,7 @@ void add_reported_functions(const Compilation& checked, Compilation& built) {
         definition.name, built.cmm.provenance.definitions.add(definition), {}, /*is_root=*/true};
     built.cmm.functions.add(std::move(function));
     built.summaries->of.add(reported.summary);
+    built.summaries->raised.add(zero_alloc::Raised::of(~zero_alloc::Constructors(), reported.summary.exn));
     built.summaries->component.add(0);
     built.summaries->endless_cycle.add(0);
   }

@@ -64,8 +64,17 @@ class Unboxer {
     return found != webs_.end() ? &found->second : nullptr;
   }
 
+  void note_first_reads(const Block& block) {
+    for (const Instr& instr : block.instrs) {
+      if (effect_of(instr, program_) == Effect::acts) return;
+      if (instr.is<Field>() && std::ranges::count(block.parameters, instr.operands[0]) > 0)
+        first_reads_[instr.operands[0]].insert(instr.as<Field>()->index);
+    }
+  }
+
   void note_uses() {
     for (const Block& block : function_.blocks) {
+      if (!block.parameters.empty()) note_first_reads(block);
       for (const Instr& instr : block.instrs) {
         if (const auto* write = instr.as<SetField>()) written_.insert(write->shape);
         if (instr.is<Coerce>()) continue;
@@ -106,7 +115,8 @@ class Unboxer {
         numbers_.insert(argument);
       } else {
         web.is_stuck = shape != nullptr ? !is_alike(*shape, web)
-                                        : known.constant(argument) || !has_fields(argument, web);
+                                        : known.constant(argument) ||
+                                              !(has_fields(argument, web) || is_read_at_once(parameter, web));
       }
     });
   }
@@ -120,6 +130,13 @@ class Unboxer {
       return type.kind == Type::Kind::tuple && type.arguments.size() == shape.size();
     return shape.kind == Shape::Kind::record && type.kind == Type::Kind::named &&
            type.declaration() == shape.declaration;
+  }
+
+  // Whether the parameter's block reads all the web's fields before it does anything, as the case of a
+  // handler does.
+  bool is_read_at_once(ValueId parameter, const Web& web) const {
+    auto found = first_reads_.find(parameter);
+    return found != first_reads_.end() && found->second.size() == web.fields.size();
   }
 
   // A `let rec` writes the immutable fields of its blocks late, before they leave the function.
@@ -202,9 +219,10 @@ class Unboxer {
   Function& function_;
   Program& program_;
   ParameterWebs parameters_;
-  Table<ValueId, ValueId> uncast_;   // The operand of each Coerce.
-  std::set<ValueId> numbers_;        // Sources that are not blocks. No path from one reads a field.
-  std::set<ShapeId> written_;        // By this function.
+  Table<ValueId, ValueId> uncast_;  // The operand of each Coerce.
+  std::set<ValueId> numbers_;       // Sources that are not blocks. No path from one reads a field.
+  std::set<ShapeId> written_;       // By this function.
+  std::map<ValueId, std::set<uint32_t>> first_reads_;
   std::map<ValueId, Web> webs_;      // By leader.
   std::map<ValueId, Values> parts_;  // The new parameters, in the order of the web's fields.
 };

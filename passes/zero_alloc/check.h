@@ -8,6 +8,7 @@
 #pragma once
 
 #include "ir/cmm/cmm.h"
+#include "passes/zero_alloc/raised.h"
 #include "support/diagnostics.h"
 
 namespace miser::zero_alloc {
@@ -22,10 +23,12 @@ enum class Checking : uint8_t {
 // The least fixed point, and what the rules for recursion needed to know about the call graph.
 struct Summaries {
   Checking checking = Checking::standard;
-  Table<FunctionId, Summary> of;  // With each function's own assumption applied.
+  Table<FunctionId, Summary> of;     // With each function's own assumption applied.
+  Table<FunctionId, Raised> raised;  // The `exn` of each, by constructor.
   Table<FunctionId, uint32_t> component;
   // A call between functions with the same number, other than 0, is on a cycle of which none returns.
   Table<FunctionId, uint32_t> endless_cycle;
+  cmm::SymbolId invalid_argument, sys_error;  // What the runtime raises, if the program names them.
 };
 
 Summaries summarise(const cmm::Program& program, Checking checking);

@@ -27,11 +27,6 @@ constexpr Summary seq(Verdict first, Summary rest) {
   return {then(rest.nor), then(rest.exn), then(rest.div), then(rest.ctl)};
 }
 
-// The value before an instruction, from the values after it and at its handler.
-constexpr Summary before(Summary effect, Summary next, Summary handler) {
-  return join(join(seq(effect.nor, next), seq(effect.exn, handler)), {.div = effect.div, .ctl = effect.ctl});
-}
-
 // The assumption in force on a function, or on one call. Null if there is none.
 const Assumption* assumption_on(FunctionId function, const cmm::Program& program, Checking checking);
 const Assumption* assumption_on(const cmm::Instr& call, const cmm::Program& program, Checking checking);

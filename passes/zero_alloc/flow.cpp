@@ -1,5 +1,7 @@
 #include "passes/zero_alloc/flow.h"
 
+#include <algorithm>
+
 #include "ir/dataflow.h"
 #include "ir/edit.h"
 #include "ir/loops.h"
@@ -7,10 +9,10 @@
 namespace miser::zero_alloc {
 namespace {
 
-// What follows a terminator where it has no edge to follow: the function returns, or the exception leaves.
-Summary next_outside(const cmm::Block& block) { return block.edges.empty() ? returns : Summary{}; }
-Summary handler_outside(const cmm::Function& function, const cmm::Block& block) {
-  return has_exception_edge(function, block) ? Summary{} : raises;
+Paths joined(const std::vector<Paths>& cases) {
+  Paths all;
+  for (const Paths& one : cases) all.add(one);
+  return all;
 }
 
 // For each header, whether an edge of any kind leaves its loop.
@@ -29,55 +31,151 @@ Table<BlockId, uint8_t> loops_with_exits(const Cfg& cfg, const Loops& loops) {
 
 }  // namespace
 
+void Paths::add(const Paths& other) {
+  ends = join(ends, other.ends);
+  raised.add(other.raised);
+  passes_on = join(passes_on, other.passes_on);
+}
+
+// With no handler, the exceptions leave the function.
+std::vector<Catching> Flow::catchings(const Raised& raised, const Value* at_handler) const {
+  if (at_handler == nullptr) return {{raised, {.raised = raised}}};
+  std::vector<Catching> found;
+  for (size_t index = 0; index < at_handler->size(); ++index) {
+    Raised caught = raised.among(handlers_.cases()[index]);
+    Paths then = (*at_handler)[index].after(caught.verdict());
+    then.raised.add(caught.after((*at_handler)[index].passes_on));
+    then.passes_on = Verdict::bot;
+    if (!caught.any.empty()) found.push_back({caught, then});
+  }
+  return found;
+}
+
+// The instruction's equation, without what an exception edge adds.
+void Flow::step_back(const cmm::Instr& instr, bool has_handler, Value& value) const {
+  Summary own = effect(instr);
+  if (own == returns) return;
+  Paths leaving{{.div = own.div, .ctl = own.ctl}};
+  if (!has_handler && handlers_.passes_on(instr)) leaving.passes_on = own.exn;
+  if (!has_handler && !handlers_.passes_on(instr)) leaving.raised = handlers_.raised_by(instr, own.exn);
+  for (Paths& paths : value) (paths = paths.after(own.nor)).add(leaving);
+}
+
 // `seq` distributes over `join`, so the terminator's equation can be taken one edge at a time.
 struct Flow::Equations {
-  using Fact = Summary;
+  using Fact = Value;
   static constexpr Direction direction = Direction::backward;
   const Flow& flow;
   std::vector<Visit>* visits;
 
-  static Summary bottom() { return {}; }
-  static void join(Summary& into, Summary other) { into = miser::join(into, other); }
-
-  void transfer(BlockId from, size_t edge, Summary& value) const {
-    const cmm::Block& block = flow.code().blocks[from];
-    Summary effect = flow.effect(block.terminator());
-    value = seq(flow.is_exception_edge(block.edges[edge]) ? effect.exn : effect.nor, value);
+  Value bottom() const { return Value(flow.handlers_.cases().size()); }
+  static void join(Value& into, const Value& other) {
+    for (size_t index = 0; index < into.size(); ++index) into[index].add(other[index]);
   }
 
-  void transfer(BlockId id, Summary& value) const {
+  void transfer(BlockId from, size_t edge, Value& value) const {
+    const cmm::Block& block = flow.code().blocks[from];
+    Summary effect = flow.effect(block.terminator());
+    if (!flow.is_exception_edge(block.edges[edge])) {
+      for (size_t index = 0; index < value.size(); ++index)
+        value[index] =
+            value[index].after(flow.handlers_.admits(from, edge, index) ? effect.nor : Verdict::bot);
+    } else if (!flow.handlers_.passes_on(block.terminator())) {
+      Paths all;
+      for (const Catching& one :
+           flow.catchings(flow.handlers_.raised_by(block.terminator(), effect.exn), &value))
+        all.add(one.then);
+      value.assign(value.size(), all);
+    }
+  }
+
+  // Adds the paths that take no edge: the function returns, or an exception leaves it.
+  void add_exits(const cmm::Block& block, Value& value) const {
+    Value outside(value.size(), {block.edges.empty() ? returns : Summary{}});
+    flow.step_back(block.terminator(), has_exception_edge(flow.code(), block), outside);
+    join(value, outside);
+  }
+
+  Value before_terminator(BlockId id) const {
     const cmm::Block& block = flow.code().blocks[id];
-    auto instr = block.instrs.rbegin();
-    join(value, before(flow.effect(*instr), next_outside(block), handler_outside(flow.code(), block)));
-    while (++instr != block.instrs.rend()) value = before(flow.effect(*instr), value, raises);
-    join(value, flow.of_loop_[id]);
-    if (visits != nullptr) visits->push_back({id, value});
+    Value value = bottom();
+    for (size_t edge = 0; edge < block.edges.size(); ++edge) {
+      Value across = flow.at_start_[block.edges[edge].target];
+      transfer(id, edge, across);
+      join(value, across);
+    }
+    add_exits(block, value);
+    return value;
+  }
+
+  void transfer(BlockId id, Value& value) const {
+    const cmm::Block& block = flow.code().blocks[id];
+    add_exits(block, value);
+    for (auto instr = block.instrs.rbegin(); ++instr != block.instrs.rend();)
+      flow.step_back(*instr, false, value);
+    for (Paths& paths : value) paths.add({flow.of_loop_[id]});
+    if (visits != nullptr) visits->push_back({id, joined(value).summary()});
+  }
+};
+
+struct Flow::Reach {
+  using Fact = std::vector<uint8_t>;
+  static constexpr Direction direction = Direction::forward;
+  const Flow& flow;
+
+  Fact bottom() const { return Fact(flow.handlers_.cases().size()); }
+  static void join(Fact& into, const Fact& other) {
+    for (size_t index = 0; index < into.size(); ++index) into[index] |= other[index];
+  }
+
+  void transfer(BlockId block, Fact& fact) const {
+    if (block == entry_block) fact.back() = 1;
+    if (flow.reached_count(block) < flow.code().blocks[block].instrs.size()) fact = bottom();
+  }
+
+  void transfer(BlockId from, size_t edge, Fact& fact) const {
+    const cmm::Block& block = flow.code().blocks[from];
+    if (fact == bottom() || flow.handlers_.passes_on(block.terminator())) return;
+    Summary effect = flow.effect(block.terminator());
+    Raised raised = flow.handlers_.raised_by(block.terminator(), effect.exn);
+    for (size_t index = 0; index < fact.size(); ++index) {
+      fact[index] =
+          flow.is_exception_edge(block.edges[edge])
+              ? !(raised.any & flow.handlers_.cases()[index]).empty()
+              : fact[index] != 0 && effect.nor != Verdict::bot && flow.handlers_.admits(from, edge, index);
+    }
   }
 };
 
 Flow::Flow(FunctionId function, const cmm::Program& program, const Summaries& summaries, Phase phase,
            std::vector<Visit>* visits)
-    : function_(function), program_(program), summaries_(summaries), of_loop_(code().blocks.size()) {
-  Cfg cfg = cfg_of(code());
-  Loops loops(cfg);
+    : function_(function),
+      program_(program),
+      summaries_(summaries),
+      cfg_(cfg_of(code())),
+      handlers_(code(), cfg_, program, summaries),
+      of_loop_(code().blocks.size()) {
+  Loops loops(cfg_);
   for (BlockId header : loops.headers()) of_loop_[header] = may_not_end;
-  at_start_ = solve(cfg, Equations{*this, visits});
+  at_start_ = solve(cfg_, Equations{*this, visits});
   if (phase != Phase::complete || loops.headers().empty()) return;
 
   // `while true` is endless even if a bounds check or a `failwith` can end it. A loop that builds an
   // error message cannot reach a return either, but it is marked `finishes`.
-  Table<BlockId, uint8_t> has_exit = loops_with_exits(cfg, loops);
+  Table<BlockId, uint8_t> has_exit = loops_with_exits(cfg_, loops);
   bool any_is_endless = false;
   for (BlockId header : loops.headers()) {
-    bool may_finish = at_start_[header].nor != Verdict::bot || code().blocks[header].loop.finishes;
+    bool may_finish = at_start(header).ends.nor != Verdict::bot || code().blocks[header].loop.finishes;
     if (has_exit[header] != 0 && may_finish) continue;
     of_loop_[header] = join(may_not_end, is_control_flow);
     any_is_endless = true;
   }
   if (!any_is_endless) return;
   if (visits != nullptr) visits->clear();
-  at_start_ = solve(cfg, Equations{*this, visits});
+  at_start_ = solve(cfg_, Equations{*this, visits});
 }
+
+Paths Flow::at_start(BlockId block) const { return joined(at_start_[block]); }
 
 bool Flow::is_exception_edge(const Edge& edge) const { return is_landing(code().blocks[edge.target]); }
 
@@ -108,21 +206,33 @@ Cfg Flow::live_graph() const {
 
 std::vector<Site> Flow::sites() const {
   std::vector<Site> sites;
-  Cfg live = live_graph();
-  for (BlockId id : live.order) {
+  Equations equations{*this, nullptr};
+  Table<BlockId, Reach::Fact> reach = solve(cfg_, Reach{*this});
+  reach[entry_block].back() = 1;
+  for (BlockId id : live_graph().order) {
+    if (std::ranges::count(reach[id], 1) == 0) continue;
     const cmm::Block& block = code().blocks[id];
-    Summary next = next_outside(block);
-    Summary handler = handler_outside(code(), block);
-    for (const Edge& edge : block.edges) {
-      Summary& target = is_exception_edge(edge) ? handler : next;
-      target = join(target, at_start_[edge.target]);
-    }
+    const Value* at_handler =
+        has_exception_edge(code(), block) ? &at_start_[block.edges.back().target] : nullptr;
+    Value next(reach[id].size(), {block.edges.empty() ? returns : Summary{}});
+    if (block.edges.size() > (at_handler != nullptr ? 1 : 0)) next = at_start_[block.edges.front().target];
     size_t reached = reached_count(id);
     for (size_t index = block.instrs.size(); index-- > 0;) {
-      Site site{id, uint32_t(index), &block.instrs[index], effect(block.instrs[index]), next, handler};
-      if (index < reached && site.effect != returns) sites.push_back(site);
-      next = before(site.effect, next, handler);
-      handler = raises;
+      const cmm::Instr& instr = block.instrs[index];
+      bool is_last = &instr == &block.terminator();
+      if (Summary own = effect(instr); index < reached && own != returns) {
+        Site site{id,     uint32_t(index),
+                  &instr, own,
+                  {},     catchings(handlers_.raised_by(instr, own.exn), is_last ? at_handler : nullptr)};
+        for (size_t caught = 0; caught < next.size(); ++caught) {
+          if (reach[id][caught] == 0) continue;
+          site.next.add(next[caught]);
+          site.next.raised.add(Raised::of(handlers_.cases()[caught], next[caught].passes_on));
+        }
+        sites.push_back(std::move(site));
+      }
+      if (is_last) next = equations.before_terminator(id);
+      if (!is_last) step_back(instr, false, next);
     }
   }
   return sites;

@@ -1,13 +1,14 @@
 // The least fixed point over the whole program, so the order of definitions never matters.
 //
 // Components of the call graph are solved callees first. Within one, every function starts at `bot` and is
-// analysed again when a callee rises. Each of a summary's four values rises at most twice, so there is no
-// widening and no limit.
+// analysed again when a callee rises. Each of a summary's values rises at most twice (`exn`, twice for each
+// constructor), so there is no widening and no limit.
 #include <algorithm>
 #include <set>
 
 #include "ir/components.h"
 #include "passes/zero_alloc/rounds.h"
+#include "runtime/layout.h"
 
 namespace miser::zero_alloc {
 namespace {
@@ -25,6 +26,13 @@ class Solver {
         place_(program.functions.size()) {
     summaries_.checking = checking;
     summaries_.of.resize(program.functions.size());
+    summaries_.raised.resize(program.functions.size());
+    for (cmm::SymbolId id : program.symbols.ids()) {
+      std::string_view name = program.symbols[id].name, prefix = layout::exception_symbol_prefix;
+      if (!name.starts_with(prefix)) continue;
+      if (name.substr(prefix.size()) == "Invalid_argument") summaries_.invalid_argument = id;
+      if (name.substr(prefix.size()) == "Sys_error") summaries_.sys_error = id;
+    }
     summaries_.component.resize(program.functions.size());
     summaries_.endless_cycle.resize(program.functions.size());
   }
@@ -75,8 +83,10 @@ class Solver {
     for (FunctionId function : component) pending.emplace(size_[function], function);
     while (!pending.empty()) {
       FunctionId function = pending.extract(pending.begin()).value().second;
-      Summary summary = analyse(function, phase);
-      if (std::exchange(summaries_.of[function], summary) == summary) continue;
+      auto [summary, raised] = analyse(function, phase);
+      if (summary == summaries_.of[function] && raised == summaries_.raised[function]) continue;
+      summaries_.of[function] = summary;
+      summaries_.raised[function] = raised;
       for (FunctionId caller : callers_[function]) {
         if (summaries_.component[caller] == summaries_.component[function]) {
           pending.emplace(size_[caller], caller);
@@ -85,19 +95,20 @@ class Solver {
     }
   }
 
-  Summary analyse(FunctionId function, Phase phase) const {
+  std::pair<Summary, Raised> analyse(FunctionId function, Phase phase) const {
     const Assumption* assumption = assumption_on(function, program_, summaries_.checking);
     auto assumed = [&](Summary found) { return assumption ? meet(found, assumption->at_most) : found; };
-    if (program_.functions[function].is_removed()) return assumed(unknown_call);
+    if (program_.functions[function].is_removed())
+      return {assumed(unknown_call), Raised::of(~Constructors(), assumed(unknown_call).exn)};
 
     std::vector<Visit> visits;
     Flow flow(function, program_, summaries_, phase, rounds_ != nullptr ? &visits : nullptr);
-    Summary summary = assumed(flow.at_start()[entry_block]);
+    Summary summary = assumed(flow.at_start(entry_block).summary());
     if (rounds_ != nullptr) {
       rounds_->push_back({function, summaries_.component[function], phase, summaries_.of[function], summary,
                           flow.sites(), std::move(visits)});
     }
-    return summary;
+    return {summary, flow.at_start(entry_block).raised.at_most(summary.exn)};
   }
 
   // Splits the functions that never return into components of their own.

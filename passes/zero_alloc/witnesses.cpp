@@ -12,15 +12,18 @@ namespace {
 
 constexpr size_t steps_of_cut_chain = 4;
 
-// The site's equation with one part of its effect, and nothing else.
-Summary contribution(const Site& site, Outcome via) {
-  switch (via) {
-    case Outcome::nor: return seq(site.effect.nor, site.next);
-    case Outcome::exn: return seq(site.effect.exn, site.handler);
-    case Outcome::div: return {.div = site.effect.div};
-    case Outcome::ctl: return {.ctl = site.effect.ctl};
+// The paths that one `top` of the site's effect makes allocate, and the exceptions that take them.
+Catching contribution(const Site& site, Outcome via, Outcome outcome) {
+  if (via == Outcome::nor) return {{}, site.next.after(Verdict::top)};
+  if (via == Outcome::div) return {{}, {{.div = Verdict::top}}};
+  if (via == Outcome::ctl) return {{}, {{.ctl = Verdict::top}}};
+  Catching all;
+  for (const auto& [caught, then] : site.handlers) {
+    if (caught.allocating.empty() || verdict_of(then.summary(), outcome) != Verdict::top) continue;
+    all.caught.add(caught);
+    all.then.add(then);
   }
-  return {};
+  return all;
 }
 
 // A chain ends at an assumption, whatever the assumed code does.
@@ -84,10 +87,11 @@ void Witnesses::find_witnesses(FunctionId function) {
     FunctionId down = visible_callee(*site.instr, program_, summaries_.checking);
     for (Outcome via : outcomes) {
       for (Outcome outcome : outcomes) {
-        if (is_top(site.effect, via) && is_top(contribution(site, via), outcome) &&
-            is_top(summary, outcome)) {
-          witnesses.push_back({function, site, via, outcome, frames.front().span, notes, down});
-        }
+        if (!is_top(site.effect, via) || !is_top(summary, outcome)) continue;
+        auto [caught, then] = contribution(site, via, outcome);
+        if (!is_top(then.summary(), outcome)) continue;
+        witnesses.push_back({function, site, via, outcome, frames.front().span, notes, down,
+                             caught.allocating, then.raised.allocating});
       }
     }
   }
@@ -128,14 +132,32 @@ void Witnesses::find_shortest(uint32_t component, FunctionId avoided) {
   if (avoided) budget_ -= int64_t(candidates.size());
 }
 
+// The chain's next step. Where it goes on by an exception, that must be one of those that make it count.
+const Witness* Witnesses::below(const Chain& chain, const Constructors& wanted) const {
+  const Witness& last = *chain.steps.back();
+  const Witness* best = below(last).first;
+  auto fits = [&](const Witness& one) {
+    return !(one.raised & wanted).empty() && std::ranges::count(chain.steps, &one) == 0;
+  };
+  if (last.via != Outcome::exn || best == nullptr || fits(*best)) return best;
+  auto notes = [&](const Witness& one) { return one.notes + (one.down ? below(one).notes : 0); };
+  for (const Witness& other : witnesses_[last.down]) {
+    if (other.outcome == Outcome::exn && fits(other) && (!fits(*best) || notes(other) < notes(*best)))
+      best = &other;
+  }
+  return best;
+}
+
 Chain Witnesses::follow(const Witness& first) {
   Chain chain{{&first}};
+  Constructors wanted;
   for (const Witness* step = &first; step->down; chain.steps.push_back(step)) {
     if (step->down == first.function) {
       chain.end = Chain::End::recursion;
       break;
     }
-    step = below(*step).first;
+    wanted = (wanted & step->caught).empty() ? step->caught : wanted & step->caught;
+    step = below(chain, wanted);
     if (step == nullptr || (chain.steps.size() >= steps_of_cut_chain && --budget_ < 0)) {
       chain.end = Chain::End::cut;
       break;

@@ -16,11 +16,13 @@ namespace miser::zero_alloc {
 struct Witness {
   FunctionId function;
   Site site;
-  Outcome via;      // The part of the site's effect: a callee may allocate and *raise*...
-  Outcome outcome;  // ...and the part of the summary: after which this function *returns*.
-  Span place;       // In the function's own text. For inlined code, the call that brought it here.
-  uint32_t notes;   // How many notes it takes to show: one for each inlined call in the user's code too.
-  FunctionId down;  // The callee, if a chain goes on into it.
+  Outcome via;          // The part of the site's effect: a callee may allocate and *raise*...
+  Outcome outcome;      // ...and the part of the summary: after which this function *returns*.
+  Span place;           // In the function's own text. For inlined code, the call that brought it here.
+  uint32_t notes;       // How many notes it takes to show: one for each inlined call in the user's code too.
+  FunctionId down;      // The callee, if a chain goes on into it.
+  Constructors caught;  // If `via` is `exn`, those that make the site count.
+  Constructors raised;  // If `outcome` is `exn`, those that it makes `top`.
 };
 
 struct Chain {
@@ -49,6 +51,7 @@ class Witnesses {
   void find_witnesses(FunctionId function);
   void find_shortest(uint32_t component, FunctionId avoided = {});
   const Shortest& below(const Witness& witness) const { return shortest_[witness.down][size_t(witness.via)]; }
+  const Witness* below(const Chain& chain, const Constructors& wanted) const;
   Chain follow(const Witness& first);
   void avoid_recursion(FunctionId function, std::vector<Chain>& chains);
   bool enters_copy_of_itself(const Chain& chain) const;

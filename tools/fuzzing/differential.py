@@ -3,8 +3,9 @@
 
 Every verifier is on, the audit measures every function, and the -O2 run collects at every refill. Starting and
 linking cost more than compiling, so a batch of programs is linked into one executable, each as a unit. With each
-batch goes one program with generic functions, which is also run under --check-types. A failing program is shrunk,
-and saved as failure_SEED.ml, with a comment wherever a new unit starts.
+batch goes one program with generic functions, which is also run under --check-types, and one of exception
+handlers, for the audit. A failing program is shrunk, and saved as failure_SEED.ml, with a comment
+wherever a new unit starts.
 """
 import argparse
 import os
@@ -19,6 +20,7 @@ from pathlib import Path
 
 from corners import generate
 from generic_programs import generate_generic
+from handler_programs import generate_handlers
 from language import Program, definitions
 from shrink import shrink
 
@@ -31,6 +33,7 @@ TIGHT_LIMITS = "--max-union-length=2 --max-type-depth=2 --max-tuple-length=1 --m
 OCAML, PLAIN, STRESSED, AUDITED = "ocamlopt", "run -O0", "run -O2", "audit --measure=all"
 REPORT = "types"  # It runs nothing, so only its status counts.
 GENERIC_SETTINGS = [PLAIN, STRESSED, "run --check-types", f"run --check-types {TIGHT_LIMITS}", AUDITED, REPORT]
+HANDLER_SETTINGS = ["audit -O0 --measure=all", "audit", AUDITED]
 
 
 @dataclass(frozen=True)
@@ -151,6 +154,7 @@ def main() -> int:
         batch = seeds[start:start + step]
         if not args.only_generic:
             campaign.try_batch(batch)
+            campaign.try_alone(f"failure_handlers_{batch[0]}", generate_handlers(batch[0]), HANDLER_SETTINGS)
             plain += len(batch)
         campaign.try_alone(f"failure_generic_{batch[0]}", generate_generic(batch[0]), GENERIC_SETTINGS)
         generic += 1
