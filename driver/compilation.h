@@ -28,7 +28,7 @@ class CallOptimiser;
 struct Pass;
 
 // The forms that the program takes, in order.
-enum class Form : uint8_t { source, mir, cmm, machine, assembly };
+enum class Form : uint8_t { source, core, mir, cmm, machine, assembly };
 
 // A unit that a unit file was checked against.
 struct Dependency {
@@ -63,6 +63,8 @@ struct Compilation {
   std::map<std::string, StoredUnit> stored_units;  // By module.
   std::vector<std::string> c_files;                // The .c, .o and .a files that were named.
   std::vector<std::string> spare_c_files;          // Those under a project's folders.
+  core::Program core;
+  Budget budget;  // Of the passes on Core.
   mir::Program mir;
   std::shared_ptr<const infer::Findings> findings;  // Null until inference has run.
   const infer::PlainSteps* plain_steps = nullptr;   // Null unless a member of `infer` is running.

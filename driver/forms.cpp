@@ -2,6 +2,8 @@
 
 #include "ir/cmm/print.h"
 #include "ir/cmm/verify.h"
+#include "ir/core/print.h"
+#include "ir/core/verify.h"
 #include "ir/edit.h"
 #include "ir/mir/text.h"
 #include "ir/mir/verify.h"
@@ -10,9 +12,10 @@
 namespace miser {
 namespace {
 
-// Calls `visit` with the functions of the present form. Before Mir there are none.
+// Calls `visit` with the functions of the present form. Before Mir they have no graphs.
 template <class Visit>
 auto with_functions(const Compilation& compilation, Visit visit) {
+  if (compilation.form == Form::core) return visit(compilation.core.mir.functions);
   if (compilation.form <= Form::mir) return visit(compilation.mir.functions);
   return compilation.form == Form::cmm ? visit(compilation.cmm.functions)
                                        : visit(compilation.machine.functions);
@@ -23,6 +26,7 @@ auto with_functions(const Compilation& compilation, Visit visit) {
 std::string_view name_of(Form form) {
   switch (form) {
     case Form::source: return "source";
+    case Form::core: return "Core";
     case Form::mir: return "Mir";
     case Form::cmm: return "Cmm";
     case Form::machine: return "machine";
@@ -33,6 +37,7 @@ std::string_view name_of(Form form) {
 
 std::string print_program(const Compilation& compilation, FunctionId function) {
   switch (compilation.form) {
+    case Form::core: return core::print(compilation.core);
     case Form::mir:
       if (function) return mir::print(compilation.mir, function);
       return mir::print(compilation.mir,
@@ -52,6 +57,7 @@ std::string print_program(const Compilation& compilation, FunctionId function) {
 void verify(const Compilation& compilation, FunctionId function) {
   std::string fault;
   switch (compilation.form) {
+    case Form::core: fault = core::verify(compilation.core); break;
     case Form::mir:
       fault = function ? mir::verify(compilation.mir, function) : mir::verify(compilation.mir);
       break;
@@ -64,6 +70,7 @@ void verify(const Compilation& compilation, FunctionId function) {
 }
 
 size_t count_instructions(const Compilation& compilation, FunctionId function) {
+  if (compilation.form == Form::core) return core::count_expressions(compilation.core);
   return with_functions(compilation, [&](const auto& functions) {
     if (function) return instruction_count(functions[function]);
     size_t count = 0;
@@ -94,6 +101,7 @@ std::string title_of(const Compilation& compilation, FunctionId function) {
 }
 
 const Provenance& provenance_of(const Compilation& compilation) {
+  if (compilation.form == Form::core) return compilation.core.mir.provenance;
   return compilation.form <= Form::mir ? compilation.mir.provenance : compilation.cmm.provenance;
 }
 

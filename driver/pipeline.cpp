@@ -8,6 +8,12 @@
 #include "driver/inference_stage.h"
 #include "driver/outside/filter.h"
 #include "driver/source_stages.h"
+#include "frontend/closures/convert_closures.h"
+#include "frontend/closures/local_refs.h"
+#include "frontend/closures/recursive_data.h"
+#include "frontend/descriptors/pass_descriptors.h"
+#include "frontend/lower/lower.h"
+#include "frontend/matching/compile_matches.h"
 #include "passes/audit/marks.h"
 #include "passes/borrow/check.h"
 #include "passes/borrow/erase.h"
@@ -48,7 +54,8 @@
 namespace miser {
 namespace {
 
-constexpr Form source = Form::source, in_mir = Form::mir, in_cmm = Form::cmm, in_machine = Form::machine;
+constexpr Form source = Form::source, in_core = Form::core, in_mir = Form::mir, in_cmm = Form::cmm,
+               in_machine = Form::machine;
 
 // Gives a pass the remarks, if it takes them.
 template <auto transform, class... Arguments>
@@ -88,6 +95,20 @@ template <class Function, class Program>
 void sweep(Function& function, const Program& program, Remarks& remarks) {
   remove_dead_code(function, program, &remarks);
   tidy_graph(function);
+}
+
+// Makes a pass from one on Core that may exhaust the frontend's budget.
+template <auto transform>
+void on_budget(Compilation& c) {
+  within_budget(c.budget, c.diagnostics, [&] { transform(c.core, c.budget); });
+}
+
+void pass_descriptors(Compilation& c) {
+  within_budget(c.budget, c.diagnostics, [&] { core::pass_descriptors(c.core, c.budget, c.diagnostics); });
+}
+
+void lower_core(Compilation& c) {
+  c.mir = lower::lower_program(std::exchange(c.core, {}), c.sources, c.diagnostics);
 }
 
 void check_borrows(Compilation& c) {
@@ -187,7 +208,14 @@ constexpr Pass share = {"share", "global value numbering, GVN (Briggs, Cooper an
 constexpr Pass cmm_dead_code = {dead_code.name, dead_code.summary, in_cmm, in_cmm, each_cmm_function<sweep<cmm::Function, cmm::Program>>, 2};
 
 constexpr Pass table[] = {
-    {"lower", "parse, type and lower the source", source, in_mir, lower_sources},
+    {"core", "parse and type the source, and elaborate it: modules, labels and sugar end here", source, in_core, elaborate_sources},
+    {"matches", "match compilation, to decision trees (Maranget, 2008)", in_core, in_core, on_budget<matching::compile_matches>},
+    {"descriptors", "type passing, for polymorphic comparison (Harper and Morrisett, 1995)", in_core, in_core, pass_descriptors},
+    {"recursive-data", "compile `let rec` of data by filling in blocks (Hirschowitz et al., 2003)", in_core, in_core, [](Compilation& c) { core::compile_recursive_data(c.core); }},
+    {"local-refs", "reference elimination: a `ref` that does not escape becomes a variable", in_core, in_core, [](Compilation& c) { core::eliminate_local_refs(c.core); }},
+    {"closures", "closure conversion, by lambda lifting (Johnsson, 1985)", in_core, in_core, on_budget<core::convert_closures>},
+    {"lower", "turn expressions into control-flow graphs", in_core, in_mir, lower_core},
+
     {"borrows", "check borrows and moves, or add the oracle that checks them on a run", in_mir, in_mir, check_borrows},
     {"erase-borrows", "turn borrows into plain addresses", in_mir, in_mir, [](Compilation& c) { borrow::erase(c.mir); }},
     {"promote-slots", "SSA construction, or mem2reg (Cytron et al., 1991)", in_mir, in_mir, each_mir_function<promote_slots>},

@@ -7,7 +7,7 @@ namespace miser {
 namespace {
 
 FrontendResult run_stages(Compilation& compilation, std::optional<FrontendStage> print_after) {
-  constexpr const char* stage_names[] = {"parse", "types", "lower"};
+  constexpr const char* stage_names[] = {"parse", "types", "core"};
   Stopwatch stopwatch(compilation.options.times_passes);
   FrontendOptions options{
       .read_library = library_file,
@@ -23,8 +23,10 @@ FrontendResult run_stages(Compilation& compilation, std::optional<FrontendStage>
 
 }  // namespace
 
-void lower_sources(Compilation& compilation) {
-  if (auto program = run_stages(compilation, std::nullopt).program) compilation.mir = std::move(*program);
+void elaborate_sources(Compilation& compilation) {
+  FrontendResult result = run_stages(compilation, std::nullopt);
+  if (result.program) compilation.core = std::move(*result.program);
+  compilation.budget = result.budget;
 }
 
 std::string print_source_stage(Compilation& compilation, FrontendStage stage) {

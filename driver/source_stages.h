@@ -7,7 +7,7 @@
 
 namespace miser {
 
-void lower_sources(Compilation& compilation);
+void elaborate_sources(Compilation& compilation);
 
 // The syntax trees or the signatures, as text.
 std::string print_source_stage(Compilation& compilation, FrontendStage stage);

@@ -2,9 +2,9 @@ miser_library(frontend miser_support miser_ir)
 
 # These files share their headers, so they compile fastest as one unit, whatever their folders.
 file(GLOB_RECURSE checker_sources typing/*.cpp)
-file(GLOB function_sources lower/function/*.cpp)
+file(GLOB core_pass_sources copy.cpp closures/*.cpp descriptors/*.cpp)
 set_source_files_properties(${checker_sources} PROPERTIES UNITY_GROUP typing)
-set_source_files_properties(${function_sources} PROPERTIES UNITY_GROUP lower)
+set_source_files_properties(${core_pass_sources} PROPERTIES UNITY_GROUP core_passes)
 
 # The parser and the lexer are generated, into a folder that mirrors frontend/syntax.
 find_package(BISON 3.8 REQUIRED)

@@ -29,6 +29,8 @@ class Budget {
   static constexpr size_t visit = 4;         // A walk looks at one node.
   static constexpr size_t table_entry = 16;  // A key is added to a table.
 
+  Span working_on;  // The code in hand, for the error.
+
   void allow_for_source(size_t bytes) { steps_left_ += bytes * steps_per_source_byte; }
 
   // Both throw TooLarge.
@@ -42,5 +44,15 @@ class Budget {
   static constexpr size_t steps_per_source_byte = 100;
   size_t steps_left_ = 50'000'000;
 };
+
+// Runs a pass. If that exhausts the budget, reports the code that was in hand.
+template <class Pass>
+void within_budget(const Budget& budget, Diagnostics& diagnostics, Pass pass) {
+  try {
+    pass();
+  } catch (const TooLarge&) {
+    diagnostics.error(Code::limit, budget.working_on, {}) = TooLarge::at(budget.working_on);
+  }
+}
 
 }  // namespace miser

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "frontend/attributes/check.h"
-#include "frontend/lower/lower.h"
+#include "frontend/elaborate/elaborate.h"
 #include "frontend/matching/exhaustive.h"
 #include "frontend/source_loops.h"
 #include "frontend/syntax/parse.h"
@@ -92,10 +92,11 @@ FrontendResult run_frontend(Sources& sources, const std::vector<SourceUnit>& uni
   end_stage(FrontendStage::types);
   if (options.print_after == FrontendStage::types) return result;
 
-  // Lowering finds the last mistakes in attributes, so it runs even if there have been others.
-  result.program = lower::lower_program(typed, sources, options, diagnostics);
-  if (result.program && options.lists_loops) list_loops(typed, sources, *result.program);
-  end_stage(FrontendStage::lower);
+  // Elaboration finds the last mistakes in attributes, so it runs even if there have been others.
+  result.program = elaborate::elaborate_program(typed, sources, options, diagnostics);
+  result.budget = typed.store().budget;
+  if (result.program && options.lists_loops) list_loops(typed, sources, result.program->mir);
+  end_stage(FrontendStage::core);
   return result;
 }
 

@@ -1,6 +1,6 @@
-// The frontend's one entry point: source files in, Mir out.
+// The frontend's one entry point: source files in, Core out. The pipeline table takes it from there.
 //
-//     parse -> check types, attributes and matches -> lower
+//     parse -> check types, attributes and matches -> elaborate
 #pragma once
 
 #include <functional>
@@ -9,7 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "ir/mir/mir.h"
+#include "frontend/budget.h"
+#include "ir/core/core.h"
 #include "support/diagnostics.h"
 #include "support/source.h"
 
@@ -21,7 +22,7 @@ struct SourceUnit {
   FileId interface;       // The .mli file. Optional.
 };
 
-enum class FrontendStage { parse, types, lower };
+enum class FrontendStage { parse, types, core };
 
 // Which functions are kept for the checks even if nothing calls them.
 enum class Roots {
@@ -45,8 +46,9 @@ struct FrontendOptions {
 };
 
 struct FrontendResult {
-  std::optional<mir::Program> program;  // None after an error, or if `print_after` stopped the frontend.
-  std::string text;                     // What `print_after` asked for.
+  std::optional<core::Program> program;  // None after an error, or if `print_after` stopped the frontend.
+  std::string text;                      // What `print_after` asked for.
+  Budget budget;                         // What is left for the passes on Core.
 };
 
 // The units come in the order in which they are initialised. Library files are added to `sources`.

@@ -96,6 +96,13 @@ std::string to_string(const Step& step, const Function& function) {
       [](step::Repeat) { return string("repeat"); });
 }
 
+std::string name_from_source(const Sources& sources, Span span) {
+  constexpr size_t longest = 32;
+  std::string_view text = span.file ? sources.text(span) : "_";
+  std::string_view shown = text.substr(0, std::min(text.find('\n'), longest));
+  return fmt::format("{}{}", shown, shown.size() < text.size() ? " ..." : "");
+}
+
 bool is_borrow(TypeId type, const mir::Types& types) {
   const mir::Declaration* declaration = declaration_of(type, types);
   return declaration && declaration->is_borrow;

@@ -141,6 +141,9 @@ const Place* place_of(const Step& step);
 std::string to_string(const Place& place, const Function& function);  // As in the source: `!cur.left`.
 std::string to_string(const Step& step, const Function& function);    // For dumps.
 
+// The source, cut short, as a name for what has none.
+std::string name_from_source(const Sources& sources, Span span);
+
 // ---- Restricted types ----
 
 bool is_borrow(mir::TypeId type, const mir::Types& types);

@@ -56,7 +56,8 @@ int explore(const Options& options) { return write_page(options, /*audits=*/fals
 int explore_and_audit(const Options& options) { return write_page(options, /*audits=*/true); }
 
 int dump_graphs(const Options& options) {
-  if (options.stage == "parse" || options.stage == "types")
+  if (options.stage == "parse" || options.stage == "types" ||
+      find_pass(commands::pass_for_stage(options.stage)).gives == Form::core)
     throw Failure(fmt::format("there are no graphs yet at `{}`; the first are at `lower`", options.stage));
   Compilation compilation = commands::compilation_to_dump(options);
   const Pass* last = &find_pass(commands::pass_for_stage(options.stage));

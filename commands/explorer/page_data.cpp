@@ -63,7 +63,7 @@ Json problems_json(const Diagnostics& diagnostics) {
 }
 
 Json stages_json(const History& history) {
-  constexpr const char* form_names[] = {"Source", "Mir", "Cmm", "Machine", "Assembly"};
+  constexpr const char* form_names[] = {"Source", "Core", "Mir", "Cmm", "Machine", "Assembly"};
   Json stages = Json::array();
   for (const Stage& stage : history.stages) {
     stages.push_back({{"name", stage.name},

@@ -2,6 +2,7 @@
 
 #include "ir/cfg.h"
 #include "ir/cmm/print.h"
+#include "ir/core/print.h"
 #include "ir/edit.h"
 #include "ir/mir/text.h"
 
@@ -62,6 +63,14 @@ std::vector<FunctionSnapshot> snapshot_text(const auto& program, const std::vect
   return snapshot_graphs(program, ids, [&](FunctionId id) { return std::move(lines[id]); });
 }
 
+// A local function is shown inside the one around it, until closures are converted.
+std::vector<FunctionSnapshot> snapshot_core(const core::Program& program) {
+  std::vector<FunctionSnapshot> functions;
+  for (FunctionId id : program.outermost_functions())
+    functions.push_back({id, &program.mir.functions[id].identity, core::list(program, id)});
+  return functions;
+}
+
 std::vector<FunctionSnapshot> snapshot_assembly(const machine::Program& program) {
   machine::Assembly assembly = machine::emit(program, {.records_lines = true});
   std::vector<FunctionSnapshot> functions;
@@ -83,6 +92,7 @@ std::vector<FunctionSnapshot> take_snapshot(const Compilation& compilation, Func
   const machine::Program& code = compilation.machine;
   switch (compilation.form) {
     case Form::source: break;
+    case Form::core: return snapshot_core(compilation.core);
     case Form::mir: return snapshot_text(compilation.mir, ids);
     case Form::cmm: return snapshot_text(compilation.cmm, ids);
     case Form::machine:

@@ -1,24 +1,16 @@
-// Lowers a typed program to Mir.
+// Lowering: turns each closed Core function into a control-flow graph in SSA form. An immutable variable is
+// an SSA value, a mutable one is a slot, and a join point is a block with parameters.
 //
-// Modules, patterns and nested functions end here: a functor's body is lowered again at each application, a
-// match becomes a tree of tests, and each function takes what it captures as its first parameters.
-// Nothing of the library is lowered, or initialised, unless the user's code reaches it.
-//
-//     program_lowering   the top level, and the queue of functions to lower
-//     usage              the analysis that comes first: captures, slots and descriptors
-//     function/          one function's body; function_lowering.h lists the files that share that work
-//     borrows/           the same for borrows and owned values
+//     lower      expressions and control       dispatch   jumping on a value
+//     emitter    blocks and instructions       steps      what the borrow checker reads
 #pragma once
 
-#include <optional>
-
-#include "frontend/frontend.h"
-#include "frontend/typing/check.h"
+#include "ir/core/core.h"
+#include "support/diagnostics.h"
 
 namespace miser::lower {
 
-// Gives nothing if it reported an error.
-std::optional<mir::Program> lower_program(typing::Program& typed, const Sources& sources,
-                                          const FrontendOptions& options, Diagnostics& diagnostics);
+// Needs closures to be converted. Reports the uses of borrows and owned values that no run could make right.
+mir::Program lower_program(core::Program program, const Sources& sources, Diagnostics& diagnostics);
 
 }  // namespace miser::lower

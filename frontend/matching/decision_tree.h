@@ -10,50 +10,30 @@
 // repeat a test but never copies (Augustsson, "Compiling pattern matching", 1985).
 #pragma once
 
-#include <functional>
-#include <string_view>
 #include <variant>
 #include <vector>
 
-#include "frontend/typing/typed_tree.h"
-#include "support/id.h"
+#include "frontend/budget.h"
+#include "ir/core/core.h"
 
 namespace miser::matching {
 
 using PartId = Id<struct PartTag>;
 using NodeId = Id<struct NodeTag>;
 
-// The way to a part of the matched value.
+// A part of the matched value. The root has no parent, and nor has what an Either binds to a variable.
 struct Part {
-  enum class Kind : uint8_t {
-    root,
-    field,    // Of a tuple, a record or a constructor.
-    element,  // Of an array.
-    forced,   // The value of a suspension.
-    target,   // Of a borrow. The value of each of its own parts is a borrow of that part.
-    joined,   // What an Either bound to one of its variables.
-  };
-  Kind kind = Kind::root;
+  core::TypeId type;
   PartId parent;
-  uint32_t index = 0;
-  const typing::Pattern* pattern = nullptr;  // The first that was matched against it. It has its type.
-  const typing::Constructor* constructor = nullptr;  // Whose argument a field is, if anyone's.
-  const typing::TypeConstructor* record = nullptr;   // Whose field it is, if anyone's.
+  const core::Projection* projection = nullptr;
+
+  bool is(core::Projection::Kind kind) const { return projection && projection->kind == kind; }
 };
 inline constexpr PartId root_part{0};
 
 struct Capture {
-  const typing::Value* variable;
+  core::VariableId variable;
   PartId part;
-};
-
-// One outcome of a test.
-struct Key {
-  bool has_arguments = false;
-  int64_t number = 0;  // An integer, a length, a constructor's tag, or an exception's place in the match.
-  double floating = 0;
-  std::string_view text;
-  auto operator<=>(const Key&) const = default;
 };
 
 namespace node {
@@ -67,16 +47,14 @@ struct Attempts {
   std::vector<NodeId> attempts;
 };
 struct Branch {
-  std::vector<Key> keys;
+  std::vector<core::Key> keys;
   NodeId next;
 };
 struct Test {
-  enum class Kind : uint8_t { variant, exception, integer, raw, floating, string, length, force };
-  Kind kind;
+  core::Test test;
   PartId part;
   std::vector<Branch> branches;
   NodeId otherwise;  // None if the branches cover every value.
-  const typing::TypeConstructor* variant = nullptr;
 };
 // Matches one or-pattern, and goes on in one place whichever alternative fitted.
 struct Either {
@@ -95,15 +73,11 @@ struct DecisionTree {
   Store<PartId, Part> parts;
   Store<NodeId, Node> nodes;
   NodeId root;
-  std::vector<const typing::Constructor*> exceptions;  // By Key::number.
+  core::Exprs exceptions;  // By the number of their keys.
 };
 
-// Gives equal answers for two names of one exception.
-using ExceptionIdentity =
-    std::function<std::pair<const void*, const void*>(const typing::Constructor* exception)>;
-
-// There is at least one case. Throws TooLarge.
-DecisionTree compile_cases(const std::vector<typing::Case>& cases, typing::TypeStore& store,
-                           const ExceptionIdentity& identity);
+// Throws TooLarge.
+DecisionTree compile_cases(const std::vector<core::Match::Case>& cases, const core::Program& program,
+                           Budget& budget);
 
 }  // namespace miser::matching

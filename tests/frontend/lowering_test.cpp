@@ -2,7 +2,12 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include "frontend/closures/convert_closures.h"
+#include "frontend/closures/local_refs.h"
+#include "frontend/descriptors/pass_descriptors.h"
 #include "frontend/frontend.h"
+#include "frontend/lower/lower.h"
+#include "frontend/matching/compile_matches.h"
 #include "ir/edit.h"
 #include "ir/mir/verify.h"
 #include "runtime/library_text.h"
@@ -14,10 +19,14 @@ class Lowered {
  public:
   explicit Lowered(const std::string& source, Roots roots = Roots::named) {
     FileId file = sources_.add("test.ml", source);
-    program_ = run_frontend(sources_, {{"Test", file}}, {library_file, roots}, diagnostics).program;
-    if (program_) {
-      EXPECT_EQ(mir::verify(*program_), "");
-    }
+    auto [code, text, budget] = run_frontend(sources_, {{"Test", file}}, {library_file, roots}, diagnostics);
+    if (!code) return;
+    matching::compile_matches(*code, budget);
+    core::pass_descriptors(*code, budget, diagnostics);
+    core::eliminate_local_refs(*code);
+    core::convert_closures(*code, budget);
+    program_ = lower::lower_program(std::move(*code), sources_, diagnostics);
+    EXPECT_EQ(mir::verify(*program_), "");
   }
 
   Diagnostics diagnostics;

@@ -20,10 +20,11 @@ import { stoppedScreen } from "page/view.js";
 function open(firstLink) {
   const compiled = chosenFunction(firstLink);
   if (!compiled) return stoppedScreen();
-  // Assembly has the graph of the machine code before it.
+  // Core has no graph, and assembly has that of the machine code before it.
   const versions = versionsOf(compiled).filter(
-    ({ stage, lines }) => lines.length > 0 && program.stages[stage].form !== "Assembly",
+    ({ stage, lines }) => lines.length > 0 && !["Core", "Assembly"].includes(program.stages[stage].form),
   );
+  if (versions.length === 0) return stoppedScreen();
   const stops = versions.map(({ stage }) => stage);
   const usualStage = stops.findLast((stop) => program.stages[stop].form !== "Machine");
   const timeline = new Timeline(stops, (stage) => adjust({ stage }));

@@ -1,0 +1,157 @@
+#include "frontend/closures/recursive_data.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "ir/core/builder.h"
+
+namespace miser::core {
+namespace {
+
+// The expression that builds the value, under any Let, cast and passing of descriptors.
+ExprId final_expression(Program& program, ExprId id) {
+  std::unordered_map<VariableId, ExprId> locals;
+  for (ExprId inner = id; inner;) {
+    const Expr& expr = program[id = std::exchange(inner, {})];
+    if (const Let* let = expr.as<Let>()) {
+      for (const Binding& binding : let->bindings) {
+        if (binding.variable && !program[binding.variable].is_mutable)
+          locals[binding.variable] = binding.value;
+      }
+      inner = let->body;
+    } else if (const Use* use = expr.as<Use>()) {
+      inner = std::exchange(locals[use->variable], {});
+      const Lambda* lambda = inner && !use->is_general ? program[inner].as<Lambda>() : nullptr;
+      if (lambda && program[lambda->function].is_builder()) inner = program[lambda->function].body;
+    } else if (expr.op<mir::Coerce>()) {
+      inner = expr.as<Primitive>()->operands.front();
+    } else if (const auto* call = expr.as<Apply>();
+               call && program[call->arguments.back()].type == descriptor_type) {
+      inner = call->function;
+    }
+  }
+  return id;
+}
+
+bool is_static_data(const Program& program, ExprId id) {
+  const auto* make = program[id].op<mir::Make>();
+  if (!make && !program[id].op<mir::Coerce>()) return program[id].as<Constant>() != nullptr;
+  return (!make || !program.mir.shapes[make->shape].has_mutable_field()) &&
+         std::ranges::all_of(program[id].as<Primitive>()->operands,
+                             [&](ExprId part) { return is_static_data(program, part); });
+}
+
+// Rewrites one group: the stand-ins, the values that need none, the functions, and then the real values.
+class GroupWriter {
+ public:
+  explicit GroupWriter(Program& program) : build_(program), program_(program) {}
+
+  void write(std::span<Binding> group, Bindings& code) {
+    Bindings independent, functions;
+    for (Binding binding : group) {
+      build_.span = program_[binding.value].span;
+      if (program_.function_bound_by(binding)) {
+        binding.kind = functions.empty() ? Binding::Kind::let_rec : Binding::Kind::and_rec;
+        functions.push_back(binding);
+      } else if (ExprId stand_in = stand_in_for(binding, code)) {
+        code.push_back({binding.variable, build_.coerce(stand_in, program_[binding.variable].type)});
+        continue;
+      } else {
+        independent.push_back({binding.variable, binding.value});
+      }
+      unbound_.insert(binding.variable);
+    }
+    for (Binding& binding : independent) {
+      forget_unbound(binding.value);
+      unbound_.erase(binding.variable);
+    }
+    for (const Bindings* part : {&independent, &functions, &fills_})
+      code.insert(code.end(), part->begin(), part->end());
+  }
+
+ private:
+  // None if the value is a constant, or is not built by a constructor or a `fun`, and so cannot hold a name
+  // of the group.
+  ExprId stand_in_for(const Binding& binding, Bindings& code) {
+    ExprId final = final_expression(program_, binding.value);
+    const Expr& built = program_[final];
+    if (const auto* lambda = built.as<Lambda>())
+      return forwarding_function(
+          binding, program_[lambda->function].descriptor_count > 0 ? word_type : built.type, code);
+    const auto* make = built.op<mir::Make>();
+    if ((!make && !built.op<mir::MakeArray>()) || is_static_data(program_, final)) return {};
+
+    const Exprs& parts = built.as<Primitive>()->operands;
+    ShapeId open = make ? build_.made_mutable(make->shape) : ShapeId();
+    TypeId item = make ? word_type : build_.type_of(parts.front());
+    ExprId empty = build_.primitive(make ? mir::Make{open} : built.as<Primitive>()->op,
+                                    Exprs(parts.size(), build_.placeholder(item)), built.type);
+    // Other code takes the fields for immutable, so the optimiser must not see what they start as.
+    ExprId block = build_.atom(code, build_.primitive(Opaque{}, {empty}, built.type));
+    ExprId real = build_.atom(fills_, build_.coerce(binding.value, built.type));
+    for (uint32_t index = 0; index < parts.size(); ++index) {
+      ExprId position = build_.integer(index);
+      ExprId part = make ? build_.field(make->shape, index, real, item)
+                         : build_.primitive(mir::Operator::array_unsafe_get, {real, position}, item);
+      fills_.push_back(
+          {{},
+           make ? build_.set_field(open, index, block, part)
+                : build_.primitive(mir::Operator::array_unsafe_set, {block, position, part}, unit_type)});
+    }
+    return block;
+  }
+
+  // It calls whichever function is in a cell by then.
+  ExprId forwarding_function(const Binding& binding, TypeId type, Bindings& code) {
+    ShapeId shape = build_.internal_shape("a recursive function", 1, true);
+    VariableId cell = build_.temporary(word_type);
+    program_[cell].is_global = program_[binding.variable].is_global;
+    code.push_back({cell, build_.make(shape, {build_.unit()}, word_type)});
+    fills_.push_back({{}, build_.set_field(shape, 0, build_.use(cell), binding.value)});
+    VariableId argument = build_.temporary(parameters_of(program_.mir.types, type, 1).front());
+    ExprId call = build_.apply(build_.field(shape, 0, build_.use(cell), type), {build_.use(argument)},
+                               result_of(program_.mir.types, type, 1));
+    return build_.lambda({"(forward)"}, {argument}, call, type);
+  }
+
+  // An independent value may still mention a name, and then discard it.
+  void forget_unbound(ExprId& id) {
+    const Use* use = program_[id].as<Use>();
+    if (use && unbound_.contains(use->variable)) id = build_.placeholder(program_[id].type);
+    for_each_child(program_, id, [&](ExprId& child) { forget_unbound(child); });
+  }
+
+  Builder build_;
+  Program& program_;
+  Bindings fills_;
+  std::set<VariableId> unbound_;
+};
+
+void compile_recursive_data_in(ExprId id, Program& program) {
+  auto is_recursive_data = [&](const Binding& binding) {
+    return binding.kind != Binding::Kind::let && !program.function_bound_by(binding);
+  };
+  // Outer groups go first, while the inner ones still show what they build.
+  if (Bindings* bindings = bindings_of(program[id]);
+      bindings && std::ranges::any_of(*bindings, is_recursive_data)) {
+    Bindings written = std::exchange(*bindings, {});
+    for (std::span<Binding> group : groups_of(written)) {
+      if (std::ranges::any_of(group, is_recursive_data)) {
+        GroupWriter(program).write(group, *bindings);
+      } else {
+        bindings->insert(bindings->end(), group.begin(), group.end());
+      }
+    }
+  }
+  for_each_child(program, id, [&](ExprId child) { compile_recursive_data_in(child, program); });
+}
+
+}  // namespace
+
+void compile_recursive_data(Program& program) {
+  for (FunctionId function : program.outermost_functions())
+    compile_recursive_data_in(program[function].body, program);
+  program.stage = Stage::recursion;
+}
+
+}  // namespace miser::core

@@ -1,0 +1,209 @@
+#include "frontend/descriptors/pass_descriptors.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "frontend/descriptors/needs.h"
+#include "frontend/descriptors/polymorphic_values.h"
+#include "ir/core/builder.h"
+#include "support/internal_error.h"
+
+namespace miser::core {
+namespace {
+
+// A type that values are cast to, and that a walk over a value of `type` could reach. Else none.
+TypeId hidden_part(const Program& program, TypeId type) {
+  const mir::Types& types = program.mir.types;
+  std::set<TypeId> seen;
+  for (TypeIds pending{type}; !pending.empty() && !program.casts.targets.empty();) {
+    TypeId part = pending.back();
+    pending.pop_back();
+    if (!seen.insert(part).second || types[part].kind == mir::Type::Kind::arrow) continue;
+    pending.insert(pending.end(), types[part].arguments.begin(), types[part].arguments.end());
+    if (types[part].kind != mir::Type::Kind::named) continue;
+    if (program.casts.targets.contains(types[part].declaration())) return part;
+    for (const auto& constructor : types.declarations[types[part].declaration()].constructors) {
+      for (const mir::FieldDeclaration& field : constructor.fields) pending.push_back(field.type);
+    }
+  }
+  return {};
+}
+
+class DescriptorPassing {
+ public:
+  DescriptorPassing(Program& program, Diagnostics& diagnostics)
+      : build_(program), program_(program), types_(program.mir.types), diagnostics_(diagnostics) {}
+
+  void run() {
+    for (FunctionId code : program_.top_level) program_[code].body = rewrite(program_[code].body);
+    for (Binding& definition : program_.definitions) rewrite(definition);
+  }
+
+ private:
+  // A local function has one closure for each type that it is used at, made where it is defined. So it is
+  // `==` to itself, and a loop does not remake it.
+  struct Instances {
+    VariableId first_unseen;  // The descriptors from this one on are not in scope at the definition.
+    std::map<TypeIds, VariableId> closures;
+    Bindings code;
+  };
+
+  ExprId rewrite(ExprId id) {
+    Expr& expr = program_[id];
+    auto here = build_.at(expr.span);
+    if (const auto* descriptor = expr.as<Descriptor>())
+      return describe(descriptor->type, descriptor->is_inspected);
+    if (takes_descriptors(id)) return instance(id);
+    if (Apply* call = expr.as<Apply>(); call && takes_descriptors(call->function)) {
+      for (ExprId& argument : call->arguments) argument = rewrite(argument);
+      Exprs hidden = describe(arguments_of(call->function));
+      call->arguments.insert(call->arguments.begin(), hidden.begin(), hidden.end());
+      return id;
+    }
+    Bindings* bindings = bindings_of(expr);
+    for (std::span<Binding> group : bindings ? groups_of(*bindings) : std::vector<std::span<Binding>>()) {
+      for (Binding& binding : group) rewrite(binding);
+      for (const Binding& binding : group) allow_instances(binding);
+    }
+    for_each_binding_or_child(
+        program_, id, [](Binding&) {}, [&](ExprId& child) { child = rewrite(child); });
+    if (bindings && !instances_.empty()) add_instances(*bindings);
+    return id;
+  }
+
+  void rewrite(Binding& binding) {
+    const TypeIds described = binding.variable ? program_[binding.variable].described : TypeIds();
+    Variables parameters;
+    for (TypeId variable : described) {
+      parameters.push_back(program_.variables.add({.type = descriptor_type, .describes = variable}));
+      in_scope_[variable].push_back(parameters.back());
+    }
+    if (binding.value) binding.value = rewrite(binding.value);
+    if (described.empty()) return;
+    for (TypeId variable : described) in_scope_[variable].pop_back();
+    Function& function = program_[program_.function_bound_by(binding)];
+    function.parameters.insert(function.parameters.begin(), parameters.begin(), parameters.end());
+    function.descriptor_count = uint32_t(parameters.size());
+  }
+
+  // ---- Uses ----
+
+  bool takes_descriptors(ExprId id) const {
+    const Use* use = program_[id].as<Use>();
+    return use && !use->is_general && !program_[use->variable].described.empty();
+  }
+
+  TypeIds arguments_of(ExprId use) const {
+    const Variable& variable = program_[program_[use].as<Use>()->variable];
+    return instantiate(types_, variable.described, variable.type, program_[use].type);
+  }
+
+  ExprId instance(ExprId use) {
+    VariableId function = program_[use].as<Use>()->variable;
+    TypeIds arguments = arguments_of(use);
+    TypeId type = program_[use].type;
+    auto shared = instances_.find(function);
+    auto is_unseen = [&](TypeId variable) {
+      return descriptor_of(variable) && descriptor_of(variable) >= shared->second.first_unseen;
+    };
+    if (shared == instances_.end() ||
+        std::ranges::any_of(types_.variables_of(types_.tuple(arguments)), is_unseen))
+      return build_.apply(use, describe(arguments), type);
+    VariableId& closure = shared->second.closures[arguments];
+    if (!closure) {
+      auto here = build_.at(program_[function].span);
+      closure = build_.temporary(type);
+      shared->second.code.push_back({closure, build_.apply(use, describe(arguments), type)});
+    }
+    return build_.add(Use{closure}, type);
+  }
+
+  void allow_instances(const Binding& binding) {
+    if (!binding.variable || program_[binding.variable].described.empty() ||
+        program_[binding.variable].is_global)
+      return;
+    if (!program_[program_.function_bound_by(binding)].is_builder())
+      instances_[binding.variable].first_unseen = VariableId(program_.variables.size());
+  }
+
+  void add_instances(Bindings& bindings) {
+    Bindings written = std::exchange(bindings, {});
+    for (std::span<Binding> group : groups_of(written)) {
+      bindings.insert(bindings.end(), group.begin(), group.end());
+      for (const Binding& binding : group) {
+        if (auto made = instances_.extract(binding.variable))
+          bindings.insert(bindings.end(), made.mapped().code.begin(), made.mapped().code.end());
+      }
+    }
+  }
+
+  // ---- Descriptors ----
+
+  VariableId descriptor_of(TypeId variable) {
+    return in_scope_[variable].empty() ? VariableId() : in_scope_[variable].back();
+  }
+
+  Exprs describe(const TypeIds& types) {
+    Exprs descriptors;
+    for (TypeId type : types) descriptors.push_back(describe(type, true));
+    return descriptors;
+  }
+
+  // Any type will do for a variable that has no values. Only injection can tell which, and the language says
+  // `dyn`.
+  ExprId describe(TypeId type, bool is_inspected) {
+    TypeIds empty = types_.variables_of(type);
+    std::erase_if(empty, [&](TypeId variable) { return bool(descriptor_of(variable)); });
+    for (TypeId variable : empty) {
+      if (!program_.uninhabited.contains(variable))
+        internal_error(
+            fmt::format("a variable of the type `{}` has no descriptor in scope", types_.to_string(type)));
+    }
+    if (is_inspected) refuse_if_blind(type, empty);
+    type = types_.substitute(type, empty, TypeIds(empty.size(), dyn_type));
+    if (types_.is_closed(type))
+      return build_.constant(program_.mir.constants.descriptor(type), descriptor_type);
+    Exprs parts;
+    for (TypeId variable : types_.variables_of(type)) parts.push_back(build_.use(descriptor_of(variable)));
+    if (types_[type].kind == mir::Type::Kind::variable) return parts.front();
+    return build_.primitive(mir::Describe{type}, std::move(parts), descriptor_type);
+  }
+
+  // Only a cast can make values of a variable that has none.
+  void refuse_if_blind(TypeId type, const TypeIds& empty) {
+    auto refuse = [&](const std::string& what, Span cast) {
+      if (!refused_.insert(build_.span).second) return;
+      diagnostics_.error(Code::unsupported, build_.span, "comparing or hashing " + what + " is not supported")
+          .note(cast, "this cast hides the type, and values do not carry theirs")
+          .hint("compare or hash them at their own type, with an annotation if need be");
+    };
+    for (TypeId variable : empty) {
+      if (auto cast = program_.casts.variables.find(variable); cast != program_.casts.variables.end())
+        refuse("values whose type only a cast gives", cast->second);
+    }
+    if (TypeId hidden = hidden_part(program_, type))
+      refuse(fmt::format("through `{}`", types_.to_string(hidden)),
+             program_.casts.targets.at(types_[hidden].declaration()));
+  }
+
+  Builder build_;
+  Program& program_;
+  mir::Types& types_;
+  Diagnostics& diagnostics_;
+  std::unordered_map<TypeId, Variables> in_scope_;  // The descriptors of each type variable, innermost last.
+  std::unordered_map<VariableId, Instances> instances_;
+  std::set<Span> refused_;
+};
+
+}  // namespace
+
+void pass_descriptors(Program& program, Budget& budget, Diagnostics& diagnostics) {
+  find_needs(program);
+  add_builders(program, budget);
+  DescriptorPassing(program, diagnostics).run();
+  program.stage = Stage::descriptors;
+}
+
+}  // namespace miser::core

@@ -1,0 +1,122 @@
+#include "frontend/elaborate/annotations.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "frontend/elaborate/names.h"
+
+namespace miser::elaborate {
+
+using namespace typing;
+
+namespace {
+
+// Whether a signature's promise stands in a functor, or is made of a value that may be in one.
+bool is_about_functor(const Unit& unit, const syntax::Attribute& promise) {
+  auto surrounds = [&](const syntax::Module& module) {
+    return std::holds_alternative<syntax::module::Functor>(module.node) &&
+           module.span.begin <= promise.span.begin && promise.span.end <= module.span.end;
+  };
+  auto makes = [&](const Item& item) {
+    const auto* made = std::get_if<item::Promise>(&item.node);
+    return made && std::ranges::count(made->declaration->attributes, &promise) > 0;
+  };
+  return std::ranges::any_of(unit.implementation.modules, surrounds) ||
+         std::ranges::any_of(unit.all_items, makes);
+}
+
+}  // namespace
+
+void AnnotationReader::add_unit(const Unit& unit) {
+  add_file(unit, unit.implementation);
+  if (unit.interface) add_file(unit, *unit.interface);
+}
+
+void AnnotationReader::add_file(const Unit& unit, const syntax::Tree& tree) {
+  File& file = files_[tree.file] = {&unit, &tree};
+  for (syntax::AttributeId id : tree.attributes.ids()) {
+    attribute_ids_[&tree[id]] = id;
+    file.has_zero_alloc |= is_named(tree[id], "zero_alloc");
+  }
+  if (!file.has_zero_alloc) return;
+  file.promises_all = promises_all(tree);
+  for (const syntax::Item& item : tree.items) {
+    if (auto found = read_signature_promise(tree, item))
+      signature_promises_[found->promise.attribute] = *found;
+  }
+}
+
+syntax::Attributes AnnotationReader::ids_of(const Attributes& attributes) const {
+  syntax::Attributes ids;
+  for (const syntax::Attribute* attribute : attributes) ids.push_back(attribute_ids_.at(attribute));
+  return ids;
+}
+
+const syntax::Tree& AnnotationReader::tree_of(const Attributes& attributes) const {
+  return *files_.at(attributes.front()->span.file).tree;
+}
+
+Annotations AnnotationReader::of_function(const Expr& function, const Binding* binding,
+                                          bool is_in_structure) {
+  syntax::Attributes ids = binding ? ids_of(binding->attributes) : syntax::Attributes();
+  for (syntax::AttributeId id : ids_of(function.attributes)) ids.push_back(id);
+  const File& file = files_.at(function.span.file);
+  Span name = binding ? binding->pattern->span : function.span;
+  Annotations annotations =
+      read_definition_annotations(*file.tree, ids, name, is_in_structure && file.promises_all);
+  for (const Promise& promise : annotations.promises) seen_promises_.insert(promise.attribute);
+  return annotations;
+}
+
+std::optional<Assumption> AnnotationReader::of_external(const Value& external) const {
+  if (external.attributes.empty()) return std::nullopt;
+  return read_external_assumption(tree_of(external.attributes), ids_of(external.attributes));
+}
+
+std::optional<Assumption> AnnotationReader::of_call(const Expr& callee) const {
+  if (callee.attributes.empty() || as<expr::Function>(callee)) return std::nullopt;
+  return read_function_annotations(tree_of(callee.attributes), ids_of(callee.attributes)).assumption;
+}
+
+std::optional<Promise> AnnotationReader::of_signature(const Value& declaration, size_t arity) {
+  for (const syntax::Attribute* attribute : declaration.attributes) {
+    auto found = signature_promises_.find(attribute->span);
+    if (found == signature_promises_.end()) continue;
+    seen_promises_.insert(attribute->span);
+    if (found->second.arity == arity) return found->second.promise;
+    if (!reported_.insert(attribute->span).second) break;
+    if (arity == 0) {
+      diagnostics_
+          .error(Code::attribute, attribute->span,
+                 fmt::format("`{}` is promised not to allocate, but is not defined as a function",
+                             declaration.name))
+          .hint("write its parameters in its definition");
+    } else {
+      diagnostics_
+          .error(Code::attribute, attribute->span,
+                 fmt::format("this promise is about arity {}, but `{}` is defined with arity {}",
+                             found->second.arity, declaration.name, arity))
+          .hint(fmt::format("write `[@zero_alloc arity {}]`, or change the definition", arity));
+    }
+  }
+  return std::nullopt;
+}
+
+void AnnotationReader::warn_of_unchecked_promises(const Unit& unit) {
+  const syntax::Tree& tree = unit.implementation;
+  // A misplaced attribute is unchecked too, and has its own error.
+  if (!files_.at(tree.file).has_zero_alloc || diagnostics_.has_errors()) return;
+  for (syntax::AttributeId id : tree.attributes.ids()) {
+    Span span = tree[id].span;
+    if (seen_promises_.contains(span)) continue;
+    Annotations read = read_function_annotations(tree, {id});
+    if (read.promises.empty() || read.assumption) continue;
+    if (signature_promises_.contains(span) && !is_about_functor(unit, tree[id])) continue;
+    diagnostics_
+        .warning(Code::attribute, span, "this promise is not checked, as its functor is never applied")
+        .hint("a promise in a functor is checked at each application");
+  }
+}
+
+}  // namespace miser::elaborate

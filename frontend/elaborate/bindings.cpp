@@ -1,0 +1,237 @@
+#include "frontend/elaborate/bindings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "frontend/elaborate/calls.h"
+#include "frontend/elaborate/expressions.h"
+#include "frontend/elaborate/patterns.h"
+#include "frontend/matching/pattern_walk.h"
+#include "support/cases.h"
+
+namespace miser::elaborate {
+
+using namespace typing;
+
+namespace {
+
+// Whether it is `let ... in fun ...`.
+bool ends_in_function(const Expr& expr) {
+  if (const auto* let = as<expr::Let>(expr)) return ends_in_function(*let->body);
+  return as<expr::Function>(expr) != nullptr;
+}
+
+// In a top-level `let next = let count = ref 0 in fun () -> ...`, `count` is a global and `next` a constant.
+ExprId value_with_globals(Context& cx, const Expr& expr) {
+  const auto* let = as<expr::Let>(expr);
+  if (!let) return expression(cx, expr);
+  Bindings code;
+  for (const BindingGroup& group : let->groups) bind_group(cx, code, group, Storage::global, false);
+  return cx.let(std::move(code), value_with_globals(cx, *let->body));
+}
+
+void bind_value(Context& cx, Bindings& code, const Binding& binding, Storage storage, Span failure) {
+  auto here = cx.at(binding.pattern->span);
+  const Value* name = matching::as_variable(*binding.pattern);
+  if (!name)
+    return bind_pattern(cx, code, *binding.pattern, *binding.value, storage,
+                        failure.file ? failure : cx.span);
+  bool is_static = storage == Storage::global && ends_in_function(*binding.value);
+  ExprId value = is_static ? value_with_globals(cx, *binding.value) : expression(cx, *binding.value);
+  VariableId variable = declare_polymorphic(cx, *name, storage);
+  code.push_back({variable, value});
+  if (name->is_mutable || cx.program[variable].is_tracked) return;
+  cx.program[variable].constant = cx.program.constant_of(value);
+  if (FunctionId function = known_function(cx, value)) cx.whole.functions[variable] = function;
+}
+
+// All the names are declared before any value is elaborated.
+void bind_together(Context& cx, Bindings& code, const BindingGroup& group, std::span<const Binding> bindings,
+                   Storage storage, bool is_in_structure) {
+  Bindings made;
+  Exprs values;
+  for (const Binding& binding : bindings) {
+    Bindings versions =
+        defines_function(binding)
+            ? declare_function(cx, binding, storage, is_in_structure)
+            : Bindings{{declare_polymorphic(cx, *matching::as_variable(*binding.pattern), storage)}};
+    made.insert(made.end(), versions.begin(), versions.end());
+    values.resize(made.size(), binding.value);
+  }
+  note_tail_mod_cons(cx, group);
+  for (size_t index = 0; index < made.size(); ++index) {
+    core::Binding& binding = made[index];
+    if (binding.value) {
+      write_function(cx, cx.program.function_bound_by(binding), *values[index]);
+    } else {
+      binding.value = expression(cx, *values[index]);
+    }
+    if (group.is_recursive)
+      binding.kind = index == 0 ? core::Binding::Kind::let_rec : core::Binding::Kind::and_rec;
+    code.push_back(binding);
+  }
+}
+
+// A new layout::ExceptionConstructor.
+ExprId local_exception(Context& cx, const Constructor& constructor) {
+  Operands fields{cx.placeholder(exception_type), cx.string(constructor.printed_name),
+                  cx.constant(cx.program.mir.constants.raw(std::ssize(constructor.arguments)), word_type)};
+  for (ExprId argument : cx.descriptors(cx.whole.types.lower(constructor.arguments, cx.frame), false))
+    fields.push_back(argument);
+  ShapeId shape =
+      cx.internal_shape(fmt::format("the local exception `{}`", constructor.name), fields.size(), true);
+  return cx.make(shape, std::move(fields), exception_type);
+}
+
+void define_exception(Context& cx, Bindings& code, const Constructor& constructor, Storage storage) {
+  ExprId record =
+      storage == Storage::global ? exception_constructor(cx, constructor) : local_exception(cx, constructor);
+  code.push_back({{}, cx.call_runtime("miser_define_exception", "exception", {record}, exception_type)});
+  if (storage == Storage::global) return;
+  code.back().variable = cx.program.variables.add({std::string(constructor.name), exception_type, cx.span});
+  cx.whole.local_exceptions[{&constructor, cx.frame}] = code.back().variable;
+}
+
+// Holds a value to what a signature says of it.
+void add_promise(Context& cx, Variable name, const Value& declaration) {
+  Whole& whole = cx.whole;
+  const Value& value = *name.declaration;
+  bool is_external = !value.symbols.empty();
+  FunctionId function =
+      is_external ? FunctionId() : known_function(cx, cx.use(whole.top_level.variable_of(name)));
+  size_t arity = function ? cx.program[function].parameters.size() : value.external_arity;
+  std::optional<Promise> promise = whole.annotations.of_signature(declaration, arity);
+  if (!promise) return;
+  if (!function) {
+    auto here = cx.at(promise->attribute);
+    function = known_function(cx, wrapper_of(cx, name, whole.types.lower(value.type, name.frame)));
+  }
+
+  Identity& identity = cx.program.identity(function);
+  auto& definitions = cx.program.mir.provenance.definitions;
+  identity.is_root = true;
+  if (!identity.definition) {
+    identity.definition = definitions.add({fmt::format("{}{}", value.path, value.name),
+                                           whole.annotations.unit_of(value.span).name, value.span});
+  }
+  std::vector<Promise>& promises = definitions[identity.definition].annotations.promises;
+  if (std::ranges::count(promises, promise->attribute, &Promise::attribute) == 0)
+    promises.push_back(*promise);
+}
+
+}  // namespace
+
+// ---- Variables ----
+
+bool defines_function(const Binding& binding) {
+  const Value* variable = matching::as_variable(*binding.pattern);
+  return variable && !variable->is_mutable && as<expr::Function>(*binding.value);
+}
+
+std::vector<Type*> inhabited_variables(const Value& value) {
+  if (value.quantified.empty()) return {};
+  std::set<std::pair<Type*, bool>> reached;  // With whether it was left of an arrow, or mutable.
+  auto walk = [&](auto& self, Type* type, bool is_weak) -> void {
+    type = resolved(type);
+    if (!reached.emplace(type, is_weak).second) return;
+    for (size_t index = 0; index < type->parts.size(); ++index) {
+      bool weakens = type->kind == Type::Kind::apply ? type->constructor->variances[index].weak
+                                                     : type->kind == Type::Kind::arrow && index == 0;
+      self(self, type->parts[index], is_weak || weakens);
+    }
+  };
+  walk(walk, value.type, false);
+  std::vector<Type*> variables = value.quantified;
+  std::erase_if(variables, [&](Type* variable) { return !reached.contains({resolved(variable), true}); });
+  return variables;
+}
+
+// One function alone quantifies all that its group generalises. In any other group, a value may mention a
+// variable that is not in its own type.
+void note_uninhabited(Context& cx, const BindingGroup& group) {
+  if (group.bindings.size() == 1 && defines_function(group.bindings.front())) return;
+  for (Type* variable : group.generalised) cx.program.uninhabited.insert(cx.lower(variable));
+}
+
+VariableId declare(Context& cx, const Value& value, Storage storage) {
+  core::Variable variable{std::string(value.name), cx.lower(value.type), value.span};
+  variable.is_mutable = value.is_mutable;
+  variable.is_global = storage == Storage::global && !value.is_mutable;
+  variable.is_tracked = value.is_lent || cx.program.is_restricted(variable.type);
+  variable.is_observed =
+      cx.whole.options.observes_variables && cx.whole.sources.is_given(value.span) && value.name != "_";
+  return cx.whole.variables[{&value, cx.frame}] = cx.program.variables.add(std::move(variable));
+}
+
+VariableId declare_polymorphic(Context& cx, const Value& value, Storage storage) {
+  VariableId variable = declare(cx, value, storage);
+  cx.program[variable].quantified = cx.whole.types.lower(inhabited_variables(value), cx.frame);
+  for (Type* quantified : value.quantified) cx.program.uninhabited.insert(cx.lower(quantified));
+  return variable;
+}
+
+ExprId use_of(Context& cx, Variable name, TypeId type) {
+  const Value& value = *name.declaration;
+  if (!value.symbols.empty())
+    return value.external_arity == 0 ? call_external(cx, name, type, {}) : wrapper_of(cx, name, type);
+  if (value.is_mutable) ++cx.ties;
+  VariableId variable = cx.whole.top_level.variable_of(name);
+  auto field = cx.whole.general_fields.find(variable);
+  if (field == cx.whole.general_fields.end()) return cx.add(core::Use{variable}, type);
+  return field_instance(cx, cx.use(variable), *field->second, name.frame, type);
+}
+
+ExprId exception_constructor(Context& cx, const Constructor& constructor) {
+  InFrame<Constructor> defined = cx.whole.frames.resolve(&constructor, cx.frame);
+  auto local = cx.whole.local_exceptions.find(defined);
+  if (local != cx.whole.local_exceptions.end()) return cx.use(local->second);
+  return cx.constant(cx.whole.top_level.exception_of(defined), exception_type);
+}
+
+// ---- Groups and items ----
+
+void bind_group(Context& cx, Bindings& code, const BindingGroup& group, Storage storage, bool is_in_structure,
+                Span failure) {
+  note_uninhabited(cx, group);
+  if (group.is_recursive) return bind_together(cx, code, group, group.bindings, storage, is_in_structure);
+  for (const Binding& binding : group.bindings) {
+    if (defines_function(binding)) {
+      bind_together(cx, code, group, {&binding, 1}, storage, is_in_structure);
+    } else if (!cx.whole.names.add_alias(binding, cx.frame)) {
+      bind_value(cx, code, binding, storage, failure);
+    }
+  }
+}
+
+void run_item(Context& cx, Bindings& code, const Item& item, Storage storage) {
+  Whole& whole = cx.whole;
+  auto here = cx.at(item.span);
+  match(
+      item.node, [&](const item::Let& let) { bind_group(cx, code, let.group, storage, true); },
+      [&](const item::Evaluate& evaluate) {
+        code.push_back({{}, expression(cx, *evaluate.value)});
+      },
+      [&](const item::Exception& exception) { define_exception(cx, code, *exception.constructor, storage); },
+      [&](const item::Apply& apply) {
+        core::Setting inside(cx.frame, whole.frames.enter(apply.application, cx.frame));
+        for (const Item* inner : cx.frame->scope->body) run_item(cx, code, *inner, storage);
+      },
+      [&](const item::Promise& promise) {
+        add_promise(cx, whole.names.resolve(promise.value, cx.frame), *promise.declaration);
+      },
+      [&](const item::Generic& made) {
+        if (storage == Storage::global) whole.generics.id_of({made.generic, cx.frame});
+      },
+      [&](const item::Method& method) {
+        if (storage == Storage::global) {
+          mir::World world = whole.generics.define_users_method(method, cx.frame);
+          return code.push_back({{}, cx.primitive(mir::EnterWorld{world}, {}, unit_type)});
+        }
+        whole.diagnostics
+            .error(Code::method, item.span, "this method's functor is applied inside an expression")
+            .hint("each method starts a new world, so apply the functor at the top level");
+      });
+}
+
+}  // namespace miser::elaborate

@@ -1,0 +1,199 @@
+#include "frontend/elaborate/builtins.h"
+
+#include <fmt/core.h>
+
+#include "frontend/elaborate/casts.h"
+#include "frontend/elaborate/expressions.h"
+
+namespace miser::elaborate {
+
+using mir::Operator;
+
+namespace {
+
+using CompareKind = mir::Compare::Kind;
+
+// What each kind of comparison is on words, and on floats.
+constexpr Operator on_words[] = {Operator::word_compare, Operator::eq, Operator::ne, Operator::lt,
+                                 Operator::le,           Operator::gt, Operator::ge};
+constexpr Operator on_floats[] = {Operator::float_compare, Operator::float_eq, Operator::float_ne,
+                                  Operator::float_lt,      Operator::float_le, Operator::float_gt,
+                                  Operator::float_ge};
+
+bool is_text(TypeId type) { return type == string_type || type == mir::Types::of(mir::Predefined::bytes); }
+
+// At a scalar type or a string, comparing and hashing need no descriptor.
+ExprId compare(Context& cx, CompareKind kind, TypeId type, ExprId left, ExprId right) {
+  if (TypeId wrapped = cx.types().representation(type);
+      wrapped != type && cx.types().is_pointer_free(wrapped))
+    return compare(cx, kind, wrapped, cx.coerce(left, wrapped), cx.coerce(right, wrapped));
+  TypeId result = kind == CompareKind::order ? int_type : bool_type;
+  if (type == float_type) return cx.primitive(on_floats[size_t(kind)], {left, right}, result);
+  if (cx.types().is_pointer_free(type)) return cx.primitive(on_words[size_t(kind)], {left, right}, result);
+  if (!is_text(type)) return cx.primitive(mir::Compare{kind}, {cx.descriptor(type), left, right}, result);
+  if (kind == CompareKind::equal || kind == CompareKind::not_equal) {
+    ExprId equal = cx.call_runtime("miser_string_equal", "String.equal", {left, right}, bool_type);
+    return kind == CompareKind::equal ? equal : cx.primitive(Operator::bool_not, {equal}, bool_type);
+  }
+  ExprId order = cx.call_runtime("miser_string_compare", "String.compare", {left, right}, int_type);
+  return kind == CompareKind::order ? order
+                                    : cx.primitive(on_words[size_t(kind)], {order, cx.integer(0)}, bool_type);
+}
+
+ExprId hash(Context& cx, TypeId type, ExprId value) {
+  auto by = [&](std::string_view symbol) {
+    return cx.call_runtime(symbol, "Hashtbl.hash", {value}, int_type);
+  };
+  if (cx.types().is_immediate(type)) return by("miser_hash_int");
+  if (type == float_type) return by("miser_hash_float");
+  if (is_text(type)) return by("miser_hash_string");
+  return cx.primitive(mir::Hash{}, {cx.descriptor(type), value}, int_type);
+}
+
+// The library's own casts are trusted. Those of `Obj` are the program's.
+ExprId cast(Context& cx, const typing::Value& external, ExprId value, TypeId from, TypeId to) {
+  bool is_trusted =
+      !cx.whole.sources.is_users(external.span) && cx.whole.annotations.unit_of(external.span).name != "Obj";
+  core::ConstantId constant = cx.program.constant_of(value);
+  bool is_number = constant && cx.program.mir.constants[constant].kind == mir::Constant::Kind::integer;
+  if (is_trusted || !judge_cast(cx.program, from, to, is_number, cx.span, cx.whole.diagnostics))
+    return cx.coerce(value, to);
+  return cx.primitive(Opaque{}, {value}, to);
+}
+
+ExprId divide(Context& cx, Bindings& code, Operator op, Operands operands, TypeId type) {
+  operands = cx.atoms(code, std::move(operands));
+  code.push_back({{}, cx.primitive(mir::Check{mir::Check::Kind::divisor}, {operands[1]}, unit_type)});
+  return cx.primitive(op, std::move(operands), type);
+}
+
+// `__LINE__`, `__FILE__` or `__LOC__`.
+ExprId source_position(Context& cx, Expansion which) {
+  Location position = cx.whole.sources.location(cx.span);
+  if (which == Expansion::line) return cx.integer(position.line);
+  if (which == Expansion::file) return cx.string(std::string(position.path));
+  uint32_t column = position.column - 1;
+  return cx.string(fmt::format("File \"{}\", line {}, characters {}-{}", position.path, position.line, column,
+                               column + cx.span.end - cx.span.begin));
+}
+
+ExprId expand(Context& cx, Bindings& code, const typing::Value& external, Expansion which, TypeId type,
+              Operands given) {
+  using enum Expansion;
+  TypeLowering& types = cx.whole.types;
+  TypeIds parameters = core::parameters_of(cx.types(), type, given.size());
+  TypeId result = cx.result_of(type, given.size());
+  auto open_cell = [&](TypeId list) {
+    return cx.made_mutable(types.constructor_shape(*cx.whole.predefined().cons, list));
+  };
+  switch (which) {
+    case identity: return cast(cx, external, given[0], parameters[0], result);
+    case inject: return elaborate::inject(cx, given[0], parameters[0]);
+    case opaque: return cx.primitive(Opaque{}, given, result);
+    case ignore: return cx.then(given[0], cx.unit());
+    case raise:
+    case raise_notrace: return cx.primitive(Raise{which == raise_notrace}, given, result);
+    case apply: return cx.apply(given[0], {given[1]}, result);
+    case revapply: return cx.apply(given[1], {given[0]}, result);
+    case and_: return cx.primitive(Operator::int_and, given, result);
+    case or_: return cx.primitive(Operator::int_or, given, result);
+
+    case compare:
+    case equal:
+    case not_equal:
+    case less:
+    case less_equal:
+    case greater:
+    case greater_equal:
+      return elaborate::compare(cx, CompareKind(int(which) - int(compare)), parameters[0], given[0],
+                                given[1]);
+    case min:
+    case max: {
+      given = cx.atoms(code, given);
+      CompareKind order = which == min ? CompareKind::less_equal : CompareKind::greater_equal;
+      return cx.choose(elaborate::compare(cx, order, parameters[0], given[0], given[1]), given[0], given[1],
+                       result);
+    }
+    case hash: return elaborate::hash(cx, parameters[0], given[0]);
+    case seeded_hash:
+      given.insert(given.begin(), cx.descriptor(parameters.back()));
+      return cx.call_runtime("miser_seeded_hash", external.name, given, result);
+
+    case fst:
+    case snd: return cx.field(cx.tuple_shape(2), which == fst ? 0 : 1, given[0], result);
+    case ref: return cx.make(types.ref_shape(result), given, result);
+    case deref: return cx.field(types.ref_shape(parameters[0]), 0, given[0], result);
+    case assign: return cx.set_field(types.ref_shape(parameters[0]), 0, given[0], given[1]);
+    case incr:
+    case decr: {
+      ShapeId shape = types.ref_shape(parameters[0]);
+      ExprId cell = cx.atom(code, given[0]);
+      Operands terms{cx.field(shape, 0, cell, int_type), cx.integer(which == incr ? 1 : -1)};
+      return cx.set_field(shape, 0, cell, cx.primitive(Operator::int_add, terms, int_type));
+    }
+
+    case int_div: return divide(cx, code, Operator::int_quotient, given, result);
+    case int_mod: return divide(cx, code, Operator::int_remainder, given, result);
+    case int32_div:
+      return cx.primitive(Operator::int32_wrap, {divide(cx, code, Operator::int64_quotient, given, result)},
+                          result);
+    case int64_div: return divide(cx, code, Operator::int64_quotient, given, result);
+    case int32_mod:
+    case int64_mod: return divide(cx, code, Operator::int64_remainder, given, result);
+
+    case array_get: return checked_access(cx, code, Operator::array_unsafe_get, given, result);
+    case array_set: return checked_access(cx, code, Operator::array_unsafe_set, given, result);
+    case string_get: return checked_access(cx, code, Operator::string_unsafe_get, given, result);
+    case string_set: return checked_access(cx, code, Operator::string_unsafe_set, given, result);
+    case array_make:
+      return cx.call_runtime(
+          core::is_scalar(cx.types(), parameters[1]) ? "miser_array_make_scalars" : "miser_array_make",
+          "Array.make", given, result);
+    case open_cons: return cx.make(open_cell(result), {given[0], cx.integer(0, result)}, result);
+    case set_tail: return cx.set_field(open_cell(parameters[0]), 1, given[0], given[1]);
+    case lazy_force: prepare_for_lazy(cx); return cx.force(given[0], result);
+    case line:
+    case file:
+    case loc: break;
+  }
+  return source_position(cx, which);
+}
+
+}  // namespace
+
+ExprId expand_builtin(Context& cx, const typing::Value& external, TypeId type, Operands arguments) {
+  TypeId result = cx.result_of(type, arguments.size());
+  const PrimitiveInfo* row = find_builtin(external);
+  if (!row || row->arity() != arguments.size()) {
+    cx.whole.diagnostics.error(
+        Code::unsupported, external.span,
+        fmt::format("the primitive `{}` is not supported at this type", external.symbols.front()));
+    return cx.placeholder(result);
+  }
+  if (std::optional<Operator> op = row->as<Operator>())
+    return cx.primitive(*op, std::move(arguments), result);
+  Bindings code;
+  ExprId value = expand(cx, code, external, std::get<Expansion>(row->id), type, std::move(arguments));
+  return cx.let(std::move(code), value);
+}
+
+TypeId described_type(Context& cx, const typing::Value& external, TypeId type) {
+  const PrimitiveInfo* row = find_builtin(external);
+  std::optional<Expansion> which = row ? row->as<Expansion>() : std::nullopt;
+  bool inspects =
+      which == Expansion::inject || (which >= Expansion::compare && which <= Expansion::seeded_hash);
+  return inspects ? core::parameters_of(cx.types(), type, row->arity()).back() : TypeId();
+}
+
+ExprId inject(Context& cx, ExprId value, TypeId type) {
+  return type == dyn_type ? value : cx.primitive(mir::Inject{type}, {cx.descriptor(type), value}, dyn_type);
+}
+
+ExprId checked_access(Context& cx, Bindings& code, Operator op, Operands operands, TypeId type) {
+  operands = cx.atoms(code, std::move(operands));
+  ExprId length = cx.primitive(Operator::length, {operands[0]}, int_type);
+  code.push_back({{}, cx.primitive(mir::Check{mir::Check::Kind::bounds}, {operands[1], length}, unit_type)});
+  return cx.primitive(op, std::move(operands), type);
+}
+
+}  // namespace miser::elaborate

@@ -1,0 +1,263 @@
+#include "frontend/elaborate/calls.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "frontend/elaborate/bindings.h"
+#include "frontend/elaborate/builtins.h"
+#include "frontend/elaborate/expressions.h"
+#include "frontend/elaborate/places.h"
+
+namespace miser::elaborate {
+
+using namespace typing;
+
+namespace {
+
+AssumptionId assumption_on(Context& cx, const Expr& callee) {
+  std::optional<Assumption> assumption = cx.whole.annotations.of_call(callee);
+  return assumption ? cx.program.mir.provenance.assumptions.add(*assumption) : AssumptionId();
+}
+
+ExprId apply_value(Context& cx, core::Apply call, TypeId type) {
+  return call.arguments.empty() ? call.function : cx.add(std::move(call), type);
+}
+
+// `=` or `<>` with a constant constructor on one side is a comparison of words.
+bool compares_with_constant(const Application& call) {
+  return (call.is(Expansion::equal) || call.is(Expansion::not_equal)) &&
+         std::ranges::any_of(call.arguments, [](const Expr* argument) {
+           return as<expr::Construct>(*argument) && as<expr::Construct>(*argument)->arguments.empty();
+         });
+}
+
+// As in `table.(i) x` or `!f x`, where the function is read from the heap.
+bool calls_result_of_builtin(const Application& call) {
+  bool reads =
+      call.builtin && !call.is(Expansion::min) && !call.is(Expansion::max) && !call.is(Expansion::identity);
+  return reads && call.arguments.size() > call.callee.declaration->external_arity;
+}
+
+// The head is a variable. There may be no arguments.
+ExprId apply_variable(Context& cx, const Application& call, Operands arguments, AssumptionId assumption,
+                      TypeId type) {
+  const Value& callee = *call.callee.declaration;
+  TypeId callee_type = cx.type_of(*call.head);
+  size_t arity = callee.external_arity;
+  // An assumption covers one call, so under one a builtin has to be a call.
+  if (!callee.symbols.empty() && arity > 0 && arguments.size() >= arity &&
+      !(assumption && is_builtin(callee))) {
+    Operands rest(arguments.begin() + ptrdiff_t(arity), arguments.end());
+    arguments.resize(arity);
+    ExprId result = call_external(cx, call.callee, callee_type, std::move(arguments), assumption);
+    return apply_value(cx, {result, std::move(rest), {}, true}, type);
+  }
+  ExprId function = use_of(cx, call.callee, callee_type);
+  if (cx.plan.later_calls.contains(call.head))
+    function = cx.add(core::Use{cx.whole.later_versions.at(cx.whole.top_level.variable_of(call.callee))},
+                      callee_type);
+  return apply_value(cx, {function, std::move(arguments), assumption}, type);
+}
+
+// As under ocamlopt, a function that has to be computed comes before its arguments, and a known one after.
+ExprId apply_in_order(Context& cx, const Application& call, AssumptionId assumption, TypeId type) {
+  Bindings code;
+  core::Apply apply{.assumption = assumption};
+  auto rest = call.arguments.begin();
+  if (calls_result_of_builtin(call)) {
+    size_t arity = call.callee.declaration->external_arity;
+    rest += ptrdiff_t(arity);
+    Operands own = operands(cx, code, {call.arguments.begin(), rest});
+    TypeId result = cx.result_of(cx.type_of(*call.head), arity);
+    apply = {cx.atom(code, apply_variable(cx, call, std::move(own), assumption, result)), {}, {}, arity > 0};
+  } else if (call.callee.declaration) {
+    Operands arguments = operands(cx, code, call.arguments);
+    return cx.let(std::move(code), apply_variable(cx, call, std::move(arguments), assumption, type));
+  } else {
+    apply.function = expression(cx, *call.head);
+    if (!as<expr::Apply>(*call.head) && !known_function(cx, apply.function))
+      apply.function = cx.atom(code, apply.function);
+  }
+  apply.arguments = operands(cx, code, {rest, call.arguments.end()});
+  return cx.let(std::move(code), apply_value(cx, std::move(apply), type));
+}
+
+// A function that has to be computed comes between the other operands and the borrows.
+ExprId apply_with_borrows(Context& cx, const Application& call, AssumptionId assumption, TypeId type) {
+  bool is_computed = !call.callee.declaration && !as<expr::Function>(*call.head);
+  Exprs exprs = call.arguments;
+  exprs.insert(exprs.begin(), is_computed ? call.head : nullptr);
+  Bindings code;
+  Operands values = operands(cx, code, exprs);
+  Operands arguments = cx.atoms(code, {values.begin() + 1, values.end()});
+  ExprId function = is_computed               ? cx.atom(code, values.front())
+                    : call.callee.declaration ? ExprId()
+                                              : expression(cx, *call.head);
+  ExprId result = function ? cx.add(core::Apply{function, arguments, assumption}, type)
+                           : apply_variable(cx, call, arguments, assumption, type);
+  return cx.let(std::move(code), transfer(cx, call, arguments, result));
+}
+
+// ---- Labels that are left out ----
+
+struct Argument {
+  ExprId value;  // An atom. None for a gap.
+  bool is_optional;
+};
+
+bool are_optional(std::span<const Argument> arguments) {
+  return std::ranges::all_of(arguments, &Argument::is_optional);
+}
+
+// A function of the first argument that is missing. Optional arguments alone make no stage: they wait for the
+// next argument.
+ExprId await_gap(Context& cx, ExprId function, std::vector<Argument> arguments, TypeId type) {
+  auto next_gap = [&] { return std::ranges::find(arguments, ExprId(), &Argument::value); };
+  VariableId parameter = cx.temporary(core::parameters_of(cx.types(), type, 1).front());
+  next_gap()->value = cx.use(parameter);
+  auto gap = next_gap();
+  Operands ready;
+  for (auto each = arguments.begin(); each != gap; ++each) ready.push_back(each->value);
+
+  Bindings code;
+  ExprId body;
+  TypeId result = cx.result_of(type, 1);
+  if (gap == arguments.end()) {
+    body = cx.apply(function, ready, result);
+  } else if (are_optional({arguments.begin(), gap})) {
+    body = await_gap(cx, function, arguments, result);
+  } else {
+    ExprId stage = cx.atom(code, cx.apply(function, ready, cx.result_of(cx.type_of(function), ready.size())));
+    body = await_gap(cx, stage, {gap, arguments.end()}, result);
+  }
+  return cx.lambda({"(partial application)"}, {parameter}, cx.let(std::move(code), body), type);
+}
+
+// `f a ~d`, where `f` takes `a ~b ~c ~d`, is `let g = f a in fun ~b -> let h = g ~b in fun ~c -> h ~c ~d`. So
+// each stage of `f` runs once, as soon as it has its arguments. Those after the first gap are evaluated
+// first.
+ExprId apply_with_gaps(Context& cx, const Application& call, TypeId type) {
+  std::vector<Argument> arguments;
+  Type* arrow = cx.whole.frames.reveal(call.head->type, cx.frame);
+  for (; arguments.size() < call.arguments.size(); arrow = resolved(arrow->parts[1]))
+    arguments.push_back({{}, arrow->label.kind == Label::Kind::optional});
+  auto gap = size_t(std::ranges::find(call.arguments, nullptr) - call.arguments.begin());
+
+  Bindings code;
+  auto evaluate = [&](size_t index) {
+    arguments[index].value = cx.atom(code, expression(cx, *call.arguments[index]));
+  };
+  for (size_t index = arguments.size(); index-- > gap;) {
+    if (call.arguments[index]) evaluate(index);
+  }
+  Application first = call;
+  first.arguments.resize(are_optional(std::span(arguments).first(gap)) ? 0 : gap);
+  for (size_t index = first.arguments.size(); index < gap; ++index) evaluate(index);
+  ExprId stage = apply_in_order(cx, first, {}, cx.result_of(cx.type_of(*call.head), first.arguments.size()));
+  ExprId function = cx.atom(code, stage);
+  arguments.erase(arguments.begin(), arguments.begin() + std::ssize(first.arguments));
+  return cx.let(std::move(code), await_gap(cx, function, std::move(arguments), type));
+}
+
+}  // namespace
+
+ExprId application(Context& cx, const Application& call, TypeId type) {
+  if (cx.program.has_borrows) refuse_if_partial(cx, call, type);
+  if (call.has_gaps()) return apply_with_gaps(cx, call, type);
+  if (call.is_short_circuit()) {
+    ExprId left = expression(cx, *call.arguments[0]);
+    ExprId right = expression(cx, *call.arguments[1]);
+    return call.is(Expansion::and_) ? cx.choose(left, right, cx.integer(0, type), type)
+                                    : cx.choose(left, cx.integer(1, type), right, type);
+  }
+  AssumptionId assumption = assumption_on(cx, *call.head);
+  if (ExprId printed = assumption ? ExprId() : expand_format(cx, call, type)) return printed;
+  if (!assumption && compares_with_constant(call)) {
+    Bindings code;
+    Operands words = operands(cx, code, call.arguments);
+    return cx.let(
+        std::move(code),
+        cx.primitive(call.is(Expansion::equal) ? mir::Operator::eq : mir::Operator::ne, words, type));
+  }
+  if (!cx.program.has_borrows) return apply_in_order(cx, call, assumption, type);
+  bool is_passed_borrow = std::ranges::any_of(
+      call.arguments, [&](const Expr* each) { return cx.program.holds_borrow(cx.type_of(*each)); });
+  if (is_passed_borrow || cx.program.holds_borrow(type))
+    return apply_with_borrows(cx, call, assumption, type);
+  return transfer(cx, call, {}, apply_in_order(cx, call, assumption, type));
+}
+
+// The arguments are evaluated as any call's are, and then splatted from left to right.
+ExprId generic_call(Context& cx, const expr::GenericCall& call) {
+  Variable generic = cx.whole.names.resolve(as<expr::Variable>(*call.function)->value, cx.frame);
+  mir::CallGeneric op{.callee = cx.whole.generics.id_of(generic),
+                      .assumption = assumption_on(cx, *call.function)};
+  Bindings code;
+  Operands arguments = operands(cx, code, call.arguments);
+  if (std::ranges::count(call.is_splatted, true) > 0) {
+    cx.whole.generics.prepare_for_splats();
+    op.splices = cx.program.mir.generics.splices.add(call.is_splatted);
+    arguments = cx.atoms(code, std::move(arguments));
+  }
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    auto here = cx.at(call.arguments[index]->span);
+    if (call.is_splatted[index])
+      arguments[index] = cx.atom(code, cx.primitive(mir::Splat{}, {arguments[index]}, dyn_type));
+  }
+  return cx.let(std::move(code), cx.primitive(op, std::move(arguments), dyn_type));
+}
+
+// ---- Externals ----
+
+ExprId call_external(Context& cx, Variable external, TypeId type, Operands arguments,
+                     AssumptionId assumption) {
+  Whole& whole = cx.whole;
+  const Value& declared = *external.declaration;
+  if (is_builtin(declared)) return expand_builtin(cx, declared, type, std::move(arguments));
+  size_t arity = arguments.size();
+  bool is_users = whole.sources.is_users(declared.span);
+  CallExternal call;
+  if (is_users) {
+    TypeId as_declared = whole.types.lower(declared.type, external.frame);
+    call = whole.externals.users(declared, core::parameters_of(cx.types(), as_declared, arity),
+                                 cx.result_of(as_declared, arity));
+  } else {
+    const std::string& unit = whole.annotations.unit_of(declared.span).name;
+    call.callee = cx.program.routine(declared.symbols.back(),
+                                     (unit == "Stdlib" ? "" : unit + ".") + std::string(declared.name));
+  }
+  if (assumption) call.assumption = assumption;
+  TypeId result_type = cx.result_of(type, arity);
+  ExprId result = cx.primitive(call, std::move(arguments), result_type);
+  // C leaves the upper half of a 32-bit result undefined.
+  bool is_narrow =
+      is_users && cx.types().representation(result_type) == mir::Types::of(mir::Predefined::int32);
+  return is_narrow ? cx.primitive(mir::Operator::int32_wrap, {result}, result_type) : result;
+}
+
+ExprId wrapper_of(Context& cx, Variable external, TypeId instance) {
+  const Value& value = *external.declaration;
+  // One that needs a descriptor from its user stays polymorphic, so that it is built once, and not at each
+  // call.
+  TypeId described = described_type(cx, value, instance);
+  TypeId type = described && !cx.types().is_closed(described)
+                    ? cx.whole.types.lower(value.type, external.frame)
+                    : instance;
+  VariableId& wrapper = cx.whole.wrappers[{&value, type, cx.span}];
+  if (!wrapper) {
+    std::string name = fmt::format("({})", value.name);
+    core::Variables parameters;
+    Operands arguments;
+    for (TypeId parameter : core::parameters_of(cx.types(), type, value.external_arity))
+      arguments.push_back(cx.use(parameters.emplace_back(cx.temporary(parameter))));
+    ExprId lambda = cx.lambda({name}, parameters, call_external(cx, external, type, arguments), type);
+    wrapper = cx.program.variables.add({name, type, cx.span, cx.types().variables_of(type)});
+    cx.program[wrapper].is_global = true;
+    cx.program.definitions.push_back({wrapper, lambda});
+    cx.whole.functions[wrapper] = known_function(cx, lambda);
+  }
+  return cx.add(core::Use{wrapper}, instance);
+}
+
+}  // namespace miser::elaborate

@@ -1,0 +1,16 @@
+// Elaborates applications. Labels end here: every Apply has its arguments in order, and none left out.
+#pragma once
+
+#include "frontend/elaborate/context.h"
+
+namespace miser::elaborate {
+
+ExprId application(Context& cx, const Application& call, TypeId type);
+ExprId generic_call(Context& cx, const typing::expr::GenericCall& call);
+
+// `type` is that of the `external` at this use. It has exactly its arguments.
+ExprId call_external(Context& cx, Variable external, TypeId type, Operands arguments,
+                     AssumptionId assumption = {});
+ExprId wrapper_of(Context& cx, Variable external, TypeId type);  // The `external` as a function.
+
+}  // namespace miser::elaborate

@@ -1,0 +1,72 @@
+// The state of elaboration: what the whole program shares, and what belongs to the item in hand.
+#pragma once
+
+#include <set>
+
+#include "frontend/elaborate/annotations.h"
+#include "frontend/elaborate/elaborate.h"
+#include "frontend/elaborate/externals.h"
+#include "frontend/elaborate/generics.h"
+#include "frontend/elaborate/tail_mod_cons.h"
+#include "frontend/elaborate/top_level.h"
+
+namespace miser::elaborate {
+
+using core::Bindings, core::ExprId, core::ShapeId, core::VariableId;
+using Operands = core::Exprs;
+
+struct Whole {
+  typing::Program& typed;
+  const Sources& sources;
+  const FrontendOptions& options;
+  Diagnostics& diagnostics;
+
+  core::Program program{.has_borrows = typed.store().has_borrows};
+  typing::Frames frames{typed.store()};
+  Names names{frames};
+  TypeLowering types{typed.store(), frames, sources, program};
+  AnnotationReader annotations{diagnostics};
+  ExternalTable externals{program.mir, annotations, diagnostics};
+  GenericTable generics{*this};
+  TopLevel top_level{*this};
+
+  // Code that is elaborated twice binds its names twice, and these have the latest.
+  FrameMap<typing::Value, VariableId> variables;
+  FrameMap<typing::Constructor, VariableId> local_exceptions;
+  std::set<typing::InFrame<Expr>> written_functions;
+
+  std::unordered_map<VariableId, FunctionId> functions;       // Of the variables that are known to hold one.
+  std::unordered_map<VariableId, VariableId> later_versions;  // See tail_mod_cons.h.
+  std::set<const Expr*> tail_mod_cons_bodies;
+  // The variables that a pattern has bound to a field that takes descriptors.
+  std::unordered_map<VariableId, const typing::Field*> general_fields;
+  std::map<std::tuple<const typing::Value*, TypeId, Span>, VariableId> wrappers;
+  std::set<Span> partial_calls;  // Those that have been refused.
+
+  const typing::Predefined& predefined() const { return typed.store().predefined(); }
+};
+
+// Where variables are bound. Code that runs just once may use globals, which no closure has to capture.
+enum class Storage { local, global };
+
+struct Context : core::Builder {
+  Context(Whole& whole, const Frame* frame) : Builder(whole.program), whole(whole), frame(frame) {}
+
+  Whole& whole;
+  const Frame* frame;
+  bool injects_result = false;  // The function is a method whose body is not a `dyn`.
+  // Counts the jumps, and the uses of borrows and `let mutable`, which cannot move to another function.
+  size_t ties = 0;
+
+  FrameMap<typing::Value, size_t> tail_mod_cons_arities;  // Of such functions in this item.
+  TailModConsPlan plan;
+  std::unordered_map<const Expr*, ExprId> evaluated;  // The operands that it has put in another order.
+
+  using Builder::type_of;
+  TypeId type_of(const Expr& expr) { return lower(expr.type); }
+  TypeId lower(typing::Type* type) { return whole.types.lower(type, frame); }
+  mir::Types& types() { return program.mir.types; }
+  TypeId result_of(TypeId function, size_t count) { return core::result_of(types(), function, count); }
+};
+
+}  // namespace miser::elaborate

@@ -1,0 +1,343 @@
+#include "frontend/elaborate/expressions.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "frontend/elaborate/bindings.h"
+#include "frontend/elaborate/builtins.h"
+#include "frontend/elaborate/calls.h"
+#include "frontend/elaborate/patterns.h"
+#include "frontend/elaborate/places.h"
+#include "frontend/matching/pattern_walk.h"
+#include "support/cases.h"
+#include "support/internal_error.h"
+
+namespace miser::elaborate {
+
+using namespace typing;
+
+namespace {
+
+// A functor's body is compiled again at each application.
+constexpr size_t steps_per_applied_expression = 100;
+
+// A long list is built in pieces of this many cells, so that no walk goes deep.
+constexpr size_t cells_per_piece = 32;
+
+// The `state` of a cell of runtime/stdlib/miser_lazy.ml.
+constexpr int64_t lazy_forced = 0;
+constexpr int64_t lazy_suspended = 1;
+
+// ---- Data ----
+
+Bindings evaluate_out_of_order(Context& cx, const Expr& block) {
+  Bindings code;
+  auto order = cx.plan.orders.find(&block);
+  if (order == cx.plan.orders.end()) return code;
+  for (const Expr* operand : order->second)
+    cx.evaluated.emplace(operand, cx.atom(code, expression(cx, *operand)));
+  return code;
+}
+
+ExprId list(Context& cx, const expr::List& list, TypeId type) {
+  ShapeId cell = cx.whole.types.constructor_shape(*cx.whole.predefined().cons, type);
+  Bindings code;
+  ExprId tail = expression(cx, *list.tail);
+  for (size_t index = list.items.size(); index-- > 0;) {
+    tail = cx.make(cell, {expression(cx, *list.items[index]), tail}, type);
+    if (index > 0 && index % cells_per_piece == 0) tail = cx.atom(code, tail);
+  }
+  return cx.let(std::move(code), tail);
+}
+
+ExprId field_value(Context& cx, const expr::FieldValue& given, const Field& field) {
+  TypeIds quantified = cx.whole.types.lower(given.generalised, cx.frame);
+  cx.program.uninhabited.insert(quantified.begin(), quantified.end());
+  ExprId value = expression(cx, *given.value);
+  if (!cx.whole.types.takes_descriptors(field, cx.frame)) return value;
+  auto here = cx.at(given.value->span);
+  VariableId general = cx.temporary(cx.type_of(*given.value));
+  cx.program[general].quantified = std::move(quantified);
+  cx.program[general].takes_every_descriptor = true;
+  return cx.let({{general, value}}, cx.add(core::Use{general, true}, word_type));
+}
+
+// `constructor` is the one that an inline record was written under, if that is known.
+ExprId record(Context& cx, const expr::Record& node, TypeId type, const Constructor* constructor = nullptr) {
+  TypeLowering& types = cx.whole.types;
+  ShapeId shape = types.record_shape(*node.record, type);
+  Bindings code;
+  ExprId base = node.base ? cx.atom(code, expression(cx, *node.base)) : ExprId();
+  Operands fields;
+  if (types.first_field(shape) > 0)
+    fields.push_back(exception_constructor(cx, constructor ? *constructor : *node.record->inline_of));
+  for (const Field* field : node.record->fields) {
+    const expr::FieldValue& given = node.fields[field->index];
+    fields.push_back(given.value ? field_value(cx, given, *field)
+                                 : cx.field(shape, uint32_t(fields.size()), base,
+                                            types.field_type(shape, field->index, type)));
+  }
+  return cx.let(std::move(code), cx.make(shape, std::move(fields), type));
+}
+
+ExprId construct(Context& cx, const expr::Construct& node, TypeId type) {
+  const Constructor& constructor = *node.constructor;
+  if (constructor.inline_record) {
+    const Expr& argument = *node.arguments.front();
+    if (!as<expr::Record>(argument)) return expression(cx, argument);
+    Bindings code = evaluate_out_of_order(cx, argument);
+    return cx.let(std::move(code), record(cx, *as<expr::Record>(argument), type, &constructor));
+  }
+  if (constructor.arguments.empty())
+    return constructor.is_exception ? exception_constructor(cx, constructor)
+                                    : cx.integer(constructor.tag, type);
+  Bindings code;
+  Operands fields = operands(cx, code, node.arguments);
+  if (constructor.is_exception) fields.insert(fields.begin(), exception_constructor(cx, constructor));
+  return cx.let(std::move(code),
+                cx.make(cx.whole.types.constructor_shape(constructor, type), std::move(fields), type));
+}
+
+ExprId get_field(Context& cx, const expr::GetField& get, TypeId type) {
+  TypeLowering& types = cx.whole.types;
+  ShapeId shape = types.record_shape(*get.field->record, cx.type_of(*get.record));
+  bool is_general = types.takes_descriptors(*get.field, cx.frame);
+  ExprId value = cx.field(shape, types.first_field(shape) + get.field->index, expression(cx, *get.record),
+                          is_general ? word_type : type);
+  return is_general ? field_instance(cx, value, *get.field, cx.frame, type) : value;
+}
+
+ExprId set_field(Context& cx, const expr::SetField& set) {
+  ShapeId shape = cx.whole.types.record_shape(*set.field->record, cx.type_of(*set.record));
+  ExprId value = field_value(cx, set.value, *set.field);
+  return cx.set_field(shape, cx.whole.types.first_field(shape) + set.field->index,
+                      expression(cx, *set.record), value);
+}
+
+ExprId suspend(Context& cx, const Expr& body, TypeId type) {
+  prepare_for_lazy(cx);
+  const auto* construct = as<expr::Construct>(body);
+  bool is_forced = as<expr::Literal>(body) || as<expr::Variable>(body) || as<expr::Function>(body) ||
+                   (construct && construct->arguments.empty());  // There is nothing to put off.
+  ExprId value = expression(cx, body);
+  return cx.primitive(
+      mir::Make{cx.internal_shape(core::lazy_block, 2, true)},
+      {cx.integer(is_forced ? lazy_forced : lazy_suspended), is_forced ? value : thunk(cx, value, "lazy")},
+      type);
+}
+
+ExprId type_test(Context& cx, const expr::TypeTest& test, TypeId result) {
+  TypeId type = cx.lower(test.type);
+  Operands operands = cx.descriptors(cx.types().variables_of(type), true);
+  operands.insert(operands.begin(), expression(cx, *test.value));
+  if (!test.is_cast) return cx.primitive(mir::TypeTest{type}, std::move(operands), result);
+  cx.whole.generics.prepare_for_casts();
+  return cx.primitive(mir::Cast{type}, std::move(operands), result);
+}
+
+// ---- Variables and control ----
+
+ExprId variable(Context& cx, const Value& written, TypeId type) {
+  Variable meant = cx.whole.names.resolve(&written, cx.frame);
+  // An external has a closure for each use. Those of the `f` in `let f = (+)` share one, for `==`.
+  bool is_shared = written.symbols.empty() && !meant.declaration->symbols.empty() &&
+                   meant.declaration->external_arity > 0 && cx.whole.sources.is_users(written.span);
+  auto here = cx.at(is_shared ? written.span : cx.span);
+  return use_of(cx, meant, type);
+}
+
+bool has_constructor(const Pattern& pattern) {
+  bool found = false;
+  matching::for_each_subpattern(pattern, [&](const Pattern& part) {
+    found |= std::holds_alternative<pattern::Construct>(part.node) ||
+             std::holds_alternative<pattern::List>(part.node);
+  });
+  return found;
+}
+
+ExprId let_in(Context& cx, const expr::Let& let) {
+  Bindings code;
+  for (const BindingGroup& group : let.groups) {
+    // OCaml takes such a `let` for a `match`, and so reports a failure at the keyword.
+    const Binding& first = group.bindings.front();
+    bool is_match = group.bindings.size() == 1 && has_constructor(*first.pattern);
+    Span keyword = &group == &let.groups.front() ? cx.span : first.span;
+    bind_group(cx, code, group, Storage::local, false, is_match ? keyword : Span());
+  }
+  return cx.let(std::move(code), expression(cx, *let.body), core::Let::Scope::after_body);
+}
+
+ExprId let_items(Context& cx, const expr::LetItems& let) {
+  Bindings code;
+  for (const Item* item : let.items) run_item(cx, code, *item, Storage::local);
+  return cx.let(std::move(code), expression(cx, *let.body), core::Let::Scope::after_body);
+}
+
+ExprId sequence(Context& cx, const Exprs& items) {
+  Bindings code;
+  for (size_t index = 0; index + 1 < items.size(); ++index)
+    code.push_back({{}, expression(cx, *items[index])});
+  return cx.let(std::move(code), expression(cx, *items.back()));
+}
+
+ExprId for_loop(Context& cx, const expr::For& loop) {
+  VariableId index = loop.variable ? declare(cx, *loop.variable) : cx.temporary(int_type);
+  return cx.add(core::For{index, expression(cx, *loop.first), expression(cx, *loop.last), loop.is_downward,
+                          expression(cx, *loop.body)},
+                unit_type);
+}
+
+ExprId assertion(Context& cx, const Expr& condition, TypeId type) {
+  const auto* literal = as<expr::Construct>(condition);
+  ExprId failure = raise_located(cx, "Assert_failure", cx.span, type);
+  return literal && literal->constructor->tag == 0
+             ? failure
+             : cx.choose(expression(cx, condition), cx.unit(), failure, type);
+}
+
+ExprId leave(Context& cx, core::Leave::Kind kind, const Expr* result, TypeId type) {
+  ++cx.ties;
+  ExprId value = result ? expression(cx, *result) : ExprId();
+  if (result && cx.injects_result) value = inject(cx, value, cx.type_of(*result));
+  return cx.add(core::Leave{kind, value}, type);
+}
+
+// OCaml counts the parentheses around a failing expression, except around `assert` and `function`.
+Span reported_span(Span span, std::string_view text) {
+  size_t start = std::min(text.find_first_not_of("( \t\r\n"), text.size());
+  size_t end = start;
+  while (end < text.size() && (std::isalnum(uint8_t(text[end])) || text[end] == '_' || text[end] == '\''))
+    ++end;
+  std::string_view word = text.substr(start, end - start);
+  if (word == "assert" || word == "function") span.begin += uint32_t(start);
+  return span;
+}
+
+ExprId translate(Context& cx, Bindings& code, const Expr& expr) {
+  using LeaveKind = core::Leave::Kind;
+  TypeId type = cx.type_of(expr);
+  auto is_an_access = []() -> ExprId { internal_error("a program without borrows has one"); };
+  // clang-format off
+  return match(expr.node,
+      [&](const expr::Variable& use) { return variable(cx, *use.value, type); },
+      [&](const expr::Literal& literal) { return cx.constant(constant_of(cx, literal.value), type); },
+      [&](const expr::Format& format) { return cx.string(format.text); },
+      [&](const expr::Function&) { return anonymous_function(cx, expr); },
+      [&](const expr::Apply&) { return application(cx, cx.whole.names.application(expr, cx.frame), type); },
+      [&](const expr::GenericCall& call) { return generic_call(cx, call); },
+      [&](const expr::Tuple& tuple) {
+        return cx.make(cx.tuple_shape(tuple.items.size()), operands(cx, code, tuple.items), type);
+      },
+      [&](const expr::Construct& node) { return construct(cx, node, type); },
+      [&](const expr::List& node) { return list(cx, node, type); },
+      [&](const expr::Array& array) { return make_array(cx, operands(cx, code, array.items), type); },
+      [&](const expr::Record& node) { return record(cx, node, type); },
+      [&](const expr::GetField& get) { return get_field(cx, get, type); },
+      [&](const expr::SetField& set) { return set_field(cx, set); },
+      [&](const expr::Lazy& lazy) { return suspend(cx, *lazy.value, type); },
+      [&](const expr::Inject& node) { return inject(cx, expression(cx, *node.value), cx.type_of(*node.value)); },
+      [&](const expr::TypeTest& test) { return type_test(cx, test, type); },
+      [&](const expr::Let& let) { return let_in(cx, let); },
+      [&](const expr::LetItems& let) { return let_items(cx, let); },
+      [&](const expr::Sequence& node) { return sequence(cx, node.items); },
+      [&](const expr::Assign& node) { return assignment(cx, node); },
+      [&](const expr::If& test) {
+        return cx.add(core::If{expression(cx, *test.condition), expression(cx, *test.then_branch),
+                               test.else_branch ? expression(cx, *test.else_branch) : cx.unit()}, type);
+      },
+      [&](const expr::Match& node) { return match_cases(cx, node, type); },
+      [&](const expr::Try& attempt) { return try_with(cx, attempt, type); },
+      [&](const expr::While& loop) {
+        return cx.add(core::While{expression(cx, *loop.condition), expression(cx, *loop.body)}, type);
+      },
+      [&](const expr::For& loop) { return for_loop(cx, loop); },
+      [&](const expr::Assert& node) { return assertion(cx, *node.condition, type); },
+      [&](const expr::Break&) { return leave(cx, LeaveKind::loop, nullptr, type); },
+      [&](const expr::Continue&) { return leave(cx, LeaveKind::iteration, nullptr, type); },
+      [&](const expr::Return& node) { return leave(cx, LeaveKind::function, node.value, type); },
+      [&](const expr::Borrow& node) { return borrow(cx, node, type); },
+      [&](const expr::Deref&) { return is_an_access(); },
+      [&](const expr::Store&) { return is_an_access(); });
+  // clang-format on
+}
+
+}  // namespace
+
+ExprId expression(Context& cx, const Expr& expr) {
+  if (auto early = cx.evaluated.extract(&expr)) return early.mapped();
+  if (cx.frame->application) cx.whole.typed.store().budget.spend(steps_per_applied_expression);
+  auto here = cx.at(expr.span);
+  if (ExprId access = cx.program.has_borrows ? tracked_access(cx, expr) : ExprId()) return access;
+  Bindings code = evaluate_out_of_order(cx, expr);
+  ExprId value = translate(cx, code, expr);
+  return cx.let(std::move(code), value);
+}
+
+Operands operands(Context& cx, Bindings& code, const Exprs& exprs) {
+  auto is_last = [&](const Expr* operand) { return operand && is_taken_last(cx, *operand); };
+  bool is_reordered = cx.program.has_borrows && std::ranges::any_of(exprs, is_last);
+  Operands values;
+  for (const Expr* operand : exprs) values.push_back(operand ? expression(cx, *operand) : ExprId());
+  if (!is_reordered) return values;
+  for (bool turn : {false, true}) {
+    for (size_t index = exprs.size(); index-- > 0;) {
+      if (exprs[index] && is_last(exprs[index]) == turn) values[index] = cx.atom(code, values[index]);
+    }
+  }
+  return values;
+}
+
+core::ConstantId constant_of(Context& cx, const Constant& constant) {
+  mir::Constants& constants = cx.program.mir.constants;
+  switch (constant.kind) {
+    case Constant::Kind::integer:
+    case Constant::Kind::character: return constants.integer(constant.integer);
+    case Constant::Kind::int32:
+    case Constant::Kind::nativeint:
+    case Constant::Kind::int64: return constants.raw(constant.integer);
+    case Constant::Kind::floating: return constants.floating(constant.floating);
+    case Constant::Kind::string: break;
+  }
+  return constants.string(constant.string);
+}
+
+ExprId make_array(Context& cx, Operands items, TypeId type) {
+  if (items.empty())
+    return cx.constant(cx.program.mir.constants.intern({.kind = mir::Constant::Kind::array}), type);
+  return cx.primitive(mir::MakeArray{core::is_scalar(cx.types(), cx.types()[type].arguments.front())},
+                      std::move(items), type);
+}
+
+ExprId library_value(Context& cx, std::string_view module, std::string_view name) {
+  Variable value = cx.whole.top_level.library_name(module, name);
+  return use_of(cx, value, cx.whole.types.lower(value.declaration->type, value.frame));
+}
+
+void prepare_for_lazy(Context& cx) {
+  TopLevel& top_level = cx.whole.top_level;
+  if (!cx.program.force)
+    cx.program.force = top_level.variable_of(top_level.library_name("Miser_lazy", "force"));
+}
+
+ExprId field_instance(Context& cx, ExprId general, const Field& field, const Frame* frame, TypeId type) {
+  TypeLowering& types = cx.whole.types;
+  TypeIds arguments = core::instantiate(cx.types(), types.lower(field.quantified, frame),
+                                        types.lower(field.type, frame), type);
+  return cx.apply(general, cx.descriptors(arguments, false), type);
+}
+
+ExprId raise_located(Context& cx, std::string_view exception, Span span, TypeId type) {
+  auto here = cx.at(span);
+  const Sources& sources = cx.whole.sources;
+  const auto& constructor = *cx.whole.predefined().module->components.find<Constructor>(exception);
+  Location position = sources.location(reported_span(span, sources.text(span)));
+  ExprId where = cx.make(
+      cx.tuple_shape(3),
+      {cx.string(std::string(position.path)), cx.integer(position.line), cx.integer(position.column - 1)},
+      cx.types().tuple({string_type, int_type, int_type}));
+  ShapeId shape = cx.whole.types.constructor_shape(constructor, exception_type);
+  return cx.primitive(
+      Raise{}, {cx.make(shape, {exception_constructor(cx, constructor), where}, exception_type)}, type);
+}
+
+}  // namespace miser::elaborate

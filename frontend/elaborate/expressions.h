@@ -1,0 +1,26 @@
+// Elaborates expressions.
+#pragma once
+
+#include "frontend/elaborate/context.h"
+
+namespace miser::elaborate {
+
+ExprId expression(Context& cx, const Expr& expr);
+
+// They are to run from right to left. If borrows call for another order, `code` runs them. A null
+// expression gives none.
+Operands operands(Context& cx, Bindings& code, const Exprs& exprs);
+
+core::ConstantId constant_of(Context& cx, const typing::Constant& constant);
+ExprId make_array(Context& cx, Operands items, TypeId type);
+ExprId library_value(Context& cx, std::string_view module, std::string_view name);
+void prepare_for_lazy(Context& cx);  // Sets core::Program::force.
+
+// Applies what a polymorphic field holds to the descriptors of its use at `type`.
+ExprId field_instance(Context& cx, ExprId general, const typing::Field& field, const Frame* frame,
+                      TypeId type);
+
+// Raises Match_failure or Assert_failure.
+ExprId raise_located(Context& cx, std::string_view exception, Span span, TypeId type);
+
+}  // namespace miser::elaborate

@@ -1,0 +1,205 @@
+// Expands a full application of a Printf function to a literal format, so that no format is read at run time.
+//
+//     printf "%s: %5d\n" name n    =>    output name; output ": "; output (format_int 5 n); output "\n"
+//
+// The head of runtime/stdlib/miser_format.ml says what each conversion becomes.
+#include "frontend/elaborate/builtins.h"
+#include "frontend/elaborate/expressions.h"
+#include "frontend/format.h"
+
+namespace miser::elaborate {
+
+using namespace typing;
+
+namespace {
+
+enum class Sink { channel, buffer, string, nowhere };
+
+// Its arguments are the continuation, if any, then the sink, if it takes one, then the format.
+struct Printer {
+  std::string_view name;
+  Sink sink;
+  bool has_continuation = false;
+  std::string_view standard_channel = {};
+
+  bool takes_sink() const { return sink != Sink::string && standard_channel.empty(); }
+  size_t format_position() const { return size_t(has_continuation) + size_t(takes_sink()); }
+};
+
+constexpr Printer printers[] = {
+    {"printf", Sink::channel, false, "stdout"},
+    {"eprintf", Sink::channel, false, "stderr"},
+    {"fprintf", Sink::channel},
+    {"kfprintf", Sink::channel, true},
+    {"bprintf", Sink::buffer},
+    {"kbprintf", Sink::buffer, true},
+    {"sprintf", Sink::string},
+    {"ksprintf", Sink::string, true},
+    {"ifprintf", Sink::nowhere},
+    {"ikfprintf", Sink::nowhere, true},
+};
+
+const Printer* find_printer(std::string_view name) {
+  for (const Printer& printer : printers) {
+    if (printer.name == name) return &printer;
+  }
+  return nullptr;
+}
+
+size_t argument_count(const FormatPiece& piece) {
+  if (piece.conversion == 0 || piece.conversion == '!') return 0;
+  if (piece.conversion == 'a') return 2;
+  return 1 + size_t(piece.width.kind == FormatNumber::Kind::argument) +
+         size_t(piece.precision.kind == FormatNumber::Kind::argument);
+}
+
+bool is_plain(const FormatPiece& piece, std::string_view letters) {
+  return letters.find(piece.conversion) != std::string_view::npos && piece.encoded() == piece.conversion &&
+         piece.width.kind == FormatNumber::Kind::absent && piece.size == FormatPiece::Size::plain;
+}
+
+// The function of Miser_format that turns the conversion's argument into a string.
+std::string_view converter_of(const FormatPiece& piece) {
+  auto is_among = [&](std::string_view letters) {
+    return letters.find(piece.conversion) != std::string_view::npos;
+  };
+  if (is_among("sS")) return "string";
+  if (is_among("cC")) return "char";
+  if (is_among("bB")) return "bool";
+  if (!is_among("diuxXo")) return "float";
+  return piece.size == FormatPiece::Size::plain   ? "int"
+         : piece.size == FormatPiece::Size::int32 ? "int32"
+                                                  : "int64";
+}
+
+class FormatExpansion {
+ public:
+  FormatExpansion(Context& cx, const Printer& printer) : cx_(cx), printer_(printer) {}
+
+  ExprId run(const std::vector<FormatPiece>& pieces, const Exprs& arguments, TypeId type) {
+    arguments_ = cx_.atoms(code_, operands(cx_, code_, arguments));
+    ExprId continuation = printer_.has_continuation ? take() : ExprId();
+    sink_ = printer_.takes_sink() ? take()
+            : printer_.sink == Sink::channel
+                ? cx_.atom(code_, library_value(cx_, "Stdlib", printer_.standard_channel))
+                : cx_.unit();
+    take();  // The format.
+    for (const FormatPiece& piece : pieces) {
+      if (printer_.sink == Sink::nowhere) {
+        next_ += argument_count(piece);
+      } else {
+        print(piece);
+      }
+    }
+    ExprId result = printer_.sink == Sink::string ? join() : continuation ? sink_ : cx_.unit();
+    if (continuation) {
+      Operands rest{result};
+      while (next_ < arguments_.size()) rest.push_back(take());
+      result = cx_.apply(continuation, std::move(rest), type);
+    }
+    return cx_.let(std::move(code_), result);
+  }
+
+ private:
+  ExprId take() { return arguments_[next_++]; }
+
+  // These run the call now, and give an atom for its result.
+  ExprId call(std::string_view name, Operands arguments, TypeId result) {
+    return cx_.atom(code_, cx_.apply(library_value(cx_, "Miser_format", name), std::move(arguments), result));
+  }
+
+  ExprId call_runtime(std::string_view symbol, Operands arguments, TypeId result) {
+    return cx_.atom(code_, cx_.call_runtime(symbol, "Printf." + std::string(printer_.name),
+                                            std::move(arguments), result));
+  }
+
+  void print(const FormatPiece& piece) {
+    bool to_channel = printer_.sink == Sink::channel;
+    if (piece.conversion == 0) return write(cx_.string(piece.text));
+    if (piece.conversion == 'a' || piece.conversion == 't') return run_printer(piece);
+    if (piece.conversion == '!') {
+      if (to_channel) call_runtime("miser_flush", {sink_}, unit_type);
+    } else if (to_channel && is_plain(piece, "dic")) {
+      call_runtime(piece.conversion == 'c' ? "miser_output_char" : "miser_output_int", {sink_, take()},
+                   unit_type);
+    } else if (to_channel && !is_plain(piece, "s") && !piece.is_one_of("SC")) {
+      auto number = [&](FormatNumber given) {
+        return given.kind == FormatNumber::Kind::argument ? take() : code_.integer(given.value);
+      };
+      call_runtime("miser_output_converted",
+                   {sink_, code_.integer(piece.encoded_with_size()), number(piece.width),
+                    number(piece.precision), take()},
+                   unit_type);
+    } else {
+      write(convert(piece));
+    }
+  }
+
+  void run_printer(const FormatPiece& piece) {
+    ExprId function = take();
+    Operands arguments{sink_};
+    if (piece.conversion == 'a') arguments.push_back(take());
+    bool gives_text = printer_.sink == Sink::string;
+    ExprId result =
+        cx_.atom(code_, cx_.apply(function, std::move(arguments), gives_text ? string_type : unit_type));
+    if (gives_text) write(result);
+  }
+
+  ExprId convert(const FormatPiece& piece) {
+    if (is_plain(piece, "s")) return take();
+    if (is_plain(piece, "di")) return call_runtime("miser_string_of_int", {take()}, string_type);
+    auto number = [&](FormatNumber given) {
+      return given.kind == FormatNumber::Kind::argument ? take() : cx_.integer(given.value);
+    };
+    Operands arguments{cx_.integer(piece.encoded()), number(piece.width), number(piece.precision), take()};
+    std::string_view converter = converter_of(piece);
+    if (converter == "bool") return call(converter, std::move(arguments), string_type);
+    return call_runtime("miser_format_" + std::string(converter), std::move(arguments), string_type);
+  }
+
+  void write(ExprId text) {
+    if (printer_.sink == Sink::channel) call_runtime("miser_output_string", {sink_, text}, unit_type);
+    if (printer_.sink == Sink::buffer) call("add_string", {sink_, text}, unit_type);
+    if (printer_.sink == Sink::string) texts_.push_back(text);
+  }
+
+  ExprId join() {
+    if (texts_.size() < 2) return texts_.empty() ? cx_.string("") : texts_.front();
+    if (texts_.size() == 2) return call_runtime("miser_string_append", texts_, string_type);
+    TypeId array = cx_.types().named(mir::declaration_of(mir::Predefined::array), {string_type});
+    return call_runtime("miser_string_join", {make_array(cx_, texts_, array)}, string_type);
+  }
+
+  Context& cx_;
+  Bindings code_;
+  const Printer& printer_;
+  Operands arguments_;
+  size_t next_ = 0;
+  ExprId sink_;
+  Operands texts_;
+};
+
+}  // namespace
+
+ExprId expand_format(Context& cx, const Application& call, TypeId type) {
+  const Value* callee = call.callee.declaration;
+  const Printer* printer = callee ? find_printer(callee->name) : nullptr;
+  if (!printer || cx.whole.sources.is_users(callee->span) ||
+      cx.whole.annotations.unit_of(callee->span).name != "Printf") {
+    return {};
+  }
+  size_t position = printer->format_position();
+  const auto* format =
+      position < call.arguments.size() ? as<expr::Format>(*call.arguments[position]) : nullptr;
+  if (!format) return {};
+  std::vector<FormatPiece> pieces = parse_format(format->text).pieces;
+  size_t wanted = position + 1;
+  for (const FormatPiece& piece : pieces) {
+    if (piece.needs_interpreter()) return {};
+    wanted += argument_count(piece);
+  }
+  if (call.arguments.size() < wanted) return {};
+  return FormatExpansion(cx, *printer).run(pieces, call.arguments, type);
+}
+
+}  // namespace miser::elaborate

@@ -1,0 +1,349 @@
+#include "frontend/elaborate/patterns.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "frontend/elaborate/bindings.h"
+#include "frontend/elaborate/expressions.h"
+#include "frontend/elaborate/places.h"
+#include "frontend/matching/pattern_walk.h"
+#include "support/cases.h"
+
+namespace miser::elaborate {
+
+using namespace typing;
+
+namespace {
+
+using core::PatternId;
+using core::pattern::Parts;
+using Subjects = std::vector<core::Match::Subject>;
+using TestKind = core::Test::Kind;
+using Way = core::Projection::Kind;
+
+// ---- Patterns ----
+
+// Its variables have been declared.
+PatternId translate_pattern(Context& cx, const Pattern& pattern);
+
+Parts literal_test(const Constant& value) {
+  using enum Constant::Kind;
+  TestKind kind = value.kind == integer     ? TestKind::integer
+                  : value.kind == character ? TestKind::character
+                  : value.kind == floating  ? TestKind::floating
+                  : value.kind == string    ? TestKind::string
+                                            : TestKind::raw;
+  return {.test = {kind}, .keys = {{false, value.integer, value.floating, value.string}}};
+}
+
+Parts constructor_test(Context& cx, const Constructor& constructor, TypeId type,
+                       const std::vector<PatternId>& arguments) {
+  Parts parts{std::string(constructor.name)};
+  const TypeConstructor& variant = *constructor.type;
+  if (constructor.is_exception) {
+    parts.test.kind = TestKind::exception;
+    parts.exception = exception_constructor(cx, constructor);
+  } else {
+    parts.test = {&variant == cx.whole.predefined().boolean ? TestKind::boolean : TestKind::variant,
+                  variant.constant_count, uint32_t(variant.constructors.size()) - variant.constant_count};
+    parts.keys = {{!constructor.arguments.empty(), constructor.tag}};
+  }
+  for (uint32_t index = 0; index < arguments.size(); ++index) {
+    ShapeId shape = cx.whole.types.constructor_shape(constructor, type);
+    core::Projection way{constructor.inline_record ? Way::block : Way::field, shape,
+                         cx.whole.types.first_field(shape) + index,
+                         fmt::format("{}.{}", constructor.name, index)};
+    parts.parts.emplace_back(std::move(way), arguments[index]);
+  }
+  return parts;
+}
+
+// A field that takes descriptors has no value until it is given some, which only a use of a variable can do.
+PatternId general_field_pattern(Context& cx, const Field& field, const Pattern& pattern) {
+  if (const Value* name = matching::as_variable(pattern)) {
+    VariableId variable = cx.whole.variables.at({name, cx.frame});
+    cx.whole.general_fields[variable] = &field;
+    cx.program[variable].type = word_type;
+  } else if (!std::holds_alternative<pattern::Any>(pattern.node)) {
+    cx.whole.diagnostics
+        .error(Code::unsupported, pattern.span, "a pattern inside a polymorphic field is not supported")
+        .hint("bind the field to a name, and match on that");
+  }
+  PatternId id = translate_pattern(cx, pattern);
+  cx.program.patterns[id].type = word_type;
+  return id;
+}
+
+Parts record_parts(Context& cx, const pattern::Record& record, TypeId type) {
+  TypeLowering& types = cx.whole.types;
+  ShapeId shape = types.record_shape(*record.record, type);
+  Parts parts;
+  for (const Field* field : record.record->fields) {
+    const Pattern& inner = *record.fields[field->index];
+    parts.parts.emplace_back(core::Projection{Way::field, shape, types.first_field(shape) + field->index,
+                                              std::string(field->name)},
+                             types.takes_descriptors(*field, cx.frame)
+                                 ? general_field_pattern(cx, *field, inner)
+                                 : translate_pattern(cx, inner));
+  }
+  return parts;
+}
+
+PatternId translate_pattern(Context& cx, const Pattern& pattern) {
+  TypeId type = cx.lower(pattern.type);
+  auto add = [&](auto node) { return cx.program.patterns.add({std::move(node), type, pattern.span}); };
+  auto all = [&](const std::vector<const Pattern*>& patterns) {
+    std::vector<PatternId> ids;
+    for (const Pattern* each : patterns) ids.push_back(translate_pattern(cx, *each));
+    return ids;
+  };
+  auto numbered = [&](Parts parts, Way way, ShapeId shape, const std::vector<const Pattern*>& items) {
+    for (uint32_t index = 0; index < items.size(); ++index)
+      parts.parts.emplace_back(core::Projection{way, shape, index, std::to_string(index)},
+                               translate_pattern(cx, *items[index]));
+    return add(std::move(parts));
+  };
+  auto bind = [&](const Value* name, PatternId inner) {
+    return add(core::pattern::Bind{cx.whole.variables.at({name, cx.frame}), inner});
+  };
+  return match(
+      pattern.node, [&](const pattern::Any&) { return add(core::pattern::Any{}); },
+      [&](const pattern::Variable& variable) { return bind(variable.value, add(core::pattern::Any{})); },
+      [&](const pattern::Alias& alias) { return bind(alias.value, translate_pattern(cx, *alias.pattern)); },
+      [&](const pattern::Or& either) { return add(core::pattern::Or{all(either.alternatives)}); },
+      [&](const pattern::Literal& literal) { return add(literal_test(literal.value)); },
+      [&](const pattern::Range& range) {
+        Parts parts{.test = {TestKind::character}};
+        for (int code = std::min(range.low, range.high); code <= std::max(range.low, range.high); ++code)
+          parts.keys.push_back({.number = code});
+        return add(std::move(parts));
+      },
+      [&](const pattern::Tuple& tuple) {
+        return numbered({}, Way::field, cx.tuple_shape(tuple.items.size()), tuple.items);
+      },
+      [&](const pattern::Record& record) { return add(record_parts(cx, record, type)); },
+      [&](const pattern::Construct& node) {
+        return add(constructor_test(cx, *node.constructor, type, all(node.arguments)));
+      },
+      [&](const pattern::List& list) {
+        PatternId tail = translate_pattern(cx, *list.tail);
+        for (auto item = list.items.rbegin(); item != list.items.rend(); ++item)
+          tail = add(
+              constructor_test(cx, *cx.whole.predefined().cons, type, {translate_pattern(cx, **item), tail}));
+        return tail;
+      },
+      [&](const pattern::Array& array) {
+        return numbered({"array", {TestKind::length}, {{true, std::ssize(array.items)}}}, Way::element, {},
+                        array.items);
+      },
+      [&](const pattern::Lazy& lazy) {
+        prepare_for_lazy(cx);
+        return numbered({"lazy", {TestKind::force}, {{true}}}, Way::forced, {}, {lazy.pattern});
+      },
+      [&](const pattern::Deref& deref) { return numbered({"&"}, Way::target, {}, {deref.pattern}); });
+}
+
+// It has no guard and no body yet.
+core::Match::Case open_case(Context& cx, const Pattern& pattern, Storage storage = Storage::local) {
+  core::Variables variables;
+  for (const Value* name : matching::bound_variables(pattern))
+    variables.push_back(declare(cx, *name, storage));
+  return {translate_pattern(cx, pattern), std::move(variables)};
+}
+
+// ---- Polymorphic subjects ----
+//
+//     let (less, n) = e    =>    let whole = e in let (_, n) = whole in let less = match whole with (l, _) ->
+//     l
+//
+// So only a variable's binding is ever polymorphic, and a use of `less` can give its descriptors to `e`.
+
+std::vector<const Value*> polymorphic_names(Context& cx, const Pattern& whole) {
+  std::vector<const Value*> names = matching::bound_variables(whole);
+  std::erase_if(names, [](const Value* name) { return inhabited_variables(*name).empty(); });
+  if (names.empty()) return names;
+  matching::for_each_subpattern(whole, [&](const Pattern& part) {
+    const auto* record = std::get_if<pattern::Record>(&part.node);
+    for (size_t index = 0; record && index < record->fields.size(); ++index) {
+      if (cx.whole.types.takes_descriptors(*record->record->fields[index], cx.frame))
+        std::erase(names, matching::as_variable(*record->fields[index]));
+    }
+  });
+  return names;
+}
+
+struct Scrutinee {
+  Subjects subjects;
+  VariableId polymorphic;  // The whole value, if it is.
+};
+
+// A tuple that is written in place is not built.
+Scrutinee evaluate_scrutinee(Context& cx, Bindings& code, const Expr& value,
+                             const std::vector<const Pattern*>& patterns, bool left_to_right,
+                             Storage storage) {
+  std::set<TypeId> quantified;
+  for (const Pattern* pattern : patterns) {
+    for (const Value* name : polymorphic_names(cx, *pattern)) {
+      for (Type* variable : inhabited_variables(*name)) quantified.insert(cx.lower(variable));
+    }
+  }
+  if (quantified.empty() || cx.program.is_restricted(cx.type_of(value))) {
+    const auto* tuple = as<expr::Tuple>(value);
+    return {inspect(cx, code, tuple ? tuple->items : Exprs{&value}, left_to_right)};
+  }
+  VariableId whole = cx.temporary(cx.type_of(value));
+  cx.program[whole].quantified.assign(quantified.begin(), quantified.end());
+  cx.program[whole].is_global = storage == Storage::global;
+  code.push_back({whole, expression(cx, value)});
+  return {{{cx.atom(code, cx.use(whole))}}, whole};
+}
+
+// Binds the pattern's polymorphic names again. The others keep their meanings.
+void take_instances(Context& cx, Bindings& code, VariableId whole, const Pattern& pattern, Storage storage) {
+  if (!whole) return;
+  std::vector<const Value*> all = matching::bound_variables(pattern);
+  for (const Value* name : polymorphic_names(cx, pattern)) {
+    cx.whole.typed.store().budget.spend(Budget::table_entry * all.size());
+    core::Variables outer;
+    for (const Value* each : all) outer.push_back(cx.whole.variables.at({each, cx.frame}));
+    core::Match::Case only = open_case(cx, pattern);
+    only.body = cx.use(cx.whole.variables.at({name, cx.frame}));
+    for (size_t index = 0; index < all.size(); ++index)
+      cx.whole.variables[{all[index], cx.frame}] = outer[index];
+    TypeId type = cx.type_of(only.body);
+    Bindings instance;
+    core::Match match{
+        {{cx.atom(instance, cx.use(whole))}}, {only}, raise_located(cx, "Match_failure", pattern.span, type)};
+    code.push_back({declare_polymorphic(cx, *name, storage),
+                    cx.let(std::move(instance), cx.add(std::move(match), type))});
+  }
+}
+
+// ---- Cases ----
+
+// `| A x | exception B x -> e` is in both lists of cases, and both jump to `e`.
+using SharedArms = std::map<const Expr*, core::LabelId>;
+
+std::vector<core::Match::Case> cases_of(Context& cx, const std::vector<Case>& cases, TypeId type,
+                                        const SharedArms& shared = {}, VariableId polymorphic = {}) {
+  std::vector<core::Match::Case> translated;
+  for (const Case& one : cases) {
+    core::Match::Case& made = translated.emplace_back(open_case(cx, *one.pattern));
+    auto in_scope = [&](const Expr& expr) {
+      Bindings code;
+      take_instances(cx, code, polymorphic, *one.pattern, Storage::local);
+      return cx.let(std::move(code), expression(cx, expr));
+    };
+    if (one.guard) made.guard = in_scope(*one.guard);
+    if (!shared.contains(one.body)) {
+      made.body = in_scope(*one.body);
+      continue;
+    }
+    core::Variables by_name = made.variables;
+    std::ranges::sort(by_name, {}, [&](VariableId variable) { return cx.program[variable].name; });
+    core::Jump jump{shared.at(one.body)};
+    for (VariableId variable : by_name) jump.arguments.push_back(cx.use(variable));
+    made.body = cx.add(std::move(jump), type);
+  }
+  return translated;
+}
+
+ExprId handle(Context& cx, Bindings guarded, ExprId body, const std::vector<Case>& handlers, TypeId type,
+              const SharedArms& shared = {}) {
+  VariableId exception =
+      cx.program.variables.add({.type = exception_type, .span = handlers.front().pattern->span});
+  core::Match match{{{cx.use(exception)}},
+                    cases_of(cx, handlers, type, shared),
+                    cx.primitive(Raise{}, {cx.use(exception)}, type)};
+  return cx.add(core::Try{std::move(guarded), body, exception, cx.add(std::move(match), type)}, type);
+}
+
+bool names_out_of_memory(const Case& handler) {
+  bool found = false;
+  matching::for_each_subpattern(*handler.pattern, [&](const Pattern& part) {
+    const auto* construct = std::get_if<pattern::Construct>(&part.node);
+    found |= construct && construct->constructor->name == "Out_of_memory";
+  });
+  return found;
+}
+
+bool binds_and_tests_nothing(Context& cx, const Pattern& pattern) {
+  const auto* construct = std::get_if<pattern::Construct>(&pattern.node);
+  return std::holds_alternative<pattern::Any>(pattern.node) ||
+         (construct && construct->constructor == cx.whole.predefined().unit_value);
+}
+
+void bind_subjects(Context& cx, Bindings& code, const Pattern& pattern, Subjects subjects, Storage storage,
+                   Span failure) {
+  core::Match match{std::move(subjects),
+                    {open_case(cx, pattern, storage)},
+                    raise_located(cx, "Match_failure", failure, unit_type)};
+  code.push_back({{}, cx.add(std::move(match), unit_type)});
+}
+
+}  // namespace
+
+ExprId match_cases(Context& cx, const expr::Match& match, TypeId type) {
+  std::vector<const Pattern*> patterns;
+  for (Type* variable : match.generalised) cx.program.uninhabited.insert(cx.lower(variable));
+  for (size_t index = 0; !match.generalised.empty() && index < match.cases.size(); ++index)
+    patterns.push_back(match.cases[index].pattern);
+  Bindings code;
+  Scrutinee scrutinee =
+      evaluate_scrutinee(cx, code, *match.scrutinee, patterns, match.handlers.empty(), Storage::local);
+
+  SharedArms shared;
+  core::Join join;
+  for (const Case& handler : match.handlers) {
+    if (std::ranges::count(match.cases, handler.body, &Case::body) == 0 || shared.contains(handler.body))
+      continue;
+    core::Join::Point point{shared[handler.body] = cx.program.add_label()};
+    std::vector<const Value*> names = matching::bound_variables(*handler.pattern);
+    std::ranges::sort(names, {}, &Value::name);
+    for (const Value* name : names) point.parameters.push_back(declare(cx, *name));
+    point.body = expression(cx, *handler.body);
+    join.points.push_back(std::move(point));
+  }
+  join.body = cx.add(core::Match{std::move(scrutinee.subjects),
+                                 cases_of(cx, match.cases, type, shared, scrutinee.polymorphic),
+                                 raise_located(cx, "Match_failure", cx.span, type)},
+                     type);
+  if (!match.handlers.empty())
+    join.body = handle(cx, std::exchange(code, {}), join.body, match.handlers, type, shared);
+  ExprId whole = join.points.empty() ? join.body : cx.add(std::move(join), type);
+  return cx.let(std::move(code), whole, core::Let::Scope::on_each_path);
+}
+
+ExprId try_with(Context& cx, const expr::Try& attempt, TypeId type) {
+  size_t ties = cx.ties;
+  ExprId body = expression(cx, *attempt.body);
+  // Inline allocation has no exception edge, but a call has: so this body gets a function, if it can.
+  if (ties == cx.ties && !cx.program.is_restricted(type) &&
+      std::ranges::any_of(attempt.handlers, names_out_of_memory))
+    body = cx.apply(thunk(cx, body, "try", Inlining::never), {cx.unit()}, type);
+  VariableId result = cx.temporary(type);
+  ExprId value = cx.program.exprs.add({core::Use{result}, type, attempt.body->span});
+  return handle(cx, {{result, body}}, value, attempt.handlers, type);
+}
+
+void bind_pattern(Context& cx, Bindings& code, const Pattern& pattern, const Expr& value, Storage storage,
+                  Span failure) {
+  bool is_ignored = binds_and_tests_nothing(cx, pattern);
+  if (is_ignored && !cx.program.has_borrows && !as<expr::Tuple>(value))
+    return code.push_back({{}, expression(cx, value)});
+  Scrutinee scrutinee = evaluate_scrutinee(cx, code, value, {&pattern}, false, storage);
+  if (is_ignored) return;
+  bind_subjects(cx, code, pattern, std::move(scrutinee.subjects), storage, failure);
+  take_instances(cx, code, scrutinee.polymorphic, pattern, storage);
+}
+
+void bind_parameter(Context& cx, Bindings& code, const Pattern& pattern, ExprId argument, Span failure) {
+  if (const Value* name = matching::as_variable(pattern))
+    return code.push_back({declare(cx, *name), argument});
+  auto here = cx.at(pattern.span);
+  if (binds_and_tests_nothing(cx, pattern) && cx.program.is_atom(argument)) return;
+  bind_subjects(cx, code, pattern, {subject_of(cx, code, argument, pattern.span)}, Storage::local, failure);
+}
+
+}  // namespace miser::elaborate

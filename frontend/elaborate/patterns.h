@@ -1,0 +1,18 @@
+// Elaborates patterns, and the forms that match them. Each constructor, record, literal, array and `lazy`
+// becomes the same kind of Core pattern: a test, and the ways to the parts.
+#pragma once
+
+#include "frontend/elaborate/context.h"
+
+namespace miser::elaborate {
+
+ExprId match_cases(Context& cx, const typing::expr::Match& match, TypeId type);
+ExprId try_with(Context& cx, const typing::expr::Try& attempt, TypeId type);
+
+// `let pattern = value`. `failure` is the position that a Match_failure reports.
+void bind_pattern(Context& cx, Bindings& code, const typing::Pattern& pattern, const Expr& value,
+                  Storage storage, Span failure);
+void bind_parameter(Context& cx, Bindings& code, const typing::Pattern& pattern, ExprId argument,
+                    Span failure);
+
+}  // namespace miser::elaborate

@@ -1,0 +1,288 @@
+// Each access evaluates the indexes and the root, then has its step, and only then touches memory. So nothing
+// can come between the step and the access, and the oracle traps first.
+#include "frontend/elaborate/places.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "frontend/elaborate/bindings.h"
+#include "frontend/elaborate/builtins.h"
+#include "frontend/elaborate/expressions.h"
+#include "frontend/typing/extensions/places.h"
+#include "frontend/typing/extensions/restricted.h"
+
+namespace miser::elaborate {
+
+using namespace typing;
+
+namespace {
+
+using AccessKind = core::Access::Kind;
+using PathKind = llbc::Projection::Kind;
+
+// A place whose root and indexes have been evaluated, and nothing else.
+struct Located {
+  struct Step : PlaceStep {
+    TypeId type;
+    ExprId position;  // An atom for the index.
+  };
+  core::Place place;
+  std::vector<Step> steps;
+  bool is_hidden = false;  // The root is a value that the source does not name.
+};
+
+bool is_tracked_step(Context& cx, const PlaceStep& step);
+
+bool is_tracked_place(Context& cx, const Expr& place) {
+  if (const auto* use = as<expr::Variable>(place))
+    return use->value->is_lent || cx.program.is_restricted(cx.type_of(place));
+  std::optional<PlaceStep> step = last_step(place);
+  return step && is_tracked_step(cx, *step);
+}
+
+bool is_tracked_step(Context& cx, const PlaceStep& step) {
+  return step.kind == PlaceStep::Kind::target || cx.program.is_restricted(cx.type_of(*step.base)) ||
+         is_tracked_place(cx, *step.base);
+}
+
+// Puts a value in a variable of its own, so that it has a place.
+core::Place hide(Context& cx, Bindings& code, ExprId value, Span span) {
+  auto here = cx.at(span);
+  code.push_back({cx.temporary(cx.type_of(value)), value});
+  cx.program[code.back().variable].is_tracked = true;
+  return {.root = cx.use(code.back().variable), .span = span};
+}
+
+Located locate(Context& cx, Bindings& code, const Expr& place);
+
+Located locate(Context& cx, Bindings& code, const PlaceStep& step, TypeId type, Span span) {
+  ExprId index = step.index ? cx.atom(code, expression(cx, *step.index)) : ExprId();
+  Located found = locate(cx, code, *step.base);
+  found.steps.push_back({step, type, index});
+  found.place.path.push_back(
+      step.kind == PlaceStep::Kind::target ? llbc::Projection{PathKind::target}
+      : index                              ? llbc::Projection{PathKind::element, "[]"}
+              : llbc::Projection{PathKind::part, std::string(step.field ? step.field->name : "contents")});
+  if (index) found.place.indexes.push_back(index);
+  found.place.span = span;
+  return found;
+}
+
+Located locate(Context& cx, Bindings& code, const Expr& place) {
+  ++cx.ties;
+  if (std::optional<PlaceStep> step = last_step(place))
+    return locate(cx, code, *step, cx.type_of(place), place.span);
+  auto here = cx.at(place.span);
+  const auto* name = as<expr::Variable>(place);
+  ExprId root = name ? use_of(cx, cx.whole.names.resolve(name->value, cx.frame), cx.type_of(place))
+                     : expression(cx, place);
+  if (name && cx.program[root].as<core::Use>()) return {{.root = root, .span = place.span}};
+  return {hide(cx, code, root, place.span), {}, true};
+}
+
+// A root that is not a variable is done with once the access is.
+ExprId release(Context& cx, Bindings& code, const Located& found, ExprId access) {
+  return cx.let(std::move(code), access,
+                found.is_hidden ? core::Let::Scope::after_body : core::Let::Scope::none);
+}
+
+std::pair<ShapeId, uint32_t> field_of(Context& cx, const PlaceStep& step) {
+  TypeLowering& types = cx.whole.types;
+  if (step.kind == PlaceStep::Kind::target) return {cx.target_shape(), 0};
+  if (step.kind == PlaceStep::Kind::contents) return {types.ref_shape(cx.type_of(*step.base)), 0};
+  ShapeId shape = types.record_shape(*step.field->record, cx.type_of(*step.base));
+  return {shape, types.first_field(shape) + step.field->index};
+}
+
+// The value after that many of the steps. `checks` must run first.
+ExprId load(Context& cx, Bindings& checks, const Located& found, size_t steps) {
+  if (steps == 0) return found.place.root;
+  const Located::Step& last = found.steps[steps - 1];
+  ExprId base = load(cx, checks, found, steps - 1);
+  if (last.position)
+    return checked_access(cx, checks, mir::Operator::array_unsafe_get, {base, last.position}, last.type);
+  auto [shape, index] = field_of(cx, last);
+  return cx.field(shape, index, base, last.type);
+}
+
+ExprId load(Context& cx, const Located& found) {
+  Bindings checks;
+  ExprId value = load(cx, checks, found, found.steps.size());
+  return cx.let(std::move(checks), value);
+}
+
+ExprId store(Context& cx, const Located& found, ExprId value) {
+  Bindings code;
+  const Located::Step& last = found.steps.back();
+  value = cx.atom(code, value);
+  ExprId base = load(cx, code, found, found.steps.size() - 1);
+  ExprId stored =
+      last.position
+          ? checked_access(cx, code, mir::Operator::array_unsafe_set, {base, last.position, value}, unit_type)
+          : cx.set_field(field_of(cx, last).first, field_of(cx, last).second, base, value);
+  return cx.let(std::move(code), stored);
+}
+
+ExprId access(Context& cx, AccessKind kind, const core::Place& place, ExprId code) {
+  return cx.add(core::Access{kind, place, code}, cx.type_of(code));
+}
+
+ExprId update(Context& cx, const PlaceUpdate& update) {
+  Bindings code;
+  ExprId value = update.value ? cx.atom(code, expression(cx, *update.value)) : ExprId();
+  Located found = locate(cx, code, update.step, value ? cx.type_of(*update.value) : int_type, cx.span);
+  if (!value)
+    value = cx.primitive(mir::Operator::int_add, {load(cx, found), cx.integer(update.increment)}, int_type);
+  return release(cx, code, found, access(cx, AccessKind::write, found.place, store(cx, found, value)));
+}
+
+const Type& last_arrow(Context& cx, Type* function, size_t count) {
+  Type* arrow = cx.whole.frames.reveal(function, cx.frame);
+  for (; count > 1; --count) arrow = resolved(arrow->parts[1]);
+  return *arrow;
+}
+
+// A function whose result is any type does not return, though an `external` could lie about that.
+bool diverges(Context& cx, const Application& call) {
+  const Value* callee = call.callee.declaration;
+  if (!callee || !callee->symbols.empty() || callee->quantified.empty()) return false;
+  TypeId scheme = cx.whole.types.lower(callee->type, call.callee.frame);
+  TypeId any = cx.result_of(scheme, call.arguments.size());
+  return std::ranges::count(cx.whole.types.lower(callee->quantified, call.callee.frame), any) > 0 &&
+         std::ranges::none_of(core::parameters_of(cx.types(), scheme, call.arguments.size()),
+                              [&](TypeId parameter) {
+                                return std::ranges::count(cx.types().variables_of(parameter), any) > 0;
+                              });
+}
+
+}  // namespace
+
+ExprId tracked_access(Context& cx, const Expr& expr) {
+  if (std::optional<PlaceUpdate> written = as_update(expr))
+    return is_tracked_step(cx, written->step) ? update(cx, *written) : ExprId();
+  const Exprs* measured = as_primitive(expr, "%length", 1);
+  const Expr& place = measured ? *measured->front() : expr;
+  if (!is_tracked_place(cx, place)) return {};
+  Bindings code;
+  Located found = locate(cx, code, place);
+  ExprId value = load(cx, found);
+  if (measured) value = cx.primitive(mir::Operator::length, {value}, int_type);
+  return release(cx, code, found,
+                 access(cx, measured ? AccessKind::read : AccessKind::use, found.place, value));
+}
+
+ExprId borrow(Context& cx, const expr::Borrow& borrow, TypeId type) {
+  Bindings code;
+  Bindings checks;
+  Located found = locate(cx, code, *borrow.place);
+  ExprId address = cx.add(core::Address{load(cx, checks, found, found.steps.size())}, type);
+  // Unless the path goes through another borrow, the root is the lender, and has to stay.
+  found.is_hidden &= std::ranges::count(found.place.path, PathKind::target, &llbc::Projection::kind) > 0;
+  return release(cx, code, found,
+                 access(cx, AccessKind::lend, found.place, cx.let(std::move(checks), address)));
+}
+
+ExprId assignment(Context& cx, const expr::Assign& assign) {
+  ++cx.ties;
+  VariableId variable = cx.whole.top_level.variable_of(cx.whole.names.resolve(assign.variable, cx.frame));
+  ExprId value = expression(cx, *assign.value);
+  if (cx.program[variable].is_tracked)
+    value = access(cx, AccessKind::reassign, {.root = cx.use(variable), .span = cx.span}, value);
+  return cx.assign(variable, value);
+}
+
+bool is_taken_last(Context& cx, const Expr& operand) {
+  return as<expr::Borrow>(operand) ||
+         (as<expr::Variable>(operand) && cx.program.holds_borrow(cx.type_of(operand)));
+}
+
+core::Match::Subject subject_of(Context& cx, Bindings& code, ExprId value, Span span) {
+  if (!cx.program.is_restricted(cx.type_of(value))) return {cx.atom(code, value)};
+  core::Place place = hide(cx, code, value, span);
+  return {place.root, place};
+}
+
+std::vector<core::Match::Subject> inspect(Context& cx, Bindings& code, const Exprs& items,
+                                          bool left_to_right) {
+  std::vector<core::Match::Subject> subjects(items.size());
+  std::vector<std::pair<size_t, Located>> places;
+  for (bool is_last : {false, true}) {
+    for (size_t turn = 0; turn < items.size(); ++turn) {
+      size_t index = left_to_right ? turn : items.size() - 1 - turn;
+      const Expr& item = *items[index];
+      if (is_taken_last(cx, item) != is_last) continue;
+      if (cx.program.has_borrows && is_tracked_place(cx, item)) {
+        places.emplace_back(index, locate(cx, code, item));
+      } else {
+        subjects[index] = subject_of(cx, code, expression(cx, item), item.span);
+      }
+    }
+  }
+  // They are loaded last, so that no other item can change one in between.
+  for (const auto& [index, found] : places) {
+    ExprId value = load(cx, found);
+    if (!found.steps.empty()) value = access(cx, AccessKind::reach, found.place, value);
+    subjects[index] = {cx.atom(code, value), found.place};
+  }
+  return subjects;
+}
+
+// ---- Calls ----
+
+void declare_regions(Context& cx, const Expr& code, core::Function& function) {
+  const std::vector<Parameter>& parameters = as<expr::Function>(code)->parameters;
+  std::vector<std::string_view> names;
+  for (const Parameter& parameter : parameters) {
+    for (Type* borrow : borrows_in(cx.whole.typed.store(), parameter.type)) names.push_back(borrow->name);
+  }
+  // Where no borrow comes back, the type says nothing, and the names serve only the report.
+  size_t result_count = llbc::borrows_in(function.result, cx.types()).size();
+  std::vector<uint32_t> numbers =
+      regions_of(last_arrow(cx, code.type, parameters.size()), names.size(), result_count);
+  for (size_t index = 0; result_count == 0 && index < names.size(); ++index)
+    numbers[index] =
+        uint32_t(names[index].empty() ? index : std::ranges::find(names, names[index]) - names.begin());
+
+  std::map<uint32_t, llbc::RegionId> known;
+  size_t unnamed = 0;
+  for (size_t index = 0; index < numbers.size(); ++index) {
+    llbc::RegionId& region = known[numbers[index]];
+    bool has_name = index < names.size() && !names[index].empty();
+    if (!region)
+      region = function.region_names.add(has_name ? fmt::format("'{}", names[index])
+                                                  : fmt::format("'{}", ++unnamed));
+    function.regions.push_back(region);
+  }
+}
+
+void refuse_if_partial(Context& cx, const Application& call, TypeId result) {
+  if (cx.types()[result].kind != mir::Type::Kind::arrow) return;
+  for (const Expr* argument : call.arguments) {
+    if (!argument || !cx.program.is_restricted(cx.type_of(*argument)) ||
+        !cx.whole.partial_calls.insert(cx.span).second)
+      continue;
+    cx.whole.diagnostics
+        .error(Code::borrow_type, cx.span,
+               fmt::format("this call leaves an arrow unapplied, so a closure would keep `{}`",
+                           llbc::name_from_source(cx.whole.sources, argument->span)))
+        .hint("give the function all its arguments at once");
+  }
+}
+
+ExprId transfer(Context& cx, const Application& call, Operands arguments, ExprId code) {
+  auto count = [&](ExprId value) { return llbc::borrows_in(cx.type_of(value), cx.types()).size(); };
+  std::erase_if(arguments, [&](ExprId argument) { return count(argument) == 0; });
+  size_t passed = 0;
+  for (ExprId argument : arguments) passed += count(argument);
+  core::Transfer transfer{std::move(arguments), {}, diverges(cx, call), code};
+  if (passed + count(code) > 0) {
+    transfer.regions =
+        regions_of(last_arrow(cx, call.head->type, call.arguments.size()), passed, count(code));
+  } else if (!transfer.diverges) {
+    return code;
+  }
+  return cx.add(std::move(transfer), cx.type_of(code));
+}
+
+}  // namespace miser::elaborate

@@ -1,0 +1,154 @@
+#include "frontend/elaborate/tail_mod_cons.h"
+
+#include <algorithm>
+
+#include "frontend/attributes/read.h"
+#include "support/cases.h"
+
+namespace miser::elaborate {
+
+using namespace typing;
+
+namespace {
+
+// The expressions whose value is that of `expr`. The body of a `try` is not one: a call there needs its
+// frame.
+Exprs tails_of(const Expr& expr) {
+  Exprs tails;
+  auto add_arms = [&](const std::vector<Case>& cases) {
+    for (const Case& one : cases) tails.push_back(one.body);
+  };
+  match(
+      expr.node, [&](const expr::Let& let) { tails = {let.body}; },
+      [&](const expr::LetItems& let) { tails = {let.body}; },
+      [&](const expr::Construct& node) {
+        if (node.constructor->inline_record) tails = node.arguments;
+      },
+      [&](const expr::Sequence& sequence) { tails = {sequence.items.back()}; },
+      [&](const expr::If& test) {
+        tails = {test.then_branch, test.else_branch};
+      },
+      [&](const expr::Try& attempt) { add_arms(attempt.handlers); },
+      [&](const expr::Match& match) {
+        add_arms(match.cases);
+        add_arms(match.handlers);
+      },
+      [](const auto&) {});
+  std::erase(tails, nullptr);
+  return tails;
+}
+
+// From left to right. None unless it builds a block.
+Exprs operands_of(const Expr& expr) {
+  Exprs operands;
+  match(
+      expr.node, [&](const expr::Tuple& tuple) { operands = tuple.items; },
+      [&](const expr::Construct& node) {
+        if (!node.constructor->inline_record) operands = node.arguments;
+      },
+      [&](const expr::List& list) {
+        operands = list.items;
+        operands.push_back(list.tail);
+      },
+      [&](const expr::Record& record) {
+        for (const Field* field : record.record->fields) {
+          if (field->quantified.empty()) operands.push_back(record.fields[field->index].value);
+        }
+      },
+      [](const auto&) {});
+  std::erase(operands, nullptr);
+  return operands;
+}
+
+class Planner {
+ public:
+  explicit Planner(const TailModConsCallee& callee_of) : callee_of_(callee_of) {}
+
+  TailModConsPlan plan;
+
+  void walk(const Expr& expr, Turn turn) {
+    if (calls_in(expr).claim == Claim::none) return;
+    if (as<expr::Apply>(expr) && turn == Turn::later) plan.later_calls.insert(callee_of_(expr));
+    if (const auto* attempt = as<expr::Try>(expr)) walk(*attempt->body, Turn::first);
+    for (const Expr* tail : tails_of(expr)) walk(*tail, turn);
+    if (Exprs operands = operands_of(expr); !operands.empty()) walk_block(expr, std::move(operands), turn);
+  }
+
+ private:
+  enum class Claim { none, implicit, asked };  // To be the operand that comes last: `[@tailcall]` asks.
+  struct Calls {
+    Claim claim = Claim::none;
+    bool has_tail_call = false;  // One is under no constructor.
+  };
+
+  Calls calls_in(const Expr& expr) {
+    if (auto known = calls_.find(&expr); known != calls_.end()) return known->second;
+    Calls calls;
+    if (const Expr* head = as<expr::Apply>(expr) ? callee_of_(expr) : nullptr) {
+      calls.claim = claim_of(*head);
+      calls.has_tail_call = calls.claim != Claim::none;
+    }
+    Exprs inner = operands_of(expr);
+    if (const auto* attempt = as<expr::Try>(expr)) inner = {attempt->body};
+    for (const Expr* operand : inner) calls.claim = std::max(calls.claim, calls_in(*operand).claim);
+    for (const Expr* tail : tails_of(expr)) {
+      Calls own = calls_in(*tail);
+      calls = {std::max(calls.claim, own.claim), calls.has_tail_call || own.has_tail_call};
+    }
+    return calls_[&expr] = calls;
+  }
+
+  static Claim claim_of(const Expr& head) {
+    for (const syntax::Attribute* attribute : head.attributes) {
+      if (!is_named(*attribute, "tailcall")) continue;
+      return !attribute->payload.empty() && attribute->payload.front().text == "false" ? Claim::none
+                                                                                       : Claim::asked;
+    }
+    return Claim::implicit;
+  }
+
+  void walk_block(const Expr& block, Exprs order, Turn turn) {
+    auto hole = std::max_element(order.begin(), order.end(), [&](const Expr* left, const Expr* right) {
+      return calls_in(*left).claim < calls_in(*right).claim;
+    });
+    const Expr* last = *hole;
+    for (const Expr* operand : order) {
+      if (operand != last) walk(*operand, Turn::first);
+    }
+    // In the first call, only the innermost constructor waits for its operand.
+    if (turn == Turn::first && !calls_in(*last).has_tail_call) return walk(*last, turn);
+    walk(*last, Turn::later);
+
+    if (!as<expr::List>(block)) {
+      order.erase(hole);
+      if (turn == Turn::first) std::reverse(order.begin(), order.end());
+      order.push_back(last);
+    } else if (turn == Turn::later) {
+      std::reverse(hole, order.end());  // The cells after it are one operand of its cell.
+    } else {
+      if (hole + 1 == order.end()) std::iter_swap(hole - 1, hole);
+      std::reverse(order.begin(), order.end());
+    }
+    if (const auto* record = as<expr::Record>(block); record && record->base)
+      order.insert(order.begin(), record->base);
+    plan.orders[&block] = std::move(order);
+  }
+
+  const TailModConsCallee& callee_of_;
+  std::unordered_map<const Expr*, Calls> calls_;
+};
+
+}  // namespace
+
+bool is_tail_mod_cons(const Binding& function) {
+  return has_attribute(function.attributes, "tail_mod_cons") ||
+         has_attribute(function.value->attributes, "tail_mod_cons");
+}
+
+TailModConsPlan plan_tail_mod_cons(const Expr& body, Turn turn, const TailModConsCallee& callee_of) {
+  Planner planner(callee_of);
+  planner.walk(body, turn);
+  return std::move(planner.plan);
+}
+
+}  // namespace miser::elaborate

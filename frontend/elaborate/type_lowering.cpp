@@ -1,0 +1,299 @@
+#include "frontend/elaborate/type_lowering.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace miser::elaborate {
+
+using mir::Shape;
+using mir::ShapeId;
+using typing::TypeConstructor;
+using TypeKind = typing::Type::Kind;
+
+namespace {
+
+// The user's types are known by their path inside their file, and the library's as a user would write them.
+std::string name_of(const TypeConstructor& type, const Sources& sources) {
+  std::string_view path = type.path;
+  if (sources.is_users(type.span) || path.starts_with("Stdlib.")) path.remove_prefix(path.find('.') + 1);
+  return fmt::format("{}{}", path, type.name);
+}
+
+// Finds the variables that a definition mentions and does not bind, through all the types that it names.
+class OuterVariableSearch {
+ public:
+  using Known = std::unordered_map<const TypeConstructor*, std::vector<typing::Type*>>;
+  explicit OuterVariableSearch(const Known& known) : known_(known) {}
+
+  std::vector<typing::Type*> found;
+  std::unordered_set<const TypeConstructor*> visited;
+
+  void search(const TypeConstructor& type) {
+    if (!visited.insert(&type).second) return;
+    if (auto answer = known_.find(&type); answer != known_.end()) {
+      for (typing::Type* variable : answer->second) search(variable);
+      return;
+    }
+    skip(type.parameters);
+    for (const typing::Field* field : type.fields) {
+      skip(field->quantified);
+      search(field->type);
+    }
+    for (const typing::Constructor* constructor : type.constructors) {
+      if (constructor->inline_record) search(*constructor->inline_record);
+      for (typing::Type* argument : constructor->arguments) search(argument);
+    }
+  }
+
+ private:
+  void skip(const std::vector<typing::Type*>& bound) {
+    for (typing::Type* variable : bound) seen_.insert(typing::resolved(variable));
+  }
+  void search(typing::Type* type) {
+    type = typing::resolved(type);
+    if (!seen_.insert(type).second) return;
+    if (type->kind == TypeKind::variable || type->kind == TypeKind::rigid) found.push_back(type);
+    if (type->kind == TypeKind::apply) search(*type->constructor);
+    for (typing::Type* part : type->parts) search(part);
+  }
+
+  const Known& known_;
+  std::unordered_set<const typing::Type*> seen_;
+};
+
+}  // namespace
+
+TypeLowering::TypeLowering(typing::TypeStore& store, typing::Frames& frames, const Sources& sources,
+                           core::Program& program)
+    : store_(store),
+      frames_(frames),
+      sources_(sources),
+      predefined_(store.predefined()),
+      types_(program.mir.types),
+      shapes_(program.mir.shapes),
+      uninhabited_(program.uninhabited) {
+  using enum mir::Predefined;
+  const typing::Predefined& known = predefined_;
+  for (auto [type, lowered] : {std::pair{known.integer, int_},
+                               {known.character, char_},
+                               {known.boolean, bool_},
+                               {known.unit, unit},
+                               {known.floating, float_},
+                               {known.string, string},
+                               {known.bytes, bytes},
+                               {known.int32, int32},
+                               {known.int64, int64},
+                               {known.nativeint, nativeint},
+                               {known.exn, exn},
+                               {known.array, array},
+                               {known.list, list},
+                               {known.option, option},
+                               {known.lazy, lazy},
+                               {known.dyn, dyn},
+                               {known.number, number},
+                               {known.union_, union_}}) {
+    declarations_[type] = mir::declaration_of(lowered);
+    outer_variables_[type] = {};
+  }
+}
+
+// ---- Types ----
+
+TypeId TypeLowering::lower(typing::Type* type, const Frame* frame) {
+  type = typing::resolved(type);
+  if (type->constructor && type->constructor->inline_of) {  // Its values are the constructor's own blocks.
+    const TypeConstructor* owner = type->constructor->inline_of->type;
+    if (owner == predefined_.exn) return exception_type;
+    type = store_.apply(owner, type->parts);
+  }
+  return lower_revealed(frames_.reveal(type, frame));
+}
+
+TypeIds TypeLowering::lower(const std::vector<typing::Type*>& types, const Frame* frame) {
+  TypeIds lowered;
+  for (typing::Type* type : types) lowered.push_back(lower(type, frame));
+  return lowered;
+}
+
+TypeId TypeLowering::lower_revealed(typing::Type* type) {
+  type = typing::resolved(type);
+  if (auto found = lowered_.find(type); found != lowered_.end()) return found->second;
+  TypeId result;
+  if (type->kind == TypeKind::apply) {
+    result = lower_named(*type);
+  } else if (type->kind == TypeKind::arrow || type->kind == TypeKind::tuple) {
+    TypeIds parts;
+    for (typing::Type* part : type->parts) parts.push_back(lower_revealed(part));
+    result = type->kind == TypeKind::tuple ? types_.tuple(parts) : types_.arrow(parts[0], parts[1]);
+  } else {
+    result = types_.variable(variable_count_++);
+    if (type->kind == TypeKind::variable && type->level != typing::generic_level) uninhabited_.insert(result);
+  }
+  return lowered_[type] = result;
+}
+
+TypeId TypeLowering::lower_named(const typing::Type& type) {
+  const TypeConstructor* constructor = type.constructor;
+  if (constructor == predefined_.format6) return string_type;
+  if (constructor->is_dispatch_only && name_of(*constructor, sources_) == "Generic.tuple" &&
+      !sources_.is_users(constructor->span)) {
+    return mir::Types::of(mir::Predefined::any_tuple);
+  }
+  TypeIds arguments;
+  for (typing::Type* part : type.parts) arguments.push_back(lower_revealed(part));
+  for (typing::Type* variable : outer_variables(*constructor)) arguments.push_back(lower_revealed(variable));
+  return types_.named(declare(*constructor), std::move(arguments));
+}
+
+// A type declared under `(type a)` may mention `a`. Mir's declarations are closed, so it becomes a parameter.
+const std::vector<typing::Type*>& TypeLowering::outer_variables(const TypeConstructor& type) {
+  if (auto known = outer_variables_.find(&type); known != outer_variables_.end()) return known->second;
+  OuterVariableSearch search(outer_variables_);
+  search.search(type);
+  if (search.found.empty()) {
+    for (const TypeConstructor* visited : search.visited) outer_variables_.try_emplace(visited);
+  }
+  return outer_variables_[&type] = search.found;
+}
+
+mir::DeclarationId TypeLowering::declare(const TypeConstructor& type) {
+  if (auto known = declarations_.find(&type); known != declarations_.end()) return known->second;
+  TypeIds parameters;
+  for (typing::Type* parameter : type.parameters) parameters.push_back(lower_revealed(parameter));
+  for (typing::Type* variable : outer_variables(type)) parameters.push_back(lower_revealed(variable));
+
+  mir::DeclarationId id =
+      types_.declarations.add({.name = name_of(type, sources_), .arity = uint32_t(parameters.size())});
+  declarations_[&type] = id;
+  mir::Declaration& declaration = types_.declarations[id];
+  declaration.is_owned = type.is_owned;
+  declaration.is_borrow = type.is_borrow;
+  declaration.has_flat_floats = type.has_flat_floats;
+  declaration.is_abstract = type.is_dispatch_only;
+  if (type.parent) declaration.parent = declaration_of(lower_revealed(type.parent));
+  auto add_fields = [&](const TypeConstructor& record, mir::ConstructorDeclaration& block) {
+    for (const typing::Field* field : record.fields)
+      block.fields.push_back(declare_field(*field, parameters));
+  };
+  if (type.kind == TypeConstructor::Kind::record) {
+    declaration.kind = mir::Declaration::Kind::record;
+    add_fields(type, declaration.constructors.emplace_back());
+  }
+  if (type.kind == TypeConstructor::Kind::variant) declaration.kind = mir::Declaration::Kind::variant;
+  for (const typing::Constructor* constructor : type.constructors) {
+    if (constructor->arguments.empty()) {
+      declaration.constants.emplace_back(constructor->name);
+      continue;
+    }
+    mir::ConstructorDeclaration& block = declaration.constructors.emplace_back();
+    block.name = constructor->name;
+    if (constructor->inline_record) {
+      add_fields(*constructor->inline_record, block);
+      continue;
+    }
+    for (typing::Type* argument : constructor->arguments) {
+      block.fields.push_back({.type = over_parameters(lower_revealed(argument), parameters)});
+    }
+  }
+  // A field that can be written, as any of an owned value can, needs a block to be in.
+  declaration.is_unboxed =
+      type.is_unboxed && !type.is_owned && !declaration.constructors.front().fields.front().is_mutable;
+  return id;
+}
+
+mir::FieldDeclaration TypeLowering::declare_field(const typing::Field& field, const TypeIds& parameters) {
+  TypeId type = lower_revealed(field.type);
+  if (!field.quantified.empty()) {
+    if (may_hold_function(type)) type = types_.arrow(unit_type, type);
+    TypeIds quantified;
+    for (typing::Type* variable : field.quantified) quantified.push_back(lower_revealed(variable));
+    type = types_.substitute(type, quantified, TypeIds(quantified.size(), unit_type));
+  }
+  return {std::string(field.name), over_parameters(type, parameters), field.is_mutable};
+}
+
+TypeId TypeLowering::over_parameters(TypeId type, const TypeIds& parameters) {
+  TypeIds numbered;
+  for (uint32_t number = 0; number < parameters.size(); ++number) numbered.push_back(types_.variable(number));
+  return types_.substitute(type, parameters, numbered);
+}
+
+bool TypeLowering::may_hold_function(TypeId id) {
+  if (auto known = holds_function_.find(id); known != holds_function_.end()) return known->second;
+  const mir::Type& type = types_[id];
+  bool is_declared = type.kind == mir::Type::Kind::named && !type.arguments.empty() &&
+                     type.declaration() > mir::declaration_of(mir::Predefined::lazy);
+  bool may_hold = type.kind == mir::Type::Kind::arrow || is_declared ||
+                  std::any_of(type.arguments.begin(), type.arguments.end(),
+                              [&](TypeId argument) { return may_hold_function(argument); });
+  return holds_function_[id] = may_hold;
+}
+
+bool TypeLowering::takes_descriptors(const typing::Field& field, const Frame* frame) {
+  return !field.quantified.empty() && may_hold_function(lower(field.type, frame));
+}
+
+// ---- Shapes ----
+
+mir::DeclarationId TypeLowering::declaration_of(TypeId type) const {
+  return type && types_[type].kind == mir::Type::Kind::named ? types_[type].declaration()
+                                                             : mir::DeclarationId();
+}
+
+ShapeId TypeLowering::constructor_shape(const typing::Constructor& constructor, TypeId type) {
+  auto [place, is_new] = known_shapes_.try_emplace({&constructor, declaration_of(type)});
+  if (!is_new) return place->second;
+  Shape shape{.is_mutable = std::vector<bool>(constructor.arguments.size(), false)};
+  if (constructor.inline_record) {
+    for (const typing::Field* field : constructor.inline_record->fields) {
+      shape.is_mutable[field->index] = field->is_mutable;
+    }
+  }
+  if (constructor.is_exception) {
+    shape.kind = Shape::Kind::exception;
+    shape.description = fmt::format("the exception `{}`", constructor.name);
+    shape.is_mutable.insert(shape.is_mutable.begin(), false);
+  } else {
+    shape.kind = Shape::Kind::constructor;
+    shape.description =
+        constructor.name == "::" ? "a list cell" : fmt::format("the constructor `{}`", constructor.name);
+    shape.tag = constructor.tag;
+    shape.tag_count = uint32_t(constructor.type->constructors.size()) - constructor.type->constant_count;
+    shape.declaration = declaration_of(type);
+  }
+  return place->second = shapes_.intern(shape);
+}
+
+ShapeId TypeLowering::record_shape(const TypeConstructor& record, TypeId type) {
+  if (record.inline_of) return constructor_shape(*record.inline_of, type);
+  if (record.name == "ref" && !sources_.is_users(record.span)) return ref_shape(type);
+  auto [place, is_new] = known_shapes_.try_emplace({&record, declaration_of(type)});
+  if (!is_new) return place->second;
+  Shape shape{.kind = Shape::Kind::record,
+              .description = fmt::format("a record of type `{}`", record.name),
+              .declaration = declaration_of(type)};
+  for (const typing::Field* field : record.fields) shape.is_mutable.push_back(field->is_mutable);
+  return place->second = shapes_.intern(shape);
+}
+
+ShapeId TypeLowering::ref_shape(TypeId type) {
+  return shapes_.intern({.kind = Shape::Kind::record,
+                         .description = core::ref_block,
+                         .is_mutable = {true},
+                         .declaration = declaration_of(type)});
+}
+
+uint32_t TypeLowering::first_field(ShapeId shape) const {
+  return shapes_[shape].kind == Shape::Kind::exception ? 1 : 0;
+}
+
+TypeId TypeLowering::field_type(ShapeId id, size_t index, TypeId owner) {
+  const Shape& shape = shapes_[id];
+  if (!shape.declaration) return word_type;
+  return types_.field_type(owner,
+                           types_.declarations[shape.declaration].constructors[shape.tag].fields[index]);
+}
+
+}  // namespace miser::elaborate

@@ -1,0 +1,527 @@
+// An expression is lowered in one of three ways: to a value(), to an exit that it is deliver()ed to, or as a
+// condition to branch() on. After a raise or a jump the code goes on in a block that nothing leads to, so no
+// caller has to ask whether control comes back. Such blocks are dropped at the end.
+#include "frontend/lower/lower.h"
+
+#include <algorithm>
+
+#include "frontend/lower/dispatch.h"
+#include "frontend/lower/steps.h"
+#include "ir/edit.h"
+#include "runtime/layout.h"
+#include "support/cases.h"
+#include "support/internal_error.h"
+
+namespace miser::lower {
+namespace {
+
+using core::int_type, core::word_type;
+using mir::Operator;
+
+// Where a variable is. Only a global is seen by more than one function.
+struct Home {
+  ValueId value;
+  SlotId slot;
+  mir::GlobalId global;
+  mir::VariableId observed;
+};
+
+struct Shared {
+  core::Program& program;
+  const Sources& sources;
+  Diagnostics& diagnostics;
+  Table<core::VariableId, Home> homes{program.variables.size()};
+  Table<core::LabelId, BlockId> labels{program.label_count};
+  std::set<Span> rejected;
+};
+
+class GraphWriter {
+ public:
+  GraphWriter(Shared& shared, FunctionId id)
+      : shared_(shared),
+        program_(shared.program),
+        source_(program_[id]),
+        emit_(program_, id),
+        function_(emit_.function),
+        steps_(emit_, shared.sources, shared.diagnostics, shared.rejected) {}
+
+  void run() {
+    emit_.origin.span = source_.span;
+    function_.results = {source_.result};
+    function_.is_tail_mod_cons = source_.is_tail_mod_cons;
+    function_.hidden_parameters = source_.capture_count + source_.descriptor_count;
+    for (core::VariableId parameter : source_.parameters) {
+      function_.add_parameter(entry_block, program_[parameter].type);
+      if (function_.parameters().size() <= function_.hidden_parameters)
+        function_.described_variables.push_back(program_[parameter].describes);
+    }
+    steps_.enter(source_);
+    bind_parameters(source_.parameters);
+    deliver(source_.body, Exit{});
+    steps_.finish();
+
+    sort_blocks(function_);
+    Table<ValueId, uint32_t> uses = count_uses(function_);
+    for (mir::Block& block : function_.blocks)
+      std::erase_if(block.instrs, [&](const mir::Instr& instr) {
+        return instr.is<mir::Literal>() && uses[instr.result()] == 0;
+      });
+  }
+
+ private:
+  // Where a value goes: to the one parameter of `join`, or if there is none, out of the function.
+  struct Exit {
+    BlockId join;
+    bool ends_scopes = true;
+  };
+  struct Loop {
+    BlockId next;
+    BlockId after;
+  };
+
+  // ---- Variables ----
+
+  mir::GlobalId global_of(core::VariableId id) {
+    mir::GlobalId& global = shared_.homes[id].global;
+    return global ? global : global = program_.mir.globals.add({program_[id].name, program_[id].type});
+  }
+
+  ValueId read(core::VariableId id, TypeId type) {
+    const core::Variable& variable = program_[id];
+    if (variable.constant) return emit_.literal(variable.constant, type);
+    if (variable.is_global) return emit_.value(mir::ReadGlobal{global_of(id)}, {}, type);
+    return variable.is_mutable ? emit_.value(mir::ReadSlot{shared_.homes[id].slot}, {}, type)
+                               : shared_.homes[id].value;
+  }
+
+  void write(core::VariableId id, ValueId value) {
+    const core::Variable& variable = program_[id];
+    Home& home = shared_.homes[id];
+    if (variable.is_observed) {
+      if (!home.observed) home.observed = program_.mir.generics.variables.add({variable.name, variable.span});
+      emit_.effect(mir::Observe{home.observed}, {value});
+    }
+    if (variable.is_mutable) emit_.effect(mir::WriteSlot{home.slot}, {value});
+    if (variable.is_global && !variable.constant) emit_.effect(mir::WriteGlobal{global_of(id)}, {value});
+    home.value = value;
+  }
+
+  // A mutable variable may have no value yet.
+  void bind(core::VariableId id, ValueId value) {
+    const core::Variable& variable = program_[id];
+    auto here = emit_.at(variable.span.file ? variable.span : emit_.origin.span);
+    if (variable.is_mutable)
+      shared_.homes[id].slot = function_.slots.add({variable.name, variable.type, variable.span});
+    if (!value) return;
+    write(id, value);
+    steps_.bind(id, value);
+  }
+
+  void bind_parameters(const core::Variables& variables) {
+    Values values = function_.blocks[emit_.block].parameters;
+    for (size_t index = 0; index < values.size(); ++index) bind(variables[index], values[index]);
+  }
+
+  void run(const core::Bindings& bindings) {
+    for (const core::Binding& binding : bindings) {
+      ValueId bound = binding.value ? value(binding.value) : ValueId();
+      if (binding.variable) bind(binding.variable, bound);
+    }
+  }
+
+  // ---- Values ----
+
+  Values right_to_left(const core::Exprs& exprs) {
+    Values values(exprs.size());
+    for (size_t index = exprs.size(); index-- > 0;) values[index] = value(exprs[index]);
+    return values;
+  }
+
+  ValueId value(ExprId id, bool is_tail = false) {
+    const core::Expr& expr = program_[id];
+    auto here = emit_.at(expr.span);
+    auto is_gone = []() -> ValueId { internal_error("an earlier pass should have removed this form"); };
+    // clang-format off
+    return match(expr.node,
+        [&](const core::Constant& constant) {
+          ValueId literal = emit_.literal(constant.value, expr.type);
+          steps_.note_constant(literal);
+          return literal;
+        },
+        [&](const core::Use& use) { return read(use.variable, expr.type); },
+        [&](const core::Assign& assign) {
+          write(assign.variable, value(assign.value));
+          return emit_.unit();
+        },
+        [&](const core::Apply& apply) {
+          Values operands = right_to_left(apply.arguments);
+          operands.insert(operands.begin(), value(apply.function));
+          return call(mir::Apply{is_tail, apply.assumption, apply.applies_result}, std::move(operands), expr.type);
+        },
+        [&](const core::Primitive& node) { return primitive(node, expr.type, is_tail); },
+        [&](const core::Let& let) {
+          if (let.scope == core::Let::Scope::on_each_path) return joined_value(id, true);
+          llbc::VariableId mark = steps_.scope_mark();
+          run(let.bindings);
+          ValueId result = value(let.body);
+          if (let.scope == core::Let::Scope::after_body) steps_.end_scopes(mark);
+          return result;
+        },
+        [&](const core::If&) { return joined_value(id, true); },
+        [&](const core::Try&) { return joined_value(id, true); },
+        [&](const core::Switch&) { return joined_value(id, false); },
+        [&](const core::Join&) { return joined_value(id, false); },
+        [&](const core::Jump& jump) {
+          emit_.jump(shared_.labels[jump.label], right_to_left(jump.arguments));
+          return emit_.unreachable_value(expr.type);
+        },
+        [&](const core::While& loop) { return lower_while(loop, expr.type); },
+        [&](const core::For& loop) { return lower_for(loop); },
+        [&](const core::Leave& node) { return leave(node, expr.type); },
+        [&](const core::Address& node) { return address(node.of, expr.type); },
+        [&](const core::Access& node) { return access(node, expr.type); },
+        [&](const core::Take& node) { return take(node); },
+        [&](const core::Guard& guard) { return value(guard.condition); },
+        [&](const core::Transfer& node) { return transfer(node, is_tail); },
+        [&](const core::Lambda&) { return is_gone(); },
+        [&](const core::Descriptor&) { return is_gone(); },
+        [&](const core::Match&) { return is_gone(); });
+    // clang-format on
+  }
+
+  template <class Op>
+  ValueId call(Op op, Values operands, TypeId type) {
+    if (!op.is_tail) return emit_.compute(op, std::move(operands), type);
+    emit_.finish(op, std::move(operands));
+    return emit_.unreachable_value(type);
+  }
+
+  ValueId primitive(const core::Primitive& node, TypeId type, bool is_tail) {
+    mir::Program& mir = program_.mir;
+    Values operands = right_to_left(node.operands);
+    auto statement = [&](mir::Op op) {
+      emit_.effect(op, operands);
+      return emit_.unit();
+    };
+    auto as_call = [&](auto op) {
+      op.is_tail = is_tail;
+      return call(op, operands, type);
+    };
+    // clang-format off
+    return match(node.op,
+        [&](Call op) { return as_call(op); },
+        [&](mir::CallGeneric op) { return as_call(op); },
+        [&](mir::SetField op) { return statement(op); },
+        [&](mir::EnterWorld op) { return statement(op); },
+        [&](mir::Check check) {
+          mir::ConstantId divisor = check.kind == mir::Check::Kind::divisor ? program_.constant_of(node.operands.front()) : mir::ConstantId();
+          if (!divisor || mir.constants[divisor].number == 0) emit_.raising(check, operands, {});
+          return emit_.unit();
+        },
+        [&](Raise raise) {
+          emit_.raise(operands.front(), raise.notrace);
+          return emit_.unreachable_value(type);
+        },
+        [&](mir::Coerce op) {
+          bool is_needed = mir.types.needs_coercion(emit_.type_of(operands.front()), type);
+          return is_needed ? emit_.value(op, operands, type) : emit_.renamed(operands.front(), type);
+        },
+        [&](mir::Make make) {
+          if (std::ranges::all_of(operands, [&](ValueId field) { return core::is_scalar(mir.types, emit_.type_of(field)); })) {
+            mir::Shape shape = mir.shapes[make.shape];
+            shape.pointer_free = true;
+            make.shape = mir.shapes.intern(shape);
+          }
+          ValueId block = emit_.value(make, operands, type);
+          steps_.note_block(block, operands);
+          return block;
+        },
+        [&](auto) { return emit_.compute(node.op, operands, type); });
+    // clang-format on
+  }
+
+  // ---- Exits and conditions ----
+
+  ValueId joined_value(ExprId id, bool ends_scopes) {
+    BlockId join = emit_.add_join(program_[id].type);
+    deliver(id, {join, ends_scopes});
+    return emit_.enter_join(join);
+  }
+
+  void deliver(ValueId value, Exit exit) {
+    if (!exit.join) {
+      steps_.leave(value);
+      return emit_.finish(Return{}, {value});
+    }
+    steps_.pass_to(exit.join, value);
+    if (exit.ends_scopes) steps_.end_scopes_since(exit.join);
+    emit_.jump(exit.join, {value});
+  }
+
+  void deliver(ExprId id, Exit exit) {
+    const core::Expr& expr = program_[id];
+    auto here = emit_.at(expr.span);
+    if (const auto* let = expr.as<core::Let>()) {
+      run(let->bindings);
+      return deliver(let->body, exit);
+    }
+    if (const auto* test = expr.as<core::If>()) {
+      BlockId yes = function_.add_block();
+      BlockId no = function_.add_block();
+      branch(test->condition, yes, no);
+      deliver_from(yes, test->if_true, exit);
+      return deliver_from(no, test->if_false, exit);
+    }
+    if (const auto* choice = expr.as<core::Switch>()) return lower_switch(*choice, exit);
+    if (const auto* join = expr.as<core::Join>()) return lower_join(*join, exit);
+    if (const auto* attempt = expr.as<core::Try>()) return lower_try(*attempt, exit);
+    deliver(value(id, !exit.join && !emit_.landing), exit);
+  }
+
+  void deliver_from(BlockId block, ExprId id, Exit exit) {
+    emit_.block = block;
+    deliver(id, exit);
+  }
+
+  // Of the literal `true` or `false`.
+  std::optional<bool> truth_of(ExprId condition) const {
+    const auto* literal = program_[condition].as<core::Constant>();
+    return literal ? std::optional(program_.mir.constants[literal->value].number != 0) : std::nullopt;
+  }
+
+  void branch(ExprId condition, BlockId if_true, BlockId if_false) {
+    const core::Expr& expr = program_[condition];
+    auto here = emit_.at(expr.span);
+    if (std::optional<bool> truth = truth_of(condition)) return emit_.jump(*truth ? if_true : if_false);
+    if (const auto* primitive = expr.op<mir::Primitive>(); primitive && primitive->op == Operator::bool_not)
+      return branch(expr.as<core::Primitive>()->operands.front(), if_false, if_true);
+    if (const auto* guard = expr.as<core::Guard>()) return branch_on_guard(*guard, if_true, if_false);
+    const auto* test = expr.as<core::If>();
+    if (!test || (!truth_of(test->if_true) && !truth_of(test->if_false)))
+      return emit_.branch(value(condition), if_true, if_false);
+
+    // This is `&&` or `||`.
+    bool is_first_known = truth_of(test->if_true).has_value();
+    BlockId decided = truth_of(is_first_known ? test->if_true : test->if_false) == true ? if_true : if_false;
+    BlockId undecided = function_.add_block();
+    branch(test->condition, is_first_known ? decided : undecided, is_first_known ? undecided : decided);
+    emit_.block = undecided;
+    branch(is_first_known ? test->if_false : test->if_true, if_true, if_false);
+  }
+
+  void lower_switch(const core::Switch& choice, Exit exit) {
+    ValueId tested = value(choice.value);
+    std::vector<BlockId> blocks;
+    std::vector<Target> targets;
+    for (const core::Switch::Case& one : choice.cases) {
+      blocks.push_back(function_.add_block());
+      for (const core::Key& key : one.keys) targets.push_back({key, blocks.back()});
+    }
+    BlockId otherwise = choice.otherwise ? function_.add_block() : BlockId();
+    dispatch(emit_, tested, choice.test, std::move(targets), otherwise);
+    for (size_t index = 0; index < blocks.size(); ++index)
+      deliver_from(blocks[index], choice.cases[index].body, exit);
+    if (otherwise) deliver_from(otherwise, choice.otherwise, exit);
+  }
+
+  void lower_join(const core::Join& join, Exit exit) {
+    for (const core::Join::Point& point : join.points) {
+      BlockId block = shared_.labels[point.label] = function_.add_block();
+      for (core::VariableId parameter : point.parameters)
+        function_.add_parameter(block, program_[parameter].type);
+    }
+    deliver(join.body, exit);
+    for (const core::Join::Point& point : join.points) {
+      emit_.block = shared_.labels[point.label];
+      bind_parameters(point.parameters);
+      deliver(point.body, exit);
+    }
+  }
+
+  void lower_try(const core::Try& attempt, Exit exit) {
+    BlockId landing = function_.add_block();
+    BlockId outer = std::exchange(emit_.landing, landing);
+    run(attempt.bindings);
+    emit_.landing = outer;
+    BlockId after = std::exchange(emit_.block, landing);
+    {
+      auto here = emit_.at(program_[attempt.exception].span);
+      bind(attempt.exception, emit_.value(Catch{}, {}, core::exception_type));
+      steps_.end_scopes_since(landing);
+    }
+    deliver_from(after, attempt.body, exit);
+    deliver_from(landing, attempt.handler, exit);
+  }
+
+  // ---- Loops ----
+
+  void lower_loop_body(ExprId body, BlockId next, BlockId after) {
+    loops_.push_back({next, after});
+    value(body);
+    loops_.pop_back();
+    steps_.end_scopes_since(after);
+    emit_.jump(next);
+  }
+
+  ValueId lower_while(const core::While& loop, TypeId type) {
+    BlockId header = function_.add_block();
+    BlockId body = function_.add_block();
+    BlockId after = function_.add_block();
+    function_.blocks[header].loop = {emit_.origin, truth_of(loop.condition) != true};
+    emit_.jump(header);
+    emit_.block = header;
+    steps_.add(llbc::step::LoopHead{});
+    branch(loop.condition, body, after);
+    emit_.block = body;
+    lower_loop_body(loop.body, header, after);
+    emit_.block = after;
+    return type == core::float_type ? emit_.literal(program_.mir.constants.floating(0), type)
+                                    : emit_.integer(0, type);
+  }
+
+  // The index is compared with the last before it steps, so it never wraps round.
+  ValueId lower_for(const core::For& loop) {
+    ValueId first = value(loop.first);
+    ValueId last = value(loop.last);
+    if (program_.has_borrows) {  // For the checker, the loop's head is the first test of its bounds.
+      BlockId test = function_.add_block();
+      emit_.jump(test);
+      emit_.block = test;
+    }
+    llbc::StepId head = steps_.add(llbc::step::LoopHead{});
+    BlockId start = function_.add_block();
+    BlockId header = emit_.add_join(int_type);
+    BlockId next = function_.add_block();
+    BlockId step = function_.add_block();
+    BlockId after = function_.add_block();
+    function_.blocks[header].loop = {emit_.origin, true};
+    emit_.branch(emit_.test(loop.is_downward ? Operator::ge : Operator::le, first, last), start, after);
+    emit_.block = start;
+    emit_.jump(header, {first});
+    ValueId index = emit_.enter_join(header);
+    bind(loop.index, index);
+    lower_loop_body(loop.body, next, after);
+    emit_.block = next;
+    steps_.add(llbc::step::Repeat{head});
+    emit_.branch(emit_.test(Operator::ne, index, last), step, after);
+    emit_.block = step;
+    emit_.jump(header, {emit_.primitive(Operator::int_add, {index, emit_.integer(loop.is_downward ? -1 : 1)},
+                                        int_type)});
+    emit_.block = after;
+    return emit_.unit();
+  }
+
+  ValueId leave(const core::Leave& leave, TypeId type) {
+    if (leave.kind == core::Leave::Kind::function) {
+      deliver(leave.value, Exit{});
+    } else {
+      BlockId target = leave.kind == core::Leave::Kind::loop ? loops_.back().after : loops_.back().next;
+      steps_.end_scopes_since(target);
+      emit_.jump(target);
+    }
+    return emit_.unreachable_value(type);
+  }
+
+  // ---- Borrows ----
+
+  ValueId address(ExprId of, TypeId type) {
+    const core::Expr& place = program_[of];
+    auto raw = [&](int64_t word) { return emit_.literal(program_.mir.constants.raw(word), word_type); };
+    if (place.op<mir::Coerce>()) return address(place.as<core::Primitive>()->operands.front(), type);
+    if (const auto* field = place.op<mir::Field>()) {
+      ValueId block = value(place.as<core::Primitive>()->operands.front());
+      const mir::Shape& shape = program_.mir.shapes[field->shape];
+      if (shape.kind == mir::Shape::Kind::other) return block;  // It is the target of another borrow.
+      layout::TagPlace tag = layout::tag_place(shape.tag_count);
+      int64_t offset = int64_t(field->index + (tag == layout::TagPlace::first_word)) * layout::word_bytes -
+                       (tag == layout::TagPlace::pointer ? shape.tag : 0);
+      return emit_.primitive(Operator::int64_add, {block, raw(offset)}, type);
+    }
+    if (place.op<mir::Primitive>()) {
+      Values element = right_to_left(place.as<core::Primitive>()->operands);
+      ValueId index = emit_.primitive(Operator::int64_of_int, {element[1]}, word_type);
+      ValueId bytes = emit_.primitive(Operator::int64_mul, {index, raw(layout::word_bytes)}, word_type);
+      ValueId offset = emit_.primitive(Operator::int64_add, {bytes, raw(layout::data_offset)}, word_type);
+      return emit_.primitive(Operator::int64_add, {element[0], offset}, type);
+    }
+    SlotId slot = place.as<core::Use>() ? shared_.homes[place.as<core::Use>()->variable].slot : SlotId();
+    if (!slot) {
+      slot =
+          function_.slots.add({llbc::name_from_source(shared_.sources, place.span), place.type, place.span});
+      emit_.effect(mir::WriteSlot{slot}, {value(of)});
+    }
+    return emit_.value(mir::AddressOfSlot{slot}, {}, type);
+  }
+
+  ValueId access(const core::Access& access, TypeId type) {
+    StepWriter::Site site = steps_.site_of(access.place, right_to_left(access.place.indexes));
+    StepWriter::Temporaries borrows = steps_.access(access.kind, site, type);
+    ValueId result = value(access.code);
+    if (access.kind == core::Access::Kind::reassign) steps_.reassign(site, result);
+    return steps_.holding(result, type, std::move(borrows));
+  }
+
+  ValueId take(const core::Take& take) {
+    std::vector<std::optional<StepWriter::Site>> sites;
+    for (const std::optional<core::Place>& place : take.places)
+      sites.push_back(place ? std::optional(steps_.site_of(*place, right_to_left(place->indexes)))
+                            : std::nullopt);
+    steps_.take(take, std::move(sites));
+    return emit_.unit();
+  }
+
+  void branch_on_guard(const core::Guard& guard, BlockId if_true, BlockId if_false) {
+    llbc::VariableId mark = steps_.open_guard(guard);
+    BlockId holds = function_.add_block();
+    BlockId fails = function_.add_block();
+    branch(guard.condition, holds, fails);
+    steps_.close_guard();
+    for (auto [block, target] : {std::pair{fails, if_false}, {holds, if_true}}) {
+      emit_.block = block;
+      steps_.end_scopes(mark);
+      emit_.jump(target);
+    }
+  }
+
+  // A call that is passed a borrow is never made a tail call here: see passes/borrow/tail_calls.h.
+  ValueId transfer(const core::Transfer& transfer, bool is_tail) {
+    TypeId type = program_[transfer.call].type;
+    ValueId result;
+    if (!transfer.arguments.empty() || (program_.holds_borrow(type) && !is_tail)) {
+      std::vector<llbc::Passed> borrows = steps_.call(transfer, right_to_left(transfer.arguments), is_tail);
+      steps_.receive(result = value(transfer.call), std::move(borrows));
+    } else {
+      result = value(transfer.call, is_tail);
+    }
+    if (transfer.diverges) steps_.diverge(type);
+    return result;
+  }
+
+  Shared& shared_;
+  core::Program& program_;
+  const core::Function& source_;
+  Emitter emit_;
+  mir::Function& function_;
+  StepWriter steps_;
+  std::vector<Loop> loops_;
+};
+
+bool does_nothing(const mir::Function& code) {
+  constexpr size_t just_returns = 2;
+  return instruction_count(code) <= just_returns && code.blocks[entry_block].terminator().is<Return>();
+}
+
+}  // namespace
+
+mir::Program lower_program(core::Program program, const Sources& sources, Diagnostics& diagnostics) {
+  Shared shared{program, sources, diagnostics};
+  for (FunctionId id : program.outermost_functions()) GraphWriter(shared, id).run();
+  Emitter main(program, program.mir.main);
+  for (FunctionId code : program.top_level) {
+    if (!does_nothing(program.mir.functions[code])) main.compute(Call{code}, {}, core::unit_type);
+  }
+  main.finish(Return{}, {main.unit()});
+  return std::move(program.mir);
+}
+
+}  // namespace miser::lower

@@ -1,0 +1,197 @@
+#include "ir/core/core.h"
+
+#include <fmt/core.h>
+
+#include "support/cases.h"
+#include "support/internal_error.h"
+
+namespace miser::core {
+
+FunctionId Program::add_function(Identity identity, Function function) {
+  mir.functions[mir.functions.add({})].identity = std::move(identity);
+  return functions.add(std::move(function));
+}
+
+ExternalId Program::routine(std::string_view symbol, std::string_view name) {
+  auto [place, is_new] = routines.try_emplace({std::string(symbol), std::string(name)});
+  if (!is_new) return place->second;
+  std::optional<External> external = runtime_external(symbol);
+  if (!external) internal_error(fmt::format("the runtime has no primitive `{}`", symbol));
+  external->name = name;
+  return place->second = mir.externals.add(std::move(*external));
+}
+
+bool Program::is_atom(ExprId id) const {
+  const Use* use = exprs[id].as<Use>();
+  if (!use) return exprs[id].as<Constant>() != nullptr;
+  return !variables[use->variable].is_mutable && !variables[use->variable].is_global;
+}
+
+ConstantId Program::constant_of(ExprId id) const {
+  while (const Let* let = exprs[id].as<Let>()) id = let->body;
+  if (const Use* use = exprs[id].as<Use>()) return variables[use->variable].constant;
+  return exprs[id].as<Constant>() ? exprs[id].as<Constant>()->value : ConstantId();
+}
+
+bool Program::holds_borrow(TypeId type) const {
+  return has_borrows && !llbc::borrows_in(type, mir.types).empty();
+}
+
+bool Program::is_restricted(TypeId type) const {
+  return has_borrows && (llbc::is_owned(type, mir.types) || holds_borrow(type));
+}
+
+FunctionId Program::function_bound_by(const Binding& binding) const {
+  if (!binding.variable || variables[binding.variable].is_mutable) return {};
+  const Lambda* lambda = exprs[binding.value].as<Lambda>();
+  return lambda ? lambda->function : FunctionId();
+}
+
+std::vector<FunctionId> Program::outermost_functions() const {
+  std::vector<FunctionId> outermost = top_level;
+  for (const Binding& definition : definitions) outermost.push_back(function_bound_by(definition));
+  outermost.insert(outermost.end(), closed.begin(), closed.end());
+  return outermost;
+}
+
+void for_each_child(Program& program, ExprId id, const std::function<void(ExprId&)>& visit) {
+  auto each = [&](auto&... children) { ((children ? visit(children) : void()), ...); };
+  auto all = [&](Exprs& children) {
+    for (ExprId& child : children) visit(child);
+  };
+  auto values = [&](Bindings& bindings) {
+    for (Binding& binding : bindings) each(binding.value);
+  };
+  match(
+      program[id].node, [](Constant&) {}, [](Use&) {}, [](Descriptor&) {},
+      [&](Assign& assign) { each(assign.value); },
+      [&](Lambda& lambda) { each(program[lambda.function].body); },
+      [&](Apply& apply) {
+        all(apply.arguments);
+        each(apply.function);
+      },
+      [&](Primitive& primitive) { all(primitive.operands); },
+      [&](Let& let) {
+        values(let.bindings);
+        each(let.body);
+      },
+      [&](If& test) { each(test.condition, test.if_true, test.if_false); },
+      [&](Match& match) {
+        for (Match::Subject& subject : match.subjects) each(subject.value);
+        for (Match::Case& one : match.cases) each(one.guard, one.body);
+        each(match.failure);
+      },
+      [&](Switch& choice) {
+        each(choice.value);
+        for (Switch::Case& one : choice.cases) each(one.body);
+        each(choice.otherwise);
+      },
+      [&](Join& join) {
+        each(join.body);
+        for (Join::Point& point : join.points) each(point.body);
+      },
+      [&](Jump& jump) { all(jump.arguments); },
+      [&](Try& attempt) {
+        values(attempt.bindings);
+        each(attempt.body, attempt.handler);
+      },
+      [&](While& loop) { each(loop.condition, loop.body); },
+      [&](For& loop) { each(loop.first, loop.last, loop.body); }, [&](Leave& leave) { each(leave.value); },
+      [&](Address& address) { each(address.of); },
+      [&](Access& access) {
+        all(access.place.indexes);
+        each(access.code);
+      },
+      [&](Take& take) {
+        for (std::optional<Place>& place : take.places) {
+          if (place) all(place->indexes);
+        }
+      },
+      [&](Guard& guard) { each(guard.condition); },
+      [&](Transfer& transfer) {
+        all(transfer.arguments);
+        each(transfer.call);
+      });
+}
+
+void for_each_binding_or_child(Program& program, ExprId id,
+                               const std::function<void(Binding&)>& visit_binding,
+                               const std::function<void(ExprId&)>& visit) {
+  Expr& expr = program[id];
+  Bindings* bindings = bindings_of(expr);
+  if (!bindings) return for_each_child(program, id, visit);
+  for (Binding& binding : *bindings) visit_binding(binding);
+  if (Let* let = expr.as<Let>()) return visit(let->body);
+  visit(expr.as<Try>()->body);
+  visit(expr.as<Try>()->handler);
+}
+
+void for_each_binder(Program& program, ExprId id, const std::function<void(VariableId&)>& visit) {
+  auto all = [&](Variables& variables) {
+    for (VariableId& variable : variables) visit(variable);
+  };
+  if (Bindings* bindings = bindings_of(program[id])) {
+    for (Binding& binding : *bindings) {
+      if (binding.variable) visit(binding.variable);
+    }
+  }
+  match(
+      program[id].node, [&](Lambda& lambda) { all(program[lambda.function].parameters); },
+      [&](Match& match) {
+        for (Match::Case& one : match.cases) all(one.variables);
+      },
+      [&](Join& join) {
+        for (Join::Point& point : join.points) all(point.parameters);
+      },
+      [&](Try& attempt) { visit(attempt.exception); }, [&](For& loop) { visit(loop.index); }, [](auto&) {});
+}
+
+void for_each_child(const Pattern& pattern, const std::function<void(PatternId)>& visit) {
+  match(
+      pattern.node, [](const pattern::Any&) {}, [&](const pattern::Bind& bind) { visit(bind.pattern); },
+      [&](const pattern::Parts& parts) {
+        for (const auto& [projection, part] : parts.parts) visit(part);
+      },
+      [&](const pattern::Or& either) {
+        for (PatternId alternative : either.alternatives) visit(alternative);
+      });
+}
+
+Variables bound_variables(const Program& program, PatternId pattern) {
+  Variables variables;
+  std::function<void(PatternId)> collect = [&](PatternId id) {
+    const auto& node = program[id].node;
+    if (const auto* either = std::get_if<pattern::Or>(&node)) return collect(either->alternatives.front());
+    if (const auto* bind = std::get_if<pattern::Bind>(&node)) variables.push_back(bind->variable);
+    for_each_child(program[id], collect);
+  };
+  collect(pattern);
+  return variables;
+}
+
+size_t count_expressions(const Program& program) {
+  Exprs found;
+  for (FunctionId function : program.outermost_functions()) found.push_back(program[function].body);
+  for (size_t next = 0; next < found.size(); ++next)  // The walk hands out references, and none is written.
+    for_each_child(const_cast<Program&>(program), found[next], [&](ExprId child) { found.push_back(child); });
+  return found.size();
+}
+
+Bindings* bindings_of(Expr& expr) {
+  if (Let* let = expr.as<Let>()) return &let->bindings;
+  return expr.as<Try>() ? &expr.as<Try>()->bindings : nullptr;
+}
+
+std::vector<std::span<Binding>> groups_of(Bindings& bindings) {
+  std::vector<std::span<Binding>> groups;
+  for (Binding& binding : bindings) {
+    if (binding.kind == Binding::Kind::and_rec) {
+      groups.back() = {groups.back().data(), groups.back().size() + 1};
+    } else {
+      groups.emplace_back(&binding, 1);
+    }
+  }
+  return groups;
+}
+
+}  // namespace miser::core
