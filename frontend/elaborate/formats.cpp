@@ -124,10 +124,10 @@ class FormatExpansion {
                    unit_type);
     } else if (to_channel && !is_plain(piece, "s") && !piece.is_one_of("SC")) {
       auto number = [&](FormatNumber given) {
-        return given.kind == FormatNumber::Kind::argument ? take() : code_.integer(given.value);
+        return given.kind == FormatNumber::Kind::argument ? take() : cx_.integer(given.value);
       };
       call_runtime("miser_output_converted",
-                   {sink_, code_.integer(piece.encoded_with_size()), number(piece.width),
+                   {sink_, cx_.integer(piece.encoded_with_size()), number(piece.width),
                     number(piece.precision), take()},
                    unit_type);
     } else {

@@ -41,7 +41,7 @@ class StackPlacer {
     }
     for (bool changed = words_ > 0; std::exchange(changed, false);) {
       for (auto [from, to, reads] : escapes_.flows) {
-        if (may_be_in_frame_[from] > may_be_in_frame_[to]) changed = may_be_in_frame_[to] = 1;
+        if (may_be_in_frame_[from] > may_be_in_frame_[to]) may_be_in_frame_[to] = changed = true;
       }
     }
     for (Block& block : function_.blocks) keep_frame_during_tail_call(block);

@@ -75,7 +75,7 @@ class Planner {
     // What is kept has only sources that are kept, so this reaches nothing that is.
     for (bool changed = true; std::exchange(changed, false);) {
       for (auto [from, to] : fates.flows) {
-        if (is_unboxed[from] > is_unboxed[to]) changed = is_unboxed[to] = 1;
+        if (is_unboxed[from] > is_unboxed[to]) is_unboxed[to] = changed = true;
       }
     }
     body.changes = body.variant.is_copy() || std::ranges::count(is_unboxed, 1) > 0;
