@@ -1,4 +1,4 @@
-// From the words after `miser` to a call of one of driver/commands.
+// From the words after `miser` to a call of a command.
 #pragma once
 
 namespace miser {

@@ -9,7 +9,7 @@ install(FILES ${PROJECT_BINARY_DIR}/miser.1 DESTINATION share/man/man1)
 install(FILES packaging/completion.bash DESTINATION share/bash-completion/completions RENAME miser)
 install(DIRECTORY docs/ DESTINATION share/doc/miser)
 install(FILES LICENSE DESTINATION share/doc/miser RENAME copyright)
-install(FILES CHANGELOG.md driver/explorer/page/vendor/dagre.licence.txt DESTINATION share/doc/miser)
+install(FILES CHANGELOG.md commands/explorer/page/vendor/dagre.licence.txt DESTINATION share/doc/miser)
 install(DIRECTORY samples DESTINATION share/miser USE_SOURCE_PERMISSIONS
   PATTERN .gitignore EXCLUDE PATTERN *.miser EXCLUDE PATTERN __pycache__ EXCLUDE)
 

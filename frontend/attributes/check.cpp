@@ -159,9 +159,9 @@ void warn_if_misspelt(const Attribute& attribute, Diagnostics& diagnostics) {
   }
   if (std::ranges::count(known, name) > 0 || name == "inlined") return;  // That one is OCaml's.
   // `[@zero-alloc]` and `[@zero alloc]` are `zero` with a payload.
-  for (size_t i = 0; (name == "zero" || name.starts_with("tail")) && i < std::min<size_t>(words.size(), 4);
-       ++i)
-    name += words[i].text;
+  if (name == "zero" || name.starts_with("tail")) {
+    for (size_t i = 0; i < std::min<size_t>(words.size(), 4); ++i) name += words[i].text;
+  }
   std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
   std::optional<std::string> meant =
       std::ranges::count(known, name) > 0 ? name : nearest_spelling(name, known);

@@ -145,6 +145,23 @@ class SourceGraph {
   std::map<Node, std::vector<Node>> sources_;
 };
 
+// Fields of one name may belong to several types.
+bool fits(Target target, const Instr& call, const Function& caller, const Program& program) {
+  const Function& callee = program.functions[target.first];
+  std::span missing = std::span(callee.parameters()).subspan(target.second);
+  std::span given = std::span(call.operands).subspan(1);
+  for (size_t index = 0; index < std::min(missing.size(), given.size()); ++index) {
+    if (!program.types.agree(callee.types[missing[index]], caller.types[given[index]])) return false;
+  }
+  auto may_be_function = [&](TypeId type) {
+    return program.types.is_unknown(type) || program.types[type].kind == Type::Kind::arrow;
+  };
+  TypeId wanted = is_tail_call(call) ? caller.results.front() : caller.types[call.result()];
+  if (given.size() < missing.size()) return may_be_function(wanted);
+  TypeId result = callee.results.front();
+  return given.size() > missing.size() ? may_be_function(result) : program.types.agree(result, wanted);
+}
+
 std::vector<CallArm> arms_for(const std::set<Target>& targets, ValueId closure, Builder<Function>& code,
                               Program& program) {
   std::vector<CallArm> arms;
@@ -200,7 +217,8 @@ void rewrite_calls(Function& function, const std::map<ValueId, std::string_view>
       if (&instr == &instrs.back()) function.blocks[code.block].edges = edges;
       auto field =
           instr.is<Apply>() && !instr.as<Apply>()->assumption ? fields.find(instr.operands[0]) : fields.end();
-      const auto& targets = field != fields.end() ? all.at(field->second) : std::nullopt;
+      auto targets = field != fields.end() ? all.at(field->second) : std::nullopt;
+      if (targets) std::erase_if(*targets, [&](Target one) { return !fits(one, instr, function, program); });
       if (!targets || targets->empty() || targets->size() > most_targets) {
         if (field != fields.end())
           remarks.declined(instr.origin, "the functions that `{}` may hold are not known, or too many",

@@ -1,5 +1,6 @@
 #include "passes/opt/local_raises.h"
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "ir/edit.h"
@@ -38,6 +39,18 @@ void mark_calls_left(Origin raise, Origin handler, const Provenance& provenance,
   }
 }
 
+// A promise excuses what its function builds to raise, as that path is cold. It stays a raise when inlined,
+// so that the verdict on a caller that catches it does not turn on the callee's size.
+bool is_error_path_of_promise(const Block& block, const Provenance& provenance) {
+  const Instr& raise = block.terminator();
+  auto builds_it = [&](const Instr& instr) {
+    return instr.is<Make>() && instr.result() == raise.operands[0];
+  };
+  return !raise.as<Raise>()->notrace && raise.origin.inlined &&
+         provenance.inlined_calls[raise.origin.inlined].counted &&
+         std::ranges::any_of(block.instrs, builds_it);
+}
+
 }  // namespace
 
 void turn_raises_into_jumps(Function& function, const Program& program, Remarks& remarks) {
@@ -46,7 +59,7 @@ void turn_raises_into_jumps(Function& function, const Program& program, Remarks&
   for (BlockId id{0}; id.index < function.blocks.size(); ++id.index) {
     if (!function.blocks[id].terminator().is<Raise>() || function.blocks[id].edges.empty()) continue;
     BlockId landing = function.blocks[id].edges.front().target;
-    if (landing == id) continue;
+    if (landing == id || is_error_path_of_promise(function.blocks[id], program.provenance)) continue;
     if (!handlers.contains(landing)) handlers[landing] = split_landing(function, landing);
     Block& block = function.blocks[id];
     Instr raise = block.terminator();

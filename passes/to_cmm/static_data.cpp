@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "ir/mir/closure_fields.h"
 #include "runtime/layout.h"
 #include "support/internal_error.h"
 
@@ -59,6 +60,7 @@ layout::OcamlLayout ocaml_layout(const mir::Declaration& declaration) {
 }  // namespace
 
 BlockLayout::BlockLayout(const mir::Shape& shape) {
+  if (shape.description == mir::closure_words) return;
   layout::TagPlace place = layout::tag_place(shape.tag_count);
   if (place == layout::TagPlace::pointer) pointer_tag = int32_t(shape.tag);
   if (place == layout::TagPlace::first_word) tag_word = layout::from_int(shape.tag);

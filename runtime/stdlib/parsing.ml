@@ -150,7 +150,7 @@ let read_token parser state =
   parser.stop <- parser.lexbuf.lex_curr_p;
   if !is_tracing then trace_in state ("read token " ^ name_of parser.tables token)
 
-(* Only an exception ends this: the action of a start symbol raises `YYexit`. *)
+(* The action of a start symbol raises `YYexit`, with the result. *)
 let rec step parser state =
   let tables = parser.tables in
   let only_rule = entry tables.defred state in
@@ -193,6 +193,7 @@ and reduce parser state rule =
   let special = look_up tables tables.gindex nonterminal stack.states.(first - 1) in
   let next = if special >= 0 then special else entry tables.dgoto nonterminal in
   match tables.actions.(rule) stack with
+  | exception YYexit result -> result
   | exception Parse_error -> recover parser next
   | value ->
       stack.states.(first) <- next;
@@ -232,11 +233,10 @@ let yyparse tables start_symbol (lexer : Lexing.lexbuf -> 'token) (lexbuf : Lexi
     { tables; lexer = cast lexer; lexbuf; bottom = top + 1; symbol = start_symbol; value = nothing;
       start = lexbuf.lex_curr_p; stop = lexbuf.lex_curr_p; quiet_for = 0 }
   in
-  try step parser 0
-  with ending -> (
-    stack.top <- top;
-    stack.rule_top <- rule_top;
-    match ending with YYexit result -> cast result | _ -> last_failed := Some parser; raise ending)
+  let restore () = stack.top <- top; stack.rule_top <- rule_top in
+  match step parser 0 with
+  | result -> restore (); cast result
+  | exception failure -> restore (); last_failed := Some parser; raise failure
 
 let is_current_lookahead token =
   match !last_failed with Some parser -> symbol_of parser.tables (cast token) = parser.symbol | None -> false

@@ -35,7 +35,7 @@ class Manual(CommandTest):
 
     def test_links(self) -> None:
         for page in PAGES:
-            for link in re.findall(r"\]\(([^\s):]+)\)", re.sub(r"`[^`\n]*`", "", page.read_text())):
+            for link in re.findall(r"\]\(([^\s):]+)\)", re.sub(r"`[^`\n]*`|(?m:^    .*)", "", page.read_text())):
                 with self.subTest(page=page.name, link=link):
                     path, _, anchor = link.partition("#")
                     target = page.parent / path if path else page

@@ -81,7 +81,8 @@ class Outputs(TroubleTest):
     def test_standard_output_is_full(self) -> None:
         with open("/dev/full", "w") as full:
             for words in ["check --json a.ml", "--help", "--version", "run --help", "passes", "explain type",
-                          "dump --stage=cmm a.ml", "types a.ml", "borrows --json a.ml", "library Int", "opt a.ml"]:
+                          "dump --stage=cmm a.ml", "types --json a.ml", "borrows --json a.ml", "library Int",
+                          "opt a.ml"]:
                 with self.subTest(words):
                     self.assert_fails(self.miser(*words.split(), stdout=full), 2, "No space left")
 

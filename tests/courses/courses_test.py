@@ -31,7 +31,7 @@ let proved n = n + 1
 let allocates n = Sys.opaque_identity (n, n)
 let might n = if n < 0 then Some n else None
 let unreached n = [ n ]
-let () = let n = Sys.opaque_identity 1 in ignore (proved n, allocates n, might n)
+let () = let n = Sys.opaque_identity 1 in ignore (proved n, allocates n, Sys.opaque_identity (might n))
 """
 NEEDS_THE_OPTIMISER = """
 let[@zero_alloc] total step items = List.fold_left (fun sum item -> sum + (step * item)) 0 items
@@ -72,9 +72,10 @@ class Survey(unittest.TestCase):
 
     def test_lists_the_verdicts_that_differ(self) -> None:
         self.write({"a.ml": NEEDS_THE_OPTIMISER})
-        result = self.survey("--with=", "--with=--disable-pass=inline,specialise")
+        weaker = "--disable-pass=inline,specialise,unbox-results"
+        result = self.survey("--with=", f"--with={weaker}")
         self.assertRegex(result.stdout, r"total +\./a\.ml:2 +proved +top, allocated")
-        self.assertEqual(self.rows("setting", "proved"), [["-O2", "1"], ["--disable-pass=inline,specialise", "0"]])
+        self.assertEqual(self.rows("setting", "proved"), [["-O2", "1"], [weaker, "0"]])
 
     def test_proved_instances_show_no_imprecision(self) -> None:
         self.write({"a.ml": "let twice f x = f (f x) let () = print_int (twice succ (Sys.opaque_identity 1))"})

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "commands/audit/text.h"
 #include "driver/runner.h"
@@ -225,12 +226,15 @@ TEST(Audit, CatchesAnUnsoundAnalysis) {
 TEST(Library, OnlyExitIsControlFlow) {
   Outcome outcome = Workspace().miser("library --json");
   ASSERT_EQ(outcome.status, 0) << outcome.errors;
+  // All but the first two call `exit`.
+  const std::set<std::string> leaving = {
+      "exit",           "raise_notrace",         "Arg.parse", "Arg.parse_dynamic", "Arg.parse_expand",
+      "Printexc.catch", "Unix.handle_unix_error"};
   std::map<std::string, json> functions;
   json report = json::parse(outcome.output);
   for (const json& entry : report["functions"]) {
     functions[entry["name"]] = entry;
-    bool may_be = entry["name"] == "exit" || entry["name"] == "raise_notrace";
-    EXPECT_EQ(entry["ctl"] != "bot", may_be) << entry;
+    EXPECT_EQ(entry["ctl"] != "bot", leaving.contains(entry["name"])) << entry;
   }
   for (const char* name :
        {"List.length", "Array.blit", "compare", "Random.int", "Hashtbl.hash", "print_string"}) {

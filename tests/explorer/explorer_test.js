@@ -65,7 +65,7 @@ await test("idle passes are merged, changes are marked, and the address keeps it
     await page.locator('.stop[title*="unroll"]').click();
     assert.match(await text(".focused footer"), /no change in: .*unroll/);
     await page.locator(".stop", { hasText: "inline" }).first().click();
-    assert.match(await text(".focused .removed"), /call Small.twice/);
+    assert.match(await text(".focused .removed"), /call @Small.twice/);
     assert.match(await text(".focused .added"), /int_add/);
     await page.keyboard.press("n");
     await page.keyboard.press("ArrowLeft");

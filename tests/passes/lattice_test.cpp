@@ -208,9 +208,8 @@ TEST_F(Algebra, AValueThatFeedsItselfStopsRising) {
       ASSERT_LT(rises, most_rises);
       TypeSet own = lattice.run_time_type(state);
       TypeSet flat = sets.merge_by_position(sets.members(sets.intersect(own, TypeSets::any_tuple)));
-      state =
-          lattice.join(state, lattice.injected(trial % 2 == 0 ? sets.tuple({item, own})
-                                                              : sets.concatenate(flat, sets.tuple({item}))));
+      state = lattice.join(
+          state, lattice.injected(trial % 2 == 0 ? sets.tuple({item, own}) : sets.tuple({flat, item})));
     }
   }
 }
@@ -284,7 +283,7 @@ TEST_F(Algebra, FoldingGivesWhatARunWould) {
   using enum mir::Operator;
   mir::Constants& constants = program.constants;
   auto folded = [&](mir::Operator op, std::vector<mir::ConstantId> operands) {
-    return fold(op, operands, constants);
+    return fold(mir::Primitive{op}, operands, program);
   };
   auto integer = [&](int64_t number) { return constants.integer(number); };
   constexpr int64_t largest = (int64_t(1) << 62) - 1;
@@ -296,7 +295,7 @@ TEST_F(Algebra, FoldingGivesWhatARunWould) {
   EXPECT_EQ(folded(int32_wrap, {constants.raw(0xffffffff)}), constants.raw(-1));
   EXPECT_EQ(folded(int64_quotient, {constants.raw(INT64_MIN), constants.raw(-1)}), constants.raw(INT64_MIN));
   EXPECT_EQ(folded(int_quotient, {integer(1), integer(0)}), std::nullopt);
-  EXPECT_EQ(folded(int_lsl, {integer(1), integer(64)}), std::nullopt);
+  EXPECT_EQ(folded(int_lsl, {integer(1), integer(64)}), integer(1));
 }
 
 }  // namespace

@@ -34,5 +34,5 @@ let () =
   let items = Sys.opaque_identity [ 2; 3; 4 ] in
   Printf.printf "%d %g %d %d\n" (both items) (polynomial 2. [ 1.; 0.5; 3. ]) (triple_next 4) (squares items);
   Printf.printf "%d\n" (counted 3);
-  counter.step <- (fun n -> n + 10);
+  counter.step <- (fun n -> List.length (Sys.opaque_identity [ n ]) + n + 9);
   Printf.printf "%d %d\n" (counted 3) (nest sums 12)
