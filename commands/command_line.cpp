@@ -101,6 +101,8 @@ class CommandLine {
                                 commands::audit);
     measure_option(audit);
     audit.add_flag("--sites", options_.counts_sites, "List the source lines that allocate most");
+    audit.add_flag("--uncalled", options_.lists_uncalled,
+                   "Also list the functions that have no counted call");
     audit.add_option("--json", options_.json_path, "Also write the report as JSON")->type_name("PATH");
     summaries_option(audit);
     filter_option(audit);

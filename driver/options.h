@@ -57,6 +57,7 @@ struct Options {
   std::string summaries_command;             // check, audit
   std::string json_path;                     // audit
   bool counts_sites = false;                 // audit
+  bool lists_uncalled = false;               // audit
   bool lists_loops = false;                  // borrows
   std::vector<std::string> library_modules;  // library
 };

@@ -40,6 +40,7 @@
 #include "passes/opt/replace_scalars.h"
 #include "passes/opt/simplify.h"
 #include "passes/opt/stack_blocks.h"
+#include "passes/opt/streams.h"
 #include "passes/opt/tail_loops.h"
 #include "passes/opt/tail_mod_cons.h"
 #include "passes/opt/thread_jumps.h"
@@ -230,10 +231,11 @@ constexpr Pass table[] = {
     dead_code,
     {"scalars", "scalar replacement of aggregates (Muchnick, 1997)", in_mir, in_mir, each_mir_function<opt::replace_scalars>, 2, then_simplify},
     {"field-calls", "devirtualisation of calls through a record's field, by field-based flow analysis (Feldthaus et al., 2013)", in_mir, in_mir, [](Compilation& c, const FollowUp& then) { opt::resolve_field_calls(c.mir, c.remarks, then); }, 2, then_clean_up},
+    {"streams", "devirtualisation of Seq pipelines, by polyvariant closure analysis (Jagannathan and Weeks, 1995)", in_mir, in_mir, [](Compilation& c, const FollowUp& then) { opt::resolve_streams(c.mir, c.remarks, then); }, 2, then_clean_up},
     {"unbox-results", "worker/wrapper unboxing: tuples, records and variants in registers (Peyton Jones and Launchbury, 1991)", in_mir, in_mir, [](Compilation& c, const FollowUp& then) { opt::unbox(c.mir, c.remarks, then); }, 2, then_clean_up},
     {"unroll", "recursion unrolling (Rugina and Rinard, 2000)", in_mir, in_mir, [](Compilation& c, const FollowUp& then) { opt::unroll_recursion(c.mir, c.options.optimiser, c.remarks, then); }, 2, then_clean_up},
     {"checks", "bounds-check elimination (Bodik, Gupta and Sarkar, 2000)", in_mir, in_mir, each_mir_function<opt::remove_checks>, 2, then_simplify},
-    {"stack-blocks", "stack allocation, by escape analysis (Park and Goldberg, 1992)", in_mir, in_mir, [](Compilation& c) { opt::move_blocks_to_stack(c.mir, c.remarks); }, 2},
+    {"stack-blocks", "stack allocation, by escape analysis (Park and Goldberg, 1992)", in_mir, in_mir, [](Compilation& c) { opt::move_blocks_to_stack(c.mir, c.sources, c.remarks); }, 2},
     dead_functions,
     {"to-cmm", "lay out values, closures and static data", in_mir, in_cmm, lower_to_words},
 

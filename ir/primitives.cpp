@@ -267,7 +267,7 @@ constexpr Primitive rows[] = {
     {"miser_exit", "w", 'w', writes, {.div = safe, .ctl = safe}, true},
     {"miser_at_exit", "w", 'w', writes, {.nor = top}, true},
     builder("miser_exception_text", "w"),
-    total("miser_define_exception", "w", 'w', writes),
+    Routine::define_exception | total("miser_define_exception", "w", 'w', writes),
     total("miser_set_uncaught_handler", "w", 'w', writes),
     builder("miser_arguments", "w"),
     builder("miser_executable", "w"),

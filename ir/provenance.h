@@ -1,7 +1,9 @@
 // Where code came from. Notes, reports and debug information all speak through these tables.
 #pragma once
 
+#include <map>
 #include <string>
+#include <tuple>
 
 #include "ir/annotations.h"
 #include "support/id.h"
@@ -21,6 +23,8 @@ struct Definition {
   Span span;         // Of its name, or of `fun`.
   Annotations annotations;
   bool is_method = false;  // It has no generic body, only instances.
+  bool is_library = false;
+  std::string description;  // What messages call it, if it only stands for a promise: "this loop".
 };
 
 struct Origin {
@@ -35,10 +39,31 @@ struct InlinedCall {
   FunctionId counted;   // If the callee makes a promise, the body that was copied: an audit counts this call.
 };
 
+// Why a block stays in the heap.
+struct HeapReason {
+  // clang-format off
+  enum class Kind : uint8_t {
+    stored, returned, raised, captured, unknown_code, hidden, hidden_result, tail_call, loop,
+    still_boxed, too_large, full_frame,
+  };
+  // clang-format on
+  Kind kind = Kind::stored;
+  Origin origin;  // Where that happens. A limit and a return have none.
+
+  const char* text() const;  // "is stored"
+};
+
 struct Provenance {
   Store<DefinitionId, Definition> definitions;
   Table<InlinedCallId, InlinedCall> inlined_calls;
   Table<AssumptionId, Assumption> assumptions;  // Those on calls and externals.
+  std::vector<DefinitionId> promised_loops;     // The span of each is the whole loop.
+  // For an allocation, or a call's result, in a function. The optimiser fills it, and only notes read it.
+  std::map<std::tuple<FunctionId, Span, InlinedCallId>, HeapReason> escapes;
+
+  Span outermost(Origin origin) const;  // The place in the function's own text.
+  // Whether code of this function runs as a part of the loop. A function that is written there does not.
+  bool is_in_loop(DefinitionId loop, Origin origin, DefinitionId function) const;
 };
 
 }  // namespace miser

@@ -254,7 +254,7 @@ Word miser_output_converted(Channel* channel, Word spec, Word width, Word precis
 }
 
 Word miser_format_append(Word front, Word back) { return join({front, static_string<"%,">(), back}); }
-Word miser_printer_for(Word /*prints*/, Word /*format*/, Word interpreter) { return interpreter; }
+Word miser_printer_for(Word /*action*/, Word /*format*/, Word interpreter) { return interpreter; }
 
 // OCaml never pads a character.
 Word miser_format_char(Word spec, Word width, Word precision, Word value) {

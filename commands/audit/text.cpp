@@ -70,10 +70,19 @@ class Writer {
         bold());
     bool has_several_files = definition(functions.front().definition).span.file !=
                              definition(functions.back().definition).span.file;
+    auto has_promise = [&](const ReportedFunction& function) {
+      return !promise_of(definition(function.definition).annotations).empty();
+    };
+    std::stable_partition(functions.begin(), functions.end(), has_promise);
+    size_t left_out = 0;
     for (const ReportedFunction& function : functions) {
       const Definition& source = definition(function.definition);
       Totals totals = findings_.totals(function.bodies);
       if (totals.calls() == 0) has_uncalled_ = true;
+      if (totals.calls() == 0 && !has_promise(function) && !compilation_.options.lists_uncalled) {
+        ++left_out;
+        continue;
+      }
       add_rows(columns, has_several_files ? source.unit + "." + source.name : source.name,
                promise_of(source.annotations), function.summary, totals);
       for (FunctionId body : function.bodies) {
@@ -82,7 +91,9 @@ class Writer {
                  findings_.totals({body}));
       }
     }
-    return columns.text();
+    if (left_out == 0) return columns.text();
+    return columns.text() + fmt::format("and {} with no counted call, which --uncalled lists\n",
+                                        counted(left_out, "function"));
   }
 
   // One for each way to end that the check allows or the run saw.

@@ -27,6 +27,9 @@ void run_filter(Compilation& compilation, const std::string& command) {
   Diagnostics faults;
   std::optional<cmm::Program> program = cmm::from_json(outcome.output, {}, compilation.sources, faults);
   if (!program) blame_filter(command, fmt::format("gave bad Cmm: {}", faults.all().front().message));
+  const Provenance& old = compilation.cmm.provenance;
+  for (DefinitionId loop : old.promised_loops)  // Cmm has no place for these.
+    program->provenance.promised_loops.push_back(program->provenance.definitions.add(old.definitions[loop]));
   compilation.cmm = std::move(*program);
 }
 

@@ -17,7 +17,18 @@ namespace {
 using namespace syntax;
 using Kind = ZeroAllocPayload::Kind;
 
-enum class Place { elsewhere, function, other_binding, call, external, signature, file, nested_floating };
+enum class Place {
+  elsewhere,
+  function,
+  other_binding,
+  loop,
+  parameter,
+  call,
+  external,
+  signature,
+  file,
+  nested_floating
+};
 
 struct Placement {
   Place place = Place::elsewhere;
@@ -77,6 +88,11 @@ class Placer {
 
   void place_expr(ExprId id) {
     const Expr& value = tree_[id];
+    if (is_loop(value)) claim(value.attributes, Place::loop);
+    if (auto* function = std::get_if<expr::Function>(&value.node)) {
+      for (const Parameter& parameter : function->parameters)
+        claim(named_parameter(tree_, parameter).attributes, Place::parameter);
+    }
     if (auto* let = std::get_if<expr::Let>(&value.node)) {
       for (const BindingGroup& group : let->groups) place_group(group);
     } else if (auto* call = std::get_if<expr::Apply>(&value.node)) {
@@ -112,9 +128,10 @@ std::optional<Complaint> judge(const Tree& tree, const ZeroAllocPayload& payload
   bool assumes = payload.kind == Kind::assume || payload.kind == Kind::assume_unless_opt;
   switch (where.place) {
     case Place::elsewhere:
-      return Complaint{"`zero_alloc` means nothing here",
-                       "put it on a function, `let[@zero_alloc] f x = ...`, or on the function of one call, "
-                       "`(g [@zero_alloc assume]) x`"};
+      return Complaint{
+          "`zero_alloc` means nothing here",
+          "put it on a function, `let[@zero_alloc] f x = ...`, on a loop, on a parameter that is a "
+          "name, or on the function of one call, `(g [@zero_alloc assume]) x`"};
     case Place::other_binding:
       return Complaint{"`zero_alloc` is on a value that is not written as a function",
                        "if it is a function, add its parameters: `let[@zero_alloc] f x = g x`"};
@@ -128,6 +145,12 @@ std::optional<Complaint> judge(const Tree& tree, const ZeroAllocPayload& payload
       if (assumes) return std::nullopt;
       return Complaint{"a call can only take an assumption",
                        "write `[@zero_alloc assume]`, or put the promise on the function's definition"};
+    case Place::loop:
+    case Place::parameter:
+      if (payload.kind == Kind::promise && !payload.arity && (where.place == Place::loop || !payload.opt))
+        return std::nullopt;
+      return Complaint{"a loop or a parameter can only take a promise",
+                       "write `[@zero_alloc]` or `[@zero_alloc strict]`"};
     case Place::external:
       if (assumes) return std::nullopt;
       return Complaint{"an `external` has no body to check",

@@ -111,6 +111,21 @@ Attributes function_attributes(const Tree& tree, ExprId value, Attributes of_bin
   return all;
 }
 
+bool is_loop(const Expr& value) {
+  return std::holds_alternative<expr::While>(value.node) || std::holds_alternative<expr::For>(value.node);
+}
+
+NamedParameter named_parameter(const Tree& tree, const Parameter& parameter) {
+  Attributes all;
+  for (PatternId id = parameter.pattern; id && parameter.label.kind != Label::Kind::optional;) {
+    all.insert(all.end(), tree[id].attributes.begin(), tree[id].attributes.end());
+    if (auto* variable = std::get_if<pattern::Variable>(&tree[id].node)) return {variable->name.span, all};
+    auto* annotated = std::get_if<pattern::Annotated>(&tree[id].node);
+    id = annotated ? annotated->pattern : PatternId();
+  }
+  return {};
+}
+
 Annotations read_function_annotations(const Tree& tree, const Attributes& attributes) {
   Annotations annotations{.assumption = find_assumption(tree, attributes),
                           .inlining = read_inlining(tree, attributes),

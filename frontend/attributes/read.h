@@ -32,6 +32,15 @@ syntax::ExprId written_function(const syntax::Tree& tree, syntax::ExprId value);
 syntax::Attributes function_attributes(const syntax::Tree& tree, syntax::ExprId value,
                                        syntax::Attributes of_binding = {});
 
+bool is_loop(const syntax::Expr& value);
+
+struct NamedParameter {
+  Span name;
+  syntax::Attributes attributes;  // Those on the name and on its type annotations.
+};
+// Empty unless the parameter is a name, and is not optional.
+NamedParameter named_parameter(const syntax::Tree& tree, const syntax::Parameter& parameter);
+
 // From function_attributes(), or from the attributes of a `method` item.
 Annotations read_function_annotations(const syntax::Tree& tree, const syntax::Attributes& attributes);
 

@@ -45,6 +45,14 @@ void AnnotationReader::add_file(const Unit& unit, const syntax::Tree& tree) {
     if (auto found = read_signature_promise(tree, item))
       signature_promises_[found->promise.attribute] = *found;
   }
+  for (const syntax::Expr& value : tree.exprs) {
+    const auto* function = std::get_if<syntax::expr::Function>(&value.node);
+    for (size_t index = 0; function && index < function->parameters.size(); ++index) {
+      auto [name, attributes] = named_parameter(tree, function->parameters[index]);
+      for (const Promise& promise : read_function_annotations(tree, attributes).promises)
+        parameter_promises_[name] = promise;
+    }
+  }
 }
 
 syntax::Attributes AnnotationReader::ids_of(const Attributes& attributes) const {
@@ -77,6 +85,19 @@ std::optional<Assumption> AnnotationReader::of_external(const Value& external) c
 std::optional<Assumption> AnnotationReader::of_call(const Expr& callee) const {
   if (callee.attributes.empty() || as<expr::Function>(callee)) return std::nullopt;
   return read_function_annotations(tree_of(callee.attributes), ids_of(callee.attributes)).assumption;
+}
+
+std::optional<Promise> AnnotationReader::of_loop(const Expr& loop) {
+  if (loop.attributes.empty()) return std::nullopt;
+  std::vector<Promise> promises = of_function(loop, nullptr, false).promises;
+  return promises.empty() ? std::nullopt : std::optional(promises.front());
+}
+
+std::optional<Promise> AnnotationReader::of_parameter(const Value& name) {
+  auto found = parameter_promises_.find(name.span);
+  if (found == parameter_promises_.end()) return std::nullopt;
+  seen_promises_.insert(found->second.attribute);
+  return found->second;
 }
 
 std::optional<Promise> AnnotationReader::of_signature(const Value& declaration, size_t arity) {

@@ -25,6 +25,9 @@ class AnnotationReader {
   std::optional<Assumption> of_external(const typing::Value& external) const;
   std::optional<Assumption> of_call(const typing::Expr& callee) const;
 
+  std::optional<Promise> of_loop(const typing::Expr& loop);
+  std::optional<Promise> of_parameter(const typing::Value& name);
+
   // What a `val` promises of a definition with `arity` parameters. Reports an arity that does not fit.
   std::optional<Promise> of_signature(const typing::Value& declaration, size_t arity);
 
@@ -47,6 +50,7 @@ class AnnotationReader {
   std::map<FileId, File> files_;
   std::map<const syntax::Attribute*, syntax::AttributeId> attribute_ids_;
   std::map<Span, SignaturePromise> signature_promises_;  // By attribute.
+  std::map<Span, Promise> parameter_promises_;           // By name.
   std::set<Span> seen_promises_;
   std::set<Span> reported_;
 };

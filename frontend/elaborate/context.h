@@ -15,6 +15,13 @@ namespace miser::elaborate {
 using core::Bindings, core::ExprId, core::ShapeId, core::VariableId;
 using Operands = core::Exprs;
 
+struct PromisedParameter {
+  const typing::Value* name;
+  size_t index;
+  size_t arity;
+  Promise promise;
+};
+
 struct Whole {
   typing::Program& typed;
   const Sources& sources;
@@ -37,6 +44,7 @@ struct Whole {
 
   std::unordered_map<VariableId, FunctionId> functions;       // Of the variables that are known to hold one.
   std::unordered_map<VariableId, VariableId> later_versions;  // See tail_mod_cons.h.
+  std::unordered_map<FunctionId, std::vector<PromisedParameter>> promised_parameters;
   std::set<const Expr*> tail_mod_cons_bodies;
   // The variables that a pattern has bound to a field that takes descriptors.
   std::unordered_map<VariableId, const typing::Field*> general_fields;
@@ -54,7 +62,9 @@ struct Context : core::Builder {
 
   Whole& whole;
   const Frame* frame;
-  bool injects_result = false;  // The function is a method whose body is not a `dyn`.
+  bool injects_result = false;     // The function is a method whose body is not a `dyn`.
+  bool checks_promises = true;     // Or else another copy of this code has them: see promises.h.
+  bool has_promised_loop = false;  // In the function at hand.
   // Counts the jumps, and the uses of borrows and `let mutable`, which cannot move to another function.
   size_t ties = 0;
 

@@ -8,6 +8,7 @@
 #include "frontend/elaborate/calls.h"
 #include "frontend/elaborate/patterns.h"
 #include "frontend/elaborate/places.h"
+#include "frontend/elaborate/promises.h"
 #include "frontend/matching/pattern_walk.h"
 #include "support/cases.h"
 #include "support/internal_error.h"
@@ -223,7 +224,11 @@ ExprId translate(Context& cx, Bindings& code, const Expr& expr) {
       [&](const expr::Literal& literal) { return cx.constant(constant_of(cx, literal.value), type); },
       [&](const expr::Format& format) { return cx.string(format.text); },
       [&](const expr::Function&) { return anonymous_function(cx, expr); },
-      [&](const expr::Apply&) { return application(cx, cx.whole.names.application(expr, cx.frame), type); },
+      [&](const expr::Apply&) {
+        Application call = cx.whole.names.application(expr, cx.frame);
+        ExprId value = application(cx, call, type);
+        return cx.let(check_arguments(cx, call), value);
+      },
       [&](const expr::GenericCall& call) { return generic_call(cx, call); },
       [&](const expr::Tuple& tuple) {
         return cx.make(cx.tuple_shape(tuple.items.size()), operands(cx, code, tuple.items), type);
@@ -268,6 +273,7 @@ ExprId expression(Context& cx, const Expr& expr) {
   if (cx.frame->application) cx.whole.typed.store().budget.spend(steps_per_applied_expression);
   auto here = cx.at(expr.span);
   if (ExprId access = cx.program.has_borrows ? tracked_access(cx, expr) : ExprId()) return access;
+  if (as<expr::While>(expr) || as<expr::For>(expr)) note_promised_loop(cx, expr);
   Bindings code = evaluate_out_of_order(cx, expr);
   ExprId value = translate(cx, code, expr);
   return cx.let(std::move(code), value);

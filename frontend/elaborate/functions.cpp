@@ -5,6 +5,7 @@
 #include "frontend/elaborate/expressions.h"
 #include "frontend/elaborate/patterns.h"
 #include "frontend/elaborate/places.h"
+#include "frontend/elaborate/promises.h"
 #include "frontend/matching/pattern_walk.h"
 
 namespace miser::elaborate {
@@ -26,14 +27,16 @@ Identity identity_of(Context& cx, const Expr& code, const Binding* binding, bool
   Definition definition{.name = name ? fmt::format("{}{}", has_path ? name->path : "", name->name) : "",
                         .unit = whole.annotations.unit_of(code.span).name,
                         .span = name ? name->span : code.span,
-                        .annotations = whole.annotations.of_function(code, binding, is_in_structure)};
+                        .annotations = whole.annotations.of_function(code, binding, is_in_structure),
+                        .is_library = !whole.sources.is_users(code.span)};
   std::string path = cx.frame->application ? cx.frame->application->path
                                            : fmt::format("{}.{}", definition.unit, name ? name->path : "");
+  if (!cx.checks_promises) definition.annotations.promises.clear();
   bool is_annotated = !definition.annotations.promises.empty() || definition.annotations.assumption;
   bool is_wanted = is_annotated || (name && keeps_names(whole, code.span));
   // Some code is elaborated twice. Its functions are still checked once.
   bool is_root = is_wanted && whole.sources.is_users(code.span) &&
-                 whole.written_functions.insert({&code, cx.frame}).second;
+                 (!cx.checks_promises || whole.written_functions.insert({&code, cx.frame}).second);
   return {.name = fmt::format("{}{}", path, name ? name->name : "(fun)"),
           .definition = cx.program.mir.provenance.definitions.add(std::move(definition)),
           .is_root = is_root};
@@ -44,7 +47,9 @@ ExprId empty_function(Context& cx, Identity identity, const Expr& code, TypeId t
   auto here = cx.at(code.span);
   size_t arity = as<expr::Function>(code)->parameters.size();
   core::Function function{code.span, core::Variables(arity), cx.result_of(type, arity)};
-  return cx.add(core::Lambda{cx.program.add_function(std::move(identity), std::move(function))}, type);
+  FunctionId id = cx.program.add_function(std::move(identity), std::move(function));
+  if (cx.program.identity(id).definition) note_promised_parameters(cx, id, code);
+  return cx.add(core::Lambda{id}, type);
 }
 
 ExprId given_or_default(Context& cx, ExprId option, const Expr& default_value) {
@@ -75,6 +80,27 @@ TailModConsPlan plan_of(Context& cx, const Expr& body, Turn turn) {
                    call.arguments.size() == callee->second;
     return is_full ? call.head : nullptr;
   });
+}
+
+void write_body(Context& cx, FunctionId id, const Expr& code, const std::vector<PromisedParameter>& assumed) {
+  const auto& written = *as<expr::Function>(code);
+  core::Function& function = cx.program[id];
+  auto here = cx.at(code.span);
+  core::Setting ties(cx.ties, size_t(0));
+  core::Setting injects(cx.injects_result, as<expr::Inject>(*written.body) != nullptr);
+  Turn turn = function.is_tail_mod_cons ? Turn::later : Turn::first;
+  core::Setting plan(cx.plan, cx.whole.tail_mod_cons_bodies.contains(&code) ? plan_of(cx, *written.body, turn)
+                                                                            : TailModConsPlan());
+  if (cx.program.has_borrows) declare_regions(cx, code, function);
+  Bindings entry;
+  for (size_t index = 0; index < written.parameters.size(); ++index)
+    function.parameters[index] = take_parameter(cx, entry, written.parameters[index]);
+  for (const PromisedParameter& parameter : assumed) assume_promise(cx, entry, parameter);
+  core::Setting has_promised_loop(cx.has_promised_loop, false);
+  function.body = cx.let(std::move(entry), expression(cx, *written.body));
+  Identity& identity = cx.program.identity(id);
+  if (cx.has_promised_loop && identity.definition)
+    identity.is_root = !cx.program.mir.provenance.definitions[identity.definition].is_method;
 }
 
 }  // namespace
@@ -116,19 +142,16 @@ void note_tail_mod_cons(Context& cx, const BindingGroup& group) {
 }
 
 void write_function(Context& cx, FunctionId id, const Expr& code) {
-  const auto& written = *as<expr::Function>(code);
-  core::Function& function = cx.program[id];
+  auto promised = cx.whole.promised_parameters.find(id);
+  if (promised == cx.whole.promised_parameters.end() || !cx.checks_promises)
+    return write_body(cx, id, code, {});
+  std::vector<PromisedParameter> assumed = promised->second;
   auto here = cx.at(code.span);
-  core::Setting ties(cx.ties, size_t(0));
-  core::Setting injects(cx.injects_result, as<expr::Inject>(*written.body) != nullptr);
-  Turn turn = function.is_tail_mod_cons ? Turn::later : Turn::first;
-  core::Setting plan(cx.plan, cx.whole.tail_mod_cons_bodies.contains(&code) ? plan_of(cx, *written.body, turn)
-                                                                            : TailModConsPlan());
-  if (cx.program.has_borrows) declare_regions(cx, code, function);
-  Bindings entry;
-  for (size_t index = 0; index < written.parameters.size(); ++index)
-    function.parameters[index] = take_parameter(cx, entry, written.parameters[index]);
-  function.body = cx.let(std::move(entry), expression(cx, *written.body));
+  ExprId twin = empty_function(cx, twin_of(cx, id), code, cx.type_of(code));
+  write_body(cx, known_function(cx, twin), code, assumed);
+  core::Setting checks_promises(cx.checks_promises, false);
+  write_body(cx, id, code, {});
+  cx.program[id].body = cx.let({{cx.temporary(cx.type_of(twin)), twin}}, cx.program[id].body);
 }
 
 ExprId anonymous_function(Context& cx, const Expr& code) {

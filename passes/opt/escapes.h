@@ -21,11 +21,13 @@ struct FunctionEscapes {
   };
   std::vector<Flow> flows;
   Depths depths;
+  Depths to_result;  // The same, for what the function returns. That is for its caller to judge.
+  Table<ValueId, HeapReason> causes;  // Of each depth but `never_escapes`.
 
-  // Lowers whatever flows to a value that was lowered, in `depths` or in a copy of it.
-  void propagate(Depths& table) const;
+  void lower(ValueId value, Depth depth, const HeapReason& cause);
+  void propagate();  // Lowers whatever flows to a value that was lowered.
 };
 
-Table<FunctionId, FunctionEscapes> find_escapes(const mir::Program& program);
+Table<FunctionId, FunctionEscapes> find_escapes(const mir::Program& program, const Sources& sources);
 
 }  // namespace miser::opt

@@ -23,18 +23,25 @@ std::optional<std::vector<FormatToken>> tokens_of(std::string_view format) {
   return tokens;
 }
 
+// As in printf.ml. To collect is to give the arguments to the library's `sprintf`, and its result to `k`.
+enum class Action : uint8_t { discard, print, collect };
+
 class PrinterWriter {
  public:
-  PrinterWriter(Program& program, FunctionId id, bool prints, Origin origin)
+  PrinterWriter(Program& program, FunctionId id, Action action, Origin origin)
       : program_(program),
         code_(program, id, "Printf.printer", {word_type, word_type, word_type}),
-        prints_(prints) {
+        action_(action) {
     code_.origin = origin;
   }
 
   void write(const std::vector<FormatToken>& tokens) {
     for (const FormatToken& token : tokens) write(token);
-    code_.finish(Apply{.is_tail = true}, {code_.parameter(0), channel()});
+    const Values& all = code_.function.parameters();
+    ValueId answer = action_ == Action::collect
+                         ? code_.value(Apply{}, {all.begin() + 1, all.end()}, word_type)
+                         : channel();
+    code_.finish(Apply{.is_tail = true}, {code_.parameter(0), answer});
   }
 
  private:
@@ -45,7 +52,7 @@ class PrinterWriter {
   }
 
   ValueId run(Op op, Values operands) {
-    return prints_ ? code_.value(op, std::move(operands), word_type) : ValueId();
+    return action_ == Action::print ? code_.value(op, std::move(operands), word_type) : ValueId();
   }
   ValueId call(std::string_view symbol, Values operands) {
     External external = *runtime_external(symbol);
@@ -80,7 +87,7 @@ class PrinterWriter {
 
   Program& program_;
   DerivedCode code_;
-  bool prints_;
+  Action action_;
 };
 
 }  // namespace
@@ -104,9 +111,11 @@ bool expand_formats(Function& function, Program& program, Remarks& remarks) {
       if (routine == Routine::format_append) {
         if (format != nullptr && text_of(instr.operands[0]) != nullptr)
           result = program.constants.string(*text_of(instr.operands[0]) + "%," + *format);
-      } else if (auto tokens = format != nullptr ? tokens_of(*format) : std::nullopt) {
+      } else if (auto tokens = format != nullptr && known->integer(instr.operands[0]) ? tokens_of(*format)
+                                                                                      : std::nullopt) {
         FunctionId printer = program.functions.add({});
-        PrinterWriter(program, printer, known->integer(instr.operands[0]) == 1, instr.origin).write(*tokens);
+        PrinterWriter(program, printer, Action(*known->integer(instr.operands[0])), instr.origin)
+            .write(*tokens);
         remarks.done("formats", instr.origin, "this format is not read at run time");
         result = program.constants.closure(printer);
       }

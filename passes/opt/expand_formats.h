@@ -1,7 +1,7 @@
 // Partial evaluation of `Printf`, for a format that has become a constant, as it does in a specialised
 // logger.
 //
-//     printer_for (true, "%d\n", slow)    =>    fun k channel _ n -> output_int channel n; output "\n"; k
+//     printer_for (Print, "%d\n", slow)    =>    fun k channel _ n -> output_int channel n; output "\n"; k
 //     channel
 //
 // runtime/stdlib/printf.ml asks for each format's printer in that way, and gets `slow` unless this pass

@@ -3,11 +3,9 @@
 #include <map>
 #include <set>
 
-#include "ir/mir/closure_fields.h"
 #include "passes/opt/known_values.h"
 #include "passes/opt/parameter_webs.h"
 #include "passes/opt/split_call.h"
-#include "runtime/layout.h"
 
 namespace miser::opt {
 namespace {
@@ -16,17 +14,16 @@ using namespace mir;
 
 constexpr size_t most_targets = 32;
 
-// A function, and how many of its arguments a closure holds.
-using Target = std::pair<FunctionId, size_t>;
-
-// Empty unless the field is declared as a function. Two applications of a functor may declare one type twice,
-// so fields go by name.
-std::string_view function_field(ShapeId id, size_t index, const Program& program) {
+// Empty unless the field may hold a function. Fields go by name, as one type may be declared several times:
+// by a functor, or where the field's type is abstract.
+std::string_view function_field(ShapeId id, size_t index, const Program& program, bool is_written = false) {
   const Shape& shape = program.shapes[id];
   if (!shape.declaration || shape.kind > Shape::Kind::constructor) return {};
   const FieldDeclaration& field =
       program.types.declarations[shape.declaration].constructors[shape.tag].fields[index];
-  return program.types[field.type].kind == Type::Kind::arrow ? field.name : std::string_view();
+  bool may_be_function = program.types[field.type].kind == Type::Kind::arrow ||
+                         (is_written && program.types.is_unknown(field.type));
+  return may_be_function ? field.name : std::string_view();
 }
 
 // Where each value may come from. Its nodes are values, results, globals and fields.
@@ -46,14 +43,14 @@ class SourceGraph {
   }
 
   // None if a function that is not known may be there.
-  std::optional<std::set<Target>> targets_in(std::string_view field) {
-    std::set<Target> targets;
+  std::optional<std::set<ClosureKind>> targets_in(std::string_view field) {
+    std::set<ClosureKind> targets;
     std::set<Node> seen;
     for (std::vector<Node> pending{field, stray_writes}; !pending.empty();) {
       Node node = pending.back();
       pending.pop_back();
       if (node == unknown) return std::nullopt;
-      if (const auto* target = std::get_if<Target>(&node)) targets.insert(*target);
+      if (const auto* target = std::get_if<ClosureKind>(&node)) targets.insert(*target);
       if (seen.insert(node).second)
         pending.insert(pending.end(), sources_[node].begin(), sources_[node].end());
     }
@@ -63,7 +60,7 @@ class SourceGraph {
  private:
   using Value = std::pair<FunctionId, ValueId>;
   using Node = std::variant<std::string_view, Value, FunctionId, GlobalId, ConstantId,
-                            Target>;  // A function is its result.
+                            ClosureKind>;  // A function is its result.
   static constexpr Node unknown = std::string_view("?");
   static constexpr Node stray_writes =
       std::string_view("*");  // As through a borrow: they may change any field.
@@ -75,7 +72,8 @@ class SourceGraph {
   void add(Node node, Node source) { sources_[node].push_back(source); }
 
   void note_write(ShapeId shape, size_t index, Node source) {
-    if (std::string_view field = function_field(shape, index, program_); !field.empty()) add(field, source);
+    if (std::string_view field = function_field(shape, index, program_, true); !field.empty())
+      add(field, source);
     bool is_nameless =
         program_.shapes[shape].kind == Shape::Kind::record && !program_.shapes[shape].declaration;
     if (is_nameless) add(stray_writes, source);
@@ -83,7 +81,7 @@ class SourceGraph {
 
   // Whoever calls the closure gives the other arguments.
   void note_closure(Node closure, FunctionId code, const std::vector<Node>& captures) {
-    add(closure, Target{code, captures.size()});
+    add(closure, ClosureKind{code, captures.size()});
     for (size_t index = 0; index < program_.functions[code].parameters().size(); ++index)
       add(parameter(code, index), index < captures.size() ? captures[index] : unknown);
   }
@@ -146,7 +144,7 @@ class SourceGraph {
 };
 
 // Fields of one name may belong to several types.
-bool fits(Target target, const Instr& call, const Function& caller, const Program& program) {
+bool fits(ClosureKind target, const Instr& call, const Function& caller, const Program& program) {
   const Function& callee = program.functions[target.first];
   std::span missing = std::span(callee.parameters()).subspan(target.second);
   std::span given = std::span(call.operands).subspan(1);
@@ -160,30 +158,6 @@ bool fits(Target target, const Instr& call, const Function& caller, const Progra
   if (given.size() < missing.size()) return may_be_function(wanted);
   TypeId result = callee.results.front();
   return given.size() > missing.size() ? may_be_function(result) : program.types.agree(result, wanted);
-}
-
-std::vector<CallArm> arms_for(const std::set<Target>& targets, ValueId closure, Builder<Function>& code,
-                              Program& program) {
-  std::vector<CallArm> arms;
-  for (const Target& target : targets) {
-    auto word = [&, target](ValueId owner, size_t index) {
-      return code.value(closure_field(program, target.first, target.second, index), {owner}, word_type);
-    };
-    auto test = [&, target, word, closure] {
-      ConstantId sample =
-          program.constants.closure(target.first, std::vector(target.second, program.constants.integer(0)));
-      Values codes{word(closure, 0), word(code.value(Literal{sample}, {}, word_type), 0)};
-      return code.value(Primitive{Operator::eq}, codes, Types::of(Predefined::bool_));
-    };
-    auto rebuild = [&, target, word, closure] {
-      Values captures;
-      while (captures.size() < target.second)
-        captures.push_back(word(closure, layout::closure_first_capture_word + captures.size()));
-      return code.value(MakeClosure{target.first}, captures, word_type);
-    };
-    arms.push_back({test, rebuild});
-  }
-  return arms;
 }
 
 // The field that each call reads its closure from, by the closure.
@@ -203,37 +177,33 @@ std::map<ValueId, std::string_view> find_field_calls(const Function& function, c
   return fields;
 }
 
-using TargetsByField = std::map<std::string_view, std::optional<std::set<Target>>>;
+using TargetsByField = std::map<std::string_view, std::optional<std::set<ClosureKind>>>;
 
 void rewrite_calls(Function& function, const std::map<ValueId, std::string_view>& fields,
                    const TargetsByField& all, Program& program, Remarks& remarks) {
-  Builder<Function> code(function);
-  for (BlockId block : function.blocks.ids()) {
-    std::vector<Edge> edges = std::exchange(function.blocks[block].edges, {});
-    std::vector<Instr> instrs = std::exchange(function.blocks[block].instrs, {});
-    code.block = block;
-    for (const Instr& instr : instrs) {
-      code.origin = instr.origin;
-      if (&instr == &instrs.back()) function.blocks[code.block].edges = edges;
-      auto field =
-          instr.is<Apply>() && !instr.as<Apply>()->assumption ? fields.find(instr.operands[0]) : fields.end();
-      auto targets = field != fields.end() ? all.at(field->second) : std::nullopt;
-      if (targets) std::erase_if(*targets, [&](Target one) { return !fits(one, instr, function, program); });
-      if (!targets || targets->empty() || targets->size() > most_targets) {
-        if (field != fields.end())
-          remarks.declined(instr.origin, "the functions that `{}` may hold are not known, or too many",
-                           field->second);
-        function.blocks[code.block].instrs.push_back(instr);
-        continue;
-      }
-      remarks.done("calls", instr.origin, "`{}` holds one of {} known functions", field->second,
-                   targets->size());
-      split_call(code, instr, arms_for(*targets, instr.operands[0], code, program));
+  split_calls(function, [&](Builder<Function>& code, const Instr& call) {
+    std::vector<CallArm> arms;
+    if (!call.is<Apply>() || call.as<Apply>()->assumption || !fields.contains(call.operands[0])) return arms;
+    std::string_view field = fields.at(call.operands[0]);
+    auto targets = all.at(field);
+    if (targets)
+      std::erase_if(*targets, [&](ClosureKind one) { return !fits(one, call, function, program); });
+    if (!targets || targets->empty() || targets->size() > most_targets) {
+      remarks.declined(call.origin, "the functions that `{}` may hold are not known, or too many", field);
+      return arms;
     }
-  }
+    remarks.done("calls", call.origin, "`{}` holds one of {} known functions", field, targets->size());
+    for (ClosureKind target : *targets)
+      arms.push_back(arm_for(call.operands[0], target, target.first, code, program));
+    return arms;
+  });
 }
 
 }  // namespace
+
+bool calls_field(const Function& function, const Program& program) {
+  return !find_field_calls(function, program).empty();
+}
 
 void resolve_field_calls(Program& program, Remarks& remarks, const FollowUp& clean_up) {
   std::map<FunctionId, std::map<ValueId, std::string_view>> calls;

@@ -5,13 +5,14 @@
 
 namespace miser::opt {
 
-// [@inline never] also asks that callers gain nothing from how the function treats the data that it is
-// given or gives back. An assumption must go on covering just the code that it was written for.
+// A user's [@inline never] also asks that callers gain nothing from how the function treats the data that it
+// is given or gives back. An assumption must go on covering just the code that it was written for.
 inline bool hides_its_body(FunctionId function, const mir::Program& program) {
   DefinitionId definition = program.functions[function].identity.definition;
   if (!definition) return false;
-  const Annotations& annotations = program.provenance.definitions[definition].annotations;
-  return annotations.inlining == Inlining::never || annotations.assumption;
+  const Definition& source = program.provenance.definitions[definition];
+  return (source.annotations.inlining == Inlining::never && !source.is_library) ||
+         source.annotations.assumption;
 }
 
 // Whether it is a tuple or an immutable record that is small enough to travel in registers.

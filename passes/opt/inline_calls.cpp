@@ -41,8 +41,9 @@ class Copier {
         handler_(std::move(handler)),
         call_(program.provenance.inlined_calls.add({call.origin, callee_.identity.definition})) {
     DefinitionId definition = callee_.identity.definition;
-    if (definition && !program.provenance.definitions[definition].annotations.promises.empty())
-      program.provenance.inlined_calls[call_].counted = call.as<Call>()->callee;
+    if (!definition || program.provenance.definitions[definition].annotations.promises.empty()) return;
+    program.provenance.inlined_calls[call_].counted = call.as<Call>()->callee;
+    program.functions[call.as<Call>()->callee].identity.is_root = true;  // It is checked in the copy's place.
   }
 
   // Gives the copy's entry.

@@ -5,6 +5,7 @@
 
 #include "ir/loops.h"
 #include "passes/opt/exhaustion.h"
+#include "passes/opt/field_calls.h"
 #include "passes/opt/globals.h"
 #include "passes/opt/heuristics.h"
 #include "passes/opt/known_values.h"
@@ -46,9 +47,12 @@ void InliningPolicy::note_finished(FunctionId id) {
   Facts& facts = facts_[id];
   facts.is_finished = true;
   facts.size = size_of(function);
+  facts.calls_field = calls_field(function, program_);
   KnownValues known(function, program_);
   for (const Block& block : function.blocks) {
     for (const Instr& instr : block.instrs) {
+      if (const auto* call = instr.as<Call>())
+        facts.calls_field |= facts_of(call->callee).calls_field || !facts_of(call->callee).is_finished;
       facts.calls_itself |= instr.is<Call>() && instr.as<Call>()->callee == id;
       facts.allocates_inline |= allocates_inline(instr, program_);
     }
@@ -140,6 +144,8 @@ const char* InliningPolicy::obstacle_to(const Call& call) const {
   bool is_measured = settings_.measuring == Measuring::all && (is_named || !annotations.promises.empty());
   if (annotations.inlining == Inlining::never) return "it says [@inline never]";
   if (annotations.assumption) return "it has an assumption";
+  // Inlining could remove the only record that holds some function, and leave a false proof of the promise.
+  if (!annotations.promises.empty() && facts.calls_field) return "its promise may rest on what a field holds";
   return is_measured ? "the audit measures it" : nullptr;
 }
 

@@ -27,6 +27,7 @@ class InliningPolicy {
     bool is_finished = false;
     size_t size = 0;
     bool calls_itself = false;
+    bool calls_field = false;  // Or a callee may.
     bool has_loop = false;
     bool allocates_inline = false;
     bool returns = false;

@@ -60,6 +60,14 @@ void turn_raises_into_jumps(Function& function, const Program& program, Remarks&
     if (!function.blocks[id].terminator().is<Raise>() || function.blocks[id].edges.empty()) continue;
     BlockId landing = function.blocks[id].edges.front().target;
     if (landing == id || is_error_path_of_promise(function.blocks[id], program.provenance)) continue;
+    // The check must see that an exception leaves a loop with a promise.
+    auto is_left = [&](DefinitionId loop) {
+      auto holds = [&](const Instr& instr) {
+        return program.provenance.is_in_loop(loop, instr.origin, function.identity.definition);
+      };
+      return holds(function.blocks[id].terminator()) && !holds(function.blocks[landing].instrs.front());
+    };
+    if (std::ranges::any_of(program.provenance.promised_loops, is_left)) continue;
     if (!handlers.contains(landing)) handlers[landing] = split_landing(function, landing);
     Block& block = function.blocks[id];
     Instr raise = block.terminator();

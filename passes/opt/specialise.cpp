@@ -7,6 +7,7 @@
 #include "ir/edit.h"
 #include "ir/mir/closure_fields.h"
 #include "passes/opt/heuristics.h"
+#include "passes/opt/streams.h"
 
 namespace miser::opt {
 
@@ -122,6 +123,13 @@ Specialiser::Pattern Specialiser::constant_pattern(ConstantId constant, Function
   }
   if (kind != Constant::Kind::descriptor && !first_closure_in(constant, deepest_field)) return {};
   if (!is_shallow(constant, deepest_closure)) return {};
+  // Each step along a constant stream would make another instance. `streams` needs only one.
+  if (const Constant& closure = program_.constants[constant]; kind == Constant::Kind::closure) {
+    const Function& code = program_.functions[closure.function()];
+    bool is_thunk = !code.is_removed() && code.parameters().size() == closure.items.size() + 1 &&
+                    code.types[code.parameters().back()] == Types::of(Predefined::unit);
+    if (is_thunk && gives_stream(code.results.front(), program_.types)) return {};
+  }
   optimise_(callee);
   Use use = uses_.of(callee, parameter);
   bool is_block = program_.constants[constant].kind == Constant::Kind::block;

@@ -17,4 +17,15 @@ struct CallArm {
 // Otherwise the builder is left where the code after the call goes.
 void split_call(Builder<mir::Function>& code, const mir::Instr& call, const std::vector<CallArm>& arms);
 
+// Offers each Call and Apply, in order, to `arms_of`, and splits those for which it gives any arm.
+void split_calls(mir::Function& function,
+                 const std::function<std::vector<CallArm>(Builder<mir::Function>&, mir::Instr&)>& arms_of);
+
+// A function, and how many of its arguments a closure holds.
+using ClosureKind = std::pair<FunctionId, size_t>;
+
+// Tests the closure's code, and gives its captures to `callee`, which is that function or a copy of it.
+CallArm arm_for(ValueId closure, ClosureKind kind, FunctionId callee, Builder<mir::Function>& code,
+                mir::Program& program);
+
 }  // namespace miser::opt

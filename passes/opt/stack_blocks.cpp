@@ -5,6 +5,7 @@
 
 #include "ir/loops.h"
 #include "passes/opt/escapes.h"
+#include "passes/opt/heuristics.h"
 
 namespace miser::opt {
 namespace {
@@ -28,18 +29,46 @@ class StackPlacer {
 
   void run() {
     auto has_block = [](const Block& block) { return std::ranges::any_of(block.instrs, makes_block); };
-    if (std::ranges::none_of(function_.blocks, has_block)) return;
+    if (std::ranges::any_of(function_.blocks, has_block)) place_blocks();
+  }
+
+  // A closure is never put in the frame, and the fate of a callee's block is that of the call's result.
+  void explain_other_values() {
+    for (const Block& block : function_.blocks) {
+      for (const Instr& instr : block.instrs) {
+        if (!instr.is<MakeClosure>() && !instr.is<Call>()) continue;
+        if (instr.is<Call>() && hides_its_body(instr.as<Call>()->callee, program_)) {
+          explain(instr, {HeapReason::Kind::hidden_result, instr.origin});
+        } else if (is_tail_call(instr)) {
+          explain(instr, {HeapReason::Kind::returned});
+        }
+        for (ValueId result : instr.results) {
+          if (escapes_.depths[result] == 0) explain(instr, escapes_.causes[result]);
+          if (escapes_.to_result[result] == 0) explain(instr, {HeapReason::Kind::returned});
+        }
+      }
+    }
+  }
+
+ private:
+  void explain(const Instr& instr, const HeapReason& why) {
+    program_.provenance.escapes.try_emplace({id_, instr.origin.span, instr.origin.inlined}, why);
+  }
+
+  void place_blocks() {
     keep_what_enters_tail_cycles();
     Cfg cfg = cfg_of(function_);
     Loops loops(cfg);
     for (BlockId id : cfg.order) {
       Block& block = function_.blocks[id];
       for (Instr& instr : std::exchange(block.instrs, {})) {
-        if (makes_block(instr)) place(instr, block, escapes(instr.result(), loops.innermost(id), loops));
+        if (makes_block(instr))
+          place(instr, block,
+                escapes_in(escapes_.depths[instr.result()] == 0 ? BlockId() : loops.innermost(id), loops));
         block.instrs.push_back(std::move(instr));
       }
     }
-    for (bool changed = words_ > 0; std::exchange(changed, false);) {
+    for (bool changed = has_placed_; std::exchange(changed, false);) {
       for (auto [from, to, reads] : escapes_.flows) {
         if (may_be_in_frame_[from] > may_be_in_frame_[to]) may_be_in_frame_[to] = changed = true;
       }
@@ -47,44 +76,56 @@ class StackPlacer {
     for (Block& block : function_.blocks) keep_frame_during_tail_call(block);
   }
 
- private:
   // This is no part of the function's summary: a caller's block outlives every tail call here.
   void keep_what_enters_tail_cycles() {
     for (const Block& block : function_.blocks) {
       const Instr& last = block.terminator();
       if (!last.is<Call>() || !is_tail_call(last) || !may_tail_call(last.as<Call>()->callee, id_)) continue;
-      for (ValueId argument : last.operands) escapes_.depths[argument] = 0;
+      for (ValueId argument : last.operands)
+        escapes_.lower(argument, 0, {HeapReason::Kind::tail_call, last.origin});
     }
-    escapes_.propagate(escapes_.depths);
+    escapes_.propagate();
   }
 
   // A block escapes too if it goes round the loop that makes it, or round one outside that.
-  bool escapes(ValueId block, BlockId loop, const Loops& loops) {
-    if (!loop || escapes_.depths[block] == 0) return escapes_.depths[block] == 0;
-    auto [entry, is_new] = depths_in_loops_.try_emplace(loop, escapes_.depths);
-    Depths& depths = entry->second;
+  const FunctionEscapes& escapes_in(BlockId loop, const Loops& loops) {
+    if (!loop) return escapes_;
+    auto [entry, is_new] = escapes_in_loops_.try_emplace(loop, escapes_);
     for (BlockId from{0}; is_new && from.index < function_.blocks.size(); ++from.index) {
       for (const Edge& edge : function_.blocks[from].edges) {
         if (!loops.is_header(edge.target) || !loops.contains(edge.target, loop) ||
             !loops.contains(edge.target, from))
           continue;
-        for (ValueId argument : edge.arguments) depths[argument] = 0;
+        for (ValueId argument : edge.arguments)
+          entry->second.lower(argument, 0,
+                              {HeapReason::Kind::loop, function_.blocks[edge.target].loop.origin});
       }
     }
-    if (is_new) escapes_.propagate(depths);
-    return depths[block] == 0;
+    if (is_new) entry->second.propagate();
+    return entry->second;
   }
 
-  void place(Instr& make, Block& block, bool escapes) {
+  // The promise of an inlined function was proved of its own frame, so its blocks need no room in this one.
+  bool is_in_promised_call(Origin origin) const {
+    const auto& calls = program_.provenance.inlined_calls;
+    while (origin.inlined && !calls[origin.inlined].counted) origin = calls[origin.inlined].call;
+    return bool(origin.inlined);
+  }
+
+  void place(Instr& make, Block& block, const FunctionEscapes& escapes) {
     size_t size = make.operands.size();
-    const char* obstacle = escapes                               ? "it may outlive the frame"
-                           : size > largest_stack_block          ? "it is too large"
-                           : words_ + size > most_words_in_frame ? "the frame is full"
-                                                                 : nullptr;
-    if (obstacle != nullptr)
-      return remarks_.declined(make.origin, "this block stays in the heap: {}", obstacle);
+    bool is_promised = is_in_promised_call(make.origin);
+    std::optional<HeapReason> obstacle;
+    if (!is_promised && words_ + size > most_words_in_frame) obstacle = {HeapReason::Kind::full_frame};
+    if (size > largest_stack_block) obstacle = {HeapReason::Kind::too_large};
+    if (escapes.depths[make.result()] == 0) obstacle = escapes.causes[make.result()];
+    if (obstacle) {
+      explain(make, *obstacle);
+      return remarks_.declined(make.origin, "this block stays in the heap: it {}", obstacle->text());
+    }
     remarks_.done("blocks", make.origin, "this block goes on the stack: it is only lent to calls");
-    words_ += size;
+    has_placed_ = true;
+    words_ += is_promised ? 0 : size;
     may_be_in_frame_[make.result()] = 1;
     ShapeId shape = make.is<Make>() ? make.as<Make>()->shape : ShapeId();
     if (!shape) {
@@ -133,17 +174,20 @@ class StackPlacer {
   FunctionEscapes& escapes_;
   Remarks& remarks_;
   Table<ValueId, uint8_t> may_be_in_frame_;  // Or may point there.
-  std::map<BlockId, Depths> depths_in_loops_;
+  std::map<BlockId, FunctionEscapes> escapes_in_loops_;
   size_t words_ = 0;
+  bool has_placed_ = false;
 };
 
 }  // namespace
 
-void move_blocks_to_stack(Program& program, Remarks& remarks) {
-  Table<FunctionId, FunctionEscapes> escapes = find_escapes(program);
+void move_blocks_to_stack(Program& program, const Sources& sources, Remarks& remarks) {
+  Table<FunctionId, FunctionEscapes> escapes = find_escapes(program, sources);
   for (FunctionId id : program.functions.ids()) {
     remarks.function = id;
-    StackPlacer(program, id, escapes[id], remarks).run();
+    StackPlacer placer(program, id, escapes[id], remarks);
+    placer.explain_other_values();
+    placer.run();
   }
 }
 

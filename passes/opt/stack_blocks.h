@@ -12,6 +12,7 @@
 
 namespace miser::opt {
 
-void move_blocks_to_stack(mir::Program& program, Remarks& remarks);
+// It also fills Provenance::escapes.
+void move_blocks_to_stack(mir::Program& program, const Sources& sources, Remarks& remarks);
 
 }  // namespace miser::opt

@@ -10,6 +10,7 @@
 #include "ir/loops.h"
 #include "passes/zero_alloc/explain.h"
 #include "passes/zero_alloc/frames.h"
+#include "passes/zero_alloc/loop_promises.h"
 
 namespace miser::zero_alloc {
 namespace {
@@ -163,7 +164,14 @@ std::vector<BrokenPromise> broken_promises(const cmm::Program& program, const Su
 
 void check_promises(const cmm::Program& program, const Summaries& summaries, const Sources& sources,
                     Diagnostics& diagnostics) {
-  for (auto& [function, error] : broken_promises(program, summaries, sources)) {
+  std::vector<BrokenPromise> broken;
+  if (program.provenance.promised_loops.empty()) {
+    broken = broken_promises(program, summaries, sources);
+  } else {
+    cmm::Program with_loops = with_loops_as_functions(program);
+    broken = broken_promises(with_loops, summarise(with_loops, summaries.checking), sources);
+  }
+  for (auto& [function, error] : broken) {
     diagnostics.error(error.code, error.span, std::move(error.message)).notes = std::move(error.notes);
   }
   warn_of_exempt_loops(program, summaries, diagnostics);

@@ -70,6 +70,7 @@ class ChainWriter {
       std::string subject = begin == 0 ? "" : name(frame.owner, "this") + " ";
       notes.push_back({frame.span, subject + predicate(begin, end) + reason(begin, end)});
     }
+    write_escape(notes);
   }
 
  private:
@@ -85,7 +86,35 @@ class ChainWriter {
   std::string name(DefinitionId id, std::string_view article = "an") const {
     if (!id) return "a function";
     std::string name = source_name(definition(id), unit_);
-    return definition(id).name.empty() ? fmt::format("{} {}", article, name) : name;
+    return definition(id).name.empty() && definition(id).description.empty()
+               ? fmt::format("{} {}", article, name)
+               : name;
+  }
+
+  // Says why the block stayed. One that is returned has the fate of the call's result, further up the chain.
+  void write_escape(std::vector<Note>& notes) const {
+    if (!last().is<cmm::Alloc>()) return;
+    std::optional<HeapReason> why;
+    FunctionId function;
+    for (auto step = chain_.steps.rbegin(); step != chain_.steps.rend(); ++step) {
+      Origin site = (*step)->site.instr->origin;
+      auto found = program_.provenance.escapes.find({(*step)->function, site.span, site.inlined});
+      if (found == program_.provenance.escapes.end() && !why) return;
+      why = found != program_.provenance.escapes.end() ? found->second
+                                                       : HeapReason{HeapReason::Kind::still_boxed};
+      function = (*step)->function;
+      if (why->kind != HeapReason::Kind::returned) break;
+    }
+    Span where;
+    for (const Frame& frame : frames_of(why->origin, function, program_)) {
+      if (sources_.is_users(frame.span)) where = frame.span;
+    }
+    if (why->kind == HeapReason::Kind::raised) return;
+    std::string& message = notes.back().message;
+    Span here = notes.back().span;
+    bool is_near = where.file == here.file && sources_.position(where).line == sources_.position(here).line;
+    message.insert(std::min(message.find('\n'), message.size()),
+                   fmt::format("; it {}{}", why->text(), is_near ? "" : at(where, here)));
   }
 
   // The first library function among the hidden frames, unless it is one that users cannot name.

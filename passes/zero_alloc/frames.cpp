@@ -24,6 +24,7 @@ bool is_shown(const Frame& frame, const cmm::Program& program, const Sources& so
 }
 
 std::string source_name(const Definition& definition, std::string_view unit) {
+  if (!definition.description.empty()) return definition.description;
   if (definition.name.empty()) return "anonymous function";
   bool needs_unit = !definition.unit.empty() && definition.unit != unit && definition.unit != "Stdlib";
   return needs_unit ? fmt::format("`{}.{}`", definition.unit, definition.name)

@@ -1,4 +1,5 @@
-"""Adds blocks that travel through recursive functions and loops. Some are only taken apart, and some are kept."""
+"""Adds blocks and sequences that travel through recursive functions and loops. Some are kept, and some are not."""
+import random
 import re
 from dataclasses import replace
 
@@ -43,20 +44,52 @@ USES = ["use (give 3 M)", "take 2 M", "take 2 (pass 2 M)", "take 1 (if n land 1 
         "let sum = ref 0 in for n = 0 to 2 do let v = M in sum := !sum + take n v done; !sum",
         "use (List.fold_left (fun v n -> K; S) M [ 1; 2; n ])"]
 
+# `Q` is a finite sequence, `P` a producer of one, `F` a function of an item, `H` a test, and `C` consumes a sequence.
+PIPELINES = {
+    "P": ["Seq.init N F", "Seq.take N (Seq.ints N)", "List.to_seq [ N; 2; N ]", "Array.to_seq [| N; N |]", "Seq.empty",
+          "range 1 N", "range N 6", "Seq.return N", "Seq.take 3 (Seq.iterate F N)", "Option.to_seq (Some N)", "!kept",
+          "Seq.unfold (fun (a, b) -> if a > 9 then None else Some (a, (a + b, b + 1))) (N, 1)"],
+    "Q": ["P", "P", "P", "P", "P", "P", "P", "Seq.map F Q", "Seq.map F Q", "Seq.filter H Q", "Seq.take N Q",
+          "Seq.drop 1 Q", "Seq.take_while H Q", "Seq.drop_while H Q", "Seq.append P Q", "Seq.cons N Q",
+          "Seq.filter_map (fun x -> if H x then Some (x + n) else None) Q", "Seq.mapi ( - ) Q", "Seq.scan ( + ) N Q",
+          "Seq.flat_map (fun x -> let n = x land 3 in Q) P", "Seq.map (fun (x, y) -> x - y) (Seq.zip Q P)",
+          "Seq.map truncate (Seq.map (fun x -> float x *. 1.5) Q)", "Seq.interleave P Q", "Seq.memoize Q",
+          "if n land 1 = 0 then Q else P", "let s = Q in kept := Seq.take 2 s; s", "Seq.take 5 (Seq.cycle P)"],
+    "F": ["succ", "fun x -> x * n", "fun x -> note x; x", "fun x -> incr seen; x + !seen", "max N",
+          "fun x -> if x = 7 then raise (Found x) else x"],
+    "H": ["fun x -> x land 1 = 0", "fun x -> x < n + 2", "fun x -> note x; x <> 2"],
+    "C": ["Seq.fold_left ( - ) N Q", "Seq.length Q", "Seq.iter (fun x -> seen := 2 * !seen + x) Q; 0",
+          "Option.value (Seq.find H Q) ~default:9", "List.length (List.of_seq Q)",
+          "let s = Q in Seq.length s + Seq.fold_left max 0 s",
+          "match Q () with Seq.Nil -> 0 | Seq.Cons (x, rest) -> kept := rest; x",
+          "let rec go k s = match s () with Seq.Nil -> k | Seq.Cons (x, s) -> x + go (k + 1) s in go 0 Q"],
+    "N": ["n", "n + 1", "3"],
+}
+PIPELINE = ("let kept = fresh (Seq.return 4) in "
+            "let rec range a b () = if a >= b then Seq.Nil else Seq.Cons (a, range (a + 1) b) in "
+            "let[@inline never] run n = let seen = ref 0 in let k = try C with Found k -> k in k + !seen in "
+            "let k = run ($ land 3) in churn (); try k + Seq.length !kept with Found k -> k")
+
+
+def expand(text: str, choices: dict[str, list[str]], chooser: random.Random) -> str:
+    return re.sub(rf"\b[{''.join(choices)}]\b",
+                  lambda hole: f"({expand(chooser.choice(choices[hole[0]]), choices, chooser)})", text)
+
 
 class TemporaryGenerator(Generator):
     def forms(self) -> list[Form]:
-        return super().forms() + [self.temporary]
+        return super().forms() + [self.temporary, self.pipeline]
+
+    def pipeline(self, type_: Type, scope: Scope) -> list[Part]:
+        self.work += 200 * scope.repeats
+        text = expand(PIPELINE, PIPELINES, self.random)
+        return self.then(self.fill(text, replace(scope, depth=0), INT), INT, type_, scope)
 
     def temporary(self, type_: Type, scope: Scope) -> list[Part]:
         carrier = self.random.choice([*CARRIERS])
         makers, use = CARRIERS[carrier]
         choices = {"M": makers, "S": SOURCES, "K": KEEPING, "N": ["n", "(n + 1)", "(3 * n)", "5"], "G": GIVING,
                    "T": TAKING, "U": USES}
-
-        def expand(text: str) -> str:
-            return re.sub(r"\b[MSKNGTU]\b", lambda hole: f"({expand(self.random.choice(choices[hole[0]]))})", text)
-
         self.work += 40 * scope.repeats
         attribute = self.random.choice(["", "", "", "[@inline never]"])
         text = expand(
@@ -65,5 +98,6 @@ class TemporaryGenerator(Generator):
             f"let rec give n (v : {carrier}) = if n <= 0 then S else G and pass n v = if n <= 0 then S else G in "
             "let rec take n v = if n <= 0 then use v else T in "
             "let first n = try U with Found k -> k and second n = U in "
-            "let k = first n in let j = second (n + 1) in churn (); let i = use !store in k + j + i + !later ()")
+            "let k = first n in let j = second (n + 1) in churn (); let i = use !store in k + j + i + !later ()",
+            choices, self.random)
         return self.then(self.fill(text, replace(scope, depth=0), INT), INT, type_, scope)

@@ -21,10 +21,17 @@ bool can_unbox(const Shape& shape) {
 
 // Whether the instruction looks at an operand's constructor or fields, and does not care where they lie.
 bool takes_apart(const Instr& instr, const KnownValues& known, const Program& program) {
-  if (instr.is<Field>()) return read_of(instr, program).has_value();
+  if (const auto* read = instr.as<Field>())
+    return read_of(instr, program) ||
+           (reads_closure(instr, program) && read->index == layout::closure_code_word);
+  // No block that could be unboxed is a number, or a static object such as an earlier round's stand-in.
+  auto is_other = [&](ValueId value) {
+    return known.integer(value) ||
+           (known.constant(value) && program.constants[known.constant(value)].identity != 0);
+  };
   if (const auto* test = instr.as<Primitive>()) {
     return (test->op == Operator::eq || test->op == Operator::ne) &&
-           (known.integer(instr.operands[0]) || known.integer(instr.operands[1]));
+           std::ranges::any_of(instr.operands, is_other);
   }
   return instr.is<IsConstant>() || instr.is<Tag>() || instr.is<Branch>() || instr.is<Switch>();
 }

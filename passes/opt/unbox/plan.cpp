@@ -43,6 +43,7 @@ class Planner {
     bool is_tested = false;
     bool is_applied = false;
     bool may_be_real = false;
+    std::set<size_t> holders;  // The webs that it is read from.
     const Layout* layout = nullptr;
   };
 
@@ -153,6 +154,9 @@ class Planner {
         web.made.insert(*maker);
       } else if (!choices_[id][value] && !known.integer(value)) {
         web.may_be_real = true;
+        const Instr* read = known.defined_by<Field>(value);
+        if (read != nullptr && choices_[id][read->operands[0]])
+          web.holders.insert(leader(node(id, read->operands[0])));
       }
     });
     for (const Block& block : function.blocks) {
@@ -176,6 +180,9 @@ class Planner {
   const Layout* layout_of(size_t node) {
     Web& web = webs_[leader(node)];
     if (web.layout != nullptr) return web.layout;
+    // The field of a block that is unboxed now may turn out to be a new block too, so its web waits a round.
+    if (std::ranges::any_of(web.holders, [&](size_t holder) { return webs_[holder].holders.empty(); }))
+      return nullptr;
     Layout& layout = plan_.layouts.emplace_back(Layout{.may_be_real = web.may_be_real});
     // Constructors share a word only for numbers of one type: anything else may be unboxed in its turn.
     std::map<TypeId, std::vector<size_t>> shared;

@@ -14,7 +14,7 @@ namespace {
 
 using namespace mir;
 
-constexpr int deepest_nesting = 6;
+constexpr int deepest_nesting = 16;
 
 class StandIns {
  public:
@@ -23,11 +23,13 @@ class StandIns {
   ConstantId of(Maker maker) {
     ConstantId& id = made_[maker];
     if (id) return id;
-    Shape shape{Shape::Kind::other, "a stand-in", {false}, maker.tag, maker.code ? 1 : uint32_t(maker.count)};
-    return id = program_.constants.add_unique({Constant::Kind::block,
-                                               program_.shapes.intern(shape).index,
-                                               "",
-                                               {program_.constants.integer(0)}});
+    ConstantId zero = program_.constants.integer(0);
+    if (maker.code)
+      return id = program_.constants.add_unique(
+                 {Constant::Kind::closure, maker.code.index, "", std::vector(maker.count, zero)});
+    Shape shape{Shape::Kind::other, "a stand-in", {false}, maker.tag, uint32_t(maker.count)};
+    return id = program_.constants.add_unique(
+               {Constant::Kind::block, program_.shapes.intern(shape).index, "", {zero}});
   }
 
  private:
@@ -131,8 +133,11 @@ class BodyWriter {
     if (!body_.variant.is_copy()) return;
     new_.identity.is_root = false;
     new_.described_variables.clear();
-    if (body_.variant.parameters != 0) new_.identity.instance.emplace_back("arguments in registers");
-    if (body_.variant.results != 0) new_.identity.instance.emplace_back("result in registers");
+    auto label = [&labels = new_.identity.instance](Places places, std::string_view text) {
+      if (places != 0 && std::ranges::count(labels, text) == 0) labels.emplace_back(text);
+    };
+    label(body_.variant.parameters, "arguments in registers");
+    label(body_.variant.results, "result in registers");
   }
 
   void write_block(BlockId id) {
@@ -160,7 +165,7 @@ class BodyWriter {
   void write(BlockId block, const Instr& instr) {
     if (instr.is<Call>() || instr.is<Apply>() || is_tail_call(instr)) return write_call(block, instr);
     if (instr.is<Return>()) return write_return(instr.operands);
-    if (instr.is<Field>() && body_.layouts[instr.operands[0]] != nullptr) return write_read(instr);
+    if (read_of(instr, program_) && body_.layouts[instr.operands[0]] != nullptr) return write_read(instr);
     if (instr.results.empty() || body_.layouts[instr.result()] == nullptr)
       return new_.blocks[code_.block].instrs.push_back(instr);
     if (instr.is<Coerce>()) return replacements_.replace(instr.result(), instr.operands[0]);
@@ -280,8 +285,8 @@ void explain_hidden_results(const Program& program, const Fates& fates, Remarks&
 }  // namespace
 
 void unbox(Program& program, Remarks& remarks, const FollowUp& clean_up) {
-  StandIns stand_ins(program);
   for (int level = 0; level < deepest_nesting; ++level) {
+    StandIns stand_ins(program);
     Fates fates = find_fates(program);
     if (level == 0 && remarks.are_wanted) explain_hidden_results(program, fates, remarks);
     UnboxingPlan plan = plan_unboxing(program, fates);

@@ -6,10 +6,11 @@
 //     v; x
 //
 // The head of a constant constructor, or of a block that already exists, is the value itself. That of a block
-// that is no longer made is a *stand-in*: a static block with the same tag. So tests of the constructor stay
-// as they are, no block is ever rebuilt, and only `field` changes: where both kinds of head can arrive, it
-// asks which this is. A function is copied for each way that it is called, so a caller that keeps the block
-// still gets one. The fields of one round are the values of the next, which unboxes nested blocks.
+// that is no longer made is a *stand-in*: a static block with the same tag, or code. So tests of the
+// constructor stay as they are, no block is ever rebuilt, and only `field` changes: where both kinds of head
+// can arrive, it asks which this is. A function is copied for each way that it is called, so a caller that
+// keeps the block still gets one. The fields of one round are the values of the next, which unboxes nested
+// blocks.
 #pragma once
 
 #include "ir/mir/mir.h"

@@ -1,0 +1,40 @@
+#include "ir/provenance.h"
+
+namespace miser {
+
+const char* HeapReason::text() const {
+  switch (kind) {
+    case Kind::stored: return "is stored";
+    case Kind::returned: return "is returned";
+    case Kind::raised: return "is raised";
+    case Kind::captured: return "is captured by a closure";
+    case Kind::unknown_code: return "is given to code that may keep it";
+    case Kind::hidden: return "is given to a function whose attribute hides its body";
+    case Kind::hidden_result: return "is the result of a function whose attribute hides its body";
+    case Kind::tail_call: return "is passed in a tail call that may be part of a cycle";
+    case Kind::loop: return "is carried round a loop";
+    case Kind::still_boxed:
+      return "is returned, and is mutable, linked, used whole or too large to be unboxed";
+    case Kind::too_large: return "has too many fields for the frame";
+    case Kind::full_frame: return "does not fit in the frame";
+  }
+  return "";
+}
+
+Span Provenance::outermost(Origin origin) const {
+  while (origin.inlined) origin = inlined_calls[origin.inlined].call;
+  return origin.span;
+}
+
+bool Provenance::is_in_loop(DefinitionId loop, Origin origin, DefinitionId function) const {
+  auto is_within = [whole = definitions[loop].span](Span span) {
+    return span.file == whole.file && whole.begin <= span.begin && span.end <= whole.end;
+  };
+  for (;; origin = inlined_calls[origin.inlined].call) {
+    DefinitionId owner = origin.inlined ? inlined_calls[origin.inlined].callee : function;
+    if (is_within(origin.span) && !(owner && is_within(definitions[owner].span))) return true;
+    if (!origin.inlined) return false;
+  }
+}
+
+}  // namespace miser
