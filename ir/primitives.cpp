@@ -162,7 +162,8 @@ constexpr Primitive rows[] = {
     EXPANSION(array_make, 2),  // It calls one routine or another, by whether the items can be pointers.
     EXPANSION(open_cons, 1),  // 'a -> 'a list: a cell [x] whose tail will be set. Only such a cell may be given to
     EXPANSION(set_tail, 2),  // 'a list -> 'a list -> unit. Nothing may read the tail before it is set for good.
-    EXPANSION(lazy_force, 1), EXPANSION(line, 0), EXPANSION(file, 0), EXPANSION(loc, 0),
+    EXPANSION(lazy_force, 1), EXPANSION(line, 0), EXPANSION(file, 0), EXPANSION(loc, 0), EXPANSION(pos, 0),
+    EXPANSION(module, 0), EXPANSION(line_of, 1), EXPANSION(loc_of, 1), EXPANSION(pos_of, 1),
     // clang-format on
 
     // ---- C functions ----
@@ -184,6 +185,7 @@ constexpr Primitive rows[] = {
     Routine::hash_string | total("miser_hash_string", "w", 'w', reads),
     // The one descriptor equal to this one, whose arguments are interned already. Keeps no pointer to it.
     Routine::intern_descriptor | total("miser_intern_descriptor", "w", 'w', reads),
+    total("miser_descriptor_argument", "ww", 'w', reads),  // (descriptor, index)
 
     // `dyn`. The last three take and give boxed tuples; `empty` is the box of ().
     Routine::dyn_inject | builder("miser_dyn_inject", "ww"),     // (descriptor, value)

@@ -38,7 +38,7 @@ enum class Expansion : uint8_t {
   fst, snd, ref, deref, assign, incr, decr,
   int_div, int_mod, int32_div, int32_mod, int64_div, int64_mod,
   array_get, array_set, array_make, string_get, string_set,
-  open_cons, set_tail, lazy_force, line, file, loc,
+  open_cons, set_tail, lazy_force, line, file, loc, pos, module, line_of, loc_of, pos_of,
 };
 
 // A C function's symbol is `miser_` and this name.

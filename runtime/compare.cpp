@@ -28,8 +28,7 @@ Order compare_floats(double left, double right) {
 }
 
 struct PendingFields {
-  Block left;
-  const Word* right;
+  Block left, right;
 };
 
 // The walk neither collects nor calls back, so one buffer serves every comparison.
@@ -54,26 +53,47 @@ Order compare_constructors(const layout::ExceptionConstructor* left,
   return order_of(key(left), key(right));
 }
 
-// A suspension against a value that is none. OCaml goes by their tags: only those of closures and of blocks
-// of raw bytes are higher than a suspension's.
-Order compare_suspension(const Descriptor* type, Word value) {
+// In the order of OCaml's tags.
+enum class Sort { immediate, block, lazy, function, exception, string, floating, floats, custom, dynamic };
+
+Sort sort_of(const Descriptor* type, Word value) {
+  if (ocaml_immediate(type, value)) return Sort::immediate;
   switch (type->info->kind) {
-    case TypeKind::lazy: raise_invalid_argument<"compare: functional value">();
-    case TypeKind::floating:
-    case TypeKind::string:
-    case TypeKind::int32:
-    case TypeKind::int64:
-    case TypeKind::nativeint:
-    case TypeKind::function: return Order::less;
     case TypeKind::array:
       return length(value) > 0 && representation(type->arguments()[0])->info->kind == TypeKind::floating
-                 ? Order::less
-                 : Order::greater;
-    case TypeKind::exception:
-      return constructor_of(value)->argument_count == 0 ? Order::less : Order::greater;
-    default:
-      return type->info->ocaml_layout == layout::OcamlLayout::flat_floats ? Order::less : Order::greater;
+                 ? Sort::floats
+                 : Sort::block;
+    case TypeKind::tuple:
+    case TypeKind::variant:
+    case TypeKind::record:
+      return type->info->ocaml_layout == layout::OcamlLayout::flat_floats ? Sort::floats : Sort::block;
+    case TypeKind::lazy: return Sort::lazy;
+    case TypeKind::function: return Sort::function;
+    case TypeKind::exception: return Sort::exception;
+    case TypeKind::string: return Sort::string;
+    case TypeKind::floating: return Sort::floating;
+    case TypeKind::dynamic: return Sort::dynamic;
+    default: return Sort::custom;
   }
+}
+
+// A suspension against a value that is none. OCaml goes by their tags.
+Order compare_suspension(const Descriptor* type, Word value) {
+  const Sort sort = sort_of(type, value);
+  if (sort == Sort::lazy) raise_invalid_argument<"compare: functional value">();
+  const bool is_block =
+      sort == Sort::dynamic || (sort == Sort::exception && constructor_of(value)->argument_count > 0);
+  return is_block ? Order::greater : order_of(Sort::lazy, sort);
+}
+
+Order compare_blocks(const Block& left, const Block& right, size_t& depth) {
+  if (left.tag != right.tag) return order_of(left.tag, right.tag);
+  if (left.count != right.count) return order_of(left.count, right.count);
+  if (left.count > 0) {
+    if (depth == pending_capacity) grow_pending();
+    pending[depth++] = {left, right};
+  }
+  return Order::equal;
 }
 
 // Compares all but the fields of two values. If that leaves them equal, pushes the fields.
@@ -86,6 +106,8 @@ Order compare_outsides(const Descriptor* type, Word left, Word right, size_t& de
     case TypeKind::int32:
     case TypeKind::int64:
     case TypeKind::nativeint:
+    case TypeKind::witness:
+    case TypeKind::application:
     case TypeKind::abstract: return order_of(left, right);
     case TypeKind::dynamic:
       if (open_box(left).type != open_box(right).type)
@@ -116,29 +138,42 @@ Order compare_outsides(const Descriptor* type, Word left, Word right, size_t& de
     case TypeKind::record:
     case TypeKind::array: break;
   }
-  const Block left_block = open_block(type, left);
-  const Block right_block = open_block(type, right);
-  if (left_block.tag != right_block.tag) return order_of(left_block.tag, right_block.tag);
-  if (left_block.count != right_block.count) return order_of(left_block.count, right_block.count);
-  if (left_block.count > 0) {
-    if (depth == pending_capacity) grow_pending();
-    pending[depth++] = {left_block, right_block.values};
-  }
-  return Order::equal;
+  return compare_blocks(open_block(type, left), open_block(type, right), depth);
+}
+
+// Existential types let values of two types meet. OCaml compares their representations.
+template <Mode mode>
+Order compare_unlike(const Descriptor* left_type, Word left, const Descriptor* right_type, Word right,
+                     size_t& depth) {
+  look_through(left_type, left);
+  look_through(right_type, right);
+  const Sort sort = sort_of(left_type, left);
+  if (const Sort other = sort_of(right_type, right); sort != other) return order_of(sort, other);
+  if (sort == Sort::immediate)
+    return order_of(*ocaml_immediate(left_type, left), *ocaml_immediate(right_type, right));
+  if (sort != Sort::block && sort != Sort::floats)
+    return compare_outsides<mode>(left_type, left, right, depth);
+  return compare_blocks(open_block(left_type, left), open_block(right_type, right), depth);
 }
 
 template <Mode mode>
 Order compare(const Descriptor* type, Word left, Word right) {
-  for (size_t depth = 0;;) {
-    const Order order = compare_outsides<mode>(type, left, right, depth);
-    if (order != Order::equal || depth == 0) return order;
-    PendingFields& next = pending[depth - 1];
-    type = next.left.type();
-    left = next.left.value();
-    right = *next.right++;
-    next.left.advance();
-    if (next.left.count == 0) depth -= 1;  // The last field is a tail call.
+  size_t depth = 0;
+  Order order = compare_outsides<mode>(type, left, right, depth);
+  while (order == Order::equal && depth > 0) {
+    auto& [lefts, rights] = pending[depth - 1];
+    const bool are_alike = !lefts.witnesses && lefts.types == rights.types && lefts.owner == rights.owner;
+    type = lefts.type();
+    const Descriptor* other = are_alike ? type : rights.type();
+    left = lefts.value();
+    right = rights.value();
+    lefts.advance();
+    rights.advance();
+    if (lefts.count == 0) depth -= 1;  // The last field is a tail call.
+    order = type == other ? compare_outsides<mode>(type, left, right, depth)
+                          : compare_unlike<mode>(type, left, other, right, depth);
   }
+  return order;
 }
 
 bool is_either(Order order, Order one, Order other) { return order == one || order == other; }

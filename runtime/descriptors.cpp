@@ -77,21 +77,33 @@ bool is_owner_again(const Descriptor* node, const Descriptor* owner) {
 }
 
 // This recurses over a type as it is written in a declaration, so never deeply.
-const Descriptor* instantiate_arguments(const Descriptor* node, const Descriptor* owner) {
+const Descriptor* instantiate_arguments(const Descriptor* node, const Descriptor* owner,
+                                        const Descriptor* const* witnesses) {
   auto* words = static_cast<Word*>(__builtin_alloca(words_in(node) * sizeof(Word)));
   words[0] = word(node->info);
-  for (int64_t i = 0; i < node->info->arity; ++i)
-    words[1 + i] = word(instantiate(word(node->arguments()[i]), owner));
+  for (int64_t i = 0; i < node->info->arity; ++i) {
+    const bool binds_its_own = node->info->kind == TypeKind::application && i == 0;
+    words[1 + i] = word(instantiate(word(node->arguments()[i]), owner, binds_its_own ? nullptr : witnesses));
+  }
   return intern(pointer<const Descriptor>(word(words)));
 }
 
 }  // namespace
 
-const Descriptor* instantiate(Template field, const Descriptor* owner) {
+const Descriptor* instantiate(Template field, const Descriptor* owner, const Descriptor* const* witnesses) {
   if (field & 1) return owner->arguments()[field >> 1];
   const auto* node = pointer<const Descriptor>(field);
-  if (node->info->arity == 0 || owner->info->arity == 0) return node;  // It has no parameter in it.
-  return is_owner_again(node, owner) ? owner : instantiate_arguments(node, owner);
+  if (witnesses && node->info->kind == TypeKind::witness) return witnesses[node->info->constant_count];
+  const bool has_parameters = owner && owner->info->arity > 0;
+  if (node->info->arity == 0 || (!has_parameters && !witnesses)) return node;
+  return has_parameters && is_owner_again(node, owner) ? owner
+                                                       : instantiate_arguments(node, owner, witnesses);
+}
+
+// A type that has no values may be described as any other, and so may lack the argument.
+extern "C" const Descriptor* miser_descriptor_argument(const Descriptor* type, Word index) {
+  type = applied(type);
+  return to_int(index) < type->info->arity ? type->arguments()[to_int(index)] : type;
 }
 
 extern "C" const Descriptor* miser_intern_descriptor(const Descriptor* type) { return intern(type); }

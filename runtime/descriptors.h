@@ -1,6 +1,8 @@
 // Takes a value apart with the help of its descriptor. Comparison and hashing both walk values this way.
 #pragma once
 
+#include <optional>
+
 #include "runtime/values.h"
 
 namespace miser::runtime {
@@ -14,20 +16,37 @@ extern "C" {
 [[gnu::weak]] extern const Word miser_static_descriptors[];
 
 const Descriptor* miser_intern_descriptor(const Descriptor* type);
+const Descriptor* miser_descriptor_argument(const Descriptor* type, Word index);
 }
 
-// The type that `field` stands for inside `owner`. A new one is interned, outside the counted heap.
-const Descriptor* instantiate(Template field, const Descriptor* owner);
+// The type that `field` stands for inside `owner`, in a block with these witnesses. Either may be null. A new
+// type is interned, outside the counted heap.
+const Descriptor* instantiate(Template field, const Descriptor* owner,
+                              const Descriptor* const* witnesses = nullptr);
+
+inline const Descriptor* applied(const Descriptor* type) {
+  while (type->info->kind == TypeKind::application)
+    type = instantiate(word(type->arguments()[0]), nullptr, type->arguments()[1]->arguments());
+  return type;
+}
 
 // The type whose values these are: what an `[@@unboxed]` type wraps, or else the type itself.
 inline const Descriptor* representation(const Descriptor* type) {
-  while (type->info->ocaml_layout == layout::OcamlLayout::unboxed)
-    type = instantiate(type->info->shapes()[0]->fields()[0], type);
+  for (type = applied(type); type->info->ocaml_layout == layout::OcamlLayout::unboxed;)
+    type = applied(instantiate(type->info->shapes()[0]->fields()[0], type));
   return type;
 }
 
 inline bool is_constant(const Descriptor* variant, Word value) {
   return uint64_t(value) < uint64_t(from_int(variant->info->constant_count));
+}
+
+// The `int` that OCaml has for this value, if it has one.
+inline std::optional<Word> ocaml_immediate(const Descriptor* type, Word value) {
+  if (type->info->kind == TypeKind::integer) return value;
+  if (type->info->kind != TypeKind::variant || !is_constant(type, value)) return std::nullopt;
+  return type->info->ocaml_layout == layout::OcamlLayout::tagged ? type->info->hashes()[to_int(value)]
+                                                                 : value;
 }
 
 inline const layout::ExceptionConstructor* constructor_of(Word exception) {
@@ -50,10 +69,11 @@ struct Block {
   const Template* types;
   int64_t type_step;        // 0 in an array, whose fields all have one type.
   const Descriptor* owner;  // What `types` are templates over; null if they are descriptors already.
+  const Descriptor* const* witnesses = nullptr;
 
   Word value() const { return *values; }
   const Descriptor* type() const {
-    return owner ? instantiate(*types, owner) : pointer<const Descriptor>(*types);
+    return owner || witnesses ? instantiate(*types, owner, witnesses) : pointer<const Descriptor>(*types);
   }
   void advance() {
     count -= 1;
@@ -62,21 +82,27 @@ struct Block {
   }
 };
 
+inline const Template* as_templates(const Descriptor* const* types) {
+  return pointer<const Template>(word(types));
+}
+inline const Descriptor* const* as_witnesses(const Word* words) {
+  return pointer<const Descriptor* const>(word(words));
+}
+
+inline Block open_exception(Word exception) {
+  const layout::ExceptionConstructor* constructor = constructor_of(exception);
+  const Word* values = fields(exception) + 1;
+  const int64_t count = constructor->argument_count;
+  return {0, count, values, as_templates(constructor->arguments()), 1, nullptr, as_witnesses(values + count)};
+}
+
 inline Block open_block(const Descriptor* type, Word value) {
   const layout::TypeInfo* info = type->info;
-  const auto as_templates = [](const Descriptor* const* types) {
-    return reinterpret_cast<const Template*>(types);
-  };
   switch (info->kind) {
     case TypeKind::tuple: return {0, info->arity, fields(value), as_templates(type->arguments()), 1, nullptr};
     case TypeKind::array:
       return {0, length(value), elements(value), as_templates(type->arguments()), 0, nullptr};
-    case TypeKind::exception: {
-      const layout::ExceptionConstructor* constructor = constructor_of(value);
-      return {
-          0,      constructor->argument_count, fields(value) + 1, as_templates(constructor->arguments()), 1,
-          nullptr};
-    }
+    case TypeKind::exception: return open_exception(value);
     default: break;  // A record is laid out as a variant with one constructor is.
   }
   int64_t tag = 0;
@@ -90,7 +116,10 @@ inline Block open_block(const Descriptor* type, Word value) {
     case layout::TagPlace::first_word: tag = to_int(*values++); break;
   }
   const layout::Shape* shape = info->shapes()[tag];
-  return {tag, shape->field_count, values, shape->fields(), 1, type};
+  Block block{tag, shape->field_count, values, shape->fields(), 1, type};
+  if (info->ocaml_layout >= layout::OcamlLayout::witnessed)
+    block.witnesses = as_witnesses(values + block.count);
+  return block;
 }
 
 }  // namespace miser::runtime

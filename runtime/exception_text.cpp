@@ -10,9 +10,7 @@ namespace {
 // OCaml shows what it can tell from the value alone: immediates, strings and floats.
 Word argument_text(const Descriptor* type, Word value) {
   const TypeKind kind = type->info->kind;
-  if (kind == TypeKind::integer || (kind == TypeKind::variant && is_constant(type, value))) {
-    return miser_string_of_int(value);
-  }
+  if (std::optional<Word> number = ocaml_immediate(type, value)) return miser_string_of_int(*number);
   if (kind == TypeKind::string) return quoted(value);
   if (kind == TypeKind::floating) return miser_string_of_float(to_double(value));
   return static_string<"_">();
@@ -46,10 +44,9 @@ Word miser_exception_text(Word exception) {
     return static_string<"CamlinternalLazy.Undefined">();
 
   Word text = constructor->name;
-  for (int64_t i = 0; i < constructor->argument_count; ++i) {
-    const Word separator = i == 0 ? static_string<"(">() : static_string<", ">();
-    text = join({text, separator,
-                 argument_text(representation(constructor->arguments()[i]), fields(exception)[1 + i])});
+  for (Block block = open_exception(exception); block.count > 0; block.advance()) {
+    const Word separator = text == constructor->name ? static_string<"(">() : static_string<", ">();
+    text = join({text, separator, argument_text(representation(block.type()), block.value())});
   }
   return constructor->argument_count == 0 ? text : join({text, static_string<")">()});
 }

@@ -95,13 +95,15 @@ class HashWalk {
       case TypeKind::dynamic: return visit({open_box(value).type, open_box(value).content});
       case TypeKind::function:
       case TypeKind::lazy:
+      case TypeKind::witness:
+      case TypeKind::application:
       case TypeKind::abstract: return;
       case TypeKind::exception:
         murmur_.add_string(constructor_of(value)->name);
         return visit_block(type, value);
       case TypeKind::variant:
         if (!is_constant(type, value)) return visit_block(type, value);
-        murmur_.add_int(value);
+        murmur_.add_int(*ocaml_immediate(type, value));
         break;
       case TypeKind::tuple:
       case TypeKind::record:

@@ -73,6 +73,13 @@ enum class TypeKind : Word {
   abstract,  // A type with no definition: compared by address, and not hashed.
   lazy,  // One argument. It points to [state, contents], and state 0 says that the contents are its value.
   nativeint,  // An int64, but for its hash.
+  // In a field's type, `$0`, `$1`, ...: what the descriptor in that hidden field of the block says. Such
+  // *witnesses* follow the fields that a Shape or an ExceptionConstructor counts. The number is in
+  // `constant_count`.
+  witness,
+  // Two arguments: a type over `$0`, `$1`, ..., and a tuple of what they stand for. It is the `int M.t` of an
+  // unpacked module.
+  application,
 };
 
 // A field's type in terms of its type's parameters. An odd word stands for a parameter; any other is the
@@ -87,7 +94,17 @@ struct Shape {
 
 // How OCaml would lay out a record or a variant, which `Hashtbl.hash` follows. A value of an unboxed type is
 // its one field, here too.
-enum class OcamlLayout : Word { block, flat_floats, unboxed };
+//
+// All polymorphic variants have the one `tagged` type. Its constants are the program's tags in the order of
+// their hashes, and its one other constructor is [hash, payload, witness].
+enum class OcamlLayout : Word { block, flat_floats, unboxed, witnessed, tagged };
+
+// What OCaml represents a tag by. The name has its backquote.
+constexpr int64_t hash_of_tag(std::string_view name) {
+  uint32_t hash = 0;
+  for (char letter : name.substr(1)) hash = 223 * hash + uint8_t(letter);
+  return int32_t(hash << 1) >> 1;
+}
 
 struct TypeInfo {
   TypeKind kind;
@@ -97,6 +114,8 @@ struct TypeInfo {
   OcamlLayout ocaml_layout;
   Word shape_count;
   const Shape* const* shapes() const { return reinterpret_cast<const Shape* const*>(this + 1); }
+  // Of the tagged type, for each constant, as an `int`.
+  const Word* hashes() const { return reinterpret_cast<const Word*>(shapes() + shape_count); }
 };
 
 struct Descriptor {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 #include <unordered_map>
 
 #include "frontend/descriptors/needs.h"
@@ -17,24 +18,20 @@ namespace {
 TypeId hidden_part(const Program& program, TypeId type) {
   const mir::Types& types = program.mir.types;
   std::set<TypeId> seen;
-  for (TypeIds pending{type}; !pending.empty() && !program.casts.targets.empty();) {
-    TypeId part = pending.back();
-    pending.pop_back();
-    if (!seen.insert(part).second || types[part].kind == mir::Type::Kind::arrow) continue;
-    pending.insert(pending.end(), types[part].arguments.begin(), types[part].arguments.end());
-    if (types[part].kind != mir::Type::Kind::named) continue;
-    if (program.casts.targets.contains(types[part].declaration())) return part;
-    for (const auto& constructor : types.declarations[types[part].declaration()].constructors) {
-      for (const mir::FieldDeclaration& field : constructor.fields) pending.push_back(field.type);
-    }
+  for (TypeId part : program.casts.targets.empty() ? TypeIds() : reachable_types(program, type, seen)) {
+    if (types.declaration_of(part) && program.casts.targets.contains(types[part].declaration())) return part;
   }
   return {};
 }
 
 class DescriptorPassing {
  public:
-  DescriptorPassing(Program& program, Diagnostics& diagnostics)
-      : build_(program), program_(program), types_(program.mir.types), diagnostics_(diagnostics) {}
+  DescriptorPassing(Program& program, std::set<std::string> witnesses, Diagnostics& diagnostics)
+      : build_(program),
+        program_(program),
+        types_(program.mir.types),
+        witnesses_(std::move(witnesses)),
+        diagnostics_(diagnostics) {}
 
   void run() {
     for (FunctionId code : program_.top_level) program_[code].body = rewrite(program_[code].body);
@@ -45,7 +42,7 @@ class DescriptorPassing {
   // A local function has one closure for each type that it is used at, made where it is defined. So it is
   // `==` to itself, and a loop does not remake it.
   struct Instances {
-    VariableId first_unseen;  // The descriptors from this one on are not in scope at the definition.
+    size_t seen_count;  // How many of `bound_` are in scope at the definition.
     std::map<TypeIds, VariableId> closures;
     Bindings code;
   };
@@ -53,8 +50,7 @@ class DescriptorPassing {
   ExprId rewrite(ExprId id) {
     Expr& expr = program_[id];
     auto here = build_.at(expr.span);
-    if (const auto* descriptor = expr.as<Descriptor>())
-      return describe(descriptor->type, descriptor->is_inspected);
+    if (const auto* descriptor = expr.as<Descriptor>()) return describe(*descriptor);
     if (takes_descriptors(id)) return instance(id);
     if (Apply* call = expr.as<Apply>(); call && takes_descriptors(call->function)) {
       for (ExprId& argument : call->arguments) argument = rewrite(argument);
@@ -62,27 +58,38 @@ class DescriptorPassing {
       call->arguments.insert(call->arguments.begin(), hidden.begin(), hidden.end());
       return id;
     }
+    size_t outer = bound_.size();
+    if (const Join* join = expr.as<Join>()) {
+      for (const Join::Point& point : join->points) {
+        for (VariableId parameter : point.parameters) bind(parameter);
+      }
+    }
     Bindings* bindings = bindings_of(expr);
     for (std::span<Binding> group : bindings ? groups_of(*bindings) : std::vector<std::span<Binding>>()) {
       for (Binding& binding : group) rewrite(binding);
       for (const Binding& binding : group) allow_instances(binding);
+      if (group.front().variable) bind(group.front().variable);
     }
     for_each_binding_or_child(
         program_, id, [](Binding&) {}, [&](ExprId& child) { child = rewrite(child); });
     if (bindings && !instances_.empty()) add_instances(*bindings);
+    bound_.resize(outer);
     return id;
+  }
+
+  void bind(VariableId variable) {
+    if (TypeId described = program_[variable].describes)
+      program_[variable].is_global ? void(globals_[described] = variable) : bound_.push_back(variable);
   }
 
   void rewrite(Binding& binding) {
     const TypeIds described = binding.variable ? program_[binding.variable].described : TypeIds();
     Variables parameters;
-    for (TypeId variable : described) {
-      parameters.push_back(program_.variables.add({.type = descriptor_type, .describes = variable}));
-      in_scope_[variable].push_back(parameters.back());
-    }
+    for (TypeId variable : described)
+      bind(parameters.emplace_back(program_.variables.add({.type = descriptor_type, .describes = variable})));
     if (binding.value) binding.value = rewrite(binding.value);
     if (described.empty()) return;
-    for (TypeId variable : described) in_scope_[variable].pop_back();
+    bound_.resize(bound_.size() - described.size());
     Function& function = program_[program_.function_bound_by(binding)];
     function.parameters.insert(function.parameters.begin(), parameters.begin(), parameters.end());
     function.descriptor_count = uint32_t(parameters.size());
@@ -106,7 +113,8 @@ class DescriptorPassing {
     TypeId type = program_[use].type;
     auto shared = instances_.find(function);
     auto is_unseen = [&](TypeId variable) {
-      return descriptor_of(variable) && descriptor_of(variable) >= shared->second.first_unseen;
+      return std::ranges::count(std::span(bound_).subspan(shared->second.seen_count),
+                                descriptor_of(variable)) > 0;
     };
     if (shared == instances_.end() ||
         std::ranges::any_of(types_.variables_of(types_.tuple(arguments)), is_unseen))
@@ -125,7 +133,7 @@ class DescriptorPassing {
         program_[binding.variable].is_global)
       return;
     if (!program_[program_.function_bound_by(binding)].is_builder())
-      instances_[binding.variable].first_unseen = VariableId(program_.variables.size());
+      instances_[binding.variable].seen_count = bound_.size();
   }
 
   void add_instances(Bindings& bindings) {
@@ -142,7 +150,19 @@ class DescriptorPassing {
   // ---- Descriptors ----
 
   VariableId descriptor_of(TypeId variable) {
-    return in_scope_[variable].empty() ? VariableId() : in_scope_[variable].back();
+    auto local = std::find_if(bound_.rbegin(), bound_.rend(),
+                              [&](VariableId each) { return program_[each].describes == variable; });
+    return local == bound_.rend() ? globals_[variable] : *local;
+  }
+
+  ExprId describe(const Descriptor& wanted) {
+    if (!wanted.witness.empty() && !witnesses_.contains(wanted.witness))
+      return build_.placeholder(descriptor_type);
+    ExprId descriptor = describe(wanted.type, wanted.is_inspected);
+    for (uint32_t index : wanted.path)
+      descriptor = build_.call_runtime("miser_descriptor_argument", "a type's argument",
+                                       {descriptor, build_.integer(index)}, descriptor_type);
+    return descriptor;
   }
 
   Exprs describe(const TypeIds& types) {
@@ -154,6 +174,7 @@ class DescriptorPassing {
   // Any type will do for a variable that has no values. Only injection can tell which, and the language says
   // `dyn`.
   ExprId describe(TypeId type, bool is_inspected) {
+    type = described_part(types_, type);
     TypeIds empty = types_.variables_of(type);
     std::erase_if(empty, [&](TypeId variable) { return bool(descriptor_of(variable)); });
     for (TypeId variable : empty) {
@@ -191,8 +212,10 @@ class DescriptorPassing {
   Builder build_;
   Program& program_;
   mir::Types& types_;
+  std::set<std::string> witnesses_;  // Those that are needed.
   Diagnostics& diagnostics_;
-  std::unordered_map<TypeId, Variables> in_scope_;  // The descriptors of each type variable, innermost last.
+  Variables bound_;  // The local descriptors in scope, innermost last.
+  std::unordered_map<TypeId, VariableId> globals_;
   std::unordered_map<VariableId, Instances> instances_;
   std::set<Span> refused_;
 };
@@ -200,9 +223,9 @@ class DescriptorPassing {
 }  // namespace
 
 void pass_descriptors(Program& program, Budget& budget, Diagnostics& diagnostics) {
-  find_needs(program);
+  std::set<std::string> witnesses = find_needs(program);
   add_builders(program, budget);
-  DescriptorPassing(program, diagnostics).run();
+  DescriptorPassing(program, std::move(witnesses), diagnostics).run();
   program.stage = Stage::descriptors;
 }
 

@@ -6,6 +6,7 @@
 
 #include "frontend/elaborate/calls.h"
 #include "frontend/elaborate/expressions.h"
+#include "frontend/elaborate/packages.h"
 #include "frontend/elaborate/patterns.h"
 #include "frontend/matching/pattern_walk.h"
 #include "support/cases.h"
@@ -74,23 +75,22 @@ void bind_together(Context& cx, Bindings& code, const BindingGroup& group, std::
 }
 
 // A new layout::ExceptionConstructor.
-ExprId local_exception(Context& cx, const Constructor& constructor) {
+ExprId local_exception(Context& cx, const Constructor& constructor, const TypeIds& arguments) {
   Operands fields{cx.placeholder(exception_type), cx.string(constructor.printed_name),
                   cx.constant(cx.program.mir.constants.raw(std::ssize(constructor.arguments)), word_type)};
-  for (ExprId argument : cx.descriptors(cx.whole.types.lower(constructor.arguments, cx.frame), false))
-    fields.push_back(argument);
+  for (ExprId argument : cx.descriptors(arguments, false)) fields.push_back(argument);
   ShapeId shape =
       cx.internal_shape(fmt::format("the local exception `{}`", constructor.name), fields.size(), true);
   return cx.make(shape, std::move(fields), exception_type);
 }
 
 void define_exception(Context& cx, Bindings& code, const Constructor& constructor, Storage storage) {
+  TypeIds arguments = cx.whole.types.arguments_of(constructor, cx.frame);
+  bool is_static = storage == Storage::global && cx.types().is_closed(cx.types().tuple(arguments));
   ExprId record =
-      storage == Storage::global ? exception_constructor(cx, constructor) : local_exception(cx, constructor);
+      is_static ? exception_constructor(cx, constructor) : local_exception(cx, constructor, arguments);
   code.push_back({{}, cx.call_runtime("miser_define_exception", "exception", {record}, exception_type)});
-  if (storage == Storage::global) return;
-  code.back().variable = cx.program.variables.add({std::string(constructor.name), exception_type, cx.span});
-  cx.whole.local_exceptions[{&constructor, cx.frame}] = code.back().variable;
+  if (!is_static) code.back().variable = declare(cx, constructor, storage);
 }
 
 // Holds a value to what a signature says of it.
@@ -164,6 +164,12 @@ VariableId declare(Context& cx, const Value& value, Storage storage) {
   return cx.whole.variables[{&value, cx.frame}] = cx.program.variables.add(std::move(variable));
 }
 
+VariableId declare(Context& cx, const Constructor& exception, Storage storage) {
+  core::Variable variable{std::string(exception.name), exception_type, cx.span};
+  variable.is_global = storage == Storage::global;
+  return cx.whole.local_exceptions[{&exception, cx.frame}] = cx.program.variables.add(std::move(variable));
+}
+
 VariableId declare_polymorphic(Context& cx, const Value& value, Storage storage) {
   VariableId variable = declare(cx, value, storage);
   cx.program[variable].quantified = cx.whole.types.lower(inhabited_variables(value), cx.frame);
@@ -178,8 +184,18 @@ ExprId use_of(Context& cx, Variable name, TypeId type) {
   if (value.is_mutable) ++cx.ties;
   VariableId variable = cx.whole.top_level.variable_of(name);
   auto field = cx.whole.general_fields.find(variable);
-  if (field == cx.whole.general_fields.end()) return cx.add(core::Use{variable}, type);
-  return field_instance(cx, cx.use(variable), *field->second, name.frame, type);
+  bool is_forward = cx.whole.forward_cells.contains(variable);
+  if (field != cx.whole.general_fields.end()) {
+    ExprId general = is_forward ? forward_value(cx, variable, word_type) : cx.use(variable);
+    return field_instance(cx, general, *field->second, name.frame, type);
+  }
+  if (is_forward) return forward_value(cx, variable, type);
+  // The equations of a GADT may have given it another type here.
+  const core::Variable& declared = cx.program[variable];
+  const mir::Type &own = cx.types()[declared.type], &here = cx.types()[type];
+  bool is_refined = cx.program.mir.has_equations && declared.quantified.empty() && !declared.is_tracked &&
+                    std::tie(own.kind, own.index) != std::tie(here.kind, here.index);
+  return is_refined ? cx.coerce(cx.use(variable), type) : cx.add(core::Use{variable}, type);
 }
 
 ExprId exception_constructor(Context& cx, const Constructor& constructor) {
@@ -220,6 +236,7 @@ void run_item(Context& cx, Bindings& code, const Item& item, Storage storage) {
       [&](const item::Promise& promise) {
         add_promise(cx, whole.names.resolve(promise.value, cx.frame), *promise.declaration);
       },
+      [&](const item::Forward& forward) { run_forward(cx, code, forward, storage); },
       [&](const item::Generic& made) {
         if (storage == Storage::global) whole.generics.id_of({made.generic, cx.frame});
       },

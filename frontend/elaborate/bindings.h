@@ -14,6 +14,7 @@ void note_uninhabited(Context& cx, const typing::BindingGroup& group);  // Fills
 
 // Makes the variable that the name means from now on. It has no quantified variables yet.
 VariableId declare(Context& cx, const typing::Value& value, Storage storage = Storage::local);
+VariableId declare(Context& cx, const typing::Constructor& exception, Storage storage);
 VariableId declare_polymorphic(Context& cx, const typing::Value& value, Storage storage);
 
 ExprId use_of(Context& cx, Variable name, TypeId type);

@@ -67,14 +67,20 @@ ExprId divide(Context& cx, Bindings& code, Operator op, Operands operands, TypeI
   return cx.primitive(op, std::move(operands), type);
 }
 
-// `__LINE__`, `__FILE__` or `__LOC__`.
-ExprId source_position(Context& cx, Expansion which) {
+// `__LINE__` and its kin.
+ExprId source_position(Context& cx, Expansion which, TypeId type) {
   Location position = cx.whole.sources.location(cx.span);
   if (which == Expansion::line) return cx.integer(position.line);
   if (which == Expansion::file) return cx.string(std::string(position.path));
-  uint32_t column = position.column - 1;
-  return cx.string(fmt::format("File \"{}\", line {}, characters {}-{}", position.path, position.line, column,
-                               column + cx.span.end - cx.span.begin));
+  if (which == Expansion::module) return cx.string(cx.whole.annotations.unit_of(cx.span).name);
+  uint32_t first = position.column - 1, last = first + cx.span.end - cx.span.begin;
+  if (which == Expansion::loc)
+    return cx.string(
+        fmt::format("File \"{}\", line {}, characters {}-{}", position.path, position.line, first, last));
+  return cx.make(
+      cx.tuple_shape(4),
+      {cx.string(std::string(position.path)), cx.integer(position.line), cx.integer(first), cx.integer(last)},
+      type);
 }
 
 ExprId expand(Context& cx, Bindings& code, const typing::Value& external, Expansion which, TypeId type,
@@ -152,11 +158,20 @@ ExprId expand(Context& cx, Bindings& code, const typing::Value& external, Expans
     case open_cons: return cx.make(open_cell(result), {given[0], cx.integer(0, result)}, result);
     case set_tail: return cx.set_field(open_cell(parameters[0]), 1, given[0], given[1]);
     case lazy_force: prepare_for_lazy(cx); return cx.force(given[0], result);
+    case line_of:
+    case loc_of:
+    case pos_of: {
+      Expansion part = which == line_of ? line : which == loc_of ? loc : pos;
+      return cx.make(cx.tuple_shape(2),
+                     {source_position(cx, part, cx.types()[result].arguments.front()), given[0]}, result);
+    }
     case line:
     case file:
-    case loc: break;
+    case loc:
+    case pos:
+    case module: break;
   }
-  return source_position(cx, which);
+  return source_position(cx, which, result);
 }
 
 }  // namespace
@@ -164,6 +179,13 @@ ExprId expand(Context& cx, Bindings& code, const typing::Value& external, Expans
 ExprId expand_builtin(Context& cx, const typing::Value& external, TypeId type, Operands arguments) {
   TypeId result = cx.result_of(type, arguments.size());
   const PrimitiveInfo* row = find_builtin(external);
+  if (external.symbols.front() == "%absent") {
+    const std::string& unit = cx.whole.annotations.unit_of(external.span).name;
+    ExprId nothing = cx.primitive(Opaque{}, {cx.placeholder(word_type)}, result);
+    cx.whole.absent_values[nothing] =
+        fmt::format("{}{}{}", unit == "Stdlib" ? "" : unit + ".", external.path, external.name);
+    return nothing;
+  }
   if (!row || row->arity() != arguments.size()) {
     cx.whole.diagnostics.error(
         Code::unsupported, external.span,

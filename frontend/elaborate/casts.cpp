@@ -17,6 +17,7 @@ enum class Layout {
   exception,
   floating,
   number,
+  tag,
   text,
   undefined,
   other
@@ -27,6 +28,7 @@ Layout layout_of(const mir::Types& types, mir::TypeId type) {
   if (types[type].kind != mir::Type::Kind::named) return Layout::other;
   if (types.is_immediate(type)) return Layout::number;
   const mir::Declaration& declaration = types.declarations[types[type].declaration()];
+  if (declaration.name == mir::tagged_name) return Layout::tag;
   switch (declaration.kind) {
     case mir::Declaration::Kind::floating: return Layout::floating;
     case mir::Declaration::Kind::string: return Layout::text;
@@ -59,7 +61,8 @@ bool judge_cast(core::Program& program, mir::TypeId from, mir::TypeId to, bool i
     return false;
   }
   if (source == target && (source == Layout::number || source == Layout::text)) return false;
-  if (source != target && source < Layout::number && target < Layout::number && !is_number) {
+  bool is_tag_for_other = std::max(source, target) == Layout::tag && (target == Layout::number || !is_number);
+  if (source != target && (is_tag_for_other || (std::max(source, target) < Layout::number && !is_number))) {
     diagnostics
         .error(Code::unsupported, span,
                fmt::format("a cast from `{}` to `{}` is not supported, as Miser lays them out differently",

@@ -48,8 +48,10 @@ struct Whole {
   std::set<const Expr*> tail_mod_cons_bodies;
   // The variables that a pattern has bound to a field that takes descriptors.
   std::unordered_map<VariableId, const typing::Field*> general_fields;
+  std::set<VariableId> forward_cells;  // See packages.h.
   std::map<std::tuple<const typing::Value*, TypeId, Span>, VariableId> wrappers;
-  std::set<Span> partial_calls;  // Those that have been refused.
+  std::map<ExprId, std::string> absent_values;  // Where the program uses what the library only declares.
+  std::set<Span> partial_calls;                 // Those that have been refused.
 
   const typing::Predefined& predefined() const { return typed.store().predefined(); }
 };
@@ -67,6 +69,7 @@ struct Context : core::Builder {
   bool has_promised_loop = false;  // In the function at hand.
   // Counts the jumps, and the uses of borrows and `let mutable`, which cannot move to another function.
   size_t ties = 0;
+  std::optional<Storage> opening;  // Of the witnesses and modules of the pattern in hand, if they are bound.
 
   FrameMap<typing::Value, size_t> tail_mod_cons_arities;  // Of such functions in this item.
   TailModConsPlan plan;

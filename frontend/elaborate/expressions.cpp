@@ -6,10 +6,13 @@
 #include "frontend/elaborate/bindings.h"
 #include "frontend/elaborate/builtins.h"
 #include "frontend/elaborate/calls.h"
+#include "frontend/elaborate/packages.h"
 #include "frontend/elaborate/patterns.h"
 #include "frontend/elaborate/places.h"
 #include "frontend/elaborate/promises.h"
+#include "frontend/elaborate/witnesses.h"
 #include "frontend/matching/pattern_walk.h"
+#include "runtime/layout.h"
 #include "support/cases.h"
 #include "support/internal_error.h"
 
@@ -57,27 +60,25 @@ ExprId field_value(Context& cx, const expr::FieldValue& given, const Field& fiel
   ExprId value = expression(cx, *given.value);
   if (!cx.whole.types.takes_descriptors(field, cx.frame)) return value;
   auto here = cx.at(given.value->span);
-  VariableId general = cx.temporary(cx.type_of(*given.value));
-  cx.program[general].quantified = std::move(quantified);
-  cx.program[general].takes_every_descriptor = true;
-  return cx.let({{general, value}}, cx.add(core::Use{general, true}, word_type));
+  return generalised(cx, value, std::move(quantified));
 }
 
-// `constructor` is the one that an inline record was written under, if that is known.
-ExprId record(Context& cx, const expr::Record& node, TypeId type, const Constructor* constructor = nullptr) {
+// `under` is the constructor that an inline record was written under.
+ExprId record(Context& cx, const expr::Record& node, TypeId type, const expr::Construct* under = nullptr) {
   TypeLowering& types = cx.whole.types;
   ShapeId shape = types.record_shape(*node.record, type);
   Bindings code;
   ExprId base = node.base ? cx.atom(code, expression(cx, *node.base)) : ExprId();
   Operands fields;
   if (types.first_field(shape) > 0)
-    fields.push_back(exception_constructor(cx, constructor ? *constructor : *node.record->inline_of));
+    fields.push_back(exception_constructor(cx, under ? *under->constructor : *node.record->inline_of));
   for (const Field* field : node.record->fields) {
     const expr::FieldValue& given = node.fields[field->index];
     fields.push_back(given.value ? field_value(cx, given, *field)
                                  : cx.field(shape, uint32_t(fields.size()), base,
                                             types.field_type(shape, field->index, type)));
   }
+  if (under) add_witnesses(cx, *under->constructor, under->instance, fields);
   return cx.let(std::move(code), cx.make(shape, std::move(fields), type));
 }
 
@@ -87,16 +88,20 @@ ExprId construct(Context& cx, const expr::Construct& node, TypeId type) {
     const Expr& argument = *node.arguments.front();
     if (!as<expr::Record>(argument)) return expression(cx, argument);
     Bindings code = evaluate_out_of_order(cx, argument);
-    return cx.let(std::move(code), record(cx, *as<expr::Record>(argument), type, &constructor));
+    return cx.let(std::move(code), record(cx, *as<expr::Record>(argument), type, &node));
   }
   if (constructor.arguments.empty())
     return constructor.is_exception ? exception_constructor(cx, constructor)
-                                    : cx.integer(constructor.tag, type);
+                                    : cx.integer(cx.whole.types.tag_of(constructor), type);
   Bindings code;
   Operands fields = operands(cx, code, node.arguments);
   if (constructor.is_exception) fields.insert(fields.begin(), exception_constructor(cx, constructor));
+  if (constructor.is_tag) fields.insert(fields.begin(), cx.integer(layout::hash_of_tag(constructor.name)));
+  const Constructor& block = block_of(constructor);
+  add_witnesses(cx, block, constructor.is_tag ? std::vector{node.arguments.front()->type} : node.instance,
+                fields);
   return cx.let(std::move(code),
-                cx.make(cx.whole.types.constructor_shape(constructor, type), std::move(fields), type));
+                cx.make(cx.whole.types.constructor_shape(block, type), std::move(fields), type));
 }
 
 ExprId get_field(Context& cx, const expr::GetField& get, TypeId type) {
@@ -120,11 +125,7 @@ ExprId suspend(Context& cx, const Expr& body, TypeId type) {
   const auto* construct = as<expr::Construct>(body);
   bool is_forced = as<expr::Literal>(body) || as<expr::Variable>(body) || as<expr::Function>(body) ||
                    (construct && construct->arguments.empty());  // There is nothing to put off.
-  ExprId value = expression(cx, body);
-  return cx.primitive(
-      mir::Make{cx.internal_shape(core::lazy_block, 2, true)},
-      {cx.integer(is_forced ? lazy_forced : lazy_suspended), is_forced ? value : thunk(cx, value, "lazy")},
-      type);
+  return suspension(cx, expression(cx, body), type, is_forced);
 }
 
 ExprId type_test(Context& cx, const expr::TypeTest& test, TypeId result) {
@@ -240,6 +241,7 @@ ExprId translate(Context& cx, Bindings& code, const Expr& expr) {
       [&](const expr::GetField& get) { return get_field(cx, get, type); },
       [&](const expr::SetField& set) { return set_field(cx, set); },
       [&](const expr::Lazy& lazy) { return suspend(cx, *lazy.value, type); },
+      [&](const expr::Pack& node) { return pack(cx, node, type); },
       [&](const expr::Inject& node) { return inject(cx, expression(cx, *node.value), cx.type_of(*node.value)); },
       [&](const expr::TypeTest& test) { return type_test(cx, test, type); },
       [&](const expr::Let& let) { return let_in(cx, let); },
@@ -323,6 +325,21 @@ void prepare_for_lazy(Context& cx) {
   TopLevel& top_level = cx.whole.top_level;
   if (!cx.program.force)
     cx.program.force = top_level.variable_of(top_level.library_name("Miser_lazy", "force"));
+}
+
+ExprId suspension(Context& cx, ExprId value, TypeId type, bool is_forced) {
+  return cx.primitive(
+      mir::Make{cx.internal_shape(core::lazy_block, 2, true)},
+      {cx.integer(is_forced ? lazy_forced : lazy_suspended), is_forced ? value : thunk(cx, value, "lazy")},
+      type);
+}
+
+ExprId generalised(Context& cx, ExprId value, TypeIds quantified) {
+  VariableId general = cx.temporary(cx.type_of(value));
+  cx.program.uninhabited.insert(quantified.begin(), quantified.end());
+  cx.program[general].quantified = std::move(quantified);
+  cx.program[general].takes_every_descriptor = true;
+  return cx.let({{general, value}}, cx.add(core::Use{general, true}, word_type));
 }
 
 ExprId field_instance(Context& cx, ExprId general, const Field& field, const Frame* frame, TypeId type) {

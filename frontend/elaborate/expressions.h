@@ -15,7 +15,10 @@ core::ConstantId constant_of(Context& cx, const typing::Constant& constant);
 ExprId make_array(Context& cx, Operands items, TypeId type);
 ExprId library_value(Context& cx, std::string_view module, std::string_view name);
 void prepare_for_lazy(Context& cx);  // Sets core::Program::force.
+ExprId suspension(Context& cx, ExprId value, TypeId type, bool is_forced = false);  // `lazy value`
 
+// The function from a descriptor for each of `quantified` to the value.
+ExprId generalised(Context& cx, ExprId value, TypeIds quantified);
 // Applies what a polymorphic field holds to the descriptors of its use at `type`.
 ExprId field_instance(Context& cx, ExprId general, const typing::Field& field, const Frame* frame,
                       TypeId type);

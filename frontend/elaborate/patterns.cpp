@@ -6,8 +6,11 @@
 
 #include "frontend/elaborate/bindings.h"
 #include "frontend/elaborate/expressions.h"
+#include "frontend/elaborate/packages.h"
 #include "frontend/elaborate/places.h"
+#include "frontend/elaborate/witnesses.h"
 #include "frontend/matching/pattern_walk.h"
+#include "runtime/layout.h"
 #include "support/cases.h"
 
 namespace miser::elaborate {
@@ -46,8 +49,9 @@ Parts constructor_test(Context& cx, const Constructor& constructor, TypeId type,
     parts.exception = exception_constructor(cx, constructor);
   } else {
     parts.test = {&variant == cx.whole.predefined().boolean ? TestKind::boolean : TestKind::variant,
-                  variant.constant_count, uint32_t(variant.constructors.size()) - variant.constant_count};
-    parts.keys = {{!constructor.arguments.empty(), constructor.tag}};
+                  cx.whole.types.constant_count(variant),
+                  uint32_t(variant.constructors.size()) - variant.constant_count};
+    parts.keys = {{!constructor.arguments.empty(), cx.whole.types.tag_of(constructor)}};
   }
   for (uint32_t index = 0; index < arguments.size(); ++index) {
     ShapeId shape = cx.whole.types.constructor_shape(constructor, type);
@@ -55,6 +59,29 @@ Parts constructor_test(Context& cx, const Constructor& constructor, TypeId type,
                          cx.whole.types.first_field(shape) + index,
                          fmt::format("{}.{}", constructor.name, index)};
     parts.parts.emplace_back(std::move(way), arguments[index]);
+  }
+  return parts;
+}
+
+Parts construct_parts(Context& cx, const pattern::Construct& node, TypeId type,
+                      std::vector<PatternId> arguments) {
+  const Constructor& block = block_of(*node.constructor);
+  if (&block != node.constructor) {
+    Parts hash = literal_test({.integer = layout::hash_of_tag(node.constructor->name)});
+    arguments.insert(arguments.begin(), cx.program.patterns.add({std::move(hash), int_type, cx.span}));
+  }
+  cx.program.mir.has_equations |= node.has_equations;
+  Parts parts = constructor_test(cx, block, type, arguments);
+  std::vector<size_t> witnessed =
+      cx.opening && !node.existentials.empty() ? block.witnessed() : std::vector<size_t>();
+  for (size_t index = 0; index < witnessed.size(); ++index) {
+    Type* hidden = node.existentials[witnessed[index]];
+    if (!hidden) continue;
+    ShapeId shape = cx.whole.types.constructor_shape(block, type);
+    auto field = uint32_t(cx.whole.types.first_field(shape) + block.arguments.size() + index);
+    parts.parts.emplace_back(
+        core::Projection{Way::field, shape, field},
+        cx.binding_pattern(declare_witness(cx, cx.lower(hidden), std::string(block.name))));
   }
   return parts;
 }
@@ -111,7 +138,13 @@ PatternId translate_pattern(Context& cx, const Pattern& pattern) {
       pattern.node, [&](const pattern::Any&) { return add(core::pattern::Any{}); },
       [&](const pattern::Variable& variable) { return bind(variable.value, add(core::pattern::Any{})); },
       [&](const pattern::Alias& alias) { return bind(alias.value, translate_pattern(cx, *alias.pattern)); },
-      [&](const pattern::Or& either) { return add(core::pattern::Or{all(either.alternatives)}); },
+      [&](const pattern::Or& either) {
+        core::Setting closed(cx.opening, {});
+        return add(core::pattern::Or{all(either.alternatives)});
+      },
+      [&](const pattern::Unpack& node) {
+        return add(cx.opening ? unpacking(cx, node, *cx.opening) : Parts());
+      },
       [&](const pattern::Literal& literal) { return add(literal_test(literal.value)); },
       [&](const pattern::Range& range) {
         Parts parts{.test = {TestKind::character}};
@@ -124,7 +157,7 @@ PatternId translate_pattern(Context& cx, const Pattern& pattern) {
       },
       [&](const pattern::Record& record) { return add(record_parts(cx, record, type)); },
       [&](const pattern::Construct& node) {
-        return add(constructor_test(cx, *node.constructor, type, all(node.arguments)));
+        return add(construct_parts(cx, node, type, all(node.arguments)));
       },
       [&](const pattern::List& list) {
         PatternId tail = translate_pattern(cx, *list.tail);
@@ -144,12 +177,18 @@ PatternId translate_pattern(Context& cx, const Pattern& pattern) {
       [&](const pattern::Deref& deref) { return numbered({"&"}, Way::target, {}, {deref.pattern}); });
 }
 
-// It has no guard and no body yet.
-core::Match::Case open_case(Context& cx, const Pattern& pattern, Storage storage = Storage::local) {
+// It has no guard and no body yet. Unless it `opens`, it binds no witness and no part of a module.
+core::Match::Case open_case(Context& cx, const Pattern& pattern, Storage storage, bool opens) {
   core::Variables variables;
   for (const Value* name : matching::bound_variables(pattern))
     variables.push_back(declare(cx, *name, storage));
-  return {translate_pattern(cx, pattern), std::move(variables)};
+  core::Setting opening(cx.opening, opens ? std::optional(storage) : std::nullopt);
+  VariableId first_hidden(cx.program.variables.size());
+  PatternId translated = translate_pattern(cx, pattern);
+  for (VariableId variable : core::bound_variables(cx.program, translated)) {
+    if (variable >= first_hidden) variables.push_back(variable);
+  }
+  return {translated, std::move(variables)};
 }
 
 // ---- Polymorphic subjects ----
@@ -207,7 +246,7 @@ void take_instances(Context& cx, Bindings& code, VariableId whole, const Pattern
     cx.whole.typed.store().budget.spend(Budget::table_entry * all.size());
     core::Variables outer;
     for (const Value* each : all) outer.push_back(cx.whole.variables.at({each, cx.frame}));
-    core::Match::Case only = open_case(cx, pattern);
+    core::Match::Case only = open_case(cx, pattern, Storage::local, false);
     only.body = cx.use(cx.whole.variables.at({name, cx.frame}));
     for (size_t index = 0; index < all.size(); ++index)
       cx.whole.variables[{all[index], cx.frame}] = outer[index];
@@ -229,9 +268,11 @@ std::vector<core::Match::Case> cases_of(Context& cx, const std::vector<Case>& ca
                                         const SharedArms& shared = {}, VariableId polymorphic = {}) {
   std::vector<core::Match::Case> translated;
   for (const Case& one : cases) {
-    core::Match::Case& made = translated.emplace_back(open_case(cx, *one.pattern));
+    core::Match::Case& made =
+        translated.emplace_back(open_case(cx, *one.pattern, Storage::local, !shared.contains(one.body)));
     auto in_scope = [&](const Expr& expr) {
       Bindings code;
+      describe_indexes(cx, code, *one.pattern);
       take_instances(cx, code, polymorphic, *one.pattern, Storage::local);
       return cx.let(std::move(code), expression(cx, expr));
     };
@@ -277,9 +318,10 @@ bool binds_and_tests_nothing(Context& cx, const Pattern& pattern) {
 void bind_subjects(Context& cx, Bindings& code, const Pattern& pattern, Subjects subjects, Storage storage,
                    Span failure) {
   core::Match match{std::move(subjects),
-                    {open_case(cx, pattern, storage)},
+                    {open_case(cx, pattern, storage, true)},
                     raise_located(cx, "Match_failure", failure, unit_type)};
   code.push_back({{}, cx.add(std::move(match), unit_type)});
+  describe_indexes(cx, code, pattern);
 }
 
 }  // namespace

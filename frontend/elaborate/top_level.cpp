@@ -44,6 +44,26 @@ bool exports_functor(const Module& unit) {
   return false;
 }
 
+// Only a use that the top-level code reaches is an error, though the checks elaborate other functions too.
+void refuse_absent_values(Whole& whole) {
+  if (whole.absent_values.empty()) return;
+  core::Program& program = whole.program;
+  std::unordered_map<VariableId, ExprId> unreached;
+  for (const core::Binding& definition : program.definitions)
+    unreached[definition.variable] = definition.value;
+  core::Exprs reached;
+  for (FunctionId code : program.top_level) reached.push_back(program[code].body);
+  for (size_t next = 0; next < reached.size(); ++next) {
+    ExprId id = reached[next];
+    core::for_each_child(program, id, [&](ExprId child) { reached.push_back(child); });
+    if (const auto* use = program[id].as<core::Use>(); use && unreached.contains(use->variable))
+      reached.push_back(unreached.extract(use->variable).mapped());
+    if (auto absent = whole.absent_values.extract(id))
+      whole.diagnostics.error(Code::unsupported, program[id].span,
+                              fmt::format("OCaml's value `{}` is not in Miser's library", absent.mapped()));
+  }
+}
+
 }  // namespace
 
 void TopLevel::run() {
@@ -68,6 +88,7 @@ void TopLevel::run() {
   std::vector<FunctionId> library;
   for (auto [rank, code] : library_code_) library.push_back(code);
   program.top_level.insert(program.top_level.begin(), library.begin(), library.end());
+  refuse_absent_values(whole_);
   for (const Unit* unit : users) {
     bool others_may_apply =
         (unit->interface || whole_.options.is_open_ended) && exports_functor(*unit->module);
@@ -172,11 +193,7 @@ core::ConstantId TopLevel::exception_of(InFrame<Constructor> exception) {
   mir::Program& program = whole_.program.mir;
   const Constructor& constructor = *exception.declaration;
   mir::ExceptionConstructor lowered{constructor.printed_name,
-                                    whole_.types.lower(constructor.arguments, exception.frame)};
-  for (TypeId& argument : lowered.arguments) {
-    TypeIds variables = program.types.variables_of(argument);  // Those of a polymorphic inline field.
-    argument = program.types.substitute(argument, variables, TypeIds(variables.size(), unit_type));
-  }
+                                    whole_.types.arguments_of(constructor, exception.frame)};
   if (whole_.predefined().module->components.find<Constructor>(constructor.name) == &constructor)
     lowered.runtime_symbol = fmt::format("{}{}", layout::exception_symbol_prefix, constructor.name);
   return exceptions_[exception] = program.constants.exception(program.exceptions.add(std::move(lowered)));

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "runtime/layout.h"
+
 namespace miser::elaborate {
 
 using mir::Shape;
@@ -93,10 +95,15 @@ TypeLowering::TypeLowering(typing::TypeStore& store, typing::Frames& frames, con
                                {known.lazy, lazy},
                                {known.dyn, dyn},
                                {known.number, number},
-                               {known.union_, union_}}) {
+                               {known.union_, union_},
+                               {known.word, word}}) {
     declarations_[type] = mir::declaration_of(lowered);
     outer_variables_[type] = {};
   }
+  for (auto [key, tag] : store.tags) {
+    if (tag->arguments.empty()) constant_tags_.emplace_back(layout::hash_of_tag(tag->name), tag->name);
+  }
+  std::ranges::sort(constant_tags_);
 }
 
 // ---- Types ----
@@ -182,6 +189,9 @@ mir::DeclarationId TypeLowering::declare(const TypeConstructor& type) {
     add_fields(type, declaration.constructors.emplace_back());
   }
   if (type.kind == TypeConstructor::Kind::variant) declaration.kind = mir::Declaration::Kind::variant;
+  if (type.name == predefined_.extensible->name) declaration.kind = mir::Declaration::Kind::exception;
+  for (size_t index = 0; type.name == mir::tagged_name && index < constant_tags_.size(); ++index)
+    declaration.constants.emplace_back(constant_tags_[index].second);
   for (const typing::Constructor* constructor : type.constructors) {
     if (constructor->arguments.empty()) {
       declaration.constants.emplace_back(constructor->name);
@@ -191,15 +201,16 @@ mir::DeclarationId TypeLowering::declare(const TypeConstructor& type) {
     block.name = constructor->name;
     if (constructor->inline_record) {
       add_fields(*constructor->inline_record, block);
-      continue;
+    } else {
+      for (typing::Type* argument : constructor->arguments)
+        block.fields.push_back({.type = over_parameters(lower_revealed(argument), parameters)});
     }
-    for (typing::Type* argument : constructor->arguments) {
-      block.fields.push_back({.type = over_parameters(lower_revealed(argument), parameters)});
-    }
+    block.fields.resize(block.fields.size() + constructor->witnessed().size(),
+                        {.type = mir::descriptor_type});
   }
   // A field that can be written, as any of an owned value can, needs a block to be in.
-  declaration.is_unboxed =
-      type.is_unboxed && !type.is_owned && !declaration.constructors.front().fields.front().is_mutable;
+  declaration.is_unboxed = type.is_unboxed && !type.is_owned && !declaration.has_witnesses() &&
+                           !declaration.constructors.front().fields.front().is_mutable;
   return id;
 }
 
@@ -235,6 +246,27 @@ bool TypeLowering::takes_descriptors(const typing::Field& field, const Frame* fr
   return !field.quantified.empty() && may_hold_function(lower(field.type, frame));
 }
 
+uint32_t TypeLowering::tag_of(const typing::Constructor& constructor) const {
+  if (!constructor.is_tag || !constructor.arguments.empty()) return constructor.tag;
+  std::pair key(layout::hash_of_tag(constructor.name), constructor.name);
+  return uint32_t(std::ranges::lower_bound(constant_tags_, key) - constant_tags_.begin());
+}
+
+uint32_t TypeLowering::constant_count(const TypeConstructor& variant) const {
+  return &variant == predefined_.tagged ? uint32_t(constant_tags_.size()) : variant.constant_count;
+}
+
+TypeIds TypeLowering::arguments_of(const typing::Constructor& exception, const Frame* frame) {
+  TypeIds arguments;
+  for (size_t index = 0; index < exception.arguments.size(); ++index) {
+    TypeId type = lower(typing::laid_out_in(store_, exception, exception.arguments[index]), frame);
+    TypeIds own = exception.inline_record ? lower(exception.inline_record->fields[index]->quantified, frame)
+                                          : TypeIds();
+    arguments.push_back(types_.substitute(type, own, TypeIds(own.size(), unit_type)));
+  }
+  return arguments;
+}
+
 // ---- Shapes ----
 
 mir::DeclarationId TypeLowering::declaration_of(TypeId type) const {
@@ -245,7 +277,8 @@ mir::DeclarationId TypeLowering::declaration_of(TypeId type) const {
 ShapeId TypeLowering::constructor_shape(const typing::Constructor& constructor, TypeId type) {
   auto [place, is_new] = known_shapes_.try_emplace({&constructor, declaration_of(type)});
   if (!is_new) return place->second;
-  Shape shape{.is_mutable = std::vector<bool>(constructor.arguments.size(), false)};
+  Shape shape{.is_mutable =
+                  std::vector<bool>(constructor.arguments.size() + constructor.witnessed().size(), false)};
   if (constructor.inline_record) {
     for (const typing::Field* field : constructor.inline_record->fields) {
       shape.is_mutable[field->index] = field->is_mutable;
@@ -257,8 +290,10 @@ ShapeId TypeLowering::constructor_shape(const typing::Constructor& constructor, 
     shape.is_mutable.insert(shape.is_mutable.begin(), false);
   } else {
     shape.kind = Shape::Kind::constructor;
-    shape.description =
-        constructor.name == "::" ? "a list cell" : fmt::format("the constructor `{}`", constructor.name);
+    shape.description = constructor.name == "::" ? "a list cell"
+                        : constructor.type == predefined_.tagged
+                            ? "a polymorphic variant"
+                            : fmt::format("the constructor `{}`", constructor.name);
     shape.tag = constructor.tag;
     shape.tag_count = uint32_t(constructor.type->constructors.size()) - constructor.type->constant_count;
     shape.declaration = declaration_of(type);

@@ -28,6 +28,12 @@ class TypeLowering {
   // of its variables, to the value.
   bool takes_descriptors(const typing::Field& field, const Frame* frame);
 
+  // The program's constant tags are the constants of one variant type, in OCaml's order: that of their
+  // hashes.
+  uint32_t tag_of(const typing::Constructor& constructor) const;
+  uint32_t constant_count(const typing::TypeConstructor& variant) const;
+  TypeIds arguments_of(const typing::Constructor& exception, const Frame* frame);
+
   // These shapes do not claim to be free of pointers. `type` is that of the block.
 
   mir::ShapeId constructor_shape(const typing::Constructor& constructor, TypeId type);
@@ -58,6 +64,7 @@ class TypeLowering {
   mir::Shapes& shapes_;
   std::set<TypeId>& uninhabited_;
   uint32_t variable_count_ = 0;
+  std::vector<std::pair<int64_t, std::string_view>> constant_tags_;
   std::unordered_map<const typing::Type*, TypeId> lowered_;
   std::unordered_map<const typing::TypeConstructor*, mir::DeclarationId> declarations_;
   std::unordered_map<const typing::TypeConstructor*, std::vector<typing::Type*>> outer_variables_;

@@ -194,7 +194,11 @@ class Search {
 }  // namespace
 
 Coverage find_coverage(const std::vector<typing::Case>& cases) {
-  return cases.empty() ? Coverage{.missed = "_"} : Search(cases).run();
+  if (cases.empty()) return {.missed = "_"};
+  Coverage coverage = Search(cases).run();
+  if (const std::string* missed = cases[0].pattern->missed)
+    coverage.missed = missed->empty() ? std::nullopt : std::optional(*missed);
+  return coverage;
 }
 
 }  // namespace miser

@@ -26,6 +26,11 @@ Shape constructor(const Pattern& source, int64_t key, std::optional<size_t> sibl
 
 // ---- From patterns ----
 
+std::string_view tag_of(const Pattern& pattern) {
+  auto* node = std::get_if<pattern::Construct>(&pattern.node);
+  return node && node->constructor->is_tag ? node->constructor->name : std::string_view();
+}
+
 const Shape* Shapes::of(const Pattern& source) {
   auto product = [&](std::vector<const Shape*> parts) {
     return add(constructor(source, 0, 1, std::move(parts)));
@@ -33,6 +38,7 @@ const Shape* Shapes::of(const Pattern& source) {
   return match(
       source.node,  //
       [&](const pattern::Any&) { return any(); }, [&](const pattern::Variable&) { return any(); },
+      [&](const pattern::Unpack&) { return any(); },
       [&](const pattern::Alias& node) { return of(*node.pattern); },
       [&](const pattern::Deref& node) { return of(*node.pattern); },
       [&](const pattern::Or& node) {
@@ -80,7 +86,7 @@ const Shape* Shapes::literal(const Pattern& source, const Constant& value) {
 // Two exceptions may be one at run time without that showing here. That can only cost a warning.
 const Shape* Shapes::construct(const Pattern& source, const pattern::Construct& node) {
   const Constructor* named = node.constructor;
-  if (!named->is_exception) {
+  if (!named->is_exception && !named->is_tag) {
     return add(constructor(source, named->index, named->type->constructors.size(), of(node.arguments)));
   }
   while (named->same_as) named = named->same_as;
@@ -188,7 +194,7 @@ Example spell_other(const std::vector<const Shape*>& constructors) {
   if (std::holds_alternative<pattern::List>(node)) return {"[]"};
   if (std::holds_alternative<pattern::Array>(node)) return spell(*constructors[0], std::vector<Example>(key));
   if (auto* construct = std::get_if<pattern::Construct>(&node)) {
-    if (construct->constructor->is_exception) return {};
+    if (construct->constructor->is_exception || construct->constructor->is_tag) return {};
     const Constructor& other = *construct->constructor->type->constructors[key];
     return spell_construct(other, std::vector<Example>(other.inline_record ? 1 : other.arguments.size()));
   }

@@ -46,6 +46,9 @@ class Shapes {
   std::map<Identity, int64_t> keys_;
 };
 
+// The tag of a polymorphic variant, if the pattern is one.
+std::string_view tag_of(const typing::Pattern& pattern);
+
 // A missed value, or a part of one, in source syntax.
 struct Example {
   std::string text = "_";

@@ -63,6 +63,14 @@ Name Builder::index_name(const Extent& op, std::string_view brackets, bool assig
           op.span};
 }
 
+Name Builder::tag(const Extent& at, const Extent& word) {
+  return {tree_.spellings.emplace_back(fmt::format("`{}", name(word).text)), at.span};
+}
+
+void Builder::require(const Extent& token, std::string_view text) {
+  if (name(token).text != text) fail(Code::syntax, token.span, fmt::format("expected `{}`", text));
+}
+
 // `~x:` or `?x:`.
 Label Builder::label(const Extent& token) const {
   return label(token, {slice(token, 1, name(token).text.size() - 2).span});

@@ -72,6 +72,8 @@ class Builder {
   Path path(const Extent& token) const { return {{}, name(token), token.span}; }
   Name region(const Extent& token) const;
   Name index_name(const Extent& op, std::string_view brackets, bool assigns);  // `.%()`, `.%{;..}<-`
+  Name tag(const Extent& at, const Extent& word);
+  void require(const Extent& token, std::string_view text);  // The grammar knows it only by its class.
   Label label(const Extent& token) const;
   Label label(const Extent& mark, const Extent& word) const;
   Path module_path(const Extent& at, std::vector<Qualifier> modules);

@@ -66,6 +66,7 @@ template <class T> std::vector<T> join(std::vector<T> front, std::vector<T> back
   ELLIPSIS "..." COLON ":" CONS "::" COLON_EQUAL ":=" TEST ":?" CAST ":?>" ARROW "->" LEFT_ARROW "<-" BAR "|"
   QUOTE "'" TILDE "~" QUESTION "?" BANG "!" UNDERSCORE "_" EQUAL "=" STAR "*" PLUS_EQUAL "+=" PLUS "+"
   PLUS_DOT "+." MINUS "-" MINUS_DOT "-." AMPERSAND "&" AND_ALSO "&&" OR_ELSE "||" COERCE ":>"
+  BACKQUOTE "`" HASH "#" AT_LEAST "[>" AT_MOST "[<"
 %token COMPARE_OP APPEND_OP SUM_OP PRODUCT_OP POWER_OP HASH_OP PREFIX_OP LET_OP AND_OP INDEX_OP
 
 /* Made by refine(). */
@@ -73,8 +74,7 @@ template <class T> std::vector<T> join(std::vector<T> front, std::vector<T> back
   BREAK "[%break" CONTINUE "[%continue" RETURN "[%return"
 
 /* No rule accepts these: they belong to features that are out, or are lexical mistakes. */
-%token BACKQUOTE CLASS CLASS_KEYWORD EXTENSION_START HASH NEW
-  NON_ASCII_NAME OBJECT QUOTED_EXTENSION RAW_NAME VARIANT_TYPE_START
+%token CLASS CLASS_KEYWORD EXTENSION_START NEW NON_ASCII_NAME OBJECT QUOTED_EXTENSION RAW_NAME
 %token ATTRIBUTE_START BAD_CHARACTER BAD_ESCAPE BAD_NUMBER UNCLOSED_COMMENT UNCLOSED_STRING
   UNCLOSED_STRING_IN_COMMENT
 
@@ -111,15 +111,15 @@ template <class T> std::vector<T> join(std::vector<T> front, std::vector<T> back
 %precedence PREFIX
 
 %type <bool> rec_flag nonrec_flag mutable_flag private_flag direction definer
-%type <Name> value_name constructor_name module_name module_type_name type_variable
-%type <std::vector<Name>> type_variables abstract_types
+%type <Name> value_name constructor_name module_name module_type_name type_variable tag
+%type <std::vector<Name>> type_variables abstract_types tags
 %type <Path> value_path label_path type_path module_path constructor module_type_path
 %type <std::vector<Qualifier>> modules applied_modules
 %type <Constant> constant signed_constant
 %type <Attributes> attributes item_attributes
 %type <std::vector<std::string>> symbols
 
-%type <ExprId> sequence expr application atom operand collection guard
+%type <ExprId> sequence expr application atom operand collection guard package
 %type <std::vector<ExprId>> statements expr_tuple elements
 %type <expr::Coerce> coercion
 %type <Indexing> indexing indexes
@@ -142,17 +142,19 @@ template <class T> std::vector<T> join(std::vector<T> front, std::vector<T> back
 %type <std::vector<pattern::Field>> pattern_fields
 
 %type <TypeId> annotation poly_type field_type dispatch_type type alias_type arrow_type tuple_type factor
-%type <TypeId> atomic_type
+%type <TypeId> atomic_type package_type package_annotation
 %type <std::vector<TypeId>> factors type_arguments type_union
 %type <Label> arrow_label
-%type <TypeParameter> type_parameter
-%type <TypeParameter::Variance> variance
+%type <type::Variant> variant_type
+%type <type::RowField> row_field tag_field
+%type <std::vector<type::RowField>> row_fields
+%type <TypeParameter> type_parameter variance
 %type <std::vector<TypeParameter>> type_parameters type_parameter_list
 %type <TypeDeclaration> type_declaration type_definition representation private_representation
 %type <ExceptionDeclaration> extension_constructor
 %type <std::vector<ExceptionDeclaration>> extension_constructors
 %type <item::Types> type_declarations
-%type <ConstructorDeclaration> constructor_declaration constructor_payload
+%type <ConstructorDeclaration> constructor_declaration constructor_payload constructor_type
 %type <std::vector<ConstructorDeclaration>> constructor_declarations
 %type <FieldDeclaration> field_declaration
 %type <std::vector<FieldDeclaration>> field_declarations record_declaration
@@ -160,6 +162,8 @@ template <class T> std::vector<T> join(std::vector<T> front, std::vector<T> back
 %type <ModuleId> module applied_module enclosed_module module_definition
 %type <ModuleTypeId> module_type module_declaration
 %type <FunctorParameter> functor_parameter
+%type <item::RecursiveModules::Member> recursive_declaration recursive_definition
+%type <std::vector<item::RecursiveModules::Member>> recursive_declarations recursive_definitions
 %type <std::vector<FunctorParameter>> functor_parameters
 %type <module_type::Constraint> constraint
 %type <std::vector<module_type::Constraint>> constraints
@@ -196,6 +200,8 @@ constructor_name
   | "[" "]"                                             { $$ = {"[]", @$.span}; }
   | "(" "::" ")"                                        { $$ = b.name(@2); }
   | boolean                                             { $$ = b.name(@1); }
+tag
+  : "`" any_name                                        { $$ = b.tag(@$, @2); }
 boolean: "true" | "false"
 
 module_name
@@ -232,6 +238,7 @@ constructor
   | "(" ")"                                             { $$ = {{}, {"()", @$.span}, @$.span}; }
   | "(" "::" ")"                                        { $$ = b.path(@2); }
   | modules "." "(" "::" ")"                            { $$ = {$1, b.name(@4), @$.span}; }
+  | tag                                                 { $$ = {{}, $1, @$.span}; }
   | boolean                                             { $$ = b.path(@1); }
 
 constant
@@ -350,6 +357,8 @@ atom
   | "begin" attributes sequence "end"                   { $$ = b.attach(b.widen(@$, $3), $2); }
   | "begin" attributes "end"                            { $$ = b.attach(unit(b, @$), $2); }
   | collection
+  | package
+  | modules "." package                                 { $$ = open_in(b, @$, b.module_path(@1, $1), $3); }
   | modules "." "(" sequence ")"                        { $$ = open_in(b, @$, b.module_path(@1, $1), $4); }
   | modules "." "(" ")"                                 { $$ = open_in(b, @$, b.module_path(@1, $1), unit(b, @$)); }
   | modules "." collection                              { $$ = open_in(b, @$, b.module_path(@1, $1), $3); }
@@ -374,6 +383,9 @@ coercion
   | ":" dispatch_type ":>" type                         { $$ = {.from = $2, .to = $4}; }
 prefix: "!" | PREFIX_OP
 
+package
+  : "(" "module" attributes module package_annotation ")"
+                                                        { $$ = b.add_expr(@$, expr::Pack{$4}, $3); $$ = annotate(b, @$, $$, $5); }
 collection
   : "[" "]"                                             { $$ = b.add_expr(@$, expr::List{}); }
   | "[" elements optional_semicolon "]"                 { $$ = b.add_expr(@$, expr::List{$2}); }
@@ -397,6 +409,7 @@ cases
   | cases "|" case                                      { $$ = append($1, $3); }
 case
   : pattern guard "->" sequence                         { $$ = {$1, $2, $4}; }
+  | pattern guard "->" "."                              { $$ = {$1, $2, b.add_expr(@4, expr::Refutation{})}; }
 guard
   : %empty                                              { $$ = {}; }
   | "when" sequence                                     { $$ = $2; }
@@ -454,6 +467,8 @@ parameter
 pattern
   : simple_pattern
   | constructor pattern %prec UNARY                     { $$ = b.add_pattern(@$, pattern::Construct{$1, $2}); }
+  | constructor "(" "type" abstract_types ")" simple_pattern
+                                                        { $$ = b.add_pattern(@$, pattern::Construct{$1, $6, $4}); }
   | "exception" attributes pattern %prec UNARY          { $$ = b.add_pattern(@$, pattern::Exception{$3}, $2); }
   | "lazy" attributes simple_pattern                    { $$ = b.add_pattern(@$, pattern::Lazy{$3}, $2); }
   | pattern "as" value_name                             { $$ = b.add_pattern(@$, pattern::Alias{$1, $3}); }
@@ -470,9 +485,12 @@ simple_pattern
   | "_"                                                 { $$ = b.add_pattern(@$, pattern::Any{}); }
   | signed_constant                                     { $$ = b.add_pattern(@$, pattern::Literal{$1}); }
   | signed_constant ".." signed_constant                { $$ = range(b, @$, $1, $3); }
+  | "#" type_path                                       { $$ = b.add_pattern(@$, pattern::Tags{$2}); }
   | constructor                                         { $$ = b.add_pattern(@$, pattern::Construct{$1}); }
   | "(" pattern ")"                                     { $$ = b.widen(@$, $2); }
   | "(" pattern ":" dispatch_type ")"                   { $$ = annotate(b, @$, $2, $4); }
+  | "(" "module" attributes module_name package_annotation ")"
+                                                        { $$ = b.add_pattern(@$, pattern::Unpack{$4}, $3); $$ = annotate(b, @$, $$, $5); }
   | delimited_pattern
   | modules "." "(" pattern ")"                         { $$ = b.add_pattern(@$, pattern::Open{b.module_path(@1, $1), $4}); }
   | modules "." "(" ")"                                 { $$ = b.add_pattern(@$, pattern::Open{b.module_path(@1, $1), unit_pattern(b, @$)}); }
@@ -553,6 +571,33 @@ atomic_type
   | atomic_type type_path                               { $$ = b.add_type(@$, type::Apply{$2, one($1)}); }
   | "(" type_arguments ")" type_path                    { $$ = b.add_type(@$, type::Apply{$4, $2}); }
   | "(" dispatch_type ")"                               { $$ = b.widen(@$, $2); }
+  | variant_type                                        { $$ = b.add_type(@$, $1); }
+  | "(" "module" attributes package_type ")"            { $$ = b.attach(b.widen(@$, $4), $3); }
+package_type
+  : module_type                                         { $$ = b.add_type(@$, type::Package{$1}); }
+package_annotation
+  : %empty                                              { $$ = {}; }
+  | ":" package_type                                    { $$ = $2; }
+variant_type
+  : "[" tag_field "]"                                   { $$ = {type::Variant::Bound::exact, one($2)}; }
+  | "[" "|" row_fields "]"                              { $$ = {type::Variant::Bound::exact, $3}; }
+  | "[" row_field "|" row_fields "]"                    { $$ = {type::Variant::Bound::exact, join(one($2), $4)}; }
+  | "[>" "]"                                            { $$ = {type::Variant::Bound::lower}; }
+  | "[>" optional_bar row_fields "]"                    { $$ = {type::Variant::Bound::lower, $3}; }
+  | "[<" optional_bar row_fields "]"                    { $$ = {type::Variant::Bound::upper, $3}; }
+  | "[<" optional_bar row_fields COMPARE_OP tags "]"    { $$ = {type::Variant::Bound::upper, $3, $5}; b.require(@4, ">"); }
+row_fields
+  : row_field                                           { $$ = one($1); }
+  | row_fields "|" row_field                            { $$ = append($1, $3); }
+row_field
+  : tag_field
+  | type                                                { $$ = {{}, $1}; }
+tag_field
+  : tag attributes                                      { $$ = {$1}; }
+  | tag "of" type                                       { $$ = {$1, $3}; }
+tags
+  : tag                                                 { $$ = one($1); }
+  | tags tag                                            { $$ = append($1, $2); }
 type_arguments
   : type "," type                                       { $$ = {$1, $3}; }
   | type_arguments "," type                             { $$ = append($1, $3); }
@@ -594,11 +639,11 @@ type_parameter_list
   : type_parameter                                      { $$ = one($1); }
   | type_parameter_list "," type_parameter              { $$ = append($1, $3); }
 type_parameter
-  : variance type_variable                              { $$ = {$2, $1}; }
-  | variance "_"                                        { $$ = {b.name(@2), $1}; }
+  : variance type_variable                              { $$ = $1; $$.name = $2; }
+  | variance "_"                                        { $$ = $1; $$.name = b.name(@2); }
 variance
-  : %empty                                              { $$ = TypeParameter::Variance::unmarked; }
-  | variance_mark                                       { $$ = variance(b, @1); }
+  : %empty                                              { $$ = {}; }
+  | variance_mark                                       { $$ = marked_parameter(b, @1); }
 variance_mark: sign | "!" | sign "!" | "!" sign | SUM_OP | PREFIX_OP
 
 constructor_declarations
@@ -612,6 +657,12 @@ constructor_payload
   : %empty                                              { $$ = {}; }
   | "of" factors                                        { $$ = {.arguments = $2}; }
   | "of" record_declaration                             { $$ = {.fields = $2}; }
+  | ":" constructor_type                                { $$ = $2; }
+  | ":" type_variables "." constructor_type             { $$ = $4; }
+constructor_type
+  : atomic_type                                         { $$ = {.result = $1}; }
+  | factors "->" atomic_type                            { $$ = {.arguments = $1, .result = $3}; }
+  | record_declaration "->" atomic_type                 { $$ = {.fields = $1, .result = $3}; }
 
 record_declaration
   : "{" field_declarations "}"                          { $$ = $2; }
@@ -654,10 +705,28 @@ applied_module
 enclosed_module
   : "(" module ")"                                      { $$ = $2; }
   | "(" module ":" module_type ")"                      { $$ = b.add_module(@$, module::Sealed{$2, $4}); }
+  | "(" "val" attributes expr package_annotation ")"    { $$ = b.add_module(@$, module::Unpack{annotate(b, @4, $4, $5)}, $3); }
+  | "(" "val" attributes expr package_annotation ":>" package_type ")"
+                                                        { $$ = b.add_module(@$, module::Unpack{coerce(b, @4, $4, {{}, $5, $7})}, $3); }
 module_definition
   : "=" module                                          { $$ = $2; }
   | ":" module_type "=" module                          { $$ = b.add_module(@$, module::Sealed{$4, $2}); }
   | functor_parameter module_definition                 { $$ = b.add_module(@$, module::Functor{$1, $2}); }
+
+recursive_declaration
+  : module_name ":" module_type                         { $$ = {$1, $3}; }
+recursive_definition
+  : recursive_declaration "=" module                    { $$ = $1; $$.module = $3; }
+recursive_declarations
+  : "module" attributes "rec" recursive_declaration item_attributes
+                                                        { $$ = one($4); }
+  | recursive_declarations "and" attributes recursive_declaration item_attributes
+                                                        { $$ = append($1, $4); }
+recursive_definitions
+  : "module" attributes "rec" recursive_definition item_attributes
+                                                        { $$ = one($4); }
+  | recursive_definitions "and" attributes recursive_definition item_attributes
+                                                        { $$ = append($1, $4); }
 
 functor_parameters
   : functor_parameter                                   { $$ = one($1); }
@@ -738,6 +807,7 @@ symbols
 
 structure_item
   : common_item
+  | recursive_definitions                               { $$ = b.add_item(@$, item::RecursiveModules{$1}); }
   | bindings                                            { $$ = b.add_item(@$, item::Let{$1}); }
   | "exception" attributes constructor_name "=" constructor attributes item_attributes
                                                         { $$ = rebind_exception(b, @$, $3, $5, join(join($2, $6), $7)); }
@@ -751,6 +821,7 @@ structure_item
 
 signature_item
   : common_item
+  | recursive_declarations                              { $$ = b.add_item(@$, item::RecursiveModules{$1}); }
   | "val" attributes value_name ":" poly_type item_attributes
                                                         { $$ = b.add_item(@$, item::Value{$3, $5}, join($2, $6)); }
   | "module" attributes module_name module_declaration item_attributes

@@ -129,7 +129,7 @@ class Lexer {
         "[" "@"{1,3} { return ATTRIBUTE_START; }
         "[" "%"{1,2} { return EXTENSION_START; }
         "{" "%"{1,2} [A-Za-z_] { return QUOTED_EXTENSION; }
-        "[<" | "[>" { return VARIANT_TYPE_START; }
+        "[<" { return AT_MOST; }          "[>" { return AT_LEAST; }
 
         "," { return COMMA; }             ";" { return SEMICOLON; }         ";;" { return DOUBLE_SEMICOLON; }
         "." { return DOT; }               ".." { return DOUBLE_DOT; }       "..." { return ELLIPSIS; }

@@ -202,14 +202,15 @@ TypeId product(Builder& b, Extent& at, std::vector<TypeId> factors) {
 }
 
 // `!` marks a parameter as injective, which matters only to GADTs.
-TypeParameter::Variance variance(Builder& b, const Extent& mark) {
+TypeParameter marked_parameter(Builder& b, const Extent& mark) {
   std::string sign(b.name(mark).text);
-  std::erase_if(sign, [](char c) { return c == '!' || c == ' '; });
-  if (sign == "+") return TypeParameter::Variance::covariant;
-  if (sign == "-") return TypeParameter::Variance::contravariant;
-  if (!sign.empty())
+  TypeParameter parameter{.is_injective = std::erase(sign, '!') > 0};
+  std::erase(sign, ' ');
+  if (sign == "+") parameter.variance = TypeParameter::Variance::covariant;
+  if (sign == "-") parameter.variance = TypeParameter::Variance::contravariant;
+  if (!sign.empty() && parameter.variance == TypeParameter::Variance::unmarked)
     b.fail(Code::syntax, mark.span, "a type parameter can be marked only with `+`, `-` or `!`");
-  return TypeParameter::Variance::unmarked;
+  return parameter;
 }
 
 std::vector<FieldDeclaration> attach_to_last(std::vector<FieldDeclaration> fields, const Attributes& more) {

@@ -53,7 +53,7 @@ pattern::Field punned_field_pattern(Builder& b, Extent& at, Path label, TypeId t
 
 // Types and their declarations.
 TypeId product(Builder& b, Extent& at, std::vector<TypeId> factors);
-TypeParameter::Variance variance(Builder& b, const Extent& mark);
+TypeParameter marked_parameter(Builder& b, const Extent& mark);
 std::vector<FieldDeclaration> attach_to_last(std::vector<FieldDeclaration> fields, const Attributes& more);
 item::Types declare(item::Types group, const Extent& at, TypeDeclaration declaration, Attributes attributes);
 std::vector<ItemId> extend(Builder& b, Extent& at, const ExtendedType& type,

@@ -140,6 +140,14 @@ class Printer {
           if (node.region && node.is_mutable) put(" ");
           write(node.is_mutable ? "mut " : " ", node.target, ")");
         },
+        [&](const type::Variant& node) {
+          using enum type::Variant::Bound;
+          put(node.bound == exact ? "[ " : node.bound == lower ? "[> " : "[< ");
+          for (auto [tag, type] : node.fields)
+            write("| ", tag.text, type && !tag.text.empty() ? " of " : "", type, " ");
+          write(node.required.empty() ? "" : ">", node.required, "]");
+        },
+        [&](const type::Package& node) { write("(module ", node.type, ")"); },
         [&](const type::Union& node) { join(node.members, " or ", "(", ")"); });
   }
 
@@ -166,7 +174,11 @@ class Printer {
                 Constant{Constant::Kind::character, node.high});
         },
         [&](const pattern::Tuple& node) { join(node.items, ", ", "(", ")"); },
-        [&](const pattern::Construct& node) { construct(node); },
+        [&](const pattern::Construct& node) {
+          if (node.existentials.empty()) return construct(node);
+          write("(", node.constructor, " (type", node.existentials, ") ", node.argument, ")");
+        },
+        [&](const pattern::Unpack& node) { write("(module ", node.name, ")"); },
         [&](const pattern::List& node) { list(node); },
         [&](const pattern::Array& node) { join(node.items, "; ", "[|", "|]"); },
         [&](const pattern::Record& node) { join(node.fields, "; ", "{", node.is_open ? "; _}" : "}"); },
@@ -175,6 +187,7 @@ class Printer {
         [&](const pattern::Annotated& node) { write("(", node.pattern, " : ", node.type, ")"); },
         [&](const pattern::Lazy& node) { write("(lazy ", node.pattern, ")"); },
         [&](const pattern::Exception& node) { write("(exception ", node.pattern, ")"); },
+        [&](const pattern::Tags& node) { write("(#", node.type, ")"); },
         [&](const pattern::Open& node) { write(node.module, ".(", node.pattern, ")"); });
   }
 
@@ -275,11 +288,13 @@ class Printer {
           optional(" : ", node.from);
           write(" :> ", node.to, ")");
         },
+        [&](const expr::Pack& node) { write("(module ", node.module, ")"); },
         [&](const expr::Assert& node) { write("(assert ", node.condition, ")"); },
         [&](const expr::Lazy& node) { write("(lazy ", node.value, ")"); },
         [&](const expr::Assign& node) { write("(", node.variable, " <- ", node.value, ")"); },
         [&](const expr::Borrow& node) { write(node.is_mutable ? "(&mut " : "(& ", node.place, ")"); },
-        [&](const expr::Break&) { put("[%break]"); }, [&](const expr::Continue&) { put("[%continue]"); },
+        [&](const expr::Refutation&) { put("."); }, [&](const expr::Break&) { put("[%break]"); },
+        [&](const expr::Continue&) { put("[%continue]"); },
         [&](const expr::Return& node) { write("[%return ", node.value, "]"); },
         [&](const expr::TypeTest& node) {
           write("(", node.value, node.is_cast ? " :?> " : " :? ", node.type, ")");
@@ -293,13 +308,17 @@ class Printer {
   }
   void put(const ConstructorDeclaration& constructor) {
     put(constructor.name);
-    if (!constructor.arguments.empty()) join(constructor.arguments, " * ", " of ");
-    if (!constructor.fields.empty()) join(constructor.fields, "; ", " of {", "}");
+    bool is_constant = constructor.arguments.empty() && constructor.fields.empty();
+    put(constructor.result ? " : " : is_constant ? "" : " of ");
+    join(constructor.arguments, " * ");
+    if (!constructor.fields.empty()) join(constructor.fields, "; ", "{", "}");
+    optional(is_constant ? "" : " -> ", constructor.result);
     attributes(constructor.attributes, "@");
   }
   void put(const TypeParameter& parameter) {
     using enum TypeParameter::Variance;
     if (parameter.variance != unmarked) put(parameter.variance == covariant ? "+" : "-");
+    if (parameter.is_injective) put("!");
     parameter.name.text == "_" ? put("_") : type_variable(parameter.name.text);
   }
   void type_parameters(const std::vector<TypeParameter>& parameters) {
@@ -329,6 +348,7 @@ class Printer {
         [&](const module::Structure& node) { write("struct", node.items, " end"); },
         [&](const module::Functor& node) { write("(functor ", node.parameter, " -> ", node.body, ")"); },
         [&](const module::Apply& node) { write("(", node.functor, " (", node.argument, "))"); },
+        [&](const module::Unpack& node) { write("(val ", node.value, ")"); },
         [&](const module::Sealed& node) { write("(", node.module, " : ", node.type, ")"); });
   }
   void put(const module_type::TypeConstraint& node) {
@@ -358,6 +378,10 @@ class Printer {
   }
 
   // ---- Items ----
+  void put(const item::RecursiveModules::Member& member) {
+    write(member.name, " : ", member.type);
+    optional(" = ", member.module);
+  }
   void put(ItemId id) {
     const Item& item = tree_[id];
     put(item.node);
@@ -390,6 +414,7 @@ class Printer {
         [&](const item::FloatingAttribute&) {}, [&](const item::Evaluate& node) { write(";; ", node.value); },
         [&](const item::Let& node) { put(node.group); },
         [&](const item::Module& node) { write("module ", node.name, " = ", node.module); },
+        [&](const item::RecursiveModules& node) { join(node.members, " and ", "module rec "); },
         [&](const item::Include& node) { write("include ", node.module); },
         [&](const item::Method& node) {
           write("method ", node.name, node.parameters);

@@ -63,7 +63,7 @@ class Refiner {
     if (text(3) == "mut") return emit(REGION_MUT, 4);
     // With no type after it, `&'v` borrows a `'v`.
     bool has_target = is_one_of(peek(3).kind, {LOWER_NAME, UPPER_NAME, QUOTE, UNDERSCORE, LEFT_PAREN,
-                                               LEFT_BRACKET, VARIANT_TYPE_START, AMPERSAND});
+                                               LEFT_BRACKET, AT_LEAST, AT_MOST, AMPERSAND});
     return has_target ? emit(REGION, 3) : emit(BORROW);
   }
 
@@ -86,7 +86,7 @@ class Refiner {
     for (size_t ahead = 1, depth = 1;; ++ahead) {
       TokenKind kind = peek(ahead).kind;
       depth +=
-          is_one_of(kind, {LEFT_BRACKET, LEFT_ARRAY, ATTRIBUTE_START, EXTENSION_START, VARIANT_TYPE_START});
+          is_one_of(kind, {LEFT_BRACKET, LEFT_ARRAY, ATTRIBUTE_START, EXTENSION_START, AT_LEAST, AT_MOST});
       depth -= is_one_of(kind, {RIGHT_BRACKET, RIGHT_ARRAY});
       if (depth == 0 || is_one_of(kind, {END_OF_FILE, BAD_CHARACTER, UNCLOSED_STRING, UNCLOSED_COMMENT,
                                          UNCLOSED_STRING_IN_COMMENT})) {

@@ -32,7 +32,7 @@ using ItemId = Id<struct ItemTag>;
 // ---- Names, constants and attributes ----
 
 // An operator's name has no parentheses, and a type variable's has no quote. The built-in constructors
-// are `()`, `[]`, `::`, `true` and `false`.
+// are `()`, `[]`, `::`, `true` and `false`. A polymorphic variant's tag is a constructor with its backquote.
 struct Name {
   std::string_view text;
   Span span;
@@ -115,11 +115,24 @@ struct Borrow {  // `&t`, `&'r mut t`
 struct Union {  // `(int or float)`. Parsed in any parentheses, though it is legal only in dispatch.
   std::vector<TypeId> members;
 };
+struct RowField {  // A tag and its optional payload, or with no tag, a type whose tags are included.
+  Name tag;
+  TypeId type;
+};
+struct Variant {  // `[ ... ]`, `[> ... ]`, `[< ... > required ]`
+  enum class Bound : uint8_t { exact, lower, upper };
+  Bound bound;
+  std::vector<RowField> fields;
+  std::vector<Name> required;
+};
+struct Package {  // `(module S with type t = u)`
+  ModuleTypeId type;
+};
 }  // namespace type
 
 struct Type {
   using Node = std::variant<type::Any, type::Variable, type::Arrow, type::Tuple, type::Apply, type::Alias,
-                            type::Poly, type::Borrow, type::Union>;
+                            type::Poly, type::Borrow, type::Union, type::Variant, type::Package>;
   Node node;
   Span span;
   Attributes attributes;
@@ -144,7 +157,8 @@ struct Tuple {
 };
 struct Construct {  // `None`, `Some p`, `()`, `true`. Several arguments are one Tuple.
   Path constructor;
-  PatternId argument;  // Optional.
+  PatternId argument;              // Optional.
+  std::vector<Name> existentials;  // `C (type a) (x : a)`
 };
 struct List {  // `[]` and `[a; b]` have no tail; `a :: b :: tail` has one.
   std::vector<PatternId> items;
@@ -182,13 +196,19 @@ struct Open {  // `M.(p)`
   Path module;
   PatternId pattern;
 };
+struct Tags {  // `#t`
+  Path type;
+};
+struct Unpack {  // `(module M)`. With a module type, it is inside an Annotated.
+  Name name;
+};
 }  // namespace pattern
 
 struct Pattern {
-  using Node =
-      std::variant<pattern::Any, pattern::Variable, pattern::Literal, pattern::Range, pattern::Tuple,
-                   pattern::Construct, pattern::List, pattern::Array, pattern::Record, pattern::Or,
-                   pattern::Alias, pattern::Annotated, pattern::Lazy, pattern::Exception, pattern::Open>;
+  using Node = std::variant<pattern::Any, pattern::Variable, pattern::Literal, pattern::Range, pattern::Tuple,
+                            pattern::Construct, pattern::List, pattern::Array, pattern::Record, pattern::Or,
+                            pattern::Alias, pattern::Annotated, pattern::Lazy, pattern::Exception,
+                            pattern::Open, pattern::Tags, pattern::Unpack>;
   Node node;
   Span span;
   Attributes attributes;
@@ -209,6 +229,7 @@ struct ConstructorDeclaration {
   Name name;
   std::vector<TypeId> arguments;
   std::vector<FieldDeclaration> fields;
+  TypeId result;  // Optional: `C : a * b -> result`.
   Span span;
   Attributes attributes;
 };
@@ -217,6 +238,7 @@ struct TypeParameter {
   enum class Variance : uint8_t { unmarked, covariant, contravariant };
   Name name;  // `_` if it has none.
   Variance variance = Variance::unmarked;
+  bool is_injective = false;  // `!`
 };
 
 struct TypeDeclaration {
@@ -268,7 +290,7 @@ struct Argument {  // Punning is expanded: `~x` is `~x:x`.
 struct Case {
   PatternId pattern;
   ExprId guard;  // Optional.
-  ExprId body;
+  ExprId body;   // A Refutation in `| p -> .`
 };
 
 // `let f x : t = e` binds the pattern `f` to a Function. `let x : t = e` has an annotation.
@@ -413,6 +435,10 @@ struct Borrow {  // `&place`, `&mut place`. The parser does not check that it is
   bool is_mutable = false;
   ExprId place;
 };
+struct Pack {  // `(module m)`. With a module type, it is inside an Annotated.
+  ModuleId module;
+};
+struct Refutation {};
 struct Break {};
 struct Continue {};
 struct Return {
@@ -431,8 +457,8 @@ struct Expr {
                    expr::FunctionCases, expr::Apply, expr::Match, expr::Try, expr::Tuple, expr::Construct,
                    expr::List, expr::Array, expr::Record, expr::GetField, expr::SetField, expr::Index,
                    expr::If, expr::Sequence, expr::While, expr::For, expr::Annotated, expr::Coerce,
-                   expr::Assert, expr::Lazy, expr::Assign, expr::Borrow, expr::Break, expr::Continue,
-                   expr::Return, expr::TypeTest>;
+                   expr::Assert, expr::Lazy, expr::Assign, expr::Borrow, expr::Refutation, expr::Break,
+                   expr::Continue, expr::Return, expr::TypeTest, expr::Pack>;
   Node node;
   Span span;
   Attributes attributes;  // `fun[@a] x -> ...`, `(f [@a])`
@@ -464,10 +490,14 @@ struct Sealed {  // `(m : S)`, and `module M : S = m`.
   ModuleId module;
   ModuleTypeId type;
 };
+struct Unpack {  // `(val e)`. With a module type, `e` is an Annotated.
+  ExprId value;
+};
 }  // namespace module
 
 struct Module {
-  using Node = std::variant<module::Named, module::Structure, module::Functor, module::Apply, module::Sealed>;
+  using Node = std::variant<module::Named, module::Structure, module::Functor, module::Apply, module::Sealed,
+                            module::Unpack>;
   Node node;
   Span span;
   Attributes attributes;
@@ -546,6 +576,14 @@ struct ModuleType {
 struct Open {  // In a signature, the module is a module::Named.
   ModuleId module;
 };
+struct RecursiveModules {
+  struct Member {
+    Name name;
+    ModuleTypeId type;
+    ModuleId module;  // False in a signature.
+  };
+  std::vector<Member> members;
+};
 struct VirtualMethod {
   Name name;
 };
@@ -588,10 +626,10 @@ struct IncludeSignature {
 }  // namespace item
 
 struct Item {
-  using Node =
-      std::variant<item::External, item::Types, item::Exception, item::ModuleType, item::Open,
-                   item::VirtualMethod, item::FloatingAttribute, item::Evaluate, item::Let, item::Module,
-                   item::Include, item::Method, item::Value, item::ModuleDeclaration, item::IncludeSignature>;
+  using Node = std::variant<item::External, item::Types, item::Exception, item::ModuleType, item::Open,
+                            item::VirtualMethod, item::FloatingAttribute, item::Evaluate, item::Let,
+                            item::Module, item::Include, item::Method, item::Value, item::ModuleDeclaration,
+                            item::IncludeSignature, item::RecursiveModules>;
   Node node;
   Span span;
   Attributes attributes;  // Those of `let` and `type` are on each binding and declaration instead.
@@ -609,7 +647,7 @@ struct Tree {
   Store<ModuleId, Module> modules;
   Store<ModuleTypeId, ModuleType> module_types;
   Store<ItemId, Item> items;
-  std::deque<std::string> spellings;  // The names of index operators, which the source has only in pieces.
+  std::deque<std::string> spellings;  // Of tags and index operators, which the source has only in pieces.
 
   const Attribute& operator[](AttributeId id) const { return attributes[id]; }
   const Type& operator[](TypeId id) const { return types[id]; }

@@ -15,13 +15,7 @@ struct Feature {
 };
 
 constexpr Feature objects{"objects and classes are", "use a record of functions, or a module"};
-constexpr Feature gadts{"GADTs are", "declare an ordinary constructor: `Name of arguments`"};
-constexpr Feature refutations{"refutation cases, which belong to GADTs, are", "write `assert false`"};
-constexpr Feature polymorphic_variants{
-    "polymorphic variants are", "declare a variant type, `type t = Red | Green`, and drop the backquote"};
-constexpr Feature first_class_modules{"first-class modules are", "use a functor, or a record of functions"};
-constexpr Feature recursive_modules{"recursive modules are",
-                                    "define the types together with `and`, and the functions with `let rec`"};
+constexpr Feature conjunctions{"`&` in the type of a tag is", "give the tag one type"};
 constexpr Feature effects{"effects are", "use exceptions or callbacks"};
 constexpr Feature constraints{"`constraint` after `with type` is", "write the type in place of the variable"};
 constexpr Feature opens_in_types{"opening a module in a type is", "qualify each name: `M.t list`"};
@@ -55,14 +49,6 @@ TokenKind leading_keyword(const Stuck& stuck) {
   return at ? stuck.kind(*at) : END_OF_FILE;
 }
 
-// `[ `A ]`, `[ | `A ]` and `[ t | u ]`, but not Haskell's `[int]`.
-bool starts_variant_type(const Stuck& stuck, int bracket) {
-  for (int offset = bracket + 1; !is_one_of(stuck.kind(offset), {RIGHT_BRACKET, END_OF_FILE}); ++offset) {
-    if (is_one_of(stuck.kind(offset), {BACKQUOTE, BAR})) return true;
-  }
-  return false;
-}
-
 // `| effect E, k ->`. Elsewhere `effect` is an ordinary name, as it was before OCaml 5.3.
 bool is_effect_case(const Stuck& stuck) {
   return stuck.text(-1) == "effect" && is_one_of(stuck.kind(-2), {BAR, WITH}) && !stuck.expects_operator();
@@ -72,11 +58,11 @@ const Feature* from_hash(const Stuck& stuck) {
   bool is_comment = stuck.starts_line() && stuck.span(1).begin != stuck.span().end;
   if (is_comment || !is_name(stuck.kind(1))) return nullptr;
   if (stuck.expects_item() && (stuck.starts_line() || stuck.expects_expression())) return &directives;
-  return stuck.expects_pattern() ? &polymorphic_variants : &objects;
+  return &objects;
 }
 
 const Feature* from_keyword(const Stuck& stuck) {
-  TokenKind before = previous(stuck), after = stuck.kind(1);
+  TokenKind after = stuck.kind(1);
   switch (stuck.kind()) {
     case OBJECT: {
       bool has_body =
@@ -91,11 +77,6 @@ const Feature* from_keyword(const Stuck& stuck) {
     case CONSTRAINT:
       return when(leading_keyword(stuck) == TYPE && stuck.expects(WITH) && !is_one_of(after, {EQUAL, COLON}),
                   constraints);
-    case REC: return when(before == MODULE, recursive_modules);
-    case VAL: return when(before == LEFT_PAREN && stuck.expects(STRUCT), first_class_modules);
-    case MODULE: return when(before == LEFT_PAREN, first_class_modules);
-    case TYPE:
-      return when(before == LEFT_PAREN && stuck.kind(-2) == UPPER_NAME && stuck.expects_pattern(), gadts);
     default: return nullptr;
   }
 }
@@ -108,14 +89,9 @@ const Feature* from_symbol(const Stuck& stuck) {
     case EXTENSION_START:
     case QUOTED_EXTENSION: return &extensions;
     case HASH: return from_hash(stuck);
-    case BACKQUOTE: return when(is_name(after), polymorphic_variants);
-    case VARIANT_TYPE_START: return when(stuck.expects(QUOTE), polymorphic_variants);
-    case LEFT_BRACKET:
-      return when(stuck.expects(QUOTE) && starts_variant_type(stuck, 0), polymorphic_variants);
+    case AMPERSAND: return when(stuck.expects(BAR) && stuck.expects(RIGHT_BRACKET), conjunctions);
     case LEFT_BRACE: return when(before == DOT && stuck.expects(LEFT_BRACKET), bigarrays);
     case LEFT_PAREN: return when(before == DOT && stuck.kind(-2) == UPPER_NAME, opens_in_types);
-    case DOT: return when(before == ARROW && stuck.expects_expression() && after != INTEGER, refutations);
-    case COLON: return when(stuck.expects(OF), gadts);
     case PRODUCT_OP: return when(stuck.text() == "%" && stuck.is_keyword(-1) && is_name(after), extensions);
     case COMPARE_OP: {
       bool opens_object = stuck.expects(QUOTE) || (before == LEFT_BRACE && stuck.expects(BEGIN));
@@ -127,9 +103,6 @@ const Feature* from_symbol(const Stuck& stuck) {
 
 const Feature* recognise(const Stuck& stuck) {
   if (is_effect_case(stuck)) return &effects;
-  // In `type t = [ `A ]`, the parser takes the bracket for the start of the constructor `[]`.
-  bool after_bracket = stuck.kind(-1) == LEFT_BRACKET && !stuck.expects(LOWER_NAME);
-  if (after_bracket && starts_variant_type(stuck, -1)) return &polymorphic_variants;
   return stuck.is_keyword() ? from_keyword(stuck) : from_symbol(stuck);
 }
 
@@ -139,7 +112,7 @@ bool report_unsupported(const Stuck& stuck, Diagnostics& diagnostics) {
   const Feature* feature = recognise(stuck);
   if (!feature) return false;
   Span span = stuck.span(feature == &effects ? -1 : 0);
-  if (is_one_of(stuck.kind(), {BACKQUOTE, HASH})) span = cover(span, stuck.span(1));
+  if (stuck.kind() == HASH) span = cover(span, stuck.span(1));
   diagnostics.error(Code::unsupported, span, fmt::format("{} not supported", feature->subject))
       .hint(std::string(feature->instead));
   return true;

@@ -33,6 +33,7 @@ struct TypeVariables {  // What `'a` means in an annotation.
 struct ModulePlace {                        // Where a module is written.
   std::string path;                         // As Module::path.
   std::optional<std::string> printed_path;  // What the names of its exceptions start with, if anything.
+  const Module* declared = nullptr;         // If it is recursive, or a part of one that is: its signature.
   ModulePlace inside(std::string_view name) const;
 };
 
@@ -42,8 +43,9 @@ struct Body {  // Of a function, a `lazy` or an item. Neither jumps nor mutable 
   uint32_t depth = 0;
 };
 
-struct Trail {                                        // Only messages look at this.
+struct Trail {                                        // For messages and names.
   Span span;                                          // Of the expression or item in hand,
+  Span bound_value;                                   // of the value of the latest binding of a variable,
   Span case_body;                                     // and of the innermost case around it.
   std::vector<const syntax::Binding*> open_bindings;  // Those without `rec` whose values are being checked.
 };
@@ -65,9 +67,14 @@ struct Context {
   ModulePlace place;
   std::vector<const Item*>* items = &unit.items;  // Where emit() puts them.
   bool is_in_expression = false;
+  bool is_in_applicative_functor = false;   // And not in an expression there.
+  bool reads_recursive_signatures = false;  // For these three, see recursive_modules.h.
+  const Module* unread_module = nullptr;
+  std::vector<const Module*> used_modules;
   Body body;
   BorrowNotes borrow_notes;
   Trail trail;
+  std::vector<std::string_view> definitions;  // The names around this code, for `__FUNCTION__`.
 
   template <class Tag>
   const auto& operator[](Id<Tag> id) const {
@@ -77,6 +84,19 @@ struct Context {
   const Kind* as(Id<Tag> id) const {
     return std::get_if<Kind>(&(*tree)[id].node);
   }
+};
+
+class Within {  // Adds to Context::definitions until the end of the block, unless the name is empty.
+ public:
+  Within(Context& cx, std::string_view name) : names_(cx.definitions), count_(names_.size()) {
+    if (!name.empty()) names_.push_back(name);
+  }
+  Within(const Within&) = delete;
+  ~Within() { names_.resize(count_); }
+
+ private:
+  std::vector<std::string_view>& names_;
+  size_t count_;
 };
 
 inline Type* fresh(Context& cx) { return cx.store.variable(cx.level); }

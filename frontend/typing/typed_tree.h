@@ -6,6 +6,7 @@
 //
 // Also gone: annotations; `function`, which is a last parameter and a Match; `let*`, which is calls;
 // `a.(i)` and `s.[i]`, which call the `Array.get` or `String.get` in scope; and most uses of `|>` and `@@`.
+// A polymorphic variant's tag is a constructor. For GADTs see gadts.h, and for packed modules packages.h.
 //
 // A type variable that no enclosing binding has generalised was never constrained: any type will do for it.
 #pragma once
@@ -49,6 +50,11 @@ struct Tuple {
 struct Construct {
   const Constructor* constructor;
   std::vector<const Pattern*> arguments;
+  // For each of the constructor's variables, the existential type that this makes of it, or null. Those are
+  // in `built`, which is its result, and so the equations make that equal to `matched`.
+  std::vector<Type*> existentials;
+  Type *built = nullptr, *matched = nullptr;
+  bool has_equations = false;
 };
 struct List {  // `a :: b :: tail`, with at least one item. `[]` is a Construct, and is the tail of `[a; b]`.
   std::vector<const Pattern*> items;
@@ -75,15 +81,20 @@ struct Lazy {
 struct Deref {
   const Pattern* pattern;
 };
+struct Unpack {  // `(module M)`. It defines these components of M.
+  std::vector<Components::Item> parts;
+};
 }  // namespace pattern
 
 struct Pattern {
   using Node = std::variant<pattern::Any, pattern::Variable, pattern::Literal, pattern::Range, pattern::Tuple,
                             pattern::Construct, pattern::List, pattern::Array, pattern::Record, pattern::Or,
-                            pattern::Alias, pattern::Lazy, pattern::Deref>;
+                            pattern::Alias, pattern::Lazy, pattern::Deref, pattern::Unpack>;
   Node node;
   Type* type;
   Span span;
+  // On the first pattern of a match, if its types rule out some values: one that it misses, or "" if none.
+  const std::string* missed = nullptr;
 };
 
 // ---- Expressions ----
@@ -164,6 +175,7 @@ struct Tuple {
 struct Construct {
   const Constructor* constructor;
   std::vector<const Expr*> arguments;
+  std::vector<Type*> instance;  // What the constructor's `variables` stand for.
 };
 struct List {  // `a :: b :: tail`, with at least one item. `[]` is a Construct, and is the tail of `[a; b]`.
   std::vector<const Expr*> items;
@@ -248,6 +260,9 @@ struct GenericCall {
   std::vector<const Expr*> arguments;  // Each is a `dyn`.
   std::vector<bool> is_splatted;
 };
+struct Pack {  // `(module M)`, of these components of M.
+  std::vector<Components::Item> parts;
+};
 }  // namespace expr
 
 struct Expr {
@@ -256,7 +271,7 @@ struct Expr {
                             expr::List, expr::Array, expr::Record, expr::GetField, expr::SetField, expr::If,
                             expr::Sequence, expr::While, expr::For, expr::Assert, expr::Lazy, expr::Assign,
                             expr::Borrow, expr::Deref, expr::Store, expr::Break, expr::Continue, expr::Return,
-                            expr::Inject, expr::TypeTest, expr::GenericCall>;
+                            expr::Inject, expr::TypeTest, expr::GenericCall, expr::Pack>;
   Node node;
   Type* type;
   Span span;
@@ -283,6 +298,12 @@ struct Promise {  // `value` was matched against `declaration`, a signature's `v
   const Value* value;
   const Value* declaration;
 };
+// Declares a function or a lazy value of a recursive module, which raises until a second such item gives it
+// its `definition`.
+struct Forward {
+  const Value* value;
+  const Value* definition = nullptr;
+};
 struct Generic {  // Makes a generic function, with no methods.
   const Value* generic;
 };
@@ -297,7 +318,7 @@ struct Method {
 // An `external` has no item: its Value says everything.
 struct Item {
   using Node = std::variant<item::Let, item::Evaluate, item::Exception, item::Apply, item::Promise,
-                            item::Generic, item::Method>;
+                            item::Forward, item::Generic, item::Method>;
   Node node;
   Span span;
 };

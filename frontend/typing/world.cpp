@@ -4,14 +4,14 @@
 
 #include "frontend/syntax/parse.h"
 #include "frontend/typing/extensions/borrows.h"
+#include "frontend/typing/modules/signature_matching.h"
 #include "frontend/typing/modules/structures.h"
 #include "support/internal_error.h"
 
 namespace miser::typing {
 namespace {
 
-// An interface that declares only types is its own implementation.
-const Module* implement_types(const Module* interface) {
+void require_only_types(const Module* interface) {
   for (const auto& [name, item] : interface->components.visible()) {
     const Declaration* declared = std::visit([](const Declaration* each) { return each; }, item);
     if (declared->owner != interface || std::holds_alternative<const ModuleType*>(item)) continue;
@@ -20,10 +20,14 @@ const Module* implement_types(const Module* interface) {
       throw type_error(declared->span, "`{}` needs a definition, but this interface has no .ml file", name)
           .hint("name the .ml file too: only an interface of types and module types can stand alone");
     }
-    if (inner) implement_types(*inner);
-    unshared(declared)->owner = nullptr;
+    if (inner) require_only_types(*inner);
   }
-  unshared(interface)->kind = Module::Kind::definition;
+}
+
+// An interface that declares only types is its own implementation.
+const Module* implement_types(const Module* interface) {
+  require_only_types(interface);
+  make_definition(interface);
   return interface;
 }
 
@@ -98,6 +102,7 @@ const Unit* World::check_unit(std::string name, syntax::Tree implementation,
   store.budget.allow_for_source(sources[unit.implementation.file].text.size());
   if (unit.interface) store.budget.allow_for_source(sources[unit.interface->file].text.size());
   Context cx{*this, unit};
+  if (!store.are_equivalent) store.are_equivalent = ModuleTypeEquivalence{copier};
   open_initial_modules(cx);
   check_files(cx);
   (is_library ? library_units_ : user_units_)[unit.name] = &unit;

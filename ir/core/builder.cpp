@@ -68,6 +68,12 @@ ExprId Builder::call_runtime(std::string_view symbol, std::string_view name, Exp
   return primitive(CallExternal{program.routine(symbol, name)}, std::move(arguments), type);
 }
 
+PatternId Builder::binding_pattern(VariableId variable) {
+  TypeId type = program[variable].type;
+  return program.patterns.add(
+      {pattern::Bind{variable, program.patterns.add({pattern::Any{}, type, span})}, type, span});
+}
+
 ExprId Builder::coerce(ExprId value, TypeId type) {
   return type_of(value) == type ? value : primitive(mir::Coerce{}, {value}, type);
 }

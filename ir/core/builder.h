@@ -50,6 +50,7 @@ class Builder {
   ExprId atom(Bindings& bindings, ExprId value);
   Exprs atoms(Bindings& bindings, Exprs values);  // From right to left.
   ExprId let(Bindings&& bindings, ExprId body, Let::Scope scope = Let::Scope::none);
+  PatternId binding_pattern(VariableId variable);  // `_ as variable`
   ExprId then(ExprId first, ExprId second) { return let({{{}, first}}, second); }
 
   ExprId lambda(Identity identity, Variables parameters, ExprId body, TypeId type);

@@ -166,7 +166,9 @@ struct Primitive {  // One instruction of Mir. It gives `()` if that has no resu
 };
 struct Descriptor {  // The type, as a value.
   TypeId type;
-  bool is_inspected = false;  // It is known to be for a comparison or a hash.
+  bool is_inspected = false;   // It is known to be for a comparison or a hash.
+  std::string witness;         // If not empty, it is built only if that one of Program::witnesses is needed.
+  std::vector<uint32_t> path;  // It is that of this argument of this argument ... of the type.
 };
 struct Let {  // Each binding is in scope in those after it.
   // Where tracked variables that are bound inside it end, if not with the code around it.
@@ -351,6 +353,9 @@ struct Program {
   // Type variables of which there are no values wherever no function quantifies them: nothing constrained
   // them, or they were generalised only for being covariant. No other may lack a descriptor.
   std::set<TypeId> uninhabited;
+  // A value that hides a type holds its descriptor, as a *witness*, and the pattern that opens the value
+  // binds a variable that `describes` the type. This names the witness for each such type variable.
+  std::map<TypeId, std::string> witnesses;
   Casts casts;
   std::map<std::pair<std::string, std::string>, ExternalId> routines;  // By symbol and name.
   bool has_borrows = false;

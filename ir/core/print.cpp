@@ -246,7 +246,10 @@ class Printer {
         [&](const Lambda& lambda) { put("fun "); function(program_[lambda.function]); },
         [&](const Apply& apply) { operand(apply.function); call("", apply.arguments); },
         [&](const Primitive& primitive) { call("%" + show_op(program_.mir, primitive.op), primitive.operands); },
-        [&](const Descriptor& descriptor) { put("<" + type(descriptor.type) + ">"); },
+        [&](const Descriptor& descriptor) { 
+          put("<" + type(descriptor.type) + ">");
+          for (uint32_t index : descriptor.path) put(fmt::format(".{}", index));
+        },
         [&](const Let&) { block(id); },
         [&](const If& test) {
           put("if ");

@@ -18,14 +18,18 @@ TypeIds parameters_of(const mir::Types& types, TypeId function, size_t count) {
   return parameters;
 }
 
-// A variable that the scheme does not mention has no values, and so may as well be `unit`.
+// A variable that the scheme does not mention has no values, and so may as well be `unit`. A `word` in the
+// instance says nothing: it is the payload of a tag that the instance does not allow.
 TypeIds instantiate(const mir::Types& types, const TypeIds& variables, TypeId scheme, TypeId instance) {
-  if (variables.empty() || scheme == instance) return variables;
+  if (variables.empty()) return variables;
   std::map<TypeId, TypeId> images;
+  std::set<std::pair<TypeId, TypeId>> seen;
   for (std::vector<std::pair<TypeId, TypeId>> pending{{scheme, instance}}; !pending.empty();) {
     auto [general, particular] = pending.back();
     pending.pop_back();
-    if (types.is_closed(general) || !images.emplace(general, particular).second) continue;
+    if (types.is_closed(general) || particular == word_type || !seen.emplace(general, particular).second)
+      continue;
+    images.emplace(general, particular);
     const TypeIds& from = types[general].arguments;
     const TypeIds& to = types[particular].arguments;
     for (size_t index = 0; index < std::min(from.size(), to.size()); ++index)
@@ -34,6 +38,19 @@ TypeIds instantiate(const mir::Types& types, const TypeIds& variables, TypeId sc
   TypeIds result;
   for (TypeId variable : variables) result.push_back(images.try_emplace(variable, unit_type).first->second);
   return result;
+}
+
+TypeId described_part(mir::Types& types, TypeId type) {
+  std::map<TypeId, TypeId> done;
+  auto walk = [&](auto& self, TypeId part) -> TypeId {
+    if (types[part].arguments.empty()) return part;
+    if (auto known = done.find(part); known != done.end()) return known->second;
+    bool is_tagged = types.declaration_of(part) && types.declaration_of(part)->name == mir::tagged_name;
+    mir::Type copy = types[part];
+    for (TypeId& argument : copy.arguments) argument = is_tagged ? unit_type : self(self, argument);
+    return done[part] = types.intern(copy);
+  };
+  return walk(walk, type);
 }
 
 }  // namespace miser::core

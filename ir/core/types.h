@@ -22,6 +22,10 @@ TypeIds parameters_of(const mir::Types& types, TypeId function, size_t count);
 // What each of `variables` stands for, where `instance` is an instance of `scheme`.
 TypeIds instantiate(const mir::Types& types, const TypeIds& variables, TypeId scheme, TypeId instance);
 
+// What a descriptor says of the type. It leaves out the payloads of polymorphic variants, which have
+// witnesses.
+TypeId described_part(mir::Types& types, TypeId type);
+
 inline bool is_scalar(mir::Types& types, TypeId type) {
   return types.is_pointer_free(types.representation(type));
 }

@@ -52,7 +52,7 @@ class Verifier {
   void expect(TypeId found, TypeId wanted) const {
     const mir::Types& types = program_.mir.types;
     demand(found && wanted, "an expression or a variable has no type");
-    if (!types.agree(found, wanted))
+    if (!types.agree(found, wanted) && !program_.mir.has_equations)
       throw Fault{fmt::format("an expression has the type `{}`, where `{}` is wanted", types.to_string(found),
                               types.to_string(wanted))};
   }

@@ -61,6 +61,12 @@ std::string show(const Types& types, TypeId id, Precedence context, size_t& part
 
 }  // namespace
 
+bool Declaration::has_witnesses() const {
+  return std::ranges::any_of(constructors, [](const ConstructorDeclaration& each) {
+    return !each.fields.empty() && each.fields.back().type == descriptor_type;
+  });
+}
+
 Types::Types() {
   using enum Declaration::Kind;
   // In the order of Predefined.

@@ -31,8 +31,12 @@ struct FieldDeclaration {
 
 struct ConstructorDeclaration {
   std::string name;
-  std::vector<FieldDeclaration> fields;
+  std::vector<FieldDeclaration> fields;  // Any witnesses come last, and have the type `descriptor`.
 };
+
+// The names of the types that the frontend makes up. See layout::TypeKind and layout::OcamlLayout.
+inline constexpr std::string_view witness_prefix = "$", application_name = "<application>",
+                                  tagged_name = "<polymorphic variant>", package_name = "<module>";
 
 struct Declaration {
   enum class Kind : uint8_t {
@@ -61,6 +65,8 @@ struct Declaration {
   bool is_borrow = false;        // `&` or `&mut`. Its kind is `opaque`.
   bool is_unboxed = false;       // Its values are those of its one field: it has no blocks.
   bool has_flat_floats = false;  // OCaml lays it out as an array of floats, which `Hashtbl.hash` can tell.
+
+  bool has_witnesses() const;  // Then only the runtime can compare and hash its values.
 };
 
 // The predefined declarations, which every Types starts with.

@@ -68,14 +68,14 @@ class TypeChecker {
              fmt::format("the number of {}s is {}, but must be {}", what, found.size(), wanted.size()));
     for (size_t index = 0; index < found.size(); ++index) {
       demand(found[index] && wanted[index], "a slot, a global or a result has no type");
-      if (types_.agree(found[index], wanted[index])) continue;
+      if (types_.agree(found[index], wanted[index]) || program_.has_equations) continue;
       demand(false, fmt::format("{} {} has the type `{}`, where `{}` is wanted", what, index + 1,
                                 types_.to_string(found[index]), types_.to_string(wanted[index])));
     }
   }
 
   void expect_kind(bool holds, TypeId type, std::string_view wanted) const {
-    if (!holds)
+    if (!holds && !program_.has_equations)
       demand(false, fmt::format("a value of the type `{}` is not {}", types_.to_string(type), wanted));
   }
 
@@ -93,14 +93,16 @@ class TypeChecker {
 
   TypeId element_of(TypeId array) const {
     expect_kind(can_be(array, Declaration::Kind::array, types_), array, "an array");
-    return types_.is_unknown(array) ? word_type : types_[array].arguments.front();
+    return types_[array].arguments.size() != 1 || types_.is_unknown(array) ? word_type
+                                                                           : types_[array].arguments.front();
   }
 
   TypeId field_of(TypeId owner, ShapeId id, size_t index) const {
     const Shape& shape = program_.shapes[id];
     demand(index < shape.size(), "the block has no such field");
     expect_kind(can_hold(owner, id, program_), owner, shape.description);
-    if (types_.is_unknown(owner) || shape.kind >= Shape::Kind::exception) return word_type;
+    if (types_.is_unknown(owner) || shape.kind >= Shape::Kind::exception || !can_hold(owner, id, program_))
+      return word_type;
     const TypeIds& arguments = types_[owner].arguments;
     if (shape.kind == Shape::Kind::tuple) return arguments[index];
     TypeId declared = types_.declaration_of(owner)->constructors[shape.tag].fields[index].type;
@@ -197,7 +199,7 @@ void TypeChecker::check(const Op& op) const {
   match(op,
       [&](Literal literal) {
         gives({}, {any});
-        if (can_hold(product(), literal.value, program_)) return;
+        if (can_hold(product(), literal.value, program_) || program_.has_equations) return;
         demand(false, fmt::format("this constant is not of the type `{}`", types_.to_string(product())));
       },
       [&](Primitive primitive) {
@@ -317,7 +319,7 @@ bool can_hold(TypeId type, ShapeId id, const Program& program) {
   const Types& types = program.types;
   const Shape& shape = program.shapes[id];
   if (types.is_unknown(type) || shape.kind == Shape::Kind::other) return true;
-  if (shape.kind == Shape::Kind::exception) return type == exn_type;
+  if (shape.kind == Shape::Kind::exception) return types.agree(type, exn_type);
   if (shape.kind == Shape::Kind::tuple)
     return types[type].kind == Type::Kind::tuple && types[type].arguments.size() == shape.size();
   const Declaration* declaration = types.declaration_of(type);

@@ -20,7 +20,8 @@ ValueId DerivedCode::raw(int64_t word) { return value(Literal{program_.constants
 
 std::optional<Declaration::Kind> kind_of(const Types& types, TypeId type) {
   const Declaration* declaration = types.declaration_of(type);
-  return declaration != nullptr ? std::optional(declaration->kind) : std::nullopt;
+  if (declaration == nullptr) return std::nullopt;
+  return declaration->has_witnesses() ? Declaration::Kind::opaque : declaration->kind;
 }
 
 void remark_on_derivation(Remarks& remarks, std::string_view what, Origin origin, ConstantId descriptor,

@@ -49,10 +49,15 @@ layout::TypeKind type_kind(const mir::Declaration& declaration) {
     case Kind::dynamic: return layout::TypeKind::dynamic;
     case Kind::opaque: break;
   }
-  return layout::TypeKind::abstract;
+  if (declaration.name == mir::application_name) return layout::TypeKind::application;
+  if (declaration.name == mir::package_name) return layout::TypeKind::function;
+  return declaration.name.starts_with(mir::witness_prefix) ? layout::TypeKind::witness
+                                                           : layout::TypeKind::abstract;
 }
 
 layout::OcamlLayout ocaml_layout(const mir::Declaration& declaration) {
+  if (declaration.name == mir::tagged_name) return layout::OcamlLayout::tagged;
+  if (declaration.has_witnesses()) return layout::OcamlLayout::witnessed;
   if (declaration.is_unboxed) return layout::OcamlLayout::unboxed;
   return declaration.has_flat_floats ? layout::OcamlLayout::flat_floats : layout::OcamlLayout::block;
 }
@@ -191,20 +196,27 @@ Address StaticData::type_info(mir::TypeId id) {
 StaticData::Data StaticData::declaration_info(mir::DeclarationId id) {
   const mir::Declaration& declaration = source_.types.declarations[id];
   bool is_lazy = id == mir::declaration_of(mir::Predefined::lazy);
+  size_t count = declaration.constants.size();
+  if (type_kind(declaration) == layout::TypeKind::witness)
+    count = std::strtoul(declaration.name.c_str() + 1, nullptr, 10);
   Data data{Integer{int64_t(is_lazy ? layout::TypeKind::lazy : type_kind(declaration))},
             raw(declaration.arity),
             string(declaration.name),
-            raw(declaration.constants.size()),
+            raw(count),
             Integer{int64_t(ocaml_layout(declaration))},
             raw(declaration.constructors.size())};
   cmm::SymbolId self = infos_[{mir::Type::Kind::named, id.index}];
   size_t next_pointer = data.size();
   data.resize(data.size() + declaration.constructors.size());
+  for (size_t index = 0; declaration.name == mir::tagged_name && index < count; ++index)
+    data.push_back(Integer{layout::from_int(layout::hash_of_tag(declaration.constants[index]))});
   for (const mir::ConstructorDeclaration& constructor : declaration.constructors) {
     data[next_pointer++] = Address{self, int32_t(data.size()) * layout::word_bytes};
-    data.push_back(raw(constructor.fields.size()));
+    size_t witnesses =
+        std::ranges::count(constructor.fields, mir::descriptor_type, &mir::FieldDeclaration::type);
+    data.push_back(raw(constructor.fields.size() - witnesses));
     for (const mir::FieldDeclaration& field : constructor.fields) {
-      data.push_back(type_template(field.type, declaration.arity));
+      if (field.type != mir::descriptor_type) data.push_back(type_template(field.type, declaration.arity));
     }
   }
   return data;

@@ -48,6 +48,12 @@ external ignore : 'a -> unit = "%ignore"
 external __LINE__ : int = "%line"
 external __FILE__ : string = "%file"
 external __LOC__ : string = "%loc"
+external __POS__ : string * int * int * int = "%pos"
+external __MODULE__ : string = "%module"
+external __FUNCTION__ : string = "%function"
+external __LINE_OF__ : 'a -> int * 'a = "%line_of"
+external __LOC_OF__ : 'a -> string * 'a = "%loc_of"
+external __POS_OF__ : 'a -> (string * int * int * int) * 'a = "%pos_of"
 
 (* ---- Integers ---- *)
 
@@ -358,3 +364,7 @@ let[@inline never] exit status =
   assert false
 
 external at_exit : (unit -> unit) -> unit = "miser_at_exit"
+
+(* See Marshal. *)
+external input_value : in_channel -> 'a = "%absent"
+external output_value : out_channel -> 'a -> unit = "%absent"

@@ -181,7 +181,7 @@ TEST_F(TypingTest, RejectsOnTheRightLine) {
            {"let rec r = ref (fun () -> !r () + 1)", "ok"},
            {"let f () = let mutable n = 0 in\nfun () -> n", "mutable-capture 2"},
            {"let f () = while true do\nignore (fun () -> [%break]) done", "borrow-type 2"},
-           {"let x = Marshal.to_string 1 []", "unsupported 1"},
+           {"let x = Effect.perform", "unsupported 1"},
            {"let x = Miser_format.interpret", "unbound 1"},
            {"module M : sig val r : 'a list ref end =\nstruct let r = ref [] end", "type 2"},
            {"module M : sig type +'a t end =\nstruct type 'a t = 'a ref end", "type 2"},

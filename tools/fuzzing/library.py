@@ -24,6 +24,7 @@ LIBRARY = Path(__file__).resolve().parents[2] / "runtime/stdlib"
 GENERATED = LIBRARY.parents[1] / "tests/cases/library/generated_lexers_and_parsers"
 HARNESS = (DRIVERS / "harness.ml").read_text()
 NOT_IN_OCAML = {"Borrow", "Generic"}
+ONLY_TYPES = {"Bigarray", "Condition", "Domain", "Marshal", "Mutex", "Thread"}
 OCAML = ["ocamlopt", "-w", "-a", "-I", "+str", "str.cmxa"]
 SECONDS_PER_SEQUENCE = 0.1  # A run that takes longer than this, and a minute, has hung.
 SEEDS_TO_EXPLAIN = 40
@@ -139,7 +140,7 @@ def uncovered_modules(drivers: list[Path]) -> list[str]:
     texts = [driver.read_text() for driver in drivers]
     covered = {name for text in texts for keyword in ("fuzz", "covers") for name in listed(keyword, text)}
     modules = {path.stem[0].upper() + path.stem[1:] for path in LIBRARY.glob("*.ml")}
-    return sorted(name for name in modules - covered - NOT_IN_OCAML if not name.startswith("Miser_"))
+    return sorted(name for name in modules - covered - NOT_IN_OCAML - ONLY_TYPES if not name.startswith("Miser_"))
 
 
 def main() -> int:

@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "frontend/typing/expressions/expressions.h"
+#include "frontend/typing/expressions/matches.h"
 #include "frontend/typing/expressions/recursion.h"
 #include "frontend/typing/expressions/values.h"
 #include "frontend/typing/extensions/borrows.h"
@@ -30,8 +31,13 @@ Annotated binding_type(Context& cx, const syntax::Binding& binding) {
 }
 
 const Expr* binding_value(Context& cx, const syntax::Binding& binding, Annotated& annotated,
-                          bool is_recursive) {
+                          bool is_recursive, bool is_local = true) {
   Environment::Block block(cx.environment);
+  auto* named = cx.as<syntax::pattern::Variable>(binding.pattern);
+  bool is_function =
+      cx.as<syntax::expr::Function>(binding.value) || cx.as<syntax::expr::FunctionCases>(binding.value);
+  Within definition(cx, named && (is_function || !is_local) ? named->name.text : "");
+  if (named) cx.trail.bound_value = cx[binding.value].span;
   auto* poly = binding.annotation ? cx.as<syntax::type::Poly>(binding.annotation) : nullptr;
   std::vector<Type*> rigid;  // For `type a b. t`
   for (size_t i = 0; poly && poly->locally_abstract && i < poly->variables.size(); ++i) {
@@ -57,6 +63,7 @@ bool has_constructor(const Context& cx, syntax::PatternId id) {
       [&](const written::Tuple& node) { return any(node.items); },
       [&](const written::Or& node) { return any(node.alternatives); },
       [&](const written::Alias& node) { return has_constructor(cx, node.pattern); },
+      [&](const written::Annotated& node) { return has_constructor(cx, node.pattern); },
       [](const auto&) { return false; });
 }
 
@@ -82,9 +89,9 @@ void generalise_group(Context& cx, BindingGroup& group, const std::vector<Annota
   }
   for (size_t i = 0; i < types.size(); ++i) {
     Type* type = types[i].expected.type;
-    generalise(type, cx.level, group.generalised);
+    generalise(cx.store, type, cx.level, group.generalised);
     // A variable that the type does not mention is as general as can be.
-    for (Type* variable : types[i].instances) generalise(variable, cx.level, group.generalised);
+    for (Type* variable : types[i].instances) generalise(cx.store, variable, cx.level, group.generalised);
     require_general(cx, types[i].instances, type, types[i].scheme.body, group.bindings[i].value->span);
     if (group.is_recursive) variables.values[i]->type = type;
   }
@@ -123,15 +130,20 @@ const Expr* operator_continuation(Context& cx, const syntax::expr::LetOperator& 
     const syntax::Binding& binding = node.steps[i].binding;
     if (binding.annotation)
       require_pattern_type(cx, cx[binding.pattern].span, annotation(cx, binding.annotation), item_types[i]);
+    Override inner(cx.level, cx.level + 1);
     const Pattern* item = check_pattern(cx, binding.pattern, item_types[i], variables);
     bound = i == 0 ? item
                    : make(cx, pattern::Tuple{{bound, item}}, nested_types[i], cover(bound->span, item->span));
   }
+  close_rows(cx, {bound});
+  note_missed(cx, {{bound}}, parameter);
   bind_variables(cx, variables);
+  Refinement refinement(cx);
+  refinement.assume(variables);
   Override inside(cx.body, {result, nullptr, cx.body.depth + 1});
   Span failure = cx[node.body].span;  // As OCaml has it.
   expr::Function function{{{.pattern = bound, .type = parameter, .failure = failure}},
-                          check(cx, node.body, {result})};
+                          refinement.finish(check(cx, node.body, {result}))};
   return make(cx, std::move(function), cx.store.arrow({}, parameter, result), span);
 }
 
@@ -166,9 +178,15 @@ BindingGroup bind_group(Context& cx, const syntax::BindingGroup& group, bool is_
         is_local && !group.is_recursive && written.size() == 1 && has_constructor(cx, written[0].pattern);
     for (const syntax::Binding& binding : written) {
       Annotated& type = types.emplace_back(binding_type(cx, binding));
-      bool is_value_first = is_match || (!group.is_recursive && may_look_through(cx, binding.pattern));
+      bool is_value_first = is_match || cx.as<syntax::pattern::Unpack>(binding.pattern) ||
+                            (!group.is_recursive && may_look_through(cx, binding.pattern));
       const Expr* value = is_value_first ? binding_value(cx, binding, type, false) : nullptr;
-      const Pattern* bound = check_pattern(cx, binding.pattern, type.expected.type, variables);
+      const Pattern* bound = check_only_pattern(cx, binding.pattern, type.expected.type, variables);
+      if (variables.level > 0 && (!is_local || (variables.has_gadt && written.size() > 1))) {
+        throw type_error(
+            bound->span,
+            "only a `match`, a parameter or a single local `let` can bind an existential type or a module");
+      }
       bool is_annotated = binding.annotation || bound->span != cx[binding.pattern].span;
       typed.bindings.push_back(
           {bound, value, binding.span, attributes_of(cx, binding.attributes), is_annotated});
@@ -177,7 +195,7 @@ BindingGroup bind_group(Context& cx, const syntax::BindingGroup& group, bool is_
     if (group.is_recursive) bind_variables(cx, variables);
     for (size_t i = 0; i < written.size(); ++i) {
       const Expr*& value = typed.bindings[i].value;
-      if (!value) value = binding_value(cx, written[i], types[i], group.is_recursive);
+      if (!value) value = binding_value(cx, written[i], types[i], group.is_recursive, is_local);
     }
   }
   generalise_group(cx, typed, types, variables);
@@ -187,14 +205,16 @@ BindingGroup bind_group(Context& cx, const syntax::BindingGroup& group, bool is_
 
 Expr* check(Context& cx, const syntax::expr::Let& node, Span span, const Expected& expected) {
   Environment::Block block(cx.environment);
+  Refinement refinement(cx);
   expr::Let let{};
   for (const syntax::BindingGroup& group : node.groups) {
     PatternVariables variables;
     let.groups.push_back(group.is_mutable ? bind_mutable(cx, group.bindings[0])
                                           : bind_group(cx, group, true, variables));
     bind_variables(cx, variables);
+    refinement.assume(variables);
   }
-  let.body = check(cx, node.body, expected);
+  let.body = refinement.finish(check(cx, node.body, expected));
   return make(cx, std::move(let), expected.type, span);
 }
 

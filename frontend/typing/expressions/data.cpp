@@ -1,6 +1,7 @@
 // Expressions that build and take apart data: tuples, constructors, lists, arrays and records.
 #include "frontend/typing/expressions/disambiguation.h"
 #include "frontend/typing/expressions/expressions.h"
+#include "frontend/typing/expressions/tags.h"
 #include "frontend/typing/expressions/values.h"
 
 namespace miser::typing {
@@ -49,7 +50,8 @@ Expr* redefined_list(Context& cx, const syntax::expr::List& node, size_t from, S
     if (is_end) return expr::Construct{constructor};
     const Expr* head = check_argument(cx, node.items[from], {instance.arguments[0]});
     return expr::Construct{constructor,
-                           {head, redefined_list(cx, node, from + 1, span, {instance.arguments[1]})}};
+                           {head, redefined_list(cx, node, from + 1, span, {instance.arguments[1]})},
+                           instance.variables};
   });
 }
 
@@ -73,7 +75,7 @@ expr::FieldValue field_value(Context& cx, const Field& field, Type* record, synt
   }
   if (!is_value(*typed.value)) restrict_to_covariant(cx.store, expected.type, cx.level);
   std::vector<Type*> all;
-  generalise(expected.type, cx.level, all);
+  generalise(cx.store, expected.type, cx.level, all);
   require_general(cx, typed.generalised, expected.type, declared, typed.value->span);
   for (Type*& variable : typed.generalised) variable = resolved(variable);
   return typed;
@@ -137,6 +139,16 @@ Expr* check(Context& cx, const syntax::expr::Tuple& node, Span span, const Expec
 }
 
 Expr* check(Context& cx, const syntax::expr::Construct& node, Span span, const Expected& expected) {
+  if (is_tag(node.constructor)) {
+    const syntax::Name& tag = node.constructor.name;
+    Expected payload{
+        .type = node.argument ? fresh(cx) : nullptr, .reason = Reason::component, .name = tag.text};
+    return shaped(cx, tag_type(cx, {tag.text, bool(node.argument), true}, payload.type), expected, span, [&] {
+      expr::Construct construct{cx.store.tag(tag.text, bool(node.argument))};
+      if (node.argument) construct.arguments = {check_argument(cx, node.argument, payload)};
+      return construct;
+    });
+  }
   const Constructor* constructor = choose_constructor(cx, node.constructor, expected.type);
   ConstructorInstance instance = instance_of(cx, *constructor);
   std::vector<syntax::ExprId> written;
@@ -147,7 +159,8 @@ Expr* check(Context& cx, const syntax::expr::Construct& node, Span span, const E
   if (written.size() != instance.arguments.size()) throw wrong_arity(cx, *constructor, written.size(), span);
   if (constructor->is_private) throw private_type(*constructor, span, "built");
   return shaped(cx, instance.result, expected, span, [&] {
-    expr::Construct construct{constructor};
+    expr::Construct construct{
+        constructor, {}, constructor->layout.empty() ? std::vector<Type*>() : instance.variables};
     for (size_t i = 0; i < written.size(); ++i) {
       Expected part{.type = instance.arguments[i], .reason = Reason::component, .name = constructor->name};
       if (constructor == cx.types.some) part.reason = Reason::none;

@@ -123,8 +123,11 @@ ConstructorInstance instance_of(Context& cx, const Constructor& constructor) {
   auto instance = [&](Type* type) { return cx.store.substitute(type, variables, images); };
   Type* result = constructor.result ? instance(constructor.result) : cx.store.apply(constructor.type, images);
   const TypeConstructor* record = constructor.inline_record;
-  return {result, record ? std::vector{cx.store.apply(record, mapped(record->parameters, instance))}
-                         : mapped(constructor.arguments, instance)};
+  if (!record) return {result, mapped(constructor.arguments, instance), images};
+  std::vector<Type*> arguments = mapped(record->parameters, instance);
+  if (constructor.result)
+    std::copy_n(result->parts.begin(), constructor.type->parameters.size(), arguments.begin());
+  return {result, {cx.store.apply(record, std::move(arguments))}, images};
 }
 
 Rejection wrong_arity(Context& cx, const Constructor& constructor, size_t given, Span span) {

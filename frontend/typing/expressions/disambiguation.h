@@ -9,6 +9,7 @@ namespace miser::typing {
 struct ConstructorInstance {
   Type* result;
   std::vector<Type*> arguments;  // For an inline record, just that.
+  std::vector<Type*> variables;  // What stands for the constructor's own, or for its type's parameters.
 };
 
 bool is_constructor_of(Context& cx, const Constructor& constructor, const TypeConstructor* type);

@@ -1,6 +1,7 @@
 #include "frontend/typing/expressions/explain.h"
 
 #include <algorithm>
+#include "frontend/typing/types/rows.h"
 
 namespace miser::typing {
 namespace {
@@ -111,6 +112,12 @@ void Explainer::explain_clash(Rejection& rejection, Type* actual, Type* expected
     rejection.detail(fmt::format("two different types are called `{}`", first->name))
         .note(first->span, "one is declared here")
         .note(second->span, "the other is declared here");
+  } else if (const Tag* tag = clash.left->row && clash.right->row
+                                  ? conflicting_tag(*clash.left->row, *clash.right->row)
+                                  : nullptr) {
+    bool is_in_both = clash.left->row->find(tag->name) && clash.right->row->find(tag->name);
+    rejection.detail(fmt::format("only one of them {} {}",
+                                 is_in_both ? "gives a payload to" : "allows the tag", tag->name));
   } else if (clash.left->kind == Type::Kind::arrow && clash.right->kind == Type::Kind::arrow) {
     rejection.detail(clash.left->label == clash.right->label
                          ? "their results borrow from different parameters"

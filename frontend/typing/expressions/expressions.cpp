@@ -3,9 +3,11 @@
 #include "frontend/typing/expressions/formats.h"
 #include "frontend/typing/extensions/borrows.h"
 #include "frontend/typing/extensions/generics.h"
+#include "frontend/typing/modules/packages.h"
 #include "frontend/typing/modules/structures.h"
 #include "frontend/typing/names.h"
 #include "frontend/typing/types/annotations.h"
+#include "frontend/typing/types/subtyping.h"
 
 namespace miser::typing {
 namespace {
@@ -63,7 +65,7 @@ Expr* check(Context& cx, const syntax::expr::Coerce& node, Span span, const Expe
   auto is_unknown = [](Type* variable) { return variable->kind == Type::Kind::variable; };
   if (!node.from &&
       std::ranges::any_of(all_variables(cx.store, cx.store.tuple({from, to.type})), is_unknown)) {
-    require_type(cx, value, to);
+    require_type(cx, value, {some_subtype(cx.store, to.type, cx.level), Reason::annotation, to.origin});
   } else if (!is_subtype(cx.store, from, to.type)) {
     Printer types = printer(cx);
     std::string lower = types.type(from);
@@ -128,6 +130,12 @@ Expr* check(Context& cx, const syntax::expr::Assert& node, Span span, const Expe
               expected);
 }
 
+// check_cases() proves that it is never reached.
+Expr* check(Context& cx, const syntax::expr::Refutation&, Span span, const Expected& expected) {
+  Expr* never = make(cx, expr::Construct{cx.types.false_value}, cx.store.apply(cx.types.boolean), span);
+  return make(cx, expr::Assert{never}, expected.type, span);
+}
+
 Expr* check(Context& cx, const syntax::expr::Lazy& node, Span span, const Expected& expected) {
   Expr* lazy = make(cx, expr::Lazy{}, instance_of(cx, cx.types.lazy), span, expected);
   Override inside(cx.body, {.depth = cx.body.depth + 1});
@@ -188,6 +196,13 @@ Expr* check_variable(Context& cx, const syntax::Path& path, Span span) {
   const Value* value = find<Value>(cx, path);
   if (value->is_generic) throw generic_as_value(path);
   check_capture(cx, *value, span);
+  if (!value->symbols.empty() && value->symbols.front() == "%function") {
+    Constant name{.kind = Constant::Kind::string, .string = cx.unit.name};
+    for (std::string_view part : cx.definitions)
+      name.string += part.find_first_of("!$%&*+-/:<=>?@^|~#") == part.npos ? fmt::format(".{}", part)
+                                                                           : fmt::format(".({})", part);
+    return make(cx, expr::Literal{name}, value->type, span);
+  }
   return make(cx, expr::Variable{value}, instantiate(cx.store, value->type, cx.level), span);
 }
 

@@ -2,7 +2,7 @@
 // expressions.cpp, and the other forms in the files named below.
 #pragma once
 
-#include "frontend/typing/expressions/patterns.h"
+#include "frontend/typing/expressions/gadts.h"
 
 namespace miser::typing {
 
@@ -23,7 +23,8 @@ Expr* check(Context& cx, const syntax::expr::SetField& node, Span span, const Ex
 // functions.cpp
 Expr* check(Context& cx, const syntax::expr::Function& node, Span span, const Expected& expected);
 Expr* check(Context& cx, const syntax::expr::FunctionCases& node, Span span, const Expected& expected);
-Parameter check_parameter(Context& cx, const syntax::Parameter& parameter, Type* type);
+Parameter check_parameter(Context& cx, const syntax::Parameter& parameter, Type* type,
+                          Refinement& refinement);
 Expr* check(Context& cx, const syntax::expr::Match& node, Span span, const Expected& expected);
 Expr* check(Context& cx, const syntax::expr::Try& node, Span span, const Expected& expected);
 

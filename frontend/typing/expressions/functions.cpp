@@ -1,5 +1,6 @@
 // Functions, and the cases of `function`, `match` and `try`.
 #include "frontend/typing/expressions/expressions.h"
+#include "frontend/typing/expressions/matches.h"
 #include "frontend/typing/expressions/values.h"
 #include "frontend/typing/extensions/borrows.h"
 #include "frontend/typing/types/annotations.h"
@@ -87,20 +88,31 @@ expr::Match check_cases(Context& cx, const std::vector<syntax::Case>& written, T
     throw;
   }
 
+  std::vector<const Pattern*> patterns = mapped(all, [](const CasePatterns& each) { return each.value; });
+  std::erase(patterns, nullptr);
+  close_rows(cx, patterns);
+  for (const CasePatterns& each : all) {
+    if (each.exception) close_rows(cx, {each.exception, make(cx, pattern::Any{}, each.exception->type, {})});
+  }
   expr::Match match{};
-  generalise(scrutinee, cx.level, match.generalised);
+  generalise(cx.store, scrutinee, cx.level, match.generalised);
   for (const CasePatterns& each : all) generalise_variables(cx, each.variables, match.generalised);
   for (size_t i = 0; i < written.size(); ++i) {
     Environment::Block block(cx.environment);
+    if (all[i].value && cx.as<syntax::expr::Refutation>(written[i].body))
+      refute(cx, match.cases, *all[i].value, scrutinee);
     bind_variables(cx, all[i].variables);
+    Refinement refinement(cx);
+    refinement.assume(all[i].variables);
     const Expr* guard = written[i].guard ? check_condition(cx, written[i].guard, "when") : nullptr;
     bool is_open = resolved(expected.type)->kind == Type::Kind::variable;
     Override inside(cx.trail.case_body, cx[written[i].body].span);
-    const Expr* body = check(cx, written[i].body, expected);
+    const Expr* body = refinement.finish(check(cx, written[i].body, expected));
     if (is_open) expected = {expected.type, Reason::branch, body->span};
     if (all[i].value) match.cases.push_back({all[i].value, guard, body});
     if (all[i].exception) match.handlers.push_back({all[i].exception, guard, body});
   }
+  note_missed(cx, match.cases, scrutinee);
   return match;
 }
 
@@ -140,6 +152,9 @@ void function_body(Context& cx, const syntax::expr::Function& node, Type* expect
   if (node.result) require_type(cx, &annotated, {expected});
 }
 
+void locally_abstract(Context& cx, const syntax::expr::Function& node, size_t index, Type* expected,
+                      Expr& function);
+
 // Checks the parameters from `index` on, and the body.
 void function_from(Context& cx, const syntax::expr::Function& node, size_t index, Type* expected,
                    Expr& function) {
@@ -147,14 +162,25 @@ void function_from(Context& cx, const syntax::expr::Function& node, size_t index
     Override declared(function.type, signature);
     require_type(cx, &function, {std::exchange(expected, signature)});
   }
+  Refinement refinement(cx);
   for (; index < node.parameters.size() && node.parameters[index].pattern; ++index) {
     Type* arrow = split_arrow(cx, expected, node.parameters[index].label, function);
-    function_of(function).parameters.push_back(check_parameter(cx, node.parameters[index], arrow->parts[0]));
+    function_of(function).parameters.push_back(
+        check_parameter(cx, node.parameters[index], arrow->parts[0], refinement));
     expected = arrow->parts[1];
   }
-  if (index == node.parameters.size()) return function_body(cx, node, expected, function);
+  refinement.spare_nodes_so_far();
+  if (index == node.parameters.size()) {
+    function_body(cx, node, expected, function);
+  } else {
+    locally_abstract(cx, node, index, expected, function);
+  }
+  function_of(function).body = refinement.finish(function_of(function).body);
+}
 
-  // `(type a)` is a type like no other in the rest of the function, and an ordinary variable outside it.
+// `(type a)` is a type like no other in the rest of the function, and an ordinary variable outside it.
+void locally_abstract(Context& cx, const syntax::expr::Function& node, size_t index, Type* expected,
+                      Expr& function) {
   Type *rigid = nullptr, *rest = nullptr;
   {
     Override inner(cx.level, cx.level + 1);
@@ -168,9 +194,16 @@ void function_from(Context& cx, const syntax::expr::Function& node, size_t index
   require_type(cx, &function, {expected});
 }
 
+std::string_view name_if_anonymous(const Context& cx, Span function) {
+  bool has_name =
+      function == cx.trail.bound_value || (!cx.definitions.empty() && cx.definitions.back() == "(fun)");
+  return has_name ? "" : "(fun)";
+}
+
 }  // namespace
 
 Expr* check(Context& cx, const syntax::expr::Function& node, Span span, const Expected& expected) {
+  Within definition(cx, name_if_anonymous(cx, span));
   Environment::Block block(cx.environment);
   Expr* function = make(cx, expr::Function{}, expected.type, span);
   function_from(cx, node, 0, expected.type, *function);
@@ -183,18 +216,20 @@ Expr* check(Context& cx, const syntax::expr::Function& node, Span span, const Ex
 }
 
 Expr* check(Context& cx, const syntax::expr::FunctionCases& node, Span span, const Expected& expected) {
+  Within definition(cx, name_if_anonymous(cx, span));
   Expr* function = make(cx, expr::Function{}, expected.type, span);
   last_parameter(cx, node.cases, span, expected.type, *function);
   return function;
 }
 
-Parameter check_parameter(Context& cx, const syntax::Parameter& parameter, Type* type) {
+Parameter check_parameter(Context& cx, const syntax::Parameter& parameter, Type* type,
+                          Refinement& refinement) {
   Parameter typed{.label = parameter.label, .type = type, .failure = parameter.span};
   Type* matched = parameter.default_value ? cx.store.expand(type)->parts[0] : type;
   PatternVariables variables;
   {
     Override inner(cx.level, cx.level + 1);
-    typed.pattern = check_pattern(cx, parameter.pattern, matched, variables);
+    typed.pattern = check_only_pattern(cx, parameter.pattern, matched, variables);
   }
   note_declared(cx, typed.pattern, count_borrows(cx, type));
   if (parameter.default_value) {
@@ -204,6 +239,7 @@ Parameter check_parameter(Context& cx, const syntax::Parameter& parameter, Type*
   std::vector<Type*> generalised;
   generalise_variables(cx, variables, generalised);
   bind_variables(cx, variables);
+  refinement.assume(variables);
   return typed;
 }
 

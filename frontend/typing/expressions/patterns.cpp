@@ -1,13 +1,19 @@
 #include "frontend/typing/expressions/patterns.h"
 
 #include "frontend/typing/expressions/disambiguation.h"
+#include "frontend/typing/expressions/gadts.h"
+#include "frontend/typing/expressions/matches.h"
+#include "frontend/typing/expressions/tags.h"
 #include "frontend/typing/extensions/restricted.h"
+#include "frontend/typing/modules/packages.h"
 #include "frontend/typing/names.h"
 #include "frontend/typing/types/annotations.h"
 #include "support/cases.h"
 
 namespace miser::typing {
 namespace {
+
+const Pattern* check_part(Context& cx, syntax::PatternId id, Type* expected, PatternVariables& variables);
 
 // Whether it is more than a way to name or to combine other patterns.
 bool inspects_value(const syntax::Pattern& pattern) {
@@ -24,19 +30,44 @@ const Pattern* as_part(Context& cx, const Pattern* pattern, const TypeConstructo
 
 const Pattern* constructor_pattern(Context& cx, const syntax::pattern::Construct& construct, Span span,
                                    Type* expected, PatternVariables& variables) {
-  const Constructor* constructor = choose_constructor(cx, construct.constructor, expected);
-  auto [result, types] = instance_of(cx, *constructor);
-  std::vector<syntax::PatternId> written;
-  if (construct.argument) {
-    auto* tuple = cx.as<syntax::pattern::Tuple>(construct.argument);
-    written.assign(cx.as<syntax::pattern::Any>(construct.argument) ? types.size() : 1, construct.argument);
-    if (tuple && types.size() > 1) written = tuple->items;
+  if (is_tag(construct.constructor)) {
+    std::string_view tag = construct.constructor.name.text;
+    Type* payload = construct.argument ? fresh(cx) : nullptr;
+    allow_tag(cx, {tag, payload != nullptr}, payload, expected, span);
+    if (variables.looking_through)
+      throw Rejection(Code::borrow_type, span, "a tag cannot be matched through a borrow")
+          .hint("bind the borrow to a variable `r`, and match on `!r`");
+    return tag_pattern(cx, tag, payload ? check_part(cx, construct.argument, payload, variables) : nullptr,
+                       expected, span);
   }
-  if (written.size() != types.size()) throw wrong_arity(cx, *constructor, written.size(), span);
-  require_pattern_type(cx, span, result, expected);
+  const Constructor* constructor = choose_constructor(cx, construct.constructor, expected);
+  size_t arity = constructor->inline_record ? 1 : constructor->arguments.size();
+  std::vector<syntax::PatternId> written;
+  // One annotation may cover several arguments, if it is there to name their types.
+  auto* annotated = arity > 1 && !construct.existentials.empty()
+                        ? cx.as<syntax::pattern::Annotated>(construct.argument)
+                        : nullptr;
+  if (syntax::PatternId argument = annotated ? annotated->pattern : construct.argument) {
+    auto* tuple = cx.as<syntax::pattern::Tuple>(argument);
+    written.assign(cx.as<syntax::pattern::Any>(argument) ? arity : 1, argument);
+    if (tuple && arity > 1) written = tuple->items;
+  }
+  if (written.size() != arity) throw wrong_arity(cx, *constructor, written.size(), span);
   pattern::Construct typed{constructor};
+  std::vector<Type*> types = open_constructor(cx, typed, span, expected, variables);
+  Environment::Block block(cx.environment);
+  std::vector<Type*> named = fresh_types(cx, construct.existentials.size());
+  for (size_t i = 0; i < named.size(); ++i)
+    variables.others.emplace_back(construct.existentials[i].text,
+                                  bind_local_type(cx, construct.existentials[i], named[i]));
+  if (annotated) require_pattern_type(cx, span, annotation(cx, annotated->type), cx.store.tuple(types));
   for (size_t i = 0; i < types.size(); ++i)
-    typed.arguments.push_back(check_pattern(cx, written[i], types[i], variables));
+    typed.arguments.push_back(check_part(cx, written[i], types[i], variables));
+  for (size_t i = 0; i < named.size(); ++i) {
+    if (resolved(named[i])->kind == Type::Kind::variable)
+      throw type_error(span, "the annotation does not say which type `{}` is",
+                       construct.existentials[i].text);
+  }
   return make(cx, std::move(typed), expected, span);
 }
 
@@ -45,37 +76,37 @@ const Pattern* list_pattern(Context& cx, const syntax::pattern::List& list, Span
   // A program may declare `::` and `[]` for a type of its own, so each cell is looked up like any
   // constructor.
   struct Cell {
-    const Constructor* constructor;
+    pattern::Construct node;
     Type* type;
-    const Pattern* head;
   };
   std::vector<Cell> cells;
   for (syntax::PatternId item : list.items) {
-    const Constructor* cons = choose_list_constructor(cx, "::", span, expected);
-    auto [result, arguments] = instance_of(cx, *cons);
-    require_pattern_type(cx, span, result, expected);
-    cells.push_back({cons, expected, check_pattern(cx, item, arguments[0], variables)});
+    pattern::Construct cons{choose_list_constructor(cx, "::", span, expected)};
+    std::vector<Type*> arguments = open_constructor(cx, cons, span, expected, variables);
+    cons.arguments = {check_part(cx, item, arguments[0], variables)};
+    cells.push_back({std::move(cons), expected});
     expected = arguments[1];
   }
   const Pattern* rest = nullptr;
   if (list.tail) {
-    rest = check_pattern(cx, list.tail, expected, variables);
+    rest = check_part(cx, list.tail, expected, variables);
   } else {
-    const Constructor* nil = choose_list_constructor(cx, "[]", span, expected);
-    require_pattern_type(cx, span, instance_of(cx, *nil).result, expected);
-    rest = make(cx, pattern::Construct{nil}, expected, span);
+    pattern::Construct nil{choose_list_constructor(cx, "[]", span, expected)};
+    open_constructor(cx, nil, span, expected, variables);
+    rest = make(cx, std::move(nil), expected, span);
     if (!cells.empty()) rest = as_part(cx, rest, variables.looking_through);
   }
   size_t plain = 0;
-  while (plain < cells.size() && cells[plain].constructor == cx.types.cons) ++plain;
+  while (plain < cells.size() && cells[plain].node.constructor == cx.types.cons) ++plain;
   for (size_t i = cells.size(); i-- > plain;) {
-    rest = make(cx, pattern::Construct{cells[i].constructor, {cells[i].head, rest}}, cells[i].type, span);
+    cells[i].node.arguments.push_back(rest);
+    rest = make(cx, cells[i].node, cells[i].type, span);
     if (i > 0) rest = as_part(cx, rest, variables.looking_through);
   }
   if (plain == 0) return rest;
   cells.resize(plain);
-  return make(cx, pattern::List{mapped(cells, [](Cell cell) { return cell.head; }), rest}, cells[0].type,
-              span);
+  return make(cx, pattern::List{mapped(cells, [](const Cell& cell) { return cell.node.arguments[0]; }), rest},
+              cells[0].type, span);
 }
 
 const Pattern* record_pattern(Context& cx, const syntax::pattern::Record& record, Span span, Type* expected,
@@ -94,8 +125,7 @@ const Pattern* record_pattern(Context& cx, const syntax::pattern::Record& record
     const TypeConstructor*& borrow = variables.looking_through;
     Override access(borrow,
                     borrow && (!field->is_mutable || declared->is_private) ? cx.types.shared_borrow : borrow);
-    typed.fields.push_back(id ? check_pattern(cx, id, part, variables)
-                              : make(cx, pattern::Any{}, part, span));
+    typed.fields.push_back(id ? check_part(cx, id, part, variables) : make(cx, pattern::Any{}, part, span));
   }
   return make(cx, std::move(typed), expected, span);
 }
@@ -113,8 +143,12 @@ Type* alias_type(Context& cx, const Pattern& pattern) {
       },
       [&](const pattern::Construct& construct) {
         const Constructor& constructor = *construct.constructor;
+        if (constructor.is_tag) {
+          Type* payload = construct.arguments.empty() ? nullptr : alias_type(cx, *construct.arguments[0]);
+          return tag_type(cx, {constructor.name, payload != nullptr, true}, payload);
+        }
         if (constructor.type->parameters.empty() || constructor.is_private) return pattern.type;
-        auto [result, arguments] = instance_of(cx, constructor);
+        auto [result, arguments, unused] = instance_of(cx, constructor);
         for (size_t i = 0; i < arguments.size(); ++i) fit(arguments[i], construct.arguments[i]);
         return result;
       },
@@ -167,7 +201,7 @@ const Pattern* written_pattern(Context& cx, syntax::PatternId id, Type* expected
   namespace written = syntax::pattern;
   Span span = cx[id].span;
   auto done = [&](Pattern::Node node) { return make(cx, std::move(node), expected, span); };
-  auto part = [&](syntax::PatternId inner, Type* type) { return check_pattern(cx, inner, type, variables); };
+  auto part = [&](syntax::PatternId inner, Type* type) { return check_part(cx, inner, type, variables); };
   auto element_of = [&](const TypeConstructor* container) {
     Type* type = instance_of(cx, container);
     require_pattern_type(cx, span, type, expected);
@@ -208,8 +242,9 @@ const Pattern* written_pattern(Context& cx, syntax::PatternId id, Type* expected
       },
       [&](const written::Alias& node) {
         const Pattern* inner = part(node.pattern, expected);
-        return done(
-            pattern::Alias{inner, pattern_variable(cx, node.name, alias_type(cx, *inner), variables)});
+        return done(pattern::Alias{
+            inner, pattern_variable(cx, node.name, variables.has_gadt ? expected : alias_type(cx, *inner),
+                                    variables)});
       },
       [&](const written::Annotated& node) {
         Type* type = annotation(cx, node.type);
@@ -222,11 +257,29 @@ const Pattern* written_pattern(Context& cx, syntax::PatternId id, Type* expected
       [&](const written::Exception&) -> const Pattern* {
         throw type_error(span, "an `exception` pattern can only be a whole case of a `match`");
       },
+      [&](const written::Tags& node) { return all_tags_pattern(cx, node.type, expected, span); },
+      [&](const written::Unpack& node) {
+        return unpacking_pattern(cx, node.name, expected, span, variables);
+      },
       [&](const written::Open& node) {
         Environment::Block block(cx.environment);
         cx.environment.open(find_module(cx, node.module));
         return part(node.pattern, expected);
       });
+}
+
+// Under a borrow, each part is matched as a borrow of that part. So its variables are borrows, and a pattern
+// that goes deeper looks through one again.
+const Pattern* check_part(Context& cx, syntax::PatternId id, Type* expected, PatternVariables& variables) {
+  if (cx.store.has_impossible_cases && stands_for(resolved(expected)) && inspects_value(cx[id]))
+    expected = cx.store.expand(expected);
+  if (!cx.store.has_borrows) return written_pattern(cx, id, expected, variables);
+  if (variables.looking_through) expected = cx.store.apply(variables.looking_through, {expected});
+  Type* type = cx.store.expand(expected);
+  bool looks_through = is_borrow(cx.store, type) && inspects_value(cx[id]);
+  Override inside(variables.looking_through, looks_through ? type->constructor : nullptr);
+  const Pattern* inner = written_pattern(cx, id, looks_through ? type->parts[0] : expected, variables);
+  return as_part(cx, inner, variables.looking_through);
 }
 
 }  // namespace
@@ -237,16 +290,19 @@ void require_pattern_type(Context& cx, Span span, Type* actual, Type* expected) 
   }
 }
 
-// Under a borrow, each part is matched as a borrow of that part. So its variables are borrows, and a pattern
-// that goes deeper looks through one again.
 const Pattern* check_pattern(Context& cx, syntax::PatternId id, Type* expected, PatternVariables& variables) {
-  if (!cx.store.has_borrows) return written_pattern(cx, id, expected, variables);
-  if (variables.looking_through) expected = cx.store.apply(variables.looking_through, {expected});
-  Type* type = cx.store.expand(expected);
-  bool looks_through = is_borrow(cx.store, type) && inspects_value(cx[id]);
-  Override inside(variables.looking_through, looks_through ? type->constructor : nullptr);
-  const Pattern* inner = written_pattern(cx, id, looks_through ? type->parts[0] : expected, variables);
-  return as_part(cx, inner, variables.looking_through);
+  const Pattern* pattern = check_part(cx, id, expected, variables);
+  retract(variables.equations);
+  return pattern;
+}
+
+const Pattern* check_only_pattern(Context& cx, syntax::PatternId id, Type* expected,
+                                  PatternVariables& variables) {
+  const Pattern* pattern = check_pattern(cx, id, expected, variables);
+  if (cx.as<syntax::pattern::Variable>(id)) return pattern;
+  close_rows(cx, {pattern});
+  note_missed(cx, {{pattern}}, expected);
+  return pattern;
 }
 
 // Such a pattern may have to look through a borrow, so the value's type must be known first.
@@ -268,22 +324,30 @@ std::vector<const Pattern*> check_alternatives(Context& cx, const std::vector<Al
   for (size_t i = 1; i < all.size(); ++i) {
     PatternVariables later{.first_alternative = &first};
     patterns.push_back(check_pattern(cx, all[i].first, all[i].second, later));
+    if (!first.others.empty() || !later.others.empty())
+      throw Rejection(Code::unsupported, span,
+                      "naming a module or a type on one side of `|` is not supported")
+          .hint("write a case for each alternative");
     require_all_in(first, later);
     require_all_in(later, first);
+    variables.has_gadt |= later.has_gadt;
   }
+  variables.has_gadt |= first.has_gadt;
   for (Value* value : first.values) add_variable(value, variables);
   return patterns;
 }
 
 void generalise_variables(Context& cx, const PatternVariables& variables, std::vector<Type*>& generalised) {
   for (Value* value : variables.values) {
-    generalise(value->type, cx.level, generalised);
+    generalise(cx.store, value->type, cx.level, generalised);
     value->quantified = generic_variables(cx.store, value->type);
+    if (!cx.store.variants.empty()) reject_deep_variables(*value);
   }
 }
 
 void bind_variables(Context& cx, const PatternVariables& variables) {
   for (const Value* value : variables.values) cx.environment.bind(value->name, value);
+  for (auto [name, meaning] : variables.others) cx.environment.bind(name, meaning);
 }
 
 }  // namespace miser::typing

@@ -11,15 +11,22 @@ namespace miser::typing {
 struct PatternVariables {
   std::vector<Value*> values;
   std::unordered_map<std::string_view, Value*> by_name;
-  const PatternVariables* first_alternative = nullptr;  // Of the or-pattern that is being checked,
-  Span or_pattern;                                      // which is here.
-  const TypeConstructor* looking_through = nullptr;     // The borrow that this pattern's parts are.
+  const PatternVariables* first_alternative = nullptr;       // Of the or-pattern that is being checked,
+  Span or_pattern;                                           // which is here.
+  const TypeConstructor* looking_through = nullptr;          // The borrow that this pattern's parts are.
+  std::vector<std::pair<std::string_view, Meaning>> others;  // The modules and types that it names.
+  Level level = 0;                                           // That of the newest type that it makes, if any.
+  std::vector<Equation> equations;                           // See gadts.h.
+  bool has_gadt = false;
 };
 using Alternative = std::pair<syntax::PatternId, Type*>;
 
 bool may_look_through(const Context& cx, syntax::PatternId id);
 void require_pattern_type(Context& cx, Span span, Type* actual, Type* expected);
 const Pattern* check_pattern(Context& cx, syntax::PatternId id, Type* expected, PatternVariables& variables);
+// One that has no other cases beside it.
+const Pattern* check_only_pattern(Context& cx, syntax::PatternId id, Type* expected,
+                                  PatternVariables& variables);
 std::vector<const Pattern*> check_alternatives(Context& cx, const std::vector<Alternative>& all, Span span,
                                                PatternVariables& variables);
 void generalise_variables(Context& cx, const PatternVariables& variables, std::vector<Type*>& generalised);

@@ -153,6 +153,11 @@ class Uses {
         [&](const expr::Store& node) {
           visit({node.borrow, node.value}, inspected);
         },
+        [&](const expr::Pack& node) {
+          for (const Components::Item& part : node.parts) {
+            if (auto* value = std::get_if<const Value*>(&part)) use(**value, guarded);
+          }
+        },
         [&](const expr::Inject& node) { visit(node.value, inspected); },
         [&](const expr::TypeTest& node) { visit(node.value, inspected); },
         [&](const expr::GenericCall& node) { visit(node.arguments, inspected); },
@@ -267,7 +272,8 @@ bool has_known_size(TypeStore& store, const Expr& expr, std::unordered_set<const
       },
       [&](const auto&) {
         using namespace expr;
-        return is_any_of<Function, Tuple, List, Array, Literal, Format, For, While, SetField>(expr.node);
+        return is_any_of<Function, Pack, Tuple, List, Array, Literal, Format, For, While, SetField>(
+            expr.node);
       });
 }
 

@@ -29,7 +29,8 @@ std::string_view primitive_of(const expr::Apply& call) {
 bool has_form_of_value(const Expr& expr) {
   return match(
       expr.node, [](const expr::Variable&) { return true; }, [](const expr::Literal&) { return true; },
-      [](const expr::Format&) { return true; }, [](const expr::Function&) { return true; },
+      [](const expr::Format&) { return true; }, [](const expr::Pack&) { return true; },
+      [](const expr::Function&) { return true; },
       [](const expr::Let& node) {
         return std::ranges::all_of(node.groups, binds_values) && is_value(*node.body);
       },

@@ -60,6 +60,7 @@ class Rules {
     std::string& problem = known->second;
     if (!is_new) return problem;
     type = store_.expand(type);
+    if (type->row) return problem;  // A payload is checked where it is built.
     for (Type* part : type->parts) {
       if (problem.empty()) problem = malformation(part);
       if (problem.empty() && is_restricted(store_, part)) problem = why_not_part(type, part);

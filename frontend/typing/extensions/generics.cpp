@@ -95,8 +95,9 @@ Type* parameter_type(Context& cx, const syntax::Parameter& parameter, Span item)
 Parameter method_parameter(Context& cx, const syntax::Parameter& written, Type* declared, Span item) {
   auto* annotated = cx.as<syntax::pattern::Annotated>(written.pattern);
   Type* type = written.ellipsis ? cx.store.apply(cx.types.dyn) : erasure(cx, declared);
+  Refinement unused(cx);  // Dispatch knows no equations.
   Parameter typed = check_parameter(
-      cx, {.pattern = annotated ? annotated->pattern : written.pattern, .span = written.span}, type);
+      cx, {.pattern = annotated ? annotated->pattern : written.pattern, .span = written.span}, type, unused);
   if (is_irrefutable(*typed.pattern)) return typed;
   throw Rejection(Code::method, item, "a method's parameter must match every value of its type")
       .hint("dispatch goes by type alone: take the value whole, and `match` on it in the body")
@@ -137,7 +138,7 @@ void define_method(Context& cx, const syntax::Item& item, const syntax::item::Me
   for (auto each = function.parameters.rbegin(); each != function.parameters.rend(); ++each) {
     type = cx.store.arrow({}, each->type, type);
   }
-  generalise(type, cx.level, method.code.generalised);
+  generalise(cx.store, type, cx.level, method.code.generalised);
 
   Value* name = temporary(cx, type, written.name.span);
   name->name = written.name.name.text;

@@ -39,7 +39,9 @@ class InstanceWalk {
     if (general == particular) return;
     // A function whose result alone is any type does not return.
     if (general->kind == Type::Kind::variable) return is_result ? void() : admit(particular);
-    if (general->kind != particular->kind || general->parts.size() != particular->parts.size()) return;
+    if (general->row || general->kind != particular->kind ||
+        general->parts.size() != particular->parts.size())
+      return;
     if (!seen_.emplace(general, particular, follows_restricted).second) return;
 
     for (size_t index = 0; index < general->parts.size(); ++index) {

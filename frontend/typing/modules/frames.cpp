@@ -1,5 +1,7 @@
 #include "frontend/typing/modules/frames.h"
 
+#include "frontend/typing/types/rows.h"
+#include "frontend/typing/types/unify.h"
 #include "support/internal_error.h"
 
 namespace miser::typing {
@@ -27,10 +29,16 @@ InFrame<Module> canonical(InFrame<Module> module) {
 
 }  // namespace
 
+Type* laid_out_in(TypeStore& store, const Constructor& constructor, Type* argument) {
+  return constructor.layout.empty() ? argument
+                                    : store.substitute(argument, constructor.variables, constructor.layout);
+}
+
 Frames::Frames(TypeStore& store) : store_(store) {
   Frame& top = frames_.emplace_back();
   top.canonical = &top;
   revealed_definitions_[{store.predefined().union_, &top}] = store.predefined().union_;
+  revealed_definitions_[{store.predefined().word, &top}] = store.predefined().word;
   for (const Components::Entry& entry : store.predefined().module->components.visible()) {
     if (auto* type = std::get_if<const TypeConstructor*>(&entry.item))
       revealed_definitions_[{*type, &top}] = *type;
@@ -55,6 +63,7 @@ const Frame* Frames::enter(const Module* application, const Frame* frame) {
 }
 
 InFrame<Module> Frames::resolve(const Module* module, const Frame* frame) {
+  if (module->is_recursive) store_.budget.spend(Budget::table_entry);  // It may be defined as itself.
   switch (module->kind) {
     case Module::Kind::definition: return {module, home(frame, module->scope)};
     case Module::Kind::sealed: return resolve(module->implementation, frame);
@@ -95,21 +104,70 @@ InFrame<TypeConstructor> Frames::resolve(const TypeConstructor* type, const Fram
 Type* Frames::reveal(Type* type, const Frame* frame) {
   type = resolved(type);
   if (type->kind == Type::Kind::variable) return type;
-  if (auto known = revealed_types_.find({type, frame}); known != revealed_types_.end()) return known->second;
+  std::pair key(InFrame<Type>{type, frame}, payload_depth_);
+  if (auto known = revealed_types_.find(key); known != revealed_types_.end()) return known->second;
   store_.budget.spend(Budget::table_entry);
-  Type* revealed = reveal_node(type, frame);
-  return revealed_types_[{type, frame}] = revealed;
+  Type* revealed = type->row ? reveal_variant(type, frame) : reveal_node(type, frame);
+  return revealed_types_[key] = revealed;
+}
+
+// All polymorphic variants have one layout, so the type's argument only lets a scheme be matched against its
+// instance. It is a tuple of payloads, with a place for each tag that some scheme gives a variable.
+Type* Frames::reveal_variant(Type* type, const Frame* frame) {
+  if (Type* bound = stands_for(type)) return reveal(bound, frame);
+  for (; variants_seen_ < store_.variants.size(); ++variants_seen_) {
+    const Type* any = store_.variants[variants_seen_];
+    for (size_t i = 0; any->kind == Type::Kind::variant && i < any->row->tags.size(); ++i) {
+      if (!generic_variables(store_, any->parts[i]).empty())
+        tag_places_.try_emplace(any->row->tags[i].name, tag_places_.size());
+    }
+  }
+  std::vector<Type*> payloads;
+  for (const Tag& tag : type->row->tags) {
+    auto place = tag_places_.find(tag.name);
+    if (place == tag_places_.end()) continue;
+    payloads.resize(std::max(payloads.size(), place->second + 1), store_.apply(store_.predefined().word));
+    payloads[place->second] = reveal_payload(payload_of(*type, tag.name), frame);
+  }
+  return stand_in(store_.predefined().tagged, std::move(payloads));
+}
+
+Type* Frames::reveal_payload(Type* type, const Frame* frame) {
+  Type* revealed =
+      ++payload_depth_ > max_payload_depth ? store_.apply(store_.predefined().word) : reveal(type, frame);
+  --payload_depth_;
+  return revealed;
+}
+
+// One of the predefined types that take any number of `parts`, as a tuple.
+Type* Frames::stand_in(const TypeConstructor* type, std::vector<Type*> parts, std::vector<Type*> before) {
+  before.push_back(parts.empty() ? store_.apply(store_.predefined().unit) : store_.tuple(std::move(parts)));
+  return store_.apply(reveal_definition({type, top()}), std::move(before));
 }
 
 Type* Frames::reveal_node(Type* type, const Frame* frame) {
-  auto parts = mapped(type->parts, [&](Type* part) { return reveal(part, frame); });
+  std::vector<Type*> parts = type->parts;
+  for (size_t i = 0; i < parts.size(); ++i) {
+    bool is_payload = !store_.variants.empty() && type->constructor && guards(*type->constructor, i);
+    parts[i] = is_payload ? reveal_payload(parts[i], frame) : reveal(parts[i], frame);
+  }
   if (!type->constructor) return parts == type->parts ? type : store_.with_parts(type, std::move(parts));
+  const Predefined& predefined = store_.predefined();
+  if (type->constructor->package) return stand_in(predefined.package, std::move(parts));
   InFrame<TypeConstructor> found = resolve(type->constructor, frame);
   const TypeConstructor& declared = *found.declaration;
   if (Type* manifest = declared.manifest ? declared.manifest : declared.private_manifest) {
     return store_.substitute(reveal(manifest, found.frame), declared.parameters, parts);
   }
-  if (declared.kind == TypeConstructor::Kind::extensible) return store_.apply(store_.predefined().exn);
+  if (declared.kind == TypeConstructor::Kind::extensible)
+    return parts.empty() ? store_.apply(predefined.exn) : stand_in(predefined.extensible, std::move(parts));
+  if (declared.is_unpacked) {
+    Type*& variable = unpacked_types_[found];
+    if (!variable) variable = store_.rigid(0, declared.name);
+    return parts.empty() ? variable : stand_in(predefined.application, std::move(parts), {variable});
+  }
+  if (!declared.is_dispatch_only)
+    parts.resize(std::min(parts.size(), declared.parameters.size()));  // See declare_constructor().
   const TypeConstructor* definition = reveal_definition(found);
   return definition == type->constructor && parts == type->parts ? type
                                                                  : store_.apply(definition, std::move(parts));
@@ -122,22 +180,28 @@ const TypeConstructor* Frames::reveal_definition(InFrame<TypeConstructor> defini
   known = copy;
   copy->scope = nullptr;  // So that revealing it again, in any frame, finds the entry below.
   revealed_definitions_[{copy, top()}] = copy;
+  int depth = std::exchange(payload_depth_, 0);
+  auto laid_out = [&](Type* type, const Constructor* owner) {
+    return reveal(owner ? laid_out_in(store_, *owner, type) : type, definition.frame);
+  };
+  if (copy->inline_of) copy->parameters.resize(copy->inline_of->type->parameters.size());
   if (copy->parent) copy->parent = reveal(copy->parent, definition.frame);
   for (const Field*& field : copy->fields) {
     Field* revealed = store_.make(*field);
     revealed->record = copy;
-    revealed->type = reveal(field->type, definition.frame);
+    revealed->type = laid_out(field->type, copy->inline_of);
     field = revealed;
   }
   for (const Constructor*& constructor : copy->constructors) {
     Constructor* revealed = store_.make(*constructor);
     revealed->type = copy;
-    for (Type*& argument : revealed->arguments) argument = reveal(argument, definition.frame);
+    for (Type*& argument : revealed->arguments) argument = laid_out(argument, constructor);
     if (revealed->inline_record) {
       revealed->inline_record = reveal_definition({revealed->inline_record, definition.frame});
     }
     constructor = revealed;
   }
+  payload_depth_ = depth;
   return copy;
 }
 

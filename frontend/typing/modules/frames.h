@@ -39,6 +39,9 @@ struct Frame {
   const Frame* canonical = nullptr;
 };
 
+// The type of an argument, over the parameters of the constructor's type and its witnesses.
+Type* laid_out_in(TypeStore& store, const Constructor& constructor, Type* argument);
+
 class Frames {
  public:
   explicit Frames(TypeStore& store);
@@ -58,21 +61,28 @@ class Frames {
   // `arguments` and `fields` are revealed too. It needs no frame any more, and two of its type constructors
   // are the same type just if they are the same pointer. Predefined types and variables stay the nodes they
   // were. A type declared under `(type a)` may mention that variable besides its own parameters. An
-  // extensible type is revealed as `exn`.
+  // extensible type is revealed as `exn`, and an abstract type of an unpacked module as a variable.
   Type* reveal(Type* type, const Frame* frame);
 
  private:
   InFrame<Module> resolve(const Module* module, const Frame* frame);
   InFrame<TypeConstructor> resolve(const TypeConstructor* type, const Frame* frame);
   Type* reveal_node(Type* type, const Frame* frame);
+  Type* reveal_variant(Type* type, const Frame* frame);
+  Type* reveal_payload(Type* type, const Frame* frame);
+  Type* stand_in(const TypeConstructor* type, std::vector<Type*> parts, std::vector<Type*> before = {});
   const TypeConstructor* reveal_definition(InFrame<TypeConstructor> definition);
 
   TypeStore& store_;
   std::deque<Frame> frames_;
   std::map<InFrame<Module>, const Frame*> applications_;
   std::map<std::pair<InFrame<Module>, InFrame<Module>>, const Frame*> canonical_frames_;
-  std::map<InFrame<Type>, Type*> revealed_types_;
+  std::map<std::pair<InFrame<Type>, int>, Type*> revealed_types_;
+  int payload_depth_ = 0;  // How many polymorphic variants are around the type that is being revealed.
+  std::map<std::string_view, size_t> tag_places_;
+  size_t variants_seen_ = 0;
   std::map<InFrame<TypeConstructor>, const TypeConstructor*> revealed_definitions_;
+  std::map<InFrame<TypeConstructor>, Type*> unpacked_types_;
 };
 
 }  // namespace miser::typing

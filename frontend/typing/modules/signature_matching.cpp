@@ -3,6 +3,7 @@
 #include "frontend/typing/environment.h"
 #include "frontend/typing/extensions/restricted.h"
 #include "frontend/typing/rejection.h"
+#include "frontend/typing/types/rows.h"
 #include "frontend/typing/types/unify.h"
 #include "support/cases.h"
 #include "support/spelling.h"
@@ -258,9 +259,11 @@ class Matcher {
       if (!sides.same(actual.written_parameters()[i], declared.written_parameters()[i]))
         throw differing_types(actual, declared, "their constraints differ");
     }
-    if (declared.private_manifest && !is_privately(store_, store_.apply(&actual, arguments),
-                                                   store_.substitute(substitution_(declared.private_manifest),
-                                                                     declared.parameters, arguments))) {
+    Type* hidden = declared.private_manifest ? substitution_(declared.private_manifest) : nullptr;
+    if (hidden &&
+        !is_privately(store_, store_.apply(&actual, arguments),
+                      declared.is_private_row ? with_same_bounds(store_, *hidden)
+                                              : store_.substitute(hidden, declared.parameters, arguments))) {
       throw differing_types(actual, declared, "they are not the same type");
     }
     Type* wanted =
@@ -347,6 +350,19 @@ class Matcher {
 
 void match_signature(ModuleCopier& copier, const Module* actual, const Module* signature, MatchSite site) {
   Matcher(copier, site, "").match(actual, signature);
+}
+
+bool ModuleTypeEquivalence::operator()(const ModuleType* left, const ModuleType* right) {
+  if (left == right || !assumed.emplace(left, right).second) return true;
+  MatchSite site{{}, "", Printer(""), [](auto*, auto*) {}};
+  try {
+    match_signature(copier, left->module, right->module, site);
+    match_signature(copier, right->module, left->module, site);
+    return true;
+  } catch (const Rejection&) {
+    assumed.erase({left, right});
+    return false;
+  }
 }
 
 std::optional<std::string> compare_definitions(TypeStore& store, const TypeConstructor& actual,

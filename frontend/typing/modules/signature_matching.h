@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "frontend/typing/modules/substitution.h"
@@ -24,6 +25,13 @@ struct MatchSite {
 
 // Throws a Rejection if `actual` does not match.
 void match_signature(ModuleCopier& copier, const Module* actual, const Module* signature, MatchSite site);
+
+struct ModuleTypeEquivalence {  // See TypeStore::are_equivalent.
+  bool operator()(const ModuleType* left, const ModuleType* right);
+
+  ModuleCopier& copier;
+  std::set<std::pair<const ModuleType*, const ModuleType*>> assumed = {};
+};
 
 // Why `actual` does not have the constructors or fields of `declared`, whose types go through `substitution`.
 // `arguments` are what the parameters of both stand for.

@@ -4,6 +4,7 @@
 #include "frontend/typing/names.h"
 #include "frontend/typing/types/annotations.h"
 #include "frontend/typing/types/declarations.h"
+#include "frontend/typing/types/rows.h"
 #include "frontend/typing/types/variance.h"
 #include "support/cases.h"
 #include "support/internal_error.h"
@@ -59,7 +60,11 @@ void define_declared_type(Context& cx, TypeConstructor& type, Type* manifest, bo
   std::vector<Type*> rigid = rigid_types(cx.store, type.parameters);
   auto instance = [&](Type* body) { return cx.store.substitute(body, type.parameters, rigid); };
   if ((type.private_manifest &&
-       !is_privately(cx.store, instance(manifest), instance(type.private_manifest))) ||
+       !is_privately(cx.store,
+                     is_private && resolved(manifest)->row ? with_same_bounds(cx.store, *resolved(manifest))
+                                                           : instance(manifest),
+                     type.is_private_row ? with_same_bounds(cx.store, *type.private_manifest)
+                                         : instance(type.private_manifest))) ||
       (is_private && type.kind != TypeConstructor::Kind::abstract)) {
     throw type_error(span, "the signature already says what `{}` is", type.name)
         .detail(printer(cx).declaration(type));
@@ -67,6 +72,7 @@ void define_declared_type(Context& cx, TypeConstructor& type, Type* manifest, bo
   type.private_manifest = nullptr;
   (is_private ? type.private_manifest : type.manifest) = manifest;
   if (type.kind == TypeConstructor::Kind::abstract) type.is_private = is_private;
+  if (is_private) tie_private_row(cx, type);
   check_reexport(cx, type, span);
   infer_variances({&type}, cx.store.budget);
   for (size_t i = 0; i < promised.size(); ++i) {

@@ -4,6 +4,8 @@
 #include "frontend/typing/expressions/expressions.h"
 #include "frontend/typing/extensions/borrows.h"
 #include "frontend/typing/extensions/generics.h"
+#include "frontend/typing/modules/packages.h"
+#include "frontend/typing/modules/recursive_modules.h"
 #include "frontend/typing/modules/signature_matching.h"
 #include "frontend/typing/names.h"
 #include "frontend/typing/types/declarations.h"
@@ -31,7 +33,8 @@ const Module* check_functor(Context& cx, const syntax::module::Functor& node, Sp
   Scope* binder = functor_parameter(cx, node.parameter, *functor, true);
   Override inside(cx.scope, binder);
   Override body(cx.items, &binder->body);
-  ModulePlace place = cx.place;
+  Override applicative(cx.is_in_applicative_functor, bool(node.parameter.type));
+  ModulePlace place{cx.place.path, cx.place.printed_path};
   if (place.printed_path) {
     place.printed_path->pop_back();
     *place.printed_path += fmt::format("({}).", node.parameter.type ? node.parameter.name.text : "");
@@ -108,6 +111,7 @@ void define_values(Context& cx, const syntax::item::Let& let, Span span, ModuleB
 void structure_item(Context& cx, const syntax::Item& item, ModuleBuilder& builder) {
   if (common_item(cx, item, builder, nullptr)) return;
   if (auto* definition = std::get_if<syntax::item::Module>(&item.node)) {
+    Within named(cx, definition->name.text);
     ModulePlace place = cx.place.inside(definition->name.text);
     return add_component(cx, builder, definition->name,
                          module_to_bind(cx, definition->module, std::move(place)));
@@ -152,7 +156,8 @@ void promise(Context& cx, const Value* value, const Value* declaration, Span spa
 
 ModulePlace ModulePlace::inside(std::string_view name) const {
   std::string step = std::string(name) + ".";
-  return {path + step, printed_path ? std::optional(*printed_path + step) : std::nullopt};
+  return {path + step, printed_path ? std::optional(*printed_path + step) : std::nullopt,
+          declared ? declared->components.find<Module>(name) : nullptr};
 }
 
 Module* new_module(Context& cx, Module::Kind kind, Span span) {
@@ -171,6 +176,7 @@ Expr* check(Context& cx, const syntax::expr::LetItem& node, Span span, const Exp
   expr::LetItems let{};
   {
     Override local(cx.is_in_expression, true);
+    Override generative(cx.is_in_applicative_functor, false);
     Override target(cx.items, &let.items);
     Override nowhere(cx.place, {cx.place.path});
     ModuleBuilder builder{cx.store.make<Module>()};
@@ -187,7 +193,11 @@ const Module* check_module(Context& cx, syntax::ModuleId id, ModulePlace place) 
   Override here(cx.place, std::move(place));
   Span span = cx[id].span;
   return match(
-      cx[id].node, [&](const syntax::module::Named& node) { return find_module(cx, node.path); },
+      cx[id].node,
+      [&](const syntax::module::Named& node) {
+        return cx.used_modules.emplace_back(find_module(cx, node.path));
+      },
+      [&](const syntax::module::Unpack& node) { return unpack(cx, node.value, span); },
       [&](const syntax::module::Structure& node) { return check_structure(cx, node.items, span); },
       [&](const syntax::module::Functor& node) { return check_functor(cx, node, span); },
       [&](const syntax::module::Apply& node) { return check_application(cx, node, span); },
@@ -239,8 +249,12 @@ bool common_item(Context& cx, const syntax::Item& item, ModuleBuilder& builder, 
     value->owner = owner;
     add_component(cx, builder, external->name, value);
   } else if (auto* types = std::get_if<syntax::item::Types>(&item.node)) {
-    for (const TypeConstructor* type : declare_types(cx, *types, owner))
+    for (const TypeConstructor* type : declare_types(cx, *types, owner)) {
       add_component(cx, builder, {type->name, type->span}, type, type->is_removed);
+      if (cx.place.declared) identify_with_declaration(cx, *type);
+    }
+  } else if (auto* group = std::get_if<syntax::item::RecursiveModules>(&item.node)) {
+    check_recursive_modules(cx, *group, builder, owner);
   } else if (auto* exception = std::get_if<syntax::item::Exception>(&item.node)) {
     Constructor* constructor = declare_exception(cx, exception->declaration, owner);
     constructor->owner = owner;
@@ -250,6 +264,7 @@ bool common_item(Context& cx, const syntax::Item& item, ModuleBuilder& builder, 
     add_component(cx, builder, named->name, declare_module_type(cx, *named, owner), named->is_substitution);
   } else if (auto* open = std::get_if<syntax::item::Open>(&item.node)) {
     const Module* opened = check_module(cx, open->module, {cx.place.path});
+    if (cx.as<syntax::module::Named>(open->module)) cx.used_modules.pop_back();
     require_components(*opened, cx[open->module].span, "opened");
     cx.environment.open(opened);
   } else if (!std::holds_alternative<syntax::item::FloatingAttribute>(item.node)) {
@@ -272,6 +287,18 @@ const Module* seal(Context& cx, const Module* implementation, Module* signature,
   signature->kind = Module::Kind::sealed;
   signature->implementation = implementation;
   return signature;
+}
+
+void make_definition(const Module* view) {
+  for (const auto& [name, item] : view->components.visible()) {
+    const Declaration* declared = std::visit([](const Declaration* each) { return each; }, item);
+    if (declared->owner != view || std::holds_alternative<const ModuleType*>(item)) continue;
+    if (auto* inner = std::get_if<const Module*>(&item)) make_definition(*inner);
+    if (auto* value = std::get_if<const Value*>(&item); value && (*value)->symbols.empty())
+      unshared(*value)->external_arity = 0;
+    unshared(declared)->owner = nullptr;
+  }
+  unshared(view)->kind = Module::Kind::definition;
 }
 
 void match_module(Context& cx, const Module* actual, const Module* signature, Span span,

@@ -24,6 +24,7 @@ bool common_item(Context& cx, const syntax::Item& item, ModuleBuilder& builder, 
 void check_functor_argument(Context& cx, const Module* functor, const Module* argument, Span span);
 const Module* seal(Context& cx, const Module* implementation, Module* signature, Span span,
                    std::string subject);
+void make_definition(const Module* view);  // Its components come to stand for nothing but themselves.
 void match_module(Context& cx, const Module* actual, const Module* signature, Span span, std::string subject);
 
 // signatures.cpp

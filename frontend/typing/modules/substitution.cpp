@@ -134,8 +134,11 @@ Type* Substitution::operator()(Type* type) {
   type = resolved(type);
   if (type->kind == Type::Kind::variable || type->kind == Type::Kind::rigid) return type;
   if (auto known = types_.find(type); known != types_.end()) return known->second;
+  if (type->row) return store_.copy_variant(type, types_[type], [&](Type* part) { return (*this)(part); });
   auto parts = mapped(type->parts, [&](Type* part) { return (*this)(part); });
   const TypeConstructor* old = type->constructor;
+  if (old && old->package)
+    return types_[type] = store_.package(image_of(old->package), old->package_types, std::move(parts));
   const TypeConstructor* constructor = old ? (*this)(old) : nullptr;
   Type* result = type;
   if (old && constructor == old && old->manifest && (old->is_removed || is_bound(old))) {
@@ -180,9 +183,9 @@ void Substitution::copy(const Module* source, const Scope* binder, Module* targe
 }
 
 Substitution Substitution::nested() const {
-  store_.budget.spend(Budget::visit *
-                      (scopes_.size() + constructors_.size() + modules_.size() + module_copies_.size() +
-                       types_.size() + abstract_types_.size() + renewed_.size()));
+  store_.budget.spend(Budget::visit * (scopes_.size() + constructors_.size() + modules_.size() +
+                                       module_copies_.size() + types_.size() + abstract_types_.size() +
+                                       module_type_copies_.size() + renewed_.size()));
   return *this;
 }
 
@@ -197,6 +200,7 @@ Module* Substitution::new_module(const Module* source, std::string_view name, co
   module->name = name;
   module->span = source->span;
   module->kind = Module::Kind::declared;
+  module->is_recursive = source->is_recursive;
   module->scope = scope;
   module->level = root_->level;
   module->path = std::move(path);
@@ -227,26 +231,32 @@ const TypeConstructor* Substitution::copy_unexported(const TypeConstructor* sour
   return type;
 }
 
+// Types may be recursive, so all have their copies before any is filled.
+void Substitution::declare_types(const Module* source, Module* target) {
+  for (const auto& [name, item] : source->components.visible()) {
+    auto* type = std::get_if<const TypeConstructor*>(&item);
+    if (type && is_bound(*type) && !is_shared(*type) && !constructors_.contains(*type))
+      unfilled_types_[*type] = new_type(*type, target);
+    auto* inner = std::get_if<const Module*>(&item);
+    if (inner && (*inner)->is_recursive && is_bound(*inner) && !module_copies_.contains(*inner) &&
+        !unfilled_modules_.contains(*inner))
+      declare_types(*inner, declare_module(*inner, name, target));
+  }
+}
+
 void Substitution::fill(const Module* source, Module* target) {
   if (source->is_functor()) return fill_functor(source, target);
   if (source->abstract_type) return fill_abstract(source->abstract_type, target);
   std::vector<Components::Entry> entries = source->components.visible();
   store_.budget.spend(Budget::table_entry * entries.size());
-  // Types may be recursive, so all have their copies before any is filled.
-  std::unordered_map<const TypeConstructor*, TypeConstructor*> unfilled;
-  for (const Components::Entry& entry : entries) {
-    auto* type = std::get_if<const TypeConstructor*>(&entry.item);
-    if (type && is_bound(*type) && !is_shared(*type) && !constructors_.contains(*type)) {
-      unfilled[*type] = new_type(*type, target);
-    }
-  }
+  declare_types(source, target);
   for (const Components::Entry& entry : entries) {
     Components::Item copy = match(
         entry.item, [&](const Value* value) -> Components::Item { return copy_value(value, target); },
         [&](const TypeConstructor* type) -> Components::Item {
           const TypeConstructor* image = (*this)(type);
-          if (image == type && is_bound(type)) image = unfilled[type] = new_type(type, target);
-          if (unfilled.contains(type)) fill_type(unfilled[type]);
+          if (image == type && is_bound(type)) image = unfilled_types_[type] = new_type(type, target);
+          if (auto unfilled = unfilled_types_.extract(type)) fill_type(unfilled.mapped());
           return image;
         },
         [&](const Constructor* exception) -> Components::Item {
@@ -334,12 +344,27 @@ const Module* Substitution::copy_module(const Module* module, std::string_view n
     return image ? image : module;
   }
   if (auto known = module_copies_.find(module); known != module_copies_.end()) return known->second;
-  Module* image = new_module(module, name, owner->scope, owner->path + std::string(name) + ".");
-  image->owner = owner;
+  Module* image =
+      unfilled_modules_.contains(module) ? unfilled_modules_[module] : declare_module(module, name, owner);
+  unfilled_modules_.erase(module);
   module_copies_[module] = image;
   fill(module, image);
   image->same_as = is_mirrored ? module : module->same_as ? (*this)(module->same_as) : nullptr;
   return image;
+}
+
+Module* Substitution::declare_module(const Module* module, std::string_view name, const Module* owner) {
+  Module* image = new_module(module, name, owner->scope, owner->path + std::string(name) + ".");
+  image->owner = owner;
+  return unfilled_modules_[module] = image;
+}
+
+// Package types are compared by what their module types say, so any copy will do.
+const ModuleType* Substitution::image_of(const ModuleType* type) {
+  for (const auto* images : {&abstract_types_, &module_type_copies_}) {
+    if (auto known = images->find(type); known != images->end()) return known->second;
+  }
+  return copy_module_type(type, root_);
 }
 
 const ModuleType* Substitution::copy_module_type(const ModuleType* type, const Module* owner) {
@@ -350,6 +375,7 @@ const ModuleType* Substitution::copy_module_type(const ModuleType* type, const M
   image->binder = inner.new_scope(type->binder, owner->scope);
   Module* module = inner.new_module(type->module, {}, image->binder, {});
   image->module = module;
+  module_type_copies_[type] = inner.module_type_copies_[type] = image;
   image->owner = owner;
   if (type->module->abstract_type == type && abstract_types_.try_emplace(type, image).second) {
     module->abstract_type = image;

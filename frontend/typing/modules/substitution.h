@@ -85,6 +85,7 @@ class Substitution {
   const TypeConstructor* copy_unexported(const TypeConstructor* type);
   const Scope* new_scope(const Scope* source, const Scope* parent);
 
+  void declare_types(const Module* source, Module* target);
   void fill(const Module* source, Module* target);
   void fill_functor(const Module* source, Module* target);
   void fill_abstract(const ModuleType* type, Module* target);
@@ -92,6 +93,8 @@ class Substitution {
   const Value* copy_value(const Value* value, const Module* owner);
   Constructor* copy_constructor(const Constructor* constructor, const Scope* scope);
   const Module* copy_module(const Module* module, std::string_view name, const Module* owner);
+  Module* declare_module(const Module* module, std::string_view name, const Module* owner);
+  const ModuleType* image_of(const ModuleType* type);
   const ModuleType* copy_module_type(const ModuleType* type, const Module* owner);
 
   ModuleCopier& copier_;
@@ -102,7 +105,9 @@ class Substitution {
   std::unordered_map<const TypeConstructor*, const TypeConstructor*> constructors_;
   std::unordered_map<const Module*, const Module*> modules_;
   std::unordered_map<const Module*, const Module*> module_copies_;
-  std::unordered_map<const ModuleType*, const ModuleType*> abstract_types_;
+  std::unordered_map<const ModuleType*, const ModuleType*> abstract_types_, module_type_copies_;
+  std::unordered_map<const TypeConstructor*, TypeConstructor*> unfilled_types_;
+  std::unordered_map<const Module*, Module*> unfilled_modules_;
   std::unordered_set<const Declaration*> renewed_;
   std::unordered_map<Type*, Type*> types_;
 };

@@ -4,8 +4,11 @@
 
 #include "frontend/typing/extensions/borrows.h"
 #include "frontend/typing/extensions/generics.h"
+#include "frontend/typing/modules/packages.h"
+#include "frontend/typing/modules/recursive_modules.h"
 #include "frontend/typing/names.h"
 #include "frontend/typing/types/constraints.h"
+#include "frontend/typing/types/rows.h"
 #include "support/cases.h"
 
 namespace miser::typing {
@@ -26,6 +29,11 @@ Type* type_variable(Context& cx, std::string_view name, Span span) {
 }
 
 Type* applied_type(Context& cx, const syntax::type::Apply& apply, Span span) {
+  if (mentions_unread_module(cx, apply.path)) {
+    std::vector<Type*> arguments =
+        mapped(apply.arguments, [&](auto argument) { return annotation(cx, argument); });
+    return cx.store.apply(cx.types.package, {cx.store.tuple(std::move(arguments))});
+  }
   const TypeConstructor* constructor = find<TypeConstructor>(cx, apply.path);
   if (constructor->is_dispatch_only) throw misplaced_dispatch_type(cx, span);
   std::vector<syntax::TypeId> written = apply.arguments;
@@ -47,6 +55,58 @@ Type* applied_type(Context& cx, const syntax::type::Apply& apply, Span span) {
   if (constructor->is_removed && arity == 0) return constructor->manifest;
   return apply_as_written(cx, *constructor,
                           mapped(written, [&](auto argument) { return annotation(cx, argument); }), span);
+}
+
+Type* variant_type(Context& cx, const syntax::type::Variant& written, Span span) {
+  using enum syntax::type::Variant::Bound;
+  std::map<std::string_view, std::pair<Tag, Type*>> all;
+  auto add = [&](std::string_view name, bool has_payload, Type* payload) {
+    auto [entry, is_new] = all.try_emplace(name, Tag{name, has_payload, written.bound != upper}, payload);
+    auto [tag, earlier] = entry->second;
+    if (!is_new && (tag.has_payload != has_payload || unify(cx.store, earlier, payload)))
+      throw type_error(span, "the tag {} is given two different types", name);
+  };
+  for (auto [tag, type] : written.fields) {
+    Type* part = type ? annotation(cx, type) : cx.store.apply(cx.types.unit);
+    if (!tag.text.empty()) {
+      add(tag.text, bool(type), part);
+    } else if (Type* included = cx.store.expand(part); included->row && included->row->is_exact()) {
+      for (Tag each : included->row->tags) add(each.name, each.has_payload, payload_of(*included, each.name));
+    } else if (!cx.unread_module) {
+      throw type_error(cx[type].span, "`{}` is not known here as an exact polymorphic variant type",
+                       printer(cx).type(part));
+    }
+  }
+  for (const syntax::Name& tag : written.required) {
+    if (!all.contains(tag.text))
+      throw type_error(tag.span, "the tag {} is required, but is not among those allowed", tag.text);
+    all[tag.text].first.is_present = true;
+  }
+  Row row{.is_closed = written.bound != lower};
+  std::vector<Type*> payloads;
+  for (const auto& [name, entry] : all) {
+    row.tags.push_back(entry.first);
+    payloads.push_back(entry.second);
+  }
+  return cx.store.variant(std::move(row), std::move(payloads),
+                          std::max(cx.level, cx.type_variables.level.value_or(generic_level)));
+}
+
+// `t as 'a`, where `t` may mention 'a. If 'a is quantified and `t` has a row variable, then that is
+// quantified.
+Type* aliased_type(Context& cx, const syntax::type::Alias& alias, Span span) {
+  std::string_view name = alias.variable.text;
+  Type*& known = cx.type_variables.named[name];
+  Type* variable = known =
+      known ? known : cx.store.variable(cx.type_variables.level.value_or(generic_level), name);
+  Type* aliased = annotation(cx, alias.type);
+  if (Type* variant = cx.store.expand(aliased);
+      variant->row && cx.as<syntax::type::Variant>(alias.type) && is_flexible(*variant) &&
+      resolved(variable)->kind == Type::Kind::variable && resolved(variable)->level == generic_level) {
+    variant->level = variant->parts.back()->level = generic_level;
+  }
+  if (unify(cx.store, variable, aliased)) throw type_error(span, "`'{}` cannot stand for this type", name);
+  return aliased;
 }
 
 // The outline of an annotation, without its variables.
@@ -92,14 +152,9 @@ Type* written_type(Context& cx, syntax::TypeId id) {
       [&](const syntax::type::Tuple& tuple) {
         return cx.store.tuple(mapped(tuple.items, [&](auto item) { return annotation(cx, item); }));
       },
-      [&](const syntax::type::Alias& alias) {
-        Type* aliased = annotation(cx, alias.type);
-        auto [entry, is_new] = cx.type_variables.named.try_emplace(alias.variable.text, aliased);
-        if (!is_new && unify(cx.store, entry->second, aliased)) {
-          throw type_error(type.span, "`'{}` cannot stand for this type", alias.variable.text);
-        }
-        return aliased;
-      },
+      [&](const syntax::type::Alias& alias) { return aliased_type(cx, alias, type.span); },
+      [&](const syntax::type::Variant& variant) { return variant_type(cx, variant, type.span); },
+      [&](const syntax::type::Package& package) { return package_type(cx, package.type); },
       [&](const syntax::type::Poly&) -> Type* {
         throw type_error(type.span, "only a binding, a field or a `val` can have a polymorphic annotation");
       },
@@ -122,12 +177,13 @@ Type* annotation(Context& cx, syntax::TypeId id) {
 }
 
 // The `a` of `(type a)` has a name only in the source: the types that mention it hold `meaning` itself.
-void bind_local_type(Context& cx, const syntax::Name& name, Type* meaning) {
+const TypeConstructor* bind_local_type(Context& cx, const syntax::Name& name, Type* meaning) {
   auto* type = cx.store.make<TypeConstructor>();
   declare(cx, *type, name);
   type->manifest = meaning;
   type->is_removed = true;
   cx.environment.bind(name.text, type);
+  return type;
 }
 
 Scheme written_scheme(Context& cx, syntax::TypeId id) {
@@ -145,6 +201,9 @@ Scheme written_scheme(Context& cx, syntax::TypeId id) {
     }
   }
   scheme.body = annotation(cx, poly->body);
+  for (Type*& variable : scheme.quantified) {
+    if (Type* meaning = cx.store.expand(variable); meaning->row) variable = meaning->parts.back();
+  }
   if (!are_distinct_variables(scheme.quantified))
     throw type_error(cx[id].span, "this type constrains a variable that it quantifies over");
   for (auto each = hidden.rbegin(); each != hidden.rend(); ++each) {

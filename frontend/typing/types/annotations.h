@@ -11,7 +11,7 @@ struct Scheme {  // `'a 'b. body`
 };
 
 Type* annotation(Context& cx, syntax::TypeId id);
-void bind_local_type(Context& cx, const syntax::Name& name, Type* meaning);
+const TypeConstructor* bind_local_type(Context& cx, const syntax::Name& name, Type* meaning);
 Scheme written_scheme(Context& cx, syntax::TypeId id);
 Type* approximate(Context& cx, syntax::ExprId id);
 

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "frontend/typing/expressions/disambiguation.h"
+#include "frontend/typing/expressions/gadts.h"
 #include "frontend/typing/extensions/borrows.h"
 #include "frontend/typing/extensions/generics.h"
 #include "frontend/typing/modules/signature_matching.h"
@@ -12,6 +13,7 @@
 #include "frontend/typing/types/constraints.h"
 #include "frontend/typing/types/ocaml_layout.h"
 #include "frontend/typing/types/predefined.h"
+#include "frontend/typing/types/rows.h"
 #include "frontend/typing/types/variance.h"
 
 namespace miser::typing {
@@ -29,33 +31,34 @@ void reject_repeats(const std::vector<Named>& all, std::string_view sort, Span w
   }
 }
 
-// Finds an abbreviation that could be expanded for ever, by depth-first search through a group's manifests.
+// Finds an abbreviation that could be expanded for ever, by depth-first search through manifests. Those of
+// types below `from_level` are known to end.
 class CycleFinder {
  public:
-  explicit CycleFinder(const std::vector<TypeConstructor*>& group)
-      : unfinished_(group.begin(), group.end()) {}
+  explicit CycleFinder(Level from_level) : from_level_(from_level) {}
 
   bool reaches_cycle(const TypeConstructor* type) {
     Type* meaning = type->manifest ? type->manifest : type->private_manifest;
-    if (!meaning || !unfinished_.contains(type)) return false;
+    if (!meaning || type->level < from_level_ || finished_.contains(type)) return false;
     if (!started_.insert(type).second || reaches_cycle(meaning)) return true;
-    unfinished_.erase(type);
+    finished_.insert(type);
     return false;
   }
 
  private:
   bool reaches_cycle(Type* type) {
     type = resolved(type);
-    if (finished_parts_.contains(type)) return false;
+    if (type->row || finished_parts_.contains(type)) return false;
     if (type->constructor && reaches_cycle(type->constructor)) return true;
-    for (Type* part : type->parts) {
-      if (reaches_cycle(part)) return true;
+    for (size_t i = 0; i < type->parts.size(); ++i) {
+      if (!(type->constructor && guards(*type->constructor, i)) && reaches_cycle(type->parts[i])) return true;
     }
     finished_parts_.insert(type);
     return false;
   }
 
-  std::unordered_set<const TypeConstructor*> unfinished_, started_;
+  Level from_level_;
+  std::unordered_set<const TypeConstructor*> finished_, started_;
   std::unordered_set<const Type*> finished_parts_;  // With `as`, even a written type shares parts.
 };
 
@@ -86,28 +89,77 @@ void define_fields(Context& cx, TypeConstructor& record,
   }
 }
 
+TypeConstructor* declare_inline_record(Context& cx, const syntax::ConstructorDeclaration& declaration,
+                                       Constructor& constructor) {
+  const TypeConstructor& type = *constructor.type;
+  auto* record = cx.store.make<TypeConstructor>();
+  declare(cx, *record, declaration.name);
+  record->path = fmt::format("{}{}.", type.path, type.name);
+  record->inline_of = &constructor;
+  record->is_owned = type.is_owned;
+  record->is_private = type.is_private;
+  define_fields(cx, *record, declaration.fields);
+  for (const Field* field : record->fields) constructor.arguments.push_back(field->type);
+  return record;
+}
+
+// `C : a -> t` has variables of its own. They are further parameters of its inline record.
 Constructor* declare_constructor(Context& cx, const syntax::ConstructorDeclaration& declaration,
                                  const TypeConstructor& type) {
   auto* constructor = cx.store.make<Constructor>();
   declare(cx, *constructor, declaration.name, declaration.attributes);
   constructor->type = &type;
   constructor->is_private = type.is_private;
-  for (syntax::TypeId argument : declaration.arguments)
-    constructor->arguments.push_back(annotation(cx, argument));
-  if (declaration.fields.empty()) return constructor;
-
-  auto* record = cx.store.make<TypeConstructor>();
-  declare(cx, *record, declaration.name);
-  record->path = fmt::format("{}{}.", type.path, type.name);
+  Override variables(cx.type_variables,
+                     declaration.result ? TypeVariables{.level = generic_level} : cx.type_variables);
+  constructor->arguments =
+      mapped(declaration.arguments, [&](auto argument) { return annotation(cx, argument); });
+  TypeConstructor* record =
+      declaration.fields.empty() ? nullptr : declare_inline_record(cx, declaration, *constructor);
+  if (declaration.result) {
+    cx.store.has_impossible_cases = true;
+    constructor->result = annotation(cx, declaration.result);
+    constructor->variables = generic_variables(
+        cx.store, cx.store.tuple({constructor->result, cx.store.tuple(constructor->arguments)}));
+  }
+  if (!record) return constructor;
+  for (const Field* field : record->fields) {
+    for (Type* own : field->quantified) std::erase(constructor->variables, own);
+  }
   record->parameters = type.parameters;
-  record->variances.assign(type.parameters.size(), variance_of(syntax::TypeParameter::Variance::unmarked));
-  record->inline_of = constructor;
-  record->is_owned = type.is_owned;
-  record->is_private = type.is_private;
-  define_fields(cx, *record, declaration.fields);
-  for (const Field* field : record->fields) constructor->arguments.push_back(field->type);
+  record->parameters.insert(record->parameters.end(), constructor->variables.begin(),
+                            constructor->variables.end());
+  record->variances.assign(record->parameters.size(), invariant);
   constructor->inline_record = record;
   return constructor;
+}
+
+Rejection wrong_result(Context& cx, const Constructor& constructor, const TypeConstructor& type) {
+  return type_error(constructor.span, "`{}` must build a `{}`, not `{}`", constructor.name, type.name,
+                    printer(cx).type(constructor.result));
+}
+
+// A row variable has no name, so reading a type could not ask whether it is a parameter.
+void reject_free_rows(Context& cx, const TypeConstructor& type) {
+  auto require_bound = [&](Type* part, const std::vector<Type*>& quantified) {
+    for (Type* variable : part ? generic_variables(cx.store, part) : std::vector<Type*>()) {
+      if (std::ranges::count(type.parameters, variable) + std::ranges::count(quantified, variable) > 0)
+        continue;
+      throw Rejection(Code::unbound, type.span,
+                      fmt::format("`{}` has a row variable that is not a parameter of `{}`",
+                                  printer(cx).type(part), type.name))
+          .hint("leave out the `<` or `>`, or make the type a parameter: `type 'a t = [> ... ] as 'a`");
+    }
+  };
+  for (Type* meaning : {type.manifest, type.private_manifest}) require_bound(meaning, {});
+  for (const Field* field : type.fields) require_bound(field->type, field->quantified);
+  for (const Constructor* constructor : type.constructors) {
+    if (constructor->inline_record) {
+      reject_free_rows(cx, *constructor->inline_record);
+    } else {
+      for (Type* argument : constructor->arguments) require_bound(argument, constructor->variables);
+    }
+  }
 }
 
 void define_type(Context& cx, TypeConstructor& type, const syntax::TypeDeclaration& declaration) {
@@ -115,14 +167,19 @@ void define_type(Context& cx, TypeConstructor& type, const syntax::TypeDeclarati
   bool is_hidden = type.is_private && declaration.kind == abstract;
   if (declaration.manifest)
     (is_hidden ? type.private_manifest : type.manifest) = annotation(cx, declaration.manifest);
+  if (is_hidden) tie_private_row(cx, type);
   if (declaration.kind == extensible) type.kind = TypeConstructor::Kind::extensible;
   if (declaration.kind == record) define_fields(cx, type, declaration.fields);
   if (declaration.kind != variant) return;
   type.kind = TypeConstructor::Kind::variant;
   reject_repeats(declaration.constructors, "constructor", declaration.span);
   for (const syntax::ConstructorDeclaration& constructor : declaration.constructors) {
-    add_constructor(type, *declare_constructor(cx, constructor, type));
+    Constructor& declared = *declare_constructor(cx, constructor, type);
+    if (declared.result && resolved(declared.result)->constructor != &type)
+      throw wrong_result(cx, declared, type);
+    add_constructor(type, declared);
   }
+  cx.store.has_impossible_cases |= type.constructors.empty();
 }
 
 // The `'a t` of `type 'a t += ...`.
@@ -174,6 +231,8 @@ std::vector<TypeConstructor*> declare_types(Context& cx, const syntax::item::Typ
     type->path = cx.place.path;
     type->level = level;
     type->is_private = declaration.is_private;
+    type->is_injective = cx.unit.is_library ||
+                         std::ranges::any_of(declaration.parameters, &syntax::TypeParameter::is_injective);
     type->is_removed = declaration.is_substitution;
     if (type->is_removed && !owner)
       throw Rejection(Code::syntax, declaration.span, "only a signature can define a type with `:=`");
@@ -196,7 +255,7 @@ std::vector<TypeConstructor*> declare_types(Context& cx, const syntax::item::Typ
     Override own(cx.type_variables, std::move(variables[i]));
     define_type(cx, *group[i], item.declarations[i]);
   }
-  CycleFinder cycles(group);
+  CycleFinder cycles(level);
   for (size_t i = 0; i < group.size(); ++i) {
     if (!cycles.reaches_cycle(group[i])) continue;
     throw type_error(item.declarations[i].span, "the abbreviation `{}` never ends: it is defined by itself",
@@ -207,15 +266,34 @@ std::vector<TypeConstructor*> declare_types(Context& cx, const syntax::item::Typ
   }
   settle_constraints(cx, group);
   infer_variances(group, cx.store.budget);
+  for (TypeConstructor* type : group) {
+    for (const Constructor* constructor : type->constructors)
+      choose_witnesses(cx.store, *unshared(constructor));
+  }
   choose_ocaml_layouts(cx.store, group);
   for (size_t i = 0; i < group.size(); ++i) {
     check_variance_marks(*group[i], item.declarations[i]);
     check_reexport(cx, *group[i], item.declarations[i].span);
+    if (!cx.store.variants.empty()) reject_free_rows(cx, *group[i]);
     check_stored_types(cx, *group[i]);
     define_parent(cx, *group[i], item.declarations[i]);
   }
   return group;
 }
+
+void tie_private_row(Context& cx, TypeConstructor& type) {
+  Type* bound = resolved(type.private_manifest);
+  type.is_private_row = bound->row && is_flexible(*bound);
+  if (!type.is_private_row) return;
+  if (!type.parameters.empty())
+    throw Rejection(Code::unsupported, type.span, "a private row type with parameters is not supported");
+  Type* rest = resolved(bound->parts.back());
+  *rest = {.kind = Type::Kind::link, .link = cx.store.apply(&type)};
+  bound->level = type.level;
+  type.private_manifest = bound;
+}
+
+bool is_cyclic(const TypeConstructor* type) { return CycleFinder(0).reaches_cycle(type); }
 
 // The names of a type's parameters, for `variables`.
 TypeVariables parameters_of(const std::vector<syntax::TypeParameter>& parameters,
@@ -230,7 +308,7 @@ TypeVariables parameters_of(const std::vector<syntax::TypeParameter>& parameters
 
 // `type t = M.t = A | B` must repeat the definition of `M.t`.
 void check_reexport(Context& cx, const TypeConstructor& type, Span span) {
-  if (!type.manifest || type.kind == TypeConstructor::Kind::abstract) return;
+  if (!type.manifest || type.kind == TypeConstructor::Kind::abstract || cx.reads_recursive_signatures) return;
   std::vector<Type*> arguments = rigid_types(cx.store, type.parameters);
   Type* original = cx.store.expand(cx.store.substitute(type.manifest, type.parameters, arguments));
   Substitution unchanged(cx.world.copier);
@@ -262,14 +340,19 @@ Constructor* declare_exception(Context& cx, const syntax::ExceptionDeclaration& 
   exception->is_exception = true;
   exception->is_private = extended && extended->is_private;
   exception->printed_name = cx.place.printed_path.value_or("") + std::string(exception->name);
-  if (&type != cx.types.exn)
+  if (exception->result &&
+      !is_constructor_of(cx, *exception, cx.store.expand(instance_of(cx, &type))->constructor))
+    throw wrong_result(cx, *exception, type);
+  if (&type == cx.types.exn && exception->variables.empty()) exception->result = nullptr;
+  if (&type != cx.types.exn && !exception->result) {
     exception->result = cx.store.apply(&type, exception->variables = type.parameters);
-  for (Type* argument : exception->arguments) check_stored_type(cx, argument, exception->span, false);
-  if (!generic_variables(cx.store, cx.store.tuple(exception->arguments)).empty()) {
-    throw Rejection(Code::unsupported, span,
-                    "an added constructor that holds a type parameter is not supported")
-        .hint("declare it with the type, or at one instance of it");
+    if (TypeConstructor* record = unshared(exception->inline_record)) {
+      record->parameters = type.parameters;
+      record->variances = type.variances;
+    }
   }
+  choose_witnesses(cx.store, *exception);
+  for (Type* argument : exception->arguments) check_stored_type(cx, argument, exception->span, false);
   return exception;
 }
 

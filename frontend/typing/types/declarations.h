@@ -7,6 +7,8 @@ namespace miser::typing {
 
 std::vector<TypeConstructor*> declare_types(Context& cx, const syntax::item::Types& item,
                                             const Module* owner);
+void tie_private_row(Context& cx, TypeConstructor& type);  // Sets TypeConstructor::is_private_row.
+bool is_cyclic(const TypeConstructor* type);               // Whether it is an abbreviation that never ends.
 TypeVariables parameters_of(const std::vector<syntax::TypeParameter>& parameters,
                             const std::vector<Type*>& variables);
 void check_reexport(Context& cx, const TypeConstructor& type, Span span);

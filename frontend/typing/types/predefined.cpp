@@ -1,5 +1,7 @@
 #include "frontend/typing/types/predefined.h"
 
+#include "ir/mir/types.h"
+
 namespace miser::typing {
 namespace {
 
@@ -27,6 +29,16 @@ Constructor* declare_constructor(TypeStore& store, TypeConstructor* variant, std
   variant->kind = TypeConstructor::Kind::variant;
   add_constructor(*variant, *constructor);
   return constructor;
+}
+
+// Its one constructor is the block of every tag that has a payload. Elaboration adds the constant tags.
+TypeConstructor* declare_tagged(TypeStore& store, const Predefined& types) {
+  TypeConstructor* tagged = declare_type(store, mir::tagged_name, {covariant});
+  Type* payload = store.variable(generic_level);
+  Constructor* block = declare_constructor(store, tagged, "a tag", {store.apply(types.integer), payload});
+  block->variables = {payload};
+  block->layout = {store.witness(0)};
+  return tagged;
 }
 
 void declare_exceptions(TypeStore& store, const Predefined& types, Components& components) {
@@ -101,8 +113,13 @@ Predefined declare_predefined(TypeStore& store) {
       .some = declare_constructor(store, option, "Some", option->parameters),
       .shared_borrow = declare_borrow(store, "&"),
       .mutable_borrow = declare_borrow(store, "&mut"),
+      .package = declare_type(store, mir::package_name, {invariant}),
+      .extensible = declare_type(store, "<extensible>", {invariant}),
+      .application = declare_type(store, mir::application_name, {invariant, invariant}),
+      .word = declare_type(store, "word"),
       .module = module,
   };
+  all.tagged = declare_tagged(store, all);
   for (const TypeConstructor* type :
        {all.integer, all.character, all.boolean, all.unit, all.floating, all.string, all.bytes, all.exn,
         all.array, all.list, all.option, all.int32, all.int64, all.nativeint, all.lazy, all.format6, all.dyn,

@@ -38,6 +38,9 @@ std::string to_string(Label label) {
 }
 
 std::string Printer::type(Type* type) {
+  std::unordered_map<Type*, bool> is_open;
+  aliases_.clear();
+  find_aliases(type, is_open);
   std::string text;
   append(type, Tightness::arrow, text);
   return text.size() > max_type_length ? text.substr(0, max_type_length) + " ..." : text;
@@ -97,9 +100,36 @@ void Printer::append_borrow(Type* type, std::string& text) {
   text += prefix.empty() && target.starts_with('\'') ? "&(" + target + ")" : "&" + prefix + target;
 }
 
+// A variant type needs a name if it contains itself, or if its row variable occurs twice.
+void Printer::find_aliases(Type* type, std::unordered_map<Type*, bool>& is_open) {
+  type = resolved(type);
+  auto [entry, is_new] = is_open.try_emplace(type, true);
+  if (!is_new && type->row && (entry->second || !type->row->is_exact())) aliases_[type] = false;
+  if (!is_new && (type->row || !entry->second)) return;
+  for (Type* part : type->parts) find_aliases(part, is_open);
+  if (is_new) is_open[type] = false;
+}
+
+void Printer::append_variant(Type* type, std::string& text) {
+  bool has_name = aliases_.contains(type);
+  if (has_name && std::exchange(aliases_[type], true)) return void(text += variable_name(type));
+  const Row& row = *type->row;
+  text.append(has_name ? "(" : "").append(row.is_exact() ? "[" : row.is_closed ? "[<" : "[>");
+  std::string required;
+  for (size_t i = 0; i < row.tags.size(); ++i) {
+    text.append(i > 0 ? " | " : " ").append(row.tags[i].name).append(row.tags[i].has_payload ? " of " : "");
+    if (row.tags[i].has_payload) append(type->parts[i], Tightness::arrow, text);
+    if (row.tags[i].is_present) required.append(" ").append(row.tags[i].name);
+  }
+  if (row.is_closed && !row.is_exact() && !required.empty()) text += " >" + required;
+  text += has_name ? " ] as " + variable_name(type) + ")" : " ]";
+}
+
 void Printer::append(Type* type, Tightness context, std::string& text) {
   if (text.size() > max_type_length) return;
   type = resolved(type);
+  if (type->row)
+    return stands_for(type) ? append(stands_for(type), context, text) : append_variant(type, text);
   bool is_borrow = type->constructor && type->constructor->is_borrow;
   Tightness own = type->kind == Type::Kind::arrow   ? Tightness::arrow
                   : type->kind == Type::Kind::tuple ? Tightness::tuple
@@ -114,6 +144,13 @@ void Printer::append(Type* type, Tightness context, std::string& text) {
     append_borrow(type, text);
   } else if (!type->constructor) {
     text += type->kind == Type::Kind::rigid ? std::string(type->name) : variable_name(type);
+  } else if (type->constructor->package) {
+    text.append("(module ").append(type->constructor->name);
+    for (size_t i = 0; i < type->parts.size(); ++i) {
+      text += fmt::format(" {} type {} = ", i == 0 ? "with" : "and", type->constructor->package_types[i]);
+      append(type->parts[i], Tightness::arrow, text);
+    }
+    text += ')';
   } else {
     std::deque<Type> copies;
     auto arguments = type->constructor->constrained.empty()
@@ -151,12 +188,16 @@ std::string Printer::fields(const TypeConstructor& record) {
 }
 
 std::string Printer::constructor(const Constructor& constructor) {
-  std::string name(constructor.name);
-  if (constructor.arguments.empty()) return name;
-  if (constructor.inline_record) return name + " of " + fields(*constructor.inline_record);
   std::string arguments;
-  append_all(constructor.arguments, " * ", Tightness::atom, arguments);
-  return name + " of " + arguments;
+  if (constructor.inline_record) {
+    arguments = fields(*constructor.inline_record);
+  } else {
+    append_all(constructor.arguments, " * ", Tightness::atom, arguments);
+  }
+  if (!constructor.result)
+    return fmt::format("{}{}{}", constructor.name, arguments.empty() ? "" : " of ", arguments);
+  return fmt::format("{} : {}{}{}", constructor.name, arguments, arguments.empty() ? "" : " -> ",
+                     type(constructor.result));
 }
 
 std::string Printer::exception(const Constructor& added) {

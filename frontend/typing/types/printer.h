@@ -34,6 +34,8 @@ class Printer {
   void append(Type* type, Tightness context, std::string& text);
   void append_arrow(Type* type, std::string& text);
   void append_borrow(Type* type, std::string& text);
+  void append_variant(Type* type, std::string& text);
+  void find_aliases(Type* type, std::unordered_map<Type*, bool>& is_open);
   void append_all(const std::vector<Type*>& types, std::string_view separator, Tightness context,
                   std::string& text);
   const std::string& variable_name(Type* variable);
@@ -46,6 +48,8 @@ class Printer {
   bool marks_weak_variables_ = false;
   std::unordered_map<const Type*, std::string> variable_names_;
   std::unordered_set<std::string> taken_names_;
+  std::unordered_map<const Type*, bool>
+      aliases_;  // Variant types that need an `as`, and whether they have had it.
   std::unordered_set<const Module*> printed_modules_;  // Aliases could repeat one exponentially often.
 };
 

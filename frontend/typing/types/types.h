@@ -8,8 +8,11 @@
 // the same name in whatever implements the view. The checker never looks behind a view; frames.h does.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
+#include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -30,6 +33,7 @@ using Attributes = std::vector<const syntax::Attribute*>;
 struct Constructor;
 struct Item;
 struct Module;
+struct ModuleType;
 struct TypeConstructor;
 
 // ---- Types ----
@@ -38,19 +42,38 @@ struct TypeConstructor;
 using Level = int32_t;
 inline constexpr Level generic_level = INT32_MAX;
 
+struct Tag {
+  std::string_view name;  // With its backquote.
+  bool has_payload = false;
+  bool is_present = false;  // Otherwise it is only allowed, and may yet be ruled out.
+  bool operator==(const Tag&) const = default;
+};
+
+// The bounds on a polymorphic variant type: see rows.h.
+struct Row {
+  std::vector<Tag> tags;   // By name.
+  bool is_closed = false;  // No other tag is allowed.
+  bool operator==(const Row&) const = default;
+
+  bool is_exact() const { return is_closed && std::ranges::all_of(tags, &Tag::is_present); }
+  const Tag* find(std::string_view name) const;
+};
+
 struct Type {
   enum class Kind : uint8_t {
     variable,
     link,   // A variable that has been unified with `link`. Call resolved() before looking at a type.
-    rigid,  // The `a` of `(type a)`, while its function is checked. Afterwards it is a variable.
+    rigid,  // An existential type, or the `a` of `(type a)`, which is a variable after its function.
     arrow,  // `parts` are the parameter and the result. That of `?x:int` is `int option`.
     tuple,
-    apply,  // `constructor`, applied to `parts`.
+    apply,    // `constructor`, applied to `parts`.
+    variant,  // `parts` are a payload, or `unit`, for each tag of `row`, and then the row variable.
   };
   Kind kind = Kind::variable;
   bool is_guessed = false;  // An arrow that is known only from a call, so its labels keep that call's order.
   Level level = 0;          // At least that of every part.
-  Type* link = nullptr;
+  Type* link = nullptr;     // A rigid type has one while a pattern says what it is: see gadts.h.
+  const Row* row = nullptr;
   const TypeConstructor* constructor = nullptr;
   std::vector<Type*> parts;
   Label label;  // An arrow's.
@@ -116,10 +139,16 @@ struct Constructor : Declaration {
   bool is_private = false;
   Type* result = nullptr;  // If it is not just `type` over its parameters. Then it is over `variables`.
   std::vector<Type*> variables;
+  // If it has arguments, what lowering takes each of those for: a parameter of `type`, or a witness. See
+  // gadts.h.
+  std::vector<Type*> layout;
+  bool is_tag = false;  // Of a polymorphic variant.
 
   bool is_exception = false;
   std::string printed_name;              // An exception's, as Printexc shows it: `Main.Inner.E`.
   const Constructor* same_as = nullptr;  // `exception A = B`
+
+  std::vector<size_t> witnessed() const;  // Those of `variables` whose descriptors its blocks hold.
 };
 
 // How a type depends on a parameter. Neither means not at all, and both means invariantly.
@@ -142,9 +171,12 @@ struct TypeConstructor : Declaration {
   std::vector<Variance> variances;
   Type* manifest = nullptr;          // What it abbreviates or re-exports, if anything.
   Type* private_manifest = nullptr;  // The `u` of `type t = private u`. Only `:>` and lowering look at it.
+  bool is_private_row = false;       // That `u` is `[> ...]` or `[< ...]`, and its row variable is this type.
   bool is_private = false;
+  bool is_injective = false;  // Even if a signature hides it, `a t` is `b t` only if `a` is `b`.
   std::vector<const Constructor*> constructors;
-  uint32_t constant_count = 0;  // Of constructors with no arguments.
+  mutable Type* equation = nullptr;  // As Type::link, for an abstract type.
+  uint32_t constant_count = 0;       // Of constructors with no arguments.
   std::vector<const Field*> fields;
   bool is_owned = false;                   // [@@owned]
   bool is_borrow = false;                  // `&` or `&mut`
@@ -153,6 +185,12 @@ struct TypeConstructor : Declaration {
   Type* parent = nullptr;                  // [@@isa]
   bool is_unboxed = false;                 // For these two, see ocaml_layout.h.
   bool has_flat_floats = false;
+
+  // `(module S with type t = 'a and type M.u = 'b)` has a parameter for each of these paths, which are
+  // sorted.
+  const ModuleType* package = nullptr;
+  std::vector<std::string> package_types;
+  bool is_unpacked = false;  // It is abstract, and only a packed module knows what it is.
 
   Level level = 0;          // It may not escape into a variable of a lower level.
   bool is_removed = false;  // By `with type t := u`: it is always replaced by its manifest.
@@ -229,7 +267,8 @@ struct Module : Declaration {
     type_application,  // The `F(M)` of `F(M).t`. It owns the types that all applications of F to M share.
   };
   Kind kind = Kind::definition;
-  std::string path;  // What its components' names start with, in messages: `Main.Inner.`.
+  bool is_recursive = false;  // Its types may mention those of later modules.
+  std::string path;           // What its components' names start with, in messages: `Main.Inner.`.
   Level level = 0;
   const Module* implementation = nullptr;
   const Module* functor = nullptr;
@@ -247,6 +286,10 @@ struct Module : Declaration {
   bool is_functor() const { return binder != nullptr; }
 };
 
+// What a pattern has shown the type to be, what its row variable has been bound to, or a private row's
+// bounds. Else null.
+Type* stands_for(const Type* type);
+
 // ---- The store ----
 
 struct Predefined {
@@ -256,6 +299,10 @@ struct Predefined {
   const TypeConstructor *union_, *generic_function;  // These two have no name in `module`.
   const Constructor *false_value, *true_value, *unit_value, *nil, *cons, *none, *some;
   const TypeConstructor *shared_borrow, *mutable_borrow;
+  // What polymorphic variants, packed modules, extensible types with parameters and the `'a M.t` of an
+  // unpacked module are revealed as.
+  const TypeConstructor *tagged, *package, *extensible, *application;
+  const TypeConstructor* word;  // Says nothing of its values.
   // All of those, and the predefined exceptions, which no item defines: `Not_found`, `Match_failure`, ...
   const Module* module;
 };
@@ -274,10 +321,24 @@ class TypeStore {
   Type* tuple(std::vector<Type*> items);
   Type* apply(const TypeConstructor* constructor, std::vector<Type*> arguments = {});
   Type* with_parts(const Type* shape, std::vector<Type*> parts);  // The same arrow, tuple or constructor.
+  Type* variant(Row row, std::vector<Type*> payloads, Level row_variable_level);
+  Type* package(const ModuleType* type, std::vector<std::string> paths, std::vector<Type*> arguments);
+  Type* witness(size_t index);  // See layout::TypeKind::witness.
+  const Constructor* tag(std::string_view name, bool has_payload);
+
+  // Copies a variant type with `copy` of each part. It may be a part of itself, so `image` is set first.
+  template <class Copy>
+  Type* copy_variant(const Type* source, Type*& image, Copy copy) {
+    Type* made = image = node({.kind = Type::Kind::variant, .row = source->row});
+    made->parts = mapped(source->parts, copy);
+    settle_levels(made);
+    return made;
+  }
+  void settle_levels(Type* type);  // Raises each level in it to that of the parts, round cycles too.
 
   // `body`, with each of the generic variables `from` replaced by its counterpart in `to`.
   Type* substitute(Type* body, const std::vector<Type*>& from, const std::vector<Type*>& to);
-  // Resolves links and expands abbreviations until the outermost node is neither.
+  // Follows links, abbreviations and stands_for(), until the outermost node has none of them.
   Type* expand(Type* type);
 
   template <class T>
@@ -288,15 +349,21 @@ class TypeStore {
   uint64_t new_stamp() { return ++last_stamp_; }
 
   Budget budget;
-  bool has_borrows = false;  // Some unit so far has a borrow or an owned type.
+  bool has_borrows = false;           // Some unit so far has a borrow or an owned type.
+  bool has_impossible_cases = false;  // Or a GADT, or an empty type.
+  std::vector<Type*> variants;        // Every polymorphic variant type so far.
+  std::map<std::pair<std::string_view, bool>, const Constructor*> tags;
+  std::function<bool(const ModuleType*, const ModuleType*)> are_equivalent;  // Each matches the other.
 
  private:
   Type* node(Type type);
 
   std::tuple<std::deque<Type>, std::deque<TypeConstructor>, std::deque<Constructor>, std::deque<Field>,
              std::deque<Value>, std::deque<Module>, std::deque<ModuleType>, std::deque<Scope>,
-             std::deque<std::string>>
+             std::deque<Row>, std::deque<std::string>>
       stores_;
+  std::map<std::pair<const ModuleType*, std::vector<std::string>>, TypeConstructor*> packages_;
+  std::vector<Type*> witnesses_;
   Predefined predefined_{};
   uint64_t last_stamp_ = 0;
 };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <set>
+
+#include "frontend/typing/types/rows.h"
 #include "frontend/typing/types/variance.h"
 
 namespace miser::typing {
@@ -13,13 +15,6 @@ constexpr size_t steps_before_memo = 64;
 bool is_variable(const Type* type) { return type->kind == Type::Kind::variable; }
 bool is_abbreviation(const Type* type) { return type->constructor && type->constructor->manifest; }
 
-bool same_shape(const Type* left, const Type* right) {
-  return left->kind == right->kind && left->kind != Type::Kind::rigid &&
-         left->constructor == right->constructor && left->label == right->label &&
-         (left->kind != Type::Kind::arrow || left->name == right->name) &&
-         left->parts.size() == right->parts.size();
-}
-
 void make_link(Type* from, Type* to) {
   from->kind = Type::Kind::link;
   from->link = to;
@@ -27,7 +22,8 @@ void make_link(Type* from, Type* to) {
 
 class Unifier {
  public:
-  explicit Unifier(TypeStore& store) : store_(store) {}
+  explicit Unifier(TypeStore& store, std::vector<Equation>* equations = nullptr)
+      : store_(store), equations_(equations) {}
 
   std::optional<Clash> unify(Type* left, Type* right) {
     left = resolved(left);
@@ -38,10 +34,14 @@ class Unifier {
     if (is_variable(right)) return bind(right, left);
     if (left->parts.empty() && same_shape(left, right)) return std::nullopt;
     if (was_seen(left, right)) return std::nullopt;
-    if (is_abbreviation(left) || is_abbreviation(right)) {
-      return unify(store_.expand(left), store_.expand(right));
+    if (is_abbreviation(left) || is_abbreviation(right) || stands_for(left) || stands_for(right)) {
+      Type *first = unfold_(left), *second = unfold_(right);
+      return first->row && second->row ? unify_variants(left, right) : unify(first, second);
     }
-    if (!same_shape(left, right)) return Clash{Clash::Kind::different, left, right};
+    if (left->row && right->row) return unify_variants(left, right);
+    if (!same_shape(left, right) && !are_same_package(store_, left, right))
+      return equate(left, right) ? std::optional<Clash>() : Clash{Clash::Kind::different, left, right};
+    if (equations_ && is_hidden(left) && !left->constructor->is_injective) return std::nullopt;
     for (size_t i = 0; i < left->parts.size(); ++i) {
       if (auto clash = unify(left->parts[i], right->parts[i])) return clash;
     }
@@ -61,9 +61,78 @@ class Unifier {
     return steps_ > steps_before_memo && !seen_.emplace(left, right).second;
   }
 
+  // A flexible side takes the other as it was written, or else both take new bounds.
+  std::optional<Clash> unify_variants(Type* written_left, Type* written_right) {
+    Type *left = unfold_(written_left), *right = unfold_(written_right);
+    if (left == right) return std::nullopt;
+    Type *left_rest = resolved(left->parts.back()), *right_rest = resolved(right->parts.back());
+    std::optional<Row> both = meet(*left->row, *right->row);
+    if (both && both->is_closed) {  // A tag that is only allowed, and at two types, is ruled out.
+      std::erase_if(both->tags, [&](Tag tag) {
+        Type *one = payload_of(*left, tag.name), *other = payload_of(*right, tag.name);
+        return !tag.is_present && one && other && !resembles(store_, one, other);
+      });
+    }
+    auto allows = [&](Type* side) { return is_flexible(*side) || *both == *side->row; };
+    bool are_fixed = !is_flexible(*left) && !is_flexible(*right);
+    if (!both || !allows(left) || !allows(right) ||
+        (are_fixed && !both->is_exact() && left_rest != right_rest))
+      return Clash{Clash::Kind::different, left, right};
+
+    auto payloads = mapped(both->tags, [&](Tag tag) {
+      return payload_of(left->row->find(tag.name) ? *left : *right, tag.name);
+    });
+    auto twins = mapped(both->tags, [&](Tag tag) { return payload_of(*right, tag.name); });
+    Type* result = !is_flexible(*left) ? written_left
+                   : !is_flexible(*right)
+                       ? written_right
+                       : store_.variant(*both, payloads, std::min(left_rest->level, right_rest->level));
+    for (Type* side : {left, right}) {
+      if (side->kind == Type::Kind::link || !is_flexible(*side)) continue;
+      Type* rest = resolved(side->parts.back());
+      if (auto clash = bind(rest, result)) return clash;
+      // A row variable whose bounds stay the same is still a variable, which an annotation may quantify.
+      if (result->row && is_flexible(*result) && *both == *side->row) rest->link = result->parts.back();
+      make_link(side, result);
+    }
+    for (size_t i = 0; i < twins.size(); ++i) {
+      if (auto clash = twins[i] ? unify(payloads[i], twins[i]) : std::nullopt) return clash;
+    }
+    return std::nullopt;
+  }
+
+  // The younger of two rigid types gets the equation. One that would mention itself gets none.
+  bool equate(Type* left, Type* right) {
+    if (!equations_) return false;
+    auto rank = [](Type* type) {
+      return type->kind == Type::Kind::rigid ? 2 + int64_t(type->level)
+                                             : is_hidden(type) && type->parts.empty();
+    };
+    if (rank(left) < rank(right)) std::swap(left, right);
+    if (rank(left) == 0 || mentions(right, left))
+      return rank(left) > 0 || is_hidden(left) || is_hidden(right);
+    Type** slot = left->constructor ? &left->constructor->equation : &left->link;
+    equations_->push_back({slot, *slot = right});
+    return true;
+  }
+
+  bool mentions(Type* type, Type* atom) {
+    type = unfold_(type);
+    if (type == atom || (atom->constructor && type->constructor == atom->constructor)) return true;
+    store_.budget.spend(Budget::visit);
+    return !type->row && std::ranges::any_of(type->parts, [&](Type* part) { return mentions(part, atom); });
+  }
+
   std::optional<Clash> bind(Type* variable, Type* type) {
     if (is_abbreviation(type) && !type->parts.empty() && store_.expand(type) == variable) return std::nullopt;
-    if (Type* obstacle = admit(variable, type, store_.new_stamp())) {
+    uint64_t stamp = store_.new_stamp();
+    Type* obstacle = admit(variable, type, stamp, false);
+    while (!obstacle && !payloads_.empty()) {
+      Type* payload = payloads_.back();
+      payloads_.pop_back();
+      obstacle = admit(variable, payload, stamp, true);
+    }
+    if (obstacle) {
       return obstacle == variable ? Clash{Clash::Kind::occurs, variable, type}
                                   : Clash{Clash::Kind::escape, variable, obstacle};
     }
@@ -73,21 +142,27 @@ class Unifier {
   }
 
   // Lowers `type` to the variable's level. Returns the part, if any, that the variable cannot stand for:
-  // itself, or a type that is declared after it.
-  Type* admit(Type* variable, Type* type, uint64_t stamp) {
+  // itself, or a type that is declared after it. It may occur in a payload, so those wait until last.
+  Type* admit(Type* variable, Type* type, uint64_t stamp, bool is_in_payload) {
     type = resolved(type);
     if (type->level < variable->level || type->stamp == stamp) return nullptr;
     store_.budget.spend(Budget::visit);
+    if (type->row) {
+      type->level = variable->level;
+      type->stamp = stamp;
+      payloads_.insert(payloads_.end(), type->parts.begin(), type->parts.end());
+      return nullptr;
+    }
     Level declared = type->constructor                 ? type->constructor->level
                      : type->kind == Type::Kind::rigid ? type->level
                                                        : 0;
-    Type* obstacle = type == variable || declared > variable->level ? type : nullptr;
+    Type* obstacle = (type == variable && !is_in_payload) || declared > variable->level ? type : nullptr;
     for (size_t i = 0; i < type->parts.size() && !obstacle; ++i)
-      obstacle = admit(variable, type->parts[i], stamp);
+      obstacle = admit(variable, type->parts[i], stamp, is_in_payload);
     if (obstacle && is_abbreviation(type)) {
       make_link(type,
                 store_.substitute(type->constructor->manifest, type->constructor->parameters, type->parts));
-      return admit(variable, type, stamp);
+      return admit(variable, type, stamp, is_in_payload);
     }
     if (obstacle) return obstacle;
     type->level = highest_level(type, is_variable(type) ? variable->level : declared);
@@ -101,6 +176,9 @@ class Unifier {
   }
 
   TypeStore& store_;
+  std::vector<Equation>* equations_;
+  Unfolding unfold_{store_};
+  std::vector<Type*> payloads_;
   size_t steps_ = 0;
   std::set<std::pair<Type*, Type*>> seen_;
 };
@@ -109,7 +187,8 @@ bool resembles(TypeStore& store, Type* left, Type* right, int depth) {
   left = store.expand(left);
   right = store.expand(right);
   if (depth == 0 || left == right || is_variable(left) || is_variable(right)) return true;
-  if (!same_shape(left, right)) return false;
+  if (left->row && right->row) return !conflicting_tag(*left->row, *right->row);
+  if (!same_shape(left, right) && !are_same_package(store, left, right)) return false;
   for (size_t i = 0; i < left->parts.size(); ++i) {
     if (!resembles(store, left->parts[i], right->parts[i], depth - 1)) return false;
   }
@@ -146,6 +225,10 @@ struct Instantiation {
     if (type->level != generic_level) return type;
     if (type->stamp == stamp) return type->image;
     if (++steps > max_steps) throw TooLarge();
+    if (type->row) {
+      type->stamp = stamp;
+      return store.copy_variant(type, type->image, [&](Type* part) { return copy(part); });
+    }
     std::vector<Type*> parts;
     parts.reserve(type->parts.size());
     for (Type* part : type->parts) parts.push_back(copy(part));
@@ -176,44 +259,39 @@ std::vector<Type*> variables_from(Level level, TypeStore& store, Type* type) {
   return std::move(search.found);
 }
 
-struct Subtyping {
-  TypeStore& store;
-  std::set<std::pair<Type*, Type*>> seen = {};
-
-  bool holds(Type* lower, Type* upper) {
-    store.budget.spend(Budget::table_entry);
-    if (!seen.emplace(resolved(lower), resolved(upper)).second) return true;
-    lower = store.expand(lower);
-    upper = store.expand(upper);
-    if (is_variable(lower) || is_variable(upper)) return !unify(store, lower, upper);
-    if (!same_shape(lower, upper)) {
-      const TypeConstructor* declared = lower->constructor;
-      if (!declared || !declared->private_manifest) return !unify(store, lower, upper);
-      return holds(store.substitute(declared->private_manifest, declared->parameters, lower->parts), upper);
-    }
-    for (size_t i = 0; i < lower->parts.size(); ++i) {
-      if (!holds(lower->parts[i], upper->parts[i], variance_of_part(*lower, i))) return false;
-    }
-    return true;
-  }
-
-  bool holds(Type* lower, Type* upper, Variance variance) {
-    if (variance.positive == variance.negative) return !variance.positive || !unify(store, lower, upper);
-    return variance.positive ? holds(lower, upper) : holds(upper, lower);
-  }
-};
-
 }  // namespace
 
 std::optional<Clash> unify(TypeStore& store, Type* left, Type* right) {
   return Unifier(store).unify(left, right);
 }
 
+std::optional<Clash> unify(TypeStore& store, Type* left, Type* right, std::vector<Equation>& equations) {
+  return Unifier(store, &equations).unify(left, right);
+}
+
+bool is_hidden(const Type* type) {
+  return type->constructor && type->constructor->kind == TypeConstructor::Kind::abstract &&
+         (type->constructor->owner || type->constructor->is_unpacked);
+}
+
+bool are_same_package(TypeStore& store, const Type* left, const Type* right) {
+  const TypeConstructor *one = left->constructor, *other = right->constructor;
+  return one && other && one->package && other->package && one->package_types == other->package_types &&
+         store.are_equivalent(one->package, other->package);
+}
+
+bool same_shape(const Type* left, const Type* right) {
+  return left->kind == right->kind && left->kind != Type::Kind::rigid && !left->row &&
+         left->constructor == right->constructor && left->label == right->label &&
+         (left->kind != Type::Kind::arrow || left->name == right->name) &&
+         left->parts.size() == right->parts.size();
+}
+
 bool resembles(TypeStore& store, Type* left, Type* right) { return resembles(store, left, right, 4); }
 
-void generalise(Type* type, Level level, std::vector<Type*>& variables) {
+void generalise(TypeStore& store, Type* type, Level level, std::vector<Type*>& variables) {
   type = resolved(type);
-  if (type->level <= level || type->level == generic_level) return;
+  if (type->level <= level || type->level == generic_level || type->kind == Type::Kind::rigid) return;
   if (is_variable(type)) {
     type->level = generic_level;
     variables.push_back(type);
@@ -222,9 +300,10 @@ void generalise(Type* type, Level level, std::vector<Type*>& variables) {
   // A node with no generic part stays at a low level, so that instances share it.
   type->level = type->constructor ? std::min(type->constructor->level, level) : 0;
   for (Type* part : type->parts) {
-    generalise(part, level, variables);
+    generalise(store, part, level, variables);
     type->level = std::max(type->level, resolved(part)->level);
   }
+  if (type->row) store.settle_levels(type);
 }
 
 void restrict_to_covariant(TypeStore& store, Type* type, Level level) {
@@ -245,8 +324,8 @@ bool has_weak_variable(TypeStore& store, Type* type) {
   auto is_weak = [](Type* found) { return is_variable(found) && found->level != generic_level; };
   if (std::ranges::none_of(variables_from(1, store, type), is_weak)) return false;
   // An abbreviation may drop it.
-  return is_variable(type = store.expand(type))
-             ? is_weak(type)
+  return is_variable(type = store.expand(type)) || type->row
+             ? type->row || is_weak(type)
              : std::ranges::any_of(type->parts, [&](Type* part) { return has_weak_variable(store, part); });
 }
 
@@ -255,7 +334,5 @@ bool are_distinct_variables(const std::vector<Type*>& types) {
   return std::ranges::all_of(
       types, [&](Type* type) { return is_variable(resolved(type)) && seen.insert(resolved(type)).second; });
 }
-
-bool is_subtype(TypeStore& store, Type* lower, Type* upper) { return Subtyping{store}.holds(lower, upper); }
 
 }  // namespace miser::typing

@@ -28,11 +28,24 @@ struct Clash {
 // On failure the types stay partly unified, which only an error message will see.
 std::optional<Clash> unify(TypeStore& store, Type* left, Type* right);
 
+struct Equation {  // It holds while `*slot` is `type`.
+  Type** slot;
+  Type* type;
+};
+// As unify(), except that a type that could be anything gets an equation, where it would have clashed.
+std::optional<Clash> unify(TypeStore& store, Type* left, Type* right, std::vector<Equation>& equations);
+// Whether a signature hides it, so that it may be some other type.
+bool is_hidden(const Type* type);
+// Whether both are package types that differ at most in their arguments.
+bool are_same_package(TypeStore& store, const Type* left, const Type* right);
+// The same kind of node, with as many parts. No rigid or variant type has the shape of another.
+bool same_shape(const Type* left, const Type* right);
+
 // Whether the types might unify. Changes nothing, and looks only a few nodes deep.
 bool resembles(TypeStore& store, Type* left, Type* right);
 
 // Makes generic the variables above `level`, and appends them to `variables`.
-void generalise(Type* type, Level level, std::vector<Type*>& variables);
+void generalise(TypeStore& store, Type* type, Level level, std::vector<Type*>& variables);
 
 // The relaxed value restriction (Garrigue, 2004): lowers to `level` the variables that are left of an arrow
 // or in something mutable, so that generalise() leaves them alone.
@@ -48,8 +61,5 @@ std::vector<Type*> generic_variables(TypeStore& store, Type* type);
 bool has_weak_variable(TypeStore& store, Type* type);
 
 bool are_distinct_variables(const std::vector<Type*>& types);
-
-// What `:>` allows. Where a side is a variable, this unifies.
-bool is_subtype(TypeStore& store, Type* lower, Type* upper);
 
 }  // namespace miser::typing

@@ -1,5 +1,7 @@
 #include "frontend/typing/types/variance.h"
 
+#include "frontend/typing/types/unify.h"
+
 namespace miser::typing {
 namespace {
 
@@ -10,36 +12,46 @@ Variance compose(Variance outer, Variance inner) {
   return result;
 }
 
-// Records in `declared` that `type` occurs at `position`.
-void note_occurrence(Type* type, Variance position, TypeConstructor& declared, Budget& budget) {
-  type = resolved(type);
-  if (type->level != generic_level) return;
-  budget.spend(Budget::visit + declared.parameters.size());
-  for (size_t i = 0; i < declared.parameters.size(); ++i) {
-    if (resolved(declared.parameters[i]) != type) continue;
-    Variance& known = declared.variances[i];
-    known = {known.positive || position.positive, known.negative || position.negative,
-             known.weak || position.weak};
-  }
-  for (size_t i = 0; i < type->parts.size(); ++i) {
-    note_occurrence(type->parts[i], compose(position, variance_of_part(*type, i)), declared, budget);
-  }
-}
+// Records where the parameters of `declared` occur. In a GADT's constructor they have other names.
+struct Occurrences {
+  TypeConstructor& declared;
+  const std::vector<Type*>& parameters;
+  Budget& budget;
+  std::vector<std::pair<Type*, Variance>> seen_variants = {};
 
-void note_fields(const TypeConstructor& record, TypeConstructor& declared, Budget& budget) {
-  for (const Field* field : record.fields) {
-    note_occurrence(field->type, field->is_mutable ? invariant : covariant, declared, budget);
+  void note(Type* type, Variance position) {
+    type = resolved(type);
+    if (type->level != generic_level || std::ranges::count(seen_variants, std::pair(type, position)) > 0)
+      return;
+    if (type->row) seen_variants.emplace_back(type, position);
+    budget.spend(Budget::visit + parameters.size());
+    for (size_t i = 0; i < parameters.size(); ++i) {
+      if (resolved(parameters[i]) != type) continue;
+      Variance& known = declared.variances[i];
+      known = {known.positive || position.positive, known.negative || position.negative,
+               known.weak || position.weak};
+    }
+    for (size_t i = 0; i < type->parts.size(); ++i)
+      note(type->parts[i], compose(position, variance_of_part(*type, i)));
   }
-}
+
+  void note_fields(const TypeConstructor& record) {
+    for (const Field* field : record.fields) note(field->type, field->is_mutable ? invariant : covariant);
+  }
+};
 
 void note_definition(TypeConstructor& type, Budget& budget) {
   budget.spend(Budget::visit);
-  if (type.manifest) note_occurrence(type.manifest, covariant, type, budget);
-  if (type.private_manifest) note_occurrence(type.private_manifest, covariant, type, budget);
-  note_fields(type, type, budget);
+  Occurrences whole{type, type.parameters, budget};
+  if (type.manifest) whole.note(type.manifest, covariant);
+  if (type.private_manifest) whole.note(type.private_manifest, covariant);
+  whole.note_fields(type);
   for (const Constructor* constructor : type.constructors) {
-    if (constructor->inline_record) note_fields(*constructor->inline_record, type, budget);
-    for (Type* argument : constructor->arguments) note_occurrence(argument, covariant, type, budget);
+    Occurrences own{type, constructor->result ? resolved(constructor->result)->parts : type.parameters,
+                    budget};
+    if (constructor->inline_record) own.note_fields(*constructor->inline_record);
+    for (Type* argument : constructor->arguments) own.note(argument, covariant);
+    if (!are_distinct_variables(own.parameters)) type.variances.assign(type.parameters.size(), invariant);
   }
 }
 

@@ -76,7 +76,7 @@ void function_attributes(auto& io, auto& function, auto& slots) {
 }
 
 void program_attributes(auto& io, auto& program) {
-  io("casts", program.has_casts)("inferred", program.is_inferred);
+  io("casts", program.has_casts)("equations", program.has_equations)("inferred", program.is_inferred);
   if (program.is_inferred) return;
   auto& generics = program.generics;
   io("no_method", generics.no_method)("ambiguous_method", generics.ambiguous_method)("bad_cast",

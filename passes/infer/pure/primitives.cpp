@@ -97,6 +97,7 @@ Value Heap::compare(mir::Compare::Kind kind, Value left, Value right) {
     order = order_of_heads(left, right, is_equality);
     for (size_t index = order == 0 && left.object ? contents(left).items.size() : 0; index-- > 0;) {
       spend(1);
+      if (item(left, int64_t(index)).kind == Kind::descriptor && !is_box(left)) throw Stop{};  // A witness.
       pending.emplace_back(item(left, int64_t(index)), item(right, int64_t(index)));
     }
   }

@@ -1,4 +1,4 @@
-(* covers: Sys Printexc Gc Obj *)
+(* covers: Sys Printexc Gc Obj Type *)
 
 (* Every path stays inside the folder "box", which each sequence finds with a file and a folder in it. *)
 let path =
@@ -85,5 +85,8 @@ let () =
   call "Printexc.to_string_default" Printexc.to_string_default (exn @-> string);
   call "Printexc.use_printers" Printexc.use_printers (exn @-> option string);
   call "Printexc.print" (fun f x -> flush stdout; Printexc.print f x) ((item @-> item) @-> item @-> item);
+  call "Type.Id.provably_equal"
+    (fun same -> let id = Type.Id.make () in Option.is_some (Type.Id.provably_equal id (if same then id else Type.Id.make ())))
+    (bool @-> bool);
   call "Obj.repr" (fun x -> Obj.obj (Obj.repr x)) (list float @-> list float);
   call "Gc" (fun x -> Gc.minor (); if one_in 50 then Gc.full_major (); x) (list string @-> list string)

@@ -1,0 +1,235 @@
+#include "frontend/typing/modules/recursive_modules.h"
+
+#include "frontend/typing/types/declarations.h"
+
+namespace miser::typing {
+namespace {
+
+using Members = std::vector<syntax::item::RecursiveModules::Member>;
+
+// Visits each component that a signature declares, at any depth, with its counterpart in `other`, if any.
+template <class T, class Visit>
+void for_each_declared(const Module* signature, const Module* other, Visit visit) {
+  for (const auto& [name, item] : signature->components.visible()) {
+    if (auto* own = std::get_if<const T*>(&item); own && (*own)->owner == signature)
+      visit(*unshared(*own), other ? other->components.find<T>(name) : nullptr);
+    if (auto* inner = std::get_if<const Module*>(&item); inner && declares(signature, name, *inner))
+      for_each_declared<T>(*inner, other ? other->components.find<Module>(name) : nullptr, visit);
+  }
+}
+
+Rejection endless_type(const TypeConstructor& type) {
+  return type_error(type.span, "the abbreviation `{}` never ends: it is defined by itself", type.name);
+}
+
+std::vector<Module*> read_signatures(Context& cx, const Members& group) {
+  Environment::Block block(cx.environment);
+  Override reading(cx.reads_recursive_signatures, true);
+  auto read = [&](const auto& member) {
+    Module* signature = check_module_type(cx, member.type, cx.place.inside(member.name.text).path);
+    declare(cx, *signature, member.name);
+    signature->is_recursive = true;
+    for_each_declared<Module>(signature, nullptr, [](Module& inner, auto*) { inner.is_recursive = true; });
+    return signature;
+  };
+  std::vector<Module*> drafts;
+  {
+    Override first(cx.unread_module, cx.unread_module ? cx.unread_module : cx.store.make<Module>());
+    for (const auto& member : group) cx.environment.bind(member.name.text, cx.unread_module);
+    for (const auto& member : group) cx.environment.bind(member.name.text, drafts.emplace_back(read(member)));
+  }
+  std::vector<Module*> signatures = mapped(group, read);
+  for (size_t i = 0; i < group.size(); ++i) cx.world.copier.forward_types(drafts[i], signatures[i]);
+  for (const Module* signature : signatures) {
+    for_each_declared<TypeConstructor>(signature, nullptr, [](TypeConstructor& type, auto*) {
+      if (is_cyclic(&type)) throw endless_type(type);
+    });
+  }
+  cx.world.copier.forward_applications();
+  return signatures;
+}
+
+bool is_safe(TypeStore& store, const Module* signature) {
+  if (signature->is_functor() || signature->abstract_type) return false;
+  return std::ranges::all_of(signature->components.visible(), [&](const Components::Entry& entry) {
+    if (auto* inner = std::get_if<const Module*>(&entry.item))
+      return declares(signature, entry.name, *inner) && is_safe(store, *inner);
+    auto* value = std::get_if<const Value*>(&entry.item);
+    if (!value) return !std::holds_alternative<const Constructor*>(entry.item);
+    Type* type = store.expand((*value)->type);
+    return type->kind == Type::Kind::arrow || type->constructor == store.predefined().lazy;
+  });
+}
+
+// The modules whose values or exceptions are used from now on.
+class ModuleUses {
+ public:
+  explicit ModuleUses(const Context& cx)
+      : cx_(cx),
+        modules_(cx.used_modules.size()),
+        exprs_(cx.unit.all_exprs.size()),
+        patterns_(cx.unit.all_patterns.size()) {}
+
+  std::set<const Module*> outermost_modules() const {
+    std::set<const Module*> found;
+    auto add = [&](const Module* module) {
+      while (module && module->owner) module = module->owner;
+      found.insert(module);
+    };
+    for (size_t i = modules_; i < cx_.used_modules.size(); ++i) add(cx_.used_modules[i]);
+    for (size_t i = exprs_; i < cx_.unit.all_exprs.size(); ++i) {
+      const Expr::Node& node = cx_.unit.all_exprs[i].node;
+      if (auto* use = std::get_if<expr::Variable>(&node)) add(use->value->owner);
+      if (auto* use = std::get_if<expr::Construct>(&node); use && use->constructor->is_exception)
+        add(use->constructor->owner);
+    }
+    for (size_t i = patterns_; i < cx_.unit.all_patterns.size(); ++i) {
+      auto* use = std::get_if<pattern::Construct>(&cx_.unit.all_patterns[i].node);
+      if (use && use->constructor->is_exception) add(use->constructor->owner);
+    }
+    return found;
+  }
+
+ private:
+  const Context& cx_;
+  size_t modules_, exprs_, patterns_;
+};
+
+class Definitions {
+ public:
+  Definitions(Context& cx, const Members& group, const std::vector<Module*>& signatures) : cx_(cx) {
+    for (size_t i = 0; i < group.size(); ++i)
+      members_.push_back({group[i].module, cx[group[i].module].span, signatures[i]});
+  }
+
+  void check() {
+    Environment::Block block(cx_.environment);
+    for (Member& member : members_) declare_ahead(member);
+    for (Member& member : members_) check_body(member);
+    match_signatures();
+    for (Member& member : members_) run_if_unsafe(member);
+    for (const Member& member : members_) {
+      if (member.state != State::safe) continue;
+      cx_.items->insert(cx_.items->end(), member.items.begin(), member.items.end());
+      for (const item::Forward& forward : member.forwards) emit(cx_, forward, member.span);
+    }
+  }
+
+ private:
+  enum class State : uint8_t { safe, waiting, started, done };
+  struct Member {
+    syntax::ModuleId written;
+    Span span;
+    Module* signature;
+    State state = State::waiting;
+    std::vector<item::Forward> forwards;
+    std::vector<const Item*> items;
+    std::set<const Module*> used;
+  };
+
+  void declare_ahead(Member& member) {
+    Module* signature = member.signature;
+    signature->kind = Module::Kind::sealed;
+    for_each_declared<TypeConstructor>(signature, nullptr, [&](TypeConstructor& type, auto*) {
+      if (!type.manifest) opaque_types_.push_back(&type);
+    });
+    if (!is_safe(cx_.store, signature)) return cx_.environment.bind(signature->name, signature);
+    member.state = State::safe;
+    Module* early = new_module(cx_, Module::Kind::declared, signature->span);
+    early->path = signature->path;
+    cx_.world.copier.mirror(signature, early);
+    for_each_declared<Value>(early, signature, [&](const Value& value, const Value* definition) {
+      if (!value.symbols.empty()) return;
+      emit(cx_, item::Forward{&value}, member.span);
+      member.forwards.push_back({&value, definition});
+    });
+    make_definition(early);
+    cx_.environment.bind(signature->name, early);
+  }
+
+  void check_body(Member& member) {
+    ModuleUses search(cx_);
+    Within named(cx_, member.signature->name);
+    Override target(cx_.items, &member.items);
+    ModulePlace place = cx_.place.inside(member.signature->name);
+    place.declared = member.signature;
+    member.signature->implementation = check_module(cx_, member.written, std::move(place));
+    member.used = search.outermost_modules();
+    hide_definitions();
+  }
+
+  void hide_definitions() {
+    for (TypeConstructor* type : opaque_types_) type->manifest = nullptr;
+  }
+
+  // Meanwhile each declared type is the one that implements it. In `module rec M : S = M` none does.
+  void match_signatures() {
+    std::vector<TypeConstructor*> undefined;
+    auto reveal = [&](TypeConstructor& type, const TypeConstructor* actual) {
+      if (type.manifest || !actual || actual->parameters.size() != type.parameters.size()) return;
+      Type* definition = cx_.store.apply(actual, type.parameters);
+      if (cx_.store.expand(definition)->constructor == &type) return undefined.push_back(&type);
+      type.manifest = definition;
+      if (is_cyclic(&type)) throw endless_type(*actual);
+    };
+    for (const Member& member : members_)
+      for_each_declared<TypeConstructor>(member.signature, member.signature->implementation, reveal);
+    for (Member& member : members_) {
+      Override target(cx_.items, &member.items);
+      match_module(cx_, member.signature->implementation, member.signature, member.span,
+                   "this module does not match its signature");
+    }
+    hide_definitions();
+    for (TypeConstructor* type : undefined) type->owner = nullptr;
+  }
+
+  void run_if_unsafe(Member& member) {
+    if (member.state == State::started) {
+      throw type_error(member.span, "`{}` is needed before it is defined", member.signature->name)
+          .detail("every cycle of recursive modules needs one whose values are all functions or lazy values");
+    }
+    if (member.state != State::waiting) return;
+    member.state = State::started;
+    for (Member& other : members_) {
+      if (member.used.contains(other.signature)) run_if_unsafe(other);
+    }
+    cx_.items->insert(cx_.items->end(), member.items.begin(), member.items.end());
+    member.state = State::done;
+  }
+
+  Context& cx_;
+  std::vector<Member> members_;
+  std::vector<TypeConstructor*> opaque_types_;  // Those that their signatures do not abbreviate.
+};
+
+}  // namespace
+
+void check_recursive_modules(Context& cx, const syntax::item::RecursiveModules& group, ModuleBuilder& builder,
+                             const Module* owner) {
+  std::vector<Module*> signatures = read_signatures(cx, group.members);
+  if (!owner) Definitions(cx, group.members, signatures).check();
+  for (Module* signature : signatures) {
+    signature->owner = owner;
+    add_component(cx, builder, {signature->name, signature->span}, signature);
+  }
+}
+
+bool mentions_unread_module(const Context& cx, const syntax::Path& path) {
+  if (!cx.unread_module) return false;
+  const syntax::Name& first = path.qualifiers.empty() ? path.name : path.qualifiers.front().name;
+  return cx.environment.find<Module>(first.text) == cx.unread_module ||
+         std::ranges::any_of(path.qualifiers, [&](const syntax::Qualifier& qualifier) {
+           return std::ranges::any_of(qualifier.arguments, [&](const syntax::Path& each) {
+             return mentions_unread_module(cx, each);
+           });
+         });
+}
+
+void identify_with_declaration(Context& cx, const TypeConstructor& type) {
+  const TypeConstructor* declared = cx.place.declared->components.find<TypeConstructor>(type.name);
+  if (declared && declared->owner == cx.place.declared && !declared->manifest && !type.manifest &&
+      declared->parameters.size() == type.parameters.size())
+    unshared(declared)->manifest = cx.store.apply(&type, declared->parameters);
+}
+
+}  // namespace miser::typing

@@ -1,0 +1,61 @@
+#include "frontend/typing/types/rows.h"
+
+#include <set>
+
+namespace miser::typing {
+
+const Tag* conflicting_tag(const Row& left, const Row& right) {
+  for (auto [own, other] : {std::pair{&left, &right}, {&right, &left}}) {
+    for (const Tag& tag : own->tags) {
+      const Tag* twin = other->find(tag.name);
+      if (tag.is_present && (twin ? twin->has_payload != tag.has_payload : other->is_closed)) return &tag;
+    }
+  }
+  return nullptr;
+}
+
+std::optional<Row> meet(const Row& left, const Row& right) {
+  if (conflicting_tag(left, right)) return std::nullopt;
+  Row both{.is_closed = left.is_closed || right.is_closed};
+  for (const Tag& tag : left.tags) {
+    const Tag* twin = right.find(tag.name);
+    if (twin ? twin->has_payload == tag.has_payload : !right.is_closed)
+      both.tags.push_back({tag.name, tag.has_payload, tag.is_present || (twin && twin->is_present)});
+  }
+  for (const Tag& tag : right.tags) {
+    if (!left.is_closed && !left.find(tag.name)) both.tags.push_back(tag);
+  }
+  std::ranges::sort(both.tags, {}, &Tag::name);
+  return both.is_closed && both.tags.empty() ? std::nullopt : std::optional(both);
+}
+
+bool guards(const TypeConstructor& type, size_t parameter) {
+  if (!type.manifest) return false;
+  bool has_payloads = false;
+  std::set<Type*> seen;
+  for (std::vector<Type*> pending{type.manifest}; !pending.empty();) {
+    Type* part = resolved(pending.back());
+    pending.pop_back();
+    if (part == resolved(type.parameters[parameter])) return false;
+    if (!seen.insert(part).second) continue;
+    for (size_t i = 0; i < part->parts.size(); ++i) {
+      bool is_payload = part->row || (part->constructor && guards(*part->constructor, i));
+      has_payloads |= is_payload;
+      if (!is_payload) pending.push_back(part->parts[i]);
+    }
+  }
+  return has_payloads;
+}
+
+Type* with_same_bounds(TypeStore& store, const Type& variant) {
+  return store.variant(*variant.row, {variant.parts.begin(), variant.parts.end() - 1}, generic_level - 1);
+}
+
+Type* Unfolding::operator()(Type* type) {
+  type = resolved(type);
+  if (store_.variants.empty() || !type->constructor || type->parts.empty()) return store_.expand(type);
+  Type*& known = known_[{type->constructor, mapped(type->parts, resolved)}];
+  return known = store_.expand(known ? known : type);
+}
+
+}  // namespace miser::typing

@@ -1,0 +1,10 @@
+(* Only the types: a program has one thread. A program may name these, but a use that it reaches is an error. *)
+
+type t
+
+external create : ('a -> 'b) -> 'a -> t = "%absent"
+external self : unit -> t = "%absent"
+external id : t -> int = "%absent"
+external join : t -> unit = "%absent"
+external delay : float -> unit = "%absent"
+external yield : unit -> unit = "%absent"
