@@ -26,11 +26,20 @@ bool is_simple(const Types& types, TypeId type) {
   return types.is_pointer_free(type) || kind_of(types, type) == Declaration::Kind::string;
 }
 
-bool is_flat(Program& program, TypeId type) {
-  if (kind_of(program.types, type) == Declaration::Kind::variant) return false;
-  std::vector<TypeId> fields = block_parts(program, type).types;
-  return std::all_of(fields.begin(), fields.end(),
-                     [&](TypeId field) { return is_simple(program.types, field); });
+// Whether it is made of numbers and strings, in at most this many levels of blocks.
+bool is_flat(Program& program, TypeId type, int levels = 2) {
+  if (is_simple(program.types, type)) return true;
+  auto kind = kind_of(program.types, type);
+  bool is_tuple = program.types[type].kind == Type::Kind::tuple;
+  if (levels == 0 || !(is_tuple || kind == Declaration::Kind::record || kind == Declaration::Kind::variant))
+    return false;
+  size_t tags = is_tuple ? 1 : program.types.declaration_of(type)->constructors.size();
+  for (uint32_t tag = 0; tag < tags; ++tag) {
+    for (TypeId field : block_parts(program, type, tag).types) {
+      if (!is_flat(program, field, levels - 1)) return false;
+    }
+  }
+  return true;
 }
 
 }  // namespace
@@ -153,7 +162,7 @@ void ComparisonDeriver::build_string_equality(Code& code) {
 
 void ComparisonDeriver::build_structure(Code& code, TypeId type, Kind kind) {
   // `compare` never looks inside identical objects, which may be cyclic, and `=` need not if it would find
-  // no NaN. A tuple or record of numbers and strings skips the test, which would keep it in the heap.
+  // no NaN. A flat type skips the test, which would keep it in the heap.
   if (!is_flat(program_, type) && (kind == Kind::order || is_totally_ordered(type))) {
     code.return_if(code.compute(Operator::eq, code.function.parameters()),
                    [&] { return code.integer(kind == Kind::order ? 0 : 1); });

@@ -201,10 +201,6 @@ void rewrite_calls(Function& function, const std::map<ValueId, std::string_view>
 
 }  // namespace
 
-bool calls_field(const Function& function, const Program& program) {
-  return !find_field_calls(function, program).empty();
-}
-
 void resolve_field_calls(Program& program, Remarks& remarks, const FollowUp& clean_up) {
   std::map<FunctionId, std::map<ValueId, std::string_view>> calls;
   for (FunctionId id : program.functions.ids()) {

@@ -14,7 +14,4 @@ namespace miser::opt {
 
 void resolve_field_calls(mir::Program& program, Remarks& remarks, const FollowUp& clean_up);
 
-// Whether it has a call that the pass may resolve.
-bool calls_field(const mir::Function& function, const mir::Program& program);
-
 }  // namespace miser::opt

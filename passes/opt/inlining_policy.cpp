@@ -5,7 +5,6 @@
 
 #include "ir/loops.h"
 #include "passes/opt/exhaustion.h"
-#include "passes/opt/field_calls.h"
 #include "passes/opt/globals.h"
 #include "passes/opt/heuristics.h"
 #include "passes/opt/known_values.h"
@@ -44,15 +43,15 @@ InliningPolicy::InliningPolicy(const Program& program, const Sources& sources,
 void InliningPolicy::note_finished(FunctionId id) {
   const Function& function = program_.functions[id];
   facts_.resize(program_.functions.size());
-  Facts& facts = facts_[id];
+  Facts& facts = facts_[id] = {facts_[id].references};
   facts.is_finished = true;
   facts.size = size_of(function);
-  facts.calls_field = calls_field(function, program_);
   KnownValues known(function, program_);
   for (const Block& block : function.blocks) {
     for (const Instr& instr : block.instrs) {
+      facts.calls_closure |= instr.is<Apply>();
       if (const auto* call = instr.as<Call>())
-        facts.calls_field |= facts_of(call->callee).calls_field || !facts_of(call->callee).is_finished;
+        facts.calls_closure |= facts_of(call->callee).calls_closure || !facts_of(call->callee).is_finished;
       facts.calls_itself |= instr.is<Call>() && instr.as<Call>()->callee == id;
       facts.allocates_inline |= allocates_inline(instr, program_);
     }
@@ -62,6 +61,10 @@ void InliningPolicy::note_finished(FunctionId id) {
     if (!last.is<Return>() || last.operands.empty()) continue;
     facts.returns_new_block |= known.is_new_block(last.operands.back());
   }
+}
+
+void InliningPolicy::note_open(FunctionId id) {
+  if (id.index < facts_.size()) facts_[id].is_finished = false;
 }
 
 bool InliningPolicy::never_returns(FunctionId function) const {
@@ -144,8 +147,8 @@ const char* InliningPolicy::obstacle_to(const Call& call) const {
   bool is_measured = settings_.measuring == Measuring::all && (is_named || !annotations.promises.empty());
   if (annotations.inlining == Inlining::never) return "it says [@inline never]";
   if (annotations.assumption) return "it has an assumption";
-  // Inlining could remove the only record that holds some function, and leave a false proof of the promise.
-  if (!annotations.promises.empty() && facts.calls_field) return "its promise may rest on what a field holds";
+  // Later passes may resolve that call in the body that is checked, and yet not in an inlined copy.
+  if (!annotations.promises.empty() && facts.calls_closure) return "it has a promise, and may call a closure";
   return is_measured ? "the audit measures it" : nullptr;
 }
 

@@ -15,6 +15,7 @@ class InliningPolicy {
   InliningPolicy(const mir::Program& program, const Sources& sources, const OptimiserSettings& settings);
 
   // Only a finished function is inlined.
+  void note_open(FunctionId function);
   void note_finished(FunctionId function);
   bool never_returns(FunctionId function) const;
 
@@ -27,7 +28,7 @@ class InliningPolicy {
     bool is_finished = false;
     size_t size = 0;
     bool calls_itself = false;
-    bool calls_field = false;  // Or a callee may.
+    bool calls_closure = false;  // Or a callee may.
     bool has_loop = false;
     bool allocates_inline = false;
     bool returns = false;

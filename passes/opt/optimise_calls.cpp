@@ -1,5 +1,7 @@
 #include "passes/opt/optimise_calls.h"
 
+#include <algorithm>
+
 #include "passes/opt/copy.h"
 #include "passes/opt/no_return.h"
 #include "passes/opt/references.h"
@@ -8,6 +10,22 @@
 namespace miser::opt {
 
 using namespace mir;
+
+namespace {
+
+// Or a block, which may hold one.
+bool reads_known_closure(const Function& function, const Program& program) {
+  auto reads = [&](const Instr& instr) {
+    ConstantId value =
+        instr.is<ReadGlobal>() ? program.globals[instr.as<ReadGlobal>()->global].value : ConstantId();
+    return value && (program.constants[value].kind == Constant::Kind::closure ||
+                     program.constants[value].kind == Constant::Kind::block);
+  };
+  return std::ranges::any_of(function.blocks,
+                             [&](const Block& block) { return std::ranges::any_of(block.instrs, reads); });
+}
+
+}  // namespace
 
 CallOptimiser::CallOptimiser(Program& program, const Sources& sources, const OptimiserSettings& settings,
                              Remarks& remarks, FollowUp improve)
@@ -28,6 +46,10 @@ void CallOptimiser::run() {
   // What is still named after that is called through closures.
   for (size_t next = 0; next < pending.size();) {
     while (next < pending.size()) finish(pending[next++]);
+    // The top-level code may have come to write a known closure only after its readers were finished.
+    for (FunctionId id : std::vector(newly_finished_)) {
+      if (reads_known_closure(program_.functions[id], program_)) improve(id);
+    }
     References references(program_);
     for (FunctionId id : std::exchange(newly_finished_, {})) {
       references.for_each_in(program_.functions[id], [&](FunctionId named) {
@@ -41,10 +63,15 @@ void CallOptimiser::finish(FunctionId id) {
   if (is_started(id) || program_.functions[id].is_removed()) return;
   started_.resize(program_.functions.size(), 0);
   started_[id] = 1;
+  improve(id);
+  newly_finished_.push_back(id);
+}
+
+void CallOptimiser::improve(FunctionId id) {
+  policy_.note_open(id);
   improve_(id);
   specialiser_.note_change(id);
   policy_.note_finished(id);
-  newly_finished_.push_back(id);
 }
 
 void CallOptimiser::renumber(FunctionId id) {

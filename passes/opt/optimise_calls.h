@@ -18,7 +18,8 @@ class CallOptimiser {
   CallOptimiser(mir::Program& program, const Sources& sources, const OptimiserSettings& settings,
                 Remarks& remarks, FollowUp improve);
 
-  // Calls `improve` once on each function that it reaches.
+  // Calls `improve` on each function that it reaches, and again if a global that it reads has become a
+  // constant.
   void run();
 
   // The steps. Those that give a bool say whether they changed the function.
@@ -33,6 +34,7 @@ class CallOptimiser {
  private:
   bool is_started(FunctionId id) const { return id.index < started_.size() && started_[id] != 0; }
   void finish(FunctionId id);
+  void improve(FunctionId id);
 
   mir::Program& program_;
   Remarks& remarks_;

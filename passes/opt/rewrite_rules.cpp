@@ -45,6 +45,7 @@ Outcome RewriteRules::rewrite(Instr& instr, BlockId block) {
   if (instr.is<Coerce>()) return coercion(instr);
   if (instr.is<Apply>()) return application(instr, block);
   if (instr.is<Make>() || instr.is<MakeClosure>() || instr.is<Describe>()) make_static(instr);
+  if (instr.is<CallExternal>()) write_out_array(instr);
   if (instr.is<IsConstant>() || instr.is<Tag>()) test_constructor(instr);
   if (const auto* read = instr.as<ReadGlobal>(); read != nullptr && program_.globals[read->global].value) {
     become(instr, program_.globals[read->global].value);
@@ -220,6 +221,18 @@ void RewriteRules::make_static(Instr& instr) {
     become(instr, program_.constants.descriptor(
                       program_.types.substitute(type, program_.types.variables_of(type), arguments)));
   }
+}
+
+// A small `Array.make` becomes a literal, which is allocated inline and may go in the frame.
+void RewriteRules::write_out_array(Instr& instr) {
+  constexpr int64_t longest = 16;
+  CallExternal call = *instr.as<CallExternal>();
+  Routine routine = program_.externals[call.callee].routine;
+  if (call.assumption || (routine != Routine::array_make && routine != Routine::array_make_scalars)) return;
+  int64_t length = known_.integer(instr.operands[0]).value_or(0);
+  if (length < 1 || length > longest) return;
+  instr.op = MakeArray{routine == Routine::array_make_scalars};
+  instr.operands = Values(length, instr.operands[1]);
 }
 
 void RewriteRules::test_constructor(Instr& instr) {

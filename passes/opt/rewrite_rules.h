@@ -32,6 +32,7 @@ class RewriteRules {
   Outcome field(mir::Instr& instr);
   Outcome application(mir::Instr& instr, BlockId block);
   void make_static(mir::Instr& instr);
+  void write_out_array(mir::Instr& instr);
   void test_constructor(mir::Instr& instr);
 
   std::optional<KnownClosure> closure_whose_code_is(ValueId word) const;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 #include "passes/zero_alloc/frames.h"
 
@@ -64,11 +65,14 @@ class ChainWriter {
   }
 
   void write(std::vector<Note>& notes) const {
+    std::set<std::pair<Span, std::string>> said;
     for (size_t begin = 0, end = 1; begin < links_.size(); begin = end++) {
       while (end < links_.size() && !is_shown(links_[end].frame, program_, sources_)) ++end;
       const Frame& frame = links_[begin].frame;
       std::string subject = begin == 0 ? "" : name(frame.owner, "this") + " ";
-      notes.push_back({frame.span, subject + predicate(begin, end) + reason(begin, end)});
+      Note note{frame.span, subject + predicate(begin, end) + reason(begin, end)};
+      // Each copy of a recursion would say the same again.
+      if (said.emplace(note.span, note.message).second) notes.push_back(std::move(note));
     }
     write_escape(notes);
   }

@@ -19,7 +19,8 @@ CARRIERS = {
              "| Named r -> String.length r.label"),
     "wide": (["W", "W0 N", "W7 N", "W16 N"], "function W0 k -> k | W7 k -> -k | W16 k -> 2 * k | _ -> 9"),
     "int list": (["[]", "[ N ]", "[ N; N; N ]"], "fun l -> List.fold_left ( - ) 0 l"),
-    "int array": (["[| N; N |]", "[| N; 1; N |]"], "fun a -> a.(0) <- a.(0) + a.(1); a.(0) + Array.length a"),
+    "int array": (["[| N; N |]", "Array.make 3 N", "[| N; 1; N |]"],
+                  "fun a -> a.(0) <- a.(0) + a.(1); a.(0) + Array.length a"),
     "cell option": (["None", "Some { id = N; count = N; weight = 0. }"],
                     "function None -> 0 | Some c -> c.count <- c.count + c.id; c.count"),
     "(point * int option)": (["({ x = N; y = 1.; tag = string_of_int N }, Some N)",
@@ -39,7 +40,9 @@ GIVING = ["give (n - 1) S", "pass (n - 1) S", "pass (n - 1) S", "let v = give (n
 TAKING = ["let k = use v in K; k + take (n - 1) v", "take (n - 1) S", "let k = take (n - 1) S in k - use v",
           "let k = take (n - 1) M in k + take (n - 1) v", "take (n - 1) (give 1 v)"]
 KEEPING = ["()"] * 5 + ["if n = 1 then store := v", "(store := v; assert (v == !store))", "later := (fun () -> use v)"]
-USES = ["use (give 3 M)", "take 2 M", "take 2 (pass 2 M)", "take 1 (if n land 1 = 0 then M else M)",
+USES = ["use (give 3 M)", "take 2 M",
+        "let v = give 2 M in try Bool.to_int (v = M) + Bool.to_int (M < v) with Invalid_argument _ -> 2",
+        "take 2 (pass 2 M)", "take 1 (if n land 1 = 0 then M else M)",
         "let r = ref M in for n = 0 to 2 do let v = !r in r := S; note (take 1 v) done; take 1 !r",
         "let sum = ref 0 in for n = 0 to 2 do let v = M in sum := !sum + take n v done; !sum",
         "use (List.fold_left (fun v n -> K; S) M [ 1; 2; n ])"]

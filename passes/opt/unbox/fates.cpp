@@ -1,8 +1,10 @@
 #include "passes/opt/unbox/fates.h"
 
+#include <set>
+
+#include "ir/edit.h"
 #include "ir/mir/closure_fields.h"
 #include "passes/opt/heuristics.h"
-#include "passes/opt/known_values.h"
 #include "passes/opt/references.h"
 #include "runtime/layout.h"
 
@@ -20,16 +22,18 @@ bool can_unbox(const Shape& shape) {
 }
 
 // Whether the instruction looks at an operand's constructor or fields, and does not care where they lie.
-bool takes_apart(const Instr& instr, const KnownValues& known, const Program& program) {
+// `number` is a value that is known to be a constant constructor there, if any is.
+bool takes_apart(const Instr& instr, ValueId number, const KnownValues& known, const Program& program) {
   if (const auto* read = instr.as<Field>())
     return read_of(instr, program) ||
            (reads_closure(instr, program) && read->index == layout::closure_code_word);
   // No block that could be unboxed is a number, or a static object such as an earlier round's stand-in.
   auto is_other = [&](ValueId value) {
-    return known.integer(value) ||
+    return value == number || known.integer(value) ||
            (known.constant(value) && program.constants[known.constant(value)].identity != 0);
   };
   if (const auto* test = instr.as<Primitive>()) {
+    if (test->op == Operator::word_compare) return std::ranges::count(instr.operands, number) > 0;
     return (test->op == Operator::eq || test->op == Operator::ne) &&
            std::ranges::any_of(instr.operands, is_other);
   }
@@ -39,6 +43,25 @@ bool takes_apart(const Instr& instr, const KnownValues& known, const Program& pr
 // A walk along links would slow down, to save only its first block.
 bool reads_link(const Instr* read, const Program& program) {
   return read != nullptr && is_link(read->as<Field>()->shape, read->as<Field>()->index, program);
+}
+
+// Whether the field's declared type leads back to its block's, other than through a function.
+bool is_recursive_field(const Shape& shape, size_t field, const Types& types) {
+  if (!shape.declaration || shape.kind > Shape::Kind::constructor) return false;
+  std::set<DeclarationId> seen;
+  for (std::vector pending{types.declarations[shape.declaration].constructors[shape.tag].fields[field].type};
+       !pending.empty();) {
+    const Type& type = types[pending.back()];
+    pending.pop_back();
+    if (type.kind == Type::Kind::arrow) continue;
+    pending.insert(pending.end(), type.arguments.begin(), type.arguments.end());
+    if (type.kind != Type::Kind::named || !seen.insert(type.declaration()).second) continue;
+    if (type.declaration() == shape.declaration) return true;
+    for (const ConstructorDeclaration& constructor : types.declarations[type.declaration()].constructors) {
+      for (const FieldDeclaration& part : constructor.fields) pending.push_back(part.type);
+    }
+  }
+  return false;
 }
 
 class FateFinder {
@@ -51,6 +74,7 @@ class FateFinder {
     std::vector<Places> before = parameter_fates();
     KnownValues known(function_, program_);
     own_.flows.clear();
+    find_numbers(known);
     for (BlockId block : function_.blocks.ids()) {
       for (const Instr& instr : function_.blocks[block].instrs) note_uses(block, instr, known);
       for (const Edge& edge : function_.blocks[block].edges) {
@@ -73,6 +97,7 @@ class FateFinder {
 
   bool find_new_blocks() {
     Places before = own_.new_results;
+    KnownValues known(function_, program_);
     own_.new_blocks.clear();
     auto note = [&](ValueId value) {
       if ((own_.of[value] & kept) != 0) return;
@@ -82,7 +107,8 @@ class FateFinder {
     for (BlockId block : function_.blocks.ids()) {
       for (const Instr& instr : function_.blocks[block].instrs) {
         // A constant costs nothing, but the caller of a constant closure gains from knowing which it is.
-        std::optional<Maker> maker = maker_of(&instr, program_);
+        bool may_be_new = instr.results.size() == 1 && (own_.of[instr.result()] & kept) == 0;
+        std::optional<Maker> maker = may_be_new ? maker_of(instr.result(), known, program_) : std::nullopt;
         if (maker && (!instr.is<Literal>() || (maker->code && own_.of[instr.result()] != 0)))
           note(instr.result());
         const FunctionFates* callee = open_callee(instr, all_);
@@ -103,13 +129,25 @@ class FateFinder {
     return fates;
   }
 
+  // Derived comparisons compare a constant constructor with any value, as words.
+  void find_numbers(const KnownValues& known) {
+    auto incoming = incoming_edges(function_);
+    for (const std::vector<EdgePlace>& edges : incoming) {
+      const Instr* last =
+          edges.size() == 1 && edges[0].index == 0 ? &function_.blocks[edges[0].from].terminator() : nullptr;
+      const Instr* test =
+          last != nullptr && last->is<Branch>() ? known.defined_by<IsConstant>(last->operands[0]) : nullptr;
+      numbers_.add(test != nullptr ? test->operands[0] : ValueId());
+    }
+  }
+
   void note_uses(BlockId block, const Instr& instr, const KnownValues& known) {
     if (is_tail_call(instr)) note_return(results_of(function_, block, instr));
     if (instr.is<Return>()) return note_return(instr.operands);
     if (open_callee(instr, all_) != nullptr)
       return note_call(instr, results_of(function_, block, instr), known);
     if (instr.is<Coerce>()) return own_.flows.push_back({instr.operands[0], instr.result()});
-    if (takes_apart(instr, known, program_)) return;
+    if (takes_apart(instr, numbers_[block], known, program_)) return;
     size_t first = instr.is<Apply>() && !instr.as<Apply>()->assumption ? 1 : 0;
     for (size_t index = first; index < instr.operands.size(); ++index) own_.of[instr.operands[index]] |= kept;
   }
@@ -137,6 +175,7 @@ class FateFinder {
   const Function& function_;
   Fates& all_;
   FunctionFates& own_;
+  Table<BlockId, ValueId> numbers_;
 };
 
 }  // namespace
@@ -165,6 +204,18 @@ std::optional<Maker> maker_of(const Instr* instr, const Program& program) {
   if (constant == nullptr || constant->identity != 0) return std::nullopt;
   if (constant->kind == Constant::Kind::closure) return closure(constant->function(), constant->items.size());
   return constant->kind == Constant::Kind::block ? block(constant->shape()) : std::nullopt;
+}
+
+std::optional<Maker> maker_of(ValueId value, const KnownValues& known, const Program& program) {
+  const Instr* make = known.defined_by<Make>(value);
+  for (size_t field = 0; make != nullptr && field < make->operands.size(); ++field) {
+    ValueId part = make->operands[field];
+    bool is_computed = known.definition(part) != nullptr ? known.defined_by<Call>(part) != nullptr
+                                                         : known.block_of(part) != entry_block;
+    if (is_computed && is_recursive_field(program.shapes[make->as<Make>()->shape], field, program.types))
+      return std::nullopt;
+  }
+  return maker_of(known.definition(value), program);
 }
 
 Values results_of(const Function& function, BlockId block, const Instr& call) {

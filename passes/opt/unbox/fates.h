@@ -7,7 +7,7 @@
 
 #include <optional>
 
-#include "ir/mir/mir.h"
+#include "passes/opt/known_values.h"
 
 namespace miser::opt {
 
@@ -35,6 +35,9 @@ std::optional<Read> read_of(const mir::Instr& instr, const mir::Program& program
 
 // None unless the instruction makes a block, or names a constant one, that could travel as its fields.
 std::optional<Maker> maker_of(const mir::Instr* instr, const mir::Program& program);
+// The same, but none for the node of a tree that may have no fixed depth: each round would unbox one more
+// level.
+std::optional<Maker> maker_of(ValueId value, const KnownValues& known, const mir::Program& program);
 
 // A tail call has no results, so the analysis makes some up, with ids past those of the function's values.
 Values results_of(const mir::Function& function, BlockId block, const mir::Instr& call);

@@ -17,12 +17,16 @@ constexpr size_t most_exact_copies = 8;
 // Whether each value is unboxed: a new block may reach it, and nothing keeps it.
 using Choice = Table<ValueId, uint8_t>;
 
+// The new blocks that are to stay as they are in this round.
+using Vetoes = std::set<std::pair<Variant, ValueId>>;
+
 class Planner {
  public:
-  Planner(const Program& program, const Fates& fates)
-      : program_(program), fates_(fates), copy_counts_(program.functions.size(), 0) {}
+  Planner(const Program& program, const Fates& fates, Vetoes& vetoes)
+      : program_(program), fates_(fates), vetoes_(vetoes), copy_counts_(program.functions.size(), 0) {}
 
-  UnboxingPlan run() {
+  // None if it has added a veto.
+  std::optional<UnboxingPlan> run() {
     for (FunctionId id : program_.functions.ids()) {
       if (!fates_[id].new_blocks.empty()) body_of({id});
     }
@@ -32,6 +36,9 @@ class Planner {
     std::iota(leaders_.begin(), leaders_.end(), 0);
     for (BodyId id : plan_.bodies.ids()) join_webs(id);
     for (BodyId id : plan_.bodies.ids()) survey_webs(id);
+    size_t veto_count = vetoes_.size();
+    for (BodyId id : plan_.bodies.ids()) add_vetoes(id);
+    if (vetoes_.size() > veto_count) return std::nullopt;
     for (BodyId id : plan_.bodies.ids()) lay_out(id);
     return std::move(plan_);
   }
@@ -70,7 +77,9 @@ class Planner {
     Choice& is_unboxed = choices_[choices_.add(Choice(fates.of.size(), 0))];
     first_nodes_.add(std::exchange(node_count_, node_count_ + fates.of.size() + function.results.size()));
 
-    for (ValueId value : fates.new_blocks) is_unboxed[value] = (fates.of[value] & ~body.variant.results) == 0;
+    for (ValueId value : fates.new_blocks)
+      is_unboxed[value] =
+          (fates.of[value] & ~body.variant.results) == 0 && !vetoes_.contains({body.variant, value});
     for (size_t index = 0; body.variant.is_copy() && index < function.parameters().size(); ++index)
       is_unboxed[function.parameters()[index]] = (body.variant.parameters & place(index)) != 0;
     // What is kept has only sources that are kept, so this reaches nothing that is.
@@ -150,7 +159,7 @@ class Planner {
     KnownValues known(function, program_);
     for_each_meeting(id, [&](ValueId value, size_t other) {
       Web& web = webs_[leader(other)];
-      if (std::optional<Maker> maker = maker_of(known.definition(value), program_)) {
+      if (std::optional<Maker> maker = maker_of(value, known, program_)) {
         web.made.insert(*maker);
       } else if (!choices_[id][value] && !known.integer(value)) {
         web.may_be_real = true;
@@ -177,12 +186,23 @@ class Planner {
     }
   }
 
+  void add_vetoes(BodyId id) {
+    Variant variant = plan_.bodies[id].variant;
+    for (ValueId value : fates_[variant.original].new_blocks) {
+      if (!choices_[id][value]) continue;
+      const Web& web = webs_[leader(node(id, value))];
+      // The field of a block that is unboxed now may turn out to be a new block too, so its web waits a
+      // round.
+      bool waits =
+          std::ranges::any_of(web.holders, [&](size_t holder) { return webs_[holder].holders.empty(); });
+      // An unknown call would remain, and each known one would bring more to unbox.
+      if (waits || (web.is_applied && web.may_be_real)) vetoes_.emplace(variant, value);
+    }
+  }
+
   const Layout* layout_of(size_t node) {
     Web& web = webs_[leader(node)];
     if (web.layout != nullptr) return web.layout;
-    // The field of a block that is unboxed now may turn out to be a new block too, so its web waits a round.
-    if (std::ranges::any_of(web.holders, [&](size_t holder) { return webs_[holder].holders.empty(); }))
-      return nullptr;
     Layout& layout = plan_.layouts.emplace_back(Layout{.may_be_real = web.may_be_real});
     // Constructors share a word only for numbers of one type: anything else may be unboxed in its turn.
     std::map<TypeId, std::vector<size_t>> shared;
@@ -214,6 +234,7 @@ class Planner {
 
   const Program& program_;
   const Fates& fates_;
+  Vetoes& vetoes_;
   UnboxingPlan plan_;
   std::map<Variant, BodyId> bodies_;
   Table<FunctionId, size_t> copy_counts_;
@@ -227,7 +248,9 @@ class Planner {
 }  // namespace
 
 UnboxingPlan plan_unboxing(const Program& program, const Fates& fates) {
-  return Planner(program, fates).run();
+  for (Vetoes vetoes;;) {
+    if (std::optional<UnboxingPlan> plan = Planner(program, fates, vetoes).run()) return std::move(*plan);
+  }
 }
 
 }  // namespace miser::opt

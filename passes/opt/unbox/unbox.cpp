@@ -98,7 +98,7 @@ class BodyWriter {
     while (body_.layouts[value] != nullptr && known_.defined_by<Coerce>(value) != nullptr)
       value = known_.definition(value)->operands[0];
     const Instr* make = known_.definition(value);
-    std::optional<Maker> maker = maker_of(make, program_);
+    std::optional<Maker> maker = maker_of(value, known_, program_);
     if (layout->has_head || !crosses_call) words.push_back(maker ? stand_in(*maker) : value);
     if (!maker && body_.layouts[value] != nullptr) {
       std::ranges::copy(fields_of(value), std::back_inserter(words));
