@@ -50,9 +50,14 @@ void lower_along(const std::vector<FunctionEscapes::Flow>& flows, Depths& depths
 
 class EscapeFinder {
  public:
-  EscapeFinder(const Program& program, const Sources& sources, FunctionId id,
+  EscapeFinder(const Program& program, const Sources& sources, bool trusts_links, FunctionId id,
                Table<FunctionId, FunctionEscapes>& all)
-      : program_(program), sources_(sources), function_(program.functions[id]), all_(all), own_(all[id]) {}
+      : program_(program),
+        sources_(sources),
+        trusts_links_(trusts_links),
+        function_(program.functions[id]),
+        all_(all),
+        own_(all[id]) {}
 
   // Gives whether the depth of a parameter fell.
   bool run() {
@@ -94,7 +99,8 @@ class EscapeFinder {
       return flow(1);
     if (instr.is<Coerce>()) return own_.flows.push_back({value, instr.result(), 0});
     if (instr.is<MakeArray>()) return flow(-1);
-    if (const auto* make = instr.as<Make>()) return flow(is_link(make->shape, operand, program_) ? 0 : -1);
+    if (const auto* make = instr.as<Make>())
+      return flow(trusts_links_ && is_link(make->shape, operand, program_) ? 0 : -1);
     if (only_looks(instr, operand, program_)) return;
     if (instr.is<Return>()) return void(own_.to_result[value] = 0);
     if (instr.is<CallExternal>() &&
@@ -133,6 +139,7 @@ class EscapeFinder {
 
   const Program& program_;
   const Sources& sources_;
+  bool trusts_links_;
   const Function& function_;
   const Table<FunctionId, FunctionEscapes>& all_;
   FunctionEscapes& own_;
@@ -157,7 +164,11 @@ Table<FunctionId, FunctionEscapes> find_escapes(const Program& program, const So
     all.add(
         {{}, Depths(count, never_escapes), Depths(count, never_escapes), Table<ValueId, HeapReason>(count)});
   }
-  solve_summaries(program, [&](FunctionId id) { return EscapeFinder(program, sources, id, all).run(); });
+  // Unpacking a module declares its types again, and there a link may look like any other field.
+  bool trusts_links = !program.has_casts &&
+                      std::ranges::count(program.types.declarations, package_name, &Declaration::name) == 0;
+  solve_summaries(program,
+                  [&](FunctionId id) { return EscapeFinder(program, sources, trusts_links, id, all).run(); });
   return all;
 }
 

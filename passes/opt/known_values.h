@@ -25,6 +25,8 @@ class KnownValues {
   void forget(const mir::Instr& instr);
   void note_last(BlockId block);
 
+  const mir::Function& function() const { return function_; }
+
   // Null for a parameter.
   const mir::Instr* definition(ValueId value) const;
   BlockId block_of(ValueId value) const {

@@ -44,7 +44,8 @@ class StreamAnalysis {
     std::unordered_map<TypeId, bool> known;
     auto is_stream = [&](TypeId type) {
       auto [entry, is_new] = known.try_emplace(type);
-      return is_new ? entry->second = gives_stream(type, program.types) : entry->second;
+      if (is_new) entry->second = gives_stream(type, program.types);
+      return entry->second;
     };
     for (const Function& function : program.functions) {
       has_streams_.add(!function.is_removed() && (std::ranges::any_of(function.types, is_stream) ||

@@ -210,9 +210,16 @@ std::optional<Maker> maker_of(ValueId value, const KnownValues& known, const Pro
   const Instr* make = known.defined_by<Make>(value);
   for (size_t field = 0; make != nullptr && field < make->operands.size(); ++field) {
     ValueId part = make->operands[field];
-    bool is_computed = known.definition(part) != nullptr ? known.defined_by<Call>(part) != nullptr
-                                                         : known.block_of(part) != entry_block;
-    if (is_computed && is_recursive_field(program.shapes[make->as<Make>()->shape], field, program.types))
+    const Instr* call = known.defined_by<Call>(part);
+    bool is_joined = known.definition(part) == nullptr && known.block_of(part) != entry_block;
+    if ((call != nullptr || is_joined) &&
+        is_recursive_field(program.shapes[make->as<Make>()->shape], field, program.types))
+      return std::nullopt;
+    // Polymorphic recursion nests blocks of any type.
+    DefinitionId own = known.function().identity.definition;
+    if (call != nullptr && own && program.functions[call->as<Call>()->callee].identity.definition == own &&
+        program.types.is_unknown(known.function().results.front()) && call->results.size() == 1 &&
+        !program.types.is_pointer_free(known.function().types[part]))
       return std::nullopt;
   }
   return maker_of(known.definition(value), program);
