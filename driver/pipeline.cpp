@@ -9,6 +9,7 @@
 #include "driver/outside/filter.h"
 #include "driver/source_stages.h"
 #include "frontend/closures/convert_closures.h"
+#include "frontend/closures/lend_captures.h"
 #include "frontend/closures/local_refs.h"
 #include "frontend/closures/recursive_data.h"
 #include "frontend/descriptors/pass_descriptors.h"
@@ -211,6 +212,7 @@ constexpr Pass cmm_dead_code = {dead_code.name, dead_code.summary, in_cmm, in_cm
 constexpr Pass table[] = {
     {"core", "parse and type the source, and elaborate it: modules, labels and sugar end here", source, in_core, elaborate_sources},
     {"matches", "match compilation, to decision trees (Maranget, 2008)", in_core, in_core, on_budget<matching::compile_matches>},
+    {"captures", "lend a function the variables of the frame that it uses, as hidden parameters", in_core, in_core, [](Compilation& c) { core::lend_captures(c.core, c.diagnostics); }},
     {"descriptors", "type passing, for polymorphic comparison (Harper and Morrisett, 1995)", in_core, in_core, pass_descriptors},
     {"recursive-data", "compile `let rec` of data by filling in blocks (Hirschowitz et al., 2003)", in_core, in_core, [](Compilation& c) { core::compile_recursive_data(c.core); }},
     {"local-refs", "reference elimination: a `ref` that does not escape becomes a variable", in_core, in_core, [](Compilation& c) { core::eliminate_local_refs(c.core); }},

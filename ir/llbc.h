@@ -38,10 +38,15 @@ struct Place {
   Path path;
 };
 
-// Where a value has a borrow. Borrows do not nest, so its type says all the places.
+// Where a value has a borrow. A type that holds one is not recursive, so it says all the places. They are
+// listed from left to right, each borrow before those in its target.
 struct Holding {
   Path path;
+  mir::TypeId type;
   bool is_mutable;
+  bool is_nested = false;  // It is in the target of another,
+  bool is_pooled = false;  // and a store through that one could replace it: see passes/borrow/pools.h.
+  bool is_frozen = false;  // It is a `&mut` behind a `&`, which gives no more than the `&` does.
 };
 
 struct Variable {
@@ -55,12 +60,16 @@ struct Variable {
   std::string name;  // A temporary has the text that made it, and an input its parameter's name.
   Span span;
   std::vector<Holding> borrows;
+  bool is_lent = false;     // Some borrow points into the variable itself.
+  bool is_capture = false;  // It borrows the variable of that name, so the source writes no `!` before it.
 };
 
 // A borrow that crosses a call, and its region in the callee's signature.
 struct Passed {
   VariableId temporary;
   RegionId region;
+  uint32_t holding = 0;     // Which of the temporary's borrows it is. All but the first are nested.
+  bool is_capture = false;  // It is for a function that captures, which may be called any number of times.
 };
 
 namespace step {
@@ -82,7 +91,7 @@ struct Invent {  // A borrow of nothing: `None` is like `Some` of these.
 };
 struct Assign {
   Place place;
-  std::vector<VariableId> temporaries;  // For a whole variable, one for each of its borrows.
+  std::vector<VariableId> temporaries;  // One for each outermost borrow of the new value.
   bool is_reassignment = false;         // It is `x <- e`.
 };
 struct EndScopes {  // Of the scoped variables from `first` to before `limit`.
@@ -147,7 +156,32 @@ std::string name_from_source(const Sources& sources, Span span);
 // ---- Restricted types ----
 
 bool is_borrow(mir::TypeId type, const mir::Types& types);
-bool is_owned(mir::TypeId type, const mir::Types& types);
-std::vector<Holding> borrows_in(mir::TypeId type, const mir::Types& types);
+bool has_regions(mir::TypeId type,
+                 const mir::Types& types);  // It is a record or variant that holds a borrow.
+// With `as_shared`, those of the same value when it may only be looked at.
+std::vector<Holding> borrows_in(mir::TypeId type, const mir::Types& types, bool as_shared = false);
+
+// The paths from a place to the outermost borrows in it.
+std::vector<Path> borrows_at(const Place& place, const Function& function);
+
+// A part of a tuple, an option or a type with regions. Its type may mention the declaration's parameters.
+struct Component {
+  std::string name;  // As in a Projection.
+  mir::TypeId type;
+  uint32_t tag;
+  uint32_t index;
+};
+std::vector<Component> components_of(mir::TypeId type, const mir::Types& types);
+
+// ---- Layout ----
+//
+// A value that holds a borrow is *split* into words, so it never allocates. A variant has a tag, which
+// numbers its constants and then its other constructors, and room for the arguments of each. `&t option`
+// needs no tag: it is 0 for `None`.
+
+bool is_split(mir::TypeId type, const mir::Types& types);
+bool has_tag(mir::TypeId split, const mir::Types& types);
+std::vector<mir::TypeId> words_of(mir::TypeId type, mir::Types& types);
+size_t first_word_of(mir::TypeId split, uint32_t tag, uint32_t index, mir::Types& types);
 
 }  // namespace miser::llbc

@@ -1,74 +1,40 @@
-(* A hash table whose buckets are owned, so it is changed in place: only a new key allocates. Try
+(* A table of vectors that is changed in place: only a new key or a new item allocates. Try
 
      miser audit samples/owned_table.ml
      miser borrows samples/owned_table.ml *)
 
-type 'v bucket = Empty | Entry of int * 'v * 'v bucket [@@owned]
-type 'v table = { mutable buckets : 'v bucket array; mutable size : int } [@@owned]
+open Owned
 
-let create capacity = { buckets = Array.init capacity (fun _ -> Empty); size = 0 }
-
-(* The link that holds [key], or else the [Empty] at the end of its bucket. *)
-let[@zero_alloc strict] link (table : &mut 'v table) (key : int) : &mut 'v bucket =
-  let mutable cur = &mut !table.buckets.((key land max_int) mod Array.length !table.buckets) in
-  while true do (* loop: abstractions=1 *)
-    match cur with
-    | Entry (k, _, next) when !k <> key -> cur <- next
-    | _ -> [%break]
-  done;
-  cur
+type roots = (int, int Vec.t) Table.t  (* For each square modulo 101, the numbers that have it. *)
 
 (* An optional borrow is a pointer that may be null. *)
-let[@zero_alloc strict] find (table : &mut 'v table) (key : int) : (&mut 'v) option =
-  match link table key with Entry (_, value, _) -> Some value | Empty -> None
+let[@zero_alloc] count (roots : &roots) (square : int) : int =
+  match Table.find roots square with Some numbers -> Vec.length numbers | None -> 0
 
-let[@zero_alloc strict] remove (table : &mut 'v table) (key : int) : unit =
-  let place = link table key in
-  match place with
-  | Empty -> ()
-  | Entry (_, _, next) ->
-    place := Borrow.replace next Empty;
-    !table.size <- !table.size - 1
+(* The iterator lies in the frame, and so does the function that adds to [sum]. *)
+let[@zero_alloc] total (roots : &roots) : int =
+  let mutable sum = 0 in
+  let mutable entries = Table.to_iter roots in
+  while true do
+    match Table.next (&mut entries) with
+    | None -> [%break]
+    | Some (_, numbers) -> Vec.iter (fun (n : &int) -> sum <- sum + !n) numbers
+  done;
+  sum
 
-(* Relinks the entries that there are. Only the new array is allocated. *)
-let grow (table : &mut 'v table) : unit =
-  let larger = Array.init (2 * Array.length !table.buckets) (fun _ -> Empty) in
-  let old = Borrow.replace (&mut !table.buckets) larger in
-  for i = 0 to Array.length old - 1 do
-    let mutable entry = Borrow.replace (&mut old.(i)) Empty in
-    while true do
-      match &mut entry with
-      | Empty -> [%break]
-      | Entry (key, _, next) ->
-        let rest = Borrow.replace next Empty in
-        let place = link table !key in
-        place := entry;
-        entry <- rest
-    done
-  done
-
-let set (table : &mut 'v table) (key : int) (value : 'v) : unit =
-  match find table key with
-  | Some old -> old := value
-  | None ->
-    if !table.size >= Array.length !table.buckets then grow table;
-    link table key := Entry (key, value, Empty);
-    !table.size <- !table.size + 1
+let[@zero_alloc] drop_up_to (roots : &mut roots) (limit : int) : unit =
+  for square = 0 to limit do Table.remove roots square done
 
 let () =
-  let mutable counts = create 4 in
-  for i = 1 to 10_000 do
-    let key = i * i mod 101 in
-    match find (&mut counts) key with
-    | Some count -> count := !count + 1
-    | None -> set (&mut counts) key 1
+  let mutable roots = Table.create () in
+  for n = 1 to 10_000 do
+    Vec.push (Table.or_insert_with (Table.entry (&mut roots) (n * n mod 101)) Vec.create) n
   done;
-  Printf.printf "%d squares modulo 101\n" counts.size;
-  for key = 0 to 50 do remove (&mut counts) key done;
-  Printf.printf "%d of them above 50\n" counts.size;
-  match find (&mut counts) 100 with
-  | Some count -> Printf.printf "100 came up %d times\n" !count
-  | None -> print_endline "100 never came up"
+  Printf.printf "%d squares modulo 101, of numbers that add up to %d\n" (Table.length (&roots)) (total (&roots));
+  drop_up_to (&mut roots) 50;
+  Printf.printf "%d of them above 50\n" (Table.length (&roots));
+  Printf.printf "100 came up %d times\n" (count (&roots) 100)
 
-(* measured: find nor=0 *)
-(* measured: remove nor=0 *)
+(* measured: count nor=0 *)
+(* measured: total nor=0 *)
+(* measured: drop_up_to nor=0 *)

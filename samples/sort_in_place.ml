@@ -21,24 +21,24 @@ let[@inline never] rec sorted = function
 
 (* ---- In place ---- *)
 
-type chain = End | Link of int * chain [@@owned]
+open Owned.List
+
+type chain = int t
 
 (* Moves the first cell of [source] into [hole], and gives the hole after that cell. *)
-let[@zero_alloc strict] move_first (source : &mut chain) (hole : &'h mut chain) : &'h mut chain =
-  Borrow.swap source hole;
-  match hole with
-  | End -> hole
-  | Link (_, next) -> Borrow.swap next source; next
+let[@zero_alloc strict] fill (source : &mut chain) (hole : &'h mut chain) : &'h mut chain =
+  move_first source hole;
+  match hole with Nil -> hole | Cons (_, next) -> next
 
 let[@zero_alloc strict] rec sort (items : &mut chain) : unit =
-  (match items with Link (_, Link _) -> () | _ -> [%return ()]);
-  let mutable left = End in
-  let mutable right = End in
+  (match items with Cons (_, Cons _) -> () | _ -> [%return ()]);
+  let mutable left = Nil in
+  let mutable right = Nil in
   (* Deal the cells out, to two holes that trade places. *)
   let mutable this = &mut left in
   let mutable that = &mut right in
-  while (match items with End -> false | Link _ -> true) do (* loop: abstractions=1 *)
-    let after = move_first items this in
+  while not (is_empty items) do (* loop: abstractions=1 *)
+    let after = fill items this in
     this <- that;
     that <- after
   done;
@@ -47,13 +47,13 @@ let[@zero_alloc strict] rec sort (items : &mut chain) : unit =
   let mutable hole = items in
   while true do (* loop: abstractions=1 *)
     match (&left, &right) with
-    | Link (a, _), Link (b, _) -> hole <- move_first (if !a <= !b then &mut left else &mut right) hole
-    | End, _ -> hole := right; [%break]
-    | _, End -> hole := left; [%break]
+    | Cons (a, _), Cons (b, _) -> hole <- fill (if !a <= !b then &mut left else &mut right) hole
+    | Nil, _ -> hole := right; [%break]
+    | _, Nil -> hole := left; [%break]
   done
 
-let rec chain_of = function [] -> End | item :: rest -> Link (item, chain_of rest)
-let rec list_of (chain : &chain) : int list = match chain with End -> [] | Link (item, rest) -> !item :: list_of rest
+let rec chain_of = function [] -> Nil | item :: rest -> Cons (item, chain_of rest)
+let rec list_of (chain : &chain) : int list = match chain with Nil -> [] | Cons (item, rest) -> !item :: list_of rest
 
 let () =
   let items = List.init 1000 (fun i -> i * 7919 mod 1009) in

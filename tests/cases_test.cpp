@@ -21,9 +21,10 @@ class CaseTest : public testing::Test {
         {root / "tools/accept", "--miser", MISER_EXECUTABLE, "--also=total", "--also=text:mir", path_}};
     std::string group = path_.parent_path().filename();
     if (group == "inference") command.words.emplace_back("--also=--check-types");
-    if (group == "borrows") command.words.emplace_back("--also=--check-borrows");
+    if (group.starts_with("borrows")) command.words.emplace_back("--also=--check-borrows");
     // Slots and generic calls are gone from the last Mir.
-    if (group == "inference" || group == "borrows") command.words.emplace_back("--also=text:erase-borrows");
+    if (group == "inference" || group.starts_with("borrows"))
+      command.words.emplace_back("--also=text:erase-borrows");
     miser::Outcome outcome = miser::run_command(command);
     EXPECT_EQ(outcome.status, 0) << outcome.output << outcome.errors;
   }

@@ -157,7 +157,9 @@ void note_uninhabited(Context& cx, const BindingGroup& group) {
 VariableId declare(Context& cx, const Value& value, Storage storage) {
   core::Variable variable{std::string(value.name), cx.lower(value.type), value.span};
   variable.is_mutable = value.is_mutable;
-  variable.is_global = storage == Storage::global && !value.is_mutable;
+  variable.marked_arrows = value.marked_arrows;
+  variable.is_global =
+      storage == Storage::global && !value.is_mutable && !cx.program.is_restricted(variable.type);
   variable.is_tracked = value.is_lent || cx.program.is_restricted(variable.type);
   variable.is_observed =
       cx.whole.options.observes_variables && cx.whole.sources.is_given(value.span) && value.name != "_";

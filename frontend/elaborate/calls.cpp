@@ -57,7 +57,8 @@ ExprId apply_variable(Context& cx, const Application& call, Operands arguments, 
   if (cx.plan.later_calls.contains(call.head))
     function = cx.add(core::Use{cx.whole.later_versions.at(cx.whole.top_level.variable_of(call.callee))},
                       callee_type);
-  return apply_value(cx, {function, std::move(arguments), assumption}, type);
+  return apply_value(cx, {function, std::move(arguments), assumption, false, unmarked_arguments(cx, call)},
+                     type);
 }
 
 // As under ocamlopt, a function that has to be computed comes before its arguments, and a known one after.
@@ -183,6 +184,7 @@ ExprId application(Context& cx, const Application& call, TypeId type) {
   if (!cx.program.has_borrows) return apply_in_order(cx, call, assumption, type);
   bool is_passed_borrow = std::ranges::any_of(
       call.arguments, [&](const Expr* each) { return cx.program.holds_borrow(cx.type_of(*each)); });
+  if (ExprId exchanged = exchange_borrows(cx, call, type)) return exchanged;
   if (is_passed_borrow || cx.program.holds_borrow(type))
     return apply_with_borrows(cx, call, assumption, type);
   return transfer(cx, call, {}, apply_in_order(cx, call, assumption, type));

@@ -123,7 +123,8 @@ ExprId set_field(Context& cx, const expr::SetField& set) {
 ExprId suspend(Context& cx, const Expr& body, TypeId type) {
   prepare_for_lazy(cx);
   const auto* construct = as<expr::Construct>(body);
-  bool is_forced = as<expr::Literal>(body) || as<expr::Variable>(body) || as<expr::Function>(body) ||
+  const auto* use = as<expr::Variable>(body);
+  bool is_forced = as<expr::Literal>(body) || (use && !use->value->is_mutable) || as<expr::Function>(body) ||
                    (construct && construct->arguments.empty());  // There is nothing to put off.
   return suspension(cx, expression(cx, body), type, is_forced);
 }

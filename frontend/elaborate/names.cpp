@@ -39,7 +39,8 @@ Variable Names::resolve(const Value* value, const Frame* frame) {
 bool Names::add_alias(const Binding& binding, const Frame* frame) {
   const Value* name = matching::as_variable(*binding.pattern);
   const auto* target = as<expr::Variable>(*binding.value);
-  if (!name || !target || name->is_mutable || target->value->is_mutable) return false;
+  if (!name || !target || name->is_mutable || target->value->is_mutable || target->value->marked_arrows > 0)
+    return false;
   if (name->quantified.empty() && frames_.reveal(name->type, frame)->kind != Type::Kind::arrow) return false;
   Variable meant = resolve(target->value, frame);
   // Under another name, `|>` is a plain function, whose arguments run from right to left.

@@ -116,6 +116,11 @@ ExprId store(Context& cx, const Located& found, ExprId value) {
   Bindings code;
   const Located::Step& last = found.steps.back();
   value = cx.atom(code, value);
+  if (llbc::is_split(cx.type_of(*last.base),
+                     cx.types())) {  // It has no block, so the part is found by its address.
+    ExprId address = cx.add(core::Address{load(cx, code, found, found.steps.size())}, word_type);
+    return cx.let(std::move(code), cx.set_field(cx.target_shape(), 0, address, value));
+  }
   ExprId base = load(cx, code, found, found.steps.size() - 1);
   ExprId stored =
       last.position
@@ -134,6 +139,8 @@ ExprId update(Context& cx, const PlaceUpdate& update) {
   Located found = locate(cx, code, update.step, value ? cx.type_of(*update.value) : int_type, cx.span);
   if (!value)
     value = cx.primitive(mir::Operator::int_add, {load(cx, found), cx.integer(update.increment)}, int_type);
+  if (cx.program.holds_borrow(cx.type_of(value)))
+    return release(cx, code, found, store(cx, found, access(cx, AccessKind::reassign, found.place, value)));
   return release(cx, code, found, access(cx, AccessKind::write, found.place, store(cx, found, value)));
 }
 
@@ -232,28 +239,71 @@ std::vector<core::Match::Subject> inspect(Context& cx, Bindings& code, const Exp
 
 void declare_regions(Context& cx, const Expr& code, core::Function& function) {
   const std::vector<Parameter>& parameters = as<expr::Function>(code)->parameters;
-  std::vector<std::string_view> names;
-  for (const Parameter& parameter : parameters) {
-    for (Type* borrow : borrows_in(cx.whole.typed.store(), parameter.type)) names.push_back(borrow->name);
-  }
-  // Where no borrow comes back, the type says nothing, and the names serve only the report.
+  HeldBorrows held;
+  for (const Parameter& parameter : parameters) held.add(cx.whole.typed.store(), parameter.type);
+  const std::vector<std::string>& names = held.regions;
   size_t result_count = llbc::borrows_in(function.result, cx.types()).size();
-  std::vector<uint32_t> numbers =
-      regions_of(last_arrow(cx, code.type, parameters.size()), names.size(), result_count);
-  for (size_t index = 0; result_count == 0 && index < names.size(); ++index)
-    numbers[index] =
-        uint32_t(names[index].empty() ? index : std::ranges::find(names, names[index]) - names.begin());
+  const Type& arrow = last_arrow(cx, code.type, parameters.size());
+  std::vector<uint32_t> numbers = regions_of(arrow, names.size(), result_count);
+  // Where the type says nothing, the names serve only the report, so they must not permit a store.
+  for (size_t index = 0; result_count == 0 && arrow.name.empty() && index < names.size(); ++index)
+    numbers[index] = uint32_t(held.has_pool ? index : std::ranges::find(names, names[index]) - names.begin());
 
   std::map<uint32_t, llbc::RegionId> known;
   size_t unnamed = 0;
   for (size_t index = 0; index < numbers.size(); ++index) {
     llbc::RegionId& region = known[numbers[index]];
-    bool has_name = index < names.size() && !names[index].empty();
+    bool has_name = index < names.size() && !HeldBorrows::is_unnamed(names[index]);
     if (!region)
       region = function.region_names.add(has_name ? fmt::format("'{}", names[index])
                                                   : fmt::format("'{}", ++unnamed));
     function.regions.push_back(region);
   }
+}
+
+// The library is not annotated: frontend/closures/function_uses.h finds its marks.
+std::vector<bool> unmarked_arguments(Context& cx, const Application& call) {
+  const Value& name = *as<expr::Variable>(*call.head)->value;
+  if (!cx.program.has_borrows || !cx.whole.sources.is_users(name.span)) return {};
+  std::vector<bool> is_unmarked;
+  for (size_t index = 0; index < call.arguments.size(); ++index)
+    is_unmarked.push_back(index >= name.marks.size() || name.marks[index] == 0);
+  return is_unmarked;
+}
+
+// `Borrow.replace p v` is `let old = !p in p := v; old`, except that the first step moves nothing.
+ExprId exchange_borrows(Context& cx, const Application& call, TypeId type) {
+  const Value* callee = call.callee.declaration;
+  if (!callee || call.arguments.size() != 2 || !is_from_library(*callee, cx.whole.sources, "borrow.ml"))
+    return {};
+  TypeId target = cx.types()[cx.type_of(*call.arguments.front())].arguments.front();
+  if (!cx.program.holds_borrow(target)) return {};
+  ++cx.ties;
+  Bindings code;
+  Operands given = cx.atoms(code, operands(cx, code, call.arguments));
+  auto target_of = [&](ExprId borrow) {
+    core::Place place = hide(cx, code, borrow, cx.program[borrow].span);
+    place.path = {{PathKind::target}};
+    place.span = cx.span;
+    return place;
+  };
+  auto take = [&](const core::Place& place) {
+    return cx.atom(code, access(cx, AccessKind::exchange, place, cx.load_through(place.root, target)));
+  };
+  auto put = [&](const core::Place& place, ExprId value) {
+    code.push_back(
+        {{}, cx.set_field(cx.target_shape(), 0, place.root, access(cx, AccessKind::reassign, place, value))});
+  };
+  core::Place first = target_of(given.front());
+  ExprId old = take(first);
+  if (callee->name == "replace") {
+    put(first, given.back());
+    return cx.let(std::move(code), old, core::Let::Scope::after_body);
+  }
+  core::Place second = target_of(given.back());
+  put(first, take(second));
+  put(second, old);
+  return cx.let(std::move(code), cx.integer(0, type), core::Let::Scope::after_body);
 }
 
 void refuse_if_partial(Context& cx, const Application& call, TypeId result) {

@@ -24,6 +24,9 @@ core::Match::Subject subject_of(Context& cx, Bindings& code, ExprId value, Span 
 // ---- Calls ----
 
 void declare_regions(Context& cx, const Expr& code, core::Function& function);
+std::vector<bool> unmarked_arguments(Context& cx, const Application& call);  // See core::Apply.
+// None unless it is `Borrow.replace` or `Borrow.swap` of what holds a borrow, which is more than one word.
+ExprId exchange_borrows(Context& cx, const Application& call, TypeId type);
 void refuse_if_partial(Context& cx, const Application& call, TypeId result);
 // Wraps the code of a call, if the checker must know of it. `arguments` are atoms, if any is a borrow.
 ExprId transfer(Context& cx, const Application& call, Operands arguments, ExprId code);

@@ -75,7 +75,8 @@ TypeLowering::TypeLowering(typing::TypeStore& store, typing::Frames& frames, con
       predefined_(store.predefined()),
       types_(program.mir.types),
       shapes_(program.mir.shapes),
-      uninhabited_(program.uninhabited) {
+      uninhabited_(program.uninhabited),
+      owned_variables_(program.owned_variables) {
   using enum mir::Predefined;
   const typing::Predefined& known = predefined_;
   for (auto [type, lowered] : {std::pair{known.integer, int_},
@@ -136,6 +137,7 @@ TypeId TypeLowering::lower_revealed(typing::Type* type) {
     result = type->kind == TypeKind::tuple ? types_.tuple(parts) : types_.arrow(parts[0], parts[1]);
   } else {
     result = types_.variable(variable_count_++);
+    if (typing::may_be_owned(type)) owned_variables_.insert(result);
     if (type->kind == TypeKind::variable && type->level != typing::generic_level) uninhabited_.insert(result);
   }
   return lowered_[type] = result;

@@ -63,6 +63,7 @@ class TypeLowering {
   mir::Types& types_;
   mir::Shapes& shapes_;
   std::set<TypeId>& uninhabited_;
+  std::set<TypeId>& owned_variables_;
   uint32_t variable_count_ = 0;
   std::vector<std::pair<int64_t, std::string_view>> constant_tags_;
   std::unordered_map<const typing::Type*, TypeId> lowered_;

@@ -86,12 +86,17 @@ class GraphWriter {
     return global ? global : global = program_.mir.globals.add({program_[id].name, program_[id].type});
   }
 
+  // One that is split into words has no block, and so needs a place for its parts to be written and lent in.
+  bool has_slot(const core::Variable& variable) const {
+    return variable.is_mutable || (variable.is_tracked && llbc::is_split(variable.type, program_.mir.types));
+  }
+
   ValueId read(core::VariableId id, TypeId type) {
     const core::Variable& variable = program_[id];
     if (variable.constant) return emit_.literal(variable.constant, type);
     if (variable.is_global) return emit_.value(mir::ReadGlobal{global_of(id)}, {}, type);
-    return variable.is_mutable ? emit_.value(mir::ReadSlot{shared_.homes[id].slot}, {}, type)
-                               : shared_.homes[id].value;
+    return has_slot(variable) ? emit_.value(mir::ReadSlot{shared_.homes[id].slot}, {}, type)
+                              : shared_.homes[id].value;
   }
 
   void write(core::VariableId id, ValueId value) {
@@ -101,7 +106,7 @@ class GraphWriter {
       if (!home.observed) home.observed = program_.mir.generics.variables.add({variable.name, variable.span});
       emit_.effect(mir::Observe{home.observed}, {value});
     }
-    if (variable.is_mutable) emit_.effect(mir::WriteSlot{home.slot}, {value});
+    if (has_slot(variable)) emit_.effect(mir::WriteSlot{home.slot}, {value});
     if (variable.is_global && !variable.constant) emit_.effect(mir::WriteGlobal{global_of(id)}, {value});
     home.value = value;
   }
@@ -110,7 +115,7 @@ class GraphWriter {
   void bind(core::VariableId id, ValueId value) {
     const core::Variable& variable = program_[id];
     auto here = emit_.at(variable.span.file ? variable.span : emit_.origin.span);
-    if (variable.is_mutable)
+    if (has_slot(variable))
       shared_.homes[id].slot = function_.slots.add({variable.name, variable.type, variable.span});
     if (!value) return;
     write(id, value);
@@ -233,8 +238,18 @@ class GraphWriter {
             make.shape = mir.shapes.intern(shape);
           }
           ValueId block = emit_.value(make, operands, type);
-          steps_.note_block(block, operands);
+          steps_.note_block(block, mir.shapes[make.shape].tag, operands);
           return block;
+        },
+        [&](mir::MakeClosure make) {
+          const core::Function& code = program_[make.function];
+          make.is_in_frame = code.lent_count > 0 && operands.size() == code.capture_count + code.descriptor_count + code.lent_count;
+          return emit_.compute(make, operands, type);
+        },
+        [&](mir::Field field) {
+          ValueId part = emit_.compute(field, operands, type);
+          steps_.note_field(part, operands.front(), field.index);
+          return part;
         },
         [&](auto) { return emit_.compute(node.op, operands, type); });
     // clang-format on
@@ -429,7 +444,14 @@ class GraphWriter {
     auto raw = [&](int64_t word) { return emit_.literal(program_.mir.constants.raw(word), word_type); };
     if (place.op<mir::Coerce>()) return address(place.as<core::Primitive>()->operands.front(), type);
     if (const auto* field = place.op<mir::Field>()) {
-      ValueId block = value(place.as<core::Primitive>()->operands.front());
+      ExprId whole = place.as<core::Primitive>()->operands.front();
+      if (TypeId split = program_[whole].type; llbc::is_split(split, program_.mir.types)) {
+        size_t word = llbc::first_word_of(split, program_.mir.shapes[field->shape].tag, field->index,
+                                          program_.mir.types);
+        ValueId start = address(whole, word_type);
+        return emit_.primitive(Operator::int64_add, {start, raw(int64_t(word) * layout::word_bytes)}, type);
+      }
+      ValueId block = value(whole);
       const mir::Shape& shape = program_.mir.shapes[field->shape];
       if (shape.kind == mir::Shape::Kind::other) return block;  // It is the target of another borrow.
       layout::TagPlace tag = layout::tag_place(shape.tag_count);
@@ -487,6 +509,7 @@ class GraphWriter {
   ValueId transfer(const core::Transfer& transfer, bool is_tail) {
     TypeId type = program_[transfer.call].type;
     ValueId result;
+    is_tail &= !transfer.passes_frame_closure;
     if (!transfer.arguments.empty() || (program_.holds_borrow(type) && !is_tail)) {
       std::vector<llbc::Passed> borrows = steps_.call(transfer, right_to_left(transfer.arguments), is_tail);
       steps_.receive(result = value(transfer.call), std::move(borrows));

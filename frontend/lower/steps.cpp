@@ -48,17 +48,28 @@ void StepWriter::reject(Span span, std::string message, std::string hint) {
 
 // ---- The function ----
 
+template <class Regions>
+void StepWriter::pass(VariableId temporary, Regions& region, std::vector<llbc::Passed>& list,
+                      bool is_capture) {
+  const std::vector<llbc::Holding>& borrows = function_.variables[temporary].borrows;
+  for (uint32_t index = 0; index < borrows.size(); ++index, ++region) {
+    if (!borrows[index].is_frozen) list.push_back({temporary, llbc::RegionId(*region), index, is_capture});
+  }
+}
+
 void StepWriter::enter(const core::Function& function) {
   function_.result = function.result;
   function_.regions = function.region_names;
   auto region = function.regions.begin();
-  for (size_t index = function.capture_count; index < function.parameters.size() && !function.regions.empty();
-       ++index) {
+  size_t first = function.capture_count + function.descriptor_count;
+  for (size_t index = first; index < function.parameters.size() && !function.regions.empty(); ++index) {
     Span span = program_[function.parameters[index]].span;
+    std::vector<llbc::Passed> borrows;
     for (VariableId temporary : temporaries_of(emit_.function.parameters()[index]))
+      pass(temporary, region, borrows, index < first + function.lent_count);
+    for (llbc::Passed borrow : borrows)
       function_.inputs.push_back(
-          {add_variable({VariableKind::input, llbc::name_from_source(sources_, span), span}),
-           {temporary, *region++}});
+          {add_variable({VariableKind::input, llbc::name_from_source(sources_, span), span}), borrow});
   }
   result_regions_.assign(region, function.regions.end());
 }
@@ -66,10 +77,11 @@ void StepWriter::enter(const core::Function& function) {
 void StepWriter::leave(ValueId result) {
   if (function_.variables.empty()) return;
   step::Return step;
-  const Temporaries& borrows = temporaries_of(result);
-  for (size_t index = 0; index < std::min(borrows.size(), result_regions_.size()); ++index) {
-    function_.variables[borrows[index]].name = llbc::name_from_source(sources_, emit_.origin.span);
-    step.results.push_back({borrows[index], result_regions_[index]});
+  auto region = result_regions_.begin();
+  for (VariableId temporary : temporaries_of(result)) {
+    if (region == result_regions_.end()) break;
+    function_.variables[temporary].name = llbc::name_from_source(sources_, emit_.origin.span);
+    pass(temporary, region, step.results);
   }
   add(std::move(step));
 }
@@ -96,16 +108,25 @@ VariableId StepWriter::add_variable(llbc::Variable variable) {
   return function_.variables.add(std::move(variable));
 }
 
-VariableId StepWriter::add_temporary(bool is_mutable) {
-  return add_variable({VariableKind::temporary, "", emit_.origin.span, {{{}, is_mutable}}});
+VariableId StepWriter::add_temporary(TypeId borrow, bool as_shared) {
+  return add_variable(
+      {VariableKind::temporary, "", emit_.origin.span, llbc::borrows_in(borrow, types_, as_shared)});
+}
+
+StepWriter::Temporaries StepWriter::add_temporaries(TypeId type) {
+  Temporaries temporaries;
+  for (const llbc::Holding& held : llbc::borrows_in(type, types_)) {
+    if (!held.is_nested) temporaries.push_back(add_temporary(held.type));
+  }
+  return temporaries;
 }
 
 VariableId StepWriter::declare(core::VariableId id) {
   if (auto known = variables_.find(id); known != variables_.end()) return known->second;
   const core::Variable& variable = program_[id];
   std::string name = variable.name.empty() ? llbc::name_from_source(sources_, variable.span) : variable.name;
-  return variables_[id] = add_variable(
-             {VariableKind::scoped, name, variable.span, llbc::borrows_in(variable.type, types_)});
+  return variables_[id] = add_variable({VariableKind::scoped, name, variable.span,
+                                        llbc::borrows_in(variable.type, types_), false, variable.is_capture});
 }
 
 void StepWriter::bind(core::VariableId variable, ValueId value) {
@@ -128,24 +149,41 @@ void StepWriter::end_scopes_since(BlockId target) {
 // A join's parameter gets its own on the first jump to it.
 const StepWriter::Temporaries& StepWriter::temporaries_of(ValueId value) {
   auto [known, is_new] = temporaries_.try_emplace(value);
-  if (is_new) {
-    for (const llbc::Holding& held : llbc::borrows_in(emit_.type_of(value), types_))
-      known->second.push_back(add_temporary(held.is_mutable));
-  }
+  if (is_new) known->second = add_temporaries(emit_.type_of(value));
   return known->second;
 }
 
-void StepWriter::note_constant(ValueId value) {
-  if (!program_.holds_borrow(emit_.type_of(value))) return;
-  for (VariableId temporary : temporaries_of(value)) add(step::Invent{temporary});
+StepWriter::Temporaries StepWriter::invent(TypeId type) {
+  Temporaries borrows = add_temporaries(type);
+  for (VariableId temporary : borrows) add(step::Invent{temporary});
+  return borrows;
 }
 
-// A tuple or an option. A later pass splits it into words.
-void StepWriter::note_block(ValueId whole, const Values& parts) {
+void StepWriter::note_constant(ValueId value) {
+  if (program_.holds_borrow(emit_.type_of(value))) temporaries_[value] = invent(emit_.type_of(value));
+}
+
+// A later pass splits it into words. The constructors that are absent have invented borrows.
+void StepWriter::note_block(ValueId whole, uint32_t tag, const Values& parts) {
   if (!program_.holds_borrow(emit_.type_of(whole))) return;
   Temporaries borrows;
-  for (ValueId part : parts) std::ranges::copy(temporaries_of(part), std::back_inserter(borrows));
+  for (const llbc::Component& part : llbc::components_of(emit_.type_of(whole), types_))
+    std::ranges::copy(part.tag == tag ? temporaries_of(parts[part.index]) : invent(part.type),
+                      std::back_inserter(borrows));
   temporaries_[whole] = std::move(borrows);
+}
+
+// For the fields that `{ whole with ... }` keeps.
+void StepWriter::note_field(ValueId part, ValueId whole, uint32_t index) {
+  if (!temporaries_.contains(whole) || !llbc::has_regions(emit_.type_of(whole), types_) ||
+      llbc::has_tag(emit_.type_of(whole), types_))
+    return;
+  auto next = temporaries_[whole].begin();
+  for (const llbc::Component& field : llbc::components_of(emit_.type_of(whole), types_)) {
+    auto count = std::ranges::count(llbc::borrows_in(field.type, types_), false, &llbc::Holding::is_nested);
+    if (field.index == index) temporaries_[part] = {next, next + count};
+    next += count;
+  }
 }
 
 void StepWriter::pass_to(BlockId join, ValueId value) {
@@ -167,16 +205,9 @@ ValueId StepWriter::holding(ValueId value, TypeId type, Temporaries temporaries)
 // ---- Places ----
 
 StepWriter::Site StepWriter::site_of(const core::Place& place, Values indexes) {
-  const core::Expr& root = program_[place.root];
-  const core::Variable& variable = program_[root.as<core::Use>()->variable];
-  VariableId& id = variables_[root.as<core::Use>()->variable];
-  if (!id && program_.is_restricted(root.type)) {
-    reject(root.span,
-           fmt::format("a closure or a `lazy` cannot use `{}`, which {}", variable.name,
-                       program_.holds_borrow(root.type) ? "holds a borrow" : "is owned"),
-           "it could run after this frame has gone, or more than once: pass the value as a parameter, or use "
-           "a loop");
-  }
+  core::VariableId root = program_[place.root].as<core::Use>()->variable;
+  const core::Variable& variable = program_[root];
+  VariableId& id = variables_[root];
   if (!id) id = add_variable({VariableKind::free, variable.name, variable.span});
   return {{id, place.path}, std::move(indexes), place.span, place.span};
 }
@@ -193,28 +224,51 @@ void StepWriter::refuse_in_guard(const Site& site, std::string_view action) {
   }
 }
 
-VariableId StepWriter::lend(const Site& site, bool is_mutable) {
-  if (is_mutable) refuse_in_guard(site, "mutably borrow");
-  VariableId temporary = add_temporary(is_mutable);
+VariableId StepWriter::lend(const Site& site, TypeId borrow, bool as_shared) {
+  VariableId temporary = add_temporary(borrow, as_shared);
+  llbc::Variable& root = function_.variables[site.place.root];
+  root.is_lent |= !goes_through(site.place, PathKind::target);
+  if (function_.variables[temporary].borrows.front().is_mutable) {
+    refuse_in_guard(site, "mutably borrow");
+    auto is_shared_on_the_way = [&](const llbc::Holding& held) {
+      return !held.is_mutable && held.path.size() < site.place.path.size() &&
+             overlap({site.place.root, held.path}, site.place);
+    };
+    if (std::ranges::any_of(root.borrows, is_shared_on_the_way)) {
+      reject(site.span,
+             fmt::format("`{}` is behind a shared borrow, so it cannot be borrowed mutably",
+                         llbc::to_string(site.place, function_)),
+             "a `&mut` behind a `&` can be read, as in `!(!p)`, or lent as shared: `& !(!p)`");
+    }
+  }
   add(step::Lend{temporary, site.place}, site);
   return temporary;
+}
+
+StepWriter::Temporaries StepWriter::reborrow(const Site& site, TypeId type, bool as_shared) {
+  Temporaries borrows;
+  for (const llbc::Holding& held : llbc::borrows_in(type, types_)) {
+    Site part = site;
+    part.place.path.insert(part.place.path.end(), held.path.begin(), held.path.end());
+    if (!held.is_nested) borrows.push_back(lend(part.then(PathKind::target), held.type, as_shared));
+  }
+  return borrows;
 }
 
 // Using a value copies an ordinary one, moves an owned one and reborrows a borrow, part by part. A use that
 // `only_looks` moves nothing, and its borrows are shared.
 StepWriter::Temporaries StepWriter::use(const Site& site, TypeId type, bool only_looks) {
-  if (llbc::is_borrow(type, types_))
-    return {
-        lend(site.then(PathKind::target), !only_looks && llbc::borrows_in(type, types_).front().is_mutable)};
+  if (llbc::is_borrow(type, types_)) return reborrow(site, type, only_looks);
   Temporaries borrows;
-  if (program_.holds_borrow(type)) {
-    const mir::Type& whole = types_[type];
-    for (size_t index = 0; index < whole.arguments.size(); ++index) {
-      Site part =
-          site.then(PathKind::part, whole.kind == mir::Type::Kind::tuple ? std::to_string(index) : "Some.0");
-      std::ranges::copy(use(part, whole.arguments[index], only_looks), std::back_inserter(borrows));
-    }
-  } else if (only_looks || !llbc::is_owned(type, types_)) {
+  if (llbc::has_regions(type, types_)) {
+    borrows = reborrow(site, type, only_looks);
+  } else if (program_.holds_borrow(type)) {
+    for (const llbc::Component& part : llbc::components_of(type, types_))
+      std::ranges::copy(use(site.then(PathKind::part, part.name), part.type, only_looks),
+                        std::back_inserter(borrows));
+    return borrows;
+  }
+  if (only_looks || !program_.is_owned(type)) {
     add(step::Read{site.place}, site);
   } else {
     bool is_borrowed = goes_through(site.place, PathKind::target);
@@ -235,9 +289,13 @@ StepWriter::Temporaries StepWriter::access(core::Access::Kind kind, Site site, T
   using Kind = core::Access::Kind;
   switch (kind) {
     case Kind::use: return use(site, type, false);
-    case Kind::lend:
-      site.written = emit_.origin.span;
-      return {lend(site, llbc::borrows_in(type, types_).front().is_mutable)};
+    case Kind::exchange: {  // Once the place is overwritten, what was taken no longer depends on the way to
+                            // it.
+      Temporaries taken = reborrow(site, type, false);
+      add(step::Assign{site.place, invent(type)}, site);
+      return taken;
+    }
+    case Kind::lend: site.written = emit_.origin.span; return {lend(site, type)};
     case Kind::reach: add(step::Reach{site.place}, site); break;
     case Kind::read: add(step::Read{site.place}, site); break;
     case Kind::write:
@@ -251,7 +309,8 @@ StepWriter::Temporaries StepWriter::access(core::Access::Kind kind, Site site, T
 
 void StepWriter::reassign(const Site& site, ValueId value) {
   refuse_in_guard(site, "write to");
-  add(step::Assign{site.place, temporaries_of(value), true});
+  for (VariableId temporary : temporaries_of(value)) function_.variables[temporary].name = "the new value";
+  add(step::Assign{site.place, temporaries_of(value), site.place.path.empty()}, site);
 }
 
 // ---- Matches ----
@@ -265,14 +324,14 @@ void StepWriter::take(const core::Take& take, std::vector<std::optional<Site>> s
     site->written = variable.span;
     TypeId type = sites.size() > 1 ? types_[variable.type].arguments[index] : variable.type;
     if (take.lends) {
-      borrows.push_back(lend(*site, !take.only_looks && llbc::borrows_in(type, types_).front().is_mutable));
+      borrows.push_back(lend(*site, type, take.only_looks));
     } else {
       std::ranges::copy(use(*site, type, take.only_looks), std::back_inserter(borrows));
     }
   }
   if (!variable.is_tracked) return;
   VariableId id = declare(take.variable);
-  for (llbc::Holding& held : function_.variables[id].borrows) held.is_mutable &= !take.only_looks;
+  function_.variables[id].borrows = llbc::borrows_in(variable.type, types_, take.only_looks);
   add(step::Assign{{id}, std::move(borrows)});
 }
 
@@ -297,20 +356,24 @@ std::vector<llbc::Passed> StepWriter::call(const core::Transfer& transfer, const
   auto region = transfer.regions.begin();
   for (size_t index = 0; index < arguments.size(); ++index) {
     for (VariableId temporary : temporaries_of(arguments[index])) {
+      const core::Expr& argument = program_[transfer.arguments[index]];
+      const core::Variable& atom = program_[argument.as<core::Use>()->variable];
       function_.variables[temporary].name =
-          llbc::name_from_source(sources_, program_[transfer.arguments[index]].span);
-      step.arguments.push_back({temporary, llbc::RegionId(*region++)});
+          atom.is_capture ? atom.name : llbc::name_from_source(sources_, argument.span);
+      pass(temporary, region, step.arguments, index + transfer.lent_count >= arguments.size());
     }
   }
-  for (const llbc::Holding& held : llbc::borrows_in(program_[transfer.call].type, types_))
-    step.results.push_back({add_temporary(held.is_mutable), llbc::RegionId(*region++)});
+  for (VariableId temporary : add_temporaries(program_[transfer.call].type))
+    pass(temporary, region, step.results);
   add(step);
   return step.results;
 }
 
 void StepWriter::receive(ValueId result, std::vector<llbc::Passed> borrows) {
   Temporaries& held = temporaries_[result] = {};
-  for (llbc::Passed borrow : borrows) held.push_back(borrow.temporary);
+  for (llbc::Passed borrow : borrows) {
+    if (borrow.holding == 0) held.push_back(borrow.temporary);
+  }
   if (!borrows.empty()) add(step::Receive{std::move(borrows)});
 }
 

@@ -46,7 +46,8 @@ class StepWriter {
 
   // ---- Values that hold borrows ----
   void note_constant(ValueId value);
-  void note_block(ValueId whole, const Values& parts);
+  void note_block(ValueId whole, uint32_t tag, const Values& parts);
+  void note_field(ValueId part, ValueId whole, uint32_t index);
   void pass_to(BlockId join, ValueId value);
   ValueId holding(ValueId value, TypeId type, Temporaries temporaries);
 
@@ -66,11 +67,18 @@ class StepWriter {
   llbc::StepId add(llbc::Step::Op op, const Site& site);
   void reject(Span span, std::string message, std::string hint);
   llbc::VariableId add_variable(llbc::Variable variable);
-  llbc::VariableId add_temporary(bool is_mutable);
+  llbc::VariableId add_temporary(TypeId borrow, bool as_shared = false);
+  Temporaries add_temporaries(TypeId type);
+  Temporaries invent(TypeId type);
   llbc::VariableId declare(core::VariableId variable);
   const Temporaries& temporaries_of(ValueId value);
-  llbc::VariableId lend(const Site& site, bool is_mutable);
+  llbc::VariableId lend(const Site& site, TypeId borrow, bool as_shared = false);
+  Temporaries reborrow(const Site& site, TypeId type, bool as_shared);
   Temporaries use(const Site& site, TypeId type, bool only_looks);
+  // Appends the borrows of a temporary. Each takes the next region.
+  template <class Regions>
+  void pass(llbc::VariableId temporary, Regions& region, std::vector<llbc::Passed>& list,
+            bool is_capture = false);
   void refuse_in_guard(const Site& site, std::string_view action);
 
   Emitter& emit_;
@@ -85,7 +93,7 @@ class StepWriter {
   std::vector<size_t> blocks_before_;  // For each variable, how many blocks there were when it was declared.
   llbc::VariableId last_scoped_;
   std::vector<llbc::RegionId> result_regions_;
-  std::unordered_map<ValueId, Temporaries> temporaries_;  // One for each borrow that the value holds.
+  std::unordered_map<ValueId, Temporaries> temporaries_;  // One for each outermost borrow in the value.
   std::vector<std::vector<llbc::Place>> guarded_;         // What each guard around this code may not change.
 };
 

@@ -107,6 +107,9 @@ class TreeWriter {
     bool is_address = tree_.parts[part.parent].is(PartKind::target);
     if (is_address && way.shape && build_.is_unboxed(way.shape))
       return build_.coerce(load(tree_.parts[part.parent].parent, code), part.type);
+    // What holds a borrow has no block: its parts lie where the borrow points.
+    if (const Part& whole = tree_.parts[part.parent]; is_address && program_.holds_borrow(whole.type))
+      parent = build_.load_through(load(whole.parent, code), whole.type);
     core::TypeId type = is_address ? core::word_type : part.type;
     ExprId value = way.kind == PartKind::field ? build_.field(way.shape, way.index, parent, type)
                                                : build_.primitive(mir::Operator::array_unsafe_get,

@@ -15,7 +15,8 @@ MatchSteps::MatchSteps(core::Builder& build, const core::Match& match, const Dec
 // Under a borrow, a part's value is its address.
 bool MatchSteps::is_address(PartId id) const {
   PartId parent = tree_.parts[id].parent;
-  return parent && tree_.parts[parent].is(core::Projection::Kind::target);
+  return parent && tree_.parts[parent].is(core::Projection::Kind::target) &&
+         !tree_.parts[id].is(core::Projection::Kind::target);
 }
 
 std::optional<core::Place> MatchSteps::place_of(PartId id) {

@@ -529,6 +529,7 @@ type_variables
   | type_variables type_variable                        { $$ = append($1, $2); }
 type_variable
   : "'" any_name                                        { $$ = {b.name(@2).text, @$.span}; }
+  | "'" "'" any_name                                    { $$ = {b.name(@$.from(@2)).text, @$.span}; }
 abstract_types
   : LOWER_NAME                                          { $$ = one(b.name(@1)); }
   | abstract_types LOWER_NAME                           { $$ = append($1, b.name(@2)); }
@@ -560,10 +561,11 @@ factors
   | factors "*" factor                                  { $$ = append($1, $3); }
 factor
   : atomic_type
-  | BORROW atomic_type                                  { $$ = b.add_type(@$, type::Borrow{{}, false, $2}); }
-  | "&mut" atomic_type                                  { $$ = b.add_type(@$, type::Borrow{{}, true, $2}); }
-  | REGION atomic_type                                  { $$ = b.add_type(@$, type::Borrow{b.region(@1), false, $2}); }
-  | REGION_MUT atomic_type                              { $$ = b.add_type(@$, type::Borrow{b.region(@1), true, $2}); }
+  | BORROW factor                                       { $$ = b.add_type(@$, type::Borrow{{}, false, $2}); }
+  | "&mut" factor                                       { $$ = b.add_type(@$, type::Borrow{{}, true, $2}); }
+  | REGION factor                                       { $$ = b.add_type(@$, type::Borrow{b.region(@1), false, $2}); }
+  | REGION_MUT factor                                   { $$ = b.add_type(@$, type::Borrow{b.region(@1), true, $2}); }
+  | BORROW "fun" "(" type ")"                           { $$ = b.add_type(@$, type::Borrow{{}, false, $4, true}); }
 atomic_type
   : type_variable                                       { $$ = b.add_type(@$, type::Variable{$1.text}); }
   | "_"                                                 { $$ = b.add_type(@$, type::Any{}); }

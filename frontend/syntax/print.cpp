@@ -135,6 +135,7 @@ class Printer {
           write(". ", node.body);
         },
         [&](const type::Borrow& node) {
+          if (node.is_function) return write("(&fun (", node.target, "))");
           put("(&");
           if (node.region) type_variable(node.region->text);
           if (node.region && node.is_mutable) put(" ");

@@ -31,7 +31,7 @@ using ItemId = Id<struct ItemTag>;
 
 // ---- Names, constants and attributes ----
 
-// An operator's name has no parentheses, and a type variable's has no quote. The built-in constructors
+// An operator's name has no parentheses, and a type variable's has one quote fewer. The built-in constructors
 // are `()`, `[]`, `::`, `true` and `false`. A polymorphic variant's tag is a constructor with its backquote.
 struct Name {
   std::string_view text;
@@ -111,6 +111,7 @@ struct Borrow {  // `&t`, `&'r mut t`
   std::optional<Name> region;
   bool is_mutable = false;
   TypeId target;
+  bool is_function = false;  // `&fun (t)`, which only marks a parameter.
 };
 struct Union {  // `(int or float)`. Parsed in any parentheses, though it is legal only in dispatch.
   std::vector<TypeId> members;

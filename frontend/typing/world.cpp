@@ -144,9 +144,10 @@ const Module* World::user_module(std::string_view name) const {
 
 std::vector<std::string_view> World::module_names() const {
   std::vector<std::string_view> names = {
-      "Array",    "Bool",   "Borrow", "Buffer", "Bytes", "Char", "Either", "Float",  "Fun",    "Generic",
-      "Hashtbl",  "Int",    "Int32",  "Int64",  "Lazy",  "List", "Map",    "Option", "Printf", "Queue",
-      "Printexc", "Random", "Result", "Scanf",  "Seq",   "Set",  "Stack",  "Stdlib", "String", "Sys"};
+      "Array", "Bool",    "Borrow",  "Buffer", "Bytes",  "Char",     "Either", "Float",
+      "Fun",   "Generic", "Hashtbl", "Int",    "Int32",  "Int64",    "Lazy",   "List",
+      "Map",   "Option",  "Owned",   "Printf", "Queue",  "Printexc", "Random", "Result",
+      "Scanf", "Seq",     "Set",     "Stack",  "Stdlib", "String",   "Sys"};
   for (const auto& [name, unit] : user_units_) names.push_back(name);
   return names;
 }

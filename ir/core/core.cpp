@@ -1,6 +1,7 @@
 #include "ir/core/core.h"
 
 #include <fmt/core.h>
+#include <algorithm>
 
 #include "support/cases.h"
 #include "support/internal_error.h"
@@ -34,11 +35,23 @@ ConstantId Program::constant_of(ExprId id) const {
 }
 
 bool Program::holds_borrow(TypeId type) const {
-  return has_borrows && !llbc::borrows_in(type, mir.types).empty();
+  return has_borrows && (llbc::is_borrow(type, mir.types) || llbc::is_split(type, mir.types));
+}
+
+bool Program::is_owned(TypeId type) const {
+  if (!type) return false;
+  const mir::Type& whole = mir.types[type];
+  const mir::Declaration* declaration = mir.types.declaration_of(type);
+  auto is = [&](mir::Predefined known) {
+    return declaration && whole.declaration() == mir::declaration_of(known);
+  };
+  if (whole.kind == mir::Type::Kind::tuple || is(mir::Predefined::option) || is(mir::Predefined::array))
+    return std::ranges::any_of(whole.arguments, [&](TypeId part) { return is_owned(part); });
+  return declaration ? declaration->is_owned : owned_variables.contains(type);
 }
 
 bool Program::is_restricted(TypeId type) const {
-  return has_borrows && (llbc::is_owned(type, mir.types) || holds_borrow(type));
+  return has_borrows && (is_owned(type) || holds_borrow(type));
 }
 
 FunctionId Program::function_bound_by(const Binding& binding) const {

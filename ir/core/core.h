@@ -40,12 +40,14 @@ struct Variable {
   TypeIds quantified;
   TypeIds described;                    // Those of them that it takes a descriptor for. Set by `descriptors`.
   bool takes_every_descriptor = false;  // Needed or not: it is a method, or fills a polymorphic field.
-  bool is_mutable = false;              // No Lambda mentions it from outside.
+  bool is_mutable = false;              // After `captures`, no Lambda mentions it from outside.
   bool is_global = false;               // It is bound by code that runs once, and is in scope everywhere.
   bool is_tracked = false;              // The borrow checker follows it.
   bool is_observed = false;             // `miser types` shows it.
   TypeId describes;                     // The type variable whose descriptor it holds. Optional.
-  ConstantId constant;  // Its value, if a pass has found that. It is then in scope everywhere.
+  ConstantId constant;         // Its value, if a pass has found that. It is then in scope everywhere.
+  uint32_t marked_arrows = 0;  // For a parameter marked `&fun (t)`, how many `t` has.
+  bool is_capture = false;  // It is a borrow that stands for the variable of that name outside its function.
 };
 
 struct Binding {
@@ -157,8 +159,9 @@ struct Lambda {
 struct Apply {  // To any number of arguments, whatever the function's arity.
   ExprId function;
   Exprs arguments;
-  AssumptionId assumption;      // Optional.
-  bool applies_result = false;  // As in mir::Apply.
+  AssumptionId assumption;        // Optional.
+  bool applies_result = false;    // As in mir::Apply.
+  std::vector<bool> is_unmarked;  // For each argument, if the name that is called has no `&fun` for it.
 };
 struct Primitive {  // One instruction of Mir. It gives `()` if that has no result.
   mir::Op op;
@@ -257,12 +260,13 @@ struct Address {
 
 struct Access {  // `code` does this to the place.
   enum class Kind : uint8_t {
-    reach,  // Finds it, for a match.
-    read,   // Only looks.
-    use,    // Copies, moves or reborrows it, as its type says.
+    reach,     // Finds it, for a match.
+    read,      // Only looks.
+    use,       // Copies, moves or reborrows it, as its type says.
+    exchange,  // The same, but it moves nothing, as another value is about to take its place.
     lend,
     write,
-    reassign,  // It is a variable, and `code` is its next value.
+    reassign,  // `code` is only its next value, which the code around this stores.
   };
   Kind kind;
   Place place;
@@ -284,6 +288,8 @@ struct Transfer {                 // Borrows cross this call.
   std::vector<uint32_t> regions;  // For each borrow of the arguments, and then of the result.
   bool diverges = false;          // Its type says that it does not return.
   ExprId call;
+  uint32_t lent_count = 0;            // How many of the last arguments are for functions that capture.
+  bool passes_frame_closure = false;  // So it is no tail call.
 };
 
 struct Expr {
@@ -319,6 +325,7 @@ struct Function {
   ExprId body;
   uint32_t capture_count = 0;
   uint32_t descriptor_count = 0;
+  uint32_t lent_count = 0;        // How many of the next stand for variables of the frame around it.
   bool is_tail_mod_cons = false;  // As in mir::Function.
   // The regions in its signature, and that of each borrow of its parameters and then of its result.
   Table<llbc::RegionId, std::string> region_names;
@@ -329,7 +336,7 @@ struct Function {
 };
 
 // The last pass that has run. Each leaves fewer forms than the one before.
-enum class Stage : uint8_t { elaborated, matches, descriptors, recursion, closures };
+enum class Stage : uint8_t { elaborated, matches, captures, descriptors, recursion, closures };
 
 // Where the program's own casts hide the type of a value.
 struct Casts {
@@ -358,6 +365,7 @@ struct Program {
   std::map<TypeId, std::string> witnesses;
   Casts casts;
   std::map<std::pair<std::string, std::string>, ExternalId> routines;  // By symbol and name.
+  std::set<TypeId> owned_variables;                                    // Each `''a`.
   bool has_borrows = false;
   Stage stage = Stage::elaborated;
 
@@ -379,6 +387,7 @@ struct Program {
   bool is_atom(ExprId id) const;
   ConstantId constant_of(ExprId id) const;  // What it gives, after any effects, if that is known.
   bool holds_borrow(TypeId type) const;
+  bool is_owned(TypeId type) const;
   bool is_restricted(TypeId type) const;                       // It is owned, or holds a borrow.
   FunctionId function_bound_by(const Binding& binding) const;  // None unless it is `let f = fun ...`.
   std::vector<FunctionId> outermost_functions() const;  // The top-level code, then the global functions.

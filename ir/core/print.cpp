@@ -234,7 +234,7 @@ class Printer {
   void expr(ExprId id) {
     const Expr& whole = program_[id];
     Span span = whole.span;
-    constexpr const char* accesses[] = {"reach", "read", "use", "lend", "write", "reassign"};
+    constexpr const char* accesses[] = {"reach", "read", "use", "exchange", "lend", "write", "reassign"};
     // clang-format off
     match(whole.node,
         [&](const Constant& constant) { put(whole.type == unit_type ? "()" : show_constant(program_.mir, constant.value)); },

@@ -69,7 +69,7 @@ class Verifier {
     const Variable& variable = program_[id];
     if (variable.is_global || variable.constant) return;
     demand(states_[id].is_in_scope, "the variable `{}` is not in scope", variable.name);
-    demand(states_[id].owner == owner_ || !variable.is_mutable,
+    demand(states_[id].owner == owner_ || !variable.is_mutable || program_.stage < Stage::captures,
            "a function captures the mutable variable `{}`", variable.name);
   }
 

@@ -101,6 +101,7 @@ struct BorrowStep {  // (indexes...): see llbc.h. No result.
 
 struct MakeClosure {  // (arguments...): at least one fewer than the function has parameters.
   FunctionId function;
+  bool is_in_frame = false;  // It is only passed down, so it need last only until this makes it again.
 };
 // (closure, arguments...), of any arity: this may be a partial application or an over-application.
 struct Apply {

@@ -3,6 +3,7 @@
 //
 //     environment    values, loans and abstractions       joiner      merge, reduce, pair and collapse
 //     interpreter    what each step does                  check.cpp   the order of blocks, and fixed points
+//     pools          borrows in the target of a borrow
 //
 // It runs on Mir straight from lowering. A function with no borrow and no owned value has no steps.
 #pragma once

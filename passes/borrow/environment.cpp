@@ -14,13 +14,11 @@ using Kind = Value::Kind;
 Value Value::bottom(Cause cause) { return {.kind = Kind::bottom, .cause = cause}; }
 
 Value Value::borrow_of(LoanId loan, bool is_mutable, Value carried) {
-  if (!is_mutable) return {Kind::shared_borrow, loan};
-  return {Kind::mutable_borrow, loan, {{"", std::move(carried)}}};
+  return {is_mutable ? Kind::mutable_borrow : Kind::shared_borrow, loan, {{"", std::move(carried)}}};
 }
 
 Value Value::loan_of(LoanId loan, bool is_mutable, Value kept) {
-  if (is_mutable) return {Kind::mutable_loan, loan};
-  return {Kind::shared_loan, loan, {{"", std::move(kept)}}};
+  return {is_mutable ? Kind::mutable_loan : Kind::shared_loan, loan, {{"", std::move(kept)}}};
 }
 
 Value& Value::inner() { return parts.front().value; }
@@ -29,8 +27,22 @@ const Value& Value::inner() const { return parts.front().value; }
 Value& Value::part(std::string_view name) {
   kind = Kind::expanded;
   auto place = std::find_if(parts.begin(), parts.end(), [&](const Part& each) { return each.name >= name; });
-  if (place == parts.end() || place->name != name) place = parts.insert(place, {name, {}});
+  if (place == parts.end() || place->name != name) place = parts.insert(place, {std::string(name), {}});
   return place->value;
+}
+
+// Behind a shared borrow, a `&mut` is no borrow of its own, and its target is just a part.
+Value& Value::child(const llbc::Projection& next) {
+  if (next.kind != llbc::Projection::Kind::target) return part(next.name);
+  return is_borrow() ? inner() : part("!");
+}
+
+Value& Value::at(const llbc::Path& path) {
+  Value* here = this;
+  for (auto next = path.begin();; here = &here->child(*next++)) {
+    while (here->is_loan()) here = &here->inner();
+    if (next == path.end() || here->kind == Kind::bottom) return *here;
+  }
 }
 
 bool Value::operator==(const Value& other) const {
@@ -45,8 +57,7 @@ void collect(const Value& value, bool enters_borrows, Items& items) {
   for (const Part& part : value.parts) collect(part.value, enters_borrows, items);
 }
 
-// `ML l` becomes `s`, and `SL l v` becomes `v`.
-void remove_loan(Value& value) { value = value.is_mutable() ? Value{} : Value(std::move(value.inner())); }
+void remove_loan(Value& value) { value = Value(std::move(value.inner())); }
 
 }  // namespace
 
@@ -92,7 +103,7 @@ class Ending {
       pending_.pop_back();
       for (auto& [variable, value] : environment_.variables) end_in(value, loan);
       for (Entry& entry : environment_.entries) {
-        entry.is_abstraction ? end_in(entry.items, loan) : end_in(entry.value, loan);
+        entry.is_abstraction ? end_in(entry.items, loan) : void(end_in(entry.value, loan));
       }
     }
     std::erase_if(environment_.entries,
@@ -100,14 +111,20 @@ class Ending {
   }
 
  private:
-  void end_in(Value& value, LoanId loan) {
-    if (value.loan != loan) {
-      for (Part& part : value.parts) end_in(part.value, loan);
-    } else if (value.is_loan()) {
-      remove_loan(value);
-    } else {
+  // Says whether it has made a ⊥.
+  bool end_in(Value& value, LoanId loan) {
+    if (value.loan == loan && value.is_borrow()) {
       end_all(items_in(std::exchange(value, Value::bottom(cause_))));
+      return true;
     }
+    if (value.loan == loan) {
+      remove_loan(value);
+      return end_in(value, loan);
+    }
+    bool is_spoilt = false;
+    for (Part& part : value.parts) is_spoilt |= end_in(part.value, loan);
+    if (is_spoilt && value.is_loan()) pending_.push_back(value.loan);
+    return is_spoilt;
   }
 
   void end_in(Items& abstraction, LoanId loan) {
@@ -135,12 +152,22 @@ void end_loan(Environment& environment, LoanId loan, Cause cause) {
   Ending(environment, cause).run();
 }
 
+Value without_borrows(Value value) {
+  for (Part& part : value.parts) part.value = without_borrows(std::move(part.value));
+  if (value.is_borrow()) return std::move(value.inner());
+  return value.kind == Kind::bottom ? Value() : std::move(value);
+}
+
+// It forgets the borrows that it carries. If one of those ends, so does its own loan, which keeps their
+// twins.
 void make_anonymous(Environment& environment, Value value, Names& names, BlockId block) {
   if (value.kind != Kind::mutable_borrow) {
     for (Part& part : value.parts) make_anonymous(environment, std::move(part.value), names, block);
-  } else if (!loans_in(value.inner()).empty()) {  // Tidying would drop any other.
-    environment.entries.push_back(names.anonymous(std::move(value), block));
+    return;
   }
+  value.inner() = without_borrows(std::move(value.inner()));
+  if (!loans_in(value.inner()).empty())  // Tidying would drop any other.
+    environment.entries.push_back(names.anonymous(std::move(value), block));
 }
 
 // ---- Tidying ----

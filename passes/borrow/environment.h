@@ -3,11 +3,13 @@
 //     cur -> MB l1 {Cons.1: ML l3}; t -> MB l3 s; A1{MB l0, ML l1}
 //
 // A mutable borrow `MB l v` carries the value away, and leaves the loan `ML l` where it was. A shared loan
-// `SL l v` keeps the value, and has any number of borrows `SB l`. Each `l` has exactly one loan.
+// `SL l v` keeps the value, and has any number of borrows `SB l`. Each `l` has exactly one loan. If the value
+// holds borrows, `ML l v` keeps some too, and `SB l v` carries the shared ones: see pools.h.
 #pragma once
 
 #include <map>
 #include <set>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -43,7 +45,7 @@ struct Value {
   };
   Kind kind = Kind::symbolic;
   LoanId loan;
-  std::vector<Part> parts;  // By name. An `MB` or an `SL` has just one: see inner().
+  std::vector<Part> parts;  // By name. A borrow or a loan has just one: see inner().
   Cause cause;
 
   static Value bottom(Cause cause);
@@ -57,12 +59,14 @@ struct Value {
   Value& inner();
   const Value& inner() const;
   Value& part(std::string_view name);  // Expands a symbolic value.
+  Value& child(const llbc::Projection& next);
+  Value& at(const llbc::Path& path);  // What is there, under any loans; or else the ⊥ on the way.
 
   bool operator==(const Value& other) const;  // Ignores why a value is ⊥.
 };
 
 struct Part {
-  std::string_view name;
+  std::string name;
   Value value;
   bool operator==(const Part&) const = default;
 };
@@ -119,7 +123,11 @@ Items loans_in(const Value& value);          // Those that are not under an `MB`
 const Value* bottom_in(const Value& value);  // Null if there is none.
 
 // Gives the value back to its lender. Each borrow of it becomes ⊥, and what was lent from there ends too.
+// So does a loan of a value in which a borrow becomes ⊥.
 void end_loan(Environment& environment, LoanId loan, Cause cause);
+
+// The value with the borrows in it replaced by what they carry, so that only loans are left.
+Value without_borrows(Value value);
 
 // Keeps the borrows of a value that is thrown away, as what was lent from under them lives on.
 void make_anonymous(Environment& environment, Value value, Names& names, BlockId block);

@@ -1,12 +1,13 @@
 #include "passes/borrow/erase.h"
 
 #include "ir/edit.h"
+#include "ir/llbc.h"
 
 namespace miser::borrow {
 namespace {
 
 void put_borrowed_slots_in_memory(mir::Function& function, mir::Program& program) {
-  mir::ShapeId cell = program.shapes.intern({mir::Shape::Kind::other, "a borrowed variable", {true}});
+  mir::ShapeId cell = target_shape(1, program);
   Table<SlotId, ValueId> addresses(function.slots.size());
   std::vector<mir::Instr> prologue;
   for (const mir::Block& block : function.blocks) {
@@ -16,7 +17,11 @@ void put_borrowed_slots_in_memory(mir::Function& function, mir::Program& program
       ValueId zero = function.add_value(mir::word_type);
       ValueId address = addresses[taken->slot] = function.add_value(function.types[instr.result()]);
       prologue.push_back({mir::Literal{program.constants.integer(0)}, {}, {zero}, instr.origin});
-      prologue.push_back({mir::MakeInSlot{cell, taken->slot}, {zero}, {address}, instr.origin});
+      size_t words = llbc::words_of(function.slots[taken->slot].type, program.types).size();
+      prologue.push_back({mir::MakeInSlot{target_shape(words, program), taken->slot},
+                          Values(words, zero),
+                          {address},
+                          instr.origin});
     }
   }
 
@@ -43,6 +48,11 @@ void put_borrowed_slots_in_memory(mir::Function& function, mir::Program& program
 }
 
 }  // namespace
+
+mir::ShapeId target_shape(size_t words, mir::Program& program) {
+  return program.shapes.intern(
+      {mir::Shape::Kind::other, "a borrowed variable", std::vector<bool>(words, true)});
+}
 
 void erase(mir::Program& program) {
   for (mir::Function& function : program.functions) {

@@ -2,12 +2,30 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
+#include "passes/borrow/pools.h"
 #include "passes/borrow/print.h"
 
 namespace miser::borrow {
 namespace {
+
+// Where the two sides carry different borrows, a store after the join must reach the pools of both. So those
+// are fresh, and collapse makes them one.
+std::set<LoanId> differing_pooled_borrows(const Environment& left, const Environment& right) {
+  std::set<LoanId> differing;
+  for (const auto& [variable, value] : left.variables) {
+    std::vector<LoanId> ours = pooled_in(value);
+    auto twin = ours.empty() ? right.variables.end() : right.variables.find(variable);
+    if (twin == right.variables.end()) continue;
+    std::vector<LoanId> theirs = pooled_in(twin->second);
+    if (ours == theirs && !bottom_in(value)) continue;
+    differing.insert(ours.begin(), ours.end());
+    differing.insert(theirs.begin(), theirs.end());
+  }
+  return differing;
+}
 
 void mark_fixed_entries(Environment& left, Environment& right,
                         const std::function<bool(const Entry&)>& may_be_fixed) {
@@ -16,9 +34,12 @@ void mark_fixed_entries(Environment& left, Environment& right,
     entry.is_fixed = false;
     on_the_right[{entry.is_abstraction, entry.id}] = &entry;
   }
+  std::set<LoanId> differing = differing_pooled_borrows(left, right);
+  auto lends_differing = [&](Item item) { return item.is_loan && differing.contains(item.loan); };
   for (Entry& entry : left.entries) {
     Entry* twin = on_the_right[{entry.is_abstraction, entry.id}];
-    entry.is_fixed = twin && entry.is_same_as(*twin) && may_be_fixed(entry);
+    entry.is_fixed = twin && entry.is_same_as(*twin) && may_be_fixed(entry) &&
+                     std::ranges::none_of(entry.items, lends_differing);
     if (entry.is_fixed) twin->is_fixed = true;
   }
 }

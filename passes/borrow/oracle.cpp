@@ -94,7 +94,14 @@ class Instrumenter {
       kinds.push_back(program_.constants.integer(int64_t(variable.kind)));
     }
     frame_ = call("enter", {texts(std::move(kinds)), texts(std::move(scope_notes))});
-    for (const Input& input : function_.inputs) call("receive", {shadow_of(input.borrow.temporary)});
+    for (const Input& input : function_.inputs) receive(input.borrow);
+  }
+
+  // What a function captures was checked where it was lent, and does not travel with its closure.
+  void receive(Passed borrow) {
+    if (borrow.holding > 0) return;
+    borrow.is_capture ? call("invent", {is_mutable(borrow.temporary), shadow_of(borrow.temporary)})
+                      : call("receive", {shadow_of(borrow.temporary)});
   }
 
   void translate(const Step& step, const Values& indexes) {
@@ -114,16 +121,17 @@ class Instrumenter {
           call("end_scopes", {frame_, integer(op.first.index), integer(op.limit.index)});
         },
         [&](const step::Call& op) {
-          send(step, op.arguments);
-          if (op.is_in_tail_position)
-            is_lent_the_frame_ = call("is_lent", {frame_, integer(op.arguments.size())});
+          size_t own = send(step, op.arguments, false);
+          size_t captures = send(step, op.arguments, true);
+          if (op.is_in_tail_position) is_lent_the_frame_ = call("is_lent", {frame_, integer(own + captures)});
+          if (captures > 0) call("drop", {integer(captures)});
         },
         [&](const step::Receive& op) {
-          for (Passed result : op.results) call("receive", {shadow_of(result.temporary)});
+          for (Passed result : op.results) receive(result);
         },
         [&](const step::Return& op) {
           call("leave", {frame_});
-          send(step, op.results);
+          send(step, op.results, false);
         },
         [](step::Diverge) {}, [](step::LoopHead) {}, [](step::Repeat) {});
   }
@@ -148,18 +156,24 @@ class Instrumenter {
 
   void assign(const Step& step, const step::Assign& op, const Values& indexes) {
     ValueId whole = call("overwrite", {go_to(step, "to_write", indexes)});
+    std::vector<Path> paths = borrows_at(op.place, function_);
     for (size_t index = 0; index < op.temporaries.size(); ++index) {
       ValueId part = whole;
-      for (const Projection& next : function_.variables[op.place.root].borrows[index].path)
-        part = call("part", {part, key_of(next.name)});
+      for (const Projection& next : paths[index]) part = call("part", {part, key_of(next.name)});
       call("transfer", {shadow_of(op.temporaries[index]), part});
     }
   }
 
-  // They go on a stack, so the last is first.
-  void send(const Step& step, const std::vector<Passed>& borrows) {
-    for (auto each = borrows.rbegin(); each != borrows.rend(); ++each)
+  // They go on a stack, so the last is first. A nested one goes with the borrow around it. Gives their
+  // number.
+  size_t send(const Step& step, const std::vector<Passed>& borrows, bool are_captures) {
+    size_t count = 0;
+    for (auto each = borrows.rbegin(); each != borrows.rend(); ++each) {
+      if (each->holding > 0 || each->is_capture != are_captures) continue;
       call("send", {shadow_of(each->temporary), site(step, each->temporary)});
+      ++count;
+    }
+    return count;
   }
 
   void try_tail_call(const mir::Instr& real_call) {

@@ -26,8 +26,13 @@ const Value& part_of(const Value& value, std::string_view name) {
   return found == value.parts.end() ? symbolic : found->value;
 }
 
-bool is_same_shared_loan(const Value& left, const Value& right) {
-  return left.kind == Kind::shared_loan && right.kind == Kind::shared_loan && left.loan == right.loan;
+// What a value has, or will have back, once the loans that are not under a borrow have ended.
+Value unlent(Value value) {
+  if (value.is_loan()) return unlent(std::move(value.inner()));
+  for (Part& part : value.parts) {
+    if (!value.is_borrow()) part.value = unlent(std::move(part.value));
+  }
+  return value;
 }
 
 class Pairing {
@@ -43,10 +48,10 @@ class Pairing {
       keep_borrows(right, Marker::right);
       return left.kind == Kind::bottom ? left : right;
     }
-    if (left.is_borrow()) return combine_borrows(left, right);
-    if (is_same_shared_loan(left, right))
-      return Value::loan_of(left.loan, false, combine(left.inner(), right.inner()));
+    if (left.is_loan() && left.loan == right.loan && right.is_loan())
+      return Value::loan_of(left.loan, left.is_mutable(), combine(left.inner(), right.inner()));
     if (left.is_loan() || right.is_loan()) return combine_loans(left, right);
+    if (left.is_borrow()) return combine_borrows(left, right);
 
     Value whole;
     for (const Value* side : {&left, &right}) {
@@ -58,14 +63,19 @@ class Pairing {
 
   // The borrows of a value that is lost in the join may still lend to others.
   void keep_borrows(const Value& value, Marker side) {
-    if (value.is_borrow()) return abstractions.push_back(marked(items_in(value), side));
-    for (const Part& part : value.parts) keep_borrows(part.value, side);
+    if (!value.is_borrow()) {
+      for (const Part& part : value.parts) keep_borrows(part.value, side);
+      return;
+    }
+    Items items = loans_in(without_borrows(value));
+    items.insert({false, value.loan, value.is_mutable()});
+    abstractions.push_back(marked(items, side));
   }
 
  private:
   Value combine_borrows(const Value& left, const Value& right) {
     bool is_mutable = left.is_mutable();
-    Value carried = is_mutable ? combine(left.inner(), right.inner()) : Value{};
+    Value carried = combine(left.inner(), right.inner());
     if (left.loan == right.loan) return Value::borrow_of(left.loan, is_mutable, std::move(carried));
     LoanId loan = standing_for(left.loan);
     Items tie{{false, left.loan, is_mutable, Marker::left}, {true, loan, is_mutable}};
@@ -75,12 +85,12 @@ class Pairing {
   }
 
   Value combine_loans(const Value& left, const Value& right) {
-    Items loans = merge(marked(items_in(left), Marker::left), marked(items_in(right), Marker::right));
+    Items loans = merge(marked(loans_in(left), Marker::left), marked(loans_in(right), Marker::right));
     bool is_mutable = std::any_of(loans.begin(), loans.end(), [](Item item) { return item.is_mutable; });
     LoanId loan = standing_for(loans.begin()->loan);
     loans.insert({false, loan, is_mutable});
     abstractions.push_back(std::move(loans));
-    return Value::loan_of(loan, is_mutable, {});
+    return Value::loan_of(loan, is_mutable, combine(unlent(left), unlent(right)));
   }
 
   // An error will say that the new loan was taken where the old one was.

@@ -36,7 +36,8 @@ std::string to_string(const Value& value) {
     return "{" + parts + "}";
   }
   std::string head = to_string(Item{value.is_loan(), value.loan, value.is_mutable()});
-  if (value.parts.empty()) return head;
+  bool is_bare = value.kind == Kind::mutable_loan || value.kind == Kind::shared_borrow;
+  if (is_bare && items_in(value.inner()).empty() && !bottom_in(value)) return head;
   return head + (value.inner().loan ? " (" + to_string(value.inner()) + ")" : " " + to_string(value.inner()));
 }
 

@@ -1,5 +1,6 @@
 // Splits each value that holds a borrow into its words. Such a value never stands for a type variable and is
-// never stored, so its type is known wherever it goes.
+// never in the heap, so its type is known wherever it goes.
+#include <algorithm>
 #include <map>
 
 #include "ir/edit.h"
@@ -40,21 +41,11 @@ class Splitter {
  private:
   // ---- Layout ----
 
-  bool is_split(TypeId type) const {
-    return !llbc::is_borrow(type, types_) && !llbc::borrows_in(type, types_).empty();
-  }
-  bool has_flag(TypeId type) const {
-    return types_[type].kind != mir::Type::Kind::tuple &&
-           !llbc::is_borrow(types_[type].arguments.front(), types_);
-  }
+  bool is_split(TypeId type) const { return llbc::is_split(type, types_); }
+  TypeIds layout_of(TypeId type) const { return llbc::words_of(type, program_.types); }
   bool is_returned_in_memory(TypeId type) const { return layout_of(type).size() > 1; }
-
-  TypeIds layout_of(TypeId type) const {
-    if (!is_split(type)) return {type};
-    TypeIds words;
-    if (has_flag(type)) words.push_back(mir::Types::of(mir::Predefined::bool_));
-    for (TypeId part : types_[type].arguments) append(words, layout_of(part));
-    return words;
+  int64_t constant_count(TypeId variant) const {
+    return std::ssize(types_.declaration_of(variant)->constants);
   }
 
   mir::ShapeId result_shape(size_t words) {
@@ -107,38 +98,61 @@ class Splitter {
     origin_ = instr.origin;
     TypeId operand = instr.operands.empty() ? TypeId() : function_.types[instr.operands.front()];
     TypeId result = instr.results.empty() ? TypeId() : function_.types[instr.result()];
+    TypeId stored = instr.is<mir::SetField>() ? function_.types[instr.operands.back()] : TypeId();
     instr.operands = words_of(instr.operands);
     const Values& words = instr.operands;
 
     if (instr.is<Call>() || instr.is<mir::Apply>()) return rewrite_call(instr, result, is_last);
     if (instr.is<Return>() && own_result_) return return_in_memory(words);
-    if (instr.is<mir::IsConstant>() && is_split(operand))
-      return emit(mir::Primitive{mir::Operator::eq}, {words.front(), integer(0)}, instr.results);
+    if (instr.is<mir::IsConstant>() && is_split(operand)) {
+      bool has_tag = llbc::has_tag(operand, types_);
+      return emit(mir::Primitive{has_tag ? mir::Operator::lt : mir::Operator::eq},
+                  {words.front(), integer(has_tag ? constant_count(operand) : 0)}, instr.results);
+    }
+    if (instr.is<mir::Tag>() && is_split(operand))
+      return emit(mir::Primitive{mir::Operator::int_sub}, {words.front(), integer(constant_count(operand))},
+                  instr.results);
+    if (is_split(stored)) {  // Through a borrow.
+      for (uint32_t index = 1; index < words.size(); ++index)
+        emit(mir::SetField{target_shape(words.size() - 1, program_), index - 1},
+             {words.front(), words[index]}, {});
+      return;
+    }
     if (const auto* write = instr.as<mir::WriteSlot>();
         write && is_split(function_.slots[write->slot].type)) {
       size_t index = 0;
       for (SlotId slot : slots_for(write->slot)) emit(mir::WriteSlot{slot}, {words[index++]}, {});
     } else if (const auto* field = instr.as<mir::Field>(); field && is_split(operand)) {
-      words_[instr.result()] = part(operand, words, field->index);
+      auto first = words.begin() + first_word(operand, field->shape, field->index);
+      words_[instr.result()] = {first, first + std::ssize(layout_of(result))};
     } else if (is_split(result)) {
       words_[instr.result()] = build(instr, result);
     } else {
+      if (is_split(operand) &&
+          (instr.is<Switch>() || instr.is<mir::Primitive>()))  // It tests which constant.
+        instr.operands.erase(words.begin() + 1, words.begin() + std::ssize(layout_of(operand)));
       block_->instrs.push_back(std::move(instr));
     }
   }
 
-  Values part(TypeId whole, const Values& words, size_t index) const {
-    const TypeIds& parts = types_[whole].arguments;
-    auto first = words.begin() + has_flag(whole);
-    for (size_t before = 0; before < index; ++before) first += ptrdiff_t(layout_of(parts[before]).size());
-    return {first, first + ptrdiff_t(layout_of(parts[index]).size())};
+  ptrdiff_t first_word(TypeId whole, mir::ShapeId shape, uint32_t index) const {
+    return ptrdiff_t(llbc::first_word_of(whole, program_.shapes[shape].tag, index, program_.types));
   }
 
   Values build(mir::Instr& instr, TypeId type) {
     if (instr.is<mir::Coerce>() && instr.operands.size() == layout_of(type).size()) return instr.operands;
-    if (instr.is<mir::Make>()) {
-      if (has_flag(type)) instr.operands.insert(instr.operands.begin(), integer(1));
-      return instr.operands;
+    if (const auto* make = instr.as<mir::Make>()) {
+      if (!llbc::has_tag(type, types_)) return instr.operands;
+      Values words = zeros(type);
+      words.front() = integer(constant_count(type) + program_.shapes[make->shape].tag);
+      std::ranges::copy(instr.operands, words.begin() + first_word(type, make->shape, 0));
+      return words;
+    }
+    if (instr.is<mir::Field>()) {  // Through a borrow.
+      Values words = new_words(type);
+      for (uint32_t index = 0; index < words.size(); ++index)
+        emit(mir::Field{target_shape(words.size(), program_), index}, instr.operands, {words[index]});
+      return words;
     }
     if (const auto* read = instr.as<mir::ReadSlot>()) {
       Values words = new_words(type);
@@ -146,9 +160,13 @@ class Splitter {
       for (SlotId slot : slots_for(read->slot)) emit(mir::ReadSlot{slot}, {}, {words[index++]});
       return words;
     }
-    // `None`, or an external that does not return.
+    // A constant constructor, or an external that does not return.
     Values words = zeros(type);
-    if (!instr.is<mir::Literal>()) block_->instrs.push_back(instr);
+    if (const auto* constant = instr.as<mir::Literal>()) {
+      words.front() = integer(program_.constants[constant->value].number);
+    } else {
+      block_->instrs.push_back(instr);
+    }
     return words;
   }
 
@@ -164,6 +182,8 @@ class Splitter {
       words_[call.result()] = zeros(result);
     } else if (is_returned_in_memory(result)) {
       return call_with_result_in_memory(call, result, is_last);
+    } else if (is_split(result) && !is_tail_call(call)) {
+      call.results = words_[call.result()] = new_words(result);
     }
     block_->instrs.push_back(std::move(call));
   }

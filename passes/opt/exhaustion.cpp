@@ -25,7 +25,7 @@ bool asks_for_another(ValueId condition, ValueId exception, const KnownValues& k
 
 bool allocates_inline(const Instr& instr, const Program& program) {
   return effect_of(instr, program) == Effect::allocates && !instr.is<CallExternal>() &&
-         !instr.is<MakeInSlot>();
+         !instr.is<MakeInSlot>() && !(instr.is<MakeClosure>() && instr.as<MakeClosure>()->is_in_frame);
 }
 
 // Follows the exception past the cases that do not match it, until it is raised again or anything else is

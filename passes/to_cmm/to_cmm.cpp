@@ -204,10 +204,7 @@ class FunctionLowering {
     SlotId& slot = slots_[make.slot];
     if (!slot) slot = code_.function.slot_words.add(0);
     code_.function.slot_words[slot] = std::max<uint32_t>(code_.function.slot_words[slot], words.size());
-    ValueId address = code_.word(cmm::SlotAddress{slot});
-    for (size_t i = 0; i < words.size(); ++i) {
-      code_.effect(cmm::Store{.offset = int32_t(i) * layout::word_bytes}, {address, words[i]});
-    }
+    ValueId address = fill_slot(slot, words);
     // An immutable load always gives the same for one address value, so each making needs a new value.
     bool has_immutable_word =
         layout.tag_word || std::count(shape.is_mutable.begin(), shape.is_mutable.end(), false) > 0;
@@ -264,7 +261,15 @@ class FunctionLowering {
     auto [entry, arity] = context_.closures.header(make.function, operands_.size());
     Values words{code_.word(cmm::CodeAddress{entry}), code_.integer(arity)};
     words.insert(words.end(), operands_.begin(), operands_.end());
-    return code_.allocate(std::move(words), context_.text("a closure"));
+    if (!make.is_in_frame) return code_.allocate(std::move(words), context_.text("a closure"));
+    return code_.word(Opaque{}, {fill_slot(code_.function.slot_words.add(words.size()), words)});
+  }
+
+  ValueId fill_slot(SlotId slot, const Values& words) {
+    ValueId address = code_.word(cmm::SlotAddress{slot});
+    for (size_t i = 0; i < words.size(); ++i)
+      code_.effect(cmm::Store{.offset = int32_t(i) * layout::word_bytes}, {address, words[i]});
+    return address;
   }
 
   void lower(mir::Apply apply) {

@@ -3,7 +3,8 @@
 
    A shadow says what is lent, borrowed or moved in a real value. A borrow points straight at its loan, and the
    loan owns the shadow that the borrow carries. So ending a loan searches for nothing, and a borrow that no
-   variable holds needs no place of its own. *)
+   variable holds needs no place of its own. Each borrow is in a cell, which a lent place shares with what its
+   loan carries. So a store through a borrow reaches the lender at once, as the real one does. *)
 
 module Parts = Map.Make (Int)
 
@@ -17,28 +18,36 @@ type site = string array
 type shadow = {
   mutable moved : cause option;
   mutable lent : loan option;
-  mutable borrow : loan option;
+  mutable cell : loan option ref option;
   mutable parts : shadow Parts.t;  (* A missing one has nothing lent, borrowed or moved. *)
 }
 
 and loan = {
   is_mutable : bool;
-  carried : shadow;  (* Of a mutable one. *)
+  carried : shadow;  (* That of a shared one has only cells. *)
   frame : int;  (* Of the variable that it comes from in the end. *)
   mutable lender : shadow;
   mutable taken : string;
   mutable holders : int;
+  mutable narrowed : loan list;  (* Shared loans of its parts, which end with it. *)
   mutable ended : cause option;
 }
 
 type kind = Scoped | Free | Temporary | Input
 type frame = { id : int; variables : shadow array; kinds : kind array; scope_notes : string array }
 
-let plain () = { moved = None; lent = None; borrow = None; parts = Parts.empty }
+let plain () = { moved = None; lent = None; cell = None; parts = Parts.empty }
 
 let is_plain = function
-  | { moved = None; lent = None; borrow = None; parts } -> Parts.is_empty parts
+  | { moved = None; lent = None; cell = None; parts } -> Parts.is_empty parts
   | _ -> false
+
+let borrow_in shadow = match shadow.cell with Some cell -> !cell | None -> None
+let put shadow borrow = match shadow.cell with Some cell -> cell := borrow | None -> shadow.cell <- Some (ref borrow)
+
+let rec cells_of shadow =
+  let of_part _ part = let cells = cells_of part in if is_plain cells then None else Some cells in
+  { moved = None; lent = None; cell = shadow.cell; parts = Parts.filter_map of_part shadow.parts }
 
 let part shadow key =
   match Parts.find_opt key shadow.parts with
@@ -66,7 +75,7 @@ let rec end_all cause = function
   | [] -> ()
   | loan :: rest ->
       loan.ended <- cause;
-      end_all cause (loans_in loan.carried rest)
+      end_all cause (loans_in loan.carried (List.rev_append loan.narrowed rest))
 
 let end_here shadow ~writes fault note =
   match shadow.lent with
@@ -94,11 +103,45 @@ let release loan =
     | _ -> if loans_in loan.carried [] == [] then loan.lender.lent <- None
 
 let rec clear shadow =
-  (match shadow.borrow with Some loan -> release loan | None -> ());
-  Parts.iter (fun _ part -> clear part) shadow.parts;
+  (match borrow_in shadow with Some loan -> release loan; put shadow None | None -> ());
   shadow.moved <- None;
-  shadow.borrow <- None;
-  shadow.parts <- Parts.empty
+  shadow.parts <- Parts.filter (fun _ part -> clear part; not (is_plain part)) shadow.parts
+
+let hold place loan =
+  loan.holders <- loan.holders + 1;
+  clear place;
+  put place (Some loan)
+
+let new_loan is_mutable lender frame taken =
+  let loan = { is_mutable; carried = cells_of lender; frame; lender; taken; holders = 0; narrowed = []; ended = None } in
+  lender.lent <- Some loan;
+  loan
+
+let invent is_mutable place = hold place (new_loan is_mutable (plain ()) 0 "")
+
+(* ---- Frames ---- *)
+
+let variable frame index = frame.variables.(index)
+
+let end_scope frame index =
+  let shadow = variable frame index in
+  end_inside shadow ~writes:true Escapes frame.scope_notes.(index);
+  clear shadow
+
+let end_scopes frame first limit =
+  for index = first to limit - 1 do
+    if frame.kinds.(index) = Scoped then end_scope frame index
+  done
+
+let lenders : frame list ref = ref []  (* The frames that have lent a variable, innermost first. *)
+
+let rec leave frame =
+  unwind frame;
+  (match !lenders with top :: rest when top == frame -> lenders := rest | _ -> ());
+  Array.iteri (fun index kind -> if kind = Scoped || kind = Free then end_scope frame index) frame.kinds
+
+(* Those inside a frame that is running have been left, perhaps by an exception. *)
+and unwind frame = match !lenders with top :: _ when top.id > frame.id -> leave top; unwind frame | _ -> ()
 
 (* ---- Places ---- *)
 
@@ -107,19 +150,22 @@ type purpose = Find | Read | Write
 type walk = {
   site : site;
   purpose : purpose;
+  from : frame;
   mutable here : shadow;
   mutable origin : int;  (* The frame that [here] comes from. *)
   mutable through : loan option;  (* The shared borrow that it has gone through. *)
 }
 
-let variable frame index = frame.variables.(index)
-let start purpose frame index site = { site; purpose; here = variable frame index; origin = frame.id; through = None }
+let start purpose frame index site =
+  unwind frame;
+  { site; purpose; from = frame; here = variable frame index; origin = frame.id; through = None }
+
 let to_find frame index site = start Find frame index site
 let to_read frame index site = start Read frame index site
 let to_write frame index site = start Write frame index site
 
 let require_usable site = function
-  | { moved = Some cause; _ } | { borrow = Some { ended = Some cause; _ }; _ } -> trap site cause
+  | { moved = Some cause; _ } | { cell = Some { contents = Some { ended = Some cause; _ } }; _ } -> trap site cause
   | _ -> ()
 
 let rec require_all_usable site shadow =
@@ -134,17 +180,15 @@ let to_part walk key =
   pass walk;
   walk.here <- part walk.here key
 
-let to_target walk =
+(* Only under an invented borrow can one be missing. *)
+let rec to_target walk =
   pass walk;
-  match walk.here.borrow with
-  | None -> assert false
+  match borrow_in walk.here with
+  | None -> invent true walk.here; to_target walk
   | Some loan ->
       walk.origin <- loan.frame;
-      if loan.is_mutable then walk.here <- loan.carried
-      else begin
-        walk.here <- plain ();
-        walk.through <- Some loan
-      end
+      walk.here <- (if loan.is_mutable then loan.carried else cells_of loan.carried);
+      walk.through <- (if loan.is_mutable then None else Some loan)
 
 (* ---- Steps ---- *)
 
@@ -161,37 +205,27 @@ let overwrite walk =
   clear walk.here;
   walk.here
 
-let hold temporary loan =
-  loan.holders <- loan.holders + 1;
-  clear temporary;
-  temporary.borrow <- Some loan
-
-let new_loan is_mutable lender frame taken =
-  let loan = { is_mutable; carried = plain (); frame; lender; taken; holders = 0; ended = None } in
-  lender.lent <- Some loan;
-  loan
-
+(* A shared borrow through another is of the same loan, unless it has other borrows to carry. *)
 let lend walk temporary =
   read walk;
-  match (walk.through, walk.here.lent) with
-  | Some shared, _ | None, Some shared -> hold temporary shared
-  | None, None -> hold temporary (new_loan (walk.purpose = Write) walk.here walk.origin walk.site.(4))
-
-let invent is_mutable temporary = hold temporary (new_loan is_mutable (plain ()) 0 "")
+  (match !lenders with
+  | top :: _ when top == walk.from -> ()
+  | others -> if walk.origin = walk.from.id then lenders := walk.from :: others);
+  let new_loan lender = new_loan (walk.purpose = Write) lender walk.origin walk.site.(4) in
+  hold temporary
+    (match (walk.through, walk.here.lent) with
+    | None, Some shared -> shared
+    | None, None -> new_loan walk.here
+    | Some shared, _ when is_plain shared.carried -> shared
+    | Some shared, _ ->
+        let loan = new_loan walk.here in
+        shared.holders <- shared.holders + 1;
+        shared.narrowed <- loan :: shared.narrowed;
+        loan)
 
 let transfer temporary place =
-  place.borrow <- temporary.borrow;
-  temporary.borrow <- None
-
-let end_scope frame index =
-  let shadow = variable frame index in
-  end_inside shadow ~writes:true Escapes frame.scope_notes.(index);
-  clear shadow
-
-let end_scopes frame first limit =
-  for index = first to limit - 1 do
-    if frame.kinds.(index) = Scoped then end_scope frame index
-  done
+  put place (borrow_in temporary);
+  put temporary None
 
 (* ---- Calls ---- *)
 
@@ -202,13 +236,10 @@ let enter kinds scope_notes =
   incr frame_count;
   { id = !frame_count; variables = Array.map (fun _ -> plain ()) kinds; kinds; scope_notes }
 
-let leave frame =
-  Array.iteri (fun index kind -> if kind = Scoped || kind = Free then end_scope frame index) frame.kinds
-
 let send temporary site =
   require_usable site temporary;
-  in_transit := temporary.borrow :: !in_transit;
-  temporary.borrow <- None
+  in_transit := borrow_in temporary :: !in_transit;
+  put temporary None
 
 let receive temporary =
   match !in_transit with
@@ -216,7 +247,9 @@ let receive temporary =
   | borrow :: rest ->
       in_transit := rest;
       clear temporary;
-      temporary.borrow <- borrow
+      put temporary borrow
+
+let rec drop count = if count > 0 then (receive (plain ()); drop (count - 1))
 
 (* Whether leaving the frame would end one of the arguments that have just been sent. *)
 let is_lent frame count =

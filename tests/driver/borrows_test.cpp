@@ -30,7 +30,7 @@ let plain n = for _ = 1 to n do () done)";
 TEST(Borrows, EachRuleOfTypingIsAnError) {
   for (const char* source : {
            "let f () = let x = 1 in &mut x := 2",
-           "let f (r : &int) = let s = &r in ()",
+
            "let f () = let r = &(1 + 2) in ()",
            "let g (r : &int) = !r  let f r = g r",
            "let f (r : &int) = r",
@@ -55,6 +55,75 @@ TEST(Borrows, EachRuleOfTypingIsAnError) {
        }) {
     EXPECT_PRED_FORMAT2(IsSubstring, "error[borrow-type]", with_lists("check", source).errors) << source;
   }
+}
+
+TEST(Borrows, EachRuleOfBorrowsInDataIsAnError) {
+  for (const char* source : {
+           "type t = { at : &int }",
+           "type 'r t = { at : &'r int; other : &int }",
+           "type ('a, 'r) t = { at : &'r 'a }",
+           "type 'r t = End | More of &'r int * &'r 'r t",
+           "type 'r t = { at : &'r int; f : &mut t -> unit }",
+           "type 'r t = { all : (&'r int) list }",
+           "type 'r t = A of &'r int | B of { n : int }",
+           "type 'r t = { at : &'r int }  type u = { it : t } [@@owned]",
+           "type 'r t = { at : &'r int }  let f (x : t) = [| x |]",
+           "type 'r t = { at : &'r int }  let f (x : int t) = ()",
+           "type 'r t = { at : &'r int }  let f (x : &mut t) : &int = !x.at",
+           "type 'r t = { at : &'r int }  let f (x : &mut t) = let y = !x in ()",
+           "module M : sig type t [@@owned] end = struct type 'r t = { at : &'r int } end",
+           "let f (p : & &mut int) = let r = !p in r := 1",
+           "let f (p : & &mut int) = !p := 1",
+           "let f (x : ''a) = [ x ]",
+           "let f (x : ''a) (y : ''a) = x = y",
+           "let f (x : ''a) = fun () -> let y = x in ()",
+           "let f (x : ''a) = ()  let g (r : &int) = f r",
+           "type ''a t = Box of ''a",
+           "type 'a t = Box of 'a [@@owned]  let f (x : lst t) = ()",
+           "type t = { f : ''a. ''a -> ''a * ''a }",
+           "type t = Any : ''a -> t [@@owned]",
+           "let f (o : &mut ''a option) (x : ''a) = match o with Some y -> y := x | None -> ()",
+           "module M : sig val id : ''a -> ''a end = struct let id x = x end",
+           "module M : sig type ''a t [@@owned] end = struct type 'a t = A of 'a [@@owned] end",
+           "let f (g : &fun (int)) = ()",
+           "let f l = List.map (fun (g : &fun (int -> int)) -> g 1) l",
+           "type t = { g : &fun (int -> int) }",
+           "let f (g : &fun (int -> int)) = g",
+           "let f (g : &fun (int -> int)) = let h = g in h 1",
+           "let f (g : &fun (int -> int -> int)) = g 1",
+           "let f (g : &fun (int -> int)) s = Seq.map g s",
+           "let f (g : &fun (int -> unit)) = List.iter g",
+           "let f (g : &fun (int -> int)) = lazy (g 1)",
+           "let each g = g 1  let f (r : &mut int) = each (fun x -> r := x)",
+           "let f (r : &mut int) = let each = List.iter in each (fun x -> r := x) []",
+           "let f (r : &mut int) = List.map (fun x y -> r := x + y) []",
+           "let f (r : &mut int) = let g x = r := x in Some g",
+           "let f (l : lst) = List.iter (fun () -> let m = l in ()) []",
+           "module M : sig val f : &fun (int -> int) -> int end = struct let f g = g 1 end",
+           ("module M : sig val f : (int -> unit) -> unit end = struct let f (g : &fun (int -> unit)) = g 1 "
+            "end "
+            "let f (r : &mut int) = M.f (fun x -> r := x)"),
+       }) {
+    EXPECT_PRED_FORMAT2(IsSubstring, "error[borrow-type]", with_lists("check", source).errors) << source;
+  }
+  for (const char* source :
+       {"let f () = let mutable n = 0 in fun () -> n", "let f () = let mutable n = 0 in lazy n"})
+    EXPECT_PRED_FORMAT2(IsSubstring, "error[mutable-capture]", with_lists("check", source).errors) << source;
+}
+
+TEST(Borrows, CapturesAndIteratorsAllocateNothingUnoptimised) {
+  std::string source = R"(
+    let () =
+      let mutable sum = 0 in
+      let mutable items = Owned.List.Cons (5, Nil) in
+      let before = Gc.minor_words () in
+      for _ = 1 to 1000 do
+        List.iter (fun x -> sum <- sum + x) [ 1; 2 ];
+        let mutable it = Owned.List.to_iter_mut (&mut items) in
+        match Owned.List.next_mut (&mut it) with Some x -> x := !x + 1 | None -> ()
+      done;
+      Printf.printf "%d %.0f" sum (Gc.minor_words () -. before))";
+  EXPECT_EQ(with_lists("run -O0", source).output, "3000 0");
 }
 
 TEST(Borrows, FunctionTypesUnifyOnlyIfTheirRegionsAgree) {

@@ -78,6 +78,7 @@ class Scope:
     cursors: list[str] = field(default_factory=list)
     depth: int = 0
     in_loop: bool = False
+    is_captured: bool = False  # In an inner function, which can neither move the variables nor return from their frame.
 
     def inner(self, borrow: str = "", cursor: str = "", slot: str = "") -> "Scope":
         """A new name is listed several times, to make it likely to be used."""
@@ -87,6 +88,8 @@ class Scope:
 
 
 class Generator:
+    prelude = PRELUDE
+
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
         self.names = 0
@@ -139,12 +142,14 @@ class Generator:
             lambda: f"add {self.borrow(scope)} (& {self.int_place(scope)})",
             lambda: f"{choice(['cur', 'other'])} <- {self.cursor(scope)}",
             lambda: f"show (& {self.list_place(scope)})",
-            lambda: self.one(lambda: f"consume {choice(scope.lists)}", lambda: f"{choice(scope.lists)} <- range 2",
+            lambda: self.one(lambda: "risk ()" if scope.is_captured else f"consume {choice(scope.lists)}",
+                             lambda: f"{choice(scope.lists)} <- range 2",
                              lambda: f"{choice(scope.cursors)} := Cons (num 9, "
                                      f"Borrow.replace {self.cursor(scope)} Nil)"),
             lambda: self.one(lambda: "(let old = r in r <- s; s <- old)",
                              lambda: f"(let y, z = cross {self.borrow(scope)} {self.borrow(scope)} in r <- y; s <- z)"),
-            lambda: self.one(lambda: "risk ()", lambda: f"if not (flip ()) then [%return {self.borrow(scope)}]"),
+            lambda: "risk ()" if scope.is_captured else self.one(
+                lambda: "risk ()", lambda: f"if not (flip ()) then [%return {self.borrow(scope)}]"),
             lambda: f"if not (flip ()) then [%{choice(['break', 'continue'])}]" if scope.in_loop else "risk ()")
 
     def compound(self, scope: Scope) -> list["str | list[Statement]"]:
@@ -180,13 +185,17 @@ class Generator:
         return [Statement(self.compound(scope) if self.random.random() < nests else [self.simple(scope)])
                 for _ in range(count)]
 
+    def header(self, number: int) -> str:
+        choice = self.random.choice
+        return HEADER.format(number=number, r=choice(["&mut a", "u"]), s=choice(["&mut b", "q"]),
+                             v=choice(["&c", "&pt.x"]), cur=choice(["p", "&mut l"]))
+
     def function(self, number: int) -> Statement:
         """Each works on a few of the places, so that its statements often meet."""
         choice = self.random.choice
         ints = self.random.sample(["a", "b", "c", "pt.x", "pt.y", "cells.(1)", "cells.(2)"], 3)
         scope = Scope(ints, ["l", "pt.items"], ["r", "s", "r", "s", choice("uq")], ["cur", "cur", "other", "p"])
-        header = HEADER.format(number=number, r=choice(["&mut a", "u"]), s=choice(["&mut b", "q"]),
-                               v=choice(["&c", "&pt.x"]), cur=choice(["p", "&mut l"]))
+        header = self.header(number)
         body = self.block(scope) + [Statement([f"[%return {choice(['r', 's', 'u'])}]"])]
         return Statement([*header.split("\n"), body, "; raise Exit"])
 
@@ -197,8 +206,8 @@ class Listing:
     statements: dict[int, tuple[int, Statement]]  # By line, with the number of the function.
 
 
-def list_program(numbers: str, functions: list[Statement]) -> Listing:
-    lines = numbers.splitlines() + PRELUDE.splitlines()
+def list_program(prelude: str, functions: list[Statement]) -> Listing:
+    lines = prelude.splitlines()
     statements = {}
 
     def add(statement: Statement, number: int, indent: str) -> None:

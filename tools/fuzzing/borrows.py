@@ -17,6 +17,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from borrow_data_programs import DataGenerator
 from borrow_programs import NUMBERS, Generator, Statement, list_program
 
 TRAP_STATUS = 5
@@ -31,9 +32,10 @@ class Batch:
     """Some functions in one file, which share the cost of starting the compiler."""
 
     def __init__(self, seed: int, size: int, options: argparse.Namespace, folder: Path) -> None:
-        generator = Generator(seed)
+        has_data = options.forms == "data" or (options.forms == "all" and seed % 2 == 0)
+        generator = (DataGenerator if has_data else Generator)(seed)
         self.functions: list[Statement] = [generator.function(number) for number in range(size)]
-        self.numbers = NUMBERS[seed % len(NUMBERS)]
+        self.prelude = NUMBERS[seed % len(NUMBERS)] + "\n" + generator.prelude
         self.options, self.source, self.program = options, folder / f"seed{seed}.ml", folder / f"seed{seed}"
         self.counts: Counter[str] = Counter(accepted=size)
 
@@ -46,7 +48,7 @@ class Batch:
 
     def reported(self) -> list[tuple[int, Statement]]:
         """The statements that have errors, each with the number of its function."""
-        listing = list_program(self.numbers, self.functions)
+        listing = list_program(self.prelude, self.functions)
         self.source.write_text(listing.text)
         words = [self.options.miser, "check", "-O0", "--json", *self.options.flags, self.source]
         statements = []
@@ -102,6 +104,8 @@ def main() -> int:
     parser.add_argument("--inputs", type=int, default=40, help="how many runs of each")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--quick", action="store_true", help="do not run the rejected functions")
+    parser.add_argument("--forms", default="all", choices=["all", "plain", "data"],
+                        help="`data` has nested borrows, types with regions and captures")
     parser.add_argument("--merge-order", default="first", choices=["first", "second"])
     parser.add_argument("--break-pair", action="store_true", help="break a rule of `pair`, and expect a trap")
     options = parser.parse_args()

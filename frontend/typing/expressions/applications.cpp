@@ -111,7 +111,7 @@ Type* assign_arguments(Context& cx, const Expr& function, const std::vector<synt
   bool is_guessed = false;
   while (!waiting.empty()) {
     Type* arrow = cx.store.expand(rest);
-    if (arrow->kind == Type::Kind::variable) {
+    if (arrow->kind == Type::Kind::variable && !may_be_owned(arrow)) {
       Label label = waiting.front()->label;
       Type* guess =
           cx.store.arrow(label, is_optional(label) ? instance_of(cx, cx.types.option) : fresh(cx), fresh(cx));

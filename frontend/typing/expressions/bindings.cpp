@@ -7,6 +7,7 @@
 #include "frontend/typing/expressions/recursion.h"
 #include "frontend/typing/expressions/values.h"
 #include "frontend/typing/extensions/borrows.h"
+#include "frontend/typing/extensions/marks.h"
 #include "frontend/typing/types/annotations.h"
 #include "support/cases.h"
 
@@ -198,6 +199,7 @@ BindingGroup bind_group(Context& cx, const syntax::BindingGroup& group, bool is_
       if (!value) value = binding_value(cx, written[i], types[i], group.is_recursive, is_local);
     }
   }
+  for (size_t i = 0; i < written.size(); ++i) declare_marks(cx, written[i], typed.bindings[i]);
   generalise_group(cx, typed, types, variables);
   if (group.is_recursive) check_recursion(typed, cx.store);
   return typed;

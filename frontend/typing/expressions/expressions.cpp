@@ -12,12 +12,10 @@
 namespace miser::typing {
 namespace {
 
-void check_capture(Context& cx, const Value& value, Span use) {
-  if (!value.is_mutable || value.depth == cx.body.depth) return;
-  throw Rejection(Code::mutable_capture, use,
-                  fmt::format("a function cannot use `{}`, a mutable variable from outside it", value.name))
-      .hint("the variable lives on the stack, and the function could outlive it: use a `ref`, or a loop")
-      .note(value.span, "declared here");
+// A function borrows the mutable variables that it uses from outside.
+void note_capture(Context& cx, const Value& value) {
+  if (value.is_mutable && value.depth != cx.body.depth)
+    cx.store.has_borrows = const_cast<Value&>(value).is_lent = true;
 }
 
 Expr* check(Context& cx, const syntax::expr::Variable& node, Span span, const Expected& expected) {
@@ -152,7 +150,7 @@ Expr* check(Context& cx, const syntax::expr::Assign& node, Span span, const Expe
         .hint(type && type->name == "ref" ? fmt::format("it is a `ref`: write `{} := ...`", name.text)
                                           : fmt::format("declare it with `let mutable {} = ...`", name.text));
   }
-  check_capture(cx, *variable, name.span);
+  note_capture(cx, *variable);
   const Expr* value = check_argument(
       cx, node.value, {.type = variable->type, .reason = Reason::component, .name = name.text});
   return make(cx, expr::Assign{variable, value}, cx.store.apply(cx.types.unit), span, expected);
@@ -195,7 +193,7 @@ Expr* check(Context& cx, syntax::ExprId id, const Expected& expected) {
 Expr* check_variable(Context& cx, const syntax::Path& path, Span span) {
   const Value* value = find<Value>(cx, path);
   if (value->is_generic) throw generic_as_value(path);
-  check_capture(cx, *value, span);
+  note_capture(cx, *value);
   if (!value->symbols.empty() && value->symbols.front() == "%function") {
     Constant name{.kind = Constant::Kind::string, .string = cx.unit.name};
     for (std::string_view part : cx.definitions)

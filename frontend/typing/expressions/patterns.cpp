@@ -1,5 +1,6 @@
 #include "frontend/typing/expressions/patterns.h"
 
+#include <algorithm>
 #include "frontend/typing/expressions/disambiguation.h"
 #include "frontend/typing/expressions/gadts.h"
 #include "frontend/typing/expressions/matches.h"
@@ -275,11 +276,18 @@ const Pattern* check_part(Context& cx, syntax::PatternId id, Type* expected, Pat
     expected = cx.store.expand(expected);
   if (!cx.store.has_borrows) return written_pattern(cx, id, expected, variables);
   if (variables.looking_through) expected = cx.store.apply(variables.looking_through, {expected});
-  Type* type = cx.store.expand(expected);
-  bool looks_through = is_borrow(cx.store, type) && inspects_value(cx[id]);
-  Override inside(variables.looking_through, looks_through ? type->constructor : nullptr);
-  const Pattern* inner = written_pattern(cx, id, looks_through ? type->parts[0] : expected, variables);
-  return as_part(cx, inner, variables.looking_through);
+  std::vector<const TypeConstructor*> borrows;
+  for (; inspects_value(cx[id]) && is_borrow(cx.store, expected);
+       expected = cx.store.expand(expected)->parts[0])
+    borrows.insert(borrows.begin(), cx.store.expand(expected)->constructor);
+  bool is_shared = std::ranges::count(borrows, cx.types.shared_borrow) > 0 ||
+                   (!borrows.empty() && may_be_constant(cx.store, expected));
+  Override inside(variables.looking_through, is_shared         ? cx.types.shared_borrow
+                                             : borrows.empty() ? nullptr
+                                                               : borrows.front());
+  const Pattern* pattern = written_pattern(cx, id, expected, variables);
+  for (const TypeConstructor* borrow : borrows) pattern = as_part(cx, pattern, borrow);
+  return pattern;
 }
 
 }  // namespace

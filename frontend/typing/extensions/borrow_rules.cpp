@@ -28,6 +28,11 @@ class Rules {
   void run() {
     for (const Expr& expr : unit_.all_exprs) note_primitive(expr);
     for (auto [type, span] : notes_.annotations) check(type, span);
+    for (auto [span, is_placed] : notes_.is_mark_placed) {
+      if (!is_placed)
+        reject(span, "`&fun` can only be the whole type of a parameter, of a named function or in a `val`",
+               "as in `let each (f : &fun (int -> unit)) = ...`");
+    }
     for (const Expr& expr : unit_.all_exprs) check(expr);
     for (const Pattern& pattern : unit_.all_patterns) check(pattern);
     for (const Item& item : unit_.all_items) {
@@ -61,27 +66,29 @@ class Rules {
     if (!is_new) return problem;
     type = store_.expand(type);
     if (type->row) return problem;  // A payload is checked where it is built.
-    for (Type* part : type->parts) {
-      if (problem.empty()) problem = malformation(part);
-      if (problem.empty() && is_restricted(store_, part)) problem = why_not_part(type, part);
+    for (size_t index = 0; index < type->parts.size(); ++index) {
+      if (problem.empty()) problem = malformation(type->parts[index]);
+      if (problem.empty() && is_restricted(store_, type->parts[index])) problem = why_not_part(type, index);
     }
     return problem;
   }
 
-  std::string why_not_part(Type* whole, Type* part) {
+  std::string why_not_part(Type* whole, size_t index) {
+    Type* part = whole->parts[index];
     const Predefined& predefined = store_.predefined();
     if (whole->label.kind == Label::Kind::optional && part == whole->parts[0]) {
       return "an optional argument cannot be a borrow or an owned value";
     }
-    if (!whole->constructor || whole->constructor == predefined.option) return {};
-    if (whole->constructor->is_borrow)
-      return holds_borrow(part)
-                 ? fmt::format("`{}` is a borrow of a borrow, and borrows do not nest", show(whole))
-                 : "";
-    if (whole->constructor == predefined.array && !holds_borrow(part)) return {};
-    return fmt::format("`{}` is not a type: `{}` {}, so it cannot be a parameter of `{}`", show(whole),
-                       show(part), holds_borrow(part) ? "holds a borrow" : "is owned",
-                       whole->constructor->name);
+    const TypeConstructor* declared = whole->constructor;
+    if (!declared || declared == predefined.option || declared->is_borrow) return {};
+    bool takes_owned = declared == predefined.array ||
+                       (index < declared->parameters.size() && may_be_owned(declared->parameters[index]));
+    if (takes_owned && !holds_borrow(part)) return {};
+    return fmt::format("`{}` is not a type: `{}` {}, so it cannot be a parameter of `{}`{}", show(whole),
+                       show(part), holds_borrow(part) ? "holds a borrow" : "is owned", declared->name,
+                       holds_borrow(part)
+                           ? ""
+                           : "\nan owned type needs a parameter declared as `''a`, like those of `Owned`");
   }
 
   // ---- Expressions ----
@@ -92,12 +99,10 @@ class Rules {
     const auto* callee = call ? std::get_if<expr::Variable>(&call->function->node) : nullptr;
     if (!callee) return;
     const Value& value = *callee->value;
-    auto is_from = [&](std::string_view file) {
-      return value.span.file && !sources_.is_users(value.span) &&
-             sources_[value.span.file].path.ends_with(file);
-    };
-    bool is_careful = call->arguments.size() == 2 &&
-                      (is_from("borrow.ml") || (is_from("array.ml") && value.name == "init"));
+    if (call->arguments.size() == 2 && is_from_library(value, sources_, "borrow.ml"))
+      exchanges_.insert(call->function);
+    bool is_careful =
+        call->arguments.size() == 2 && value.name == "init" && is_from_library(value, sources_, "array.ml");
     if (is_careful || as_primitive(expr, "%array_get", 2) || as_primitive(expr, "%array_set", 3) ||
         as_primitive(expr, "%length", 1)) {
       primitives_.insert(call->function);
@@ -112,7 +117,12 @@ class Rules {
         [&](const expr::Variable& use) {
           if (!use.value->symbols.empty() && use.value->symbols.front() == "%inject")
             check_injection(store_.expand(expr.type)->parts[0], expr.span);
-          check_instance(use.value->name, use.value->type, expr);
+          // `Borrow` has `''a` for `'a`, though it could not be written with one. In full it takes borrows
+          // too.
+          if (is_from_library(*use.value, sources_, "borrow.ml")) primitives_.insert(&expr);
+          if (!exchanges_.contains(&expr) ||
+              !holds_borrow(store_.expand(store_.expand(expr.type)->parts[0])->parts[0]))
+            check_instance(use.value->name, use.value->type, expr);
         },
         [&](const expr::GetField& get) {
           if (!get.field->quantified.empty()) check_instance(get.field->name, get.field->type, expr);
@@ -213,6 +223,14 @@ class Rules {
     }
   }
 
+  bool lends_mutably(const Pattern& pattern) {
+    const auto* tuple = std::get_if<pattern::Tuple>(&pattern.node);
+    const auto* some = std::get_if<pattern::Construct>(&pattern.node);
+    return (tuple || some) &&
+           std::ranges::any_of(tuple ? tuple->items : some->arguments,
+                               [&](const Pattern* part) { return is_mutable_borrow(store_, part->type); });
+  }
+
   void check(const Pattern& pattern) {
     if (const auto* alias = std::get_if<pattern::Alias>(&pattern.node)) {
       if (is_restricted(store_, alias->value->type) && !matching::bound_variables(*alias->pattern).empty()) {
@@ -222,7 +240,13 @@ class Rules {
       }
     } else if (const auto* deref = std::get_if<pattern::Deref>(&pattern.node)) {
       Type* target = deref->pattern->type;
-      if (!is_owned(store_, target) && !is_constant(*deref->pattern)) {
+      if (may_be_constant(store_, target) && lends_mutably(*deref->pattern)) {
+        reject(pattern.span,
+               fmt::format("a `{}` may be a shared constant, so its parts cannot be borrowed mutably",
+                           show(target)),
+               "declare an `[@@owned]` variant in its place");
+      }
+      if (!is_restricted(store_, target) && !is_constant(*deref->pattern)) {
         reject(pattern.span,
                fmt::format("a pattern cannot take apart a `{}` through a borrow, as that type is not owned",
                            show(target)),
@@ -237,6 +261,7 @@ class Rules {
   TypeStore& store_;
   const Sources& sources_;
   std::unordered_set<const Expr*> primitives_;
+  std::unordered_set<const Expr*> exchanges_;
   std::unordered_map<Type*, std::string> malformations_;
   std::optional<Rejection> first_;
 };

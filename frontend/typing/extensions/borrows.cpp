@@ -6,6 +6,7 @@
 #include "frontend/typing/extensions/places.h"
 #include "frontend/typing/extensions/restricted.h"
 #include "frontend/typing/types/annotations.h"
+#include "support/cases.h"
 
 namespace miser::typing {
 namespace {
@@ -18,6 +19,31 @@ bool has_node(const Nodes& nodes) {
 
 bool is_owned_attribute(const syntax::Attribute& attribute) { return attribute.name.text == "owned"; }
 
+// Whether the annotations after this parameter could mention a type or a module that it binds.
+bool binds_types(const Context& cx, syntax::PatternId id) {
+  namespace written = syntax::pattern;
+  return match(
+      cx[id].node, [](const written::Any&) { return false; }, [](const written::Variable&) { return false; },
+      [&](const written::Annotated& node) { return binds_types(cx, node.pattern); },
+      [&](const written::Tuple& node) {
+        return std::ranges::any_of(node.items, [&](auto item) { return binds_types(cx, item); });
+      },
+      [&](const written::Record& node) {
+        return std::ranges::any_of(node.fields, [&](auto& field) { return binds_types(cx, field.pattern); });
+      },
+      [&](const written::Construct& node) {
+        return !node.existentials.empty() || (node.argument && binds_types(cx, node.argument));
+      },
+      [](const written::Unpack&) { return true; }, [](const auto&) { return false; });
+}
+
+// A field or a constructor is used at every type with no check, so only a plain variable may be its own.
+void refuse_owned_variables(const std::vector<Type*>& own, Span span) {
+  if (std::ranges::none_of(own, may_be_owned)) return;
+  throw Rejection(Code::borrow_type, span,
+                  "a `''a` must be a parameter of the type, not of one field or constructor");
+}
+
 Type* annotated_type(Context& cx, syntax::PatternId id) {
   if (auto* annotated = cx.as<syntax::pattern::Annotated>(id)) return annotation(cx, annotated->type);
   auto* tuple = cx.as<syntax::pattern::Tuple>(id);
@@ -28,7 +54,12 @@ Type* annotated_type(Context& cx, syntax::PatternId id) {
 }  // namespace
 
 void notice_borrows(Context& cx, const syntax::Tree& tree) {
-  cx.store.has_borrows |= has_node<syntax::expr::Borrow>(tree.exprs) ||
+  auto is_owned_variable = [](const syntax::Type& type) {
+    const auto* variable = std::get_if<syntax::type::Variable>(&type.node);
+    return variable && variable->name.starts_with('\'');
+  };
+  cx.store.has_borrows |= std::any_of(tree.types.begin(), tree.types.end(), is_owned_variable) ||
+                          has_node<syntax::expr::Borrow>(tree.exprs) ||
                           has_node<syntax::type::Borrow>(tree.types) ||
                           std::any_of(tree.attributes.begin(), tree.attributes.end(), is_owned_attribute);
 }
@@ -46,23 +77,29 @@ void declare_regions(Context& cx, Type* function, Span span) {
   }
 }
 
-// The type that the annotations give a function from its parameter `first` on, if its result holds a borrow.
+// The type that the annotations give a function from its parameter `first` on, if its regions matter.
 Type* borrow_signature(Context& cx, const syntax::expr::Function& function, size_t first) {
   auto from = function.parameters.begin() + ptrdiff_t(first);
-  auto is_type = [](const syntax::Parameter& parameter) { return !parameter.pattern; };
-  if (!cx.store.has_borrows || !function.result || from == function.parameters.end() ||
-      std::any_of(from, function.parameters.end(), is_type)) {
+  auto binds_type = [&](const syntax::Parameter& parameter) {
+    return !parameter.pattern || binds_types(cx, parameter.pattern);
+  };
+  if (!cx.store.has_borrows || from == function.parameters.end() ||
+      std::any_of(from, function.parameters.end(), binds_type))
     return nullptr;
-  }
-  Type* type = annotation(cx, function.result);
-  if (borrows_in(cx.store, type).empty()) return nullptr;
+  Type* type = function.result ? annotation(cx, function.result) : fresh(cx);
+  if (!function.result && cx.as<syntax::expr::FunctionCases>(function.body))
+    type = cx.store.arrow({}, fresh(cx), type);
+  bool returns_borrow = count_borrows(cx, type) > 0;
+  HeldBorrows given;
   for (auto each = function.parameters.end(); each-- != from;) {
     bool is_optional = each->label.kind == Label::Kind::optional;
     type = cx.store.arrow(each->label,
                           is_optional ? instance_of(cx, cx.types.option) : annotated_type(cx, each->pattern),
                           type);
+    given.add(cx.store, type->parts[0]);
   }
-  declare_regions(cx, type, cx[function.result].span);
+  if (!returns_borrow && !given.has_pool) return nullptr;
+  declare_regions(cx, type, function.result ? cx[function.result].span : from->span);
   return type;
 }
 
@@ -83,6 +120,7 @@ void keep_monomorphic_if_restricted(Context& cx, Type* type) {
 // ---- Declarations ----
 
 void declare_owned(TypeConstructor& type, const syntax::TypeDeclaration& declaration) {
+  type.is_owned = type.regions.count > 0;
   for (const syntax::Attribute* attribute : type.attributes) {
     if (!is_owned_attribute(*attribute)) continue;
     type.is_owned = true;
@@ -97,17 +135,28 @@ void declare_owned(TypeConstructor& type, const syntax::TypeDeclaration& declara
 void check_stored_types(Context& cx, const TypeConstructor& type) {
   bool is_owner = cx.store.has_borrows && is_owned(cx.store, cx.store.apply(&type, type.parameters));
   if (type.private_manifest) check_stored_type(cx, type.private_manifest, type.span, false);
-  for (const Field* field : type.fields) check_stored_type(cx, field->type, field->span, is_owner);
+  auto check_part = [&](Type* part, Span span) {
+    if (type.regions.count == 0) check_stored_type(cx, part, span, is_owner);
+  };
+  for (const Field* field : type.fields) {
+    refuse_owned_variables(field->quantified, field->span);
+    if (!field->quantified.empty() && type.regions.count > 0)
+      throw Rejection(Code::borrow_type, field->span, "a type with a region cannot have a polymorphic field");
+    check_part(field->type, field->span);
+  }
   for (const Constructor* constructor : type.constructors) {
-    for (Type* argument : constructor->arguments)
-      check_stored_type(cx, argument, constructor->span, is_owner);
+    refuse_owned_variables(constructor->variables, constructor->span);
+    for (size_t index = 0; constructor->inline_record && index < constructor->arguments.size(); ++index)
+      refuse_owned_variables(constructor->inline_record->fields[index]->quantified, constructor->span);
+    for (Type* argument : constructor->arguments) check_part(argument, constructor->span);
   }
 }
 
 void check_stored_type(Context& cx, Type* type, Span span, bool is_in_owner) {
   if (count_borrows(cx, type) > 0) {
-    throw Rejection(Code::borrow_type, span, "a borrow cannot be stored in a field or a constructor")
-        .detail("data on the heap may outlive the frame that lent it");
+    throw Rejection(Code::borrow_type, span, "a borrow can be stored only in a type with a region")
+        .detail("other data is on the heap, and may outlive the frame that lent it")
+        .hint("name the region, and make it a parameter: `type 'r t = { at : &'r mut int }`");
   }
   if (is_in_owner || !is_restricted(cx.store, type)) return;
   throw Rejection(

@@ -38,7 +38,8 @@ class InstanceWalk {
     }
     if (general == particular) return;
     // A function whose result alone is any type does not return.
-    if (general->kind == Type::Kind::variable) return is_result ? void() : admit(particular);
+    if (general->kind == Type::Kind::variable)
+      return is_result ? void() : admit(particular, allow_owned_ || may_be_owned(general));
     if (general->row || general->kind != particular->kind ||
         general->parts.size() != particular->parts.size())
       return;
@@ -52,11 +53,11 @@ class InstanceWalk {
   }
 
  private:
-  void admit(Type* type) {
+  void admit(Type* type, bool allows_owned) {
     bool holds_borrow = !borrows_in(store_, type).empty();
-    if (!holds_borrow && (allow_owned_ || !is_owned(store_, type))) return;
+    if (!holds_borrow && (allows_owned || !is_owned(store_, type))) return;
     problem = fmt::format("a type variable cannot stand for `{}`, which {}", Printer("").type(type),
-                          holds_borrow ? "holds a borrow" : "is owned");
+                          holds_borrow ? "holds a borrow" : "is owned, unless it is written `''a`");
   }
 
   TypeStore& store_;
@@ -81,22 +82,58 @@ bool is_owned(TypeStore& store, Type* type) {
   if (is_tuple_or_option(store, type) || type->constructor == store.predefined().array) {
     return std::ranges::any_of(type->parts, [&](Type* part) { return is_owned(store, part); });
   }
-  return type->constructor && type->constructor->is_owned;
+  return type->constructor ? type->constructor->is_owned : may_be_owned(type);
 }
 
 bool is_restricted(TypeStore& store, Type* type) {
   return store.has_borrows && (is_owned(store, type) || !borrows_in(store, type).empty());
 }
 
-std::vector<Type*> borrows_in(TypeStore& store, Type* type) {
+bool may_be_constant(TypeStore& store, Type* type) {
+  auto is_fresh = [&](auto& self, Type* part) -> bool {
+    part = store.expand(part);
+    if (!is_tuple_or_option(store, part) && part->constructor != store.predefined().array)
+      return part->constructor && (part->constructor->is_owned || part->constructor->is_borrow);
+    return std::ranges::any_of(part->parts, [&](Type* inner) { return self(self, inner); });
+  };
+  return is_tuple_or_option(store, store.expand(type)) && is_owned(store, type) && !is_fresh(is_fresh, type);
+}
+
+std::vector<std::string> borrows_in(TypeStore& store, Type* type) {
+  HeldBorrows held;
+  held.add(store, type);
+  return std::move(held.regions);
+}
+
+void HeldBorrows::add(TypeStore& store, Type* type) {
   store.budget.spend(Budget::visit);
-  type = store.expand(type);
-  if (is_borrow(store, type)) return {type};
-  std::vector<Type*> borrows;
-  for (size_t index = 0; is_tuple_or_option(store, type) && index < type->parts.size(); ++index) {
-    for (Type* borrow : borrows_in(store, type->parts[index])) borrows.push_back(borrow);
+  auto region = [&](std::string_view name) {
+    return ++written, name.empty() ? std::to_string(written) : std::string(name);
+  };
+  type = resolved(type);
+  // To expand a type that is only re-exported would lose the names of its regions.
+  if (!type->constructor || type->constructor->regions.count == 0) type = store.expand(type);
+  if (type->constructor && type->constructor->regions.count > 0) {
+    const Regions& declared = type->constructor->regions;
+    std::vector<std::string> given;
+    for (std::string_view rest = type->name; given.size() < declared.count;
+         rest.remove_prefix(rest.find(',') + 1))
+      given.push_back(region(rest.substr(0, rest.find(','))));
+    for (uint32_t index : declared.held) regions.push_back(given[index]);
+    has_pool |= declared.has_pool;
+    is_unfinished |= declared.held.empty();
+  } else if (is_borrow(store, type)) {
+    regions.push_back(region(type->name));
+    size_t outside = regions.size();
+    add(store, type->parts[0]);
+    has_pool |= is_mutable_borrow(store, type) && regions.size() > outside;
+  } else if (is_tuple_or_option(store, type)) {
+    for (Type* part : type->parts) add(store, part);
   }
-  return borrows;
+}
+
+bool is_from_library(const Value& value, const Sources& sources, std::string_view file) {
+  return value.span.file && !sources.is_users(value.span) && sources[value.span.file].path.ends_with(file);
 }
 
 std::optional<std::string> why_not_instance(TypeStore& store, Type* scheme, Type* instance,
@@ -107,32 +144,32 @@ std::optional<std::string> why_not_instance(TypeStore& store, Type* scheme, Type
 }
 
 std::optional<std::string> name_regions(TypeStore& store, Type* function) {
-  std::map<std::string_view, char> named;
-  std::string regions;
-  uint32_t count = 0;
+  HeldBorrows given;
+  HeldBorrows returned;
   Type* last = nullptr;
-  for (Type* rest = resolved(function); is_arrow(rest); rest = resolved(rest->parts[1])) {
-    last = rest;
-    for (Type* borrow : borrows_in(store, rest->parts[0])) {
-      bool is_new = !named.contains(borrow->name);
-      regions += is_new ? char(count++ % max_regions + 1) : named[borrow->name];
-      if (!borrow->name.empty()) named[borrow->name] = regions.back();
-    }
-  }
+  for (Type* rest = resolved(function); is_arrow(rest); rest = resolved(rest->parts[1]))
+    given.add(store, (last = rest)->parts[0]);
+  returned.add(store, last->parts[1]);
+  if (given.is_unfinished || returned.is_unfinished)
+    return "a type with a region cannot be part of a function type inside its own definition";
 
-  size_t in_parameters = regions.size();
-  for (Type* borrow : borrows_in(store, last->parts[1])) {
-    if (!borrow->name.empty() && !named.contains(borrow->name)) {
-      return fmt::format("the result is in the region `'{}`, but no parameter is", borrow->name);
-    }
-    if (borrow->name.empty() && in_parameters != 1) {
-      return in_parameters == 0
+  std::map<std::string, char> numbers;
+  std::string regions;
+  for (const std::string& region : given.regions)
+    regions += numbers.try_emplace(region, char(numbers.size() % max_regions + 1)).first->second;
+  for (const std::string& region : returned.regions) {
+    bool is_named = !HeldBorrows::is_unnamed(region);
+    if (is_named && !numbers.contains(region))
+      return fmt::format("the result is in the region `'{}`, but no parameter is", region);
+    if (!is_named && given.written != 1) {
+      return given.written == 0
                  ? "the result holds a borrow, but no parameter has one to lend it"
                  : "the result's borrow could come from more than one parameter, so it must name its region";
     }
-    regions += borrow->name.empty() ? regions.front() : named[borrow->name];
+    regions += is_named ? numbers[region] : regions.front();
   }
-  if (count > 1 && regions.size() > in_parameters) last->name = *store.make(std::move(regions));
+  if (given.has_pool || (numbers.size() > 1 && !returned.regions.empty()))
+    last->name = *store.make(std::move(regions));
   return std::nullopt;
 }
 

@@ -1,6 +1,7 @@
 #include "frontend/typing/modules/signature_matching.h"
 
 #include "frontend/typing/environment.h"
+#include "frontend/typing/extensions/marks.h"
 #include "frontend/typing/extensions/restricted.h"
 #include "frontend/typing/rejection.h"
 #include "frontend/typing/types/rows.h"
@@ -220,6 +221,7 @@ class Matcher {
   void compare_restrictions(const Value& actual, const Value& declared, Type* wanted) {
     std::optional<std::string> problem = why_not_instance(store_, actual.type, wanted, false);
     if (!problem) problem = why_not_instance(store_, declared.type, wanted, true);
+    if (!problem) problem = why_not_marked(actual, declared);
     if (!problem) return;
     throw Rejection(Code::borrow_type, site_.span,
                     fmt::format("`{}{}` cannot have its declared type: {}", prefix_, declared.name, *problem))
@@ -229,14 +231,22 @@ class Matcher {
   // Outside the module, only the signature says that a type may not be copied.
   void compare_restrictions(const TypeConstructor& actual, const TypeConstructor& declared) {
     Type* defined = store_.apply(&actual, actual.parameters);
-    bool holds_borrow = !borrows_in(store_, defined).empty();
-    if (!holds_borrow && is_owned(store_, defined) == declared.is_owned) return;
-    throw Rejection(
-        Code::borrow_type, site_.span,
-        fmt::format("the type `{}{}` {}", prefix_, declared.name,
-                    holds_borrow
-                        ? "holds a borrow, which a signature cannot hide"
-                        : "must be `[@@owned]` in both its definition and its signature, or in neither"))
+    auto takes_owned = [&](size_t index) {
+      return !may_be_owned(declared.parameters[index]) || may_be_owned(actual.parameters[index]);
+    };
+    std::string_view problem;
+    if (actual.regions != declared.regions ||
+        borrows_in(store_, defined).size() != declared.regions.held.size()) {
+      problem = "holds a borrow, so its signature must give its whole definition";
+    } else if (is_owned(store_, defined) != declared.is_owned) {
+      problem = "must be `[@@owned]` in both its definition and its signature, or in neither";
+    }
+    for (size_t index = 0; index < declared.parameters.size(); ++index) {
+      if (!takes_owned(index)) problem = "has a `''a` in its signature, where its definition has a `'a`";
+    }
+    if (problem.empty()) return;
+    throw Rejection(Code::borrow_type, site_.span,
+                    fmt::format("the type `{}{}` {}", prefix_, declared.name, problem))
         .note(actual.span, "defined here")
         .note(declared.span, "declared here");
   }

@@ -4,6 +4,8 @@
 
 #include "frontend/typing/extensions/borrows.h"
 #include "frontend/typing/extensions/generics.h"
+#include "frontend/typing/extensions/marks.h"
+#include "frontend/typing/extensions/regions.h"
 #include "frontend/typing/modules/packages.h"
 #include "frontend/typing/modules/recursive_modules.h"
 #include "frontend/typing/names.h"
@@ -38,6 +40,7 @@ Type* applied_type(Context& cx, const syntax::type::Apply& apply, Span span) {
   if (constructor->is_dispatch_only) throw misplaced_dispatch_type(cx, span);
   std::vector<syntax::TypeId> written = apply.arguments;
   size_t arity = constructor->written_parameters().size();
+  std::string_view regions = take_regions(cx, *constructor, written);
   // One `_` stands for all the arguments.
   if (written.size() == 1 && arity > 1 && cx.as<syntax::type::Any>(written[0])) {
     written.assign(arity, apply.arguments[0]);
@@ -53,8 +56,10 @@ Type* applied_type(Context& cx, const syntax::type::Apply& apply, Span span) {
     throw rejection;
   }
   if (constructor->is_removed && arity == 0) return constructor->manifest;
-  return apply_as_written(cx, *constructor,
-                          mapped(written, [&](auto argument) { return annotation(cx, argument); }), span);
+  Type* type = apply_as_written(
+      cx, *constructor, mapped(written, [&](auto argument) { return annotation(cx, argument); }), span);
+  if (!regions.empty()) type->name = regions;
+  return type;
 }
 
 Type* variant_type(Context& cx, const syntax::type::Variant& written, Span span) {
@@ -117,16 +122,20 @@ Type* approximate(Context& cx, syntax::TypeId id) {
       [&](const syntax::type::Arrow& arrow) {
         bool is_optional = arrow.label.kind == Label::Kind::optional;
         Type* result = approximate(cx, arrow.result);
-        if (count_borrows(cx, result) > 0) return fresh(cx);  // The arrow would have regions.
+        if (count_borrows(cx, result) > 0 ||
+            (cx.store.has_borrows && count_borrows(cx, each(arrow.parameter)) > 1))
+          return fresh(cx);  // The arrow could have regions.
         return cx.store.arrow(arrow.label, is_optional ? instance_of(cx, cx.types.option) : fresh(cx),
                               result);
       },
       [&](const syntax::type::Borrow& borrow) {
-        return borrow_type(cx, borrow.is_mutable, approximate(cx, borrow.target));
+        return borrow.is_function ? each(borrow.target)
+                                  : borrow_type(cx, borrow.is_mutable, each(borrow.target));
       },
       [&](const syntax::type::Tuple& tuple) { return cx.store.tuple(mapped(tuple.items, each)); },
       [&](const syntax::type::Apply& apply) {
         const TypeConstructor* constructor = find<TypeConstructor>(cx, apply.path);
+        if (constructor->regions.count > 0) return instance_of(cx, constructor);
         if (constructor->is_removed || constructor->is_dispatch_only || !constructor->constrained.empty() ||
             constructor->parameters.size() != apply.arguments.size())
           return fresh(cx);
@@ -159,6 +168,7 @@ Type* written_type(Context& cx, syntax::TypeId id) {
         throw type_error(type.span, "only a binding, a field or a `val` can have a polymorphic annotation");
       },
       [&](const syntax::type::Borrow& written) {
+        if (written.is_function) return marked_type(cx, id);
         Type* borrow = borrow_type(cx, written.is_mutable, annotation(cx, written.target));
         if (written.region) borrow->name = written.region->text;
         return borrow;

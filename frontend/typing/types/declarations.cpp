@@ -7,6 +7,8 @@
 #include "frontend/typing/expressions/gadts.h"
 #include "frontend/typing/extensions/borrows.h"
 #include "frontend/typing/extensions/generics.h"
+#include "frontend/typing/extensions/marks.h"
+#include "frontend/typing/extensions/regions.h"
 #include "frontend/typing/modules/signature_matching.h"
 #include "frontend/typing/names.h"
 #include "frontend/typing/types/annotations.h"
@@ -218,8 +220,10 @@ Constructor* rebind_exception(Context& cx, const syntax::ExceptionDeclaration& d
 
 }  // namespace
 
-std::vector<TypeConstructor*> declare_types(Context& cx, const syntax::item::Types& item,
+std::vector<TypeConstructor*> declare_types(Context& cx, const syntax::item::Types& written,
                                             const Module* owner) {
+  syntax::item::Types item = written;
+  std::vector<RegionNames> regions = take_regions(cx, item);
   reject_repeats(item.declarations, "type");
   Environment::Block block(cx.environment);
   Level level = declaration_level(cx);
@@ -236,6 +240,7 @@ std::vector<TypeConstructor*> declare_types(Context& cx, const syntax::item::Typ
     type->is_removed = declaration.is_substitution;
     if (type->is_removed && !owner)
       throw Rejection(Code::syntax, declaration.span, "only a signature can define a type with `:=`");
+    type->regions.count = uint32_t(regions[group.size() - 1].size());
     declare_owned(*type, declaration);
     for (const syntax::TypeParameter& parameter : declaration.parameters) {
       type->parameters.push_back(
@@ -264,6 +269,7 @@ std::vector<TypeConstructor*> declare_types(Context& cx, const syntax::item::Typ
             "a recursive type needs a constructor or a record; to mean an earlier type of this name, write "
             "`type nonrec`");
   }
+  define_regions(cx, group, regions);
   settle_constraints(cx, group);
   infer_variances(group, cx.store.budget);
   for (TypeConstructor* type : group) {
@@ -363,6 +369,7 @@ Value* declare_value(Context& cx, const syntax::Name& name, syntax::TypeId type,
   declare(cx, *value, name, attributes);
   value->type = written_scheme(cx, type).body;
   value->quantified = generic_variables(cx.store, value->type);
+  declare_marks(cx, type, *value);
   value->path = cx.place.path.substr(std::min(cx.unit_path.size(), cx.place.path.size()));
   for (Type* rest = resolved(value->type); rest->kind == Type::Kind::arrow; rest = resolved(rest->parts[1])) {
     ++value->external_arity;

@@ -77,13 +77,21 @@ struct Type {
   const TypeConstructor* constructor = nullptr;
   std::vector<Type*> parts;
   Label label;  // An arrow's.
-  // A variable's, or a borrow's region, if the user gave it one. For an arrow's, see restricted.h.
+  // A variable's, a borrow's region, or a type's regions with a comma after each, if the user gave them. For
+  // an arrow's, see restricted.h.
   std::string_view name;
 
   // Types share parts, so a walk stamps the nodes it has seen, and may leave its result in them.
   uint64_t stamp = 0;
   Type* image = nullptr;
 };
+
+// `''a`, which may stand for an owned type. Where it is written it is like no other type, and counts as
+// owned.
+inline bool may_be_owned(const Type* type) {
+  return (type->kind == Type::Kind::variable || type->kind == Type::Kind::rigid) &&
+         type->name.starts_with('\'');
+}
 
 inline Type* resolved(Type* type) {
   Type* end = type;
@@ -162,6 +170,14 @@ inline constexpr Variance covariant{.positive = true};
 inline constexpr Variance contravariant{.negative = true, .weak = true};
 inline constexpr Variance invariant{.positive = true, .negative = true, .weak = true};
 
+// Those of a record or variant that holds borrows. They are not among its `parameters`.
+struct Regions {
+  uint32_t count = 0;
+  std::vector<uint32_t> held;  // That of each borrow in it, from left to right. Empty until it is defined.
+  bool has_pool = false;       // One is in the target of a `&mut`.
+  bool operator==(const Regions&) const = default;
+};
+
 struct TypeConstructor : Declaration {
   enum class Kind : uint8_t { abstract, variant, record, extensible };
   Kind kind = Kind::abstract;
@@ -178,8 +194,9 @@ struct TypeConstructor : Declaration {
   mutable Type* equation = nullptr;  // As Type::link, for an abstract type.
   uint32_t constant_count = 0;       // Of constructors with no arguments.
   std::vector<const Field*> fields;
-  bool is_owned = false;                   // [@@owned]
-  bool is_borrow = false;                  // `&` or `&mut`
+  bool is_owned = false;   // [@@owned]
+  bool is_borrow = false;  // `&` or `&mut`
+  Regions regions;
   const Constructor* inline_of = nullptr;  // The constructor whose inline record this is.
   bool is_dispatch_only = false;           // [@@abstract], or a union: see generics.cpp.
   Type* parent = nullptr;                  // [@@isa]
@@ -215,6 +232,9 @@ struct Value : Declaration {
   std::vector<std::string> symbols;  // An `external`'s names. Empty for any other value.
   uint32_t external_arity = 0;       // The outer arrows written in the type of an `external` or a `val`.
   bool is_lent = false;              // Some `&p` or `&mut p` starts from it.
+  uint32_t marked_arrows = 0;        // For a parameter marked `&fun (t)`, how many `t` has.
+  std::vector<uint32_t> marks;       // For a function, that number for each parameter.
+  bool has_inferred_marks = false;   // It is the library's.
   const Value* copied_from = nullptr;
 };
 

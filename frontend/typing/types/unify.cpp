@@ -30,8 +30,8 @@ class Unifier {
     right = resolved(right);
     if (left == right) return std::nullopt;
     // A variable takes the other type as it was written, so that messages keep its abbreviations.
-    if (is_variable(left)) return bind(left, right);
-    if (is_variable(right)) return bind(right, left);
+    if (is_variable(left) && !may_be_owned(left)) return bind(left, right);
+    if (is_variable(right) && !may_be_owned(right)) return bind(right, left);
     if (left->parts.empty() && same_shape(left, right)) return std::nullopt;
     if (was_seen(left, right)) return std::nullopt;
     if (is_abbreviation(left) || is_abbreviation(right) || stands_for(left) || stands_for(right)) {
@@ -281,7 +281,7 @@ bool are_same_package(TypeStore& store, const Type* left, const Type* right) {
 }
 
 bool same_shape(const Type* left, const Type* right) {
-  return left->kind == right->kind && left->kind != Type::Kind::rigid && !left->row &&
+  return left->kind == right->kind && left->kind != Type::Kind::rigid && !may_be_owned(left) && !left->row &&
          left->constructor == right->constructor && left->label == right->label &&
          (left->kind != Type::Kind::arrow || left->name == right->name) &&
          left->parts.size() == right->parts.size();

@@ -100,7 +100,7 @@ void operation_attributes(auto& io, Op& op) {
       [&](AddressOfSlot& address) { io.required("slot", address.slot); },
       [&](ReadGlobal& read) { io.required("callee", read.global); },
       [&](WriteGlobal& write) { io.required("callee", write.global); },
-      [&](MakeClosure& make) { io.required("callee", make.function); },
+      [&](MakeClosure& make) { io.required("callee", make.function); io("in_frame", make.is_in_frame); },
       [&](Apply& apply) { io("assume", apply.assumption)("of_result", apply.applies_result); },
       [&](Describe& describe) { io.required("type", describe.type); },
       [&](Inject& inject) { io.required("type", inject.type); },

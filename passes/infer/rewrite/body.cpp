@@ -192,9 +192,7 @@ Held BodyWriter::write_statement() {
                                      [&](ValueId value) { return source_.types[value] == dyn_type; });
         return holds_dyn ? Emitter::word(code_.make(make.shape, uniform_operands())) : copy();
       },
-      [&](MakeClosure make) {
-        return write_closure(make.function, operands(), element_of(current.result()));
-      },
+      [&](MakeClosure make) { return write_closure(make, operands(), element_of(current.result())); },
       [&](mir::Primitive primitive) {
         bool is_identity = primitive.op == Operator::eq || primitive.op == Operator::ne;
         return is_identity && has_unboxed_operand() ? write_identity_test(primitive.op) : copy();
@@ -217,11 +215,11 @@ Held BodyWriter::copy_statement(Values operands) {
 }
 
 // The closure itself is made too. It goes later, with the boxes in it, if only its captures are ever used.
-Held BodyWriter::write_closure(FunctionId function, const std::vector<Held>& captures, Element element) {
+Held BodyWriter::write_closure(MakeClosure make, const std::vector<Held>& captures, Element element) {
   Values stored;
   for (const Held& capture : captures) stored.push_back(code_.uniform(capture));
-  ValueId pointer = code_.value(MakeClosure{function}, std::move(stored), word_type);
-  if (whole_.form_of(element) != Form::closure || lattice_[element].function() != function)
+  ValueId pointer = code_.value(make, std::move(stored), word_type);
+  if (whole_.form_of(element) != Form::closure || lattice_[element].function() != make.function)
     return Emitter::word(pointer);
   Held closure{Form::closure, element, code_.words_of(captures, lattice_[element].parts)};
   closure.words.insert(closure.words.begin(), pointer);

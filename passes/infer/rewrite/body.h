@@ -44,7 +44,7 @@ class BodyWriter {
   std::optional<Held> as_literal(Element element, bool allows_blocks);
   Held write_statement();
   Held copy_statement(Values operands);
-  Held write_closure(FunctionId function, const std::vector<Held>& captures, Element element);
+  Held write_closure(mir::MakeClosure make, const std::vector<Held>& captures, Element element);
   Held write_identity_test(mir::Operator op);
   Held write_comparison();
   Values boxes_on_stack();

@@ -115,7 +115,7 @@ void BodyWriter::require_alternative(const Stage& stage, const Alternative& alte
 Held BodyWriter::apply_partially(const Stage& stage, const Held& callee, const std::vector<Held>& arguments) {
   std::vector<Held> captures = code_.captures_of(callee, stage.callee);
   captures.insert(captures.end(), arguments.begin(), arguments.end());
-  return write_closure(lattice_[stage.callee].function(), captures, stage.result);
+  return write_closure({lattice_[stage.callee].function()}, captures, stage.result);
 }
 
 // ---- Generic functions ----

@@ -6,5 +6,3 @@ let in_guard (l : lst) = match l with Cons (_, t) when consume t -> 1 | _ -> 0 (
 let write_in_guard (l : &mut lst) = match l with Cons _ when (l := Nil; true) -> 1 | _ -> 0 (* error: borrow-type *)
 let out_of_array (a : lst array) = consume a.(0) (* error: borrow-type *)
 let out_of_pattern (l : &mut lst) = match !l with Cons (_, t) -> consume t | Nil -> false (* error: borrow-type *)
-let suspended (r : &int) = lazy (!r + 1) (* error: borrow-type *)
-let captured (l : lst) = ignore (fun () -> consume l) (* error: borrow-type *)

@@ -1,0 +1,148 @@
+"""Extends borrow_programs.py with borrows in data: borrows of borrows, types with regions, and captures."""
+from dataclasses import replace
+
+import borrow_programs
+from borrow_programs import Generator, Scope, Statement
+
+# The driver goes on using what a function stored, even after an exception, and after ending the other region.
+PRELUDE = borrow_programs.PRELUDE + """\
+type 'r cell = { mutable at : &'r mut num; mutable count : num }
+type 'r iter = { mutable todo : (&'r mut lst) option }
+type 'r entry = Nothing | Found of &'r mut num | Vacant of num * &'r mut lst | Boxed of 'r cell
+let aim (w : &mut &'r mut num) (r : &'r mut num) : unit = w := r; risk ()
+let target (w : &'s mut &mut num) : &'s mut num = !w
+let same (w : &'s mut &'r mut num) : &'s mut &'r mut num = w
+let either (w : &'s mut &'r mut num) (x : &'s mut &'r mut num) : &'s mut &'r mut num = if flip () then w else x
+let field (k : &'s mut 'r cell) : &'s mut &'r mut num = &mut !k.at
+let level (w : &'s &mut num) : &'s num = & !(!w)
+let inner (w : & &'r num) : &'r num = !w
+let step (it : &mut 'r iter) : (&'r mut num) option =
+  match Borrow.replace (&mut !it.todo) None with Some (Cons (h, t)) -> !it.todo <- Some t; Some h | _ -> None
+let exchange (x : &mut ''a) (y : &mut ''a) : unit = Borrow.swap x y
+let often (f : &fun (unit -> unit)) : unit = while flip () do f () done
+let around (f : &fun (unit -> unit)) (r : &mut num) : unit = r := next !r; often f; r := next !r
+let drive (f : &'a mut lst -> &'a mut num -> &mut num -> &mut &'a mut num -> &mut 'a cell -> &'a mut num) inputs =
+  for input = 1 to inputs do
+    state := input * 7919; fuel := 60;
+    let mutable l = range 4 in let mutable near = num 1 in let mutable far = num 2 in
+    let mutable x = num 3 in let mutable y = num 4 in
+    let mutable aimed = &mut x in let mutable boxed = { at = &mut y; count = num 5 } in
+    (try
+       let r = f (&mut l) (&mut near) (&mut far) (&mut aimed) (&mut boxed) in
+       far <- next far; boxed.count <- next boxed.count; aimed := next !aimed; boxed.at := num 6; r := next !r
+     with Exit -> far <- next far; boxed.count <- next boxed.count);
+    aimed := next !aimed; boxed.at := next !(boxed.at); aimed := next !aimed;
+    show (&l); see near; see far; see x; see y
+  done
+"""
+
+PARAMETERS = "(pw : &mut &'a mut num) (pk : &mut 'a cell) : &'a mut num ="
+
+LOCALS = """\
+  let mutable d = num 9 in let mutable g = num 10 in let mutable t = &mut g in
+  let mutable k = {{ at = &mut d; count = num 0 }} in let mutable kk = {kk} in
+  let mutable w = {w} in let mutable x = &mut t in let mutable ww = &mut x in
+  let mutable seen = &s in let mutable vv = &mut v in
+  let mutable it = {{ todo = None }} in let mutable e = Nothing in"""
+
+# The places that hold a `&mut num`, and how each is assigned.
+HOLDERS = {"r": "r <-", "s": "s <-", "t": "t <-", "k.at": "k.at <-", "!w": "w :=", "!x": "x :=",
+           "!(!ww)": "!ww :=", "!kk.at": "!kk.at <-", "!pw": "pw :=", "!pk.at": "!pk.at <-"}
+
+
+class DataGenerator(Generator):
+    prelude = PRELUDE
+    holders: list[str]
+    topics: list[int]
+
+    def holder(self) -> str:
+        return self.random.choice(self.holders)
+
+    def cell(self) -> str:
+        return self.random.choice(["(&mut k)", "(&mut !kk)", "(&mut !pk)", "(if flip () then &mut k else &mut !pk)"])
+
+    def nested(self, depth: int = 0) -> str:
+        """A `&mut &mut num`."""
+        def inner() -> str:
+            return self.nested(depth + 1)
+
+        if depth > 1 or self.random.random() < 0.6:
+            return f"(&mut {self.holder()})"
+        return self.one(lambda: f"(if flip () then {inner()} else {inner()})", lambda: f"(same {inner()})",
+                        lambda: f"(either {inner()} {inner()})", lambda: f"(field {self.cell()})",
+                        lambda: f"(try risk (); {inner()} with Exit -> {inner()})")
+
+    def borrow(self, scope: Scope, depth: int = 0) -> str:
+        if depth > 1 or self.random.random() < 0.85:
+            return super().borrow(scope, depth)
+        return self.one(lambda: f"(target {self.nested()})",
+                        lambda: f"(Borrow.replace {self.nested()} {self.borrow(scope, depth + 1)})")
+
+    def simple(self, scope: Scope) -> str:
+        def borrow() -> str:
+            return self.borrow(scope)
+
+        def cell() -> str:
+            return f"{{ at = {borrow()}; count = num 1 }}"
+
+        def moving(statement: str) -> str:
+            return "risk ()" if scope.is_captured else statement
+
+        if self.random.random() < 0.3:
+            return super().simple(scope)
+        match self.random.choice([0, 0, 1, 1, *self.topics]):
+            case 0:
+                return f"({self.holder()}) := next !({self.holder()})"
+            case 1:
+                return self.one(lambda: f"{HOLDERS[self.holder()]} {borrow()}", lambda: f"w <- {self.nested()}",
+                                lambda: f"aim {self.nested()} {borrow()}", lambda: f"{self.nested()} := {borrow()}",
+                                lambda: f"Borrow.swap {self.nested()} {self.nested()}",
+                                lambda: f"{self.random.choice(scope.ints)} <- num 3")
+            case 2:
+                return self.one(lambda: f"ww <- &mut {self.random.choice('wx')}", lambda: f"ww := {self.nested()}",
+                                lambda: f"x <- {self.nested()}", lambda: f"!ww := {borrow()}", lambda: "see !(!(!ww))")
+            case 3:
+                return self.one(lambda: f"seen <- & {self.holder()}", lambda: "see !(!seen)", lambda: "see !v",
+                                lambda: "v <- level seen", lambda: "v <- & !(!seen)", lambda: "vv <- &mut v",
+                                lambda: f"vv := & {self.int_place(scope)}", lambda: "v <- inner (& !vv)",
+                                lambda: "see !(!vv)")
+            case 4:
+                return self.one(lambda: f"k <- {cell()}", lambda: f"kk <- {self.cell()}", lambda: f"kk := {cell()}",
+                                lambda: f"Borrow.swap {self.cell()} {self.cell()}", lambda: "see !kk.count",
+                                lambda: moving("k <- { k with count = num 2 }"), lambda: "r <- &mut !kk.count",
+                                lambda: f"exchange {borrow()} {borrow()}")
+            case 5:
+                return self.one(lambda: f"it <- {{ todo = Some {self.cursor(scope)} }}", lambda: "o <- step (&mut it)",
+                                lambda: "(match step (&mut it) with Some h -> s <- h | None -> ())",
+                                lambda: "(match o with Some h -> h := num 4 | None -> ())")
+            case _:
+                return self.one(lambda: f"e <- Found {borrow()}", lambda: f"e <- Vacant (num 1, {self.cursor(scope)})",
+                                lambda: f"e <- Boxed {cell()}", lambda: moving("e <- Boxed k"),
+                                lambda: "(match e with Found h | Boxed { at = h; _ } -> r <- h "
+                                        "| Vacant (n, c) -> see n; show c | Nothing -> ())",
+                                lambda: "(match &mut e with Found h | Boxed { at = h; _ } -> w <- h "
+                                        "| Vacant (n, Cons (h, _)) -> add h n | _ -> ())")
+
+    def compound(self, scope: Scope) -> list["str | list[Statement]"]:
+        if self.random.random() < 0.8:
+            return super().compound(scope)
+        inside, name = replace(scope.inner(), in_loop=False, is_captured=True), self.name()
+        match self.random.randrange(4):
+            case 0:
+                return ["often (fun () ->", self.block(inside), ")"]
+            case 1:
+                return ["around (fun () ->", self.block(inside), f") {self.borrow(scope)}"]
+            case 2:
+                return [f"List.iter (fun {name} -> see {name};", self.block(inside), ") [ num 1; num 2 ]"]
+            case _:
+                body = self.block(scope.inner())
+                for call in f"{name} ()", f"often {name}":
+                    body.insert(self.random.randint(0, len(body)), Statement([call]))
+                return [f"(let rec {name} () =", self.block(inside), f"; if flip () then {name} () in", body, ")"]
+
+    def header(self, number: int) -> str:
+        choice = self.random.choice
+        self.holders = ["r", "!w", *self.random.sample(sorted(HOLDERS), 3)]
+        self.topics = self.random.sample(range(2, 7), 2)
+        start = super().header(number).replace(": &'a mut num =", PARAMETERS)
+        return start + "\n" + LOCALS.format(w=choice(["&mut r", "pw"]), kk=choice(["&mut k", "pk"]))
