@@ -14,8 +14,6 @@
 #include "driver/report/functions.h"
 #include "driver/runner.h"
 #include "frontend/typing/check.h"
-#include "frontend/typing/extensions/restricted.h"
-#include "frontend/typing/types/printer.h"
 #include "passes/zero_alloc/effects.h"
 #include "runtime/library_text.h"
 #include "support/failure.h"
@@ -37,7 +35,6 @@ std::vector<std::string> library_modules() {
 }
 
 struct Calls {
-  typing::TypeStore* store;  // Only while they are added.
   std::string source;
   std::vector<std::string> names;  // Of the function that each calls.
 
@@ -63,25 +60,23 @@ struct Calls {
     std::string parameters;
     std::string arguments;
     size_t count = 0;
-    typing::Type* type = typing::resolved(value.type);
-    typing::Printer types("");
-    for (; type->kind == typing::Type::Kind::arrow; type = typing::resolved(type->parts[1])) {
+    for (typing::Type* type = typing::resolved(value.type); type->kind == typing::Type::Kind::arrow;
+         type = typing::resolved(type->parts[1])) {
       const syntax::Label& label = type->label;
       std::string prefix =
           label.name.empty()
               ? ""
               : fmt::format("{}{}:", label.kind == syntax::Label::Kind::optional ? '?' : '~', label.name);
-      // A parameter that holds a borrow must say so.
-      parameters += typing::borrows_in(*store, type->parts[0]).empty()
-                        ? fmt::format(" {}x{}", prefix, count)
-                        : fmt::format(" (x{} : {})", count, types.type(type->parts[0]));
+      // A parameter that is a borrow must say so.
+      const typing::Type* parameter = typing::resolved(type->parts[0]);
+      bool is_borrow = parameter->kind == typing::Type::Kind::apply && parameter->constructor->is_borrow;
+      parameters +=
+          is_borrow ? fmt::format(" (x{} : &mut int)", count) : fmt::format(" {}x{}", prefix, count);
       arguments += fmt::format(" {}x{}", prefix, count++);
     }
     if (arguments.empty()) return;
     std::string written = is_operator(name) ? fmt::format("( {} )", name) : std::string(name);
-    std::string call = fmt::format("{}.{}{}", path, written, arguments);
-    if (!typing::borrows_in(*store, type).empty()) call = "let _ = " + call + " in ()";
-    source += fmt::format("let call{}{} = {}\n", names.size(), parameters, call);
+    source += fmt::format("let call{}{} = {}.{}{}\n", names.size(), parameters, path, written, arguments);
     names.push_back(shown == "Stdlib" ? written : shown + "." + written);
   }
 
@@ -97,7 +92,7 @@ Calls calls_of(const std::vector<std::string>& wanted) {
   Sources sources;
   Diagnostics diagnostics;
   typing::Program library(sources, diagnostics, library_file);
-  Calls calls{&library.store()};
+  Calls calls;
   for (const std::string& name : wanted.empty() ? modules : wanted) {
     if (std::count(modules.begin(), modules.end(), name) == 0) {
       throw Failure(fmt::format("the library has no module `{}`{}", name, did_you_mean(name, modules)));

@@ -69,7 +69,10 @@ void Joiner::trace(std::string_view label, const std::string& text) {
 }
 
 void Joiner::trace(std::string_view label, const Environment& environment) {
-  if (settings_.traces) trace(label, to_string(environment, function_));
+  if (!settings_.traces) return;
+  trace(label, to_string(environment, function_));
+  std::string pools = label == "head" || label == "collapse" ? describe_pools(environment, function_) : "";
+  if (!pools.empty()) trace("pools", pools);
 }
 
 }  // namespace miser::borrow

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "passes/borrow/pools.h"
+
 namespace miser::borrow {
 namespace {
 
@@ -54,6 +58,24 @@ std::string to_string(const Environment& environment, const llbc::Function& func
     append(text, "; ", name_of(variable, function) + " -> " + to_string(value));
   }
   for (const Entry& entry : environment.entries) append(text, "; ", to_string(entry));
+  return text;
+}
+
+std::string describe_pools(const Environment& environment, const llbc::Function& function) {
+  std::string text;
+  for (const Entry& entry : environment.entries) {
+    auto lends = [&](LoanId loan) {
+      return entry.items.contains({true, loan, true}) || entry.items.contains({true, loan, false});
+    };
+    std::string holders;
+    bool is_pool = false;
+    for (const auto& [variable, value] : environment.variables) {
+      is_pool |= std::ranges::any_of(pooled_in(value), lends);
+      if (std::ranges::any_of(items_in(value), lends, &Item::loan))
+        append(holders, ", ", name_of(variable, function));
+    }
+    if (is_pool) append(text, "; ", fmt::format("A{} of {}", entry.id, holders));
+  }
   return text;
 }
 

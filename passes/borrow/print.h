@@ -11,4 +11,7 @@ std::string to_string(const Value& value);
 std::string to_string(const Entry& entry);
 std::string to_string(const Environment& environment, const llbc::Function& function);
 
+// Each pool, and the variables that keep or carry a borrow from it: `A1 of r, p`. Empty if there is none.
+std::string describe_pools(const Environment& environment, const llbc::Function& function);
+
 }  // namespace miser::borrow

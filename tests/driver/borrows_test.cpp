@@ -85,6 +85,11 @@ TEST(Borrows, EachRuleOfBorrowsInDataIsAnError) {
            "let f (o : &mut ''a option) (x : ''a) = match o with Some y -> y := x | None -> ()",
            "module M : sig val id : ''a -> ''a end = struct let id x = x end",
            "module M : sig type ''a t [@@owned] end = struct type 'a t = A of 'a [@@owned] end",
+           "type t = Any : 'a -> t  let f (r : &int) = Any r",
+           "type t = Any : { it : 'a } -> t  let f (l : lst) = Any { it = l }",
+           "type ''a t = Box : 'a -> 'a t  let f (l : lst) = Box l",
+           "type (''a, ''b) eq = Same : ('a, 'a) eq  let same : (lst, lst) eq = Same",
+           "let f (r : &int) = `Tag r",
            "let f (g : &fun (int)) = ()",
            "let f l = List.map (fun (g : &fun (int -> int)) -> g 1) l",
            "type t = { g : &fun (int -> int) }",
@@ -142,6 +147,12 @@ TEST(Borrows, TraceMergesIntoTheLender) {
   }
   EXPECT_PRED_FORMAT2(IsSubstring, "A1 into A2 by l1",
                       with_lists("borrows --trace --merge-order=second", nth).output);
+}
+
+TEST(Borrows, TraceNamesPoolsAndCaptures) {
+  std::string source =
+      "let f (r : &int) = let mutable at = r in let g () = while !at > 0 do at <- at done in g ()";
+  EXPECT_PRED_FORMAT2(IsSubstring, " of in'at, at\n", with_lists("borrows --trace", source).output);
 }
 
 TEST(Borrows, JsonHasEveryLoop) {

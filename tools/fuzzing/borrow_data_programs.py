@@ -42,7 +42,7 @@ LOCALS = """\
   let mutable d = num 9 in let mutable g = num 10 in let mutable t = &mut g in
   let mutable k = {{ at = &mut d; count = num 0 }} in let mutable kk = {kk} in
   let mutable w = {w} in let mutable x = &mut t in let mutable ww = &mut x in
-  let mutable seen = &s in let mutable vv = &mut v in
+  let mutable seen = &s in let mutable vv = &mut v in let z = num 11 in let mutable v2 = &z in
   let mutable it = {{ todo = None }} in let mutable e = Nothing in"""
 
 # The places that hold a `&mut num`, and how each is assigned.
@@ -123,7 +123,23 @@ class DataGenerator(Generator):
                                 lambda: "(match &mut e with Found h | Boxed { at = h; _ } -> w <- h "
                                         "| Vacant (n, Cons (h, _)) -> add h n | _ -> ())")
 
+    def story(self, scope: Scope) -> list["str | list[Statement]"]:
+        """Statements that chance would seldom bring together: something is lent, then ended, then used."""
+        place, other = self.random.sample(scope.ints[:3], 2)
+        name, second, holder = self.name(), self.name(), self.holder()
+        aim = f"{HOLDERS[holder]} &mut {place}"
+        start, opening, lines = self.random.choice([
+            (aim, f"let {name} = target (&mut {holder}) in", [f"{place} <- num 1", f"{name} := num 2"]),
+            (aim, f"let {name} = &mut !({holder}) in", [f"see !(target (&mut {holder}))", f"{name} := num 2"]),
+            (f"v <- & {other}; v2 <- & {other}", f"let {name} = &mut v in let {second} = &mut v2 in",
+             [f"(if flip () then {name} else {second}) := & {place}", f"{place} <- num 1", "see !v", "see !v2"])])
+        body = [Statement([line]) for line in lines]
+        body.insert(self.random.randint(0, len(body)), Statement([self.simple(scope)]))
+        return [f"({start}; {opening}", body, ")"]
+
     def compound(self, scope: Scope) -> list["str | list[Statement]"]:
+        if self.random.random() < 0.1:
+            return self.story(scope)
         if self.random.random() < 0.8:
             return super().compound(scope)
         inside, name = replace(scope.inner(), in_loop=False, is_captured=True), self.name()

@@ -53,11 +53,13 @@ export function readTrace(trace) {
   const steps = [];
   for (const line of trace) {
     const [, label, text] = /^(\S+)\s*(.*)/.exec(line) ?? [];
+    // These two lines are remarks on an environment that has been printed.
+    const isRemark = label === "fixed" || label === "pools";
     const environment =
       label === "merge"
         ? afterMerge(text, steps)
-        : label === "fixed"
-          ? (steps.findLast((step) => step.label === "head")?.environment ?? [])
+        : isRemark
+          ? (steps.findLast((step) => label === "pools" || step.label === "head")?.environment ?? [])
           : text.split("; ").filter(Boolean).map(readHolder);
     steps.push({ label, text, environment });
   }

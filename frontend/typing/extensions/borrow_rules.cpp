@@ -127,6 +127,7 @@ class Rules {
         [&](const expr::GetField& get) {
           if (!get.field->quantified.empty()) check_instance(get.field->name, get.field->type, expr);
         },
+        [&](const expr::Construct& node) { check_own_variables(node, expr); },
         [&](const expr::SetField& set) {
           require_no_shared_borrow({PlaceStep::Kind::field, set.record}, expr.span);
         },
@@ -151,6 +152,24 @@ class Rules {
                                    "its values, and to keep them",
                                    name, *problem));
     }
+  }
+
+  // A tag, or a constructor of a GADT, has variables that need not show in the type that it builds.
+  void check_own_variables(const expr::Construct& node, const Expr& expr) {
+    const Constructor& constructor = *node.constructor;
+    if (!constructor.is_tag && constructor.variables.empty()) return;
+    std::vector<Type*> declared;
+    std::vector<Type*> given;
+    for (size_t index = 0; !constructor.inline_record && index < node.arguments.size(); ++index) {
+      declared.push_back(constructor.arguments[index]);
+      given.push_back(node.arguments[index]->type);
+    }
+    if (constructor.result) {
+      declared.push_back(constructor.result);
+      given.push_back(expr.type);
+    }
+    if (auto problem = why_not_instance(store_, store_.tuple(declared), store_.tuple(given), false))
+      reject(expr.span, fmt::format("`{}` cannot be used at this type: {}", constructor.name, *problem));
   }
 
   void check_injection(Type* type, Span span) {

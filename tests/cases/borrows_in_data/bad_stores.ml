@@ -12,6 +12,14 @@ let after_a_join k =
   c <- 1;
   s := 2 (* error: borrow-conflict *)
 
+let shared_after_a_join k =
+  let a = 0 in let mutable c = 0 in
+  let mutable r = &a in let mutable s = &a in
+  let p = &mut r in let q = &mut s in
+  (if k then p else q) := &c;
+  c <- 1;
+  !r (* error: borrow-conflict *)
+
 let in_a_handler () =
   let mutable a = 0 in let mutable b = 0 in
   let mutable r = &mut a in

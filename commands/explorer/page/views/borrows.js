@@ -27,6 +27,7 @@ const captions = {
   reduce: "Reduced: no fresh abstraction lends to another.",
   join: "The two sides are paired. `|x|` exists only on the left, and `¦x¦` only on the right.",
   collapse: "Collapsed: no marker is left, and one environment covers both sides.",
+  pools: "A pool has every borrow that a store through a `&mut` may have left in these variables.",
 };
 
 /**
