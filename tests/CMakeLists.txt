@@ -60,6 +60,8 @@ add_test(NAME generated_library_calls
   COMMAND ${PROJECT_SOURCE_DIR}/tools/fuzzing/library.py --miser $<TARGET_FILE:miser> --no-ocaml --count 200)
 
 set(fuzz_borrows ${PROJECT_SOURCE_DIR}/tools/fuzzing/borrows.py --miser $<TARGET_FILE:miser> --quick)
+# The rules of typing skip the library, so Owned is held to them as a user's file.
+add_test(NAME owned_keeps_the_rules COMMAND miser check ${PROJECT_SOURCE_DIR}/runtime/stdlib/owned.ml)
 add_test(NAME generated_borrows COMMAND ${fuzz_borrows} --count 100)
 add_test(NAME generated_borrows_with_a_broken_join COMMAND ${fuzz_borrows} --count 100 --jobs 1 --break-pair)
 

@@ -58,6 +58,9 @@ class DoublingTypes(LimitTest):
     def test_aliases_of_types(self) -> None:
         self.assert_past_limit("type 'a0 t = " + repeat("(('a# * 'a#) as 'a#+)", 60, " * "))
 
+    def test_types_with_regions(self) -> None:
+        self.assert_past_limit("type 'r t0 = A of &'r int " + repeat("type 'r t#+ = A of 'r t# * 'r t# ", 60))
+
     def test_the_search_for_borrows(self) -> None:
         self.assert_past_limit(HAS_BORROWS + self.values)
 

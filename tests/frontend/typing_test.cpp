@@ -179,7 +179,6 @@ TEST_F(TypingTest, RejectsOnTheRightLine) {
            {"let rec f =\nif true then fun x -> f x else succ", "type 2"},
            {"let rec f = let g x = f x in g", "ok"},
            {"let rec r = ref (fun () -> !r () + 1)", "ok"},
-
            {"let f () = while true do\nignore (fun () -> [%break]) done", "borrow-type 2"},
            {"let x = Effect.perform", "unsupported 1"},
            {"let x = Miser_format.interpret", "unbound 1"},

@@ -148,9 +148,12 @@ class Rules {
 
   void check_instance(std::string_view name, Type* scheme, const Expr& use) {
     if (auto problem = why_not_instance(store_, scheme, use.type, primitives_.contains(&use))) {
-      reject(use.span, fmt::format("`{}` cannot be used at this type: {}\npolymorphic code is free to copy "
-                                   "its values, and to keep them",
-                                   name, *problem));
+      reject(use.span,
+             fmt::format("`{}` cannot be used at this type: {}\npolymorphic code is free to copy "
+                         "its values, and to keep them",
+                         name, *problem),
+             "code for owned values is annotated with `''a`, as in `let first (a : ''a) (_ : ''b) = a`, and "
+             "code for borrows with `&''a`");
     }
   }
 
@@ -225,7 +228,10 @@ class Rules {
       if (step->kind != PlaceStep::Kind::target || is_mutable_borrow(store_, step->base->type)) continue;
       reject(span,
              fmt::format("this would write through a shared borrow, of type `{}`", show(step->base->type)),
-             "only a `&mut` allows that");
+             may_be_owned(store_.expand(store_.expand(step->base->type)->parts[0]))
+                 ? "only a `&mut` allows that; to lend one from a `''a option`, declare an `[@@owned]` "
+                   "variant in its place"
+                 : "only a `&mut` allows that");
     }
   }
 

@@ -41,7 +41,8 @@ bool binds_types(const Context& cx, syntax::PatternId id) {
 void refuse_owned_variables(const std::vector<Type*>& own, Span span) {
   if (std::ranges::none_of(own, may_be_owned)) return;
   throw Rejection(Code::borrow_type, span,
-                  "a `''a` must be a parameter of the type, not of one field or constructor");
+                  "a `''a` must be a parameter of the type, not of one field or constructor")
+      .hint("as in `type ''a box = Box of ''a [@@owned]`");
 }
 
 Type* annotated_type(Context& cx, syntax::PatternId id) {
@@ -141,7 +142,8 @@ void check_stored_types(Context& cx, const TypeConstructor& type) {
   for (const Field* field : type.fields) {
     refuse_owned_variables(field->quantified, field->span);
     if (!field->quantified.empty() && type.regions.count > 0)
-      throw Rejection(Code::borrow_type, field->span, "a type with a region cannot have a polymorphic field");
+      throw Rejection(Code::borrow_type, field->span, "a type with a region cannot have a polymorphic field")
+          .hint("put that field in a record of its own");
     check_part(field->type, field->span);
   }
   for (const Constructor* constructor : type.constructors) {

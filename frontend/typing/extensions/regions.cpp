@@ -10,6 +10,10 @@
 namespace miser::typing {
 namespace {
 
+// Each costs the checker a step at every use, and a chain of definitions could double their number at each
+// link.
+constexpr size_t max_borrows = 1000;
+
 // Finds the names that a definition gives to a borrow or as a region, outside any arrow.
 class RegionSearch {
  public:
@@ -81,6 +85,9 @@ bool define_held(Context& cx, TypeConstructor& type, const RegionNames& names) {
     for (Type* argument : constructor->arguments) held.add(cx.store, argument);
   }
   if (held.is_unfinished) return false;
+  if (held.regions.size() > max_borrows)
+    throw Rejection(Code::limit, type.span,
+                    fmt::format("`{}` holds more than {} borrows", type.name, max_borrows));
   for (const std::string& region : held.regions) {
     type.regions.held.push_back(uint32_t(std::ranges::find(names, region) - names.begin()));
     if (type.regions.held.back() < names.size()) continue;
@@ -90,7 +97,8 @@ bool define_held(Context& cx, TypeConstructor& type, const RegionNames& names) {
   }
   if (held.regions.empty())
     throw Rejection(Code::borrow_type, type.span,
-                    "only a tuple, an option or a type with a region can hold a borrow");
+                    "only a tuple, an option or a type with a region can hold a borrow")
+        .hint("to reach many values, borrow their container: `&'r (int list)`");
   type.regions.has_pool = held.has_pool;
   return true;
 }
