@@ -22,6 +22,11 @@ constexpr Operator on_floats[] = {Operator::float_compare, Operator::float_eq, O
 
 bool is_text(TypeId type) { return type == string_type || type == mir::Types::of(mir::Predefined::bytes); }
 
+bool is_number(const Context& cx, ExprId value) {
+  core::ConstantId constant = cx.program.constant_of(value);
+  return constant && cx.program.mir.constants[constant].kind == mir::Constant::Kind::integer;
+}
+
 // At a scalar type or a string, comparing and hashing need no descriptor.
 ExprId compare(Context& cx, CompareKind kind, TypeId type, ExprId left, ExprId right) {
   if (TypeId wrapped = cx.types().representation(type);
@@ -30,8 +35,11 @@ ExprId compare(Context& cx, CompareKind kind, TypeId type, ExprId left, ExprId r
   TypeId result = kind == CompareKind::order ? int_type : bool_type;
   if (type == float_type) return cx.primitive(on_floats[size_t(kind)], {left, right}, result);
   if (cx.types().is_pointer_free(type)) return cx.primitive(on_words[size_t(kind)], {left, right}, result);
+  bool is_equality = kind == CompareKind::equal || kind == CompareKind::not_equal;
+  if (is_equality && (is_number(cx, left) || is_number(cx, right)))  // Such as `Obj.repr ()`.
+    return cx.primitive(on_words[size_t(kind)], {left, right}, result);
   if (!is_text(type)) return cx.primitive(mir::Compare{kind}, {cx.descriptor(type), left, right}, result);
-  if (kind == CompareKind::equal || kind == CompareKind::not_equal) {
+  if (is_equality) {
     ExprId equal = cx.call_runtime("miser_string_equal", "String.equal", {left, right}, bool_type);
     return kind == CompareKind::equal ? equal : cx.primitive(Operator::bool_not, {equal}, bool_type);
   }
@@ -54,10 +62,11 @@ ExprId hash(Context& cx, TypeId type, ExprId value) {
 ExprId cast(Context& cx, const typing::Value& external, ExprId value, TypeId from, TypeId to) {
   bool is_trusted =
       !cx.whole.sources.is_users(external.span) && cx.whole.annotations.unit_of(external.span).name != "Obj";
-  core::ConstantId constant = cx.program.constant_of(value);
-  bool is_number = constant && cx.program.mir.constants[constant].kind == mir::Constant::Kind::integer;
-  if (is_trusted || !judge_cast(cx.program, from, to, is_number, cx.span, cx.whole.diagnostics))
-    return cx.coerce(value, to);
+  if (is_trusted || !judge_cast(cx.program, from, to, is_number(cx, value), cx.span, cx.whole.diagnostics)) {
+    bool stays_known = !is_trusted && cx.program[value].as<core::Constant>() && is_number(cx, value) &&
+                       cx.types().is_unknown(to);
+    return stays_known ? cx.constant(cx.program.constant_of(value), to) : cx.coerce(value, to);
+  }
   return cx.primitive(Opaque{}, {value}, to);
 }
 
@@ -186,6 +195,10 @@ ExprId expand_builtin(Context& cx, const typing::Value& external, TypeId type, O
         fmt::format("{}{}{}", unit == "Stdlib" ? "" : unit + ".", external.path, external.name);
     return nothing;
   }
+  if (const std::string& name = external.symbols.front();
+      (name == "%succint" || name == "%predint") && arguments.size() == 1)
+    return cx.primitive(Operator::int_add, {arguments.front(), cx.integer(name == "%succint" ? 1 : -1)},
+                        result);
   if (!row || row->arity() != arguments.size()) {
     cx.whole.diagnostics.error(
         Code::unsupported, external.span,

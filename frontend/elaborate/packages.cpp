@@ -43,6 +43,7 @@ TypeId type_function(Context& cx, const TypeConstructor* type) {
 
 std::string witness_name(const TypeConstructor* type) { return fmt::format("type {}", type->name); }
 
+ShapeId package_shape(Context& cx, size_t size) { return cx.internal_shape("a packed module", size, false); }
 ShapeId cell_shape(Context& cx) { return cx.internal_shape("a value of a recursive module", 2, true); }
 
 ExprId stub(Context& cx, const Value& value, VariableId cell) {
@@ -75,7 +76,7 @@ ExprId pack(Context& cx, const expr::Pack& node, TypeId type) {
         },
         [](const auto*) {});
   }
-  return cx.make(cx.internal_shape("a packed module", fields.size(), false), std::move(fields), type);
+  return cx.make(package_shape(cx, node.parts.size()), std::move(fields), type);
 }
 
 core::pattern::Parts unpacking(Context& cx, const pattern::Unpack& node, Storage storage) {
@@ -91,7 +92,7 @@ core::pattern::Parts unpacking(Context& cx, const pattern::Unpack& node, Storage
         },
         [](const auto*) { return VariableId(); });
     if (!variable) continue;
-    ShapeId shape = cx.internal_shape("a packed module", node.parts.size(), false);
+    ShapeId shape = package_shape(cx, node.parts.size());
     parts.parts.emplace_back(core::Projection{.shape = shape, .index = index}, cx.binding_pattern(variable));
   }
   return parts;

@@ -51,6 +51,10 @@ Name Builder::slice(const Extent& token, size_t skip, size_t length) const {
   return name({{token.span.file, begin, static_cast<uint32_t>(begin + length)}});
 }
 
+Name Builder::spelled(std::string text, Span span) {
+  return {*tree_.spellings.emplace_back(std::make_shared<std::string>(std::move(text))), span};
+}
+
 // The `r` of `&'r` or `&'r mut`.
 Name Builder::region(const Extent& token) const {
   std::string_view text = name(token).text;
@@ -59,12 +63,11 @@ Name Builder::region(const Extent& token) const {
 }
 
 Name Builder::index_name(const Extent& op, std::string_view brackets, bool assigns) {
-  return {tree_.spellings.emplace_back(fmt::format("{}{}{}", name(op).text, brackets, assigns ? "<-" : "")),
-          op.span};
+  return spelled(fmt::format("{}{}{}", name(op).text, brackets, assigns ? "<-" : ""), op.span);
 }
 
 Name Builder::tag(const Extent& at, const Extent& word) {
-  return {tree_.spellings.emplace_back(fmt::format("`{}", name(word).text)), at.span};
+  return spelled(fmt::format("`{}", name(word).text), at.span);
 }
 
 void Builder::require(const Extent& token, std::string_view text) {

@@ -99,6 +99,7 @@ class Builder {
 
  private:
   Name slice(const Extent& token, size_t skip, size_t length) const;
+  Name spelled(std::string text, Span span);
 
   Tree& tree_;
   std::string_view source_;

@@ -9,7 +9,7 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -648,7 +648,8 @@ struct Tree {
   Store<ModuleId, Module> modules;
   Store<ModuleTypeId, ModuleType> module_types;
   Store<ItemId, Item> items;
-  std::deque<std::string> spellings;  // Of tags and index operators, which the source has only in pieces.
+  // Of tags and index operators, which the source has only in pieces. Copies of the tree share them.
+  std::vector<std::shared_ptr<const std::string>> spellings;
 
   const Attribute& operator[](AttributeId id) const { return attributes[id]; }
   const Type& operator[](TypeId id) const { return types[id]; }

@@ -21,6 +21,7 @@ from pathlib import Path
 from corners import generate
 from generic_programs import generate_generic
 from handler_programs import generate_handlers
+from hidden_types import generate_hidden
 from language import Program, definitions
 from shrink import shrink
 
@@ -110,7 +111,8 @@ class Campaign:
         Path(f"{name}.ml").write_text(str(program))
 
     def try_batch(self, seeds: range) -> None:
-        programs = {f"failure_{seed}": generate(seed, ends_early=seed == seeds[-1]) for seed in seeds}
+        programs = {f"failure_hidden_{seed}": generate_hidden(seed) for seed in seeds[::4]}
+        programs |= {f"failure_{seed}": generate(seed, ends_early=seed == seeds[-1]) for seed in seeds}
         files = {"prelude.ml": PRELUDE}
         for name, program in programs.items():
             files |= program.files(name, "open Prelude\n")

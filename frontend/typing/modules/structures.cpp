@@ -5,6 +5,7 @@
 #include "frontend/typing/extensions/borrows.h"
 #include "frontend/typing/extensions/generics.h"
 #include "frontend/typing/modules/packages.h"
+#include "frontend/typing/modules/primitive_names.h"
 #include "frontend/typing/modules/recursive_modules.h"
 #include "frontend/typing/modules/signature_matching.h"
 #include "frontend/typing/names.h"
@@ -246,6 +247,7 @@ bool common_item(Context& cx, const syntax::Item& item, ModuleBuilder& builder, 
     }
     check_external(cx, *value);
     value->symbols = external->symbols;
+    if (!cx.unit.is_library) value->symbols[0] = primitive_name(cx.store, value->symbols[0], value->type);
     value->owner = owner;
     add_component(cx, builder, external->name, value);
   } else if (auto* types = std::get_if<syntax::item::Types>(&item.node)) {

@@ -102,6 +102,7 @@ Type* variant_type(Context& cx, const syntax::type::Variant& written, Span span)
 Type* aliased_type(Context& cx, const syntax::type::Alias& alias, Span span) {
   std::string_view name = alias.variable.text;
   Type*& known = cx.type_variables.named[name];
+  bool is_new = !known;
   Type* variable = known =
       known ? known : cx.store.variable(cx.type_variables.level.value_or(generic_level), name);
   Type* aliased = annotation(cx, alias.type);
@@ -110,7 +111,9 @@ Type* aliased_type(Context& cx, const syntax::type::Alias& alias, Span span) {
       resolved(variable)->kind == Type::Kind::variable && resolved(variable)->level == generic_level) {
     variant->level = variant->parts.back()->level = generic_level;
   }
+  if (is_new && resolved(aliased)->level == generic_level) variable->level = generic_level;
   if (unify(cx.store, variable, aliased)) throw type_error(span, "`'{}` cannot stand for this type", name);
+  cx.store.settle_levels(resolved(aliased));
   return aliased;
 }
 
@@ -210,7 +213,14 @@ Scheme written_scheme(Context& cx, syntax::TypeId id) {
       hidden.emplace_back(name.text, std::exchange(cx.type_variables.named[name.text], variable));
     }
   }
+  auto outer = cx.type_variables.named;
   scheme.body = annotation(cx, poly->body);
+  if (cx.type_variables.level !=
+      generic_level) {  // A name for a part that is quantified ends with the scheme.
+    std::erase_if(cx.type_variables.named, [&](const auto& entry) {
+      return !outer.contains(entry.first) && resolved(entry.second)->level == generic_level;
+    });
+  }
   for (Type*& variable : scheme.quantified) {
     if (Type* meaning = cx.store.expand(variable); meaning->row) variable = meaning->parts.back();
   }

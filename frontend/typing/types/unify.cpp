@@ -83,9 +83,15 @@ class Unifier {
       return payload_of(left->row->find(tag.name) ? *left : *right, tag.name);
     });
     auto twins = mapped(both->tags, [&](Tag tag) { return payload_of(*right, tag.name); });
-    Type* result = !is_flexible(*left) ? written_left
+    // Every cycle must pass through a variant node, so an abbreviation cannot come to contain itself.
+    auto as_written = [&](Type* written, Type* unfolded, Type* other_rest) {
+      return written != unfolded && std::ranges::count(all_variables(store_, written), other_rest) > 0
+                 ? unfolded
+                 : written;
+    };
+    Type* result = !is_flexible(*left) ? as_written(written_left, left, right_rest)
                    : !is_flexible(*right)
-                       ? written_right
+                       ? as_written(written_right, right, left_rest)
                        : store_.variant(*both, payloads, std::min(left_rest->level, right_rest->level));
     for (Type* side : {left, right}) {
       if (side->kind == Type::Kind::link || !is_flexible(*side)) continue;
