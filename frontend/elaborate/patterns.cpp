@@ -108,11 +108,14 @@ Parts record_parts(Context& cx, const pattern::Record& record, TypeId type) {
   Parts parts;
   for (const Field* field : record.record->fields) {
     const Pattern& inner = *record.fields[field->index];
-    parts.parts.emplace_back(core::Projection{Way::field, shape, types.first_field(shape) + field->index,
-                                              std::string(field->name)},
-                             types.takes_descriptors(*field, cx.frame)
-                                 ? general_field_pattern(cx, *field, inner)
-                                 : translate_pattern(cx, inner));
+    bool is_argument =
+        record.record->inline_of && cx.program.holds_borrow(type);  // As in llbc::components_of().
+    std::string name =
+        is_argument ? fmt::format("{}.{}", record.record->name, field->index) : std::string(field->name);
+    parts.parts.emplace_back(
+        core::Projection{Way::field, shape, types.first_field(shape) + field->index, std::move(name)},
+        types.takes_descriptors(*field, cx.frame) ? general_field_pattern(cx, *field, inner)
+                                                  : translate_pattern(cx, inner));
   }
   return parts;
 }

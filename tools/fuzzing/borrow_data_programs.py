@@ -9,6 +9,7 @@ PRELUDE = borrow_programs.PRELUDE + """\
 type 'r cell = { mutable at : &'r mut num; mutable count : num }
 type 'r iter = { mutable todo : (&'r mut lst) option }
 type 'r entry = Nothing | Found of &'r mut num | Vacant of num * &'r mut lst | Boxed of 'r cell
+  | Inline of { mutable at_ : &'r mut num }
 let aim (w : &mut &'r mut num) (r : &'r mut num) : unit = w := r; risk ()
 let target (w : &'s mut &mut num) : &'s mut num = !w
 let same (w : &'s mut &'r mut num) : &'s mut &'r mut num = w
@@ -118,10 +119,11 @@ class DataGenerator(Generator):
             case _:
                 return self.one(lambda: f"e <- Found {borrow()}", lambda: f"e <- Vacant (num 1, {self.cursor(scope)})",
                                 lambda: f"e <- Boxed {cell()}", lambda: moving("e <- Boxed k"),
-                                lambda: "(match e with Found h | Boxed { at = h; _ } -> r <- h "
+                                lambda: f"e <- Inline {{ at_ = {borrow()} }}",
+                                lambda: "(match e with Found h | Boxed { at = h; _ } | Inline { at_ = h } -> r <- h "
                                         "| Vacant (n, c) -> see n; show c | Nothing -> ())",
-                                lambda: "(match &mut e with Found h | Boxed { at = h; _ } -> w <- h "
-                                        "| Vacant (n, Cons (h, _)) -> add h n | _ -> ())")
+                                lambda: "(match &mut e with Found h | Boxed { at = h; _ } | Inline { at_ = h } "
+                                        "-> w <- h | Vacant (n, Cons (h, _)) -> add h n | _ -> ())")
 
     def story(self, scope: Scope) -> list["str | list[Statement]"]:
         """Statements that chance would seldom bring together: something is lent, then ended, then used."""

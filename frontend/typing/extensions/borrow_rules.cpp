@@ -256,7 +256,21 @@ class Rules {
                                [&](const Pattern* part) { return is_mutable_borrow(store_, part->type); });
   }
 
+  // Where there is no block, an inline record is only some of the variant's words.
+  void refuse_named_inline_record(const Pattern& pattern) {
+    if (!std::holds_alternative<pattern::Variable>(pattern.node) &&
+        !std::holds_alternative<pattern::Alias>(pattern.node))
+      return;
+    Type* type = store_.expand(pattern.type);
+    const TypeConstructor* record =
+        store_.expand(is_borrow(store_, type) ? type->parts[0] : type)->constructor;
+    if (!record || !record->inline_of || record->inline_of->type->regions.count == 0) return;
+    reject(pattern.span, "the inline record of a type with a region cannot have a name",
+           fmt::format("match its fields: `{} {{ {}; _ }}`", record->name, record->fields.front()->name));
+  }
+
   void check(const Pattern& pattern) {
+    refuse_named_inline_record(pattern);
     if (const auto* alias = std::get_if<pattern::Alias>(&pattern.node)) {
       if (is_restricted(store_, alias->value->type) && !matching::bound_variables(*alias->pattern).empty()) {
         reject(pattern.span,

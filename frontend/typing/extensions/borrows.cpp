@@ -139,17 +139,19 @@ void check_stored_types(Context& cx, const TypeConstructor& type) {
   auto check_part = [&](Type* part, Span span) {
     if (type.regions.count == 0) check_stored_type(cx, part, span, is_owner);
   };
-  for (const Field* field : type.fields) {
-    refuse_owned_variables(field->quantified, field->span);
-    if (!field->quantified.empty() && type.regions.count > 0)
+  auto check_fields = [&](const TypeConstructor& record) {
+    for (const Field* field : record.fields) {
+      refuse_owned_variables(field->quantified, field->span);
+      if (field->quantified.empty() || type.regions.count == 0) continue;
       throw Rejection(Code::borrow_type, field->span, "a type with a region cannot have a polymorphic field")
           .hint("put that field in a record of its own");
-    check_part(field->type, field->span);
-  }
+    }
+  };
+  check_fields(type);
+  for (const Field* field : type.fields) check_part(field->type, field->span);
   for (const Constructor* constructor : type.constructors) {
     refuse_owned_variables(constructor->variables, constructor->span);
-    for (size_t index = 0; constructor->inline_record && index < constructor->arguments.size(); ++index)
-      refuse_owned_variables(constructor->inline_record->fields[index]->quantified, constructor->span);
+    if (constructor->inline_record) check_fields(*constructor->inline_record);
     for (Type* argument : constructor->arguments) check_part(argument, constructor->span);
   }
 }

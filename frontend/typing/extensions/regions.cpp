@@ -24,6 +24,7 @@ class RegionSearch {
     for (const syntax::FieldDeclaration& field : declaration.fields) search(field.type);
     for (const syntax::ConstructorDeclaration& constructor : declaration.constructors) {
       for (syntax::TypeId argument : constructor.arguments) search(argument);
+      for (const syntax::FieldDeclaration& field : constructor.fields) search(field.type);
     }
     RegionNames regions;
     for (const syntax::TypeParameter& parameter : declaration.parameters) {
@@ -76,11 +77,9 @@ bool define_held(Context& cx, TypeConstructor& type, const RegionNames& names) {
   HeldBorrows held;
   for (const Field* field : type.fields) held.add(cx.store, field->type);
   for (const Constructor* constructor : type.constructors) {
-    if (constructor->inline_record || constructor->result) {
-      throw Rejection(Code::borrow_type, constructor->span,
-                      "a type with a region can have only plain constructors")
-          .hint(
-              fmt::format("write `{} of a * b`, where either may be a record of its own", constructor->name));
+    if (constructor->result) {
+      throw Rejection(Code::borrow_type, constructor->span, "a type with a region cannot be a GADT")
+          .hint(fmt::format("write `{} of a * b`", constructor->name));
     }
     for (Type* argument : constructor->arguments) held.add(cx.store, argument);
   }
