@@ -84,6 +84,11 @@ class Order(ProjectTest):
         self.project(main_ml="let () = print_int A.y")
         self.assert_fails(self.miser("run", "p"), 1, "p/main.ml:1:20: error[unbound]")
 
+    def test_tags_and_index_operators_outlive_their_units_check(self) -> None:
+        self.project(main_ml="let () = match A.(x.%(4)) with `Left n -> print_int n | `Right -> ()",
+                     a_ml="let x = 1 let ( .%() ) a b : [ `Left of int | `Right ] = `Left (a + b)")
+        self.assertEqual(self.output(self.miser("run", "p")), "5")
+
     def test_a_local_module_is_not_a_unit(self) -> None:
         self.project(main_ml="let () = print_int A.x", a_ml="open B let x = Main.y",
                      b_ml="module Main = struct let y = 9 end")
