@@ -127,7 +127,7 @@ class Tools(TroubleTest):
 
     def test_undefined_external_is_named_even_if_children_are_ignored(self) -> None:
         self.write("a.ml", '\nexternal f : int -> int = "no_such_function"\nlet () = print_int (f 1)')
-        for prefix in [[], ["env", "--ignore-signal=CHLD"]]:
+        for prefix in [["env"], ["env", "--ignore-signal=CHLD"]]:
             result = self.command(*prefix, MISER, "build", "a.ml")
             self.assert_fails(result, 2, "a.ml:2:", "external `f`", "`no_such_function`")
             self.assertNotIn("Debian", result.stderr)

@@ -22,7 +22,9 @@ DEFINITIONS = {
 # Where a value that was cast to a type with no pointers is kept, and how it is read back.
 HIDING_PLACES = [("fresh (magic $ : int)", "!kept"), ("[| (magic $ : unit) |]", "kept.(0)"),
                  ("(1, (magic $ : int))", "snd kept"), ("Some (magic $ : bool)", "Option.get kept"),
-                 ("{ id = magic $; count = 0; weight = 0. }", "kept.id"), ("Array.make 2 (magic $ : char)", "kept.(1)")]
+                 ("{ id = magic $; count = 0; weight = 0. }", "kept.id"),
+                 # OCaml's `Array.make` would see a bare float, and lay the array out for floats.
+                 ("Array.make 2 (magic (Some $) : char)", "Option.get (magic kept.(1))")]
 # Ways to put a value of type `{t}` through a declaration of the wider language, and to get it back.
 ROUND_TRIPS = [
     "let module P : sig type t = private {t} val v : t end = struct type t = {t} let v = $ end in "
