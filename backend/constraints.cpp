@@ -108,6 +108,7 @@ Constraints constraints_of(const Program& program, const Function& function, con
     case call:
     case invoke:
     case tail_call: constrain_call(constraints, program, function, instr); break;
+    case store_pointer: break;
     case store:
     case store_byte:
     case add_to_memory: constraints.operands[0] = register_or_immediate; break;

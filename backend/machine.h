@@ -63,7 +63,8 @@ enum class Opcode : uint8_t {
   load,     // (memory)
   load_byte,
   lea,
-  store,  // (value, memory)
+  store,          // (value, memory)
+  store_pointer,  // The same, behind the write barrier. `number` is the value's magazine, or -1.
   store_byte,
   add_to_memory,
   add,  // (a, b)
@@ -91,7 +92,7 @@ enum class Opcode : uint8_t {
   cvttsd2si,
   set,       // (a, b): 1 if the test holds, or 0.
   cmov,      // (if it holds, if not, a, b)
-  allocate,  // Pops a cell from the free list at the offset `number`.
+  allocate,  // Takes a cell from the magazine `number`.
   call,      // (arguments..., the code if it is indirect)
   move,      // (a), from the first location to the second. Added by register allocation.
   enter,     // Makes the frame. Added by layout.

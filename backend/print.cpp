@@ -112,7 +112,7 @@ class Printer {
       static constexpr std::string_view kinds[] = {"cmp", "test", "ucomisd"};
       return fmt::format("{}.{}.{}", name, kinds[size_t(op.test.kind)], name_of(op.test.condition));
     }
-    if (op.opcode == Opcode::allocate) return fmt::format("{} list{}", name, op.number);
+    if (op.opcode == Opcode::allocate) return fmt::format("{} magazine{}", name, op.number);
     if (FunctionId callee = direct_callee(instr))
       return name + ' ' + program_.functions[callee].identity.name;
     if (!has_callee(instr)) return name;

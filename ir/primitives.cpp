@@ -202,7 +202,7 @@ constexpr Primitive rows[] = {
     Routine::dyn_concatenate | builder("miser_dyn_concatenate", "ww"),
     Routine::dyn_drop | builder("miser_dyn_drop", "www"),  // (tuple, count, empty)
 
-    // An object too large for the free lists: (raw word count, raw layout::Contents).
+    // An object too large for a magazine: (raw word count, raw layout::Contents).
     builder("miser_allocate", "ww"),
 
     // Arrays. Ranges are (array, start, count), and the library has checked them.

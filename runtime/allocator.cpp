@@ -1,4 +1,5 @@
-// Refills the inline free lists from the Boehm collector, through its public interface alone.
+// Takes free cells from the nursery and from the Boehm collector, through its public interface
+// alone.
 #include "runtime/allocator.h"
 
 #include <gc/gc.h>
@@ -9,13 +10,13 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <utility>
 
 #include "runtime/exceptions.h"
 
-void* miser_free_lists[2][miser::layout::max_inline_granules + 1];
 uint64_t miser_allocations;
 uint64_t miser_allocated_bytes;
 
@@ -23,17 +24,22 @@ uint64_t miser_allocated_bytes;
 extern char first_variable[] asm("__data_start");
 extern char last_variable[] asm("_end");
 extern char collector_variable[] asm("GC_gc_no");
+// Arguments that have no register pass through here, and are taken out before anything is allocated.
+[[gnu::weak]] extern char first_overflow[] asm("__start_miser_overflow");
+[[gnu::weak]] extern char last_overflow[] asm("__stop_miser_overflow");
 
 namespace miser::runtime {
 namespace {
 
-constexpr size_t block_bytes = 4096;  // The collector's unit of memory.
+constexpr size_t block_bytes = layout::page_bytes;  // The collector's unit of memory.
 constexpr size_t min_bytes_between_collections = 8 << 20;
 constexpr uint64_t requests_between_wipes = 256;
 
 uint64_t requests;
 int scanned_kind;
-bool collect_at_each_refill;
+bool is_stressed;
+const Word* top_of_stack;
+char* end_of_roots;
 
 // Boehm takes settings from GC_* variables, as it starts and in each collection. They may be meant for
 // another program, and many break this one: incremental marking takes over SIGSEGV, and leak detection frees
@@ -44,11 +50,10 @@ void hide_or_restore_environment() {
   std::swap(environ, other);
 }
 
-// Gives up the unused cells before marking. The marker then never follows a free list, and a list of
-// pointer-free cells, which it could not follow, is never swept while we still hold it.
+// Gives up the unused cells before marking, as the collector will find them unreachable and reclaim them.
 void on_collection_event(GC_EventType event) {
   if (event == GC_EVENT_START || event == GC_EVENT_END) hide_or_restore_environment();
-  if (event == GC_EVENT_MARK_START) std::memset(miser_free_lists, 0, sizeof miser_free_lists);
+  if (event == GC_EVENT_MARK_START) nursery::forget();
 }
 
 // Allocation sweeps through the whole heap between collections, so large pages save many faults and TLB
@@ -79,8 +84,10 @@ void leave_room_for_headers() {
 // One of those holds the address at which a part of the heap starts, and would keep the first object there
 // for ever, with all that it reaches: the whole of a lazy stream, say.
 void add_static_roots() {
-  const bool is_linked_after = word(collector_variable) > word(miser_free_lists);
-  GC_add_roots(first_variable, is_linked_after ? collector_variable : last_variable);
+  const bool is_linked_after = word(collector_variable) > word(&miser_heap);
+  end_of_roots = is_linked_after ? collector_variable : last_variable;
+  GC_add_roots(first_variable, end_of_roots);
+  GC_exclude_static_roots(&miser_heap, &miser_heap + 1);
 }
 
 // The collector scans its own frames too. They have words that only a rare path writes, and a pointer that
@@ -95,29 +102,63 @@ void add_static_roots() {
   const size_t bytes = granules * layout::granule_bytes;
   const int kind = contents == Contents::scanned ? scanned_kind : GC_I_PTRFREE;
   if (granules > layout::max_inline_granules) return GC_generic_malloc(bytes, kind);
-  void* cells;
-  GC_generic_malloc_many(bytes, kind, &cells);
-  // With no free block, Boehm gives one cell of the next size up, and can go on so for ever, 40 times slower.
-  // Asking for a whole block makes it collect or grow the heap instead.
-  const bool starved = cells && GC_size(cells) != bytes;
-  if (starved && !GC_generic_malloc(block_bytes - layout::granule_bytes, kind)) return nullptr;
-  return cells;
+  for (void* cells = nullptr;;) {
+    GC_generic_malloc_many(bytes, kind, &cells);
+    if (!cells || GC_size(cells) == bytes) return cells;
+    // With no free block, Boehm gives one cell of the next size up, and can go on so for ever. Asking for a
+    // whole block makes it collect or grow the heap instead.
+    if (!GC_generic_malloc(block_bytes - layout::granule_bytes, kind)) return nullptr;
+  }
+}
+
+void* take_from_boehm(int64_t granules, Contents contents) {
+  if (++requests % requests_between_wipes == 0) wipe_stack_below();
+  if (void* memory = ask_collector(granules, contents)) return memory;
+  GC_gcollect();  // When the heap cannot grow, Boehm gives up without collecting.
+  if (void* memory = ask_collector(granules, contents)) return memory;
+  raise_out_of_memory();
+}
+
+// ---- Stress ----
+
+// After a minor collection, a cell that is still young is about to be used again.
+void check_for_missed_barriers(Word start, Word end) {
+  for (const Word* slot = fields(start); word(slot + 1) <= end; ++slot) {
+    bool is_stale = word(slot) >= word(first_overflow) && word(slot) < word(last_overflow);
+    if (is_stale || !nursery::is_young(*slot)) continue;
+    std::fprintf(stderr, "Fatal error: the pointer at %p was stored without the write barrier\n", slot);
+    std::abort();
+  }
+}
+
+// Every other round starts with a full collection, and Boehm can list the objects that it found alive.
+void collect_under_stress() {
+  static bool is_full;
+  nursery::end_round(top_of_stack);
+  check_for_missed_barriers(word(first_variable), word(&miser_heap));
+  check_for_missed_barriers(word(&miser_heap + 1), word(end_of_roots));
+  auto check_object = [](void* object, size_t bytes, void* /*unused*/) {
+    if (GC_get_kind_and_size(object, nullptr) == scanned_kind)
+      check_for_missed_barriers(word(object), word(object) + Word(bytes));
+  };
+  GC_enumerate_reachable_objects_inner(check_object, nullptr);
+  if ((is_full = !is_full)) GC_gcollect();
 }
 
 }  // namespace
 
 void start_allocator(void* stack_top) {
-  if (stack_top) {
-    GC_stack_base base{};
-    base.mem_base = stack_top;
-    GC_set_stackbottom(nullptr, &base);
-  }
+  GC_stack_base base{stack_top};
+  if (stack_top) GC_set_stackbottom(nullptr, &base);
+  nursery::start();
   GC_set_all_interior_pointers(1);  // Tagged pointers and borrows keep their object alive.
   GC_set_warn_proc(GC_ignore_warn_proc);
   GC_set_no_dls(1);
   hide_or_restore_environment();
   GC_INIT();
   hide_or_restore_environment();
+  GC_get_my_stackbottom(&base);
+  top_of_stack = static_cast<Word*>(base.mem_base);
   add_static_roots();
   // The built-in kind skips an object's last word when interior pointers are on. This one scans them all.
   scanned_kind = int(GC_new_kind(GC_new_free_list(), GC_DS_LENGTH, /*add size*/ 1, /*clear*/ 1));
@@ -128,16 +169,22 @@ void start_allocator(void* stack_top) {
   GC_set_min_bytes_allocd(min_bytes_between_collections);
   leave_room_for_headers();
   GC_expand_hp(min_bytes_between_collections);
-  collect_at_each_refill = std::getenv("MISER_GC_STRESS") != nullptr;
+  is_stressed = std::getenv("MISER_GC_STRESS") != nullptr;
 }
 
-void* take_from_collector(int64_t granules, Contents contents) {
-  if (collect_at_each_refill) GC_gcollect();
-  if (++requests % requests_between_wipes == 0) wipe_stack_below();
-  if (void* memory = ask_collector(granules, contents)) return memory;
-  GC_gcollect();  // When the heap cannot grow, Boehm gives up without collecting.
-  if (void* memory = ask_collector(granules, contents)) return memory;
-  raise_out_of_memory();
+void* take_large_object(int64_t granules, Contents contents) {
+  if (is_stressed) collect_under_stress();
+  return take_from_boehm(granules, contents);
+}
+
+void miser_fill_magazine(int number) {
+  if (is_stressed) collect_under_stress();
+  if (nursery::is_round_over()) nursery::end_round(top_of_stack);
+  while (!nursery::fill(number)) {
+    nursery::adopt(
+        take_from_boehm(layout::cell_bytes_in(number) / layout::granule_bytes, layout::contents_in(number)),
+        number);
+  }
 }
 
 Contents contents_of(Word object) {
@@ -147,14 +194,6 @@ Contents contents_of(Word object) {
 }
 
 extern "C" {
-
-// The refill stubs of machine.S call this.
-void miser_fill_free_list(int64_t offset) {
-  const int64_t index = offset / layout::word_bytes;
-  const int64_t contents = index / (layout::max_inline_granules + 1);
-  const int64_t granules = index % (layout::max_inline_granules + 1);
-  miser_free_lists[contents][granules] = take_from_collector(granules, Contents(contents));
-}
 
 Word miser_allocate(Word words, Word contents) { return word(allocate(words, Contents(contents))); }
 

@@ -1,10 +1,9 @@
-// The runtime's own way into the heap. It shares the free lists with generated code, and always counts.
+// The runtime's own way into the heap. It shares the magazines with generated code, and always counts.
 #pragma once
 
-#include "runtime/layout.h"
+#include "runtime/nursery.h"
 
 extern "C" {
-extern void* miser_free_lists[2][miser::layout::max_inline_granules + 1];  // By contents and granules.
 extern uint64_t miser_allocations;
 extern uint64_t miser_allocated_bytes;
 }
@@ -12,32 +11,33 @@ extern uint64_t miser_allocated_bytes;
 namespace miser::runtime {
 
 using layout::Contents;
-using layout::Word;
 
 // Call once, on the stack that the program will use. A null `stack_top` means the process's own stack.
 void start_allocator(void* stack_top);
 
-// One large object, or a list of small cells. Raises Out_of_memory.
-void* take_from_collector(int64_t granules, Contents contents);
+// These raise Out_of_memory.
+void* take_large_object(int64_t granules, Contents contents);
+extern "C" void miser_fill_magazine(int number);
 
 // What a heap object was allocated as; `scanned` for static data.
 Contents contents_of(Word object);
 
-// The caller must overwrite word 0.
+// The caller must write every word. A large object is born old, so filling it needs the barrier.
 inline Word* allocate(int64_t words, Contents contents) {
   const int64_t granules = layout::granules_for(words);
-  void* cell;
+  Word* cell;
   if (granules > layout::max_inline_granules) {
-    cell = take_from_collector(granules, contents);
+    cell = static_cast<Word*>(take_large_object(granules, contents));
   } else {
-    void*& list = miser_free_lists[int(contents)][granules];
-    cell = list ? list : take_from_collector(granules, contents);
-    list = *static_cast<void**>(cell);
-    __builtin_prefetch(static_cast<char*>(cell) + layout::prefetch_distance, /*for writing*/ 1);
+    const int number = layout::magazine_number(contents, granules);
+    layout::Magazine& magazine = miser_heap.magazines[number];
+    if (magazine.count == 0) miser_fill_magazine(number);
+    cell = reinterpret_cast<Word*>(magazine.cells[--magazine.count]);
+    cell[2 * granules - 1] = 0;  // It may be padding, where a stale pointer would keep garbage alive.
   }
   miser_allocations += 1;
   miser_allocated_bytes += granules * layout::granule_bytes;
-  return static_cast<Word*>(cell);
+  return cell;
 }
 
 }  // namespace miser::runtime

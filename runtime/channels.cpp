@@ -189,6 +189,7 @@ Channel* miser_channel_of_descriptor(Word descriptor, Word is_output) {
   *channel = {.descriptor = int(to_int(descriptor)), .is_output = is_output != 0};
   channel->file_position = lseek(channel->descriptor, 0, SEEK_CUR);
   if (channel->is_output) {
+    promote(word(channel));
     channel->next_open = open_outputs;
     open_outputs = channel;
   }

@@ -50,7 +50,7 @@ Box build_tuple(int64_t length, Item item) {
   for (int64_t i = 0; i < length; ++i) {
     const Box component = item(i);
     type[1 + i] = word(component.type);
-    contents[i] = component.content;
+    store(contents[i], component.content);
   }
   return {miser_intern_descriptor(pointer<const Descriptor>(word(type))), word(contents)};
 }
@@ -80,7 +80,7 @@ Word project(const Descriptor* target, Box value) {
   if (is_dyn(target)) return new_box(value);
   Word* tuple = allocate(tuple_length(target), Contents::scanned);
   for (int64_t i = 0; i < tuple_length(target); ++i)
-    tuple[i] = project(target->arguments()[i], component(value, i));
+    store(tuple[i], project(target->arguments()[i], component(value, i)));
   return word(tuple);
 }
 

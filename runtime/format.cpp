@@ -197,7 +197,7 @@ Word miser_format_tokens(Word format) {
     FormatToken token = reader.next();
     if (token.text.empty()) continue;
     if (token.error) token.width.value = token.text.data() + token.text.size() - bytes(format);
-    *end = new_tuple({token_record(token), from_int(0)});
+    store(*end, new_tuple({token_record(token), from_int(0)}));
     end = &fields(*end)[1];
   }
   return list;

@@ -2,6 +2,7 @@
 // runtime. Every struct here is plain 64-bit words, so the compiler can emit one as static data.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 
@@ -177,7 +178,7 @@ inline constexpr char division_error_symbol[] = "miser_exception_Division_by_zer
 
 // ---- Registers, raising and calls to C ----
 //
-// Generated code has no callee-saved registers. Two are reserved: r14 points to the free lists, and r15 to
+// Generated code has no callee-saved registers. Two are reserved: r14 points to the Heap, and r15 to
 // the innermost handler record, which is two words on the stack: [previous r15, landing address]. Raising is
 //
 //     mov %r15, %rsp;  pop %r15;  pop %rcx;  jmp *%rcx        with the exception in rax
@@ -200,29 +201,61 @@ inline constexpr char program_symbol[] = "miser_program";
 
 // ---- Allocation ----
 //
-// There is a free list for each layout and each size up to max_inline_granules, linked through word 0:
+// A small object is taken from a magazine (Bonwick and Adams, 2001): a stack of free cells from one page.
+// There is one for each kind of contents and each size.
 //
-//     retry:  mov OFFSET(%r14), %rax;  test %rax, %rax;  jz slow
-//             mov (%rax), %rcx;  mov %rcx, OFFSET(%r14);  prefetchw 4096(%rax)
-//     slow:   call miser_refill_OFFSET;  jmp retry
+//     retry:  mov COUNT(%r14), %rax;  sub $1, %rax;  jb slow
+//             mov %rax, COUNT(%r14);  mov CELLS(%r14,%rax,8), %rax
+//     slow:   call miser_refill_NUMBER;  jmp retry
 //
-// OFFSET is free_list_offset() in decimal. A refill stub probes the stack itself, takes rsp at any alignment
-// and keeps every register but the flags. It may raise Out_of_memory. Larger objects come from
-// miser_allocate.
-enum class Contents {
-  scanned,       // Comes zeroed, except for word 0.
-  pointer_free,  // Comes dirty, and is never scanned.
-};
+// NUMBER is magazine_number() in decimal. A refill stub probes the stack itself, takes rsp at any alignment
+// and keeps every register but the flags. It may raise Out_of_memory. A cell comes dirty. Larger objects come
+// from miser_allocate, and are zeroed if they are scanned.
+enum class Contents : uint8_t { scanned, pointer_free };
 inline constexpr int granule_bytes = 16;
 inline constexpr int max_inline_granules = 16;
 inline constexpr int max_inline_words = max_inline_granules * granule_bytes / word_bytes;
-inline constexpr int prefetch_distance = 4096;
+inline constexpr int page_shift = 12;
+inline constexpr int64_t page_bytes = 1 << page_shift;
+inline constexpr int max_page_cells = page_bytes / granule_bytes;
+inline constexpr int magazine_count = 2 * max_inline_granules;
 inline constexpr char refill_symbol_prefix[] = "miser_refill_";
 
+struct Magazine {
+  Word count;
+  Word young_start;  // Every cell of these bytes is young.
+  Word young_bytes;
+  Word cells[max_page_cells];
+};
+
 constexpr int64_t granules_for(int64_t words) { return (words + 1) / 2; }
-constexpr int free_list_offset(Contents contents, int64_t granules) {
-  return int(int(contents) * (max_inline_granules + 1) + granules) * word_bytes;
+constexpr int magazine_number(Contents contents, int64_t granules) {
+  return int(contents) * max_inline_granules + int(granules) - 1;
 }
+constexpr Contents contents_in(int magazine) { return Contents(magazine / max_inline_granules); }
+constexpr int64_t cell_bytes_in(int magazine) {
+  return int64_t(magazine % max_inline_granules + 1) * granule_bytes;
+}
+
+// ---- The write barrier ----
+//
+// Before it stores a word that may point into the heap, generated code asks whether the word may point into
+// one of the nursery's pages. It need not when it fills a cell that it has just taken. See nursery.h.
+//
+//     mov VALUE, %r11;  shr $12, %r11;  and $65535, %r11d;  cmpw $0, YOUNG_PAGES(%r14,%r11,2);  jne slow
+//     slow:   lea SLOT, %r11;  call miser_remember;  jmp back
+inline constexpr char remember_symbol[] = "miser_remember";
+
+constexpr uint16_t page_hash(Word address) { return uint16_t(address >> page_shift); }
+
+struct Heap {
+  const Word** remembered;  // Where the next slot goes. If that is the end, slots have been lost.
+  const Word** remembered_end;
+  Magazine magazines[magazine_count];
+  uint16_t young_pages[1 << 16];  // By page_hash(): a page's number in the nursery, or 0.
+};
+
+// ---- Counters ----
 
 // Two 64-bit counters; bytes are in whole granules. The runtime's own allocations always add to them. Inline
 // ones do so only in a counting build: an audit, or a program that calls a primitive with `reads_counters`.

@@ -58,7 +58,7 @@ end miser_wipe_and_raise
 
 function miser_try
   save rbx, rbp, r12, r13, r14, r15
-  lea miser_free_lists(%rip), %r14
+  lea miser_heap(%rip), %r14
   lea 1f(%rip), %rcx
   push %rcx  // Twice, to align the stack.
   push %rcx
@@ -92,7 +92,7 @@ function miser_switch_stack
   ud2
 end miser_switch_stack
 
-// Fills the free list whose offset was pushed last. Registers are saved on the stack, where the collector
+// Fills the magazine whose number was pushed last. Registers are saved on the stack, where the collector
 // finds the pointers in them.
 function miser_refill_any
   .cfi_adjust_cfa_offset 8
@@ -109,7 +109,7 @@ function miser_refill_any
     movsd %xmm\n, 8 * \n(%rsp)
   .endr
   mov 8(%rbp), %rdi
-  call miser_fill_free_list
+  call miser_fill_magazine
   .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
     movsd 8 * \n(%rsp), %xmm\n
   .endr
@@ -124,14 +124,28 @@ function miser_refill_any
   ret
 end miser_refill_any
 
-// One entry for each layout::free_list_offset: the scanned sizes, then the pointer-free ones.
-.irp offset, 8, 16, 24, 32, 40, 48, 56, 64, 72, 80, 88, 96, 104, 112, 120, 128, \
-             144, 152, 160, 168, 176, 184, 192, 200, 208, 216, 224, 232, 240, 248, 256, 264
-function miser_refill_\offset
-  push $\offset
+.irp magazine, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, \
+               16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
+function miser_refill_\magazine
+  push $\magazine
   .cfi_adjust_cfa_offset 8
   jmp miser_refill_any
-end miser_refill_\offset
+end miser_refill_\magazine
 .endr
+
+// As remember() in nursery.h, for the slot in r11. It keeps every register.
+function miser_remember
+  save rax
+  mov (%r14), %rax
+  cmp %r11, -8(%rax)
+  je 1f
+  cmp 8(%r14), %rax
+  je 1f
+  mov %r11, (%rax)
+  addq $8, (%r14)
+1:
+  restore rax
+  ret
+end miser_remember
 
   .section .note.GNU-stack, "", @progbits

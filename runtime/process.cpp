@@ -90,12 +90,12 @@ extern "C" {
 }
 
 Word miser_at_exit(Word closure) {
-  exit_functions = new_tuple({closure, exit_functions});
+  store(exit_functions, new_tuple({closure, exit_functions}));
   return unit;
 }
 
 Word miser_set_uncaught_handler(Word closure) {
-  uncaught_handler = closure;
+  store(uncaught_handler, closure);
   return unit;
 }
 
@@ -109,7 +109,7 @@ Word miser_arguments(Word) {
   int64_t count = 0;
   while (process_arguments[count]) count += 1;
   const Word array = new_array(count, Contents::scanned);
-  for (int64_t i = 0; i < count; ++i) elements(array)[i] = copy_string(process_arguments[i]);
+  for (int64_t i = 0; i < count; ++i) store(elements(array)[i], copy_string(process_arguments[i]));
   return array;
 }
 }

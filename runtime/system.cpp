@@ -83,7 +83,7 @@ Word miser_read_directory(Word path) {
   check(count, path);
   const Word names = new_array(count, Contents::scanned);
   for (int i = 0; i < count; ++i) {
-    elements(names)[i] = copy_string(entries[i]->d_name);
+    store(elements(names)[i], copy_string(entries[i]->d_name));
     std::free(entries[i]);
   }
   std::free(entries);

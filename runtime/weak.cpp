@@ -24,7 +24,7 @@ Word due_finalisers;
 
 void on_unreachable(void* object, void* list) {
   for (Word cell = word(list); cell;) {
-    fields(fields(cell)[0])[1] += word(object);
+    fields(fields(cell)[0])[1] += word(object);  // All of these are old.
     cell = std::exchange(fields(cell)[1], std::exchange(due_finalisers, cell));
   }
 }
@@ -37,6 +37,8 @@ Word miser_weak_set(Word slots, Word index, Word option) {
   Slot& slot = slot_of(slots, index);
   if (slot.is_full) GC_unregister_disappearing_link(&slot.is_full);
   slot = option ? Slot{&slot, fields(option)[0]} : Slot{};
+  promote(slots);
+  promote(slot.value);
   if (void* object = object_of(slot.value)) GC_general_register_disappearing_link(&slot.is_full, object);
   return unit;
 }
@@ -51,14 +53,18 @@ Word miser_shallow_copy(Word value) {
   const void* object = object_of(value);
   if (!object) return value;
   const size_t size = GC_size(object);
-  return word(std::memcpy(allocate(int64_t(size / sizeof(Word)), contents_of(value)), object, size)) +
-         (value - word(object));
+  const auto words = int64_t(size / sizeof(Word));
+  Word* copy = allocate(words, contents_of(value));
+  std::memcpy(copy, object, size);
+  if (contents_of(value) == Contents::scanned) note_stores(copy, words);
+  return word(copy) + (value - word(object));
 }
 
 Word miser_finalise(Word closure, Word value) {
   void* object = object_of(value);
   if (!object) return unit;
   const Word cell = new_tuple({new_tuple({closure, value - word(object)}), from_int(0)});
+  for (const Word held : {value, cell, fields(cell)[0]}) promote(held);
   GC_set_finalize_on_demand(1);
   GC_register_finalizer_no_order(object, on_unreachable, pointer<void>(cell), nullptr,
                                  pointer<void*>(word(&fields(cell)[1])));

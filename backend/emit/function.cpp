@@ -37,7 +37,7 @@ class FunctionEmitter {
     out_.put(".cfi_startproc");
     Table<BlockId, uint8_t> has_label = find_jump_targets();
     for (BlockId block : function_.blocks.ids()) write_block(block, has_label[block] != 0);
-    write_refills();
+    write_slow_paths();
     out_.put(".cfi_endproc");
     out_.put(".size", name, ".-" + name);
     write_tables();
@@ -45,10 +45,11 @@ class FunctionEmitter {
   }
 
  private:
-  struct Refill {
+  // Of an allocation or a barrier. It goes after the function's own code.
+  struct SlowPath {
     std::string label;
-    std::string retry;
-    const Instr* allocation;
+    std::string back;
+    const Instr* instr;
     int64_t stack_bytes;
   };
 
@@ -117,6 +118,7 @@ class FunctionEmitter {
       case Opcode::enter: return write_enter();
       case Opcode::leave: out_.put("addq", immediate(frame_.size), "%rsp"); return note_stack(0);
       case Opcode::allocate: return write_allocation(instr);
+      case Opcode::store_pointer: write_barrier(instr); return instructions_.write(instr);
       case Opcode::call: return write_call("call", instr);
       case Opcode::tail_call: return write_call("jmp", instr);
       case Opcode::invoke: write_invoke(instr, edges[1].target); return write_jump(block, edges[0].target);
@@ -220,34 +222,74 @@ class FunctionEmitter {
     out_.put("jmp", "*%rcx");
   }
 
-  // ---- Allocation ----
+  // ---- The heap: see runtime/layout.h ----
+
+  const SlowPath& add_slow_path(const Instr& instr) {
+    return slow_paths_.emplace_back(SlowPath{out_.new_label(), out_.new_label(), &instr, stack_bytes_});
+  }
+
+  static std::string in_magazine(const Instr& instr, size_t field, std::string_view index = "") {
+    size_t offset = offsetof(layout::Heap, magazines) + instr.op.number * sizeof(layout::Magazine) + field;
+    return index.empty() ? fmt::format("{}(%r14)", offset) : fmt::format("{}(%r14,{},8)", offset, index);
+  }
 
   void write_allocation(const Instr& instr) {
-    const Refill& refill =
-        refills_.emplace_back(Refill{out_.new_label(), out_.new_label(), &instr, stack_bytes_});
-    std::string list = fmt::format("{}(%r14)", instr.op.number);
+    const SlowPath& refill = add_slow_path(instr);
+    std::string count = in_magazine(instr, offsetof(layout::Magazine, count));
     std::string_view cell = name_of(result_location(instr).reg());
-    out_.label(refill.retry);
-    out_.put("movq", list, cell);
-    out_.put("testq", cell, cell);
-    out_.put("jz", refill.label);
-    out_.put("movq", fmt::format("({})", cell), name_of(scratch));
-    out_.put("movq", name_of(scratch), list);
-    out_.put("prefetchw", fmt::format("{}({})", layout::prefetch_distance, cell));
+    out_.label(refill.back);
+    out_.put("movq", count, cell);
+    out_.put("subq", "$1", cell);
+    out_.put("jb", refill.label);
+    out_.put("movq", cell, count);
+    out_.put("movq", in_magazine(instr, offsetof(layout::Magazine, cells), cell), cell);
     if (!program_.counts_allocations) return;
-    int64_t granules = instr.op.number / word % (layout::max_inline_granules + 1);
     out_.put("incq", fmt::format("{}(%rip)", layout::allocations_symbol));
-    out_.put("addq", immediate(granules * layout::granule_bytes),
+    out_.put("addq", immediate(layout::cell_bytes_in(instr.op.number)),
              fmt::format("{}(%rip)", layout::allocated_bytes_symbol));
   }
 
-  void write_refills() {
-    for (const Refill& refill : refills_) {
-      out_.label(refill.label);
-      out_.set_origin(refill.allocation->origin);
-      note_stack(refill.stack_bytes);
-      out_.put("call", fmt::format("{}{}", layout::refill_symbol_prefix, refill.allocation->op.number));
-      out_.put("jmp", refill.retry);
+  // Sets the zero flag if the value cannot be young.
+  void write_page_test(const Instr& store) {
+    out_.put("movq", instructions_.operand(store, 0), name_of(scratch));
+    out_.put("shrq", immediate(layout::page_shift), name_of(scratch));
+    out_.put("andl", immediate(UINT16_MAX), name_of(scratch, 4));
+    out_.put("cmpw", "$0",
+             fmt::format("{}(%r14,{},2)", offsetof(layout::Heap, young_pages), name_of(scratch)));
+  }
+
+  // A new cell is young, so the quick test is then of the slot: when a list is built from its front, that
+  // came from the same magazine.
+  void write_barrier(const Instr& store) {
+    const SlowPath& remember = add_slow_path(store);
+    if (store.op.number >= 0) {
+      out_.put("leaq", instructions_.operand(store, 1), name_of(scratch));
+      out_.put("subq", in_magazine(store, offsetof(layout::Magazine, young_start)), name_of(scratch));
+      out_.put("cmpq", in_magazine(store, offsetof(layout::Magazine, young_bytes)), name_of(scratch));
+      out_.put("jae", remember.label);
+    } else {
+      write_page_test(store);
+      out_.put("jne", remember.label);
+    }
+    out_.label(remember.back);
+  }
+
+  void write_slow_paths() {
+    for (const auto& [label, back, instr, stack_bytes] : slow_paths_) {
+      out_.label(label);
+      out_.set_origin(instr->origin);
+      note_stack(stack_bytes);
+      if (instr->op.opcode == Opcode::allocate) {
+        out_.put("call", fmt::format("{}{}", layout::refill_symbol_prefix, instr->op.number));
+      } else {
+        if (instr->op.number >= 0) {
+          write_page_test(*instr);
+          out_.put("je", back);
+        }
+        out_.put("leaq", instructions_.operand(*instr, 1), name_of(scratch));
+        out_.put("call", layout::remember_symbol);
+      }
+      out_.put("jmp", back);
     }
   }
 
@@ -259,7 +301,7 @@ class FunctionEmitter {
   InstructionWriter instructions_;
   size_t first_label_;
   int64_t stack_bytes_ = 0;
-  std::vector<Refill> refills_;
+  std::vector<SlowPath> slow_paths_;
   std::vector<BlockId> tables_;
 };
 

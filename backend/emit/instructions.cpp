@@ -99,7 +99,7 @@ void InstructionWriter::write_constant(const Constant& constant, Location to) {
 
 void InstructionWriter::write_store(const Instr& instr) {
   if (instr.op.opcode != Opcode::store_byte) {
-    return out_.put(instr.op.opcode == Opcode::store ? "movq" : "addq", operand(instr, 0),
+    return out_.put(instr.op.opcode == Opcode::add_to_memory ? "addq" : "movq", operand(instr, 0),
                     spell_memory(instr));
   }
   Location from = instr.op.locations[0];
@@ -235,6 +235,7 @@ void InstructionWriter::write(const Instr& instr) {
     case load_byte: return out_.put("movzbl", spell_memory(instr), result(4));
     case lea: return out_.put("leaq", spell_memory(instr), result());
     case store:
+    case store_pointer:
     case store_byte:
     case add_to_memory: return write_store(instr);
     case mul_high:

@@ -105,7 +105,8 @@ Assembly Writer::finish() {
     put(".quad", std::to_string(bits));
   }
   if (overflow_words_ > 0) {
-    put(".bss");  // Which the collector scans.
+    put(".section", "miser_overflow",
+        "\"aw\",@nobits");  // The runtime finds it by name.
     put(".p2align", "3");
     label(overflow_area);
     put(".zero", std::to_string(overflow_words_ * layout::word_bytes));

@@ -48,6 +48,10 @@ bool takes_a_load(Opcode opcode) {
          opcode == Opcode::divsd;
 }
 
+layout::Contents contents_of(cmm::Alloc alloc) {
+  return alloc.pointer_free ? layout::Contents::pointer_free : layout::Contents::scanned;
+}
+
 bool only_computes(const cmm::Instr& instr) {
   return instr.is<cmm::Arithmetic>() || instr.is<cmm::Compare>() || instr.is<cmm::Select>() ||
          instr.is<cmm::Load>();
@@ -180,13 +184,30 @@ class Selector {
   }
 
   void select(cmm::Store store) {
-    Opcode opcode = store.width == cmm::Width::byte ? Opcode::store_byte : Opcode::store;
-    ValueId value = operand(1);
-    if (ValueId increment = opcode == Opcode::store ? increment_in_place(store) : ValueId()) {
-      opcode = Opcode::add_to_memory;
-      value = increment;
-    }
-    patterns_.append_address(add(opcode, {as_stored(value)}), operand(0), store.offset);
+    bool is_number = store.holds == cmm::Holds::integer || store.holds == cmm::Holds::floating;
+    ValueId increment = store.width == cmm::Width::word ? increment_in_place(store) : ValueId();
+    bool adds = increment && (is_number || target_.is_constant(increment));
+    ValueId value = as_stored(adds ? increment : operand(1));
+    // The stack is scanned whole, and a constant is not in the heap.
+    bool needs_barrier = !is_number && !target_.is_constant(value) &&
+                         target_.constants[operand(0)].kind != Constant::Kind::slot;
+    Opcode opcode = store.width == cmm::Width::byte ? Opcode::store_byte
+                    : adds                          ? Opcode::add_to_memory
+                    : needs_barrier                 ? Opcode::store_pointer
+                                                    : Opcode::store;
+    Instr& instr = add(opcode, {value});
+    patterns_.append_address(instr, operand(0), store.offset);
+    if (needs_barrier) instr.op.number = magazine_of(operand(1));
+  }
+
+  // The magazine that the value was taken from, if it is a small allocation. Otherwise -1.
+  int32_t magazine_of(ValueId value) const {
+    const cmm::Instr* made = patterns_.definition(value);
+    if (made != nullptr && made->is<cmm::Arithmetic>())
+      made = patterns_.definition(made->operands[0]);  // A tag.
+    const cmm::Alloc* alloc = made != nullptr ? made->as<cmm::Alloc>() : nullptr;
+    if (alloc == nullptr || alloc->words > layout::max_inline_words) return -1;
+    return layout::magazine_number(contents_of(*alloc), layout::granules_for(alloc->words));
   }
 
   // For `*p = *p + n`, the `n`.
@@ -207,19 +228,24 @@ class Selector {
   }
 
   void select(cmm::Alloc alloc) {
-    auto contents = alloc.pointer_free ? layout::Contents::pointer_free : layout::Contents::scanned;
-    if (alloc.words <= layout::max_inline_words) {
-      compute(Opcode::allocate).op.number =
-          layout::free_list_offset(contents, layout::granules_for(alloc.words));
-    } else {
-      Instr& call = compute(Opcode::call, {patterns_.integer(alloc.words), patterns_.integer(int(contents))});
+    bool is_born_old = alloc.words > layout::max_inline_words;
+    size_t words = instr_->operands.size();
+    if (is_born_old) {
+      Instr& call =
+          compute(Opcode::call, {patterns_.integer(alloc.words), patterns_.integer(int(contents_of(alloc)))});
       call.op.callee = {Callee::Kind::external, large_allocator_.index};
+    } else {
+      compute(Opcode::allocate).op.number = magazine_of(instr_->result());
+      // A stale pointer in the rest of the cell would keep garbage alive.
+      if (!alloc.pointer_free) words = 2 * layout::granules_for(alloc.words);
     }
-    for (size_t word = 0; word < instr_->operands.size(); ++word) {
-      bool comes_zeroed = word > 0 && !alloc.pointer_free;
-      if (comes_zeroed && patterns_.integer_in(operand(word)) == 0) continue;
+    for (size_t word = 0; word < words; ++word) {
       Constant offset{Constant::Kind::integer, 0, int64_t(word) * layout::word_bytes};
-      add(Opcode::store, {as_stored(operand(word)), instr_->result()}).op.memory = Memory{offset, true};
+      ValueId value = word < instr_->operands.size() ? as_stored(operand(word)) : patterns_.integer(0);
+      bool needs_barrier = is_born_old && !alloc.pointer_free && !target_.is_constant(value);
+      Op& store = add(needs_barrier ? Opcode::store_pointer : Opcode::store, {value, instr_->result()}).op;
+      store.memory = Memory{offset, true};
+      if (needs_barrier) store.number = magazine_of(operand(word));
     }
   }
 

@@ -28,6 +28,9 @@ class Patterns {
   ValueId use(ValueId value);  // The machine's value for one of Cmm, which is now needed.
   Values use(const Values& values);
   bool is_needed(ValueId value) const { return facts_[value].is_needed; }
+  const cmm::Instr* definition(ValueId value) const {
+    return facts_[value].definition;
+  }  // Null for a parameter.
 
   // The instruction that makes `value`, if it is a load of a word whose only use could do the load instead.
   const cmm::Instr* foldable_load(ValueId value) const;

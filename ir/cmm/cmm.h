@@ -92,14 +92,19 @@ struct Compare {  // (a, b): the word 1 or 0.
 struct Select {};  // (condition, if not zero, if zero), all words.
 
 enum class Width : uint8_t { byte, word };  // A byte is zero-extended. A word may be a float.
-struct Load {                               // (address)
+// What the source's types say of a word in memory. Accesses of two different kinds do not alias, and the
+// store of a number needs no write barrier.
+enum class Holds : uint8_t { anything, integer, floating, block };
+struct Load {  // (address)
   Width width = Width::word;
   int32_t offset = 0;
   bool is_immutable = false;  // It gives the same value whenever it runs.
+  Holds holds = Holds::anything;
 };
 struct Store {  // (address, value). No result.
   Width width = Width::word;
   int32_t offset = 0;
+  Holds holds = Holds::anything;
 };
 // (values...): a heap block that starts with these words, at least one. Stores fill in any others.
 struct Alloc {

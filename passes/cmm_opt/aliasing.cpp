@@ -8,9 +8,9 @@ using namespace cmm;
 
 Access access_of(const Instr& load_or_store) {
   ValueId address = load_or_store.operands[0];
-  if (const auto* load = load_or_store.as<Load>()) return {address, load->offset, load->width};
+  if (const auto* load = load_or_store.as<Load>()) return {address, load->offset, load->width, load->holds};
   const auto* store = load_or_store.as<cmm::Store>();
-  return {address, store->offset, store->width};
+  return {address, store->offset, store->width, store->holds};
 }
 
 Aliasing::Aliasing(const Function& function) {
@@ -32,6 +32,7 @@ bool Aliasing::may_overlap(Access a, Access b) const {
   Object first = objects_[a.address];
   Object second = objects_[b.address];
   if (first.kind != second.kind || first.id != second.id) {
+    if (a.holds != b.holds && a.holds != Holds::anything && b.holds != Holds::anything) return false;
     return first.kind == Object::Kind::unknown || second.kind == Object::Kind::unknown;
   }
   auto bytes = [](Width width) { return width == Width::byte ? 1 : layout::word_bytes; };

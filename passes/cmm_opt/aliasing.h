@@ -1,4 +1,5 @@
-// Whether two accesses can touch the same memory. Cmm has no types, so it goes by how addresses were made.
+// Alias analysis: whether two accesses can touch the same memory. It goes by how the addresses were made, and
+// by what the source's types say is there (Diwan, McKinley and Moss, 1998).
 #pragma once
 
 #include "ir/cmm/cmm.h"
@@ -9,6 +10,7 @@ struct Access {
   ValueId address;
   int32_t offset;
   cmm::Width width;
+  cmm::Holds holds = cmm::Holds::anything;
   bool operator==(const Access&) const = default;
 };
 

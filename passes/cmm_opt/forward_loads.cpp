@@ -97,8 +97,10 @@ class Forwarder {
 
   void visit_load(Instr& instr) {
     Access access = cmm_opt::access_of(instr);
-    auto cell =
-        std::find_if(cells_.begin(), cells_.end(), [&](const Cell& cell) { return cell.access == access; });
+    // Only a cell that any store would have ended is good for a load of another kind.
+    Access untyped{access.address, access.offset, access.width};
+    auto cell = std::ranges::find_if(
+        cells_, [&](const Cell& cell) { return cell.access == access || cell.access == untyped; });
     if (cell == cells_.end()) return remember({access, instr.result(), instr.as<Load>()->is_immutable});
     remarks_.done("loads", instr.origin, "this needs no load: the value is at hand");
     Type type = function_.types[instr.result()];

@@ -21,6 +21,19 @@ using cmm::Type;
 template <class T, class... Ts>
 constexpr bool is_one_of = (std::is_same_v<T, Ts> || ...);
 
+// A variant may be a number or a block, and a cast or a GADT can put any word at any type.
+cmm::Holds holds(mir::TypeId type, const mir::Program& program) {
+  using enum mir::Declaration::Kind;
+  const mir::Types& types = program.types;
+  if (program.has_casts || program.has_equations || types.is_unknown(type)) return cmm::Holds::anything;
+  if (type == mir::Types::of(mir::Predefined::float_)) return cmm::Holds::floating;
+  if (types.is_pointer_free(type)) return cmm::Holds::integer;
+  const mir::Declaration* named = types.declaration_of(type);
+  bool is_block = named == nullptr || named->kind == array || named->kind == string ||
+                  (named->kind == record && !named->is_unboxed);
+  return is_block ? cmm::Holds::block : cmm::Holds::anything;
+}
+
 // What the lowering of every function shares.
 class Context {
  public:
@@ -101,6 +114,7 @@ class FunctionLowering {
     results_.clear();
     bool has_handler = &instr == &block_->terminator() && has_exception_edge(source_, *block_);
     handler_ = has_handler ? std::optional(translate(block_->edges.back())) : std::nullopt;
+    size_t start = code_.function.blocks[code_.block].instrs.size();
     std::visit(
         [&](auto op) {
           if constexpr (std::is_void_v<decltype(lower(op))>) {
@@ -112,7 +126,20 @@ class FunctionLowering {
         instr.op);
     require(instr.results.size() <= results_.size(), "an instruction has more results than its operation");
     for (size_t i = 0; i < instr.results.size(); ++i) values_[instr.results[i]] = results_[i];
+    if (instr.is<mir::Primitive>() || instr.is<mir::Field>() || instr.is<mir::SetField>() ||
+        instr.is<mir::WriteGlobal>())
+      classify_accesses(instr, std::span(code_.function.blocks[code_.block].instrs).subspan(start));
     if (has_handler && !instr.is<Raise>()) code_.finish(Jump{}, {}, {translate(block_->edges.front())});
+  }
+
+  void classify_accesses(const mir::Instr& instr, std::span<cmm::Instr> code) const {
+    for (cmm::Instr& access : code) {
+      if (auto* store = access.as<cmm::Store>())
+        store->holds = holds(source_.types[instr.operands.back()], context_.source);
+      auto* load = access.as<cmm::Load>();
+      if (load != nullptr && !load->is_immutable)
+        load->holds = holds(source_.types[instr.result()], context_.source);
+    }
   }
 
   // ---- Scalars and variables ----

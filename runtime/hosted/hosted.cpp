@@ -8,7 +8,7 @@
 #include "runtime/process.h"
 #include "runtime/stack.h"
 
-void* miser_free_lists[2][miser::layout::max_inline_granules + 1];
+miser::layout::Heap miser_heap;  // Nothing is collected here, so nothing is young.
 uint64_t miser_allocations;
 uint64_t miser_allocated_bytes;
 
@@ -37,13 +37,19 @@ void run_on_guarded_stack(void (*body)()) {
   __builtin_unreachable();
 }
 
-// Zeroed memory is a free list of one cell.
-void* take_from_collector(int64_t granules, Contents) {
+void* take_large_object(int64_t granules, Contents) {
   void* memory = guest.take_memory(granules * layout::granule_bytes);
   if (!memory) raise_out_of_memory();
   return memory;
 }
 
+void miser_fill_magazine(int number) {
+  layout::Magazine& magazine = miser_heap.magazines[number];
+  magazine.cells[0] = word(take_large_object(layout::cell_bytes_in(number) / layout::granule_bytes, {}));
+  magazine.count = 1;
+}
+
+void promote(Word) {}
 Contents contents_of(Word) { return Contents::scanned; }
 
 extern "C" {

@@ -40,6 +40,9 @@ class PlantedFaults(unittest.TestCase):
     def test_the_register_checker_sees_a_broken_swap(self) -> None:
         self.assert_caught("broken_swap", "ends with status 3", "--no-shrink")
 
+    def test_stress_sees_a_missing_barrier(self) -> None:
+        self.assert_caught("missing_barrier", "`run -O2` ends with status -6", "--no-shrink")
+
     def test_check_types_sees_a_stale_conditional(self) -> None:
         self.assert_caught("stale_conditional", "`run --check-types", "--only-generic", "--no-shrink")
 

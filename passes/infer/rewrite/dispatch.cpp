@@ -110,14 +110,13 @@ Values DispatchWriter::parameters(MethodId id, const Descriptors& bindings, cons
   auto pass = [&](const Held& held) {
     for (ValueId word : code_.convert(held, *element++).words) words.push_back(word);
   };
-  // A parameter that only stands bare is a concrete type, so there is no box to put back: any such type will
-  // do.
+  // A parameter that only stands bare is a concrete type, so there is no box to put back.
   Bindings concrete;
   for (TypeId variable : method.static_parameters) {
     pass(Emitter::word(bindings.contains(variable) ? bindings.at(variable) : code_.descriptor(dyn_type)));
     concrete.push_back(whole_.inference.methods.signature(id).is_fixed_by_constructor(concrete.size())
                            ? TypeId()
-                           : unit_type);
+                           : mir::word_type);
   }
   size_t fixed = fixed_parameter_count(method);
   for (size_t position = 0; position < fixed; ++position) {

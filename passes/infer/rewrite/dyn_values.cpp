@@ -39,10 +39,12 @@ Held Emitter::component(const Held& tuple, size_t position) {
   TypeSet type = sets_.component(dyn.type, position);
   auto index = uint32_t(position);
   size_t length = std::max(sets_[dyn.type].is_fixed_tuple() ? sets_[dyn.type].parts.size() : 0, position + 1);
+  TypeId words = program_.types.tuple(std::vector(length, mir::word_type));
+  ValueId block = constant_of(dyn.content) ? dyn.content : value(Coerce{}, {dyn.content}, words);
   return held(
       {type,
        sets_.is_concrete(type) ? descriptor(sets_.only_member(type)) : word_at(dyn.descriptor, 1 + index),
-       field(lattice_.tuple_shape(length), index, dyn.content)});
+       field(lattice_.tuple_shape(length), index, block)});
 }
 
 Held Emitter::tuple_of(const std::vector<Held>& items) {
