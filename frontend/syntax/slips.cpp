@@ -114,7 +114,7 @@ Hint declaration_slip(const Stuck& stuck) {
   if (stuck.kind(-1) == UPPER_NAME && stuck.expects(OF) && !stuck.starts_line()) {
     return "a constructor's arguments follow `of`: `Node of int * int`";
   }
-  if (stuck.kind(-1) == LEFT_BRACKET && !stuck.expects(LOWER_NAME))
+  if (stuck.kind(-2) == LEFT_BRACKET && stuck.kind(-1) == LOWER_NAME && stuck.kind() == RIGHT_BRACKET)
     return "a list type is written `int list`";
   if (stuck.expects(OF) && stuck.kind() == UPPER_NAME) return "constructors are separated by `|`";
   if (stuck.expects(STAR) && !stuck.expects_operator() &&

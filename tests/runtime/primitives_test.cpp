@@ -105,6 +105,7 @@ void check_comparisons() {
   EXPECT_NE(RESULT(hash_float), RESULT(hash_string, s("a")));
   const Word same_type = new_tuple({word(&pair_info), word(&int_type), word(&int_type)});
   EXPECT_EQ(RESULT(intern_descriptor, pair_type), RESULT(intern_descriptor, same_type));
+  EXPECT_EQ(RESULT(descriptor_argument, pair_type, n(1)), word(&int_type));
 }
 
 void check_dyn() {
