@@ -99,7 +99,8 @@ Order compare_blocks(const Block& left, const Block& right, size_t& depth) {
 // Compares all but the fields of two values. If that leaves them equal, pushes the fields.
 template <Mode mode>
 Order compare_outsides(const Descriptor* type, Word left, Word right, size_t& depth) {
-  if (mode == Mode::total && left == right) return Order::equal;
+  if (left == right && (mode == Mode::total || left == 0))
+    return Order::equal;  // 0 may be a Dynarray's hole.
   type = representation(type);
   switch (type->info->kind) {
     case TypeKind::integer:

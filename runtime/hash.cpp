@@ -82,8 +82,16 @@ class HashWalk {
     Word value;
   };
 
+  static bool is_always_a_block(const Descriptor* type) {
+    using enum TypeKind;
+    const TypeKind kind = type->info->kind;
+    if (kind == variant) return type->info->constant_count == 0;
+    return kind != integer && kind != floating && kind != int32 && kind != int64 && kind != nativeint;
+  }
+
   void visit(Item item) {
     auto [type, value] = item;
+    if (value == 0 && is_always_a_block(representation(type))) return;  // A Dynarray's hole.
     look_through(type, value);
     switch (type->info->kind) {
       case TypeKind::integer: murmur_.add_int(value); break;

@@ -56,6 +56,7 @@ struct Nursery {
   Word old_cells[layout::magazine_count];  // While it stands aside: what is left of a free list.
   int64_t round_bytes;                     // To hand out before the next minor collection.
   int64_t handed_bytes;
+  int64_t copied_bytes;
   int rounds_in_a_row;
   int rounds_aside;  // That are yet to come.
   int last_rounds_aside;
@@ -158,6 +159,16 @@ void fill_from(Word& list, layout::Magazine& magazine) {
 
 }  // namespace
 
+// Copying is far quicker than this. So a round that copies much is given up, by filling the table.
+void note_stores(const Word* slots, int64_t count) {
+  state->copied_bytes += count * layout::word_bytes;
+  if (state->copied_bytes > state->round_bytes) miser_heap.remembered = miser_heap.remembered_end;
+  if (state->page_count == 0 || miser_heap.remembered == miser_heap.remembered_end) return;
+  for (const Word* slot = slots; slot != slots + count; ++slot) {
+    if (may_be_young(*slot)) remember(slot);
+  }
+}
+
 // Every slot is remembered: a number may seem to point to a free cell, which is yet to be filled.
 void promote(Word value) {
   Page* page = page_if_young(value);
@@ -188,7 +199,7 @@ void forget() {
   std::ranges::fill(state->old_cells, 0);
   for (layout::Magazine& magazine : miser_heap.magazines) magazine.count = magazine.young_bytes = 0;
   miser_heap.remembered = state->remembered + 1;
-  state->rounds_in_a_row = 0;
+  state->copied_bytes = state->rounds_in_a_row = 0;
   if (state->rounds_aside == 0) state->handed_bytes = 0;
 }
 

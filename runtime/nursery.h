@@ -23,17 +23,13 @@ inline void remember(const Word* slot) {
 
 inline bool may_be_young(Word value) { return miser_heap.young_pages[layout::page_hash(value)] != 0; }
 
-// The barrier, for slots that have just been written.
-inline void note_stores(const Word* slots, int64_t count) {
-  for (const Word* slot = slots; slot != slots + count; ++slot) {
-    if (may_be_young(*slot)) remember(slot);
-  }
-}
-
 inline void store(Word& slot, Word value) {
   slot = value;
-  note_stores(&slot, 1);
+  if (may_be_young(value)) remember(&slot);
 }
+
+// The barrier, for slots that have just been written.
+void note_stores(const Word* slots, int64_t count);
 
 // Makes old the cell that this points into, for an owner that has no barrier: Boehm's tables, or C++ code.
 void promote(Word value);

@@ -147,7 +147,7 @@ int64_t set_signal(int signal, Disposition disposition, Word dispatcher) {
   action.sa_handler = disposition == Disposition::handled   ? note_signal
                       : disposition == Disposition::ignored ? SIG_IGN
                                                             : SIG_DFL;
-  signal_dispatcher = dispatcher;
+  store(signal_dispatcher, dispatcher);
   return sigaction(signal, &action, &old) < 0 ? -1 : int(old.sa_handler == SIG_IGN);
 }
 

@@ -104,7 +104,9 @@ ExprId expand(Context& cx, Bindings& code, const typing::Value& external, Expans
   switch (which) {
     case identity: return cast(cx, external, given[0], parameters[0], result);
     case inject: return elaborate::inject(cx, given[0], parameters[0]);
-    case opaque: return cx.primitive(Opaque{}, given, result);
+    case opaque:
+      cx.program.mir.has_casts |= cx.whole.sources.is_users(external.span) && parameters[0] != result;
+      return cx.primitive(Opaque{}, given, result);
     case ignore: return cx.then(given[0], cx.unit());
     case raise:
     case raise_notrace: return cx.primitive(Raise{which == raise_notrace}, given, result);

@@ -49,6 +49,7 @@ void miser_fill_magazine(int number) {
   magazine.count = 1;
 }
 
+void note_stores(const Word*, int64_t) {}
 void promote(Word) {}
 Contents contents_of(Word) { return Contents::scanned; }
 

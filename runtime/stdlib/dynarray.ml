@@ -1,21 +1,25 @@
 (* Arrays that grow at their end. Items are not boxed.
 
-   A slot past the length must still hold a value of the type, since `=` and `Hashtbl.hash` would look at it. So
-   it holds another reference to some item, and room is not allocated until there is an item to fill it with. *)
+   A slot past the length holds the word 0, whatever the type. `=` and `Hashtbl.hash` take that for a hole. *)
 
-type 'a t = { mutable length : int; mutable capacity : int; mutable items : 'a array (* Empty, or of that capacity. *) }
+type 'a t = { mutable length : int; mutable items : 'a array }
+
+open struct
+  external cast : 'a -> 'b = "%opaque"
+  let hole () = cast 0
+end
 
 let[@inline never] refuse name fault = invalid_arg ("Dynarray." ^ name ^ ": " ^ fault)
 let check_size name what n = if n < 0 then refuse name ("negative " ^ what ^ " " ^ string_of_int n ^ " requested")
 
 let[@inline never] refuse_index name a i =
-  if i < 0 || (name = "get" && i >= a.capacity) then invalid_arg "index out of bounds";
+  if i < 0 || (name = "get" && i >= Array.length a.items) then invalid_arg "index out of bounds";
   let bounds = if a.length = 0 then "empty dynarray" else "0.." ^ string_of_int (a.length - 1) in
   refuse name ("index " ^ string_of_int i ^ " out of bounds (" ^ bounds ^ ")")
 
 (* ---- Making and reading ---- *)
 
-let owning items = { length = Array.length items; capacity = Array.length items; items }
+let owning items = { length = Array.length items; items }
 let create () = owning [||]
 let make count x = check_size "make" "length" count; owning (Array.make count x)
 let init count f = check_size "init" "length" count; owning (Array.init count f)
@@ -32,19 +36,15 @@ let find_last a = if a.length = 0 then None else Some (get_last a)
 
 (* ---- Capacity ---- *)
 
-let capacity a = a.capacity
+let capacity a = Array.length a.items
 
-let reallocate a filler =
-  let items = Array.make a.capacity filler in
-  Array.blit a.items 0 items 0 a.length;
-  a.items <- items
-
-let set_capacity a capacity =
-  check_size "set_capacity" "capacity" capacity;
-  if capacity <> a.capacity then begin
-    a.capacity <- capacity;
-    a.length <- min a.length capacity;
-    if a.length = 0 then a.items <- [||] else reallocate a a.items.(0)
+let set_capacity a wanted =
+  check_size "set_capacity" "capacity" wanted;
+  if wanted <> capacity a then begin
+    let items = Array.make wanted (hole ()) in
+    a.length <- min a.length wanted;
+    Array.blit a.items 0 items 0 a.length;
+    a.items <- items
   end
 
 let ensure_capacity a wanted =
@@ -52,28 +52,24 @@ let ensure_capacity a wanted =
   if wanted > Sys.max_array_length then
     refuse "ensure_capacity"
       ("cannot grow to requested length " ^ string_of_int wanted ^ " (max_array_length is " ^ string_of_int Sys.max_array_length ^ ")");
-  if wanted > a.capacity then
-    set_capacity a (max wanted (max 8 (if a.capacity <= 512 then 2 * a.capacity else a.capacity + (a.capacity / 2))))
+  let now = capacity a in
+  if wanted > now then set_capacity a (max wanted (max 8 (if now <= 512 then 2 * now else now + (now / 2))))
 
-let ensure_extra_capacity a more = ensure_capacity a (a.length + more)
+let[@inline never] ensure_extra_capacity a more = ensure_capacity a (a.length + more)
 let fit_capacity a = set_capacity a a.length
 let reset a = set_capacity a 0
 
 (* ---- Adding and removing ---- *)
 
-let[@inline never] make_room a more filler =
-  ensure_extra_capacity a more;
-  if Array.length a.items = 0 then reallocate a filler
-
 let[@inline] add_last a x =
-  if a.length = Array.length a.items then make_room a 1 x;
+  if a.length = Array.length a.items then ensure_extra_capacity a 1;
   Array.unsafe_set a.items a.length x;
   a.length <- a.length + 1
 
 (* The target's range may go past its end. *)
 let write_over source source_start a start count =
   if count > 0 then begin
-    make_room a (start + count - a.length) source.(source_start);
+    ensure_capacity a (start + count);
     Array.blit source source_start a.items start count;
     a.length <- max a.length (start + count)
   end
@@ -107,7 +103,7 @@ let of_seq items = let a = create () in append_seq a items; a
 let truncate a length =
   check_size "truncate" "length" length;
   if length < a.length then begin
-    Array.fill a.items length (a.length - length) a.items.(0);
+    Array.fill a.items length (a.length - length) (hole ());
     a.length <- length
   end
 
@@ -117,7 +113,7 @@ let pop_last a =
   if a.length = 0 then raise Not_found;
   let last = a.length - 1 in
   let x = a.items.(last) in
-  a.items.(last) <- a.items.(0);
+  a.items.(last) <- hole ();
   a.length <- last;
   x
 

@@ -1,4 +1,4 @@
-(* The collector. It has one generation, and never moves anything. Reading a count allocates nothing. *)
+(* The collector. It never moves anything. Reading a count allocates nothing. *)
 
 open struct
   external allocated : unit -> int = "miser_read_allocated_bytes"
@@ -46,7 +46,7 @@ let major () = collect (); run_finalisers (); ring !alarms
 let full_major () = major ()
 let compact () = major ()
 
-(* Programs call these freely, since in OCaml they are cheap. Here there is no young generation to empty. *)
+(* Programs call these freely, since in OCaml they are cheap. A minor collection here changes nothing that a program can see. *)
 let minor () = ()
 let major_slice (_ : int) = 0
 let get_minor_free () = 0

@@ -68,6 +68,6 @@ let () =
   Sys.catch_break true;
   let reading, _ = pipe () in
   try
-    ignore (create_process "sh" [| "sh"; "-c"; "kill -INT " ^ string_of_int (getpid ()) |] stdin stdout stderr);
+    ignore (create_process "sh" [| "sh"; "-c"; "kill -INT $PPID" |] stdin stdout stderr);
     print_endline (input_line (in_channel_of_descr reading))
   with Sys.Break -> print_endline "interrupted"
