@@ -142,7 +142,9 @@ void collect_under_stress() {
       check_for_missed_barriers(word(object), word(object) + Word(bytes));
   };
   GC_enumerate_reachable_objects_inner(check_object, nullptr);
-  if ((is_full = !is_full)) GC_gcollect();
+  // Unlike GC_gcollect, this first clears what died last time. A stale root could revive it, dangling
+  // pointers and all.
+  if ((is_full = !is_full)) GC_try_to_collect([] { return 0; });
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "ir/loops.h"
 #include "passes/opt/escapes.h"
@@ -16,6 +17,18 @@ constexpr size_t largest_stack_block = 16;
 constexpr size_t most_words_in_frame = 128;  // A recursion a million deep must still fit on the stack.
 
 bool makes_block(const Instr& instr) { return instr.is<Make>() || instr.is<MakeArray>(); }
+
+bool reaches_lazy(TypeId id, const Types& types, std::set<TypeId>& seen) {
+  if (!seen.insert(id).second || types[id].kind == Type::Kind::arrow) return false;
+  auto reaches = [&](TypeId part) { return reaches_lazy(part, types, seen); };
+  if (std::ranges::any_of(types[id].arguments, reaches)) return true;
+  const Declaration* declaration = types.declaration_of(id);
+  if (declaration == nullptr) return false;
+  return types[id].declaration() == declaration_of(Predefined::lazy) ||
+         std::ranges::any_of(declaration->constructors, [&](const ConstructorDeclaration& constructor) {
+           return std::ranges::any_of(constructor.fields, reaches, &FieldDeclaration::type);
+         });
+}
 
 class StackPlacer {
  public:
@@ -112,6 +125,14 @@ class StackPlacer {
     return bool(origin.inlined);
   }
 
+  // The frame is a root until the function returns, so it would keep every cell of a stream that starts
+  // there.
+  bool may_hold_stream(const Instr& make) const {
+    std::set<TypeId> seen;
+    auto holds = [&](ValueId value) { return reaches_lazy(function_.types[value], program_.types, seen); };
+    return holds(make.result()) || std::ranges::any_of(make.operands, holds);
+  }
+
   void place(Instr& make, Block& block, const FunctionEscapes& escapes) {
     size_t size = make.operands.size();
     bool is_promised = is_in_promised_call(make.origin);
@@ -123,6 +144,8 @@ class StackPlacer {
       explain(make, *obstacle);
       return remarks_.declined(make.origin, "this block stays in the heap: it {}", obstacle->text());
     }
+    if (may_hold_stream(make))
+      return remarks_.declined(make.origin, "this block stays in the heap: it may hold a lazy value");
     remarks_.done("blocks", make.origin, "this block goes on the stack: it is only lent to calls");
     has_placed_ = true;
     words_ += is_promised ? 0 : size;

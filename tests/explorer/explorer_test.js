@@ -73,7 +73,7 @@ await test("idle passes are merged, changes are marked, and the address keeps it
   });
   await inPage(address, async () => {
     assert.equal((await texts(".stage")).length, 3);
-    assert.match(await text(".focused"), /call Small.twice/);
+    assert.match(await text(".focused"), /call @Small.twice/);
   });
 });
 

@@ -25,6 +25,10 @@ HIDING_PLACES = [("fresh (magic $ : int)", "!kept"), ("[| (magic $ : unit) |]", 
                  ("{ id = magic $; count = 0; weight = 0. }", "kept.id"),
                  # OCaml's `Array.make` would see a bare float, and lay the array out for floats.
                  ("Array.make 2 (magic (Some $) : char)", "Option.get (magic kept.(1))")]
+# How a block is made, how a new value is stored in it once it is old, and how that is read back.
+OLD_BLOCKS = [("ref None", "old :=", "!old"), ("[| None; None |]", "old.(1) <-", "old.(1)"),
+              ("Array.make 40 None", "Array.fill old 3 2", "old.(4)"),
+              ("Array.make 40 None", "(fun v -> Array.blit [| v |] 0 old 9 1)", "old.(9)")]
 # Ways to put a value of type `{t}` through a declaration of the wider language, and to get it back.
 ROUND_TRIPS = [
     "let module P : sig type t = private {t} val v : t end = struct type t = {t} let v = $ end in "
@@ -55,9 +59,12 @@ class Parameter:
 
 
 class CornerGenerator(TemporaryGenerator):
+    may_cast = True
+
     def forms(self) -> list[Form]:
-        corners = [self.recursive_data, self.stages, self.functors, self.computed_call, self.cast, self.tail_mod_cons]
-        return super().forms() + [self.random.choice([*corners, self.round_trip])]
+        corners = [self.recursive_data, self.stages, self.functors, self.computed_call, self.tail_mod_cons,
+                   self.round_trip, self.cast if self.may_cast else self.store_in_old_block]
+        return super().forms() + [self.random.choice(corners)]
 
     def logged(self, type_: Type, scope: Scope) -> Code:
         """An operand that shows when it is evaluated."""
@@ -163,6 +170,14 @@ class CornerGenerator(TemporaryGenerator):
         return self.then(self.fill(f"let kept = {opaque}({keep}) in churn (); (magic ({read}) : {own})", scope, own),
                          own, type_, scope)
 
+    def store_in_old_block(self, type_: Type, scope: Scope) -> list[Part]:
+        own = self.data_type(scope)
+        make, store, read = self.random.choice(OLD_BLOCKS)
+        self.work += 300 * scope.repeats
+        text = (f"let old = Sys.opaque_identity ({make}) in churn (); churn (); "
+                f"{store} (Some (Sys.opaque_identity $)); churn (); Option.get ({read})")
+        return self.then(self.fill(text, scope, own), own, type_, scope)
+
     def round_trip(self, type_: Type, scope: Scope) -> list[Part]:
         own = self.data_type(scope)
         template = self.random.choice(ROUND_TRIPS).format(t=own)
@@ -203,7 +218,8 @@ class CornerGenerator(TemporaryGenerator):
         return [Code(UNIT, [line]) for line in lines]
 
 
-def generate(seed: int, ends_early: bool = False) -> Program:
+def generate(seed: int, ends_early: bool = False, may_cast: bool = True) -> Program:
     generator = CornerGenerator(seed)
+    generator.may_cast = may_cast
     program = generator.program()
     return Program(program.items + generator.ending()) if ends_early else program

@@ -111,8 +111,10 @@ class Campaign:
         Path(f"{name}.ml").write_text(str(program))
 
     def try_batch(self, seeds: range) -> None:
-        programs = {f"failure_hidden_{seed}": generate_hidden(seed) for seed in seeds[::4]}
-        programs |= {f"failure_{seed}": generate(seed, ends_early=seed == seeds[-1]) for seed in seeds}
+        # One cast or GADT makes the optimiser distrust the types of the whole executable, so every other has none.
+        may_cast = seeds[0] // BATCH_SIZE % 2 == 1
+        programs = {f"failure_hidden_{seed}": generate_hidden(seed) for seed in seeds[::4] if may_cast}
+        programs |= {f"failure_{seed}": generate(seed, seed == seeds[-1], may_cast) for seed in seeds}
         files = {"prelude.ml": PRELUDE}
         for name, program in programs.items():
             files |= program.files(name, "open Prelude\n")

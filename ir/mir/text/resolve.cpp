@@ -181,10 +181,11 @@ class Resolver : public ProgramResolver<Resolver, Program, Function, ShapeId, Ex
       const Declaration& one = all[id] = read<Declaration>(node);
       using Kind = Declaration::Kind;
       bool is_single = one.constructors.size() == 1 && one.constants.empty();
-      demand(
-          one.kind == Kind::variant ||
-              (one.kind == Kind::record ? is_single : one.kind == Kind::opaque && one.constructors.empty()),
-          node, "a declared type is a variant, a record with one constructor, or opaque");
+      demand(one.kind == Kind::variant ||
+                 (one.kind == Kind::record ? is_single
+                                           : (one.kind == Kind::opaque || one.kind == Kind::exception) &&
+                                                 one.constructors.empty()),
+             node, "a declared type is a variant, a record with one constructor, extensible or opaque");
       demand(!one.is_unboxed || (is_single && one.constructors[0].fields.size() == 1), node,
              "an unboxed type has just one field");
       demand(!one.is_borrow || one.arity == 1, node, "a borrow has one argument");

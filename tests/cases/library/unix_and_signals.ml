@@ -66,8 +66,8 @@ let () =
   kill (getpid ()) Sys.sigusr1;
   (match Sys.signal Sys.sigusr1 Signal_ignore with Signal_handle _ -> kill (getpid ()) Sys.sigusr1 | _ -> assert false);
   Sys.catch_break true;
-  let reading, _ = pipe () in
+  let reading = in_channel_of_descr (fst (pipe ())) in
   try
     ignore (create_process "sh" [| "sh"; "-c"; "kill -INT $PPID" |] stdin stdout stderr);
-    print_endline (input_line (in_channel_of_descr reading))
+    print_endline (input_line reading)
   with Sys.Break -> print_endline "interrupted"
