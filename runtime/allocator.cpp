@@ -121,30 +121,48 @@ void* take_from_boehm(int64_t granules, Contents contents) {
 
 // ---- Stress ----
 
-// After a minor collection, a cell that is still young is about to be used again.
-void check_for_missed_barriers(Word start, Word end) {
-  for (const Word* slot = fields(start); word(slot + 1) <= end; ++slot) {
-    bool is_stale = word(slot) >= word(first_overflow) && word(slot) < word(last_overflow);
-    if (is_stale || !nursery::is_young(*slot)) continue;
-    std::fprintf(stderr, "Fatal error: the pointer at %p was stored without the write barrier\n", slot);
-    std::abort();
+using SlotVisitor = void (*)(const Word* slot);
+
+// The words of the static data, and of the objects that the last full collection found alive.
+void for_each_old_slot(SlotVisitor visit) {
+  auto is_in = [](const Word* slot, const void* start, const void* end) {
+    return slot >= start && slot < end;
+  };
+  for (const Word* slot = fields(word(first_variable)); is_in(slot, first_variable, end_of_roots); ++slot) {
+    if (word(slot) == word(&miser_heap)) slot += sizeof miser_heap / sizeof(Word);
+    if (!is_in(slot, first_overflow, last_overflow)) visit(slot);
   }
+  auto visit_object = [](void* object, size_t bytes, void* visitor) {
+    if (GC_get_kind_and_size(object, nullptr) != scanned_kind) return;
+    for (size_t index = 0; index < bytes / sizeof(Word); ++index)
+      (*static_cast<SlotVisitor*>(visitor))(fields(word(object)) + index);
+  };
+  GC_enumerate_reachable_objects_inner(visit_object, static_cast<void*>(&visit));
 }
 
-// Every other round starts with a full collection, and Boehm can list the objects that it found alive.
+// After a minor collection, a cell that is still young is about to be used again.
+void check_for_missed_barrier(const Word* slot) {
+  if (!nursery::is_young(*slot)) return;
+  std::fprintf(stderr, "Fatal error: the pointer at %p was stored without the write barrier\n", slot);
+  std::abort();
+}
+
+// A stale root can revive an object that died earlier, with pointers into what has been freed since.
+void excuse_if_dangling(const Word* slot) {
+  if (*slot < word(GC_least_plausible_heap_addr) || *slot > word(GC_greatest_plausible_heap_addr)) return;
+  const void* target = GC_base(pointer<void>(*slot));
+  if (!target || !GC_is_marked(target)) remember(slot);
+}
+
+// Every other round starts with a full collection, and ends with the check.
 void collect_under_stress() {
-  static bool is_full;
+  static GC_word collection_to_check;
   nursery::end_round(top_of_stack);
-  check_for_missed_barriers(word(first_variable), word(&miser_heap));
-  check_for_missed_barriers(word(&miser_heap + 1), word(end_of_roots));
-  auto check_object = [](void* object, size_t bytes, void* /*unused*/) {
-    if (GC_get_kind_and_size(object, nullptr) == scanned_kind)
-      check_for_missed_barriers(word(object), word(object) + Word(bytes));
-  };
-  GC_enumerate_reachable_objects_inner(check_object, nullptr);
-  // Unlike GC_gcollect, this first clears what died last time. A stale root could revive it, dangling
-  // pointers and all.
-  if ((is_full = !is_full)) GC_try_to_collect([] { return 0; });
+  if (std::exchange(collection_to_check, 0) == GC_get_gc_no())
+    return for_each_old_slot(check_for_missed_barrier);
+  GC_gcollect();
+  for_each_old_slot(excuse_if_dangling);
+  collection_to_check = GC_get_gc_no();
 }
 
 }  // namespace
