@@ -6,7 +6,7 @@ exception Undefined = Miser_lazy.Undefined
 
 external force : 'a t -> 'a = "%lazy_force"
 external force_val : 'a t -> 'a = "%lazy_force"
-let is_val suspension = Miser_lazy.is_forced suspension
+let is_val suspension = Miser_lazy.is_val suspension
 let from_fun f = lazy (f ())
 
 let from_val x =

@@ -25,4 +25,8 @@ let[@inline never] run (cell : 'a cell) : 'a =
       | exception failure -> cell.state <- Failed; cell.contents <- cast failure; raise failure)
 
 let is_forced suspension = (cell suspension).state = Forced
+
+(* As in OCaml 5, one that is being forced counts. *)
+let is_val suspension = is_forced suspension || (cell suspension).state = Running
+
 let force suspension = if is_forced suspension then (cell suspension).contents else run (cell suspension)

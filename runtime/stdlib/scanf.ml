@@ -357,7 +357,6 @@ let read_string source = Scanner.string_literal source; Scanner.take_token sourc
 
 let bscanf_format (source : Scanning.in_channel) model receiver =
   source.width <- max_int;
-  Buffer.clear source.token;
   receiver (format_from_string (read_string source) model)
 
 let sscanf_format text model receiver = bscanf_format (Scanning.from_string text) model receiver

@@ -50,7 +50,7 @@ USES = ["use (give 3 M)", "take 2 M",
 # `Q` is a finite sequence, `P` a producer of one, `F` a function of an item, `H` a test, and `C` consumes a sequence.
 PIPELINES = {
     "P": ["Seq.init N F", "Seq.take N (Seq.ints N)", "List.to_seq [ N; 2; N ]", "Array.to_seq [| N; N |]", "Seq.empty",
-          "range 1 N", "range N 6", "Seq.return N", "Seq.take 3 (Seq.iterate F N)", "Option.to_seq (Some N)", "!kept",
+          "range 1 N", "range N 6", "Seq.return N", "Seq.take 3 (Seq.iterate F N)", "Option.to_seq (Some N)", "old",
           "Seq.unfold (fun (a, b) -> if a > 9 then None else Some (a, (a + b, b + 1))) (N, 1)"],
     "Q": ["P", "P", "P", "P", "P", "P", "P", "Seq.map F Q", "Seq.map F Q", "Seq.filter H Q", "Seq.take N Q",
           "Seq.drop 1 Q", "Seq.take_while H Q", "Seq.drop_while H Q", "Seq.append P Q", "Seq.cons N Q",
@@ -70,7 +70,8 @@ PIPELINES = {
 }
 PIPELINE = ("let kept = fresh (Seq.return 4) in "
             "let rec range a b () = if a >= b then Seq.Nil else Seq.Cons (a, range (a + 1) b) in "
-            "let[@inline never] run n = let seen = ref 0 in let k = try C with Found k -> k in k + !seen in "
+            "let[@inline never] run n = let seen = ref 0 and old = !kept in "
+            "let k = try C with Found k -> k in k + !seen in "
             "let k = run ($ land 3) in churn (); try k + Seq.length !kept with Found k -> k")
 
 

@@ -71,6 +71,11 @@ Held Emitter::convert(const Held& source, Element element) {
     case Form::bare:
     case Form::pair: {
       Dyn dyn = open(source);
+      // On a path that is dead, but not yet seen to be, the content may turn out to have another type.
+      TypeId type = word_types(element, word_type).back();
+      if (type != word_type && program_.types.needs_coercion(function.types[dyn.content], type) &&
+          !constant_of(dyn.content))
+        dyn.content = value(mir::Coerce{}, {dyn.content}, type);
       result.words = result.form == Form::bare ? Values{dyn.content} : Values{dyn.descriptor, dyn.content};
       result.box = source.form == Form::word ? source.words.front() : source.box;
       break;
