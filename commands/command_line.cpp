@@ -5,6 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <span>
 #include <sstream>
 #include "commands/commands.h"
 #include "commands/explain/explain.h"
@@ -21,7 +22,7 @@ namespace {
 
 class CommandLine {
  public:
-  CommandLine() {
+  explicit CommandLine(std::span<char*> words) : words_(words) {
     app_.set_version_flag("--version", "miser " MISER_VERSION);
     app_.footer("`miser COMMAND --help` lists a command's options.");
     app_.allow_extras();  // So that a mistyped word gets a suggestion.
@@ -177,6 +178,8 @@ class CommandLine {
   // A command that takes a program, with the options that say how to compile it.
   CLI::App& compiling(const char* name, const char* summary, Action action) {
     CLI::App& app = command(name, summary, action);
+    // To declare these for every command would take longer than to compile a small program.
+    if (std::ranges::count(words_, std::string_view(name)) == 0) return app;
     app.add_option(
            "files", options_.files,
            "Folders, or .ml, .mli, .miser, .mir or .cmm files in dependency order; and .c or .o files")
@@ -336,6 +339,7 @@ class CommandLine {
                               chosen_name()));
   }
 
+  std::span<char*> words_;
   CLI::App app_{
       "Miser compiles OCaml, proves that functions do not allocate, and audits the proofs on a run.",
       "miser"};
@@ -349,7 +353,7 @@ class CommandLine {
 }  // namespace
 
 int run_command_line(int argument_count, char** arguments) {
-  return CommandLine().run(argument_count, arguments);
+  return CommandLine({arguments, size_t(argument_count)}).run(argument_count, arguments);
 }
 
 }  // namespace miser

@@ -55,7 +55,9 @@ class Batch:
         for error in json.loads(self.call(*words, statuses=(0, 1)).stdout)["diagnostics"]:
             if error["severity"] != "error":
                 continue
-            number, statement = listing.statements.get(error["line"], (0, self.functions[0]))
+            # The end of a scope has no statement of its own, so it blames the one before.
+            line = next(line for line in range(error["line"], -1, -1) if line in listing.statements or line == 0)
+            number, statement = listing.statements.get(line, (0, self.functions[0]))
             if error["code"] not in MISTAKES or statement is self.functions[number]:
                 raise Fault(f"{self.source}:{error['line']}: {error['code']}: {error['message']}")
             statements.append((number, statement))
