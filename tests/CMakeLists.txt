@@ -46,7 +46,7 @@ endforeach()
 
 add_test(NAME text COMMAND ${PROJECT_SOURCE_DIR}/tools/text_tests --miser $<TARGET_FILE:miser> ${CMAKE_CURRENT_SOURCE_DIR}/text)
 
-foreach(suite Survey Tutorial Labs)
+foreach(suite Survey Corpus Tutorial Labs)
   string(TOLOWER ${suite} name)
   add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/courses/courses_test.py ${suite})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT MISER_BUILD=${PROJECT_BINARY_DIR})

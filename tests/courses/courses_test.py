@@ -141,6 +141,18 @@ class Survey(unittest.TestCase):
         self.assertLess(sum(proved[0::2]), sum(proved[1::2]))
 
 
+class Corpus(unittest.TestCase):
+    folder = ROOT / "samples/course"
+
+    def test_each_program_is_small_and_right(self) -> None:
+        for program in sorted(self.folder.glob("*.ml")):
+            with self.subTest(program.name):
+                result = run(MISER, "opt", "--interpret", program)
+                self.assertEqual(result.stdout, program.with_suffix(".out").read_text())
+                self.assertLess(int(re.findall(r"instructions: (\d+)", result.stderr)[0]), 3_000_000)
+                self.assertIn(f"`{program.stem}`", (self.folder / "README.md").read_text())
+
+
 class Tutorial(unittest.TestCase):
     folder = ROOT / "samples/tutorial"
     blocks: list[tuple[str, str]] = re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / "docs/tutorial.md").read_text(),
