@@ -49,8 +49,18 @@ function(miser_library name)
   compile_by_folder(miser_${name} ${sources})
 endfunction()
 
-foreach(folder support ir frontend passes backend runtime driver commands samples/tutorial labs tests)
+foreach(folder support ir frontend passes backend runtime driver commands tests)
   add_subdirectory(${folder})
 endforeach()
 
-include(packaging/install.cmake)
+# These are projects of their own, which their tests build. This target tells editors and clang-tidy their flags.
+file(GLOB outside_sources CONFIGURE_DEPENDS labs/*/*.cpp samples/*/*.cpp)
+add_library(outside_projects OBJECT EXCLUDE_FROM_ALL ${outside_sources})
+target_link_libraries(outside_projects miser_commands)
+target_include_directories(outside_projects PRIVATE labs)
+target_compile_options(outside_projects PRIVATE -Wno-unused-parameter)
+
+if(NOT MISER_ONLY_RUNTIME)  # See runtime/CMakeLists.txt.
+  include(packaging/library.cmake)
+  include(packaging/install.cmake)
+endif()

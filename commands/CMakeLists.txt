@@ -20,8 +20,10 @@ endforeach()
 file(CONFIGURE OUTPUT explanations.inc CONTENT "@rows@" @ONLY)
 set_source_files_properties(explain/explain.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 
-add_executable(miser main.cpp)
-target_link_libraries(miser miser_commands)
+add_library(miser_main OBJECT main.cpp)  # The compilers of tests/faults share it.
+target_link_libraries(miser_main miser_commands)
+add_executable(miser)
+target_link_libraries(miser miser_main miser_commands)
 if(NOT CMAKE_BUILD_TYPE STREQUAL Sanitize)  # The address sanitizer has its own malloc.
   target_link_libraries(miser -Wl,--push-state,--no-as-needed ${MIMALLOC} -Wl,--pop-state)
 endif()

@@ -22,7 +22,7 @@ namespace {
 
 class CommandLine {
  public:
-  explicit CommandLine(std::span<char*> words) : words_(words) {
+  CommandLine(std::span<char*> words, const Options& defaults) : words_(words), options_(defaults) {
     app_.set_version_flag("--version", "miser " MISER_VERSION);
     app_.footer("`miser COMMAND --help` lists a command's options.");
     app_.allow_extras();  // So that a mistyped word gets a suggestion.
@@ -352,8 +352,8 @@ class CommandLine {
 
 }  // namespace
 
-int run_command_line(int argument_count, char** arguments) {
-  return CommandLine({arguments, size_t(argument_count)}).run(argument_count, arguments);
+int run_command_line(int argument_count, char** arguments, const Options& defaults) {
+  return CommandLine({arguments, size_t(argument_count)}, defaults).run(argument_count, arguments);
 }
 
 }  // namespace miser

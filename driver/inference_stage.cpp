@@ -1,5 +1,7 @@
 #include "driver/inference_stage.h"
 
+#include <algorithm>
+
 #include "driver/runner.h"
 #include "passes/infer/infer.h"
 
@@ -18,7 +20,9 @@ void infer_types(Compilation& compilation, const FollowUp& members) {
     members(function);
     compilation.plain_steps = nullptr;
   };
-  if (!take_step(compilation, find_pass("specialise"))) settings.mode = infer::Mode::boxed;
+  bool may_specialise =
+      std::ranges::any_of(pipeline(), [](const Pass& pass) { return includes(pass, "specialise"); });
+  if (!may_specialise || !take_step(compilation, find_pass("specialise"))) settings.mode = infer::Mode::boxed;
   if (options.checks_types) {
     settings.mode = infer::Mode::checked;
     options.checking = zero_alloc::Checking::none;

@@ -7,6 +7,7 @@
 
 #include "driver/inference_stage.h"
 #include "driver/outside/filter.h"
+#include "driver/pass_adapters.h"
 #include "driver/source_stages.h"
 #include "frontend/closures/convert_closures.h"
 #include "frontend/closures/lend_captures.h"
@@ -58,27 +59,6 @@ namespace {
 
 constexpr Form source = Form::source, in_core = Form::core, in_mir = Form::mir, in_cmm = Form::cmm,
                in_machine = Form::machine;
-
-// Gives a pass the remarks, if it takes them.
-template <auto transform, class... Arguments>
-auto with_remarks(Compilation& c, Arguments&... arguments) {
-  if constexpr (std::is_invocable_v<decltype(transform), Arguments&..., Remarks&>) {
-    return transform(arguments..., c.remarks);
-  } else {
-    return transform(arguments...);
-  }
-}
-
-// These make an entry's `run` from a pass over one function.
-template <auto transform>
-auto each_mir_function(Compilation& c, FunctionId id) {
-  return with_remarks<transform>(c, c.mir.functions[id], c.mir);
-}
-
-template <auto transform>
-auto each_cmm_function(Compilation& c, FunctionId id) {
-  return with_remarks<transform>(c, c.cmm.functions[id], c.cmm);
-}
 
 // For a member of `calls` that shares what it knows of the call graph with the others.
 template <auto step>
@@ -267,14 +247,18 @@ constexpr Pass table[] = {
 };
 // clang-format on
 
+std::span<const Pass> table_in_use = table;
+
 }  // namespace
 
-std::span<const Pass> pipeline() { return table; }
+std::span<const Pass> pipeline() { return table_in_use; }
 
-const Pass& find_pass(std::string_view name) {
+void use_pipeline(std::span<const Pass> entries) { table_in_use = entries; }
+
+const Pass& find_pass(std::string_view name, std::span<const Pass> entries) {
   // Breadth first, with the table backwards.
   std::vector<const Pass*> passes;
-  for (const Pass& entry : table) passes.insert(passes.begin(), &entry);
+  for (const Pass& entry : entries) passes.insert(passes.begin(), &entry);
   std::vector<std::string> names;
   for (size_t next = 0; next < passes.size(); ++next) {
     const Pass& pass = *passes[next];

@@ -32,11 +32,13 @@ struct Pass {
   std::span<const Pass> members;  // Each works on one function.
 };
 
+// Miser's own table, unless a compiler built on it has put another in use, before any compilation.
 std::span<const Pass> pipeline();
+void use_pipeline(std::span<const Pass> entries);
 
 // The last entry of the table with this name, or else the outermost member. Throws a Failure if there is
 // none.
-const Pass& find_pass(std::string_view name);
+const Pass& find_pass(std::string_view name, std::span<const Pass> entries = pipeline());
 
 // Whether it has this name, or a member at any depth that has.
 bool includes(const Pass& pass, std::string_view name);

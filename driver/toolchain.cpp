@@ -21,6 +21,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+std::string preferred_folder;
+
 // A linker quotes each symbol that it lacks, as `this' or as 'this'.
 void blame_externals(const std::string& errors, const CompiledC& c, const Compilation& compilation) {
   std::map<Span, std::string> faults;
@@ -67,9 +69,18 @@ void require_success(const Outcome& outcome, std::string_view tool, std::string_
   throw Failure(message);
 }
 
+void prefer_runtime_folder(std::string folder) { preferred_folder = std::move(folder); }
+
 // The build tree and an installation have the same shape.
+std::string runtime_folder() {
+  std::error_code ignored;
+  if (!preferred_folder.empty() && fs::exists(preferred_folder + "/libmiser_runtime.a", ignored))
+    return preferred_folder;
+  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib";
+}
+
 std::string runtime_file(const std::string& name) {
-  fs::path path = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib" / name;
+  fs::path path = fs::path(runtime_folder()) / name;
   if (!fs::exists(path))
     throw Failure(fmt::format("Miser's runtime is missing: there is no {}", path.string()));
   return path;

@@ -15,6 +15,11 @@ namespace miser {
 Outcome run_tool(const Command& command, std::string_view packages);
 void require_success(const Outcome& outcome, std::string_view tool, std::string_view packages);
 
+// Where the runtime's libraries are: the preferred folder if it has them, or else ../lib from this
+// executable.
+std::string runtime_folder();
+void prefer_runtime_folder(std::string folder);
+
 // The path of one of the runtime's libraries. Throws a Failure if it is missing.
 std::string runtime_file(const std::string& name);
 

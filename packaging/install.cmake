@@ -2,7 +2,14 @@
 
 # The compiler looks for its runtime in ../lib, so these two folders are fixed, whatever the platform's habit.
 install(TARGETS miser DESTINATION bin)
-install(DIRECTORY ${PROJECT_BINARY_DIR}/lib DESTINATION .)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/lib DESTINATION . PATTERN cmake EXCLUDE PATTERN python EXCLUDE)
+
+# Miser shows the Python module to the commands that it starts. Under /usr, the link shows it to any script.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/miser ${PROJECT_BINARY_DIR}/dist-packages)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/python ${PROJECT_BINARY_DIR}/lib/miser/python SYMBOLIC)
+file(CREATE_LINK ../../miser/python/miser ${PROJECT_BINARY_DIR}/dist-packages/miser SYMBOLIC)
+install(DIRECTORY python DESTINATION lib/miser PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/dist-packages DESTINATION lib/python3)
 
 configure_file(packaging/miser.1.in miser.1 @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/miser.1 DESTINATION share/man/man1)
@@ -11,7 +18,7 @@ install(DIRECTORY docs/ DESTINATION share/doc/miser)
 install(FILES LICENSE DESTINATION share/doc/miser RENAME copyright)
 install(FILES CHANGELOG.md commands/explorer/page/vendor/dagre.licence.txt DESTINATION share/doc/miser)
 install(DIRECTORY samples DESTINATION share/miser USE_SOURCE_PERMISSIONS
-  PATTERN .gitignore EXCLUDE PATTERN *.miser EXCLUDE PATTERN __pycache__ EXCLUDE)
+  PATTERN .gitignore EXCLUDE PATTERN *.miser EXCLUDE PATTERN __pycache__ EXCLUDE PATTERN build EXCLUDE)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_SOURCE_GENERATOR "")
@@ -26,5 +33,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # Making an executable needs the first list. dpkg-shlibdeps adds the compiler's own shared libraries.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, gcc, libc6-dev, libgc-dev")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gdb, graphviz, menhir, ocaml, python3")
+# A pass of your own needs these.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, g++, libabsl-dev, libfmt-dev, make, nlohmann-json3-dev, python3")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gdb, graphviz, menhir, ocaml")
 include(CPack)

@@ -22,7 +22,7 @@ if(NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   endif()
   include(ExternalProject)
   ExternalProject_Add(miser_runtime SOURCE_DIR ${PROJECT_SOURCE_DIR} BINARY_DIR by_gcc BUILD_ALWAYS ON
-    CMAKE_ARGS -DCMAKE_CXX_COMPILER=g++ "-DCMAKE_CXX_FLAGS=${traps}"
+    CMAKE_ARGS -DCMAKE_CXX_COMPILER=g++ -DMISER_ONLY_RUNTIME=ON "-DCMAKE_CXX_FLAGS=${traps}"
     BUILD_COMMAND ${CMAKE_COMMAND} --build . --target miser_runtime miser_hosted
     INSTALL_COMMAND ${CMAKE_COMMAND} -E copy_directory lib ${PROJECT_BINARY_DIR}/lib)
   return()

@@ -46,11 +46,16 @@ endforeach()
 
 add_test(NAME text COMMAND ${PROJECT_SOURCE_DIR}/tools/text_tests --miser $<TARGET_FILE:miser> ${CMAKE_CURRENT_SOURCE_DIR}/text)
 
-foreach(suite Survey Corpus Tutorial Labs)
+set(courses ${CMAKE_CURRENT_SOURCE_DIR}/courses)
+foreach(suite Survey Corpus Tutorial)
   string(TOLOWER ${suite} name)
-  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/courses/courses_test.py ${suite})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT MISER_BUILD=${PROJECT_BINARY_DIR})
+  add_test(NAME ${name} COMMAND ${courses}/courses_test.py ${suite})
 endforeach()
+add_test(NAME labs COMMAND ${courses}/labs_test.py)
+add_test(NAME python_module COMMAND ${courses}/python_module_test.py)
+set_tests_properties(survey corpus tutorial labs python_module PROPERTIES
+  ENVIRONMENT "MISER_BUILD=${PROJECT_BINARY_DIR};CXX=${CMAKE_CXX_COMPILER};PYTHONDONTWRITEBYTECODE=1")
+set_property(TEST python_module APPEND PROPERTY ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/python)
 
 add_test(NAME generated_programs
   COMMAND ${PROJECT_SOURCE_DIR}/tools/fuzzing/differential.py --miser $<TARGET_FILE:miser> --no-ocaml --no-shrink --count 60)

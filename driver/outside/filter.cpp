@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "driver/outside/python_path.h"
 #include "ir/cmm/json.h"
 #include "support/failure.h"
 #include "support/process.h"
@@ -14,6 +15,7 @@ namespace {
 }
 
 void run_filter(Compilation& compilation, const std::string& command) {
+  PythonPath python;
   Command filter{.words = words_of_command(command),
                  .input = cmm::to_json(compilation.cmm, compilation.sources),
                  .captures_errors = false};

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "driver/outside/python_path.h"
 #include "driver/stopwatch.h"
 #include "ir/cmm/json.h"
 #include "passes/zero_alloc/effects.h"
@@ -38,6 +39,7 @@ void take_outside_summaries(Compilation& compilation) {
   const std::string& command = compilation.options.summaries_command;
   if (command.empty() || !compilation.summaries) return;
   Stopwatch stopwatch(compilation.options.times_passes);
+  PythonPath python;
   Outcome outcome = run_command({.words = words_of_command(command),
                                  .input = cmm::to_json(compilation.cmm, compilation.sources),
                                  .captures_errors = false});

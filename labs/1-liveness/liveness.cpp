@@ -1,5 +1,5 @@
 // Lab 1: liveness, as an analysis for ir/dataflow.h. README.md is the handout.
-#include "labs/1-liveness/liveness.h"
+#include "1-liveness/liveness.h"
 
 #include "ir/dataflow.h"
 

@@ -1,9 +1,7 @@
 // Lab 4: the borrow checker's `merge` and `reduce`. README.md is the handout.
-//
-// These two are linked in place of those in passes/borrow/merge.cpp. The rest of the compiler is Miser's.
-#include "passes/borrow/joiner.h"
+#include "4-merge/merge.h"
 
-namespace miser::borrow {
+namespace miser::lab {
 
 Items merge(Items first, Items second) {
   // Your code: cancel loans against borrows, and fuse the markers.
@@ -11,11 +9,8 @@ Items merge(Items first, Items second) {
   return first;
 }
 
-void Joiner::reduce(Environment& environment) {
-  convert(environment);  // Now every entry that is not fixed is an abstraction.
-  // Your code: merge each of those with the ones that it lends to.
-  tidy(environment);
-  trace("reduce", environment);
+void reduce(std::vector<Entry>& entries, BlockId block) {
+  // Your code: merge each abstraction with the ones that it lends to. Call your own merge as lab::merge.
 }
 
-}  // namespace miser::borrow
+}  // namespace miser::lab

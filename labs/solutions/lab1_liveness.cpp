@@ -1,5 +1,5 @@
 // A solution to lab 1.
-#include "labs/1-liveness/liveness.h"
+#include "1-liveness/liveness.h"
 
 #include "ir/dataflow.h"
 

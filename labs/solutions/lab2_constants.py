@@ -1,11 +1,11 @@
 """A solution to lab 2: conditional constant propagation, after Wegman and Zadeck."""
 
-import json
 import operator
-import sys
-from typing import Any, Callable
+from typing import Callable
 
-Node = dict[str, Any]
+import miser
+from miser import Edge, Function, Instr, Value
+
 # A value that is missing has had no definition yet, and one that is None varies.
 Facts = dict[str, int | None]
 
@@ -20,91 +20,62 @@ OPERATORS: dict[str, Callable[[int, int], int]] = {
 }
 
 
-def literal(instr: Node) -> int | None:
-    """The number of a `const`. None for a float or an address."""
-    value = instr["value"]
-    if instr["results"][0]["type"] != "word" or str(value).startswith("@"):
+def evaluate(instr: Instr, facts: Facts) -> int | None:
+    if instr.op == "const":
+        return miser.integer(instr.get("value"))
+    if instr.op not in OPERATORS:
         return None
-    return int(str(value), 0)
-
-
-def make_constant(instr: Node, number: int) -> None:
-    """Turns an instruction into a `const` with the same result."""
-    for key in set(instr) - {"results", "at", "via"}:
-        del instr[key]
-    instr.update(op="const", args=[], value=str(number))
-
-
-def make_jump(terminator: Node, edge: Node) -> None:
-    """Turns a `branch` or a `switch` into a jump along one of its edges."""
-    for key in set(terminator) - {"at", "via"}:
-        del terminator[key]
-    terminator.update(op="jump", args=[], results=[], edges=[edge])
-
-
-def evaluate(instr: Node, facts: Facts) -> int | None:
-    if instr["op"] == "const":
-        return literal(instr)
-    if instr["op"] not in OPERATORS:
-        return None
-    a, b = (facts.get(arg) for arg in instr["args"])
+    a, b = (facts.get(arg) for arg in instr.args)
     if a is None or b is None:
         return None
-    return (OPERATORS[instr["op"]](a, b) + WORD // 2) % WORD - WORD // 2
+    return (OPERATORS[instr.op](a, b) + WORD // 2) % WORD - WORD // 2
 
 
-def possible_edges(terminator: Node, facts: Facts) -> list[Node]:
-    edges: list[Node] = terminator.get("edges", [])
-    choice = facts.get(terminator["args"][0]) if terminator["op"] in ("branch", "switch") else None
+def possible_edges(terminator: Instr, facts: Facts) -> list[Edge]:
+    edges = terminator.edges
+    choice = facts.get(terminator.args[0]) if terminator.op in ("branch", "switch") else None
     if choice is None:
         return edges
-    if terminator["op"] == "branch":
+    if terminator.op == "branch":
         return [edges[0 if choice else 1]]
     index = choice - int(terminator.get("first", 0))
     return [edges[index if 0 <= index < len(edges) else -1]]
 
 
-def analyse(function: Node) -> Facts:
+def analyse(function: Function) -> Facts:
     """A block is visited only after one that leads to it, so each operand has a fact by the time it is read."""
-    blocks = {block["label"]: block for block in function["blocks"]}
-    facts: Facts = {parameter["name"]: None for parameter in function["parameters"]}
-    reached = [function["blocks"][0]["label"]]
+    graph = miser.Graph(function)
+    facts: Facts = {parameter.name: None for parameter in function.parameters}
+    reached = [graph.entry]
 
-    def define(value: Node, fact: int | None) -> None:
-        facts[value["name"]] = fact if facts.get(value["name"], fact) == fact else None
+    def define(value: Value, fact: int | None) -> None:
+        facts[value.name] = fact if facts.get(value.name, fact) == fact else None
 
     before = None
     while facts != before:
         before = dict(facts)
-        for label in reached:  # It grows during the loop.
-            for instr in blocks[label]["instrs"]:
-                for result in instr["results"]:
+        for block in reached:  # It grows during the loop.
+            for instr in block.instrs:
+                for result in instr.results:
                     define(result, evaluate(instr, facts))
-            for edge in possible_edges(blocks[label]["instrs"][-1], facts):
-                for parameter, arg in zip(blocks[edge["label"]]["parameters"], edge["args"]):
+            for edge in possible_edges(block.terminator, facts):
+                target = graph.target(edge)
+                for parameter, arg in zip(target.parameters, edge.args):
                     define(parameter, facts[arg])
-                if edge["label"] not in reached:
-                    reached.append(edge["label"])
+                if target not in reached:
+                    reached.append(target)
     return facts
 
 
-def propagate(function: Node) -> None:
+def propagate(function: Function) -> None:
     facts = analyse(function)
-    for block in function["blocks"]:
-        for instr in block["instrs"]:
-            if instr["op"] in OPERATORS and (number := facts.get(instr["results"][0]["name"])) is not None:
-                make_constant(instr, number)
-        terminator = block["instrs"][-1]
-        if terminator["op"] in ("branch", "switch") and len(edges := possible_edges(terminator, facts)) == 1:
-            make_jump(terminator, edges[0])
-
-
-def main() -> None:
-    program = json.load(sys.stdin)
-    for function in program["functions"]:
-        propagate(function)
-    json.dump(program, sys.stdout)
+    for instr in function.instrs():
+        if instr.op in OPERATORS and (number := facts.get(instr.result.name)) is not None:
+            instr.become("const", value=str(number))
+        elif instr.op in ("branch", "switch") and len(edges := possible_edges(instr, facts)) == 1:
+            instr.become("jump")
+            instr.edges = edges
 
 
 if __name__ == "__main__":
-    main()
+    miser.each_function(propagate)

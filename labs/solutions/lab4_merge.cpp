@@ -1,9 +1,9 @@
 // A solution to lab 4. It searches again after each merge; passes/borrow/merge.cpp indexes once.
 #include <optional>
 
-#include "passes/borrow/joiner.h"
+#include "4-merge/merge.h"
 
-namespace miser::borrow {
+namespace miser::lab {
 namespace {
 
 // A lender and its borrower, both fresh.
@@ -40,17 +40,13 @@ Items merge(Items first, Items second) {
   return fused;
 }
 
-void Joiner::reduce(Environment& environment) {
-  convert(environment);
-  std::vector<Entry>& entries = environment.entries;
+void reduce(std::vector<Entry>& entries, BlockId block) {
   while (auto loan = find_loan(entries)) {
     auto [lender, borrower] = *loan;
-    entries[lender].items = merge(entries[lender].items, entries[borrower].items);
-    entries[lender].block = block_;
+    entries[lender].items = lab::merge(entries[lender].items, entries[borrower].items);
+    entries[lender].block = block;
     entries.erase(entries.begin() + borrower);
   }
-  tidy(environment);
-  trace("reduce", environment);
 }
 
-}  // namespace miser::borrow
+}  // namespace miser::lab

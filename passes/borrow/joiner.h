@@ -30,6 +30,12 @@ struct Log {
 // equal, so callers put the lender first. Then `|x|` and `¦x¦` fuse into `x`.
 Items merge(Items first, Items second);
 
+// Stand-ins for merge(), and for the merging in Joiner::reduce. labs/4-merge supplies them.
+struct MergeRules {
+  Items (*merge)(Items first, Items second);
+  void (*reduce)(std::vector<Entry>& entries, BlockId block);
+};
+
 class Joiner {
  public:
   // What it makes belongs to `block`.

@@ -24,8 +24,7 @@ bool has_one_loan(const Items& items) {
 
 }  // namespace
 
-// This and Joiner::reduce are weak, so that labs/4-merge can link its own in their place.
-[[gnu::weak]] Items merge(Items first, Items second) {
+Items merge(Items first, Items second) {
   // A shared loan stays, for its other borrows.
   std::erase_if(
       first, [&](Item item) { return item.is_loan && second.erase(item.counterpart()) && item.is_mutable; });
@@ -86,7 +85,9 @@ class Joiner::Merges {
   void unite(size_t first, size_t second, LoanId by) {
     size_t kept = find(first), removed = find(second);
     if (kept == removed) return;
-    Items items = merge(std::move(entries_[kept].items), std::move(entries_[removed].items));
+    const MergeRules* rules = joiner_.settings_.merge_rules;
+    Items items =
+        (rules ? rules->merge : merge)(std::move(entries_[kept].items), std::move(entries_[removed].items));
     if (joiner_.settings_.merge_order == MergeOrder::second) std::swap(kept, removed);
     merged_into_[removed] = kept;
     Entry& result = entries_[kept];
@@ -121,13 +122,19 @@ bool Joiner::convert(Environment& environment) {
   return names_.abstractions > before;
 }
 
-[[gnu::weak]] void Joiner::reduce(Environment& environment) {
+void Joiner::reduce(Environment& environment) {
   if (std::all_of(environment.entries.begin(), environment.entries.end(),
                   [](const Entry& each) { return each.is_fixed; }))
     return;
   if (convert(environment)) trace("convert", environment);
   uint32_t before = log_.merges;
-  Merges(*this, environment).along_loans([](Item, const Items&) { return true; });
+  if (settings_.merge_rules) {
+    size_t count = environment.entries.size();
+    settings_.merge_rules->reduce(environment.entries, block_);
+    log_.merges += count - environment.entries.size();
+  } else {
+    Merges(*this, environment).along_loans([](Item, const Items&) { return true; });
+  }
   tidy(environment);  // In a diamond, one edge ends up inside the merged abstraction.
   if (log_.merges > before) trace("reduce", environment);
 }

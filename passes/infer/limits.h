@@ -4,7 +4,12 @@
 #include <cstdint>
 #include <string_view>
 
+#include "support/id.h"
+
 namespace miser::infer {
+
+class TypeSets;
+using TypeSet = Id<struct TypeSetTag>;
 
 struct Limits {
   uint32_t methods = 4;
@@ -21,6 +26,8 @@ struct Limits {
   // The budgets of one call, which keep the time about linear: see frames/budget.h.
   uint32_t work = 50;
   uint32_t const_work = 50;
+  // Stands in for the join of types, and so for the limits on unions. labs/5-type-join supplies one.
+  TypeSet (*join)(TypeSets& sets, TypeSet left, TypeSet right) = nullptr;
 };
 
 // Names one limit. Null names none.

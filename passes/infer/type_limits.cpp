@@ -7,8 +7,8 @@
 
 namespace miser::infer {
 
-// Weak, so that labs/5-type-join can link its own in its place.
-[[gnu::weak]] TypeSet TypeSets::join(TypeSet left, TypeSet right) {
+TypeSet TypeSets::join(TypeSet left, TypeSet right) {
+  if (limits_.join) return limits_.join(*this, left, right);
   if (is_subtype(left, right)) return right;
   if (is_subtype(right, left)) return left;
   return limited(unite({left, right}));

@@ -19,7 +19,6 @@
 
 namespace miser::infer {
 
-using TypeSet = Id<struct TypeSetTag>;
 using TypeList = std::vector<TypeSet>;
 
 struct TypeNode {
@@ -81,6 +80,7 @@ class TypeSets {
   std::optional<TypeList> distribute(TypeSet set, size_t most);
   // The declarations with values that lie under an abstract type.
   const std::vector<mir::DeclarationId>& descendants(mir::DeclarationId ancestor);
+  TypeList ancestors(TypeSet member);  // The abstract types above it, nearest first.
 
   bool is_subtype(TypeSet lower, TypeSet upper);
   TypeSet intersect(TypeSet left, TypeSet right);
@@ -124,7 +124,6 @@ class TypeSets {
   TypeList merge_tuples(const TypeList& members);
   TypeList merge_constructors(const TypeList& members);
   TypeList lift_to_ancestors(const TypeList& members);
-  TypeList ancestors(TypeSet member);
 
   mir::Types& types_;
   const Limits& limits_;

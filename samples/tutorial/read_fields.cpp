@@ -1,9 +1,7 @@
-#include "samples/tutorial/read_fields.h"
-
+#include "commands/compiler.h"
 #include "ir/edit.h"
 
-namespace miser {
-namespace {
+using namespace miser;
 
 // The value that the load must give, or none.
 ValueId field_read_by(const cmm::Load& load, const Values& fields) {
@@ -12,9 +10,7 @@ ValueId field_read_by(const cmm::Load& load, const Values& fields) {
   return fields[load.offset / 8];
 }
 
-}  // namespace
-
-void read_fields(cmm::Function& function, const cmm::Program& /*program*/) {
+void read_fields(cmm::Function& function, const cmm::Program& /*program*/, Remarks& remarks) {
   Table<ValueId, Values> fields_of(function.types.size());
   Replacements replacements;
   for (BlockId block : cfg_of(function).order) {
@@ -25,10 +21,17 @@ void read_fields(cmm::Function& function, const cmm::Program& /*program*/) {
       ValueId field = field_read_by(*load, fields_of[replacements(instr.operands[0])]);
       if (field && function.types[field] == function.types[instr.result()]) {
         replacements.replace(instr.result(), field);
+        remarks.done("loads", instr.origin, "this field is read from its `alloc`");
       }
     }
   }
   replacements.apply(function);
 }
 
-}  // namespace miser
+int main(int count, char** words) {
+  run_compiler(count, words, [](PipelineEditor& passes, Options& /*defaults*/) {
+    passes.add_after("floats", {"read-fields", "read fields from their alloc", Form::cmm, Form::cmm,
+                                each_cmm_function<read_fields>, 2});
+    passes.remove("loads");
+  });
+}

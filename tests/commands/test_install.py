@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from harness import MISER, ROOT, CommandTest
+from harness import IS_SANITIZED, MISER, ROOT, CommandTest
 
 BUILD = MISER.parents[1]
 
@@ -18,8 +18,25 @@ class Installation(CommandTest):
         self.assertTrue((prefix / "share/doc/miser/commands.md").is_file())
         self.assertIn("The Miser authors", (prefix / "share/doc/miser/copyright").read_text())
         self.assertTrue((prefix / "share/doc/miser/CHANGELOG.md").is_file())
+        self.output(self.command(miser, "check", "-O0", "--zero-alloc-check=none", samples / "tutorial/distance.cmm",
+                                 f"--filter=python3 '{samples}/tutorial/read_fields.py'"))
+        self.assertTrue((prefix / "lib/python3/dist-packages/miser/py.typed").is_file())
         (prefix / "lib/libmiser_runtime.a").unlink()  # It must not fall back on the build tree's.
         self.assert_fails(self.command(miser, "run", samples / "tour.ml"), 2, str(prefix / "lib"))
+
+    def assert_makes_a_compiler(self, prefix: Path) -> None:
+        for path in (prefix / "lib/cmake/Miser").iterdir():
+            self.assertNotIn(str(ROOT), path.read_text())
+        samples, mine = prefix / "share/miser/samples", self.folder / "mine/my-miser"
+        self.output(self.command("cmake", "-S", samples / "tutorial", "-B", "mine", f"-DCMAKE_PREFIX_PATH={prefix}",
+                                 f"-DCMAKE_CXX_COMPILER={'clang++' if IS_SANITIZED else 'g++'}"))
+        self.output(self.command("cmake", "--build", "mine"))
+        distance = samples / "tutorial/distance.cmm"
+        self.assertEqual(self.output(self.command(mine, "run", distance)), "42\n")
+        self.assert_fails(self.command(mine, "check", "--disable-pass=read-fields", distance), 1, "may allocate")
+        self.assert_fails(self.command(mine, "audit", samples / "tour.ml"), 0, "No contradictions")
+        self.output(self.command(mine, "explore", "-o", "page.html", distance))
+        self.assertIn("read fields from their alloc", (self.folder / "page.html").read_text())
 
     def test_prefix_that_is_then_moved(self) -> None:
         self.output(self.command("cmake", "--install", BUILD, "--prefix", self.folder / "first"))
@@ -31,6 +48,7 @@ class Installation(CommandTest):
         needs = self.output(self.command("dpkg-deb", "--field", package, "Depends"))
         self.assertLessEqual({"binutils", "gcc", "libgc-dev", "libstdc++6"}, set(re.split(r"[,\s]+", needs)))
         self.output(self.command("dpkg-deb", "--extract", package, "root"))
+        self.assert_makes_a_compiler(self.folder / "root/usr")
         self.assert_works(self.folder / "root/usr")
 
     def test_presets(self) -> None:

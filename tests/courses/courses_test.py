@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Tests of `miser survey`, the tutorial and the labs. MISER_BUILD names the build folder."""
+"""Tests of `miser survey`, the course corpus and the tutorial. MISER_BUILD names the build folder."""
 
 import csv
 import os
@@ -7,7 +7,6 @@ import re
 import shutil
 import signal
 import subprocess
-import sys
 import tempfile
 import time
 import unittest
@@ -154,50 +153,28 @@ class Corpus(unittest.TestCase):
 
 
 class Tutorial(unittest.TestCase):
-    folder = ROOT / "samples/tutorial"
     blocks: list[tuple[str, str]] = re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / "docs/tutorial.md").read_text(),
                                                re.MULTILINE | re.DOTALL)
 
-    def test_quotes_the_real_code(self) -> None:
-        files = {"cmm": "distance.cmm", "cpp": "read_fields.cpp", "python": "read_fields.py"}
-        self.assertEqual({language for language, _ in self.blocks}, {*files, "console"})
-        for language, code in self.blocks:
-            if language != "console":
-                self.assertIn(code, (self.folder / files[language]).read_text())
+    def code(self, language: str) -> str:
+        return "\n".join(text for each, text in self.blocks if each == language)
+
+    def test_shows_the_whole_files(self) -> None:
+        folder = ROOT / "samples/tutorial"
+        self.assertIn(self.code("cmm"), (folder / "distance.cmm").read_text())
+        for language, file in {"python": "read_fields.py", "cpp": "read_fields.cpp", "cmake": "CMakeLists.txt"}.items():
+            self.assertEqual(self.code(language), (folder / file).read_text())
+        self.assertLessEqual(self.code("python").count("\n"), 20)
 
     def test_commands_print_what_it_says(self) -> None:
+        samples = Path(self.enterContext(tempfile.TemporaryDirectory()), "samples")
+        shutil.copytree(ROOT / "samples", samples, ignore=shutil.ignore_patterns("build"))
         session = "".join(text for language, text in self.blocks if language == "console")
         for example in re.split(r"^\$ ", session, flags=re.MULTILINE)[1:]:
             command, expected = example.split("\n", 1)
             with self.subTest(command):
-                result = run("bash", "-c", command, folder=self.folder)
+                result = run("bash", "-c", command, folder=samples / "tutorial")
                 self.assertEqual(result.stdout + result.stderr, expected)
-
-
-class Labs(unittest.TestCase):
-    def check(self, lab: int, *flags: str) -> Run:
-        return run(sys.executable, ROOT / "labs/check", lab, "--no-build", "--build", BUILD, *flags)
-
-    def assert_solution_passes_and_skeleton_fails(self, lab: int, complaint: str) -> None:
-        solution, skeleton = self.check(lab, "--solution"), self.check(lab)
-        self.assertEqual(solution.returncode, 0, solution.stdout + solution.stderr)
-        self.assertEqual(skeleton.returncode, 1, skeleton.stdout + skeleton.stderr)
-        self.assertRegex(skeleton.stdout, complaint)
-
-    def test_liveness(self) -> None:
-        self.assert_solution_passes_and_skeleton_fails(1, r"expected \{v0, v2\} but found \{\}")
-
-    def test_constants(self) -> None:
-        self.assert_solution_passes_and_skeleton_fails(2, r"FAIL .* from (\d+) instructions to \1;")
-
-    def test_unsound_rule(self) -> None:
-        self.assert_solution_passes_and_skeleton_fails(3, "FAIL .* contradicts analysis.py")
-
-    def test_merge(self) -> None:
-        self.assert_solution_passes_and_skeleton_fails(4, "FAIL .* joins of cursor.ml")
-
-    def test_type_join(self) -> None:
-        self.assert_solution_passes_and_skeleton_fails(5, "FAIL .* --check-types")
 
 
 if __name__ == "__main__":

@@ -4,10 +4,10 @@
 // every path until its definition. Prints the first function on which the two differ.
 #include <fmt/core.h>
 
+#include "1-liveness/liveness.h"
 #include "ir/cmm/parse.h"
 #include "ir/cmm/print.h"
 #include "ir/edit.h"
-#include "labs/1-liveness/liveness.h"
 #include "support/failure.h"
 #include "support/files.h"
 

@@ -1,0 +1,1 @@
+"""What labs/check and labs/handout share."""

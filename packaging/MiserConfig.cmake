@@ -1,0 +1,17 @@
+# find_package(Miser) gives the target Miser::compiler. It works on an installation, and on a build folder.
+include(CMakeFindDependencyMacro)
+find_dependency(fmt)
+find_dependency(nlohmann_json)
+find_path(MISER_ABSEIL_HEADERS absl/container/inlined_vector.h)
+if(NOT MISER_ABSEIL_HEADERS)
+  set(Miser_FOUND FALSE)
+  set(Miser_NOT_FOUND_MESSAGE "Miser's headers need Abseil's. On Debian: apt install libabsl-dev")
+  return()
+endif()
+
+if(NOT TARGET Miser::compiler)
+  include("${CMAKE_CURRENT_LIST_DIR}/MiserTargets.cmake")
+  get_filename_component(MISER_RUNTIME_FOLDER "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
+  target_compile_definitions(Miser::compiler INTERFACE "MISER_RUNTIME_FOLDER=\"${MISER_RUNTIME_FOLDER}\"")
+  target_include_directories(Miser::compiler INTERFACE "${MISER_ABSEIL_HEADERS}")
+endif()
