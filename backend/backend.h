@@ -1,6 +1,7 @@
 // The back end: from Cmm to x86-64 assembly for GNU `as`. Its steps run in the order they are declared.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,10 @@
 #include "ir/cmm/cmm.h"
 #include "ir/listing.h"
 #include "support/source.h"
+
+namespace miser::mir {
+struct Program;
+}
 
 namespace miser::machine {
 
@@ -23,10 +28,16 @@ void check_allocation(const Program& program);
 // Sets up frames where they are needed, and puts the blocks in their final order. The result is not SSA.
 void lay_out(Program& program);
 
+struct DebugOptions {
+  std::string directory = ".";  // Where a debugger should look for sources with relative paths.
+  // What the code was lowered from. The variables that it observes are described: see ir/mir/observed.h.
+  const mir::Program* variables = nullptr;
+};
+
 struct EmitOptions {
-  const Sources* debug_sources = nullptr;  // If given, the assembly has debug information.
-  std::string directory = ".";             // Where a debugger should look for sources with relative paths.
-  bool records_lines = false;              // Fills in Assembly::lines.
+  const Sources* sources = nullptr;   // Without them, backtraces are empty.
+  std::optional<DebugOptions> debug;  // Adds debug information, which needs the sources.
+  bool records_lines = false;         // Fills in Assembly::lines.
 };
 
 struct Assembly {

@@ -153,6 +153,7 @@ Constraints constraints_of(const Program& program, const Function& function, con
     case lea:
     case movslq:
     case allocate:
+    case trace:
     case move:
     case enter:
     case leave:

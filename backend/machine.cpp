@@ -26,13 +26,13 @@ std::string_view name_of(Condition condition) {
 
 std::string_view name_of(Opcode opcode) {
   static constexpr std::string_view names[] = {
-      "receive",    "copy",          "load",     "load_byte", "lea",      "store",    "store_pointer",
-      "store_byte", "add_to_memory", "add",      "sub",       "imul",     "and",      "or",
-      "xor",        "shl",           "shr",      "sar",       "mul_high", "quotient", "remainder",
-      "addsd",      "subsd",         "mulsd",    "divsd",     "neg",      "movslq",   "fneg",
-      "fabs",       "sqrtsd",        "cvtsi2sd", "cvttsd2si", "set",      "cmov",     "allocate",
-      "call",       "move",          "enter",    "leave",     "jump",     "branch",   "jump_table",
-      "invoke",     "tail_call",     "ret",      "raise",     "trap"};
+      "receive",    "copy",          "load",      "load_byte", "lea",      "store",    "store_pointer",
+      "store_byte", "add_to_memory", "add",       "sub",       "imul",     "and",      "or",
+      "xor",        "shl",           "shr",       "sar",       "mul_high", "quotient", "remainder",
+      "addsd",      "subsd",         "mulsd",     "divsd",     "neg",      "movslq",   "fneg",
+      "fabs",       "sqrtsd",        "cvtsi2sd",  "cvttsd2si", "set",      "cmov",     "allocate",
+      "trace",      "call",          "move",      "enter",     "leave",    "jump",     "branch",
+      "jump_table", "invoke",        "tail_call", "ret",       "raise",    "trap"};
   static_assert(std::size(names) == size_t(Opcode::trap) + 1);
   return names[size_t(opcode)];
 }

@@ -93,6 +93,7 @@ enum class Opcode : uint8_t {
   set,       // (a, b): 1 if the test holds, or 0.
   cmov,      // (if it holds, if not, a, b)
   allocate,  // Takes a cell from the magazine `number`.
+  trace,     // Records a backtrace, before a jump to a handler. `number` is as for `invoke`.
   call,      // (arguments..., the code if it is indirect)
   move,      // (a), from the first location to the second. Added by register allocation.
   enter,     // Makes the frame. Added by layout.
@@ -101,7 +102,8 @@ enum class Opcode : uint8_t {
   jump,
   branch,      // (a, b)
   jump_table,  // (index): takes that edge.
-  invoke,      // A call under a handler. Each of its two edges leads to a `receive`.
+  invoke,      // A call under a handler. Each of its two edges leads to a `receive`. `number` counts the
+               // inlined calls between it and the handler.
   tail_call,
   ret,
   raise,
@@ -117,6 +119,7 @@ struct Op {
   int32_t number = 0;
   std::optional<Memory> memory;
   std::vector<Location> locations;  // After allocation: one for each operand, then one for each result.
+  std::optional<Tracing> tracing;   // Of a `trace`, and of a `raise` unless it records no backtrace.
 };
 
 using Instr = Instruction<Op>;

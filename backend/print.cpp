@@ -113,6 +113,7 @@ class Printer {
       return fmt::format("{}.{}.{}", name, kinds[size_t(op.test.kind)], name_of(op.test.condition));
     }
     if (op.opcode == Opcode::allocate) return fmt::format("{} magazine{}", name, op.number);
+    if (op.opcode == Opcode::raise && !op.tracing) return name + "_notrace";
     if (FunctionId callee = direct_callee(instr))
       return name + ' ' + program_.functions[callee].identity.name;
     if (!has_callee(instr)) return name;

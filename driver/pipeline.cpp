@@ -47,6 +47,7 @@
 #include "passes/opt/tail_mod_cons.h"
 #include "passes/opt/thread_jumps.h"
 #include "passes/opt/tidy_graph.h"
+#include "passes/opt/trace_marks.h"
 #include "passes/opt/unbox/unbox.h"
 #include "passes/opt/unroll_recursion.h"
 #include "passes/to_cmm/float_registers.h"
@@ -100,6 +101,7 @@ void check_borrows(Compilation& c) {
 
 void lower_to_words(Compilation& c) {
   if (c.options.optimiser.measuring == Measuring::nothing) audit::drop_marks(c.mir);
+  opt::drop_unseen_trace_marks(c.mir);
   c.cmm = to_cmm(c.mir);
 }
 
@@ -116,27 +118,11 @@ void allocate_registers(Compilation& c) {
   if (c.options.verifies) machine::check_allocation(c.machine);
 }
 
-// A debugger has no source for the library, so inlined library code stays on the line that called it.
-void hide_library_lines(Compilation& c) {
-  for (machine::Function& function : c.machine.functions) {
-    for (machine::Block& block : function.blocks) {
-      for (machine::Instr& instr : block.instrs) {
-        Origin& origin = instr.origin;
-        while (origin.inlined &&
-               (!origin.span.file || c.sources[origin.span.file].role == FileRole::library)) {
-          origin = c.cmm.provenance.inlined_calls[origin.inlined].call;
-        }
-      }
-    }
-  }
-}
-
 void emit(Compilation& c) {
-  machine::EmitOptions options;
+  machine::EmitOptions options{.sources = &c.sources};
   if (c.options.debug_information) {
-    hide_library_lines(c);
     std::error_code ignored;  // The folder may have been deleted.
-    options = {.debug_sources = &c.sources, .directory = std::filesystem::current_path(ignored)};
+    options.debug = {.directory = std::filesystem::current_path(ignored), .variables = &c.mir};
   }
   c.assembly = machine::emit(c.machine, options).text;
 }

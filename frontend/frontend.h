@@ -34,7 +34,7 @@ struct FrontendOptions {
   // The text of a file of the library, such as "list.ml", if there is one.
   std::function<std::optional<std::string_view>(std::string_view file_name)> read_library;
   Roots roots = Roots::annotated;
-  // Adds a mir::Observe wherever a variable of the given files gets a value.
+  // Adds a mir::Observe wherever a variable of the user's files gets a value.
   bool observes_variables = false;
   bool is_open_ended = false;  // Other units may come later, as under `build -c`, and apply its functors.
   bool lists_loops = false;    // Fills mir::Program::loops.

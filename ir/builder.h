@@ -54,8 +54,8 @@ class Builder {
   void branch(ValueId condition, BlockId if_true, BlockId if_false) {
     finish(Branch{}, {condition}, {{if_true}, {if_false}});
   }
-  void raise(ValueId exception, bool notrace = false) {
-    finish(Raise{notrace}, {exception}, landing ? std::vector<Edge>{{landing}} : std::vector<Edge>{});
+  void raise(ValueId exception, Raise op = {}) {
+    finish(op, {exception}, landing ? std::vector<Edge>{{landing}} : std::vector<Edge>{});
   }
 
  private:

@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "ir/provenance.h"
+#include "runtime/frame_table.h"
 #include "support/id.h"
 
 namespace miser {
@@ -133,20 +134,26 @@ struct Switch {
 struct Return {};  // Its operands are the function's results.
 struct Raise {
   bool notrace = false;
+  Tracing tracing = Tracing::starts;
 };
 struct Catch {};        // First in a landing block. Its result is the exception.
 struct Unreachable {};  // Control never gets here.
-// Does nothing. It stands where the optimiser has removed something that the check or the audit must see.
+// Does nothing. It stands where the optimiser has removed something that the check, the audit or a
+// backtrace must see.
 struct Mark {
   enum class Kind : uint8_t {
     notrace,  // A `raise_notrace` became a jump. That still counts for `ctl`.
     call,     // The call that its origin names, of a function with a promise, was inlined and begins here.
     raise,    // That call ends here, by a `raise` that became a jump.
+    trace,    // A `raise` became a jump. Its backtrace is recorded here.
   };
   Kind kind = Kind::notrace;
+  Tracing tracing = Tracing::starts;  // These two are those of that raise.
+  uint16_t calls_left = 0;            // How many inlined calls lie between it and its handler.
 
   const char* name() const {
-    return kind == Kind::notrace ? "notrace_mark" : kind == Kind::call ? "call_mark" : "raise_mark";
+    constexpr const char* names[] = {"notrace_mark", "call_mark", "raise_mark", "trace_mark"};
+    return names[size_t(kind)];
   }
 };
 struct Opaque {};  // Sys.opaque_identity: its operand escapes, and nothing is known of its result.

@@ -288,6 +288,15 @@ constexpr Primitive rows[] = {
     system_call("miser_command", "w"),
     total("miser_posix", "wwwww", 'w', writes),  // See stdlib/miser_posix.ml.
 
+    // Backtraces.
+    total("miser_record_backtrace", "w", 'w', writes),
+    total("miser_backtrace_status", "w", 'w', writes),
+    Routine::backtrace | Primitive{"miser_backtrace", "w", 'w', writes, {.nor = top}, true},
+    {"miser_callstack", "w", 'w', writes, {.nor = top}, true},
+    {"miser_raise_with_backtrace", "ww", 'w', writes, {.exn = safe}, true},
+    builder("miser_backtrace_place", "w"),
+    builder("miser_backtrace_line", "ww"),  // (position, entry)
+
     // The collector.
     total("miser_collect", "w", 'w', writes),
     total("miser_collection_count", "w", 'w', writes),

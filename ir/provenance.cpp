@@ -26,6 +26,12 @@ Span Provenance::outermost(Origin origin) const {
   return origin.span;
 }
 
+uint16_t Provenance::calls_between(Origin inner, Origin outer) const {
+  uint16_t count = 0;
+  for (; inner.inlined && inner.inlined != outer.inlined; inner = inlined_calls[inner.inlined].call) ++count;
+  return count;
+}
+
 bool Provenance::is_in_loop(DefinitionId loop, Origin origin, DefinitionId function) const {
   auto is_within = [whole = definitions[loop].span](Span span) {
     return span.file == whole.file && whole.begin <= span.begin && span.end <= whole.end;

@@ -62,6 +62,8 @@ struct Provenance {
   std::map<std::tuple<FunctionId, Span, InlinedCallId>, HeapReason> escapes;
 
   Span outermost(Origin origin) const;  // The place in the function's own text.
+  // How many of the calls that `inner` was inlined through lie within the code of `outer`'s own call.
+  uint16_t calls_between(Origin inner, Origin outer) const;
   // Whether code of this function runs as a part of the loop. A function that is written there does not.
   bool is_in_loop(DefinitionId loop, Origin origin, DefinitionId function) const;
 };

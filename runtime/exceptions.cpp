@@ -3,6 +3,7 @@
 
 #include <cerrno>
 
+#include "runtime/backtrace.h"
 #include "runtime/strings.h"
 
 namespace miser::runtime {
@@ -48,6 +49,11 @@ const StaticException miser_bounds_error{&miser_exception_Invalid_argument,
 
 void (*miser_resource_failure_hook)();
 
+void miser_raise(Word exception) {
+  trace_primitive(exception);
+  miser_unwind(exception);
+}
+
 Word miser_define_exception(Word record) {
   static uint32_t last_ordinal = std::size(layout::library_exceptions);
   auto* constructor = pointer<layout::ExceptionConstructor>(record);
@@ -58,7 +64,8 @@ Word miser_define_exception(Word record) {
 
 void raise_out_of_memory() {
   if (miser_resource_failure_hook) miser_resource_failure_hook();
-  miser_wipe_and_raise(word(&miser_exception_Out_of_memory));
+  trace_primitive(word(&miser_exception_Out_of_memory));
+  miser_wipe_and_unwind(word(&miser_exception_Out_of_memory));
 }
 
 void raise_stack_overflow() {

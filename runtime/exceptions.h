@@ -33,6 +33,9 @@ extern const StaticException miser_bounds_error;
 // If set, this is called before Stack_overflow or Out_of_memory is raised. The audit sets it.
 extern void (*miser_resource_failure_hook)();
 
+// Starts a backtrace, and jumps to the innermost handler. No destructor runs on the way.
+[[noreturn]] void miser_raise(Word exception);
+
 // Completes the record of a new constructor, and returns it.
 Word miser_define_exception(Word record);
 

@@ -183,8 +183,9 @@ inline constexpr char division_error_symbol[] = "miser_exception_Division_by_zer
 //
 //     mov %r15, %rsp;  pop %r15;  pop %rcx;  jmp *%rcx        with the exception in rax
 //
-// The runtime is compiled never to touch r14 or r15, so it raises in just that way, and so does the handler
-// of a stack overflow. Nothing has to be saved for it.
+// That is all that `raise_notrace` does. Any other raise calls the runtime, which may first record a
+// backtrace: see frame_table.h. The runtime is compiled never to touch r14 or r15, so it raises in just that
+// way, and so does the handler of a stack overflow.
 //
 // libc and Boehm do use r15, and must not be interrupted halfway. So before each call of a C function,
 // generated code reads the byte `stack_probe_bytes` below rsp, which overflows there and then if C might:

@@ -29,17 +29,78 @@
   .endr
 .endm
 
-  .text
+// Calls a C function, at any alignment of rsp, and keeps every register. They are saved on the stack, where
+// the collector finds the pointers in them. `arguments` is a macro, for which 8(%rbp) is what was pushed last.
+.macro call_keeping_registers callee, arguments, pushed_bytes
+  save rbp
+  mov %rsp, %rbp
+  .cfi_def_cfa_register %rbp
+  .irp register, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11
+    push %\register
+  .endr
+  sub $128, %rsp
+  and $-16, %rsp
+  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    movsd %xmm\n, 8 * \n(%rsp)
+  .endr
+  \arguments
+  call \callee
+  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    movsd 8 * \n(%rsp), %xmm\n
+  .endr
+  lea -72(%rbp), %rsp
+  .irp register, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax
+    pop %\register
+  .endr
+  pop %rbp
+  .cfi_def_cfa %rsp, \pushed_bytes
+  .cfi_restore %rbp
+.endm
 
-function miser_raise
-  mov %rdi, %rax
+.macro unwind
   mov %r15, %rsp
   pop %r15
   pop %rcx
   jmp *%rcx
-end miser_raise
+.endm
 
-function miser_wipe_and_raise
+  .text
+
+function miser_unwind
+  mov %rdi, %rax
+  unwind
+end miser_unwind
+
+.macro thrown_arguments
+  mov -8(%rbp), %rdi
+  lea 8(%rbp), %rsi
+.endm
+
+function miser_throw
+  cmpb $0, miser_is_tracing(%rip)
+  jne 2f
+1:
+  unwind
+2:
+  call_keeping_registers miser_record_raise, thrown_arguments, 8
+  jmp 1b
+end miser_throw
+
+.macro traced_arguments
+  xor %edi, %edi
+  lea 8(%rbp), %rsi
+.endm
+
+function miser_trace
+  cmpb $0, miser_is_tracing(%rip)
+  jne 1f
+  ret
+1:
+  call_keeping_registers miser_record_raise, traced_arguments, 8
+  ret
+end miser_trace
+
+function miser_wipe_and_unwind
   mov %rdi, %rdx
   lea -65536(%rsp), %rdi  // The collector's own frames have been below rsp.
   mov %r15, %rcx
@@ -53,11 +114,12 @@ function miser_wipe_and_raise
   .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
     pxor %xmm\n, %xmm\n
   .endr
-  jmp miser_raise
-end miser_wipe_and_raise
+  jmp miser_unwind
+end miser_wipe_and_unwind
 
 function miser_try
   save rbx, rbp, r12, r13, r14, r15
+  movq $0, miser_c_caller(%rip)
   lea miser_heap(%rip), %r14
   lea 1f(%rip), %rcx
   push %rcx  // Twice, to align the stack.
@@ -79,8 +141,16 @@ end miser_try
 
 function miser_call_closure
   save rbx, rbp, r12, r13, r15
+  push miser_c_caller(%rip)  // A backtrace goes on from there. Twice, to align the stack.
+  push miser_c_caller(%rip)
+  .cfi_adjust_cfa_offset 16
   mov %rsi, %rax  // Miser code takes the argument in rax, and then the closure in rdi.
   call *(%rdi)
+  .globl miser_closure_returns
+miser_closure_returns:
+  pop %rcx
+  pop miser_c_caller(%rip)
+  .cfi_adjust_cfa_offset -16
   restore r15, r13, r12, rbp, rbx
   ret
 end miser_call_closure
@@ -92,33 +162,17 @@ function miser_switch_stack
   ud2
 end miser_switch_stack
 
-// Fills the magazine whose number was pushed last. Registers are saved on the stack, where the collector
-// finds the pointers in them.
+.macro refill_arguments
+  lea 24(%rbp), %rdi
+  mov %rdi, miser_c_caller(%rip)
+  mov 8(%rbp), %rdi
+.endm
+
+// Fills the magazine whose number was pushed last.
 function miser_refill_any
   .cfi_adjust_cfa_offset 8
-  save rbp
-  mov %rsp, %rbp
-  .cfi_def_cfa_register %rbp
   cmpb $0, -262144(%rsp)  // layout::stack_probe_bytes
-  .irp register, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11
-    push %\register
-  .endr
-  sub $128, %rsp
-  and $-16, %rsp
-  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
-    movsd %xmm\n, 8 * \n(%rsp)
-  .endr
-  mov 8(%rbp), %rdi
-  call miser_fill_magazine
-  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
-    movsd 8 * \n(%rsp), %xmm\n
-  .endr
-  lea -72(%rbp), %rsp
-  .irp register, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax
-    pop %\register
-  .endr
-  pop %rbp
-  .cfi_def_cfa %rsp, 16
+  call_keeping_registers miser_fill_magazine, refill_arguments, 16
   add $8, %rsp
   .cfi_adjust_cfa_offset -8
   ret

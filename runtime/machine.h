@@ -6,11 +6,11 @@
 extern "C" {
 
 // Jumps to the innermost handler. No destructor runs on the way.
-[[noreturn]] void miser_raise(miser::layout::Word exception);
+[[noreturn]] void miser_unwind(miser::layout::Word exception);
 
 // The same, but first zeroes the registers and the frames that it leaves. The collector would take a pointer
 // there for a root, and so keep what the handler means to free.
-[[noreturn]] void miser_wipe_and_raise(miser::layout::Word exception);
+[[noreturn]] void miser_wipe_and_unwind(miser::layout::Word exception);
 
 // Calls body(argument), which may be C++ or generated code, with r14 and r15 set up and under a handler.
 // Returns the exception that left it, or 0.

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "runtime/backtrace.h"
 #include "runtime/channels.h"
 #include "runtime/descriptors.h"
 #include "runtime/exceptions.h"
@@ -50,14 +51,17 @@ void print_exception(void* exception) {
     miser_call_closure(uncaught_handler, word(exception));
   } else {
     std::fprintf(stderr, "Fatal error: exception %s\n", bytes(plain_text(word(exception))));
+    print_latest_backtrace();
   }
 }
 
 [[noreturn]] void exit_with_exception(Word exception) {
+  const Backtrace backtrace = backtrace_of(exception);
   while (miser_try(run_exit_functions, nullptr)) {
     // The first exception is the one to report.
   }
   miser_try(flush_channels, nullptr);
+  latest_backtrace = backtrace;
   if (miser_try(print_exception, pointer<void>(exception))) {
     std::fputs("Fatal error: exception Out of memory\n", stderr);
   }
@@ -77,6 +81,7 @@ void print_exception(void* exception) {
 void run_process(char** arguments, void (*program)(void*)) {
   process_arguments = arguments;
   process_program = program;
+  read_tracing_setting();
   prepare_standard_channels();
   run_on_guarded_stack(run_program);
 }

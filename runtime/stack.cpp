@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "runtime/backtrace.h"
 #include "runtime/exceptions.h"
 
 namespace miser::runtime {
@@ -63,6 +64,7 @@ void on_segmentation_fault(int, siginfo_t* fault, void* context) {
   stack_t signal_stack;
   sigaltstack(nullptr, &signal_stack);
   greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
+  miser_c_caller = fields(std::max<Word>(registers[REG_RSP], word(guard + guard_bytes + sizeof(Word))));
   registers[REG_RSP] = word(signal_stack.ss_sp) + signal_stack_bytes - sizeof(Word);
   registers[REG_RIP] = reinterpret_cast<greg_t>(raise_stack_overflow);
 }

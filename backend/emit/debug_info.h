@@ -1,5 +1,6 @@
-// DWARF 4 entries for the functions and for the calls that were inlined in them, so that a debugger can show
-// the frames that the source has. The assembler makes the line table itself, from the Writer's `.loc` lines.
+// DWARF 4 entries for the functions, the calls that were inlined in them and their variables, so that a
+// debugger can show the frames that the source has. The assembler makes the line table itself, from the
+// Writer's `.loc` lines.
 #pragma once
 
 #include "backend/emit/writer.h"

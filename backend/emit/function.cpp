@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "backend/emit/instructions.h"
+#include "backend/emit/variables.h"
 #include "runtime/layout.h"
 
 namespace miser::machine {
@@ -17,23 +18,32 @@ constexpr std::string_view handler_register = "%r15";
 
 class FunctionEmitter {
  public:
-  FunctionEmitter(Writer& out, const Program& program, FunctionId id)
+  FunctionEmitter(Writer& out, FrameTable& frames, const Program& program, FunctionId id)
       : out_(out),
+        frames_(frames),
         program_(program),
         id_(id),
         function_(program.functions[id]),
         frame_(function_.frame),
         instructions_(out, function_),
+        variables_(program, id, out.options()),
+        prologue_length_(variables_.prologue_length()),
         first_label_(out.reserve_labels(function_.blocks.size())) {}
 
   void run() {
     std::string name = out_.name_of(id_);
-    out_.set_function(id_);
+    out_.set_function(id_, !variables_.by_word().empty());
+    frames_.start_function(function_);
     out_.put(".p2align", "5");
     if (id_ == program_.main) out_.put(".globl", name);
     out_.put(".type", name, "@function");
+    Origin start = function_.blocks[entry_block].instrs.front().origin;
+    if (prologue_length_ > 0) {  // gdb's `step` runs on to the next line if a function starts inside one.
+      out_.set_origin(start, Writer::Stop::in_prologue);
+      out_.put("nop");
+    }
     out_.label(name);
-    out_.set_origin(function_.blocks[entry_block].instrs.front().origin);
+    if (prologue_length_ == 0) out_.set_origin(start);
     out_.put(".cfi_startproc");
     Table<BlockId, uint8_t> has_label = find_jump_targets();
     for (BlockId block : function_.blocks.ids()) write_block(block, has_label[block] != 0);
@@ -106,10 +116,17 @@ class FunctionEmitter {
       out_.put("subq", immediate(frame_.spills), "%rsp");
     }
     note_stack(notes.has_frame ? frame_.size : 0);
-    for (const Instr& instr : function_.blocks[id].instrs) {
-      out_.set_origin(instr.origin);
-      write(id, instr);
+    const std::vector<Instr>& instrs = function_.blocks[id].instrs;
+    size_t prologue = id == entry_block ? prologue_length_ : 0;
+    for (size_t index = 0; index < instrs.size(); ++index) {
+      if (index >= prologue) set_origin(instrs[index].origin, index == prologue && prologue > 0);
+      write(id, instrs[index]);
     }
+  }
+
+  void set_origin(Origin origin, bool ends_prologue = false) {
+    using enum Writer::Stop;
+    out_.set_origin(origin, ends_prologue ? first : variables_.is_in_pattern(origin.span) ? not_here : may);
   }
 
   void write(BlockId block, const Instr& instr) {
@@ -119,14 +136,15 @@ class FunctionEmitter {
       case Opcode::leave: out_.put("addq", immediate(frame_.size), "%rsp"); return note_stack(0);
       case Opcode::allocate: return write_allocation(instr);
       case Opcode::store_pointer: write_barrier(instr); return instructions_.write(instr);
-      case Opcode::call: return write_call("call", instr);
-      case Opcode::tail_call: return write_call("jmp", instr);
+      case Opcode::trace: return call_at_site(layout::trace_symbol, instr);
+      case Opcode::call: return write_call(instr);
+      case Opcode::tail_call: return out_.put("jmp", callee_of(instr));
       case Opcode::invoke: write_invoke(instr, edges[1].target); return write_jump(block, edges[0].target);
       case Opcode::jump: return write_jump(block, edges[0].target);
       case Opcode::branch: return write_branch(block, instr, edges[0].target, edges[1].target);
       case Opcode::jump_table: return write_table_jump(block, instr);
       case Opcode::ret: return out_.put("ret");
-      case Opcode::raise: return write_raise();
+      case Opcode::raise: return write_raise(instr);
       case Opcode::trap: return out_.put("ud2");
       default: return instructions_.write(instr);
     }
@@ -189,16 +207,25 @@ class FunctionEmitter {
 
   // ---- Calls and exceptions ----
 
-  void write_call(std::string_view mnemonic, const Instr& instr) {
-    Callee callee = instr.op.callee;
-    switch (callee.kind) {
-      case Callee::Kind::function: return out_.put(mnemonic, out_.name_of(FunctionId(callee.id)));
-      case Callee::Kind::indirect:
-        return out_.put(mnemonic, '*' + instructions_.operand(instr, instr.operands.size() - 1));
-      case Callee::Kind::external:
-        out_.put("cmpb", "$0", on_stack(-layout::stack_probe_bytes));
-        return out_.put(mnemonic, out_.name_of(ExternalId(callee.id)) + "@PLT");
-    }
+  std::string callee_of(const Instr& instr) {
+    if (FunctionId callee = direct_callee(instr)) return out_.name_of(callee);
+    return '*' + instructions_.operand(instr, instr.operands.size() - 1);
+  }
+
+  void write_call(const Instr& instr) {
+    if (instr.op.callee.kind != Callee::Kind::external) return call_at_site(callee_of(instr), instr);
+    ExternalId external(instr.op.callee.id);
+    std::string callee = out_.name_of(external) + "@PLT";
+    out_.put("cmpb", "$0", on_stack(-layout::stack_probe_bytes));
+    if (!frames_.may_raise(external)) return out_.put("call", callee);
+    out_.put("movq", "%rsp", fmt::format("{}(%rip)", layout::c_caller_symbol));
+    call_at_site(callee, instr);
+  }
+
+  // A backtrace can start at this call, or pass through it.
+  void call_at_site(std::string_view callee, const Instr& instr) {
+    out_.put("call", callee);
+    frames_.add_site(instr, stack_bytes_);
   }
 
   // The handler is linked only for the call, so entering and leaving a `try` are free.
@@ -211,11 +238,12 @@ class FunctionEmitter {
     } else {
       out_.put("leaq", on_stack(frame_.handler), handler_register);
     }
-    write_call("call", instr);
+    write_call(instr);
     out_.put("movq", on_stack(frame_.handler), handler_register);
   }
 
-  void write_raise() {
+  void write_raise(const Instr& instr) {
+    if (instr.op.tracing) return call_at_site(layout::throw_symbol, instr);
     out_.put("movq", handler_register, "%rsp");
     out_.put("popq", handler_register);
     out_.put("popq", "%rcx");
@@ -277,7 +305,7 @@ class FunctionEmitter {
   void write_slow_paths() {
     for (const auto& [label, back, instr, stack_bytes] : slow_paths_) {
       out_.label(label);
-      out_.set_origin(instr->origin);
+      out_.set_origin(instr->origin, Writer::Stop::not_here);
       note_stack(stack_bytes);
       if (instr->op.opcode == Opcode::allocate) {
         out_.put("call", fmt::format("{}{}", layout::refill_symbol_prefix, instr->op.number));
@@ -294,11 +322,14 @@ class FunctionEmitter {
   }
 
   Writer& out_;
+  FrameTable& frames_;
   const Program& program_;
   FunctionId id_;
   const Function& function_;
   const Frame& frame_;
   InstructionWriter instructions_;
+  FrameVariables variables_;
+  size_t prologue_length_;
   size_t first_label_;
   int64_t stack_bytes_ = 0;
   std::vector<SlowPath> slow_paths_;
@@ -307,8 +338,8 @@ class FunctionEmitter {
 
 }  // namespace
 
-void emit_function(Writer& out, const Program& program, FunctionId id) {
-  FunctionEmitter(out, program, id).run();
+void emit_function(Writer& out, FrameTable& frames, const Program& program, FunctionId id) {
+  FunctionEmitter(out, frames, program, id).run();
 }
 
 }  // namespace miser::machine

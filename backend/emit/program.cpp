@@ -65,12 +65,14 @@ void emit_section(Writer& out, const Program& program, std::string_view section)
 Assembly emit(const Program& program, const EmitOptions& options) {
   require(program.stage == Stage::laid_out, "emission follows layout");
   Writer out(program, options);
+  FrameTable frames(out, program, options.sources);
   out.put(".text");
   for (FunctionId id : program.functions.ids()) {
-    if (!program.functions[id].is_removed()) emit_function(out, program, id);
+    if (!program.functions[id].is_removed()) emit_function(out, frames, program, id);
   }
   for (std::string_view section : {".data", ".data.rel.ro", ".rodata"}) emit_section(out, program, section);
-  if (options.debug_sources != nullptr) emit_debug_info(out, program, options);
+  if (program.main) frames.write();
+  if (options.debug) emit_debug_info(out, program, options);
   return out.finish();
 }
 

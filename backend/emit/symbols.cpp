@@ -51,6 +51,13 @@ Table<FunctionId, std::string> function_symbols(const Program& program) {
   return symbols;
 }
 
+std::string module_name(const SourceFile& file) {
+  std::string name = file.path.substr(file.path.rfind('/') + 1);
+  name.resize(std::min(name.size(), name.find('.')));
+  if (!name.empty() && name[0] >= 'a' && name[0] <= 'z') name[0] = char(name[0] - 'a' + 'A');
+  return name;
+}
+
 std::string data_symbol(const cmm::Symbol& symbol) {
   return is_linked(symbol) ? linked_name(symbol.name) : ".L." + symbol.name;
 }

@@ -10,6 +10,8 @@ namespace miser::machine {
 // Each is the source name, `Main.Inner.f`. The second function of one name is `Main.Inner.f.2`, and so on.
 Table<FunctionId, std::string> function_symbols(const Program& program);
 
+std::string module_name(const SourceFile& file);  // `Main`, for main.ml.
+
 std::string data_symbol(const cmm::Symbol& symbol);
 
 // For a name that another object file knows, and that must be kept as it is.

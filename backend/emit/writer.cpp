@@ -37,33 +37,49 @@ void Writer::end_line() {
   if (options_.records_lines) assembly_.lines.push_back(current_);
 }
 
-void Writer::set_function(FunctionId function) {
+void Writer::set_function(FunctionId function, bool has_variables) {
   current_ = {function};
+  has_variables_ = has_variables;
   last_position_.clear();
-  if (options_.debug_sources != nullptr) start_stretch({});
+  if (options_.debug) start_stretch({});
 }
 
-void Writer::set_origin(Origin origin) {
+// A debugger has no source for the library, so inlined library code stays on the line that called it.
+Origin Writer::users_origin(Origin origin) const {
+  while (origin.inlined && !options_.sources->is_users(origin.span))
+    origin = program_.provenance.inlined_calls[origin.inlined].call;
+  return origin;
+}
+
+void Writer::set_origin(Origin origin, Stop stop) {
   current_.origin = origin;
-  if (options_.debug_sources == nullptr || !origin.span.file) return;
-  if (origin.inlined != stretches_.back().inlined) {
-    start_stretch(origin.inlined);
-    last_position_.clear();  // So that a breakpoint on a line finds each inlined copy of it.
-  }
-  Position position = options_.debug_sources->position(origin.span);
+  if (!options_.debug) return;
+  origin = users_origin(origin);
+  if (!origin.span.file) return;
+  Origin before = stretches_.back().origin;
+  if (origin.inlined != before.inlined || (has_variables_ && origin != before && stop != Stop::in_prologue))
+    start_stretch(origin);
+  if (origin.inlined != before.inlined)
+    last_position_.clear();  // A breakpoint on a line finds each copy of it.
+
+  Position position = options_.sources->position(origin.span);
   std::string text = fmt::format("{} {} {}", file_number(origin.span.file), position.line, position.column);
-  if (text != last_position_) put(".loc", text);
+  std::string flags = stop == Stop::first ? " prologue_end" : "";
+  bool is_statement = stop == Stop::may || stop == Stop::first;
+  if (std::exchange(is_statement_, is_statement) != is_statement)
+    flags += is_statement ? " is_stmt 1" : " is_stmt 0";
+  if (text != last_position_ || !flags.empty()) put(".loc", text + flags);
   last_position_ = std::move(text);
 }
 
-void Writer::start_stretch(InlinedCallId inlined) {
-  stretches_.push_back({current_.function, inlined, reserve_labels(1)});
+void Writer::start_stretch(Origin origin) {
+  stretches_.push_back({current_.function, origin, reserve_labels(1)});
   label(local_label(stretches_.back().label));
 }
 
 size_t Writer::file_number(FileId file) {
   while (declared_files_ <= file.index) {  // The assembler allows no gap in the files' numbers.
-    const SourceFile& next = (*options_.debug_sources)[FileId(declared_files_++)];
+    const SourceFile& next = (*options_.sources)[FileId(declared_files_++)];
     put(".file", fmt::format("{} {}", declared_files_, quoted(next.path, Escape::octal)));
   }
   return file.index + 1;

@@ -16,21 +16,34 @@ class Writer {
   Writer(const Program& program, const EmitOptions& options)
       : program_(program), options_(options), function_symbols_(function_symbols(program)) {}
 
+  const EmitOptions& options() const { return options_; }
+
   // An instruction or a directive, with its operands in AT&T order.
   void put(std::string_view name, std::string_view first = {}, std::string_view second = {},
            std::string_view third = {});
   void label(std::string_view name);
 
   // The lines that follow belong to this function, and come from this source.
-  void set_function(FunctionId function);
-  void set_origin(Origin origin);
+  void set_function(FunctionId function, bool has_variables = false);
+  enum class Stop : uint8_t {  // What a debugger should make of the place.
+    may,
+    not_here,
+    in_prologue,  // Nor is any variable in its place yet.
+    first,        // A breakpoint on the function goes here.
+  };
+  void set_origin(Origin origin, Stop stop = Stop::may);
 
-  // Code from one inlined call, or from none, that runs from a label to the next stretch's. A stretch with no
-  // function follows each function. They are recorded only for debug information.
+  // Code that runs from a label to the next stretch's. It is from one inlined call or from none, and in a
+  // function with variables, from one place. A stretch with no function follows each function. They are
+  // recorded only for debug information.
   struct Stretch {
     FunctionId function;
-    InlinedCallId inlined;
+    Origin origin;
     size_t label;
+  };
+  struct Range {
+    size_t begin_label;
+    size_t end_label;
   };
   const std::vector<Stretch>& stretches() const { return stretches_; }
   size_t file_number(FileId file);  // In the line table.
@@ -52,7 +65,8 @@ class Writer {
 
  private:
   void end_line();
-  void start_stretch(InlinedCallId inlined);
+  void start_stretch(Origin origin);
+  Origin users_origin(Origin origin) const;
 
   const Program& program_;
   const EmitOptions& options_;
@@ -60,6 +74,8 @@ class Writer {
   Assembly assembly_;
   Assembly::Line current_;
   std::string last_position_;
+  bool has_variables_ = false;
+  bool is_statement_ = true;  // The assembler's flag, which lasts from one `.loc` to the next.
   size_t declared_files_ = 0;
   std::vector<Stretch> stretches_;
   size_t label_count_ = 0;

@@ -105,11 +105,7 @@ void build_frame(Function& function) {
     bool keeps_frame = has_frame;
     Opcode last = block.terminator().op.opcode;
     if (last == Opcode::ret || last == Opcode::tail_call) keeps_frame = false;
-    if (last == Opcode::jump) {
-      BlockId next = block.edges[0].target;
-      bool unwinds = function.blocks[next].terminator().op.opcode == Opcode::raise;
-      keeps_frame = framed[next] != 0 || (has_frame && unwinds);
-    }
+    if (last == Opcode::jump) keeps_frame = framed[block.edges[0].target] != 0;
     if (keeps_frame == has_frame) continue;
     Instr change{{keeps_frame ? Opcode::enter : Opcode::leave}, {}, {}, block.terminator().origin};
     block.instrs.insert(block.instrs.end() - 1, std::move(change));

@@ -2,7 +2,6 @@
 //
 // Values no longer matter, only locations, so code can be copied freely.
 #include <algorithm>
-#include <map>
 
 #include "backend/backend.h"
 #include "backend/layout/block_order.h"
@@ -42,26 +41,15 @@ void put_likely_edges_first(Function& function) {
   }
 }
 
-// The exception, if all that the block does is raise a static one, as after a failed bounds check.
-ValueId static_exception_of(const Function& function, const Block& block) {
-  if (block.instrs.size() != 2 || block.terminator().op.opcode != Opcode::raise) return {};
-  ValueId exception = block.terminator().operands[0];
-  return function.is_constant(exception) && block.instrs[0].op.opcode == Opcode::move ? exception : ValueId();
-}
-
-// Sends edges past the blocks that only jump, and to the first of those that raise the same exception.
+// Sends edges past the blocks that only jump.
 void shorten_edges(Function& function, const std::vector<BlockId>& order) {
   Table<BlockId, BlockId> stand_in(function.blocks.size());
-  std::map<std::pair<ValueId, bool>, BlockId> raisers;
   for (auto place = order.rbegin(); place != order.rend(); ++place) {
     BlockId id = *place;
     const Block& block = function.blocks[id];
-    const BlockNotes& notes = function.notes[id];
     stand_in[id] = id;
-    if (notes.is_landing) continue;
-    if (ValueId exception = static_exception_of(function, block); exception && notes.is_cold) {
-      stand_in[id] = raisers.try_emplace({exception, notes.has_frame}, id).first->second;
-    } else if (block.instrs.size() == 1 && block.terminator().op.opcode == Opcode::jump) {
+    if (function.notes[id].is_landing) continue;
+    if (block.instrs.size() == 1 && block.terminator().op.opcode == Opcode::jump) {
       BlockId next = block.edges[0].target;
       stand_in[id] = stand_in[next] ? stand_in[next] : next;
     }

@@ -59,8 +59,10 @@ bool only_computes(const cmm::Instr& instr) {
 
 class Selector {
  public:
-  Selector(const cmm::Function& source, ExternalId large_allocator, Function& target)
+  Selector(const cmm::Function& source, const Provenance& provenance, ExternalId large_allocator,
+           Function& target)
       : source_(source),
+        provenance_(provenance),
         large_allocator_(large_allocator),
         target_(target),
         cfg_(cfg_of(source)),
@@ -111,7 +113,6 @@ class Selector {
   void select(cmm::Address) {}
   void select(cmm::CodeAddress) {}
   void select(cmm::SlotAddress) {}
-  void select(Mark) {}
 
   void select(Opaque) {
     if (!instr_->results.empty()) compute(Opcode::copy, all_operands());
@@ -274,6 +275,7 @@ class Selector {
                       std::move(operands));
     call.op.callee = callee;
     if (call.op.opcode == Opcode::invoke) {
+      call.op.number = calls_to(edges_[1].target);
       edges_[0] = control_.receive(instr_->results, std::move(edges_[0]), instr_->origin);
       edges_[1] = control_.landing(std::move(edges_[1]), instr_->origin);
     } else {
@@ -287,10 +289,26 @@ class Selector {
   // A handler becomes a plain block, which a local `raise` can jump to.
   void select(Catch) { parameters_.push_back(instr_->result()); }
 
-  void select(Raise) {
+  int32_t calls_to(BlockId landing) const {
+    return provenance_.calls_between(instr_->origin, source_.blocks[landing].instrs.front().origin);
+  }
+
+  void add_trace(Tracing tracing, int32_t calls_left) {
+    Op& trace = add(Opcode::trace).op;
+    trace.tracing = tracing;
+    trace.number = calls_left;
+  }
+
+  void select(Mark mark) {
+    if (mark.kind == Mark::Kind::trace) add_trace(mark.tracing, mark.calls_left);
+  }
+
+  void select(Raise raise) {
     if (edges_.empty()) {
-      add(Opcode::raise, all_operands());
+      Op& op = add(Opcode::raise, all_operands()).op;
+      if (!raise.notrace) op.tracing = raise.tracing;
     } else {
+      if (!raise.notrace) add_trace(raise.tracing, calls_to(edges_[0].target));
       edges_[0].arguments.push_back(patterns_.use(operand(0)));
       add(Opcode::jump);
     }
@@ -307,6 +325,7 @@ class Selector {
   void select(Unreachable) { add(Opcode::trap); }
 
   const cmm::Function& source_;
+  const Provenance& provenance_;
   ExternalId large_allocator_;
   Function& target_;
   Cfg cfg_;
@@ -323,11 +342,12 @@ class Selector {
 
 }  // namespace
 
-Function select_function(const cmm::Function& source, ExternalId large_allocator) {
+Function select_function(const cmm::Function& source, const Provenance& provenance,
+                         ExternalId large_allocator) {
   Function target;
   target.identity = source.identity;
   target.slot_words = source.slot_words;
-  Selector(source, large_allocator, target).run();
+  Selector(source, provenance, large_allocator, target).run();
   sort_blocks(target);
   split_critical_edges(target);
   sort_blocks(target);

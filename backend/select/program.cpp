@@ -42,7 +42,7 @@ class ProgramSelector {
   void add_function(FunctionId id, ExternalId large_allocator) {
     require(!source_.functions[id].is_removed(), "a function that was removed is still used");
     const Function& function = program_.functions[id] =
-        select_function(source_.functions[id], large_allocator);
+        select_function(source_.functions[id], source_.provenance, large_allocator);
     for (const Constant& constant : function.constants) {
       if (constant.kind == Constant::Kind::code) reach(FunctionId(constant.id));
       if (constant.kind == Constant::Kind::symbol) reach(cmm::SymbolId(constant.id));

@@ -6,6 +6,7 @@
 
 #include "frontend/closures/free_variables.h"
 #include "frontend/closures/static_data.h"
+#include "frontend/debug_variables.h"
 
 namespace miser::core {
 namespace {
@@ -182,7 +183,8 @@ class ClosureConversion {
     return current_.names[outer] = program_.variables.add({.name = original.name,
                                                            .type = original.type,
                                                            .span = original.span,
-                                                           .describes = original.describes});
+                                                           .describes = original.describes,
+                                                           .debugged = debugged_capture(program_, outer)});
   }
 
   // The variable as the current function has it. A packed one is loaded on entry, if it is ever wanted.

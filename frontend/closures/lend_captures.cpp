@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "frontend/closures/find_captures.h"
+#include "frontend/debug_variables.h"
 #include "ir/core/builder.h"
 #include "support/cases.h"
 
@@ -61,7 +62,9 @@ class CaptureLending {
                                                             .type = type,
                                                             .span = variable.span,
                                                             .is_tracked = true,
-                                                            .is_capture = !is_passed_on(outer)})});
+                                                            .is_capture = !is_passed_on(outer),
+                                                            .debugged = debugged_capture(
+                                                                program_, outer, !is_passed_on(outer))})});
       for (size_t index = 0; index < llbc::borrows_in(type, types_).size(); ++index)
         regions.push_back(
             function.region_names.add(fmt::format("'{}{}", variable.name, std::string(index, '!'))));

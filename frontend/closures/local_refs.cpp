@@ -17,6 +17,8 @@ class RefElimination {
       ref.binding->value = program_[ref.binding->value].as<Primitive>()->operands.front();
       program_[variable].type = program_[ref.binding->value].type;
       program_[variable].is_mutable = true;
+      if (mir::VariableId shown = program_[variable].debugged)
+        program_.mir.generics.variables[shown].is_contents = true;
       for (ExprId id : ref.accesses) {
         Expr& access = program_[id];
         access.node = access.op<mir::Field>() ? Expr::Node(Use{variable})

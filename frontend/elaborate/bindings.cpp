@@ -162,7 +162,7 @@ VariableId declare(Context& cx, const Value& value, Storage storage) {
       storage == Storage::global && !value.is_mutable && !cx.program.is_restricted(variable.type);
   variable.is_tracked = value.is_lent || cx.program.is_restricted(variable.type);
   variable.is_observed =
-      cx.whole.options.observes_variables && cx.whole.sources.is_given(value.span) && value.name != "_";
+      cx.whole.options.observes_variables && cx.whole.sources.is_users(value.span) && value.name != "_";
   return cx.whole.variables[{&value, cx.frame}] = cx.program.variables.add(std::move(variable));
 }
 

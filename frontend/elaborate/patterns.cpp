@@ -299,7 +299,7 @@ ExprId handle(Context& cx, Bindings guarded, ExprId body, const std::vector<Case
       cx.program.variables.add({.type = exception_type, .span = handlers.front().pattern->span});
   core::Match match{{{cx.use(exception)}},
                     cases_of(cx, handlers, type, shared),
-                    cx.primitive(Raise{}, {cx.use(exception)}, type)};
+                    cx.primitive(Raise{.tracing = Tracing::passes}, {cx.use(exception)}, type)};
   return cx.add(core::Try{std::move(guarded), body, exception, cx.add(std::move(match), type)}, type);
 }
 

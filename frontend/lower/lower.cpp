@@ -106,6 +106,9 @@ class GraphWriter {
       if (!home.observed) home.observed = program_.mir.generics.variables.add({variable.name, variable.span});
       emit_.effect(mir::Observe{home.observed}, {value});
     }
+    // One that takes descriptors holds a function of those, not its value.
+    if (variable.debugged && variable.described.empty())
+      emit_.effect(mir::Observe{variable.debugged}, {value});
     if (has_slot(variable)) emit_.effect(mir::WriteSlot{home.slot}, {value});
     if (variable.is_global && !variable.constant) emit_.effect(mir::WriteGlobal{global_of(id)}, {value});
     home.value = value;
@@ -224,7 +227,8 @@ class GraphWriter {
           return emit_.unit();
         },
         [&](Raise raise) {
-          emit_.raise(operands.front(), raise.notrace);
+          if (!raise.notrace && raise.tracing == Tracing::starts && caught_.contains(operands.front())) raise.tracing = Tracing::resumes;
+          emit_.raise(operands.front(), raise);
           return emit_.unreachable_value(type);
         },
         [&](mir::Coerce op) {
@@ -361,7 +365,7 @@ class GraphWriter {
     BlockId after = std::exchange(emit_.block, landing);
     {
       auto here = emit_.at(program_[attempt.exception].span);
-      bind(attempt.exception, emit_.value(Catch{}, {}, core::exception_type));
+      bind(attempt.exception, *caught_.insert(emit_.value(Catch{}, {}, core::exception_type)).first);
       steps_.end_scopes_since(landing);
     }
     deliver_from(after, attempt.body, exit);
@@ -527,6 +531,7 @@ class GraphWriter {
   mir::Function& function_;
   StepWriter steps_;
   std::vector<Loop> loops_;
+  std::set<ValueId> caught_;  // The exceptions of its handlers.
 };
 
 bool does_nothing(const mir::Function& code) {

@@ -47,7 +47,8 @@ struct Variable {
   TypeId describes;                     // The type variable whose descriptor it holds. Optional.
   ConstantId constant;         // Its value, if a pass has found that. It is then in scope everywhere.
   uint32_t marked_arrows = 0;  // For a parameter marked `&fun (t)`, how many `t` has.
-  bool is_capture = false;  // It is a borrow that stands for the variable of that name outside its function.
+  bool is_capture = false;   // It is a borrow that stands for the variable of that name outside its function.
+  mir::VariableId debugged;  // What a debugger shows it as. Optional.
 };
 
 struct Binding {

@@ -1,7 +1,7 @@
 // Generic functions in Mir: their methods, and the operations on `dyn` values.
 //
-// passes/infer replaces every one of these operations with ordinary Mir, so no later pass meets them.
-// A *dispatch type* is a TypeId that may mention abstract types, `Predefined::any_tuple` and
+// passes/infer replaces these operations with ordinary Mir. Only a debugger's `observe` goes on to later
+// passes. A *dispatch type* is a TypeId that may mention abstract types, `Predefined::any_tuple` and
 // `Predefined::union_`. Its *erasure* has `dyn` in their place.
 #pragma once
 
@@ -41,9 +41,21 @@ struct Method {
   World world = 0;
 };
 
+// A variable of the source, which `miser types` reports or a debugger shows.
 struct Variable {
+  enum class Kind : uint8_t { reported, local, matched, parameter, captured, top_level };
+  struct Scope {
+    Span span;  // The code that sees the variable begins in this.
+    bool operator==(const Scope&) const = default;
+  };
   std::string name;
   Span span;
+  Kind kind = Kind::reported;
+  // The rest is for a debugger.
+  TypeId type = word_type;
+  Scope scope;
+  bool is_address = false;   // It is borrowed, and what is observed is where its value is.
+  bool is_contents = false;  // It is a `ref` that has no block, and its value is the contents.
 };
 
 struct Generics {
@@ -81,7 +93,7 @@ struct CallGeneric {
 struct EnterWorld {  // Stands in the top-level code where a method is defined. No result.
   World world;
 };
-struct Observe {  // (value): a source variable now holds it. Only `miser types` adds these. No result.
+struct Observe {  // (value): a source variable now holds it. No result. See observed.h.
   VariableId variable;
 };
 

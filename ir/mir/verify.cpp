@@ -161,8 +161,7 @@ class TypeChecker {
   void check_stage() const {
     const Generics& generics = program_.generics;
     bool is_generic = instr_->is<Inject>() || instr_->is<TypeTest>() || instr_->is<Cast>() ||
-                      instr_->is<Splat>() || instr_->is<CallGeneric>() || instr_->is<EnterWorld>() ||
-                      instr_->is<Observe>();
+                      instr_->is<Splat>() || instr_->is<CallGeneric>() || instr_->is<EnterWorld>();
     demand(!is_generic || !program_.is_inferred,
            "no operation on `dyn` is left in a program that is `inferred`");
     demand(!(instr_->is<ReadSlot>() || instr_->is<WriteSlot>()) || !program_.is_inferred,

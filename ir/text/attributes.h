@@ -124,6 +124,8 @@ struct AttributeReader {
 // Of the operations of graph.h.
 void control_attributes(auto& /*io*/, auto& /*op*/) {}
 void control_attributes(auto& io, Switch& op) { io("first", op.first)("default", op.has_default); }
+void control_attributes(auto& io, Raise& op) { io("trace", op.tracing); }
+void control_attributes(auto& io, Mark& op) { io("trace", op.tracing)("leaves", op.calls_left); }
 void control_attributes(auto& io, Call& op) { io.required("callee", op.callee)("assume", op.assumption); }
 void control_attributes(auto& io, CallExternal& op) {
   io.required("callee", op.callee)("assume", op.assumption);

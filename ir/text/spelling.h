@@ -18,6 +18,7 @@ inline constexpr std::string_view verdict_names[] = {"bot", "safe", "top"};
 inline constexpr std::string_view effect_names[] = {"none", "guarded", "reads", "allocates", "acts"};
 inline constexpr std::string_view inlining_names[] = {"unspecified", "always", "never"};
 inline constexpr std::string_view role_names[] = {"given", "imported", "library"};
+inline constexpr std::string_view tracing_names[] = {"starts", "primitive", "resumes", "passes"};
 
 // The names of a language's operations. One alternative of Op has several if a field tells them apart.
 template <class Op>
@@ -37,7 +38,8 @@ class Mnemonics {
          {"raise", Raise{}},
          {"raise_notrace", Raise{true}},
          {"unreachable", Unreachable{}}});
-    for (Mark mark : {Mark{}, Mark{Mark::Kind::call}, Mark{Mark::Kind::raise}}) add({{mark.name(), mark}});
+    for (Mark::Kind kind : {Mark::Kind::notrace, Mark::Kind::call, Mark::Kind::raise, Mark::Kind::trace})
+      add({{Mark{kind}.name(), Mark{kind}}});
     add(own);
   }
 
@@ -84,3 +86,7 @@ std::optional<int64_t> read_integer(std::string_view literal);
 External default_external(const std::string& symbol);
 
 }  // namespace miser::text
+
+namespace miser {
+inline text::Spellings spellings(Tracing /*tracing*/) { return text::tracing_names; }
+}  // namespace miser

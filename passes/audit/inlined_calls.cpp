@@ -118,7 +118,7 @@ class InlinedCallCounter : TableBuilder {
     BlockId from = std::exchange(block, handler = function.add_block());
     ValueId exception = word(Catch{});
     end(open, exn);
-    raise(exception);
+    raise(exception, {.tracing = Tracing::passes});
     block = from;
     return handler;
   }

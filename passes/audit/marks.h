@@ -8,7 +8,8 @@ namespace miser::audit {
 
 inline void drop_marks(mir::Program& program) {
   auto is_for_audit = [](const mir::Instr& instr) {
-    return instr.is<Mark>() && instr.as<Mark>()->kind != Mark::Kind::notrace;
+    const auto* mark = instr.as<Mark>();
+    return mark != nullptr && (mark->kind == Mark::Kind::call || mark->kind == Mark::Kind::raise);
   };
   for (mir::Function& function : program.functions) {
     for (mir::Block& block : function.blocks) std::erase_if(block.instrs, is_for_audit);

@@ -37,7 +37,7 @@ class WrapperBuilder : TableBuilder {
     block = handler;
     ValueId exception = word(Catch{});
     leave(close_gate(), exn);
-    raise(exception);
+    raise(exception, {.tracing = Tracing::passes});
   }
 
  private:

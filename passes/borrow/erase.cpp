@@ -6,6 +6,16 @@
 namespace miser::borrow {
 namespace {
 
+// A write through a borrow is not observed, so a debugger has to look at the variable itself.
+void observe_address(mir::Instr& before, const mir::Instr& write, mir::Program& program) {
+  if (!before.is<mir::Observe>() || before.origin != write.origin || before.operands[0] != write.operands[1])
+    return;
+  mir::Variable& variable = program.generics.variables[before.as<mir::Observe>()->variable];
+  if (variable.kind == mir::Variable::Kind::reported) return;
+  variable.is_address = true;
+  before.operands = {write.operands[0]};
+}
+
 void put_borrowed_slots_in_memory(mir::Function& function, mir::Program& program) {
   mir::ShapeId cell = target_shape(1, program);
   Table<SlotId, ValueId> addresses(function.slots.size());
@@ -36,6 +46,7 @@ void put_borrowed_slots_in_memory(mir::Function& function, mir::Program& program
       } else if (const auto* write = instr.as<mir::WriteSlot>(); write && addresses[write->slot]) {
         instr.operands.insert(instr.operands.begin(), addresses[write->slot]);
         instr.op = mir::SetField{cell, 0};
+        if (&instr != &block.instrs.front()) observe_address(*std::prev(&instr), instr, program);
       }
     }
     std::erase_if(block.instrs, [](const mir::Instr& instr) {

@@ -72,8 +72,11 @@ void turn_raises_into_jumps(Function& function, const Program& program, Remarks&
     Block& block = function.blocks[id];
     Instr raise = block.terminator();
     block.instrs.pop_back();
-    if (raise.as<Raise>()->notrace) block.instrs.push_back({Mark{}, {}, {}, raise.origin});
-    mark_calls_left(raise.origin, function.blocks[landing].instrs.front().origin, program.provenance, block);
+    Origin handler = function.blocks[landing].instrs.front().origin;
+    Mark trace{Mark::Kind::trace, raise.as<Raise>()->tracing,
+               program.provenance.calls_between(raise.origin, handler)};
+    block.instrs.push_back({raise.as<Raise>()->notrace ? Mark{} : trace, {}, {}, raise.origin});
+    mark_calls_left(raise.origin, handler, program.provenance, block);
     block.instrs.push_back({Jump{}, {}, {}, raise.origin});
     block.edges.front().target = handlers[landing];
     block.edges.front().arguments.push_back(raise.operands[0]);

@@ -1,6 +1,6 @@
 // Exception-to-jump conversion: turns a `raise` whose handler is in the same function into a jump.
 //
-//     b0: raise v0 -> b1                b0: jump b2(v0)
+//     b0: raise v0 -> b1                b0: trace_mark; jump b2(v0)
 //     b1: v1 = catch; ...         =>    b1: v2 = catch; jump b2(v2)
 //                                       b2(v1): ...
 //

@@ -6,6 +6,7 @@
 #include "passes/opt/copy.h"
 #include "passes/opt/known_values.h"
 #include "passes/opt/promote_slots.h"
+#include "passes/opt/trace_marks.h"
 
 namespace miser::opt {
 namespace {
@@ -47,18 +48,24 @@ class Threader {
     return chosen;
   }
 
+  // A backtrace must change no verdict, so its marks count for nothing: a jump with only those is stepped
+  // over.
   bool is_cheap_to_copy(const Block& block) const {
-    if (block.parameters.empty() || block.instrs.size() > longest_copied_block) return false;
-    if (block.terminator().is<Return>()) return block.instrs.size() == 1;
+    size_t marks = std::ranges::count_if(block.instrs, is_trace_mark);
+    size_t size = block.instrs.size() - marks;
+    if (block.parameters.empty() || size > longest_copied_block) return false;
+    if (block.terminator().is<Return>()) return size == 1;
+    if (block.terminator().is<Jump>()) return size == 1 && marks > 0;
     if (!block.terminator().is<Branch>() && !block.terminator().is<Switch>()) return false;
-    return std::all_of(block.instrs.begin(), block.instrs.end() - 1,
-                       [&](const Instr& instr) { return effect_of(instr, program_) <= Effect::reads; });
+    return std::all_of(block.instrs.begin(), block.instrs.end() - 1, [&](const Instr& instr) {
+      return is_trace_mark(instr) || effect_of(instr, program_) <= Effect::reads;
+    });
   }
 
   // Follows the edge's arguments through its target, as `simplify` would.
   bool decides(const Edge& edge, const KnownValues& known) const {
     const Block& block = function_.blocks[edge.target];
-    if (block.terminator().is<Return>()) return true;
+    if (block.terminator().is<Return>() || block.terminator().is<Jump>()) return true;
     // What each value of the block would be: a value from above, or (none) some constant.
     std::vector<std::pair<ValueId, ValueId>> folded;
     auto fold_of = [&](ValueId value) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "ir/mir/observed.h"
 #include "ir/operator_code.h"
 #include "passes/opt/tidy_graph.h"
 #include "passes/to_cmm/static_data.h"
@@ -43,6 +44,7 @@ class Context {
   cmm::Program& target;
   Closures closures{source, target};
   StaticData data{source, target, closures};
+  mir::ObservedVariables top_level = mir::ObservedVariables::at_top_level(source);
 
   TextId text(const std::string& words) {
     TextId& id = texts_[words];
@@ -62,8 +64,15 @@ class Context {
     if (!id) id = target.externals.add(runtime_external(routine));
     return id;
   }
+  cmm::Address top_level_words() {
+    if (top_level_words_) return {top_level_words_};
+    std::vector<cmm::DataItem> zeros(top_level.by_word().size(), cmm::Integer{0});
+    return {top_level_words_ =
+                target.symbols.add({mir::top_level_symbol, cmm::Symbol::Kind::exported, zeros})};
+  }
 
  private:
+  cmm::SymbolId top_level_words_;
   std::map<std::string, TextId> texts_;
   std::map<ExternalId, ExternalId> externals_;
   std::map<Routine, ExternalId> primitives_;
@@ -78,12 +87,14 @@ class FunctionLowering {
         source_(source),
         code_(target),
         values_(source.types.size()),
-        slots_(source.slots.size()) {}
+        slots_(source.slots.size()),
+        observed_(mir::ObservedVariables::in_frame(context.source, source)) {}
 
   void run() {
     cmm::Function& target = code_.function;
     target.results.assign(source_.results.size(), Type::word);
     target.blocks.resize(source_.blocks.size());
+    if (!observed_.by_word().empty()) target.slot_words.add(observed_.by_word().size());
     Cfg cfg = cfg_of(source_);
     for (BlockId block : cfg.order) {
       target.blocks[block].loop = source_.blocks[block].loop;
@@ -181,20 +192,16 @@ class FunctionLowering {
     code_.block = next;
   }
 
-  // All the checks of one kind that have the same handler share a block, unless an audit must tell them
-  // apart.
+  // Each check has its own, so that a backtrace can tell them apart.
   BlockId failure_block(mir::Check::Kind kind) {
-    Edge handler = handler_.value_or(Edge{});
-    BlockId& block = failures_[{kind, handler.target, handler.arguments,
-                                has_call_marks_ ? code_.origin.inlined : InlinedCallId()}];
-    if (block) return block;
     cmm::CodeBuilder cold = code_;
-    block = cold.block = cold.function.add_block();
+    cold.block = cold.function.add_block();
     bool is_bounds = kind == mir::Check::Kind::bounds;
     ValueId exception = cold.word(
         context_.data.imported(is_bounds ? layout::bounds_error_symbol : layout::division_error_symbol));
-    cold.finish(Raise{}, {exception}, handler_ ? std::vector{handler} : std::vector<Edge>{});
-    return block;
+    cold.finish(Raise{.tracing = is_bounds ? Tracing::primitive : Tracing::starts}, {exception},
+                handler_ ? std::vector{*handler_} : std::vector<Edge>{});
+    return cold.block;
   }
 
   ValueId lower(mir::ReadGlobal read) {
@@ -202,6 +209,15 @@ class FunctionLowering {
   }
   void lower(mir::WriteGlobal write) {
     code_.effect(cmm::Store{}, {code_.word(context_.data.global(write.global)), operands_[0]});
+  }
+
+  void lower(mir::Observe observe) {
+    const mir::Variable& variable = context_.source.generics.variables[observe.variable];
+    bool is_top_level = variable.kind == mir::Variable::Kind::top_level;
+    uint32_t word = (is_top_level ? context_.top_level : observed_).word_of(variable);
+    ValueId words =
+        is_top_level ? code_.word(context_.top_level_words()) : code_.word(cmm::SlotAddress{SlotId(0)});
+    code_.effect(cmm::Store{.offset = int32_t(word) * layout::word_bytes}, {words, operands_[0]});
   }
 
   // ---- Blocks ----
@@ -376,10 +392,7 @@ class FunctionLowering {
   ValueId lower(Opaque op) { return code_.word(op, operands_); }
   ValueId lower(mir::Coerce) { return operands_[0]; }
   ValueId lower(Catch op) { return code_.word(op); }
-  void lower(Mark op) {
-    has_call_marks_ |= op.kind == Mark::Kind::call;
-    code_.effect(op, {});
-  }
+  void lower(Mark op) { code_.effect(op, {}); }
   void lower(Switch op) {
     if (block_->edges.size() == 2) {
       operands_[0] = code_.compare(Condition::eq, operands_[0], layout::from_int(op.first));
@@ -404,8 +417,7 @@ class FunctionLowering {
   Table<ValueId, ValueId> values_;
   Table<ValueId, uint8_t> is_integer_;  // By Cmm's ids, up to the last literal.
   Table<SlotId, SlotId> slots_;
-  std::map<std::tuple<mir::Check::Kind, BlockId, Values, InlinedCallId>, BlockId> failures_;
-  bool has_call_marks_ = false;
+  mir::ObservedVariables observed_;
 
   // Of the instruction at hand.
   const mir::Block* block_ = nullptr;

@@ -57,12 +57,12 @@ extern "C" {
 
 Word miser_static_descriptors[1 << 18];
 
-void miser_raise(Word exception) {
+void miser_unwind(Word exception) {
   raised = exception;
   std::longjmp(*handler, 1);
 }
 
-void miser_wipe_and_raise(Word exception) { miser_raise(exception); }
+void miser_wipe_and_unwind(Word exception) { miser_unwind(exception); }
 
 Word miser_try(void (*body)(void*), void* argument) {
   std::jmp_buf here;

@@ -1,4 +1,4 @@
-(* Exceptions as text. Miser records no backtraces. *)
+(* Exceptions and their backtraces, as text. *)
 
 type t = exn
 
@@ -41,60 +41,90 @@ end
 let exn_slot_name failure = (cast failure).self.name
 let exn_slot_id failure = to_int (shift_right (cast failure).self.count_and_ordinal 32)
 
-(* ---- Backtraces, which are all empty ---- *)
+(* ---- Backtraces: see runtime/backtrace.h ---- *)
 
-include (
-  struct type raw_backtrace = unit let get_raw_backtrace () = () end :
-  sig type raw_backtrace val get_raw_backtrace : unit -> raw_backtrace end)
-
+(* The runtime gives each inlined call an entry of its own, so an entry is one slot. *)
 type raw_backtrace_entry = private int
-type raw_backtrace_slot
-type backtrace_slot
+type raw_backtrace = private raw_backtrace_entry array
+type raw_backtrace_slot = private raw_backtrace_entry
+type backtrace_slot = private raw_backtrace_entry
 type location = { filename : string; line_number : int; start_char : int; end_char : int; end_line : int; end_col : int }
 
-let record_backtrace (_ : bool) = ()
-let backtrace_status () = false
-let get_backtrace () = ""
-let print_backtrace (_ : out_channel) = ()
-let get_callstack (_ : int) = get_raw_backtrace ()
-let raise_with_backtrace failure (_ : raw_backtrace) = raise failure
-let print_raw_backtrace (_ : out_channel) (_ : raw_backtrace) = ()
-let raw_backtrace_to_string (_ : raw_backtrace) = ""
-let raw_backtrace_length (_ : raw_backtrace) = 0
-let raw_backtrace_entries (_ : raw_backtrace) : raw_backtrace_entry array = [||]
-let backtrace_slots (_ : raw_backtrace) : backtrace_slot array option = None
-let backtrace_slots_of_raw_entry (_ : raw_backtrace_entry) : backtrace_slot array option = None
+external record_backtrace : bool -> unit = "miser_record_backtrace"
+external backtrace_status : unit -> bool = "miser_backtrace_status"
+external get_raw_backtrace : unit -> raw_backtrace = "miser_backtrace"
+external get_callstack : int -> raw_backtrace = "miser_callstack"
+external raise_with_backtrace : exn -> raw_backtrace -> 'a = "miser_raise_with_backtrace"
 
-let get_raw_backtrace_slot (_ : raw_backtrace) (_ : int) : raw_backtrace_slot =
-  invalid_arg "Printexc.get_raw_backtrace_slot: index out of bounds"
+open struct
+  external slot_of_entry : raw_backtrace_entry -> backtrace_slot = "%identity"
+  external raw_slot_of_entry : raw_backtrace_entry -> raw_backtrace_slot = "%identity"
+  external place : backtrace_slot -> string * bool * location = "miser_backtrace_place"
+  external line : int -> backtrace_slot -> string = "miser_backtrace_line"
+  external count : 'a array -> int = "%length"
+  external item : 'a array -> int -> 'a = "%array_get"
+  external make : int -> 'a -> 'a array = "%array_make"
+  external set : 'a array -> int -> 'a -> unit = "%array_set"
+  external join : string array -> string = "miser_string_join"
+end
 
-(* No slot exists, so nothing can call the rest. *)
-let get_raw_backtrace_next_slot (_ : raw_backtrace_slot) : raw_backtrace_slot option = assert false
-let convert_raw_backtrace_slot (_ : raw_backtrace_slot) : backtrace_slot = assert false
+let raw_backtrace_entries (trace : raw_backtrace) = (trace :> raw_backtrace_entry array)
+let raw_backtrace_length trace = count (raw_backtrace_entries trace)
+
+let get_raw_backtrace_slot trace index =
+  if index < 0 || index >= raw_backtrace_length trace then
+    invalid_arg "Printexc.get_raw_backtrace_slot: index out of bounds";
+  raw_slot_of_entry (item (raw_backtrace_entries trace) index)
+
+let get_raw_backtrace_next_slot (_ : raw_backtrace_slot) : raw_backtrace_slot option = None
+let convert_raw_backtrace_slot (slot : raw_backtrace_slot) = slot_of_entry (slot :> raw_backtrace_entry)
+let backtrace_slots_of_raw_entry entry = Some [| slot_of_entry entry |]
+
+open struct
+  let map_slots f trace =
+    let result index = f index (convert_raw_backtrace_slot (get_raw_backtrace_slot trace index)) in
+    let results = if raw_backtrace_length trace = 0 then [||] else make (raw_backtrace_length trace) (result 0) in
+    for index = 1 to count results - 1 do set results index (result index) done;
+    results
+end
+
+let backtrace_slots trace = if raw_backtrace_length trace = 0 then None else Some (map_slots (fun _ slot -> slot) trace)
+let raw_backtrace_to_string trace = join (map_slots (fun position slot -> line position slot ^ "\n") trace)
+let print_raw_backtrace channel trace = output_string channel (raw_backtrace_to_string trace)
+let get_backtrace () = raw_backtrace_to_string (get_raw_backtrace ())
+let print_backtrace channel = print_raw_backtrace channel (get_raw_backtrace ())
 
 module Slot = struct
   type t = backtrace_slot
 
-  let is_raise (_ : t) : bool = assert false
-  let is_inline (_ : t) : bool = assert false
-  let location (_ : t) : location option = assert false
-  let name (_ : t) : string option = assert false
-  let format (_ : int) (_ : t) : string option = assert false
+  let is_raise (slot : t) = ((slot :> raw_backtrace_entry) :> int) land 1 = 1
+  let is_inline slot = match place slot with _, is_inline, _ -> is_inline
+  let location slot = match place slot with _, _, location -> Some location
+  let name slot = match place slot with name, _, _ -> Some name
+  let format position slot = Some (line position slot)
 end
 
 (* ---- Uncaught exceptions. The runtime reports them itself until one of these is called ---- *)
 
-let default_uncaught_exception_handler failure (_ : raw_backtrace) =
-  prerr_endline ("Fatal error: exception " ^ to_string failure)
+open struct
+  let complain opening failure trace =
+    prerr_endline (opening ^ to_string failure);
+    print_raw_backtrace stderr trace;
+    flush stderr
+end
+
+let default_uncaught_exception_handler failure trace = complain "Fatal error: exception " failure trace
 
 open struct
   let handler = ref default_uncaught_exception_handler
 
   let report failure =
-    try !handler failure (get_raw_backtrace ())
+    let trace = get_raw_backtrace () in
+    try !handler failure trace
     with second ->
-      default_uncaught_exception_handler failure (get_raw_backtrace ());
-      prerr_endline ("Fatal error in uncaught exception handler: exception " ^ to_string second)
+      let second_trace = get_raw_backtrace () in
+      default_uncaught_exception_handler failure trace;
+      complain "Fatal error in uncaught exception handler: exception " second second_trace
 end
 
 let register_printer printer = printers := printer :: !printers; report_uncaught_with report

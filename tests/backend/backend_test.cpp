@@ -210,7 +210,8 @@ function @main() {
 
 TEST(Backend, LinesKnowTheirSource) {
   Sources sources;
-  Assembly assembly = compile(parse(fibonacci, sources), {.debug_sources = &sources, .records_lines = true});
+  Assembly assembly = compile(parse(fibonacci, sources),
+                              {.sources = &sources, .debug = DebugOptions{}, .records_lines = true});
   auto lines_before = [&](size_t end) {
     return size_t(std::count(assembly.text.begin(), assembly.text.begin() + ptrdiff_t(end), '\n'));
   };

@@ -256,6 +256,18 @@ void check_process() {
   RESULT(at_exit, unit);
 }
 
+// This program has no table of frames, so its backtraces are empty.
+void check_backtraces() {
+  RESULT(record_backtrace, n(1));
+  EXPECT_EQ(RESULT(backtrace_status, unit), n(1));
+  EXPECT_EQ(RAISED(raise_with_backtrace, word(&miser_exception_Not_found), RESULT(callstack, n(5))),
+            "Not_found");
+  EXPECT_EQ(length(RESULT(backtrace, unit)), 0);
+  RESULT(record_backtrace, n(0));
+  called.insert(
+      {"miser_backtrace_place", "miser_backtrace_line"});  // They need an entry, and promise nothing.
+}
+
 void check_weak_pointers() {
   const Word slots = s(std::string(16, '\0'));
   const Word pair = new_tuple({n(1), n(2)});
@@ -279,6 +291,7 @@ TEST(Primitives, EveryRowAgreesWithTheCounters) {
   check_numbers();
   check_files();
   check_process();
+  check_backtraces();
   check_weak_pointers();
   called.insert("miser_arguments");  // It needs a program's main, and its row promises nothing.
 

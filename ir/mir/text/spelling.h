@@ -22,10 +22,13 @@ inline constexpr std::string_view shape_kind_names[] = {"tuple", "record", "cons
 inline constexpr std::string_view type_kind_names[] = {"int",     "char",      "float", "string", "int32",
                                                        "int64",   "nativeint", "array", "exn",    "record",
                                                        "variant", "dyn",       "opaque"};
+inline constexpr std::string_view variable_kind_names[] = {"reported",  "local",    "matched",
+                                                           "parameter", "captured", "top_level"};
 
 }  // namespace text
 
 inline text::Spellings spellings(Shape::Kind /*kind*/) { return text::shape_kind_names; }
+inline text::Spellings spellings(Variable::Kind /*kind*/) { return text::variable_kind_names; }
 inline text::Spellings spellings(Declaration::Kind /*kind*/) { return text::type_kind_names; }
 
 void attributes(auto& io, FieldDeclaration& field) {
@@ -67,7 +70,12 @@ void attributes(auto& io, Method& method) {
   io("vararg", method.has_vararg)("world", method.world);
 }
 
-void attributes(auto& io, Variable& variable) { io("name", variable.name).at(variable.span); }
+void attributes(auto& io, Variable::Scope& scope) { io.at(scope.span); }
+
+void attributes(auto& io, Variable& variable) {
+  io("name", variable.name)("kind", variable.kind)("type", variable.type, word_type)("scope", variable.scope);
+  io("address", variable.is_address)("contents", variable.is_contents).at(variable.span);
+}
 
 void attributes(auto& io, Slot& slot) { io("name", slot.name)("type", slot.type, word_type).at(slot.span); }
 

@@ -85,7 +85,7 @@ bool BodyWriter::is_edge_live(size_t number) const {
 void BodyWriter::write_terminator() {
   const Instr& last = instr();
   if (last.is<Return>()) return code_.deliver(operand(0), {result_element()});
-  if (const auto* raise = last.as<Raise>()) return code_.raise(code_.uniform(operand(0)), raise->notrace);
+  if (const auto* raise = last.as<Raise>()) return code_.raise(code_.uniform(operand(0)), *raise);
   size_t count = source_.blocks[place_.block].edges.size();
   std::vector<size_t> live;
   for (size_t number = 0; number < count; ++number) {
@@ -181,7 +181,11 @@ Held BodyWriter::write_statement() {
       [&](Literal literal) {
         return Emitter::word(code_.literal(literal.value, source_.types[current.result()]));
       },
-      [&](Catch) { return Emitter::word(exceptions_.at(place_.block)); }, [](Observe) { return Held(); },
+      [&](Catch) { return Emitter::word(exceptions_.at(place_.block)); },
+      [&](Observe observe) {
+        bool is_reported = program_.generics.variables[observe.variable].kind == Variable::Kind::reported;
+        return is_reported ? Held() : copy();
+      },
       [&](EnterWorld enter) {
         code_.set_world(enter.world);
         return Held();
