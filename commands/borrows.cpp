@@ -69,7 +69,7 @@ Json to_json(const MergePoint& point, const Compilation& compilation) {
                  {"abstractions", to_json(point.abstractions)},
                  {"others", to_json(point.others)}});
   }
-  if (compilation.options.borrows.traces) json["trace"] = point.log.trace;
+  if (compilation.options.borrows.traces) json["trace"] = borrow::to_lines(point.log.trace);
   return json;
 }
 
@@ -96,10 +96,13 @@ void print(const MergePoint& point, const Compilation& compilation) {
   const Sources& sources = compilation.sources;
   std::string text =
       fmt::format("{}:{}: {} in {}", sources[point.span.file].path, sources.position(point.span).line,
-                  point.is_loop ? "loop" : "join", point.function);
+                  point.is_loop    ? "loop"
+                  : point.is_entry ? "start"
+                                   : "join",
+                  point.function);
   if (point.is_loop)
     text += fmt::format(", {} iteration{}", point.iterations, point.iterations == 1 ? "" : "s");
-  for (const std::string& line : point.log.trace) text += "\n  " + line;
+  for (const std::string& line : borrow::to_lines(point.log.trace)) text += "\n  " + line;
   if (!point.environment.empty()) text += fmt::format("\n  {:10} {}", "invariant", point.environment);
   for (const Group& group : point.abstractions) text += "\n  " + to_line("cursors", group);
   for (const Group& group : point.others) text += "\n  " + to_line("other", group);
@@ -123,7 +126,10 @@ int borrows(const Options& options) {
   Json report = json_report(compilation);
   report["loops"] = Json::array();
   for (const MergePoint& point : points)
-    report[point.is_loop ? "loops" : "joins"].push_back(to_json(point, compilation));
+    report[point.is_loop    ? "loops"
+           : point.is_entry ? "captures"
+                            : "joins"]
+        .push_back(to_json(point, compilation));
   write_output(to_text(report));
   return status_of(compilation);
 }

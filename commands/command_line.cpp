@@ -114,7 +114,7 @@ class CommandLine {
     json_flag(types);
     types.add_flag("--unstable", options_.shows_only_unstable,
                    "Only the instances with a type that is not concrete");
-    types.add_flag("--trace", options_.traces, "Show each step of inference")->excludes("--json");
+    types.add_flag("--trace", options_.traces, "Show each step of inference");
     types.add_option("--call", options_.call, "Print only the result of a call: 'f(int, float array)'")
         ->type_name("CALL")
         ->excludes("--json");

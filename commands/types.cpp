@@ -40,6 +40,28 @@ Json instances_to_json(const Compilation& compilation) {
   return instances;
 }
 
+Json trace_to_json(const infer::Trace& trace, const Sources& sources) {
+  constexpr const char* kinds[] = {"start", "rise", "widen", "finish"};
+  constexpr size_t most_callers = 100;
+  auto located = [&](infer::TracedFrameId frame, Span span) {
+    Json json = {{"instance", trace.frames[frame].instance}};
+    json.update(place_to_json(span, sources));
+    return json;
+  };
+  Json steps = Json::array();
+  for (const infer::TracedStep& step : trace.steps) {
+    Json callers = Json::array();
+    for (auto call = step.caller; call && callers.size() < most_callers; call = trace.calls[call].below)
+      callers.push_back(located(trace.calls[call].frame, trace.calls[call].span));
+    Json& entry = steps.emplace_back(located(step.frame, step.span));
+    entry.update({{"kind", kinds[size_t(step.kind)]}, {"callers", callers}, {"changes", Json::array()}});
+    for (const infer::TracedChange& change : step.changes)
+      entry["changes"].push_back({{"variable", change.variable}, {"value", change.after}});
+    if (!step.limit.empty()) entry["limit"] = step.limit;
+  }
+  return steps;
+}
+
 int answer_call(const Options& options) {
   std::optional<std::string> query = infer::query_source(options.call);
   if (!query)
@@ -74,6 +96,8 @@ int types(const Options& options) {
   if (options.prints_json) {
     Json report = json_report(compilation);
     report["instances"] = instances_to_json(compilation);
+    if (options.traces && compilation.findings)
+      report["trace"] = trace_to_json(compilation.findings->trace, compilation.sources);
     write_output(to_text(report));
     return compilation.diagnostics.has_errors() ? exit_status::program_errors : exit_status::fine;
   }

@@ -108,14 +108,25 @@ std::string instances_text(const infer::Findings& findings, const Sources& sourc
 }
 
 std::string trace_text(const infer::Findings& findings, const Sources& sources) {
+  using Kind = infer::TracedStep::Kind;
   constexpr size_t deepest_indent = 30;
+  const infer::Trace& trace = findings.trace;
   std::string text;
-  for (const infer::TracedStep& step : findings.trace) {
-    text += fmt::format("{:{}}{}{}, line {}:", "",
-                        2 * (std::clamp<size_t>(step.depth, 1, deepest_indent) - 1), step.instance,
-                        step.is_constant_frame ? " on constants" : "", sources.position(step.span).line);
-    for (const std::string& fact : step.facts) text += " " + fact + ";";
-    text += fmt::format(" result so far {}\n", step.result);
+  for (const infer::TracedStep& step : trace.steps) {
+    size_t depth = 0;
+    for (auto call = step.caller; call && depth < deepest_indent; call = trace.calls[call].below) ++depth;
+    std::vector<std::string> parts;
+    if (step.kind == Kind::start) parts.emplace_back("starts");
+    if (step.kind == Kind::widen) parts.push_back(fmt::format("{} (see {})", step.detail, step.limit));
+    if (step.kind == Kind::finish)
+      parts.push_back((step.detail.empty() ? "never returns" : "gives " + step.detail) +
+                      (step.is_in_cycle ? ", so far" : ""));
+    for (const infer::TracedChange& change : step.changes)
+      parts.push_back((change.variable.empty() ? "the result" : change.variable) + " = " + change.after);
+    const infer::TracedFrame& frame = trace.frames[step.frame];
+    text += fmt::format("{:{}}{}{}, line {}: {}\n", "", 2 * depth, frame.instance,
+                        frame.is_constant ? " on constants" : "", sources.position(step.span).line,
+                        infer::join_texts(parts, "; "));
   }
   return text;
 }

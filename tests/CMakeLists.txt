@@ -70,8 +70,13 @@ add_test(NAME owned_keeps_the_rules COMMAND miser check ${PROJECT_SOURCE_DIR}/ru
 add_test(NAME generated_borrows COMMAND ${fuzz_borrows} --count 100)
 add_test(NAME generated_borrows_with_a_broken_join COMMAND ${fuzz_borrows} --count 100 --jobs 1 --break-pair)
 
-# The explorer's page, in Chromium. `./dev test` installs what this needs.
-add_test(NAME explorer COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/explorer/explorer_test.js $<TARGET_FILE:miser>)
+# The explorer's page, in browsers. `./dev test` installs what this needs.
+set(browser_tests ${CMAKE_CURRENT_SOURCE_DIR}/explorer)
+add_test(NAME explorer COMMAND node ${browser_tests}/explorer_test.js $<TARGET_FILE:miser>)
+add_test(NAME explorer_replays COMMAND node ${browser_tests}/replays_test.js $<TARGET_FILE:miser>)
+foreach(browser chromium firefox)
+  add_test(NAME explorer_layout_${browser} COMMAND node ${browser_tests}/layout_test.js $<TARGET_FILE:miser> ${browser})
+endforeach()
 
 file(GLOB command_tests CONFIGURE_DEPENDS commands/test_*.py)
 foreach(path IN LISTS command_tests)

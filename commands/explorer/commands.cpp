@@ -41,7 +41,12 @@ int write_page(const Options& options, bool audits) {
       options.output.empty() ? default_program_name(compilation.options) + ".html" : options.output;
   commands::refuse_to_overwrite_input(output, compilation);
 
+  if (options.remarked_passes.empty()) compilation.options.remarked_passes = {every_pass};
   Json data = page_data(compilation, compile_with_history(compilation));
+  if (options.remarked_passes.empty()) {  // They are for the page alone.
+    compilation.log.done.clear();
+    compilation.log.declined.clear();
+  }
   int status = report_diagnostics(compilation);
   data["audit"] = audits && status == exit_status::fine ? run_audit(options) : Json();
   write_file(output, make_page(data.dump(-1, ' ', false, Json::error_handler_t::replace)));
@@ -75,7 +80,7 @@ int check_with_trace(const Options& options) {
     return report_diagnostics(compilation);
   }
   Json report = json_report(compilation);
-  report["trace"] = zero_alloc_trace_json(compilation, /*includes_library=*/false);
+  report["trace"] = zero_alloc_trace_json(compilation);
   write_output(to_text(report));
   return status_of(compilation);
 }

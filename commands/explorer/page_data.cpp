@@ -1,26 +1,17 @@
 #include "commands/explorer/page_data.h"
 
 #include <algorithm>
+#include <map>
 #include <nlohmann/json.hpp>
+#include <set>
 
-#include "commands/explorer/zero_alloc_trace.h"
+#include "commands/explorer/replays.h"
 #include "driver/report/functions.h"
-#include "driver/runner.h"
-#include "passes/borrow/check.h"
-#include "passes/borrow/report.h"
-#include "passes/infer/infer.h"
 #include "passes/zero_alloc/explain.h"
 #include "passes/zero_alloc/frames.h"
 
 namespace miser::explorer {
 namespace {
-
-template <class Tag>
-int64_t index_or_none(Id<Tag> id) {
-  return id ? int64_t{id.index} : -1;
-}
-
-Json span_json(Span span) { return span.file ? Json{span.file.index, span.begin, span.end} : Json(); }
 
 // A character for each byte, so that spans fit the text whether or not it is UTF-8.
 std::string bytes_as_characters(std::string_view bytes) {
@@ -85,15 +76,57 @@ Json origins_json(const History& history, const Provenance& provenance) {
   return origins;
 }
 
-Json version_json(const Version& version) {
-  constexpr const char* edge_kinds[] = {"forward", "back", "exception"};
-  std::vector<int64_t> lines;
-  for (auto [text, block, origin] : version.lines)
-    lines.insert(lines.end(), {text.index, index_or_none(block), index_or_none(origin)});
-  Json edges = Json::array();
-  for (const DrawnEdge& edge : version.edges)
-    edges.push_back({edge.from.index, edge.to.index, edge_kinds[size_t(edge.kind)], edge.label});
-  return {{"stage", version.stage}, {"lines", lines}, {"edges", std::move(edges)}};
+// A function's versions are most of the page, and a browser reads a string far faster than a list. So each
+// number, plus one, is written in base 32, lowest digit first. The last digit has an alphabet of its own.
+void append_number(std::string& text, int64_t number) {
+  constexpr std::string_view last = "ABCDEFGHIJKLMNOPQRSTUVWXYZ012345",
+                             more = "abcdefghijklmnopqrstuvwxyz6789+/";
+  for (++number; number >= 32; number /= 32) text += more[size_t(number % 32)];
+  text += last[size_t(number)];
+}
+
+// Most passes leave the edges alone, so each list of them is stored once.
+class Graphs {
+ public:
+  size_t intern(const std::vector<DrawnEdge>& edges) {
+    constexpr const char* kinds[] = {"forward", "back", "exception"};
+    auto [known, is_new] = numbers_.try_emplace(edges, all.size());
+    if (!is_new) return known->second;
+    Json& graph = all.emplace_back(Json::array());
+    for (const DrawnEdge& edge : edges)
+      graph.push_back({edge.from.index, edge.to.index, kinds[size_t(edge.kind)], edge.label});
+    return known->second;
+  }
+
+  Json all = Json::array();
+
+ private:
+  std::map<std::vector<DrawnEdge>, size_t> numbers_;
+};
+
+Json version_json(const Version& version, Graphs& graphs) {
+  std::string lines;
+  for (auto [text, block, origin] : version.lines) {
+    for (int64_t number : {int64_t{text.index}, index_or_none(block), index_or_none(origin)})
+      append_number(lines, number);
+  }
+  return {{"stage", version.stage}, {"lines", std::move(lines)}, {"graph", graphs.intern(version.edges)}};
+}
+
+// The lines of the given files that the function is made from, once it stands by itself.
+std::set<std::pair<uint32_t, uint32_t>> own_lines(const FunctionHistory& function, const History& history,
+                                                  const Sources& sources) {
+  std::set<std::pair<uint32_t, uint32_t>> lines;
+  auto first =
+      std::ranges::find_if(function.versions, [](const Version& each) { return each.form > Form::core; });
+  if (first == function.versions.end()) return lines;
+  for (const VersionLine& line : first->lines) {
+    SourceFrameId frame = line.origin;
+    while (frame && history.frames[frame].call) frame = history.frames[frame].call;
+    Span span = frame ? history.frames[frame].span : Span();
+    if (sources.is_given(span)) lines.emplace(span.file.index, sources.position(span).line);
+  }
+  return lines;
 }
 
 // Why the function may allocate: on its ordinary paths if it does there, and else on the others.
@@ -110,7 +143,7 @@ void add_reasons(Json& entry, FunctionId function, Summary summary, zero_alloc::
   }
 }
 
-Json functions_json(const Compilation& compilation, const History& history) {
+Json functions_json(const Compilation& compilation, const History& history, Graphs& graphs) {
   const auto& summaries = compilation.summaries;
   std::optional<zero_alloc::Explainer> explainer;
   if (summaries) explainer.emplace(compilation.cmm, *summaries, compilation.sources);
@@ -122,68 +155,45 @@ Json functions_json(const Compilation& compilation, const History& history) {
         Json{{"id", id.index}, {"name", title_of(function.identity)}, {"span", span_json(function.place)}});
     DefinitionId definition = function.identity.definition;
     entry["definition"] = index_or_none(definition);
+    entry["ownLines"] = own_lines(function, history, compilation.sources);
     entry["hasPromise"] =
         definition && !provenance_of(compilation).definitions[definition].annotations.promises.empty();
     if (summaries && id.index < summaries->of.size() && !compilation.cmm.functions[id].is_removed()) {
       entry["summary"] = to_json(summaries->of[id]);
       if (compilation.sources.is_given(function.place)) add_reasons(entry, id, summaries->of[id], *explainer);
     }
-    for (const Version& version : function.versions) entry["versions"].push_back(version_json(version));
+    for (const Version& version : function.versions)
+      entry["versions"].push_back(version_json(version, graphs));
   }
   return functions;
 }
 
-// From a compilation of its own, as the page's has since lost its borrows.
-Json borrows_replay(Options options) {
-  options.borrows.traces = true;
-  Compilation own(options);
-  own.reports_summaries = true;
-  if (!compile_through(own, "lower")) return Json::array();
-  std::vector<borrow::MergePoint> points = borrow::find_merge_points(own.mir, options.borrows);
-  std::stable_sort(points.begin(), points.end(),
-                   [](const auto& a, const auto& b) { return a.span < b.span; });
-  Json replay = Json::array();
-  for (const borrow::MergePoint& point : points) {
-    if (!own.sources.is_given(point.span) || point.log.trace.empty()) continue;
-    replay.push_back({{"function", point.function},
-                      {"span", span_json(point.span)},
-                      {"isLoop", point.is_loop},
-                      {"trace", point.log.trace}});
+Json remarks_json(const Compilation& compilation) {
+  Json remarks = Json::array();
+  for (const LoggedRemark& remark : final_remarks(compilation)) {
+    remarks.push_back({{"span", span_json(remark.span)},
+                       {"pass", remark.pass},
+                       {"isDone", remark.is_done},
+                       {"function", remark.function},
+                       {"message", remark.message}});
   }
-  return replay;
-}
-
-// From a compilation of its own, as watching the variables adds instructions.
-Json inference_replay(Options options) {
-  options.traces = true;
-  Compilation own(options);
-  own.reports_summaries = own.reports_types = true;
-  compile_through(own, "infer");
-  Json replay = Json::array();
-  if (!own.findings) return replay;
-  for (const infer::TracedStep& step : own.findings->trace) {
-    replay.push_back({{"frame", step.frame},
-                      {"instance", step.instance},
-                      {"depth", step.depth},
-                      {"isConstant", step.is_constant_frame},
-                      {"widening", infer::flag_of(step.widened_by)},
-                      {"span", span_json(step.span)},
-                      {"facts", step.facts},
-                      {"result", step.result}});
-  }
-  return replay;
+  return remarks;
 }
 
 }  // namespace
 
 Json page_data(const Compilation& compilation, const History& history) {
+  Graphs graphs;
+  Json functions = functions_json(compilation, history, graphs);
   return {{"files", files_json(compilation.sources)},
           {"problems", problems_json(compilation.diagnostics)},
           {"stages", stages_json(history)},
           {"texts", std::vector(history.texts.begin(), history.texts.end())},
           {"origins", origins_json(history, provenance_of(compilation))},
-          {"functions", functions_json(compilation, history)},
-          {"zeroAlloc", zero_alloc_trace_json(compilation, /*includes_library=*/true)},
+          {"functions", std::move(functions)},
+          {"graphs", std::move(graphs.all)},
+          {"remarks", remarks_json(compilation)},
+          {"zeroAlloc", zero_alloc_replay(compilation)},
           {"borrows", borrows_replay(compilation.options)},
           {"inference", inference_replay(compilation.options)}};
 }

@@ -15,7 +15,7 @@ struct DrawnEdge {
   BlockId to;
   Kind kind;
   std::string label;  // The case that takes it, if there is a choice.
-  bool operator==(const DrawnEdge&) const = default;
+  auto operator<=>(const DrawnEdge&) const = default;
 };
 
 struct FunctionSnapshot {

@@ -15,29 +15,16 @@ namespace {
 
 using zero_alloc::Round;
 
-std::vector<Round> rounds_of(const Compilation& compilation, bool includes_library) {
+std::vector<Round> rounds_of(const Compilation& compilation) {
   if (!compilation.summaries) return {};
   const cmm::Program& program = compilation.cmm;
   std::vector<Round> rounds = zero_alloc::record_rounds(program, compilation.summaries->checking);
   std::erase_if(rounds, [&](const Round& round) {
     DefinitionId definition = program.functions[round.function].identity.definition;
     Span place = definition ? program.provenance.definitions[definition].span : Span();
-    return !includes_library && place.file && !compilation.sources.is_users(place);
+    return place.file && !compilation.sources.is_users(place);
   });
   return rounds;
-}
-
-std::string site_text(const cmm::Instr& instr, const cmm::Program& program) {
-  using std::string;
-  return match(
-      instr.op,
-      [&](cmm::Alloc alloc) { return "allocate " + (alloc.what ? program.texts[alloc.what] : "a block"); },
-      [&](Call call) { return "call " + title_of(program.functions[call.callee].identity); },
-      [](cmm::CallIndirect) { return string("call an unknown function"); },
-      [&](CallExternal call) { return "call " + program.externals[call.callee].symbol; },
-      [](Raise raise) { return string(raise.notrace ? "raise_notrace" : "raise"); },
-      [](Mark) { return string("raise_notrace, which became a jump"); },
-      [](auto) { return string("unreachable"); });
 }
 
 // In the function's own text: for inlined code, the call that brought it here.
@@ -60,7 +47,7 @@ std::string round_text(const Round& round, const cmm::Program& program) {
                         site_text(*site.instr, program));
   }
   Table<BlockId, Summary> values(function.blocks.size());
-  for (auto [block, value] : round.visits) {
+  for (const auto& [block, value, terms] : round.visits) {
     std::string_view label = std::exchange(values[block], value) == value ? "stays" : "rises";
     text += fmt::format("  {:8} b{:<3} {}\n", label, block.index, summary_text(value));
   }
@@ -78,7 +65,7 @@ Json round_json(const Round& round, const Compilation& compilation) {
     effect["effect"] = to_json(site.effect);
   }
   Json visits = Json::array();
-  for (auto [block, value] : round.visits)
+  for (const auto& [block, value, terms] : round.visits)
     visits.push_back({{"block", block.index}, {"value", to_json(value)}});
   return {{"function", title_of(program.functions[round.function].identity)},
           {"id", round.function.index},
@@ -92,18 +79,30 @@ Json round_json(const Round& round, const Compilation& compilation) {
 
 }  // namespace
 
+std::string site_text(const cmm::Instr& instr, const cmm::Program& program) {
+  using std::string;
+  return match(
+      instr.op,
+      [&](cmm::Alloc alloc) { return "allocate " + (alloc.what ? program.texts[alloc.what] : "a block"); },
+      [&](Call call) { return "call " + title_of(program.functions[call.callee].identity); },
+      [](cmm::CallIndirect) { return string("call an unknown function"); },
+      [&](CallExternal call) { return "call " + program.externals[call.callee].symbol; },
+      [](Raise raise) { return string(raise.notrace ? "raise_notrace" : "raise"); },
+      [](Mark) { return string("raise_notrace, which became a jump"); },
+      [](auto) { return string("unreachable"); });
+}
+
 std::string zero_alloc_trace_text(const Compilation& compilation) {
   std::string text;
-  for (const Round& round : rounds_of(compilation, /*includes_library=*/false)) {
+  for (const Round& round : rounds_of(compilation)) {
     text += (text.empty() ? "" : "\n") + round_text(round, compilation.cmm);
   }
   return text;
 }
 
-Json zero_alloc_trace_json(const Compilation& compilation, bool includes_library) {
+Json zero_alloc_trace_json(const Compilation& compilation) {
   Json rounds = Json::array();
-  for (const Round& round : rounds_of(compilation, includes_library))
-    rounds.push_back(round_json(round, compilation));
+  for (const Round& round : rounds_of(compilation)) rounds.push_back(round_json(round, compilation));
   return rounds;
 }
 

@@ -15,8 +15,8 @@ namespace miser::mir {
 std::string print(const Program& program, const Sources* sources = nullptr);
 std::string print(const Program& program, FunctionId function);
 
-// The lines that print() gives each of these functions.
-Table<FunctionId, Listing> print_lines(const Program& program, const std::vector<FunctionId>& ids);
+// Its names are unique only within the function, so its cost does not depend on the rest of the program.
+Listing print_lines(const Program& program, FunctionId function);
 
 // A verified program, or nothing after one error. Files that the text's spans name are added to `sources`.
 std::optional<Program> parse(Sources& sources, FileId file, Diagnostics& diagnostics);

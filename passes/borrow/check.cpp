@@ -43,11 +43,17 @@ class Analysis {
   void run() {
     Environment& start = blocks_[entry_block].arrivals[0];
     interpreter(start, entry_block).enter_function();
+    if (settings_.traces) trace_captures(start);
     blocks_[entry_block].is_queued = true;
     visit_all(outermost_);
   }
 
-  void add_to(Report& report) {
+  void add_to(Report& report, const Provenance& provenance) {
+    if (!captures_.trace.empty()) {
+      DefinitionId definition = code_.identity.definition;
+      Span span = definition ? provenance.definitions[definition].span : span_of(entry_block);
+      report.push_back({code_.identity.name, span, false, 0, captures_, /*is_entry=*/true});
+    }
     for (BlockId block : flow_.cfg.order) {
       for (BlockId loop = flow_.loops.innermost(block); loop; loop = flow_.loops.outer(loop)) {
         if (loop == block) continue;
@@ -92,6 +98,16 @@ class Analysis {
   }
   bool is_loop(BlockId block) const { return starts_with<llbc::step::LoopHead>(block); }
   Span span_of(BlockId block) const { return code_.blocks[block].instrs.front().origin.span; }
+
+  void trace_captures(const Environment& start) {
+    std::string captures = describe_captures(function_);
+    if (!captures.empty())
+      Joiner(function_, settings_, names_, entry_block, captures_).trace("captures", start, captures);
+  }
+
+  Side side_from(uint32_t rank, BlockId block) const {
+    return settings_.traces ? side_of(flow_.cfg.order[rank], block, code_, flow_.cfg) : Side();
+  }
 
   void visit_all(const std::vector<BlockId>& blocks) {
     for (BlockId block : blocks) {
@@ -146,10 +162,15 @@ class Analysis {
 
     Joiner joins = joiner(block);
     std::optional<Environment> joined;
+    Side earlier = side_from(arrivals.begin()->first, block);
     for (auto& [rank, arrival] : arrivals) {
       Environment next = arrive(std::move(arrival), block);
       if (joined) {
+        joins.name_sides(std::exchange(earlier, {"the paths that are joined so far"}),
+                         side_from(rank, block));
+        joins.turn_to(Marker::left, *joined);
         joins.trace("left", *joined);
+        joins.turn_to(Marker::right, *joined);
         joins.trace("right", next);
         next = joins.join(std::move(*joined), std::move(next), [](const Entry&) { return true; });
       }
@@ -184,6 +205,11 @@ class Analysis {
     state.changing.clear();
     for (auto& [rank, arrival] : std::exchange(state.arrivals, {})) {
       bool is_back_edge = rank >= flow_.cfg.rank[loop];
+      Side entry{"the loop's entry", span_of(loop)};
+      Side arriving = is_back_edge ? Side{"the back edge", side_from(rank, loop).span} : entry;
+      if (state.head)
+        joins.name_sides(state.log.joins == 0 ? entry : Side{"the loop's head", entry.span}, arriving);
+      joins.turn_to(state.head ? Marker::right : Marker::none, state.head ? *state.head : arrival);
       if (!is_back_edge) joins.trace("entry", arrival);
       Environment next = arrive(std::move(arrival), loop);
       if (is_back_edge) {
@@ -196,7 +222,7 @@ class Analysis {
         Comparison comparison = compare_up_to_renaming(*state.head, next);
         state.changing.insert(comparison.changed.begin(), comparison.changed.end());
         if (comparison.is_equal) {
-          joins.trace("fixed", spell_renaming(comparison, state.iterations));
+          joins.trace("fixed", next, spell_renaming(comparison, state.iterations));
           continue;
         }
       } else {
@@ -243,15 +269,17 @@ class Analysis {
   Names names_;
   Table<BlockId, State> blocks_;
   std::vector<BlockId> outermost_;
+  Log captures_;
   size_t shorten_above_ = long_environment;
   bool has_given_up_ = false;
 };
 
-Findings analyse(const mir::Function& function, const Settings& settings, Report* report) try {
+Findings analyse(const mir::Function& function, const Settings& settings, Report* report = nullptr,
+                 const Provenance* provenance = nullptr) try {
   Findings findings;
   Analysis analysis(function, settings, findings);
   analysis.run();
-  if (report) analysis.add_to(*report);
+  if (report) analysis.add_to(*report, *provenance);
   return findings;
 } catch (const InternalError& bug) {
   internal_error(fmt::format("{}, in `{}`", bug.what(), function.identity.name));
@@ -263,7 +291,7 @@ void check(mir::Program& program, const Settings& settings, Diagnostics& diagnos
   std::map<Span, Diagnostic> errors;  // A functor's body is checked at each application, and reported once.
   for (mir::Function& function : program.functions) {
     if (!function.borrows) continue;
-    Findings findings = analyse(function, settings, nullptr);
+    Findings findings = analyse(function, settings);
     errors.merge(findings.errors);
     for (mir::Block& block : function.blocks) {
       std::optional<FinalCall> call = final_call(block, *function.borrows);
@@ -276,7 +304,7 @@ void check(mir::Program& program, const Settings& settings, Diagnostics& diagnos
 Report find_merge_points(const mir::Program& program, const Settings& settings) {
   Report report;
   for (const mir::Function& function : program.functions) {
-    if (function.borrows) analyse(function, settings, &report);
+    if (function.borrows) analyse(function, settings, &report, &program.provenance);
   }
   return report;
 }

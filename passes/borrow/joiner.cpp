@@ -1,12 +1,9 @@
 #include "passes/borrow/joiner.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 
 #include "passes/borrow/pools.h"
-#include "passes/borrow/print.h"
 
 namespace miser::borrow {
 namespace {
@@ -51,10 +48,13 @@ Environment Joiner::join(Environment left, Environment right,
   ++log_.joins;
   do {
     mark_fixed_entries(left, right, may_be_fixed);
+    turn_to(Marker::left, left);
     reduce(left);
+    turn_to(Marker::right, right);
     reduce(right);
   } while (end_a_loan_that_meets_bottom(left, right));
 
+  turn_to(Marker::none, right);
   Environment joined = pair(left, right);
   trace("join", joined);
   collapse(joined);
@@ -62,17 +62,6 @@ Environment Joiner::join(Environment left, Environment right,
   reduce(joined);
   verify(joined);
   return joined;
-}
-
-void Joiner::trace(std::string_view label, const std::string& text) {
-  if (settings_.traces) log_.trace.push_back(fmt::format("{:10} {}", label, text));
-}
-
-void Joiner::trace(std::string_view label, const Environment& environment) {
-  if (!settings_.traces) return;
-  trace(label, to_string(environment, function_));
-  std::string pools = label == "head" || label == "collapse" ? describe_pools(environment, function_) : "";
-  if (!pools.empty()) trace("pools", pools);
 }
 
 }  // namespace miser::borrow

@@ -16,6 +16,7 @@
 
 #include "passes/borrow/environment.h"
 #include "passes/borrow/settings.h"
+#include "passes/borrow/trace.h"
 
 namespace miser::borrow {
 
@@ -23,7 +24,7 @@ namespace miser::borrow {
 struct Log {
   uint32_t joins = 0;
   uint32_t merges = 0;
-  std::vector<std::string> trace;
+  std::vector<TracedStep> trace;
 };
 
 // Merges `second` into `first`. A loan in the first cancels its borrow in the second, if their markers are
@@ -53,8 +54,13 @@ class Joiner {
   // of reborrows from making every later step slow.
   void shorten_chains(Environment& environment);
 
-  void trace(std::string_view label, const std::string& text);
-  void trace(std::string_view label, const Environment& environment);
+  // ---- The trace. These do nothing unless it is wanted: see trace.cpp. ----
+
+  void name_sides(Side left, Side right) { sides_ = {left, right}; }
+  // The next steps are on this side. The first is compared with `before`.
+  void turn_to(Marker side, const Environment& before);
+  // A step that leaves this environment. Its `text` is that too, unless another is given.
+  void trace(std::string_view label, const Environment& environment, std::string text = "");
 
  private:
   class Merges;
@@ -68,6 +74,10 @@ class Joiner {
   Names& names_;
   BlockId block_;
   Log& log_;
+
+  std::pair<Side, Side> sides_;
+  Marker side_ = Marker::none;
+  std::set<std::string> shown_;  // The holders of the last step.
 };
 
 // A loan cannot be joined with a ⊥, so pair() needs those ended first. Ends one, and says if there was any.

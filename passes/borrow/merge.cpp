@@ -42,7 +42,10 @@ Items merge(Items first, Items second) {
 class Joiner::Merges {
  public:
   Merges(Joiner& joiner, Environment& environment)
-      : joiner_(joiner), entries_(environment.entries), merged_into_(entries_.size()) {
+      : joiner_(joiner),
+        environment_(environment),
+        entries_(environment.entries),
+        merged_into_(entries_.size()) {
     std::iota(merged_into_.begin(), merged_into_.end(), 0);
     for (size_t index = 0; index < entries_.size(); ++index) {
       indexed_.push_back(entries_[index].is_fixed ? Items{} : entries_[index].items);
@@ -67,6 +70,7 @@ class Joiner::Merges {
 
   // Merges the abstraction that has `|x|` with the one that has `¦x¦`.
   void across_markers() {
+    is_fusing_ = true;
     for (size_t index = 0; index < indexed_.size(); ++index) {
       for (Item item : indexed_[index]) {
         if (item.marker == Marker::none || !(item.is_loan || item.is_mutable)) continue;
@@ -94,9 +98,19 @@ class Joiner::Merges {
     result.items = std::move(items);
     result.block = joiner_.block_;
     ++joiner_.log_.merges;
-    if (!joiner_.settings_.traces) return;
-    joiner_.trace("merge", fmt::format("A{} into A{} by l{}: {}", entries_[removed].id, result.id, by.index,
-                                       to_string(result)));
+    if (joiner_.settings_.traces) trace_merge(entries_[removed], result, by);
+  }
+
+  void trace_merge(const Entry& removed, const Entry& result, LoanId by) {
+    Environment now{environment_.variables};
+    for (size_t index = 0; index < entries_.size(); ++index) {
+      if (merged_into_[index] == index) now.entries.push_back(entries_[index]);
+    }
+    joiner_.trace("merge", now,
+                  fmt::format("A{} into A{} by l{}: {}", removed.id, result.id, by.index, to_string(result)));
+    StepId taken = joiner_.names_.loans[by];
+    joiner_.log_.trace.back().merge = {removed.id, result.id, by, is_fusing_,
+                                       taken ? joiner_.function_.steps[taken].written : Span()};
   }
 
   void remove_merged() {
@@ -107,10 +121,12 @@ class Joiner::Merges {
   }
 
   Joiner& joiner_;
+  const Environment& environment_;
   std::vector<Entry>& entries_;
   std::vector<size_t> merged_into_;
   std::vector<Items> indexed_;
   std::map<Item, std::vector<size_t>> holders_;
+  bool is_fusing_ = false;
 };
 
 // Says whether there was anything to convert.

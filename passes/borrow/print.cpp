@@ -2,10 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
-#include "passes/borrow/pools.h"
-
 namespace miser::borrow {
 namespace {
 
@@ -21,14 +17,14 @@ std::string to_string(Item item) {
                      item.loan.index);
 }
 
+}  // namespace
+
 std::string name_of(VariableId id, const llbc::Function& function) {
   for (const llbc::Input& input : function.inputs) {
     if (input.lender == id) return "in" + function.regions[input.borrow.region];
   }
   return llbc::to_string(llbc::Place{id}, function);
 }
-
-}  // namespace
 
 std::string to_string(const Value& value) {
   if (value.kind == Kind::symbolic) return "s";
@@ -45,11 +41,15 @@ std::string to_string(const Value& value) {
   return head + (value.inner().loan ? " (" + to_string(value.inner()) + ")" : " " + to_string(value.inner()));
 }
 
+std::string to_string(const Items& items) {
+  std::string text;
+  for (Item item : items) append(text, ", ", to_string(item));
+  return text;
+}
+
 std::string to_string(const Entry& entry) {
   if (!entry.is_abstraction) return "_ -> " + to_string(entry.value);
-  std::string items;
-  for (Item item : entry.items) append(items, ", ", to_string(item));
-  return fmt::format("A{}{{{}}}", entry.id, items);
+  return fmt::format("A{}{{{}}}", entry.id, to_string(entry.items));
 }
 
 std::string to_string(const Environment& environment, const llbc::Function& function) {
@@ -58,24 +58,6 @@ std::string to_string(const Environment& environment, const llbc::Function& func
     append(text, "; ", name_of(variable, function) + " -> " + to_string(value));
   }
   for (const Entry& entry : environment.entries) append(text, "; ", to_string(entry));
-  return text;
-}
-
-std::string describe_pools(const Environment& environment, const llbc::Function& function) {
-  std::string text;
-  for (const Entry& entry : environment.entries) {
-    auto lends = [&](LoanId loan) {
-      return entry.items.contains({true, loan, true}) || entry.items.contains({true, loan, false});
-    };
-    std::string holders;
-    bool is_pool = false;
-    for (const auto& [variable, value] : environment.variables) {
-      is_pool |= std::ranges::any_of(pooled_in(value), lends);
-      if (std::ranges::any_of(items_in(value), lends, &Item::loan))
-        append(holders, ", ", name_of(variable, function));
-    }
-    if (is_pool) append(text, "; ", fmt::format("A{} of {}", entry.id, holders));
-  }
   return text;
 }
 

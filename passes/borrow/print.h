@@ -8,10 +8,11 @@
 namespace miser::borrow {
 
 std::string to_string(const Value& value);
+std::string to_string(const Items& items);
 std::string to_string(const Entry& entry);
 std::string to_string(const Environment& environment, const llbc::Function& function);
 
-// Each pool, and the variables that keep or carry a borrow from it: `A1 of r, p`. Empty if there is none.
-std::string describe_pools(const Environment& environment, const llbc::Function& function);
+// As in the source. The caller, who lends the parameters of the region `'r`, is `in'r`.
+std::string name_of(VariableId id, const llbc::Function& function);
 
 }  // namespace miser::borrow

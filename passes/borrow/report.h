@@ -25,7 +25,8 @@ struct MergePoint {
   Span span;
   bool is_loop = false;
   uint32_t iterations = 0;
-  Log log;  // A loop's counts take in the merge points inside it.
+  Log log;                // A loop's counts take in the merge points inside it.
+  bool is_entry = false;  // Nothing merges here: it is the start of a function that captures, in a trace.
 
   // For a loop.
   std::string environment;

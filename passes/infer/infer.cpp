@@ -1,11 +1,9 @@
 #include "passes/infer/infer.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "passes/infer/report/instances.h"
-#include "passes/infer/report/text.h"
+#include "passes/infer/report/tracer.h"
 #include "passes/infer/report/warnings.h"
 #include "passes/infer/rewrite/rewriter.h"
 
@@ -18,36 +16,6 @@ bool has_promises(const mir::Program& program) {
                      [](const Definition& one) { return !one.annotations.promises.empty(); });
 }
 
-// Records the steps in the given files, each with the variables that it has changed.
-void record_trace(Inference& inference, const Sources& sources, std::vector<TracedStep>& trace) {
-  inference.trace = [&, shown =
-                            std::map<std::pair<InstanceId, Span>, Element>()](const TraceStep& step) mutable {
-    const Instance& instance = inference.instances[step.instance];
-    const mir::Block& block = inference.program.functions[instance.function].blocks[step.block];
-    Span span = block.instrs.front().origin.span;
-    if (!sources.is_given(span)) return;
-    Text text(inference, sources);
-    TracedStep& traced = trace.emplace_back(TracedStep{text.call(instance),
-                                                       step.depth,
-                                                       step.is_constant_frame,
-                                                       span,
-                                                       {},
-                                                       text.element(instance.result),
-                                                       step.instance.index,
-                                                       instance.limit});
-    for (Place place{step.block}; place.index < block.instrs.size(); ++place.index) {
-      const auto* observe = block.instrs[place.index].as<mir::Observe>();
-      const Site* site = observe != nullptr ? instance.site(place) : nullptr;
-      if (site == nullptr) continue;
-      const mir::Variable& variable = inference.program.generics.variables[observe->variable];
-      Element& known = shown.try_emplace({step.instance, variable.span}, Lattice::bottom).first->second;
-      Element joined = inference.lattice.join(known, site->operands[0]);
-      if (std::exchange(known, joined) != joined)
-        traced.facts.push_back(fmt::format("{} : {}", variable.name, text.element(joined)));
-    }
-  };
-}
-
 }  // namespace
 
 Findings infer_types(mir::Program& program, const Settings& settings, const Sources& sources,
@@ -57,9 +25,11 @@ Findings infer_types(mir::Program& program, const Settings& settings, const Sour
   bool has_dyn = std::count(inference.touches_dyn.begin(), inference.touches_dyn.end(), true) > 0;
   if (settings.mode == Mode::boxed && !has_dyn && !settings.reports_instances) return findings;
 
-  if (settings.traces) record_trace(inference, sources, findings.trace);
+  std::unique_ptr<Watcher> tracer =
+      settings.traces ? make_tracer(inference, sources, findings.trace) : nullptr;
+  inference.watcher = tracer.get();
   Reach reach = find_reached(inference, inference.infer_program(), settings.reaches_roots);
-  inference.trace = {};
+  inference.watcher = nullptr;
   if (has_dyn) warn_of_failures(inference, reach, sources, diagnostics);
   if (has_dyn && has_promises(program)) findings.origins = origins_of_allocations(inference, reach, sources);
   if (settings.reports_instances) findings.instances = report_instances(inference, reach, sources);

@@ -46,21 +46,9 @@ struct Settings {
   std::function<void(FunctionId, const PlainSteps&)> improve_plain_code;  // It chooses among the steps.
 };
 
-// One visit of one block by one frame.
-struct TracedStep {
-  std::string instance;
-  size_t depth;
-  bool is_constant_frame;
-  Span span;
-  std::vector<std::string> facts;  // The variables, or else values, whose elements have risen: `acc : <int>`.
-  std::string result;              // So far.
-  uint32_t frame;                  // Tells apart the frames whose `instance` reads the same.
-  Limit widened_by;                // What made the frame's signature wider than its caller's arguments.
-};
-
 struct Findings {
   std::vector<ReportedInstance> instances;
-  std::vector<TracedStep> trace;
+  Trace trace;
   // If the program has promises: for a dynamic call or a box at this place, where the instability starts.
   std::map<Span, Note> origins;
 };

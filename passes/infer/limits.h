@@ -21,6 +21,7 @@ struct Limits {
   uint32_t tuple_depth = 3;
   uint32_t type_depth = 8;
   uint32_t recursion_instances = 256;
+  uint32_t growing_calls = 2;
   uint32_t const_depth = 8;
   uint32_t pure_steps = 1'000'000;
   // The budgets of one call, which keep the time about linear: see frames/budget.h.
@@ -52,6 +53,8 @@ inline constexpr LimitFlag limit_flags[] = {
     {&Limits::type_depth, "--max-type-depth", 64, "Nesting of anything that inference knows"},
     {&Limits::recursion_instances, "--max-recursion-instances", 1'000'000,
      "Signatures made by one recursion"},
+    {&Limits::growing_calls, "--max-growing-calls", 64,
+     "Nested calls at one place whose arguments may grow; a later, larger one is widened"},
     {&Limits::const_depth, "--max-const-depth", 1000, "Nested constant frames; 0 turns them off"},
     {&Limits::pure_steps, "--max-pure-steps", 2'000'000'000, "Statements in one [@pure] evaluation"},
     {&Limits::work, "--max-inference-work", 1'000'000,

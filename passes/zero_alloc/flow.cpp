@@ -67,6 +67,7 @@ struct Flow::Equations {
   static constexpr Direction direction = Direction::backward;
   const Flow& flow;
   std::vector<Visit>* visits;
+  mutable std::vector<Term> edge_terms;  // Of the visit in hand, if visits are recorded.
 
   Value bottom() const { return Value(flow.handlers_.cases().size()); }
   static void join(Value& into, const Value& other) {
@@ -76,17 +77,25 @@ struct Flow::Equations {
   void transfer(BlockId from, size_t edge, Value& value) const {
     const cmm::Block& block = flow.code().blocks[from];
     Summary effect = flow.effect(block.terminator());
+    auto record = [&](Term::Kind kind) {
+      if (visits != nullptr) edge_terms.push_back({kind, joined(value).summary(), block.edges[edge].target});
+    };
     if (!flow.is_exception_edge(block.edges[edge])) {
-      for (size_t index = 0; index < value.size(); ++index)
-        value[index] =
-            value[index].after(flow.handlers_.admits(from, edge, index) ? effect.nor : Verdict::bot);
-    } else if (!flow.handlers_.passes_on(block.terminator())) {
+      for (size_t index = 0; index < value.size(); ++index) {
+        if (!flow.handlers_.admits(from, edge, index)) value[index] = {};
+      }
+      record(Term::Kind::successor);
+      for (Paths& paths : value) paths = paths.after(effect.nor);
+      return;
+    }
+    if (!flow.handlers_.passes_on(block.terminator())) {
       Paths all;
       for (const Catching& one :
            flow.catchings(flow.handlers_.raised_by(block.terminator(), effect.exn), &value))
         all.add(one.then);
       value.assign(value.size(), all);
     }
+    record(Term::Kind::handler);
   }
 
   // Adds the paths that take no edge: the function returns, or an exception leaves it.
@@ -114,7 +123,27 @@ struct Flow::Equations {
     for (auto instr = block.instrs.rbegin(); ++instr != block.instrs.rend();)
       flow.step_back(*instr, false, value);
     for (Paths& paths : value) paths.add({flow.of_loop_[id]});
-    if (visits != nullptr) visits->push_back({id, joined(value).summary()});
+    if (visits != nullptr) visits->push_back({id, joined(value).summary(), take_terms(id)});
+  }
+
+  std::vector<Term> take_terms(BlockId id) const {
+    const cmm::Block& block = flow.code().blocks[id];
+    std::vector<Term> edges = std::exchange(edge_terms, {});
+    std::vector<Term> terms;
+    if (flow.of_loop_[id] != Summary{}) terms.push_back({Term::Kind::loop, flow.of_loop_[id]});
+    for (const cmm::Instr& instr : block.instrs) {
+      Summary own = flow.effect(instr);
+      if (&instr == &block.terminator() && has_exception_edge(flow.code(), block)) {
+        terms.push_back(edges.back());
+        edges.pop_back();
+        own.exn = Verdict::bot;
+      }
+      if (flow.effect(instr) != returns) terms.push_back({Term::Kind::instruction, own, {}, &instr});
+    }
+    terms.insert(terms.end(), edges.begin(), edges.end());
+    if (block.edges.empty() && flow.effect(block.terminator()).nor != Verdict::bot)
+      terms.push_back({Term::Kind::exit, returns});
+    return terms;
   }
 };
 

@@ -44,10 +44,21 @@ struct Site {
   std::vector<Catching> handlers;
 };
 
+// A block's equation is a list of terms, folded from the last, starting at `bot`. An instruction's effect E
+// goes before the rest, giving `seq(E.nor, rest) ⊔ (bot, E.exn, E.div, E.ctl)`. Any other term is joined.
+struct Term {
+  enum class Kind : uint8_t { loop, instruction, handler, successor, exit };
+  Kind kind;
+  Summary value;                      // What a handler catches is in its term, and not in the instruction's.
+  BlockId target;                     // Of a handler or a successor.
+  const cmm::Instr* instr = nullptr;  // Of an instruction.
+};
+
 // The solver has computed the value at the start of a block.
 struct Visit {
   BlockId block;
   Summary value;
+  std::vector<Term> terms;
 };
 
 class Flow {

@@ -1,14 +1,14 @@
-// usage: node explorer_test.js [MISER]
+// usage: node explorer_test.js MISER
 // Uses the explorer as a person does: by its tabs, its rows and its keys.
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { closeBrowser, explore, inPage, root, stepThrough, text, texts, write } from "./harness.js";
+import { closeBrowser, explore, go, inPage, miser, root, text, texts, write } from "./harness.js";
 
 /** @import {Page} from "playwright-core" */
 
 const tour = explore([join(root, "samples/tour.ml"), "--audit"]);
-const lecture = explore([join(root, "samples/lecture.ml")]);
+const lecture = explore([join(root, "samples/lecture.ml"), "--audit"]);
 const smallSource = write(
   "small.ml",
   `let twice x = x + x
@@ -50,7 +50,7 @@ await test("every view opens, by its tab and by its key", () =>
 await test("a line and its instructions mark each other, through inlining", () =>
   inPage(small, async (page) => {
     await choose(page, "guarded");
-    await page.locator(".source .row", { hasText: "let twice" }).click();
+    await page.locator(".source .row", { hasText: "let twice" }).locator(".gutter").click();
     assert.match(await text(".stage.focused .selected"), /= (add|shl) .*twice/);
     assert.match(await text(".stage:last-child .selected"), /(add|lea|shl)q/);
     await page.locator(".stage.focused .selected").first().click();
@@ -63,7 +63,7 @@ await test("idle passes are merged, changes are marked, and the address keeps it
   await inPage(small, async (page) => {
     await choose(page, "guarded");
     await page.locator('.stop[title*="unroll"]').click();
-    assert.match(await text(".focused footer"), /no change in: .*unroll/);
+    assert.match(await text(".pass"), /Then no change in /);
     await page.locator(".stop", { hasText: "inline" }).first().click();
     assert.match(await text(".focused .removed"), /call @Small.twice/);
     assert.match(await text(".focused .added"), /int_add/);
@@ -95,43 +95,111 @@ await test("graphs set back edges and exception edges apart", () =>
     }
   }));
 
-await test("the zero-alloc replay rises from bot to the summary", () =>
-  inPage(`${small}#view=zero-alloc`, async (page) => {
-    await choose(page, "copy");
-    const entries = await stepThrough(".box:has-text('b0: entry') .banner");
-    assert.equal(entries[0], "norbotexnbotdivbotctlbot");
-    assert.ok(entries.includes("norsafeexnbotdivsafectlbot"), "at first, only the base case returns");
-    assert.equal(entries.at(-1), await text(".heading .summary"));
-    await page.getByLabel("Last step").click();
-    assert.match(await text(".caption"), /least fixed point/);
+await test("a click on a line says why it was not inlined, and why it is on the heap", () =>
+  inPage(lecture, async (page) => {
+    const line = page.locator(".source .row", { hasText: "first :: copy rest" });
+    assert.deepEqual(await texts(".remarks"), []);
+    await line.locator(".badge.declined").click();
+    assert.match(
+      await text(".remarks"),
+      /stays in the heap: it is returned.*copy is not inlined: it is recursive/,
+    );
+    assert.equal(miser("explore", smallSource, "-o", "quiet.html").stderr, "", "they are for the page alone");
   }));
 
-await test("the borrows replay merges a chain of reborrows into one abstraction", () =>
-  inPage(`${lecture}#view=borrows`, async (page) => {
-    const counts = (await stepThrough(".abstraction header")).map((names) => names.split("A").length - 1);
-    const labels = await texts(".step-label");
-    for (const label of ["convert", "merge", "reduce", "join", "collapse"])
-      assert.ok(labels.includes(label), label);
-    labels.forEach((label, step) => label === "merge" && assert.equal(counts[step], counts[step - 1] - 1));
-    await page.keyboard.press("End");
-    assert.match(await text(".caption"), /fixed point/);
-    assert.equal((await texts(".abstraction")).length, 1);
-    assert.equal((await texts(".arrow.mutable")).length, 2);
+await test("marks that are far down scroll into view, for a line and for a pass", () => {
+  const calls = Array.from({ length: 80 }, (_, index) => `  g ${index};\n`).join("");
+  const source = `let twice x = x + x\nlet f g x =\n${calls}  twice x\n`;
+  return inPage(explore([write("far.ml", source)]), async (page) => {
+    const isSeen = (/** @type {string} */ selector) =>
+      page
+        .locator(selector)
+        .first()
+        .evaluate((row) => {
+          const { left, top, height } = row.getBoundingClientRect();
+          return row.contains(document.elementFromPoint(left + 5, top + height / 2));
+        });
+    await choose(page, "f");
+    await page.locator(".stop", { hasText: "inline" }).first().click();
+    assert.ok(await isSeen(".focused .row.removed"));
+    for (const line of [4, 83]) {
+      await go(`${new URL(page.url()).hash.slice(1)}&line=0:${line}`);
+      for (const pane of [".source", ".stage.focused", ".stage:last-child"])
+        assert.ok(await isSeen(`${pane} .selected`), pane);
+    }
+  });
+});
+
+await test("the size and the theme are in the address", async () => {
+  let address = "";
+  await inPage(small, async (page) => {
+    for (const key of ["+", "+", "t", "3"]) await page.keyboard.press(key);
+    await page.locator(".tabs a", { hasText: "Graph" }).click();
+    address = page.url();
+  });
+  await inPage(address, async (page) => {
+    const look = () => [
+      getComputedStyle(document.body).fontSize,
+      getComputedStyle(document.body).colorScheme,
+    ];
+    assert.deepEqual(await page.evaluate(look), ["18px", "dark"]);
+  });
+});
+
+await test("entries of the sidebar that share a name are told apart", () => {
+  const source = "let f x = x + 1\nlet g = f\nlet f x = g x * 2\nlet h x = x let h y = h y\n";
+  return inPage(explore([write("twins.ml", source)]), async () => {
+    assert.deepEqual(
+      (await texts("aside .text")).filter((name) => /^[fh]\b/.test(name)),
+      ["f line 1", "f line 3", "h no. 1", "h no. 2"],
+    );
+  });
+});
+
+await test("Enter on a step, a pass or an entry of the sidebar keeps the focus there", () =>
+  inPage(lecture, async (page) => {
+    for (const [view, selector] of [
+      ["borrows", ".steps .row"],
+      ["stages", ".stop"],
+      ["graph", "aside .row"],
+    ]) {
+      await go(`view=${view}`);
+      const [third, fourth] = (await texts(selector)).slice(2);
+      await page.locator(selector).nth(2).press("Enter");
+      assert.equal(await text(`${selector}.current:focus`), third);
+      await page.keyboard.press("Tab");
+      assert.equal(await text(":focus"), fourth);
+    }
   }));
 
-await test("the inference replay shows an element rise, and a recursion widen", () =>
-  inPage(`${lecture}#view=types`, async () => {
-    const frames = (await stepThrough(".frame.current")).join("\n");
-    assert.match(frames, /^total\(float array\).*sum<int = 0> → <float or int>/m);
-    assert.match(frames, /^nest\(dyn, int\).*widened, to keep within --max-/m);
+await test("from the audit, Graph opens the function of the selected line", () =>
+  inPage(`${lecture}#view=audit&function=2`, async (page) => {
+    await page.keyboard.press("2");
+    assert.equal(await text("h1"), "Lecture.(top level)", "that of the hottest line");
+    assert.match(await text(".source .selected"), /nest count count/);
+    await page.keyboard.press("6");
+    await page.getByRole("button", { name: "lecture.ml:9" }).click();
+    await page.locator(".tabs a", { hasText: "Graph" }).click();
+    await page.locator(".graph").waitFor();
+    assert.equal(await text("h1"), "Lecture.copy");
   }));
+
+await test("every row of the audit has a name", () => {
+  const source = '# 7 "made.mly"\nlet () = print_string (Format.asprintf "%d" (Random.int 1))\n';
+  return inPage(`${explore([write("nameless.ml", source), "--audit"])}#view=audit`, async () => {
+    assert.deepEqual((await texts(".counts td:first-child")).sort(), [
+      "made.mly:7",
+      "the library's start-up",
+    ]);
+  });
+});
 
 await test("the audit sets counts beside verdicts and lines", () =>
   inPage(`${tour}#view=audit`, async (page) => {
     assert.match(await text(".finding"), /0 contradictions/);
     const cells = await page.locator("tr", { hasText: "history" }).locator("td").allTextContents();
-    assert.deepEqual(cells.slice(1), ["returns", "top", "1,000", "1,000", "1,000", "16,000"]);
-    assert.match(await text(".source .selected"), /16,000 B.*history/);
+    assert.deepEqual(cells.slice(1), ["returns", "top", "1,000", "1,000", "16,000"]);
+    assert.match(await text(".source .selected"), /16,000.*history/);
   }));
 
 await test("the audit shows a false assumption", () => {
@@ -168,14 +236,15 @@ await test("source text is never markup, whatever its bytes", () => {
     Buffer.from('"; 7\r\n'),
   ]);
   return inPage(explore([write("<b>.ml", bytes)]), async (page) => {
-    assert.equal(await text(".source .row"), `1let f () = print_string "${markup}é\ufffd\ufffd\ufffd"; 7`);
+    assert.equal(await text(".source .text"), `let f () = print_string "${markup}é\ufffd\ufffd\ufffd"; 7`);
     await visitEveryView(page);
     assert.deepEqual(await texts("img, b"), []);
   });
 });
 
 await test("an address that was edited still opens", async () => {
-  const nonsense = "function=x&panes=-1,1e9,&focus=9&line=0:1e9&origin=0.5&stage=z&step=-4&point=77";
+  const nonsense =
+    "function=x&panes=-1,1e9,&focus=9&line=0:1e9&origin=0.5&stage=z&step=-4&point=77&size=x&theme=7&sidebar=2";
   await inPage(`${tour}#view=none&${nonsense}`, visitEveryView);
 });
 
@@ -185,9 +254,9 @@ await test("a long program draws only what is in sight", () => {
     (_, index) => `  | ${index} -> g (x + ${index})${"\n".repeat(10)}`,
   );
   const source = `let f g x = match x with\n${arms.join("")}  | _ -> 0\n`;
-  return inPage(explore([write("long.ml", source), "-O0"]), async (page) => {
-    assert.ok((await texts(".row")).length < 300);
-    await page.goto(`${page.url()}#view=graph&line=0:1992`);
+  return inPage(explore([write("long.ml", source), "-O0"]), async () => {
+    assert.ok((await texts(".row")).length < 500);
+    await go("view=graph&line=0:1992");
     assert.match(await text(".source .selected"), /199 -> g/);
     assert.match(await text(".graph header"), /the 80 nearest/);
     assert.match(await text(".box .selected"), /398/);

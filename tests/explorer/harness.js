@@ -1,11 +1,12 @@
-// Runs Miser in a temporary folder, and opens its pages in Chromium.
+// Runs Miser in a temporary folder, and opens its pages in Chromium or Firefox.
+// A test's arguments are the compiler, and `chromium` or `firefox`.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 /** @import {Page} from "playwright-core" */
 
@@ -14,12 +15,31 @@ const executable = resolve(process.argv[2] ?? join(root, "build/bin/miser"));
 const folder = mkdtempSync(join(tmpdir(), "miser-explorer-"));
 process.on("exit", () => rmSync(folder, { recursive: true }));
 
-const onPath = (process.env.PATH ?? "").split(delimiter).map((place) => join(place, "chromium"));
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? onPath.find(existsSync),
-  args: ["--disable-gpu", "--disable-quic"],
+/**
+ * @param {...string} names
+ * @returns {string | undefined} The first of those programs that is on the PATH.
+ */
+function find(...names) {
+  const places = (process.env.PATH ?? "").split(delimiter);
+  return names.flatMap((name) => places.map((place) => join(place, name))).find(existsSync);
+}
+
+// Playwright drives an unpatched Firefox by WebDriver BiDi.
+const isFirefox = process.argv[3] === "firefox";
+const browser = isFirefox
+  ? await firefox.launch({
+      channel: "moz-firefox",
+      executablePath: process.env.FIREFOX ?? find("firefox-esr", "firefox"),
+    })
+  : await chromium.launch({
+      executablePath: process.env.CHROMIUM ?? find("chromium"),
+      args: ["--disable-gpu", "--disable-quic"],
+      ignoreDefaultArgs: ["--hide-scrollbars"], // They take room.
+    });
+const page = await browser.newPage({
+  viewport: { width: 1280, height: 720 },
+  ...(isFirefox ? {} : { offline: true }),
 });
-const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, offline: true });
 
 /** @type {string[]} */
 const faults = [];
@@ -41,7 +61,7 @@ export function write(name, text) {
  * @param {...string} words
  * @returns {{status: number | null, stdout: string, stderr: string}}
  */
-function miser(...words) {
+export function miser(...words) {
   return spawnSync(executable, words, { cwd: folder, encoding: "utf8", input: "", maxBuffer: Infinity });
 }
 
@@ -90,23 +110,28 @@ export async function text(selector) {
 }
 
 /**
- * Steps through the open replay for up to 20 steps, then back, and checks that each step looks the same both ways.
- * @param {string} selector What to watch.
- * @returns {Promise<string[]>} Its text at each step.
+ * Goes to another place in the open page.
+ * @param {string} fragment `view=graph&size=20`
  */
-export async function stepThrough(selector) {
-  await page.keyboard.press("Home");
-  const count = Math.min(Number((await text(".counter")).split("/")[1]), 20);
-  const seen = [await text(selector)];
-  while (seen.length < count) {
-    await page.keyboard.press("ArrowRight");
-    seen.push(await text(selector));
-  }
-  for (let step = count - 2; step >= 0; step--) {
-    await page.keyboard.press("ArrowLeft");
-    assert.equal(await text(selector), seen[step]);
-  }
-  return seen;
+export async function go(fragment) {
+  await page.evaluate((wanted) => {
+    history.pushState(null, "", `#${wanted}`);
+    dispatchEvent(new Event("popstate"));
+  }, fragment);
+}
+
+/**
+ * Goes through every step of the open replay, inside the page, which is far quicker than by keys.
+ * @template T
+ * @param {() => T} look It runs in the page, so it can use nothing around it.
+ * @returns {Promise<T[]>} What it gave at each step. A view that is no replay has one.
+ */
+export function atEveryStep(look) {
+  return page.evaluate(`(() => {
+    const count = Number(document.querySelector(".counter")?.textContent.split("/")[1] ?? 1);
+    const press = (key) => count > 1 && dispatchEvent(new KeyboardEvent("keydown", { key }));
+    return Array.from({ length: count }, (_, step) => (press(step ? "ArrowRight" : "Home"), (${look})()));
+  })()`);
 }
 
 /** @returns {Promise<void>} */

@@ -1,5 +1,5 @@
 // Draws boxes and arrows. The boxes are ordinary elements; dagre places them, and the arrows are SVG.
-import { button, element, fill } from "page/dom.js";
+import { button, element, fill, rem } from "page/dom.js";
 import { Graph, layout } from "page/vendor/dagre.js";
 
 /** @typedef {{x: number, y: number}} Point */
@@ -14,7 +14,7 @@ const largestFit = 1.25;
  * @param {...(Node | string)} children
  * @returns {SVGElement}
  */
-function shape(tag, attributes, ...children) {
+export function shape(tag, attributes, ...children) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, `${value}`);
   made.append(...children);
@@ -22,12 +22,12 @@ function shape(tag, attributes, ...children) {
 }
 
 /**
- * @param {Arrow} arrow
+ * @param {{kind: string, label: string}} arrow
  * @param {Point[]} points
- * @param {Partial<Point>} labelPlace
+ * @param {Partial<Point>} [labelPlace]
  * @returns {SVGElement}
  */
-function drawArrow({ kind, label }, points, { x = 0, y = 0 }) {
+export function drawArrow({ kind, label }, points, { x = 0, y = 0 } = {}) {
   let curve = `M${points[0].x},${points[0].y}`;
   for (let index = 1; index < points.length - 1; index++) {
     const [bend, next] = [points[index], points[index + 1]];
@@ -93,12 +93,13 @@ export class Diagram {
     this.#setZoom(1);
     fill(this.#canvas, [...boxes.values()]);
     const graph = new Graph({ multigraph: true });
-    graph.setGraph({ nodesep: 28, ranksep: 34, edgesep: 18, marginx: 16, marginy: 16 });
+    const em = rem();
+    graph.setGraph({ nodesep: 1.5 * em, ranksep: 1.2 * em, edgesep: em, marginx: em / 2, marginy: em / 2 });
     for (const [id, box] of boxes) graph.setNode(id, { width: box.offsetWidth, height: box.offsetHeight });
     const routes = arrows.map(({ from, to, kind, label }, index) => {
       const route = {
-        width: 9 * label.length + (from === to ? 20 : 0),
-        height: label ? 16 : 0,
+        width: 0.6 * em * label.length + (from === to ? 20 : 0),
+        height: label ? 1.2 * em : 0,
         labelpos: "c",
         points: /** @type {Point[]} */ ([]),
         x: 0,

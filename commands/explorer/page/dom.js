@@ -60,6 +60,18 @@ export function prose(text) {
 }
 
 /**
+ * Says what the marks of a view mean.
+ * @param {...[sample: Child | Child[], meaning: string]} entries
+ * @returns {HTMLElement}
+ */
+export function legend(...entries) {
+  return element(
+    "div.legend",
+    entries.map(([sample, meaning]) => element("span", sample, " ", prose(meaning))),
+  );
+}
+
+/**
  * Stands in for what a view cannot show.
  * @param {string} heading
  * @param {string} text
@@ -67,6 +79,21 @@ export function prose(text) {
  */
 export function notice(heading, text) {
   return element("div.notice", element("h2", heading), element("p", prose(text)));
+}
+
+/** @returns {number} The size of the text, in pixels. */
+export function rem() {
+  return parseFloat(getComputedStyle(document.documentElement).fontSize);
+}
+
+/**
+ * @param {string[]} names
+ * @returns {string} "`a`, `b` and `c`". A long list is cut short.
+ */
+export function listed(names) {
+  const shown = names.slice(0, 4).map((name) => `\`${name}\``);
+  if (names.length > 4) shown.push(`${names.length - 4} more`);
+  return new Intl.ListFormat("en-GB").format(shown);
 }
 
 /**

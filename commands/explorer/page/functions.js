@@ -1,14 +1,17 @@
 // What the views of one function share: the choice of function, and its heading.
-import { counted, element, fill, prose } from "page/dom.js";
+import { counted, element, fill, legend, prose } from "page/dom.js";
 import { functionById, isGiven, program } from "page/program.js";
+import { remarkLegend } from "page/remarks.js";
 import { lineButton } from "page/selection.js";
 import { lineOfSpan, nameOfFile } from "page/source_text.js";
 import { drawSummary, judge } from "page/verdicts.js";
 
+/** @import {Child} from "page/dom.js" */
 /** @import {Link} from "page/link.js" */
 /** @import {CompiledFunction} from "page/program.js" */
 /** @import {Selection} from "page/selection.js" */
 /** @import {Item} from "page/sidebar.js" */
+/** @import {SourceLine} from "page/source_text.js" */
 
 // Inference replaces a function with a copy of the same name, whose versions begin with the original's.
 const keyOf = (/** @type {CompiledFunction} */ { definition, name }) => `${definition} ${name}`;
@@ -24,6 +27,7 @@ export const functionItems = ordered.map((each) => ({
   id: each.id,
   group: each.span && isGiven(each) ? nameOfFile(each.span[0]) : "Library and glue",
   name: isGiven(each) ? each.name.replace(/^\w+\./, "") : each.name,
+  span: each.span,
   kind: each.summary ? judge(each.summary).kind : "",
   link: { function: each.id },
 }));
@@ -37,26 +41,57 @@ export function chosenFunction(link) {
 }
 
 /**
- * @param {CompiledFunction} compiled
- * @returns {HTMLElement} Its name and verdict, and why it may allocate.
+ * @param {SourceLine} place
+ * @param {Link} link
+ * @returns {CompiledFunction | undefined} One that is made from the line: the open one, or else the smallest
+ *   of those that are still there at the end.
  */
-export function functionHeading({ name, summary, hasPromise, reasons = [], moreSites = 0 }) {
+export function functionOfLine({ file, line }, link) {
+  const owners = given.filter(({ ownLines }) => ownLines.some((own) => own[0] === file && own[1] === line));
+  owners.sort((a, b) => Number(!a.summary) - Number(!b.summary) || a.ownLines.length - b.ownLines.length);
+  return owners.find(({ id }) => `${id}` === link.function) ?? owners[0];
+}
+
+/**
+ * @param {CompiledFunction} compiled
+ * @returns {HTMLElement} Its name and its verdict in words.
+ */
+export function functionTitle({ name, summary, hasPromise }) {
   const verdict = summary && judge(summary);
+  return element(
+    "div.title",
+    element("h1", name),
+    hasPromise && element("code.attribute", "[@zero_alloc]"),
+    verdict && element(`span.judgement.${verdict.kind}`, verdict.words),
+  );
+}
+
+/**
+ * @param {CompiledFunction} compiled
+ * @returns {HTMLElement} Its title and summary, and why it may allocate.
+ */
+export function functionHeading(compiled) {
+  const { summary, reasons = [], moreSites = 0 } = compiled;
   const notes = reasons.map(({ span, message }) =>
     element("li", lineButton(span && lineOfSpan(span)), prose(message.split("\n")[0])),
   );
+  const title = functionTitle(compiled);
+  if (summary) title.append(drawSummary(summary));
   return element(
     "div.heading",
-    element(
-      "div.title",
-      element("h1", name),
-      hasPromise && element("code.attribute", "[@zero_alloc]"),
-      verdict && element(`span.judgement.${verdict.kind}`, verdict.words),
-      summary && drawSummary(summary),
-    ),
+    title,
     notes.length > 0 &&
       element("ul.reasons", notes, moreSites > 0 && element("li", `and ${counted(moreSites, "more site")}`)),
   );
+}
+
+/**
+ * The legend of a view that sets code beside its source.
+ * @param {...[sample: Child, meaning: string]} entries
+ * @returns {HTMLElement}
+ */
+export function codeLegend(...entries) {
+  return legend(...entries, [element("span.marked", "marked"), "goes with what you click"], remarkLegend());
 }
 
 /**
@@ -65,15 +100,12 @@ export function functionHeading({ name, summary, hasPromise, reasons = [], moreS
  * @param {Selection} selection
  */
 export function showOrigin(bar, { frames }) {
-  const steps = frames.flatMap(({ span, callee }, index) => [
-    index === 0 ? "From " : ", inlined at ",
-    lineButton(lineOfSpan(span)),
-    ...prose(callee ? ` in ${callee}` : ""),
-  ]);
   fill(
     bar,
-    steps.length > 0
-      ? steps
-      : "Click a line or an instruction to mark its counterparts. ← and → go through the passes.",
+    frames.flatMap(({ span, callee }, index) => [
+      index === 0 ? "From " : ", inlined at ",
+      lineButton(lineOfSpan(span)),
+      ...prose(callee ? ` in ${callee}` : ""),
+    ]),
   );
 }

@@ -2,10 +2,11 @@
 import { counted, element, fill, pane } from "page/dom.js";
 import { Diagram } from "page/diagram.js";
 import { drawCode, linesOf } from "page/listing.js";
+import { program } from "page/program.js";
 import { selectOrigin } from "page/selection.js";
 
 /** @import {Line} from "page/listing.js" */
-/** @import {Version} from "page/program.js" */
+/** @import {Edge, Version} from "page/program.js" */
 /** @import {Selection} from "page/selection.js" */
 
 // Layout takes more than linear time, so only part of a larger graph is drawn.
@@ -13,12 +14,12 @@ const mostBlocks = 80;
 const mostLines = 60;
 
 /**
- * @param {Version} version
+ * @param {Edge[]} edges
  * @param {number[]} blocks
  * @param {number} centre
  * @returns {Set<number>} The blocks to draw: all, or else the nearest, along edges in either direction.
  */
-function blocksNear({ edges }, blocks, centre) {
+function blocksNear(edges, blocks, centre) {
   if (blocks.length <= mostBlocks) return new Set(blocks);
   const neighbours = Map.groupBy(
     edges.flatMap(([from, to]) => [
@@ -34,6 +35,14 @@ function blocksNear({ edges }, blocks, centre) {
   return near;
 }
 
+/** @returns {[sample: HTMLElement, meaning: string][]} */
+export function edgeLegend() {
+  return [
+    [element("span.edge.back"), "back edge"],
+    [element("span.edge.exception"), "exception"],
+  ];
+}
+
 export class GraphPane {
   #diagram = new Diagram();
   #title = element("span.detail");
@@ -46,23 +55,17 @@ export class GraphPane {
 
   element = pane(
     "graph",
-    [
-      element("strong", "Graph"),
-      this.#title,
-      element("span.legend.back", "back edge"),
-      element("span.legend.exception", "exception"),
-      this.#diagram.controls,
-    ],
+    [element("strong", "Graph"), this.#title, this.#diagram.controls],
     this.#diagram.element,
   );
 
-  /** @param {() => HTMLElement} [makeBanner] Makes a strip for the top of each block. */
-  constructor(makeBanner) {
-    this.makeBanner = makeBanner;
+  /** @param {(block: number) => HTMLElement[]} [outline] What to draw in a block, in place of its code. */
+  constructor(outline) {
+    this.outline = outline;
   }
 
   /**
-   * @param {string} title
+   * @param {string} title It goes before the count of blocks.
    * @param {Version} version
    * @param {Selection} selection
    * @param {number} [focus] The block to keep in sight. By default, the first that has something selected.
@@ -75,7 +78,10 @@ export class GraphPane {
       this.#draw(title, version, lines, focus ?? 0);
 
     for (const [row, { origin }] of this.#rows) row.className = `row ${selection.markOf(origin)}`;
-    this.boxes.get(focus ?? (isNew ? 0 : -1))?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const box = this.boxes.get(focus ?? (isNew ? 0 : -1));
+    // A block may be taller than the pane, so what matters most in it is brought into sight last.
+    for (const part of [box, box?.querySelector(".selected") ?? box?.querySelector("header")])
+      part?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   /**
@@ -86,15 +92,16 @@ export class GraphPane {
    */
   #draw(title, version, lines, centre) {
     const linesByBlock = Map.groupBy(lines, ({ block }) => block);
-    const shown = blocksNear(version, [...linesByBlock.keys()], centre);
+    const edges = program.graphs[version.graph];
+    const shown = blocksNear(edges, [...linesByBlock.keys()], centre);
     this.#version = version;
     this.#rows = [];
     this.boxes = new Map([...shown].map((block) => [block, this.#box(block, linesByBlock.get(block) ?? [])]));
     const part = shown.size < linesByBlock.size ? `the ${shown.size} nearest to the selection, of ` : "";
-    fill(this.#title, `${title} · ${part}${counted(linesByBlock.size, "block")}`);
+    fill(this.#title, `${title}${part}${counted(linesByBlock.size, "block")}`);
     this.#diagram.draw(
       new Map([...this.boxes].map(([block, box]) => [`b${block}`, box])),
-      version.edges
+      edges
         .filter(([from, to]) => shown.has(from) && shown.has(to))
         .map(([from, to, kind, label]) => ({ from: `b${from}`, to: `b${to}`, kind, label })),
     );
@@ -106,6 +113,7 @@ export class GraphPane {
    * @returns {HTMLElement}
    */
   #box(block, lines) {
+    if (this.outline) return element("div.box", this.outline(block));
     const hasLabel = /^\S/.test(lines[0].text); // Cmm's entry has none.
     const rows = lines.slice(Number(hasLabel), mostLines).map((line) => {
       const row = element("div.row", drawCode({ ...line, text: line.text.slice(1) }));
@@ -116,6 +124,6 @@ export class GraphPane {
     const heading = element("header", hasLabel ? lines[0].text : `b${block}: entry`);
     const rest =
       lines.length > mostLines && element("div.row.comment", ` and ${lines.length - mostLines} more`);
-    return element("div.box", heading, this.makeBanner?.(), rows, rest);
+    return element("div.box", heading, rows, rest);
   }
 }

@@ -5,6 +5,9 @@ import { framesOf, program } from "page/program.js";
 /** @import {CompiledFunction, Version} from "page/program.js" */
 /** @typedef {{text: string, block: number, origin: number}} Line */
 
+// Those of append_number() in page_data.cpp. One of the first 32 ends a number.
+const digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZ012345abcdefghijklmnopqrstuvwxyz6789+/";
+
 /**
  * A copy that a pass made begins with the past of the function that it copies.
  * @param {CompiledFunction} compiled
@@ -32,10 +35,20 @@ export function versionAt(versions, stage) {
  * @returns {Line[]}
  */
 export function linesOf({ lines }) {
-  return Array.from({ length: lines.length / 3 }, (_, index) => {
-    const [text, block, origin] = lines.slice(3 * index, 3 * index + 3);
-    return { text: program.texts[text], block, origin };
-  });
+  const numbers = [];
+  let [number, weight] = [0, 1];
+  for (const character of lines) {
+    const digit = digits.indexOf(character);
+    number += (digit % 32) * weight;
+    weight *= 32;
+    if (digit >= 32) continue;
+    numbers.push(number - 1);
+    [number, weight] = [0, 1];
+  }
+  const found = [];
+  for (let at = 0; at < numbers.length; at += 3)
+    found.push({ text: program.texts[numbers[at]], block: numbers[at + 1], origin: numbers[at + 2] });
+  return found;
 }
 
 /** @type {[colour: string, pattern: RegExp][]} */
@@ -63,6 +76,6 @@ export function drawCode({ text, origin }) {
   }
   code.append(text.slice(done));
   const callee = framesOf(origin)[0]?.callee;
-  if (callee) code.append(element("span.inlined", callee.replaceAll("`", "")));
+  if (callee) code.append(" ", element("span.inlined", `from ${callee.replaceAll("`", "")}`));
   return code;
 }

@@ -11,11 +11,13 @@
 /** @typedef {{span: Span, call?: number, callee?: string}} Origin `call` is the origin it was inlined at. */
 /** @typedef {[from: number, to: number, kind: "forward" | "back" | "exception", label: string]} Edge */
 
+/** @typedef {Note & {span: Span, pass: string, isDone: boolean, function: string}} Remark */
+
 /**
  * @typedef {object} Version A function from this stage on, until its next version.
  * @property {number} stage
- * @property {number[]} lines Three numbers each: its text, block and origin, or -1. Empty once it is removed.
- * @property {Edge[]} edges
+ * @property {string} lines Packed: listing.js reads them. Empty once the function is removed.
+ * @property {number} graph Its edges, in `graphs`.
  */
 
 /**
@@ -24,6 +26,7 @@
  * @property {string} name
  * @property {Span | null} span
  * @property {number} definition Shared by the copies of one function. -1 if the compiler made it up.
+ * @property {[file: number, line: number][]} ownLines Those of the given files that it is made from.
  * @property {boolean} hasPromise
  * @property {Version[]} versions
  * @property {Summary} [summary]
@@ -31,45 +34,83 @@
  * @property {number} [moreSites] That the reasons leave out.
  */
 
+// ---- The zero-alloc check: see passes/zero_alloc/flow.h and rounds.h ----
+
 /**
- * @typedef {object} Round One analysis of one function by the zero-alloc check.
- * @property {string} function
+ * @typedef {object} Term
+ * @property {"loop" | "instruction" | "handler" | "successor" | "exit"} kind
+ * @property {Summary} value
+ * @property {number} [target] A block.
+ * @property {string} [text] What an instruction does.
+ * @property {Span | null} [span]
+ * @property {number} [callee]
+ */
+
+/**
+ * @typedef {object} Round One analysis of one function.
  * @property {number} id
  * @property {number} component
- * @property {boolean} endless_loops
+ * @property {boolean} isComplete Whether endless loops count.
  * @property {Summary} before
- * @property {(Place & {block: number, instruction: string, effect: Summary})[]} effects
- * @property {{block: number, value: Summary}[]} visits
  * @property {Summary} after
+ * @property {Summary} [assumed]
+ * @property {(Span | null)[]} blocks Where each starts.
+ * @property {{block: number, value: Summary, terms: Term[]}[]} visits
+ */
+
+// ---- The borrow checker: see passes/borrow/trace.h ----
+
+/** @typedef {{name: string, span: Span | null}} Side */
+
+/**
+ * @typedef {object} Holder
+ * @property {"variable" | "caller" | "captured" | "anonymous" | "abstraction" | "pool"} kind
+ * @property {string} name
+ * @property {string} value
+ * @property {string[]} variables
+ * @property {boolean} isChanged
  */
 
 /**
- * @typedef {object} MergePoint
- * @property {string} function
- * @property {Span | null} span
- * @property {boolean} isLoop
- * @property {string[]} trace The lines of `miser borrows --trace`.
+ * @typedef {object} BorrowStep
+ * @property {string} label
+ * @property {string} [text] The renaming, or the captures.
+ * @property {{left: Side, right: Side}} [sides]
+ * @property {"left" | "right" | ""} side The one that it works on.
+ * @property {Holder[]} environment
+ * @property {{removed: number, kept: number, loan: number, isFusion: boolean, taken: Span | null}} [merge]
  */
 
+/** @typedef {{function: string, span: Span, kind: "loop" | "join" | "captures", steps: BorrowStep[]}} MergePoint */
+
+// ---- Inference: see passes/infer/report/reported.h ----
+
+/** @typedef {{instance: string, span: Span | null, isConstant: boolean}} Frame */
+/** @typedef {{frame: number, span: Span | null, below: number}} WaitingCall */
+/** @typedef {{variable: string, declaredAt: number, type: string, before: string, after: string}} Change */
+
 /**
- * @typedef {object} InferenceStep One visit of one block by one frame.
+ * @typedef {object} InferenceStep
+ * @property {"start" | "rise" | "widen" | "finish"} kind
  * @property {number} frame
- * @property {string} instance
- * @property {number} depth
- * @property {boolean} isConstant
- * @property {string} widening The flag of the limit that widened the frame's arguments, if one did.
+ * @property {number} caller In `calls`, or -1.
  * @property {Span} span
- * @property {string[]} facts
- * @property {string} result
+ * @property {Change[]} changes
+ * @property {string} [limit]
+ * @property {string} [detail]
+ * @property {boolean} [isInCycle]
  */
+
+// ---- The audit ----
 
 /** @typedef {{calls: number, allocating_calls: number, allocations: number, bytes: number}} Counts */
+/** @typedef {Summary & {measured?: Record<string, Counts>}} Measured */
 /** @typedef {Place & {function: string, outcome: string}} Finding */
 
 /**
  * @typedef {object} Audit The report of `miser audit --sites --json`.
  * @property {number} status
- * @property {(Place & Summary & {name: string, measured?: Record<string, Counts>})[]} functions
+ * @property {(Place & Measured & {name: string, instances?: (Measured & {arguments: string[]})[]})[]} functions
  * @property {(Finding & {summary: string, calls: number, cause: string, assume?: Place})[]} contradictions
  * @property {Finding[]} hints
  * @property {(Place & {allocations: number, bytes: number})[]} [sites] Absent if the program was killed.
@@ -83,9 +124,11 @@
  * @property {string[]} texts
  * @property {Origin[]} origins
  * @property {CompiledFunction[]} functions
+ * @property {Edge[][]} graphs
+ * @property {Remark[]} remarks
  * @property {Round[]} zeroAlloc
  * @property {MergePoint[]} borrows
- * @property {InferenceStep[]} inference
+ * @property {{frames: Frame[], calls: WaitingCall[], steps: InferenceStep[]}} inference
  * @property {Audit | null} audit
  */
 

@@ -1,27 +1,28 @@
 // The controls and the list of steps that the three replays share.
-import { button, element, fill, pane } from "page/dom.js";
+import { button, element, fill, pane, prose } from "page/dom.js";
 import { adjust, indexIn } from "page/link.js";
 import { Rows } from "page/rows.js";
 import { noSelection } from "page/selection.js";
 
-/** @import {Child} from "page/dom.js" */
 /** @import {Link} from "page/link.js" */
 
-const millisecondsPerStep = 1200;
+const millisecondsPerStep = 2500;
 
 export class Replay {
   #step = 0;
   #timer = 0;
-  #rows = new Rows();
+  #rows = new Rows({ takesFocus: true });
   #counter = element("span.counter");
   #slider = Object.assign(document.createElement("input"), { type: "range", ariaLabel: "Step" });
   #play = button("play", "Play", () => this.#togglePlaying());
 
-  /** Says what the present step does. */
-  caption = element("p.caption");
+  #caption = element("p.caption");
+  #title = element("div.subject");
+
   list = pane("steps", element("strong", "Steps"), this.#rows.element);
   bar = element(
     "div.replay",
+    this.#title,
     element(
       "span.controls",
       button("", "⇤", () => this.keys.Home(), "First step"),
@@ -29,10 +30,10 @@ export class Replay {
       this.#play,
       button("", "→", () => this.keys.ArrowRight(), "Next step"),
       button("", "⇥", () => this.keys.End(), "Last step"),
+      this.#slider,
+      this.#counter,
     ),
-    this.#slider,
-    this.#counter,
-    this.caption,
+    this.#caption,
   );
 
   keys = {
@@ -44,13 +45,17 @@ export class Replay {
   };
 
   /**
+   * @param {HTMLElement} title
    * @param {number} count
-   * @param {(step: number) => Child[]} describe A step's row in the list.
+   * @param {(step: number) => [label: string, text: string]} describe A step's row in the list.
+   * @param {(step: number) => string} explain One sentence, which says what happens at a step and why.
    */
-  constructor(count, describe) {
+  constructor(title, count, describe, explain) {
     this.count = count;
     this.describe = describe;
-    this.caption.ariaLive = "polite";
+    this.explain = explain;
+    fill(this.#title, title);
+    this.#caption.ariaLive = "polite";
     this.#slider.max = `${count - 1}`;
     this.#slider.addEventListener("input", () => this.#go(this.#slider.valueAsNumber));
   }
@@ -63,13 +68,13 @@ export class Replay {
     const step = (this.#step = indexIn(link.step, this.count));
     this.#slider.value = `${step}`;
     fill(this.#counter, `${step + 1} / ${this.count}`);
-    const stateOf = (/** @type {number} */ index) =>
-      index === step ? "current" : index > step ? "future" : "";
-    this.#rows.show(
-      this.count,
-      (index) => element(`div.row.${stateOf(index)}`, this.describe(index)),
-      (index) => this.#go(index),
-    );
+    fill(this.#caption, prose(this.explain(step)));
+    const drawRow = (/** @type {number} */ index) => {
+      const [label, text] = this.describe(index);
+      const state = index === step ? "current" : index > step ? "future" : "";
+      return element(`div.row.${state}`, element("span.step-label", label), element("span.text", text));
+    };
+    this.#rows.show(this.count, drawRow, (index) => this.#go(index));
     this.#rows.reveal(step);
     return step;
   }

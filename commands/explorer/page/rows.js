@@ -1,30 +1,25 @@
-// A list of rows of one height. Only those in sight exist, so its length costs nothing.
+// A list of rows, which may wrap. They are drawn a chunk at a time, as they come near, so its length costs nothing.
 import { element, fill } from "page/dom.js";
 
-const rowHeight = 1.5; // In rem, as in the style sheet.
-const spareRows = 20;
-
-/** @returns {number} */
-function rowPixels() {
-  return rowHeight * parseFloat(getComputedStyle(document.documentElement).fontSize);
-}
+const chunkRows = 40;
+const rowHeight = 1.4; // In rem, as in the style sheet. It is a guess for the rows that are not drawn yet.
 
 export class Rows {
-  #content = element("div.rows-content");
-  #count = 0;
+  #count = -1;
+  /** @type {HTMLElement[]} */
+  #chunks = [];
   /** @type {(index: number) => HTMLElement} */
   #draw = () => element("div");
   /** @type {(index: number) => void} */
   #onClick = () => {};
-  #drawnFrom = 0;
 
-  element = element("div.rows", this.#content);
+  element = element("div.rows");
 
-  constructor() {
-    this.element.addEventListener("scroll", () => {
-      if (Math.abs(this.#firstInSight() - this.#drawnFrom) > spareRows / 2) this.#redraw();
-    });
-    new ResizeObserver(() => this.#redraw()).observe(this.element);
+  /** @param {{takesFocus?: boolean}} [options] Whether Tab stops at each row, and Enter clicks it. */
+  constructor(options = {}) {
+    this.options = options;
+    this.element.addEventListener("scroll", () => this.#drawNear());
+    new ResizeObserver(() => requestAnimationFrame(() => this.#drawNear())).observe(this.element);
   }
 
   /**
@@ -33,9 +28,32 @@ export class Rows {
    * @param {(index: number) => void} onClick
    */
   show(count, draw, onClick) {
+    if (count !== this.#count) {
+      this.#chunks = Array.from({ length: Math.ceil(count / chunkRows) }, (_, index) => {
+        const chunk = element("div");
+        chunk.style.height = `${Math.min(chunkRows, count - index * chunkRows) * rowHeight}rem`;
+        return chunk;
+      });
+      fill(this.element, this.#chunks);
+    }
     [this.#count, this.#draw, this.#onClick] = [count, draw, onClick];
-    this.#content.style.height = `${count * rowHeight}rem`;
-    this.#redraw();
+    for (const chunk of this.#chunks.filter((each) => each.hasChildNodes())) {
+      chunk.style.height = `${chunk.offsetHeight}px`;
+      fill(chunk);
+    }
+    this.#drawNear();
+  }
+
+  /**
+   * @param {number} index
+   * @returns {boolean}
+   */
+  isInSight(index) {
+    const row = this.#rowAt(index);
+    const { scrollTop, clientHeight } = this.element;
+    return (
+      !!row && row.offsetTop >= scrollTop && row.offsetTop + row.offsetHeight <= scrollTop + clientHeight
+    );
   }
 
   /**
@@ -43,46 +61,60 @@ export class Rows {
    * @param {number} index
    */
   reveal(index) {
-    const top = index * rowPixels();
-    const { scrollTop, clientHeight } = this.element;
-    if (index < 0 || (top >= scrollTop && top + 2 * rowPixels() <= scrollTop + clientHeight)) return;
-    this.scrollTo(index - Math.floor(clientHeight / rowPixels() / 3));
+    if (!this.isInSight(index)) this.scrollTo(index, 1 / 3);
   }
 
   /**
-   * @param {(index: number) => boolean} test
-   * @returns {boolean} Whether a row in sight passes it.
+   * @param {number} index
+   * @param {number} [share] How much of the pane's spare height to leave above the row.
    */
-  hasInSight(test) {
-    const end = Math.min(this.#count, (this.element.scrollTop + this.element.clientHeight) / rowPixels());
-    for (let index = this.#firstInSight(); index < end; index++) if (test(index)) return true;
-    return false;
+  scrollTo(index, share = 0) {
+    const number = Math.floor(index / chunkRows);
+    if (this.element.clientHeight === 0 || !this.#chunks[number]) return;
+    for (const near of [number - 1, number, number + 1]) this.#drawChunk(near);
+    const { offsetTop = 0, offsetHeight = 0 } = this.#rowAt(index) ?? {};
+    this.element.scrollTop = offsetTop - share * Math.max(0, this.element.clientHeight - offsetHeight);
+    this.#drawNear();
   }
 
-  /** @param {number} index The row to put at the top. */
-  scrollTo(index) {
-    this.element.scrollTop = index * rowPixels();
-    this.#redraw();
+  /**
+   * @param {number} index
+   * @returns {HTMLElement | undefined} None if it is not drawn.
+   */
+  #rowAt(index) {
+    const chunk = this.#chunks[Math.floor(index / chunkRows)];
+    return /** @type {HTMLElement | undefined} */ (chunk?.children[index % chunkRows]);
   }
 
-  /** @returns {number} */
-  #firstInSight() {
-    return Math.floor(this.element.scrollTop / rowPixels());
+  #drawNear() {
+    const { clientHeight } = this.element;
+    for (const [number, chunk] of this.#chunks.entries()) {
+      const top = chunk.offsetTop - this.element.scrollTop;
+      if (clientHeight === 0 || top > 2 * clientHeight) return;
+      if (top + chunk.offsetHeight > -clientHeight) this.#drawChunk(number);
+    }
   }
 
-  #redraw() {
-    this.#drawnFrom = this.#firstInSight();
-    const first = Math.max(0, this.#drawnFrom - spareRows);
-    const end = Math.min(this.#count, this.#drawnFrom + this.element.clientHeight / rowPixels() + spareRows);
-    const rows = [];
-    for (let index = first; index < end; index++) {
+  /** @param {number} number */
+  #drawChunk(number) {
+    const chunk = this.#chunks[number];
+    if (!chunk || chunk.hasChildNodes()) return;
+    const { offsetTop, offsetHeight } = chunk;
+    const { scrollTop } = this.element;
+    for (let index = number * chunkRows; index < Math.min(this.#count, (number + 1) * chunkRows); index++) {
       const row = this.#draw(index);
       row.addEventListener("click", () => {
         if (getSelection()?.isCollapsed) this.#onClick(index); // If not, text is being selected to copy.
       });
-      rows.push(row);
+      if (this.options.takesFocus) {
+        Object.assign(row, { tabIndex: 0, role: "button" });
+        row.addEventListener("keydown", ({ key }) => key === "Enter" && this.#onClick(index));
+      }
+      chunk.append(row);
     }
-    this.#content.style.paddingTop = `${first * rowHeight}rem`;
-    fill(this.#content, rows);
+    chunk.style.height = "";
+    // What is in sight must not move when a guess above it turns out wrong.
+    if (offsetTop + offsetHeight <= scrollTop)
+      this.element.scrollTop = scrollTop + chunk.offsetHeight - offsetHeight;
   }
 }

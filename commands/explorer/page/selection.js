@@ -44,6 +44,8 @@ export class Selection {
 
   /** @param {Link} link */
   constructor(link) {
+    /** Empty if nothing is selected. */
+    this.key = link.line ?? link.origin ?? "";
     /** The selected instruction's, innermost first. */
     this.frames = program.origins[Number(link.origin)] ? framesOf(Number(link.origin)) : [];
     const [file, line] = (link.line ?? "none").split(":").map(Number);

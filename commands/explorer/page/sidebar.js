@@ -3,20 +3,43 @@ import { element } from "page/dom.js";
 import { visit } from "page/link.js";
 import { Rows } from "page/rows.js";
 import { noSelection } from "page/selection.js";
+import { lineOfSpan } from "page/source_text.js";
 
 /** @import {Changes} from "page/link.js" */
+/** @import {Span} from "page/program.js" */
 
 /**
  * @typedef {object} Item
  * @property {number} id
  * @property {string} group
  * @property {string} name
+ * @property {Span | null} span
  * @property {string} kind The colour of its dot.
  * @property {Changes} link Where it leads.
  */
 
+/**
+ * @param {Item[]} items
+ * @returns {Map<Item, string>} For those that share a name, what tells them apart: their line, or else a number.
+ */
+function distinctions(items) {
+  const notes = new Map();
+  for (const namesakes of Map.groupBy(items, ({ group, name }) => `${group}\n${name}`).values()) {
+    if (namesakes.length === 1) continue;
+    const byLine = Map.groupBy(namesakes, ({ span }) => (span ? `line ${lineOfSpan(span).line}` : ""));
+    for (const [line, twins] of byLine) {
+      const parts = (/** @type {number} */ index) => [
+        byLine.size > 1 && line,
+        twins.length > 1 && `no. ${index + 1}`,
+      ];
+      twins.forEach((item, index) => notes.set(item, parts(index).filter(Boolean).join(", ")));
+    }
+  }
+  return notes;
+}
+
 export class Sidebar {
-  #rows = new Rows();
+  #rows = new Rows({ takesFocus: true });
   #filter = Object.assign(document.createElement("input"), {
     type: "search",
     placeholder: "Filter  /",
@@ -24,11 +47,18 @@ export class Sidebar {
   });
   /** @type {Item[]} */
   #items = [];
+  /** @type {Map<Item, string>} */
+  #notes = new Map();
   #current = -1;
 
   element = element("aside", this.#filter, this.#rows.element);
 
-  keys = { "[": () => this.#move(-1), "]": () => this.#move(1), "/": () => this.#filter.select() };
+  keys = { "[": () => this.#move(-1), "]": () => this.#move(1) };
+
+  startFiltering() {
+    this.#filter.focus();
+    this.#filter.select();
+  }
 
   constructor() {
     this.#filter.addEventListener("input", () => this.show(this.#items, this.#current));
@@ -43,9 +73,8 @@ export class Sidebar {
    * @param {number} current
    */
   show(items, current) {
-    if (items !== this.#items) this.#filter.value = "";
+    if (items !== this.#items) [this.#filter.value, this.#notes] = ["", distinctions(items)];
     [this.#items, this.#current] = [items, current];
-    this.element.hidden = items.length === 0;
     const rows = [...Map.groupBy(this.#matching(), ({ group }) => group)].flatMap(([group, members]) => [
       group,
       ...members,
@@ -66,13 +95,12 @@ export class Sidebar {
    */
   #row(item) {
     if (typeof item === "string") return element("div.row.group", item);
-    const row = element(
+    const note = this.#notes.get(item);
+    return element(
       `div.row.${item.id === this.#current ? "current" : ""}`,
       element(`span.dot.${item.kind}`),
-      item.name,
+      element("span.text", element("span", item.name), note && [" ", element("span.detail", note)]),
     );
-    row.title = item.name;
-    return row;
   }
 
   /** @returns {Item[]} */

@@ -1,9 +1,10 @@
 // Shows one source file at a time, and follows the selection into others.
 import { element, fill, pane } from "page/dom.js";
 import { program } from "page/program.js";
+import { drawRemarks, remarkBadge } from "page/remarks.js";
 import { Rows } from "page/rows.js";
 import { selectLine } from "page/selection.js";
-import { lineOfSpan, sourceTexts } from "page/source_text.js";
+import { lineOfSpan, nameOfFile, sourceTexts } from "page/source_text.js";
 
 /** @import {Child} from "page/dom.js" */
 /** @import {Span} from "page/program.js" */
@@ -25,11 +26,18 @@ export class SourcePane {
 
   /**
    * @param {Span | null} home Where it opens.
-   * @param {(place: SourceLine) => Child} [margin] What to put before a line.
+   * @param {object} [options]
+   * @param {(place: SourceLine) => Child} [options.margin] What to put before a line.
+   * @param {string} [options.remarksFor] Show the optimiser's remarks, and first those on this function.
    */
-  constructor(home, margin = () => null) {
+  constructor(home, options = {}) {
     this.home = home ? lineOfSpan(home) : { file: 0, line: 1 };
-    this.margin = margin;
+    this.options = options;
+  }
+
+  /** @returns {SourceLine | undefined} The one that is marked. */
+  get line() {
+    return this.#line;
   }
 
   /**
@@ -47,13 +55,14 @@ export class SourcePane {
     const { file, line } = this.#line ?? this.home;
     const isNewFile = file !== this.#file;
     this.#file = file;
-    fill(this.#path, program.files[file].path);
+    fill(this.#path, nameOfFile(file));
+    this.#path.title = program.files[file].path;
     this.#rows.show(
       sourceTexts[file].lineStarts.length,
       (index) => this.#row(index + 1),
       (index) => selectLine({ file, line: index + 1 }),
     );
-    if (isNewFile) this.#rows.scrollTo((file === this.home.file ? this.home.line : line) - 3);
+    if (isNewFile) this.#rows.scrollTo((file === this.home.file ? this.home.line : line) - 2);
     if (this.#line) this.#rows.reveal(line - 1);
   }
 
@@ -86,13 +95,16 @@ export class SourcePane {
       pieces.push(element(`span.${classes}`, text.decode(from, to)));
     }
     const mark = line !== this.#line?.line ? "" : this.#spans.length > 0 ? "related" : "selected";
-    const margin = this.margin({ file: this.#file, line });
+    const place = { file: this.#file, line };
+    const { margin, remarksFor } = this.options;
+    const hasRemarks = remarksFor !== undefined;
     return element(
       `div.row.${mark}`,
-      margin,
+      margin?.(place),
+      hasRemarks && remarkBadge(place),
       element("span.gutter", `${line}`),
-      pieces,
-      end < fullEnd && "…",
+      element("span.text", pieces, end < fullEnd && "…"),
+      hasRemarks && mark && drawRemarks(place, remarksFor),
     );
   }
 }

@@ -111,6 +111,26 @@ export function lineOfSpan([file, begin]) {
 }
 
 /**
+ * @param {Span | null | undefined} span
+ * @returns {string} " at line 12", " at list.ml:12" in the library, or nothing.
+ */
+export function atLine(span) {
+  if (!span) return "";
+  const place = lineOfSpan(span);
+  return program.files[place.file].isGiven ? ` at line ${place.line}` : ` at ${nameOfLine(place)}`;
+}
+
+/**
+ * @param {Span} span
+ * @returns {string} The start of its text, fit to stand between backquotes.
+ */
+export function excerpt([file, begin, end]) {
+  const text = sourceTexts[file].decode(begin, Math.min(end, begin + 100));
+  const [line] = text.replaceAll("`", "'").split("\uFFFD"); // Which is what a line ending becomes.
+  return line.length > 24 || line.length < text.length ? `${line.slice(0, 23)}…` : line;
+}
+
+/**
  * @param {Place} place
  * @returns {SourceLine | undefined}
  */

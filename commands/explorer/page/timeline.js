@@ -7,7 +7,7 @@ import { program } from "page/program.js";
  * @param {number} stop
  * @returns {string[]} The passes after it that changed nothing.
  */
-export function idlePasses(stops, stop) {
+function idlePasses(stops, stop) {
   const idle = program.stages.slice(stop + 1, stops[stops.indexOf(stop) + 1]);
   // A step between two stops is one on another function.
   const entries = idle.filter(({ form, isStep }) => !isStep && form === program.stages[stop].form);
@@ -24,8 +24,11 @@ export function stopFor(stops, stage) {
 }
 
 export class Timeline {
-  element = element("nav.timeline");
+  #strip = element("nav.timeline");
+  #summary = element("p.pass");
   #current = 0;
+
+  element = element("div.passes", this.#strip, this.#summary);
 
   /**
    * @param {number[]} stops
@@ -58,9 +61,19 @@ export class Timeline {
     };
     const forms = Map.groupBy(this.stops, (stop) => program.stages[stop].form);
     fill(
-      this.element,
-      [...forms].map(([form, stops]) => element("div.form", element("span", form), stops.map(drawStop))),
+      this.#strip,
+      [...forms].flatMap(([form, stops]) => [element("span.form", form), ...stops.map(drawStop)]),
     );
+    const { name, summary } = program.stages[current];
+    const idle = idlePasses(this.stops, current);
+    const named = idle.length > 4 ? [...idle.slice(0, 3), `and ${idle.length - 3} more`] : idle;
+    fill(
+      this.#summary,
+      element("strong", name),
+      `: ${summary}.`,
+      idle.length > 0 && ` Then no change in ${named.join(", ")}.`,
+    );
+    this.#strip.querySelector(".current")?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {number} step */

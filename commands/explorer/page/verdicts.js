@@ -8,7 +8,7 @@ export const meanings = {
   nor: "returns",
   exn: "raises",
   div: "never ends",
-  ctl: "leaves without failing: raise_notrace, exit or an endless loop",
+  ctl: "leaves without failing",
 };
 export const outcomes = /** @type {Outcome[]} */ (Object.keys(meanings));
 
@@ -20,6 +20,13 @@ const verdictMeanings = {
   safe: "no such path allocates",
   top: "it may allocate",
 };
+
+/** @returns {[sample: HTMLElement, meaning: string][]} */
+export function verdictLegend() {
+  return Object.entries({ bot: "no such path", safe: "none allocates", top: "one may" }).map(
+    ([verdict, meaning]) => [element(`span.verdict.${verdict}`, verdict), meaning],
+  );
+}
 
 /**
  * @param {Summary} before

@@ -3,12 +3,14 @@ import { notice } from "page/dom.js";
 
 /** @import {Link} from "page/link.js" */
 /** @import {Item} from "page/sidebar.js" */
+/** @import {SourcePane} from "page/source_pane.js" */
 
 /**
  * @typedef {object} Screen A view of one subject. It lasts while only the step or the selection changes.
  * @property {HTMLElement} element
  * @property {(link: Link) => void} update Called once the element is in the document, and after every move.
  * @property {Record<string, () => void>} keys
+ * @property {SourcePane} [source] If the view is not about one function, its line chooses one for the next view.
  */
 
 /**
@@ -32,5 +34,5 @@ export function emptyScreen(heading, text) {
 
 /** @returns {Screen} */
 export function stoppedScreen() {
-  return emptyScreen("The program did not get this far", "Problems, the last tab, says why.");
+  return emptyScreen("The program did not get this far", "The Problems tab says why.");
 }

@@ -90,15 +90,15 @@ std::string name_for(const Shape& shape) {
 
 class Describer : public ProgramDescriber {
  public:
-  Describer(const Program& program, const Sources* sources)
+  // Unless it `names_all` at once, in order, a function is named when it is first mentioned.
+  Describer(const Program& program, const Sources* sources, bool names_all = true)
       : ProgramDescriber(program.provenance, sources), program_(program), types_(program.types) {
-    for (const Function& function : program.functions)
-      functions_.add(function.is_removed() ? "removed" : unique_.take(identifier(function.identity.name)));
+    for (FunctionId id : IdRange<FunctionId>{names_all ? program.functions.size() : 0}) name_of(id);
   }
 
   Node function(FunctionId id) {
     const Function& function = program_.functions[id];
-    Node node = FunctionDescriber(*this, function).run(functions_[id], id == program_.main);
+    Node node = FunctionDescriber(*this, function).run(name_of(id), id == program_.main);
     Writer io{*this, node};
     std::vector slots(function.slots.begin(), function.slots.end());
     function_attributes(io, function, slots);
@@ -164,7 +164,7 @@ class Describer : public ProgramDescriber {
   using ProgramDescriber::encode;
   Node encode(TypeId id) { return types_(id); }
   Node encode(DeclarationId id) { return word(types_.name_of(id)); }
-  Node encode(FunctionId id) { return word("@" + functions_[id]); }
+  Node encode(FunctionId id) { return word("@" + name_of(id)); }
   Node encode(ExternalId id) { return mention(externals_, id, program_.externals[id].symbol); }
   Node encode(ShapeId id) { return mention(shapes_, id, name_for(program_.shapes[id])); }
   Node encode(GlobalId id) { return mention(globals_, id, program_.globals[id].name); }
@@ -198,6 +198,11 @@ class Describer : public ProgramDescriber {
     auto [place, is_new] = names.try_emplace(id);
     if (is_new) place->second = unique_.take(identifier(wanted));
     return word("@" + place->second);
+  }
+
+  std::string name_of(FunctionId id) {
+    const Function& function = program_.functions[id];
+    return function.is_removed() ? "removed" : mention(functions_, id, function.identity.name).text.substr(1);
   }
 
   Node spelt_out(const auto& thing) {
@@ -236,7 +241,7 @@ class Describer : public ProgramDescriber {
   const Program& program_;
   TypeSpeller types_;
   UniqueNames unique_;  // All that is written with `@` shares one name space.
-  Table<FunctionId, std::string> functions_;
+  Names<FunctionId> functions_;
   Names<ExternalId> externals_;
   Names<ShapeId> shapes_;
   Names<GlobalId> globals_;
@@ -258,8 +263,8 @@ std::string print(const Program& program, FunctionId function) {
   return to_string(text::function_lines(text::Describer(program, nullptr).function(function)));
 }
 
-Table<FunctionId, Listing> print_lines(const Program& program, const std::vector<FunctionId>& ids) {
-  return text::all_lines(program, ids, text::Describer(program, nullptr));
+Listing print_lines(const Program& program, FunctionId function) {
+  return text::function_lines(text::Describer(program, nullptr, /*names_all=*/false).function(function));
 }
 
 }  // namespace miser::mir

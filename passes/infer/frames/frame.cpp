@@ -60,8 +60,6 @@ bool Frame::run() {
       narrowings_ = at_entry_[place_.block];
     }
     if (!run_block()) return false;
-    if (inference_.trace)
-      inference_.trace({id_, place_.block, standing.position, standing.constant_depth > 0});
     place_ = {};
   }
   return true;
@@ -89,10 +87,13 @@ bool Frame::run_block() {
     instance_.has_effect = instance_.has_effect || (may_raise_ && !instance_.sites.contains(place_) &&
                                                     effect_of(instr, program_) == Effect::acts);
     if (has_handler && may_raise_) follow(block.edges.size() - 1, before);
+    if (result != Lattice::bottom) {
+      instance_.progress[place_.block] = std::max(instance_.progress[place_.block], place_.index + 1);
+      if (is_tail_call(instr)) give(result);
+      if (is_last) leave_block(instr);
+    }
+    if (inference_.watcher != nullptr) inference_.watcher->finish_statement();
     if (result == Lattice::bottom) return true;
-    instance_.progress[place_.block] = std::max(instance_.progress[place_.block], place_.index + 1);
-    if (is_tail_call(instr)) give(result);
-    if (is_last) leave_block(instr);
   }
   return true;
 }

@@ -24,7 +24,7 @@ class Frame {
   void queue(BlockId block);
 
   InstanceId id() const { return id_; }
-  BlockId current_block() const { return place_.block; }
+  Place place() const { return place_; }  // Of the statement in hand. It has no block between visits.
   Standing standing;
 
  private:

@@ -149,7 +149,7 @@ InstanceId Inference::request_constant(Frame& caller, FunctionId callee, Element
     use(caller, known);
     return known;
   }
-  start(std::move(key), {}, &caller).standing.constant_depth = caller.standing.constant_depth + 1;
+  start(std::move(key), {}, &caller);
   return {};
 }
 
@@ -157,7 +157,7 @@ void Inference::use(Frame& caller, InstanceId id) {
   Instance& user = instances[caller.id()];
   Instance& callee = instances[id];
   if (auto open = open_.find(id); open != open_.end()) {
-    open->second->standing.waiting.emplace(caller.standing.position, caller.current_block());
+    open->second->standing.waiting.emplace(caller.standing.position, caller.place().block);
     caller.standing.lowest = std::min(caller.standing.lowest, open->second->standing.lowest);
     user.is_recursive = callee.is_recursive = true;
     return;
@@ -192,9 +192,11 @@ Frame& Inference::start(Key key, CallEdge edge, const Frame* caller) {
   frame.standing.edge = edge;
   if (edge.first != nullptr) edges_[edge].push_back(&frame);
   if (!key.is_constant) ++open_count_[key.function];
+  if (key.is_constant) frame.standing.constant_depth = caller->standing.constant_depth + 1;
   cache_[std::move(key)].push_back(id);
   open_[id] = &frame;
   calling_.push_back(&frame);
+  if (watcher != nullptr) watcher->start_frame();
   return frame;
 }
 
@@ -217,6 +219,7 @@ void Inference::run() {
   while (!calling_.empty()) {
     Frame& frame = *calling_.back();
     if (!frame.run()) continue;
+    if (watcher != nullptr) watcher->finish_frame();
     const Standing& standing = frame.standing;
     disturbed_.erase(standing.position);
     if (standing.lowest < standing.position) {

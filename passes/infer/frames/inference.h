@@ -5,7 +5,6 @@
 // invalidation, recursion.cpp the limits on growing recursion, and frame.h the work on one instance.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <set>
 #include <unordered_map>
@@ -18,12 +17,17 @@
 namespace miser::infer {
 
 class Frame;
-// One visit of one block, for `miser types --trace`.
-struct TraceStep {
-  InstanceId instance;
-  BlockId block;
-  size_t depth;  // Of the frame on the stack.
-  bool is_constant_frame;
+
+// Is told what inference does, for `miser types --trace`. The frame in question is the last of calling().
+class Watcher {
+ public:
+  virtual ~Watcher() = default;
+  virtual void start_frame() = 0;
+  virtual void finish_statement() = 0;
+  virtual void finish_frame() = 0;  // It has no block left to visit, for now if it is in a cycle.
+  // The frame is about to call a function, with wider arguments than it has.
+  virtual void widen_arguments(FunctionId callee, const Elements& given, const Elements& wider,
+                               Limit limit) = 0;
 };
 
 // Where a frame lies on the stack. A frame in a cycle stays there, idle, until the whole cycle is done.
@@ -55,7 +59,7 @@ class Inference {
   Store<InstanceId, Instance> instances;
   Table<mir::GlobalId, Element> globals;
   Evaluator evaluator;
-  std::function<void(const TraceStep&)> trace;  // May be empty.
+  Watcher* watcher = nullptr;
 
   // Runs through the top-level code, and so through every world. Call this first.
   InstanceId infer_program();
@@ -66,6 +70,7 @@ class Inference {
   InstanceId find_declared(FunctionId function, World world);  // None if it has not been inferred.
   void economise() { spare_statements_ = 0; }
   World world() const { return world_; }
+  const std::vector<Frame*>& calling() const { return calling_; }
   void forget_instances() { cache_.clear(); }
 
   // The worlds in which some phrase makes a call, and the last one.

@@ -2,9 +2,10 @@
 //
 //     method nest x (n : int) = if n = 0 then x else nest (x, n) (n - 1)
 //
-// The first two calls through one call site set a size. A later one that is larger loses whatever changed.
+// The first few calls through one call site set a size. A later one that is larger loses whatever changed.
 // A recursion down a tuple only shrinks, and stays exact.
 #include <algorithm>
+#include <span>
 
 #include "passes/infer/frames/frame.h"
 
@@ -16,6 +17,7 @@ Limit Inference::limit_growth(Frame& caller, CallEdge edge, Elements& signature)
   FunctionId callee = edge.second;
   auto replace = [&](Elements wider, size_t cause, Limit limit) -> Limit {
     if (wider == signature) return nullptr;
+    if (watcher != nullptr) watcher->widen_arguments(callee, signature, wider, limit);
     signature = std::move(wider);
     caller.standing.owes = std::min(caller.standing.owes, cause);
     return limit;
@@ -34,13 +36,16 @@ Limit Inference::limit_growth(Frame& caller, CallEdge edge, Elements& signature)
   }
 
   auto earlier = edges_.find(edge);
-  if (earlier == edges_.end() || earlier->second.size() < 2) return nullptr;
-  const Elements& first = instances[earlier->second[0]->id()].signature;
-  const Elements& second = instances[earlier->second[1]->id()].signature;
-  const Elements& pattern = size_of(second) > size_of(first) ? second : first;
-  if (size_of(signature) <= size_of(pattern)) return nullptr;
-  return replace(limited(callee, signature, pattern), earlier->second[0]->standing.position,
-                 &Limits::recursion_instances);
+  size_t free_calls = std::max(limits.growing_calls, 1U);
+  if (earlier == edges_.end() || earlier->second.size() < free_calls) return nullptr;
+  const Elements* pattern = nullptr;
+  for (const Frame* frame : std::span(earlier->second).first(free_calls)) {
+    const Elements& other = instances[frame->id()].signature;
+    if (pattern == nullptr || size_of(other) > size_of(*pattern)) pattern = &other;
+  }
+  if (size_of(signature) <= size_of(*pattern)) return nullptr;
+  return replace(limited(callee, signature, *pattern), earlier->second[0]->standing.position,
+                 &Limits::growing_calls);
 }
 
 uint64_t Inference::size_of(const Elements& signature) const {

@@ -2,38 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "support/quote.h"
-
 namespace miser::infer {
-namespace {
-
-std::string constant_text(const mir::Program& program, mir::ConstantId id, int depth) {
-  using Kind = mir::Constant::Kind;
-  constexpr size_t most_items = 8;
-  const mir::Constant& constant = program.constants[id];
-  auto items = [&]() -> std::string {
-    if (depth == 0 || constant.items.size() > most_items) return "...";
-    std::vector<std::string> texts;
-    for (mir::ConstantId item : constant.items) texts.push_back(constant_text(program, item, depth - 1));
-    return join_texts(texts);
-  };
-  std::string name = constant.identity == 0 ? "" : fmt::format("static{} ", constant.identity);
-  switch (constant.kind) {
-    case Kind::integer: return std::to_string(constant.number);
-    case Kind::raw: return fmt::format("{}L", constant.number);
-    case Kind::floating: return fmt::format("{:#}", constant.as_float());
-    case Kind::string: return quoted(constant.text, Escape::decimal);
-    case Kind::block: return fmt::format("{}{{{}: {}}}", name, program.shapes[constant.shape()].tag, items());
-    case Kind::array: return fmt::format("{}[|{}|]", name, items());
-    case Kind::closure:
-      return fmt::format("closure {}({})", program.functions[constant.function()].identity.name, items());
-    case Kind::descriptor: return fmt::format("<{}>", program.types.to_string(constant.type()));
-    case Kind::exception: return "exception " + program.exceptions[constant.exception()].name;
-  }
-  return {};
-}
-
-}  // namespace
 
 using mir::TypeId;
 
@@ -63,31 +32,6 @@ std::string Text::type(TypeId declared, Element element) {
   bool is_tuple = declared && inference_.program.types[declared].kind == mir::Type::Kind::tuple;
   if (!is_tuple || !lattice.is_about_dyn(element)) return static_type(declared);
   return inference_.sets.text(lattice.run_time_type(lattice.inject(declared, element)));
-}
-
-std::string Text::element(Element shown, uint32_t depth_left) {
-  const ElementNode& node = inference_.lattice[shown];
-  if (depth_left == 0 && !node.parts.empty()) return "...";
-  std::vector<std::string> parts;
-  for (Element part : node.parts) parts.push_back(element(part, depth_left - 1));
-  switch (node.kind) {
-    case ElementKind::bottom: return "never";
-    case ElementKind::any: return "_";
-    case ElementKind::constant: return constant_text(inference_.program, node.constant(), 3);
-    case ElementKind::conditional:
-      return fmt::format("if then v{} = {} else {}", node.subject().index, parts[0], parts[1]);
-    case ElementKind::closure: return fmt::format("{}[{}]", name(node.function()), join_texts(parts));
-    case ElementKind::one_of: return join_texts(parts, " or ");
-    case ElementKind::arguments: return fmt::format("({})...", join_texts(parts));
-    case ElementKind::partial: {
-      const mir::Shape& shape = inference_.program.shapes[node.shape()];
-      bool has_tag = shape.kind == mir::Shape::Kind::constructor;
-      return fmt::format("{}({})", has_tag ? fmt::format("#{}", shape.tag) : "", join_texts(parts));
-    }
-    case ElementKind::injected: break;
-  }
-  std::string content = node.parts.front() == Lattice::any ? "" : " = " + parts.front();
-  return fmt::format("<{}{}>", inference_.sets.text(node.type()), content);
 }
 
 Span Text::span(FunctionId id) const {
@@ -151,9 +95,9 @@ std::vector<std::string> Text::arguments(const Instance& instance, const std::ve
   return texts;
 }
 
-std::string Text::call(const Instance& instance) {
+std::string Text::call(const Instance& instance, const std::vector<TypeId>& types) {
   if (instance.signature.empty()) return name(instance.function);
-  return fmt::format("{}({})", name(instance.function), join_texts(arguments(instance)));
+  return fmt::format("{}({})", name(instance.function), join_texts(arguments(instance, types)));
 }
 
 std::string Text::limit(Limit limit) const {

@@ -22,7 +22,7 @@ void BodyWriter::check_value(ValueId value) {
   BlockId passed = std::exchange(code_.block, miss);
   bool is_dyn = lattice_.kind(lattice_.built(element)) == ElementKind::injected;
   report_miss(fmt::format("inference says `{}`, but the value is ",
-                          Text(whole_.inference, whole_.sources).element(element)),
+                          Text(whole_.inference, whole_.sources).pattern(source_.types[value], element)),
               is_dyn ? dyn_type : source_.types[value], word);
   code_.block = passed;
 }

@@ -1,14 +1,15 @@
 // Each verdict beside what a run measured, and the allocations of each source line.
-import { counted, element, pane, prose } from "page/dom.js";
+import { button, counted, element, legend, pane, prose } from "page/dom.js";
 import { hasErrors, program } from "page/program.js";
-import { lineButton, Selection } from "page/selection.js";
+import { remarkLegend } from "page/remarks.js";
+import { lineButton, Selection, selectLine } from "page/selection.js";
 import { SourcePane } from "page/source_pane.js";
 import { lineOfPlace } from "page/source_text.js";
-import { meanings } from "page/verdicts.js";
+import { meanings, verdictLegend } from "page/verdicts.js";
 import { emptyScreen, stoppedScreen } from "page/view.js";
 
 /** @import {Child} from "page/dom.js" */
-/** @import {Audit, Outcome} from "page/program.js" */
+/** @import {Audit, Measured, Outcome, Place} from "page/program.js" */
 /** @import {SourceLine} from "page/source_text.js" */
 /** @import {Screen, View} from "page/view.js" */
 
@@ -38,29 +39,46 @@ function table(headings, rows) {
 }
 
 /**
+ * @param {string} name
+ * @param {Place} place A line directive can name a file that the page does not have.
+ * @returns {Child}
+ */
+function placeButton(name, place) {
+  const line = lineOfPlace(place);
+  return line ? button("place", name, () => selectLine(line)) : name;
+}
+
+/**
+ * @param {string} name
+ * @param {Measured} summary
+ * @returns {(Child | number)[][]} One for each way in which a function was seen to end.
+ */
+function verdictRows(name, summary) {
+  return ends.flatMap((end) => {
+    const counts = summary.measured?.[end];
+    if (!counts?.calls) return [];
+    const verdict = element(`span.verdict.${summary[end]}`, summary[end]);
+    return [[name, meanings[end], verdict, counts.calls, counts.allocations, counts.bytes]];
+  });
+}
+
+/**
  * @param {Audit} audit
- * @returns {HTMLElement} A row for each way in which a function was seen to end.
+ * @returns {HTMLElement} An instance that ran follows its function.
  */
 function verdictTable({ functions }) {
-  const rows = functions.flatMap((each) =>
-    ends.flatMap((end) => {
-      const counts = each.measured?.[end];
-      if (!counts?.calls) return [];
-      const verdict = element(`span.verdict.${each[end]}`, each[end]);
-      return [
-        [
-          [element("code", each.name), " ", lineButton(lineOfPlace(each))],
-          meanings[end],
-          verdict,
-          counts.calls,
-          counts.allocating_calls,
-          counts.allocations,
-          counts.bytes,
-        ],
-      ];
-    }),
-  );
-  return table(["function", "when it", "verdict", "calls", "allocating", "allocations", "bytes"], rows);
+  const namesakes = Map.groupBy(functions, ({ name }) => name);
+  const rows = functions.flatMap((each) => {
+    const instances = (each.instances ?? []).flatMap((one) =>
+      verdictRows(`${each.name}(${one.arguments.join(", ")})`, one),
+    );
+    const isShared = namesakes.get(each.name)?.length !== 1;
+    return [...verdictRows(each.name, each), ...instances].map(([name, ...cells]) => [
+      placeButton(`${name}${isShared ? `, line ${each.line}` : ""}`, each),
+      ...cells,
+    ]);
+  });
+  return table(["function", "when it", "verdict", "calls", "allocs", "bytes"], rows);
 }
 
 /**
@@ -71,7 +89,7 @@ function findings({ contradictions, hints, status, functions }) {
   const unseen = functions.filter(({ measured }) => !ends.some((end) => measured?.[end].calls)).length;
   const remark =
     unseen > 0
-      ? ` ${counted(unseen, "function")} had no counted call; \`--measure=all\` counts those that were inlined.`
+      ? ` No call was counted for ${counted(unseen, "function")}; \`--measure=all\` counts those that were inlined.`
       : "";
   return [
     element(
@@ -117,31 +135,46 @@ function open() {
     );
 
   const siteByLine = new Map(sites.map((site) => [`${lineOfPlace(site)?.file}:${site.line}`, site]));
-  const source = new SourcePane(null, (/** @type {SourceLine} */ { file, line }) => {
+  const margin = (/** @type {SourceLine} */ { file, line }) => {
     const site = siteByLine.get(`${file}:${line}`);
-    const bar = element("span.heat", site && `${site.bytes.toLocaleString("en")} B`);
+    const bar = element("span.heat", site && site.bytes.toLocaleString("en"));
+    bar.style.width = `${sites[0]?.bytes.toLocaleString("en").length + 1}ch`;
     bar.style.setProperty("--share", `${site ? Math.max(3, (100 * site.bytes) / sites[0].bytes) : 0}%`);
     return bar;
-  });
+  };
+  const source = new SourcePane(null, { margin, remarksFor: "" });
   const siteRows = sites
     .slice(0, mostSites)
-    .map((site) => [lineButton(lineOfPlace(site)), site.allocations, site.bytes]);
+    .map((site) => [
+      site.file
+        ? placeButton(`${site.file.replace(/.*\//, "")}:${site.line}`, site)
+        : "the library's start-up",
+      site.allocations,
+      site.bytes,
+    ]);
   const report = element(
     "div.report",
     findings(audit),
     verdictTable(audit),
     element("h2", "The lines that allocate most"),
-    table(["line", "allocations", "bytes"], siteRows),
+    table(["line", "allocs", "bytes"], siteRows),
   );
-  const hottest = sites.length > 0 ? lineOfPlace(sites[0]) : undefined;
+  const hottest = sites.map(lineOfPlace).find(Boolean);
   return {
     element: element(
       "div.screen",
       element("div.panes", pane("", element("strong", "Proved and measured"), report), source.element),
+      legend(
+        ...verdictLegend(),
+        [element("strong", "allocs"), "allocations"],
+        [element("span.heat", "bytes"), "that a line allocated"],
+        remarkLegend(),
+      ),
     ),
     update: (link) =>
       source.show(new Selection({ line: hottest && `${hottest.file}:${hottest.line}`, ...link })),
     keys: source.keys,
+    source,
   };
 }
 

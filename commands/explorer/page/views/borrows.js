@@ -1,106 +1,148 @@
-// Replays the borrow checker at one merge point. Each arrow goes from a loan to its borrow.
-import { itemPattern, readTrace } from "page/borrow_trace.js";
-import { Diagram } from "page/diagram.js";
-import { element, fill, pane, prose } from "page/dom.js";
+// Replays the borrow checker at one merge point.
+import { element, fill, legend, listed, pane, prose } from "page/dom.js";
+import { drawItem, Environment } from "page/environment.js";
 import { indexIn } from "page/link.js";
 import { program } from "page/program.js";
 import { Replay } from "page/replay.js";
 import { Selection } from "page/selection.js";
 import { SourcePane } from "page/source_pane.js";
-import { lineOfSpan } from "page/source_text.js";
+import { atLine, excerpt } from "page/source_text.js";
 import { emptyScreen } from "page/view.js";
 
-/** @import {BorrowStep, Holder} from "page/borrow_trace.js" */
-/** @import {Arrow} from "page/diagram.js" */
 /** @import {Link} from "page/link.js" */
-/** @import {MergePoint} from "page/program.js" */
+/** @import {BorrowStep, Holder, MergePoint, Side} from "page/program.js" */
 /** @import {Screen, View} from "page/view.js" */
 
-/** @type {Record<string, string>} */
-const captions = {
-  entry: "Control enters the loop with this environment.",
-  head: "Without its dead variables, and reduced, this is the environment that the body starts from.",
-  back: "The body has run, and this comes round the back edge.",
-  left: "This comes from one side of the merge.",
-  right: "This comes from the other side.",
-  convert: "Each anonymous value becomes an abstraction, which keeps only its borrows and loans.",
-  reduce: "Reduced: no fresh abstraction lends to another.",
-  join: "The two sides are paired. `|x|` exists only on the left, and `¦x¦` only on the right.",
-  collapse: "Collapsed: no marker is left, and one environment covers both sides.",
-  pools: "A pool has every borrow that a store through a `&mut` may have left in these variables.",
-};
+/**
+ * @param {Side | undefined} side
+ * @returns {string} "the back edge at line 33". Two paths may share a line, so a path is also quoted.
+ */
+function nameOfSide(side) {
+  if (!side) return "";
+  const quote = side.name === "the path" && side.span ? ` through \`${excerpt(side.span)}\`` : "";
+  return side.name + quote + atLine(side.span);
+}
 
 /**
  * @param {BorrowStep} step
- * @returns {string}
+ * @param {...Holder["kind"]} kinds
+ * @returns {string[]} The names of the holders of those kinds that it has changed.
  */
-function captionOf({ label, text }) {
-  if (label === "merge")
-    return `Merge \`${text.split(":")[0]}\`. A loan and its borrow cancel, and \`|x|\` fuses with \`¦x¦\`.`;
-  return label === "fixed"
-    ? `The head is the same but for names, so this is the fixed point: \`${text}\`.`
-    : (captions[label] ?? label);
+function changed({ environment }, ...kinds) {
+  return environment
+    .filter(({ kind, isChanged }) => isChanged && kinds.includes(kind))
+    .map(({ name }) => name);
 }
 
 /**
- * @param {Holder} holder
- * @param {boolean} isChanged
+ * @param {BorrowStep} step
+ * @returns {string} ": `cur` borrows from `chain`", of the variable that is most in question.
+ */
+function borrowing({ environment }) {
+  const borrowers = environment.filter(({ kind, variables }) => kind === "variable" && variables.length > 0);
+  const borrower = borrowers.findLast(({ isChanged }) => isChanged) ?? borrowers.at(-1);
+  return borrower ? `: \`${borrower.name}\` borrows from ${listed(borrower.variables)}` : "";
+}
+
+/**
+ * @param {BorrowStep} step
+ * @returns {string} Without its full stop.
+ */
+function explain(step) {
+  const { label, text, sides, side, merge, environment } = step;
+  const from = side ? nameOfSide(sides?.[side]) : "";
+  const variables = changed(step, "variable");
+  if (merge) {
+    const loan = `\`l${merge.loan}\`${merge.taken ? ` (of \`${excerpt(merge.taken)}\`${atLine(merge.taken)})` : ""}`;
+    const why = merge.isFusion
+      ? `each has ${loan} from one side, so it is there whichever way control came`
+      : `one lends ${loan} to the other, and inside one abstraction that borrow cancels`;
+    return `\`A${merge.removed}\` merges into \`A${merge.kept}\`, because ${why}`;
+  }
+  switch (label) {
+    case "captures":
+      return `This function captures ${listed(text?.split(", ") ?? [])}, which the code around it lends for each call, as it would an argument`;
+    case "entry":
+      return `Control enters the loop, with what the code before it has lent${borrowing(step)}`;
+    case "head":
+      return sides
+        ? "The join is not what the loop's head had, so it becomes the new head, and the body is checked again"
+        : `The loop's head drops the variables that are not used again, and the body starts from the rest${borrowing(step)}`;
+    case "back":
+      return `The body has changed ${listed(variables) || "no variable"}, so what comes round ${from} is joined with the loop's head`;
+    case "left":
+    case "right":
+      return `The ${label} side of the join is ${from}${borrowing(step)}`;
+    case "convert":
+      return `On the ${side || "joined"} side, what no variable holds any more becomes ${listed(changed(step, "abstraction", "pool"))}, since all that matters now is who lends to whom`;
+    case "reduce":
+      return `No new abstraction lends to another now, so the chain is as short as it can be${borrowing(step)}`;
+    case "join": {
+      const outcome =
+        variables.length > 0
+          ? `${listed(variables)} must stand for what both sides had`
+          : "what only one has is marked";
+      return `The join pairs ${nameOfSide(sides?.left)}, on the left, with ${nameOfSide(sides?.right)}, on the right, and ${outcome}`;
+    }
+    case "collapse":
+      return `Nothing belongs to just one side now, so this one environment covers both${borrowing(step)}`;
+    case "pools": {
+      const [{ name, variables: users }] = environment.filter(({ kind }) => kind === "pool");
+      return `\`${name}\` is the pool of ${listed(users)}: a store through one may reach another, so it keeps every borrow that may be there`;
+    }
+    case "fixed":
+      return `This is the loop's head again but for names (${text}), so it is the fixed point${borrowing(step)}`;
+    default:
+      return label;
+  }
+}
+
+/**
+ * @param {BorrowStep} step
+ * @returns {[label: string, text: string]}
+ */
+function describe(step) {
+  const { label, merge, side, sides } = step;
+  if (merge) return [label, `A${merge.removed} into A${merge.kept}`];
+  if (["back", "left", "right"].includes(label) && side)
+    return [label, nameOfSide(sides?.[side]).replaceAll("`", "")];
+  return [label, changed(step, "variable", "abstraction", "pool").join(", ")];
+}
+
+/**
+ * @param {BorrowStep} step
+ * @param {"left" | "right"} side
  * @returns {HTMLElement}
  */
-function drawHolder({ kind, name, text }, isChanged) {
-  const value = element("div.value");
-  const separate = (/** @type {string} */ between) => (kind === "abstraction" ? "" : between);
-  let done = 0;
-  for (const item of text.matchAll(itemPattern)) {
-    const [whole, marker, , side] = item;
-    value.append(
-      separate(text.slice(done, item.index)),
-      element(`span.item.${side === "B" ? "borrow" : "loan"}.${marker && "one-sided"}`, whole),
-    );
-    done = item.index + whole.length;
-  }
-  value.append(separate(text.slice(done)));
-  return element(`div.box.holder.${kind}.${isChanged ? "current" : ""}`, element("header", name), value);
+function drawSide(step, side) {
+  const name = prose(nameOfSide(step.sides?.[side]));
+  const state = step.side && step.side !== side ? "idle" : "";
+  return element(`div.side.${side}.${state}`, side === "left" ? ["◀ ", ...name] : [...name, " ▶"]);
 }
 
-/**
- * @param {Holder[]} holders
- * @returns {Arrow[]}
- */
-function arrowsBetween(holders) {
-  const items = holders.flatMap(({ text }, holder) =>
-    Array.from(text.matchAll(itemPattern), ([, marker, mode, side, loan]) => ({
-      holder: `h${holder}`,
-      marker,
-      mode,
-      side,
-      loan,
-    })),
+/** @returns {HTMLElement} */
+function drawLegend() {
+  const chip = (/** @type {string} */ text) => drawItem(text).chip;
+  return legend(
+    [chip("MB"), "mutable borrow"],
+    [chip("ML"), "its loan"],
+    [[chip("SB"), chip("SL")], "the same, shared"],
+    [element("code", "s"), "plain value"],
+    [element("code", "⊥"), "unusable"],
+    [element("code", "_"), "in no variable"],
+    [element("code", "A1"), "lends what it borrows"],
+    ["→", "from a loan to its borrow"],
+    [[chip("|MB|"), chip("¦MB¦")], "on that side only"],
+    [element("span.marked", "marked"), "just changed"],
   );
-  const borrows = Map.groupBy(
-    items.filter(({ side }) => side === "B"),
-    ({ loan }) => loan,
-  );
-  return items
-    .filter(({ side }) => side === "L")
-    .flatMap((lender) =>
-      (borrows.get(lender.loan) ?? [])
-        .filter(({ marker }) => !marker || !lender.marker || marker === lender.marker)
-        .map(({ holder }) => ({
-          from: lender.holder,
-          to: holder,
-          kind: lender.mode === "M" ? "mutable" : "shared",
-          label: lender.loan,
-        })),
-    );
 }
 
 /**
  * @param {MergePoint} point
  * @returns {string}
  */
-function nameOfPoint({ isLoop, span }) {
-  return (isLoop ? "loop" : "join") + (span ? ` at line ${lineOfSpan(span).line}` : "");
+function nameOfPoint({ kind, span }) {
+  return kind + atLine(span);
 }
 
 /**
@@ -108,7 +150,10 @@ function nameOfPoint({ isLoop, span }) {
  * @returns {number} By default, the first loop.
  */
 function chosenPoint(link) {
-  return indexIn(link.point ?? program.borrows.findIndex(({ isLoop }) => isLoop), program.borrows.length);
+  return indexIn(
+    link.point ?? program.borrows.findIndex(({ kind }) => kind === "loop"),
+    program.borrows.length,
+  );
 }
 
 /**
@@ -122,48 +167,33 @@ function open(firstLink) {
       "No borrows meet here",
       "This replays the borrow checker wherever control merges in a function that has a `&` or a `&mut`. `samples/lecture.ml` has one.",
     );
-  const steps = readTrace(point.trace);
-  const replay = new Replay(steps.length, (index) => [
-    element("span.step-label", steps[index].label),
-    steps[index].text,
-  ]);
-  const source = new SourcePane(point.span);
-  const diagram = new Diagram();
-  const plain = element("footer");
-  const legend = [element("span.item.loan", "loan"), "→", element("span.item.borrow", "borrow")];
-  const drawing = pane(
-    "graph",
-    [element("strong", "Environment"), element("span.detail", legend), diagram.controls],
-    diagram.element,
-    plain,
+  const { steps } = point;
+  const replay = new Replay(
+    element("div.title", element("h1", point.function), nameOfPoint(point)),
+    steps.length,
+    (index) => describe(steps[index]),
+    (index) => `${explain(steps[index])}.`,
   );
+  const source = new SourcePane(point.span);
+  const environment = new Environment();
+  const sides = element("div.sides");
 
   /** @param {Link} link */
   function update(link) {
-    const index = replay.show(link);
-    const { environment } = steps[index];
-    const spell = (/** @type {Holder} */ { name, text }) => `${name} -> ${text}`;
-    const before = new Set(steps[Math.max(0, index - 1)].environment.map(spell));
-    const linked = environment.filter(({ text }) => text.search(itemPattern) >= 0);
-    const others = environment.filter((holder) => !linked.includes(holder));
-    fill(replay.caption, prose(captionOf(steps[index])));
-    fill(plain, `Neither lent nor borrowed: ${others.map(spell).join("; ") || "nothing"}`);
-    source.show(new Selection(link), point.span);
-    diagram.draw(
-      new Map(linked.map((holder, place) => [`h${place}`, drawHolder(holder, !before.has(spell(holder)))])),
-      arrowsBetween(linked),
-    );
+    const step = steps[replay.show(link)];
+    fill(sides, step.sides && [drawSide(step, "left"), drawSide(step, "right")]);
+    environment.show(step.environment);
+    const place = step.merge?.taken ?? (step.side ? step.sides?.[step.side].span : null);
+    source.show(new Selection(link), place ?? point.span);
   }
 
-  const heading = element(
-    "div.heading",
-    element("div.title", element("h1", point.function), nameOfPoint(point)),
-  );
-  const panes = element("div.panes", drawing, element("div.column.wide", source.element, replay.list));
+  const drawing = pane("wide", element("strong", "Environment"), sides, environment.element);
+  const panes = element("div.panes", drawing, element("div.column", source.element, replay.list));
   return {
-    element: element("div.screen", heading, replay.bar, panes),
+    element: element("div.screen", replay.bar, panes, drawLegend()),
     update,
     keys: { ...replay.keys, ...source.keys },
+    source,
   };
 }
 
@@ -175,7 +205,8 @@ export const borrowsView = {
     id,
     group: point.function,
     name: nameOfPoint(point),
-    kind: point.isLoop ? "loop" : "",
+    span: point.span,
+    kind: point.kind === "loop" ? "loop" : "",
     link: { point: id },
   })),
   itemOf: chosenPoint,

@@ -1,7 +1,7 @@
 // The source beside a function's control-flow graph after any pass.
 import { element } from "page/dom.js";
-import { chosenFunction, functionHeading, functionItems, showOrigin } from "page/functions.js";
-import { GraphPane } from "page/graph_pane.js";
+import { chosenFunction, codeLegend, functionHeading, functionItems, showOrigin } from "page/functions.js";
+import { edgeLegend, GraphPane } from "page/graph_pane.js";
 import { adjust, indexIn } from "page/link.js";
 import { versionAt, versionsOf } from "page/listing.js";
 import { program } from "page/program.js";
@@ -28,7 +28,7 @@ function open(firstLink) {
   const stops = versions.map(({ stage }) => stage);
   const usualStage = stops.findLast((stop) => program.stages[stop].form !== "Machine");
   const timeline = new Timeline(stops, (stage) => adjust({ stage }));
-  const source = new SourcePane(compiled.span);
+  const source = new SourcePane(compiled.span, { remarksFor: compiled.name });
   const graph = new GraphPane();
   const status = element("div.status");
   return {
@@ -38,6 +38,7 @@ function open(firstLink) {
       timeline.element,
       element("div.panes", source.element, graph.element),
       status,
+      codeLegend(...edgeLegend()),
     ),
     update(link) {
       const selection = new Selection(link);
@@ -45,7 +46,7 @@ function open(firstLink) {
       timeline.show(stop);
       showOrigin(status, selection);
       source.show(selection);
-      graph.show(`after ${program.stages[stop].name}`, versionAt(versions, stop), selection);
+      graph.show(`after ${program.stages[stop].name}, `, versionAt(versions, stop), selection);
     },
     keys: { ...timeline.keys, ...source.keys },
   };

@@ -1,126 +1,152 @@
-// Replays type inference: the stack of frames, and how each frame's elements have risen.
-import { element, fill, pane, prose } from "page/dom.js";
+// Replays type inference: the stack of frames, and how the running frame's elements have risen.
+import { counted, element, fill, legend, pane } from "page/dom.js";
 import { indexIn } from "page/link.js";
 import { program } from "page/program.js";
 import { Replay } from "page/replay.js";
-import { Selection } from "page/selection.js";
+import { lineButton, Selection } from "page/selection.js";
 import { SourcePane } from "page/source_pane.js";
-import { lineOfSpan } from "page/source_text.js";
+import { atLine, lineOfSpan } from "page/source_text.js";
 import { emptyScreen } from "page/view.js";
 
-/** @import {Child} from "page/dom.js" */
 /** @import {Link} from "page/link.js" */
-/** @import {InferenceStep} from "page/program.js" */
+/** @import {Change, InferenceStep, WaitingCall} from "page/program.js" */
 /** @import {Screen, View} from "page/view.js" */
 
-/** @typedef {{element: string, step: number}} Rise */
-
-const steps = program.inference;
+const { frames, calls, steps } = program.inference;
 const stepsOfFrame = Map.groupBy(steps.keys(), (index) => steps[index].frame);
-const mostCallers = 6;
-const legend =
-  "`never` is no value yet, `0` a constant, `<int>` a `dyn` that holds an int, and `_` any value of its type.";
-const resultName = "its result";
-
-/**
- * A step is recorded when its block is done, so a frame that waits for a call has its step after the callee's.
- * @param {number} index
- * @returns {InferenceStep[]} A step of each frame on the stack, innermost first.
- */
-function stackAt(index) {
-  const stack = [steps[index]];
-  for (let later = index + 1; later < steps.length && stack.length <= mostCallers; later++) {
-    if (stack[stack.length - 1].instance === "<toplevel>") break;
-    if (steps[later].depth < stack[stack.length - 1].depth) stack.push(steps[later]);
-  }
-  return stack;
-}
+const mostCallers = 100;
 
 /**
  * @param {number} frame
- * @param {number} now
- * @returns {Map<string, Rise[]>} The elements that each variable, and the result, has had so far.
+ * @returns {string} For a sentence.
  */
-function historyOf(frame, now) {
-  /** @type {Map<string, Rise[]>} */
-  const variables = new Map();
-  for (const step of stepsOfFrame.get(frame)?.filter((index) => index <= now) ?? []) {
-    for (const fact of [...steps[step].facts, `${resultName} : ${steps[step].result}`]) {
-      const [name, ...rest] = fact.split(" : ");
-      const rises = variables.get(name) ?? [];
-      if (rises.at(-1)?.element !== rest.join(" : "))
-        variables.set(name, [...rises, { element: rest.join(" : "), step }]);
-    }
-  }
-  return variables;
+function nameOf(frame) {
+  const { instance } = frames[frame];
+  return instance === "<toplevel>" ? "top-level code" : `\`${instance}\``;
+}
+
+/**
+ * @param {string} pattern
+ * @param {string} type
+ * @returns {string} For a sentence.
+ */
+function valueOf(pattern, type) {
+  return pattern !== "_"
+    ? `\`${pattern}\``
+    : type && type !== "_"
+      ? `any \`${type}\``
+      : "any value of its type";
 }
 
 /**
  * @param {InferenceStep} step
- * @param {number} now
- * @returns {HTMLElement}
+ * @returns {string} Without its full stop.
  */
-function drawFrame(step, now) {
-  const history = [...historyOf(step.frame, now)].sort(
-    ([a], [b]) => Number(a === resultName) - Number(b === resultName),
-  );
-  const drawRise = (/** @type {Rise} */ rise, /** @type {number} */ index) => [
-    index > 0 && " → ",
-    element(`span.element.${rise.step === now ? "risen" : ""}`, rise.element),
-  ];
-  const rows = history.map(([name, rises]) =>
-    element(
-      "tr",
-      element(`th.${name === resultName ? "result" : ""}`, name),
-      element("td", rises.flatMap(drawRise)),
-    ),
-  );
-  const isRunning = step === steps[now];
-  return element(
-    `div.frame.${isRunning ? "current" : ""}`,
-    element(
-      "header",
-      element("strong", step.instance),
-      step.isConstant && element("span.tag", "on constants"),
-      !isRunning && element("span.tag", "waiting"),
-    ),
-    step.widening &&
-      element("p.widening", prose(`Its arguments were widened, to keep within \`${step.widening}\`.`)),
-    rows.length > 0 && element("table", rows),
-  );
+function explain({ kind, frame, caller, span, changes, limit, detail, isInCycle }) {
+  const [name, call, { line }] = [nameOf(frame), calls[caller], lineOfSpan(span)];
+  if (kind === "widen") return `At line ${line} ${detail}, because of the limit \`${limit}\``;
+  if (kind === "finish") {
+    const result = detail ? `gives ${valueOf(detail, "")}` : "is not known to return";
+    return `${name} has no block left to visit, and ${result}${isInCycle ? " for now, as it used the result of an unfinished caller" : ""}`;
+  }
+  if (kind === "start") {
+    const called = call
+      ? `is called from ${nameOf(call.frame)}${atLine(call.span)}`
+      : "may be called from anywhere";
+    const known = changes.find(({ after }) => after !== "_" && !after.startsWith("dyn (_"));
+    return frames[frame].isConstant
+      ? `${name} ${called} with constants, so it is inferred again with their values${known ? `: \`${known.variable}\` is \`${known.after}\`` : ""}`
+      : `${name} ${called}, and has no instance for these types yet, so a frame starts for it`;
+  }
+  const [{ variable, type, before, after }] = changes;
+  const [from, to] = [valueOf(before, type), valueOf(after, type)];
+  if (!variable)
+    return before
+      ? `Line ${line} can return more than ${from}, so the result of ${name} rises to ${to}`
+      : `Line ${line} is the first way out of ${name} to be found, so its result is ${to} so far`;
+  return before
+    ? `Line ${line} can give \`${variable}\` more than ${from}, so it rises to ${to}`
+    : `Line ${line} is the first to give \`${variable}\` a value, so it is ${to} so far`;
+}
+
+/**
+ * @param {InferenceStep} step
+ * @returns {[label: string, text: string]}
+ */
+function describe({ kind, frame, changes, limit }) {
+  if (kind === "rise") return [kind, `${changes[0].variable || "result"} = ${changes[0].after}`];
+  return [kind, limit ?? frames[frame].instance];
+}
+
+/**
+ * @param {number} frame
+ * @returns {HTMLElement[]}
+ */
+function titleOf(frame) {
+  const { instance, isConstant } = frames[frame];
+  return [element("strong", instance), ...(isConstant ? [element("span.tag", "on constants")] : [])];
 }
 
 /**
  * @param {number} now
- * @returns {string}
+ * @returns {HTMLElement} The running frame, with every element that its variables and its result have had so far.
  */
-function captionOf(now) {
-  const { frame, instance, span } = steps[now];
-  const changes = [...historyOf(frame, now)].flatMap(([name, rises]) => {
-    const [last, previous] = rises.toReversed();
-    if (last.step !== now || (name === resultName && !previous && stepsOfFrame.get(frame)?.at(-1) !== now))
-      return [];
-    const subject = name === resultName ? name : `\`${name}\``;
-    return previous
-      ? `${subject} rises from \`${previous.element}\` to \`${last.element}\``
-      : `${subject} is \`${last.element}\``;
+function drawRunning(now) {
+  const { frame, kind, limit, detail } = steps[now];
+  const changes = (stepsOfFrame.get(frame) ?? [])
+    .filter((index) => index <= now)
+    .flatMap((index) => steps[index].changes);
+  const isNew = (/** @type {Change} */ change) => steps[now].changes.includes(change);
+  const chains = [
+    ...Map.groupBy(changes, ({ variable, declaredAt }) => `${variable} ${declaredAt}`).values(),
+  ];
+  chains.sort(([a], [b]) => Number(!a.variable) - Number(!b.variable));
+  const rows = chains.map((chain) => {
+    const [{ variable, type }] = chain;
+    const isGiven = kind === "finish" && !variable;
+    return element(
+      "div.chain",
+      variable ? element("strong", variable) : element("span.tag", "result"),
+      element("span.detail", ` : ${type} = `),
+      chain.flatMap((change, index) => [
+        index > 0 && " → ",
+        element(
+          `span.element.${isNew(change) || (isGiven && index === chain.length - 1) ? "changed" : ""}`,
+          change.after,
+        ),
+      ]),
+    );
   });
-  return `\`${instance}\` runs a block at line ${lineOfSpan(span).line}: ${changes.slice(0, 4).join(", ") || "nothing rises"}${changes.length > 4 ? ", and more" : ""}.`;
+  return element(
+    "div.frame.current",
+    element("header", titleOf(frame)),
+    kind === "widen" && element("p.widening.changed", `${limit}: ${detail?.replaceAll("`", "")}`),
+    rows,
+  );
 }
 
 /**
- * @param {number} index
- * @returns {Child[]}
+ * @param {InferenceStep} step
+ * @returns {HTMLElement[]} Innermost first.
  */
-function describe(index) {
-  const { depth, instance, facts, span } = steps[index];
-  return [
-    element("span.step-label", `line ${lineOfSpan(span).line}`),
-    " ".repeat(Math.min(depth, 20)),
-    element("span.name", instance),
-    " ",
-    facts.join("; "),
-  ];
+function drawCallers({ caller }) {
+  /** @type {WaitingCall[]} */
+  const stack = [];
+  for (let call = calls[caller]; call; call = calls[call.below]) stack.push(call);
+  const drawn = stack
+    .slice(0, mostCallers)
+    .map(({ frame, span }) =>
+      element(
+        "div.frame.waiting",
+        element(
+          "header",
+          titleOf(frame),
+          span && element("span.tag", "waits at ", lineButton(lineOfSpan(span))),
+        ),
+      ),
+    );
+  const rest = stack.length - drawn.length;
+  return rest > 0 ? [...drawn, element("p.detail", `and ${counted(rest, "more caller")}`)] : drawn;
 }
 
 /** @returns {Screen} */
@@ -130,32 +156,42 @@ function open() {
       "Nothing was inferred",
       "This replays type inference, which follows the top-level code of a program that has no errors.",
     );
-  const replay = new Replay(steps.length, describe);
+  const replay = new Replay(
+    element("div.title", element("h1", "Type inference")),
+    steps.length,
+    (index) => describe(steps[index]),
+    (index) => `${explain(steps[index])}.`,
+  );
   const source = new SourcePane(null);
-  const frames = element("div.frames");
+  const stack = element("div.frames");
 
   /** @param {Link} link */
   function update(link) {
     const now = replay.show(link);
-    fill(replay.caption, prose(captionOf(now)));
-    fill(
-      frames,
-      stackAt(now).map((step) => drawFrame(step, now)),
-    );
+    fill(stack, drawRunning(now), drawCallers(steps[now]));
+    stack.scrollTop = 0;
+    stack.querySelector(".changed")?.scrollIntoView({ block: "nearest" });
     source.show(new Selection(link), steps[now].span);
   }
 
-  const stack = pane(
-    "",
-    [element("strong", "Frames"), element("span.detail", "innermost first")],
-    frames,
-    element("footer", prose(legend)),
+  const heading = [element("strong", "Frames"), element("span.detail", "the running one, then its callers")];
+  const panes = element(
+    "div.panes",
+    pane("wide", heading, stack),
+    element("div.column", source.element, replay.list),
   );
-  const panes = element("div.panes", stack, element("div.column.wide", source.element, replay.list));
+  const key = legend(
+    [element("strong", "frame"), "one function, at one list of argument types"],
+    [element("code", "_"), "any value of its type"],
+    [element("code", "dyn (_ : int)"), "a `dyn` that holds an `int`"],
+    ["→", "rose to"],
+    [element("span.marked", "marked"), "just changed"],
+  );
   return {
-    element: element("div.screen", replay.bar, panes),
+    element: element("div.screen", replay.bar, panes, key),
     update,
     keys: { ...replay.keys, ...source.keys },
+    source,
   };
 }
 
@@ -163,14 +199,15 @@ function open() {
 export const inferenceView = {
   name: "types",
   title: "Inference",
-  items: Array.from(stepsOfFrame, ([id, [step]]) => {
-    const { instance, isConstant, widening } = steps[step];
+  items: Array.from(stepsOfFrame, ([id, own]) => {
+    const { instance, span, isConstant } = frames[id];
     return {
       id,
       group: "Frames",
-      name: instance,
-      kind: widening ? "failing" : isConstant ? "" : "loop",
-      link: { step },
+      name: isConstant ? `${instance} on constants` : instance,
+      span,
+      kind: own.some((index) => steps[index].kind === "widen") ? "failing" : isConstant ? "" : "loop",
+      link: { step: own[0] },
     };
   }),
   itemOf: (link) => steps[indexIn(link.step, steps.length)]?.frame ?? -1,

@@ -1,5 +1,5 @@
 // The errors and warnings, beside the source.
-import { element, pane, prose } from "page/dom.js";
+import { element, legend, pane, prose } from "page/dom.js";
 import { program } from "page/program.js";
 import { lineButton, Selection } from "page/selection.js";
 import { SourcePane } from "page/source_pane.js";
@@ -50,9 +50,14 @@ function open() {
     element: element(
       "div.screen",
       element("div.panes", pane("", element("strong", "Problems"), report), source.element),
+      legend(
+        [element("span.marked", "marked"), "the first problem, or the line that you click"],
+        [element("code", "miser explain CODE"), "says more of `error[CODE]`"],
+      ),
     ),
     update: (link) => source.show(new Selection(link), first?.span),
     keys: source.keys,
+    source,
   };
 }
 

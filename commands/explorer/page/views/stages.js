@@ -1,14 +1,14 @@
 // The source beside a function's code after any passes, with what each pass changed.
 import { markChanges } from "page/changes.js";
-import { button, element, fill, pane } from "page/dom.js";
-import { chosenFunction, functionHeading, functionItems, showOrigin } from "page/functions.js";
+import { button, element, fill, pane, rem } from "page/dom.js";
+import { chosenFunction, codeLegend, functionHeading, functionItems, showOrigin } from "page/functions.js";
 import { adjust, indexIn } from "page/link.js";
 import { drawCode, linesOf, versionAt, versionsOf } from "page/listing.js";
 import { program } from "page/program.js";
 import { Rows } from "page/rows.js";
 import { Selection, selectOrigin } from "page/selection.js";
 import { SourcePane } from "page/source_pane.js";
-import { idlePasses, stopFor, Timeline } from "page/timeline.js";
+import { stopFor, Timeline } from "page/timeline.js";
 import { stoppedScreen } from "page/view.js";
 
 /** @import {ChangedLine} from "page/changes.js" */
@@ -40,24 +40,22 @@ function linesAt(versions, stop) {
 
 class StagePane {
   #rows = new Rows();
+  #footer = element("footer");
+  #selected = "";
+  #wasClicked = false;
 
   /**
    * @param {Version[]} versions
-   * @param {number[]} stops
    * @param {number} stop
    * @param {HTMLElement} controls
    */
-  constructor(versions, stops, stop, controls) {
-    const { name, form, summary, text } = program.stages[stop];
-    const idle = idlePasses(stops, stop);
-    const isRemoved = !text && versionAt(versions, stop).lines.length === 0;
+  constructor(versions, stop, controls) {
+    const { name, form, text } = program.stages[stop];
     this.stop = stop;
     this.lines = linesAt(versions, stop);
-    const remark = isRemoved
-      ? "Nothing calls this function any more, so it is dropped."
-      : idle.length > 0 && `Then no change in: ${idle.join(", ")}`;
-    const heading = [element("strong", name), element("span.detail", `${form} · ${summary}`), controls];
-    this.element = pane("stage", heading, this.#rows.element, remark && element("footer", remark));
+    this.isRemoved = !text && versionAt(versions, stop).lines.length === 0;
+    const heading = [element("strong", name), element("span.detail", form), controls];
+    this.element = pane("stage", heading, this.#rows.element, this.#footer);
   }
 
   /**
@@ -65,15 +63,42 @@ class StagePane {
    * @param {boolean} isNew
    */
   show(selection, isNew) {
+    const marks = this.lines.map(({ origin }) => selection.markOf(origin));
     const drawRow = (/** @type {number} */ index) => {
       const line = this.lines[index];
-      const sign = element("span.sign", signs[line.change]);
-      return element(`div.row.${line.change}.${selection.markOf(line.origin)}`, sign, drawCode(line));
+      return element(
+        `div.row.${line.change}.${marks[index]}`,
+        element("span.sign", signs[line.change]),
+        drawCode(line),
+      );
     };
-    this.#rows.show(this.lines.length, drawRow, (index) => selectOrigin(this.lines[index].origin));
-    if (this.#rows.hasInSight((index) => selection.markOf(this.lines[index].origin) !== "")) return;
-    const marked = this.lines.findIndex(({ origin }) => selection.markOf(origin));
-    this.#rows.reveal(marked < 0 && isNew ? this.lines.findIndex(({ change }) => change) : marked);
+    const isMissing = selection.key !== "" && !marks.some(Boolean);
+    fill(
+      this.#footer,
+      this.isRemoved
+        ? "Nothing calls this function any more, so it is dropped."
+        : isMissing && "Nothing here goes with that.",
+    );
+    this.#rows.show(this.lines.length, drawRow, (index) => {
+      this.#wasClicked = true;
+      selectOrigin(this.lines[index].origin);
+    });
+    const staysPut = this.#wasClicked || (!isNew && selection.key === this.#selected);
+    [this.#selected, this.#wasClicked] = [selection.key, false];
+    if (staysPut) return;
+
+    // The first few of the strongest kind of mark that the pane has must be in sight.
+    /** @type {((index: number) => boolean)[]} */
+    const kinds = [
+      (index) => marks[index] === "selected",
+      (index) => marks[index] === "related",
+      (index) => isNew && ["added", "removed"].includes(this.lines[index].change),
+      (index) => isNew && this.lines[index].change === "altered",
+    ];
+    const marked =
+      kinds.map((kind) => [...this.lines.keys()].filter(kind)).find(({ length }) => length > 0) ?? [];
+    if (!marked.slice(0, 3).every((index) => this.#rows.isInSight(index)))
+      this.#rows.scrollTo(marked[0], 1 / 5);
   }
 }
 
@@ -87,7 +112,7 @@ function openStages(link, versions) {
   if (link.panes) return link.panes.split(",", mostPanes).map((stage) => indexIn(stage, stages.length));
   const isDropped = versions.at(-1)?.lines.length === 0;
   if (isDropped) return [...new Set([versions[0].stage, versions[versions.length - 2].stage])];
-  const first = innerWidth >= 1700 ? stages.findIndex(({ text }) => !text) : -1;
+  const first = innerWidth >= 105 * rem() ? stages.findIndex(({ text }) => !text) : -1;
   const usual = [first, stages.findLastIndex(({ form }) => form === "Cmm"), stages.length - 1];
   return [...new Set(usual)].filter((stage) => stage >= 0);
 }
@@ -113,9 +138,14 @@ function open(firstLink) {
     stages.length < mostPanes && arrange(stages.toSpliced(focus, 0, stages[focus]), focus + 1);
   const closePane = () => stages.length > 1 && arrange(stages.toSpliced(focus, 1));
   const timeline = new Timeline(stops, (stop) => arrange(stages.with(focus, stop)));
-  const source = new SourcePane(compiled?.span ?? null);
+  const source = new SourcePane(compiled?.span ?? null, { remarksFor: compiled?.name });
   const strip = element("div.panes", source.element);
   const status = element("div.status");
+  const key = codeLegend(
+    [element("span.sign.added", "+"), "new"],
+    [element("span.sign.removed", "−"), "removed"],
+    [element("span.sign.altered", "~"), "renumbered"],
+  );
 
   /**
    * @param {number} stop
@@ -128,7 +158,7 @@ function open(firstLink) {
       button("", "+", addPane, "Add a pane"),
       button("", "×", closePane, "Close this pane"),
     );
-    const made = new StagePane(versions, stops, stop, controls);
+    const made = new StagePane(versions, stop, controls);
     made.element
       .querySelector("header")
       ?.addEventListener("click", () => adjust({ focus: place }), { capture: true });
@@ -154,10 +184,18 @@ function open(firstLink) {
       each.element.classList.toggle("focused", place === focus);
       each.show(selection, each !== old[place]);
     });
+    panes[focus].element.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   return {
-    element: element("div.screen", compiled && functionHeading(compiled), timeline.element, strip, status),
+    element: element(
+      "div.screen",
+      compiled && functionHeading(compiled),
+      timeline.element,
+      strip,
+      status,
+      key,
+    ),
     update,
     keys: {
       ...timeline.keys,

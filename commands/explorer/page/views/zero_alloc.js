@@ -1,152 +1,193 @@
 // Replays the zero-alloc check on one component of the call graph, a block at a time.
-import { button, element, fill, pane, prose } from "page/dom.js";
-import { chosenFunction, functionHeading, functionItems } from "page/functions.js";
-import { GraphPane } from "page/graph_pane.js";
+import { button, element, fill, legend, pane, prose } from "page/dom.js";
+import { chosenFunction, functionItems, functionTitle } from "page/functions.js";
+import { edgeLegend, GraphPane } from "page/graph_pane.js";
 import { visit } from "page/link.js";
 import { versionAt } from "page/listing.js";
 import { functionById, program } from "page/program.js";
 import { Replay } from "page/replay.js";
 import { noSelection, Selection } from "page/selection.js";
 import { SourcePane } from "page/source_pane.js";
-import { bottom, drawSummary, risen } from "page/verdicts.js";
+import { atLine } from "page/source_text.js";
+import { bottom, drawSummary, judge, meanings, outcomes, risen, verdictLegend } from "page/verdicts.js";
 import { emptyScreen, stoppedScreen } from "page/view.js";
 
 /** @import {Child} from "page/dom.js" */
 /** @import {Link} from "page/link.js" */
-/** @import {Edge, Round, Summary} from "page/program.js" */
+/** @import {Outcome, Round, Summary, Term} from "page/program.js" */
 /** @import {Screen, View} from "page/view.js" */
 
 /**
  * @typedef {object} Step
  * @property {"start" | "visit" | "summary"} kind
  * @property {Round} round
+ * @property {Round} [previous] The function's last round before this one.
  * @property {number} done How many of the round's visits have been made.
  * @property {number} block
+ * @property {Term[]} terms
  * @property {Summary} before
  * @property {Summary} after
  */
 
 const checkStage = program.stages.findIndex(({ name }) => name === "zero-alloc");
-const functionByName = new Map(program.functions.map((each) => [`call ${each.name}`, each]));
 
 /**
  * @param {Round} round
+ * @param {number} index
+ * @param {Round[]} rounds Those of its component.
  * @returns {Step[]}
  */
-function stepsOf(round) {
+function stepsOf(round, index, rounds) {
+  const { id, visits, before, after } = round;
+  const previous = rounds.findLast((each, earlier) => earlier < index && each.id === id);
   /** @type {Step[]} */
-  const steps = [{ kind: "start", round, done: 0, block: 0, before: bottom, after: bottom }];
+  const steps = [{ kind: "start", round, previous, done: 0, block: 0, terms: [], before, after: before }];
   /** @type {Map<number, Summary>} */
   const values = new Map();
-  for (const { block, value } of round.visits) {
+  for (const { block, value, terms } of visits) {
     steps.push({
       kind: "visit",
       round,
       done: steps.length,
       block,
+      terms,
       before: values.get(block) ?? bottom,
       after: value,
     });
     values.set(block, value);
   }
-  return [
-    ...steps,
-    { kind: "summary", round, done: round.visits.length, block: 0, before: round.before, after: round.after },
-  ];
+  /** @type {Term} */
+  const entry = { kind: "successor", target: 0, value: values.get(0) ?? bottom };
+  return [...steps, { kind: "summary", round, done: visits.length, block: 0, terms: [entry], before, after }];
+}
+
+/**
+ * @param {Round} round
+ * @param {number} [block]
+ * @returns {string} "`b2` at line 9"
+ */
+function nameOfBlock(round, block = 0) {
+  return `\`b${block}\`${atLine(round.blocks[block])}`;
 }
 
 /**
  * @param {Step} step
- * @returns {string}
+ * @returns {{outcome: Outcome, term: Term} | undefined} The rise that matters most, and the first term behind it.
  */
-function changeOf({ before, after }) {
-  return risen(before, after)
-    .map((outcome) => `${outcome} rises to ${after[outcome]}`)
-    .join(", ");
+function causeOf({ terms, before, after }) {
+  const rises = risen(before, after);
+  const outcome = rises.find((each) => after[each] === "top") ?? rises.at(0);
+  if (!outcome) return undefined;
+  const term = terms.find(({ kind, value }) =>
+    after[outcome] === "top"
+      ? value[outcome] === "top" || (kind === "instruction" && value.nor === "top")
+      : value[outcome] !== "bot" && (kind !== "instruction" || outcome !== "nor"),
+  );
+  return term && { outcome, term };
+}
+
+/**
+ * @param {Term} term
+ * @param {Round} round
+ * @returns {string} What a path can do, as in "it can ...".
+ */
+function phraseOf({ kind, value, target, text = "", callee }, round) {
+  if (kind === "instruction") return callee === undefined ? text : text.replace(/ (.*)/, " `$1`");
+  if (kind === "loop")
+    return value.ctl === "bot" ? "go round this loop for ever" : "stay in this endless loop";
+  if (kind === "handler") return `raise into ${nameOfBlock(round, target)}`;
+  return kind === "exit" ? "return" : `go to ${nameOfBlock(round, target)}`;
 }
 
 /**
  * @param {Step} step
  * @param {boolean} isLast
- * @returns {string}
+ * @returns {string} Without its full stop.
  */
-function captionOf(step, isLast) {
-  const { kind, round, block } = step;
-  const change = changeOf(step);
+function explain(step, isLast) {
+  const { kind, round, previous, block, before, after } = step;
+  const name = `\`${functionById.get(round.id)?.name}\``;
   if (kind === "start") {
-    const phase = round.endless_loops ? "" : " It is recursive, so endless loops wait until nor is final.";
-    return `Analyse \`${round.function}\` backwards. Every block starts at bot: no path is known.${phase}`;
+    if (!previous)
+      return `The check reads ${name} backwards, from its ways out, and every block starts at bot because no path is known yet`;
+    return previous.isComplete === round.isComplete
+      ? `The check reads ${name} again, because the summary of a function that it calls has risen`
+      : `The check reads ${name} once more, because it now knows which calls return, and so which loops are endless`;
   }
-  if (kind === "visit")
-    return change
-      ? `At the start of \`b${block}\`, ${change}.`
-      : `\`b${block}\` stays as it was, so its predecessors need no visit.`;
-  const isAssumed =
-    risen(round.visits.findLast((each) => each.block === 0)?.value ?? bottom, round.after).length > 0;
-  const rule = `The entry's value${isAssumed ? ", lowered by the assumption," : ""} is the summary of \`${round.function}\``;
-  return `${rule}: ${change || "nothing rises"}.${isLast ? " This is the least fixed point." : ""}`;
+  if (kind === "summary") {
+    const rule = `The value at its entry${round.assumed ? ", cut down to its assumption," : ""} is the summary of ${name}`;
+    if (isLast)
+      return `${rule}, and as nothing else can rise this is the least fixed point: it ${judge(after).words}`;
+    return `${rule}, which ${risen(before, after).length > 0 ? "has risen, so its callers in the recursion are read again" : "stays as it was"}`;
+  }
+  const cause = causeOf(step);
+  const place = nameOfBlock(round, block);
+  if (!cause)
+    return `Nothing rises at ${place}, because its equation gives what it had, so no block is queued again`;
+  const { outcome, term } = cause;
+  const news =
+    after[outcome] === "top"
+      ? `a path that ${meanings[outcome]} may now allocate`
+      : `there is now a path that ${meanings[outcome]}, with no allocation`;
+  const isPassedOn =
+    term.target !== undefined || (term.callee !== undefined && term.value[outcome] === "top");
+  const loops =
+    term.callee !== undefined && outcome === "div" && after.div === "safe" ? ", which may not end" : "";
+  return `From ${place} ${news}, because it can ${phraseOf(term, round)}${isPassedOn ? ", which has such a path" : loops}`;
 }
 
 /**
  * @param {Step} step
- * @returns {Child[]}
+ * @returns {[label: string, text: string]}
  */
-function describe(step) {
-  const label = step.kind === "visit" ? `  b${step.block}` : step.kind;
-  return [
-    element("span.step-label", label),
-    step.kind === "start" ? element("strong", step.round.function) : changeOf(step) || "no change",
-  ];
+function describe({ kind, round, block, before, after }) {
+  if (kind === "start") return [kind, functionById.get(round.id)?.name.replace(/^\w+\./, "") ?? ""];
+  const rises = risen(before, after).map((outcome) => `${outcome}\u00a0${after[outcome]}`);
+  return [kind === "visit" ? `b${block}` : kind, rises.join(", ") || "no change"];
 }
 
 /**
- * @param {string} instruction
- * @returns {Child} A call leads to its callee's replay.
- */
-function drawInstruction(instruction) {
-  const callee = functionByName.get(instruction);
-  return callee
-    ? button("place", instruction, () => visit({ ...noSelection, function: callee.id, step: undefined }))
-    : instruction;
-}
-
-/**
+ * The first term follows `=`. One after an instruction follows `then`, and any other `or`.
  * @param {Step} step
- * @param {Edge[]} edges
- * @param {Map<number, Summary>} values Before the step.
- * @returns {HTMLElement[]} What the step's value is made from, then the value.
+ * @returns {HTMLElement[]}
  */
-function termsOf({ kind, round, block, before, after }, edges, values) {
-  /** @type {(label: Child, summary: Summary, old?: Summary) => HTMLElement} */
-  const term = (label, summary, old) =>
-    element("div.term", element("span", label), drawSummary(summary, old));
-  if (kind !== "visit")
-    return [
-      term("summary so far", round.before),
-      ...(kind === "summary" ? [term(element("strong", "new summary"), after, before)] : []),
-    ];
-  const isHeader = edges.some(([, to, edge]) => to === block && edge === "back");
-  const successors = new Map(edges.filter(([from]) => from === block).map(([, to, edge]) => [to, edge]));
-  return [
-    ...(isHeader ? [term("a loop may not end", { ...bottom, div: "safe" })] : []),
-    ...round.effects
-      .filter((site) => site.block === block)
-      .map((site) => term(drawInstruction(site.instruction), site.effect)),
-    ...[...successors].map(([to, edge]) =>
-      term(`${edge === "exception" ? "handler" : "then"} b${to}`, values.get(to) ?? bottom),
-    ),
-    ...(successors.size === 0 ? [term("then, if it goes on, return", { ...bottom, nor: "safe" })] : []),
-    term(element("strong", `start of b${block}`), after, before),
-  ];
+function drawTerms(step) {
+  const { kind, round, terms } = step;
+  /** @type {(operator: string, label: Child[], value: Summary, isCause?: boolean) => HTMLElement} */
+  const drawTerm = (operator, label, value, isCause) =>
+    element(
+      `div.term.${isCause ? "cause" : ""}`,
+      element("span.operator", operator),
+      element("span.text", label),
+      drawSummary(value),
+    );
+  if (kind === "start") return [element("p.detail", "The next step solves a block's equation.")];
+  if (kind === "summary") {
+    const entry = drawTerm("=", prose(`the entry, ${nameOfBlock(round)}`), terms[0].value);
+    return round.assumed ? [entry, drawTerm("at most", ["its assumption"], round.assumed)] : [entry];
+  }
+  return terms.map((term, index) => {
+    const label = prose(phraseOf(term, round));
+    const openCallee = () => visit({ ...noSelection, function: term.callee, step: undefined });
+    return drawTerm(
+      index === 0 ? "=" : terms[index - 1].kind === "instruction" ? "then" : "or",
+      term.callee === undefined ? label : [button("place", label, openCallee)],
+      term.value,
+      term === causeOf(step)?.term,
+    );
+  });
 }
 
-/**
- * @param {Round} round
- * @param {number} done
- * @returns {Map<number, Summary>} Each block's value after that many visits.
- */
-function valuesAfter(round, done) {
-  return new Map(round.visits.slice(0, done).map(({ block, value }) => [block, value]));
+/** @returns {HTMLElement} */
+function drawLegend() {
+  return legend(
+    ...outcomes.map((each) => /** @type {[Child, string]} */ ([element("code", each), meanings[each]])),
+    ...verdictLegend(),
+    [element("span.verdict.safe.risen", "solid"), "just rose"],
+    [element("strong", "then"), "its `nor` paths go on below"],
+    [element("strong", "or"), "the higher"],
+    ...edgeLegend(),
+  );
 }
 
 /**
@@ -161,39 +202,64 @@ function open(firstLink) {
   if (steps.length === 0)
     return emptyScreen("Nothing to check", `\`${compiled.name}\` was inlined or dropped before the check.`);
 
-  const replay = new Replay(steps.length, (index) => describe(steps[index]));
-  const graph = new GraphPane(() => element("div.banner", drawSummary(bottom)));
-  const source = new SourcePane(compiled.span);
-  const terms = element("div.terms");
-  const side = element(
-    "div.column",
-    pane("equation", element("strong", "Equation"), terms),
-    source.element,
-    replay.list,
+  const replay = new Replay(
+    functionTitle(compiled),
+    steps.length,
+    (index) => describe(steps[index]),
+    (index) => `${explain(steps[index], index === steps.length - 1)}.`,
   );
+  let shownRound = steps[0].round;
+  const graph = new GraphPane((block) => [
+    element("header", prose(nameOfBlock(shownRound, block))),
+    element("div.banner", drawSummary(bottom)),
+  ]);
+  const source = new SourcePane(compiled.span);
+  const result = element("div.term.result");
+  const terms = element("div.terms");
 
   /** @param {Link} link */
   function update(link) {
-    const index = replay.show(link);
-    const step = steps[index];
-    const version = versionAt(functionById.get(step.round.id)?.versions ?? [], checkStage);
+    const step = steps[replay.show(link)];
+    const { kind, round, block, before, after } = step;
+    const analysed = functionById.get(round.id);
+    shownRound = round;
+    const subject =
+      kind === "visit"
+        ? `From ${nameOfBlock(round, block)}`
+        : kind === "start"
+          ? "Summary so far"
+          : "Summary";
+    fill(result, element("strong.text", prose(subject)), drawSummary(after, before));
+    fill(terms, drawTerms(step));
+    terms.querySelector(".cause")?.scrollIntoView({ block: "nearest" });
+
     const selection = new Selection(link);
-    fill(replay.caption, prose(captionOf(step, index === steps.length - 1)));
-    fill(terms, termsOf(step, version.edges, valuesAfter(step.round, step.done - 1)));
-    source.show(selection, functionById.get(step.round.id)?.span);
-    graph.show(step.round.function, version, selection, link.line || link.origin ? undefined : step.block);
-    const values = valuesAfter(step.round, step.done);
-    for (const [block, box] of graph.boxes) {
-      const isCurrent = step.kind !== "start" && block === step.block;
+    source.show(
+      selection,
+      kind === "visit" ? (causeOf(step)?.term.span ?? round.blocks[block]) : analysed?.span,
+    );
+    graph.show(
+      "",
+      versionAt(analysed?.versions ?? [], checkStage),
+      selection,
+      selection.key ? undefined : block,
+    );
+    const values = new Map(round.visits.slice(0, step.done).map((each) => [each.block, each.value]));
+    for (const [drawn, box] of graph.boxes) {
+      const isCurrent = kind !== "start" && drawn === block;
       box.classList.toggle("current", isCurrent);
-      const old = isCurrent && step.kind === "visit" ? step.before : undefined;
-      box.querySelector(".banner")?.replaceChildren(drawSummary(values.get(block) ?? bottom, old));
+      const old = isCurrent && kind === "visit" ? before : undefined;
+      box.querySelector(".banner")?.replaceChildren(drawSummary(values.get(drawn) ?? bottom, old));
     }
   }
 
-  const panes = element("div.panes", graph.element, side);
+  const side = element(
+    "div.column.wide",
+    pane("equation", result, terms),
+    element("div.pair", source.element, replay.list),
+  );
   return {
-    element: element("div.screen", functionHeading(compiled), replay.bar, panes),
+    element: element("div.screen", replay.bar, element("div.panes", graph.element, side), drawLegend()),
     update,
     keys: { ...replay.keys, ...source.keys },
   };
