@@ -1,16 +1,10 @@
-"""The manual's commands print what it says, and its links lead somewhere."""
+"""The manual's links lead somewhere, and it describes every command. test_manual.py runs its examples."""
 
 import re
-import subprocess
-import textwrap
 
 from harness import ROOT, CommandTest
 
 PAGES = sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/*.md"), ROOT / "samples/README.md"])
-
-# An indented block that starts with a prompt. It may hold blank lines.
-TRANSCRIPT = re.compile(r"^    \$ .*\n(?:\n*    .*\n)*", re.MULTILINE)
-PROMPTED = re.compile(r"^\$ (.*)\n", re.MULTILINE)
 
 
 def anchors(page: str) -> set[str]:
@@ -18,21 +12,6 @@ def anchors(page: str) -> set[str]:
 
 
 class Manual(CommandTest):
-    maxDiff = None
-
-    def test_transcripts(self) -> None:
-        for name in ["samples", "tests"]:
-            (self.folder / name).symlink_to(ROOT / name)
-        # The tutorial has a test of its own, as its steps build on each other.
-        transcripts = [(page.name, textwrap.dedent(text)) for page in PAGES if page.name != "tutorial.md"
-                       for text in TRANSCRIPT.findall(page.read_text())]
-        self.assertTrue(transcripts)
-        for name, transcript in transcripts:
-            script = "\n".join(PROMPTED.findall(transcript)).replace("./dev ", "miser ")
-            with self.subTest(page=name, script=script):
-                shown = self.command("sh", "-c", script, stderr=subprocess.STDOUT).stdout
-                self.assertEqual(shown.strip(), PROMPTED.sub("", transcript).strip())
-
     def test_links(self) -> None:
         for page in PAGES:
             for link in re.findall(r"\]\(([^\s):]+)\)", re.sub(r"`[^`\n]*`|(?m:^    .*)", "", page.read_text())):
