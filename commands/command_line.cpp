@@ -192,6 +192,7 @@ class CommandLine {
         ->allow_extra_args(false)
         ->check(CLI::ExistingDirectory.description(""));
     app.add_flag("-g", options_.debug_information, "Add debug information, or spans to Mir and Cmm text");
+    app.add_flag("--warn-error", options_.warnings_are_errors, "Make every warning an error");
     using enum zero_alloc::Checking;
     choice_option(app, "--zero-alloc-check", options_.checking,
                   {{"default", standard}, {"all", all}, {"none", none}}, "Which promises to check");

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "commands/commands.h"
@@ -77,7 +78,8 @@ int answer_call(const Options& options) {
   if (!compile_through(compilation, "promote-slots")) {
     Compilation alone(options);  // Is it the program that is wrong, or the question?
     if (!compile_through(alone, "lower")) return report_diagnostics(alone);
-    const std::string& message = compilation.diagnostics.all().back().message;
+    const std::string& message =
+        std::ranges::find(compilation.diagnostics.all(), Severity::error, &Diagnostic::severity)->message;
     throw Failure(fmt::format("--call '{}': {}", options.call, message.substr(0, message.find('\n'))));
   }
   infer::QueryAnswer answer = infer::answer_query(compilation.mir, compilation.sources, options.limits);

@@ -81,12 +81,15 @@ void load_graphs(Compilation& compilation, const std::string& path) {
 }  // namespace
 
 Compilation::Compilation(Options command_options) : options(std::move(command_options)) {
+  if (options.warnings_are_errors) diagnostics.make_warnings_errors();
   std::ranges::copy_if(options.files, std::back_inserter(c_files), project::is_c_file);
   std::erase_if(options.files, project::is_c_file);
   for (const std::string& path : c_files) read_file(path);
   if (options.files.empty() && !c_files.empty()) throw Failure("there is no .ml file to go with the C");
   if (project::is_project(options.files)) {
-    project::load(*this);
+    if (options.makes_unit || !options.unit_folders.empty())
+      throw Failure("a project is built whole, from its sources, so it takes neither -c nor -I");
+    project::load(*this, project::list(options.files));
     return;
   }
   for (const std::string& path : options.files) {

@@ -41,11 +41,8 @@ bool propagate_constants(Compilation& compilation, FunctionId /*function*/) {
 }
 
 void report_with_origins(Compilation& compilation, const Diagnostics& found) {
-  Diagnostics& all = compilation.diagnostics;
   for (const Diagnostic& one : found.all()) {
-    Diagnostic& copy = one.severity == Severity::error ? all.error(one.code, one.span, "")
-                                                       : all.warning(one.code, one.span, "");
-    copy = one;
+    Diagnostic& copy = compilation.diagnostics.add(one);
     if (compilation.findings) infer::add_origins(*compilation.findings, copy);
   }
 }

@@ -27,6 +27,7 @@ struct Options {
   // How to compile.
   int level = 2;
   bool debug_information = false;
+  bool warnings_are_errors = false;
   std::vector<std::string> disabled_passes;
   OptimiserSettings optimiser;
   infer::Limits limits;

@@ -51,7 +51,7 @@ void within_budget(const Budget& budget, Diagnostics& diagnostics, Pass pass) {
   try {
     pass();
   } catch (const TooLarge&) {
-    diagnostics.error(Code::limit, budget.working_on, {}) = TooLarge::at(budget.working_on);
+    diagnostics.add(TooLarge::at(budget.working_on));
   }
 }
 

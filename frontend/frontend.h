@@ -1,6 +1,6 @@
 // The frontend's one entry point: source files in, Core out. The pipeline table takes it from there.
 //
-//     parse -> check types, attributes and matches -> elaborate
+//     parse -> check types -> check attributes, and warn -> elaborate
 #pragma once
 
 #include <functional>

@@ -98,6 +98,9 @@ std::string_view name_of(Code code) {
     case Code::borrow_limit: return "borrow-limit";
     case Code::non_exhaustive: return "non-exhaustive";
     case Code::unused_case: return "unused-case";
+    case Code::unused_variable: return "unused-variable";
+    case Code::partial_application: return "partial-application";
+    case Code::non_unit_statement: return "non-unit-statement";
     case Code::attribute: return "attribute";
     case Code::zero_alloc: return "zero-alloc";
     case Code::generic_value: return "generic-value";
@@ -111,6 +114,15 @@ std::string_view name_of(Code code) {
     case Code::unit: return "unit";
   }
   return "";
+}
+
+Diagnostic& Diagnostics::add(Diagnostic diagnostic) {
+  if (diagnostic.severity == Severity::warning && warnings_are_errors_) {
+    diagnostic.severity = Severity::error;
+    diagnostic.message += "\nthis is a warning, which `--warn-error` makes an error";
+  }
+  if (diagnostic.severity == Severity::error) ++error_count_;
+  return all_.emplace_back(std::move(diagnostic));
 }
 
 std::string render(const Diagnostic& diagnostic, const Sources& sources, bool colour) {

@@ -25,6 +25,9 @@ enum class Code {
   borrow_limit,
   non_exhaustive,
   unused_case,
+  unused_variable,
+  partial_application,
+  non_unit_statement,
   attribute,
   zero_alloc,
   generic_value,
@@ -70,13 +73,14 @@ struct Diagnostic {
 
 class Diagnostics {
  public:
+  Diagnostic& add(Diagnostic diagnostic);
   Diagnostic& error(Code code, Span span, std::string message) {
-    ++error_count_;
-    return all_.emplace_back(Diagnostic{Severity::error, code, span, std::move(message)});
+    return add({Severity::error, code, span, std::move(message)});
   }
   Diagnostic& warning(Code code, Span span, std::string message) {
-    return all_.emplace_back(Diagnostic{Severity::warning, code, span, std::move(message)});
+    return add({Severity::warning, code, span, std::move(message)});
   }
+  void make_warnings_errors() { warnings_are_errors_ = true; }  // Those that are added from now on.
 
   bool has_errors() const { return error_count_ > 0; }
   const std::deque<Diagnostic>& all() const { return all_; }
@@ -84,6 +88,7 @@ class Diagnostics {
  private:
   std::deque<Diagnostic> all_;
   size_t error_count_ = 0;
+  bool warnings_are_errors_ = false;
 };
 
 // `FILE:LINE:COLUMN: error[CODE]: ...`, then the source line with the span underlined, hints and notes.

@@ -20,8 +20,6 @@ bool is_folder(const fs::path& path) {
   return fs::is_directory(path, ignored);
 }
 
-bool is_generators_input(const std::string& path) { return path.ends_with(".mll") || path.ends_with(".mly"); }
-
 // In alphabetical order. A link to a folder is not followed, as it could lead in a circle.
 void add_files_under(const fs::path& folder, std::vector<std::string>& files) {
   std::error_code error;
@@ -71,11 +69,31 @@ void add_named_source(Listing& listing, const std::string& path) {
 
 }  // namespace
 
+bool Listing::lists(const std::string& path) const {
+  auto module = modules.find(module_name(path));
+  return module != modules.end() &&
+         (module->second.implementation == path || module->second.interface == path);
+}
+
+std::string Listing::read(const std::string& path) const {
+  auto edited = unsaved.find(path);
+  return edited == unsaved.end() ? read_file(path) : edited->second;
+}
+
+SourceUnit Listing::read_unit(const std::string& name, Sources& sources) const {
+  auto add = [&](const std::string& path) { return path.empty() ? FileId() : sources.add(path, read(path)); };
+  const ModuleFiles& files = modules.at(name);
+  if (files.implementation.empty()) return {name, add(files.interface)};
+  return {name, add(files.implementation), add(files.interface)};
+}
+
 std::string module_name(const std::string& path) {
   std::string name = fs::path(path).stem();
   name[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(name[0])));
   return name;
 }
+
+bool is_generators_input(const std::string& path) { return path.ends_with(".mll") || path.ends_with(".mly"); }
 
 bool is_source(const std::string& path) {
   return path.ends_with(".ml") || path.ends_with(".mli") || is_generators_input(path);

@@ -172,7 +172,7 @@ bool check_captures(const Program& program, const FunctionUses& uses,
                     const Table<FunctionId, Captures>& captures, Diagnostics& diagnostics) {
   CaptureCheck check(program, uses, captures);
   for (const Occurrence& occurrence : uses.occurrences) check.check(occurrence);
-  for (auto& [span, error] : check.errors) diagnostics.error(error.code, span, {}) = error;
+  for (auto& [span, error] : check.errors) diagnostics.add(error);
   return check.errors.empty();
 }
 

@@ -111,9 +111,7 @@ class MatchChecker {
 }  // namespace
 
 void check_matches(const Unit& unit, Diagnostics& diagnostics) {
-  for (Diagnostic& warning : MatchChecker().run(unit)) {
-    diagnostics.warning(warning.code, warning.span, "") = std::move(warning);
-  }
+  for (Diagnostic& warning : MatchChecker().run(unit)) diagnostics.add(std::move(warning));
 }
 
 bool is_irrefutable(const Pattern& pattern) {

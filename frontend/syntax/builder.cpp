@@ -12,18 +12,21 @@ void Builder::fail(Code code, Span span, std::string message, std::string hint) 
   if (!hint.empty()) error.hint(std::move(hint));
 }
 
+void Builder::add_top_level(const std::vector<ItemId>& items) {
+  tree_.top_level.insert(tree_.top_level.end(), items.begin(), items.end());
+}
+
 // `let` and `::` group to the right, so their chains grow at the front. They are built backwards, to stay
 // linear, and turned round here.
-void Builder::finish(std::vector<ItemId> top_level) {
+void Builder::finish(Tree& tree) {
   auto turn = [](auto& links) { std::reverse(links.begin(), links.end()); };
-  for (Expr& value : tree_.exprs) {
+  for (Expr& value : tree.exprs) {
     if (auto* chain = std::get_if<expr::Let>(&value.node)) turn(chain->groups);
     if (auto* list = std::get_if<expr::List>(&value.node); list && list->tail) turn(list->items);
   }
-  for (Pattern& value : tree_.patterns) {
+  for (Pattern& value : tree.patterns) {
     if (auto* list = std::get_if<pattern::List>(&value.node); list && list->tail) turn(list->items);
   }
-  tree_.top_level = std::move(top_level);
 }
 
 // ---- Nodes ----

@@ -35,7 +35,8 @@ class Builder {
       : tree_(tree), source_(source), diagnostics_(diagnostics) {}
 
   bool has_failed() const { return has_failed_; }
-  void finish(std::vector<ItemId> top_level);
+  void add_top_level(const std::vector<ItemId>& items);
+  static void finish(Tree& tree);
   void limit_nesting(Span span, uint32_t depth);
 
   TypeId add_type(Extent& at, Type::Node node) { return tree_.types.add({std::move(node), deepen(at)}); }

@@ -172,9 +172,13 @@ template <class T> std::vector<T> join(std::vector<T> front, std::vector<T> back
 
 %%
 
+/* After an error the items before it are kept, and parse.cpp starts a new parser further on. */
 file
-  : START_IMPLEMENTATION structure                      { b.finish($2); }
-  | START_INTERFACE signature                           { b.finish($2); }
+  : START_IMPLEMENTATION structure                      { b.add_top_level($2); }
+  | START_IMPLEMENTATION separated_structure error      { b.add_top_level($2); YYABORT; }
+  | START_IMPLEMENTATION unseparated_structure error    { b.add_top_level($2); YYABORT; }
+  | START_INTERFACE signature                           { b.add_top_level($2); }
+  | START_INTERFACE signature error                     { b.add_top_level($2); YYABORT; }
 
 /* ---- Names, constants and attributes ---- */
 

@@ -1,6 +1,8 @@
-// Joins the stages: lexer.re, then refine.cpp, then grammar.y with builder.h; and stuck.h for errors.
+// Joins the stages: lexer.re, then refine.cpp, then grammar.y with builder.h; stuck.h and skipping.h for
+// errors.
 #include "frontend/syntax/parse.h"
 
+#include "frontend/syntax/skipping.h"
 #include "frontend/syntax/stuck.h"
 #include "support/internal_error.h"
 
@@ -9,13 +11,13 @@ namespace miser::syntax {
 // Hands the tokens to Bison, and remembers which one it is looking at.
 class TokenReader {
  public:
-  TokenReader(std::vector<Token> tokens, std::string_view source, const Tree& tree, Builder& builder,
+  TokenReader(std::span<const Token> tokens, std::string_view source, const Tree& tree, Builder& builder,
               Diagnostics& diagnostics)
-      : tokens_(std::move(tokens)),
-        source_(source),
-        tree_(tree),
-        builder_(builder),
-        diagnostics_(diagnostics) {}
+      : tokens_(tokens), source_(source), tree_(tree), builder_(builder), diagnostics_(diagnostics) {
+    auto is_behind = [&](const Attribute& attribute) { return attribute.span.begin < tokens.front().begin; };
+    auto first = tree.attributes.begin();
+    attributes_read_ = std::partition_point(first, tree.attributes.end(), is_behind) - first;
+  }
 
   Parser::symbol_type next() {
     using enum Parser::token::token_kind_type;
@@ -42,7 +44,7 @@ class TokenReader {
   }
 
  private:
-  std::vector<Token> tokens_;
+  std::span<const Token> tokens_;
   std::string_view source_;
   const Tree& tree_;
   Builder& builder_;
@@ -74,29 +76,55 @@ bool is_utf16(std::string_view text) {
   return text.size() >= 4 && !text[0] != !text[1] && !text[0] == !text[2] && !text[1] == !text[3];
 }
 
-std::optional<Tree> parse(Sources& sources, FileId file, bool is_interface, Diagnostics& diagnostics) {
-  const std::string& source = sources[file].text;
-  if (is_utf16(source)) {
-    diagnostics.error(Code::syntax, {file}, "this file is encoded as UTF-16").hint("save it as UTF-8");
-    return std::nullopt;
-  }
-  Tree tree{.file = file, .is_interface = is_interface};
-  Builder builder(tree, source, diagnostics);
-  std::vector<LineDirective> directives;
-  TokenReader reader(refine(lex(source, directives), source, tree), source, tree, builder, diagnostics);
-  sources.set_directives(file, std::move(directives));
-  if (Parser(reader, builder).parse() != 0 || builder.has_failed()) return std::nullopt;
+// Each parser reads until it fails. The next may meet the same mistake again, which is reported only once.
+void read_items(const std::vector<Token>& tokens, std::string_view source, Tree& tree,
+                Diagnostics& diagnostics) {
+  std::optional<Skipper> skipper;
+  uint32_t last_failure = 0;
+  size_t from = 0;
+  do {
+    Diagnostics found;
+    Builder builder(tree, source, found);
+    TokenReader reader(std::span(tokens).subspan(from), source, tree, builder, found);
+    if (Parser(reader, builder).parse() == 0 && !builder.has_failed()) return;
+    uint32_t failure = found.all().at(0).span.begin;
+    bool is_new = !std::exchange(tree.has_errors, true) || failure > last_failure;
+    if (is_new) diagnostics.add(found.all().front());
+    last_failure = std::max(last_failure, failure);
+    if (!skipper) skipper.emplace(tokens, source, tree);
+    from = skipper->skip(from, failure, is_new);
+  } while (from + 1 < tokens.size());
+}
+
+std::optional<Tree> if_whole(Tree tree) {
+  if (tree.has_errors) return std::nullopt;
   return tree;
 }
 
 }  // namespace
 
+Tree parse(Sources& sources, FileId file, bool is_interface, Diagnostics& diagnostics) {
+  const std::string& source = sources[file].text;
+  Tree tree{.file = file, .is_interface = is_interface, .has_errors = is_utf16(source)};
+  if (tree.has_errors) {
+    diagnostics.error(Code::syntax, {file}, "this file is encoded as UTF-16").hint("save it as UTF-8");
+    tree.top_level = {tree.items.add({item::Skipped{{.has_unknown_names = true}}, {file}})};
+    return tree;
+  }
+  std::vector<LineDirective> directives;
+  std::vector<Token> tokens = refine(lex(source, directives), source, tree);
+  sources.set_directives(file, std::move(directives));
+  read_items(tokens, source, tree, diagnostics);
+  Builder::finish(tree);
+  return tree;
+}
+
 std::optional<Tree> parse_implementation(Sources& sources, FileId file, Diagnostics& diagnostics) {
-  return parse(sources, file, false, diagnostics);
+  return if_whole(parse(sources, file, false, diagnostics));
 }
 
 std::optional<Tree> parse_interface(Sources& sources, FileId file, Diagnostics& diagnostics) {
-  return parse(sources, file, true, diagnostics);
+  return if_whole(parse(sources, file, true, diagnostics));
 }
 
 }  // namespace miser::syntax

@@ -12,7 +12,10 @@ namespace miser::syntax {
 // How deep expressions, patterns, types and modules may nest, all kinds counted together.
 inline constexpr uint32_t max_nesting = 50'000;
 
-// Both stop at the first error, report it and return nothing. Both record the file's line directives.
+// Records the file's line directives. After an error it reports that, and goes on at the next top-level item.
+Tree parse(Sources& sources, FileId file, bool is_interface, Diagnostics& diagnostics);
+
+// The same, but they give nothing if there was an error.
 std::optional<Tree> parse_implementation(Sources& sources, FileId file, Diagnostics& diagnostics);
 std::optional<Tree> parse_interface(Sources& sources, FileId file, Diagnostics& diagnostics);
 

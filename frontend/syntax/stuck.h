@@ -3,8 +3,8 @@
 
 #include <bitset>
 #include <optional>
+#include <span>
 #include <string>
-#include <vector>
 
 #include "frontend/syntax/tokens.h"
 #include "support/diagnostics.h"
@@ -16,8 +16,7 @@ class Stuck {
  public:
   using Expected = std::bitset<Parser::YYNTOKENS>;
 
-  Stuck(const std::vector<Token>& tokens, size_t index, Expected expected, std::string_view source,
-        FileId file)
+  Stuck(std::span<const Token> tokens, size_t index, Expected expected, std::string_view source, FileId file)
       : tokens_(tokens), index_(index), expected_(expected), source_(source), file_(file) {}
 
   // Beyond either end of the file, there is an END_OF_FILE.
@@ -46,7 +45,7 @@ class Stuck {
  private:
   const Token& token(int offset) const;
 
-  const std::vector<Token>& tokens_;
+  std::span<const Token> tokens_;
   size_t index_;
   Expected expected_;
   std::string_view source_;

@@ -555,8 +555,31 @@ struct ModuleType {
 
 // ---- Items of structures and signatures ----
 
+struct DefinedName {
+  enum class Sort : uint8_t {
+    value_name,
+    function_name,  // A value that is written as a function.
+    type_name,
+    constructor_name,
+    field_name,  // Of the last type before it.
+    module_name,
+    module_type_name,
+  };
+  Sort sort;
+  Name name;
+  Span whole;  // Its definition.
+};
+
+struct DefinedNames {
+  std::vector<DefinedName> names;
+  bool has_unknown_names = false;  // It may bring others into scope, as `open` does.
+};
+
 namespace item {
 // In both.
+struct Skipped {  // Text with a syntax error, at the top level. Its names are a guess.
+  DefinedNames defined;
+};
 struct External {
   Name name;
   TypeId type;
@@ -630,7 +653,7 @@ struct Item {
   using Node = std::variant<item::External, item::Types, item::Exception, item::ModuleType, item::Open,
                             item::VirtualMethod, item::FloatingAttribute, item::Evaluate, item::Let,
                             item::Module, item::Include, item::Method, item::Value, item::ModuleDeclaration,
-                            item::IncludeSignature, item::RecursiveModules>;
+                            item::IncludeSignature, item::RecursiveModules, item::Skipped>;
   Node node;
   Span span;
   Attributes attributes;  // Those of `let` and `type` are on each binding and declaration instead.
@@ -639,6 +662,7 @@ struct Item {
 struct Tree {
   FileId file;
   bool is_interface = false;
+  bool has_errors = false;  // Then some items are Skipped, and the stores have nodes that no item reaches.
   std::vector<ItemId> top_level;
 
   Store<AttributeId, Attribute> attributes;  // Every attribute of the file, in source order.

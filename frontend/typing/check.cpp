@@ -1,6 +1,7 @@
 #include "frontend/typing/check.h"
 
-#include "frontend/typing/rejection.h"
+#include <fmt/core.h>
+
 #include "frontend/typing/types/printer.h"
 #include "frontend/typing/world.h"
 #include "support/internal_error.h"
@@ -14,13 +15,13 @@ Program::~Program() = default;
 
 const Unit* Program::check_unit(std::string name, syntax::Tree implementation,
                                 std::optional<syntax::Tree> interface) {
-  try {
-    return world_->check_unit(std::move(name), std::move(implementation), std::move(interface), false);
-  } catch (const Rejection& rejection) {
-    const Diagnostic& diagnostic = rejection.diagnostic;
-    world_->diagnostics.error(diagnostic.code, diagnostic.span, {}) = diagnostic;
-    return nullptr;
-  }
+  const Unit* unit =
+      world_->check_unit(std::move(name), std::move(implementation), std::move(interface), false);
+  return unit->is_broken ? nullptr : unit;
+}
+
+void Program::add_unknown_unit(const std::string& name) {
+  world_->user_modules[name] = &world_->unknown_module;
 }
 
 void Program::on_unit_name(std::function<void(const syntax::Name&)> listener) {

@@ -25,9 +25,12 @@ class Program {
   Program(Sources& sources, Diagnostics& diagnostics, LibraryReader read_library);
   ~Program();
 
-  // Checks a unit, which later ones know as `name`. Reports the first error, if any, and then returns null.
+  // Checks a unit, which later ones know as `name`. It reports every error that does not follow from
+  // another. Then it returns null, though the unit is still the last of units(), and later ones may use it.
   const Unit* check_unit(std::string name, syntax::Tree implementation,
                          std::optional<syntax::Tree> interface = std::nullopt);
+  // For a unit that cannot be read. Whatever later ones say of it passes.
+  void add_unknown_unit(const std::string& name);
 
   // From now on, `listener` hears of each module's name in a user's unit that nothing in that unit binds. It
   // may throw, which abandons the unit.

@@ -67,6 +67,12 @@ Value* temporary(Context& cx, Type* type, Span span) {
   return value;
 }
 
+const Expr* note_discarded(Context& cx, syntax::ExprId written, bool is_statement, const Expr* typed) {
+  if (!cx.unit.is_library && !cx.tree->is_interface)
+    cx.unit.discarded.push_back({written, typed, is_statement});
+  return typed;
+}
+
 Attributes attributes_of(const Context& cx, const syntax::Attributes& ids) {
   return mapped(ids, [&](syntax::AttributeId id) { return &cx[id]; });
 }

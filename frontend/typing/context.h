@@ -74,6 +74,7 @@ struct Context {
   Body body;
   BorrowNotes borrow_notes;
   Trail trail;
+  size_t error_count = 0;
   std::vector<std::string_view> definitions;  // The names around this code, for `__FUNCTION__`.
 
   template <class Tag>
@@ -113,6 +114,14 @@ void declare(Context& cx, Declaration& declaration, const syntax::Name& name,
              const syntax::Attributes& attributes = {});
 Value* temporary(Context& cx, Type* type, Span span);
 Attributes attributes_of(const Context& cx, const syntax::Attributes& ids);
+
+// These add to the unit's lists, and give their last argument.
+template <class T>
+T note_reference(Context& cx, Span span, T meaning) {
+  if (span.file && !cx.unit.is_library) cx.unit.references.push_back({span, meaning});
+  return meaning;
+}
+const Expr* note_discarded(Context& cx, syntax::ExprId written, bool is_statement, const Expr* typed);
 
 inline Printer printer(const Context& cx) { return Printer(cx.unit_path, &cx.environment); }
 inline Explainer explainer(const Context& cx) { return {cx.store, cx.world.sources, printer(cx)}; }

@@ -14,10 +14,6 @@
 
 namespace miser::typing {
 
-// The sorts of name: each has a namespace of its own.
-using Meaning = std::variant<const Value*, const TypeConstructor*, const Constructor*, const Field*,
-                             const Module*, const ModuleType*>;
-
 template <class T>
 inline constexpr size_t sort_of = Meaning(static_cast<const T*>(nullptr)).index();
 

@@ -1,6 +1,7 @@
 #include "frontend/typing/names.h"
 
-#include "frontend/typing/modules/structures.h"
+#include "frontend/typing/recovery.h"
+#include "support/cases.h"
 #include "support/spelling.h"
 
 namespace miser::typing {
@@ -104,13 +105,26 @@ Span later_definition(const Context& cx, const syntax::Name& name) {
   return {};
 }
 
+// Whether a name that is not in the module, or in scope if that is null, may be missing because of an error.
+bool may_have_unknown_names(const Context& cx, const Module* module) {
+  return module ? module->has_unknown_names
+                : std::ranges::any_of(cx.environment.opened_modules(), &Module::has_unknown_names);
+}
+
+bool is_stand_in(Meaning meaning) {
+  return match(
+      meaning, [](const Value*) { return false; },
+      [](const Field* field) { return field->record->is_broken; },
+      [](const auto* declaration) { return declaration->is_broken; });
+}
+
 }  // namespace
 
 const Module* find_module(Context& cx, const Module* parent, const syntax::Name& name) {
   const Module* found =
       parent ? parent->components.find<Module>(name.text) : cx.environment.find<Module>(name.text);
-  if (!found && !parent && !cx.unit.is_library) {
-    cx.world.on_unit_name(name);
+  if (!found && !parent && !cx.unit.is_library && name.text != cx.unit.name) {  // list.ml may use `List`.
+    if (name.span.file) cx.world.on_unit_name(name);
     found = cx.world.user_module(name.text);
   }
   bool is_visible = cx.unit.is_library || !name.text.starts_with("Miser_");
@@ -118,7 +132,7 @@ const Module* find_module(Context& cx, const Module* parent, const syntax::Name&
     found = cx.world.library_module(name.text);
   }
   if (!found) throw unbound(cx, parent, sort_of<Module>, name);
-  return found;
+  return note_reference(cx, name.span, found);
 }
 
 const Module* find_qualifier(Context& cx, const syntax::Path& path) {
@@ -146,7 +160,10 @@ const Module* find_module(Context& cx, const syntax::Path& path) {
 
 std::vector<Meaning> meanings(const Context& cx, const Module* module, size_t sort, std::string_view name,
                               size_t limit) {
-  return module ? meanings_in(*module, sort, name, limit) : cx.environment.meanings(sort, name, limit);
+  std::vector<Meaning> found =
+      module ? meanings_in(*module, sort, name, limit) : cx.environment.meanings(sort, name, limit);
+  if (std::ranges::any_of(found, is_stand_in)) throw Rejection::consequence();
+  return found;
 }
 
 Meaning find_meaning(Context& cx, size_t sort, const syntax::Path& path) {
@@ -154,11 +171,14 @@ Meaning find_meaning(Context& cx, size_t sort, const syntax::Path& path) {
   if (path.name.text.empty())
     throw Rejection(Code::syntax, path.span, fmt::format("this is a module, not a {}", sort_names[sort]));
   std::vector<Meaning> found = meanings(cx, module, sort, path.name.text, 1);
+  if (found.empty() && sort == sort_of<Value> && may_have_unknown_names(cx, module))
+    return lost_value(cx, path.name);
   if (found.empty()) throw unbound(cx, module, sort, {path.name.text, path.span});
-  return found[0];
+  return note_reference(cx, path.name.span, found[0]);
 }
 
 Rejection unbound(Context& cx, const Module* module, size_t sort, const syntax::Name& name) {
+  if (may_have_unknown_names(cx, module)) return Rejection::consequence();
   if (std::optional<Rejection> rejection = absent(cx, module, sort, name)) return *rejection;
   Rejection rejection(Code::unbound, name.span,
                       module ? fmt::format("`{}` has no {} `{}`", module_name(*module, cx.unit_path),

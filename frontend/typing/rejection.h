@@ -1,5 +1,5 @@
-// The type checker stops at its first error. A Rejection carries that diagnostic up to Program, which
-// reports it; none leaves the checker.
+// An error ends the item that it is in. A Rejection carries the diagnostic up to recovery.h, which reports
+// it; none leaves the checker.
 #pragma once
 
 #include <fmt/core.h>
@@ -13,10 +13,18 @@ namespace miser::typing {
 
 struct Rejection {
   Diagnostic diagnostic;
+  bool is_consequence = false;
 
   Rejection(Code code, Span span, std::string headline)
       : diagnostic{Severity::error, code, span, std::move(headline)} {}
   explicit Rejection(Diagnostic made) : diagnostic(std::move(made)) {}
+
+  // The item cannot be checked because of an earlier error, so nothing is reported.
+  static Rejection consequence() {
+    Rejection rejection(Code::type, {}, "");
+    rejection.is_consequence = true;
+    return rejection;
+  }
 
   // A further line of the message, shown below the source.
   Rejection& detail(const std::string& line) {

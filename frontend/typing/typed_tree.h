@@ -323,9 +323,21 @@ struct Item {
   Span span;
 };
 
+struct Reference {  // A name, where it is used or where it is added to a module.
+  Span span;
+  Meaning meaning;
+};
+
+struct Discarded {  // A statement, the argument of `ignore`, or the value of `let _`.
+  syntax::ExprId written;
+  const Expr* typed;
+  bool is_statement;
+};
+
 struct Unit {
   std::string name;  // `Main`, `List`
   bool is_library = false;
+  bool is_broken = false;  // It has an error, or uses a value that has. Then its nodes may be half made.
   syntax::Tree implementation;
   std::unique_ptr<syntax::Tree> interface;  // May be null.
 
@@ -336,6 +348,10 @@ struct Unit {
   std::deque<Item> all_items;
   std::deque<Expr> all_exprs;
   std::deque<Pattern> all_patterns;
+
+  // For warnings and editors, so the library has none.
+  std::vector<Reference> references;
+  std::vector<Discarded> discarded;
 };
 
 }  // namespace miser::typing

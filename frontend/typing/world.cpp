@@ -6,6 +6,7 @@
 #include "frontend/typing/extensions/borrows.h"
 #include "frontend/typing/modules/signature_matching.h"
 #include "frontend/typing/modules/structures.h"
+#include "frontend/typing/recovery.h"
 #include "support/internal_error.h"
 
 namespace miser::typing {
@@ -25,10 +26,9 @@ void require_only_types(const Module* interface) {
 }
 
 // An interface that declares only types is its own implementation.
-const Module* implement_types(const Module* interface) {
+void implement_types(const Module* interface) {
   require_only_types(interface);
   make_definition(interface);
-  return interface;
 }
 
 // Other units could use a weak variable at different types. The error is at `outermost`, if that is not null.
@@ -65,29 +65,33 @@ void open_initial_modules(Context& cx) {
   }
 }
 
-void check_files(Context& cx) try {
+// The rules about a unit as a whole. Gives what it exports.
+const Module* finish_unit(Context& cx, const Module* defined, Module* interface) {
+  if (cx.tree->is_interface && !defined->is_broken) implement_types(defined);
+  if (cx.store.has_borrows && !cx.unit.is_library && !cx.unit.is_broken)
+    check_borrow_rules(cx.unit, cx.borrow_notes, cx.store, cx.world.sources);
+  if (interface)
+    return seal(cx, defined, interface, {cx.tree->file}, "this file does not match its interface");
+  std::set<const Module*> seen;
+  if (!cx.unit.is_broken) reject_weak_variables(cx, *defined, nullptr, seen);
+  return defined;
+}
+
+// If those rules fail, later units still see the interface.
+void check_files(Context& cx) {
+  open_initial_modules(cx);
   notice_borrows(cx, cx.unit.implementation);
   Module* interface = nullptr;
   if (cx.unit.interface) {
     notice_borrows(cx, *cx.unit.interface);
     Override reading(cx.tree, cx.unit.interface.get());
-    interface = check_signature(cx, cx.tree->top_level, {cx.tree->file});
+    cx.unit.module = interface = check_signature(cx, cx.tree->top_level, {cx.tree->file});
   }
   Span start{cx.tree->file};
-  cx.unit.module = cx.tree->is_interface ? implement_types(check_signature(cx, cx.tree->top_level, start))
-                                         : check_structure(cx, cx.tree->top_level, start);
-  if (cx.store.has_borrows && !cx.unit.is_library)
-    check_borrow_rules(cx.unit, cx.borrow_notes, cx.store, cx.world.sources);
-  if (interface) {
-    cx.unit.module = seal(cx, cx.unit.module, interface, start, "this file does not match its interface");
-  } else {
-    std::set<const Module*> seen;
-    reject_weak_variables(cx, *cx.unit.module, nullptr, seen);
-  }
+  const Module* defined = cx.tree->is_interface ? check_signature(cx, cx.tree->top_level, start)
+                                                : check_structure(cx, cx.tree->top_level, start);
+  failure_of(cx, [&] { cx.unit.module = finish_unit(cx, defined, interface); });
   if (!cx.unit.is_library) cx.world.top_level = cx.level;
-} catch (const TooLarge&) {
-  if (cx.unit.is_library) throw;  // The blame goes to the user's code that named this module.
-  throw Rejection(TooLarge::at(cx.trail.span));
 }
 
 }  // namespace
@@ -103,9 +107,20 @@ const Unit* World::check_unit(std::string name, syntax::Tree implementation,
   if (unit.interface) store.budget.allow_for_source(sources[unit.interface->file].text.size());
   Context cx{*this, unit};
   if (!store.are_equivalent) store.are_equivalent = ModuleTypeEquivalence{copier};
-  open_initial_modules(cx);
-  check_files(cx);
-  (is_library ? library_units_ : user_units_)[unit.name] = &unit;
+  unit.module = &unknown_module;
+  try {
+    if (!is_past_limit_) check_files(cx);
+  } catch (const TooLarge&) {
+    if (is_library) throw;  // The blame goes to the user's code that named this module.
+    diagnostics.add(TooLarge::at(cx.trail.span));
+    is_past_limit_ = true;
+  }
+  unit.is_broken |= is_past_limit_;
+  if (is_library) {
+    library_units_[unit.name] = &unit;
+  } else {
+    user_modules[unit.name] = unit.module;
+  }
   units.push_back(&unit);
   return &unit;
 }
@@ -138,8 +153,12 @@ const Module* World::library_module(std::string_view name) {
 }
 
 const Module* World::user_module(std::string_view name) const {
-  auto found = user_units_.find(name);
-  return found == user_units_.end() ? nullptr : found->second->module;
+  auto found = user_modules.find(name);
+  return found == user_modules.end() ? nullptr : found->second;
+}
+
+void World::report(const Diagnostic& error) {
+  if (reported_.insert(error.span).second) diagnostics.add(error);
 }
 
 std::vector<std::string_view> World::module_names() const {
@@ -148,7 +167,7 @@ std::vector<std::string_view> World::module_names() const {
       "Fun",   "Generic", "Hashtbl", "Int",    "Int32",  "Int64",    "Lazy",   "List",
       "Map",   "Option",  "Owned",   "Printf", "Queue",  "Printexc", "Random", "Result",
       "Scanf", "Seq",     "Set",     "Stack",  "Stdlib", "String",   "Sys"};
-  for (const auto& [name, unit] : user_units_) names.push_back(name);
+  for (const auto& [name, module] : user_modules) names.push_back(name);
   return names;
 }
 

@@ -1,6 +1,7 @@
 // The parser, its errors, and the attributes that it carries.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 
 #include "frontend/attributes/check.h"
@@ -257,7 +258,7 @@ TEST(Parser, LimitsNesting) {
                               {"type t = " + nest("", " list"), "nested"}});
 }
 
-TEST(Parser, GivesATreeOrOneErrorForAnyTokens) {
+TEST(Parser, GivesATreeOrErrorsForAnyTokens) {
   const std::string words[] = {"let", "x",     "=",    "in",     "(",    ")",  "[",  "]",  "fun",
                                "->",  "match", "with", "|",      "A",    ".",  ";",  "1",  "&",
                                "mut", "'",     ":",    "[@a",    "type", "of", "{",  "}",  "end",
@@ -267,7 +268,8 @@ TEST(Parser, GivesATreeOrOneErrorForAnyTokens) {
     std::string source = round % 2 ? "let f x =" : "";
     for (size_t count = random() % 8; count > 0; --count) source += " " + words[random() % std::size(words)];
     Parsed parsed(source);
-    ASSERT_EQ(parsed.diagnostics.all().size(), parsed.tree ? 0u : 1u) << source;
+    size_t lines = std::ranges::count(source, '\n') + 1;  // It starts again only on another line.
+    ASSERT_LE(parsed.diagnostics.all().size(), lines) << source;
     ASSERT_EQ(parsed.messages().empty(), parsed.tree.has_value()) << source;
   }
 }

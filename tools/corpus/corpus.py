@@ -2,8 +2,8 @@
 """Build other people's OCaml programs, unmodified, with Miser and with ocamlopt, and compare the two.
 
 The sources are Debian's packages, which are unpacked into the work folder and are no part of Miser. A library
-is run by the driver in the folder of its name, beside this file. The outputs must be equal, and `miser audit`
-must find no contradiction.
+is run by the driver in the folder of its name, beside this file. The outputs must be equal, so must the
+warnings that both compilers have, and `miser audit` must find no contradiction.
 """
 import argparse
 import re
@@ -23,6 +23,11 @@ LIBRARIES = "usr/lib/ocaml"
 OCAML_PARSER = ["ocaml/parsing/*.ml", "ocaml/parsing/*.ml[il]", "ocaml/utils/*.ml", "ocaml/utils/*.mli",
                 "ocaml/boot/menhir/*"]
 SOME_SOURCES = ["ocaml/parsing/*.ml", "ocaml/utils/*.ml", "ocaml/lex/*.ml"]
+WARNINGS = {"partial-application": "5", "non-unit-statement": "10", "unused-variable": "26"}
+# Changes that keep a program well typed: a result is dropped, a call is left partial, and a `let` gets an idle twin.
+SLIPS = [(r"(?m)^( +)ignore ?(\([^()\n]*(?:\([^()\n]*\)[^()\n]*)*\));$", r"\1(\2; ());"),
+         (r"(?m)^( +)(List\.iter [a-z]\w*) [a-z]\w*;$", r"\1(\2; ());"),
+         (r"(?m)^( +)(let (?:(?!\b(?:let|in)\b).)*) in$", r"\1let () = (\2 in ()) in \2 in")]
 
 
 @dataclass
@@ -54,15 +59,16 @@ class Run:
     seconds: float
     megabytes: float
     output: bytes
+    errors: str
 
 
 def run(command: list[str], folder: Path) -> Run:
     start = time.perf_counter()
     done = subprocess.run(["/usr/bin/time", "-f", "%M", *command], cwd=folder, capture_output=True)
+    errors = done.stderr.decode(errors="replace")
     if done.returncode != 0:
-        errors = done.stderr.decode(errors="replace")[-2000:]
-        raise Failed(f"{shlex.join(command)[:200]}: exit {done.returncode}\n{errors}")
-    return Run(time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024, done.stdout)
+        raise Failed(f"{shlex.join(command)[:200]}: exit {done.returncode}\n{errors[-2000:]}")
+    return Run(time.perf_counter() - start, int(errors.split()[-1]) / 1024, done.stdout, errors)
 
 
 def unpack_compiler(archive: Path, target: Path) -> None:
@@ -107,16 +113,38 @@ def files_in_order(folder: Path) -> list[str]:
     return run(["ocamldep", "-sort", *files], folder).output.decode().split()
 
 
-def build_with_ocaml(program: Program, folder: Path) -> Run:
+def generate_for_ocaml(program: Program, folder: Path) -> None:
     for lexer in folder.glob("*.mll"):
         run(["ocamllex", lexer.name], folder)
     for grammar in folder.glob("*.mly"):
         run(["menhir", *program.menhir_flags.split(), grammar.name] if program.menhir_flags
             else ["ocamlyacc", grammar.name], folder)
-    return run(["ocamlopt", "-w", "-a", *files_in_order(folder), "-o", "program"], folder)
 
 
-def compare(name: str, miser: str, work: Path, audits: bool) -> str:
+def spoil(path: Path) -> None:
+    """Give the compilers something to warn of: released code has next to no warnings."""
+    text = path.read_text(encoding="latin-1")
+    for pattern, slip in SLIPS:
+        text = re.sub(pattern, slip, text)
+    path.write_text(text, encoding="latin-1")
+
+
+def compare_warnings(flags: list[str], miser: str, ours: Path, theirs: Path) -> int:
+    """Each must be on the same line. Gives their number."""
+    said = run([miser, "dump", "--stage=types", *flags, "."], ours).errors
+    found = {(Path(file).name, line, WARNINGS[code])
+             for file, line, code in re.findall(r"(?m)^(\S+):(\d+):\d+: warning\[([\w-]+)\]", said) if code in WARNINGS}
+    said = run(["ocamlopt", "-c", "-stop-after", "typing", "-error-style", "short", *files_in_order(theirs)],
+               theirs).errors
+    wanted = {(Path(file).name, line, number)
+              for file, line, number in re.findall(r'(?m)^File "(.*)", lines? (\d+).*\nWarning (\d+)', said)
+              if number in WARNINGS.values()}
+    if found != wanted:
+        raise Failed(f"only Miser warns of {sorted(found - wanted)}, and only ocamlopt of {sorted(wanted - found)}")
+    return len(found)
+
+
+def compare(name: str, miser: str, work: Path, audits: bool, only_warnings: bool) -> str:
     program, packages = PROGRAMS[name], work / "packages"
     sources = matching(program.sources, packages) + sorted((DRIVERS / name).glob("*"))
     ours, theirs = work / name / "miser", work / name / "ocamlopt"
@@ -127,7 +155,18 @@ def compare(name: str, miser: str, work: Path, audits: bool) -> str:
             shutil.copy(source, folder)
     flags = [f"--menhir-flags={program.menhir_flags}"] if program.menhir_flags else []
     arguments = program.arguments + [str(path) for path in matching(program.inputs, packages)]
-    builds = [run([miser, "build", *flags, ".", "-o", "program"], ours), build_with_ocaml(program, theirs)]
+    generate_for_ocaml(program, theirs)
+    warnings = [compare_warnings(flags, miser, ours, theirs)]
+    spoilt = [Path(shutil.copytree(folder, f"{folder}_spoilt")) for folder in (ours, theirs)]
+    for path in spoilt[0].glob("*.ml"):
+        spoil(path)
+        shutil.copy(path, spoilt[1])
+    warnings.append(compare_warnings(flags, miser, *spoilt))
+    agreed = f"{warnings[0]:4} +{warnings[1] - warnings[0]:5}"
+    if only_warnings:
+        return agreed
+    builds = [run([miser, "build", *flags, ".", "-o", "program"], ours),
+              run(["ocamlopt", "-w", "-a", *files_in_order(theirs), "-o", "program"], theirs)]
     runs = [min((run(["./program", *arguments], folder) for _ in range(3)), key=lambda each: each.seconds)
             for folder in (ours, theirs)]
     written = {(folder / program.output).read_bytes() for folder in (ours, theirs) if program.output}
@@ -136,7 +175,7 @@ def compare(name: str, miser: str, work: Path, audits: bool) -> str:
     if audits:
         run([miser, "audit", *flags, ".", "--", *arguments], ours)
     lines = sum(path.read_bytes().count(b"\n") for path in map(theirs.joinpath, files_in_order(theirs)))
-    return (f"{lines:7} {builds[0].seconds:8.1f} /{builds[1].seconds:5.1f} {runs[0].seconds:8.2f} /"
+    return (f"{agreed} {lines:7} {builds[0].seconds:8.1f} /{builds[1].seconds:5.1f} {runs[0].seconds:8.2f} /"
             f"{runs[1].seconds:5.2f} {runs[0].megabytes:8.0f} /{runs[1].megabytes:4.0f}")
 
 
@@ -146,6 +185,7 @@ def main() -> int:
     parser.add_argument("--miser", default="build/bin/miser", type=Path)
     parser.add_argument("--work", default="build/corpus", type=Path)
     parser.add_argument("--no-audit", action="store_true")
+    parser.add_argument("--only-warnings", action="store_true", help="build and run nothing")
     options = parser.parse_args()
     if unknown := set(options.programs) - PROGRAMS.keys():
         parser.error(f"no such program: {' '.join(sorted(unknown))}")
@@ -154,10 +194,11 @@ def main() -> int:
         unpack(work / "packages")
     except Failed as failure:
         sys.exit(f"cannot fetch the packages: {failure}")
-    print("Miser / ocamlopt  lines       build (s)         run (s)    memory (MB)")
+    print("Miser / ocamlopt   warnings   lines       build (s)         run (s)    memory (MB)")
     for name in options.programs or PROGRAMS:
         try:
-            print(f"{name:15}", compare(name, str(options.miser.resolve()), work, not options.no_audit), flush=True)
+            row = compare(name, str(options.miser.resolve()), work, not options.no_audit, options.only_warnings)
+            print(f"{name:15}", row, flush=True)
         except Failed as failure:
             print(f"{name:15} FAILED: {failure}", flush=True)
             status = 1

@@ -7,6 +7,7 @@
 #include "frontend/typing/extensions/borrows.h"
 #include "frontend/typing/extensions/generics.h"
 #include "frontend/typing/names.h"
+#include "frontend/typing/recovery.h"
 #include "support/cases.h"
 #include "support/spelling.h"
 
@@ -102,6 +103,7 @@ Type* assign_arguments(Context& cx, const Expr& function, const std::vector<synt
   std::list<const syntax::Argument*> waiting;
   for (const syntax::Argument& argument : arguments) {
     if (argument.ellipsis) {
+      require_known(cx, function.type);
       throw Rejection(Code::splat, *argument.ellipsis, "only a generic function can take a splat")
           .detail("any other function has a type that fixes its number of arguments");
     }
@@ -123,6 +125,7 @@ Type* assign_arguments(Context& cx, const Expr& function, const std::vector<synt
       throw unwanted_argument(cx, function, arguments, *waiting.front(), span);
     is_guessed |= arrow->is_guessed;
     if (is_guessed && arrow->label != waiting.front()->label) {
+      if (has_lost_part(cx.store, arrow)) throw Rejection::consequence();
       throw type_error(function.span, "this function is called with its labels in two different orders")
           .detail(fmt::format("from an earlier call, its type is `{}`", printer(cx).type(function.type)))
           .hint("give its type in an annotation");
@@ -161,6 +164,10 @@ Expr* check_call(Context& cx, const Expr* function, const std::vector<syntax::Ar
   Type* result = assign_arguments(cx, *function, arguments, span, slots);
   expr::Apply apply{function};
   for (const Slot& slot : slots) apply.arguments.push_back(slot_value(cx, slot, function));
+  const auto* callee = std::get_if<expr::Variable>(&function->node);
+  if (callee && !callee->value->symbols.empty() && callee->value->symbols[0] == "%ignore" &&
+      apply.arguments[0])
+    note_discarded(cx, arguments[0].value, false, apply.arguments[0]);
   for (size_t i = slots.size(); i-- > 0;) {
     if (!apply.arguments[i]) result = cx.store.arrow(slots[i].label, slots[i].type, result);
   }

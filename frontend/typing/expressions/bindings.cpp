@@ -197,6 +197,8 @@ BindingGroup bind_group(Context& cx, const syntax::BindingGroup& group, bool is_
     for (size_t i = 0; i < written.size(); ++i) {
       const Expr*& value = typed.bindings[i].value;
       if (!value) value = binding_value(cx, written[i], types[i], group.is_recursive, is_local);
+      if (cx.as<syntax::pattern::Any>(written[i].pattern) && !written[i].annotation)
+        note_discarded(cx, written[i].value, false, value);
     }
   }
   for (size_t i = 0; i < written.size(); ++i) declare_marks(cx, written[i], typed.bindings[i]);

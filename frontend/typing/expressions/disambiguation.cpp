@@ -32,6 +32,19 @@ const Components& index_of(Context& cx, const TypeConstructor& type) {
   return index->second;
 }
 
+const TypeConstructor* original_of(const TypeConstructor* type) {
+  return type && type->manifest ? resolved(type->manifest)->constructor : type;
+}
+
+// With the expected type lost, the latest of a name is sure to be meant only if no other type has that name.
+template <class T>
+void require_no_rival(Context& cx, const T* latest, const TypeConstructor* T::*type) {
+  auto is_rival = [&](const T& other) {
+    return other.name == latest->name && original_of(other.*type) != original_of(latest->*type);
+  };
+  if (!latest || std::ranges::any_of(cx.store.all<T>(), is_rival)) throw Rejection::consequence();
+}
+
 const TypeConstructor* choose_record(Context& cx, const std::vector<const syntax::Path*>& labels, Type* known,
                                      bool is_complete) {
   // In `{ M.x = 1; y = 2 }`, `y` is from `M` too.
@@ -44,6 +57,8 @@ const TypeConstructor* choose_record(Context& cx, const std::vector<const syntax
 
   auto record_of = [](Meaning field) { return std::get<const Field*>(field)->record; };
   std::vector<Meaning> latest = meanings(cx, module, sort_of<Field>, key.name.text, 1);
+  if (is_lost(cx.store, known))
+    require_no_rival(cx, latest.empty() ? nullptr : std::get<const Field*>(latest[0]), &Field::record);
   if (latest.empty()) throw unbound(cx, module, sort_of<Field>, {key.name.text, key.span});
   if (!wanted && labels.size() == 1 && !is_complete) return record_of(latest[0]);
   auto fits = [&](const TypeConstructor* record, bool exactly) {
@@ -78,17 +93,13 @@ const Field* field_of(Context& cx, const TypeConstructor& record, const syntax::
   throw rejection.hint(suggest_among(record.fields, name, "field"));
 }
 
-}  // namespace
-
-bool is_constructor_of(Context& cx, const Constructor& constructor, const TypeConstructor* type) {
-  return cx.store.expand(instance_of(cx, constructor).result)->constructor == type;
-}
-
-const Constructor* choose_constructor(Context& cx, const syntax::Path& path, Type* expected) {
+const Constructor* constructor_for(Context& cx, const syntax::Path& path, Type* expected) {
   const Module* module = find_qualifier(cx, path);
   std::string_view name = path.name.text;
   std::vector<Meaning> found = meanings(cx, module, sort_of<Constructor>, name, 1);
   const Constructor* latest = found.empty() ? nullptr : std::get<const Constructor*>(found[0]);
+  if (is_lost(cx.store, expected))  // A GADT's constructor needs the type too, for its equations.
+    require_no_rival(cx, latest && !latest->result ? latest : nullptr, &Constructor::type);
   const TypeConstructor* wanted = cx.store.expand(expected)->constructor;
   if (latest && (!wanted || (latest->type == wanted && !latest->result))) return latest;
   if (wanted && (latest || !module)) {
@@ -108,8 +119,18 @@ const Constructor* choose_constructor(Context& cx, const syntax::Path& path, Typ
   throw rejection;
 }
 
+}  // namespace
+
+bool is_constructor_of(Context& cx, const Constructor& constructor, const TypeConstructor* type) {
+  return cx.store.expand(instance_of(cx, constructor).result)->constructor == type;
+}
+
+const Constructor* choose_constructor(Context& cx, const syntax::Path& path, Type* expected) {
+  return note_reference(cx, path.name.span, constructor_for(cx, path, expected));
+}
+
 const Constructor* choose_list_constructor(Context& cx, std::string_view name, Span span, Type* expected) {
-  const Constructor* constructor = choose_constructor(cx, {{}, {name, span}, span}, expected);
+  const Constructor* constructor = constructor_for(cx, {{}, {name, span}, span}, expected);
   size_t arity = name == "::" ? 2 : 0;
   if (constructor->arguments.size() != arity || constructor->inline_record)
     throw wrong_arity(cx, *constructor, arity, span);
@@ -155,7 +176,8 @@ std::vector<const Field*> choose_fields(Context& cx, const std::vector<const syn
                         record->fields.size());  // The typed tree has even the unwritten ones.
   std::vector<bool> is_written(record->fields.size());
   for (const syntax::Path* label : labels) {
-    const Field* field = fields.emplace_back(field_of(cx, *record, *label));
+    const Field* field =
+        fields.emplace_back(note_reference(cx, label->name.span, field_of(cx, *record, *label)));
     if (is_written[field->index]) {
       throw type_error(span, "the field `{}` is given twice", field->name)
           .note(label->span, "the second time");
@@ -166,7 +188,7 @@ std::vector<const Field*> choose_fields(Context& cx, const std::vector<const syn
 }
 
 const Field* choose_field(Context& cx, const syntax::Path& label, Type* known) {
-  return field_of(cx, *choose_record(cx, {&label}, known, false), label);
+  return note_reference(cx, label.name.span, field_of(cx, *choose_record(cx, {&label}, known, false), label));
 }
 
 Type* field_type(Context& cx, const Field& field, Type* record) {

@@ -86,10 +86,15 @@ Expr* check(Context& cx, const syntax::expr::If& node, Span span, const Expected
   return make(cx, expr::If{test, yes, no}, expected.type, span);
 }
 
-// A statement may have any type: OCaml only warns if it is not `unit`.
+// A statement may have any type. If that is not `unit`, there is only a warning.
+const Expr* check_statement(Context& cx, syntax::ExprId id) {
+  return note_discarded(cx, id, true, infer(cx, id));
+}
+
 Expr* check(Context& cx, const syntax::expr::Sequence& node, Span span, const Expected& expected) {
   expr::Sequence sequence;
-  for (size_t i = 0; i + 1 < node.items.size(); ++i) sequence.items.push_back(infer(cx, node.items[i]));
+  for (size_t i = 0; i + 1 < node.items.size(); ++i)
+    sequence.items.push_back(check_statement(cx, node.items[i]));
   sequence.items.push_back(check(cx, node.items.back(), expected));
   return make(cx, std::move(sequence), expected.type, span);
 }
@@ -98,7 +103,7 @@ Expr* check(Context& cx, const syntax::expr::While& node, Span span, const Expec
   const Expr* test = check_condition(cx, node.condition, "while");
   bool has_break = false;
   Override inside(cx.body.loop_has_break, &has_break);
-  const Expr* body = infer(cx, node.body);
+  const Expr* body = check_statement(cx, node.body);
   auto* constant = std::get_if<expr::Construct>(&test->node);
   bool never_ends = constant && constant->constructor == cx.types.true_value && !has_break;
   return make(cx, expr::While{test, body}, never_ends ? fresh(cx) : cx.store.apply(cx.types.unit), span,
@@ -112,11 +117,11 @@ Expr* check(Context& cx, const syntax::expr::For& node, Span span, const Expecte
   Environment::Block block(cx.environment);
   Value* counter = temporary(cx, integer, cx[node.variable].span);
   if (auto* named = cx.as<syntax::pattern::Variable>(node.variable)) {
-    cx.environment.bind(counter->name = named->name.text, counter);
+    cx.environment.bind(counter->name = named->name.text, note_reference(cx, named->name.span, counter));
   }
   bool has_break = false;
   Override inside(cx.body.loop_has_break, &has_break);
-  expr::For typed{counter, first, last, node.is_downward, infer(cx, node.body)};
+  expr::For typed{counter, first, last, node.is_downward, check_statement(cx, node.body)};
   return make(cx, typed, cx.store.apply(cx.types.unit), span, expected);
 }
 
@@ -144,6 +149,7 @@ Expr* check(Context& cx, const syntax::expr::Lazy& node, Span span, const Expect
 Expr* check(Context& cx, const syntax::expr::Assign& node, Span span, const Expected& expected) {
   const syntax::Name& name = node.variable;
   const Value* variable = find<Value>(cx, {{}, name, name.span});
+  if (variable->is_broken) throw Rejection::consequence();
   if (!variable->is_mutable) {
     const TypeConstructor* type = cx.store.expand(variable->type)->constructor;
     throw Rejection(Code::not_mutable, name.span, fmt::format("`{}` is not a mutable variable", name.text))
@@ -194,6 +200,7 @@ Expr* check_variable(Context& cx, const syntax::Path& path, Span span) {
   const Value* value = find<Value>(cx, path);
   if (value->is_generic) throw generic_as_value(path);
   note_capture(cx, *value);
+  cx.unit.is_broken |= has_lost_part(cx.store, value->type);
   if (!value->symbols.empty() && value->symbols.front() == "%function") {
     Constant name{.kind = Constant::Kind::string, .string = cx.unit.name};
     for (std::string_view part : cx.definitions)

@@ -254,6 +254,10 @@ Expr* check(Context& cx, const syntax::expr::Match& node, Span span, const Expec
   expr::Match match = check_cases(cx, node.cases, scrutinee->type, true, expected);
   if (match.cases.empty())
     throw type_error(span, "this `match` has only `exception` cases").hint("use `try ... with`");
+  auto ignores_value = [&](const syntax::Case& each) {
+    return cx.as<syntax::pattern::Any>(each.pattern) || cx.as<syntax::pattern::Exception>(each.pattern);
+  };
+  if (std::ranges::all_of(node.cases, ignores_value)) note_discarded(cx, node.scrutinee, false, scrutinee);
   match.scrutinee = scrutinee;
   return make(cx, std::move(match), expected.type, span);
 }

@@ -8,6 +8,7 @@
 #include "frontend/typing/extensions/restricted.h"
 #include "frontend/typing/modules/packages.h"
 #include "frontend/typing/names.h"
+#include "frontend/typing/recovery.h"
 #include "frontend/typing/types/annotations.h"
 #include "support/cases.h"
 
@@ -275,6 +276,7 @@ const Pattern* check_part(Context& cx, syntax::PatternId id, Type* expected, Pat
   if (cx.store.has_impossible_cases && stands_for(resolved(expected)) && inspects_value(cx[id]))
     expected = cx.store.expand(expected);
   if (!cx.store.has_borrows) return written_pattern(cx, id, expected, variables);
+  if (inspects_value(cx[id])) require_known(cx, expected);  // It may be a borrow.
   if (variables.looking_through) expected = cx.store.apply(variables.looking_through, {expected});
   std::vector<const TypeConstructor*> borrows;
   for (; inspects_value(cx[id]) && is_borrow(cx.store, expected);
@@ -298,10 +300,14 @@ void require_pattern_type(Context& cx, Span span, Type* actual, Type* expected) 
   }
 }
 
-const Pattern* check_pattern(Context& cx, syntax::PatternId id, Type* expected, PatternVariables& variables) {
+const Pattern* check_pattern(Context& cx, syntax::PatternId id, Type* expected,
+                             PatternVariables& variables) try {
   const Pattern* pattern = check_part(cx, id, expected, variables);
   retract(variables.equations);
   return pattern;
+} catch (...) {  // Later items must not see them either.
+  retract(variables.equations);
+  throw;
 }
 
 const Pattern* check_only_pattern(Context& cx, syntax::PatternId id, Type* expected,

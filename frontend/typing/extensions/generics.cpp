@@ -62,6 +62,7 @@ const Value* extended_generic(Context& cx, const syntax::Path& path, Span item, 
     return named;
   }
   if (!is_qualified) return declare_generic(cx, path.name, builder, nullptr);
+  if (named ? named->is_broken : find_qualifier(cx, path)->has_unknown_names) throw Rejection::consequence();
   throw Rejection(Code::method, item,
                   fmt::format("`{}` is not a generic function, so it cannot be extended", to_string(path)))
       .note(named ? named->span : Span(), "it is an ordinary value");

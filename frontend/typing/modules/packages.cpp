@@ -75,6 +75,7 @@ Parts parts_of(Context& cx, const Module* module, Span span) {
 
 // Makes `signature` what a package type says, and gives its parts.
 Parts read_package(Context& cx, Type* written, Module* signature, Span span) {
+  if (has_lost_part(cx.store, written)) throw Rejection::consequence();
   Type* package = cx.store.expand(written);
   if (package->kind == Type::Kind::variable) {
     throw type_error(span, "the module type of this packed module is not known here")

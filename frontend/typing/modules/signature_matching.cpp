@@ -196,6 +196,7 @@ class Matcher {
   }
 
   void compare_values(const Value& actual, const Value& declared) {
+    if (has_lost_part(store_, actual.type) || has_lost_part(store_, declared.type)) return;
     Type* wanted = store_.substitute(substitution_(declared.type), declared.quantified,
                                      rigid_types(store_, declared.quantified));
     std::optional<Clash> clash = unify(store_, instantiate(store_, actual.type, comparison_level), wanted);

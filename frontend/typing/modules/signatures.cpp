@@ -2,6 +2,7 @@
 #include "frontend/typing/modules/signature_matching.h"
 #include "frontend/typing/modules/structures.h"
 #include "frontend/typing/names.h"
+#include "frontend/typing/recovery.h"
 #include "frontend/typing/types/annotations.h"
 #include "frontend/typing/types/declarations.h"
 #include "frontend/typing/types/rows.h"
@@ -183,6 +184,7 @@ Module* module_type_of(Context& cx, syntax::ModuleId id, Span span) {
     Override unused(cx.items, &binder->body);
     module = check_module(cx, id, {cx.unit_path});
   }
+  require_whole(module);
   auto* named = cx.as<syntax::module::Named>(id);
   bool renews = named && cx.world.sources.is_users(module->span) &&
                 ("." + module->path).ends_with(fmt::format(".{}.", named->path.name.text));
@@ -199,7 +201,12 @@ Module* check_module_type(Context& cx, syntax::ModuleTypeId id, std::string path
   Override here(cx.place, {std::move(path)});
   Span span = cx[id].span;
   return match(
-      cx[id].node, [&](const written::Signature& node) { return check_signature(cx, node.items, span); },
+      cx[id].node,
+      [&](const written::Signature& node) {
+        Module* signature = check_signature(cx, node.items, span);
+        require_whole(signature);
+        return signature;
+      },
       [&](const written::Named& node) {
         const ModuleType* type = find<ModuleType>(cx, node.path);
         Module* instance = new_module(cx, Module::Kind::declared, span);
@@ -231,7 +238,7 @@ Module* check_module_type(Context& cx, syntax::ModuleTypeId id, std::string path
 Module* check_signature(Context& cx, const std::vector<syntax::ItemId>& items, Span span) {
   Environment::Block block(cx.environment);
   ModuleBuilder builder{new_module(cx, Module::Kind::declared, span)};
-  for (syntax::ItemId item : items) signature_item(cx, cx[item], builder);
+  check_items(cx, items, builder, signature_item);
   builder.module->level = declaration_level(cx);
   return builder.module;
 }

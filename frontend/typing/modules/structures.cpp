@@ -9,6 +9,7 @@
 #include "frontend/typing/modules/recursive_modules.h"
 #include "frontend/typing/modules/signature_matching.h"
 #include "frontend/typing/names.h"
+#include "frontend/typing/recovery.h"
 #include "frontend/typing/types/declarations.h"
 #include "support/cases.h"
 #include "support/internal_error.h"
@@ -41,6 +42,7 @@ const Module* check_functor(Context& cx, const syntax::module::Functor& node, Sp
     *place.printed_path += fmt::format("({}).", node.parameter.type ? node.parameter.name.text : "");
   }
   functor->result = check_module(cx, node.body, std::move(place));
+  functor->is_broken = functor->result->is_broken;
   return functor;
 }
 
@@ -212,7 +214,7 @@ const Module* check_module(Context& cx, syntax::ModuleId id, ModulePlace place) 
 const Module* check_structure(Context& cx, const std::vector<syntax::ItemId>& items, Span span) {
   Environment::Block block(cx.environment);
   ModuleBuilder builder{new_module(cx, Module::Kind::definition, span)};
-  for (syntax::ItemId item : items) structure_item(cx, cx[item], builder);
+  check_items(cx, items, builder, structure_item);
   builder.module->level = declaration_level(cx);
   return builder.module;
 }
@@ -223,12 +225,17 @@ void add_component(Context& cx, ModuleBuilder& builder, const syntax::Name& name
   if (is_substitution) return cx.environment.bind_component({name.text, item});
   reject_redeclaration(builder, name, item);
   if (!std::holds_alternative<const Value*>(item)) builder.declared.emplace(item.index(), name.text);
+  if (auto* inner = std::get_if<const Module*>(&item)) builder.module->is_broken |= (*inner)->is_broken;
+  std::visit([&](auto* added) { note_reference(cx, name.span, added); }, item);
   builder.module->components.add(name.text, item);
   cx.environment.bind_component({name.text, item});
 }
 
 void include_module(Context& cx, const Module* module, Span span, ModuleBuilder& builder) {
   require_components(*module, span, "included");
+  builder.module->is_broken |= module->is_broken;
+  builder.module->has_unknown_names |= module->has_unknown_names;
+  if (module->has_unknown_names) cx.environment.open(&cx.world.unknown_module);
   for (const Components::Entry& entry : module->components.visible()) {
     cx.store.budget.spend(Budget::table_entry);
     reject_redeclaration(builder, {entry.name, span}, entry.item);
@@ -276,6 +283,7 @@ bool common_item(Context& cx, const syntax::Item& item, ModuleBuilder& builder, 
 }
 
 void check_functor_argument(Context& cx, const Module* functor, const Module* argument, Span span) {
+  require_whole(functor);
   if (!functor->is_functor()) throw type_error(span, "this module is not a functor, so it takes no argument");
   if (!functor->parameter && argument) throw type_error(span, "this functor is generative: apply it to `()`");
   if (argument)
@@ -285,7 +293,8 @@ void check_functor_argument(Context& cx, const Module* functor, const Module* ar
 
 const Module* seal(Context& cx, const Module* implementation, Module* signature, Span span,
                    std::string subject) {
-  match_module(cx, implementation, signature, span, std::move(subject));
+  if (!implementation->is_broken && !signature->is_broken)
+    match_module(cx, implementation, signature, span, std::move(subject));
   signature->kind = Module::Kind::sealed;
   signature->implementation = implementation;
   return signature;
@@ -305,6 +314,7 @@ void make_definition(const Module* view) {
 
 void match_module(Context& cx, const Module* actual, const Module* signature, Span span,
                   std::string subject) {
+  require_whole(actual);
   auto on_value = [&](const Value* value, const Value* declaration) {
     promise(cx, value, declaration, span);
   };

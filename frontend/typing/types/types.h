@@ -71,6 +71,7 @@ struct Type {
   };
   Kind kind = Kind::variable;
   bool is_guessed = false;  // An arrow that is known only from a call, so its labels keep that call's order.
+  bool is_lost = false;     // A variable that stands for a type that an error has hidden: see recovery.h.
   Level level = 0;          // At least that of every part.
   Type* link = nullptr;     // A rigid type has one while a pattern says what it is: see gadts.h.
   const Row* row = nullptr;
@@ -124,6 +125,7 @@ struct Declaration {
   Attributes attributes;
   const Scope* scope = nullptr;
   const Module* owner = nullptr;  // The view that it belongs to. Null for a definition.
+  bool is_broken = false;         // It stands in for one that has an error, or is a module that holds such.
 };
 
 struct Field {
@@ -287,8 +289,9 @@ struct Module : Declaration {
     type_application,  // The `F(M)` of `F(M).t`. It owns the types that all applications of F to M share.
   };
   Kind kind = Kind::definition;
-  bool is_recursive = false;  // Its types may mention those of later modules.
-  std::string path;           // What its components' names start with, in messages: `Main.Inner.`.
+  bool has_unknown_names = false;  // After an error, it may have components that are not listed.
+  bool is_recursive = false;       // Its types may mention those of later modules.
+  std::string path;                // What its components' names start with, in messages: `Main.Inner.`.
   Level level = 0;
   const Module* implementation = nullptr;
   const Module* functor = nullptr;
@@ -305,6 +308,10 @@ struct Module : Declaration {
 
   bool is_functor() const { return binder != nullptr; }
 };
+
+// The sorts of name: each has a namespace of its own.
+using Meaning = std::variant<const Value*, const TypeConstructor*, const Constructor*, const Field*,
+                             const Module*, const ModuleType*>;
 
 // What a pattern has shown the type to be, what its row variable has been bound to, or a private row's
 // bounds. Else null.
@@ -366,12 +373,17 @@ class TypeStore {
     budget.spend_bytes(sizeof(T));
     return &std::get<std::deque<T>>(stores_).emplace_back(std::move(item));
   }
+  template <class T>
+  const std::deque<T>& all() const {
+    return std::get<std::deque<T>>(stores_);
+  }
   uint64_t new_stamp() { return ++last_stamp_; }
 
   Budget budget;
   bool has_borrows = false;           // Some unit so far has a borrow or an owned type.
   bool has_impossible_cases = false;  // Or a GADT, or an empty type.
-  std::vector<Type*> variants;        // Every polymorphic variant type so far.
+  bool has_lost_types = false;
+  std::vector<Type*> variants;  // Every polymorphic variant type so far.
   std::map<std::pair<std::string_view, bool>, const Constructor*> tags;
   std::function<bool(const ModuleType*, const ModuleType*)> are_equivalent;  // Each matches the other.
 

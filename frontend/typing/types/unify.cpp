@@ -143,6 +143,9 @@ class Unifier {
                                   : Clash{Clash::Kind::escape, variable, obstacle};
     }
     if (is_variable(type) && type->name.empty()) type->name = variable->name;
+    if (variable->is_lost) {
+      for (Type* part : all_variables(store_, type)) part->is_lost = is_variable(part);
+    }
     make_link(variable, type);
     return std::nullopt;
   }
@@ -239,7 +242,9 @@ struct Instantiation {
     parts.reserve(type->parts.size());
     for (Type* part : type->parts) parts.push_back(copy(part));
     type->stamp = stamp;
-    return type->image = is_variable(type) ? store.variable(level) : store.with_parts(type, std::move(parts));
+    type->image = is_variable(type) ? store.variable(level) : store.with_parts(type, std::move(parts));
+    type->image->is_lost = type->is_lost;
+    return type->image;
   }
 };
 
@@ -333,6 +338,12 @@ bool has_weak_variable(TypeStore& store, Type* type) {
   return is_variable(type = store.expand(type)) || type->row
              ? type->row || is_weak(type)
              : std::ranges::any_of(type->parts, [&](Type* part) { return has_weak_variable(store, part); });
+}
+
+bool is_lost(TypeStore& store, Type* type) { return store.has_lost_types && store.expand(type)->is_lost; }
+
+bool has_lost_part(TypeStore& store, Type* type) {
+  return store.has_lost_types && std::ranges::any_of(all_variables(store, type), &Type::is_lost);
 }
 
 bool are_distinct_variables(const std::vector<Type*>& types) {

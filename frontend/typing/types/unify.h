@@ -59,6 +59,8 @@ std::vector<Type*> all_variables(TypeStore& store, Type* type);  // Rigid ones t
 std::vector<Type*> generic_variables(TypeStore& store, Type* type);
 
 bool has_weak_variable(TypeStore& store, Type* type);
+bool is_lost(TypeStore& store, Type* type);
+bool has_lost_part(TypeStore& store, Type* type);
 
 bool are_distinct_variables(const std::vector<Type*>& types);
 

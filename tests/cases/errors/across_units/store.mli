@@ -1,0 +1,2 @@
+val size : unit -> int
+val name : strng (* error: unbound *)
