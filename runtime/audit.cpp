@@ -139,7 +139,7 @@ void catch_signals() {
 void miser_audit_start(Header* table) {
   header = table;
   miser_exit_hook = close_open_calls;
-  runtime::miser_resource_failure_hook = miser_audit_excuse;
+  runtime::miser_excuse_hook = miser_audit_excuse;
   std::atexit(write_table);
   catch_signals();
 }

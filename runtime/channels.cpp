@@ -95,7 +95,7 @@ Word end_output(Channel* channel) {
 
 // Moves what is unread to the front of the buffer, and reads more after it. False at the end of the file.
 [[gnu::noinline]] bool refill(Channel* channel) {
-  run_signal_handlers();
+  miser_poll();
   prepare_buffer(channel);
   const int64_t unread = channel->end - channel->next;
   std::memmove(channel->buffer, channel->next, unread);

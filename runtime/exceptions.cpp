@@ -47,7 +47,7 @@ PREDEFINED(Undefined_recursive_module, 1, location_type);
 const StaticException miser_bounds_error{&miser_exception_Invalid_argument,
                                          &static_string_object<"index out of bounds">};
 
-void (*miser_resource_failure_hook)();
+void (*miser_excuse_hook)();
 
 void miser_raise(Word exception) {
   trace_primitive(exception);
@@ -63,13 +63,13 @@ Word miser_define_exception(Word record) {
 }
 
 void raise_out_of_memory() {
-  if (miser_resource_failure_hook) miser_resource_failure_hook();
+  if (miser_excuse_hook) miser_excuse_hook();
   trace_primitive(word(&miser_exception_Out_of_memory));
   miser_wipe_and_unwind(word(&miser_exception_Out_of_memory));
 }
 
 void raise_stack_overflow() {
-  if (miser_resource_failure_hook) miser_resource_failure_hook();
+  if (miser_excuse_hook) miser_excuse_hook();
   miser_raise(word(&miser_exception_Stack_overflow));
 }
 

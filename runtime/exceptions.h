@@ -30,8 +30,9 @@ extern const PredefinedException miser_exception_Out_of_memory, miser_exception_
     miser_exception_Undefined_recursive_module;
 extern const StaticException miser_bounds_error;
 
-// If set, this is called before Stack_overflow or Out_of_memory is raised. The audit sets it.
-extern void (*miser_resource_failure_hook)();
+// If set, this is called before Stack_overflow or Out_of_memory is raised, and before a signal's handler
+// runs. No verdict speaks of those, so the audit sets it.
+extern void (*miser_excuse_hook)();
 
 // Starts a backtrace, and jumps to the innermost handler. No destructor runs on the way.
 [[noreturn]] void miser_raise(Word exception);

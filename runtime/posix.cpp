@@ -29,6 +29,7 @@ enum class Call {
   status, link_status, descriptor_status, access, is_terminal, real_path, read_link,
   open, close, read, write, seek, pipe, duplicate, unlink, rename, make_folder, remove_folder, change_folder,
   process, parent, user, fork, execute, spawn, wait, kill, exit_at_once, set_signal, take_signal,
+  end_signal, timer,
 };
 // clang-format on
 
@@ -37,6 +38,8 @@ enum class Disposition { by_default, ignored, handled };
 constexpr int64_t microseconds_per_second = 1'000'000;
 
 volatile std::sig_atomic_t is_pending[NSIG];
+volatile std::sig_atomic_t is_being_handled[NSIG];  // As in OCaml, no handler interrupts itself.
+Word signal_dispatcher;                             // A closure, which takes the pending signals one by one.
 
 int number(Word value) { return int(to_int(value)); }
 int64_t microseconds(timeval time) { return time.tv_sec * microseconds_per_second + time.tv_usec; }
@@ -130,14 +133,14 @@ int64_t spawn(Word program, Word arguments, Word environment, Word sources) {
   return error ? -1 : child;
 }
 
-// A program that computes for ever would never run its handler, so a second request to stop is obeyed.
+// A loop in the library or in C may never come to a poll, so a second request to stop is obeyed.
 void note_signal(int signal) {
-  if (is_pending[signal] && (signal == SIGINT || signal == SIGTERM)) {
+  if (is_pending[signal] && !is_being_handled[signal] && (signal == SIGINT || signal == SIGTERM)) {
     std::signal(signal, SIG_DFL);
     std::raise(signal);
   }
   is_pending[signal] = 1;
-  is_signal_pending = 1;
+  miser_is_signal_pending = 1;
 }
 
 // Gives whether the signal was ignored before.
@@ -152,14 +155,33 @@ int64_t set_signal(int signal, Disposition disposition, Word dispatcher) {
 }
 
 int64_t take_signal() {
-  is_signal_pending = 0;
+  miser_is_signal_pending = 0;
   for (int signal = 1; signal < NSIG; ++signal) {
-    if (!is_pending[signal]) continue;
+    if (!is_pending[signal] || is_being_handled[signal]) continue;
     is_pending[signal] = 0;
-    is_signal_pending = 1;
+    is_being_handled[signal] = 1;
+    miser_is_signal_pending = 1;
     return signal;
   }
   return 0;
+}
+
+int64_t end_signal(int signal) {
+  is_being_handled[signal] = 0;
+  miser_is_signal_pending = 1;
+  return 0;
+}
+
+// Sets a timer, unless `value` is negative, and gives what it was.
+int64_t exchange_timer(int which, int64_t value, int64_t interval, Word out) {
+  auto time = [](int64_t count) {
+    return timeval{count / microseconds_per_second, count % microseconds_per_second};
+  };
+  const itimerval wanted{time(interval), time(value)};
+  itimerval old{};
+  const auto timer = decltype(ITIMER_REAL)(which);
+  if ((value < 0 ? getitimer(timer, &old) : setitimer(timer, &wanted, &old)) < 0) return -1;
+  return give(out, {microseconds(old.it_value), microseconds(old.it_interval)});
 }
 
 // -1 is a failure, which has set `errno`.
@@ -215,12 +237,22 @@ int64_t make_call(Call call, Word a, Word b, Word c, Word d) {
     case Call::kill: return kill(number(a), number(b));
     case Call::exit_at_once: _exit(number(a));
     case Call::set_signal: return set_signal(number(a), Disposition(number(b)), c);
+    case Call::end_signal: return end_signal(number(a));
+    case Call::timer: return exchange_timer(number(a), to_int(b), to_int(c), d);
     case Call::take_signal: break;
   }
   return take_signal();
 }
 
 }  // namespace
+
+volatile Word miser_is_signal_pending;
+
+Word miser_poll() {
+  if (miser_is_signal_pending == 0) return unit;
+  if (miser_excuse_hook) miser_excuse_hook();
+  return miser_call_closure(signal_dispatcher, unit);
+}
 
 extern "C" Word miser_posix(Word call, Word a, Word b, Word c, Word d) {
   const int64_t result = make_call(Call(to_int(call)), a, b, c, d);

@@ -1,18 +1,14 @@
-// Signals. Generated code has no points at which it could be interrupted safely, so a signal is only noted,
-// and its handler runs when the program next reads a channel or calls Unix.
+// Signals. Generated code cannot be interrupted just anywhere, so a signal is only noted. Its handler runs at
+// the next poll (see frontend/lower/polls.h), or when the program reads a channel or calls Unix.
 #pragma once
-
-#include <csignal>
 
 #include "runtime/exceptions.h"
 
 namespace miser::runtime {
 
-inline volatile std::sig_atomic_t is_signal_pending;
-inline Word signal_dispatcher;  // A closure, which takes the pending signals one by one. It may raise.
-
-inline void run_signal_handlers() {
-  if (is_signal_pending) miser_call_closure(signal_dispatcher, unit);
+extern "C" {
+extern volatile Word miser_is_signal_pending;
+Word miser_poll();  // Runs the handlers of the pending signals. One may raise.
 }
 
 }  // namespace miser::runtime

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "frontend/lower/dispatch.h"
+#include "frontend/lower/polls.h"
 #include "frontend/lower/steps.h"
 #include "ir/edit.h"
 #include "runtime/layout.h"
@@ -33,6 +34,7 @@ struct Shared {
   Table<core::VariableId, Home> homes{program.variables.size()};
   Table<core::LabelId, BlockId> labels{program.label_count};
   std::set<Span> rejected;
+  ExternalId poll = find_poll(program, sources);
 };
 
 class GraphWriter {
@@ -374,7 +376,13 @@ class GraphWriter {
 
   // ---- Loops ----
 
+  void poll() {
+    if (shared_.poll && shared_.sources.is_users(emit_.origin.span))
+      emit_.compute(CallExternal{shared_.poll}, {}, core::unit_type);
+  }
+
   void lower_loop_body(ExprId body, BlockId next, BlockId after) {
+    poll();
     loops_.push_back({next, after});
     value(body);
     loops_.pop_back();
@@ -549,6 +557,7 @@ mir::Program lower_program(core::Program program, const Sources& sources, Diagno
     if (!does_nothing(program.mir.functions[code])) main.compute(Call{code}, {}, core::unit_type);
   }
   main.finish(Return{}, {main.unit()});
+  if (shared.poll) add_entry_polls(program.mir, shared.poll);
   return std::move(program.mir);
 }
 

@@ -38,6 +38,7 @@ inline size_t size_of(const mir::Function& function) {
     size += block.edges.size() / 4;
     for (const mir::Instr& instr : block.instrs) {
       if (instr.is<mir::Literal>() || instr.is<Jump>() || instr.is<Return>() || instr.is<Mark>()) continue;
+      if (instr.is<CallExternal>() && instr.operands.empty()) continue;  // A poll must not change a verdict.
       bool is_long = instr.is<mir::Make>() || instr.is<mir::MakeClosure>() || instr.is<mir::Apply>();
       size += (is_long ? 3 : 1) + instr.operands.size() / 3;
     }

@@ -9,6 +9,7 @@
 #include "passes/opt/tidy_graph.h"
 #include "passes/to_cmm/static_data.h"
 #include "runtime/layout.h"
+#include "runtime/poll.h"
 #include "support/internal_error.h"
 
 namespace miser::lower_to_cmm {
@@ -331,7 +332,20 @@ class FunctionLowering {
 
   ValueId lower(CallExternal external) {
     external.callee = context_.external(external.callee);
+    if (context_.target.externals[external.callee].symbol == layout::poll_symbol) return poll(external);
     return call_external(external, operands_);
+  }
+
+  ValueId poll(CallExternal external) {
+    BlockId pending = code_.function.add_block();
+    BlockId next = code_.function.add_block();
+    code_.branch(code_.load(code_.word(context_.data.imported(layout::signal_pending_symbol)), 0, false),
+                 pending, next);
+    code_.block = pending;
+    call_external(external, operands_);
+    code_.jump(next);
+    code_.block = next;
+    return code_.integer(0);
   }
 
   ValueId call_external(CallExternal op, Values operands) {

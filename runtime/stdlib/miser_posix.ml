@@ -42,6 +42,8 @@ type call =
   | Exit_at_once (* status *)
   | Set_signal (* signal, disposition, dispatcher *)
   | Take_signal
+  | End_signal (* signal *)
+  | Timer (* which, time or -1, interval, out *)
 
 (* A failure is minus its errno. *)
 external call : call -> 'a -> 'b -> 'c -> 'd -> int = "miser_posix"
@@ -70,8 +72,10 @@ let rec without (signal : int) = function [] -> [] | ((n, _) as first) :: rest -
 let rec run_handlers () =
   let signal = call Take_signal () () () () in
   if signal > 0 then begin
-    (match handler_in !handlers signal with Some handle -> handle (portable_signal signal) | None -> ());
-    run_handlers ()
+    let finish () = ignore (call End_signal signal () () ()) in
+    match match handler_in !handlers signal with Some handle -> handle (portable_signal signal) | None -> () with
+    | () -> finish (); run_handlers ()
+    | exception failure -> finish (); raise failure
   end
 
 (* The runtime keeps SIGSEGV, by which it finds a stack overflow. *)

@@ -122,6 +122,25 @@ let rec sleepf time =
 
 let sleep time = sleepf (float time)
 
+type interval_timer = ITIMER_REAL | ITIMER_VIRTUAL | ITIMER_PROF
+type interval_timer_status = { it_interval : float; it_value : float }
+
+open struct
+  let exchange_timer name (which : interval_timer) value interval =
+    let old = numbers_from 2 (call name Timer which value interval) in
+    { it_value = float old.(0) /. 1e6; it_interval = float old.(1) /. 1e6 }
+end
+
+let getitimer which = exchange_timer "getitimer" which (-1) 0
+
+let setitimer which { it_interval; it_value } =
+  let microseconds time = if time < 0. then fail EINVAL "setitimer" "" else int_of_float (ceil (min time 1e12 *. 1e6)) in
+  exchange_timer "setitimer" which (microseconds it_value) (microseconds it_interval)
+
+let alarm seconds =
+  let left = (setitimer ITIMER_REAL { it_interval = 0.; it_value = float (seconds land 0xffff_ffff) }).it_value in
+  if left > 0. then max 1 (int_of_float (left +. 0.5)) else 0
+
 (* ---- The environment ---- *)
 
 let getenv name = Sys.getenv name

@@ -95,5 +95,10 @@ val localtime : float -> tm
 val mktime : tm -> float * tm
 val sleep : int -> unit
 val sleepf : float -> unit
+type interval_timer = ITIMER_REAL | ITIMER_VIRTUAL | ITIMER_PROF
+type interval_timer_status = { it_interval : float; it_value : float }
+val getitimer : interval_timer -> interval_timer_status
+val setitimer : interval_timer -> interval_timer_status -> interval_timer_status
+val alarm : int -> int
 val times : unit -> process_times
 val getuid : unit -> int

@@ -159,6 +159,15 @@ class Backtraces(CommandTest):
             let () = print_int (finish ())
             """, ["Fatal error: exception mine", "Raised Main.(fun):2", "Called Main.finish:3", "Called Main:4"])
 
+    def test_a_backtrace_says_what_a_signal_interrupted(self) -> None:
+        self.assert_prints("""\
+            let () = Sys.set_signal Sys.sigusr1 (Signal_handle (fun _ -> raise Exit))
+            let[@inline never] spin () =
+              ignore (Sys.command "kill -USR1 $PPID");
+              while true do () done
+            let () = spin (); print_int 1
+            """, ["Fatal error: exception Stdlib.Exit", "Raised Main.(fun):1", "Called Main.spin:4", "Called Main:5"])
+
     def test_recording_allocates_nothing_and_keeps_promises(self) -> None:
         self.build("""\
             exception Found of int

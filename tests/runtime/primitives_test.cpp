@@ -243,6 +243,7 @@ void check_process() {
   EXPECT_EQ(TEXT(exception_text, record), "E");
   EXPECT_TRUE(TEXT(executable, unit).ends_with("/runtime_test"));
   RESULT(time, unit);
+  RESULT(poll);
   RESULT(entropy, unit);
   EXPECT_GT(RESULT(posix, /*Clock*/ n(0), unit, unit, unit, unit), 0);
   const Word collections = RESULT(collection_count, unit);
