@@ -18,6 +18,7 @@ class ScopeFinder {
     uint32_t end =
         let != nullptr ? walk_let(*let, function.span.file, true) : walk(function.body, function.span.file);
     for (VariableId parameter : function.parameters) show(parameter, Kind::parameter, 0, end);
+    show_matched_parameter(id, let != nullptr ? let->body : function.body);
     return end;
   }
 
@@ -46,6 +47,20 @@ class ScopeFinder {
                                              variable.is_global ? Kind::top_level : kind,
                                              variable.type,
                                              {{variable.span.file, begin, std::max(begin, end)}}});
+  }
+
+  // The argument of `function` has no name in the source. OCaml's tools call it `param`.
+  void show_matched_parameter(FunctionId id, ExprId body) {
+    const Match* match = program_[body].as<Match>();
+    const Use* subject = match != nullptr ? program_[match->subjects.front().value].as<Use>() : nullptr;
+    DefinitionId definition = program_.identity(id).definition;
+    if (subject == nullptr || !definition || program_.mir.provenance.definitions[definition].is_library)
+      return;
+    Variable& variable = program_[subject->variable];
+    if (subject->variable != program_[id].parameters.back() || variable.debugged) return;
+    variable.name = "param";
+    variable.is_observed = true;
+    show(subject->variable, Kind::parameter, 0, 0);
   }
 
   uint32_t walk(ExprId id, FileId file) {

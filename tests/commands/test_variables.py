@@ -98,6 +98,16 @@ class Variables(CommandTest):
                          [("acc=3.5, items=[]", "3"), ("acc=1.5, items=[2.]", "4"), ("acc=0.5, items=[1.; 2.]", "4")])
         self.assertEqual(self.printed(shown), ["2."])
 
+    def test_the_argument_of_function_and_a_case(self) -> None:
+        shown = self.gdb("""\
+            let rec sum ~(start : int) = function
+              | [] -> start
+              | first :: rest -> first + sum ~start rest
+            let () = print_int (sum ~start:5 [ 1; 2 ])
+            """, "tbreak Main.sum", "run", "break 3", "continue", "print first", "continue", "print rest")
+        self.assertIn("Main.sum (start=5, param=[1; 2]) at main.ml:", shown)
+        self.assertEqual(self.printed(shown), ["1", "[]"])
+
     def test_top_level_values_and_types_of_one_name(self) -> None:
         self.write("other.ml", "type t = A | B of int\nlet size = 1\nlet value = B 2")
         shown = self.gdb("""\
