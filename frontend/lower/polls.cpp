@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/components.h"
+#include "ir/core/types.h"
 #include "runtime/poll.h"
 
 namespace miser::lower {
