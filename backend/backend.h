@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "backend/machine.h"
+#include "backend/settings.h"
+#include "backend/text/text.h"
 #include "ir/cmm/cmm.h"
-#include "ir/listing.h"
 #include "support/source.h"
 
 namespace miser::mir {
@@ -17,13 +18,10 @@ struct Program;
 namespace miser::machine {
 
 // Chooses instructions, still over SSA values, for the functions that `main` or the data can reach.
-Program select_instructions(const cmm::Program& source);
+Program select_instructions(const cmm::Program& source, const Target& target = {});
 
 // Gives every operand and result a location, and adds the moves between them.
-void allocate_registers(Program& program);
-
-// Proves that each operand's location holds its value. Throws InternalError if one does not.
-void check_allocation(const Program& program);
+void allocate_registers(Program& program, Allocator allocator = Allocator::ssa);
 
 // Sets up frames where they are needed, and puts the blocks in their final order. The result is not SSA.
 void lay_out(Program& program);
@@ -51,10 +49,7 @@ struct Assembly {
 
 Assembly emit(const Program& program, const EmitOptions& options = {});
 
-// These work after any step.
-std::string print(const Program& program);
-std::string print(const Program& program, const Function& function);
-Listing list(const Program& program, const Function& function);
-void verify(const Program& program);  // Throws InternalError.
+// After any step: throws an InternalError if the judges of verify.h, the register checker too, find a fault.
+void verify(const Program& program);
 
 }  // namespace miser::machine

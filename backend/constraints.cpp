@@ -13,8 +13,6 @@ struct Convention {
   RegisterSet floats;
   Location::Kind others;
 };
-constexpr Convention miser_convention{RegisterSet::range(rax, rbp), registers_for(Type::floating),
-                                      Location::Kind::overflow};
 constexpr Convention c_arguments{RegisterSet::range(rdi, r9), RegisterSet::range(xmm0, xmm7),
                                  Location::Kind::outgoing};
 constexpr RegisterSet preserved_by_c{rbx, rbp, r12, r13};
@@ -23,6 +21,11 @@ constexpr Register indirect_callee = r13;
 constexpr OperandRule register_or_memory{.may_be_memory = true};
 constexpr OperandRule register_or_immediate{.may_be_immediate = true};
 constexpr OperandRule anywhere{.may_be_memory = true, .may_be_immediate = true};
+
+Convention miser_convention(const Program& program) {
+  return {RegisterSet::range(rax, rbp) & program.target.allocatable,
+          program.target.registers_for(Type::floating), Location::Kind::overflow};
+}
 
 std::vector<Location> assign(const Function& function, std::span<const ValueId> values, Convention left) {
   std::vector<Location> locations;
@@ -51,8 +54,8 @@ void constrain_call(Constraints& constraints, const Program& program, const Func
   Callee callee = call.op.callee;
   std::span<const ValueId> arguments = call.operands;
   if (callee.kind == Callee::Kind::indirect) arguments = arguments.first(arguments.size() - 1);
-  std::vector<Location> locations =
-      assign(function, arguments, callee.kind == Callee::Kind::external ? c_arguments : miser_convention);
+  std::vector<Location> locations = assign(
+      function, arguments, callee.kind == Callee::Kind::external ? c_arguments : miser_convention(program));
 
   switch (callee.kind) {
     case Callee::Kind::function:
@@ -69,7 +72,8 @@ void constrain_call(Constraints& constraints, const Program& program, const Func
     }
   }
   fix_operands(constraints, locations);
-  constraints.results = assign(function, call.results, miser_convention);  // For one result, C agrees.
+  constraints.results =
+      assign(function, call.results, miser_convention(program));  // For one result, C agrees.
 }
 
 // The two operands of a test start at `first`.
@@ -95,6 +99,22 @@ void constrain_shift(Constraints& constraints, const Function& function, const I
 
 }  // namespace
 
+RegisterSet clobbers_of(const Program& program, const Function& function) {
+  RegisterSet written;
+  for (BlockId block : function.blocks.ids()) {
+    // An exception may come from C, which does not restore the registers it saved.
+    if (function.notes[block].is_landing) return all_registers;
+    for (const Instr& instr : function.blocks[block].instrs) {
+      if (has_callee(instr)) written |= constraints_of(program, function, instr).clobbers;
+      for (Location location : instr.op.locations) {
+        if (location.is_register()) written.add(location.reg());
+      }
+      if (instr.op.opcode == Opcode::mul_high || instr.op.opcode == Opcode::quotient) written.add(rdx);
+    }
+  }
+  return written & all_registers;
+}
+
 Constraints constraints_of(const Program& program, const Function& function, const Instr& instr) {
   Constraints constraints{.operands = std::vector<OperandRule>(instr.operands.size())};
   auto allow_last = [&](OperandRule rule) {
@@ -102,9 +122,9 @@ Constraints constraints_of(const Program& program, const Function& function, con
   };
   switch (instr.op.opcode) {
     using enum Opcode;
-    case receive: constraints.results = assign(function, instr.results, miser_convention); break;
+    case receive: constraints.results = assign(function, instr.results, miser_convention(program)); break;
     case ret:
-    case raise: fix_operands(constraints, assign(function, instr.operands, miser_convention)); break;
+    case raise: fix_operands(constraints, assign(function, instr.operands, miser_convention(program))); break;
     case call:
     case invoke:
     case tail_call: constrain_call(constraints, program, function, instr); break;

@@ -27,4 +27,7 @@ struct Constraints {
 
 Constraints constraints_of(const Program& program, const Function& function, const Instr& instr);
 
+// The registers that a call of an allocated function may change.
+RegisterSet clobbers_of(const Program& program, const Function& function);
+
 }  // namespace miser::machine

@@ -37,6 +37,13 @@ std::string_view name_of(Opcode opcode) {
   return names[size_t(opcode)];
 }
 
+std::string mnemonic_of(const Op& op) {
+  static constexpr std::string_view kinds[] = {".cmp.", ".test.", ".ucomisd."};
+  std::string name(name_of(op.opcode));
+  if (has_test({{op.opcode}})) name.append(kinds[size_t(op.test.kind)]).append(name_of(op.test.condition));
+  return name;
+}
+
 bool is_commutative(Opcode opcode) {
   using enum Opcode;
   return opcode == add || opcode == imul || opcode == bit_and || opcode == bit_or || opcode == bit_xor ||

@@ -35,6 +35,7 @@ struct Memory {
   uint8_t scale = 0;  // 0 if there is no index.
 
   size_t operand_count() const { return size_t(has_base) + size_t(scale != 0); }
+  bool operator==(const Memory&) const = default;
 };
 
 // In pairs, each with its negation.
@@ -111,6 +112,10 @@ enum class Opcode : uint8_t {
 };
 std::string_view name_of(Opcode opcode);
 bool is_commutative(Opcode opcode);
+inline bool counts_calls_left(Opcode opcode) { return opcode == Opcode::trace || opcode == Opcode::invoke; }
+inline bool has_magazine(Opcode opcode) {
+  return opcode == Opcode::allocate || opcode == Opcode::store_pointer;
+}
 
 struct Op {
   Opcode opcode;
@@ -121,6 +126,8 @@ struct Op {
   std::vector<Location> locations;  // After allocation: one for each operand, then one for each result.
   std::optional<Tracing> tracing;   // Of a `trace`, and of a `raise` unless it records no backtrace.
 };
+
+std::string mnemonic_of(const Op& op);  // With its test, as in "branch.cmp.l".
 
 using Instr = Instruction<Op>;
 using Block = BasicBlock<Op>;
@@ -186,6 +193,7 @@ enum class Stage : uint8_t { selected, allocated, laid_out };
 
 struct Program {
   Stage stage = Stage::selected;
+  Target target;
   Store<FunctionId, Function> functions;  // With their ids in Cmm. One that is never used has no blocks.
   FunctionId main;
   Store<cmm::SymbolId, cmm::Symbol> symbols;  // One that is never used counts as imported.

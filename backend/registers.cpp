@@ -1,6 +1,43 @@
 #include "backend/registers.h"
 
+#include <charconv>
+
 namespace miser::machine {
+namespace {
+
+constexpr std::string_view location_kind_names[] = {"none", "", "constant", "spill", "overflow", "outgoing"};
+
+}  // namespace
+
+Target::Target(int limit) : limit(limit) {
+  for (Type type : {Type::word, Type::floating}) {
+    int count = 0;
+    for (Register reg : class_of(type)) {
+      if (limit > 0 && ++count > limit) allocatable.remove(reg);
+    }
+  }
+}
+
+std::string name_of(Location location) {
+  if (location.is_register()) return std::string(name_of(location.reg()).substr(1));
+  std::string name(location_kind_names[size_t(location.kind)]);
+  return location.is_memory() ? name + std::to_string(location.index) : name;
+}
+
+std::optional<Location> location_named(std::string_view name) {
+  for (size_t index = 0; index < register_count; ++index) {
+    if (name_of(Register(index)).substr(1) == name) return Location(Register(index));
+  }
+  for (size_t kind = 0; kind < std::size(location_kind_names); ++kind) {
+    if (!name.starts_with(location_kind_names[kind])) continue;
+    Location location(Location::Kind(kind), 0);
+    if (location.is_memory())
+      std::from_chars(name.data() + location_kind_names[kind].size(), name.data() + name.size(),
+                      location.index);
+    if (location.index < most_words_in_memory && name_of(location) == name) return location;
+  }
+  return std::nullopt;
+}
 
 std::string_view name_of(Register reg, int bytes) {
   static constexpr std::string_view whole[register_count] = {

@@ -5,6 +5,8 @@
 #include <compare>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include "ir/cmm/cmm.h"
@@ -68,11 +70,25 @@ class RegisterSet {
 inline constexpr Register scratch = Register::r11;
 inline constexpr Register float_scratch = Register::xmm15;
 
-constexpr RegisterSet registers_for(Type type) {
+constexpr RegisterSet class_of(Type type) {
   return type == Type::word ? RegisterSet::range(Register::rax, Register::r13)
                             : RegisterSet::range(Register::xmm0, Register::xmm14);
 }
-inline constexpr RegisterSet all_registers = registers_for(Type::word) | registers_for(Type::floating);
+inline constexpr RegisterSet all_registers = class_of(Type::word) | class_of(Type::floating);
+
+// The registers that code may use. With the constraints of each instruction, it is all that an allocator
+// knows.
+struct Target {
+  static constexpr char name[] = "x86-64";
+
+  Target() = default;
+  // The first `limit` registers of each type, or all if that is 0. The calling convention shrinks with them.
+  explicit Target(int limit);
+  RegisterSet registers_for(Type type) const { return allocatable & class_of(type); }
+
+  int limit = 0;
+  RegisterSet allocatable = all_registers;
+};
 
 struct Location {
   enum class Kind : uint8_t {
@@ -99,5 +115,10 @@ struct Location {
   constexpr bool operator==(const Location&) const = default;
 };
 inline constexpr Location constant_location{Location::Kind::constant, 0};
+
+inline constexpr uint32_t most_words_in_memory = 1 << 30;  // Of one kind of location.
+
+std::string name_of(Location location);  // "rax", "spill0" or "constant".
+std::optional<Location> location_named(std::string_view name);
 
 }  // namespace miser::machine

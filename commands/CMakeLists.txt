@@ -2,6 +2,9 @@ find_package(CLI11 REQUIRED)
 
 add_subdirectory(explorer)
 miser_library(commands miser_driver miser_page_files)
+# These two folders share the JSON library, so they are compiled in one unit.
+file(GLOB score_sources CONFIGURE_DEPENDS score/*.cpp)
+set_source_files_properties(${score_sources} PROPERTIES UNITY_GROUP survey)
 # CLI11 is slow to optimise, and runs once.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

@@ -10,6 +10,7 @@
 #include "commands/commands.h"
 #include "commands/explain/explain.h"
 #include "commands/explorer/commands.h"
+#include "commands/score/score.h"
 #include "commands/survey/survey.h"
 #include "driver/exit_status.h"
 #include "support/failure.h"
@@ -31,7 +32,7 @@ class CommandLine {
     building_commands();
     checking_commands();
     analysis_commands();
-    survey_command();
+    corpus_commands();
     stage_commands();
     command("explain", "Explain a diagnostic's code, or list the codes",
             [this](const Options&) { return explain_code(code_); })
@@ -66,7 +67,8 @@ class CommandLine {
       options_.level = 0;
       options_.checking = zero_alloc::Checking::none;
     }
-    if (options_.times_passes || !options_.printed_passes.empty() || !options_.filters.empty())
+    if (options_.times_passes || !options_.printed_passes.empty() || !options_.filters.empty() ||
+        !options_.outside_passes.empty())
       Progress::turn_off();
     return (variant_ != nullptr ? variant_ : action_)(options_);
   }
@@ -80,7 +82,9 @@ class CommandLine {
     CLI::App& run =
         compiling("run", "Compile, check and run; the program's arguments follow `--`", commands::run);
     run.add_flag("--check-types", options_.checks_types, "Test every value against what inference found");
-    filter_option(run);
+    run.add_option("--count", options_.count_path,
+                   "Write the instructions that each function executed, as JSON")
+        ->type_name("PATH");
     oracle_flag(run);
 
     CLI::App& build = compiling("build", "Compile and check, to an executable", commands::build);
@@ -94,7 +98,6 @@ class CommandLine {
     CLI::App& check = compiling("check", "Make every static check, and run nothing", commands::check);
     json_flag(check);
     summaries_option(check);
-    filter_option(check);
     variant_flag(check, "--trace", "Print each step of the zero-alloc check", explorer::check_with_trace)
         ->excludes("--summaries");
 
@@ -106,7 +109,6 @@ class CommandLine {
                    "Also list the functions that have no counted call");
     audit.add_option("--json", options_.json_path, "Also write the report as JSON")->type_name("PATH");
     summaries_option(audit);
-    filter_option(audit);
   }
 
   void analysis_commands() {
@@ -136,6 +138,8 @@ class CommandLine {
         ->type_name("NAME")
         ->required();
     variant_flag(dump, "--dot", "Print the control-flow graphs, for Graphviz", explorer::dump_graphs);
+    dump.add_flag("--json", options_.prints_json, "Print Mir, Cmm or machine code as JSON")
+        ->excludes("--dot");
 
     CLI::App& explore = compiling("explore", "Write a page that shows each stage, and each analysis at work",
                                   explorer::explore);
@@ -143,29 +147,36 @@ class CommandLine {
     CLI::Option* audits = variant_flag(explore, "--audit", "Also run the program, and show what it allocated",
                                        explorer::explore_and_audit);
     measure_option(explore)->needs(audits);
-    filter_option(explore);
 
-    CLI::App& opt = compiling("opt", "Run chosen passes on Mir or Cmm, and print the result", commands::opt);
+    CLI::App& opt = compiling("opt", "Run chosen passes on Mir, Cmm or machine code, and print the result",
+                              commands::opt);
     names_option(opt, "--passes", options_.passes, "The passes to run, in order");
-    filter_option(opt);
-    opt.add_flag("--json", options_.prints_json, "Print the Cmm as JSON");
+    opt.add_flag("--json", options_.prints_json, "Print the result as JSON");
     opt.add_flag("--interpret", options_.interprets, "Run the result, and print counts instead")
         ->excludes("--json");
 
     command("passes", "List the passes of the pipeline", commands::passes);
   }
 
-  void survey_command() {
-    CLI::App& app = command("survey", "Audit a corpus under several settings, and compare their precision",
-                            [this](const Options&) { return survey::run(survey_); });
+  void corpus_commands() {
+    corpus_options(command("survey", "Audit a corpus under several settings, and compare their precision",
+                           [this](const Options&) { return survey::run(survey_); }));
+    CLI::App& scoring =
+        command("score", "Run a corpus under several settings, and compare the instructions executed",
+                [this](const Options&) { return score::run(survey_); });
+    corpus_options(scoring);
+    scoring.add_option("--html", survey_.page_path, "Write a page with a chart")->type_name("PATH");
+  }
+
+  void corpus_options(CLI::App& app) {
     app.add_option("folder", survey_.folder, "The corpus")->type_name("DIR")->required();
-    app.add_option("--with", survey_.settings, "A setting: flags for `miser audit`. Give it once for each")
+    app.add_option("--with", survey_.settings, "A setting: flags for each compilation. Give it once for each")
         ->type_name("FLAGS")
         ->allow_extra_args(false);
     app.add_option("--csv", survey_.csv_path, "Write a row for each program and setting")->type_name("PATH");
-    app.add_option("-j,--jobs", survey_.jobs, "Audits to run at once; by default, one for each processor")
+    app.add_option("-j,--jobs", survey_.jobs, "Programs to run at once; by default, one for each processor")
         ->type_name("N");
-    app.add_option("--time-limit", survey_.time_limit, "For each audit, compiling included")
+    app.add_option("--time-limit", survey_.time_limit, "For each program, compiling included")
         ->type_name("SECONDS")
         ->check(CLI::Range(0.001, 1e6).description(""))
         ->capture_default_str();
@@ -180,9 +191,9 @@ class CommandLine {
     CLI::App& app = command(name, summary, action);
     // To declare these for every command would take longer than to compile a small program.
     if (std::ranges::count(words_, std::string_view(name)) == 0) return app;
-    app.add_option(
-           "files", options_.files,
-           "Folders, or .ml, .mli, .miser, .mir or .cmm files in dependency order; and .c or .o files")
+    app.add_option("files", options_.files,
+                   "Folders, or .ml, .mli or .miser files in dependency order; or one .mir, .cmm, .machine "
+                   "or .json file, or -; and .c or .o files")
         ->type_name("FILE")
         ->required();
     app.option_defaults()->group("Compiling");
@@ -191,7 +202,7 @@ class CommandLine {
         ->type_name("DIR")
         ->allow_extra_args(false)
         ->check(CLI::ExistingDirectory.description(""));
-    app.add_flag("-g", options_.debug_information, "Add debug information, or spans to Mir and Cmm text");
+    app.add_flag("-g", options_.debug_information, "Add debug information, or spans to a dump");
     app.add_flag("--warn-error", options_.warnings_are_errors, "Make every warning an error");
     using enum zero_alloc::Checking;
     choice_option(app, "--zero-alloc-check", options_.checking,
@@ -202,6 +213,9 @@ class CommandLine {
         ->type_name("N")
         ->capture_default_str();
     borrow_options(app);
+    back_end_options(app);
+    app.option_defaults()->group("Passes of your own");
+    outside_options(app);
     app.option_defaults()->group("Projects");
     project_options(app);
     app.option_defaults()->group("Watching the passes");
@@ -284,10 +298,39 @@ class CommandLine {
                          "Which functions to keep out of line, so that every call is counted");
   }
 
-  void filter_option(CLI::App& app) {
-    app.add_option("--filter", options_.filters, "Pipe the Cmm, as JSON, through a pass of your own")
+  void outside_options(CLI::App& app) {
+    outside_option(app, "--after", "Pipe the program, as JSON, through a command after this pass");
+    outside_option(app, "--replace", "The same, in place of the pass");
+    app.add_option("--filter", options_.filters, "The same, on the final Cmm: --after=filter=COMMAND")
         ->type_name("COMMAND")
         ->allow_extra_args(false);
+  }
+
+  void outside_option(CLI::App& app, const std::string& name, const char* help) {
+    auto add = [this, name](const std::vector<std::string>& values) {
+      for (const std::string& value : values) {
+        size_t sign = value.find('=');
+        if (sign == std::string::npos || sign + 1 == value.size())
+          throw Failure(
+              fmt::format("{0} takes a pass and a command, as in {0}=fold='python3 mine.py'", name));
+        options_.outside_passes.push_back(
+            {value.substr(0, sign), value.substr(sign + 1), name == "--replace"});
+      }
+    };
+    app.add_option_function<std::vector<std::string>>(name, add, help)
+        ->type_name("PASS=COMMAND")
+        ->allow_extra_args(false);
+  }
+
+  void back_end_options(CLI::App& app) {
+    app.add_option("--registers", options_.back_end.registers,
+                   "Use only N registers of each kind, to force spills")
+        ->type_name("N")
+        ->check(CLI::Range(machine::fewest_registers, 1000).description(""))
+        ->take_last();
+    choice_option(app, "--regalloc", options_.back_end.allocator,
+                  {{"ssa", machine::Allocator::ssa}, {"colouring", machine::Allocator::colouring}},
+                  "Allocate registers on SSA form (the default), or by graph colouring");
   }
 
   void summaries_option(CLI::App& app) {

@@ -8,16 +8,15 @@
 #include <set>
 
 #include "commands/interpret.h"
+#include "commands/score/count.h"
 #include "driver/exit_status.h"
 #include "driver/forms.h"
-#include "driver/outside/filter.h"
 #include "driver/outside/summaries.h"
 #include "driver/project/listing.h"
 #include "driver/report/report.h"
 #include "driver/runner.h"
 #include "driver/source_stages.h"
 #include "driver/toolchain.h"
-#include "ir/cmm/json.h"
 #include "support/failure.h"
 
 namespace miser::commands {
@@ -39,6 +38,42 @@ void list_passes(std::span<const Pass> passes, size_t depth, std::set<const Pass
     write_output(line + "\n");
     if (!is_known) list_passes(pass.members, depth + 1, listed);
   }
+}
+
+void print_result(const Compilation& compilation) {
+  write_output(compilation.options.prints_json ? program_json(compilation) : print_program(compilation));
+}
+
+// Source is compiled as far as the first of the passes needs.
+void prepare_for(const std::vector<std::string>& passes, Compilation& compilation) {
+  const Pass& first = find_pass(passes.empty() ? "filter" : passes.front());
+  compilation.reports_summaries = first.takes == Form::mir;  // So that no named function is dropped.
+  compile_through(compilation, first.takes == Form::mir      ? "infer"
+                               : first.gives < Form::machine ? "to-cmm"
+                                                             : pipeline()[place_after(first.name) - 2].name);
+}
+
+// Unless the user has placed `filter`, it comes before the check and the back end, or else last.
+std::vector<std::string> passes_with_filter(const Compilation& compilation) {
+  const Options& options = compilation.options;
+  std::vector<std::string> passes = options.passes;
+  auto filters = [](const OutsidePass& outside) {
+    return outside.pass == "filter" || outside.pass == "zero-alloc";
+  };
+  bool is_wanted = !options.filters.empty() || std::ranges::any_of(options.outside_passes, filters);
+  if (!is_wanted || std::ranges::count(passes, "filter") > 0 ||
+      compilation.next_pass >= place_after("filter"))
+    return passes;
+  auto is_late = [](const std::string& name) { return place_after(name) > place_after("filter"); };
+  passes.insert(std::ranges::find_if(passes, is_late), "filter");
+  return passes;
+}
+
+void lower_to_cmm(Compilation& compilation) {
+  if (compilation.form != Form::mir) return;
+  int level = std::exchange(compilation.options.level, 0);
+  compile_through(compilation, "to-cmm");
+  compilation.options.level = level;
 }
 
 }  // namespace
@@ -68,6 +103,7 @@ void refuse_to_overwrite_input(const std::string& output, const Compilation& com
 }
 
 int run(const Options& options) {
+  if (!options.count_path.empty()) return score::run_and_count(options);
   Compilation compilation(options);
   compile(compilation);
   if (int status = report_diagnostics(compilation)) return status;
@@ -95,7 +131,7 @@ int build(const Options& options) {
 int check(const Options& options) {
   Compilation compilation(options);
   compilation.reports_summaries = true;
-  compile_through(compilation, "zero-alloc");
+  compile_through_checks(compilation);
   take_outside_summaries(compilation);
   return options.prints_json ? report_as_json(compilation) : report_diagnostics(compilation);
 }
@@ -111,35 +147,34 @@ Compilation compilation_to_dump(Options options) {
 int dump(const Options& options) {
   Compilation compilation = compilation_to_dump(options);
   if (options.stage == "parse" || options.stage == "types") {
+    if (options.prints_json) throw Failure("source has no JSON; Mir, Cmm and machine code have");
     write_output(print_source_stage(compilation,
                                     options.stage == "parse" ? FrontendStage::parse : FrontendStage::types));
     return report_diagnostics(compilation);
   }
-  if (compile_through(compilation, pass_for_stage(options.stage))) write_output(print_program(compilation));
+  if (compile_through(compilation, pass_for_stage(options.stage))) print_result(compilation);
   return report_diagnostics(compilation);
 }
 
 int opt(const Options& options) {
   Compilation compilation(options);
   compilation.options.verifies = true;
-  if (compilation.form == Form::source) {
-    bool starts_in_mir = !options.passes.empty() && find_pass(options.passes.front()).takes == Form::mir;
-    compilation.reports_summaries = starts_in_mir;  // So that no named function is dropped.
-    compile_through(compilation, starts_in_mir ? "infer" : "to-cmm");
-  }
-  for (const std::string& name : options.passes) {
+  if (compilation.form == Form::source) prepare_for(options.passes, compilation);
+  for (const std::string& name : passes_with_filter(compilation)) {
+    if (name == "filter") lower_to_cmm(compilation);
     if (!compilation.diagnostics.has_errors()) run_pass_alone(compilation, name);
   }
-  if (options.interprets || options.prints_json || !options.filters.empty()) {  // These need Cmm.
-    compilation.options.level = 0;
-    compile_through(compilation, "to-cmm");
-  }
-  bool has_filtered = std::count(options.passes.begin(), options.passes.end(), "filter") > 0;
-  if (!has_filtered && !compilation.diagnostics.has_errors()) run_filters(compilation);
+  if (options.interprets) lower_to_cmm(compilation);
   if (int status = report_diagnostics(compilation)) return status;
+  for (const OutsidePass& outside : options.outside_passes) {
+    if (!compilation.commands_run.contains(outside.command))
+      throw Failure(
+          fmt::format("the command `{}` did not run: add `{}` to --passes", outside.command, outside.pass));
+  }
+  if (options.interprets && compilation.form != Form::cmm)
+    throw Failure("the interpreter runs Cmm, and this is past that");
   if (options.interprets) interpret_and_exit(compilation);
-  write_output(options.prints_json ? cmm::to_json(compilation.cmm, compilation.sources)
-                                   : print_program(compilation));
+  print_result(compilation);
   return exit_status::fine;
 }
 

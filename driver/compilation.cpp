@@ -6,14 +6,12 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "driver/outside/passes.h"
 #include "driver/project/listing.h"
 #include "driver/project/project.h"
-#include "driver/runner.h"
 #include "driver/units/discover.h"
 #include "driver/units/load.h"
-#include "ir/cmm/json.h"
-#include "ir/cmm/parse.h"
-#include "ir/mir/text.h"
+#include "driver/whole_programs.h"
 #include "support/failure.h"
 #include "support/files.h"
 
@@ -57,31 +55,11 @@ void add_unit(Compilation& compilation, const std::string& path) {
   compilation.units.push_back(unit);
 }
 
-void load_graphs(Compilation& compilation, const std::string& path) {
-  bool is_mir = path.ends_with(".mir");
-  if (compilation.options.files.size() > 1) {
-    throw Failure(fmt::format("{} is a whole program in {}, so it must be the only file", path,
-                              is_mir ? "Mir" : "Cmm"));
-  }
-  Sources& sources = compilation.sources;
-  FileId file = load(compilation, path);
-  compilation.form = is_mir ? Form::mir : Form::cmm;
-  if (is_mir) {
-    if (auto program = mir::parse(sources, file, compilation.diagnostics))
-      compilation.mir = std::move(*program);
-    if (compilation.mir.is_inferred) compilation.next_pass = place_after("infer");
-    return;
-  }
-  auto program = path.ends_with(".json")
-                     ? cmm::from_json(sources[file].text, {file}, sources, compilation.diagnostics)
-                     : cmm::parse(sources, file, compilation.diagnostics);
-  if (program) compilation.cmm = std::move(*program);
-}
-
 }  // namespace
 
 Compilation::Compilation(Options command_options) : options(std::move(command_options)) {
   if (options.warnings_are_errors) diagnostics.make_warnings_errors();
+  check_outside_passes(options);
   std::ranges::copy_if(options.files, std::back_inserter(c_files), project::is_c_file);
   std::erase_if(options.files, project::is_c_file);
   for (const std::string& path : c_files) read_file(path);
@@ -98,12 +76,12 @@ Compilation::Compilation(Options command_options) : options(std::move(command_op
       add_unit(*this, path);
     } else if (extension == ".miser") {
       units::load(*this, path);
-    } else if (extension == ".mir" || extension == ".cmm" || extension == ".json") {
-      load_graphs(*this, path);
+    } else if (is_whole_program(path)) {
+      load_whole_program(*this, path);
     } else {
       read_file(path);  // That it is missing is the more useful thing to say.
       if (extension != ".mli")
-        throw Failure(fmt::format("{} is not a .ml, .mli, .miser, .mir or .cmm file", path));
+        throw Failure(fmt::format("{} is not a .ml, .mli, .miser, .mir, .cmm, .machine or .json file", path));
     }
   }
   units::arrange(*this);

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -56,6 +57,8 @@ struct Compilation {
   size_t next_pass = 0;  // Its place in the pipeline.
   Remarks remarks;       // Those of the step that is running.
   PassLog log;
+  std::set<std::string> commands_run;  // Of `--after`, `--replace` and `--filter`.
+  std::string last_outside_pass;       // The latest that changed the program, as a message names it.
   // Is told when a step inside an entry may have changed a function.
   std::function<void(const Pass&, FunctionId)> on_step;
 

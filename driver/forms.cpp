@@ -1,5 +1,10 @@
 #include "driver/forms.h"
 
+#include <fmt/core.h>
+
+#include "backend/costs.h"
+#include "ir/cmm/json.h"
+#include "ir/cmm/parse.h"
 #include "ir/cmm/print.h"
 #include "ir/cmm/verify.h"
 #include "ir/core/print.h"
@@ -7,6 +12,7 @@
 #include "ir/edit.h"
 #include "ir/mir/text.h"
 #include "ir/mir/verify.h"
+#include "support/failure.h"
 #include "support/internal_error.h"
 
 namespace miser {
@@ -47,11 +53,57 @@ std::string print_program(const Compilation& compilation, FunctionId function) {
       return compilation.options.debug_information
                  ? cmm::print_with_spans(compilation.cmm, compilation.sources)
                  : cmm::print(compilation.cmm);
-    case Form::machine: return machine::print(compilation.machine);
+    case Form::machine:
+      if (function) return to_string(machine::list(compilation.machine, function));
+      return machine::print(compilation.machine,
+                            compilation.options.debug_information ? &compilation.sources : nullptr);
     case Form::source:
     case Form::assembly: break;
   }
   return compilation.assembly;
+}
+
+std::string program_json(const Compilation& compilation) {
+  switch (compilation.form) {
+    case Form::mir: return mir::to_json(compilation.mir, compilation.sources);
+    case Form::cmm: return cmm::to_json(compilation.cmm, compilation.sources);
+    case Form::machine: return machine::to_json(compilation.machine, compilation.sources);
+    default:
+      throw Failure(fmt::format("{} has no JSON; Mir, Cmm and machine code have", name_of(compilation.form)));
+  }
+}
+
+std::optional<Form> form_named(std::string_view word) {
+  if (word == "mir") return Form::mir;
+  if (word == "cmm") return Form::cmm;
+  return word == "machine" ? std::optional(Form::machine) : std::nullopt;
+}
+
+std::optional<Form> form_of(const text::Node& tree) {
+  const text::Node* form = tree.find("form");
+  return form != nullptr ? form_named(form->text) : std::nullopt;
+}
+
+void read_program(Compilation& compilation, const text::Node& tree, Diagnostics& diagnostics,
+                  bool comes_back) {
+  if (tree.has("form") && !form_of(tree)) {
+    diagnostics.error(Code::syntax, tree.origin.span, "`form` must be one of `mir`, `cmm`, `machine`");
+    return;
+  }
+  auto read = [&](auto& program) {
+    if (auto result = resolve(tree, compilation.sources, diagnostics, comes_back ? &program : nullptr))
+      program = std::move(*result);
+  };
+  if (compilation.form == Form::mir) read(compilation.mir);
+  if (compilation.form == Form::cmm) read(compilation.cmm);
+  if (compilation.form == Form::machine) read(compilation.machine);
+}
+
+void count_moves(Compilation& compilation) {
+  if (compilation.remarks.counters == nullptr) return;
+  machine::Tally tally = machine::static_cost_of(compilation.machine);
+  for (machine::Work work : {machine::Work::spills, machine::Work::reloads, machine::Work::moves})
+    (*compilation.remarks.counters)[machine::work_names[size_t(work)]] = tally[work];
 }
 
 void verify(const Compilation& compilation, FunctionId function) {
@@ -102,6 +154,7 @@ std::string title_of(const Compilation& compilation, FunctionId function) {
 
 const Provenance& provenance_of(const Compilation& compilation) {
   if (compilation.form == Form::core) return compilation.core.mir.provenance;
+  if (compilation.form >= Form::machine) return compilation.machine.provenance;
   return compilation.form <= Form::mir ? compilation.mir.provenance : compilation.cmm.provenance;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "backend/settings.h"
 #include "passes/borrow/settings.h"
 #include "passes/infer/limits.h"
 #include "passes/opt/settings.h"
@@ -14,6 +15,13 @@ namespace miser {
 
 // Stands for all of them, in a list of passes to watch.
 inline constexpr char every_pass[] = "all";
+
+// --after=PASS=COMMAND or --replace=PASS=COMMAND
+struct OutsidePass {
+  std::string pass;
+  std::string command;
+  bool replaces = false;
+};
 
 struct Options {
   std::vector<std::string> files;
@@ -34,6 +42,8 @@ struct Options {
   bool checks_types = false;
   zero_alloc::Checking checking = zero_alloc::Checking::standard;
   std::vector<std::string> filters;  // Commands.
+  std::vector<OutsidePass> outside_passes;
+  machine::Settings back_end;
   borrow::Settings borrows;
   std::optional<size_t> bisect_limit;  // Of the optional steps.
 
@@ -49,6 +59,7 @@ struct Options {
   bool stops_at_assembly = false;
   bool makes_unit = false;  // -c
   bool prints_json = false;
+  std::string count_path;                    // run
   std::string call;                          // types
   bool shows_only_unstable = false;          // types
   bool traces = false;                       // types, borrows

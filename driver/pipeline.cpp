@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "driver/forms.h"
 #include "driver/inference_stage.h"
-#include "driver/outside/filter.h"
+#include "driver/outside/passes.h"
 #include "driver/pass_adapters.h"
 #include "driver/source_stages.h"
 #include "frontend/closures/convert_closures.h"
@@ -114,8 +115,8 @@ void check_zero_alloc(Compilation& c) {
 }
 
 void allocate_registers(Compilation& c) {
-  machine::allocate_registers(c.machine);
-  if (c.options.verifies) machine::check_allocation(c.machine);
+  machine::allocate_registers(c.machine, c.options.back_end.allocator);
+  count_moves(c);
 }
 
 void emit(Compilation& c) {
@@ -226,8 +227,8 @@ constexpr Pass table[] = {
 
     // The verdict must be about the code that is emitted, so nothing below may add or remove an allocation.
     {"zero-alloc", "find each function's summary, and check the promises", in_cmm, in_cmm, check_zero_alloc},
-    {"select", "instruction selection, for x86-64", in_cmm, in_machine, [](Compilation& c) { c.machine = machine::select_instructions(c.cmm); }},
-    {"registers", "register allocation on SSA form (Braun and Hack, 2009)", in_machine, in_machine, allocate_registers},
+    {"select", "instruction selection, for x86-64", in_cmm, in_machine, [](Compilation& c) { c.machine = machine::select_instructions(c.cmm, machine::Target(c.options.back_end.registers)); }},
+    {"registers", "register allocation on SSA form (Braun and Hack, 2009), or by iterated graph colouring (George and Appel, 1996)", in_machine, in_machine, allocate_registers},
     {"lay-out", "frame layout and block placement", in_machine, in_machine, [](Compilation& c) { machine::lay_out(c.machine); }},
     {"emit", "write assembly", in_machine, Form::assembly, emit},
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "driver/forms.h"
+#include "driver/outside/passes.h"
 #include "driver/stopwatch.h"
 #include "support/cases.h"
 #include "support/failure.h"
@@ -15,7 +16,7 @@ namespace miser {
 namespace {
 
 bool is_disabled(const Pass& pass, const Options& options) {
-  return std::ranges::count(options.disabled_passes, pass.name) > 0;
+  return std::ranges::count(options.disabled_passes, pass.name) > 0 || is_replaced(pass, options);
 }
 
 // Whether an option names the pass, or a group that it is in.
@@ -50,14 +51,27 @@ class Runner {
  public:
   // With `alone`, the only optional passes to run are that one, its members, and those that it is in.
   Runner(Compilation& compilation, const Pass& entry, const Pass* alone = nullptr)
-      : compilation_(compilation), options_(compilation.options), entry_(entry), alone_(alone) {}
+      : compilation_(compilation), options_(compilation.options), entry_(entry), alone_(alone) {
+    for (const OutsidePass& outside : options_.outside_passes) {
+      if (!belongs_at(outside, entry) && (alone == nullptr || alone->name != outside.pass)) continue;
+      if (outside.replaces && outside.pass == entry.name) {
+        replacement_ = &outside;
+      } else {
+        followers_.push_back(&outside);
+      }
+    }
+    std::stable_partition(followers_.begin(), followers_.end(), std::mem_fn(&OutsidePass::replaces));
+  }
 
   void run() {
     try {
       apply_entry();
     } catch (const std::logic_error& bug) {
-      internal_error(fmt::format("in the pass {}: {}",
-                                 describe_step(compilation_, *running_.pass, running_.function), bug.what()));
+      std::string message = fmt::format(
+          "in the pass {}: {}", describe_step(compilation_, *running_.pass, running_.function), bug.what());
+      if (compilation_.last_outside_pass.empty()) internal_error(message);
+      throw Failure(fmt::format("{} gave code that Miser cannot go on with: {}",
+                                compilation_.last_outside_pass, message));
     }
   }
 
@@ -70,8 +84,10 @@ class Runner {
   void apply_entry() {
     Stopwatch stopwatch(options_.times_passes);
     size_t before = size_of({});
-    if (std::holds_alternative<OnProgram>(entry_.run) ||
-        std::holds_alternative<OnProgramWithMembers>(entry_.run)) {
+    if (replacement_ != nullptr) {
+      measure(entry_, {});
+    } else if (std::holds_alternative<OnProgram>(entry_.run) ||
+               std::holds_alternative<OnProgramWithMembers>(entry_.run)) {
       apply(entry_, {});
     } else {
       for (FunctionId function : live_functions(compilation_)) apply(entry_, function);
@@ -85,7 +101,11 @@ class Runner {
     statistics_.front().after = size_of({});
     if (options_.prints_statistics)
       std::ranges::move(statistics_, std::back_inserter(compilation_.log.statistics));
-    if (!compilation_.diagnostics.has_errors()) inspect({});
+    if (compilation_.diagnostics.has_errors()) return;
+    inspect({});
+    for (const OutsidePass* outside : followers_) {
+      if (!compilation_.diagnostics.has_errors()) run_after(compilation_, entry_, *outside);
+    }
   }
 
   // Gives whether the pass reports a change.
@@ -112,6 +132,7 @@ class Runner {
 
   bool is_chosen(const Pass& pass) const {
     if (alone_ == nullptr) return is_enabled(pass, options_);
+    if (is_replaced(pass, options_)) return false;
     return pass.from_level == 0 || includes(pass, alone_->name) ||
            (includes(*alone_, pass.name) && !is_disabled(pass, options_));
   }
@@ -140,6 +161,10 @@ class Runner {
   }
 
   bool call(const Pass& pass, FunctionId function) {
+    if (replacement_ != nullptr) {
+      run_instead(compilation_, entry_, *replacement_);
+      return false;
+    }
     // What is done so far is inspected first, so that the members get neither the blame nor the credit.
     auto follow_up = [&](FunctionId changed) {
       inspect(changed);
@@ -187,6 +212,8 @@ class Runner {
   const Options& options_;
   const Pass& entry_;
   const Pass* alone_;
+  const OutsidePass* replacement_ = nullptr;
+  std::vector<const OutsidePass*> followers_;  // A member's replacement is among them.
   Step running_{&entry_};
   std::deque<PassStatistics> statistics_{{entry_.name}};
   double inner_milliseconds_ = 0;
@@ -218,7 +245,7 @@ bool compile_up_to(Compilation& compilation, size_t end) {
   while (compilation.next_pass < end && !compilation.diagnostics.has_errors()) {
     const Pass& pass = pipeline()[compilation.next_pass++];
     Progress progress(pass.name, compilation.next_pass - 1, end);
-    if (pass.takes == compilation.form && is_enabled(pass, compilation.options)) run_pass(compilation, pass);
+    if (pass.takes == compilation.form && is_due(pass, compilation.options)) run_pass(compilation, pass);
   }
   return !compilation.diagnostics.has_errors();
 }
@@ -233,6 +260,11 @@ bool is_enabled(const Pass& pass, const Options& options) {
   return options.level >= pass.from_level && !is_disabled(pass, options);
 }
 
+bool is_due(const Pass& entry, const Options& options) {
+  auto runs_here = [&](const OutsidePass& outside) { return belongs_at(outside, entry); };
+  return is_enabled(entry, options) || std::ranges::any_of(options.outside_passes, runs_here);
+}
+
 bool take_step(Compilation& compilation, const Pass& pass, FunctionId function) {
   return is_enabled(pass, compilation.options) && is_within_bisect_limit(compilation, pass, function);
 }
@@ -242,17 +274,23 @@ void run_pass(Compilation& compilation, const Pass& pass) { Runner(compilation, 
 void run_pass_alone(Compilation& compilation, std::string_view name) {
   check_names(compilation.options);
   const Pass& pass = find_pass(name);
-  const Pass* entry = find_entry(name, [&](const Pass& one) {
-    return one.takes == compilation.form && (one.gives == Form::mir || one.gives == Form::cmm);
-  });
+  const Pass* entry = find_entry(name, [&](const Pass& one) { return one.takes == compilation.form; });
   if (entry == nullptr) {
-    throw Failure(fmt::format("`{0}` is not a pass from {1} to {1}; `miser passes` lists those that are",
-                              name, name_of(compilation.form)));
+    throw Failure(fmt::format("`{}` does not take {}{}; `miser passes` lists the form that each pass gives",
+                              name, name_of(compilation.form),
+                              compilation.form == Form::machine ? " code" : ""));
   }
+  size_t place = entry - pipeline().data();
+  if (compilation.form == Form::machine && entry->from_level == 0) {
+    for (const Pass& earlier : pipeline().first(place).subspan(std::min(place, compilation.next_pass))) {
+      if (earlier.from_level == 0)
+        throw Failure(fmt::format("`{}` must come before `{}`", earlier.name, name));
+    }
+  }
+  if (compilation.form != Form::cmm && entry->from_level == 0 && place < compilation.next_pass)
+    throw Failure(fmt::format("`{}` has been applied already, and cannot be repeated", entry->name));
+  if (entry->gives >= Form::machine && entry->from_level == 0) compilation.next_pass = place + 1;
   if (compilation.form == Form::mir) {
-    size_t place = entry - pipeline().data();
-    if (entry->from_level == 0 && place < compilation.next_pass)
-      throw Failure(fmt::format("`{}` has been applied already, and cannot be repeated", entry->name));
     // Mir that was read from text may still need the passes up to inference, at their plainest.
     int level = std::exchange(compilation.options.level, 0);
     bool is_ready = compile_up_to(compilation, std::min(place, place_after("infer")));
@@ -269,5 +307,19 @@ bool compile_through(Compilation& compilation, std::string_view last_pass) {
 }
 
 bool compile(Compilation& compilation) { return compile_through(compilation, pipeline().back().name); }
+
+bool compile_through_checks(Compilation& compilation) {
+  refuse_machine_code(compilation);
+  std::string_view last = "zero-alloc";
+  for (const OutsidePass& outside : compilation.options.outside_passes) {
+    if (place_after(outside.pass) > place_after(last)) last = outside.pass;
+  }
+  return compile_through(compilation, last);
+}
+
+void refuse_machine_code(const Compilation& compilation) {
+  if (compilation.form == Form::machine && !compilation.diagnostics.has_errors())
+    throw Failure("promises are checked on Cmm, and machine code is past that");
+}
 
 }  // namespace miser

@@ -14,6 +14,9 @@ size_t place_after(std::string_view name);
 
 bool is_enabled(const Pass& pass, const Options& options);
 
+// Whether there is anything to do at this entry: it is enabled, or an outside pass runs there.
+bool is_due(const Pass& entry, const Options& options);
+
 // Whether a step of this pass is to be applied now. If it is optional, it counts towards `--bisect-limit`.
 bool take_step(Compilation& compilation, const Pass& pass, FunctionId function = {});
 
@@ -27,5 +30,11 @@ void run_pass_alone(Compilation& compilation, std::string_view name);
 // stands for the first entry that it is in. Stops and gives false once the program has errors.
 bool compile_through(Compilation& compilation, std::string_view last_pass);
 bool compile(Compilation& compilation);
+
+// Up to `zero-alloc`, and on through any outside pass that could still break a promise.
+bool compile_through_checks(Compilation& compilation);
+
+// Throws a Failure if the program was given as machine code, which is past the checks.
+void refuse_machine_code(const Compilation& compilation);
 
 }  // namespace miser

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -115,7 +116,30 @@ void become_program(const Compilation& compilation) {
   throw Failure(fmt::format("{}: {}", cannot_start_program, std::strerror(errno)));
 }
 
-std::string default_program_name(const Options& options) { return fs::path(options.files.back()).stem(); }
+int run_to_end(const std::string& executable, const Options& options) {
+  sigset_t awaited;
+  sigset_t before;
+  sigemptyset(&awaited);
+  for (int number : {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT}) sigaddset(&awaited, number);
+  sigprocmask(SIG_BLOCK, &awaited, &before);
+
+  pid_t child = Spawner().start(executable, program_words(options), cannot_start_program);
+  int status = 0;
+  while (waitpid(child, &status, WNOHANG) == 0) {
+    int number = sigwaitinfo(&awaited, nullptr);
+    if (number > 0 && number != SIGCHLD) kill(child, number);
+  }
+  const timespec no_wait{};
+  while (sigtimedwait(&awaited, nullptr, &no_wait) > 0) {
+    // It was meant for the program, and came as that ended.
+  }
+  sigprocmask(SIG_SETMASK, &before, nullptr);
+  return shell_status(status);
+}
+
+std::string default_program_name(const Options& options) {
+  return fs::path(options.files.back() == "-" ? "program" : options.files.back()).stem();
+}
 
 std::vector<std::string> program_words(const Options& options) {
   std::vector<std::string> words{default_program_name(options)};

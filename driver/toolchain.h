@@ -29,6 +29,10 @@ std::string link_executable(const Compilation& compilation, const TemporaryDirec
 // Links the program and becomes it, so that its signals and exit status are its own. Leaves no file behind.
 [[noreturn]] void become_program(const Compilation& compilation);
 
+// Runs it as a child, and gives its exit status. A signal that would end Miser goes to the program instead,
+// which can then write its counts.
+int run_to_end(const std::string& executable, const Options& options);
+
 // What the program is called when nobody says: its last file, without the extension.
 std::string default_program_name(const Options& options);
 

@@ -18,17 +18,12 @@ struct ControlTraits {
   bool is_tail_call = false;
 };
 
-struct GraphFault {
-  BlockId block;
-  std::string message;  // It names the block too.
-};
-
 template <class Function, class Classify>
 class GraphVerifier {
  public:
   GraphVerifier(const Function& function, Classify classify) : function_(function), classify_(classify) {}
 
-  std::optional<GraphFault> run() {
+  std::optional<Fault> run() {
     for (BlockId block : function_.blocks.ids()) {
       if (function_.blocks[block].instrs.empty()) return located(block, "it has no terminator");
     }
@@ -42,8 +37,11 @@ class GraphVerifier {
  private:
   using Instr = typename Function::Instr;
 
-  static GraphFault located(BlockId block, std::string_view fault) {
-    return {block, fmt::format("block {}: {}", block.index, fault)};
+  // At a step of the block, as `Place` counts them, or else at its terminator.
+  Fault located(BlockId block, std::string_view fault, size_t step = SIZE_MAX) const {
+    const std::vector<Instr>& instrs = function_.blocks[block].instrs;
+    Span span = instrs.empty() ? Span() : instrs[std::clamp<size_t>(step, 1, instrs.size()) - 1].origin.span;
+    return {fmt::format("block {}: {}", block.index, fault), span};
   }
 
   bool only_ends_a_block(const Instr& instr) const {
@@ -88,17 +86,18 @@ class GraphVerifier {
     size_t step = 0;  // 0 for the parameters, then 1 for the first instruction.
   };
 
-  std::optional<GraphFault> check_values() const {
+  std::optional<Fault> check_values() const {
     Cfg cfg = cfg_of(function_);
     Dominators dominators(cfg);
     Table<ValueId, Place> definition(function_.types.size());
-    std::optional<GraphFault> fault;
+    std::optional<Fault> fault;
     auto define = [&](const Values& values, Place place) {
       for (ValueId value : values) {
         if (value.index < definition.size() && !definition[value].block) {
           definition[value] = place;
         } else {
-          fault = located(place.block, fmt::format("v{} is defined twice, or has no type", value.index));
+          fault = located(place.block, fmt::format("v{} is defined twice, or has no type", value.index),
+                          place.step);
         }
       }
     };
@@ -106,7 +105,8 @@ class GraphVerifier {
       for (ValueId value : values) {
         if (value.index < definition.size() && reaches(definition[value], place, through, cfg, dominators))
           continue;
-        fault = located(place.block, fmt::format("v{} is not defined on every path to its use", value.index));
+        fault = located(place.block, fmt::format("v{} is not defined on every path to its use", value.index),
+                        place.step);
       }
     };
 
@@ -145,7 +145,7 @@ class GraphVerifier {
 
 // A fault, if there is one. `classify` gives an instruction's ControlTraits.
 template <class Function, class Classify>
-std::optional<GraphFault> verify_graph(const Function& function, Classify classify) {
+std::optional<Fault> verify_graph(const Function& function, Classify classify) {
   return GraphVerifier<Function, Classify>(function, classify).run();
 }
 

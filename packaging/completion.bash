@@ -6,7 +6,7 @@ _miser_words() {
   if ((COMP_CWORD == 1)); then
     echo --help --version
     "$miser" --help | sed -n '/^Subcommands:/,$s/^  \([a-z][a-z-]*\).*/\1/p'
-  elif [[ $option =~ ^--(stage|passes|disable-pass|remarks|print-after)$ ]]; then
+  elif [[ $option =~ ^--(stage|passes|disable-pass|remarks|print-after|after|replace)$ ]]; then
     "$miser" passes | cut -d ' ' -f 1 | sort -u
     [[ $option != --stage ]] || echo parse types mir cmm assembly
   elif [[ $word == -* ]]; then

@@ -15,39 +15,6 @@ constexpr uint32_t handler_bytes = 2 * word_size;
 
 uint32_t aligned(uint32_t bytes) { return (bytes + 15) & ~15U; }
 
-Frame measure(const Function& function) {
-  Frame frame;
-  bool has_handler = false;
-  for (const Block& block : function.blocks) {
-    has_handler |= block.terminator().op.opcode == Opcode::invoke;
-    for (const Instr& instr : block.instrs) {
-      for (Location location : instr.op.locations) {
-        if (location.kind == Location::Kind::outgoing)
-          frame.handler = std::max(frame.handler, (location.index + 1) * word_size);
-      }
-    }
-  }
-  frame.spills = frame.handler + (has_handler ? handler_bytes : 0);
-  uint32_t end = frame.spills + function.spill_words * word_size;
-  for (uint32_t words : function.slot_words) {
-    frame.slots.add(aligned(end));
-    end = aligned(end) + words * word_size;
-  }
-  frame.size = aligned(end + word_size) - word_size;  // With the return address, rsp stays a multiple of 16.
-  return frame;
-}
-
-bool uses_frame(const Function& function, const Instr& instr) {
-  auto is_in_frame = [](Location location) {
-    return location.kind == Location::Kind::spill || location.kind == Location::Kind::outgoing;
-  };
-  if (is_call(instr) || std::any_of(instr.op.locations.begin(), instr.op.locations.end(), is_in_frame))
-    return true;
-  if (instr.op.memory && instr.op.memory->displacement.kind == Constant::Kind::slot) return true;
-  return instr.op.opcode == Opcode::move &&
-         function.constants[instr.operands[0]].kind == Constant::Kind::slot;
-}
-
 BlockSet closure(BlockSet set, const Cfg::Neighbours& neighbours) {
   std::vector<BlockId> pending;
   for (BlockId block : set.ids()) {
@@ -86,8 +53,41 @@ BlockSet find_framed(const Function& function, const Cfg& cfg) {
 
 }  // namespace
 
+Frame measure_frame(const Function& function) {
+  Frame frame;
+  bool has_handler = false;
+  for (const Block& block : function.blocks) {
+    has_handler |= block.terminator().op.opcode == Opcode::invoke;
+    for (const Instr& instr : block.instrs) {
+      for (Location location : instr.op.locations) {
+        if (location.kind == Location::Kind::outgoing)
+          frame.handler = std::max(frame.handler, (location.index + 1) * word_size);
+      }
+    }
+  }
+  frame.spills = frame.handler + (has_handler ? handler_bytes : 0);
+  uint32_t end = frame.spills + function.spill_words * word_size;
+  for (uint32_t words : function.slot_words) {
+    frame.slots.add(aligned(end));
+    end = aligned(end) + words * word_size;
+  }
+  frame.size = aligned(end + word_size) - word_size;  // With the return address, rsp stays a multiple of 16.
+  return frame;
+}
+
+bool uses_frame(const Function& function, const Instr& instr) {
+  auto is_in_frame = [](Location location) {
+    return location.kind == Location::Kind::spill || location.kind == Location::Kind::outgoing;
+  };
+  if (is_call(instr) || std::any_of(instr.op.locations.begin(), instr.op.locations.end(), is_in_frame))
+    return true;
+  if (instr.op.memory && instr.op.memory->displacement.kind == Constant::Kind::slot) return true;
+  return instr.op.opcode == Opcode::move &&
+         function.constants[instr.operands[0]].kind == Constant::Kind::slot;
+}
+
 void build_frame(Function& function) {
-  function.frame = measure(function);
+  function.frame = measure_frame(function);
   Cfg cfg = cfg_of(function);
   BlockSet framed = find_framed(function, cfg);
   auto is_jump = [&](BlockId block) { return function.blocks[block].terminator().op.opcode == Opcode::jump; };

@@ -7,6 +7,9 @@
 
 namespace miser::machine {
 
+Frame measure_frame(const Function& function);
+bool uses_frame(const Function& function, const Instr& instr);
+
 // Adds `enter` and `leave` instructions.
 void build_frame(Function& function);
 

@@ -7,33 +7,18 @@
 // This follows Braun and Hack, "Register Spilling and Live-Range Splitting for SSA-Form Programs" (2009),
 // but picks the registers in the same walk.
 //
-// Callees are allocated first, so a call clobbers only the registers that its callee really writes.
+// colouring.h has the other allocator. With either, callees are allocated first, so a call clobbers only the
+// registers that its callee really writes.
 #include <algorithm>
 
 #include "backend/backend.h"
+#include "backend/regalloc/colouring.h"
 #include "backend/regalloc/context.h"
 #include "ir/components.h"
 #include "support/internal_error.h"
 
 namespace miser::machine {
 namespace {
-
-RegisterSet clobbers_of(const Program& program, const Function& function) {
-  RegisterSet written;
-  for (BlockId block : function.blocks.ids()) {
-    // An exception may come from C, which does not restore the registers it saved.
-    if (function.notes[block].is_landing) return all_registers;
-    for (const Instr& instr : function.blocks[block].instrs) {
-      if (has_callee(instr)) written |= constraints_of(program, function, instr).clobbers;
-      for (Location location : instr.op.locations) {
-        if (location.is_register()) written.add(location.reg());
-      }
-      Opcode opcode = instr.op.opcode;
-      if (opcode == Opcode::mul_high || opcode == Opcode::quotient) written.add(Register::rdx);
-    }
-  }
-  return written & all_registers;
-}
 
 bool is_brief(const AllocationContext& context) {
   for (const Block& block : context.function.blocks) {
@@ -44,7 +29,7 @@ bool is_brief(const AllocationContext& context) {
   return context.loops.headers().empty();
 }
 
-void allocate_function(const Program& program, Function& function, bool is_recursive) {
+void allocate_on_ssa(const Program& program, Function& function, bool is_recursive) {
   AllocationContext context(program, function, is_recursive);
   function.parameter_locations.resize(function.blocks.size());
   for (BlockId block : function.blocks.ids()) {
@@ -56,9 +41,7 @@ void allocate_function(const Program& program, Function& function, bool is_recur
   }
   hoist_spills(context);
   share_spill_slots(context);
-  if (is_recursive) return;  // Its callers go on assuming the worst.
-  function.clobbers = clobbers_of(program, function);
-  function.is_brief = is_brief(context);
+  function.is_brief = !is_recursive && is_brief(context);
 }
 
 CallGraph call_graph_of(const Program& program) {
@@ -75,14 +58,22 @@ CallGraph call_graph_of(const Program& program) {
 
 }  // namespace
 
-void allocate_registers(Program& program) {
+void allocate_registers(Program& program, Allocator allocator) {
   require(program.stage == Stage::selected, "registers are allocated twice");
   CallGraph callees = call_graph_of(program);
   for (const std::vector<FunctionId>& component : components_of(callees)) {
     for (FunctionId id : component) {
       bool is_recursive = component.size() > 1 || std::count(callees[id].begin(), callees[id].end(), id) > 0;
-      if (!program.functions[id].is_removed())
-        allocate_function(program, program.functions[id], is_recursive);
+      Function& function = program.functions[id];
+      if (function.is_removed()) continue;
+      switch (allocator) {
+        case Allocator::ssa: allocate_on_ssa(program, function, is_recursive); break;
+        case Allocator::colouring:
+          move_into_homes(program, function, find_homes_by_colouring(program, function));
+          break;
+      }
+      if (!is_recursive)
+        function.clobbers = clobbers_of(program, function);  // Else callers assume the worst.
     }
   }
   program.stage = Stage::allocated;

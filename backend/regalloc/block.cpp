@@ -91,7 +91,9 @@ class BlockAllocator {
 
   bool is_dead(ValueId value) const { return next_use_[value] == never; }
   bool is_used_before_a_call(ValueId value) const { return next_use_[value] - position_ < call_distance / 2; }
-  RegisterSet candidates(ValueId value) const { return registers_for(function_.types[value]); }
+  RegisterSet candidates(ValueId value) const {
+    return context_.program.target.registers_for(function_.types[value]);
+  }
 
   // The first operand's register is the one that the result can take over.
   bool should_commute(const Instr& instr) const {

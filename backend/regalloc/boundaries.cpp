@@ -39,6 +39,7 @@ class StartChooser {
   double frequency(BlockId block) const { return function_.notes[block].frequency; }
   const Values& parameters() const { return function_.blocks[block_].parameters; }
   bool is_parameter(ValueId value) const { return liveness_.is_parameter_of(block_, value); }
+  RegisterSet registers_for(Type type) const { return context_.program.target.registers_for(type); }
   RegisterSet free_for(ValueId value) const {
     return registers_for(function_.types[value]) - start_.occupied();
   }

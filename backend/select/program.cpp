@@ -16,6 +16,10 @@ class ProgramSelector {
     program_.provenance = source_.provenance;
     program_.counts_allocations = source_.counts_allocations;
     program_.functions.resize(source_.functions.size());
+    for (FunctionId id : source_.functions.ids()) {  // One that is left out still has a claim to its name.
+      if (!source_.functions[id].is_removed())
+        program_.functions[id].identity.name = source_.functions[id].identity.name;
+    }
     for (const External& external : source_.externals) program_.externals.add(external.symbol);
     ExternalId large_allocator = program_.externals.add("miser_allocate");
     for (const cmm::Symbol& symbol : source_.symbols) {
@@ -72,6 +76,10 @@ class ProgramSelector {
 
 }  // namespace
 
-Program select_instructions(const cmm::Program& source) { return ProgramSelector(source).run(); }
+Program select_instructions(const cmm::Program& source, const Target& target) {
+  Program program = ProgramSelector(source).run();
+  program.target = target;
+  return program;
+}
 
 }  // namespace miser::machine

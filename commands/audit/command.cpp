@@ -88,7 +88,7 @@ Compilation check(Options options) {
   options.optimiser.measuring = Measuring::nothing;
   Compilation checked(options);
   checked.reports_summaries = true;
-  compile_through(checked, "zero-alloc");
+  compile_through_checks(checked);
   return checked;
 }
 
@@ -125,6 +125,7 @@ Compilation built_program(Options options) {
 Compilation program_out_of_line(const Options& options) {
   Compilation measured(options);
   measured.reports_summaries = true;
+  refuse_machine_code(measured);
   if (!summarise(measured)) return measured;
   if (zero_alloc::has_promises(measured.cmm, options.checking)) {
     Compilation checked = check(options);

@@ -1,40 +1,14 @@
 #include "commands/audit/run.h"
 
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <filesystem>
 
 #include "driver/runner.h"
 #include "driver/toolchain.h"
 #include "ir/cmm/verify.h"
 #include "support/internal_error.h"
-#include "support/spawn.h"
 
 namespace miser::audit {
 namespace {
-
-// A signal that would end Miser goes to the program instead, which writes its counts and ends.
-int run_to_end(const std::string& executable, const Options& options) {
-  sigset_t awaited;
-  sigset_t before;
-  sigemptyset(&awaited);
-  for (int number : {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT}) sigaddset(&awaited, number);
-  sigprocmask(SIG_BLOCK, &awaited, &before);
-
-  pid_t child = Spawner().start(executable, program_words(options), cannot_start_program);
-  int status = 0;
-  while (waitpid(child, &status, WNOHANG) == 0) {
-    int number = sigwaitinfo(&awaited, nullptr);
-    if (number > 0 && number != SIGCHLD) kill(child, number);
-  }
-  const timespec no_wait{};
-  while (sigtimedwait(&awaited, nullptr, &no_wait) > 0) {
-    // It was meant for the program, and came as that ended.
-  }
-  sigprocmask(SIG_SETMASK, &before, nullptr);
-  return shell_status(status);
-}
 
 template <class Record>
 std::vector<Record> take(std::string_view& bytes, size_t count) {
@@ -69,7 +43,9 @@ Run run_measured(Compilation& compilation) {
     if (auto fault = cmm::verify(compilation.cmm))
       internal_error("in the audit's wrappers: " + fault->message);
   }
+  auto summaries = std::exchange(compilation.summaries, std::nullopt);  // They are not of this code.
   compile(compilation);
+  compilation.summaries = std::move(summaries);
   compilation.cmm = std::move(checked);
   int status = run_to_end(link_executable(compilation, scratch), compilation.options);
   return {status, read_table(settings.table_path, std::move(plan))};

@@ -74,7 +74,7 @@ int dump_graphs(const Options& options) {
 int check_with_trace(const Options& options) {
   Compilation compilation(options);
   compilation.reports_summaries = true;
-  compile_through(compilation, "zero-alloc");
+  compile_through_checks(compilation);
   if (!options.prints_json) {
     write_output(zero_alloc_trace_text(compilation));
     return report_diagnostics(compilation);

@@ -122,7 +122,7 @@ History compile_with_history(Compilation& compilation) {
   compilation.on_step = [&](const Pass& pass, FunctionId id) { history.record_step(pass, id, compilation); };
   while (compilation.next_pass < pipeline().size()) {
     const Pass& pass = pipeline()[compilation.next_pass++];
-    if (pass.takes != compilation.form || !is_enabled(pass, compilation.options)) continue;
+    if (pass.takes != compilation.form || !is_due(pass, compilation.options)) continue;
     if (pass.takes == Form::cmm && pass.gives == Form::machine) keep_every_function(compilation.cmm);
     run_pass(compilation, pass);
     bool is_checked = compilation.summaries.has_value();  // Then any error is a broken promise.

@@ -58,7 +58,7 @@ std::vector<FunctionSnapshot> snapshot_graphs(const Program& program, const std:
   return functions;
 }
 
-std::vector<FunctionSnapshot> snapshot_cmm(const cmm::Program& program, const std::vector<FunctionId>& ids) {
+std::vector<FunctionSnapshot> snapshot_text(const auto& program, const std::vector<FunctionId>& ids) {
   Table<FunctionId, Listing> lines = print_lines(program, ids);
   return snapshot_graphs(program, ids, [&](FunctionId id) { return std::move(lines[id]); });
 }
@@ -96,10 +96,8 @@ std::vector<FunctionSnapshot> take_snapshot(const Compilation& compilation, Func
     case Form::mir:
       return snapshot_graphs(compilation.mir, ids,
                              [&](FunctionId id) { return mir::print_lines(compilation.mir, id); });
-    case Form::cmm: return snapshot_cmm(compilation.cmm, ids);
-    case Form::machine:
-      return snapshot_graphs(code, ids,
-                             [&](FunctionId id) { return machine::list(code, code.functions[id]); });
+    case Form::cmm: return snapshot_text(compilation.cmm, ids);
+    case Form::machine: return snapshot_text(code, ids);
     case Form::assembly: return snapshot_assembly(code);
   }
   return {};

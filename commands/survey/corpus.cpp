@@ -22,18 +22,21 @@ std::vector<std::string> listed_files(const fs::path& folder) {
 }
 
 void collect_programs(const fs::path& folder, const fs::path& root, std::vector<Subject>& found) {
-  auto add = [&](const fs::path& path, std::vector<std::string> files, const fs::path& input) {
+  auto add = [&](const fs::path& path, std::vector<std::string> files, const fs::path& input,
+                 const fs::path& output) {
     found.push_back({path.lexically_relative(root), std::move(files)});
     if (fs::is_regular_file(input)) found.back().input = input;
+    if (fs::is_regular_file(output)) found.back().expected_output = output;
   };
-  if (fs::is_regular_file(folder / "files")) return add(folder, listed_files(folder), folder / "in");
+  if (fs::is_regular_file(folder / "files"))
+    return add(folder, listed_files(folder), folder / "in", folder / "out");
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     const fs::path& path = entry.path();
     if (path.filename().string().starts_with('.')) continue;
     if (entry.is_directory()) {
       if (!entry.is_symlink()) collect_programs(path, root, found);  // A link could lead back here.
     } else if (path.extension() == ".ml" || path.extension() == ".cmm") {
-      add(path, {path}, fs::path(path).replace_extension(".in"));
+      add(path, {path}, fs::path(path).replace_extension(".in"), fs::path(path).replace_extension(".out"));
     }
   }
 }

@@ -103,7 +103,7 @@ void run_jobs(const std::vector<Job>& jobs, size_t at_once, double time_limit,
     std::vector<pollfd> outputs;
     for (const RunningJob& job : running) outputs.push_back(job.output());
     poll(outputs.data(), outputs.size(), polling_milliseconds);
-    if (is_interrupted()) throw Failure("the survey was interrupted");
+    if (is_interrupted()) throw Failure("interrupted");
     running.remove_if([&](RunningJob& job) {
       std::optional<Ending> ending = job.poll(time_limit);
       if (ending) on_end(job.index, *ending);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "commands/survey/trials.h"
 #include "driver/report/columns.h"
 
 namespace miser::survey {
@@ -130,14 +131,6 @@ std::string unfinished(const Findings& findings) {
     }
   }
   return table.text();
-}
-
-// As in RFC 4180.
-std::string csv_field(const std::string& text) {
-  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
-  std::string field = "\"";
-  for (char c : text) field.append(c == '"' ? 2 : 1, c);
-  return field + '"';
 }
 
 }  // namespace

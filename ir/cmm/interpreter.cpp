@@ -25,6 +25,13 @@ constexpr int64_t first_code_address = int64_t(1) << 48;  // No memory is there.
 int64_t code_address(FunctionId function) { return first_code_address + function.index; }
 size_t bytes_in(Width width) { return width == Width::byte ? 1 : word_bytes; }
 
+// A constant becomes part of its user, layout removes most jumps, and the others only speak to the compiler.
+bool is_free(const Instr& instr) {
+  return instr.is<Integer>() || instr.is<Float>() || instr.is<Address>() || instr.is<CodeAddress>() ||
+         instr.is<SlotAddress>() || instr.is<Jump>() || instr.is<Opaque>() || instr.is<Mark>() ||
+         instr.is<Catch>();
+}
+
 size_t words_in(const DataItem& item) {
   const auto* bytes = std::get_if<std::string>(&item);
   return bytes == nullptr ? 1 : (bytes->size() + word_bytes - 1) / word_bytes;
@@ -219,7 +226,7 @@ void Interpreter::step() {
   const Instr& instr = *frame.instr;
   const std::vector<Edge>& edges = frame.block->edges;
   auto address = [&](int32_t offset) { return int64_t(uint64_t(operand(0)) + offset); };
-  ++counts_.instructions;
+  if (!is_free(instr)) ++counts_.instructions;
   match(
       instr.op, [&](Integer integer) { give(integer.value); },
       [&](Float real) { give(std::bit_cast<int64_t>(real.value)); },

@@ -32,7 +32,7 @@ class Host {
 };
 
 struct Counts {
-  uint64_t instructions = 0;  // All of them, constants and jumps included.
+  uint64_t instructions = 0;  // Those that do work: see `is_free`.
   uint64_t calls = 0;
   uint64_t loads = 0;
   uint64_t stores = 0;

@@ -12,7 +12,9 @@ namespace miser::cmm {
 // A verified program, or nothing after one error. Files that the text's spans name are added to `sources`.
 std::optional<Program> parse(Sources& sources, FileId file, Diagnostics& diagnostics);
 
-// The same, from a tree, which may be anything at all.
-std::optional<Program> resolve(const miser::text::Node& tree, Sources& sources, Diagnostics& diagnostics);
+// The same, from a tree, which may be anything at all. If an outside pass made it from the `earlier` program,
+// functions and definitions keep their ids.
+std::optional<Program> resolve(const miser::text::Node& tree, Sources& sources, Diagnostics& diagnostics,
+                               const Program* earlier = nullptr);
 
 }  // namespace miser::cmm

@@ -59,12 +59,11 @@ class FunctionVerifier {
   }
 
   std::optional<Fault> check_graph() const {
-    std::optional<GraphFault> found = verify_graph(function_, [&](const Instr& instr) {
+    std::optional<Fault> found = verify_graph(function_, [&](const Instr& instr) {
       return ControlTraits{may_raise(instr, program_), is_tail_call(instr)};
     });
     if (!found) return std::nullopt;
-    const Block& block = function_.blocks[found->block];
-    return fault(block.instrs.empty() ? Span() : block.terminator().origin.span, found->message);
+    return fault(found->span, found->message);
   }
 
   std::optional<Fault> check_types() const {

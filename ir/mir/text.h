@@ -1,4 +1,4 @@
-// Mir as text. docs/mir.md describes the syntax.
+// Mir as text and as JSON. docs/mir.md describes both.
 #pragma once
 
 #include <optional>
@@ -6,6 +6,7 @@
 
 #include "ir/listing.h"
 #include "ir/mir/mir.h"
+#include "ir/text/node.h"
 #include "support/diagnostics.h"
 
 namespace miser::mir {
@@ -18,7 +19,17 @@ std::string print(const Program& program, FunctionId function);
 // Its names are unique only within the function, so its cost does not depend on the rest of the program.
 Listing print_lines(const Program& program, FunctionId function);
 
+std::string to_json(const Program& program, const Sources& sources);
+
+// The name that the text and the JSON give each function. They are all different.
+Table<FunctionId, std::string> function_names(const Program& program);
+
 // A verified program, or nothing after one error. Files that the text's spans name are added to `sources`.
 std::optional<Program> parse(Sources& sources, FileId file, Diagnostics& diagnostics);
+
+// The same, from a tree, which may be anything at all. If an outside pass made it from the `earlier` program,
+// functions and definitions keep their ids, and borrows can be read.
+std::optional<Program> resolve(const miser::text::Node& tree, Sources& sources, Diagnostics& diagnostics,
+                               const Program* earlier = nullptr);
 
 }  // namespace miser::mir

@@ -288,10 +288,7 @@ std::optional<Fault> fault_in(const Program& program, FunctionId id) {
     auto classify = [&](const Instr& instr) {
       return ControlTraits{may_raise(instr, program), is_tail_call(instr)};
     };
-    if (std::optional<GraphFault> found = verify_graph(function, classify)) {
-      const std::vector<Instr>& instrs = function.blocks[found->block].instrs;
-      throw Fault{found->message, instrs.empty() ? Span() : instrs.back().origin.span};
-    }
+    if (std::optional<Fault> found = verify_graph(function, classify)) throw Fault(*found);
     TypeChecker(program, function).run();
     return std::nullopt;
   } catch (const Fault& fault) {

@@ -116,6 +116,8 @@ std::string declarations_text(std::string_view language, const Node& tree) {
   return fmt::format("{} {}{}\n{}", language, field(tree, "version"), brackets(tree, shown), out);
 }
 
+std::string instruction_text(const Node& instr) { return instruction(instr).substr(2); }
+
 Listing function_lines(const Node& function) {
   Listing lines{{"function " + signature(function, binding) + " {", {}, function.origin}};
   BlockId id = entry_block;

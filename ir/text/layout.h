@@ -8,6 +8,7 @@ namespace miser::text {
 
 std::string declarations_text(std::string_view language, const Node& tree);  // All but the functions.
 Listing function_lines(const Node& function);
+std::string instruction_text(const Node& instr);
 
 template <class Program, class Describer>
 std::string functions_text(const Program& program, Describer& describer) {

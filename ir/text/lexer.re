@@ -1,4 +1,4 @@
-// The tokens of Mir and Cmm text.
+// The tokens of the text of Mir, Cmm and machine code.
 #include "text_parser.h"
 
 namespace miser::text {
@@ -68,6 +68,8 @@ Token scan(Scanner& scanner) {
       hex = [0-9a-fA-F];
       letter = [a-zA-Z0-9_.];
       number = [+-]? digits ("." [0-9]*)? ([eE] [+-]? digits)? | [+-]? digits "L" | "0" [xf] hex+;
+      offset = [+-] digits;
+      location = "%" [a-z0-9]+;  // In machine code.
       string = ["] ([^"\\\n] | "\\" (["\\nt] | "x" hex{2}))* ["];
 
       [ \t\r]+ | "#" [^\n]* { continue; }
@@ -76,9 +78,9 @@ Token scan(Scanner& scanner) {
         return token(Kind::NEWLINE);
       }
       "jump" { return token(Kind::JUMP); }
-      [a-zA-Z_'] letter* { return name_or_keyword(scanner, text(), span()); }
-      "@" letter+ ([+-] digits)? { return Parser::make_GLOBAL(word(text(), span()), span()); }
-      number { return Parser::make_NUMBER(word(text(), span()), span()); }
+      [a-zA-Z_'] letter* location? { return name_or_keyword(scanner, text(), span()); }
+      "@" letter+ offset? location? { return Parser::make_GLOBAL(word(text(), span()), span()); }
+      (number | "$" digits offset?) location? { return Parser::make_NUMBER(word(text(), span()), span()); }
       string { return Parser::make_STRING(string(unescape(text()), span()), span()); }
       ["] { return error("this string is not closed on its line, or has an unknown escape"); }
       "->" { return token(Kind::ARROW); }

@@ -1,7 +1,8 @@
-// A program in Mir or Cmm as a tree of names: the form that the text and the JSON have in common.
+// A program in Mir, Cmm or machine code as a tree of names: the form that the text and the JSON have in
+// common.
 //
 //     text <--layout, parser.y--> Node <--describe, resolve--> Program
-//     JSON <----cmm/json.cpp----> Node
+//     JSON <------json.cpp------> Node
 #pragma once
 
 #include <string>

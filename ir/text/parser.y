@@ -1,4 +1,4 @@
-// The grammar of Mir and Cmm text. It builds the tree of node.h; resolve.h gives that a meaning.
+// The grammar of the text of Mir, Cmm and machine code. It builds the tree of node.h; resolve.h gives that a meaning.
 %require "3.8"
 %language "c++"
 %expect 0
@@ -214,6 +214,7 @@ operation:
 operand:
   NAME { $$ = $1; } | NUMBER { $$ = $1; } | GLOBAL { $$ = $1; } | STRING { $$ = $1; }
 | LESS type GREATER { $$ = $2; }
+| NUMBER LEFT_PAREN operands RIGHT_PAREN { $$ = with(with(record(@$), "offset", $1), "args", $3); }  // An address.
 operands: %empty { $$ = list(@$); } | operand_list { $$ = $1; }
 operand_list: operand { $$ = appended(list(@$), $1); } | operand_list COMMA operand { $$ = appended($1, $3); }
 more_operands: %empty { $$ = list(@$); } | COMMA operand_list { $$ = $2; }
@@ -235,4 +236,12 @@ std::optional<miser::text::Node> miser::text::parse_tree(std::string language, c
   Scanner scanner{std::move(language), sources[file].text, file, diagnostics};
   if (Parser(scanner).parse() != 0) return std::nullopt;
   return std::move(scanner.program);
+}
+
+miser::text::Node miser::text::parse_type(const Node& spelling) {
+  std::string text = "mir 1 [type=<" + text_of(spelling) + ">]";
+  Diagnostics ignored;
+  Scanner scanner{"mir", text, {}, ignored};
+  if (Parser(scanner).parse() != 0 || scanner.program.items.size() != 2) reject(spelling, "`" + spelling.text + "` is not a type");
+  return std::move(scanner.program.items[0]);
 }

@@ -19,7 +19,24 @@ std::string listed(Spellings words) {
   return out;
 }
 
+std::string sketch(const Node* node) {
+  if (node == nullptr) return "";
+  if (node->kind == Node::Kind::record) return node->has("name") ? sketch(node->find("name")) : "...";
+  std::string out = node->text;
+  for (const Node& item : node->items) out += (out.empty() ? "" : ", ") + sketch(&item);
+  return out;
+}
+
 }  // namespace
+
+std::string position_in_code(const Node& block, const Node& instr) {
+  std::string text = sketch(instr.find("results"));
+  if (!text.empty()) text += " =";
+  for (const char* key : {"op", "callee", "value", "args"}) {
+    if (std::string part = sketch(instr.find(key)); !part.empty()) text += (text.empty() ? "" : " ") + part;
+  }
+  return fmt::format("at `{}`, in block `{}`", text, sketch(block.find("label")));
+}
 
 void reject(const Node& node, std::string message, Code code) {
   throw Rejection{code, node.origin.span, std::move(message)};

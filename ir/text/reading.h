@@ -14,6 +14,9 @@ namespace miser::text {
 std::optional<Node> parse_tree(std::string language, const Sources& sources, FileId file,
                                Diagnostics& diagnostics);
 
+// JSON writes a type as a string. The nodes that this gives have no file.
+Node parse_type(const Node& spelling);
+
 struct Rejection {
   Code code;
   Span span;
@@ -21,6 +24,9 @@ struct Rejection {
 };
 
 [[noreturn]] void reject(const Node& node, std::string message, Code code = Code::syntax);
+
+// For a message about JSON, which has no lines: "at `v2 = add v0, v1`, in block `b1`". Any nodes will do.
+std::string position_in_code(const Node& block, const Node& instr);
 
 // The node must be a record that has no other keys, and none twice.
 void allow_keys(const Node& node, const std::vector<std::string_view>& keys);

@@ -33,6 +33,25 @@ External read_external(const Node& node, Spellings crossings, ProvenanceResolver
   return external;
 }
 
+Origin Locator::mark() {
+  places.push_back(current);
+  return {{file, uint32_t(places.size() - 1)}};
+}
+
+// A verifier calls a value by its id, as in "block 2: v7 is not defined".
+std::string Locator::locate(const Fault& fault) const {
+  if (fault.span.file != file) return fault.message;
+  const Place& place = places[fault.span.begin];
+  std::string message = fault.message;
+  if (size_t start = message.rfind(": v"); start != message.npos) {
+    start += 2;
+    size_t length = message.find(' ', start) - start;
+    if (auto id = number_in(message.substr(start, length), 'v', names.size() - place.first_name))
+      message.replace(start, length, names[place.first_name + *id]->text);
+  }
+  return message + "\n" + position_in_code(*place.block, *place.instr);
+}
+
 Identity read_identity(const Node& node, ProvenanceResolver& provenance) {
   Identity identity{.name = text_at(node, "source_name", text_of(required(node, "name"))),
                     .is_root = flag_at(node, "root"),

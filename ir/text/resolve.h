@@ -6,6 +6,7 @@
 
 #include "ir/edit.h"
 #include "ir/text/attributes.h"
+#include "ir/text/json.h"
 #include "ir/text/resolve_provenance.h"
 
 namespace miser::text {
@@ -14,12 +15,59 @@ void check_version(const Node& tree, std::string_view language, int known);
 External read_external(const Node& node, Spellings crossings, ProvenanceResolver& provenance);
 Identity read_identity(const Node& node, ProvenanceResolver& provenance);
 
+// Gives each function of a tree its id. One that an earlier program had keeps its id there, so that the
+// compiler's notes on it stay true across an outside pass.
+class FunctionIds {
+ public:
+  FunctionIds() = default;
+  template <class Function>
+  FunctionIds(const Store<FunctionId, Function>& earlier, const Table<FunctionId, std::string>& names,
+              Store<FunctionId, Function>& functions) {
+    for (FunctionId id : earlier.ids()) {
+      Identity& identity = functions[functions.add({})].identity = earlier[id].identity;
+      identity.is_root &= earlier[id].is_removed();  // In case the tree drops it.
+      if (!names[id].empty()) earlier_[names[id]] = id;
+    }
+  }
+
+  std::vector<FunctionId> declared;  // In the order of the tree.
+
+  template <class Function>
+  Function& declare(const Node& node, Store<FunctionId, Function>& functions) {
+    auto known = earlier_.extract(text_of(required(node, "name")));
+    return functions[declared.emplace_back(known ? known.mapped() : functions.add({}))];
+  }
+
+ private:
+  std::unordered_map<std::string, FunctionId> earlier_;
+};
+
+// JSON has no positions, so a message about it must say where the fault is, in the tree's own names.
+struct Locator {
+  struct Place {
+    const Node* block = nullptr;
+    const Node* instr = nullptr;
+    size_t first_name = 0;  // Of its function's values.
+  };
+  static constexpr FileId file{UINT32_MAX - 1};  // A span in it begins at an index of `places`.
+
+  bool marks_code = false;  // Each instruction gets such a span, for the verifier to give back.
+  Place current;
+  std::vector<Place> places;
+  std::vector<const Node*> names;
+
+  Origin mark();
+  std::string locate(const Fault& fault) const;
+};
+
 template <class Language, class Function>
 class BodyResolver {
  public:
-  BodyResolver(Language& language, Function& function) : language_(language), function_(function) {}
+  BodyResolver(Language& language, Function& function)
+      : language_(language), function_(function), locator_(language.locator) {}
 
   void read(const Node& node) {
+    locator_.current = {.first_name = locator_.names.size()};
     const std::vector<Node>& blocks = list_at(node, "blocks");
     if (blocks.empty()) reject(node, "a function needs a block");
     for (const Node& parameter : list_at(node, "parameters")) name_value(parameter);
@@ -40,6 +88,7 @@ class BodyResolver {
     if (text_of(name).empty() || is_literal(name.text))
       reject(name, "a value's name must start with a letter");
     values_.define(name, ValueId(named_count_++));
+    locator_.names.push_back(&name);
   }
 
   ValueId declare_value(const Node& binding) {
@@ -57,8 +106,10 @@ class BodyResolver {
       function_.blocks[id].parameters.push_back(declare_value(parameter));
     }
     for (const Node& instr : list_at(node, "instrs")) {
+      stand_at(&node, &instr);
       for (const Node& result : list_at(instr, "results")) declare_value(result);
     }
+    stand_at(nullptr, nullptr);
   }
 
   void read_block(const Node& node, Block& block) {
@@ -66,7 +117,9 @@ class BodyResolver {
     const std::vector<Node>& instrs = list_at(node, "instrs");
     if (instrs.empty()) reject(node, "this block is empty: it needs at least a terminator");
     for (const Node& item : instrs) {
-      typename Function::Instr instr{.op = operation(item), .origin = language_.provenance.origin(item)};
+      stand_at(&node, &item);
+      typename Function::Instr instr{.op = operation(item)};
+      instr.origin = locator_.marks_code ? locator_.mark() : language_.provenance.origin(item);
       instr.operands = uses(item, block, instr.origin);
       for (const Node& edge : list_at(item, "edges")) {
         if (&item != &instrs.back()) reject(item, "an instruction with edges must end its block");
@@ -78,6 +131,11 @@ class BodyResolver {
       language_.complete(item, instr, function_);
       block.instrs.push_back(std::move(instr));
     }
+    stand_at(nullptr, nullptr);
+  }
+
+  void stand_at(const Node* block, const Node* instr) {
+    locator_.current = {block, instr, locator_.current.first_name};
   }
 
   // A literal operand becomes a `const` just before its user.
@@ -104,6 +162,7 @@ class BodyResolver {
 
   Language& language_;
   Function& function_;
+  Locator& locator_;
   Scope<ValueId> values_{"value"};
   Scope<BlockId> labels_{"block"};
   size_t named_count_ = 0;
@@ -114,22 +173,33 @@ class BodyResolver {
 template <class Language, class Program, class Function, class... Ids>
 class ProgramResolver {
  public:
-  ProgramResolver(const Node& tree, Sources& sources)
-      : provenance(tree, sources, program.provenance), tree_(tree) {}
+  // `earlier` is null, or the program from which an outside pass has made the tree.
+  ProgramResolver(const Node& tree, Sources& sources, const Program* earlier)
+      : provenance(tree, sources, program.provenance, earlier != nullptr ? &earlier->provenance : nullptr),
+        tree_(tree),
+        earlier_(earlier) {
+    if (earlier != nullptr) ids_ = {earlier->functions, function_names(*earlier), program.functions};
+  }
 
   Program program;
   ProvenanceResolver provenance;
+  Locator locator;
 
   // A verified program, or nothing after one error. The tree may be anything at all.
-  static std::optional<Program> resolve(const Node& tree, Sources& sources, Diagnostics& diagnostics) {
+  static std::optional<Program> resolve(const Node& tree, Sources& sources, Diagnostics& diagnostics,
+                                        const Program* earlier) {
     try {
       check_version(tree, Language::title, Language::version);
-      Language language(tree, sources);
-      language.read_declarations();
-      language.read_bodies();
-      if (std::optional<Fault> fault = language.find_fault())
+      Language language(tree, sources, earlier);
+      if (std::optional<Fault> fault = language.read_and_verify()) {
+        if (is_json(tree)) {
+          Language again(tree, sources, earlier);
+          again.locator.marks_code = true;
+          fault->message = again.locator.locate(*again.read_and_verify());
+        }
         throw Rejection{Code::type, fault->span.file ? fault->span : tree.origin.span, fault->message};
-      for (Function& function : language.program.functions) language.normalise(function);
+      }
+      for (FunctionId id : language.ids_.declared) language.normalise(language.program.functions[id]);
       return std::move(language.program);
     } catch (const Rejection& rejection) {
       diagnostics.error(rejection.code, rejection.span, rejection.message);
@@ -175,7 +245,7 @@ class ProgramResolver {
       allow_keys(parameter, {"name", "type"});
       function.add_parameter(entry_block, self().type_of(parameter));
     }
-    FunctionId id(program.functions.size() - 1);
+    FunctionId id = ids_.declared.back();
     names_.define(required(node, "name"), id);
     if (flag_at(node, "main") && std::exchange(program.main, id))
       reject(node, "only one function can be `main`");
@@ -189,19 +259,30 @@ class ProgramResolver {
   }
 
   const Node& tree_;
+  const Program* earlier_;
+  FunctionIds ids_;
   Scope<std::variant<FunctionId, ExternalId, Ids...>> names_{Language::named_things};
 
  private:
   Language& self() { return static_cast<Language&>(*this); }
 
+  std::optional<Fault> read_and_verify() {
+    self().read_declarations();
+    read_bodies();
+    return self().find_fault();
+  }
+
   // `main` is the function that is marked so, else the one named so, else one that does nothing.
   void read_bodies() {
-    for (FunctionId id : program.functions.ids()) {
+    for (const FunctionId& id : ids_.declared) {
       try {
-        BodyResolver(self(), program.functions[id]).read(list_at(tree_, "functions")[id.index]);
+        BodyResolver(self(), program.functions[id])
+            .read(list_at(tree_, "functions")[&id - ids_.declared.data()]);
       } catch (Rejection& rejection) {
         rejection.message =
             fmt::format("in `{}`: {}", program.functions[id].identity.name, rejection.message);
+        if (auto [block, instr, names] = locator.current; instr != nullptr && is_json(tree_))
+          rejection.message += "\n" + position_in_code(*block, *instr);
         throw;
       }
     }

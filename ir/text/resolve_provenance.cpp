@@ -60,22 +60,39 @@ std::string blank_text(const Node& source, const LineLengths& lengths, size_t& b
 
 }  // namespace
 
-ProvenanceResolver::ProvenanceResolver(const Node& tree, Sources& sources, Provenance& provenance)
+ProvenanceResolver::ProvenanceResolver(const Node& tree, Sources& sources, Provenance& provenance,
+                                       const Provenance* earlier)
     : sources_(sources), provenance_(provenance), is_own_source_(list_at(tree, "sources").empty()) {
   add_sources(tree);
+  if (earlier != nullptr) provenance = *earlier;
+  provenance.assumptions = {};
+  size_t earlier_definitions = provenance.definitions.size();
+  size_t earlier_calls = provenance.inlined_calls.size();
   for (const Node& node : list_at(tree, "definitions")) {
     allow_keys(node,
                {"name", "source_name", "unit", "method", "at", "zero_alloc", "assume", "inline", "pure"});
-    Definition definition{text_at(node, "source_name", ""), text_at(node, "unit", ""), place(node),
-                          annotations(node)};
+    const Node& name = required(node, "name");
+    std::optional<uint32_t> known = number_in(text_of(name), 'd', earlier_definitions);
+    DefinitionId id = known ? DefinitionId(*known) : provenance.definitions.add({});
+    definitions_.define(name, id);
+    Definition& definition = provenance.definitions[id];
+    definition.name = text_at(node, "source_name", "");
+    definition.unit = text_at(node, "unit", "");
+    definition.span = place(node);
     definition.is_method = flag_at(node, "method");
-    definitions_.define(required(node, "name"), provenance.definitions.add(std::move(definition)));
+    Annotations old = std::exchange(definition.annotations, annotations(node));
+    if (!old.promises.empty()) definition.annotations.promises = std::move(old.promises);
   }
   for (const Node& node : list_at(tree, "inlined")) {
     allow_keys(node, {"name", "definition", "at", "via"});
     const Node* callee = node.find("definition");
     InlinedCall call{origin(node), callee != nullptr ? definitions_[*callee] : DefinitionId()};
-    inlined_.define(required(node, "name"), provenance.inlined_calls.add(call));
+    const Node& name = required(node, "name");
+    std::optional<uint32_t> known = number_in(text_of(name), 'i', earlier_calls);
+    InlinedCallId id = known ? InlinedCallId(*known) : provenance.inlined_calls.add({});
+    inlined_.define(name, id);
+    call.counted = provenance.inlined_calls[id].counted;
+    provenance.inlined_calls[id] = call;
   }
 }
 
@@ -165,6 +182,12 @@ AssumptionId ProvenanceResolver::call_assumption(const Node& node) {
   AssumptionId& id = assumptions_[{assumed.attribute, nor, exn, div, ctl, assumed.unless_checking_all}];
   if (!id) id = provenance_.assumptions.add(assumed);
   return id;
+}
+
+std::optional<uint32_t> number_in(std::string_view name, char prefix, size_t count) {
+  std::optional<int64_t> number = name.starts_with(prefix) ? read_integer(name.substr(1)) : std::nullopt;
+  if (!number || uint64_t(*number) >= count || std::to_string(*number) != name.substr(1)) return std::nullopt;
+  return uint32_t(*number);
 }
 
 Summary read_summary(const Node& node, Summary base) {

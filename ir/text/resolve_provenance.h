@@ -10,8 +10,9 @@ namespace miser::text {
 
 class ProvenanceResolver {
  public:
-  // Reads the tree's `sources`, `definitions` and `inlined`.
-  ProvenanceResolver(const Node& tree, Sources& sources, Provenance& provenance);
+  // Reads the tree's `sources`, `definitions` and `inlined`. If the tree comes from the `earlier` tables, by
+  // way of an outside pass, their entries keep their ids, their promises, and all that has no written form.
+  ProvenanceResolver(const Node& tree, Sources& sources, Provenance& provenance, const Provenance* earlier);
 
   Span span(const Node& location);
   Span place(const Node& node);     // From its `at`.
@@ -35,6 +36,9 @@ class ProvenanceResolver {
   Scope<InlinedCallId> inlined_{"earlier inlined call"};
   std::map<std::tuple<Span, Verdict, Verdict, Verdict, Verdict, bool>, AssumptionId> assumptions_;
 };
+
+// The 7 of `d7`, if it is below `count`.
+std::optional<uint32_t> number_in(std::string_view name, char prefix, size_t count);
 
 // `base`, changed by the node's `nor`, `exn`, `div` and `ctl`.
 Summary read_summary(const Node& node, Summary base);

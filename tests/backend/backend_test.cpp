@@ -10,8 +10,10 @@
 #include <map>
 #include <random>
 
+#include "backend/regalloc/live_ranges.h"
 #include "backend/regalloc/parallel_move.h"
 #include "ir/cmm/parse.h"
+#include "ir/text/json.h"
 #include "support/internal_error.h"
 #include "tests/backend/random_cmm.h"
 
@@ -31,12 +33,11 @@ cmm::Program parse(const std::string& text) {
   return parse(text, sources);
 }
 
-Assembly compile(const cmm::Program& source, const EmitOptions& options = {}) {
-  Program program = select_instructions(source);
+Assembly compile(const cmm::Program& source, const EmitOptions& options = {}, Settings settings = {}) {
+  Program program = select_instructions(source, Target(settings.registers));
   verify(program);
-  allocate_registers(program);
+  allocate_registers(program, settings.allocator);
   verify(program);
-  check_allocation(program);
   lay_out(program);
   verify(program);
   return emit(program, options);
@@ -90,8 +91,60 @@ TEST(Backend, RandomProgramsComputeWhatTheyShould) {
   const char* wanted = std::getenv("MISER_SEEDS");
   for (int seed = 0; seed < (wanted != nullptr ? std::atoi(wanted) : 2); ++seed) {
     cmm::Program program = testing::random_program(seed, 60);
-    ASSERT_EQ(run(assemble(program)), testing::expected_output(program)) << "seed " << seed;
+    for (Allocator allocator : {Allocator::ssa, Allocator::colouring}) {
+      for (int registers : {0, fewest_registers + seed % 4}) {
+        ASSERT_EQ(run(compile(program, {}, {registers, allocator}).text), testing::expected_output(program))
+            << "seed " << seed << ", allocator " << int(allocator) << ", registers " << registers;
+      }
+    }
   }
+}
+
+TEST(MachineText, RandomProgramsReadBackAtEveryStage) {
+  Program program = select_instructions(testing::random_program(7, 20), Target(fewest_registers));
+  auto expect_round_trip = [&] {
+    Sources sources;
+    Diagnostics diagnostics;
+    std::string text = print(program, &sources);
+    std::optional<Program> read = machine::parse(sources, sources.add("a.machine", text), diagnostics);
+    ASSERT_TRUE(read) << render(diagnostics.all()[0], sources);
+    std::string json = to_json(*read, sources);
+    read = resolve(*text::parse_json(json, {}, diagnostics), sources, diagnostics);
+    ASSERT_TRUE(read) << render(diagnostics.all()[0], sources);
+    EXPECT_TRUE(print(*read) == print(program));
+  };
+  expect_round_trip();
+  allocate_registers(program);
+  expect_round_trip();
+  lay_out(program);
+  expect_round_trip();
+}
+
+TEST(LiveRanges, FollowAValueIntoItsSlotAndBack) {
+  Sources sources;
+  Diagnostics diagnostics;
+  FileId file = sources.add("a.machine", R"(machine 1 [stage=allocated]
+function @main() {
+  v0%rax = copy 1%rax
+  move v0%rax [to=spill0]
+  call @main()
+  jump next
+next:
+  move v0%spill0 [to=rax]
+  ret v0%rax
+})");
+  ASSERT_FALSE(machine::parse(sources, file, diagnostics));  // The constant is never put in rax.
+  std::string mended = sources[file].text;
+  mended.insert(mended.find("  v0%rax = copy"), "  move 1 [to=rax]\n");
+  Program program = *machine::parse(sources, sources.add("b.machine", mended), diagnostics);
+  std::vector<LiveRange> ranges = live_ranges(program.functions[program.main]);
+  ASSERT_EQ(ranges.size(), 1U);
+  std::string pieces;
+  for (auto [location, first, last] : ranges[0].pieces)
+    pieces += fmt::format("{} {}-{} ", name_of(location), first, last);
+  EXPECT_EQ(pieces, "rax 2-3 spill0 3-7 rax 7-8 ");
+  EXPECT_EQ(ranges[0].spills, std::vector<size_t>{3});
+  EXPECT_EQ(ranges[0].reloads, std::vector<size_t>{7});
 }
 
 TEST(Backend, ABaseCaseNeedsNoFrame) {
@@ -234,7 +287,7 @@ TEST(AllocationChecker, FindsEveryLostSpillOrReload) {
       Program damaged = program;
       std::vector<Instr>& instrs = damaged.functions[FunctionId(0)].blocks[block].instrs;
       instrs.erase(instrs.begin() + ptrdiff_t(index));
-      EXPECT_THROW(check_allocation(damaged), InternalError) << print(damaged);
+      EXPECT_THROW(verify(damaged), InternalError) << print(damaged);
       ++moves;
     }
   }

@@ -6,7 +6,8 @@ import unittest
 from harness import ROOT
 
 # What the compiler may know of the runtime: the layout of values, the audit's counts, and formats.
-CONTRACT = ("runtime/layout.h", "runtime/summary.h", "runtime/audit.h", "runtime/format_syntax.h")
+CONTRACT = ("runtime/layout.h", "runtime/summary.h", "runtime/audit.h", "runtime/format_syntax.h",
+            "runtime/frame_table.h")
 MAY_INCLUDE = {
     "support": (),
     "runtime": (),

@@ -81,7 +81,7 @@ TEST_F(CmmCommands, TheInterpreterCountsExactly) {
   Outcome outcome = miser({"opt", "--interpret", file("sum.json", miser({"opt", "--json", sum}).output)});
   EXPECT_EQ(outcome.output, "5050\n");
   // Five in each of 100 iterations, four more in `sum`, and ten in `main`.
-  EXPECT_TRUE(says(outcome, 0, "instructions: 514\ncalls: 4\n"));
+  EXPECT_TRUE(says(outcome, 0, "instructions: 308\ncalls: 4\n"));
 }
 
 TEST_F(CmmCommands, TheInterpreterAgreesWithTheMachine) {

@@ -13,7 +13,8 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-EXTENSIONS = {"syntax": ".mli", "source": ".ml", "mir": ".mir", "cmm": ".cmm", "json": ".json", "unit": ".miser"}
+EXTENSIONS = {"syntax": ".mli", "source": ".ml", "mir": ".mir", "cmm": ".cmm", "machine": ".machine",
+              "json": ".json", "unit": ".miser"}
 LONGEST_INPUT = 4096
 STACK_BYTES = 512 << 20  # The compiler itself runs on a large stack too.
 
@@ -50,7 +51,13 @@ def seeds_of(reader: str, miser: Path, scratch: Path) -> list[bytes]:
                   for text in TINY_PROGRAMS for stage in ("erase-borrows", "mir")]
     if reader == "cmm":
         seeds += [output("dump", "--stage=cmm", "-g", source("a.ml", text)) for text in TINY_PROGRAMS]
+    if reader == "machine":
+        seeds += [output("dump", f"--stage={stage}", source("a.cmm", path.read_text()))
+                  for path in small_files(".cmm") if "samples" in path.parts
+                  for stage in ("select", "registers", "lay-out")]
     if reader == "json":
+        seeds += [output("opt", "--json", path) for path in small_files(".mir") + small_files(".machine")
+                  if "samples" in path.parts]
         seeds += [output("opt", "--json", path) for path in small_files(".cmm")]
         seeds += [output("opt", "--json", source("a.ml", text)) for text in TINY_PROGRAMS]
     if reader == "unit":

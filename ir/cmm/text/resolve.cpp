@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "ir/cmm/json.h"
 #include "ir/cmm/parse.h"
 #include "ir/cmm/signature.h"
 #include "ir/cmm/text/spelling.h"
@@ -21,8 +22,8 @@ class Resolver : public ProgramResolver<Resolver, Program, Function, SymbolId> {
   const Mnemonics<Op>& mnemonics = text::mnemonics();
 
   void read_declarations() {
-    allow_keys(tree_, {"version", "counts_allocations", "sources", "definitions", "inlined", "externals",
-                       "data", "functions"});
+    allow_keys(tree_, {"version", "form", "counts_allocations", "sources", "definitions", "inlined",
+                       "externals", "data", "functions"});
     program.counts_allocations = flag_at(tree_, "counts_allocations");
     for (const Node& node : list_at(tree_, "externals")) declare_external(node, crossing_names).finish();
     const std::vector<Node>& data = list_at(tree_, "data");
@@ -33,7 +34,7 @@ class Resolver : public ProgramResolver<Resolver, Program, Function, SymbolId> {
                                                                         Symbol::Kind::constant)}));
     }
     for (const Node& node : list_at(tree_, "functions")) {
-      Function& function = program.functions[program.functions.add({})];
+      Function& function = ids_.declare(node, program.functions);
       auto io = declare_function(node, function);
       for (const Node& words : list_at(node, io.keys.emplace_back("slots")))
         function.slot_words.add(integer_of(words, 1, INT32_MAX));
@@ -123,8 +124,9 @@ class Resolver : public ProgramResolver<Resolver, Program, Function, SymbolId> {
 
 namespace miser::cmm {
 
-std::optional<Program> resolve(const text::Node& tree, Sources& sources, Diagnostics& diagnostics) {
-  return text::Resolver::resolve(tree, sources, diagnostics);
+std::optional<Program> resolve(const text::Node& tree, Sources& sources, Diagnostics& diagnostics,
+                               const Program* earlier) {
+  return text::Resolver::resolve(tree, sources, diagnostics, earlier);
 }
 
 std::optional<Program> parse(Sources& sources, FileId file, Diagnostics& diagnostics) {

@@ -7,8 +7,10 @@
 #include <cctype>
 
 #include "ir/llbc.h"
+#include "ir/mir/closure_fields.h"
 #include "ir/mir/text.h"
 #include "ir/mir/text/spelling.h"
+#include "ir/text/json.h"
 #include "ir/text/layout.h"
 
 namespace miser::mir {
@@ -91,8 +93,11 @@ std::string name_for(const Shape& shape) {
 class Describer : public ProgramDescriber {
  public:
   // Unless it `names_all` at once, in order, a function is named when it is first mentioned.
-  Describer(const Program& program, const Sources* sources, bool names_all = true)
-      : ProgramDescriber(program.provenance, sources), program_(program), types_(program.types) {
+  Describer(const Program& program, const Sources* sources, bool names_all = true, bool is_for_json = false)
+      : ProgramDescriber(program.provenance, sources),
+        program_(program),
+        is_for_json_(is_for_json),
+        types_(program.types) {
     for (FunctionId id : IdRange<FunctionId>{names_all ? program.functions.size() : 0}) name_of(id);
   }
 
@@ -102,6 +107,16 @@ class Describer : public ProgramDescriber {
     Writer io{*this, node};
     std::vector slots(function.slots.begin(), function.slots.end());
     function_attributes(io, function, slots);
+    if (!is_for_json_) return node;
+    std::vector<TypeId> described = function.described_variables;
+    std::ranges::replace(described, TypeId(), word_type);
+    if (!program_.is_inferred) io("describes", described);
+    if (function.borrows) {
+      llbc::Function borrows = *function.borrows;
+      std::vector<TypeId> types;
+      for (TypeId* type : types_in(borrows)) types.push_back(*type);
+      io.required("borrows", types);
+    }
     return node;
   }
 
@@ -123,8 +138,10 @@ class Describer : public ProgramDescriber {
     }
     std::ranges::reverse(constants.items);
     tree.set("constants", std::move(constants));
-    tree.set("exceptions", section(exceptions_, program_.exceptions))
-        .set("shapes", section(shapes_, program_.shapes));
+    tree.set("exceptions", section(exceptions_, program_.exceptions));
+    Node shapes = list();
+    for (const auto& [id, name] : shapes_) shapes.add(shape(program_.shapes[id], name));
+    tree.set("shapes", std::move(shapes));
     Node types = list();
     while (types.items.size() < types_.mentioned.size()) {
       DeclarationId id = types_.mentioned[types.items.size()];
@@ -157,8 +174,10 @@ class Describer : public ProgramDescriber {
     Writer io{*this, node};
     Op op = instr.op;
     operation_attributes(io, op);
-    if (const auto* step = instr.as<BorrowStep>())
-      io("does", to_string(function.borrows->steps[step->step], *function.borrows));
+    const auto* step = instr.as<BorrowStep>();
+    if (step == nullptr) return;
+    io("does", to_string(function.borrows->steps[step->step], *function.borrows));
+    if (is_for_json_) io.required("step", step->step.index);
   }
 
   using ProgramDescriber::encode;
@@ -180,9 +199,10 @@ class Describer : public ProgramDescriber {
     if (constant.kind == Kind::integer) return number(constant.number);
     if (constant.kind == Kind::raw) return word(fmt::format("{}L", constant.number));
     if (constant.kind == Kind::floating) return word(float_literal(constant.as_float()));
-    if (constant.kind == Kind::descriptor) return encode(constant.type());
+    if (constant.kind == Kind::descriptor) return unlike_a_name("type", encode(constant.type()));
     if (constant.kind == Kind::exception) return encode(constant.exception());
-    if (constant.identity == 0 && constant.kind == Kind::string) return string(constant.text);
+    if (constant.identity == 0 && constant.kind == Kind::string)
+      return unlike_a_name("string", string(constant.text));
     if (constant.identity == 0 && constant.kind == Kind::closure && constant.items.empty())
       return encode(constant.function());
     return mention(constants_, id, "constant");
@@ -203,6 +223,20 @@ class Describer : public ProgramDescriber {
   std::string name_of(FunctionId id) {
     const Function& function = program_.functions[id];
     return function.is_removed() ? "removed" : mention(functions_, id, function.identity.name).text.substr(1);
+  }
+
+  Node unlike_a_name(const char* key, Node literal) const {
+    if (is_for_json_) return std::move(record().set(key, std::move(literal)));
+    return literal;
+  }
+
+  // The tag of a closure's words is its function's id, which means nothing in a text.
+  Node shape(Shape shape, const std::string& name) {
+    FunctionId code =
+        shape.description == closure_words ? FunctionId(std::exchange(shape.tag, 0)) : FunctionId();
+    Node node = declaration(shape, name, "@");
+    if (code && !program_.functions[code].is_removed()) node.set("closure", encode(code));
+    return node;
   }
 
   Node spelt_out(const auto& thing) {
@@ -239,6 +273,7 @@ class Describer : public ProgramDescriber {
   }
 
   const Program& program_;
+  bool is_for_json_;
   TypeSpeller types_;
   UniqueNames unique_;  // All that is written with `@` shares one name space.
   Names<FunctionId> functions_;
@@ -261,6 +296,19 @@ std::string print(const Program& program, const Sources* sources) {
 
 std::string print(const Program& program, FunctionId function) {
   return to_string(text::function_lines(text::Describer(program, nullptr).function(function)));
+}
+
+std::string to_json(const Program& program, const Sources& sources) {
+  return text::program_json("mir", program,
+                            text::Describer(program, &sources, /*names_all=*/true, /*is_for_json=*/true));
+}
+
+Table<FunctionId, std::string> function_names(const Program& program) {
+  text::UniqueNames unique;
+  Table<FunctionId, std::string> names;
+  for (const Function& function : program.functions)
+    names.add(function.is_removed() ? "" : unique.take(text::identifier(function.identity.name)));
+  return names;
 }
 
 Listing print_lines(const Program& program, FunctionId function) {

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "ir/mir/closure_fields.h"
 #include "ir/mir/text.h"
 #include "ir/mir/text/spelling.h"
 #include "ir/mir/verify.h"
@@ -28,7 +29,6 @@ class Resolver : public ProgramResolver<Resolver, Program, Function, ShapeId, Ex
   // Each kind may mention those that are read before it.
   void read_declarations() {
     read_types();
-    for (const Node& node : list_at(tree_, "shapes")) define(node, program.shapes.intern(shape(node)));
     for (const Node& node : list_at(tree_, "exceptions")) {
       auto exception = read<ExceptionConstructor>(node);
       for (TypeId type : exception.arguments)
@@ -37,10 +37,11 @@ class Resolver : public ProgramResolver<Resolver, Program, Function, ShapeId, Ex
     }
     for (const Node& node : list_at(tree_, "externals")) read_external(node);
     for (const Node& node : list_at(tree_, "functions")) read_signature(node);
+    for (const Node& node : list_at(tree_, "shapes")) define(node, program.shapes.intern(shape(node)));
     for (const Node& node : list_at(tree_, "constants")) define(node, constant(node));
     for (const Node& node : list_at(tree_, "globals")) {
       auto global = read<Global>(node);
-      global.name = required(node, "name").text;
+      global.name = name_of(node).text;
       demand(!global.value || can_hold(global.type, global.value, program), node,
              "this value is not of the global's type");
       define(node, program.globals.add(std::move(global)));
@@ -53,12 +54,13 @@ class Resolver : public ProgramResolver<Resolver, Program, Function, ShapeId, Ex
     demand(*worlds.rbegin() == worlds.size() - 1, tree_,
            "each world from 1 to the last needs a method that starts it");
 
-    Reader io{*this, tree_, {"version", "functions"}};
+    Reader io{*this, tree_, {"version", "form", "functions"}};
     for (Section section : sections) {
       if (section.keyword != "data") io.keys.emplace_back(section.key);
     }
     program_attributes(io, program);
     io.finish();
+    if (earlier_ != nullptr) program.loops = earlier_->loops;
   }
 
   std::optional<Fault> find_fault() const { return mir::find_fault(program); }
@@ -68,19 +70,25 @@ class Resolver : public ProgramResolver<Resolver, Program, Function, ShapeId, Ex
   }
 
   std::optional<std::pair<Op, TypeId>> as_literal(const Node& operand) {
-    if (operand.kind == Node::Kind::word && !is_literal(operand.text)) return std::nullopt;
+    if (is_word(operand) && !is_literal(operand.text)) return std::nullopt;
     ConstantId id = literal(operand);
     return std::pair(Op(Literal{id}), natural_type(program.constants[id]));
   }
 
-  static void read_attributes(AttributeReader<Resolver>& io, Op& op) {
-    if (std::holds_alternative<BorrowStep>(op) || std::holds_alternative<AddressOfSlot>(op))
-      reject(io.node, "borrows cannot be read back: dump the program at `erase-borrows` or later",
-             Code::unsupported);
+  void read_attributes(AttributeReader<Resolver>& io, Op& op) const {
+    auto* step = std::get_if<BorrowStep>(&op);
+    if ((step != nullptr || std::holds_alternative<AddressOfSlot>(op)) && earlier_ == nullptr)
+      reject_borrows(io.node);
+    if (step != nullptr) io.required("step", step->step.index).keys.emplace_back("does");
     operation_attributes(io, op);
   }
 
-  void complete(const Node& /*node*/, Instr& /*instr*/, Function& /*function*/) const {}
+  static void complete(const Node& node, const Instr& instr, const Function& function) {
+    const auto* step = instr.as<BorrowStep>();
+    if (step == nullptr && !instr.is<AddressOfSlot>()) return;
+    demand(function.borrows && (step == nullptr || step->step.index < function.borrows->steps.size()), node,
+           "this is not one of the function's borrows");
+  }
 
   using ProgramResolver::decode;
   void decode(const Node& node, TypeId& id) { id = type(node); }
@@ -113,7 +121,20 @@ class Resolver : public ProgramResolver<Resolver, Program, Function, ShapeId, Ex
  private:
   using Reader = AttributeReader<Resolver>;
 
-  void define(const Node& declaration, auto id) { names_.define(required(declaration, "name"), id); }
+  [[noreturn]] static void reject_borrows(const Node& node) {
+    reject(node, "borrows cannot be read back: dump the program at `erase-borrows` or later",
+           Code::unsupported);
+  }
+
+  bool is_word(const Node& node) const {
+    return is_json(tree_) ? node.is_atom() : node.kind == Node::Kind::word;
+  }
+
+  static Node name_of(const Node& declaration) {
+    const Node& name = required(declaration, "name");
+    return word(text_of(name).substr(name.text.starts_with('@') ? 1 : 0), name.origin.span);
+  }
+  void define(const Node& declaration, auto id) { names_.define(name_of(declaration), id); }
 
   template <class Thing>
   Thing spelt_out(const Node& node) {
@@ -127,7 +148,7 @@ class Resolver : public ProgramResolver<Resolver, Program, Function, ShapeId, Ex
     Thing thing;
     Reader io{*this, declaration, {"name"}};
     if constexpr (requires { attributes(io, thing, ""); }) {
-      attributes(io, thing, required(declaration, "name").text);
+      attributes(io, thing, name_of(declaration).text);
     } else {
       attributes(io, thing);
     }
@@ -138,6 +159,10 @@ class Resolver : public ProgramResolver<Resolver, Program, Function, ShapeId, Ex
   // ---- Types ----
 
   TypeId type(const Node& node) {
+    if (node.kind == Node::Kind::string) {
+      TypeId& known = spelt_types_[node.text];
+      return known = known ? known : type(parse_type(node));
+    }
     demand(node.kind == Node::Kind::type, node, "expected a type, as in `<int list>`");
     Types& types = program.types;
     std::vector<TypeId> arguments;
@@ -197,7 +222,12 @@ class Resolver : public ProgramResolver<Resolver, Program, Function, ShapeId, Ex
   // ---- Blocks and constants ----
 
   Shape shape(const Node& node) {
-    auto shape = read<Shape>(node);
+    Shape shape;
+    FunctionId code;
+    Reader io{*this, node, {"name"}};
+    attributes(io, shape);
+    io("closure", code).finish();
+    if (shape.description == closure_words) shape.tag = code.index;
     demand(shape.size() > 0, node, "a shape needs `mutable`, with an entry for each field");
     if (!shape.declaration) return shape;
     const auto& constructors = program.types.declarations[shape.declaration].constructors;
@@ -209,13 +239,14 @@ class Resolver : public ProgramResolver<Resolver, Program, Function, ShapeId, Ex
 
   ConstantId literal(const Node& node) {
     Constants& constants = program.constants;
-    if (node.kind == Node::Kind::type) {
-      demand(program.types.is_closed(type(node)), node,
+    if (node.kind == Node::Kind::record) allow_keys(node, {"string", "type"});
+    if (const Node* described = node.kind == Node::Kind::type ? &node : node.find("type")) {
+      demand(program.types.is_closed(type(*described)), node,
              "a constant descriptor has no type variables: use `describe`");
-      return constants.descriptor(type(node));
+      return constants.descriptor(type(*described));
     }
-    const std::string& written = text_of(node);
-    if (node.kind == Node::Kind::string) return constants.string(written);
+    const std::string& written = text_of(node.has("string") ? *node.find("string") : node);
+    if (!is_word(node)) return constants.string(written);
     if (written.starts_with('@')) {
       return match(
           meaning_of(node), [](ConstantId id) { return id; },
@@ -277,10 +308,15 @@ class Resolver : public ProgramResolver<Resolver, Program, Function, ShapeId, Ex
   }
 
   void read_signature(const Node& node) {
-    Function& function = program.functions[program.functions.add({})];
+    Function& function = ids_.declare(node, program.functions);
     Reader io = declare_function(node, function);
     std::vector<Slot> slots;
     function_attributes(io, function, slots);
+    io("describes", function.described_variables);
+    std::ranges::replace(function.described_variables, word_type, TypeId());
+    demand(function.described_variables.size() <= function.hidden_parameters, node,
+           "it `describes` more parameters than are `hidden`");
+    if (node.has("borrows")) read_borrows(io, function);
     io.finish();
     for (const Slot& slot : slots) function.slots.add(slot);
     if (function.results.empty()) function.results = {word_type};
@@ -288,6 +324,20 @@ class Resolver : public ProgramResolver<Resolver, Program, Function, ShapeId, Ex
            "it has fewer parameters than are `hidden`");
   }
 
+  void read_borrows(Reader& io, Function& function) {
+    FunctionId id = ids_.declared.back();
+    if (earlier_ == nullptr || id.index >= earlier_->functions.size() || !earlier_->functions[id].borrows)
+      reject_borrows(io.node);
+    std::vector<TypeId> written;
+    io("borrows", written);
+    auto borrows = std::make_shared<llbc::Function>(*earlier_->functions[id].borrows);
+    std::vector<TypeId*> types = types_in(*borrows);
+    demand(written.size() == types.size(), io.node, "`borrows` must come back as it was");
+    for (size_t index = 0; index < types.size(); ++index) *types[index] = written[index];
+    function.borrows = std::move(borrows);
+  }
+
+  std::unordered_map<std::string, TypeId> spelt_types_;
   Scope<DeclarationId> declarations_{"type"};
   Scope<TypeId> aliases_{"alias"};
 };
@@ -295,9 +345,14 @@ class Resolver : public ProgramResolver<Resolver, Program, Function, ShapeId, Ex
 }  // namespace
 }  // namespace text
 
+std::optional<Program> resolve(const text::Node& tree, Sources& sources, Diagnostics& diagnostics,
+                               const Program* earlier) {
+  return text::Resolver::resolve(tree, sources, diagnostics, earlier);
+}
+
 std::optional<Program> parse(Sources& sources, FileId file, Diagnostics& diagnostics) {
   std::optional<text::Node> tree = text::parse_tree("mir", sources, file, diagnostics);
-  return tree ? text::Resolver::resolve(*tree, sources, diagnostics) : std::nullopt;
+  return tree ? resolve(*tree, sources, diagnostics) : std::nullopt;
 }
 
 }  // namespace miser::mir

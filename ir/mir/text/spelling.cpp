@@ -34,6 +34,15 @@ const Mnemonics<Op>& mnemonics() {
   return all;
 }
 
+std::vector<TypeId*> types_in(llbc::Function& borrows) {
+  std::vector<TypeId*> types{&borrows.result};
+  for (llbc::Variable& variable : borrows.variables) {
+    for (llbc::Holding& holding : variable.borrows) types.push_back(&holding.type);
+  }
+  std::erase_if(types, [](const TypeId* type) { return !*type; });
+  return types;
+}
+
 TypeId natural_type(const Constant& constant) {
   using enum Predefined;
   // In the order of Constant::Kind.

@@ -1,6 +1,7 @@
 // How Mir's operations and declarations are written. Each function here serves the printer and the reader.
 #pragma once
 
+#include "ir/llbc.h"
 #include "ir/mir/mir.h"
 #include "ir/text/attributes.h"
 #include "support/cases.h"
@@ -16,6 +17,10 @@ const Mnemonics<Op>& mnemonics();
 
 // The type of a constant that is written as an operand.
 TypeId natural_type(const Constant& constant);
+
+// Types get new ids when they are read. The rest of a function's borrows has no written form, and stays as it
+// is.
+std::vector<TypeId*> types_in(llbc::Function& borrows);
 
 inline constexpr std::string_view shape_kind_names[] = {"tuple", "record", "constructor", "exception",
                                                         "other"};

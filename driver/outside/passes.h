@@ -1,0 +1,25 @@
+// Passes in any language: `--after`, `--replace` and `--filter`. Each is a command that reads the program as
+// JSON and writes it back. One that fails, or whose answer the verifiers refuse, is named in a Failure.
+#pragma once
+
+#include "driver/pipeline.h"
+
+namespace miser {
+
+// Throws a Failure if an option names a pass that cannot be served so.
+void check_outside_passes(const Options& options);
+
+// Whether the command runs at this entry of the table: each that has the pass's name and form, or else the
+// first that it is a member of.
+bool belongs_at(const OutsidePass& outside, const Pass& entry);
+
+// Whether `--replace` stands in for this entry or member.
+bool is_replaced(const Pass& pass, const Options& options);
+
+void run_instead(Compilation& compilation, const Pass& entry, const OutsidePass& outside);
+void run_after(Compilation& compilation, const Pass& entry, const OutsidePass& outside);
+
+// The entry `filter`.
+void run_filters(Compilation& compilation);
+
+}  // namespace miser
