@@ -10,6 +10,7 @@
 #include "commands/commands.h"
 #include "commands/explain/explain.h"
 #include "commands/explorer/commands.h"
+#include "commands/lsp/server.h"
 #include "commands/score/score.h"
 #include "commands/survey/survey.h"
 #include "driver/exit_status.h"
@@ -34,6 +35,7 @@ class CommandLine {
     analysis_commands();
     corpus_commands();
     stage_commands();
+    editor_command();
     command("explain", "Explain a diagnostic's code, or list the codes",
             [this](const Options&) { return explain_code(code_); })
         .add_option("code", code_, "As in error[CODE]")
@@ -180,6 +182,13 @@ class CommandLine {
         ->type_name("SECONDS")
         ->check(CLI::Range(0.001, 1e6).description(""))
         ->capture_default_str();
+  }
+
+  void editor_command() {
+    CLI::App& app = compiling("lsp", "Serve an editor, by the Language Server Protocol", lsp::serve);
+    if (CLI::Option* files = app.get_option_no_throw("files"))
+      app.remove_option(files);  // The editor names them.
+    app.add_flag("--stdio", "Changes nothing, but some editors pass it");
   }
 
   CLI::App& command(const char* name, const char* summary, Action action) {

@@ -85,7 +85,7 @@ void read_items(const std::vector<Token>& tokens, std::string_view source, Tree&
   do {
     Diagnostics found;
     Builder builder(tree, source, found);
-    TokenReader reader(std::span(tokens).subspan(from), source, tree, builder, found);
+    TokenReader reader({tokens.begin() + ptrdiff_t(from), tokens.end()}, source, tree, builder, found);
     if (Parser(reader, builder).parse() == 0 && !builder.has_failed()) return;
     uint32_t failure = found.all().at(0).span.begin;
     bool is_new = !std::exchange(tree.has_errors, true) || failure > last_failure;

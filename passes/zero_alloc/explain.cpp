@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <map>
 #include <set>
 
 #include "passes/zero_alloc/frames.h"
@@ -247,6 +248,20 @@ Kind kind_of(const Chain& chain, Endings& endings) {
   return endings.after(**step).kind;
 }
 
+// An anonymous function that was inlined has no sites of its own, so this looks inside it. A recursive call
+// only repeats the function's other sites, and gets no place.
+Span place_in_source(const Witness& witness, const cmm::Program& program, const Sources& sources) {
+  std::vector<Frame> frames = frames_of(witness.site.instr->origin, witness.function, program);
+  Span place = frames.front().span;
+  for (size_t i = 1; i < frames.size(); ++i) {
+    if (!is_shown(frames[i], program, sources)) continue;
+    if (frames[i].owner == frames.front().owner) return {};
+    if (!program.provenance.definitions[frames[i].owner].name.empty()) break;
+    place = frames[i].span;
+  }
+  return witness.down == witness.function ? Span() : place;
+}
+
 }  // namespace
 
 Explainer::Explainer(const cmm::Program& program, const Summaries& summaries, const Sources& sources)
@@ -266,6 +281,41 @@ Explanation Explainer::explain(FunctionId function, const std::vector<Outcome>& 
     explanation.kind = i == 0 ? kind : std::min(explanation.kind, kind);
   }
   return explanation;
+}
+
+std::vector<SiteExplanation> Explainer::explain_sites(const std::function<bool(Span)>& is_wanted) {
+  auto outline = [&](const Witness& witness) {
+    const cmm::Instr& cause = *witnesses_.cause(witness).site.instr;
+    const auto* call = cause.as<CallExternal>();
+    bool is_certain =
+        cause.is<cmm::Alloc>() || (call && program_.externals[call->callee].summary != unknown_call);
+    return SiteExplanation{
+        {}, is_certain, witness.outcome == Outcome::exn || witness.outcome == Outcome::div};
+  };
+  auto rank = [](const SiteExplanation& site) { return std::pair(site.is_on_error_path, !site.is_certain); };
+  std::map<Span, std::pair<const Witness*, SiteExplanation>> worst;
+  for (FunctionId function : program_.functions.ids()) {
+    if (!program_.functions[function].identity.is_reached) continue;
+    for (const Witness& witness : witnesses_.of(function)) {
+      Span place = place_in_source(witness, program_, sources_);
+      if (!place.file || !is_wanted(place)) continue;
+      auto& [first, site] = worst[place];
+      if (SiteExplanation other = outline(witness); first == nullptr || rank(other) < rank(site)) {
+        first = &witness;
+        site = other;
+      }
+    }
+  }
+  std::vector<SiteExplanation> sites;
+  for (auto& [place, found] : worst) {
+    SiteExplanation& site = sites.emplace_back(found.second);
+    site.place = place;
+    ChainWriter(witnesses_.short_chain(*found.first), program_, summaries_, sources_, endings_)
+        .write(site.notes);
+    auto own = std::ranges::find(site.notes, place, &Note::span);
+    if (own != site.notes.end()) site.notes.erase(site.notes.begin(), own);
+  }
+  return sites;
 }
 
 std::string_view describe(Kind kind) {

@@ -4,6 +4,7 @@
 //     bank.ml:4:20: note: `debit` allocates the exception `Short` here
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "passes/zero_alloc/endings.h"
@@ -16,6 +17,13 @@ struct Explanation {
   Ending::Kind kind = Ending::Kind::returns;  // Of the most ordinary path that is shown.
 };
 
+struct SiteExplanation {
+  Span place;
+  bool is_certain;  // It leads to an allocation, and not just to code that is unknown.
+  bool is_on_error_path;
+  std::vector<Note> notes;
+};
+
 // Making one takes a pass over the whole program, so share it between questions.
 class Explainer {
  public:
@@ -23,6 +31,9 @@ class Explainer {
 
   // Why these parts of the function's summary are `top`.
   Explanation explain(FunctionId function, const std::vector<Outcome>& parts, size_t site_limit);
+
+  // Each wanted expression that may allocate in some copy of its function, in source order.
+  std::vector<SiteExplanation> explain_sites(const std::function<bool(Span)>& is_wanted);
 
  private:
   const cmm::Program& program_;

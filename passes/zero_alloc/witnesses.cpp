@@ -148,7 +148,13 @@ const Witness* Witnesses::below(const Chain& chain, const Constructors& wanted) 
   return best;
 }
 
-Chain Witnesses::follow(const Witness& first) {
+const Witness& Witnesses::cause(const Witness& first) const {
+  const Witness* step = &first;
+  while (step->down && below(*step).first != nullptr) step = below(*step).first;
+  return *step;
+}
+
+Chain Witnesses::follow(const Witness& first, bool is_short) {
   Chain chain{{&first}};
   Constructors wanted;
   for (const Witness* step = &first; step->down; chain.steps.push_back(step)) {
@@ -158,7 +164,7 @@ Chain Witnesses::follow(const Witness& first) {
     }
     wanted = (wanted & step->caught).empty() ? step->caught : wanted & step->caught;
     step = below(chain, wanted);
-    if (step == nullptr || (chain.steps.size() >= steps_of_cut_chain && --budget_ < 0)) {
+    if (step == nullptr || (chain.steps.size() >= steps_of_cut_chain && (is_short || --budget_ < 0))) {
       chain.end = Chain::End::cut;
       break;
     }

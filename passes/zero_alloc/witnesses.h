@@ -42,6 +42,11 @@ class Witnesses {
   // One chain for each place in the function that makes one of these outcomes `top`, in source order.
   std::vector<Chain> chains(FunctionId function, const std::vector<Outcome>& forbidden);
 
+  // For a quick look at every site: a chain of a few steps, and the last step of the whole one.
+  const std::vector<Witness>& of(FunctionId function) const { return witnesses_[function]; }
+  Chain short_chain(const Witness& first) { return follow(first, /*is_short=*/true); }
+  const Witness& cause(const Witness& first) const;
+
  private:
   struct Shortest {
     const Witness* first = nullptr;
@@ -52,7 +57,7 @@ class Witnesses {
   void find_shortest(uint32_t component, FunctionId avoided = {});
   const Shortest& below(const Witness& witness) const { return shortest_[witness.down][size_t(witness.via)]; }
   const Witness* below(const Chain& chain, const Constructors& wanted) const;
-  Chain follow(const Witness& first);
+  Chain follow(const Witness& first, bool is_short = false);
   void avoid_recursion(FunctionId function, std::vector<Chain>& chains);
   bool enters_copy_of_itself(const Chain& chain) const;
 

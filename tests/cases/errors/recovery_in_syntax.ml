@@ -31,7 +31,7 @@ let rec even n = n = 0 || odd (n - 1
 and odd n = n <> 0 && even (n - 1) (* error: syntax *)
 
 let before = 1
-pair = { left : int; right : int } (* error: syntax *)
+pair = { mutable left : int; right : int } (* error: syntax *)
 let swap (p : pair) = { left = p.right; right = p.left }
 
 let too_big = 99999999999999999999 (* error: limit *)
