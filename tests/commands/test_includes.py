@@ -7,6 +7,7 @@ from harness import ROOT
 
 # What the compiler may know of the runtime: the layout of values, the audit's counts, and formats.
 CONTRACT = ("runtime/layout.h", "runtime/summary.h", "runtime/audit.h", "runtime/format_syntax.h",
+            "runtime/frame_table.h", "runtime/poll.h",
             "runtime/frame_table.h")
 MAY_INCLUDE = {
     "support": (),
