@@ -23,6 +23,10 @@ Run = subprocess.CompletedProcess[str]
 Counts = dict[str, int]
 
 
+class CannotCheck(Exception):
+    """The fault is not the student's."""
+
+
 @dataclass
 class Step:
     title: str
@@ -113,13 +117,15 @@ class Lab:
         instructions = []
         for flags in (yours, start, rival):
             step, counts = self.count(program, flags)
-            if not counts:
+            if not counts and flags is yours:
                 return step
+            if not counts:
+                raise CannotCheck(f"a run that sets the target has failed\n{step.evidence}")
             instructions.append(counts["instructions"])
         after, before, best = instructions
         target = before - int(share * (before - best))
         if target >= before:
-            raise RuntimeError(f"{program} leaves lab {self.name} nothing to gain")
+            raise CannotCheck(f"{program} leaves lab {self.name} nothing to gain")
         return Step(program.name, min(1, max(0, (before - after) / (before - target))),
                     figures=f"from {before} instructions to {after}; the target is {target}")
 

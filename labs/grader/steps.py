@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Callable, Iterator, NamedTuple
 
@@ -109,6 +110,40 @@ def closures(lab: Lab) -> Iterator[Step]:
         yield prints_its_output(program, run(lab.program, "run", "-O0", "--verify", program), is_guard=True)
 
 
+def code_motion(lab: Lab) -> Iterator[Step]:
+    yours = ["--disable-pass=peel", f"--replace=hoist={python_command(lab.files['hoist.py'])}"]
+    for name in ["room_invariant_arithmetic", "room_invariant_nest", "room_invariant_loads"]:
+        yield lab.race(name, yours, start=["--disable-pass=peel,hoist"], rival=[], share=0.9)
+    for name in ["trap_hoist_division", "trap_hoist_load", "trap_hoist_past_store", "trap_hoist_past_call",
+                 "trap_hoist_allocation", "floyd_warshall", "merge_sort", "parse_arithmetic"]:
+        yield lab.guard(name, yours)
+
+
+def selection(lab: Lab) -> Iterator[Step]:
+    plain = [f"--after=select={python_command(lab.handout / 'expand.py')}"]
+    yours = [*plain, f"--after=select={python_command(lab.files['tiles.py'])}"]
+    for name in ["collatz", "queens", "room_addressing", "insertion_sort", "floyd_warshall", "orbit"]:
+        yield lab.race(name, yours, start=plain, rival=[], share=0.9)
+    for name in ["trap_aliasing_store", "trap_wide_constants", "trap_float_identities", "crc32", "union_find"]:
+        yield lab.guard(name, yours)
+
+
+def registers(lab: Lab) -> Iterator[Step]:
+    def by(allocator: Path) -> list[str]:
+        return ["--registers=6", f"--replace=registers={python_command(allocator)}"]
+
+    yours, start = by(lab.files["colour.py"]), by(lab.handout / "spill_all.py")
+    for name in ["collatz", "gcd", "mandelbrot"]:
+        step = lab.race(name, yours, start, rival=by(ROOT / "samples/machine/linear_scan.py"))
+        yield replace(step, title=f"{step.title}, against linear scan")
+    for name in ["fibonacci", "insertion_sort", "quick_sort", "room_pressure"]:
+        step = lab.race(name, yours, start, rival=["--registers=6", "--regalloc=colouring"], share=0.85)
+        yield replace(step, title=f"{step.title}, against Miser's colouring")
+    for name in ["trap_lost_copy", "trap_swap", "trap_live_across_call", "trap_live_in_handler", "even_odd",
+                 "xorshift"]:
+        yield lab.guard(name, yours)
+
+
 def zero_alloc(lab: Lab) -> Iterator[Step]:
     flag, parts = f"--summaries={python_command(lab.files['summaries.py'])}", ["nor", "exn", "div"]
     for program in sorted(lab.handout.glob("programs/*.ml")):
@@ -136,5 +171,8 @@ ASSIGNMENTS = {
     5: Assignment("5-type-join", ["join.cpp"], type_join,
                   INFERENCE_CASES + [case.with_suffix(".out") for case in INFERENCE_CASES]),
     6: Assignment("6-closures", ["closures.cpp"], closures),
+    7: Assignment("7-code-motion", ["hoist.py"], code_motion),
+    8: Assignment("8-selection", ["tiles.py"], selection),
+    9: Assignment("9-registers", ["colour.py"], registers),
     10: Assignment("10-zero-alloc", ["summaries.py"], zero_alloc),
 }

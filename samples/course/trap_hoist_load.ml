@@ -2,8 +2,11 @@
 type bonus = Nothing | Each of int
 
 let[@inline never] pay bonus days =
-  let total = ref 0 in
-  for day = 1 to days do match bonus with Each amount -> total := !total + amount + day | Nothing -> () done;
+  let total = ref 0 and day = ref 1 in
+  while !day <= days do
+    (match bonus with Each amount -> total := !total + amount + !day | Nothing -> ());
+    incr day
+  done;
   !total
 
 let () =

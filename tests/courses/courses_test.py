@@ -151,6 +151,18 @@ class Corpus(unittest.TestCase):
                 self.assertLess(int(re.findall(r"instructions: (\d+)", result.stderr)[0]), 3_000_000)
                 self.assertIn(f"`{program.stem}`", (self.folder / "README.md").read_text())
 
+    def test_each_trap_catches_its_mistake(self) -> None:
+        """labs_test.py has those for code motion and register allocation."""
+        stages = {"aliasing_store": "unused", "lost_copy": "unused", "swap": "unused", "negative_division": "tests",
+                  "wide_constants": "unused", "float_identities": "unused", "unused_division": "infer",
+                  "captured_variable": "unused"}
+        for mistake, stage in stages.items():
+            with self.subTest(mistake):
+                program = self.folder / f"trap_{mistake}.ml"
+                result = run(MISER, "run", f"--after={stage}=python3 tests/courses/mistakes.py {mistake}", program)
+                self.assertEqual((result.returncode, result.stderr), (0, ""))
+                self.assertNotEqual(result.stdout, program.with_suffix(".out").read_text())
+
 
 class Tutorial(unittest.TestCase):
     blocks: list[tuple[str, str]] = re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / "docs/tutorial.md").read_text(),

@@ -78,6 +78,38 @@ class Labs(unittest.TestCase):
     def test_closures(self) -> None:
         self.assert_gradable(6)
 
+    def assert_caught(self, lab: int, old: str, new: str, *traps: str) -> None:
+        """A solution with that mistake fails those guards."""
+        script = next(self.submit(lab, old, new).iterdir())
+        flags = {7: ["--disable-pass=peel", f"--replace=hoist=python3 '{script}'"],
+                 8: [f"--after=select=python3 '{ROOT}/labs/8-selection/expand.py'",
+                     f"--after=select=python3 '{script}'"],
+                 9: ["--registers=6", f"--replace=registers=python3 '{script}'"]}[lab]
+        for trap in traps:
+            with self.subTest(trap):
+                program = ROOT / f"samples/course/{trap}.ml"
+                result = self.command("timeout", 60, "miser", "run", *flags, program)
+                self.assertNotEqual(result.stdout, program.with_suffix(".out").read_text())
+                self.assertNotIn("Traceback", result.stdout)
+
+    def test_code_motion(self) -> None:
+        self.assert_gradable(7)
+        self.assert_caught(7, "all(dominators.dominates(block, end) for end in ends)", "True",
+                           "trap_hoist_division", "trap_hoist_load")
+        self.assert_caught(7, "not has_store", "True", "trap_hoist_past_store")
+        self.assert_caught(7, "not has_call", "True", "trap_hoist_past_call")
+        self.assert_caught(7, "const slot", "const slot alloc", "trap_hoist_allocation")
+
+    def test_selection(self) -> None:
+        self.assert_gradable(8)
+        self.assert_caught(8, "instr.op in MAY_WRITE", "False", "trap_aliasing_store")
+
+    def test_registers(self) -> None:
+        self.assert_gradable(9)
+        self.assert_caught(9, '.get("clobbers", [])', '.get("nothing", [])', "trap_live_across_call")
+        self.assert_caught(9, "at_end[block],", 'frozenset() if block.terminator.op == "invoke" else at_end[block],',
+                           "trap_live_in_handler")
+
     def test_zero_alloc(self) -> None:
         self.assert_gradable(10)
 

@@ -91,11 +91,22 @@ class Programs(unittest.TestCase):
         for text in ["", "cmm 1", "[]", '{"version": 2}']:
             self.assertRaises(miser.Error, miser.read, io.StringIO(text))
 
-    def test_writes_what_it_read(self) -> None:
-        for name in ["orbit", "parse_arithmetic", "xorshift"]:
-            text, written = output_of(MISER, "opt", "--json", CORPUS / f"{name}.ml"), io.StringIO()
-            miser.write(miser.read(io.StringIO(text)), written)
-            self.assertEqual(json.loads(written.getvalue()), json.loads(text))
+    def test_writes_each_form_as_it_read_it(self) -> None:
+        for stage, form in [("lower", "mir"), ("mir", "mir"), ("cmm", "cmm"), ("select", "machine"),
+                            ("registers", "machine"), ("lay-out", "machine")]:
+            for path in [CORPUS / f"{name}.ml" for name in ["orbit", "parse_arithmetic", "xorshift"]]:
+                program, written = miser.load(path, stage, "-O0"), io.StringIO()
+                miser.write(program, written)
+                self.assertEqual(program.form, form)
+                self.assertEqual(json.loads(written.getvalue()),
+                                 json.loads(output_of(MISER, "dump", "--json", f"--stage={stage}", "-O0", path)))
+
+    def test_nothing_but_parameters_is_live_at_an_entry(self) -> None:
+        for stage in ["mir", "cmm", "select"]:
+            for function in miser.load(CORPUS / "parse_arithmetic.ml", stage).functions:
+                graph = Graph(function)
+                self.assertLessEqual(miser.solve(graph, miser.Liveness()).at_start[graph.entry],
+                                     {parameter.name for parameter in function.parameters})
 
     def test_a_pass_can_import_it_and_print_and_the_program_sees_nothing(self) -> None:
         with tempfile.TemporaryDirectory() as folder:
