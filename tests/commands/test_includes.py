@@ -5,10 +5,9 @@ import unittest
 
 from harness import ROOT
 
-# What the compiler may know of the runtime: the layout of values, the audit's counts, and formats.
+# What the compiler may know of the runtime: the layout of values, the audit's counts, formats, frames and polls.
 CONTRACT = ("runtime/layout.h", "runtime/summary.h", "runtime/audit.h", "runtime/format_syntax.h",
-            "runtime/frame_table.h", "runtime/poll.h",
-            "runtime/frame_table.h")
+            "runtime/frame_table.h", "runtime/poll.h")
 MAY_INCLUDE = {
     "support": (),
     "runtime": (),
