@@ -93,7 +93,7 @@ class Passes(CommandTest):
         self.assert_fails(self.miser("check", "--disable-pass=callees", "a.ml"), 2, "cannot be disabled")
         self.assert_fails(self.miser("check", "--bisect-limit=-1", "a.ml"), 2, "--bisect-limit")
         self.assert_fails(self.miser("opt", "--passes=simplify,infer", "a.ml"), 2, "has been applied already")
-        self.assert_fails(self.miser("opt", "--passes=fold,simplify", "a.ml"), 2, "not a pass from Cmm to Cmm")
+        self.assert_fails(self.miser("opt", "--passes=fold,simplify", "a.ml"), 2, "`simplify` does not take Cmm")
 
     def test_the_executable_allocates_what_the_checked_code_does(self) -> None:
         """So no step after `zero-alloc` changes the allocations: the interpreter runs Cmm as that pass saw it."""
