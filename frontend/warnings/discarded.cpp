@@ -63,6 +63,7 @@ bool is_call(const syntax::Expr& expr) {
 void find_discarded_values(const typing::Unit& unit, typing::TypeStore& store, Diagnostics& found) {
   const syntax::Tree& tree = unit.implementation;
   for (const typing::Discarded& discarded : unit.discarded) {
+    store.budget.working_on = discarded.typed->span;
     const typing::Type* type = store.expand(discarded.typed->type);
     // Every generic call gives a `dyn`, even one that is made for its effect.
     if (type->kind == typing::Type::Kind::variable || type->constructor == store.predefined().unit ||

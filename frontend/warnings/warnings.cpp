@@ -11,7 +11,7 @@ void report(const typing::Unit& unit, typing::TypeStore& store, Diagnostics& dia
   Diagnostics found;
   Silencing silencing(unit.implementation, found);
   check_matches(unit, found);
-  find_discarded_values(unit, store, found);
+  within_budget(store.budget, diagnostics, [&] { find_discarded_values(unit, store, found); });
   find_unused_variables(unit, found);
   std::vector<Diagnostic> all(found.all().begin(), found.all().end());
   std::ranges::stable_sort(all, {}, &Diagnostic::span);

@@ -55,6 +55,10 @@ class DoublingTypes(LimitTest):
         types = "type 'a t0 = 'a\n" + repeat("type 'a t#+ = 'a t# * 'a t#\n", 60)
         self.assert_past_limit(types + "let f (x : int t60) (y : int t60) = x = y")
 
+    def test_abbreviations_that_apply_the_one_before_twice(self) -> None:
+        types = "type 'a t0 = 'a\n" + repeat("type 'a t#+ = 'a t# t#\n", 60)
+        self.assert_past_limit(types + "let f (x : int t60) = x; ()")
+
     def test_aliases_of_types(self) -> None:
         self.assert_past_limit("type 'a0 t = " + repeat("(('a# * 'a#) as 'a#+)", 60, " * "))
 

@@ -29,23 +29,36 @@ std::optional<Row> meet(const Row& left, const Row& right) {
   return both.is_closed && both.tags.empty() ? std::nullopt : std::optional(both);
 }
 
-bool guards(const TypeConstructor& type, size_t parameter) {
-  if (!type.manifest) return false;
-  bool has_payloads = false;
-  std::set<Type*> seen;
-  for (std::vector<Type*> pending{type.manifest}; !pending.empty();) {
-    Type* part = resolved(pending.back());
-    pending.pop_back();
-    if (part == resolved(type.parameters[parameter])) return false;
-    if (!seen.insert(part).second) continue;
-    for (size_t i = 0; i < part->parts.size(); ++i) {
-      bool is_payload = part->row || (part->constructor && guards(*part->constructor, i));
-      has_payloads |= is_payload;
-      if (!is_payload) pending.push_back(part->parts[i]);
+namespace {
+
+// Abbreviations may each use the one before twice, so every answer is kept.
+struct GuardSearch {
+  std::map<std::pair<const TypeConstructor*, size_t>, bool> known;
+
+  bool guards(const TypeConstructor& type, size_t parameter) {
+    if (!type.manifest) return false;
+    auto [answer, is_new] = known.try_emplace({&type, parameter}, false);
+    if (!is_new) return answer->second;
+    bool has_payloads = false;
+    std::set<Type*> seen;
+    for (std::vector<Type*> pending{type.manifest}; !pending.empty();) {
+      Type* part = resolved(pending.back());
+      pending.pop_back();
+      if (part == resolved(type.parameters[parameter])) return false;
+      if (!seen.insert(part).second) continue;
+      for (size_t i = 0; i < part->parts.size(); ++i) {
+        bool is_payload = part->row || (part->constructor && guards(*part->constructor, i));
+        has_payloads |= is_payload;
+        if (!is_payload) pending.push_back(part->parts[i]);
+      }
     }
+    return answer->second = has_payloads;
   }
-  return has_payloads;
-}
+};
+
+}  // namespace
+
+bool guards(const TypeConstructor& type, size_t parameter) { return GuardSearch().guards(type, parameter); }
 
 Type* with_same_bounds(TypeStore& store, const Type& variant) {
   return store.variant(*variant.row, {variant.parts.begin(), variant.parts.end() - 1}, generic_level - 1);
