@@ -83,7 +83,7 @@ bool History::add_version(FunctionSnapshot function, const Compilation& compilat
   FunctionHistory& history = functions[function.id];
   history.identity = *function.identity;
   if (!history.place.file) history.place = place_of(function, compilation);
-  Version now{stages.size(), compilation.form, {}, std::move(function.edges)};
+  Version now{stages.size(), compilation.form, {}, std::move(function.edges), std::move(function.ranges)};
   for (const ListedLine& line : function.lines)
     now.lines.push_back({intern(line.text), line.block, intern(line.origin, provenance_of(compilation))});
   if (!history.versions.empty() && is_same_code(history.versions.back(), now, texts)) return false;

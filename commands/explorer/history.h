@@ -33,6 +33,7 @@ struct Version {
   Form form;
   std::vector<VersionLine> lines;  // None once the function has been removed.
   std::vector<DrawnEdge> edges;
+  std::optional<std::vector<machine::LiveRange>> ranges;
 };
 
 struct FunctionHistory {

@@ -104,13 +104,29 @@ class Graphs {
   std::map<std::vector<DrawnEdge>, size_t> numbers_;
 };
 
+Json allocation_json(const std::vector<machine::LiveRange>& ranges) {
+  Json pieces = Json::array();
+  std::vector<size_t> spills;
+  std::vector<size_t> reloads;
+  for (const machine::LiveRange& range : ranges) {
+    for (auto [location, first, last] : range.pieces)
+      pieces.push_back({machine::name_of(location), range.value.index, first, last});
+    spills.insert(spills.end(), range.spills.begin(), range.spills.end());
+    reloads.insert(reloads.end(), range.reloads.begin(), range.reloads.end());
+  }
+  return {{"pieces", std::move(pieces)}, {"spills", spills}, {"reloads", reloads}};
+}
+
 Json version_json(const Version& version, Graphs& graphs) {
   std::string lines;
   for (auto [text, block, origin] : version.lines) {
     for (int64_t number : {int64_t{text.index}, index_or_none(block), index_or_none(origin)})
       append_number(lines, number);
   }
-  return {{"stage", version.stage}, {"lines", std::move(lines)}, {"graph", graphs.intern(version.edges)}};
+  Json json = {
+      {"stage", version.stage}, {"lines", std::move(lines)}, {"graph", graphs.intern(version.edges)}};
+  if (version.ranges) json["allocation"] = allocation_json(*version.ranges);
+  return json;
 }
 
 // The lines of the given files that the function is made from, once it stands by itself.

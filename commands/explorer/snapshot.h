@@ -1,9 +1,11 @@
 // Every function of a compilation as it stands, in one shape for Mir, Cmm, machine code and assembly.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "backend/regalloc/live_ranges.h"
 #include "driver/forms.h"
 #include "ir/listing.h"
 
@@ -22,7 +24,8 @@ struct FunctionSnapshot {
   FunctionId id;  // The same at every stage.
   const Identity* identity;
   Listing lines;
-  std::vector<DrawnEdge> edges;  // Assembly has no blocks, and so none.
+  std::vector<DrawnEdge> edges;                           // Assembly has no blocks, and so none.
+  std::optional<std::vector<machine::LiveRange>> ranges;  // Of machine code that has its registers.
 };
 
 // Of every function, or of just the one that is given.

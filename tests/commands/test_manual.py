@@ -29,11 +29,11 @@ class Manual(CommandTest):
     maxDiff = None
 
     def start_afresh(self) -> None:
-        """Makes the folder like a checkout. One benchmark stands for them all, as a survey of those takes minutes."""
+        """Makes the folder like a checkout. Two programs stand for the corpora, which take minutes to measure."""
         shutil.rmtree(self.folder)
         shutil.copytree(ROOT / "samples", self.folder / "samples")
-        for path in self.folder.glob("samples/bench/*"):
-            if path.stem != "exn_exit":
+        for path in [*self.folder.glob("samples/bench/*"), *self.folder.glob("samples/course/*")]:
+            if path.stem not in ("exn_exit", "ackermann"):
                 path.unlink()
         for name in ["tests", "tools", "labs"]:
             (self.folder / name).symlink_to(ROOT / name)
@@ -68,6 +68,12 @@ class Manual(CommandTest):
         else:
             result = self.shell(block, "-e")
             self.assertEqual(result.returncode, 0, result.stdout)
+
+    def test_no_command_passes_for_a_picture(self) -> None:
+        for page in PAGES:
+            for language, fenced, _ in BLOCK.findall(page.read_text()):
+                if language == "text":
+                    self.assertNotRegex(fenced, r"(?m)^(\$ |miser [a-z]+ )", page.name)
 
     def test_every_block_runs(self) -> None:
         count = 0

@@ -154,7 +154,9 @@ TEST(Borrows, TraceMergesIntoTheLender) {
 TEST(Borrows, TraceNamesPoolsAndCaptures) {
   std::string source =
       "let f (r : &int) = let mutable at = r in let g () = while !at > 0 do at <- at done in g ()";
-  EXPECT_PRED_FORMAT2(IsSubstring, " of in'at, at\n", with_lists("borrows --trace", source).output);
+  std::string trace = with_lists("borrows --trace", source).output;
+  EXPECT_PRED_FORMAT2(IsSubstring, " of in'at, at\n", trace);
+  EXPECT_PRED_FORMAT2(IsSubstring, "a.ml:2: start in g\n  captures   &mut at\n", trace);
 }
 
 TEST(Borrows, JsonHasEveryLoop) {

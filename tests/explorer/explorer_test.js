@@ -44,7 +44,7 @@ await test("every view opens, by its tab and by its key", () =>
     await page.keyboard.press("2");
     assert.match(await text(".tabs [aria-current]"), /Graph/);
     await page.goBack();
-    assert.match(await text(".tabs [aria-current]"), /Problems/);
+    assert.match(await text(".tabs [aria-current]"), /Registers/);
   }));
 
 await test("a line and its instructions mark each other, through inlining", () =>
@@ -192,6 +192,32 @@ await test("every row of the audit has a name", () => {
       "the library's start-up",
     ]);
   });
+});
+
+await test("live ranges are drawn in the lanes that the code names, with their spills and reloads", async () => {
+  const source = write("busy.ml", "let f g a b c = let x = g a in let y = g b in x + y + a + b + c\n");
+  for (const flags of [[], ["--regalloc=colouring", "--registers=6"]]) {
+    await inPage(`${explore([source, ...flags])}#view=registers`, async (page) => {
+      const rows = await page.locator(".ranges .row").evaluateAll((all) =>
+        all.map((row) => ({
+          code: row.querySelector(".code")?.textContent ?? "",
+          bars: [...row.querySelectorAll(".cell")].map((cell) => cell.getAttribute("title")),
+        })),
+      );
+      const lanes = await texts(".lanes .cell");
+      const definitions = rows.flatMap(({ code, bars }) => {
+        const [, value, register] = /^ +(v\d+)%(\w+) = /.exec(code) ?? [];
+        return value ? [[bars[lanes.indexOf(register)], `${value} in ${register}`]] : [];
+      });
+      assert.ok(definitions.length >= 4);
+      for (const [drawn, written] of definitions) assert.equal(drawn, written);
+      const spill = rows.find(({ code }) => code.endsWith(" spill"));
+      const [, value, slot] = /(v\d+).*(spill\d+)/.exec(spill?.code ?? "") ?? [];
+      assert.ok(spill?.bars.includes(`${value} in ${slot}`), "a value that outlives a call is spilled");
+      assert.ok(rows.some(({ code }) => code.endsWith(" reload")));
+      assert.match(await text(".live-ranges header"), /[1-9]\d* spills?, [1-9]\d* reloads?/);
+    });
+  }
 });
 
 await test("the audit sets counts beside verdicts and lines", () =>

@@ -25,19 +25,21 @@ export function layoutFaults() {
     for (; parent; parent = parent.parentElement) {
       const isWindow = parent === document.documentElement;
       if (!isWindow && getComputedStyle(parent).overflowX === "visible") continue;
-      const { left, top } = parent.getBoundingClientRect();
+      const { left, top, right, bottom } = parent.getBoundingClientRect();
+      const { offsetWidth, offsetHeight, clientWidth, clientHeight } = /** @type {HTMLElement} */ (parent);
+      const [across, down] = [offsetWidth - clientWidth, offsetHeight - clientHeight]; // Borders and scroll bars.
       const frame = {
         left,
         top,
-        right: left + parent.clientLeft + parent.clientWidth,
-        bottom: top + parent.clientTop + parent.clientHeight,
+        right: right - across + parent.clientLeft,
+        bottom: bottom - down + parent.clientTop,
       };
       const isWide = seen.left < frame.left - slack || seen.right > frame.right + slack;
       const isTall = seen.top < frame.top - slack || seen.bottom > frame.bottom + slack;
       const scrolls = parent.matches(
         ".rows, .terms, .frames, .report, .environment, .timeline, .reasons, .diagram",
       );
-      isCut ||= (isWide && !parent.matches(".diagram")) || (isTall && !scrolls);
+      isCut ||= (isWide && !parent.matches(".diagram, .sideways")) || (isTall && !scrolls);
       isWhole &&= !isWide && !isTall;
       for (const edge of /** @type {const} */ (["left", "top"]))
         seen[edge] = Math.max(seen[edge], frame[edge]);
@@ -83,6 +85,7 @@ export function layoutFaults() {
     const body = pane.querySelector(".rows, .terms, .frames, .report, .environment, .diagram");
     if (!body || body.clientHeight < 5 * line - slack) report("under five lines", pane);
   }
-  if (all(".pane").length === 0 || all(".legend").length !== 1) report("no pane or no legend", document.body);
+  if (all(".pane").length === 0 || all("main .legend").length !== 1)
+    report("no pane or no legend", document.body);
   return faults;
 }

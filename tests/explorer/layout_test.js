@@ -28,7 +28,13 @@ async function check(page, name, places) {
       await go(`${place}&size=${size}`);
       faults.push(...(await atEveryStep(layoutFaults)).flat());
     }
-    for (const [theme, size] of process.env.SHOTS ? Object.entries({ light: 22, dark: 16 }) : []) {
+    for (const [theme, size] of process.env.SHOTS
+      ? [
+          ["light", 22],
+          ["dark", 16],
+          ["light", 16],
+        ]
+      : []) {
       await go(`${place}&size=${size}&theme=${theme}`);
       await page.screenshot({ path: join(process.env.SHOTS ?? "", `${name}-${view}-${theme}-${size}.png`) });
     }
@@ -47,6 +53,7 @@ await test("lecture.ml can be read in every view, at every step", () =>
       inference: "view=types&step=20",
       audit: "view=audit",
       problems: "view=problems",
+      registers: "view=registers&function=1&line=0:9",
     }),
   ));
 

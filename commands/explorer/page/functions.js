@@ -29,6 +29,7 @@ export const functionItems = ordered.map((each) => ({
   name: isGiven(each) ? each.name.replace(/^\w+\./, "") : each.name,
   span: each.span,
   kind: each.summary ? judge(each.summary).kind : "",
+  meaning: each.summary ? judge(each.summary).words : "inlined or dropped",
   link: { function: each.id },
 }));
 

@@ -10,15 +10,25 @@ import { borrowsView } from "page/views/borrows.js";
 import { graphView } from "page/views/graph.js";
 import { inferenceView } from "page/views/inference.js";
 import { problemsView } from "page/views/problems.js";
+import { registersView } from "page/views/registers.js";
 import { stagesView } from "page/views/stages.js";
 import { zeroAllocView } from "page/views/zero_alloc.js";
 
 /** @import {Changes} from "page/link.js" */
 /** @import {Screen, View} from "page/view.js" */
 
-const views = [stagesView, graphView, zeroAllocView, borrowsView, inferenceView, auditView, problemsView];
+const views = [
+  stagesView,
+  graphView,
+  zeroAllocView,
+  borrowsView,
+  inferenceView,
+  auditView,
+  problemsView,
+  registersView,
+];
 const keyHelp = {
-  "1 to 7": "choose a view",
+  "1 to 8": "choose a view",
   "← →": "the previous or next pass, or step",
   "Home End p": "the first step, the last step, play",
   "↑ ↓": "select the previous or next source line",

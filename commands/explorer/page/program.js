@@ -18,7 +18,11 @@
  * @property {number} stage
  * @property {string} lines Packed: listing.js reads them. Empty once the function is removed.
  * @property {number} graph Its edges, in `graphs`.
+ * @property {Allocation} [allocation] Of machine code that has its registers.
  */
+
+/** @typedef {[location: string, value: number, first: number, last: number]} Piece Of a live range, in lines. */
+/** @typedef {{pieces: Piece[], spills: number[], reloads: number[]}} Allocation */
 
 /**
  * @typedef {object} CompiledFunction

@@ -1,5 +1,5 @@
 // The list at the side, of functions, merge points or frames, with a filter.
-import { element } from "page/dom.js";
+import { element, fill, legend } from "page/dom.js";
 import { visit } from "page/link.js";
 import { Rows } from "page/rows.js";
 import { noSelection } from "page/selection.js";
@@ -15,6 +15,7 @@ import { lineOfSpan } from "page/source_text.js";
  * @property {string} name
  * @property {Span | null} span
  * @property {string} kind The colour of its dot.
+ * @property {string} meaning Of that colour.
  * @property {Changes} link Where it leads.
  */
 
@@ -50,8 +51,9 @@ export class Sidebar {
   /** @type {Map<Item, string>} */
   #notes = new Map();
   #current = -1;
+  #key = element("footer");
 
-  element = element("aside", this.#filter, this.#rows.element);
+  element = element("aside", this.#filter, this.#rows.element, this.#key);
 
   keys = { "[": () => this.#move(-1), "]": () => this.#move(1) };
 
@@ -73,7 +75,19 @@ export class Sidebar {
    * @param {number} current
    */
   show(items, current) {
-    if (items !== this.#items) [this.#filter.value, this.#notes] = ["", distinctions(items)];
+    if (items !== this.#items) {
+      [this.#filter.value, this.#notes] = ["", distinctions(items)];
+      const dots = [...new Map(items.map(({ kind, meaning }) => [kind, meaning]))];
+      fill(
+        this.#key,
+        legend(
+          ...dots.map(
+            ([kind, meaning]) =>
+              /** @type {[HTMLElement, string]} */ ([element(`span.dot.${kind}`), meaning]),
+          ),
+        ),
+      );
+    }
     [this.#items, this.#current] = [items, current];
     const rows = [...Map.groupBy(this.#matching(), ({ group }) => group)].flatMap(([group, members]) => [
       group,

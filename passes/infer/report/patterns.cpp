@@ -48,7 +48,7 @@ std::string constant_pattern(const mir::Constant& constant, const mir::Declarati
 // A record, or a constructor with its arguments.
 std::string applied(const mir::ConstructorDeclaration& constructor, bool is_record,
                     std::vector<std::string> parts) {
-  if (constructor.name == "::") {
+  if (constructor.name == "::" && parts.size() == 2) {
     if (!parts[1].starts_with('[') || !parts[1].ends_with(']')) return as_atom(parts[0]) + " :: " + parts[1];
     return "[" + parts[0] + (parts[1] == "[]" ? "" : "; ") + parts[1].substr(1);
   }
@@ -103,7 +103,8 @@ std::string Text::block_pattern(mir::TypeId type, const ElementNode& block, uint
   }
   if (declaration != nullptr && shape.tag < declaration->constructors.size()) {
     const mir::ConstructorDeclaration& constructor = declaration->constructors[shape.tag];
-    if (constructor.fields.size() != block.parts.size()) return "_";
+    // A polymorphic variant's block has only the hash of its tag.
+    if (constructor.fields.size() != block.parts.size() || declaration->name == mir::tagged_name) return "_";
     for (const mir::FieldDeclaration& field : constructor.fields) {
       if (field.type != mir::descriptor_type)
         parts.push_back(pattern(types.field_type(type, field), block.parts[parts.size()], depth_left));

@@ -207,6 +207,7 @@ export const borrowsView = {
     name: nameOfPoint(point),
     span: point.span,
     kind: point.kind === "loop" ? "loop" : "",
+    meaning: point.kind === "loop" ? "a loop" : "any other point",
     link: { point: id },
   })),
   itemOf: chosenPoint,

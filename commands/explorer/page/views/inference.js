@@ -60,6 +60,8 @@ function explain({ kind, frame, caller, span, changes, limit, detail, isInCycle 
   }
   const [{ variable, type, before, after }] = changes;
   const [from, to] = [valueOf(before, type), valueOf(after, type)];
+  if (variable && !before && after === "_")
+    return `Line ${line} gives \`${variable}\` a value of which only the type is known, so it is ${to}`;
   if (!variable)
     return before
       ? `Line ${line} can return more than ${from}, so the result of ${name} rises to ${to}`
@@ -201,12 +203,14 @@ export const inferenceView = {
   title: "Inference",
   items: Array.from(stepsOfFrame, ([id, own]) => {
     const { instance, span, isConstant } = frames[id];
+    const widens = own.some((index) => steps[index].kind === "widen");
     return {
       id,
       group: "Frames",
       name: isConstant ? `${instance} on constants` : instance,
       span,
-      kind: own.some((index) => steps[index].kind === "widen") ? "failing" : isConstant ? "" : "loop",
+      kind: widens ? "failing" : isConstant ? "" : "loop",
+      meaning: widens ? "meets a limit" : isConstant ? "on constants" : "on types",
       link: { step: own[0] },
     };
   }),
