@@ -188,7 +188,7 @@ class CommandLine {
     CLI::App& app = compiling("lsp", "Serve an editor, by the Language Server Protocol", lsp::serve);
     if (CLI::Option* files = app.get_option_no_throw("files"))
       app.remove_option(files);  // The editor names them.
-    app.add_flag("--stdio", "Changes nothing, but some editors pass it");
+    app.add_flag("--stdio")->description("Changes nothing, but some editors pass it");
   }
 
   CLI::App& command(const char* name, const char* summary, Action action) {

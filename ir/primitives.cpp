@@ -268,6 +268,7 @@ constexpr Primitive rows[] = {
     // The process and the file system.
     {"miser_exit", "w", 'w', writes, {.div = safe, .ctl = safe}, true},
     {"miser_at_exit", "w", 'w', writes, {.nor = top}, true},
+    {"miser_do_at_exit", "w", 'w', writes, {top, top, top, top}, true},
     builder("miser_exception_text", "w"),
     Routine::define_exception | total("miser_define_exception", "w", 'w', writes),
     total("miser_set_uncaught_handler", "w", 'w', writes),

@@ -42,7 +42,7 @@ target_compile_options(miser_runtime PUBLIC -ffixed-r14 -ffixed-r15)
 target_link_libraries(miser_runtime PUBLIC -l:libgc.a m)
 
 # The same primitives for the Cmm interpreter, which loads them: see hosted/hosted.h.
-list(FILTER runtime_sources EXCLUDE REGEX "/(allocator|audit|machine|main|nursery|stack|weak)\\.(cpp|S)$")
+list(FILTER runtime_sources EXCLUDE REGEX "/(allocator|audit|machine|main|nursery|stack|stress|weak)\\.(cpp|S)$")
 add_library(miser_hosted MODULE hosted/hosted.cpp ${runtime_sources})
 set_target_properties(miser_hosted PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 target_compile_options(miser_hosted PRIVATE -O1 -g0 -fno-strict-aliasing -fno-exceptions)

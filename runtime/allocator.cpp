@@ -10,12 +10,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <utility>
 
 #include "runtime/exceptions.h"
+#include "runtime/stress.h"
 
 uint64_t miser_allocations;
 uint64_t miser_allocated_bytes;
@@ -24,14 +24,12 @@ uint64_t miser_allocated_bytes;
 extern char first_variable[] asm("__data_start");
 extern char last_variable[] asm("_end");
 extern char collector_variable[] asm("GC_gc_no");
-// Arguments that have no register pass through here, and are taken out before anything is allocated.
-[[gnu::weak]] extern char first_overflow[] asm("__start_miser_overflow");
-[[gnu::weak]] extern char last_overflow[] asm("__stop_miser_overflow");
 
 namespace miser::runtime {
 namespace {
 
-constexpr size_t block_bytes = layout::page_bytes;  // The collector's unit of memory.
+using layout::page_bytes;
+
 constexpr size_t min_bytes_between_collections = 8 << 20;
 constexpr uint64_t requests_between_wipes = 256;
 
@@ -59,7 +57,7 @@ void on_collection_event(GC_EventType event) {
 // Allocation sweeps through the whole heap between collections, so large pages save many faults and TLB
 // misses.
 void on_heap_resize(GC_word) {
-  const Word start = word(GC_least_plausible_heap_addr) & -Word(block_bytes);
+  const Word start = word(GC_least_plausible_heap_addr) & -Word(page_bytes);
   madvise(pointer<void>(start), word(GC_greatest_plausible_heap_addr) - start, MADV_HUGEPAGE);
 }
 
@@ -71,7 +69,7 @@ void leave_room_for_headers() {
   if (getrlimit(RLIMIT_AS, &address_space) != 0 || getrlimit(RLIMIT_DATA, &data) != 0) return;
   const rlim_t limit = std::min(address_space.rlim_cur, data.rlim_cur);
   if (limit == RLIM_INFINITY) return;
-  for (size_t room = limit; room >= block_bytes; room -= room / 16) {
+  for (size_t room = limit; room >= page_bytes; room -= room / 16) {
     void* probe =
         mmap(nullptr, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (probe == MAP_FAILED) continue;
@@ -107,7 +105,7 @@ void add_static_roots() {
     if (!cells || GC_size(cells) == bytes) return cells;
     // With no free block, Boehm gives one cell of the next size up, and can go on so for ever. Asking for a
     // whole block makes it collect or grow the heap instead.
-    if (!GC_generic_malloc(block_bytes - layout::granule_bytes, kind)) return nullptr;
+    if (!GC_generic_malloc(page_bytes - layout::granule_bytes, kind)) return nullptr;
   }
 }
 
@@ -119,50 +117,8 @@ void* take_from_boehm(int64_t granules, Contents contents) {
   raise_out_of_memory();
 }
 
-// ---- Stress ----
-
-using SlotVisitor = void (*)(const Word* slot);
-
-// The words of the static data, and of the objects that the last full collection found alive.
-void for_each_old_slot(SlotVisitor visit) {
-  auto is_in = [](const Word* slot, const void* start, const void* end) {
-    return slot >= start && slot < end;
-  };
-  for (const Word* slot = fields(word(first_variable)); is_in(slot, first_variable, end_of_roots); ++slot) {
-    if (word(slot) == word(&miser_heap)) slot += sizeof miser_heap / sizeof(Word);
-    if (!is_in(slot, first_overflow, last_overflow)) visit(slot);
-  }
-  auto visit_object = [](void* object, size_t bytes, void* visitor) {
-    if (GC_get_kind_and_size(object, nullptr) != scanned_kind) return;
-    for (size_t index = 0; index < bytes / sizeof(Word); ++index)
-      (*static_cast<SlotVisitor*>(visitor))(fields(word(object)) + index);
-  };
-  GC_enumerate_reachable_objects_inner(visit_object, static_cast<void*>(&visit));
-}
-
-// After a minor collection, a cell that is still young is about to be used again.
-void check_for_missed_barrier(const Word* slot) {
-  if (!nursery::is_young(*slot)) return;
-  std::fprintf(stderr, "Fatal error: the pointer at %p was stored without the write barrier\n", slot);
-  std::abort();
-}
-
-// A stale root can revive an object that died earlier, with pointers into what has been freed since.
-void excuse_if_dangling(const Word* slot) {
-  if (*slot < word(GC_least_plausible_heap_addr) || *slot > word(GC_greatest_plausible_heap_addr)) return;
-  const void* target = GC_base(pointer<void>(*slot));
-  if (!target || !GC_is_marked(target)) remember(slot);
-}
-
-// Every other round starts with a full collection, and ends with the check.
-void collect_under_stress() {
-  static GC_word collection_to_check;
-  nursery::end_round(top_of_stack);
-  if (std::exchange(collection_to_check, 0) == GC_get_gc_no())
-    return for_each_old_slot(check_for_missed_barrier);
-  GC_gcollect();
-  for_each_old_slot(excuse_if_dangling);
-  collection_to_check = GC_get_gc_no();
+void collect_if_stressed() {
+  if (is_stressed) collect_under_stress({top_of_stack, first_variable, end_of_roots, scanned_kind});
 }
 
 }  // namespace
@@ -193,12 +149,12 @@ void start_allocator(void* stack_top) {
 }
 
 void* take_large_object(int64_t granules, Contents contents) {
-  if (is_stressed) collect_under_stress();
+  collect_if_stressed();
   return take_from_boehm(granules, contents);
 }
 
 void miser_fill_magazine(int number) {
-  if (is_stressed) collect_under_stress();
+  collect_if_stressed();
   if (nursery::is_round_over()) nursery::end_round(top_of_stack);
   while (!nursery::fill(number)) {
     nursery::adopt(

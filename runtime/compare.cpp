@@ -64,6 +64,7 @@ Sort sort_of(const Descriptor* type, Word value) {
                  ? Sort::floats
                  : Sort::block;
     case TypeKind::tuple:
+    case TypeKind::package:
     case TypeKind::variant:
     case TypeKind::record:
       return type->info->ocaml_layout == layout::OcamlLayout::flat_floats ? Sort::floats : Sort::block;
@@ -136,6 +137,7 @@ Order compare_outsides(const Descriptor* type, Word left, Word right, size_t& de
         return compare_constructors(constructor_of(left), constructor_of(right));
       break;
     case TypeKind::tuple:
+    case TypeKind::package:
     case TypeKind::record:
     case TypeKind::array: break;
   }

@@ -53,14 +53,6 @@ inline const layout::ExceptionConstructor* constructor_of(Word exception) {
   return pointer<const layout::ExceptionConstructor>(fields(exception)[0]);
 }
 
-// Replaces a forced lazy value by what it stands for, which OCaml's collector may do at any time.
-inline void look_through(const Descriptor*& type, Word& value) {
-  for (type = representation(type); type->info->kind == TypeKind::lazy && fields(value)[0] == 0;) {
-    type = representation(type->arguments()[0]);
-    value = fields(value)[1];
-  }
-}
-
 // The fields of a tuple, record, array, exception or non-constant constructor, from first to last.
 struct Block {
   int64_t tag;  // As OCaml numbers it.
@@ -92,7 +84,7 @@ inline const Descriptor* const* as_witnesses(const Word* words) {
 inline Block open_exception(Word exception) {
   const layout::ExceptionConstructor* constructor = constructor_of(exception);
   const Word* values = fields(exception) + 1;
-  const int64_t count = constructor->argument_count;
+  const int64_t count = exception == word(constructor) ? 0 : constructor->argument_count;  // As in a package.
   return {0, count, values, as_templates(constructor->arguments()), 1, nullptr, as_witnesses(values + count)};
 }
 
@@ -103,6 +95,8 @@ inline Block open_block(const Descriptor* type, Word value) {
     case TypeKind::array:
       return {0, length(value), elements(value), as_templates(type->arguments()), 0, nullptr};
     case TypeKind::exception: return open_exception(value);
+    case TypeKind::package:
+      return open_block(pointer<const Descriptor>(fields(value)[0]), word(fields(value) + 1));
     default: break;  // A record is laid out as a variant with one constructor is.
   }
   int64_t tag = 0;
@@ -120,6 +114,23 @@ inline Block open_block(const Descriptor* type, Word value) {
   if (info->ocaml_layout >= layout::OcamlLayout::witnessed)
     block.witnesses = as_witnesses(values + block.count);
   return block;
+}
+
+// Replaces a value by the one that OCaml would have in its place: the field of an unboxed constructor, or the
+// result of a forced lazy value, which its collector may put there at any time.
+inline void look_through(const Descriptor*& type, Word& value) {
+  for (type = representation(type);; type = representation(type)) {
+    if (type->info->kind == TypeKind::lazy && fields(value)[0] == 0) {
+      type = type->arguments()[0];
+      value = fields(value)[1];
+    } else if (type->info->ocaml_layout == layout::OcamlLayout::unboxed_but_witnessed) {
+      const Block block = open_block(type, value);
+      type = block.type();
+      value = block.value();
+    } else {
+      return;
+    }
+  }
 }
 
 }  // namespace miser::runtime

@@ -11,7 +11,7 @@ namespace {
 Word argument_text(const Descriptor* type, Word value) {
   const TypeKind kind = type->info->kind;
   if (std::optional<Word> number = ocaml_immediate(type, value)) return miser_string_of_int(*number);
-  if (kind == TypeKind::string) return quoted(value);
+  if (kind == TypeKind::string) return quoted(text_of(value), '"');
   if (kind == TypeKind::floating) return miser_string_of_float(to_double(value));
   return static_string<"_">();
 }

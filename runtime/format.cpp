@@ -154,6 +154,7 @@ Word literal_text(const Conversion& conversion, double number) {
 }
 
 Word float_text(const Conversion& conversion, double number) {
+  if (conversion.letter == '.') return as_float_literal(c_float_text('g', 0, 12, number));
   if (conversion.letter == 'F') return literal_text(conversion, number);
   const int64_t precision = conversion.has_precision ? conversion.precision : -1;
   const char letter = conversion.letter == 'h' ? 'a' : conversion.letter == 'H' ? 'A' : conversion.letter;
@@ -193,7 +194,7 @@ extern "C" {
 Word miser_format_tokens(Word format) {
   Word list = from_int(0);
   Word* end = &list;
-  for (FormatReader reader({bytes(format), size_t(length(format))}); !reader.is_done();) {
+  for (FormatReader reader(text_of(format)); !reader.is_done();) {
     FormatToken token = reader.next();
     if (token.text.empty()) continue;
     if (token.error) token.width.value = token.text.data() + token.text.size() - bytes(format);
@@ -208,9 +209,7 @@ Word miser_string_of_int(Word value) {
   return copy_string(decimal.text(), decimal.size());
 }
 
-Word miser_string_of_float(double value) {
-  return in_heap(as_float_literal(c_float_text('g', 0, 12, value)));
-}
+Word miser_string_of_float(double value) { return in_heap(float_text({from_int('.'), 0, 0}, value)); }
 
 Word miser_format_int(Word spec, Word width, Word precision, Word value) {
   return in_heap(format_integer({spec, width, precision}, to_int(value), 63));
@@ -229,11 +228,11 @@ Word miser_format_float(Word spec, Word width, Word precision, double value) {
 
 Word miser_format_string(Word spec, Word width, Word precision, Word value) {
   const Conversion conversion(spec, width, precision);
-  const Word text = conversion.letter == 'S' ? quoted(value) : value;
+  const Word text = conversion.letter == 'S' ? quoted(text_of(value), '"') : value;
   return length(text) >= conversion.width ? text : in_heap(pad(conversion, text, /*with_zeros=*/false));
 }
 
-// Any conversion of a value but `%S` and `%C`.
+// Any conversion of a value. The letter `.` stands for `string_of_float`.
 Word miser_output_converted(Channel* channel, Word spec, Word width, Word precision, Word value) {
   const Conversion conversion(spec, width, precision);
   const auto is_among = [&](const char* letters) {
@@ -242,8 +241,10 @@ Word miser_output_converted(Channel* channel, Word spec, Word width, Word precis
   const auto size = FormatConversion::Size(to_int(spec) >> FormatConversion::size_shift);
   const char character = char(to_int(value));
   if (is_among("bB")) value = value ? static_string<"true">() : static_string<"false">();
-  const Word text = is_among("c")     ? scratch_copy(&character, 1)
-                    : is_among("sbB") ? pad(conversion, value, /*with_zeros=*/false)
+  if (is_among("S")) value = quoted(text_of(value), '"', scratch_string);
+  const Word text = is_among("c")      ? scratch_copy(&character, 1)
+                    : is_among("C")    ? quoted({&character, 1}, '\'', scratch_string)
+                    : is_among("sSbB") ? pad(conversion, value, /*with_zeros=*/false)
                     : !is_among("diuxXo")
                         ? pad(conversion, float_text(conversion, to_double(value)), conversion.zero_padded)
                     : size == FormatConversion::Size::plain
@@ -259,7 +260,7 @@ Word miser_printer_for(Word /*action*/, Word /*format*/, Word interpreter) { ret
 // OCaml never pads a character.
 Word miser_format_char(Word spec, Word width, Word precision, Word value) {
   const char character = char(to_int(value));
-  return Conversion(spec, width, precision).letter == 'C' ? quoted_char(character)
+  return Conversion(spec, width, precision).letter == 'C' ? quoted({&character, 1}, '\'')
                                                           : copy_string(&character, 1);
 }
 }

@@ -114,6 +114,7 @@ class HashWalk {
         murmur_.add_int(*ocaml_immediate(type, value));
         break;
       case TypeKind::tuple:
+      case TypeKind::package:
       case TypeKind::record:
       case TypeKind::array: return visit_block(type, value);
     }

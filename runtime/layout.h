@@ -81,6 +81,7 @@ enum class TypeKind : Word {
   // Two arguments: a type over `$0`, `$1`, ..., and a tuple of what they stand for. It is the `int M.t` of an
   // unpacked module.
   application,
+  package,  // A packed module. Its first word describes the next few as a tuple.
 };
 
 // A field's type in terms of its type's parameters. An odd word stands for a parameter; any other is the
@@ -98,7 +99,7 @@ struct Shape {
 //
 // All polymorphic variants have the one `tagged` type. Its constants are the program's tags in the order of
 // their hashes, and its one other constructor is [hash, payload, witness].
-enum class OcamlLayout : Word { block, flat_floats, unboxed, witnessed, tagged };
+enum class OcamlLayout : Word { block, flat_floats, unboxed, witnessed, tagged, unboxed_but_witnessed };
 
 // What OCaml represents a tag by. The name has its backquote.
 constexpr int64_t hash_of_tag(std::string_view name) {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <utility>
 
 #include "runtime/values.h"
@@ -131,11 +132,14 @@ void fill_from(const Page& page, layout::Magazine& magazine) {
   Word* top = magazine.cells;
   const Word bytes = page.cell_bytes;
   for (int index = 0; index < bitmap_words; ++index) {
-    Word first = page.cell(uint64_t(index) * 64);
+    const Word first = page.cell(uint64_t(index) * 64);
     uint64_t bits = page.young[index];
     if (bits == ~uint64_t(0)) {
-#pragma GCC unroll 8
-      for (int offset = 0; offset < 64; ++offset, first += bytes) *top++ = first;
+      using Pair [[gnu::vector_size(16)]] = Word;
+      Pair cells{first, first + bytes};
+#pragma GCC unroll 32
+      for (int offset = 0; offset < 64; offset += 2, top += 2, cells += 2 * bytes)
+        std::memcpy(top, &cells, sizeof cells);
     } else {
       for (; bits != 0; bits &= bits - 1) *top++ = first + std::countr_zero(bits) * bytes;
     }

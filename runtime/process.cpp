@@ -28,13 +28,17 @@ Word uncaught_handler;  // A closure, once the program has given Printexc a prin
 
 // Each is cleared before it runs, so it runs once even if it raises or calls `exit`. As in OCaml, one that is
 // registered meanwhile runs only if the program starts to exit again.
-void run_exit_functions(void*) {
-  if (miser_exit_hook) miser_exit_hook();
+void call_exit_functions() {
   for (Word cell = exit_functions; cell; cell = fields(cell)[1]) {
     const Word closure = fields(cell)[0];
     fields(cell)[0] = 0;
     if (closure) miser_call_closure(closure, unit);
   }
+}
+
+void run_exit_functions(void*) {
+  if (miser_exit_hook) miser_exit_hook();
+  call_exit_functions();
 }
 
 void flush_channels(void*) { miser_flush_all(unit); }
@@ -87,6 +91,11 @@ void run_process(char** arguments, void (*program)(void*)) {
 }
 
 extern "C" {
+
+Word miser_do_at_exit(Word) {
+  call_exit_functions();
+  return miser_flush_all(unit);
+}
 
 [[noreturn]] Word miser_exit(Word status) {
   run_exit_functions(nullptr);

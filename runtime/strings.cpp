@@ -50,26 +50,20 @@ int escape(unsigned char character, char quote, char* out) {
   return write('\\', '0' + character / 100, '0' + character / 10 % 10, '0' + character % 10);
 }
 
-Word escaped(const char* text, int64_t size, char quote) {
-  char scratch[max_escape_size];
-  int64_t escaped_size = 0;
-  for (int64_t i = 0; i < size; ++i) escaped_size += escape(text[i], quote, scratch);
-  const Word result = new_string(escaped_size);
-  char* out = bytes(result);
-  for (int64_t i = 0; i < size; ++i) out += escape(text[i], quote, out);
-  return result;
-}
-
 }  // namespace
 
 Word join(std::initializer_list<Word> strings) { return join(strings.begin(), int64_t(strings.size())); }
 
-Word quoted(Word string) {
-  return join({static_string<"\"">(), escaped(bytes(string), length(string), '"'), static_string<"\"">()});
-}
-
-Word quoted_char(char character) {
-  return join({static_string<"'">(), escaped(&character, 1, '\''), static_string<"'">()});
+Word quoted(std::string_view text, char quote, Word (*make_string)(int64_t)) {
+  char scratch[max_escape_size];
+  int64_t size = 2;
+  for (const char character : text) size += escape(character, quote, scratch);
+  const Word result = make_string(size);
+  char* out = bytes(result);
+  *out++ = quote;
+  for (const char character : text) out += escape(character, quote, out);
+  *out = quote;
+  return result;
 }
 
 extern "C" {
@@ -109,7 +103,10 @@ Word miser_string_append(Word front, Word back) {
 }
 
 Word miser_string_join(Word strings) { return join(elements(strings), length(strings)); }
-Word miser_string_escaped(Word string) { return escaped(bytes(string), length(string), '"'); }
+Word miser_string_escaped(Word string) {
+  const Word literal = quoted(text_of(string), '"');
+  return copy_string(bytes(literal) + 1, length(literal) - 2);
+}
 
 Word miser_bytes_blit(Word source, Word source_start, Word target, Word target_start, Word size) {
   copy_bytes(bytes(target) + to_int(target_start), bytes(source) + to_int(source_start), to_int(size));

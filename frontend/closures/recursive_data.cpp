@@ -8,9 +8,46 @@
 namespace miser::core {
 namespace {
 
+bool is_constant(const Program& program, ExprId id, mir::Constant::Kind kind) {
+  const auto* constant = program[id].as<Constant>();
+  return constant && program.mir.constants[constant->value].kind == kind;
+}
+
+bool is_empty_array(const Program& program, ExprId id) {
+  return is_constant(program, id, mir::Constant::Kind::array);
+}
+
+// Whether it is a constant to `ocamlopt`, which makes an empty array or an exception when the program runs.
+bool is_static_data(const Program& program, ExprId id) {
+  if (is_empty_array(program, id) || is_constant(program, id, mir::Constant::Kind::exception)) return false;
+  const auto* make = program[id].op<mir::Make>();
+  if (!make && !program[id].op<mir::Coerce>()) return program[id].as<Constant>() != nullptr;
+  return (!make || !program.mir.shapes[make->shape].has_mutable_field()) &&
+         std::ranges::all_of(program[id].as<Primitive>()->operands,
+                             [&](ExprId part) { return is_static_data(program, part); });
+}
+
+// Such values are made last, in the order of the source. No other can hold a name of the group.
+bool builds_block(const Program& program, ExprId id) {
+  const Expr& expr = program[id];
+  return expr.as<Lambda>() || expr.op<mir::MakeArray>() || is_empty_array(program, id) ||
+         (expr.op<mir::Make>() && !is_static_data(program, id));
+}
+
+// To `ocamlopt`, `lazy x` is just `x`, unless that could be taken for a float or another lazy value.
+ExprId content_if_forced(const Program& program, const Expr& expr) {
+  const auto* make = expr.op<mir::Make>();
+  if (!make || program.mir.shapes[make->shape].description != lazy_block) return {};
+  const Exprs& cell = expr.as<Primitive>()->operands;
+  TypeId type = program[cell.back()].type;
+  bool is_forced = program.mir.constants[program.constant_of(cell.front())].number == lazy_forced;
+  return is_forced && type != float_type && !program.mir.types.is_unknown(type) ? cell.back() : ExprId();
+}
+
 // The expression that builds the value, under any Let, cast and passing of descriptors.
 ExprId final_expression(Program& program, ExprId id) {
   std::unordered_map<VariableId, ExprId> locals;
+  ExprId suspension;
   for (ExprId inner = id; inner;) {
     const Expr& expr = program[id = std::exchange(inner, {})];
     if (const Let* let = expr.as<Let>()) {
@@ -28,17 +65,12 @@ ExprId final_expression(Program& program, ExprId id) {
     } else if (const auto* call = expr.as<Apply>();
                call && program[call->arguments.back()].type == descriptor_type) {
       inner = call->function;
+    } else if (ExprId content = content_if_forced(program, expr)) {
+      suspension = id;
+      inner = content;
     }
   }
-  return id;
-}
-
-bool is_static_data(const Program& program, ExprId id) {
-  const auto* make = program[id].op<mir::Make>();
-  if (!make && !program[id].op<mir::Coerce>()) return program[id].as<Constant>() != nullptr;
-  return (!make || !program.mir.shapes[make->shape].has_mutable_field()) &&
-         std::ranges::all_of(program[id].as<Primitive>()->operands,
-                             [&](ExprId part) { return is_static_data(program, part); });
+  return suspension && builds_block(program, id) ? suspension : id;
 }
 
 // Rewrites one group: the stand-ins, the values that need none, the functions, and then the real values.
@@ -70,17 +102,19 @@ class GroupWriter {
   }
 
  private:
-  // None if the value is a constant, or is not built by a constructor or a `fun`, and so cannot hold a name
-  // of the group.
+  // None if the value builds no block.
   ExprId stand_in_for(const Binding& binding, Bindings& code) {
     ExprId final = final_expression(program_, binding.value);
+    if (!builds_block(program_, final)) return {};
     const Expr& built = program_[final];
+    if (is_empty_array(program_, final)) {
+      fills_.push_back({{}, binding.value});
+      return build_.constant(program_.constant_of(final), built.type);
+    }
     if (const auto* lambda = built.as<Lambda>())
       return forwarding_function(
           binding, program_[lambda->function].descriptor_count > 0 ? word_type : built.type, code);
     const auto* make = built.op<mir::Make>();
-    if ((!make && !built.op<mir::MakeArray>()) || is_static_data(program_, final)) return {};
-
     const Exprs& parts = built.as<Primitive>()->operands;
     ShapeId open = make ? build_.made_mutable(make->shape) : ShapeId();
     TypeId item = make ? word_type : build_.type_of(parts.front());
@@ -106,7 +140,7 @@ class GroupWriter {
     ShapeId shape = build_.internal_shape("a recursive function", 1, true);
     VariableId cell = build_.temporary(word_type);
     program_[cell].is_global = program_[binding.variable].is_global;
-    code.push_back({cell, build_.make(shape, {build_.unit()}, word_type)});
+    code.push_back({cell, build_.make(shape, {build_.placeholder(word_type)}, word_type)});
     fills_.push_back({{}, build_.set_field(shape, 0, build_.use(cell), binding.value)});
     VariableId argument = build_.temporary(parameters_of(program_.mir.types, type, 1).front());
     ExprId call = build_.apply(build_.field(shape, 0, build_.use(cell), type), {build_.use(argument)},

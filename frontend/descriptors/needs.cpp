@@ -74,6 +74,7 @@ class NeedSearch {
     for (TypeId part : reachable_types(program_, type, reached_)) {
       const mir::Declaration* declaration = program_.mir.types.declaration_of(part);
       if (!declaration) continue;
+      if (declaration->name == mir::package_name) need_witness(declaration->name);
       for (const mir::ConstructorDeclaration& constructor : declaration->constructors) {
         if (constructor.fields.back().type == descriptor_type) need_witness(constructor.name);
       }

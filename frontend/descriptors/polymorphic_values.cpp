@@ -70,9 +70,14 @@ class Rebuilding {
     for_each_child(program_, id, [&](ExprId& child) { find_steps(child); });
 
     // The steps inside a `lazy` run when it is first forced, so a rebuilt one starts by forcing the original.
-    const Exprs* cell = is_lazy(expr) ? &expr.as<Primitive>()->operands : nullptr;
-    if (!cell || program_.mir.constants[program_.constant_of(cell->front())].number == 0) return;
-    ExprId& body = program_[program_[cell->back()].as<Lambda>()->function].body;
+    // Its cell has the original in a third word, for `Lazy.is_val`.
+    Exprs* cell = is_lazy(expr) ? &program_[id].as<Primitive>()->operands : nullptr;
+    if (!cell || program_.mir.constants[program_.constant_of(cell->front())].number == lazy_forced) return;
+    ExprId& body = program_[program_[(*cell)[1]].as<Lambda>()->function].body;
+    if (cell->size() == 2) {
+      cell->push_back(build_.placeholder(word_type));
+      program_[id].as<Primitive>()->op = mir::Make{build_.internal_shape(lazy_block, cell->size(), true)};
+    }
     noted_.push_back({&id, build_.unit()});
     body = build_.then(noted_.back().forces, body);
     find_steps(program_[body].as<Let>()->body);
@@ -86,8 +91,14 @@ class Rebuilding {
         {notes_, build_.make(shape_, Exprs(noted_.size(), build_.placeholder(word_type)), word_type)});
     for (uint32_t index = 0; index < noted_.size(); ++index) {
       auto [place, forces] = noted_[index];
-      ExprId note = build_.field(shape_, index, build_.use(notes_), build_.type_of(*place));
-      replacements_[forces ? forces : *place] = forces ? build_.force(note, word_type) : note;
+      auto note = [&, type = build_.type_of(*place)] {
+        return build_.field(shape_, index, build_.use(notes_), type);
+      };
+      replacements_[forces ? forces : *place] = forces ? build_.force(note(), word_type) : note();
+      if (!forces) continue;
+      const Exprs& cell = program_[*place].as<Primitive>()->operands;
+      replacements_[cell.front()] = build_.integer(lazy_copied);
+      replacements_[cell.back()] = note();
     }
   }
 

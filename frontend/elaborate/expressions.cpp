@@ -28,10 +28,6 @@ constexpr size_t steps_per_applied_expression = 100;
 // A long list is built in pieces of this many cells, so that no walk goes deep.
 constexpr size_t cells_per_piece = 32;
 
-// The `state` of a cell of runtime/stdlib/miser_lazy.ml.
-constexpr int64_t lazy_forced = 0;
-constexpr int64_t lazy_suspended = 1;
-
 // ---- Data ----
 
 Bindings evaluate_out_of_order(Context& cx, const Expr& block) {
@@ -242,7 +238,7 @@ ExprId translate(Context& cx, Bindings& code, const Expr& expr) {
       [&](const expr::GetField& get) { return get_field(cx, get, type); },
       [&](const expr::SetField& set) { return set_field(cx, set); },
       [&](const expr::Lazy& lazy) { return suspend(cx, *lazy.value, type); },
-      [&](const expr::Pack& node) { return pack(cx, node, type); },
+      [&](const expr::Pack& node) { return pack(cx, node.parts, type); },
       [&](const expr::Inject& node) { return inject(cx, expression(cx, *node.value), cx.type_of(*node.value)); },
       [&](const expr::TypeTest& test) { return type_test(cx, test, type); },
       [&](const expr::Let& let) { return let_in(cx, let); },
@@ -329,10 +325,10 @@ void prepare_for_lazy(Context& cx) {
 }
 
 ExprId suspension(Context& cx, ExprId value, TypeId type, bool is_forced) {
-  return cx.primitive(
-      mir::Make{cx.internal_shape(core::lazy_block, 2, true)},
-      {cx.integer(is_forced ? lazy_forced : lazy_suspended), is_forced ? value : thunk(cx, value, "lazy")},
-      type);
+  return cx.primitive(mir::Make{cx.internal_shape(core::lazy_block, 2, true)},
+                      {cx.integer(is_forced ? core::lazy_forced : core::lazy_suspended),
+                       is_forced ? value : thunk(cx, value, "lazy")},
+                      type);
 }
 
 ExprId generalised(Context& cx, ExprId value, TypeIds quantified) {

@@ -122,7 +122,7 @@ class FormatExpansion {
     } else if (to_channel && is_plain(piece, "dic")) {
       call_runtime(piece.conversion == 'c' ? "miser_output_char" : "miser_output_int", {sink_, take()},
                    unit_type);
-    } else if (to_channel && !is_plain(piece, "s") && !piece.is_one_of("SC")) {
+    } else if (to_channel && !is_plain(piece, "s")) {
       auto number = [&](FormatNumber given) {
         return given.kind == FormatNumber::Kind::argument ? take() : cx_.integer(given.value);
       };

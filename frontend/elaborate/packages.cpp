@@ -43,7 +43,9 @@ TypeId type_function(Context& cx, const TypeConstructor* type) {
 
 std::string witness_name(const TypeConstructor* type) { return fmt::format("type {}", type->name); }
 
-ShapeId package_shape(Context& cx, size_t size) { return cx.internal_shape("a packed module", size, false); }
+ShapeId package_shape(Context& cx, const std::vector<PackagePart>& parts) {
+  return cx.internal_shape("a packed module", 1 + parts.size(), false);
+}
 ShapeId cell_shape(Context& cx) { return cx.internal_shape("a value of a recursive module", 2, true); }
 
 ExprId stub(Context& cx, const Value& value, VariableId cell) {
@@ -64,38 +66,55 @@ ExprId stub(Context& cx, const Value& value, VariableId cell) {
 
 }  // namespace
 
-ExprId pack(Context& cx, const expr::Pack& node, TypeId type) {
-  if (node.parts.empty()) return cx.integer(0, type);
-  Operands fields;
-  for (const Components::Item& part : node.parts) {
+ExprId pack(Context& cx, const std::vector<PackagePart>& parts, TypeId type) {
+  Operands fields(1);
+  TypeIds compared;
+  auto add = [&](ExprId field, TypeId as) {
+    fields.push_back(field);
+    compared.push_back(as);
+  };
+  for (const PackagePart& part : parts) {
     match(
-        part, [&](const Value* value) { fields.push_back(as_part(cx, *value, use_at_own_type(cx, *value))); },
-        [&](const Constructor* exception) { fields.push_back(exception_constructor(cx, *exception)); },
+        part.item,
+        [&](const Value* value) {
+          add(as_part(cx, *value, use_at_own_type(cx, *value)),
+              value->quantified.empty() ? cx.lower(value->type) : cx.types().arrow(unit_type, unit_type));
+        },
+        [&](const Constructor* exception) { add(exception_constructor(cx, *exception), exception_type); },
+        [&](const Module*) {
+          TypeId inner = cx.types().named(cx.types()[type].declaration(), {unit_type});
+          add(pack(cx, part.inner, inner), inner);
+        },
         [&](const TypeConstructor* hidden) {
           fields.push_back(witness(cx, type_function(cx, hidden), witness_name(hidden)));
         },
-        [](const auto*) {});
+        [](const ModuleType*) {});
   }
-  return cx.make(package_shape(cx, node.parts.size()), std::move(fields), type);
+  fields.front() = witness(cx, cx.types().tuple(compared), std::string(mir::package_name));
+  return cx.make(package_shape(cx, parts), std::move(fields), type);
 }
 
-core::pattern::Parts unpacking(Context& cx, const pattern::Unpack& node, Storage storage) {
-  core::pattern::Parts parts{"module"};
-  for (uint32_t index = 0; index < node.parts.size(); ++index) {
-    VariableId variable = match(
-        node.parts[index], [&](const Value* value) { return declare_part(cx, *value, storage); },
-        [&](const Constructor* exception) { return declare(cx, *exception, storage); },
-        [&](const TypeConstructor* hidden) {
-          if (hidden->manifest) return VariableId();
-          TypeId type = type_function(cx, hidden);
-          return declare_witness(cx, cx.types().variables_of(type).front(), witness_name(hidden), storage);
+core::pattern::Parts unpacking(Context& cx, const std::vector<PackagePart>& parts, Storage storage) {
+  core::pattern::Parts pattern{"module"};
+  for (uint32_t index = 0; index < parts.size(); ++index) {
+    core::PatternId part = match(
+        parts[index].item,
+        [&](const Value* value) { return cx.binding_pattern(declare_part(cx, *value, storage)); },
+        [&](const Constructor* exception) { return cx.binding_pattern(declare(cx, *exception, storage)); },
+        [&](const Module*) {
+          return cx.program.patterns.add({unpacking(cx, parts[index].inner, storage), word_type, cx.span});
         },
-        [](const auto*) { return VariableId(); });
-    if (!variable) continue;
-    ShapeId shape = package_shape(cx, node.parts.size());
-    parts.parts.emplace_back(core::Projection{.shape = shape, .index = index}, cx.binding_pattern(variable));
+        [&](const TypeConstructor* hidden) {
+          if (hidden->manifest) return core::PatternId();
+          TypeId variable = cx.types().variables_of(type_function(cx, hidden)).front();
+          return cx.binding_pattern(declare_witness(cx, variable, witness_name(hidden), storage));
+        },
+        [](const ModuleType*) { return core::PatternId(); });
+    if (part)
+      pattern.parts.emplace_back(core::Projection{.shape = package_shape(cx, parts), .index = 1 + index},
+                                 part);
   }
-  return parts;
+  return pattern;
 }
 
 void run_forward(Context& cx, Bindings& code, const item::Forward& forward, Storage storage) {

@@ -1,7 +1,8 @@
 // The two kinds of module that exist at run time.
 //
-// A packed module is a tuple of its parts: see frontend/typing/modules/packages.h. A polymorphic value in it
-// is a function of descriptors, as in a polymorphic field, and an abstract type is a witness.
+// A packed module is a block of its parts: see frontend/typing/modules/packages.h. A polymorphic value in it
+// is a function of descriptors, as in a polymorphic field, and an abstract type is a witness. Before the
+// parts comes one more witness, for comparison, which describes those that OCaml has as a tuple.
 //
 // A value of a recursive module that may be used before it is defined is in a *cell*, [value, is defined].
 // Until then the value is a stub, which raises Undefined_recursive_module if it is still too early when it
@@ -12,8 +13,8 @@
 
 namespace miser::elaborate {
 
-ExprId pack(Context& cx, const typing::expr::Pack& node, TypeId type);
-core::pattern::Parts unpacking(Context& cx, const typing::pattern::Unpack& node, Storage storage);
+ExprId pack(Context& cx, const std::vector<typing::PackagePart>& parts, TypeId type);
+core::pattern::Parts unpacking(Context& cx, const std::vector<typing::PackagePart>& parts, Storage storage);
 
 void run_forward(Context& cx, Bindings& code, const typing::item::Forward& forward, Storage storage);
 ExprId forward_value(Context& cx, VariableId cell, TypeId type);

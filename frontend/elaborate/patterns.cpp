@@ -146,7 +146,7 @@ PatternId translate_pattern(Context& cx, const Pattern& pattern) {
         return add(core::pattern::Or{all(either.alternatives)});
       },
       [&](const pattern::Unpack& node) {
-        return add(cx.opening ? unpacking(cx, node, *cx.opening) : Parts());
+        return add(cx.opening ? unpacking(cx, node.parts, *cx.opening) : Parts());
       },
       [&](const pattern::Literal& literal) { return add(literal_test(literal.value)); },
       [&](const pattern::Range& range) {

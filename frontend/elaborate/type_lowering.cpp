@@ -213,6 +213,7 @@ mir::DeclarationId TypeLowering::declare(const TypeConstructor& type) {
   // A field that can be written, as any of an owned value can, needs a block to be in.
   declaration.is_unboxed = type.is_unboxed && !type.is_owned && !declaration.has_witnesses() &&
                            !declaration.constructors.front().fields.front().is_mutable;
+  declaration.is_unboxed_in_ocaml = type.is_unboxed && declaration.has_witnesses();
   return id;
 }
 

@@ -238,8 +238,10 @@ class GraphWriter {
           return is_needed ? emit_.value(op, operands, type) : emit_.renamed(operands.front(), type);
         },
         [&](mir::Make make) {
-          if (std::ranges::all_of(operands, [&](ValueId field) { return core::is_scalar(mir.types, emit_.type_of(field)); })) {
-            mir::Shape shape = mir.shapes[make.shape];
+          mir::Shape shape = mir.shapes[make.shape];
+          // The compiler's own blocks have no types, so a mutable field's first value says nothing of its next.
+          bool keeps_types = shape.kind != mir::Shape::Kind::other || !shape.has_mutable_field();
+          if (keeps_types && std::ranges::all_of(operands, [&](ValueId field) { return core::is_scalar(mir.types, emit_.type_of(field)); })) {
             shape.pointer_free = true;
             make.shape = mir.shapes.intern(shape);
           }
@@ -296,6 +298,12 @@ class GraphWriter {
     if (const auto* choice = expr.as<core::Switch>()) return lower_switch(*choice, exit);
     if (const auto* join = expr.as<core::Join>()) return lower_join(*join, exit);
     if (const auto* attempt = expr.as<core::Try>()) return lower_try(*attempt, exit);
+    // A cast that needs no instruction must not spoil a tail call. to_cmm.cpp sees to the others.
+    ExprId bare = id;
+    while (!exit.join && program_[bare].op<mir::Coerce>())
+      bare = program_[bare].as<core::Primitive>()->operands.front();
+    if (bare != id && !program_.mir.types.needs_coercion(program_[bare].type, expr.type))
+      return deliver(bare, exit);
     deliver(value(id, !exit.join && !emit_.landing), exit);
   }
 

@@ -30,6 +30,11 @@ struct Pattern;
 
 // ---- Patterns ----
 
+struct PackagePart {
+  Components::Item item;
+  std::vector<PackagePart> inner;  // Of a submodule.
+};
+
 namespace pattern {
 struct Any {};
 struct Variable {  // The alternatives of an Or bind the same Values.
@@ -82,7 +87,7 @@ struct Deref {
   const Pattern* pattern;
 };
 struct Unpack {  // `(module M)`. It defines these components of M.
-  std::vector<Components::Item> parts;
+  std::vector<PackagePart> parts;
 };
 }  // namespace pattern
 
@@ -261,7 +266,7 @@ struct GenericCall {
   std::vector<bool> is_splatted;
 };
 struct Pack {  // `(module M)`, of these components of M.
-  std::vector<Components::Item> parts;
+  std::vector<PackagePart> parts;
 };
 }  // namespace expr
 

@@ -12,6 +12,11 @@ namespace miser::core {
 inline constexpr char ref_block[] = "a `ref`";
 inline constexpr char lazy_block[] = "a lazy value";
 
+// The `state` of a cell of runtime/stdlib/miser_lazy.ml.
+inline constexpr int64_t lazy_forced = 0;
+inline constexpr int64_t lazy_suspended = 1;
+inline constexpr int64_t lazy_copied = 2;
+
 // Sets a variable until the end of the C++ scope.
 template <class T>
 class Setting {

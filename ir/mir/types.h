@@ -62,8 +62,9 @@ struct Declaration {
   bool is_abstract = false;  // [@@abstract]. Its kind is `opaque`, and it has no values of its own.
   DeclarationId parent;      // [@@isa]. Optional.
   bool is_owned = false;
-  bool is_borrow = false;        // `&` or `&mut`. Its kind is `opaque`.
-  bool is_unboxed = false;       // Its values are those of its one field: it has no blocks.
+  bool is_borrow = false;            // `&` or `&mut`. Its kind is `opaque`.
+  bool is_unboxed = false;           // Its values are those of its one field: it has no blocks.
+  bool is_unboxed_in_ocaml = false;  // But not here, as its witness needs a block.
   bool has_flat_floats = false;  // OCaml lays it out as an array of floats, which `Hashtbl.hash` can tell.
 
   bool has_witnesses() const;  // Then only the runtime can compare and hash its values.

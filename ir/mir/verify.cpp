@@ -122,7 +122,11 @@ class TypeChecker {
     while (fields.size() < program_.shapes[shape].size())
       fields.push_back(field_of(product(), shape, fields.size()));
     gives(fields, {word_type});
-    if (program_.shapes[shape].pointer_free) expect_no_pointers();
+    const Shape& made = program_.shapes[shape];
+    if (!made.pointer_free) return;
+    demand(made.kind != Shape::Kind::other || !made.has_mutable_field(),
+           "a mutable field that has no type may come to hold a pointer");
+    expect_no_pointers();
   }
 
   void follow_row(const PrimitiveInfo& row) const {

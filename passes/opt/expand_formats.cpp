@@ -77,10 +77,6 @@ class PrinterWriter {
     if (token.conversion == 'a') return run(Apply{}, {argument(), channel(), argument()});
     Values how{code_.integer(token.encoded_with_size()), number(token.width), number(token.precision),
                argument()};
-    if (token.is_one_of("SC"))
-      return call(
-          "miser_output_string",
-          {channel(), call(token.conversion == 'S' ? "miser_format_string" : "miser_format_char", how)});
     how.insert(how.begin(), channel());
     return call("miser_output_converted", how);
   }

@@ -50,14 +50,16 @@ layout::TypeKind type_kind(const mir::Declaration& declaration) {
     case Kind::opaque: break;
   }
   if (declaration.name == mir::application_name) return layout::TypeKind::application;
-  if (declaration.name == mir::package_name) return layout::TypeKind::function;
+  if (declaration.name == mir::package_name) return layout::TypeKind::package;
   return declaration.name.starts_with(mir::witness_prefix) ? layout::TypeKind::witness
                                                            : layout::TypeKind::abstract;
 }
 
 layout::OcamlLayout ocaml_layout(const mir::Declaration& declaration) {
   if (declaration.name == mir::tagged_name) return layout::OcamlLayout::tagged;
-  if (declaration.has_witnesses()) return layout::OcamlLayout::witnessed;
+  if (declaration.has_witnesses())
+    return declaration.is_unboxed_in_ocaml ? layout::OcamlLayout::unboxed_but_witnessed
+                                           : layout::OcamlLayout::witnessed;
   if (declaration.is_unboxed) return layout::OcamlLayout::unboxed;
   return declaration.has_flat_floats ? layout::OcamlLayout::flat_floats : layout::OcamlLayout::block;
 }

@@ -36,6 +36,39 @@ cmm::Holds holds(mir::TypeId type, const mir::Program& program) {
   return is_block ? cmm::Holds::block : cmm::Holds::anything;
 }
 
+bool has_block_in_frame(const mir::Function& function) {
+  return std::ranges::any_of(function.blocks, [](const mir::Block& block) {
+    return std::ranges::any_of(block.instrs, [](const mir::Instr& instr) {
+      return instr.is<mir::MakeInSlot>() ||
+             (instr.is<mir::MakeClosure>() && instr.as<mir::MakeClosure>()->is_in_frame);
+    });
+  });
+}
+
+// Whether the call's result is only cast and returned, as in `Obj.magic (f x)`. Casts end here, so that is a
+// tail call.
+bool is_cast_tail_call(const mir::Function& function, const mir::Block& block, const mir::Instr& call) {
+  if ((!call.is<Call>() && !call.is<mir::Apply>()) || call.results.size() != 1 ||
+      &call == &block.terminator())
+    return false;
+  Values result = call.results;
+  bool is_cast = false;
+  const mir::Block* here = &block;
+  for (const mir::Instr* next = &call + 1;;) {
+    if (next->is<Jump>() && here->edges[0].arguments == result &&
+        !function.blocks[here->edges[0].target].loop.origin.span.file) {
+      here = &function.blocks[here->edges[0].target];
+      result = here->parameters;
+      next = here->instrs.data();
+    } else if (next->is<mir::Coerce>() && next->operands == result) {
+      is_cast = true;
+      result = (next++)->results;
+    } else {
+      return is_cast && next->is<Return>() && next->operands == result && !has_block_in_frame(function);
+    }
+  }
+}
+
 // What the lowering of every function shares.
 class Context {
  public:
@@ -106,7 +139,15 @@ class FunctionLowering {
     for (BlockId block : cfg.order) {
       code_.block = block;
       block_ = &source_.blocks[block];
-      for (const mir::Instr& instr : block_->instrs) lower_instruction(instr);
+      for (const mir::Instr& instr : block_->instrs) {
+        if (is_cast_tail_call(source_, *block_, instr)) {
+          mir::Instr tail{instr.op, instr.operands, {}, instr.origin};
+          (tail.is<Call>() ? tail.as<Call>()->is_tail : tail.as<mir::Apply>()->is_tail) = true;
+          lower_instruction(tail);
+          break;
+        }
+        lower_instruction(instr);
+      }
     }
     tidy_graph(target);
   }

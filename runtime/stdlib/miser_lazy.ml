@@ -2,21 +2,23 @@
 
 exception Undefined
 
-(* Lowering knows the numbers of the first two. *)
-type state = Forced | Suspended | Running | Failed
+(* Lowering knows the numbers of the first three. A copy is a polymorphic suspension, rebuilt for one type. *)
+type state = Forced | Suspended | Copied | Running | Failed
 
-(* By state, `contents` is the value, a function of (), nothing, or the exception. *)
+(* By state, `contents` is the value, a function of () twice, nothing, or the exception. *)
 type 'a cell = { mutable state : state; mutable contents : 'a }
+type 'a copy = { mutable _state : state; mutable _contents : 'a; mutable original : 'a lazy_t }
 
 external cast : 'a -> 'b = "%opaque"
 external cell : 'a lazy_t -> 'a cell = "%identity"
+external copy : 'a lazy_t -> 'a copy = "%identity"
 
 let[@inline never] run (cell : 'a cell) : 'a =
   match cell.state with
   | Forced -> cell.contents
   | Running -> raise Undefined
   | Failed -> raise (cast cell.contents)
-  | Suspended -> (
+  | Suspended | Copied -> (
       let compute : unit -> 'a = cast cell.contents in
       cell.state <- Running;
       cell.contents <- cast ();
@@ -27,6 +29,10 @@ let[@inline never] run (cell : 'a cell) : 'a =
 let is_forced suspension = (cell suspension).state = Forced
 
 (* As in OCaml 5, one that is being forced counts. *)
-let is_val suspension = is_forced suspension || (cell suspension).state = Running
+let rec is_val suspension =
+  match (cell suspension).state with
+  | Forced | Running -> true
+  | Copied -> is_val (copy suspension).original
+  | Suspended | Failed -> false
 
 let force suspension = if is_forced suspension then (cell suspension).contents else run (cell suspension)

@@ -199,6 +199,7 @@ open struct
   external unsafe_char_of_int : int -> char = "%identity"
   external string_of_bytes : bytes -> string = "%identity"
   external length : string -> int = "%length"
+  external char_at : string -> int -> char = "%string_get"
   external create_bytes : int -> bytes = "miser_bytes_create"
   let is_outside text start count = start < 0 || count < 0 || start > length text - count
 end
@@ -242,6 +243,7 @@ open struct
   external open_output : string -> int -> int -> out_channel = "miser_open_channel"
   external close_output : out_channel -> unit = "miser_close_channel"
   external output_int : out_channel -> int -> unit = "miser_output_int"
+  external output_converted : out_channel -> char -> int -> int -> 'a -> unit = "miser_output_converted"
   external unsafe_output : out_channel -> string -> int -> int -> unit = "miser_output_substring"
   external unsafe_input : in_channel -> bytes -> int -> int -> int = "miser_input"
   external flag_number : open_flag -> int = "%identity"
@@ -304,6 +306,8 @@ let rec really_input channel bytes start count =
     | 0 -> raise End_of_file
     | got -> really_input channel bytes (start + got) (count - got)
 
+let unsafe_really_input = really_input
+
 let really_input_string channel count =
   let bytes = create_bytes count in
   really_input channel bytes 0 count;
@@ -335,14 +339,14 @@ let print_char c = output_char stdout c
 let print_string text = output_string stdout text
 let print_bytes bytes = output_bytes stdout bytes
 let print_int n = output_int stdout n
-let print_float x = output_string stdout (string_of_float x)
+let print_float (x : float) = output_converted stdout '.' 0 0 x
 let print_newline () = output_char stdout '\n'; flush stdout
 let print_endline text = output_string stdout text; print_newline ()
 let prerr_char c = output_char stderr c
 let prerr_string text = output_string stderr text
 let prerr_bytes bytes = output_bytes stderr bytes
 let prerr_int n = output_int stderr n
-let prerr_float x = output_string stderr (string_of_float x)
+let prerr_float (x : float) = output_converted stderr '.' 0 0 x
 let prerr_newline () = output_char stderr '\n'; flush stderr
 let prerr_endline text = output_string stderr text; prerr_newline ()
 let read_line () = flush stdout; input_line stdin
@@ -364,6 +368,11 @@ let[@inline never] exit status =
   assert false
 
 external at_exit : (unit -> unit) -> unit = "miser_at_exit"
+external do_at_exit : unit -> unit = "miser_do_at_exit"
+
+let valid_float_lexem text =
+  let rec is_integer i = i = length text || match char_at text i with '0' .. '9' | '-' -> is_integer (i + 1) | _ -> false in
+  if is_integer 0 then text ^ "." else text
 
 (* See Marshal. *)
 external input_value : in_channel -> 'a = "%absent"

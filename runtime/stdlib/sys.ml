@@ -79,3 +79,20 @@ end
 
 let enable_runtime_warnings is_on = has_runtime_warnings := is_on
 let runtime_warnings_enabled () = !has_runtime_warnings
+
+module Immediate64 = struct
+  module type Immediate = sig type t end
+  module type Non_immediate = sig type t end
+
+  module Make (Immediate : Immediate) (Non_immediate : Non_immediate) : sig
+    type t
+    type 'a repr = Immediate : Immediate.t repr | Non_immediate : Non_immediate.t repr
+
+    val repr : t repr
+  end = struct
+    type t = Immediate.t
+    type 'a repr = Immediate : Immediate.t repr | Non_immediate : Non_immediate.t repr
+
+    let repr = Immediate
+  end
+end

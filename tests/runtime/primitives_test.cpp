@@ -255,6 +255,7 @@ void check_process() {
   called.insert("miser_exit");
   RESULT(set_uncaught_handler, unit);
   RESULT(at_exit, unit);
+  RESULT(do_at_exit, unit);
 }
 
 // This program has no table of frames, so its backtraces are empty.

@@ -154,8 +154,11 @@ class Uses {
           visit({node.borrow, node.value}, inspected);
         },
         [&](const expr::Pack& node) {
-          for (const Components::Item& part : node.parts) {
-            if (auto* value = std::get_if<const Value*>(&part)) use(**value, guarded);
+          for (std::vector<PackagePart> parts = node.parts; !parts.empty();) {
+            PackagePart part = std::move(parts.back());
+            parts.pop_back();
+            parts.insert(parts.end(), part.inner.begin(), part.inner.end());
+            if (auto* value = std::get_if<const Value*>(&part.item)) use(**value, guarded);
           }
         },
         [&](const expr::Inject& node) { visit(node.value, inspected); },

@@ -1,6 +1,7 @@
 #include "frontend/typing/modules/packages.h"
 
 #include "frontend/typing/expressions/expressions.h"
+#include "frontend/typing/modules/signature_matching.h"
 #include "frontend/typing/modules/structures.h"
 #include "frontend/typing/names.h"
 #include "frontend/typing/types/annotations.h"
@@ -9,7 +10,7 @@
 namespace miser::typing {
 namespace {
 
-using Parts = std::vector<Components::Item>;
+using Parts = std::vector<PackagePart>;
 
 bool is_own_abstract_type(const TypeConstructor* type, const Module* module) {
   return type && type->owner == module && type->kind == TypeConstructor::Kind::abstract && !type->manifest &&
@@ -41,16 +42,17 @@ std::vector<Type*> variables_in_order(TypeStore& store, Type* whole) {
 }
 
 // A functor is listed as itself.
-void list_parts(Context& cx, const Module* module, Span span, Parts& parts) {
+Parts parts_of(Context& cx, const Module* module, Span span) {
+  if (!module) return {};
   if (module->abstract_type) {
     throw Rejection(Code::unsupported, span,
                     fmt::format("packing or unpacking a module of the abstract type `{}` is not supported",
                                 module->abstract_type->name));
   }
-  if (module->is_functor()) return parts.push_back(module);
-  std::vector<Components::Entry> entries = module->components.visible();
-  std::ranges::sort(entries, {}, [](const auto& entry) { return std::pair(entry.item.index(), entry.name); });
-  for (const auto& [name, item] : entries) {
+  if (module->is_functor()) return {{module}};
+  Parts parts;
+  std::map<std::string_view, const TypeConstructor*> abstract_types;
+  for (const auto& [name, item] : module->components.visible()) {
     auto* value = std::get_if<const Value*>(&item);
     auto* type = std::get_if<const TypeConstructor*>(&item);
     auto* inner = std::get_if<const Module*>(&item);
@@ -58,19 +60,26 @@ void list_parts(Context& cx, const Module* module, Span span, Parts& parts) {
       throw Rejection(Code::unsupported, span,
                       fmt::format("`{}` belongs to an extension, so its module cannot be packed", name));
     }
-    if (inner && declares(module, name, *inner)) list_parts(cx, *inner, span, parts);
     if (value) unshared(*value)->quantified = variables_in_order(cx.store, (*value)->type);
-    if (value  ? (*value)->symbols.empty()
-        : type ? is_own_abstract_type(*type, module)
-               : std::holds_alternative<const Constructor*>(item))
-      parts.push_back(item);
+    if (type && is_own_abstract_type(*type, module)) abstract_types[name] = *type;
+    if (has_position(*module, name, item))
+      parts.push_back({item, inner && !(*inner)->is_functor() ? parts_of(cx, *inner, span) : Parts()});
+  }
+  for (auto [name, type] : abstract_types) parts.push_back({type});
+  return parts;
+}
+
+// At any depth.
+void for_each_item(Parts& parts, const std::function<void(Components::Item&)>& visit) {
+  for (PackagePart& part : parts) {
+    visit(part.item);
+    for_each_item(part.inner, visit);
   }
 }
 
-Parts parts_of(Context& cx, const Module* module, Span span) {
-  Parts parts;
-  if (module) list_parts(cx, module, span, parts);
-  return parts;
+const Module* as_functor(const Components::Item& item) {
+  auto* module = std::get_if<const Module*>(&item);
+  return module && (*module)->is_functor() ? *module : nullptr;
 }
 
 // Makes `signature` what a package type says, and gives its parts.
@@ -148,17 +157,17 @@ const Value* unpack_functor(Context& cx, const Module* functor, Span span) {
 // ---- Blocks ----
 
 Expr* pack_parts(Context& cx, Parts parts, Type* type, Span span) {
-  for (Components::Item& part : parts) {
-    if (auto* functor = std::get_if<const Module*>(&part)) part = pack_functor(cx, *functor, span);
-  }
+  for_each_item(parts, [&](Components::Item& item) {
+    if (const Module* functor = as_functor(item)) item = pack_functor(cx, functor, span);
+  });
   return make(cx, expr::Pack{std::move(parts)}, type, span);
 }
 
 const Pattern* unpack_parts(Context& cx, const Module* module, Parts parts, Type* type, Span span) {
-  for (Components::Item& part : parts) {
-    if (auto* abstract = std::get_if<const TypeConstructor*>(&part)) unshared(*abstract)->is_unpacked = true;
-    if (auto* functor = std::get_if<const Module*>(&part)) part = unpack_functor(cx, *functor, span);
-  }
+  for_each_item(parts, [&](Components::Item& item) {
+    if (auto* abstract = std::get_if<const TypeConstructor*>(&item)) unshared(*abstract)->is_unpacked = true;
+    if (const Module* functor = as_functor(item)) item = unpack_functor(cx, functor, span);
+  });
   make_definition(module);
   return make(cx, pattern::Unpack{std::move(parts)}, type, span);
 }
@@ -231,13 +240,14 @@ const Module* unpack(Context& cx, syntax::ExprId id, Span span) {
   }
   Module* module = new_module(cx, Module::Kind::declared, span);
   const Pattern* pattern = open_package(cx, value->type, module, span);
-  for (const Components::Item& part : std::get<pattern::Unpack>(pattern->node).parts) {
-    auto* type = std::get_if<const TypeConstructor*>(&part);
-    if (!cx.is_in_applicative_functor || !type || (*type)->manifest) continue;
+  Parts parts = std::get<pattern::Unpack>(pattern->node).parts;
+  for_each_item(parts, [&](Components::Item& item) {
+    auto* type = std::get_if<const TypeConstructor*>(&item);
+    if (!cx.is_in_applicative_functor || !type || (*type)->manifest) return;
     throw type_error(span, "this makes a new type `{}` each time, so it needs a generative functor",
                      (*type)->name)
         .hint("give the functor a last parameter `()`");
-  }
+  });
   emit_let(cx, pattern, value);
   return module;
 }

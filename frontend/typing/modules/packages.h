@@ -1,9 +1,9 @@
 // First-class modules (Frisch and Garrigue, "First-class modules and composable signatures", 2010).
 //
-// A packed module is a block of its *parts*: the values, exceptions and abstract types that its module type
-// declares, at any depth. They go by name, so equivalent module types agree on the layout. A functor among
-// them is a function from one such block to another. Unpacking makes a module whose components are
-// definitions, and a pattern that binds them.
+// A packed module is a block of its *parts*: the values, exceptions and submodules that its module type
+// declares, in order, and then its abstract types, by name. A submodule is such a block too, and a functor is
+// a function from one to another. Unpacking makes a module whose components are definitions, and a pattern
+// that binds them.
 #pragma once
 
 #include "frontend/typing/expressions/patterns.h"

@@ -363,17 +363,48 @@ void match_signature(ModuleCopier& copier, const Module* actual, const Module* s
   Matcher(copier, site, "").match(actual, signature);
 }
 
+bool has_position(const Module& signature, std::string_view name, const Components::Item& item) {
+  if (auto* value = std::get_if<const Value*>(&item)) return (*value)->symbols.empty();
+  if (auto* inner = std::get_if<const Module*>(&item)) return declares(&signature, name, *inner);
+  auto* constructor = std::get_if<const Constructor*>(&item);
+  return constructor && (*constructor)->is_exception;
+}
+
+namespace {
+
+bool have_same_positions(const Module* left, const Module* right) {
+  if (!left || !right) return left == right;
+  if (left->is_functor())
+    return have_same_positions(left->parameter, right->parameter) &&
+           have_same_positions(left->result, right->result);
+  auto positions = [](const Module* signature) {
+    std::vector<Components::Entry> entries = signature->components.visible();
+    std::erase_if(entries,
+                  [&](const auto& entry) { return !has_position(*signature, entry.name, entry.item); });
+    return entries;
+  };
+  return std::ranges::equal(positions(left), positions(right), [](const auto& one, const auto& other) {
+    if (one.name != other.name || one.item.index() != other.item.index()) return false;
+    auto* inner = std::get_if<const Module*>(&one.item);
+    return !inner || have_same_positions(*inner, std::get<const Module*>(other.item));
+  });
+}
+
+}  // namespace
+
 bool ModuleTypeEquivalence::operator()(const ModuleType* left, const ModuleType* right) {
   if (left == right || !assumed.emplace(left, right).second) return true;
   MatchSite site{{}, "", Printer(""), [](auto*, auto*) {}};
   try {
     match_signature(copier, left->module, right->module, site);
     match_signature(copier, right->module, left->module, site);
-    return true;
   } catch (const Rejection&) {
     assumed.erase({left, right});
     return false;
   }
+  if (have_same_positions(left->module, right->module)) return true;
+  assumed.erase({left, right});
+  return false;
 }
 
 std::optional<std::string> compare_definitions(TypeStore& store, const TypeConstructor& actual,

@@ -26,6 +26,9 @@ struct MatchSite {
 // Throws a Rejection if `actual` does not match.
 void match_signature(ModuleCopier& copier, const Module* actual, const Module* signature, MatchSite site);
 
+// Whether this component of a signature is there at run time. Packing keeps the order of those that are.
+bool has_position(const Module& signature, std::string_view name, const Components::Item& item);
+
 struct ModuleTypeEquivalence {  // See TypeStore::are_equivalent.
   bool operator()(const ModuleType* left, const ModuleType* right);
 

@@ -49,7 +49,8 @@ void attributes(auto& io, Declaration& type, const std::string& name) {
   io("source_name", type.name, name)("kind", type.kind, Declaration::Kind::opaque)("arity", type.arity);
   io("constants", type.constants)("constructors", type.constructors);
   io("abstract", type.is_abstract)("parent", type.parent)("owned", type.is_owned)("borrow", type.is_borrow);
-  io("unboxed", type.is_unboxed)("flat_floats", type.has_flat_floats);
+  io("unboxed", type.is_unboxed)("unboxed_in_ocaml", type.is_unboxed_in_ocaml)("flat_floats",
+                                                                               type.has_flat_floats);
 }
 
 void attributes(auto& io, ExceptionConstructor& exception, const std::string& name) {
