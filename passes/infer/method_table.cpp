@@ -1,5 +1,7 @@
 #include "passes/infer/method_table.h"
 
+#include <map>
+
 namespace miser::infer {
 namespace {
 
@@ -9,10 +11,21 @@ bool have_same_methods(const Lookup& left, const Lookup& right) {
                     [](const auto& a, const auto& b) { return a.method == b.method; });
 }
 
+// None unless there is sure to be a first argument, of one type.
+TypeSet concrete_first(TypeSet arguments, const TypeSets& sets) {
+  const TypeNode& list = sets[arguments];
+  bool is_known = list.kind == SetKind::tuple && !list.parts.empty() && sets.is_concrete(list.parts.front());
+  return is_known ? list.parts.front() : TypeSet();
+}
+
 }  // namespace
 
 MethodTable::MethodTable(TypeSets& sets, const mir::Generics& generics)
-    : sets_(sets), generics_(generics), less_specific_(generics.methods.size()), defined_in_(1) {
+    : sets_(sets),
+      generics_(generics),
+      less_specific_(generics.methods.size()),
+      defined_in_(1),
+      indexes_(generics.functions.size()) {
   for (MethodId id : generics.methods.ids()) {
     const mir::Method& method = generics.methods[id];
     signatures_.emplace_back(sets, method);
@@ -21,12 +34,15 @@ MethodTable::MethodTable(TypeSets& sets, const mir::Generics& generics)
     defined_in_.resize(std::max<size_t>(defined_in_.size(), method.world + 1));
     defined_in_[method.world] = id;
   }
-  for (const mir::GenericFunction& function : generics.functions) {
-    for (size_t count = 0; count < function.methods.size(); ++count) {
-      MethodId newer = function.methods[count];
-      for (size_t index = 0; index < count; ++index) {
-        MethodId older = function.methods[index];
-
+  for (GenericId generic : generics.functions.ids()) {
+    Index& index = indexes_[generic];
+    for (MethodId method : generics.functions[generic].methods) {
+      TypeSet first = concrete_first(signature(method).bound(), sets);
+      (first ? index.by_first[first] : index.others).push_back(method);
+    }
+    for (MethodId newer : generics.functions[generic].methods) {
+      for (MethodId older : may_match(generic, signature(newer).bound())) {
+        if (older == newer) break;
         bool is_within = signature(older).includes(signature(newer));
         bool is_around = signature(newer).includes(signature(older));
         if (is_within && is_around) lifetimes_[older].narrow({0, generics.methods[newer].world - 1});
@@ -37,6 +53,17 @@ MethodTable::MethodTable(TypeSets& sets, const mir::Generics& generics)
   }
 }
 
+std::vector<MethodId> MethodTable::may_match(GenericId generic, TypeSet arguments) const {
+  TypeSet first = concrete_first(arguments, sets_);
+  if (!first) return generics_.functions[generic].methods;
+  const Index& index = indexes_[generic];
+  auto own = index.by_first.find(first);
+  if (own == index.by_first.end()) return index.others;
+  std::vector<MethodId> methods;
+  std::ranges::merge(own->second, index.others, std::back_inserter(methods));
+  return methods;
+}
+
 bool MethodTable::is_more_specific(MethodId method, MethodId other) const {
   return std::binary_search(less_specific_[method].begin(), less_specific_[method].end(), other);
 }
@@ -45,7 +72,7 @@ MethodTable::History& MethodTable::history(GenericId generic, TypeSet arguments)
   auto [place, is_new] = histories_.try_emplace(pair_key(generic.index, arguments.index));
   History& found = place->second;
   if (!is_new) return found;
-  for (MethodId method : generics_.functions[generic].methods) {
+  for (MethodId method : may_match(generic, arguments)) {
     Overlap overlap = signature(method).intersect(arguments);
     if (overlap.arguments != TypeSets::never) found.overlaps.emplace_back(method, std::move(overlap));
   }
@@ -69,62 +96,81 @@ const Lookup& MethodTable::look_up_in_all_worlds(GenericId generic, TypeSet argu
   if (found.timeless != nullptr) return *found.timeless;
   std::vector<Candidate> candidates;
   for (const auto& [method, overlap] : found.overlaps) candidates.push_back({method, overlap});
-  candidates = in_order(std::move(candidates));
-  find_rivals(candidates);
-  for (Candidate& candidate : candidates) candidate.is_ambiguous = false;
-  found.timeless = &lookups_.emplace_back(Lookup{generic, arguments, std::move(candidates)});
+  std::vector<Candidate>& all = candidate_arrays_.emplace_back(ranked(generic, std::move(candidates)));
+  for (Candidate& candidate : all) candidate.is_ambiguous = false;
+  found.timeless = &lookups_.emplace_back(Lookup{generic, arguments, all});
   return *found.timeless;
+}
+
+// Whether the era's method overlaps no earlier one, and there is room for it after the last era's candidates.
+bool MethodTable::only_adds_candidate(const History& history, size_t era, GenericId generic) const {
+  const Lookup* last = era > 0 ? history.eras[era - 1] : nullptr;
+  if (last == nullptr || last->candidates.data() != history.growing->data() ||
+      last->candidates.size() != history.growing->size() ||
+      history.growing->size() == history.growing->capacity())
+    return false;
+  MethodId added = history.overlaps[era - 1].first;
+  TypeSet bound = signature(added).bound();
+  return std::ranges::none_of(may_match(generic, bound), [&](MethodId other) {
+    return other < added && sets_.intersect(signature(other).bound(), bound) != TypeSets::never;
+  });
 }
 
 const Lookup& MethodTable::answer(History& history, size_t era, GenericId generic, TypeSet arguments) {
   if (history.eras[era] != nullptr) return *history.eras[era];
-  World world = era == 0 ? 0 : lifetimes_[history.overlaps[era - 1].first].first;
-  std::vector<Candidate> living;
-  for (size_t index = 0; index < era; ++index) {
+  auto candidate = [&](size_t index) {
     const auto& [method, overlap] = history.overlaps[index];
-    if (lifetimes_[method].contains(world))
-      living.push_back({method, overlap, signature(method).covers(arguments)});
+    return Candidate{method, overlap, signature(method).covers(arguments)};
+  };
+  if (only_adds_candidate(history, era, generic)) {
+    history.growing->push_back(candidate(era - 1));
+  } else {
+    World world = era == 0 ? 0 : lifetimes_[history.overlaps[era - 1].first].first;
+    std::map<MethodId, Candidate> living;
+    for (size_t index = 0; index < era; ++index) {
+      if (MethodId method = history.overlaps[index].first; lifetimes_[method].contains(world))
+        living.emplace(method, candidate(index));
+    }
+    std::vector<Candidate> kept;
+    for (const auto& [method, own] : living) {
+      auto hides_it = [&, &own = own](MethodId other) {
+        return living.contains(other) && is_more_specific(other, own.method) &&
+               signature(other).covers(own.overlap.arguments);
+      };
+      if (std::ranges::none_of(may_match(generic, own.overlap.arguments), hides_it)) kept.push_back(own);
+    }
+    history.growing = &candidate_arrays_.emplace_back(ranked(generic, std::move(kept)));
+    history.growing->reserve(2 * history.growing->size());
   }
-  std::vector<Candidate> kept;
-  for (const Candidate& candidate : living) {
-    auto hides_it = [&](const Candidate& other) {
-      return is_more_specific(other.method, candidate.method) &&
-             signature(other.method).covers(candidate.overlap.arguments);
-    };
-    if (std::none_of(living.begin(), living.end(), hides_it)) kept.push_back(candidate);
-  }
-  kept = in_order(std::move(kept));
-  find_rivals(kept);
-  history.eras[era] = &lookups_.emplace_back(Lookup{generic, arguments, std::move(kept)});
-  return lookups_.back();
+  return *(history.eras[era] = &lookups_.emplace_back(Lookup{generic, arguments, *history.growing}));
 }
 
-// Specificity is transitive, so a method has more candidates above it than any of those has.
-std::vector<Candidate> MethodTable::in_order(std::vector<Candidate> candidates) const {
+// Puts them in order, and finds their rivals. Specificity is transitive, so a method has more candidates
+// above it than any of those has.
+std::vector<Candidate> MethodTable::ranked(GenericId generic, std::vector<Candidate> candidates) const {
   std::unordered_map<MethodId, size_t> above;
-  for (const Candidate& candidate : candidates) {
-    above[candidate.method] = std::count_if(
-        candidates.begin(), candidates.end(),
-        [&](const Candidate& other) { return is_more_specific(candidate.method, other.method); });
-  }
+  for (const Candidate& candidate : candidates) above[candidate.method] = 0;
+  for (auto& [method, count] : above)
+    count =
+        std::ranges::count_if(less_specific_[method], [&](MethodId other) { return above.contains(other); });
   std::stable_sort(candidates.begin(), candidates.end(), [&](const Candidate& left, const Candidate& right) {
     return above[left.method] > above[right.method];
   });
-  return candidates;
-}
 
-void MethodTable::find_rivals(std::vector<Candidate>& candidates) const {
-  for (uint32_t index = 0; index < candidates.size(); ++index) {
-    Candidate& own = candidates[index];
-    for (uint32_t other = 0; other < candidates.size(); ++other) {
-      MethodId rival = candidates[other].method;
-      if (other == index || is_more_specific(own.method, rival) || is_more_specific(rival, own.method))
+  std::unordered_map<MethodId, uint32_t> places;
+  for (const Candidate& candidate : candidates) places.emplace(candidate.method, places.size());
+  for (Candidate& own : candidates) {
+    for (MethodId rival : may_match(generic, own.overlap.arguments)) {
+      if (rival == own.method || !places.contains(rival) || is_more_specific(own.method, rival) ||
+          is_more_specific(rival, own.method) ||
+          signature(rival).intersect(own.overlap.arguments).arguments == TypeSets::never)
         continue;
-      if (signature(rival).intersect(own.overlap.arguments).arguments == TypeSets::never) continue;
-      if (other > index) own.rivals.push_back(other);
+      if (places[rival] > places[own.method]) own.rivals.push_back(places[rival]);
       if (signature(rival).covers(own.overlap.arguments)) own.is_ambiguous = true;
     }
+    std::ranges::sort(own.rivals);
   }
+  return candidates;
 }
 
 WorldRange MethodTable::validity(const Lookup& lookup, World world, World latest) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -37,7 +38,7 @@ struct Candidate {
 struct Lookup {
   GenericId generic;
   TypeSet arguments;
-  std::vector<Candidate> candidates;
+  std::span<const Candidate> candidates;  // Those of an earlier world may be the first few of the same array.
 
   bool must_fail() const {
     return std::all_of(candidates.begin(), candidates.end(),
@@ -71,13 +72,20 @@ class MethodTable {
     std::vector<std::pair<MethodId, Overlap>> overlaps;  // Oldest first.
     std::vector<const Lookup*> eras;                     // Entry n sees the first n of them.
     const Lookup* timeless = nullptr;
+    std::vector<Candidate>* growing = nullptr;  // What the last answer's candidates lie in.
+  };
+  // Most methods are told apart by their first argument, so they need not be compared in pairs.
+  struct Index {
+    std::unordered_map<TypeSet, std::vector<MethodId>> by_first;  // Where that has a concrete type.
+    std::vector<MethodId> others;
   };
 
+  std::vector<MethodId> may_match(GenericId generic, TypeSet arguments) const;  // Oldest first.
   History& history(GenericId generic, TypeSet arguments);
   size_t era_of(const History& history, World world) const;
   const Lookup& answer(History& history, size_t era, GenericId generic, TypeSet arguments);
-  std::vector<Candidate> in_order(std::vector<Candidate> candidates) const;
-  void find_rivals(std::vector<Candidate>& candidates) const;
+  bool only_adds_candidate(const History& history, size_t era, GenericId generic) const;
+  std::vector<Candidate> ranked(GenericId generic, std::vector<Candidate> candidates) const;
 
   TypeSets& sets_;
   const mir::Generics& generics_;
@@ -85,8 +93,10 @@ class MethodTable {
   Table<MethodId, WorldRange> lifetimes_;
   Table<MethodId, std::vector<MethodId>> less_specific_;  // Sorted.
   std::vector<MethodId> defined_in_;
+  Table<GenericId, Index> indexes_;
   std::unordered_map<uint64_t, History> histories_;
   std::deque<Lookup> lookups_;
+  std::deque<std::vector<Candidate>> candidate_arrays_;  // None grows past its capacity.
 };
 
 }  // namespace miser::infer

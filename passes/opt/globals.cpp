@@ -149,10 +149,11 @@ void fold_unwritten_blocks(Program& program, Remarks& remarks) {
 
 }  // namespace
 
-bool runs_once(FunctionId function, const Program& program) {
-  const auto& blocks = program.functions[function].blocks;
-  return function == program.main || std::any_of(blocks.begin(), blocks.end(), [](const Block& block) {
-           return std::any_of(block.instrs.begin(), block.instrs.end(), std::mem_fn(&Instr::is<WriteGlobal>));
+bool runs_once(FunctionId id, const Program& program) {
+  const Function& function = program.functions[id];
+  bool holds_phrases = !function.is_removed() && function.identity.name.ends_with(".(top level)");
+  return id == program.main || holds_phrases || std::ranges::any_of(function.blocks, [](const Block& block) {
+           return std::ranges::any_of(block.instrs, std::mem_fn(&Instr::is<WriteGlobal>));
          });
 }
 

@@ -1,6 +1,9 @@
 #include "passes/opt/parameter_uses.h"
 
 #include <algorithm>
+#include <optional>
+
+#include "ir/loops.h"
 
 namespace miser::opt {
 
@@ -16,6 +19,7 @@ Use ParameterUses::of(FunctionId function, size_t parameter) {
     total.is_accessed |= direct.use.is_accessed;
     total.describes |= direct.use.describes;
     total.escapes |= direct.use.escapes;
+    total.may_repeat |= direct.use.may_repeat || !direct.passed_to.empty();
     for (Parameter onward : direct.passed_to) {
       if (std::find(reached.begin(), reached.end(), onward) != reached.end()) continue;
       if (reached.size() == longest_search) {
@@ -37,12 +41,16 @@ const ParameterUses::DirectUse& ParameterUses::direct_use(Parameter parameter) {
   uses.resize(function.parameters().size());
   Table<ValueId, DirectUse*> use_of(function.types.size(), nullptr);
   for (size_t index = 0; index < uses.size(); ++index) use_of[function.parameters()[index]] = &uses[index];
-  for (const Block& block : function.blocks) {
+  std::optional<Loops> loops;
+  for (BlockId id : function.blocks.ids()) {
+    const Block& block = function.blocks[id];
     for (const Instr& instr : block.instrs) {
       for (size_t operand = 0; operand < instr.operands.size(); ++operand) {
         DirectUse* direct = use_of[instr.operands[operand]];
         if (direct == nullptr) continue;
         note(*direct, instr, operand);
+        if (instr.is<Apply>() && !loops) loops.emplace(cfg_of(function));
+        direct->use.may_repeat |= loops && instr.is<Apply>() && loops->depth(id) > 0;
         Routine routine = instr.is<CallExternal>()
                               ? program_.externals[instr.as<CallExternal>()->callee].routine
                               : Routine::none;

@@ -12,6 +12,7 @@ struct Use {
   bool is_applied = false;   // As a closure.
   bool is_accessed = false;  // A field of it is read or written.
   bool describes = false;    // As a descriptor, or as a format.
+  bool may_repeat = false;   // It is applied in a loop, or passed on.
   bool escapes = false;      // Anything else: it may be kept, or compared.
 };
 

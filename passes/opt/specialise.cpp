@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "ir/edit.h"
+#include "ir/loops.h"
 #include "ir/mir/closure_fields.h"
+#include "passes/opt/globals.h"
 #include "passes/opt/heuristics.h"
 #include "passes/opt/streams.h"
 
@@ -49,14 +51,18 @@ bool Specialiser::specialise_calls(FunctionId caller) {
   Function& function = program_.functions[caller];
   KnownValues known(function, program_);
   bool changed = false;
-  for (Block& block : function.blocks) {
-    for (Instr& instr : block.instrs) {
+  std::optional<Loops> top_level_loops;
+  if (runs_once(caller, program_)) top_level_loops.emplace(cfg_of(function));
+  for (BlockId block : function.blocks.ids()) {
+    for (Instr& instr : function.blocks[block].instrs) {
       // A closure that is built around a known one gets its own code too.
       FunctionId* callee = instr.is<Call>()          ? &instr.as<Call>()->callee
                            : instr.is<MakeClosure>() ? &instr.as<MakeClosure>()->function
                                                      : nullptr;
       if (callee == nullptr || (instr.is<MakeClosure>() && fixed_layouts_.contains(*callee))) continue;
       Patterns patterns = patterns_of(instr.operands, *callee, known, instr.is<Call>() ? deepest_closure : 0);
+      if (top_level_loops && top_level_loops->depth(block) == 0 && instr.is<Call>())
+        forget_thunks_called_once(patterns, *callee);
       if (std::none_of(patterns.begin(), patterns.end(), std::mem_fn(&Pattern::is_known))) continue;
       Values arguments;
       collect_unknown(instr.operands, patterns, known, arguments);
@@ -81,6 +87,19 @@ bool Specialiser::specialise_calls(FunctionId caller) {
     }
   }
   return changed;
+}
+
+// A copy would save just one indirect call in the whole run. A promise may need the copy all the same.
+void Specialiser::forget_thunks_called_once(Patterns& patterns, FunctionId callee) {
+  DefinitionId definition = program_.functions[callee].identity.definition;
+  if (definition && !program_.provenance.definitions[definition].annotations.promises.empty()) return;
+  for (size_t index = 0; index < patterns.size(); ++index) {
+    ConstantId constant = patterns[index].constant;
+    if (!constant || program_.constants[constant].kind != Constant::Kind::closure) continue;
+    const Function& code = program_.functions[program_.constants[constant].function()];
+    bool is_thunk = !code.is_removed() && code.types[code.parameters().back()] == Types::of(Predefined::unit);
+    if (is_thunk && !uses_.of(callee, index).may_repeat) patterns[index] = {};
+  }
 }
 
 bool Specialiser::can_take_captures(FunctionId function, size_t parameter) {

@@ -49,6 +49,7 @@ class Specialiser {
   Patterns patterns_of(const Values& arguments, FunctionId callee, const KnownValues& known, int depth);
   Pattern pattern_of(ValueId argument, FunctionId callee, size_t parameter, const KnownValues& known,
                      int depth);
+  void forget_thunks_called_once(Patterns& patterns, FunctionId callee);
   Pattern constant_pattern(mir::ConstantId constant, FunctionId callee, size_t parameter);
   mir::ConstantId first_closure_in(mir::ConstantId id, int depth) const;
   Pattern tuple_pattern(const mir::Instr& make, FunctionId callee, size_t parameter);

@@ -80,8 +80,9 @@ Descriptors DispatchWriter::require_match(const Lookup& lookup, const Candidate&
   return bound;
 }
 
-void DispatchWriter::choose(const Lookup& lookup, bool tests_worlds, const Outcomes& outcomes) {
-  for (size_t index = 0; index < lookup.candidates.size(); ++index) {
+void DispatchWriter::choose(const Lookup& lookup, bool tests_worlds, const Outcomes& outcomes,
+                            size_t first_candidate) {
+  for (size_t index = first_candidate; index < lookup.candidates.size(); ++index) {
     const Candidate& candidate = lookup.candidates[index];
     BlockId next = code_.function.add_block();
     Descriptors bindings = require_match(lookup, candidate, tests_worlds, next);

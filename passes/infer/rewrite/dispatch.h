@@ -25,7 +25,7 @@ class DispatchWriter {
     std::function<void(bool is_ambiguous)> failed;
   };
   // With `tests_worlds`, the lookup has the methods of every world, and the running one decides.
-  void choose(const Lookup& lookup, bool tests_worlds, const Outcomes& outcomes);
+  void choose(const Lookup& lookup, bool tests_worlds, const Outcomes& outcomes, size_t first_candidate = 0);
   void raise_failure(GenericId generic, bool is_ambiguous);
 
   void require_arguments(TypeSet known, TypeSet wanted, BlockId otherwise);

@@ -74,14 +74,28 @@ FunctionId Rewriter::dispatcher_over_worlds(Purpose purpose, GenericId generic, 
 FunctionId Rewriter::dispatcher(const Dispatcher& key, const Lookup& lookup) {
   auto [place, is_new] = dispatchers_.try_emplace(key);
   if (is_new) {
-    place->second = program_.functions.add({});
-    work_.emplace_back(
-        [this, entry = place, &lookup] { write_dispatcher(entry->first, lookup, entry->second); });
+    place->second = {&lookup, program_.functions.add({})};
+    work_.emplace_back([this, entry = place] { write_dispatcher(entry->first); });
   }
-  return place->second;
+  return place->second.id;
 }
 
-void Rewriter::write_dispatcher(const Dispatcher& key, const Lookup& lookup, FunctionId id) {
+// Where a world only adds methods, its dispatcher tests those, and leaves the rest to that of an earlier
+// world.
+void Rewriter::write_dispatcher(const Dispatcher& key) {
+  auto place = dispatchers_.find(key);
+  const Lookup& lookup = *place->second.lookup;
+  FunctionId earlier;
+  size_t first = 0;
+  if (place != dispatchers_.begin()) {
+    const auto& [before, code] = *std::prev(place);
+    if (code.lookup->candidates.data() == lookup.candidates.data() && before.count == key.count &&
+        !before.targets.empty() && before.targets.size() < key.targets.size() &&
+        std::equal(before.targets.begin(), before.targets.end(), key.targets.begin())) {
+      earlier = code.id;
+      first = before.targets.size();
+    }
+  }
   const mir::GenericFunction& generic = program_.generics.functions[key.generic];
   Function function{
       .identity = {fmt::format("{}.{}{}.(dispatch)", generic.unit, generic.path, generic.name)}};
@@ -109,10 +123,11 @@ void Rewriter::write_dispatcher(const Dispatcher& key, const Lookup& lookup, Fun
   auto failed = [&](bool is_ambiguous) {
     if (key.purpose == Purpose::selector)
       return code.finish(Return{}, {code.integer(failure_number(is_ambiguous))});
+    if (earlier) return code.call(Call{earlier}, function.parameters(), Lattice::any, {Lattice::any});
     dispatch.raise_failure(key.generic, is_ambiguous);
   };
-  dispatch.choose(lookup, key.purpose != Purpose::one_world, {chosen, failed});
-  add(id, std::move(function));
+  dispatch.choose(lookup, key.purpose != Purpose::one_world, {chosen, failed}, first);
+  add(place->second.id, std::move(function));
 }
 
 }  // namespace miser::infer

@@ -63,6 +63,11 @@ class Rewriter {
     auto operator<=>(const Dispatcher&) const = default;
   };
 
+  struct DispatcherCode {
+    const Lookup* lookup;
+    FunctionId id;
+  };
+
   // ---- rewriter.cpp ----
   void rewrite_boxed();
   void rewrite_instances();
@@ -82,7 +87,7 @@ class Rewriter {
   mir::Function adaptor(InstanceId from, InstanceId to);
   FunctionId dispatcher(const Dispatcher& key, const Lookup& lookup);
   FunctionId dispatcher_over_worlds(Purpose purpose, GenericId generic, std::optional<size_t> count);
-  void write_dispatcher(const Dispatcher& key, const Lookup& lookup, FunctionId id);
+  void write_dispatcher(const Dispatcher& key);
 
   mir::Program& program_;
   const Reach& reach_;
@@ -93,7 +98,7 @@ class Rewriter {
 
   std::deque<std::function<void()>> work_;
   std::map<InstanceId, FunctionId> functions_;
-  std::map<Dispatcher, FunctionId> dispatchers_;
+  std::map<Dispatcher, DispatcherCode> dispatchers_;
   std::unordered_set<FunctionId> entries_;
   std::map<InstanceId, InstanceId> generic_bodies_;  // For the instances of functions that make a promise.
   // Inference may yet read the old bodies, so the new ones wait here.

@@ -78,10 +78,11 @@ void Emitter::require_tuple(ValueId tested, TypeSet known, TypeSet wanted, Block
   block = passed;
 }
 
-// A descriptor's arguments lie just as an array's elements do.
+// A descriptor's arguments lie just as an array's elements do, though no pass may see that it is not one.
 void Emitter::require_tail(ValueId tested, ValueId raw_length, size_t first, TypeSet wanted,
                            BlockId otherwise) {
   ValueId length = value(mir::Primitive{Operator::int_of_int64}, {raw_length}, word_type);
+  tested = value(Opaque{}, {tested}, word_type);
   BlockId header = function.add_block();
   BlockId done = function.add_block();
   ValueId index = function.add_parameter(header, word_type);

@@ -45,23 +45,25 @@ bool reads_link(const Instr* read, const Program& program) {
   return read != nullptr && is_link(read->as<Field>()->shape, read->as<Field>()->index, program);
 }
 
-// Whether the field's declared type leads back to its block's, other than through a function.
+// Whether the field's declared type leads back to its block's, other than through a function, or nests so
+// deep that it might as well.
 bool is_recursive_field(const Shape& shape, size_t field, const Types& types) {
   if (!shape.declaration || shape.kind > Shape::Kind::constructor) return false;
   std::set<DeclarationId> seen;
-  for (std::vector pending{types.declarations[shape.declaration].constructors[shape.tag].fields[field].type};
-       !pending.empty();) {
-    const Type& type = types[pending.back()];
-    pending.pop_back();
-    if (type.kind == Type::Kind::arrow) continue;
-    pending.insert(pending.end(), type.arguments.begin(), type.arguments.end());
-    if (type.kind != Type::Kind::named || !seen.insert(type.declaration()).second) continue;
-    if (type.declaration() == shape.declaration) return true;
-    for (const ConstructorDeclaration& constructor : types.declarations[type.declaration()].constructors) {
-      for (const FieldDeclaration& part : constructor.fields) pending.push_back(part.type);
+  std::vector level{types.declarations[shape.declaration].constructors[shape.tag].fields[field].type};
+  for (int depth = 0; !level.empty() && depth < deepest_nesting; ++depth) {
+    for (TypeId id : std::exchange(level, {})) {
+      const Type& type = types[id];
+      if (type.kind == Type::Kind::arrow) continue;
+      level.insert(level.end(), type.arguments.begin(), type.arguments.end());
+      if (type.kind != Type::Kind::named || !seen.insert(type.declaration()).second) continue;
+      if (type.declaration() == shape.declaration) return true;
+      for (const ConstructorDeclaration& constructor : types.declarations[type.declaration()].constructors) {
+        for (const FieldDeclaration& part : constructor.fields) level.push_back(part.type);
+      }
     }
   }
-  return false;
+  return !level.empty();
 }
 
 class FateFinder {

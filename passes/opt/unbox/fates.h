@@ -11,6 +11,8 @@
 
 namespace miser::opt {
 
+inline constexpr int deepest_nesting = 16;  // Of the blocks that are unboxed.
+
 // A set of a function's results, or of its parameters.
 using Places = uint64_t;
 constexpr Places place(size_t index) { return Places{1} << index; }

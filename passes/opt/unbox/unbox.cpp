@@ -14,8 +14,6 @@ namespace {
 
 using namespace mir;
 
-constexpr int deepest_nesting = 16;
-
 class StandIns {
  public:
   explicit StandIns(Program& program) : program_(program) {}
