@@ -125,6 +125,7 @@ struct Op {
   std::optional<Memory> memory;
   std::vector<Location> locations;  // After allocation: one for each operand, then one for each result.
   std::optional<Tracing> tracing;   // Of a `trace`, and of a `raise` unless it records no backtrace.
+  bool is_paired = false;           // See layout/pairs.h.
 };
 
 std::string mnemonic_of(const Op& op);  // With its test, as in "branch.cmp.l".

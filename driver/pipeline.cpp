@@ -30,7 +30,7 @@
 #include "passes/cmm_opt/peel.h"
 #include "passes/cmm_opt/reduce_strength.h"
 #include "passes/cmm_opt/remove_unused.h"
-#include "passes/cmm_opt/sink.h"
+#include "passes/cmm_opt/split_loops.h"
 #include "passes/opt/dead_code.h"
 #include "passes/opt/expand_formats.h"
 #include "passes/opt/field_calls.h"
@@ -42,6 +42,7 @@
 #include "passes/opt/remove_checks.h"
 #include "passes/opt/replace_scalars.h"
 #include "passes/opt/simplify.h"
+#include "passes/opt/sink.h"
 #include "passes/opt/stack_blocks.h"
 #include "passes/opt/streams.h"
 #include "passes/opt/tail_loops.h"
@@ -176,6 +177,8 @@ constexpr Pass fold = {"fold", "constant folding and algebraic simplification, w
 constexpr Pass share = {"share", "global value numbering, GVN (Briggs, Cooper and Simpson, 1997)", in_cmm, in_cmm, each_cmm_function<number_values>, 2};
 constexpr Pass cmm_dead_code = {dead_code.name, dead_code.summary, in_cmm, in_cmm, each_cmm_function<sweep<cmm::Function, cmm::Program>>, 2};
 
+constexpr Pass then_fold[] = {fold, cmm_dead_code};
+
 constexpr Pass table[] = {
     {"core", "parse and type the source, and elaborate it: modules, labels and sugar end here", source, in_core, elaborate_sources},
     {"matches", "match compilation, to decision trees (Maranget, 2008)", in_core, in_core, on_budget<matching::compile_matches>},
@@ -204,6 +207,7 @@ constexpr Pass table[] = {
     {"unbox-results", "worker/wrapper unboxing: tuples, records and variants in registers (Peyton Jones and Launchbury, 1991)", in_mir, in_mir, [](Compilation& c, const FollowUp& then) { opt::unbox(c.mir, c.remarks, then); }, 2, then_clean_up},
     {"unroll", "recursion unrolling (Rugina and Rinard, 2000)", in_mir, in_mir, [](Compilation& c, const FollowUp& then) { opt::unroll_recursion(c.mir, c.options.optimiser, c.remarks, then); }, 2, then_clean_up},
     {"checks", "bounds-check elimination (Bodik, Gupta and Sarkar, 2000)", in_mir, in_mir, each_mir_function<opt::remove_checks>, 2, then_simplify},
+    {"sink", "code sinking, or partial dead-code elimination, of allocations (Knoop, Ruething and Steffen, 1994)", in_mir, in_mir, each_mir_function<sink_blocks>, 2},
     {"stack-blocks", "stack allocation, by escape analysis (Park and Goldberg, 1992)", in_mir, in_mir, [](Compilation& c) { opt::move_blocks_to_stack(c.mir, c.sources, c.remarks); }, 2},
     dead_functions,
     {"to-cmm", "lay out values, closures and static data", in_mir, in_cmm, lower_to_words},
@@ -214,7 +218,7 @@ constexpr Pass table[] = {
     {"tests", "branch combining: a range, or a loop's count, takes one test", in_cmm, in_cmm, each_cmm_function<combine_tests>, 2},
     {"peel", "loop peeling, to take fixed checks out of the loop (Bacon, Graham and Sharp, 1994)", in_cmm, in_cmm, each_cmm_function<peel_loops>, 2},
     share,
-    {"loads", "redundant-load elimination, and store-to-load forwarding", in_cmm, in_cmm, each_cmm_function<forward_loads>, 2},
+    {"loads", "redundant-load and dead-store elimination, and store-to-load forwarding", in_cmm, in_cmm, each_cmm_function<forward_loads>, 2},
     {"strength", "strength reduction of division (Granlund and Montgomery, 1994)", in_cmm, in_cmm, each_cmm_function<reduce_strength>, 2},
     share,
     fold,
@@ -227,6 +231,7 @@ constexpr Pass table[] = {
 
     // The verdict must be about the code that is emitted, so nothing below may add or remove an allocation.
     {"zero-alloc", "find each function's summary, and check the promises", in_cmm, in_cmm, check_zero_alloc},
+    {"split-loops", "index-set splitting: turns that can fail no check run without checks, and floats in pairs (Wuerthinger et al., 2007)", in_cmm, in_cmm, each_cmm_function<split_loops>, 2, then_fold},
     {"select", "instruction selection, for x86-64", in_cmm, in_machine, [](Compilation& c) { c.machine = machine::select_instructions(c.cmm, machine::Target(c.options.back_end.registers)); }},
     {"registers", "register allocation on SSA form (Braun and Hack, 2009), or by iterated graph colouring (George and Appel, 1996)", in_machine, in_machine, allocate_registers},
     {"lay-out", "frame layout and block placement", in_machine, in_machine, [](Compilation& c) { machine::lay_out(c.machine); }},

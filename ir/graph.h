@@ -69,6 +69,9 @@ struct Instruction {
 struct LoopMark {
   Origin origin;          // The source loop, or the recursive call that became one. No span if not a header.
   bool finishes = false;  // It is written to end: it is not `while true`.
+  // Of a loop of one block in Cmm: it takes an even number of turns, each of which reads and writes the next
+  // floats in memory, and two turns may run side by side.
+  bool runs_in_pairs = false;
 };
 
 template <class Op>

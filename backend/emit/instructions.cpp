@@ -225,7 +225,36 @@ void InstructionWriter::write_cmov(const Instr& instr) {
   out_.put(joined("cmov", name_of(condition)), operand(instr, chosen), name_of(result.reg()));
 }
 
+// ---- Pairs of floats ----
+
+void InstructionWriter::write_broadcast(ValueId value, Location from, Location to) {
+  write_move(value, from, to);
+  out_.put("unpcklpd", spell(to, value), spell(to, value));
+}
+
+// An operand in memory would have to be aligned, so it goes through the scratch register.
+void InstructionWriter::write_paired(const Instr& instr) {
+  const std::vector<Location>& locations = instr.op.locations;
+  Opcode opcode = instr.op.opcode;
+  if (opcode == Opcode::move) return write_broadcast(instr.operands[0], locations[0], locations[1]);
+  if (opcode == Opcode::store) return out_.put("movupd", operand(instr, 0), spell_memory(instr));
+  std::string result = spell(result_location(instr), {});
+  if (opcode == Opcode::load) return out_.put("movupd", spell_memory(instr), result);
+
+  std::string second = opcode == Opcode::sqrtsd ? result : spell(float_scratch, {});
+  if (instr.op.memory) {
+    out_.put("movupd", spell_memory(instr), second);
+  } else if (opcode != Opcode::sqrtsd) {
+    locations[1].is_register() ? void(second = operand(instr, 1))
+                               : write_broadcast(instr.operands[1], locations[1], float_scratch);
+  }
+  write_move(instr.operands[0], locations[0], result_location(instr));
+  std::string_view scalar = name_of(opcode);
+  out_.put(joined(scalar.substr(0, scalar.size() - 2), "pd"), second, result);
+}
+
 void InstructionWriter::write(const Instr& instr) {
+  if (instr.op.is_paired) return write_paired(instr);
   auto result = [&](int bytes = 8) { return name_of(result_location(instr).reg(), bytes); };
   switch (instr.op.opcode) {
     using enum Opcode;

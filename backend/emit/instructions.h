@@ -32,6 +32,8 @@ class InstructionWriter {
   void write_wide(const Instr& instr);
   void write_set(const Instr& instr);
   void write_cmov(const Instr& instr);
+  void write_broadcast(ValueId value, Location from, Location to);
+  void write_paired(const Instr& instr);
 
   Writer& out_;
   const Function& function_;

@@ -114,7 +114,7 @@ Assembly Writer::finish() {
   }
   for (int64_t bits : masks_) {
     label(mask_label(bits));
-    put(".quad", std::to_string(bits), "0");
+    put(".quad", std::to_string(bits), std::to_string(bits));
   }
   for (int64_t bits : floats_) {
     label(float_label(bits));

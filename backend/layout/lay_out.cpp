@@ -6,6 +6,7 @@
 #include "backend/backend.h"
 #include "backend/layout/block_order.h"
 #include "backend/layout/frames.h"
+#include "backend/layout/pairs.h"
 #include "backend/layout/rotate.h"
 #include "ir/cfg.h"
 #include "support/internal_error.h"
@@ -17,6 +18,7 @@ constexpr double least_aligned_frequency = 1.5;
 
 bool does_nothing(const Instr& instr) {
   Opcode opcode = instr.op.opcode;
+  if (instr.op.is_paired) return false;
   if (opcode == Opcode::move || opcode == Opcode::copy) return instr.op.locations[0] == instr.op.locations[1];
   return opcode == Opcode::receive;
 }
@@ -116,6 +118,7 @@ void align_loops(Function& function) {
 }
 
 void lay_out_function(Function& function) {
+  pair_loops(function);
   leave_ssa(function);
   copy_entry_tests(function);
   build_frame(function);

@@ -94,7 +94,10 @@ class Selector {
     }
     if (id == entry_block) add(Opcode::receive, {}, std::exchange(parameters_, {}));
     std::reverse(reversed_.begin(), reversed_.end());
-    target_.blocks[id] = {std::move(parameters_), std::exchange(reversed_, {}), std::move(edges_)};
+    target_.blocks[id] = {std::move(parameters_),
+                          std::exchange(reversed_, {}),
+                          std::move(edges_),
+                          {.runs_in_pairs = block.loop.runs_in_pairs}};
   }
 
   Instr& add(Opcode opcode, Values operands = {}, Values results = {}) {
@@ -189,16 +192,20 @@ class Selector {
     ValueId increment = store.width == cmm::Width::word ? increment_in_place(store) : ValueId();
     bool adds = increment && (is_number || target_.is_constant(increment));
     ValueId value = as_stored(adds ? increment : operand(1));
-    // The stack is scanned whole, and a constant is not in the heap.
-    bool needs_barrier = !is_number && !target_.is_constant(value) &&
-                         target_.constants[operand(0)].kind != Constant::Kind::slot;
-    Opcode opcode = store.width == cmm::Width::byte ? Opcode::store_byte
-                    : adds                          ? Opcode::add_to_memory
-                    : needs_barrier                 ? Opcode::store_pointer
-                                                    : Opcode::store;
-    Instr& instr = add(opcode, {value});
+    bool is_in_frame = target_.constants[operand(0)].kind == Constant::Kind::slot;  // Which is scanned whole.
+    Instr& instr = add(store.width == cmm::Width::byte ? Opcode::store_byte
+                       : adds                          ? Opcode::add_to_memory
+                                                       : Opcode::store,
+                       {value});
     patterns_.append_address(instr, operand(0), store.offset);
-    if (needs_barrier) instr.op.number = magazine_of(operand(1));
+    if (!is_number && !is_in_frame) add_barrier(instr, operand(1));
+  }
+
+  // A constant is not in the heap.
+  void add_barrier(Instr& store, ValueId stored) {
+    if (store.op.opcode != Opcode::store || target_.is_constant(store.operands[0])) return;
+    store.op.opcode = Opcode::store_pointer;
+    store.op.number = magazine_of(stored);
   }
 
   // The magazine that the value was taken from, if it is a small allocation. Otherwise -1.
@@ -243,10 +250,10 @@ class Selector {
     for (size_t word = 0; word < words; ++word) {
       Constant offset{Constant::Kind::integer, 0, int64_t(word) * layout::word_bytes};
       ValueId value = word < instr_->operands.size() ? as_stored(operand(word)) : patterns_.integer(0);
-      bool needs_barrier = is_born_old && !alloc.pointer_free && !target_.is_constant(value);
-      Op& store = add(needs_barrier ? Opcode::store_pointer : Opcode::store, {value, instr_->result()}).op;
-      store.memory = Memory{offset, true};
-      if (needs_barrier) store.number = magazine_of(operand(word));
+      Instr& store = add(Opcode::store, {value, instr_->result()});
+      store.op.memory = Memory{offset, true};
+      if (is_born_old && !alloc.pointer_free && word < instr_->operands.size())
+        add_barrier(store, operand(word));
     }
   }
 

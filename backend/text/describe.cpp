@@ -126,6 +126,7 @@ class Describer : public ProgramDescriber {
     if (has_callee(instr) && op.callee.kind == Callee::Kind::external)
       node.set("callee", word(names_.externals[*externals_.emplace(op.callee.id).first]));
     if (has_magazine(op.opcode) && op.number >= 0) node.set("magazine", number(op.number));
+    node.set_flag("paired", op.is_paired);
     if (op.tracing) node.set("trace", spelled(tracing_names, *op.tracing));
     if (counts_calls_left(op.opcode) && op.number != 0) node.set("leaves", number(op.number));
     if (is_for_json_) {
@@ -166,7 +167,8 @@ class Describer : public ProgramDescriber {
              word(in_full() ? float_literal(notes.frequency) : fmt::format("{:.3g}", notes.frequency)));
     node.set_flag("cold", notes.is_cold)
         .set_flag("framed", notes.has_frame)
-        .set_flag("aligned", notes.is_aligned);
+        .set_flag("aligned", notes.is_aligned)
+        .set_flag("in_pairs", function.blocks[id].loop.runs_in_pairs);
     return std::move(node.set("instrs", std::move(instrs)));
   }
 

@@ -174,8 +174,8 @@ class BodyReader {
   }
 
   void read_block(const Node& node, BlockId id) {
-    allow_keys(node,
-               {"label", "parameters", "locations", "frequency", "cold", "framed", "aligned", "instrs"});
+    allow_keys(node, {"label", "parameters", "locations", "frequency", "cold", "framed", "aligned",
+                      "in_pairs", "instrs"});
     Block& block = function_.blocks[id];
     std::vector<Location> locations;
     for (const Node& binding : list_at(node, "parameters"))
@@ -184,6 +184,7 @@ class BodyReader {
     locations.resize(block.parameters.size());
     if (stage() == Stage::allocated) function_.parameter_locations.add(std::move(locations));
 
+    block.loop.runs_in_pairs = flag_at(node, "in_pairs");
     BlockNotes notes{.is_cold = flag_at(node, "cold"),
                      .has_frame = flag_at(node, "framed"),
                      .is_aligned = flag_at(node, "aligned")};
@@ -244,6 +245,7 @@ class BodyReader {
       const Node* item = node.find(keys.emplace_back(key));
       return item != nullptr ? int32_t(integer_of(*item, 0, INT32_MAX)) : usual;
     };
+    if (stage() == Stage::laid_out) op.is_paired = flag_at(node, keys.emplace_back("paired"));
     if (has_magazine(op.opcode)) op.number = number("magazine", -1);
     if (counts_calls_left(op.opcode)) op.number = number("leaves", 0);
     if (op.opcode == Opcode::trace || (op.opcode == Opcode::raise && node.has("trace")))

@@ -115,6 +115,7 @@ class FunctionDescriber {
     node.set("label", numbered('b', id.index));
     node.set("parameters", id == entry_block ? list() : bindings(block.parameters));
     node.set_flag("finishes", block.loop.finishes);
+    node.set_flag("in_pairs", block.loop.runs_in_pairs);
     language_.add_origin(node, block.loop.origin);
     node.set("instrs", std::move(instrs));
     return node;

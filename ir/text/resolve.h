@@ -98,7 +98,7 @@ class BodyResolver {
   }
 
   void declare_block(const Node& node, bool is_entry) {
-    allow_keys(node, {"label", "parameters", "finishes", "at", "via", "instrs"});
+    allow_keys(node, {"label", "parameters", "finishes", "in_pairs", "at", "via", "instrs"});
     BlockId id = is_entry ? entry_block : function_.add_block();
     labels_.define(required(node, "label"), id);
     for (const Node& parameter : list_at(node, "parameters")) {
@@ -113,7 +113,7 @@ class BodyResolver {
   }
 
   void read_block(const Node& node, Block& block) {
-    block.loop = {language_.provenance.origin(node), flag_at(node, "finishes")};
+    block.loop = {language_.provenance.origin(node), flag_at(node, "finishes"), flag_at(node, "in_pairs")};
     const std::vector<Node>& instrs = list_at(node, "instrs");
     if (instrs.empty()) reject(node, "this block is empty: it needs at least a terminator");
     for (const Node& item : instrs) {

@@ -45,6 +45,7 @@ class Forwarder {
       std::erase_if(instrs, [&](const Instr& instr) {
         return instr.is<Load>() && replacements_(instr.result()) != instr.result();
       });
+      remove_dead_stores(instrs);
       at_end_[id] = std::move(cells_);
     }
     replacements_.apply(function_);
@@ -69,6 +70,30 @@ class Forwarder {
       });
     }
     return cells;
+  }
+
+  // Backwards, with the cells that are written before anything can read them, or raise.
+  void remove_dead_stores(std::vector<Instr>& instrs) {
+    std::vector<Access> overwritten;
+    for (size_t index = instrs.size(); index-- > 0;) {
+      const Instr& instr = instrs[index];
+      if (instr.is<cmm::Store>()) {
+        Access access = cmm_opt::access_of(instr);
+        access.holds = Holds::anything;
+        if (std::ranges::count(overwritten, access) > 0) {
+          remarks_.done("stores", instr.origin, "this store is dead: a later one replaces its value");
+          instrs.erase(instrs.begin() + ptrdiff_t(index));
+        } else if (overwritten.size() < cells_remembered) {
+          overwritten.push_back(access);
+        }
+      } else if (instr.is<Load>()) {
+        std::erase_if(overwritten, [&](Access access) {
+          return aliasing_.may_overlap(access, cmm_opt::access_of(instr));
+        });
+      } else if (instr.is<CallExternal>() || effect_of(instr, program_) > Effect::guarded) {
+        overwritten.clear();
+      }
+    }
   }
 
   void remember(Cell cell) {

@@ -1,6 +1,7 @@
 """Adds the forms whose order of effects or layout is easy to get wrong, and effects at the top level."""
 from dataclasses import dataclass, replace
 
+from array_loops import array_loop
 from generate import Form, Scope, Variable
 from language import BOOL, INT, NEXT_UNIT, TREE, UNIT, Code, Part, Program, Type, of
 from operations import literal
@@ -63,8 +64,11 @@ class CornerGenerator(TemporaryGenerator):
 
     def forms(self) -> list[Form]:
         corners = [self.recursive_data, self.stages, self.functors, self.computed_call, self.tail_mod_cons,
-                   self.round_trip, self.cast if self.may_cast else self.store_in_old_block]
+                   self.round_trip, self.array_loop, self.cast if self.may_cast else self.store_in_old_block]
         return super().forms() + [self.random.choice(corners)]
+
+    def array_loop(self, type_: Type, scope: Scope) -> list[Part]:
+        return self.then([array_loop(self.random)], INT, type_, scope)
 
     def logged(self, type_: Type, scope: Scope) -> Code:
         """An operand that shows when it is evaluated."""

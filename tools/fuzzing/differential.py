@@ -66,6 +66,7 @@ class Campaign:
     settings: list[str]
     shrinks: bool
     stops_early: bool
+    flags: list[str]
     failures: int = 0
 
     def is_over(self) -> bool:
@@ -76,7 +77,7 @@ class Campaign:
             Path(folder, name).write_text(text)
         if setting != OCAML:
             stress = {"MISER_GC_STRESS": "1"} if setting == STRESSED else {}
-            return outcome([self.miser, *setting.split(), "--verify", *files], folder, stress)
+            return outcome([self.miser, *setting.split(), *self.flags, *files], folder, stress)
         built = subprocess.run([OCAML, "-w", "-a", *files, "-o", "program"], cwd=folder, capture_output=True)
         if b">> Fatal error" in built.stderr:
             return ORACLE_CRASH.status, b""
@@ -102,7 +103,7 @@ class Campaign:
             return
         if fault == ORACLE_CRASH:
             print(f"{name}: `ocamlopt` crashes, so `{PLAIN}` says what is right", flush=True)
-            self.try_alone(name, program, settings[1:])
+            self.try_alone(name, program, [PLAIN, STRESSED, AUDITED])
             return
         self.report(name, fault)
         needed = [setting for setting in settings if setting in (settings[0], fault.setting)]
@@ -145,9 +146,12 @@ def main() -> int:
     parser.add_argument("--no-ocaml", action="store_true", help="let -O0 say what is right")
     parser.add_argument("--no-shrink", action="store_true")
     parser.add_argument("--stop-early", action="store_true", help="stop at the first failure")
+    parser.add_argument("--quick", action="store_true",
+                        help="a third of the time: no verifiers, no -O0 beside ocamlopt, and only the batches")
     args = parser.parse_args()
-    settings = [OCAML] * (not args.no_ocaml) + [PLAIN, STRESSED, AUDITED]
-    campaign = Campaign(str(args.miser.resolve()), settings, not args.no_shrink, args.stop_early)
+    settings = [OCAML] * (not args.no_ocaml) + [PLAIN] * (args.no_ocaml or not args.quick) + [STRESSED, AUDITED]
+    flags = [] if args.quick else ["--verify"]
+    campaign = Campaign(str(args.miser.resolve()), settings, not args.no_shrink, args.stop_early, flags)
 
     deadline = time.monotonic() + 60 * args.minutes
     seeds, step = range(args.seed, args.seed + args.count), 1 if args.only_generic else BATCH_SIZE
@@ -158,8 +162,10 @@ def main() -> int:
         batch = seeds[start:start + step]
         if not args.only_generic:
             campaign.try_batch(batch)
-            campaign.try_alone(f"failure_handlers_{batch[0]}", generate_handlers(batch[0]), HANDLER_SETTINGS)
             plain += len(batch)
+            if args.quick:
+                continue
+            campaign.try_alone(f"failure_handlers_{batch[0]}", generate_handlers(batch[0]), HANDLER_SETTINGS)
         campaign.try_alone(f"failure_generic_{batch[0]}", generate_generic(batch[0]), GENERIC_SETTINGS)
         generic += 1
     print(f"{plain} OCaml programs and {generic} with generic functions: {campaign.failures} failed")

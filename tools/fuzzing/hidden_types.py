@@ -38,7 +38,9 @@ class HiddenTypeGenerator(CornerGenerator):
         attribute = self.random.choice(["", "[@inline]", "[@inline never]"])
         parts: list[Part] = [f"let rec {name} : type t. t ty -> t -> t = fun{attribute} w {value} -> match w with"]
         for case, refined in (("Int", INT), ("Float", FLOAT), ("Text", STRING)):
-            parts += [f" | {case} -> ", self.expression(refined, inner.bind((value, refined)))]
+            # Without the annotations, OCaml may find that an outer variable's type has become ambiguous.
+            parts += [f" | {case} -> let {value} : {refined} = {value} in (",
+                      self.expression(refined, inner.bind((value, refined))), f" : {refined})"]
         parts.append(f" | Other -> note (Hashtbl.hash {value}); {value}"
                      f" | Maybe -> (match {value} with Some x when x <> x -> None | x -> larger x {value})")
         if self.chance(0.5):
@@ -97,9 +99,9 @@ class HiddenTypeGenerator(CornerGenerator):
         step = f"val step : int -> {own} -> {own} val keep : 'x -> 'x -> 'x"
         parts: list[Part] = [
             f"let module {group} = struct module rec P : sig {step} end = struct let keep = larger "
-            f"let step n {state} = if n <= 0 then {state} else Q.step (n - 1) ", self.expression(own, inner),
+            f"let step n ({state} : {own}) : {own} = if n <= 0 then {state} else Q.step (n - 1) ", self.expression(own, inner),
             f" end and Q : sig {step} {self.random.choice(['', 'val size : int'])} end = struct let size = 1 "
-            f"let keep x y = P.keep y x let step n {state} = P.keep {state} (P.step n {state}) end end in "]
+            "let keep x y = P.keep y x let step n x = P.keep x (P.step n x) end end in "]
         return self.then(parts + self.fill(f"{group}.Q.step ($ land 3) $", scope, INT, own), own, type_, scope)
 
 

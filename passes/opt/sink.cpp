@@ -1,4 +1,4 @@
-#include "passes/cmm_opt/sink.h"
+#include "passes/opt/sink.h"
 
 #include <algorithm>
 
@@ -9,14 +9,16 @@
 namespace miser {
 namespace {
 
-using namespace cmm;
-
 constexpr int blocks_searched = 16;
 
+template <class Function>
 class Sinker {
  public:
-  explicit Sinker(Function& function)
+  using Instr = typename Function::Instr;
+
+  Sinker(Function& function, bool (*may_move)(const Instr&))
       : function_(function),
+        may_move_(may_move),
         cfg_(cfg_of(function)),
         dominators_(cfg_),
         loops_(cfg_),
@@ -27,16 +29,18 @@ class Sinker {
   }
 
   // Backwards, so that every use has found its place before the definition is reached.
-  void run(Remarks& remarks) {
+  bool run(Remarks& remarks, const char* counter, const char* what) {
+    bool changed = false;
     Table<BlockId, std::vector<Instr>> arrivals(cfg_.size());  // Last first.
     for (auto id = cfg_.order.rbegin(); id != cfg_.order.rend(); ++id) {
-      Block& block = function_.blocks[*id];
+      auto& block = function_.blocks[*id];
       for (const Edge& edge : block.edges) note_uses(edge.arguments, *id);
       std::vector<Instr> staying;
       for (auto instr = block.instrs.rbegin(); instr != block.instrs.rend(); ++instr) {
         BlockId place = place_for(*instr, *id);
         if (place != *id)
-          remarks.done("loads", instr->origin, "this load moves down to the branch that uses it");
+          remarks.done(counter, instr->origin, "this {} moves down to the branch that uses it", what);
+        changed |= place != *id;
         note_uses(instr->operands, place);
         (place == *id ? staying : arrivals[place]).push_back(std::move(*instr));
       }
@@ -47,6 +51,7 @@ class Sinker {
       std::vector<Instr>& instrs = function_.blocks[id].instrs;
       instrs.insert(instrs.begin(), arrivals[id].rbegin(), arrivals[id].rend());
     }
+    return changed;
   }
 
  private:
@@ -65,7 +70,7 @@ class Sinker {
   }
 
   BlockId place_for(const Instr& instr, BlockId home) const {
-    if (!instr.is<Load>() || !instr.as<Load>()->is_immutable) return home;
+    if (!may_move_(instr)) return home;
     auto [place, last] = users_[instr.result()];
     for (int step = 0; step < blocks_searched && place && place != home; ++step) {
       if (dominators_.dominates(place, last) && is_one_side(place) && !repeats_more(place, home))
@@ -85,6 +90,7 @@ class Sinker {
   }
 
   Function& function_;
+  bool (*may_move_)(const Instr&);
   Cfg cfg_;
   Dominators dominators_;
   Loops loops_;
@@ -94,9 +100,30 @@ class Sinker {
 
 }  // namespace
 
-void sink_loads(Function& function, const Program& /*program*/, Remarks& remarks) {
+bool sink_blocks(mir::Function& function, const mir::Program& /*program*/, Remarks& remarks) {
+  auto makes_block = [](const mir::Instr& instr) {
+    const auto* closure = instr.as<mir::MakeClosure>();
+    return instr.is<mir::Make>() || instr.is<mir::MakeArray>() ||
+           (closure != nullptr && !closure->is_in_frame);
+  };
+  bool has_block = false;
+  for (const mir::Block& block : function.blocks) {
+    for (const mir::Instr& instr : block.instrs) {
+      // The audit tells where an inlined call ends by the order of its allocations.
+      if (instr.is<Mark>() && instr.as<Mark>()->kind == Mark::Kind::call) return false;
+      has_block |= makes_block(instr) && !block.edges.empty();
+    }
+  }
+  return has_block && Sinker<mir::Function>(function, makes_block).run(remarks, "blocks", "block");
+}
+
+void sink_loads(cmm::Function& function, const cmm::Program& /*program*/, Remarks& remarks) {
+  auto is_immutable = [](const cmm::Instr& instr) {
+    return instr.is<cmm::Load>() && instr.as<cmm::Load>()->is_immutable;
+  };
   // A block in a slot is immutable only until the slot is used again.
-  if (function.blocks.size() > 1 && function.slot_words.empty()) Sinker(function).run(remarks);
+  if (function.blocks.size() > 1 && function.slot_words.empty())
+    Sinker<cmm::Function>(function, is_immutable).run(remarks, "loads", "load");
 }
 
 }  // namespace miser
