@@ -172,11 +172,6 @@ Outcome RewriteRules::coercion(const Instr& instr) {
   if (inner != nullptr && function_.types[inner->operands[0]] == to) return {inner->operands[0]};
   if (types.is_unknown(to) || !types.agree(from, to)) return {};
   const Instr* make = known_.defined_by<Make>(value);
-  // The test of a `dyn`'s type may guard a cast that is wrong, on a path that is not yet seen to be dead.
-  auto is_like = [&](ValueId item, TypeId wanted) { return types.agree(function_.types[item], wanted); };
-  if (make != nullptr && types[to].kind == Type::Kind::tuple &&
-      !std::ranges::equal(make->operands, types[to].arguments, is_like))
-    return {};
   bool is_seen = known_.constant(value) ? can_hold(to, known_.constant(value), program_)
                  : make != nullptr      ? can_hold(to, make->as<Make>()->shape, program_)
                                         : known_.closure(value) && types[to].kind == Type::Kind::arrow;

@@ -121,7 +121,7 @@ Specialiser::Pattern Specialiser::pattern_of(ValueId argument, FunctionId callee
                                              const KnownValues& known, int depth) {
   if (ConstantId constant = known.constant(argument)) return constant_pattern(constant, callee, parameter);
   const Instr* make = depth > 0 ? known.definition(argument) : nullptr;
-  if (make != nullptr && make->is<Make>()) return tuple_pattern(*make, callee, parameter);
+  if (make != nullptr && make->is<Make>()) return tuple_pattern(*make, callee, parameter, known);
   if (make == nullptr || !make->is<MakeClosure>()) return {};
   optimise_(callee);
   Use use = uses_.of(callee, parameter);
@@ -167,11 +167,20 @@ ConstantId Specialiser::first_closure_in(ConstantId id, int depth) const {
   return {};
 }
 
-Specialiser::Pattern Specialiser::tuple_pattern(const Instr& make, FunctionId callee, size_t parameter) {
+Specialiser::Pattern Specialiser::tuple_pattern(const Instr& make, FunctionId callee, size_t parameter,
+                                                const KnownValues& known) {
   ShapeId id = make.as<Make>()->shape;
   if (!is_plain_tuple(program_.shapes[id]) || hides_its_body(callee, program_)) return {};
   optimise_(callee);
-  if (instruction_count(program_.functions[callee]) > largest_copy_for_tuple) return {};
+  const Function& code = program_.functions[callee];
+  if (instruction_count(code) > largest_copy_for_tuple) return {};
+  // The call may be ill-typed, behind a test of a `dyn` that is not yet seen to fail.
+  const Type& wanted = program_.types[code.types[code.parameters()[parameter]]];
+  auto fits = [&](ValueId item, TypeId type) {
+    return program_.types.agree(known.function().types[item], type);
+  };
+  if (wanted.kind == Type::Kind::tuple && !std::ranges::equal(make.operands, wanted.arguments, fits))
+    return {};
   return uses_.of(callee, parameter).escapes ? Pattern{}
                                              : Pattern{.tuple = id, .parts = Patterns(make.operands.size())};
 }

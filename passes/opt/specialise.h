@@ -52,7 +52,8 @@ class Specialiser {
   void forget_thunks_called_once(Patterns& patterns, FunctionId callee);
   Pattern constant_pattern(mir::ConstantId constant, FunctionId callee, size_t parameter);
   mir::ConstantId first_closure_in(mir::ConstantId id, int depth) const;
-  Pattern tuple_pattern(const mir::Instr& make, FunctionId callee, size_t parameter);
+  Pattern tuple_pattern(const mir::Instr& make, FunctionId callee, size_t parameter,
+                        const KnownValues& known);
   bool is_shallow(mir::ConstantId constant, int depth) const;
   static void collect_unknown(const Values& arguments, const Patterns& patterns, const KnownValues& known,
                               Values& unknown);

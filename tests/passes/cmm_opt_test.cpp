@@ -16,8 +16,8 @@
 #include "passes/cmm_opt/number_values.h"
 #include "passes/cmm_opt/peel.h"
 #include "passes/cmm_opt/reduce_strength.h"
-#include "passes/cmm_opt/sink.h"
 #include "passes/opt/dead_code.h"
+#include "passes/opt/sink.h"
 
 namespace miser::cmm {
 namespace {

@@ -109,10 +109,11 @@ Element CallInference::call_dynamic(Site& site, GenericId callee, const std::vec
   TypeList types = spreads(unrecorded, splices, 0).front();
   Combination combination{&look_up(callee, expand(site.operands, types, splices, Values(splices.size())))};
   for (const Candidate& candidate : combination.lookup->candidates) {
-    FunctionId code = program_.generics.methods[candidate.method].code;
-    combination.targets.push_back(candidate.is_ambiguous ? InstanceId()
-                                                         : request(code, inference_.declared(code)));
     if (is_waiting_) break;
+    InstanceId& target = combination.targets.emplace_back();
+    if (candidate.is_ambiguous) continue;
+    target = inference_.request_declared(frame_, instr_, candidate.method);
+    is_waiting_ = !target;
   }
   site.spreads = {{std::move(types), {std::move(combination)}}};
   site.dispatch = Dispatch::dynamic;

@@ -19,6 +19,7 @@ Inference::Inference(mir::Program& whole_program, const Limits& chosen_limits)
       lattice(program, sets, limits, touches_dyn),
       methods(sets, program.generics),
       globals(program.globals.size(), Lattice::any),
+      settled_(program.generics.methods.size()),
       lookups_(program.generics.functions.size()) {
   for (MethodId id : program.generics.methods.ids()) methods_by_code_[program.generics.methods[id].code] = id;
 }
@@ -126,6 +127,17 @@ InstanceId Inference::request(Frame& caller, const mir::Instr& call, FunctionId 
   if (limit != nullptr) instances[known].limit = limit;
   use(caller, known);
   return known;
+}
+
+// Each dynamic call asks this of every method, so the usual answer must cost next to nothing.
+InstanceId Inference::request_declared(Frame& caller, const mir::Instr& call, MethodId method) {
+  if (settled_[method]) return settled_[method];
+  FunctionId code = program.generics.methods[method].code;
+  InstanceId id = request(caller, call, code, declared(code));
+  if (id && !is_open(id) && !owed_.contains(id) && !instances[id].looks_up_methods &&
+      instances[id].starved_by == nullptr && instances[id].signature == declared(code))
+    settled_[method] = id;
+  return id;
 }
 
 bool Inference::is_worth_refining(InstanceId id) {

@@ -71,7 +71,10 @@ class Inference {
   void economise() { spare_statements_ = 0; }
   World world() const { return world_; }
   const std::vector<Frame*>& calling() const { return calling_; }
-  void forget_instances() { cache_.clear(); }
+  void forget_instances() {
+    cache_.clear();
+    settled_ = Table<MethodId, InstanceId>(settled_.size());
+  }
 
   // The worlds in which some phrase makes a call, and the last one.
   const std::set<World>& running_worlds() const { return running_worlds_; }
@@ -98,6 +101,7 @@ class Inference {
 
   // ---- For frames. A request gives no instance if it has to start a frame: the caller then waits. ----
   InstanceId request(Frame& caller, const mir::Instr& call, FunctionId callee, Elements signature);
+  InstanceId request_declared(Frame& caller, const mir::Instr& call, MethodId method);
   InstanceId request_constant(Frame& caller, FunctionId callee, Elements arguments);
   bool is_worth_refining(InstanceId target);
   Limit limit_on_refining(const Frame& caller) const;  // Null if it may have another constant frame.
@@ -131,6 +135,7 @@ class Inference {
 
   std::unordered_map<Key, std::vector<InstanceId>, HashMember> cache_;
   std::unordered_map<InstanceId, size_t> owed_;  // For each private instance, Standing::owes.
+  Table<MethodId, InstanceId> settled_;  // Its declared instance, if that suits every caller and world.
   // The method-table backedges: for each generic function and argument types, who looked them up.
   Table<GenericId, std::map<TypeSet, std::vector<InstanceId>>> lookups_;
 
