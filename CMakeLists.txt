@@ -5,7 +5,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_CXX_FLAGS_RELEASE "-O1")  # -O2 doubles the time of a first build, for little gain.
+set(CMAKE_CXX_FLAGS_RELEASE "-O1")  # -O2 doubles the time of a first build.
 set(CMAKE_CXX_FLAGS_DEBUG "-O0 -g1 -D_GLIBCXX_ASSERTIONS")
 set(CMAKE_CXX_FLAGS_QUICK "-O0")
 # For clang, whose libFuzzer needs the coverage counters. One build serves the tests and the fuzzer.
@@ -19,6 +19,10 @@ endif()
 add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
 # g++ 12 takes the spare room of an absl::InlinedVector for uninitialised data. clang-tidy keeps this check.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+option(MISER_FULLY_OPTIMISED "Build the compiler at -O2" OFF)
+if(MISER_FULLY_OPTIMISED)
+  add_compile_options(-O2 -Wno-error)  # There g++ 12 warns of the C++ library's own code.
+endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(fmt REQUIRED)

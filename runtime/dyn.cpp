@@ -134,7 +134,12 @@ Word miser_dyn_concatenate(Word first, Word second) {
 Word miser_dyn_drop(Word tuple, Word count, Word empty) {
   const int64_t left = tuple_length(open_box(tuple).type) - to_int(count);
   if (count == 0 || left == 0) return count == 0 ? tuple : empty;
-  return new_box(build_tuple(left, [&](int64_t i) { return component(open_box(tuple), to_int(count) + i); }));
+  // The components are shared, so a recursion down a long tuple copies only its type.
+  const auto [type, content] = open_box(tuple);
+  Word* rest = allocate(1 + left, Contents::pointer_free);
+  rest[0] = word(tuple_info(left));
+  std::memcpy(rest + 1, type->arguments() + to_int(count), left * sizeof(Word));
+  return new_box({miser_intern_descriptor(pointer<const Descriptor>(word(rest))), word(fields(content) + to_int(count))});
 }
 }
 
