@@ -139,7 +139,8 @@ Word miser_dyn_drop(Word tuple, Word count, Word empty) {
   Word* rest = allocate(1 + left, Contents::pointer_free);
   rest[0] = word(tuple_info(left));
   std::memcpy(rest + 1, type->arguments() + to_int(count), left * sizeof(Word));
-  return new_box({miser_intern_descriptor(pointer<const Descriptor>(word(rest))), word(fields(content) + to_int(count))});
+  return new_box({miser_intern_descriptor(pointer<const Descriptor>(word(rest))),
+                  word(fields(content) + to_int(count))});
 }
 }
 

@@ -67,7 +67,8 @@ ExprId cast(Context& cx, const typing::Value& external, ExprId value, TypeId fro
                        cx.types().is_unknown(to);
     return stays_known ? cx.constant(cx.program.constant_of(value), to) : cx.coerce(value, to);
   }
-  return cx.primitive(Opaque{}, {value}, to);
+  return cx.primitive(Opaque{}, {cx.coerce(value, word_type)},
+                      to);  // The Coerce tells it from opaque_identity.
 }
 
 ExprId divide(Context& cx, Bindings& code, Operator op, Operands operands, TypeId type) {

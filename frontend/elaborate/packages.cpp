@@ -43,8 +43,14 @@ TypeId type_function(Context& cx, const TypeConstructor* type) {
 
 std::string witness_name(const TypeConstructor* type) { return fmt::format("type {}", type->name); }
 
+bool is_polymorphic(const PackagePart& part) {
+  const auto* value = std::get_if<const Value*>(&part.item);
+  return value && !(*value)->quantified.empty();
+}
+
 ShapeId package_shape(Context& cx, const std::vector<PackagePart>& parts) {
-  return cx.internal_shape("a packed module", 1 + parts.size(), false);
+  return cx.internal_shape("a packed module", 1 + parts.size() + std::ranges::count_if(parts, is_polymorphic),
+                           false);
 }
 ShapeId cell_shape(Context& cx) { return cx.internal_shape("a value of a recursive module", 2, true); }
 
@@ -68,6 +74,8 @@ ExprId stub(Context& cx, const Value& value, VariableId cell) {
 
 ExprId pack(Context& cx, const std::vector<PackagePart>& parts, TypeId type) {
   Operands fields(1);
+  Operands general;
+  Bindings code;
   TypeIds compared;
   auto add = [&](ExprId field, TypeId as) {
     fields.push_back(field);
@@ -77,8 +85,15 @@ ExprId pack(Context& cx, const std::vector<PackagePart>& parts, TypeId type) {
     match(
         part.item,
         [&](const Value* value) {
-          add(as_part(cx, *value, use_at_own_type(cx, *value)),
-              value->quantified.empty() ? cx.lower(value->type) : cx.types().arrow(unit_type, unit_type));
+          TypeId own = cx.lower(value->type);
+          if (!is_polymorphic(part)) return add(use_at_own_type(cx, *value), own);
+          general.push_back(cx.atom(code, as_part(cx, *value, use_at_own_type(cx, *value))));
+          TypeIds variables = cx.whole.types.lower(value->quantified, cx.frame);
+          own = cx.types().substitute(own, variables, TypeIds(variables.size(), unit_type));
+          bool is_function = cx.types()[own].kind == mir::Type::Kind::arrow;
+          add(is_function ? cx.program.exprs.add(core::Expr(cx.program[general.back()]))
+                          : use_of(cx, cx.whole.names.resolve(value, cx.frame), own),
+              own);
         },
         [&](const Constructor* exception) { add(exception_constructor(cx, *exception), exception_type); },
         [&](const Module*) {
@@ -91,11 +106,13 @@ ExprId pack(Context& cx, const std::vector<PackagePart>& parts, TypeId type) {
         [](const ModuleType*) {});
   }
   fields.front() = witness(cx, cx.types().tuple(compared), std::string(mir::package_name));
-  return cx.make(package_shape(cx, parts), std::move(fields), type);
+  fields.insert(fields.end(), general.begin(), general.end());
+  return cx.let(std::move(code), cx.make(package_shape(cx, parts), std::move(fields), type));
 }
 
 core::pattern::Parts unpacking(Context& cx, const std::vector<PackagePart>& parts, Storage storage) {
   core::pattern::Parts pattern{"module"};
+  uint32_t next_general = 1 + parts.size();
   for (uint32_t index = 0; index < parts.size(); ++index) {
     core::PatternId part = match(
         parts[index].item,
@@ -111,8 +128,10 @@ core::pattern::Parts unpacking(Context& cx, const std::vector<PackagePart>& part
         },
         [](const ModuleType*) { return core::PatternId(); });
     if (part)
-      pattern.parts.emplace_back(core::Projection{.shape = package_shape(cx, parts), .index = 1 + index},
-                                 part);
+      pattern.parts.emplace_back(
+          core::Projection{.shape = package_shape(cx, parts),
+                           .index = is_polymorphic(parts[index]) ? next_general++ : 1 + index},
+          part);
   }
   return pattern;
 }

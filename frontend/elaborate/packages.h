@@ -1,8 +1,8 @@
 // The two kinds of module that exist at run time.
 //
-// A packed module is a block of its parts: see frontend/typing/modules/packages.h. A polymorphic value in it
-// is a function of descriptors, as in a polymorphic field, and an abstract type is a witness. Before the
-// parts comes one more witness, for comparison, which describes those that OCaml has as a tuple.
+// A packed module is a block of its parts: see frontend/typing/modules/packages.h. An abstract type is a
+// witness. Before the parts comes one more witness, for comparison, which describes those that OCaml has as a
+// tuple. So a polymorphic value is there at one type, and again at the end as a function of descriptors.
 //
 // A value of a recursive module that may be used before it is defined is in a *cell*, [value, is defined].
 // Until then the value is a stub, which raises Undefined_recursive_module if it is still too early when it

@@ -47,7 +47,8 @@ bool has_block_in_frame(const mir::Function& function) {
 
 // Whether the call's result is only cast and returned, as in `Obj.magic (f x)`. Casts end here, so that is a
 // tail call.
-bool is_cast_tail_call(const mir::Function& function, const mir::Block& block, const mir::Instr& call) {
+bool is_cast_tail_call(const mir::Program& program, const mir::Function& function, const mir::Block& block,
+                       const mir::Instr& call) {
   if ((!call.is<Call>() && !call.is<mir::Apply>()) || call.results.size() != 1 ||
       &call == &block.terminator())
     return false;
@@ -60,11 +61,13 @@ bool is_cast_tail_call(const mir::Function& function, const mir::Block& block, c
       here = &function.blocks[here->edges[0].target];
       result = here->parameters;
       next = here->instrs.data();
-    } else if (next->is<mir::Coerce>() && next->operands == result) {
+    } else if ((next->is<mir::Coerce>() || (is_cast && next->is<Opaque>())) && next->operands == result) {
       is_cast = true;
       result = (next++)->results;
     } else {
-      return is_cast && next->is<Return>() && next->operands == result && !has_block_in_frame(function);
+      auto is_number = [&](ValueId value) { return program.types.is_pointer_free(function.types[value]); };
+      return is_cast && next->is<Return>() && next->operands == result &&
+             (std::ranges::all_of(call.operands, is_number) || !has_block_in_frame(function));
     }
   }
 }
@@ -140,7 +143,7 @@ class FunctionLowering {
       code_.block = block;
       block_ = &source_.blocks[block];
       for (const mir::Instr& instr : block_->instrs) {
-        if (is_cast_tail_call(source_, *block_, instr)) {
+        if (is_cast_tail_call(context_.source, source_, *block_, instr)) {
           mir::Instr tail{instr.op, instr.operands, {}, instr.origin};
           (tail.is<Call>() ? tail.as<Call>()->is_tail : tail.as<mir::Apply>()->is_tail) = true;
           lower_instruction(tail);

@@ -13,6 +13,7 @@ module type POINT = sig
   val last : char
 end
 
+module type NOTHING = sig val none : 'a list val size : int val pick : 'a -> 'a option end
 module type EMPTY = sig end
 module type FAILING = sig exception Stop of int val code : int end
 module type STEP = sig val size : int val next : int -> int end
@@ -45,6 +46,9 @@ let () =
   show (point 1 0. "") (point "one" 0. "");
   show [ (module struct end : EMPTY) ] [ (module List : EMPTY) ];
   show (Any [ (1, "a") ]) (Any [ (1, "b") ]);
+  let nothing size = (module struct let none = [] let size = size let pick x = Some x end : NOTHING) in
+  let module N = (val nothing 1) in
+  Printf.printf "%d %b\n" (compare (nothing 1) (nothing 2)) (N.pick (1 :: N.none) = Some [ 1 ]);
   let first = failing 1 in
   Printf.printf "%b %b\n" (first = first) (first = failing 1);
   Printf.printf "%d\n" (compare (step 1) (step 2));
