@@ -97,6 +97,11 @@ std::optional<Fault> find_change_beyond_allocation(const Program& before, const 
   return std::nullopt;
 }
 
+bool have_same_instructions(const Program& before, const Program& after, FunctionId function) {
+  return function.index < before.functions.size() &&
+         !Comparison(before, after, function).find_change(is_no_move, true);
+}
+
 bool have_same_effects(const Program& before, const Program& after, FunctionId function) {
   if (function.index >= before.functions.size()) return false;
   bool catches = std::ranges::any_of(after.functions[function].notes, &BlockNotes::is_landing);

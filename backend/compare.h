@@ -10,6 +10,9 @@ namespace miser::machine {
 // The first place where `after` is not just `before` with other locations and moves.
 std::optional<Fault> find_change_beyond_allocation(const Program& before, const Program& after);
 
+// Whether only its locations and moves differ.
+bool have_same_instructions(const Program& before, const Program& after, FunctionId function);
+
 // Whether the two have the same graph, with the same allocations, calls and raises in each block, and
 // handlers that catch the same. Then they allocate on the same paths.
 bool have_same_effects(const Program& before, const Program& after, FunctionId function);

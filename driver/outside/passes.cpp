@@ -77,7 +77,9 @@ class Exchange {
       receive_machine_code();
     } else {
       bool was_inferred = compilation_.mir.is_inferred;
+      Promisers promisers = find_promisers(compilation_);
       read_answer();
+      keep_promises(compilation_, promisers);
       if (compilation_.form == Form::cmm) return recheck_promises(compilation_);
       if (const char* problem = mir_problem(compilation_.mir, entry_, was_inferred)) refuse({problem});
     }

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "backend/compare.h"
+#include "ir/cfg.h"
 
 namespace miser {
 namespace {
@@ -46,8 +47,50 @@ Table<FunctionId, uint8_t> find_allocators(const machine::Program& program, cons
   return allocates;
 }
 
+bool raises_computed_value(const machine::Function& function) {
+  return std::ranges::any_of(function.blocks, [&](const machine::Block& block) {
+    const machine::Instr& last = block.terminator();
+    return last.op.opcode == machine::Opcode::raise && !function.is_constant(last.operands[0]);
+  });
+}
+
+// The check tells exceptions apart by the instruction that makes them, and that may have changed.
+void hide_exceptions(cmm::Function& function) {
+  for (cmm::Block& block : function.blocks) {
+    cmm::Instr& last = block.terminator();
+    if (!last.is<Raise>()) continue;
+    ValueId hidden = function.add_value(cmm::Type::word);
+    cmm::Instr hide{Opaque{}, {std::exchange(last.operands[0], hidden)}, {hidden}, last.origin};
+    block.instrs.insert(block.instrs.end() - 1, std::move(hide));
+  }
+}
+
+// A caller may allocate before a call that never returned, or in the handler of one that never raised. So a
+// new entry chooses among the old one, returning, and raising anything.
+void allow_every_ending(cmm::Function& function) {
+  if (function.is_removed()) return;
+  cmm::Block body = std::exchange(function.blocks[entry_block], {});
+  Origin origin = body.terminator().origin;
+  ValueId word = function.add_value(cmm::Type::word);
+  ValueId number = function.add_value(cmm::Type::floating);
+  Values results;
+  for (cmm::Type type : function.results) results.push_back(type == cmm::Type::word ? word : number);
+  cmm::Block entry{.parameters = std::exchange(body.parameters, {}),
+                   .instrs = {{cmm::Integer{0}, {}, {word}, origin},
+                              {cmm::Float{0}, {}, {number}, origin},
+                              {Switch{}, {word}, {}, origin}}};
+  entry.edges.push_back({function.blocks.add(std::move(body))});
+  for (const cmm::Instr& ending :
+       {cmm::Instr{Return{}, results, {}, origin}, cmm::Instr{Raise{}, {word}, {}, origin}}) {
+    entry.edges.push_back({function.add_block()});
+    function.blocks[entry.edges.back().target].instrs.push_back(ending);
+  }
+  function.blocks[entry_block] = std::move(entry);
+}
+
 void distrust(cmm::Program& program, FunctionId id, const std::string& culprit) {
   cmm::Function& function = program.functions[id];
+  allow_every_ending(function);
   cmm::CallIndirect call{.what = program.texts.add(fmt::format("what {} has made of this", culprit))};
   for (cmm::Block& block : function.blocks) {
     ValueId code = function.add_value(cmm::Type::word);
@@ -58,7 +101,59 @@ void distrust(cmm::Program& program, FunctionId id, const std::string& culprit) 
   }
 }
 
+// An instruction belongs to a loop by its place in the source, and a command may give a new one none.
+template <class Function>
+void give_places(Function& function) {
+  Cfg cfg = cfg_of(function);
+  for (BlockId id : cfg.order) {
+    Origin& origin = function.blocks[id].terminator().origin;
+    for (BlockId from : cfg.predecessors[id]) {
+      if (!origin.span.file) origin = function.blocks[from].terminator().origin;
+    }
+    for (auto& instr : function.blocks[id].instrs) {
+      if (!instr.origin.span.file) instr.origin = origin;
+    }
+  }
+}
+
+template <class Program>
+Promisers promisers_in(const Program& program) {
+  Promisers promisers;
+  for (FunctionId id : program.functions.ids()) {
+    const Identity& identity = program.functions[id].identity;
+    if (identity.definition &&
+        !program.provenance.definitions[identity.definition].annotations.promises.empty())
+      promisers.emplace(id, identity);
+  }
+  return promisers;
+}
+
+template <class Program>
+void keep_promises_in(Program& program, const Promisers& promisers) {
+  for (const auto& [id, old] : promisers) {
+    if (program.functions[id].is_removed()) continue;
+    program.functions[id].identity.definition = old.definition;
+    program.functions[id].identity.is_root |= old.is_root;
+  }
+  if (program.provenance.promised_loops.empty()) return;
+  for (auto& function : program.functions) {
+    if (!function.is_removed()) give_places(function);
+  }
+}
+
 }  // namespace
+
+Promisers find_promisers(const Compilation& compilation) {
+  return compilation.form == Form::mir ? promisers_in(compilation.mir) : promisers_in(compilation.cmm);
+}
+
+void keep_promises(Compilation& compilation, const Promisers& promisers) {
+  if (compilation.form == Form::mir) {
+    keep_promises_in(compilation.mir, promisers);
+  } else {
+    keep_promises_in(compilation.cmm, promisers);
+  }
+}
 
 void recheck_promises(Compilation& compilation) {
   if (!compilation.summaries) return;
@@ -74,12 +169,25 @@ void recheck_after_code_changed(Compilation& compilation, const machine::Program
                                 const std::string& culprit) {
   if (!compilation.summaries) return;
   const machine::Program& after = compilation.machine;
+  Table<FunctionId, uint8_t> allocated = find_allocators(before, compilation.cmm.externals);
   Table<FunctionId, uint8_t> allocates = find_allocators(after, compilation.cmm.externals);
   bool has_doubts = false;
   for (FunctionId id :
        IdRange<FunctionId>{std::min(after.functions.size(), compilation.cmm.functions.size())}) {
-    if (allocates[id] == 0 || machine::have_same_effects(before, after, id)) continue;
-    distrust(compilation.cmm, id, culprit);
+    // Even if it is unchanged: an earlier command may have given it calls that its Cmm lacks.
+    bool starts_to_allocate = allocates[id] != 0 && id.index < allocated.size() && allocated[id] == 0;
+    if (starts_to_allocate || !machine::have_same_effects(before, after, id)) {
+      if (allocates[id] != 0 || after.functions[id].is_removed()) {  // It may live on under another name.
+        distrust(compilation.cmm, id, culprit);
+      } else {
+        allow_every_ending(compilation.cmm.functions[id]);
+      }
+    } else if (raises_computed_value(after.functions[id]) &&
+               !machine::have_same_instructions(before, after, id)) {
+      hide_exceptions(compilation.cmm.functions[id]);
+    } else {
+      continue;
+    }
     has_doubts = true;
   }
   if (has_doubts) recheck_promises(compilation);

@@ -1,18 +1,26 @@
-// The zero-alloc check again, after an outside pass has changed code that it had judged.
+// Keeps promises attached to the code that an outside pass gives back, and checks them again if it has
+// changed code that had been judged.
 //
 // The check reads Cmm, and machine code cannot be turned back into that. So a function that has changed in a
 // way that could matter gets, in its Cmm, a call of unknown code in every block. Then the check decides as
-// usual which promises depend on it. Each function here does nothing if the check had no need to run.
+// usual which promises depend on it. A recheck does nothing if the check had no need to run.
 #pragma once
+
+#include <map>
 
 #include "driver/compilation.h"
 
 namespace miser {
 
+// In Mir or Cmm. The first comes before the answer is read, and the second after.
+using Promisers = std::map<FunctionId, Identity>;
+Promisers find_promisers(const Compilation& compilation);
+void keep_promises(Compilation& compilation, const Promisers& promisers);
+
 void recheck_promises(Compilation& compilation);
 
-// A function is trusted if it allocates on the same paths as `before`, or if it can reach no allocation at
-// all.
+// A function is trusted if it allocates on the same paths as `before`. If not, but it can reach no
+// allocation, it is taken to end in any way.
 void recheck_after_code_changed(Compilation& compilation, const machine::Program& before,
                                 const std::string& culprit);
 

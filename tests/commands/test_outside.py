@@ -163,6 +163,46 @@ class Promises(Outside):
         result = self.miser("run", f"--after=select={self.editing('A.halve', copy)}", self.write("a.ml", HALVE))
         self.assertEqual(self.output(result), "10")
 
+    def test_a_callee_that_ends_in_a_new_way_breaks_one(self) -> None:
+        self.write("a.ml", "let[@inline never] stop (p : int * int) : int = raise Exit\n"
+                           "let[@zero_alloc] f x = if x > 0 then stop (x, x) else 0\n"
+                           "let () = print_int (f (Sys.opaque_identity 0))\n")
+        self.output(self.miser("check", "-O0", "a.ml"))
+        command = self.editing("A.stop", 'instrs[-1] = {"op": "ret", "args": [0]}')
+        self.assert_fails(self.miser("check", "-O0", f"--after=select={command}", "a.ml"), 1, "error[zero-alloc]")
+
+    def test_one_that_held_for_want_of_a_return_is_broken(self) -> None:
+        self.write("a.ml", "let[@inline never] [@zero_alloc] fail n : int = raise (Failure n)\n"
+                           "let () = print_int (fail Sys.argv.(0))\n")
+        command = self.editing("A.fail", 'instrs[-1] = {"op": "ret", "args": [0]}')
+        self.assert_fails(self.miser("check", f"--after=select={command}", "a.ml"), 1, "error[zero-alloc]", command)
+
+    def test_an_exception_that_is_made_otherwise_may_reach_any_handler(self) -> None:
+        self.write("a.ml", "exception A of int\nexception B of int\n"
+                           "let[@inline never] stop n : int = raise (A n)\n"
+                           "let[@zero_alloc] f n = try stop n with B n -> n\n"
+                           "let () = print_int (f (Sys.opaque_identity 1))\n")
+        self.output(self.miser("check", f"--after=select={REFORMAT}", "a.ml"))
+        command = self.editing("A.stop", 'next(each for each in instrs if each["op"] == "store")["args"][0] = 0')
+        self.assert_fails(self.miser("check", f"--after=select={command}", "a.ml"), 1, "error[zero-alloc]")
+
+    def test_machine_code_that_is_renamed_keeps_none(self) -> None:
+        rename = 'program = json.loads(json.dumps(program).replace("A.fib", "other"))'
+        command = self.editing("A.fib", f"{self.ALLOCATE}; {rename}")
+        self.assert_fails(self.miser("check", f"--after=select={command}", self.write("a.ml", FIB)), 1, command)
+
+    def test_one_survives_the_loss_of_its_definition(self) -> None:
+        self.write("a.ml", "let[@zero_alloc] pair x = (x, x)\nlet () = print_int (fst (pair 1))\n")
+        command = self.editing("A.pair", 'del function["definition"]')
+        for name in "lower", "filter":
+            self.assert_fails(self.miser("check", f"--after={name}={command}", "a.ml"), 1, "error[zero-alloc]")
+
+    def test_a_new_instruction_is_in_the_loop_of_its_block(self) -> None:
+        self.write("a.ml", "let f n = (for i = 1 to n do ignore (Sys.opaque_identity i) done) [@zero_alloc]\n")
+        self.output(self.miser("check", f"--filter={REFORMAT}", "a.ml"))
+        command = self.editing("A.f", 'blocks[1]["instrs"].insert(0, {"op": "alloc", "args": [0]})')
+        self.assert_fails(self.miser("check", f"--filter={command}", "a.ml"), 1, "this loop may allocate")
+
     def test_none_is_kept_for_changed_assembly(self) -> None:
         self.write("a.ml", FIB)
         self.assert_fails(self.miser("run", f"--after=emit={REFORMAT}", "a.ml"), 1, "error[zero-alloc]")
