@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "driver/forms.h"
 #include "support/failure.h"
 
@@ -25,7 +27,6 @@ void refuse_cmm_after_check(const Pass& pass, std::string_view neighbour) {
 }  // namespace
 
 void PipelineEditor::add_before(std::string_view name, const Pass& pass) {
-  if (name == "select") refuse_cmm_after_check(pass, "just before `select`");
   auto edit = [&](const Pass& old, bool is_member, std::vector<Pass>& into) {
     if (!fits(pass, old.takes, old.takes, is_member)) return false;
     into.insert(into.end(), {pass, old});
@@ -60,10 +61,21 @@ void PipelineEditor::remove(std::string_view name) {
 
 void PipelineEditor::apply(std::string_view name, const Edit& edit, const Pass* added) {
   const Pass& named = find_pass(name, table_);
+  size_t open = table_.size();
+  if (added != nullptr && added->gives == Form::cmm)
+    open = size_t(&find_pass("zero-alloc", table_) - table_.data()) + 1;
+  std::span<const Pass> closed = table_.subspan(open);
   size_t before = lists_.size();
-  table_ = rewrite(table_, name, edit, /*are_members=*/false);
-  if (lists_.size() > before) return;
+  rewrite(table_.first(open), name, edit, /*are_members=*/false);
+  if (lists_.size() > before) {
+    std::vector<Pass>& entries = lists_.back();
+    entries.insert(entries.end(), closed.begin(), closed.end());
+    table_ = entries;
+    return;
+  }
   if (added == nullptr) throw Failure(fmt::format("the pass `{}` cannot be removed", name));
+  if (std::ranges::any_of(closed, [&](const Pass& entry) { return includes(entry, name); }))
+    refuse_cmm_after_check(*added, fmt::format("at `{}`", name));
   throw Failure(
       fmt::format("`{}`, from {} to {}, does not fit at `{}`, from {} to {}\n"
                   "The forms must meet, and a member of a group must work on one function.",

@@ -44,6 +44,13 @@ TEST(PipelineEditor, AddsWhereverTheFormFits) {
   EXPECT_EQ(outline(pipeline()).find("mine"), std::string::npos);
 }
 
+TEST(PipelineEditor, PutsNothingOverCmmAfterTheCheck) {
+  PipelineEditor passes;
+  passes.add_after("fold", {"mine", "", Form::cmm, Form::cmm, on_function, 2});
+  EXPECT_TRUE(has(passes, "floats fold mine dead-code"));
+  EXPECT_TRUE(has(passes, "zero-alloc split-loops ( fold dead-code ) select registers lay-out emit"));
+}
+
 TEST(PipelineEditor, RemovesAndReplaces) {
   PipelineEditor passes;
   passes.remove("simplify");
@@ -62,6 +69,8 @@ TEST(PipelineEditor, RefusesWhatCannotWork) {
   EXPECT_THROW(passes.add_after("inline", {"mine", "", Form::mir, Form::mir, on_program, 2}), Failure);
   EXPECT_THROW(passes.add_after("zero-alloc", on_cmm), Failure);
   EXPECT_THROW(passes.add_before("select", on_cmm), Failure);
+  EXPECT_THROW(passes.add_after("split-loops", on_cmm), Failure);
+  EXPECT_THROW(passes.replace({"split-loops", "", Form::cmm, Form::cmm, on_function}), Failure);
   EXPECT_THROW(passes.replace({"to-cmm", "", Form::mir, Form::mir, on_program}), Failure);
   EXPECT_EQ(outline(passes.table()), outline(pipeline()));
 }
