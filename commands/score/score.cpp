@@ -43,7 +43,20 @@ bool is_output_in(const std::string& path, uint64_t hash) {
   return hash_bytes(plain) == hash;
 }
 
-Score judge(const Trial& trial, const Trial& usual, const survey::Subject& program) {
+bool has_run(const Trial& trial) { return trial.counts && !trial.ending.is_late; }
+
+// In a compiler of one's own, it may be the defaults that break a program. That must not excuse them from it.
+size_t reference_among(const std::vector<Trial>& trials, size_t usual, const survey::Subject& program) {
+  if (has_run(trials[usual]) || program.expected_output.empty()) return usual;
+  for (size_t setting = 0; setting < trials.size(); ++setting) {
+    const Trial& trial = trials[setting];
+    if (has_run(trial) && is_output_in(program.expected_output, trial.ending.output_hash)) return setting;
+  }
+  return usual;
+}
+
+Score judge(const Trial& trial, const Trial& usual, std::string_view usual_setting,
+            const survey::Subject& program) {
   using enum Score::Status;
   if (trial.ending.is_late) return {timed_out, "it reached the time limit"};
   if (!trial.counts) return {failed, trial.complaint};
@@ -53,8 +66,8 @@ Score judge(const Trial& trial, const Trial& usual, const survey::Subject& progr
     return {wrong,
             fmt::format("its output differs from {}", has_file ? program.expected_output : "that under -O2")};
   if (trial.ending.status != usual.ending.status)
-    return {wrong,
-            fmt::format("its exit status is {}, and {} under -O2", trial.ending.status, usual.ending.status)};
+    return {wrong, fmt::format("its exit status is {}, and {} under {}", trial.ending.status,
+                               usual.ending.status, usual_setting)};
   return {right, "", *trial.counts};
 }
 
@@ -73,14 +86,17 @@ Scores score_all(const survey::Request& request) {
   });
 
   for (size_t index = 0; index < programs.size(); ++index) {
-    const Trial& reference = trials[index][usual];
-    if (!reference.counts || reference.ending.is_late) {
-      scores.left_out.emplace_back(programs[index].name, judge(reference, reference, programs[index]).reason);
+    size_t reference = reference_among(trials[index], usual, programs[index]);
+    auto score = [&](size_t setting) {
+      return judge(trials[index][setting], trials[index][reference], settings[reference], programs[index]);
+    };
+    if (!has_run(trials[index][reference])) {
+      scores.left_out.emplace_back(programs[index].name, score(reference).reason);
       continue;
     }
     Row& row = scores.rows.emplace_back(Row{programs[index].name});
     for (size_t setting = 0; setting < scores.settings.size(); ++setting)
-      row.scores.push_back(judge(trials[index][setting], reference, programs[index]));
+      row.scores.push_back(score(setting));
   }
   return scores;
 }

@@ -109,6 +109,14 @@ class Scoring(CommandTest):
         self.assertEqual(result.returncode, 4, result.stderr)
         self.assertIn("its exit status is 0, and 77 under -O2", result.stdout)
 
+    def test_a_program_that_only_the_defaults_break_counts_against_them(self) -> None:
+        self.write("other/e.ml",
+                   'external stop : int -> unit = "_exit"\nlet () = if Sys.opaque_identity 77 > 0 then stop 1\n')
+        self.write("other/e.out", "")
+        ends = """--with=--after=lower='sed s/:77,/:0,/g;s/:77}/:0}/g'"""
+        result = self.miser("score", "other", ends, "--with=", "--csv=s.csv")
+        self.assertEqual((result.returncode, [row["status"] for row in self.rows()]), (4, ["right", "failed"]))
+
     def test_a_program_with_errors_is_left_out_and_a_bad_flag_is_one_error(self) -> None:
         self.write("corpus/bad.ml", "let x = y\n")
         self.assertRegex(self.output(self.miser("score", "corpus")), r"(?s)2 of 2.*Left out.*bad.ml.*error\[unbound\]")
