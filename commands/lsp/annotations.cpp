@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <set>
 
 #include "driver/report/functions.h"
 #include "passes/infer/infer.h"
+#include "passes/zero_alloc/effects.h"
 #include "passes/zero_alloc/explain.h"
 #include "passes/zero_alloc/frames.h"
 
@@ -17,7 +19,7 @@ constexpr size_t most_listed = 8;
 
 // In the terms of the two promises.
 std::string_view verdict_in_words(Summary summary) {
-  if (summary == Summary{}) return "never called";
+  if (summary == Summary{}) return "outside every promise";  // As `assume error` leaves it.
   if (join(summary.nor, summary.ctl) == Verdict::top) return "may allocate";
   return join(summary.exn, summary.div) == Verdict::top ? "allocates only on error paths" : "no allocation";
 }
@@ -74,11 +76,25 @@ class Annotator {
                        note.message);
   }
 
+  // An assumption is trusted and not checked, so it must not read as a finding.
+  std::string label_of(const ReportedFunction& function) const {
+    const cmm::Program& program = compilation_.cmm;
+    auto is_reached = [&](FunctionId body) { return program.functions[body].identity.is_reached; };
+    auto is_assumed = [&](FunctionId body) {
+      return zero_alloc::assumption_on(body, program, compilation_.summaries->checking) != nullptr;
+    };
+    bool is_method = program.provenance.definitions[function.definition].is_method;
+    if (is_method && std::ranges::none_of(function.bodies, is_reached)) return "never called";
+    return fmt::format("{}{}", std::ranges::any_of(function.bodies, is_assumed) ? "assumed: " : "",
+                       verdict_in_words(function.summary));
+  }
+
   void add_verdict(const ReportedFunction& function) {
     const Definition& definition = compilation_.cmm.provenance.definitions[function.definition];
     Span span = definition.span;
     if (!is_open(span)) return;
-    std::string text = fmt::format("`{}`: {} (", definition.name, verdict_in_words(function.summary));
+    std::string label = label_of(function);
+    std::string text = fmt::format("`{}`: {} (", definition.name, label);
     for (zero_alloc::Outcome outcome : zero_alloc::outcomes)
       text += fmt::format("{} = {}, ", name_of(outcome),
                           zero_alloc::name_of(verdict_of(function.summary, outcome)));
@@ -93,8 +109,8 @@ class Annotator {
     Json& annotation = add(span, text + listed(instances, " "));
     annotation["function"] = definition.name;
     const std::string& source = sources_[span.file].text;
-    add_hint(annotation, span.file, std::min(source.find_first_of("\r\n", span.begin), source.size()),
-             verdict_in_words(function.summary), "paddingLeft");
+    add_hint(annotation, span.file, std::min(source.find_first_of("\r\n", span.begin), source.size()), label,
+             "paddingLeft");
   }
 
   void add_allocations() {

@@ -107,6 +107,15 @@ class Features(ServerTest):
         self.assertIn("allocates a tuple here; it is returned", self.hover("(a, b)\n"))
         self.assertIn("`sum`: no allocation (nor = safe", self.hover("sum"))
 
+    def test_an_assumption_is_not_shown_as_a_finding(self) -> None:
+        self.start()
+        self.open("a.ml", "let[@zero_alloc assume] trusted x = [x]\n"
+                          "let[@zero_alloc assume error] fail x = failwith (string_of_int x)\n"
+                          "let give_up x = fail (x + 1)\n"
+                          "method idle x = [x]\n")
+        self.assertEqual(self.labels(), [(0, "assumed: no allocation"), (1, "assumed: outside every promise"),
+                                         (2, "outside every promise"), (3, "never called")])
+
     def test_errors_of_the_whole_program_have_their_notes(self) -> None:
         pairs = "let[@inline never] twin x = (x, x)\n"
         self.write("pairs.ml", pairs)
