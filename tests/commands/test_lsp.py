@@ -70,6 +70,9 @@ class Features(ServerTest):
                               ("f (p", "f : Geometry.point -> 'a list -> t * float * float")]:
             self.assertIn(shown, self.hover(phrase))
         self.assertIsNone(self.at("hover", "broken"))
+        self.open("shapes.ml", "type shape = Dot | Circle of float\ntype box = { mutable side : int }\n")
+        self.assertIn("type shape = Dot | Circle of float", self.hover("Circle"))
+        self.assertIn("mutable side : int", self.hover("side"))
 
     def test_definitions_are_found_behind_interfaces(self) -> None:
         library = "module Inner = struct\n  let one = 1\nend\n"

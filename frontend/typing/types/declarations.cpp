@@ -283,6 +283,8 @@ std::vector<TypeConstructor*> declare_types(Context& cx, const syntax::item::Typ
     if (!cx.store.variants.empty()) reject_free_rows(cx, *group[i]);
     check_stored_types(cx, *group[i]);
     define_parent(cx, *group[i], item.declarations[i]);
+    for (const Constructor* each : group[i]->constructors) note_reference(cx, each->span, each);
+    for (const Field* each : group[i]->fields) note_reference(cx, each->span, each);
   }
   return group;
 }
