@@ -125,6 +125,7 @@ History compile_with_history(Compilation& compilation) {
     if (pass.takes != compilation.form || !is_due(pass, compilation.options)) continue;
     if (pass.takes == Form::cmm && pass.gives == Form::machine) keep_every_function(compilation.cmm);
     run_pass(compilation, pass);
+    if (pass.name == "zero-alloc") history.checked = compilation.cmm;
     bool is_checked = compilation.summaries.has_value();  // Then any error is a broken promise.
     if (compilation.diagnostics.has_errors() && !is_checked) break;
     history.record(pass.name, pass.summary, compilation);

@@ -61,6 +61,7 @@ class History {
   Table<FunctionId, FunctionHistory> functions;
   Table<LineTextId, std::string> texts;  // Most lines outlive most passes, so each is stored once.
   Table<SourceFrameId, SourceFrame> frames;
+  cmm::Program checked;  // As the zero-alloc check read it. Later passes change its blocks.
 
  private:
   bool add_version(FunctionSnapshot function, const Compilation& compilation);

@@ -209,7 +209,7 @@ Json page_data(const Compilation& compilation, const History& history) {
           {"functions", std::move(functions)},
           {"graphs", std::move(graphs.all)},
           {"remarks", remarks_json(compilation)},
-          {"zeroAlloc", zero_alloc_replay(compilation)},
+          {"zeroAlloc", zero_alloc_replay(compilation, history.checked)},
           {"borrows", borrows_replay(compilation.options)},
           {"inference", inference_replay(compilation.options)}};
 }

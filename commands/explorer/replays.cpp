@@ -83,10 +83,9 @@ Json step_json(const infer::TracedStep& step) {
 
 Json span_json(Span span) { return span.file ? Json{span.file.index, span.begin, span.end} : Json(); }
 
-Json zero_alloc_replay(const Compilation& compilation) {
+Json zero_alloc_replay(const Compilation& compilation, const cmm::Program& program) {
   Json rounds = Json::array();
   if (!compilation.summaries) return rounds;
-  const cmm::Program& program = compilation.cmm;
   zero_alloc::Checking checking = compilation.summaries->checking;
   for (const zero_alloc::Round& round : zero_alloc::record_rounds(program, checking)) {
     Json json = {{"id", round.function.index},

@@ -12,7 +12,7 @@ int64_t index_or_none(Id<Tag> id) {
   return id ? int64_t{id.index} : -1;
 }
 
-Json zero_alloc_replay(const Compilation& compilation);
+Json zero_alloc_replay(const Compilation& compilation, const cmm::Program& program);
 // These two compile the program again: by now it has lost its borrows, and watching variables adds
 // instructions.
 Json borrows_replay(Options options);

@@ -78,6 +78,7 @@ let[@inline never] rec even n = if n = 0 then [] else n :: odd (n - 1)
 and[@inline never] odd n = if n = 0 then raise_notrace Exit else even (n - 1)
 let[@zero_alloc assume] trusted n = [ n ]
 let quits n = if n > 0 then (ignore (Sys.opaque_identity [ n ]); exit 1)
+let split_after_the_check (a : float array) b n = for i = 0 to n do a.(i) <- 2. *. b.(i) done
 `;
 
 await test("every equation is true, and gives what the compiler's trace does", async () => {
