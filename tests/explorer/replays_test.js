@@ -352,12 +352,21 @@ await test("values are written as in the source", () => {
     "Not_found",
     "7L",
     "`Up",
+    "Some `Up",
+    "'`'",
+    '"a` b"',
   ];
   const source = `type tree = Leaf | Node of tree * int\ntype colour = Blue | Red\ntype point = { x : int; y : colour }
 let f (n : int) =\n${values.map((value, index) => `  let v${index} = ${value} in ignore v${index};\n`).join("")}  let open_ = Node (Leaf, n) :: [] in open_
 let _ = f (Array.length Sys.argv)`;
   return inPage(`${explore([write("values.ml", source)])}#view=types&step=1000`, async () => {
-    const shown = (await atEveryStep(readFrames)).flatMap(({ changed }) => changed);
+    const steps = await atEveryStep(readFrames);
+    const shown = steps.flatMap(({ changed }) => changed);
+    for (const [index, value] of values.entries())
+      assert.ok(
+        steps.some(({ caption }) => caption.endsWith(`v${index} a value, so it is ${value} so far.`)),
+        value,
+      );
     assert.deepEqual(shown.slice(1, values.length + 2), [...values, "[Node (Leaf, _)]"]);
   });
 });

@@ -50,13 +50,24 @@ export function pane(classes, heading, ...body) {
   return element(`section.pane.${classes}`, element("header", heading), ...body);
 }
 
+// A backquote in a literal, or at the start of a polymorphic variant's tag, is part of the code.
+const quotedCode = /`((?:"(?:[^"\\…]|\\.)*"|'[`"]'|(?<=[`\s([])`(?=\w)|[^`])*)`?/;
+
 /**
  * A message of the compiler's, in which code stands between backquotes.
  * @param {string} text
  * @returns {Child[]}
  */
 export function prose(text) {
-  return text.split("`").map((part, index) => (index % 2 ? element("code", part) : part));
+  return text.split(quotedCode).map((part, index) => (index % 2 ? element("code", part) : part));
+}
+
+/**
+ * @param {string} text As for `prose`.
+ * @returns {string} Without the backquotes around its code.
+ */
+export function unquoted(text) {
+  return text.split(quotedCode).join("");
 }
 
 /**

@@ -1,5 +1,5 @@
 // A function's code at a stage: its versions, their lines, and how a line is drawn.
-import { element } from "page/dom.js";
+import { element, unquoted } from "page/dom.js";
 import { framesOf, program } from "page/program.js";
 
 /** @import {CompiledFunction, Version} from "page/program.js" */
@@ -76,6 +76,6 @@ export function drawCode({ text, origin }) {
   }
   code.append(text.slice(done));
   const callee = framesOf(origin)[0]?.callee;
-  if (callee) code.append(" ", element("span.inlined", `from ${callee.replaceAll("`", "")}`));
+  if (callee) code.append(" ", element("span.inlined", `from ${unquoted(callee)}`));
   return code;
 }

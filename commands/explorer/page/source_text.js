@@ -126,7 +126,7 @@ export function atLine(span) {
  */
 export function excerpt([file, begin, end]) {
   const text = sourceTexts[file].decode(begin, Math.min(end, begin + 100));
-  const [line] = text.replaceAll("`", "'").split("\uFFFD"); // Which is what a line ending becomes.
+  const [line] = text.split("\uFFFD"); // Which is what a line ending becomes.
   return line.length > 24 || line.length < text.length ? `${line.slice(0, 23)}…` : line;
 }
 

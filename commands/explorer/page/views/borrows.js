@@ -1,5 +1,5 @@
 // Replays the borrow checker at one merge point.
-import { element, fill, legend, listed, pane, prose } from "page/dom.js";
+import { element, fill, legend, listed, pane, prose, unquoted } from "page/dom.js";
 import { drawItem, Environment } from "page/environment.js";
 import { indexIn } from "page/link.js";
 import { program } from "page/program.js";
@@ -104,8 +104,7 @@ function explain(step) {
 function describe(step) {
   const { label, merge, side, sides } = step;
   if (merge) return [label, `A${merge.removed} into A${merge.kept}`];
-  if (["back", "left", "right"].includes(label) && side)
-    return [label, nameOfSide(sides?.[side]).replaceAll("`", "")];
+  if (["back", "left", "right"].includes(label) && side) return [label, unquoted(nameOfSide(sides?.[side]))];
   return [label, changed(step, "variable", "abstraction", "pool").join(", ")];
 }
 

@@ -1,5 +1,5 @@
 // Replays type inference: the stack of frames, and how the running frame's elements have risen.
-import { counted, element, fill, legend, pane } from "page/dom.js";
+import { counted, element, fill, legend, pane, unquoted } from "page/dom.js";
 import { indexIn } from "page/link.js";
 import { program } from "page/program.js";
 import { Replay } from "page/replay.js";
@@ -122,7 +122,7 @@ function drawRunning(now) {
   return element(
     "div.frame.current",
     element("header", titleOf(frame)),
-    kind === "widen" && element("p.widening.changed", `${limit}: ${detail?.replaceAll("`", "")}`),
+    kind === "widen" && element("p.widening.changed", unquoted(`${limit}: ${detail}`)),
     rows,
   );
 }
