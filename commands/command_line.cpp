@@ -310,7 +310,7 @@ class CommandLine {
   void outside_options(CLI::App& app) {
     outside_option(app, "--after", "Pipe the program, as JSON, through a command after this pass");
     outside_option(app, "--replace", "The same, in place of the pass");
-    app.add_option("--filter", options_.filters, "The same, on the final Cmm: --after=filter=COMMAND")
+    app.add_option("--filter", options_.filters, "The same, on the optimised Cmm: --after=filter=COMMAND")
         ->type_name("COMMAND")
         ->allow_extra_args(false);
   }

@@ -95,8 +95,10 @@ inline Block open_block(const Descriptor* type, Word value) {
     case TypeKind::array:
       return {0, length(value), elements(value), as_templates(type->arguments()), 0, nullptr};
     case TypeKind::exception: return open_exception(value);
-    case TypeKind::package:
-      return open_block(pointer<const Descriptor>(fields(value)[0]), word(fields(value) + 1));
+    case TypeKind::package: {
+      const auto* parts = pointer<const Descriptor>(fields(value)[0]);  // A tuple, or `unit`.
+      return {0, parts->info->arity, fields(value) + 1, as_templates(parts->arguments()), 1, nullptr};
+    }
     default: break;  // A record is laid out as a variant with one constructor is.
   }
   int64_t tag = 0;

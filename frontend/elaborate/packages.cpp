@@ -105,7 +105,8 @@ ExprId pack(Context& cx, const std::vector<PackagePart>& parts, TypeId type) {
         },
         [](const ModuleType*) {});
   }
-  fields.front() = witness(cx, cx.types().tuple(compared), std::string(mir::package_name));
+  fields.front() =
+      witness(cx, compared.empty() ? unit_type : cx.types().tuple(compared), std::string(mir::package_name));
   fields.insert(fields.end(), general.begin(), general.end());
   return cx.let(std::move(code), cx.make(package_shape(cx, parts), std::move(fields), type));
 }
