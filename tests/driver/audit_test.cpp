@@ -226,10 +226,10 @@ TEST(Audit, CatchesAnUnsoundAnalysis) {
 TEST(Library, OnlyExitIsControlFlow) {
   Outcome outcome = Workspace().miser("library --json");
   ASSERT_EQ(outcome.status, 0) << outcome.errors;
-  // All but the first two call `exit`.
-  const std::set<std::string> leaving = {
-      "exit",           "raise_notrace",         "Arg.parse", "Arg.parse_dynamic", "Arg.parse_expand",
-      "Printexc.catch", "Unix.handle_unix_error"};
+  // All but the first three call `exit`. `do_at_exit` calls what was given to `at_exit`.
+  const std::set<std::string> leaving = {"exit",           "raise_notrace",         "do_at_exit",
+                                         "Arg.parse",      "Arg.parse_dynamic",     "Arg.parse_expand",
+                                         "Printexc.catch", "Unix.handle_unix_error"};
   std::map<std::string, json> functions;
   json report = json::parse(outcome.output);
   for (const json& entry : report["functions"]) {

@@ -8,8 +8,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("MISER_BUILD", ROOT / "build"))
-# For each rule that broken_pools.patch can break, a seed whose first functions show it.
-SEEDS = {"lend": 1, "carry": 1, "store": 1, "call": 1, "result": 1, "return": 1, "escape": 1, "kept": 1}
 
 
 class PlantedFaults(unittest.TestCase):
@@ -52,21 +50,21 @@ class PlantedFaults(unittest.TestCase):
 class BrokenBorrowRules(unittest.TestCase):
     """With any one rule of borrows in data broken, the checker accepts a generated function that traps."""
 
-    def assert_traps(self, fault: str, rule: str, seed: int) -> None:
+    def fuzz(self, fault: str, rule: str, count: int = 1000) -> str:
         with tempfile.TemporaryDirectory() as folder:
-            result = subprocess.run(
+            return subprocess.run(
                 [ROOT / "tools/fuzzing/borrows.py", "--miser", BUILD / "faulty" / fault, "--forms=data", "--quick",
-                 "--jobs=1", "--count=1500", f"--seed={seed}"], capture_output=True, text=True,
-                env=os.environ | {"BROKEN_RULE": rule, "TMPDIR": folder})
-        self.assertIn("an accepted function trapped", result.stdout, result.stderr)
+                 "--jobs=1", f"--count={count}"], capture_output=True, text=True,
+                env=os.environ | {"BROKEN_RULE": rule, "TMPDIR": folder}).stdout
 
     def test_each_rule_of_the_interpreter(self) -> None:
-        for rule, seed in SEEDS.items():
+        self.assertIn("none trapped", self.fuzz("broken_pools", "none", 50))
+        for rule in ["lend", "carry", "store", "call", "result", "return", "escape", "kept"]:
             with self.subTest(rule):
-                self.assert_traps("broken_pools", rule, seed)
+                self.assertIn("an accepted function trapped", self.fuzz("broken_pools", rule))
 
     def test_a_loan_ends_with_a_borrow_that_it_keeps(self) -> None:
-        self.assert_traps("spoilt_loan_lives", "", 1)
+        self.assertIn("an accepted function trapped", self.fuzz("spoilt_loan_lives", ""))
 
 
 class Bisecting(unittest.TestCase):
