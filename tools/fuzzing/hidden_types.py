@@ -99,7 +99,8 @@ class HiddenTypeGenerator(CornerGenerator):
         step = f"val step : int -> {own} -> {own} val keep : 'x -> 'x -> 'x"
         parts: list[Part] = [
             f"let module {group} = struct module rec P : sig {step} end = struct let keep = larger "
-            f"let step n ({state} : {own}) : {own} = if n <= 0 then {state} else Q.step (n - 1) ", self.expression(own, inner),
+            f"let step n ({state} : {own}) : {own} = if n <= 0 then {state} else Q.step (n - 1) ",
+            self.expression(own, inner),
             f" end and Q : sig {step} {self.random.choice(['', 'val size : int'])} end = struct let size = 1 "
             "let keep x y = P.keep y x let step n x = P.keep x (P.step n x) end end in "]
         return self.then(parts + self.fill(f"{group}.Q.step ($ land 3) $", scope, INT, own), own, type_, scope)
