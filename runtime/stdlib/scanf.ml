@@ -132,10 +132,7 @@ module Scanner = struct
           end
           else keep_digits source is_decimal
         end
-    | base ->
-        Buffer.add_char source.token '0';
-        Buffer.add_char source.token base;
-        keep_number source base
+    | base -> keep_number source base
 
   (* ---- Floats ---- *)
 
@@ -376,6 +373,7 @@ let rec convert (source : Scanning.in_channel) token mark : any =
   match token.letter with
   | 'd' | 'i' | 'u' | 'x' | 'X' | 'o' -> (
       Scanner.integer source token.letter;
+      let text () = match token.letter with 'd' | 'i' -> text () | base -> "0" ^ String.make 1 base ^ text () in
       match token.size with
       | Int_size -> cast (int_of_string (text ()))
       | Int32_size -> cast (Int32.of_string (text ()))

@@ -1,7 +1,7 @@
 (* fuzz: Stdlib In_channel Out_channel *)
 (* skip: Stdlib.exit Stdlib.at_exit Stdlib.__LOC__ Stdlib.__FILE__ Stdlib.__LINE__ Stdlib.dyn *)
 (* skip: Stdlib.__POS__ Stdlib.__MODULE__ Stdlib.__FUNCTION__ Stdlib.__LINE_OF__ Stdlib.__LOC_OF__ Stdlib.__POS_OF__ *)
-(* skip: Stdlib.input_value Stdlib.output_value *)
+(* skip: Stdlib.input_value Stdlib.output_value Stdlib.do_at_exit Stdlib.unsafe_really_input *)
 (* skip: Stdlib.stdin Stdlib.stdout Stdlib.stderr In_channel.stdin Out_channel.stdout Out_channel.stderr *)
 
 let path = drawn_by (fun () -> if one_in 10 then one_of [| "no/file"; "a\000"; "" |] else one_of [| "a"; "b" |]) string
