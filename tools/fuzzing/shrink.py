@@ -1,4 +1,5 @@
-"""Shrinks a failing program: drops items, then puts literals and subexpressions in place of expressions."""
+"""Shrinks a failing program: drops items, then puts literals and subexpressions in place of expressions,
+then drops lines."""
 from typing import Callable
 
 from language import Code, Program, simplest
@@ -25,8 +26,21 @@ def shrink(program: Program, still_fails: Callable[[Program], bool]) -> None:
             if not still_fails(program):
                 program.items.insert(index, item)
 
+    def drop_lines(item: Code) -> None:
+        """Of a definition from the prelude, such as the cases of a handler that never match."""
+        lines = str(item).split("\n")
+        for index in reversed(range(1, len(lines))):
+            parts, item.parts = item.parts, ["\n".join(lines[:index] + lines[index + 1:])]
+            if still_fails(program):
+                del lines[index]
+            else:
+                item.parts = parts
+
     drop_items()
     for item in reversed(program.items):
         for child in item.children():
             simplify(child)
+    drop_items()
+    for item in program.items:
+        drop_lines(item)
     drop_items()
