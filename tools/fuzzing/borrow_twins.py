@@ -120,7 +120,8 @@ def verdicts(bodies: list[Body], miser: str, folder: Path) -> list[tuple[str, st
                              "twins.rs"], cwd=folder, capture_output=True, text=True)
     found: list[dict[int, str]] = [{}, {}]
     for error in json.loads(ours.stdout)["diagnostics"]:
-        found[0].setdefault(error["line"] - PRELUDE.ml.count("\n") - 1, error["code"])
+        if error["severity"] == "error":
+            found[0].setdefault(error["line"] - PRELUDE.ml.count("\n") - 1, error["code"])
     for error in map(json.loads, theirs.stderr.splitlines()):
         for span in error["spans"]:
             if span["is_primary"]:
