@@ -5,7 +5,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_CXX_FLAGS_RELEASE "-O1")  # -O2 doubles the time of a first build.
+set(CMAKE_CXX_FLAGS_RELEASE "-O1")  # -O2 adds a fifth to the time of a first build.
 set(CMAKE_CXX_FLAGS_DEBUG "-O0 -g1 -D_GLIBCXX_ASSERTIONS")
 set(CMAKE_CXX_FLAGS_QUICK "-O0")
 # For clang, whose libFuzzer needs the coverage counters. One build serves the tests and the fuzzer.
