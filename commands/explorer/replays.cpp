@@ -33,6 +33,24 @@ Json term_json(const zero_alloc::Term& term, const cmm::Program& program) {
   return json;
 }
 
+Json visit_json(const zero_alloc::Visit& visit, const cmm::Program& program) {
+  Json json = {{"block", visit.block.index},
+               {"before", to_json(visit.before)},
+               {"after", to_json(visit.value)},
+               {"hasChanged", visit.has_changed},
+               {"terms", Json::array()}};
+  for (const zero_alloc::Term& term : visit.terms) json["terms"].push_back(term_json(term, program));
+  if (const auto& rise = visit.rise)
+    json["rise"] = {
+        {"outcome", name_of(rise->outcome)}, {"term", rise->term}, {"isInherited", rise->is_inherited}};
+  return json;
+}
+
+const char* reason_for(const zero_alloc::Round& round) {
+  if (round.risen_callee) return "callee";
+  return round.is_recursive && round.phase == zero_alloc::Phase::complete ? "loops" : "first";
+}
+
 Json side_json(const borrow::Side& side) { return {{"name", side.name}, {"span", span_json(side.span)}}; }
 
 Json step_json(const borrow::TracedStep& step) {
@@ -88,21 +106,15 @@ Json zero_alloc_replay(const Compilation& compilation, const cmm::Program& progr
   if (!compilation.summaries) return rounds;
   zero_alloc::Checking checking = compilation.summaries->checking;
   for (const zero_alloc::Round& round : zero_alloc::record_rounds(program, checking)) {
-    Json json = {{"id", round.function.index},
-                 {"component", round.component},
-                 {"isComplete", round.phase == zero_alloc::Phase::complete},
-                 {"before", to_json(round.before)},
-                 {"after", to_json(round.after)}};
+    Json json = {{"id", round.function.index},      {"component", round.component},
+                 {"reason", reason_for(round)},     {"callee", index_or_none(round.risen_callee)},
+                 {"before", to_json(round.before)}, {"after", to_json(round.after)}};
     if (const Assumption* assumption = zero_alloc::assumption_on(round.function, program, checking))
       json["assumed"] = to_json(assumption->at_most);
     for (const cmm::Block& block : program.functions[round.function].blocks)
       json["blocks"].push_back(span_json(span_of(block, program)));
-    for (const zero_alloc::Visit& visit : round.visits) {
-      Json terms = Json::array();
-      for (const zero_alloc::Term& term : visit.terms) terms.push_back(term_json(term, program));
-      json["visits"].push_back(
-          {{"block", visit.block.index}, {"value", to_json(visit.value)}, {"terms", std::move(terms)}});
-    }
+    for (const zero_alloc::Visit& visit : round.visits) json["visits"].push_back(visit_json(visit, program));
+    for (FunctionId caller : round.queued) json["queued"].push_back(caller.index);
     rounds.push_back(std::move(json));
   }
   return rounds;

@@ -46,10 +46,9 @@ std::string round_text(const Round& round, const cmm::Program& program) {
     text += fmt::format("  effect   b{:<3} {}  {}\n", site.block.index, summary_text(site.effect),
                         site_text(*site.instr, program));
   }
-  Table<BlockId, Summary> values(function.blocks.size());
-  for (const auto& [block, value, terms] : round.visits) {
-    std::string_view label = std::exchange(values[block], value) == value ? "stays" : "rises";
-    text += fmt::format("  {:8} b{:<3} {}\n", label, block.index, summary_text(value));
+  for (const zero_alloc::Visit& visit : round.visits) {
+    text += fmt::format("  {:8} b{:<3} {}\n", visit.before == visit.value ? "stays" : "rises",
+                        visit.block.index, summary_text(visit.value));
   }
   return text + fmt::format("  summary       {}{}\n", summary_text(round.after),
                             round.after == round.before ? "  as before" : "");
@@ -65,8 +64,8 @@ Json round_json(const Round& round, const Compilation& compilation) {
     effect["effect"] = to_json(site.effect);
   }
   Json visits = Json::array();
-  for (const auto& [block, value, terms] : round.visits)
-    visits.push_back({{"block", block.index}, {"value", to_json(value)}});
+  for (const zero_alloc::Visit& visit : round.visits)
+    visits.push_back({{"block", visit.block.index}, {"value", to_json(visit.value)}});
   return {{"function", title_of(program.functions[round.function].identity)},
           {"id", round.function.index},
           {"component", round.component},

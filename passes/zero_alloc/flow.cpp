@@ -1,6 +1,7 @@
 #include "passes/zero_alloc/flow.h"
 
 #include <algorithm>
+#include <map>
 
 #include "ir/dataflow.h"
 #include "ir/edit.h"
@@ -27,6 +28,27 @@ Table<BlockId, uint8_t> loops_with_exits(const Cfg& cfg, const Loops& loops) {
     }
   }
   return has_exit;
+}
+
+// The first term that has a path with the new verdict, or else the instruction that allocates on the way to
+// one.
+std::optional<Rise> find_rise(const Visit& visit) {
+  for (Verdict verdict : {Verdict::top, Verdict::safe}) {
+    for (Outcome outcome : outcomes) {
+      if (verdict_of(visit.value, outcome) != verdict || verdict_of(visit.before, outcome) == verdict)
+        continue;
+      for (size_t index = 0; index < visit.terms.size(); ++index) {
+        const Term& term = visit.terms[index];
+        bool goes_on = term.instr != nullptr && outcome == Outcome::nor && verdict == Verdict::safe;
+        if (verdict_of(term.value, outcome) == verdict && !goes_on) {
+          bool is_callees = term.instr != nullptr && term.instr->is<Call>() && verdict == Verdict::top;
+          return Rise{outcome, index, term.target || is_callees};
+        }
+        if (term.instr != nullptr && term.value.nor == Verdict::top) return Rise{outcome, index, false};
+      }
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -68,6 +90,7 @@ struct Flow::Equations {
   const Flow& flow;
   std::vector<Visit>* visits;
   mutable std::vector<Term> edge_terms;  // Of the visit in hand, if visits are recorded.
+  mutable std::map<BlockId, Value> recorded;
 
   Value bottom() const { return Value(flow.handlers_.cases().size()); }
   static void join(Value& into, const Value& other) {
@@ -123,7 +146,14 @@ struct Flow::Equations {
     for (auto instr = block.instrs.rbegin(); ++instr != block.instrs.rend();)
       flow.step_back(*instr, false, value);
     for (Paths& paths : value) paths.add({flow.of_loop_[id]});
-    if (visits != nullptr) visits->push_back({id, joined(value).summary(), take_terms(id)});
+    if (visits != nullptr) record_visit(id, value);
+  }
+
+  void record_visit(BlockId id, const Value& value) const {
+    Value before = std::exchange(recorded.try_emplace(id, bottom()).first->second, value);
+    visits->push_back(
+        {id, joined(before).summary(), joined(value).summary(), take_terms(id), before != value});
+    visits->back().rise = find_rise(visits->back());
   }
 
   std::vector<Term> take_terms(BlockId id) const {

@@ -4,6 +4,7 @@
 // Inside a handler the paths depend on what was caught, so a point has a value for each of Handlers::cases().
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "ir/cfg.h"
@@ -54,11 +55,21 @@ struct Term {
   const cmm::Instr* instr = nullptr;  // Of an instruction.
 };
 
+// The rise that matters most at a visit, and the term that brought it.
+struct Rise {
+  Outcome outcome;
+  size_t term;
+  bool is_inherited;  // The term's block or callee has such a path already.
+};
+
 // The solver has computed the value at the start of a block.
 struct Visit {
   BlockId block;
+  Summary before;
   Summary value;
   std::vector<Term> terms;
+  bool has_changed;  // Perhaps only in which exceptions are raised, and a summary does not tell them apart.
+  std::optional<Rise> rise;
 };
 
 class Flow {

@@ -16,6 +16,9 @@ struct Round {
   Summary after;  // With the function's own assumption applied.
   std::vector<Site> sites;
   std::vector<Visit> visits;
+  bool is_recursive = false;
+  FunctionId risen_callee;         // That it was queued for. None in its first round of a phase.
+  std::vector<FunctionId> queued;  // The callers that must be analysed again after it.
 };
 
 // What summarise() does, in order.

@@ -4,7 +4,7 @@
 // analysed again when a callee rises. Each of a summary's values rises at most twice (`exn`, twice for each
 // constructor), so there is no widening and no limit.
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "ir/components.h"
 #include "passes/zero_alloc/rounds.h"
@@ -79,18 +79,25 @@ class Solver {
   // Small functions go first. One that calls thousands of others then waits until those have settled,
   // where it would otherwise be analysed again after each of them.
   void iterate(const Component& component, Phase phase) {
-    std::set<std::pair<size_t, FunctionId>> pending;
-    for (FunctionId function : component) pending.emplace(size_[function], function);
+    std::map<std::pair<size_t, FunctionId>, FunctionId> pending;  // Each with the callee that rose, if any.
+    for (FunctionId function : component) pending[{size_[function], function}] = {};
     while (!pending.empty()) {
-      FunctionId function = pending.extract(pending.begin()).value().second;
+      auto next = pending.extract(pending.begin());
+      FunctionId function = next.key().second;
       auto [summary, raised] = analyse(function, phase);
+      Round* round =
+          rounds_ == nullptr || program_.functions[function].is_removed() ? nullptr : &rounds_->back();
+      if (round != nullptr) {
+        round->is_recursive = is_recursive(component);
+        round->risen_callee = next.mapped();
+      }
       if (summary == summaries_.of[function] && raised == summaries_.raised[function]) continue;
       summaries_.of[function] = summary;
       summaries_.raised[function] = raised;
       for (FunctionId caller : callers_[function]) {
-        if (summaries_.component[caller] == summaries_.component[function]) {
-          pending.emplace(size_[caller], caller);
-        }
+        if (summaries_.component[caller] != summaries_.component[function]) continue;
+        pending.try_emplace({size_[caller], caller}, function);
+        if (round != nullptr) round->queued.push_back(caller);
       }
     }
   }

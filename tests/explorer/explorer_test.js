@@ -156,6 +156,11 @@ await test("entries of the sidebar that share a name are told apart", () => {
   });
 });
 
+await test("the sidebar tells the user's `main` from the generated one", () =>
+  inPage(explore([write("own.ml", "let main () = print_int 1\nlet () = main ()\n")]), async () => {
+    assert.deepEqual((await texts("aside .row")).slice(0, 4), ["own.ml", "main", "Generated", "main"]);
+  }));
+
 await test("Enter on a step, a pass or an entry of the sidebar keeps the focus there", () =>
   inPage(lecture, async (page) => {
     for (const [view, selector] of [

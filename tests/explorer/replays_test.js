@@ -64,7 +64,10 @@ function readEquation() {
     ),
   });
   const [result, ...terms] = [...document.querySelectorAll(".term")].map(read);
-  return { result, terms, caption: document.querySelector(".caption")?.textContent ?? "" };
+  const [caption, cause] = [".caption", ".cause .text"].map(
+    (each) => document.querySelector(each)?.textContent ?? "",
+  );
+  return { result, terms, caption, cause, hasRisen: document.querySelector(".result .risen") !== null };
 }
 
 const controlFlow = `exception Stop of int
@@ -91,8 +94,10 @@ await test("every equation is true, and gives what the compiler's trace does", a
         const own = rounds.filter((round) => round.component === component);
         await go(`view=zero-alloc&function=${own[0].id}`);
         const steps = await atEveryStep(readEquation);
-        for (const { result, terms, caption } of steps) {
+        for (const { result, terms, caption, cause, hasRisen } of steps) {
           assertIsOneSentence(caption);
+          if (result.label.startsWith("From"))
+            assert.equal(cause !== "" && caption.includes(`because it can ${cause}`), hasRisen, caption);
           if (result.label !== "Summary so far")
             assert.deepEqual(terms.length > 0 ? evaluate(terms) : [0, 0, 0, 0], result.value, caption);
           for (const { operator, label } of terms) labels.add(operator).add(label.replace(/ b\d.*/, ""));
@@ -129,6 +134,10 @@ await test("the first round of a recursion shows what follows a call that is not
       /line 9 a path that returns may now allocate, because it can allocate a list cell/,
     );
     assert.equal(await text(".cause .text"), "allocate a list cell");
+    await go("view=zero-alloc&function=1&step=4");
+    assert.match(await text(".caption"), /has risen, so its caller Lecture\.copy is read again/);
+    await go("view=zero-alloc&function=1&step=5");
+    assert.match(await text(".caption"), /again, because it calls Lecture\.copy, whose summary has changed/);
   }));
 
 // ---- Borrows ----

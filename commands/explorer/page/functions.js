@@ -20,13 +20,27 @@ const listed = program.functions.filter((each) => each.summary || !checked.has(k
 const given = listed
   .filter(isGiven)
   .sort(({ span: a }, { span: b }) => (a && b ? a[0] - b[0] || a[1] - b[1] : 0));
-const ordered = [...given, ...listed.filter((each) => !isGiven(each))];
+const isWritten = (/** @type {CompiledFunction} */ each) => isGiven(each) && each.definition >= 0;
+const ordered = [
+  ...given.filter(isWritten),
+  ...listed.filter(({ definition }) => definition < 0),
+  ...listed.filter((each) => each.definition >= 0 && !isGiven(each)),
+];
+
+/**
+ * @param {CompiledFunction} compiled
+ * @returns {{group: string, name: string}}
+ */
+function labelOf(compiled) {
+  const { span, name, definition } = compiled;
+  if (span && isWritten(compiled)) return { group: nameOfFile(span[0]), name: name.replace(/^\w+\./, "") };
+  return { group: definition < 0 ? "Generated" : "Library", name };
+}
 
 /** @type {Item[]} */
 export const functionItems = ordered.map((each) => ({
   id: each.id,
-  group: each.span && isGiven(each) ? nameOfFile(each.span[0]) : "Library and glue",
-  name: isGiven(each) ? each.name.replace(/^\w+\./, "") : each.name,
+  ...labelOf(each),
   span: each.span,
   kind: each.summary ? judge(each.summary).kind : "",
   meaning: each.summary ? judge(each.summary).words : "inlined or dropped",
@@ -38,7 +52,7 @@ export const functionItems = ordered.map((each) => ({
  * @returns {CompiledFunction | undefined} None if the program never became functions.
  */
 export function chosenFunction(link) {
-  return functionById.get(Number(link.function)) ?? given.find(({ summary }) => summary) ?? ordered[0];
+  return functionById.get(Number(link.function)) ?? ordered.find(({ summary }) => summary) ?? ordered[0];
 }
 
 /**

@@ -51,15 +51,27 @@
  */
 
 /**
+ * @typedef {object} Visit The solver has computed the value at the start of a block.
+ * @property {number} block
+ * @property {Summary} before
+ * @property {Summary} after
+ * @property {Term[]} terms
+ * @property {boolean} [hasChanged] Perhaps only in which exceptions are raised.
+ * @property {{outcome: Outcome, term: number, isInherited: boolean}} [rise] The one that matters most.
+ */
+
+/**
  * @typedef {object} Round One analysis of one function.
  * @property {number} id
  * @property {number} component
- * @property {boolean} isComplete Whether endless loops count.
+ * @property {"first" | "callee" | "loops"} reason Why it is analysed now.
+ * @property {number} callee The one that has risen, if that is the reason.
+ * @property {number[]} [queued] The callers that must be analysed again after it.
  * @property {Summary} before
  * @property {Summary} after
  * @property {Summary} [assumed]
  * @property {(Span | null)[]} blocks Where each starts.
- * @property {{block: number, value: Summary, terms: Term[]}[]} visits
+ * @property {Visit[]} visits
  */
 
 // ---- The borrow checker: see passes/borrow/trace.h ----

@@ -14,52 +14,33 @@ import { emptyScreen, stoppedScreen } from "page/view.js";
 
 /** @import {Child} from "page/dom.js" */
 /** @import {Link} from "page/link.js" */
-/** @import {Outcome, Round, Summary, Term} from "page/program.js" */
+/** @import {Round, Summary, Term, Visit} from "page/program.js" */
 /** @import {Screen, View} from "page/view.js" */
 
 /**
- * @typedef {object} Step
- * @property {"start" | "visit" | "summary"} kind
- * @property {Round} round
- * @property {Round} [previous] The function's last round before this one.
- * @property {number} done How many of the round's visits have been made.
- * @property {number} block
- * @property {Term[]} terms
- * @property {Summary} before
- * @property {Summary} after
+ * A round's start and its summary are shown like visits of its entry. `done` counts the visits made so far.
+ * @typedef {Visit & {kind: "start" | "visit" | "summary", round: Round, done: number}} Step
  */
 
 const checkStage = program.stages.findIndex(({ name }) => name === "zero-alloc");
 
 /**
  * @param {Round} round
- * @param {number} index
- * @param {Round[]} rounds Those of its component.
  * @returns {Step[]}
  */
-function stepsOf(round, index, rounds) {
-  const { id, visits, before, after } = round;
-  const previous = rounds.findLast((each, earlier) => earlier < index && each.id === id);
-  /** @type {Step[]} */
-  const steps = [{ kind: "start", round, previous, done: 0, block: 0, terms: [], before, after: before }];
-  /** @type {Map<number, Summary>} */
-  const values = new Map();
-  for (const { block, value, terms } of visits) {
-    steps.push({
-      kind: "visit",
-      round,
-      done: steps.length,
-      block,
-      terms,
-      before: values.get(block) ?? bottom,
-      after: value,
-    });
-    values.set(block, value);
-  }
+function stepsOf(round) {
+  const { visits, before, after } = round;
+  const value = visits.findLast(({ block }) => block === 0)?.after ?? bottom;
   /** @type {Term} */
-  const entry = { kind: "successor", target: 0, value: values.get(0) ?? bottom };
-  return [...steps, { kind: "summary", round, done: visits.length, block: 0, terms: [entry], before, after }];
+  const entry = { kind: "successor", target: 0, value };
+  return [
+    { kind: "start", round, done: 0, block: 0, terms: [], before, after: before },
+    ...visits.map((each, index) => /** @type {Step} */ ({ ...each, kind: "visit", round, done: index + 1 })),
+    { kind: "summary", round, done: visits.length, block: 0, terms: [entry], before, after },
+  ];
 }
+
+const nameOf = (/** @type {number} */ id) => `\`${functionById.get(id)?.name}\``;
 
 /**
  * @param {Round} round
@@ -68,22 +49,6 @@ function stepsOf(round, index, rounds) {
  */
 function nameOfBlock(round, block = 0) {
   return `\`b${block}\`${atLine(round.blocks[block])}`;
-}
-
-/**
- * @param {Step} step
- * @returns {{outcome: Outcome, term: Term} | undefined} The rise that matters most, and the first term behind it.
- */
-function causeOf({ terms, before, after }) {
-  const rises = risen(before, after);
-  const outcome = rises.find((each) => after[each] === "top") ?? rises.at(0);
-  if (!outcome) return undefined;
-  const term = terms.find(({ kind, value }) =>
-    after[outcome] === "top"
-      ? value[outcome] === "top" || (kind === "instruction" && value.nor === "top")
-      : value[outcome] !== "bot" && (kind !== "instruction" || outcome !== "nor"),
-  );
-  return term && { outcome, term };
 }
 
 /**
@@ -105,35 +70,41 @@ function phraseOf({ kind, value, target, text = "", callee }, round) {
  * @returns {string} Without its full stop.
  */
 function explain(step, isLast) {
-  const { kind, round, previous, block, before, after } = step;
-  const name = `\`${functionById.get(round.id)?.name}\``;
+  const { kind, round, block, before, after, rise } = step;
+  const name = nameOf(round.id);
   if (kind === "start") {
-    if (!previous)
+    if (round.reason === "first")
       return `The check reads ${name} backwards, from its ways out, and every block starts at bot because no path is known yet`;
-    return previous.isComplete === round.isComplete
-      ? `The check reads ${name} again, because the summary of a function that it calls has risen`
+    return round.reason === "callee"
+      ? `The check reads ${name} again, because it calls ${nameOf(round.callee)}, whose summary has changed`
       : `The check reads ${name} once more, because it now knows which calls return, and so which loops are endless`;
   }
   if (kind === "summary") {
     const rule = `The value at its entry${round.assumed ? ", cut down to its assumption," : ""} is the summary of ${name}`;
     if (isLast)
       return `${rule}, and as nothing else can rise this is the least fixed point: it ${judge(after).words}`;
-    return `${rule}, which ${risen(before, after).length > 0 ? "has risen, so its callers in the recursion are read again" : "stays as it was"}`;
+    if (!round.queued) return `${rule}, which stays as it was`;
+    const callers =
+      round.queued.length === 1
+        ? `its caller ${nameOf(round.queued[0])} is`
+        : `its ${round.queued.length} callers are`;
+    return `${rule}, which ${risen(before, after).length > 0 ? "has risen" : "now covers more exceptions"}, so ${callers} read again`;
   }
-  const cause = causeOf(step);
   const place = nameOfBlock(round, block);
-  if (!cause)
-    return `Nothing rises at ${place}, because its equation gives what it had, so no block is queued again`;
-  const { outcome, term } = cause;
+  if (!rise) {
+    return step.hasChanged
+      ? `No verdict rises at ${place}, but more is known of its exceptions, so the blocks before it are queued again`
+      : `Nothing rises at ${place}, because its equation gives what it had, so no block is queued again`;
+  }
+  const { outcome, isInherited } = rise;
+  const term = step.terms[rise.term];
   const news =
     after[outcome] === "top"
       ? `a path that ${meanings[outcome]} may now allocate`
       : `there is now a path that ${meanings[outcome]}, with no allocation`;
-  const isPassedOn =
-    term.target !== undefined || (term.callee !== undefined && term.value[outcome] === "top");
   const loops =
     term.callee !== undefined && outcome === "div" && after.div === "safe" ? ", which may not end" : "";
-  return `From ${place} ${news}, because it can ${phraseOf(term, round)}${isPassedOn ? ", which has such a path" : loops}`;
+  return `From ${place} ${news}, because it can ${phraseOf(term, round)}${isInherited ? ", which has such a path" : loops}`;
 }
 
 /**
@@ -173,7 +144,7 @@ function drawTerms(step) {
       index === 0 ? "=" : terms[index - 1].kind === "instruction" ? "then" : "or",
       term.callee === undefined ? label : [button("place", label, openCallee)],
       term.value,
-      term === causeOf(step)?.term,
+      index === step.rise?.term,
     );
   });
 }
@@ -236,7 +207,9 @@ function open(firstLink) {
     const selection = new Selection(link);
     source.show(
       selection,
-      kind === "visit" ? (causeOf(step)?.term.span ?? round.blocks[block]) : analysed?.span,
+      kind === "visit"
+        ? ((step.rise && step.terms[step.rise.term].span) ?? round.blocks[block])
+        : analysed?.span,
     );
     graph.show(
       "",
@@ -244,7 +217,7 @@ function open(firstLink) {
       selection,
       selection.key ? undefined : block,
     );
-    const values = new Map(round.visits.slice(0, step.done).map((each) => [each.block, each.value]));
+    const values = new Map(round.visits.slice(0, step.done).map((each) => [each.block, each.after]));
     for (const [drawn, box] of graph.boxes) {
       const isCurrent = kind !== "start" && drawn === block;
       box.classList.toggle("current", isCurrent);
