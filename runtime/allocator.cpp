@@ -30,7 +30,7 @@ namespace {
 
 using layout::page_bytes;
 
-constexpr size_t min_bytes_between_collections = 8 << 20;
+constexpr size_t min_bytes_between_collections = 4 << 20;
 constexpr uint64_t requests_between_wipes = 256;
 
 uint64_t requests;
@@ -99,10 +99,10 @@ void add_static_roots() {
 [[gnu::noinline]] void* ask_collector(int64_t granules, Contents contents) {
   const size_t bytes = granules * layout::granule_bytes;
   const int kind = contents == Contents::scanned ? scanned_kind : GC_I_PTRFREE;
-  if (granules > layout::max_inline_granules) return GC_generic_malloc(bytes, kind);
+  if (bytes > nursery::most_cell_bytes) return GC_generic_malloc(bytes, kind);
   for (void* cells = nullptr;;) {
     GC_generic_malloc_many(bytes, kind, &cells);
-    if (!cells || GC_size(cells) == bytes) return cells;
+    if (!cells || GC_size(cells) == bytes || bytes > page_bytes / 2) return cells;
     // With no free block, Boehm gives one cell of the next size up, and can go on so for ever. Asking for a
     // whole block makes it collect or grow the heap instead.
     if (!GC_generic_malloc(page_bytes - layout::granule_bytes, kind)) return nullptr;
@@ -149,8 +149,18 @@ void start_allocator(void* stack_top) {
 }
 
 void* take_large_object(int64_t granules, Contents contents) {
-  collect_if_stressed();
-  return take_from_boehm(granules, contents);
+  const int64_t bytes = granules * layout::granule_bytes;
+  if (bytes > nursery::most_cell_bytes) {
+    collect_if_stressed();
+    return take_from_boehm(granules, contents);
+  }
+  const int number = nursery::medium_magazine(contents, bytes);
+  layout::Magazine& magazine = nursery::magazine(number);
+  if (magazine.count == 0) miser_fill_magazine(number);
+  char* cell = pointer<char>(magazine.cells[--magazine.count]);
+  const int64_t used = bytes - layout::word_bytes;  // A stale pointer after this would keep garbage alive.
+  if (contents == Contents::scanned) std::memset(cell + used, 0, nursery::cell_bytes_in(number) - used);
+  return cell;
 }
 
 void miser_fill_magazine(int number) {
@@ -158,12 +168,13 @@ void miser_fill_magazine(int number) {
   if (nursery::is_round_over()) nursery::end_round(top_of_stack);
   while (!nursery::fill(number)) {
     nursery::adopt(
-        take_from_boehm(layout::cell_bytes_in(number) / layout::granule_bytes, layout::contents_in(number)),
+        take_from_boehm(nursery::cell_bytes_in(number) / layout::granule_bytes, nursery::contents_in(number)),
         number);
   }
 }
 
 Contents contents_of(Word object) {
+  if (const std::optional<Contents> known = nursery::contents_of(object)) return *known;
   const void* base = GC_base(pointer<void>(object));
   const bool pointer_free = base && GC_get_kind_and_size(base, nullptr) == GC_I_PTRFREE;
   return pointer_free ? Contents::pointer_free : Contents::scanned;
@@ -171,7 +182,11 @@ Contents contents_of(Word object) {
 
 extern "C" {
 
-Word miser_allocate(Word words, Word contents) { return word(allocate(words, Contents(contents))); }
+Word miser_allocate(Word words, Word contents) {
+  Word* block = allocate(words, Contents(contents));
+  if (!is_born_old(words)) std::fill_n(block, words, 0);
+  return word(block);
+}
 
 Word miser_collect(Word) {
   GC_gcollect();

@@ -22,7 +22,10 @@ extern "C" void miser_fill_magazine(int number);
 // What a heap object was allocated as; `scanned` for static data.
 Contents contents_of(Word object);
 
-// The caller must write every word. A large object is born old, so filling it needs the barrier.
+// Such an object is zeroed if it is scanned, and filling it needs the barrier.
+constexpr bool is_born_old(int64_t words) { return words * layout::word_bytes > nursery::most_cell_bytes; }
+
+// The caller must write every word.
 inline Word* allocate(int64_t words, Contents contents) {
   const int64_t granules = layout::granules_for(words);
   Word* cell;

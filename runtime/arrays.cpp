@@ -15,7 +15,7 @@ Word copy_of(Word model, int64_t count, auto write) {
   const Contents contents = is_small ? Contents::scanned : contents_of(model);
   const Word array = new_array(count, contents);
   write(elements(array));
-  if (!is_small && contents == Contents::scanned) note_stores(elements(array), count);
+  if (is_born_old(1 + count) && contents == Contents::scanned) note_stores(elements(array), count);
   return array;
 }
 
@@ -23,7 +23,7 @@ Word make(int64_t count, Word value, Contents contents) {
   if (uint64_t(count) > layout::max_array_length) raise_invalid_argument<"Array.make">();
   if (count == 0) return word(empty_array);
   const Word array = new_array(count, contents);
-  const bool is_old = count >= layout::max_inline_words && contents == Contents::scanned;  // And so zeroed.
+  const bool is_old = is_born_old(1 + count) && contents == Contents::scanned;
   if (!is_old || value != 0) std::fill_n(elements(array), count, value);
   if (is_old) promote(value);  // That is cheaper than to remember every slot.
   return array;

@@ -1,10 +1,12 @@
 #include "runtime/nursery.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <span>
 #include <utility>
 
 #include "runtime/values.h"
@@ -23,7 +25,9 @@ constexpr int64_t most_round_bytes = 4 << 20;
 // above the second. At the third, marking gives up.
 constexpr int few_survivors = 20;  // One in this many.
 constexpr int many_survivors = 8;
-constexpr int too_many_survivors = 4;
+constexpr int too_many_survivors = 3;
+// Marking this much again in the next round costs less than the holes would.
+constexpr int64_t most_bytes_left_young = 32 << 10;
 constexpr int most_rounds_aside = 16;
 // Boehm must collect now and then, to clear weak pointers, even if nothing survives.
 constexpr int most_rounds_in_a_row = 256;
@@ -31,14 +35,18 @@ constexpr int most_pages = 8192;
 constexpr int most_remembered = 1 << 18;
 constexpr int bitmap_words = layout::max_page_cells / 64;
 
+using Bitmap = std::array<uint64_t, bitmap_words>;  // A bit for each cell.
+
 // One of Boehm's blocks, whose cells are all for one magazine.
 struct Page {
   Word base;
   uint32_t reciprocal;  // 2^32 over the size of a cell, rounded up.
   uint32_t cell_bytes;
   int magazine;
+  bool is_scanned;
   Page* next_unused;
-  uint64_t young[bitmap_words];  // A bit for each cell. Marking clears it, so what stays set is free.
+  Bitmap young;
+  Bitmap free;  // The young cells that the last marking did not reach.
 
   uint64_t index_of(Word address) const { return uint64_t(address - base) * reciprocal >> 32; }
   Word cell(uint64_t index) const { return base + Word(index * cell_bytes); }
@@ -53,9 +61,10 @@ struct Range {
 struct Nursery {
   Page pages[1 + most_pages];  // The first has no cells, and stands for all other memory.
   int page_count;
-  Page* unused[layout::magazine_count];    // The pages that this round has not handed out.
-  Word old_cells[layout::magazine_count];  // While it stands aside: what is left of a free list.
-  int64_t round_bytes;                     // To hand out before the next minor collection.
+  layout::Magazine medium[nursery::magazine_count - layout::magazine_count];
+  Page* unused[nursery::magazine_count];    // The pages that this round has not handed out.
+  Word old_cells[nursery::magazine_count];  // While it stands aside: what is left of a free list.
+  int64_t round_bytes;                      // To hand out before the next minor collection.
   int64_t handed_bytes;
   int64_t copied_bytes;
   int rounds_in_a_row;
@@ -67,47 +76,57 @@ struct Nursery {
 
 Nursery* state;
 
-[[gnu::always_inline]] inline Page* page_if_young(Word address, Page* pages = state->pages) {
-  Page& page = pages[miser_heap.young_pages[layout::page_hash(address)]];
+std::span<Page> pages() { return {state->pages + 1, size_t(state->page_count)}; }
+
+// The page of a cell whose bit is set.
+template <Bitmap Page::*Bits>
+[[gnu::always_inline]] inline Page* page_if(Word address, Page* table = state->pages) {
+  Page& page = table[miser_heap.young_pages[layout::page_hash(address)]];
   if (uint64_t(address - page.base) >= page_bytes) return nullptr;
   const uint64_t index = page.index_of(address);
-  return (page.young[index / 64] >> index % 64 & 1) != 0 ? &page : nullptr;
+  return ((page.*Bits)[index / 64] >> index % 64 & 1) != 0 ? &page : nullptr;
 }
 
-// Gives the words of the cell that may hold pointers.
-[[gnu::always_inline]] inline Range make_old(Page& page, Word address) {
+// Clears a cell's bit, and gives its words that may hold pointers.
+[[gnu::always_inline]] inline Range take_out(const Page& page, Bitmap& bits, Word address) {
   const uint64_t index = page.index_of(address);
-  page.young[index / 64] &= ~(uint64_t(1) << index % 64);
-  const bool is_scanned = layout::contents_in(page.magazine) == layout::Contents::scanned;
-  return {fields(page.cell(index)), fields(page.cell(index + is_scanned))};
+  bits[index / 64] &= ~(uint64_t(1) << index % 64);
+  return {fields(page.cell(index)), fields(page.cell(index + page.is_scanned))};
 }
 
 // Depth first. Gives what is left of an allowance of bytes, and stops if that is negative.
 int64_t mark(Range range, int64_t allowance) {
-  Page* const pages = state->pages;
+  Page* const table = state->pages;
   Range* const bottom = state->unscanned;
   for (Range* top = bottom;; range = *--top) {
     for (; range.next != range.end; ++range.next) {
       const Word value = *range.next;
-      Page* page = may_be_young(value) ? page_if_young(value, pages) : nullptr;
+      Page* page = may_be_young(value) ? page_if<&Page::free>(value, table) : nullptr;
       if (!page) continue;
       allowance -= page->cell_bytes;
       if (allowance < 0) return allowance;
-      *top++ = make_old(*page, value);
+      *top++ = take_out(*page, page->free, value);
     }
     if (top == bottom) return allowance;
   }
 }
 
-// The same from the roots. Its own frame is below those that hold the program's registers.
+// The same from the roots. Its own frame is below those that hold the program's registers. A slot in a young
+// cell is no root, and is forgotten.
 [[gnu::noinline]] int64_t mark_survivors(const Word* stack_top, int64_t allowance) {
   const Range stack{static_cast<Word*>(__builtin_frame_address(0)), stack_top};
   allowance -= (stack.end - stack.next) * layout::word_bytes / 2;
   if (allowance < 0 || miser_heap.remembered == miser_heap.remembered_end) return -1;
+  for (Page& page : pages()) page.free = page.young;
   allowance = mark(stack, allowance);
-  for (const Word** slot = state->remembered + 1; slot != miser_heap.remembered && allowance >= 0; ++slot) {
-    if (!page_if_young(word(*slot))) allowance = mark({*slot, *slot + 1}, allowance);
+  const std::span slots(state->remembered + 1, miser_heap.remembered);
+  const Word** kept = slots.data();
+  for (const Word* slot : slots) {
+    if (page_if<&Page::young>(word(slot))) continue;
+    *kept++ = slot;
+    if (page_if<&Page::free>(*slot) && (allowance = mark({slot, slot + 1}, allowance)) < 0) break;
   }
+  miser_heap.remembered = kept;
   return allowance;
 }
 
@@ -119,13 +138,29 @@ Page& add_page(const Page& model) {
 }
 
 // A page that is nearly all old leaves the nursery, as each refill from it would bring so little.
-void keep_free_pages(int count) {
-  for (int index = 1; index <= count; ++index) {
-    const Page page = state->pages[index];
+void promote_survivors() {
+  const std::span before = pages();
+  nursery::forget();
+  for (Page page : before) {
     int64_t free_cells = 0;
-    for (const uint64_t bits : page.young) free_cells += std::popcount(bits);
+    for (const uint64_t bits : page.free) free_cells += std::popcount(bits);
+    page.young = page.free;
     if (free_cells * page.cell_bytes >= page_bytes / 8) add_page(page);
   }
+}
+
+void empty_magazines() {
+  std::ranges::fill(state->unused, nullptr);
+  std::ranges::fill(state->old_cells, 0);
+  for (int number = 0; number < nursery::magazine_count; ++number)
+    nursery::magazine(number).count = nursery::magazine(number).young_bytes = 0;
+  state->copied_bytes = 0;
+}
+
+// The remembered slots stay too, as they may still point to young cells.
+void leave_survivors_young() {
+  empty_magazines();
+  for (Page& page : pages()) page.next_unused = std::exchange(state->unused[page.magazine], &page);
 }
 
 void fill_from(const Page& page, layout::Magazine& magazine) {
@@ -133,24 +168,25 @@ void fill_from(const Page& page, layout::Magazine& magazine) {
   const Word bytes = page.cell_bytes;
   for (int index = 0; index < bitmap_words; ++index) {
     const Word first = page.cell(uint64_t(index) * 64);
-    uint64_t bits = page.young[index];
-    if (bits == ~uint64_t(0)) {
+    uint64_t bits = page.free[index];
+    if ((bits & (bits + 1)) == 0) {  // No holes: the usual case.
       using Pair [[gnu::vector_size(16)]] = Word;
       Pair cells{first, first + bytes};
-#pragma GCC unroll 32
-      for (int offset = 0; offset < 64; offset += 2, top += 2, cells += 2 * bytes)
-        std::memcpy(top, &cells, sizeof cells);
+      const int count = std::countr_one(bits);
+#pragma GCC unroll 4
+      for (int offset = 0; offset < count; offset += 2, cells += 2 * bytes)
+        std::memcpy(top + offset, &cells, sizeof cells);
+      top += count;
     } else {
       for (; bits != 0; bits &= bits - 1) *top++ = first + std::countr_zero(bits) * bytes;
     }
   }
   magazine.count = top - magazine.cells;
-  magazine.young_start = magazine.cells[0];
-  auto has_no_gap_before = [&](const Word& cell) {
-    return cell == magazine.young_start + (&cell - magazine.cells) * bytes;
-  };
-  magazine.young_bytes =
-      (std::partition_point(magazine.cells, top, has_no_gap_before) - magazine.cells) * bytes;
+  int young_cells = 0;
+  for (int index = 0; index < bitmap_words && young_cells == 64 * index; ++index)
+    young_cells += std::countr_one(page.young[index]);
+  magazine.young_start = page.base;
+  magazine.young_bytes = young_cells * bytes;
 }
 
 void fill_from(Word& list, layout::Magazine& magazine) {
@@ -165,6 +201,7 @@ void fill_from(Word& list, layout::Magazine& magazine) {
 
 // Copying is far quicker than this. So a round that copies much is given up, by filling the table.
 void note_stores(const Word* slots, int64_t count) {
+  if (page_if<&Page::young>(word(slots))) return;
   state->copied_bytes += count * layout::word_bytes;
   if (state->copied_bytes > state->round_bytes) miser_heap.remembered = miser_heap.remembered_end;
   if (state->page_count == 0 || miser_heap.remembered == miser_heap.remembered_end) return;
@@ -175,9 +212,10 @@ void note_stores(const Word* slots, int64_t count) {
 
 // Every slot is remembered: a number may seem to point to a free cell, which is yet to be filled.
 void promote(Word value) {
-  Page* page = page_if_young(value);
+  Page* page = page_if<&Page::young>(value);
   if (!page) return;
-  for (Range words = make_old(*page, value); words.next != words.end; ++words.next) remember(words.next);
+  for (Range words = take_out(*page, page->young, value); words.next != words.end; ++words.next)
+    remember(words.next);
 }
 
 namespace nursery {
@@ -193,17 +231,25 @@ void start() {
   miser_heap.remembered_end = std::end(state->remembered);
 }
 
-bool is_young(Word value) { return page_if_young(value) != nullptr; }
+layout::Magazine& magazine(int number) {
+  return number < layout::magazine_count ? miser_heap.magazines[number]
+                                         : state->medium[number - layout::magazine_count];
+}
+
+std::optional<layout::Contents> contents_of(Word value) {
+  const Page* page = page_if<&Page::young>(value);
+  return page ? std::optional(contents_in(page->magazine)) : std::nullopt;
+}
+
+bool is_free(Word value) { return page_if<&Page::free>(value) != nullptr; }
 bool is_round_over() { return state->handed_bytes >= state->round_bytes; }
 
 void forget() {
   for (; state->page_count > 0; --state->page_count)
     miser_heap.young_pages[layout::page_hash(state->pages[state->page_count].base)] = 0;
-  std::ranges::fill(state->unused, nullptr);
-  std::ranges::fill(state->old_cells, 0);
-  for (layout::Magazine& magazine : miser_heap.magazines) magazine.count = magazine.young_bytes = 0;
+  empty_magazines();
   miser_heap.remembered = state->remembered + 1;
-  state->copied_bytes = state->rounds_in_a_row = 0;
+  state->rounds_in_a_row = 0;
   if (state->rounds_aside == 0) state->handed_bytes = 0;
 }
 
@@ -223,25 +269,25 @@ void end_round(const Word* stack_top) {
   if (marked > bytes / many_survivors) state->round_bytes = std::min(2 * bytes, most_round_bytes);
   if (marked < bytes / few_survivors) state->round_bytes = std::max(bytes / 2, least_round_bytes);
 
-  const int page_count = state->page_count;
-  const int rounds = state->rounds_in_a_row + 1;
-  forget();
   state->last_rounds_aside = left >= 0 ? 0 : std::clamp(2 * state->last_rounds_aside, 1, most_rounds_aside);
   state->rounds_aside = state->last_rounds_aside;
-  if (left < 0 || rounds == most_rounds_in_a_row) return;
+  const int rounds = state->rounds_in_a_row + 1;
+  if (left < 0 || rounds == most_rounds_in_a_row) return forget();
+
+  const int64_t slot_bytes = (miser_heap.remembered - state->remembered) * layout::word_bytes;
+  marked + slot_bytes > most_bytes_left_young ? promote_survivors() : leave_survivors_young();
   state->rounds_in_a_row = rounds;
-  keep_free_pages(page_count);
 }
 
 bool fill(int number) {
-  layout::Magazine& magazine = miser_heap.magazines[number];
+  layout::Magazine& magazine = nursery::magazine(number);
   if (const Page* page = state->unused[number]) {
     state->unused[number] = page->next_unused;
     fill_from(*page, magazine);
   } else {
     fill_from(state->old_cells[number], magazine);
   }
-  state->handed_bytes += magazine.count * layout::cell_bytes_in(number);
+  state->handed_bytes += magazine.count * cell_bytes_in(number);
   return magazine.count > 0;
 }
 
@@ -251,16 +297,19 @@ void adopt(void* cells, int magazine) {
     state->old_cells[magazine] = word(cells);
     return;
   }
-  const auto bytes = uint32_t(layout::cell_bytes_in(magazine));
+  const auto bytes = uint32_t(cell_bytes_in(magazine));
+  const bool is_scanned = contents_in(magazine) == layout::Contents::scanned;
   const auto reciprocal = uint32_t((uint64_t(1) << 32) / bytes + 1);
   for (Word cell = word(cells); cell != 0;) {
     const Word base = cell & -page_bytes;
     const int number = miser_heap.young_pages[layout::page_hash(cell)];
     if (number == 0 && state->page_count == most_pages) return forget();
-    Page& page = number != 0 ? state->pages[number] : add_page({base, reciprocal, bytes, magazine});
+    Page& page =
+        number != 0 ? state->pages[number] : add_page({base, reciprocal, bytes, magazine, is_scanned});
     for (; (cell & -page_bytes) == base; cell = fields(cell)[0]) {
       if (page.base == base) page.young[page.index_of(cell) / 64] |= uint64_t(1) << page.index_of(cell) % 64;
     }
+    if (page.base == base) page.free = page.young;
   }
 }
 

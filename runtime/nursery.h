@@ -2,11 +2,14 @@
 //
 // The nursery borrows small cells from Boehm and calls them young. A minor collection marks those that the
 // stack or the remembered slots reach, and they are old from then on, where they are. The rest are handed out
-// again while they are still in the cache, and Boehm never hears of it.
+// again while they are still in the cache, and Boehm never hears of it. If very few are marked they stay
+// young, since most of them are work in progress, and would leave holes in the pages for good.
 //
 // The invariant: outside the stack and young cells, only a remembered slot points to a young cell. So a
-// pointer is stored through the barrier, unless it fills a small cell and nothing was allocated since.
+// pointer is stored through the barrier, unless it fills a cell and nothing was allocated since.
 #pragma once
+
+#include <optional>
 
 #include "runtime/layout.h"
 
@@ -38,6 +41,26 @@ void promote(Word value);
 
 namespace nursery {
 
+// Beyond the magazines of generated code, the runtime has its own: for cells of which a page holds one, two,
+// and so on. Boehm pads what is larger than half a page, so these leave it room.
+inline constexpr int64_t most_cell_bytes = layout::page_bytes - 2 * layout::granule_bytes;
+inline constexpr int most_per_page =
+    most_cell_bytes / ((layout::max_inline_granules + 1) * layout::granule_bytes);
+inline constexpr int magazine_count = layout::magazine_count + 2 * most_per_page;
+
+constexpr int medium_magazine(layout::Contents contents, int64_t bytes) {
+  return layout::magazine_count + 2 * (int32_t(most_cell_bytes) / int32_t(bytes) - 1) + int(contents);
+}
+constexpr layout::Contents contents_in(int magazine) {
+  return magazine < layout::magazine_count ? layout::contents_in(magazine) : layout::Contents(magazine % 2);
+}
+constexpr int64_t cell_bytes_in(int magazine) {
+  if (magazine < layout::magazine_count) return layout::cell_bytes_in(magazine);
+  return int32_t(most_cell_bytes) / ((magazine - layout::magazine_count) / 2 + 1) & -layout::granule_bytes;
+}
+
+layout::Magazine& magazine(int number);
+
 void start();
 
 // Once enough has been handed out, the next refill must end the round.
@@ -55,7 +78,11 @@ void adopt(void* cells, int magazine);
 // Makes every cell old, and empties the magazines. Boehm reclaims those that were free.
 void forget();
 
-bool is_young(Word value);
+// Of a young cell.
+std::optional<layout::Contents> contents_of(Word value);
+
+// Whether the last minor collection found the cell dead.
+bool is_free(Word value);
 
 }  // namespace nursery
 }  // namespace miser::runtime

@@ -37,9 +37,9 @@ void for_each_old_slot(const Roots& roots, SlotVisitor visit) {
   GC_enumerate_reachable_objects_inner(visit_object, &visitor);
 }
 
-// After a minor collection, a cell that is still young is about to be used again.
+// After a minor collection, a free cell is about to be used again.
 void check_for_missed_barrier(const Word* slot) {
-  if (!nursery::is_young(*slot)) return;
+  if (!nursery::is_free(*slot)) return;
   std::fprintf(stderr, "Fatal error: the pointer at %p was stored without the write barrier\n", slot);
   std::abort();
 }

@@ -29,7 +29,10 @@ HIDING_PLACES = [("fresh (magic $ : int)", "!kept"), ("[| (magic $ : unit) |]", 
 # How a block is made, how a new value is stored in it once it is old, and how that is read back.
 OLD_BLOCKS = [("ref None", "old :=", "!old"), ("[| None; None |]", "old.(1) <-", "old.(1)"),
               ("Array.make 40 None", "Array.fill old 3 2", "old.(4)"),
-              ("Array.make 40 None", "(fun v -> Array.blit [| v |] 0 old 9 1)", "old.(9)")]
+              ("Array.make 40 None", "(fun v -> Array.blit [| v |] 0 old 9 1)", "old.(9)"),
+              ("Array.make 300 None", "old.(299) <-", "(Array.copy old).(299)"),
+              ("Array.make 600 None", "Array.fill old 3 2", "(Array.append old old).(604)"),
+              ("Array.make 600 None", "(fun v -> Array.blit [| v |] 0 old 9 1)", "(Array.sub old 5 70).(4)")]
 # Ways to put a value of type `{t}` through a declaration of the wider language, and to get it back.
 ROUND_TRIPS = [
     "let module P : sig type t = private {t} val v : t end = struct type t = {t} let v = $ end in "
