@@ -16,9 +16,15 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 # A designated initialiser that leaves fields at their defaults is house style, not an oversight.
-add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+set(warning_options -Wall -Wextra -Werror -Wno-missing-field-initializers)
+add_compile_options(${warning_options})
 # g++ 12 takes the spare room of an absl::InlinedVector for uninitialised data. clang-tidy keeps this check.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+# What x86-64 does anyway. Elsewhere `char` may be unsigned, and a * b + c may be rounded only once.
+set(uniform_arithmetic -fsigned-char -ffp-contract=off)
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_compile_options(${uniform_arithmetic})
+endif()
 option(MISER_FULLY_OPTIMISED "Build the compiler at -O2" OFF)
 if(MISER_FULLY_OPTIMISED)
   add_compile_options(-O2 -Wno-error)  # There g++ 12 warns of the C++ library's own code.

@@ -31,4 +31,4 @@ if(NOT CMAKE_BUILD_TYPE STREQUAL Sanitize)  # The address sanitizer has its own 
   target_link_libraries(miser -Wl,--push-state,--no-as-needed ${MIMALLOC} -Wl,--pop-state)
 endif()
 set_target_properties(miser PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_dependencies(miser miser_runtime)
+add_dependencies(miser miser_runtime ${cross_runtimes})

@@ -26,11 +26,17 @@ namespace {
 constexpr size_t memory_limit = size_t(4) << 30;
 constexpr size_t least_memory = size_t(128) << 20;
 
-// A call of any C function, by the System V convention: the first words and floats go in registers, and the
+#ifdef __aarch64__
+constexpr size_t word_registers = 8;
+#else
+constexpr size_t word_registers = 6;
+#endif
+
+// A call of any C function, by the host's convention: the first words and floats go in registers, and the
 // others on the stack in order. A function ignores the arguments that it does not take.
 class ForeignCall {
  public:
-  explicit ForeignCall(void* function) : function_(function) {}
+  ForeignCall(void* function, CType result) : function_(function), type_(result) {}
 
   // False if there is no room for it.
   bool add(CType type, int64_t bits) {
@@ -47,29 +53,25 @@ class ForeignCall {
   }
 
   void run() {
-    auto [w0, w1, w2, w3, w4, w5] = words_;
-    auto [f0, f1, f2, f3, f4, f5, f6, f7] = floats_;
-    result_ = reinterpret_cast<Registers (*)(...)>(function_)(w0, w1, w2, w3, w4, w5, f0, f1, f2, f3, f4, f5,
-                                                              f6, f7, stack_);
+    result_ = type_ == CType::floating ? std::bit_cast<int64_t>(call<double>()) : call<int64_t>();
   }
-
-  int64_t result(CType type) const {
-    return type == CType::floating ? std::bit_cast<int64_t>(result_.xmm0) : result_.rax;
-  }
+  int64_t result() const { return result_; }
 
  private:
-  struct Registers {
-    int64_t rax;
-    double xmm0;
-  };
+  template <class Result>
+  Result call() const {
+    return std::apply(reinterpret_cast<Result (*)(...)>(function_), std::tuple_cat(words_, floats_, stack_));
+  }
+
   void* function_;
-  std::array<int64_t, 6> words_{};
+  CType type_;
+  std::array<int64_t, word_registers> words_{};
   std::array<double, 8> floats_{};
   std::array<int64_t, 32> stack_{};
   size_t word_count_ = 0;
   size_t float_count_ = 0;
   size_t stack_count_ = 0;
-  Registers result_{};
+  int64_t result_ = 0;
 };
 
 std::span<std::byte> map_memory() {
@@ -143,13 +145,13 @@ class Process final : public cmm::Host {
   cmm::Ending call(const External& callee, std::span<const int64_t> arguments) override {
     void* function = find(callee.symbol);
     if (function == nullptr) fail(fmt::format("`{}` is not in the runtime, libc or libm", callee.symbol));
-    ForeignCall call(function);
+    ForeignCall call(function, callee.result);
     for (size_t i = 0; i < arguments.size(); ++i) {
       if (!call.add(callee.parameters[i], arguments[i])) fail("too many arguments for the interpreter");
     }
     int64_t exception = runtime_.attempt([](void* self) { static_cast<ForeignCall*>(self)->run(); }, &call);
     if (exception != 0) return {{}, exception};
-    return {{call.result(callee.result)}};
+    return {{call.result()}};
   }
 
   [[noreturn]] void fail(const std::string& message) override {

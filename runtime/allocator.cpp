@@ -10,8 +10,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <tuple>
 #include <utility>
 
 #include "runtime/exceptions.h"
@@ -57,7 +59,7 @@ void on_collection_event(GC_EventType event) {
 // Allocation sweeps through the whole heap between collections, so large pages save many faults and TLB
 // misses.
 void on_heap_resize(GC_word) {
-  const Word start = word(GC_least_plausible_heap_addr) & -Word(page_bytes);
+  const Word start = word(GC_least_plausible_heap_addr) & -Word(getpagesize());  // It may be 64 KB.
   madvise(pointer<void>(start), word(GC_greatest_plausible_heap_addr) - start, MADV_HUGEPAGE);
 }
 
@@ -67,15 +69,18 @@ void leave_room_for_headers() {
   rlimit address_space{};
   rlimit data{};
   if (getrlimit(RLIMIT_AS, &address_space) != 0 || getrlimit(RLIMIT_DATA, &data) != 0) return;
-  const rlim_t limit = std::min(address_space.rlim_cur, data.rlim_cur);
-  if (limit == RLIM_INFINITY) return;
-  for (size_t room = limit; room >= page_bytes; room -= room / 16) {
-    void* probe =
-        mmap(nullptr, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (probe == MAP_FAILED) continue;
-    munmap(probe, room);
-    return GC_set_max_heap_size(GC_get_heap_size() + room - room / 5);
+  if (std::min(address_space.rlim_cur, data.rlim_cur) == RLIM_INFINITY) return;
+  size_t pages = 0;
+  size_t data_pages = 0;
+  if (FILE* usage = std::fopen("/proc/self/statm", "r")) {
+    std::ignore = std::fscanf(usage, "%zu %*u %*u %*u %*u %zu", &pages, &data_pages);
+    std::fclose(usage);
   }
+  auto left = [](rlimit limit, size_t used) {
+    return limit.rlim_cur - std::min(limit.rlim_cur, used * getpagesize());
+  };
+  const size_t room = std::min(left(address_space, pages), left(data, data_pages));
+  GC_set_max_heap_size(GC_get_heap_size() + room - room / 5);
 }
 
 // The static roots are the executable's variables, up to those of the collector, which is linked after them.

@@ -86,19 +86,12 @@ uint32_t caller_of(uint32_t place) {
 
 // ---- Walking the stack ----
 
-// The innermost handler's record, which lies above every frame that a raise leaves.
-const Word* handler_record() {
-  const Word* record;
-  asm("mov %%r15, %0" : "=r"(record));
-  return record;
-}
-
 enum class Until : uint8_t { handler, top };
 
 // Visits the places of each frame, from the return address in `slot` outwards, while `visit` says to go on.
 template <class Visit>
 void walk(const Word* slot, Until until, Visit visit) {
-  while (until == Until::top || slot < handler_record()) {
+  while (until == Until::top || slot < miser_handler_record()) {
     if (*slot == word(miser_closure_returns)) {  // C has called back, and saved where its own caller is.
       if (slot[1] == 0) return;
       slot = pointer<const Word>(slot[1]) - 1;
@@ -168,7 +161,7 @@ bool resume_backtrace(Word exception, const Site& site) {
 // return address is seldom followed by a frame of the right size.
 const Word* find_first_frame(const Word* slot) {
   if (find_site(*slot)) return slot;
-  for (const Word* end = handler_record(); slot < end; ++slot) {
+  for (const Word* end = miser_handler_record(); slot < end; ++slot) {
     const std::optional<Site> site = find_site(*slot);
     if (!site || site->tracing != Tracing::primitive) continue;
     const Word* next = slot + 1 + site->frame_words;

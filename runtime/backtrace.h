@@ -5,7 +5,7 @@
 
 extern "C" {
 extern bool miser_is_tracing;
-extern const miser::layout::Word* miser_c_caller;  // rsp, when generated code last called C.
+extern const miser::layout::Word* miser_c_caller;  // The stack pointer, when generated code last called C.
 }
 
 namespace miser::runtime {

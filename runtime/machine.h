@@ -1,4 +1,4 @@
-// The few things that C++ cannot say, written in machine.S.
+// What the runtime needs of a processor. Each target's folder has it, in machine.S and signal_context.cpp.
 #pragma once
 
 #include "runtime/layout.h"
@@ -12,8 +12,11 @@ extern "C" {
 // there for a root, and so keep what the handler means to free.
 [[noreturn]] void miser_wipe_and_unwind(miser::layout::Word exception);
 
-// Calls body(argument), which may be C++ or generated code, with r14 and r15 set up and under a handler.
-// Returns the exception that left it, or 0.
+// The innermost handler's record, which lies above every frame that a raise leaves.
+const miser::layout::Word* miser_handler_record();
+
+// Calls body(argument), which may be C++ or generated code, under a handler and with the reserved registers
+// set up. Returns the exception that left it, or 0.
 miser::layout::Word miser_try(void (*body)(void*), void* argument);
 
 // Calls a closure of arity 1.
@@ -22,3 +25,11 @@ miser::layout::Word miser_call_closure(miser::layout::Word closure, miser::layou
 // Calls a function that never returns, on the stack that ends at `top`.
 [[noreturn]] void miser_switch_stack(void* top, void (*body)());
 }
+
+namespace miser::runtime {
+
+// For a signal's handler. Once that returns, `function` runs on the stack that ends at `stack_top`, in place
+// of the interrupted code. Gives the stack pointer of that code.
+layout::Word resume_in(void* context, void (*function)(), layout::Word stack_top);
+
+}  // namespace miser::runtime

@@ -4,7 +4,6 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <ucontext.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -32,12 +31,14 @@ void* map(size_t size) {
   return memory == MAP_FAILED ? nullptr : memory;
 }
 
-// The stack counts against `ulimit -v`, so under a limit it leaves most of the room to the heap.
+// The stack counts against `ulimit -v` and `-d`, so under a limit it leaves most of the room to the heap.
 size_t first_size_to_try() {
-  rlimit limit;
-  if (getrlimit(RLIMIT_AS, &limit) != 0) return preferred_stack_bytes;
-  return std::clamp<size_t>(limit.rlim_cur / 3 / min_stack_bytes * min_stack_bytes, min_stack_bytes,
-                            preferred_stack_bytes);
+  size_t size = preferred_stack_bytes;
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    rlimit limit;
+    if (getrlimit(resource, &limit) == 0) size = std::min<size_t>(size, limit.rlim_cur / 3);
+  }
+  return std::max(size / min_stack_bytes * min_stack_bytes, min_stack_bytes);
 }
 
 bool map_stack() {
@@ -52,7 +53,7 @@ bool map_stack() {
   return false;
 }
 
-// Thanks to the probes, a fault in the guard comes from generated code, where r15 is the handler chain.
+// Thanks to the probes, a fault in the guard comes from generated code, where the handler chain is sound.
 void on_segmentation_fault(int, siginfo_t* fault, void* context) {
   const auto* address = static_cast<const char*>(fault->si_addr);
   if (fault->si_code <= 0 || address < guard || address >= guard + guard_bytes) {
@@ -63,10 +64,9 @@ void on_segmentation_fault(int, siginfo_t* fault, void* context) {
   // Resume as if raise_stack_overflow had been called on the signal stack, which is free once we return.
   stack_t signal_stack;
   sigaltstack(nullptr, &signal_stack);
-  greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
-  miser_c_caller = fields(std::max<Word>(registers[REG_RSP], word(guard + guard_bytes + sizeof(Word))));
-  registers[REG_RSP] = word(signal_stack.ss_sp) + signal_stack_bytes - sizeof(Word);
-  registers[REG_RIP] = reinterpret_cast<greg_t>(raise_stack_overflow);
+  const Word deepest =
+      resume_in(context, raise_stack_overflow, word(signal_stack.ss_sp) + signal_stack_bytes);
+  miser_c_caller = fields(std::max(deepest, word(guard + guard_bytes + sizeof(Word))));
 }
 
 bool catch_overflows() {

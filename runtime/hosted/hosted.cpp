@@ -64,6 +64,8 @@ void miser_unwind(Word exception) {
 
 void miser_wipe_and_unwind(Word exception) { miser_unwind(exception); }
 
+const Word* miser_handler_record() { return nullptr; }  // The stack is never walked here.
+
 Word miser_try(void (*body)(void*), void* argument) {
   std::jmp_buf here;
   std::jmp_buf* const outer = handler;

@@ -15,8 +15,7 @@
 #include "runtime/descriptors.h"
 #include "runtime/exceptions.h"
 
-namespace miser::runtime {
-namespace {
+namespace miser::runtime::tests {
 
 struct Outcome {
   Word result = 0;
@@ -64,12 +63,12 @@ std::string raises(const Outcome& outcome) {
   return outcome.exception ? text_of(miser_exception_text(outcome.exception)) : "nothing";
 }
 
-#define CALL(name, ...)                                         \
-  call("miser_" #name, ({                                       \
-         void (*address)();                                     \
-         asm("lea miser_" #name "(%%rip), %0" : "=r"(address)); \
-         address;                                               \
-       }),                                                      \
+// The primitives are in no header, so each is declared where it is called, by its symbol.
+#define CALL(name, ...)                               \
+  call("miser_" #name, ({                             \
+         void primitive_##name() asm("miser_" #name); \
+         &primitive_##name;                           \
+       }),                                            \
        {__VA_ARGS__})
 #define RESULT(...) returns(CALL(__VA_ARGS__))
 #define TEXT(...) text_of(RESULT(__VA_ARGS__))
@@ -306,5 +305,4 @@ TEST(Primitives, EveryRowAgreesWithTheCounters) {
   }
 }
 
-}  // namespace
-}  // namespace miser::runtime
+}  // namespace miser::runtime::tests

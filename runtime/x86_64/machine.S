@@ -1,17 +1,9 @@
-// The crossings between C++ and generated code. machine.h declares them, and layout.h has the contract.
-
-.macro function name
-  .globl \name
-  .type \name, @function
-  .p2align 4
-\name:
-  .cfi_startproc
-.endm
-
-.macro end name
-  .cfi_endproc
-  .size \name, . - \name
-.endm
+// The crossings between C++ and generated code on x86-64. ../machine.h declares them, and ../layout.h has the
+// contract. Here r14 points to the Heap, and r15 to the innermost handler's record. The exception, the first
+// argument and the result are in rax. Calls of C follow the System V convention, with rsp a multiple of 16.
+//
+// The stubs take rsp at any alignment, and keep every register but the flags.
+#include "runtime/functions.inc"
 
 .macro save registers:vararg
   .irp register, \registers
@@ -64,12 +56,15 @@
   jmp *%rcx
 .endm
 
-  .text
-
 function miser_unwind
   mov %rdi, %rax
   unwind
 end miser_unwind
+
+function miser_handler_record
+  mov %r15, %rax
+  ret
+end miser_handler_record
 
 .macro thrown_arguments
   mov -8(%rbp), %rdi
@@ -187,7 +182,7 @@ function miser_refill_\magazine
 end miser_refill_\magazine
 .endr
 
-// As remember() in nursery.h, for the slot in r11. It keeps every register.
+// As remember() in nursery.h, for the slot in r11.
 function miser_remember
   save rax
   mov (%r14), %rax
@@ -201,5 +196,3 @@ function miser_remember
   restore rax
   ret
 end miser_remember
-
-  .section .note.GNU-stack, "", @progbits
