@@ -15,6 +15,13 @@ inline bool hides_its_body(FunctionId function, const mir::Program& program) {
          source.annotations.assumption;
 }
 
+// Copies of a function's body would repeat each site in the notes about a broken promise.
+inline bool may_copy(FunctionId function, const mir::Program& program) {
+  DefinitionId definition = program.functions[function].identity.definition;
+  return !hides_its_body(function, program) &&
+         (!definition || program.provenance.definitions[definition].annotations.promises.empty());
+}
+
 // Whether it is a tuple or an immutable record that is small enough to travel in registers.
 inline bool is_plain_tuple(const mir::Shape& shape) {
   constexpr size_t most_fields = 6;

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "ir/edit.h"
+#include "passes/opt/heuristics.h"
 
 namespace miser::opt {
 namespace {
@@ -12,6 +13,9 @@ namespace {
 using namespace mir;
 
 constexpr TypeId unit_type = Types::of(Predefined::unit);
+constexpr TypeId count_type = Types::of(Predefined::int_);
+constexpr size_t largest_list_builder = 120;
+constexpr int64_t most_turns = 1 << 24;  // The stack has no room for more calls than this.
 
 // A field that is still to be written.
 struct Hole {
@@ -26,6 +30,15 @@ struct Context {
   ValueId whole;             // What is returned.
 };
 
+bool calls(const Instr& instr, FunctionId callee) {
+  return instr.is<Call>() && instr.as<Call>()->callee == callee;
+}
+
+// Whether it gives the same before any call as after it.
+bool commutes(const Instr& instr, const Program& program) {
+  return instr.is<Make>() || instr.is<MakeClosure>() || effect_of(instr, program) <= Effect::guarded;
+}
+
 class DestinationPasser {
  public:
   explicit DestinationPasser(Program& program) : program_(program) {}
@@ -36,6 +49,31 @@ class DestinationPasser {
         originals_[id] = program_.functions[id];
     }
     for (const auto& [id, original] : originals_) rewrite(program_.functions[id], std::nullopt);
+  }
+
+  // Gives the copy that loops. None unless every recursive call fills the same link.
+  FunctionId run_on_list_builder(FunctionId id) {
+    Function& function = program_.functions[id];
+    Function scratch = function;
+    std::optional<SetField> link;
+    for (BlockId block : function.blocks.ids()) {
+      const std::vector<Instr>& instrs = function.blocks[block].instrs;
+      for (size_t position = 0; position < instrs.size(); ++position) {
+        if (!calls(instrs[position], id)) continue;
+        if (is_tail_call(instrs[position]) || instrs[position].as<Call>()->assumption) return {};
+        std::optional<Context> context = context_of(scratch, function, block, position);
+        auto may_move = [&](const Instr& instr) { return commutes(instr, program_); };
+        if (!context || !context->hole || !std::ranges::all_of(context->instrs, may_move)) return {};
+        SetField field = context->hole->field;
+        link = link.value_or(field);
+        if (link->shape != field.shape || link->index != field.index) return {};
+      }
+    }
+    if (!link || !is_link(link->shape, link->index, program_)) return {};
+    originals_[id] = function;
+    originals_[id].identity.is_root = false;
+    rewrite(function, std::nullopt);
+    return fillers_.begin()->second;
   }
 
  private:
@@ -97,12 +135,13 @@ class DestinationPasser {
       for (ValueId& value : values) value = renamed.try_emplace(value, value).first->second;
       return values;
     };
-    while (++position < before.blocks[id].instrs.size()) {
+    for (size_t jumps = 0; ++position < before.blocks[id].instrs.size();) {
       Instr instr = before.blocks[id].instrs[position];
       instr.operands = rename(instr.operands);
       auto use = std::find(instr.operands.begin(), instr.operands.end(), context.whole);
       if (instr.is<Return>()) return use == instr.operands.end() ? std::nullopt : std::optional(context);
       if (instr.is<Jump>()) {
+        if (++jumps > before.blocks.size()) break;  // They go round for ever.
         const Edge& edge = before.blocks[id].edges.front();
         Values arguments = rename(edge.arguments);
         id = edge.target;
@@ -170,8 +209,72 @@ class DestinationPasser {
   std::map<std::tuple<FunctionId, ShapeId, uint32_t>, FunctionId> fillers_;
 };
 
+// It calls itself until the stack overflows.
+FunctionId add_endless_recursion(Program& program, const Identity& identity, Origin origin) {
+  FunctionId id(program.functions.size());
+  Function function;
+  function.identity.name = identity.name + ".(overflow)";
+  function.results = {unit_type};
+  ValueId result = function.add_value(unit_type), kept = function.add_value(unit_type);
+  function.blocks[function.add_block()].instrs = {
+      {Call{id}, {}, {result}, origin}, {Opaque{}, {result}, {kept}, origin}, {Return{}, {kept}, {}, origin}};
+  return program.functions.add(std::move(function));
+}
+
+// The loop gets a last parameter, which counts down.
+void limit_turns(Function& builder, FunctionId loop_id, Program& program) {
+  Function& loop = program.functions[loop_id];
+  ValueId most = builder.add_value(count_type), one = loop.add_value(count_type), left = loop.add_value(count_type);
+  Origin origin;
+  for (auto [function, turns] : {std::pair(&builder, most), std::pair(&loop, left)}) {
+    for (Block& block : function->blocks) {
+      for (Instr& instr : block.instrs) {
+        if (!calls(instr, loop_id)) continue;
+        instr.operands.push_back(turns);
+        origin = instr.origin;
+      }
+    }
+  }
+  std::vector<Instr>& start = builder.blocks[entry_block].instrs;
+  start.insert(start.begin(), {Literal{program.constants.integer(most_turns)}, {}, {most}, origin});
+
+  ValueId turns = loop.add_parameter(entry_block, count_type);
+  BlockId body = loop.add_block(), overflow = loop.add_block();
+  Block& entry = loop.blocks[entry_block];
+  loop.blocks[body].edges = std::exchange(entry.edges, {{body}, {overflow}});
+  loop.blocks[body].instrs =
+      std::exchange(entry.instrs, {{Literal{program.constants.integer(1)}, {}, {one}, origin},
+                                   {Primitive{Operator::int_sub}, {turns, one}, {left}, origin},
+                                   {Branch{}, {left}, {}, origin}});
+  Call call{add_endless_recursion(program, builder.identity, origin)};
+  loop.blocks[overflow].instrs = {{call, {}, {loop.add_value(unit_type)}, origin},
+                                  {Unreachable{}, {}, {}, origin}};
+  sort_blocks(loop);
+}
+
 }  // namespace
 
 void pass_destinations(Program& program) { DestinationPasser(program).run(); }
+
+void build_lists_in_loops(Program& program, Remarks& remarks, const FollowUp& clean_up) {
+  for (FunctionId id : program.functions.ids()) {
+    Function& function = program.functions[id];
+    auto is_recursive = [&](const Block& block) {
+      return std::ranges::any_of(block.instrs, [&](const Instr& instr) { return calls(instr, id); });
+    };
+    if (function.results.size() != 1 || std::ranges::none_of(function.blocks, is_recursive) ||
+        !may_copy(id, program) || size_of(function) > largest_list_builder)
+      continue;
+    FunctionId loop = DestinationPasser(program).run_on_list_builder(id);
+    if (!loop) continue;
+    limit_turns(function, loop, program);
+    DefinitionId definition = function.identity.definition;
+    remarks.function = id;
+    remarks.done("functions", {definition ? program.provenance.definitions[definition].span : Span()},
+                 "this recursion builds its list in a loop");
+    clean_up(id);
+    clean_up(loop);
+  }
+}
 
 }  // namespace miser::opt

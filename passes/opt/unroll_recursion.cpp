@@ -10,13 +10,6 @@ using namespace mir;
 
 constexpr int most_levels = 2;
 
-// Inlined copies would repeat each site in the notes about a broken promise.
-bool may_unroll(FunctionId id, const Program& program) {
-  DefinitionId definition = program.functions[id].identity.definition;
-  return !hides_its_body(id, program) &&
-         (!definition || program.provenance.definitions[definition].annotations.promises.empty());
-}
-
 std::vector<Call*> calls_of(FunctionId callee, Function& caller) {
   std::vector<Call*> calls;
   for (Block& block : caller.blocks) {
@@ -37,7 +30,7 @@ void unroll(FunctionId id, Program& program, const OptimiserSettings& settings, 
   DefinitionId definition = function.identity.definition;
   Origin origin{definition ? program.provenance.definitions[definition].span : Span()};
   remarks.function = id;
-  if (!may_unroll(id, program))
+  if (!may_copy(id, program))
     return remarks.declined(origin, "this is not unrolled, because of its attributes");
   if (size > largest / 3)
     return remarks.declined(origin, "this is not unrolled: its size is {}, and the limit is {}", size,

@@ -196,9 +196,12 @@ class CornerGenerator(TemporaryGenerator):
         own, item, empty, step = self.random.choice([
             (of("list", item), item, "[]", f"$ :: {call}"), (of("list", item), item, "[]", f"$ :: $ :: {call}"),
             (of("list", item), item, "[ $ ]", f"if $? then {call} else $ :: (note 5; {call})"),
+            (of("list", item), item, "[]", f"let {name}_ = $ in if $? then {call} else {name}_ :: {call}"),
+            (of("list", INT), INT, "[ $ ]", f"({count} * 3) :: {call}"),
             (TREE, INT, "One $", f"Two ({call}, One $)"), (TREE, INT, "Nil", f"Two (One $, Two ({call}, One $))")])
         inner = replace(scope.bind((count, INT)).looped(3), depth=min(scope.depth, 1))
-        text = f"let[@tail_mod_cons] rec {name} {count} : {own} = if {count} <= 0 then {empty} else {step} in {name} 2"
+        attribute = self.random.choice(["[@tail_mod_cons]", "[@tail_mod_cons]", ""])
+        text = f"let{attribute} rec {name} {count} : {own} = if {count} <= 0 then {empty} else {step} in {name} 2"
         return self.then(self.fill_logged(text, inner, item), own, type_, scope)
 
     def between_functions(self, scope: Scope) -> tuple[list[Code], list[Variable]]:
