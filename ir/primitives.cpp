@@ -309,6 +309,7 @@ constexpr Primitive rows[] = {
     builder("miser_shallow_copy", "w"),
     {"miser_finalise", "ww", 'w', writes, {.nor = top}, true},
     total("miser_due_finalisers", "w", 'w', writes),
+    total("miser_watch_collections", "w", 'w', writes),
     {"miser_read_allocated_bytes", "w", 'w', writes, {.nor = safe}, false, true},
     {"miser_print_statistics", "w", 'w', writes, {.nor = safe, .exn = top}, true, true},
 

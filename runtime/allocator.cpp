@@ -17,6 +17,7 @@
 #include <utility>
 
 #include "runtime/exceptions.h"
+#include "runtime/signals.h"
 #include "runtime/stress.h"
 
 uint64_t miser_allocations;
@@ -54,6 +55,7 @@ void hide_or_restore_environment() {
 void on_collection_event(GC_EventType event) {
   if (event == GC_EVENT_START || event == GC_EVENT_END) hide_or_restore_environment();
   if (event == GC_EVENT_MARK_START) nursery::forget();
+  if (event == GC_EVENT_END) note_collection();
 }
 
 // Allocation sweeps through the whole heap between collections, so large pages save many faults and TLB

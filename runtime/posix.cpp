@@ -41,6 +41,10 @@ volatile std::sig_atomic_t is_pending[NSIG];
 volatile std::sig_atomic_t is_being_handled[NSIG];  // As in OCaml, no handler interrupts itself.
 Word signal_dispatcher;                             // A closure, which takes the pending signals one by one.
 
+// The end of a collection comes as a signal that the C library keeps for itself, and never delivers.
+constexpr int collection_signal = 32;
+bool watches_collections;
+
 int number(Word value) { return int(to_int(value)); }
 int64_t microseconds(timeval time) { return time.tv_sec * microseconds_per_second + time.tv_usec; }
 
@@ -252,6 +256,16 @@ Word miser_poll() {
   if (miser_is_signal_pending == 0) return unit;
   if (miser_excuse_hook) miser_excuse_hook();
   return miser_call_closure(signal_dispatcher, unit);
+}
+
+void note_collection() {
+  if (watches_collections) note_signal(collection_signal);
+}
+
+extern "C" Word miser_watch_collections(Word dispatcher) {
+  store(signal_dispatcher, dispatcher);
+  watches_collections = true;
+  return from_int(collection_signal);
 }
 
 extern "C" Word miser_posix(Word call, Word a, Word b, Word c, Word d) {

@@ -11,4 +11,6 @@ extern volatile Word miser_is_signal_pending;
 Word miser_poll();  // Runs the handlers of the pending signals. One may raise.
 }
 
+void note_collection();  // Finalisers and alarms run as a handler does.
+
 }  // namespace miser::runtime

@@ -36,8 +36,11 @@ ExprId compare(Context& cx, CompareKind kind, TypeId type, ExprId left, ExprId r
   if (type == float_type) return cx.primitive(on_floats[size_t(kind)], {left, right}, result);
   if (cx.types().is_pointer_free(type)) return cx.primitive(on_words[size_t(kind)], {left, right}, result);
   bool is_equality = kind == CompareKind::equal || kind == CompareKind::not_equal;
-  if (is_equality && (is_number(cx, left) || is_number(cx, right)))  // Such as `Obj.repr ()`.
+  if (is_equality && (is_number(cx, left) || is_number(cx, right))) {  // Such as `Obj.repr ()`.
+    // Menhir's table engine asserts that, and its parsers cast floats.
+    if (!cx.is_in_assertion) cx.whole.word_comparisons.note_comparison(cx.types(), type, cx.span);
     return cx.primitive(on_words[size_t(kind)], {left, right}, result);
+  }
   if (!is_text(type)) return cx.primitive(mir::Compare{kind}, {cx.descriptor(type), left, right}, result);
   if (is_equality) {
     ExprId equal = cx.call_runtime("miser_string_equal", "String.equal", {left, right}, bool_type);
@@ -62,6 +65,7 @@ ExprId hash(Context& cx, TypeId type, ExprId value) {
 ExprId cast(Context& cx, const typing::Value& external, ExprId value, TypeId from, TypeId to) {
   bool is_trusted =
       !cx.whole.sources.is_users(external.span) && cx.whole.annotations.unit_of(external.span).name != "Obj";
+  if (!is_trusted) cx.whole.word_comparisons.note_cast(cx.types(), from, to, cx.span);
   if (is_trusted || !judge_cast(cx.program, from, to, is_number(cx, value), cx.span, cx.whole.diagnostics)) {
     bool stays_known = !is_trusted && cx.program[value].as<core::Constant>() && is_number(cx, value) &&
                        cx.types().is_unknown(to);

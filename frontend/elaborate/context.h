@@ -4,6 +4,7 @@
 #include <set>
 
 #include "frontend/elaborate/annotations.h"
+#include "frontend/elaborate/casts.h"
 #include "frontend/elaborate/elaborate.h"
 #include "frontend/elaborate/externals.h"
 #include "frontend/elaborate/generics.h"
@@ -51,7 +52,8 @@ struct Whole {
   std::set<VariableId> forward_cells;  // See packages.h.
   std::map<std::tuple<const typing::Value*, TypeId, Span>, VariableId> wrappers;
   std::map<ExprId, std::string> absent_values;  // Where the program uses what the library only declares.
-  std::set<Span> partial_calls;                 // Those that have been refused.
+  WordComparisons word_comparisons;
+  std::set<Span> partial_calls;  // Those that have been refused.
 
   const typing::Predefined& predefined() const { return typed.store().predefined(); }
 };
@@ -64,8 +66,9 @@ struct Context : core::Builder {
 
   Whole& whole;
   const Frame* frame;
-  bool injects_result = false;     // The function is a method whose body is not a `dyn`.
-  bool checks_promises = true;     // Or else another copy of this code has them: see promises.h.
+  bool injects_result = false;  // The function is a method whose body is not a `dyn`.
+  bool checks_promises = true;  // Or else another copy of this code has them: see promises.h.
+  bool is_in_assertion = false;
   bool has_promised_loop = false;  // In the function at hand.
   // Counts the jumps, and the uses of borrows and `let mutable`, which cannot move to another function.
   size_t ties = 0;

@@ -9,7 +9,7 @@
 
 namespace miser::lower {
 
-// The function to call. None unless the program builds a `Sys.Signal_handle`.
+// The function to call. None unless the program builds a `Sys.Signal_handle`, a finaliser or an alarm.
 ExternalId find_poll(core::Program& program, const Sources& sources);
 
 // Those of loops need the handler around them, so lowering writes them as it goes.

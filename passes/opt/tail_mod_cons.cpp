@@ -224,7 +224,8 @@ FunctionId add_endless_recursion(Program& program, const Identity& identity, Ori
 // The loop gets a last parameter, which counts down.
 void limit_turns(Function& builder, FunctionId loop_id, Program& program) {
   Function& loop = program.functions[loop_id];
-  ValueId most = builder.add_value(count_type), one = loop.add_value(count_type), left = loop.add_value(count_type);
+  ValueId most = builder.add_value(count_type), one = loop.add_value(count_type),
+          left = loop.add_value(count_type);
   Origin origin;
   for (auto [function, turns] : {std::pair(&builder, most), std::pair(&loop, left)}) {
     for (Block& block : function->blocks) {

@@ -14,7 +14,7 @@ let allocated_bytes () = float (allocated ())
 let minor_words () = float (allocated () / 8)
 let counters () = (minor_words (), 0., 0.)
 
-(* ---- Finalisers and alarms, which run only when the program calls this module ---- *)
+(* ---- Finalisers and alarms, which run at the first poll after a collection ---- *)
 
 type alarm = { mutable ring : unit -> unit }
 
@@ -32,17 +32,18 @@ open struct
     match !due with [] -> () | (finalise, value) :: rest -> due := rest; finalise value; run_finalisers ()
 
   let rec ring = function [] -> () | alarm :: rest -> alarm.ring (); ring rest
+  let watch () = Miser_posix.after_each_collection (fun _ -> run_finalisers (); ring !alarms)
 end
 
-let finalise f x = register f x; run_finalisers ()
+let finalise f x = watch (); register f x; Miser_posix.run_handlers ()
 let finalise_last f x = finalise (fun _ -> f ()) x
 let finalise_release () = ()
-let create_alarm ring = let alarm = { ring } in alarms := alarm :: !alarms; alarm
+let create_alarm ring = watch (); let alarm = { ring } in alarms := alarm :: !alarms; alarm
 let delete_alarm alarm = alarm.ring <- ignore
 
 (* ---- Collecting ---- *)
 
-let major () = collect (); run_finalisers (); ring !alarms
+let major () = collect (); Miser_posix.run_handlers ()
 let full_major () = major ()
 let compact () = major ()
 

@@ -78,6 +78,12 @@ let rec run_handlers () =
     | exception failure -> finish (); raise failure
   end
 
+external watch_collections : (unit -> unit) -> int = "miser_watch_collections"
+
+let after_each_collection handle =
+  let signal = watch_collections run_handlers in
+  if handler_in !handlers signal == None then handlers := (signal, handle) :: !handlers
+
 (* The runtime keeps SIGSEGV, by which it finds a stack overflow. *)
 let signal portable behavior =
   let signal = system_signal portable and segmentation_fault = 11 in

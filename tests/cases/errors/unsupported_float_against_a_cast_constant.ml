@@ -1,0 +1,5 @@
+(* The float 0. has the word of (), so this cannot be answered as OCaml does. *)
+let zero = Obj.repr 0. (* note *)
+let nothing = Obj.repr ()
+let () = assert (nothing = Obj.repr ())
+let () = print_string (string_of_bool (zero = nothing)) (* error: unsupported *)
