@@ -132,10 +132,10 @@ class CaptureCheck {
   void claim(VariableId marked, const Occurrence& occurrence) {
     if (!occurrence.call || claimed_.emplace(occurrence.call, marked).second) return;
     Span span = program_[occurrence.call].span;
-    errors.emplace(span,
-                   Diagnostic{Severity::error, Code::borrow_conflict, span,
-                              fmt::format("this call is given `{}` twice, and a `&fun` is like a `&mut`",
-                                          program_[marked].name)});
+    Diagnostic error{
+        Severity::error, Code::borrow_conflict, span,
+        fmt::format("this call is given `{}` twice, and a `&fun` is like a `&mut`", program_[marked].name)};
+    errors.emplace(span, error.hint("give it once, and let the callee call it twice"));
   }
 
   std::string_view sort_of(const Variable& variable) const {

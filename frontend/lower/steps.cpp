@@ -62,6 +62,8 @@ void StepWriter::enter(const core::Function& function) {
   function_.regions = function.region_names;
   auto region = function.regions.begin();
   size_t first = function.capture_count + function.descriptor_count;
+  step::Receive captures;
+  Site addresses{.span = emit_.origin.span, .written = emit_.origin.span};
   for (size_t index = first; index < function.parameters.size() && !function.regions.empty(); ++index) {
     Span span = program_[function.parameters[index]].span;
     std::vector<llbc::Passed> borrows;
@@ -70,7 +72,11 @@ void StepWriter::enter(const core::Function& function) {
     for (llbc::Passed borrow : borrows)
       function_.inputs.push_back(
           {add_variable({VariableKind::input, llbc::name_from_source(sources_, span), span}), borrow});
+    if (borrows.empty() || !borrows.front().is_capture) continue;
+    captures.results.push_back(borrows.front());
+    addresses.indexes.push_back(emit_.function.parameters()[index]);
   }
+  if (!captures.results.empty()) add(std::move(captures), addresses);
   result_regions_.assign(region, function.regions.end());
 }
 
@@ -350,22 +356,27 @@ VariableId StepWriter::open_guard(const core::Guard& guard) {
 
 // ---- Calls ----
 
+// The step's operands are the addresses of what is lent to functions that capture. Each such function starts
+// with a `receive` of the same, which is how the oracle matches the two.
 std::vector<llbc::Passed> StepWriter::call(const core::Transfer& transfer, const Values& arguments,
                                            bool is_in_tail_position) {
   step::Call step{.is_in_tail_position = is_in_tail_position};
   auto region = transfer.regions.begin();
+  size_t first_capture = arguments.size() - transfer.lent_count;
   for (size_t index = 0; index < arguments.size(); ++index) {
     for (VariableId temporary : temporaries_of(arguments[index])) {
       const core::Expr& argument = program_[transfer.arguments[index]];
       const core::Variable& atom = program_[argument.as<core::Use>()->variable];
       function_.variables[temporary].name =
           atom.is_capture ? atom.name : llbc::name_from_source(sources_, argument.span);
-      pass(temporary, region, step.arguments, index + transfer.lent_count >= arguments.size());
+      pass(temporary, region, step.arguments, index >= first_capture);
     }
   }
   for (VariableId temporary : add_temporaries(program_[transfer.call].type))
     pass(temporary, region, step.results);
-  add(step);
+  add(step, {.indexes = {arguments.begin() + first_capture, arguments.end()},
+             .span = emit_.origin.span,
+             .written = emit_.origin.span});
   return step.results;
 }
 

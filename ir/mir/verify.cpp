@@ -240,7 +240,7 @@ void TypeChecker::check(const Op& op) const {
         slot_type(address.slot);
         gives({}, {any});
       },
-      [&](BorrowStep) { gives(all(integer), {}); },
+      [&](BorrowStep) { gives(all(any), {}); },
 
       [&](MakeClosure closure) {
         TypeIds parameters = parameters_of(closure.function);

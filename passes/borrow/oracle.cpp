@@ -94,14 +94,33 @@ class Instrumenter {
       kinds.push_back(program_.constants.integer(int64_t(variable.kind)));
     }
     frame_ = call("enter", {texts(std::move(kinds)), texts(std::move(scope_notes))});
-    for (const Input& input : function_.inputs) receive(input.borrow);
+    for (const Input& input : function_.inputs) {
+      if (!input.borrow.is_capture) receive(input.borrow);
+    }
   }
 
-  // What a function captures was checked where it was lent, and does not travel with its closure.
   void receive(Passed borrow) {
-    if (borrow.holding > 0) return;
-    borrow.is_capture ? call("invent", {is_mutable(borrow.temporary), shadow_of(borrow.temporary)})
-                      : call("receive", {shadow_of(borrow.temporary)});
+    if (borrow.holding == 0) call("receive", {shadow_of(borrow.temporary)});
+  }
+
+  // A closure has no shadow. So what it captures is known by the variable's declaration and its address.
+  void lend_captures(const step::Call& op, const Values& addresses) {
+    auto address = addresses.begin();
+    for (Passed each : op.arguments) {
+      if (!each.is_capture || each.holding > 0) continue;
+      call("lend_capture",
+           {frame_, integer(op.is_in_tail_position), integer(lenders_.at(each.temporary).begin), *address++});
+    }
+  }
+
+  void find_capture(Passed capture, ValueId address) {
+    auto input = std::ranges::find(function_.inputs, capture.temporary,
+                                   [](const Input& each) { return each.borrow.temporary; });
+    const Variable& captured = function_.variables[input->lender];
+    Diagnostic error{Severity::error, Code::borrow_escapes, builder_.origin.span,
+                     "this function is called after the call that `" + captured.name + "` was lent for"};
+    call("find_capture", {integer(captured.span.begin), address, is_mutable(capture.temporary),
+                          shadow_of(capture.temporary), literal(text(error))});
   }
 
   void translate(const Step& step, const Values& indexes) {
@@ -110,6 +129,7 @@ class Instrumenter {
         [&](const step::Read&) { call("read", {go_to(step, "to_read", indexes)}); },
         [&](const step::Move&) { call("move", {go_to(step, "to_write", indexes)}); },
         [&](const step::Lend& op) {
+          lenders_[op.temporary] = function_.variables[op.place.root].span;
           bool writes = function_.variables[op.temporary].borrows.front().is_mutable;
           call("lend", {go_to(step, writes ? "to_write" : "to_read", indexes), shadow_of(op.temporary)});
         },
@@ -124,10 +144,11 @@ class Instrumenter {
           size_t own = send(step, op.arguments, false);
           size_t captures = send(step, op.arguments, true);
           if (op.is_in_tail_position) is_lent_the_frame_ = call("is_lent", {frame_, integer(own + captures)});
-          if (captures > 0) call("drop", {integer(captures)});
+          lend_captures(op, indexes);
         },
         [&](const step::Receive& op) {
-          for (Passed result : op.results) receive(result);
+          auto address = indexes.begin();
+          for (Passed each : op.results) each.is_capture ? find_capture(each, *address++) : receive(each);
         },
         [&](const step::Return& op) {
           call("leave", {frame_});
@@ -193,6 +214,7 @@ class Instrumenter {
   const Sources& sources_;
   const ShadowFunctions& shadow_;
   Builder<mir::Function> builder_;
+  std::map<VariableId, Span> lenders_;  // For a temporary, the declaration of the variable that lent it.
   ValueId frame_;
   ValueId is_lent_the_frame_;  // Of the latest call in tail position.
 };

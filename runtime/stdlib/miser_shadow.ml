@@ -135,13 +135,25 @@ let end_scopes frame first limit =
 
 let lenders : frame list ref = ref []  (* The frames that have lent a variable, innermost first. *)
 
+(* A variable that a frame has lent, for one call, to a function that captures it. *)
+type capture = { by : int; declared_at : int; address : Obj.t; loan : loan }
+
+let captures : capture list ref = ref []  (* Innermost first. *)
+
+(* A frame that is running has no call in progress. *)
+let rec take_back frame =
+  match !captures with
+  | top :: rest when top.by >= frame.id -> captures := rest; release top.loan; take_back frame
+  | _ -> ()
+
 let rec leave frame =
   unwind frame;
   (match !lenders with top :: rest when top == frame -> lenders := rest | _ -> ());
   Array.iteri (fun index kind -> if kind = Scoped || kind = Free then end_scope frame index) frame.kinds
 
 (* Those inside a frame that is running have been left, perhaps by an exception. *)
-and unwind frame = match !lenders with top :: _ when top.id > frame.id -> leave top; unwind frame | _ -> ()
+and unwind frame =
+  match !lenders with top :: _ when top.id > frame.id -> leave top; unwind frame | _ -> take_back frame
 
 (* ---- Places ---- *)
 
@@ -185,6 +197,8 @@ let rec to_target walk =
   pass walk;
   match borrow_in walk.here with
   | None -> invent true walk.here; to_target walk
+  | Some { is_mutable = false; taken; _ } when walk.purpose = Write ->
+      trap walk.site { fault = Conflict; note = ""; taken_at = taken }
   | Some loan ->
       walk.origin <- loan.frame;
       walk.here <- (if loan.is_mutable then loan.carried else cells_of loan.carried);
@@ -249,7 +263,24 @@ let receive temporary =
       clear temporary;
       put temporary borrow
 
-let rec drop count = if count > 0 then (receive (plain ()); drop (count - 1))
+(* Takes the borrow that was sent last. In a tail call it outlasts the frame, and only the callee has it. *)
+let lend_capture frame is_tail_call declared_at address =
+  match !in_transit with
+  | Some loan :: rest ->
+      in_transit := rest;
+      captures := { by = (if is_tail_call then 0 else frame.id); declared_at; address = Obj.repr address; loan } :: !captures
+  | _ -> assert false
+
+let rec without one = function [] -> [] | top :: rest -> if top == one then rest else top :: without one rest
+
+(* Every call of the function gets the same borrow, so each sees what the others have done. *)
+let find_capture declared_at address is_mutable temporary error =
+  let is_it each = each.declared_at = declared_at && each.address == Obj.repr address && each.loan.is_mutable = is_mutable in
+  match List.find_opt is_it !captures with
+  | None -> trap [| error |] { fault = Conflict; note = ""; taken_at = "" }
+  | Some ({ by; loan; _ } as found) ->
+      hold temporary loan;
+      if by = 0 then (captures := without found !captures; release loan)
 
 (* Whether leaving the frame would end one of the arguments that have just been sent. *)
 let is_lent frame count =

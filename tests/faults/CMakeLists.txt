@@ -1,6 +1,6 @@
 # Each patch here makes a compiler with one planted fault, in build/faulty. faults_test.py checks that it is caught.
 #
-# Only the patched file is compiled again, and the linker prefers its functions to those in Miser's libraries.
+# Only the patched files are compiled again, as one, and the linker prefers their functions to those in Miser's libraries.
 # clang would have inlined them there.
 if(NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   return()
@@ -15,10 +15,11 @@ else()
 endif()
 foreach(patch IN LISTS patches)
   cmake_path(GET patch STEM fault)
-  file(STRINGS ${patch} heading REGEX "^--- ")
-  string(REPLACE "--- " ${PROJECT_SOURCE_DIR}/ original ${heading})
-  add_custom_command(OUTPUT ${fault}.cpp DEPENDS ${patch} ${original} VERBATIM
-    COMMAND ${PATCH} --quiet --output=${fault}.cpp ${original} ${patch})
+  file(STRINGS ${patch} originals REGEX "^--- ")
+  list(TRANSFORM originals REPLACE "^--- " ${PROJECT_SOURCE_DIR}/)
+  add_custom_command(OUTPUT ${fault}.cpp DEPENDS ${patch} ${originals} VERBATIM
+    COMMAND ${PATCH} --quiet --directory=${PROJECT_SOURCE_DIR} --strip=0 --reject-file=- --input=${patch}
+      --output=${CMAKE_CURRENT_BINARY_DIR}/${fault}.cpp)
   add_executable(${fault} ${fault}.cpp)
   target_link_libraries(${fault} miser_main miser_commands)
   target_link_options(${fault} PRIVATE LINKER:--allow-multiple-definition,--strip-all)

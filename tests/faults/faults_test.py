@@ -8,6 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("MISER_BUILD", ROOT / "build"))
+TRAPPED = "an accepted function trapped"
 
 
 class PlantedFaults(unittest.TestCase):
@@ -47,24 +48,63 @@ class PlantedFaults(unittest.TestCase):
         self.assert_caught("stale_conditional", "`run --check-types", "--only-generic", "--no-shrink")
 
 
+# The rules that broken_borrows.patch can break, each with the seed and the number of a function that shows it.
+BORROW_RULES = {
+    "lend": (1, 1),  # `&mut p` ends the loans under the borrows in `p`.
+    "keep": (1, 1),  # The pool lends the borrow that the loan keeps,
+    "carry": (1, 1),  # and the one that the borrow carries.
+    "relend": (1, 1),  # A borrow that is itself carried stays in its pool.
+    "copy": (1, 10),  # `&p` carries a copy of each shared borrow in `p`.
+    "frozen": (1, 3),  # A `&mut` behind a `&` cannot be lent mutably.
+    "store": (1, 1),  # A borrow that is stored goes into the old one's pool,
+    "merge": (3, 9),  # and if it has a pool of its own, the two become one.
+    "spoil": (1, 14),  # A loan ends with a borrow that it keeps.
+    "anonymous": (1, 6),  # An anonymous borrow has the loans under those that it carried.
+    "dead": (1, 42),  # A variable's kept borrows stay, live or not.
+    "call": (1, 1),  # A call's arguments go into the pool of their region,
+    "result": (1, 1),  # which lends its results,
+    "handler": (2, 15),  # all before the edge to the handler.
+    "entry": (1, 6),  # A parameter's pool borrows from the inner region.
+    "return": (1, 2),  # Each borrow of the result is in its region,
+    "return-carried": (1, 6),  # and so is each that it carries.
+    "escape": (1, 1),  # What is stored in a parameter is in its region,
+    "kept": (1, 2),  # and no access may end it.
+    "join-carried": (1, 4),  # `pair` joins the carried borrows,
+    "join-kept": (1, 21),  # and the kept ones, or those of a side that is not lent.
+    "join-pools": (1, 4),  # Where carried borrows differ, their pools become one.
+    "capture-mutably": (1, 2),  # A variable that a function writes is lent to it as `&mut`.
+    "captures-together": (1, 10),  # All that a call's functions capture is lent at once.
+    "capture-regions": (2, 7),  # Each captured variable has a region of its own,
+    "capture-argument": (1, 8),  # which is not that of an argument or the result.
+    "capture-moves": (1, 44),  # A function cannot move what it captures.
+    "unmarked": (1, 41),  # One that captures can be given only for a `&fun`,
+    "library": (1, 31),  # which the library does not have where it keeps the function,
+    "arrows": (1, 0),  # and which has an arrow for each parameter.
+    "keep-marked": (1, 10),  # A `&fun` cannot be kept.
+}
+
+
 class BrokenBorrowRules(unittest.TestCase):
     """With any one rule of borrows in data broken, the checker accepts a generated function that traps."""
 
-    def fuzz(self, fault: str, rule: str, count: int = 1000) -> str:
+    def fuzz(self, rule: str, *options: str) -> str:
         with tempfile.TemporaryDirectory() as folder:
             return subprocess.run(
-                [ROOT / "tools/fuzzing/borrows.py", "--miser", BUILD / "faulty" / fault, "--forms=data", "--quick",
-                 "--jobs=1", f"--count={count}"], capture_output=True, text=True,
+                [ROOT / "tools/fuzzing/borrows.py", "--miser", BUILD / "faulty/broken_borrows", "--forms=data",
+                 "--quick", "--jobs=1", *options], capture_output=True, text=True,
                 env=os.environ | {"BROKEN_RULE": rule, "TMPDIR": folder}).stdout
 
-    def test_each_rule_of_the_interpreter(self) -> None:
-        self.assertIn("none trapped", self.fuzz("broken_pools", "none", 50))
-        for rule in ["lend", "carry", "store", "call", "result", "return", "escape", "kept"]:
-            with self.subTest(rule):
-                self.assertIn("an accepted function trapped", self.fuzz("broken_pools", rule))
+    def test_nothing_traps_while_no_rule_is_broken(self) -> None:
+        for seed, function in sorted(set(BORROW_RULES.values())):
+            self.assertIn("none trapped", self.fuzz("none", f"--seed={seed}", f"--function={function}"))
 
-    def test_a_loan_ends_with_a_borrow_that_it_keeps(self) -> None:
-        self.assertIn("an accepted function trapped", self.fuzz("spoilt_loan_lives", ""))
+    def test_each_rule(self) -> None:
+        for rule, (seed, function) in BORROW_RULES.items():
+            with self.subTest(rule):
+                if TRAPPED not in (found := self.fuzz(rule, f"--seed={seed}", f"--function={function}")):
+                    found = self.fuzz(rule, "--count=1000")  # The generator has changed, so search again.
+                    print(f"To save time, note for `{rule}`: {found.partition(':')[0]}")
+                self.assertIn(TRAPPED, found)
 
 
 class Bisecting(unittest.TestCase):

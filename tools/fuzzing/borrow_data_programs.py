@@ -2,7 +2,7 @@
 from dataclasses import replace
 
 import borrow_programs
-from borrow_programs import Generator, Scope, Statement
+from borrow_programs import REFUSED, Generator, Scope, Statement
 
 # The driver goes on using what a function stored, even after an exception, and after ending the other region.
 PRELUDE = borrow_programs.PRELUDE + """\
@@ -22,6 +22,10 @@ let step (it : &mut 'r iter) : (&'r mut num) option =
 let exchange (x : &mut ''a) (y : &mut ''a) : unit = Borrow.swap x y
 let often (f : &fun (unit -> unit)) : unit = while flip () do f () done
 let around (f : &fun (unit -> unit)) (r : &mut num) : unit = r := next !r; often f; r := next !r
+let both (f : &fun (unit -> unit)) (g : &fun (unit -> unit)) : unit = often f; often g; f ()
+let later = ref ignore
+let keep (f : unit -> unit) : unit = later := f
+type action = unit -> unit
 let drive (f : &'a mut lst -> &'a mut num -> &mut num -> &mut &'a mut num -> &mut 'a cell -> &'a mut num) inputs =
   for input = 1 to inputs do
     state := input * 7919; fuel := 60;
@@ -89,6 +93,8 @@ class DataGenerator(Generator):
         def moving(statement: str) -> str:
             return "risk ()" if scope.is_captured else statement
 
+        if self.random.random() < 0.02:
+            return f"{self.refused()} {REFUSED}"
         if self.random.random() < 0.3:
             return super().simple(scope)
         match self.random.choice([0, 0, 1, 1, *self.topics]):
@@ -125,33 +131,71 @@ class DataGenerator(Generator):
                                 lambda: "(match &mut e with Found h | Boxed { at = h; _ } | Inline { at_ = h } "
                                         "-> w <- h | Vacant (n, Cons (h, _)) -> add h n | _ -> ())")
 
+    def refused(self) -> str:
+        """A form that must be refused whatever is around it. Most use a function after the call that it was for."""
+        place, name = self.random.choice("abc"), self.name()
+        action = f"{place} <- num 1"
+        return self.random.choice([
+            f"(keep (fun () -> {action}); see {place}; !later ())",
+            f"(let {name} (f : &fun (unit -> unit)) = later := f in {name} (fun () -> {action}); "
+            f"see {place}; !later ())",
+            f"(let {name} (f : &fun (unit -> action)) = later := f () in {name} (fun () () -> {action}); "
+            f"see {place}; !later ())",
+            f"(let {name} = Seq.map (fun () -> {action}) (Seq.return ()) in see {place}; Seq.iter ignore {name})",
+            "often (fun () -> consume l)", "add !seen (&z)"])
+
     def story(self, scope: Scope) -> list["str | list[Statement]"]:
         """Statements that chance would seldom bring together: something is lent, then ended, then used."""
         place, other = self.random.sample(scope.ints[:3], 2)
         name, second, holder = self.name(), self.name(), self.holder()
-        aim = f"{HOLDERS[holder]} &mut {place}"
-        start, opening, lines = self.random.choice([
-            (aim, f"let {name} = target (&mut {holder}) in", [f"{place} <- num 1", f"{name} := num 2"]),
-            (aim, f"let {name} = &mut !({holder}) in", [f"see !(target (&mut {holder}))", f"{name} := num 2"]),
-            (f"v <- & {other}; v2 <- & {other}", f"let {name} = &mut v in let {second} = &mut v2 in",
-             [f"(if flip () then {name} else {second}) := & {place}", f"{place} <- num 1", "see !v", "see !v2"])])
+        aim, end, use = f"{HOLDERS[holder]} &mut {place}", f"{place} <- num 1", f"({holder}) := num 2"
+        write = f"{name} := num 2"
+        opening, *lines = self.random.choice([
+            [f"{aim}; let {name} = target (&mut {holder}) in", end, write],
+            [f"{aim}; let {name} = &mut !({holder}) in", f"see !(target (&mut {holder}))", write],
+            [f"v <- & {other}; v2 <- & {other}; let {name} = &mut v in let {second} = &mut v2 in",
+             f"(if flip () then {name} else {second}) := & {place}", end, "see !v", "see !v2"],
+            [f"v <- & {place}; let {name} = inner (&v) in", end, f"see !{name}"],
+            [f"try aim (&mut {holder}) (&mut {place}) with Exit ->", end, use],
+            [f"let mutable {second} = &mut {place} in let {name} = target (&mut {second}) in",
+             "if flip () then risk ()", end, write],
+            [f"let mutable {second} = &mut r in let {name} = &mut !(!{second}) in {second} <- &mut s;",
+             "r := num 1", write],
+            [f"let mutable {name} = &mut s in if flip () then (r <- &mut {place}; {name} <- &mut r) "
+             f"else r <- &mut {other};", f"see !(!{name})", f"{self.random.choice([place, other])} <- num 1", "see !r"],
+            ["pw := u;", "u := num 1"],
+            [f"let {name} (i : &'s mut &'p mut num) (j : &'s mut &'q mut num) : &'s mut &'p mut num = "
+             "if flip () then i else j in", f"{name} (&mut r) (&mut s) := &mut {place}", end, "see !s"],
+            [f"v <- & {place};", f"often (fun () -> {end})", "see !v"],
+            [f"both (fun () -> {end}) (fun () -> see {place});"],
+            [f"let {name} (i : &mut num) = r <- i in", f"{name} (&mut {place})", end, "see !r"],
+            [f"let {name} (i : &mut num) : &mut num = if flip () then i else &mut {place} in",
+             f"r <- {name} (&mut {other})", end, "see !r"]])
         body = [Statement([line]) for line in lines]
         body.insert(self.random.randint(0, len(body)), Statement([self.simple(scope)]))
-        return [f"({start}; {opening}", body, ")"]
+        return [f"({opening}", body, ")"]
 
     def compound(self, scope: Scope) -> list["str | list[Statement]"]:
-        if self.random.random() < 0.1:
+        if self.random.random() < 0.2:
             return self.story(scope)
         if self.random.random() < 0.8:
             return super().compound(scope)
         inside, name = replace(scope.inner(), in_loop=False, is_captured=True), self.name()
-        match self.random.randrange(4):
+        match self.random.randrange(6):
             case 0:
                 return ["often (fun () ->", self.block(inside), ")"]
             case 1:
                 return ["around (fun () ->", self.block(inside), f") {self.borrow(scope)}"]
             case 2:
                 return [f"List.iter (fun {name} -> see {name};", self.block(inside), ") [ num 1; num 2 ]"]
+            case 3:
+                return ["both (fun () ->", self.block(inside), ") (fun () ->", self.block(inside), ")"]
+            case 4:
+                inside, body = inside.inner(borrow=(given := self.name())), self.block(scope.inner())
+                body.insert(self.random.randint(0, len(body)), Statement([f"r <- {name} {self.borrow(scope)}"]))
+                ending = Statement([f"if flip () then [%return {self.borrow(inside)}]"])
+                return [f"(let {name} ({given} : &mut num) : &mut num =", [*self.block(inside), ending],
+                        f"; {given} in", body, ")"]
             case _:
                 body = self.block(scope.inner())
                 for call in f"{name} ()", f"often {name}":

@@ -54,12 +54,13 @@ let f{number} (p : &'a mut lst) (u : &'a mut num) (q : &mut num) : &'a mut num =
   let mutable r = {r} in let mutable s = {s} in let mutable v = {v} in
   let mutable o : (&mut num) option = None in let mutable cur = {cur} in let mutable other = &mut pt.items in"""
 
+REFUSED = "(* refused *)"  # Marks a statement whose very form is an error.
+
 FOOTER = """\
 let () =
   let inputs = int_of_string Sys.argv.(1) in
-  let all = [| {names} |] in
-  if Array.length Sys.argv > 2 then drive all.(int_of_string Sys.argv.(2)) inputs
-  else Array.iteri (fun i f -> Printf.printf "f%d %!" i; drive f inputs; Printf.printf "%d\\n" !total) all
+  let run (name, f) = Printf.printf "%s %!" name; drive f inputs; Printf.printf "%d\\n" !total in
+  List.iter (fun each -> if Array.length Sys.argv = 2 || fst each = Sys.argv.(2) then run each) [ {names} ]
 """
 
 
@@ -206,7 +207,7 @@ class Listing:
     statements: dict[int, tuple[int, Statement]]  # By line, with the number of the function.
 
 
-def list_program(prelude: str, functions: list[Statement]) -> Listing:
+def list_program(prelude: str, functions: dict[int, Statement]) -> Listing:
     lines = prelude.splitlines()
     statements = {}
 
@@ -222,7 +223,7 @@ def list_program(prelude: str, functions: list[Statement]) -> Listing:
                     lines[-1] += ";"
             lines.append(indent + "  ()")
 
-    for number, function in enumerate(functions):
+    for number, function in functions.items():
         add(function, number, "")
-    names = "; ".join(f"f{number}" for number in range(len(functions)))
+    names = "; ".join(f'("f{number}", f{number})' for number in functions)
     return Listing("\n".join(lines) + "\n" + FOOTER.format(names=names), statements)

@@ -18,14 +18,20 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from borrow_data_programs import DataGenerator
-from borrow_programs import NUMBERS, Generator, Statement, list_program
+from borrow_programs import NUMBERS, REFUSED, Generator, Listing, Statement, list_program
 
+BATCH = 50
 TRAP_STATUS = 5
 MISTAKES = {"borrow-conflict", "use-after-move", "borrow-escapes"}
+REFUSALS = {"borrow-type", "mutable-capture"}
 
 
 class Fault(Exception):
     pass
+
+
+def is_refused(statement: Statement) -> bool:
+    return str(statement.parts[0]).endswith(REFUSED)
 
 
 class Batch:
@@ -35,21 +41,29 @@ class Batch:
         has_data = options.forms == "data" or (options.forms == "all" and seed % 2 == 0)
         generator = (DataGenerator if has_data else Generator)(seed)
         self.functions: list[Statement] = [generator.function(number) for number in range(size)]
+        self.seed = seed
+        self.numbers = list(range(size)) if options.function is None else [options.function]
         self.prelude = NUMBERS[seed % len(NUMBERS)] + "\n" + generator.prelude
         self.options, self.source, self.program = options, folder / f"seed{seed}.ml", folder / f"seed{seed}"
-        self.counts: Counter[str] = Counter(accepted=size)
+        self.counts: Counter[str] = Counter(accepted=len(self.numbers))
 
     def call(self, *words: object, statuses: tuple[int, ...] = (0,)) -> subprocess.CompletedProcess:
         done = subprocess.run([str(word) for word in words], capture_output=True, text=True, timeout=600)
         if done.returncode not in statuses:
-            what = "an accepted function trapped" if done.returncode == TRAP_STATUS else f"status {done.returncode}"
+            what = f"status {done.returncode}"
+            if done.returncode == TRAP_STATUS:  # The program prints each function's name before it runs it.
+                what = f"an accepted function trapped (--seed={self.seed} --function={done.stdout.split()[-1][1:]})"
             raise Fault(f"{what}: {' '.join(done.args)}\n{done.stderr[:2000]}")
         return done
 
-    def reported(self) -> list[tuple[int, Statement]]:
-        """The statements that have errors, each with the number of its function."""
-        listing = list_program(self.prelude, self.functions)
+    def write(self, numbers: list[int]) -> Listing:
+        listing = list_program(self.prelude, {number: self.functions[number] for number in numbers})
         self.source.write_text(listing.text)
+        return listing
+
+    def reported(self, numbers: list[int]) -> list[tuple[int, Statement]]:
+        """The statements of these functions that have errors, each with the number of its function."""
+        listing = self.write(numbers)
         words = [self.options.miser, "check", "-O0", "--json", *self.options.flags, self.source]
         statements = []
         for error in json.loads(self.call(*words, statuses=(0, 1)).stdout)["diagnostics"]:
@@ -58,7 +72,8 @@ class Batch:
             # The end of a scope has no statement of its own, so it blames the one before.
             line = next(line for line in range(error["line"], -1, -1) if line in listing.statements or line == 0)
             number, statement = listing.statements.get(line, (0, self.functions[0]))
-            if error["code"] not in MISTAKES or statement is self.functions[number]:
+            expected = MISTAKES | REFUSALS if is_refused(statement) else MISTAKES
+            if error["code"] not in expected or statement is self.functions[number]:
                 raise Fault(f"{self.source}:{error['line']}: {error['code']}: {error['message']}")
             statements.append((number, statement))
         return statements
@@ -67,6 +82,7 @@ class Batch:
         self.call(self.options.miser, "build", "--verify", *flags, self.source, "-o", self.program)
 
     def run_accepted(self) -> None:
+        self.write(self.numbers)
         self.build("--check-borrows")
         watched = self.call(self.program, self.options.inputs).stdout
         self.build(*self.options.flags)
@@ -76,18 +92,22 @@ class Batch:
             raise Fault(f"{self.source} prints something else under collector stress")
 
     def run_rejected(self) -> None:
-        rejected = {number for number, _ in self.reported()}
+        rejected = {number for number, _ in self.reported(self.numbers)}
         self.build("--check-borrows")
         for number in sorted(rejected):
-            done = self.call(self.program, self.options.inputs, number, statuses=(0, TRAP_STATUS))
+            done = self.call(self.program, self.options.inputs, f"f{number}", statuses=(0, TRAP_STATUS))
             self.counts.update(rejected=1, never_trapped=int(done.returncode == 0))
 
     def run(self) -> Counter[str]:
         last_deleted = {}
-        while statements := self.reported():
+        unsettled = self.numbers
+        while unsettled and (statements := self.reported(unsettled)):
+            if not any(is_refused(statement) for _, statement in statements):  # Those may stop the checker.
+                unsettled = sorted({number for number, _ in statements})
             for number, statement in statements:
                 statement.is_deleted = True
-                last_deleted[number] = statement
+                if not is_refused(statement):  # That would not compile even for the oracle.
+                    last_deleted[number] = statement
         self.run_accepted()
         if not self.options.quick:
             for statement in last_deleted.values():
@@ -103,6 +123,7 @@ def main() -> int:
     parser.add_argument("--miser", default="build/bin/miser")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--count", type=int, default=10000, help="how many functions")
+    parser.add_argument("--function", type=int, choices=range(BATCH), metavar="N", help="only this one of the seed's")
     parser.add_argument("--inputs", type=int, default=40, help="how many runs of each")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--quick", action="store_true", help="do not run the rejected functions")
@@ -114,7 +135,9 @@ def main() -> int:
     options.flags = [f"--merge-order={options.merge_order}"] + ["--break-pair"] * options.break_pair
 
     folder = Path(tempfile.mkdtemp(prefix="miser-borrows-"))
-    sizes = [min(50, options.count - start) for start in range(0, options.count, 50)]
+    sizes = [min(BATCH, options.count - start) for start in range(0, options.count, BATCH)]
+    if options.function is not None:
+        sizes = [options.function + 1]
     pool = ThreadPoolExecutor(options.jobs)
     try:
         runs = pool.map(lambda i: Batch(options.seed + i, sizes[i], options, folder).run(), range(len(sizes)))

@@ -43,12 +43,12 @@ class Rules {
   }
 
  private:
-  void reject(Span span, std::string message, std::string hint = {}) {
+  void reject(Span span, std::string message, std::string hint) {
     if (first_ && std::pair(first_->diagnostic.span.file, first_->diagnostic.span.begin) <=
                       std::pair(span.file, span.begin))
       return;
     first_.emplace(Code::borrow_type, span, std::move(message));
-    if (!hint.empty()) first_->hint(std::move(hint));
+    first_->hint(std::move(hint));
   }
 
   std::string show(Type* type) const { return Printer(unit_.name + ".").type(type); }
@@ -56,39 +56,47 @@ class Rules {
 
   // ---- Types ----
 
+  struct Problem {
+    std::string message;
+    const char* hint;
+  };
+
   void check(Type* type, Span span) {
-    if (const std::string& problem = malformation(type); !problem.empty()) reject(span, problem);
+    if (const std::optional<Problem>& problem = malformation(type))
+      reject(span, problem->message, problem->hint);
   }
 
-  const std::string& malformation(Type* type) {
+  const std::optional<Problem>& malformation(Type* type) {
     auto [known, is_new] = malformations_.try_emplace(resolved(type));
-    std::string& problem = known->second;
+    std::optional<Problem>& problem = known->second;
     if (!is_new) return problem;
     type = store_.expand(type);
     if (type->row) return problem;  // A payload is checked where it is built.
     for (size_t index = 0; index < type->parts.size(); ++index) {
-      if (problem.empty()) problem = malformation(type->parts[index]);
-      if (problem.empty() && is_restricted(store_, type->parts[index])) problem = why_not_part(type, index);
+      if (!problem) problem = malformation(type->parts[index]);
+      if (!problem && is_restricted(store_, type->parts[index])) problem = why_not_part(type, index);
     }
     return problem;
   }
 
-  std::string why_not_part(Type* whole, size_t index) {
+  std::optional<Problem> why_not_part(Type* whole, size_t index) {
     Type* part = whole->parts[index];
     const Predefined& predefined = store_.predefined();
     if (whole->label.kind == Label::Kind::optional && part == whole->parts[0]) {
-      return "an optional argument cannot be a borrow or an owned value";
+      return Problem{"an optional argument cannot be a borrow or an owned value",
+                     "take an option, as in `~(r : (&int) option)`"};
     }
     const TypeConstructor* declared = whole->constructor;
     if (!declared || declared == predefined.option || declared->is_borrow) return {};
     bool takes_owned = declared == predefined.array ||
                        (index < declared->parameters.size() && may_be_owned(declared->parameters[index]));
     if (takes_owned && !holds_borrow(part)) return {};
-    return fmt::format("`{}` is not a type: `{}` {}, so it cannot be a parameter of `{}`{}", show(whole),
-                       show(part), holds_borrow(part) ? "holds a borrow" : "is owned", declared->name,
-                       holds_borrow(part)
-                           ? ""
-                           : "\nan owned type needs a parameter declared as `''a`, like those of `Owned`");
+    return Problem{
+        fmt::format("`{}` is not a type: `{}` {}, so it cannot be a parameter of `{}`", show(whole),
+                    show(part), holds_borrow(part) ? "holds a borrow" : "is owned", declared->name),
+        holds_borrow(part) ? "borrow the whole, as in `&(int list)`, or put the borrows in a tuple, an "
+                             "option or a type with a region"
+                           : "an owned type needs a parameter declared as `''a`, like those of `Owned`"};
   }
 
   // ---- Expressions ----
@@ -172,22 +180,28 @@ class Rules {
       given.push_back(expr.type);
     }
     if (auto problem = why_not_instance(store_, store_.tuple(declared), store_.tuple(given), false))
-      reject(expr.span, fmt::format("`{}` cannot be used at this type: {}", constructor.name, *problem));
+      reject(
+          expr.span, fmt::format("`{}` cannot be used at this type: {}", constructor.name, *problem),
+          "use an ordinary variant: `type ''a box = Box of ''a [@@owned]`, or `type 'r at = At of &'r int`");
   }
 
   void check_injection(Type* type, Span span) {
     if (!borrows_in(store_, type).empty()) {
       throw Rejection(Code::dispatch_type, span,
-                      "a `dyn` cannot hold a borrow, as it could outlive what is borrowed");
+                      "a `dyn` cannot hold a borrow, as it could outlive what is borrowed")
+          .hint("give it the value: `dyn !r`");
     }
-    if (is_restricted(store_, type)) reject(span, "a `dyn` cannot hold an owned value, as it can be copied");
+    if (is_restricted(store_, type))
+      reject(span, "a `dyn` cannot hold an owned value, as it can be copied",
+             "take the value apart, and give it the ordinary parts");
   }
 
   void check_format(const Expr& format) {
     for (Type* rest = store_.expand(store_.expand(format.type)->parts[0]); rest->kind == Type::Kind::arrow;
          rest = store_.expand(rest->parts[1])) {
       if (is_restricted(store_, rest->parts[0]))
-        reject(format.span, "`%a` cannot print a borrow or an owned value");
+        reject(format.span, "`%a` cannot print a borrow or an owned value",
+               "call the printer yourself, as in `print out (&x)`");
     }
   }
 
@@ -217,8 +231,10 @@ class Rules {
           fmt::format("declare it with `let mutable {} = ...`", variable.name));
     }
     if (step->field && (!step->field->is_mutable || step->field->record->is_private)) {
-      reject(span, fmt::format("the field `{}` cannot be borrowed mutably, as it is {}", step->field->name,
-                               step->field->is_mutable ? "private" : "not `mutable`"));
+      reject(span,
+             fmt::format("the field `{}` cannot be borrowed mutably, as it is {}", step->field->name,
+                         step->field->is_mutable ? "private" : "not `mutable`"),
+             "borrow it with `&`, or change its declaration");
     }
     require_no_shared_borrow(*step, span);
   }
@@ -241,9 +257,11 @@ class Rules {
     for (const Binding& binding : group.bindings) {
       for (const Value* variable : matching::bound_variables(*binding.pattern)) {
         if (!is_restricted(store_, variable->type)) continue;
-        reject(variable->span, fmt::format("`{}` cannot be bound {}, as its type `{}` {}", variable->name,
-                                           how, show(variable->type),
-                                           holds_borrow(variable->type) ? "holds a borrow" : "is owned"));
+        reject(
+            variable->span,
+            fmt::format("`{}` cannot be bound {}, as its type `{}` {}", variable->name, how,
+                        show(variable->type), holds_borrow(variable->type) ? "holds a borrow" : "is owned"),
+            "bind it with a plain `let ... in`, as in `let () = let x = ... in ...`");
       }
     }
   }
@@ -275,7 +293,8 @@ class Rules {
       if (is_restricted(store_, alias->value->type) && !matching::bound_variables(*alias->pattern).empty()) {
         reject(pattern.span,
                fmt::format("`{}` and the variables inside its pattern would be two ways to one value",
-                           alias->value->name));
+                           alias->value->name),
+               "bind either the whole or its parts");
       }
     } else if (const auto* deref = std::get_if<pattern::Deref>(&pattern.node)) {
       Type* target = deref->pattern->type;
@@ -301,7 +320,7 @@ class Rules {
   const Sources& sources_;
   std::unordered_set<const Expr*> primitives_;
   std::unordered_set<const Expr*> exchanges_;
-  std::unordered_map<Type*, std::string> malformations_;
+  std::unordered_map<Type*, std::optional<Problem>> malformations_;
   std::optional<Rejection> first_;
 };
 

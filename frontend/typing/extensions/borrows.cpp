@@ -129,7 +129,8 @@ void declare_owned(TypeConstructor& type, const syntax::TypeDeclaration& declara
     if (declaration.kind == abstract ? type.owner && !declaration.manifest : declaration.kind != extensible)
       continue;
     throw Rejection(Code::borrow_type, attribute->span,
-                    "only a record, a variant, or an abstract type in a signature can be `[@@owned]`");
+                    "only a record, a variant, or an abstract type in a signature can be `[@@owned]`")
+        .hint("wrap it: `type t = T of int [@@owned]`");
   }
 }
 
@@ -166,14 +167,16 @@ void check_stored_type(Context& cx, Type* type, Span span, bool is_in_owner) {
   throw Rejection(
       Code::borrow_type, span,
       fmt::format("`{}` is owned, so only an `[@@owned]` type can hold it", printer(cx).type(type)))
-      .detail("any other value, an exception too, may be copied");
+      .detail("any other value, an exception too, may be copied")
+      .hint("write `[@@owned]` after a record or a variant; raise only the ordinary parts of an owned value");
 }
 
 void check_external(Context& cx, const Value& external) {
   for (Type* rest = resolved(external.type); rest->kind == Type::Kind::arrow;
        rest = resolved(rest->parts[1])) {
     if (!is_restricted(cx.store, rest->parts[0])) continue;
-    throw Rejection(Code::borrow_type, external.span, "an `external` cannot take a borrow or an owned value");
+    throw Rejection(Code::borrow_type, external.span, "an `external` cannot take a borrow or an owned value")
+        .hint("declare it on ordinary values, and give it `!r`");
   }
 }
 

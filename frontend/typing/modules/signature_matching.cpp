@@ -140,6 +140,8 @@ class Matcher {
           [&](const ModuleType* type) { need(actual, entry.name, type, "module type"); },
           [&](const TypeConstructor* type) {
             const TypeConstructor* found = need(actual, entry.name, type, "type");
+            if (found->regions.count > 0 && type->regions.count == 0 && !type->manifest)
+              compare_restrictions(*found, *type);  // Its regions are no parameters, so this says more.
             if (found->written_parameters().size() != type->written_parameters().size())
               throw differing_types(*found, *type, "they have different numbers of parameters");
             if (found->parameters.size() != type->parameters.size())
@@ -226,7 +228,8 @@ class Matcher {
     if (!problem) return;
     throw Rejection(Code::borrow_type, site_.span,
                     fmt::format("`{}{}` cannot have its declared type: {}", prefix_, declared.name, *problem))
-        .note(declared.span, "declared here");
+        .note(declared.span, "declared here")
+        .hint("write the same `''a`, borrows and `&fun` in the definition as in the signature");
   }
 
   // Outside the module, only the signature says that a type may not be copied.
@@ -242,14 +245,15 @@ class Matcher {
     } else if (is_owned(store_, defined) != declared.is_owned) {
       problem = "must be `[@@owned]` in both its definition and its signature, or in neither";
     }
-    for (size_t index = 0; index < declared.parameters.size(); ++index) {
+    for (size_t index = 0; problem.empty() && index < declared.parameters.size(); ++index) {
       if (!takes_owned(index)) problem = "has a `''a` in its signature, where its definition has a `'a`";
     }
     if (problem.empty()) return;
     throw Rejection(Code::borrow_type, site_.span,
                     fmt::format("the type `{}{}` {}", prefix_, declared.name, problem))
         .note(actual.span, "defined here")
-        .note(declared.span, "declared here");
+        .note(declared.span, "declared here")
+        .hint("repeat the definition in the signature, with its parameters and its `[@@owned]`");
   }
 
   Rejection differing_types(const TypeConstructor& actual, const TypeConstructor& declared,
