@@ -1,6 +1,9 @@
 #include "frontend/lower/dispatch.h"
 
 #include <algorithm>
+#include <map>
+
+#include "runtime/layout.h"
 
 namespace miser::lower {
 
@@ -80,25 +83,53 @@ void dispatch_variant(Emitter& emit, ValueId value, core::Test test, Targets tar
                    tag_count - 1);
 }
 
+// Strings are told apart by their length, and then by whichever byte splits them best. So only one is
+// compared in full.
+void dispatch_string(Emitter& emit, ValueId value, Targets targets, BlockId otherwise, bool knows_length) {
+  if (targets.size() <= 2) {
+    for (const Target& target : targets) {
+      Values texts{value,
+                   emit.literal(emit.program.mir.constants.string(target.key.text), core::string_type)};
+      CallExternal equal{emit.program.routine("miser_string_equal", "String.equal")};
+      emit.leave_if(emit.compute(equal, texts, bool_type), target.block);
+    }
+    return emit.jump(otherwise);
+  }
+  using Groups = std::map<int64_t, std::vector<Target>>;
+  auto group_by = [&](auto feature) {
+    Groups groups;
+    for (const Target& target : targets) groups[int64_t(feature(target.key.text))].push_back(target);
+    return groups;
+  };
+  Groups best = group_by([](const std::string& text) { return text.size(); });
+  std::optional<size_t> position;
+  for (size_t at = 0; knows_length && at < targets[0].key.text.size(); ++at) {
+    Groups groups = group_by([&](const std::string& text) { return uint8_t(text[at]); });
+    if (groups.size() > best.size()) std::tie(best, position) = std::pair(std::move(groups), at);
+  }
+  std::vector<Target> choices;
+  for (const auto& [number, group] : best) choices.push_back({{.number = number}, emit.function.add_block()});
+  ValueId feature = position ? emit.primitive(Operator::string_unsafe_get,
+                                              {value, emit.integer(int64_t(*position))}, int_type)
+                             : emit.primitive(Operator::length, {value}, int_type);
+  dispatch_integer(emit, feature, choices, otherwise, 0, layout::max_string_length);
+  for (const Target& choice : choices) {
+    emit.block = choice.block;
+    dispatch_string(emit, value, best[choice.key.number], otherwise, true);
+  }
+}
+
 // Whether the value is equal to the key, or else whether it is less.
 ValueId compare_with(Emitter& emit, ValueId value, TestKind kind, const core::Key& key, bool is_equality) {
   mir::Constants& constants = emit.program.mir.constants;
   if (kind == TestKind::floating)
     return emit.test(is_equality ? Operator::float_eq : Operator::float_lt, value,
                      emit.literal(constants.floating(key.floating), core::float_type));
-  if (kind == TestKind::raw)
-    return emit.test(is_equality ? Operator::eq : Operator::lt, value,
-                     emit.literal(constants.raw(key.number), emit.type_of(value)));
-  Values texts{value, emit.literal(constants.string(key.text), core::string_type)};
-  if (is_equality)
-    return emit.compute(CallExternal{emit.program.routine("miser_string_equal", "String.equal")}, texts,
-                        bool_type);
-  ValueId order = emit.compute(CallExternal{emit.program.routine("miser_string_compare", "String.compare")},
-                               texts, int_type);
-  return emit.test(Operator::lt, order, emit.integer(0));
+  return emit.test(is_equality ? Operator::eq : Operator::lt, value,
+                   emit.literal(constants.raw(key.number), emit.type_of(value)));
 }
 
-// For floats, strings, int32 and int64. A `nan` is below no key and equal to none.
+// For floats, int32 and int64. A `nan` is below no key and equal to none.
 void dispatch_ordered(Emitter& emit, ValueId value, TestKind kind, Targets targets, BlockId otherwise) {
   if (targets.size() <= max_tests_in_a_row) {
     for (const Target& target : targets)
@@ -126,6 +157,7 @@ void dispatch(Emitter& emit, ValueId value, core::Test test, std::vector<Target>
     case TestKind::character: return dispatch_integer(emit, value, targets, otherwise, 0, max_char);
     case TestKind::length: value = emit.primitive(Operator::length, {value}, int_type); [[fallthrough]];
     case TestKind::integer: return dispatch_integer(emit, value, targets, otherwise, -max_int - 1, max_int);
+    case TestKind::string: return dispatch_string(emit, value, targets, otherwise, false);
     default: return dispatch_ordered(emit, value, test.kind, targets, otherwise);
   }
 }

@@ -81,8 +81,8 @@ FunctionId ComparisonDeriver::derive(TypeId type, Kind kind) {
   if (auto found = derived_.find({type, kind}); found != derived_.end()) return found->second;
   bool has_parts = !is_simple(program_.types, type);
   if (has_parts && !is_structure(type)) return {};
-  // `<` is false wherever it meets a NaN, which `compare` does not report.
-  if (has_parts && kind >= Kind::less && !is_totally_ordered(type)) return {};
+  // `<` is false wherever it meets a NaN, which `compare` does not report. So it may need a walk of its own.
+  if (has_parts && kind >= Kind::less && !is_totally_ordered(type) && !is_flat(program_, type)) return {};
 
   FunctionId id = derived_[{type, kind}] = program_.functions.add({});
   Code code(program_, id, names[static_cast<int>(kind)], {type, type}, type);
@@ -131,7 +131,7 @@ void ComparisonDeriver::build(Code& code, TypeId type, Kind kind) {
   } else if (kind == Kind::not_equal) {
     ValueId equal = code.value(Call{derive(type, Kind::equal)}, pair, int_type);
     code.finish(Return{}, {code.compute(Operator::bool_not, {equal})});
-  } else if (kind >= Kind::less) {
+  } else if (kind >= Kind::less && is_totally_ordered(type)) {
     ValueId order = code.value(Call{derive(type, Kind::order)}, pair, int_type);
     code.finish(Return{},
                 {code.compute(operator_for(kind, /*is_on_floats=*/false), {order, code.integer(0)})});
@@ -200,16 +200,24 @@ void ComparisonDeriver::build_fields(Code& code, const BlockParts& parts, Kind k
     Values fields;
     for (ValueId side : Values(code.function.parameters()))
       fields.push_back(code.value(Field{parts.shape, index}, {side}, types[index]));
-    FunctionId derived = derived_.size() < most_derived_functions ? derive(types[index], kind) : FunctionId();
-    if (derived && is_last) return code.finish(Call{derived, /*is_tail=*/true}, fields);
-    if (!derived)
-      fields.insert(fields.begin(),
-                    code.value(Literal{program_.constants.descriptor(types[index])}, {}, descriptor_type));
-    ValueId result = code.value(derived ? Op(Call{derived}) : Op(Compare{kind}), fields, int_type);
-    if (is_last) return code.finish(Return{}, {result});
+    auto derived = [&](Kind how) {
+      return derived_.size() < most_derived_functions ? derive(types[index], how) : FunctionId();
+    };
+    auto compare = [&](Kind how) {
+      if (FunctionId function = derived(how)) return code.value(Call{function}, fields, int_type);
+      ValueId descriptor =
+          code.value(Literal{program_.constants.descriptor(types[index])}, {}, descriptor_type);
+      return code.value(Compare{how}, {descriptor, fields[0], fields[1]}, int_type);
+    };
+    if (is_last && derived(kind)) return code.finish(Call{derived(kind), /*is_tail=*/true}, fields);
+    if (is_last) return code.finish(Return{}, {compare(kind)});
+    // The first fields that are not equal decide.
+    ValueId result = compare(kind == Kind::order ? kind : Kind::equal);
     ValueId differs =
         code.compute(kind == Kind::order ? Operator::ne : Operator::eq, {result, code.integer(0)});
-    code.return_if(differs, [&] { return kind == Kind::order ? result : code.integer(0); });
+    code.return_if(differs, [&] {
+      return kind == Kind::order ? result : kind == Kind::equal ? code.integer(0) : compare(kind);
+    });
   }
 }
 
