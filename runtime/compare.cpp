@@ -1,5 +1,6 @@
 // Polymorphic comparison: walks two values of one type side by side, depth first, to their first difference.
 // Fields still to be compared wait on a stack outside the counted heap, so a long list needs no native stack.
+#include <algorithm>
 #include <cstdlib>
 #include <tuple>
 
@@ -97,6 +98,12 @@ Order compare_blocks(const Block& left, const Block& right, size_t& depth) {
   return Order::equal;
 }
 
+// Of two arrays. Their first words are their lengths, which decide first.
+Order compare_integers(Word left, Word right) {
+  const auto [one, other] = std::mismatch(fields(left), elements(left) + length(left), fields(right));
+  return one == elements(left) + length(left) ? Order::equal : order_of(*one, *other);
+}
+
 // Compares all but the fields of two values. If that leaves them equal, pushes the fields.
 template <Mode mode>
 Order compare_outsides(const Descriptor* type, Word left, Word right, size_t& depth) {
@@ -136,10 +143,12 @@ Order compare_outsides(const Descriptor* type, Word left, Word right, size_t& de
       if (constructor_of(left) != constructor_of(right))
         return compare_constructors(constructor_of(left), constructor_of(right));
       break;
+    case TypeKind::array:
+      if (type->arguments()[0]->info->kind == TypeKind::integer) return compare_integers(left, right);
+      break;
     case TypeKind::tuple:
     case TypeKind::package:
-    case TypeKind::record:
-    case TypeKind::array: break;
+    case TypeKind::record: break;
   }
   return compare_blocks(open_block(type, left), open_block(type, right), depth);
 }

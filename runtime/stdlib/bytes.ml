@@ -112,12 +112,15 @@ open struct
   external to_int : int64 -> int = "%int_of_int64"
   external shift_right : int64 -> int -> int64 = "%int64_asr"
 
-  let set_integer ~big_endian size bytes start n =
+  let[@inline] set_integer ~big_endian size bytes start n =
     if is_outside bytes start size then raise (Invalid_argument "index out of bounds");
-    for byte = 0 to size - 1 do
+    let[@inline] set byte =
       let i = if big_endian then start + size - 1 - byte else start + byte in
       unsafe_set bytes i (unsafe_chr (to_int (shift_right n (8 * byte)) land 255))
-    done
+    in
+    set 0; set 1;
+    if size > 2 then (set 2; set 3);
+    if size > 4 then (set 4; set 5; set 6; set 7)
 end
 
 let set_int8 bytes i n = set bytes i (unsafe_chr (n land 255))

@@ -21,7 +21,8 @@ def pattern(chooser: random.Random, type_: Type, bind: Binder, depth: int = 2) -
     forms: dict[str, list[Callable[[], str]]] = {
         "int": one_of(*SMALL_INTS, "0 | 2 | 3", "1 | 7 | 8 | 16 | 255"),
         "float": one_of("0.", "1. | 2.5"), "bool": one_of("true", "false"), "int64": one_of("0L", "-1L"),
-        "string": one_of('"a"', '"" | "ab"', '"12345678"', '"s" | "t" | "1" | "ab" | "ac" | "bc" | "12345679"'), "char": one_of("'a' .. 'y'", "'z'", "'\\128' .. '\\255'"),
+        "string": one_of('"a"', '"" | "ab"', '"12345678"', '"s" | "t" | "1" | "ab" | "ac" | "bc" | "12345679"'),
+        "char": one_of("'a' .. 'y'", "'z'", "'\\128' .. '\\255'"),
         "point": [lambda: f"{{ x = {chooser.choice(SMALL_INTS)}; y = {part(FLOAT)}; _ }}"],
         "tree": [*one_of("Leaf | Nil", "Nil | One 1 | Two (Leaf, _)"), lambda: f"One {part(INT)}",
                  lambda: f"Two ({part(TREE)}, {part(TREE)})", lambda: f"Named {{ below = {part(TREE)}; _ }}",
