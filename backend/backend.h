@@ -1,4 +1,4 @@
-// The back end: from Cmm to x86-64 assembly for GNU `as`. Its steps run in the order they are declared.
+// The back end: from Cmm to a target's assembly for GNU `as`. Its steps run in the order they are declared.
 #pragma once
 
 #include <optional>
@@ -36,6 +36,7 @@ struct EmitOptions {
   const Sources* sources = nullptr;   // Without them, backtraces are empty.
   std::optional<DebugOptions> debug;  // Adds debug information, which needs the sources.
   bool records_lines = false;         // Fills in Assembly::lines.
+  bool records_lengths = false;       // Fills in Assembly::lengths.
 };
 
 struct Assembly {
@@ -45,6 +46,8 @@ struct Assembly {
   };
   std::string text;
   std::vector<Line> lines;  // One for each line of the text.
+  // For each instruction of machine code, how many it has become, apart from its slow path.
+  Table<FunctionId, Table<BlockId, std::vector<uint32_t>>> lengths;
 };
 
 Assembly emit(const Program& program, const EmitOptions& options = {});

@@ -59,9 +59,7 @@ class Comparison {
   }
 
   bool has_same_values(const Instr& was, const Instr& is) const {
-    if (mnemonic_of(was.op) != mnemonic_of(is.op) || was.op.memory != is.op.memory ||
-        was.results != is.results)
-      return false;
+    if (was.op.test != is.op.test || was.op.memory != is.op.memory || was.results != is.results) return false;
     bool may_commute = is_commutative(was.op.opcode) && !was.op.memory;
     return are_same(was.operands, is.operands) ||
            (may_commute && are_same({was.operands[1], was.operands[0]}, is.operands));

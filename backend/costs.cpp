@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "backend/constraints.h"
+#include "backend/architecture.h"
 
 namespace miser::machine {
 namespace {
@@ -24,26 +24,10 @@ Tally cost_of_move(Location from, Location to, Type type) {
   return cost;
 }
 
-// The target can put some sums, products and masks in a third register.
-bool has_three_addresses(const Function& function, const Instr& instr) {
-  if (instr.op.memory || instr.operands.size() != 2 || instr.op.locations[1].is_memory()) return false;
-  if (instr.op.opcode == Opcode::add) return true;
-  int64_t number = function.constants[instr.operands[1]].number;
-  return instr.op.locations[1].is_constant() &&
-         (instr.op.opcode == Opcode::imul || (instr.op.opcode == Opcode::shl && number == 1) ||
-          (instr.op.opcode == Opcode::bit_and && number == 0xff));
-}
-
-bool hides_a_move(const Function& function, const Instr& instr, const Constraints& constraints) {
-  if (instr.operands.empty() || instr.results.empty() || result_location(instr) == instr.op.locations[0])
-    return false;
-  if (instr.op.opcode == Opcode::cmov) return result_location(instr) != instr.op.locations[1];
-  return constraints.is_two_address && !has_three_addresses(function, instr);
-}
-
 Work class_of(const Instr& instr) {
   if (has_callee(instr) || instr.op.opcode == Opcode::trace) return Work::calls;
   if (is_terminator(instr)) return Work::branches;
+  if (is_own(instr.op.opcode) && instr.op.memory) return instr.results.empty() ? Work::stores : Work::loads;
   switch (instr.op.opcode) {
     case Opcode::load:
     case Opcode::load_byte:
@@ -63,7 +47,7 @@ void Tally::add(const Tally& other, uint64_t times) {
 }
 
 uint64_t Tally::instructions() const {
-  return std::accumulate(counts.begin(), counts.end() - 1, uint64_t{0});
+  return std::accumulate(counts.begin(), counts.begin() + size_t(Work::calls) + 1, uint64_t{0});
 }
 
 Tally cost_of(const Program& program, const Function& function, const Instr& instr) {
@@ -76,15 +60,16 @@ Tally cost_of(const Program& program, const Function& function, const Instr& ins
   Work work = class_of(instr);
   ++cost[work];
   bool is_access = work == Work::loads || work == Work::stores;
-  if (op.opcode == Opcode::add_to_memory || (op.memory && !is_access && op.opcode != Opcode::lea))
+  if (op.opcode == Opcode::add_to_memory || (op.memory && !is_access && op.opcode != Opcode::address))
     ++cost[Work::loads];
   if (op.opcode == Opcode::allocate) ++cost[Work::allocations];
   Constraints constraints = constraints_of(program, function, instr);
   for (size_t place = 0; place < instr.operands.size(); ++place) {
-    if (!constraints.operands[place].fixed)
+    const OperandRule& rule = constraints.operands[place];
+    if (!rule.fixed && !rule.may_be_immediate)
       count_read(cost, op.locations[place], function.types[instr.operands[place]]);
   }
-  if (hides_a_move(function, instr, constraints)) ++cost[Work::moves];
+  if (architecture_of(program).hides_a_move(function, instr, constraints)) ++cost[Work::moves];
   return cost;
 }
 

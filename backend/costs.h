@@ -7,10 +7,22 @@
 
 namespace miser::machine {
 
-// All but the last are classes of instruction.
-enum class Work : uint8_t { arithmetic, moves, loads, stores, spills, reloads, branches, calls, allocations };
-inline constexpr std::array work_names = {"arithmetic", "moves",    "loads", "stores",     "spills",
-                                          "reloads",    "branches", "calls", "allocations"};
+// Up to `calls`, these are the classes of machine code. `emitted` counts the instructions that the assembler
+// gets for it.
+enum class Work : uint8_t {
+  arithmetic,
+  moves,
+  loads,
+  stores,
+  spills,
+  reloads,
+  branches,
+  calls,
+  allocations,
+  emitted
+};
+inline constexpr std::array work_names = {"arithmetic", "moves",    "loads", "stores",      "spills",
+                                          "reloads",    "branches", "calls", "allocations", "emitted"};
 
 struct Tally {
   std::array<uint64_t, work_names.size()> counts{};
@@ -22,6 +34,7 @@ struct Tally {
 };
 
 // An instruction counts once. So does an operand in memory, and the move that a two-address form needs.
+// Only emission knows what is `emitted`.
 Tally cost_of(const Program& program, const Function& function, const Instr& instr);
 
 // Of each instruction of the program, once.

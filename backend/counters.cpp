@@ -1,8 +1,10 @@
 #include "backend/counters.h"
 
+#include <algorithm>
 #include <cstring>
 
-#include "backend/constraints.h"
+#include "backend/architecture.h"
+#include "backend/backend.h"
 #include "runtime/audit.h"
 #include "runtime/layout.h"
 
@@ -17,6 +19,7 @@ class CounterPlacer {
  public:
   explicit CounterPlacer(Program& program)
       : program_(program),
+        lengths_(emit(program, {.records_lengths = true}).lengths),
         table_(program.symbols.add({"miser_counts", cmm::Symbol::Kind::variable})),
         allocations_(program.symbols.add({layout::allocations_symbol, cmm::Symbol::Kind::imported})) {}
 
@@ -53,8 +56,8 @@ class CounterPlacer {
     return in(table_, sizeof(audit::Header) + (counters_.size() - 1) * sizeof(uint64_t));
   }
 
-  static Instr make(Opcode opcode, Memory memory, Values operands, Values results, Location location,
-                    Origin origin) {
+  static Instr make(Opcode opcode, std::optional<Memory> memory, Values operands, Values results,
+                    Location location, Origin origin) {
     std::vector<Location> locations(operands.size() + results.size(), location);
     return {{.opcode = opcode, .memory = memory, .locations = std::move(locations)},
             std::move(operands),
@@ -62,17 +65,31 @@ class CounterPlacer {
             origin};
   }
 
+  Instr tick(const Tally& cost, Origin origin) {
+    return make(Opcode::add_to_memory, add_counter(cost), {one_}, {}, constant_location, origin);
+  }
+
+  // Puts these instructions on one of the block's edges.
+  void add_detour(BlockId id, size_t edge, std::vector<Instr> instrs) {
+    Edge onward = function_->blocks[id].edges[edge];
+    instrs.push_back({{Opcode::jump}, {}, {}, instrs.back().origin});
+    BlockId detour = function_->blocks.add({{}, std::move(instrs), {onward}});
+    function_->notes.add({.has_frame = function_->notes[onward.target].has_frame});
+    function_->blocks[id].edges[edge].target = detour;
+  }
+
   void count_in(BlockId id) {
     std::vector<Instr> input = std::move(function_->blocks[id].instrs);
     std::vector<Instr> output;
+    const std::vector<Edge> edges = function_->blocks[id].edges;
+    bool falls_through =
+        std::ranges::any_of(edges, [&](const Edge& edge) { return edge.target.index == id.index + 1; });
     bool starts_stretch = true;
     for (const Instr& instr : input) {
-      if (std::exchange(starts_stretch, is_call(instr)))
-        output.push_back(
-            make(Opcode::add_to_memory, add_counter({}), {one_}, {}, constant_location, instr.origin));
-      bool falls_through =
-          instr.op.opcode == Opcode::jump && function_->blocks[id].edges[0].target.index == id.index + 1;
-      if (!falls_through) counters_.back().cost.add(cost_of(program_, *function_, instr));
+      if (std::exchange(starts_stretch, is_call(instr))) output.push_back(tick({}, instr.origin));
+      Tally& cost = counters_.back().cost;
+      if (instr.op.opcode != Opcode::jump || !falls_through) cost.add(cost_of(program_, *function_, instr));
+      cost[Work::emitted] += lengths_[id_][id][size_t(&instr - input.data())];
       if (is_call(instr) && instr.op.callee.kind == Callee::Kind::external) {
         call_c(id, instr, output);
       } else {
@@ -80,22 +97,27 @@ class CounterPlacer {
       }
     }
     function_->blocks[id].instrs = std::move(output);
+    if (input.back().op.opcode == Opcode::branch && !falls_through && edges[0].target != edges[1].target) {
+      Tally jump;  // It follows the branch, and only the second edge runs it.
+      counters_.back().cost[Work::emitted] -= ++jump[Work::emitted];
+      add_detour(id, 1, {tick(jump, input.back().origin)});
+    }
   }
 
   // The caller pays for what the runtime's counter gains meanwhile.
   void call_c(BlockId id, const Instr& call, std::vector<Instr>& output) {
-    Origin origin = call.origin;
-    Memory before = in(table_, offsetof(audit::Header, scratch));
-    Instr read = make(Opcode::load, in(allocations_), {}, {temporary_}, scratch, origin);
-    output.insert(output.end(), {read, make(Opcode::store, before, {temporary_}, {}, scratch, origin), call});
-    std::vector<Instr> after{
-        read, make(Opcode::sub, before, {temporary_}, {temporary_}, scratch, origin),
-        make(Opcode::add_to_memory, allocations_in_c_, {temporary_}, {}, scratch, origin)};
-    if (!is_terminator(call)) return void(output.insert(output.end(), after.begin(), after.end()));
-    after.push_back({{Opcode::jump}, {}, {}, origin});
-    BlockId detour = function_->blocks.add({{}, std::move(after), {function_->blocks[id].edges[0]}});
-    function_->notes.add({.has_frame = true});
-    function_->blocks[id].edges[0].target = detour;
+    Register scratch = architecture_of(program_).scratch;
+    auto read = [&](Memory from) { return make(Opcode::load, from, {}, {temporary_}, scratch, call.origin); };
+    auto write = [&](Opcode opcode, Memory to) {
+      return make(opcode, to, {temporary_}, {}, scratch, call.origin);
+    };
+    Memory minus_before = in(table_, offsetof(audit::Header, scratch));
+    Instr negate = make(Opcode::neg, std::nullopt, {temporary_}, {temporary_}, scratch, call.origin);
+    output.insert(output.end(), {read(in(allocations_)), negate, write(Opcode::store, minus_before), call});
+    Instr charge = write(Opcode::add_to_memory, allocations_in_c_);
+    std::vector<Instr> after{read(in(allocations_)), charge, read(minus_before), charge};
+    if (is_terminator(call)) return add_detour(id, 0, std::move(after));
+    output.insert(output.end(), after.begin(), after.end());
   }
 
   // Nothing is live yet, as `main` has no parameters.
@@ -123,6 +145,7 @@ class CounterPlacer {
   }
 
   Program& program_;
+  Table<FunctionId, Table<BlockId, std::vector<uint32_t>>> lengths_;
   cmm::SymbolId table_;
   cmm::SymbolId allocations_;
   std::vector<Counter> counters_;

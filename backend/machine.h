@@ -1,6 +1,6 @@
-// Machine code: the shared graph, over x86-64 instructions.
+// Machine code: the shared graph, over a target's instructions.
 //
-// It stays close to SSA. An instruction has a result apart from its operands, and emission makes the
+// It stays close to SSA. An instruction has a result apart from its operands, and emission makes any
 // two-address form. A comparison is part of the instruction that tests it, so the flags are never live.
 // A constant is a value with no definition, made afresh wherever it is wanted.
 //
@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "backend/registers.h"
+#include "backend/settings.h"
 #include "ir/cmm/cmm.h"
 
 namespace miser::machine {
@@ -24,7 +25,7 @@ struct Constant {
   int64_t number = 0;  // The integer, the float's bits, or an offset from the address.
 
   explicit operator bool() const { return kind != Kind::none; }
-  bool is_immediate() const { return kind == Kind::integer && number == int32_t(number); }
+  bool is_small_integer() const { return kind == Kind::integer && number == int32_t(number); }
   auto operator<=>(const Constant&) const = default;
 };
 
@@ -38,17 +39,31 @@ struct Memory {
   bool operator==(const Memory&) const = default;
 };
 
-// In pairs, each with its negation.
-enum class Condition : uint8_t { e, ne, l, ge, le, g, b, ae, be, a, ordered_e, unordered_or_ne };
+// In pairs, each with its negation. Of floats, `above` and `above_equal` are false if either is a NaN.
+enum class Condition : uint8_t {
+  equal,
+  unequal,
+  less,
+  greater_equal,
+  less_equal,
+  greater,
+  below,
+  above_equal,
+  below_equal,
+  above,
+  ordered_equal,
+  unordered_or_unequal,
+};
 constexpr Condition negated(Condition condition) { return Condition(uint8_t(condition) ^ 1U); }
 Condition mirrored(Condition condition);  // For the same operands in the other order.
-std::string_view name_of(Condition condition);
 
 // How two operands set the flags, and what is asked of them.
 struct Test {
-  enum class Kind : uint8_t { cmp, test, ucomisd };
-  Kind kind = Kind::cmp;
-  Condition condition = Condition::ne;
+  enum class Kind : uint8_t { words, mask, floats };  // `mask` compares the bits that both have with zero.
+  Kind kind = Kind::words;
+  Condition condition = Condition::unequal;
+
+  bool operator==(const Test&) const = default;
 };
 
 struct Callee {
@@ -57,20 +72,20 @@ struct Callee {
   uint32_t id = 0;
 };
 
-// A memory operand, where there is one, stands for the last operand shown.
+// What every target can do. A memory operand, where there is one, stands for the last operand shown.
 enum class Opcode : uint8_t {
   receive,  // Defines what the convention has just delivered: parameters, results or an exception.
   copy,     // (a), perhaps to the other kind of register.
   load,     // (memory)
   load_byte,
-  lea,
+  address,
   store,          // (value, memory)
   store_pointer,  // The same, behind the write barrier. `number` is the value's magazine, or -1.
   store_byte,
   add_to_memory,
   add,  // (a, b)
   sub,
-  imul,
+  mul,
   bit_and,
   bit_or,
   bit_xor,
@@ -80,26 +95,26 @@ enum class Opcode : uint8_t {
   mul_high,
   quotient,
   remainder,
-  addsd,
-  subsd,
-  mulsd,
-  divsd,
+  fadd,
+  fsub,
+  fmul,
+  fdiv,
   neg,  // (a)
-  movslq,
+  sign_extend32,
   fneg,
   fabs,
-  sqrtsd,
-  cvtsi2sd,
-  cvttsd2si,
+  fsqrt,
+  float_of_word,
+  word_of_float,
   set,       // (a, b): 1 if the test holds, or 0.
-  cmov,      // (if it holds, if not, a, b)
+  select,    // (if it holds, if not, a, b)
   allocate,  // Takes a cell from the magazine `number`.
   trace,     // Records a backtrace, before a jump to a handler. `number` is as for `invoke`.
   call,      // (arguments..., the code if it is indirect)
   move,      // (a), from the first location to the second. Added by register allocation.
   enter,     // Makes the frame. Added by layout.
   leave,
-  // The rest end a block.
+  // These end a block.
   jump,
   branch,      // (a, b)
   jump_table,  // (index): takes that edge.
@@ -109,8 +124,11 @@ enum class Opcode : uint8_t {
   ret,
   raise,
   trap,
+  first_own,  // From here on, a target numbers the operations that only it has.
 };
-std::string_view name_of(Opcode opcode);
+constexpr Opcode own_opcode(size_t number) { return Opcode(size_t(Opcode::first_own) + number); }
+constexpr size_t own_number(Opcode opcode) { return size_t(opcode) - size_t(Opcode::first_own); }
+constexpr bool is_own(Opcode opcode) { return opcode >= Opcode::first_own; }
 bool is_commutative(Opcode opcode);
 inline bool counts_calls_left(Opcode opcode) { return opcode == Opcode::trace || opcode == Opcode::invoke; }
 inline bool has_magazine(Opcode opcode) {
@@ -128,8 +146,6 @@ struct Op {
   bool is_paired = false;           // See layout/pairs.h.
 };
 
-std::string mnemonic_of(const Op& op);  // With its test, as in "branch.cmp.l".
-
 using Instr = Instruction<Op>;
 using Block = BasicBlock<Op>;
 
@@ -142,10 +158,12 @@ inline FunctionId direct_callee(const Instr& instr) {
   return is_direct ? FunctionId(instr.op.callee.id) : FunctionId();
 }
 inline bool has_test(const Instr& instr) {
-  return instr.op.opcode == Opcode::set || instr.op.opcode == Opcode::cmov ||
+  return instr.op.opcode == Opcode::set || instr.op.opcode == Opcode::select ||
          instr.op.opcode == Opcode::branch;
 }
-inline bool is_terminator(const Instr& instr) { return instr.op.opcode >= Opcode::jump; }
+inline bool is_terminator(const Instr& instr) {
+  return instr.op.opcode >= Opcode::jump && !is_own(instr.op.opcode);
+}
 
 // The operands that are not part of an address.
 inline size_t plain_operand_count(const Instr& instr) {
@@ -163,12 +181,12 @@ struct BlockNotes {
   bool is_aligned = false;  // After layout.
 };
 
-// Offsets from rsp, in bytes. The outgoing arguments of C functions are at 0.
+// Offsets from the stack pointer, in bytes. The outgoing arguments of C functions are at 0.
 struct Frame {
   uint32_t handler = 0;
   uint32_t spills = 0;
   Table<SlotId, uint32_t> slots;
-  uint32_t size = 0;
+  uint32_t size = 0;  // Up to the return address.
 };
 
 // Until layout, the blocks are all reachable and are numbered in reverse postorder.
@@ -190,6 +208,24 @@ struct Function : Graph<Op, Type> {
   bool is_constant(ValueId value) const { return bool(constants[value]); }
 };
 
+class Architecture;
+
+// A machine, and those of its registers that code may use. With the constraints of each instruction, it is
+// all that an allocator knows.
+struct Target {
+  // The first `limit` registers of each type, or all if that is 0. The calling convention shrinks with them.
+  Target(const Architecture& architecture, int limit);
+  explicit Target(const Settings& settings);
+  Target() : Target(Settings()) {}
+
+  std::string_view name() const;
+  RegisterSet registers_for(Type type) const { return allocatable & class_of(type); }
+
+  const Architecture* architecture;
+  int limit;
+  RegisterSet allocatable;
+};
+
 enum class Stage : uint8_t { selected, allocated, laid_out };
 
 struct Program {
@@ -202,6 +238,8 @@ struct Program {
   Provenance provenance;
   bool counts_allocations = false;
 };
+
+inline const Architecture& architecture_of(const Program& program) { return *program.target.architecture; }
 
 inline bool may_run_long(const Program& program, const Instr& instr) {
   if (FunctionId callee = direct_callee(instr)) return !program.functions[callee].is_brief;

@@ -1,13 +1,10 @@
-// The registers of x86-64, and the places where a value can be.
+// Registers, and the places where a value can be.
 #pragma once
 
 #include <bit>
 #include <compare>
 #include <cstdint>
 #include <initializer_list>
-#include <optional>
-#include <string>
-#include <string_view>
 
 #include "ir/cmm/cmm.h"
 
@@ -15,17 +12,15 @@ namespace miser::machine {
 
 using Type = cmm::Type;
 
-// clang-format off
-enum class Register : uint8_t {
-  rax, rdi, rsi, rdx, rcx, r8, r9, r10, rbx, rbp, r12, r13, r11,
-  xmm0, xmm1, xmm2, xmm3, xmm4, xmm5, xmm6, xmm7, xmm8, xmm9, xmm10, xmm11, xmm12, xmm13, xmm14, xmm15,
-};
-// clang-format on
-inline constexpr size_t register_count = size_t(Register::xmm15) + 1;
+// A target numbers and names its own registers. Those for words come first, and those for floats start
+// halfway.
+enum class Register : uint8_t {};
+inline constexpr size_t most_registers = 64;
 
-constexpr Type type_of(Register reg) { return reg < Register::xmm0 ? Type::word : Type::floating; }
-
-std::string_view name_of(Register reg, int bytes = 8);  // "%rax", "%eax" or "%al".
+constexpr Register word_register(size_t number) { return Register(number); }
+constexpr Register float_register(size_t number) { return Register(most_registers / 2 + number); }
+constexpr size_t number_of(Register reg) { return size_t(reg) % (most_registers / 2); }
+constexpr Type type_of(Register reg) { return reg < float_register(0) ? Type::word : Type::floating; }
 
 class RegisterSet {
  public:
@@ -34,15 +29,15 @@ class RegisterSet {
     for (Register member : members) add(member);
   }
   static constexpr RegisterSet range(Register first, Register last) {
-    return from_bits((2U << unsigned(last)) - (1U << unsigned(first)));
+    return from_bits(2 * bit(last) - bit(first));
   }
 
   constexpr bool empty() const { return bits_ == 0; }
   constexpr int size() const { return std::popcount(bits_); }
-  constexpr bool has(Register reg) const { return ((bits_ >> unsigned(reg)) & 1U) != 0; }
+  constexpr bool has(Register reg) const { return (bits_ & bit(reg)) != 0; }
   constexpr Register first() const { return Register(std::countr_zero(bits_)); }
-  constexpr void add(Register reg) { bits_ |= 1U << unsigned(reg); }
-  constexpr void remove(Register reg) { bits_ &= ~(1U << unsigned(reg)); }
+  constexpr void add(Register reg) { bits_ |= bit(reg); }
+  constexpr void remove(Register reg) { bits_ &= ~bit(reg); }
 
   constexpr RegisterSet operator|(RegisterSet other) const { return from_bits(bits_ | other.bits_); }
   constexpr RegisterSet operator&(RegisterSet other) const { return from_bits(bits_ & other.bits_); }
@@ -57,38 +52,22 @@ class RegisterSet {
   constexpr void operator++() { bits_ &= bits_ - 1; }
 
  private:
-  static constexpr RegisterSet from_bits(uint32_t bits) {
+  static constexpr uint64_t bit(Register reg) { return uint64_t(1) << unsigned(reg); }
+  static constexpr RegisterSet from_bits(uint64_t bits) {
     RegisterSet set;
     set.bits_ = bits;
     return set;
   }
-  uint32_t bits_ = 0;
+  uint64_t bits_ = 0;
 };
-
-// Never allocated: an instruction or a parallel move may use these for a moment. r14 and r15 belong to the
-// runtime.
-inline constexpr Register scratch = Register::r11;
-inline constexpr Register float_scratch = Register::xmm15;
 
 constexpr RegisterSet class_of(Type type) {
-  return type == Type::word ? RegisterSet::range(Register::rax, Register::r13)
-                            : RegisterSet::range(Register::xmm0, Register::xmm14);
+  constexpr size_t last = most_registers / 2 - 1;
+  return type == Type::word ? RegisterSet::range(word_register(0), word_register(last))
+                            : RegisterSet::range(float_register(0), float_register(last));
 }
-inline constexpr RegisterSet all_registers = class_of(Type::word) | class_of(Type::floating);
-
-// The registers that code may use. With the constraints of each instruction, it is all that an allocator
-// knows.
-struct Target {
-  static constexpr char name[] = "x86-64";
-
-  Target() = default;
-  // The first `limit` registers of each type, or all if that is 0. The calling convention shrinks with them.
-  explicit Target(int limit);
-  RegisterSet registers_for(Type type) const { return allocatable & class_of(type); }
-
-  int limit = 0;
-  RegisterSet allocatable = all_registers;
-};
+inline constexpr RegisterSet all_registers =
+    class_of(Type::word) | class_of(Type::floating);  // Of any target.
 
 struct Location {
   enum class Kind : uint8_t {
@@ -117,8 +96,5 @@ struct Location {
 inline constexpr Location constant_location{Location::Kind::constant, 0};
 
 inline constexpr uint32_t most_words_in_memory = 1 << 30;  // Of one kind of location.
-
-std::string name_of(Location location);  // "rax", "spill0" or "constant".
-std::optional<Location> location_named(std::string_view name);
 
 }  // namespace miser::machine

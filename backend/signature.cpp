@@ -4,20 +4,40 @@
 
 #include <bit>
 
+#include "backend/architecture.h"
 #include "runtime/layout.h"
 
 namespace miser::machine {
 namespace {
 
-// A letter for each operand or result: w for a word, f for a float, and * for either. An address stands for
-// the last operand: it must where that is m, and it may where the letter is a capital.
+constexpr std::string_view common_names[] = {"receive",       "copy",   "load",          "load_byte",
+                                             "address",       "store",  "store_pointer", "store_byte",
+                                             "add_to_memory", "add",    "sub",           "mul",
+                                             "and",           "or",     "xor",           "shl",
+                                             "shr",           "sar",    "mul_high",      "quotient",
+                                             "remainder",     "fadd",   "fsub",          "fmul",
+                                             "fdiv",          "neg",    "sign_extend32", "fneg",
+                                             "fabs",          "fsqrt",  "float_of_word", "word_of_float",
+                                             "set",           "select", "allocate",      "trace",
+                                             "call",          "move",   "enter",         "leave",
+                                             "jump",          "branch", "jump_table",    "invoke",
+                                             "tail_call",     "ret",    "raise",         "trap"};
+static_assert(std::size(common_names) == size_t(Opcode::first_own));
+
+// As in an Operation.
 struct Letters {
   std::string operands;
   std::string results;
 };
 
-Letters letters_of(const Instr& instr) {
-  std::string tested = instr.op.test.kind == Test::Kind::ucomisd ? "fF" : "wW";
+Letters letters_of(const Architecture& architecture, const Instr& instr) {
+  if (is_own(instr.op.opcode)) {
+    const Operation& own = architecture.own_operations[own_number(instr.op.opcode)];
+    return {own.operands, own.results};
+  }
+  std::string words = architecture.has_memory_operands ? "wW" : "ww";
+  std::string floats = architecture.has_memory_operands ? "fF" : "ff";
+  std::string tested = instr.op.test.kind == Test::Kind::floats ? floats : words;
   std::string any_results(instr.results.size(), '*');
   size_t count = plain_operand_count(instr) + (instr.op.memory ? 1 : 0);
   std::string arguments(count, '*');
@@ -29,36 +49,36 @@ Letters letters_of(const Instr& instr) {
     case copy: return {"*", "*"};
     case load: return {"m", "*"};
     case load_byte:
-    case lea: return {"m", "w"};
+    case address: return {"m", "w"};
     case store:
     case store_pointer: return {"*m", ""};
     case store_byte:
     case add_to_memory: return {"wm", ""};
     case add:
     case sub:
-    case imul:
+    case mul:
     case bit_and:
     case bit_or:
-    case bit_xor: return {"wW", "w"};
+    case bit_xor: return {words, "w"};
     case shl:
     case shr:
     case sar:
     case mul_high:
     case quotient:
     case remainder: return {"ww", "w"};
-    case addsd:
-    case subsd:
-    case mulsd:
-    case divsd: return {"fF", "f"};
+    case fadd:
+    case fsub:
+    case fmul:
+    case fdiv: return {floats, "f"};
     case neg:
-    case movslq: return {"w", "w"};
+    case sign_extend32: return {"w", "w"};
     case fneg:
     case fabs:
-    case sqrtsd: return {"f", "f"};
-    case cvtsi2sd: return {"w", "f"};
-    case cvttsd2si: return {"f", "w"};
+    case fsqrt: return {"f", "f"};
+    case float_of_word: return {"w", "f"};
+    case word_of_float: return {"f", "w"};
     case set: return {tested, "w"};
-    case cmov: return {"ww" + tested, "w"};
+    case select: return {"ww" + tested, "w"};
     case branch: return {tested, ""};
     case allocate: return {"", "w"};
     case call: return {arguments, any_results};
@@ -72,7 +92,8 @@ Letters letters_of(const Instr& instr) {
     case enter:
     case leave:
     case jump:
-    case trap: break;
+    case trap:
+    case first_own: break;
   }
   return {};
 }
@@ -123,13 +144,20 @@ const char* address_problem(const Function& function, const Instr& instr) {
   return nullptr;
 }
 
-bool has_right_condition(const Instr& instr) {
-  auto [kind, condition] = instr.op.test;
-  if (condition < Condition::ordered_e) return true;
-  return kind == Test::Kind::ucomisd && instr.op.opcode != Opcode::cmov;
+}  // namespace
+
+std::string_view name_of(const Architecture& architecture, Opcode opcode) {
+  if (is_own(opcode)) return architecture.own_operations[own_number(opcode)].name;
+  for (auto [renamed, name] : architecture.spellings) {
+    if (renamed == opcode) return name;
+  }
+  return common_names[size_t(opcode)];
 }
 
-}  // namespace
+std::string mnemonic_of(const Architecture& architecture, const Op& op) {
+  std::string name(name_of(architecture, op.opcode));
+  return has_test({{op.opcode}}) ? name + '.' + architecture.name_of_test(op.test) : name;
+}
 
 bool can_anchor(const Constant& constant, bool is_indexed) {
   constexpr int64_t reach = 1 << 25;
@@ -138,17 +166,42 @@ bool can_anchor(const Constant& constant, bool is_indexed) {
          (constant.kind == Constant::Kind::slot || (constant.kind == Constant::Kind::symbol && !is_indexed));
 }
 
-std::string signature_problem(const Function& function, const Instr& instr) {
+// Its floats must be in registers, since only those have two lanes.
+bool can_be_paired(const Instr& instr) {
+  auto holds_float = [](Location location) {
+    return location.is_register() && type_of(location.reg()) == Type::floating;
+  };
+  const std::vector<Location>& locations = instr.op.locations;
+  if (locations.empty()) return false;
+  switch (instr.op.opcode) {
+    using enum Opcode;
+    case store: return holds_float(locations.front());
+    case move:
+    case load:
+    case fadd:
+    case fsub:
+    case fmul:
+    case fdiv:
+    case fneg:
+    case fabs:
+    case fsqrt: return holds_float(locations.back());
+    default: return false;
+  }
+}
+
+std::string signature_problem(const Architecture& architecture, const Function& function,
+                              const Instr& instr) {
   const Op& op = instr.op;
   if (const char* problem = op.memory ? address_problem(function, instr) : nullptr) return problem;
   for (ValueId operand : instr.operands) {
     if (!exists(function.constants[operand], function)) return "there is no such slot";
   }
-  Letters letters = letters_of(instr);
+  Letters letters = letters_of(architecture, instr);
   if (!takes_operands(letters.operands, function, instr)) return "it takes " + in_words(letters.operands);
   if (!fit(letters.results, function, instr.results, instr.results.size()))
     return "it gives " + in_words(letters.results);
-  if (has_test(instr) && !has_right_condition(instr)) return "it cannot test that condition";
+  if (const char* problem = architecture.problem_with(function, instr)) return problem;
+  if (op.is_paired && !can_be_paired(instr)) return "it cannot work on a pair of floats";
   if (op.opcode == Opcode::tail_call && op.callee.kind == Callee::Kind::external)
     return "C cannot be called by a jump";
   if (has_magazine(op.opcode) &&

@@ -62,7 +62,7 @@ class Verifier {
       stand_at(id, instr);
       expect(is_terminator(instr) == (&instr == &block.terminator()),
              "a block must end with its only terminator");
-      std::string problem = signature_problem(function_, instr);
+      std::string problem = signature_problem(architecture_of(program_), function_, instr);
       expect(problem.empty(), problem);
       check_stage(instr);
     }

@@ -24,8 +24,8 @@ if(TARGET runtime_test)
 endif()
 target_link_libraries(driver_test miser_commands)
 
-add_dependencies(backend_test miser_runtime)
-target_compile_definitions(backend_test PRIVATE MISER_RUNTIME_LIBRARY="${PROJECT_BINARY_DIR}/lib/libmiser_runtime.a")
+add_dependencies(backend_test miser_runtime ${cross_runtimes})
+target_compile_definitions(backend_test PRIVATE MISER_LIBRARY_FOLDER="${PROJECT_BINARY_DIR}/lib")
 
 add_subdirectory(readers)
 add_subdirectory(faults)

@@ -18,7 +18,8 @@ class FrameTable {
 
   bool may_raise(ExternalId external) const { return may_raise_[external] != 0; }  // Else a call is no site.
   void start_function(const Function& function);
-  // For the `call` that has just been written, with rsp this far below the function's return address.
+  // For the call that has just been written, with the stack pointer this far below the function's return
+  // address.
   void add_site(const Instr& instr, int64_t stack_bytes);
   void write();
 

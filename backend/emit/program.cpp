@@ -1,8 +1,9 @@
 // Writes a whole program: its code, then its data.
 #include <algorithm>
 
+#include "backend/architecture.h"
 #include "backend/emit/debug_info.h"
-#include "backend/emit/function.h"
+#include "backend/emit/frame_table.h"
 #include "runtime/layout.h"
 #include "support/cases.h"
 #include "support/internal_error.h"
@@ -68,7 +69,7 @@ Assembly emit(const Program& program, const EmitOptions& options) {
   FrameTable frames(out, program, options.sources);
   out.put(".text");
   for (FunctionId id : program.functions.ids()) {
-    if (!program.functions[id].is_removed()) emit_function(out, frames, program, id);
+    if (!program.functions[id].is_removed()) architecture_of(program).emit_function(out, frames, program, id);
   }
   for (std::string_view section : {".data", ".data.rel.ro", ".rodata"}) emit_section(out, program, section);
   if (program.main) frames.write();

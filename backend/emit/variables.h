@@ -15,7 +15,8 @@ class FrameVariables {
   FrameVariables(const Program& program, FunctionId id, const EmitOptions& options);
 
   const std::vector<mir::Variable>& by_word() const { return variables_; }
-  int64_t offset_from_caller(size_t word) const;  // From rsp as it was before the call: DWARF's CFA.
+  // From the stack pointer as it was before the call: DWARF's CFA.
+  int64_t offset_from_caller(size_t word) const;
 
   // How many of the first instructions run before every parameter is in its word.
   size_t prologue_length() const;

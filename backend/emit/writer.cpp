@@ -20,6 +20,10 @@ std::string mask_label(int64_t bits) { return fmt::format(".Lmask{:x}", uint64_t
 void Writer::put(std::string_view name, std::string_view first, std::string_view second,
                  std::string_view third) {
   std::string& text = assembly_.text;
+  if (!name.starts_with('.')) {
+    ++instruction_count_;
+    last_instruction_ = text.size();
+  }
   text.append("\t").append(name);
   if (!first.empty()) text.append("\t").append(first);
   if (!second.empty()) text.append(", ").append(second);
@@ -30,6 +34,22 @@ void Writer::put(std::string_view name, std::string_view first, std::string_view
 void Writer::label(std::string_view name) {
   assembly_.text.append(name).push_back(':');
   end_line();
+  last_instruction_.reset();
+}
+
+void Writer::replace_last(std::string_view name, std::string_view operands) {
+  size_t start = *last_instruction_;
+  assembly_.text.replace(start, assembly_.text.find('\n', start) - start,
+                         fmt::format("\t{}\t{}", name, operands));
+  last_instruction_.reset();
+}
+
+void Writer::record_length(BlockId block, size_t length) {
+  if (!options_.records_lengths) return;
+  assembly_.lengths.resize(program_.functions.size());
+  Table<BlockId, std::vector<uint32_t>>& lengths = assembly_.lengths[current_.function];
+  lengths.resize(program_.functions[current_.function].blocks.size());
+  lengths[block].push_back(uint32_t(length));
 }
 
 void Writer::end_line() {
@@ -53,6 +73,7 @@ Origin Writer::users_origin(Origin origin) const {
 
 void Writer::set_origin(Origin origin, Stop stop) {
   current_.origin = origin;
+  if (has_variables_) last_instruction_.reset();  // Each variable changes on its own line.
   if (!options_.debug) return;
   origin = users_origin(origin);
   if (!origin.span.file) return;
@@ -74,7 +95,8 @@ void Writer::set_origin(Origin origin, Stop stop) {
 
 void Writer::start_stretch(Origin origin) {
   stretches_.push_back({current_.function, origin, reserve_labels(1)});
-  label(local_label(stretches_.back().label));
+  assembly_.text.append(local_label(stretches_.back().label)).push_back(':');  // Nothing jumps to it.
+  end_line();
 }
 
 size_t Writer::file_number(FileId file) {
@@ -94,17 +116,17 @@ std::string Writer::name_of(cmm::SymbolId id, int64_t offset) const {
 
 std::string Writer::float_constant(int64_t bits) {
   floats_.insert(bits);
-  return float_label(bits) + "(%rip)";
+  return float_label(bits);
 }
 
 std::string Writer::float_mask(int64_t bits) {
   masks_.insert(bits);
-  return mask_label(bits) + "(%rip)";
+  return mask_label(bits);
 }
 
 std::string Writer::overflow_word(uint32_t index) {
   overflow_words_ = std::max(overflow_words_, index + 1);
-  return fmt::format("{}+{}(%rip)", overflow_area, index * layout::word_bytes);
+  return fmt::format("{}+{}", overflow_area, index * layout::word_bytes);
 }
 
 Assembly Writer::finish() {

@@ -1,6 +1,7 @@
 // The assembly text as it grows, with its labels, line numbers and constants.
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -18,10 +19,17 @@ class Writer {
 
   const EmitOptions& options() const { return options_; }
 
-  // An instruction or a directive, with its operands in AT&T order.
+  // An instruction or a directive.
   void put(std::string_view name, std::string_view first = {}, std::string_view second = {},
            std::string_view third = {});
   void label(std::string_view name);
+
+  size_t instruction_count() const { return instruction_count_; }
+  // Whether the instruction that brought the count to this is the last, and nothing can jump or stop after
+  // it.
+  bool can_replace(size_t count) const { return count == instruction_count_ && last_instruction_; }
+  void replace_last(std::string_view name, std::string_view operands);
+  void record_length(BlockId block, size_t length);  // Of the block's next instruction of machine code.
 
   // The lines that follow belong to this function, and come from this source.
   void set_function(FunctionId function, bool has_variables = false);
@@ -56,9 +64,9 @@ class Writer {
   std::string name_of(ExternalId external) const;
   std::string name_of(cmm::SymbolId symbol, int64_t offset = 0) const;
 
-  // Memory operands for data that `finish` will define.
+  // Addresses of data that `finish` will define.
   std::string float_constant(int64_t bits);
-  std::string float_mask(int64_t bits);  // 16 bytes, as the bitwise instructions need.
+  std::string float_mask(int64_t bits);  // The same bits for both floats of a pair.
   std::string overflow_word(uint32_t index);
 
   Assembly finish();
@@ -79,6 +87,8 @@ class Writer {
   size_t declared_files_ = 0;
   std::vector<Stretch> stretches_;
   size_t label_count_ = 0;
+  size_t instruction_count_ = 0;
+  std::optional<size_t> last_instruction_;  // Where it starts in the text, while it can be replaced.
   std::set<int64_t> floats_;
   std::set<int64_t> masks_;
   uint32_t overflow_words_ = 0;

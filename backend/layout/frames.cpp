@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backend/architecture.h"
 #include "ir/cfg.h"
 #include "runtime/layout.h"
 
@@ -13,7 +14,9 @@ using BlockSet = Table<BlockId, uint8_t>;
 constexpr uint32_t word_size = layout::word_bytes;
 constexpr uint32_t handler_bytes = 2 * word_size;
 
-uint32_t aligned(uint32_t bytes) { return (bytes + 15) & ~15U; }
+uint32_t aligned(uint32_t bytes, uint32_t alignment = 16) {
+  return (bytes + alignment - 1) & ~(alignment - 1);
+}
 
 BlockSet closure(BlockSet set, const Cfg::Neighbours& neighbours) {
   std::vector<BlockId> pending;
@@ -53,25 +56,29 @@ BlockSet find_framed(const Function& function, const Cfg& cfg) {
 
 }  // namespace
 
-Frame measure_frame(const Function& function) {
+Frame measure_frame(const Architecture& architecture, const Function& function) {
   Frame frame;
   bool has_handler = false;
+  bool calls_c = false;
   for (const Block& block : function.blocks) {
     has_handler |= block.terminator().op.opcode == Opcode::invoke;
     for (const Instr& instr : block.instrs) {
+      calls_c |= is_call(instr) && instr.op.callee.kind == Callee::Kind::external;
       for (Location location : instr.op.locations) {
         if (location.kind == Location::Kind::outgoing)
           frame.handler = std::max(frame.handler, (location.index + 1) * word_size);
       }
     }
   }
+  if (calls_c) frame.handler += architecture.words_for_calling_c * word_size;
+  if (has_handler) frame.handler = aligned(frame.handler, architecture.handler_alignment);
   frame.spills = frame.handler + (has_handler ? handler_bytes : 0);
   uint32_t end = frame.spills + function.spill_words * word_size;
   for (uint32_t words : function.slot_words) {
     frame.slots.add(aligned(end));
     end = aligned(end) + words * word_size;
   }
-  frame.size = aligned(end + word_size) - word_size;  // With the return address, rsp stays a multiple of 16.
+  frame.size = aligned(end + word_size) - word_size;  // With the return address, it is a multiple of 16.
   return frame;
 }
 
@@ -86,8 +93,8 @@ bool uses_frame(const Function& function, const Instr& instr) {
          function.constants[instr.operands[0]].kind == Constant::Kind::slot;
 }
 
-void build_frame(Function& function) {
-  function.frame = measure_frame(function);
+void build_frame(const Architecture& architecture, Function& function) {
+  function.frame = measure_frame(architecture, function);
   Cfg cfg = cfg_of(function);
   BlockSet framed = find_framed(function, cfg);
   auto is_jump = [&](BlockId block) { return function.blocks[block].terminator().op.opcode == Opcode::jump; };

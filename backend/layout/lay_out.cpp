@@ -117,11 +117,11 @@ void align_loops(Function& function) {
   }
 }
 
-void lay_out_function(Function& function) {
-  pair_loops(function);
+void lay_out_function(const Program& program, Function& function) {
+  pair_loops(program, function);
   leave_ssa(function);
   copy_entry_tests(function);
-  build_frame(function);
+  build_frame(architecture_of(program), function);
   put_likely_edges_first(function);
   std::vector<BlockId> order = order_blocks(function);
   shorten_edges(function, order);
@@ -139,7 +139,7 @@ void lay_out_function(Function& function) {
 void lay_out(Program& program) {
   require(program.stage == Stage::allocated, "layout follows register allocation");
   for (Function& function : program.functions) {
-    if (!function.is_removed()) lay_out_function(function);
+    if (!function.is_removed()) lay_out_function(program, function);
   }
   program.stage = Stage::laid_out;
 }

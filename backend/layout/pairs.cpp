@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "backend/constraints.h"
+#include "backend/signature.h"
 #include "ir/cfg.h"
 
 namespace miser::machine {
@@ -15,8 +17,9 @@ bool holds_float(Location location) {
 // Rewrites copies of the loop's two blocks, so that it can give up at any point.
 class Pairer {
  public:
-  Pairer(Function& function, BlockId header, BlockId latch)
-      : function_(function),
+  Pairer(const Program& program, Function& function, BlockId header, BlockId latch)
+      : program_(program),
+        function_(function),
         header_(header),
         latch_(latch),
         turn_(function.blocks[header]),
@@ -51,22 +54,12 @@ class Pairer {
     }
     bool has_float =
         std::ranges::any_of(instr.operands, is_float) || std::ranges::any_of(instr.results, is_float);
-    switch (instr.op.opcode) {
-      using enum Opcode;
-      case move:
-        instr.op.is_paired = has_float && !locations[0].is_register();
-        return !has_float || holds_float(locations[1]);
-      case store: return instr.op.is_paired = holds_float(locations[0]);
-      case load:
-      case addsd:
-      case subsd:
-      case mulsd:
-      case divsd:
-      case sqrtsd: return instr.op.is_paired = holds_float(locations.back());
-      case fneg:
-      case fabs: return true;  // Their masks cover both lanes.
-      default: return !has_float && (!instr.op.memory || instr.op.opcode == lea);
+    if (instr.op.opcode == Opcode::move) {  // Between registers, any move copies both lanes.
+      instr.op.is_paired = has_float && !locations[0].is_register();
+      return !has_float || holds_float(locations[1]);
     }
+    instr.op.is_paired = can_be_paired(instr);
+    return instr.op.is_paired || (!has_float && (!instr.op.memory || instr.op.opcode == Opcode::address));
   }
 
   // Each counter must have an addition of its own, and the loop must end by testing one of those.
@@ -84,11 +77,12 @@ class Pairer {
       step.number *= 2;
       function_.constants.add(step);
       instr.operands[1] = function_.add_value(Type::word);
-      doubled += step.is_immediate() ? 1 : 0;
+      doubled += constraints_of(program_, function_, instr).operands[1].may_be_immediate ? 1 : 0;
     }
     return doubled == next.size() && std::ranges::any_of(turn_.terminator().operands, is_next);
   }
 
+  const Program& program_;
   Function& function_;
   BlockId header_;
   BlockId latch_;
@@ -100,12 +94,12 @@ class Pairer {
 
 }  // namespace
 
-void pair_loops(Function& function) {
+void pair_loops(const Program& program, Function& function) {
   for (BlockId id : function.blocks.ids()) {
     if (!std::exchange(function.blocks[id].loop.runs_in_pairs, false)) continue;
     Cfg cfg = cfg_of(function);
     for (BlockId next : cfg.successors[id]) {
-      if (next != id && cfg.successors[next] == std::vector{id}) Pairer(function, id, next).run(cfg);
+      if (next != id && cfg.successors[next] == std::vector{id}) Pairer(program, function, id, next).run(cfg);
     }
   }
 }

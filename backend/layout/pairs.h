@@ -12,6 +12,6 @@
 
 namespace miser::machine {
 
-void pair_loops(Function& function);
+void pair_loops(const Program& program, Function& function);
 
 }  // namespace miser::machine

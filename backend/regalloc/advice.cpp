@@ -50,7 +50,7 @@ struct Advice::Scan {
   Table<ValueId, size_t> live_since;  // 0 if it is dead.
   Values seen;
   std::array<int, 2> live_count{};
-  std::array<size_t, register_count> clobbered_at{};
+  std::array<size_t, most_registers> clobbered_at{};
   LoopDemand demand;
 };
 
@@ -108,12 +108,12 @@ void Advice::note_hints(const Instr& instr, const Constraints& constraints, Bloc
     Hint& hint = hints_[instr.operands[place]];
     Location fixed = constraints.operands[place].fixed;
     bool is_overwritten =
-        (constraints.is_two_address && place == 0) || (instr.op.opcode == Opcode::cmov && place < 2);
+        (constraints.is_two_address && place == 0) || (constraints.chooses_in_place && place < 2);
     if (fixed.is_register()) {
       fixed_in_[block].add(fixed.reg());
       if (weight >= hint.weight) hint = {.reg = {fixed.reg()}, .weight = weight};
     } else if (is_overwritten && weight > hint.weight &&
-               !function_.constants[instr.operands[place]].is_immediate()) {
+               !function_.constants[instr.operands[place]].is_small_integer()) {
       hint = {.partner = instr.result(), .weight = weight};
     }
   }

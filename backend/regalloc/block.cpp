@@ -1,6 +1,7 @@
 // Allocates registers along one block, from the registers that it starts with.
 #include <algorithm>
 
+#include "backend/architecture.h"
 #include "backend/regalloc/context.h"
 #include "backend/regalloc/parallel_move.h"
 #include "support/internal_error.h"
@@ -69,8 +70,11 @@ class BlockAllocator {
       next_use_[operand] = later_uses_.back();
       later_uses_.pop_back();
     }
-    if (should_commute(instr)) std::swap(instr.operands[0], instr.operands[1]);
     Constraints constraints = constraints_of(context_.program, function_, instr);
+    if (should_commute(instr, constraints)) {
+      std::swap(instr.operands[0], instr.operands[1]);
+      constraints = constraints_of(context_.program, function_, instr);
+    }
     instr.op.locations.resize(instr.operands.size());
 
     if (instr.op.opcode == Opcode::invoke) save_for_landing();
@@ -96,13 +100,13 @@ class BlockAllocator {
   }
 
   // The first operand's register is the one that the result can take over.
-  bool should_commute(const Instr& instr) const {
-    if (!is_commutative(instr.op.opcode) || instr.op.memory) return false;
+  bool should_commute(const Instr& instr, const Constraints& constraints) const {
+    if (!constraints.is_two_address || !is_commutative(instr.op.opcode) || instr.op.memory) return false;
     auto merit = [&](ValueId value) {
-      if (function_.constants[value].is_immediate()) return 0;
+      if (function_.constants[value].is_small_integer()) return 0;
       Location location = file_.find(value);
       if (!location) return 2;
-      if (!is_dead(value)) return instr.op.opcode == Opcode::add ? 3 : 1;
+      if (!is_dead(value)) return constraints.can_keep_first ? 3 : 1;
       return context_.advice.hint(instr.result()).has(location.reg()) ? 5 : 4;
     };
     return merit(instr.operands[1]) > merit(instr.operands[0]);
@@ -145,7 +149,7 @@ class BlockAllocator {
       file_.release(reg);
     }
     if (moves.empty()) return;
-    for (Move move : sequence(moves)) add_move(move);
+    for (Move move : sequence(moves, architecture_of(context_.program).scratch)) add_move(move);
   }
 
   void hand_over(const Instr& call, std::vector<Move>& moves) const {
@@ -174,9 +178,8 @@ class BlockAllocator {
     for (size_t place = 0; place < instr.operands.size(); ++place) {
       ValueId operand = instr.operands[place];
       if (locations[place]) continue;
-      bool is_immediate =
-          constraints.operands[place].may_be_immediate && function_.constants[operand].is_immediate();
-      locations[place] = is_immediate ? constant_location : file_.find(operand);
+      locations[place] =
+          constraints.operands[place].may_be_immediate ? constant_location : file_.find(operand);
       if (locations[place].is_register()) taken.add(locations[place].reg());
     }
 
@@ -240,13 +243,12 @@ class BlockAllocator {
 
   Register choose_for_result(const Instr& instr, const Constraints& constraints) {
     ValueId result = instr.result();
-    Opcode opcode = instr.op.opcode;
     RegisterSet allowed = candidates(result) - constraints.clobbers;
     RegisterSet in_place;  // Where the instruction needs no move before it.
     for (size_t place = 0; place < instr.operands.size(); ++place) {
       Location location = instr.op.locations[place];
       if (!location.is_register()) continue;
-      if (place == 0 || (place == 1 && opcode == Opcode::cmov)) {
+      if (place == 0 || (place == 1 && constraints.chooses_in_place)) {
         in_place.add(location.reg());
       } else if (constraints.is_two_address && !in_place.has(location.reg())) {
         allowed.remove(location.reg());
@@ -254,11 +256,10 @@ class BlockAllocator {
     }
     vacate_hint(result, allowed);
     RegisterSet free = make_room(allowed);
-    bool can_be_lea = opcode == Opcode::add && !instr.op.memory && !instr.op.locations[1].is_memory();
-    if (can_be_lea)
+    if (constraints.can_keep_first && !instr.op.locations[1].is_memory())
       free =
           narrow(narrow(free, all_registers - context_.advice.hazards(result)), context_.advice.hint(result));
-    if (constraints.is_two_address || opcode == Opcode::cmov || opcode == Opcode::copy)
+    if (constraints.is_two_address || constraints.chooses_in_place || instr.op.opcode == Opcode::copy)
       free = narrow(free, in_place);
     return best_of(free, result);
   }

@@ -1,6 +1,7 @@
 // Decides which values are in which registers when a block starts, and makes each edge agree.
 #include <algorithm>
 
+#include "backend/architecture.h"
 #include "backend/regalloc/context.h"
 #include "backend/regalloc/parallel_move.h"
 
@@ -75,10 +76,11 @@ class StartChooser {
       if (distance < exit_distance || std::none_of(earlier_.begin(), earlier_.end(), lacks)) put(reg, value);
     }
 
+    const Architecture& architecture = architecture_of(context_.program);
     Values homeless;
     for (ValueId parameter : parameters()) {
       if (liveness_.distance_at_start(block_, parameter) == never || free_for(parameter).empty()) continue;
-      if (homeless.size() == register_count) break;
+      if (homeless.size() == architecture.word_registers.size() + architecture.float_registers.size()) break;
       RegisterSet inherited = free_for(parameter) & arriving_in(parameter);
       if (inherited.empty()) {
         homeless.push_back(parameter);
@@ -197,7 +199,8 @@ void connect_jump(AllocationContext& context, BlockId id) {
 
   Instr jump = std::move(block.instrs.back());
   block.instrs.pop_back();
-  for (Move move : sequence(moves)) block.instrs.push_back(move_instruction(move, jump.origin));
+  for (Move move : sequence(moves, architecture_of(context.program).scratch))
+    block.instrs.push_back(move_instruction(move, jump.origin));
   block.instrs.push_back(std::move(jump));
 }
 

@@ -9,7 +9,7 @@
 
 #include <map>
 
-#include "backend/constraints.h"
+#include "backend/architecture.h"
 #include "backend/text/text.h"
 #include "backend/verify.h"
 #include "ir/dataflow.h"
@@ -50,9 +50,8 @@ const char* location_problem(const Program& program, const Function& function, c
       if (location != rule.fixed) return "an operand is not where the convention puts it";
     } else if (location.is_constant() && !function.is_constant(value)) {
       return "a value is taken for a constant";
-    } else if (location.is_constant() && function.types[value] == Type::word) {
-      if (!rule.may_be_immediate || !function.constants[value].is_immediate())
-        return "an immediate is not allowed";
+    } else if (location.is_constant() && (rule.may_be_immediate || function.types[value] == Type::word)) {
+      if (!rule.may_be_immediate) return "an immediate is not allowed";
     } else if (!location.is_register()) {
       if (!rule.may_be_memory || ++memory_operands > 1) return "a memory operand is not allowed";
     } else if (!is_usable(location, value)) {
@@ -77,9 +76,10 @@ void check_locations(const Program& program, const Function& function) {
         throw fault_at(program, function, block, instr, problem);
     }
   }
-  for (Register reg : clobbers_of(program, function) - function.clobbers) {
+  for (Register reg :
+       (clobbers_of(program, function) & architecture_of(program).registers) - function.clobbers) {
     throw Fault{fmt::format("in `{}`: it may write {}, which is not among its `clobbers`",
-                            function.identity.name, name_of(Location(reg)))};
+                            function.identity.name, architecture_of(program).name_of(reg))};
   }
 }
 
@@ -88,6 +88,7 @@ class Checker {
  public:
   Checker(const Program& program, const Function& function)
       : program_(program),
+        architecture_(architecture_of(program)),
         function_(function),
         cfg_(cfg_of(function)),
         dominators_(cfg_),
@@ -127,7 +128,8 @@ class Checker {
     return fmt::format("{}, for `{}`", value, print(program_, function_, *claim.reader));
   }
   [[noreturn]] void refute(const Claim& claim, std::string_view problem) const {
-    refuse(fmt::format("{} must hold {}, but {}", name_of(claim.location), need_of(claim), problem));
+    refuse(fmt::format("{} must hold {}, but {}", architecture_.name_of(claim.location), need_of(claim),
+                       problem));
   }
 
   void survey(BlockId id) {
@@ -150,7 +152,8 @@ class Checker {
 
   void expect_agreement(const Claim& old, const Claim& added) const {
     if (old.value == added.value) return;
-    refuse(fmt::format("{} must hold both {}, and {}", name_of(old.location), need_of(old), need_of(added)));
+    refuse(fmt::format("{} must hold both {}, and {}", architecture_.name_of(old.location), need_of(old),
+                       need_of(added)));
   }
 
   void add(const Claim& claim) {
@@ -173,7 +176,8 @@ class Checker {
     Location from = move.op.locations[0];
     Location to = move.op.locations[1];
     std::optional<Claim> met = write(to, move.operands[0]);
-    if (to.is_memory() && !from.is_register()) write(from.is_constant() ? scratch : float_scratch);
+    if (to.is_memory() && !from.is_register())
+      write(from.is_constant() ? architecture_.scratch : architecture_.float_scratch);
     if (met) add({from, met->value, met->reader});
   }
 
@@ -188,8 +192,8 @@ class Checker {
         if (claim.value == result) refute(claim, "it is never put there");
       }
     }
-    RegisterSet forbidden =
-        RegisterSet{scratch, float_scratch} | (all_registers - program_.target.allocatable);
+    RegisterSet forbidden = RegisterSet{architecture_.scratch, architecture_.float_scratch} |
+                            (architecture_.registers - program_.target.allocatable);
     for (Register reg : constraints_of(program_, function_, instr).clobbers | forbidden) write(reg);
     auto in_area = claims_.lower_bound(Location(Location::Kind::overflow, 0).key());
     if (is_call(instr) && in_area != claims_.end()) refute(in_area->second, "a call may overwrite it");
@@ -247,6 +251,7 @@ class Checker {
   }
 
   const Program& program_;
+  const Architecture& architecture_;
   const Function& function_;
   Cfg cfg_;
   Dominators dominators_;

@@ -83,7 +83,7 @@ class GraphBuilder {
     bool is_commuted = place == 1 && is_commutative(opcode) && !instr.op.memory;
     bool can_share = constraints.is_two_address
                          ? instr.operands[place] == instr.operands[0] || is_commuted
-                         : opcode == Opcode::copy || (opcode == Opcode::cmov && place < 2);
+                         : opcode == Opcode::copy || (constraints.chooses_in_place && place < 2);
     if (can_share) {
       add_copy(operand, node_of[instr.result()]);
     } else if (constraints.is_two_address) {

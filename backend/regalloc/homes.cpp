@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "backend/architecture.h"
 #include "backend/regalloc/live_sets.h"
 #include "backend/regalloc/parallel_move.h"
 #include "backend/regalloc/register_file.h"
@@ -14,10 +15,6 @@
 
 namespace miser::machine {
 namespace {
-
-bool is_immediate_operand(const Function& function, ValueId value, const OperandRule& rule) {
-  return rule.may_be_immediate && function.constants[value].is_immediate();
-}
 
 // Walks each block backwards, so that it knows which registers hold a value that is still needed.
 class HomeMover {
@@ -52,7 +49,8 @@ class HomeMover {
     for (ValueId value : live_at_end) need(value);
 
     std::vector<Instr> reversed;
-    auto add = [&](const std::vector<Move>& moves, Origin origin) {
+    auto add = [&](const std::vector<Move>& parallel, Origin origin) {
+      std::vector<Move> moves = sequence(parallel, architecture_of(program_).scratch);
       for (auto move = moves.rbegin(); move != moves.rend(); ++move)
         reversed.push_back(move_instruction(*move, origin));
     };
@@ -62,10 +60,10 @@ class HomeMover {
       if (is_terminator(*instr)) {
         restore_in_successors(block);
       } else {
-        add(sequence(after_), instr->origin);
+        add(after_, instr->origin);
       }
       reversed.push_back(*instr);
-      add(sequence(before_), instr->origin);
+      add(before_, instr->origin);
     }
     block.instrs.assign(reversed.rbegin(), reversed.rend());
   }
@@ -105,7 +103,8 @@ class HomeMover {
     bool would_overwrite_second = is_commutative(instr.op.opcode) && !instr.op.memory &&
                                   homes_[instr.result()].is_register() &&
                                   homes_[instr.result()] == homes_[instr.operands[1]];
-    if (would_overwrite_second) std::swap(instr.operands[0], instr.operands[1]);
+    if (would_overwrite_second && constraints_of(program_, function_, instr).is_two_address)
+      std::swap(instr.operands[0], instr.operands[1]);
 
     Constraints constraints = constraints_of(program_, function_, instr);
     place_operands(instr, constraints);
@@ -137,7 +136,7 @@ class HomeMover {
     for (size_t place = 0; place < instr.operands.size(); ++place) {
       ValueId operand = instr.operands[place];
       const OperandRule& rule = constraints.operands[place];
-      bool is_loaded = loaded_into.contains(operand) && !is_immediate_operand(function_, operand, rule);
+      bool is_loaded = loaded_into.contains(operand) && !rule.may_be_immediate;
       Location location = rule.fixed ? rule.fixed : is_loaded ? loaded_into[operand] : homes_[operand];
       instr.op.locations.push_back(location);
       before_.push_back({operand, homes_[operand], location});
@@ -199,7 +198,7 @@ Values operands_to_load(const Function& function, const Instr& instr, const Cons
     ValueId operand = instr.operands[place];
     const OperandRule& rule = constraints.operands[place];
     Location home = function.is_constant(operand) ? constant_location : homes[operand];
-    if (rule.fixed || !home || is_immediate_operand(function, operand, rule)) continue;
+    if (rule.fixed || !home || rule.may_be_immediate) continue;
     if (home.is_register() && !constraints.clobbers.has(home.reg())) continue;
     bool is_in_memory = home.is_memory() || (home.is_constant() && function.types[operand] == Type::floating);
     if (is_in_memory && rule.may_be_memory && !std::exchange(uses_memory, true)) continue;
@@ -220,10 +219,10 @@ std::optional<Fault> find_fault_in_homes(const Program& program, const Function&
         if (function.is_constant(value) || home.kind == Location::Kind::spill) continue;
         if (home.is_register() && program.target.registers_for(function.types[value]).has(home.reg()))
           continue;
-        return fault_at(
-            program, function, id, instr,
-            home ? fmt::format("{} is not one of the target's registers for v{}", name_of(home), value.index)
-                 : fmt::format("v{} has no home", value.index));
+        return fault_at(program, function, id, instr,
+                        home ? fmt::format("{} is not one of the target's registers for v{}",
+                                           architecture_of(program).name_of(home), value.index)
+                             : fmt::format("v{} has no home", value.index));
       }
     }
   }

@@ -189,7 +189,7 @@ class Coalescer {
 }  // namespace
 
 InterferenceGraph::InterferenceGraph() {
-  for (size_t index = 0; index < register_count; ++index) nodes.add({type_of(Register(index))});
+  for (size_t index = 0; index < most_registers; ++index) nodes.add({type_of(Register(index))});
 }
 
 bool InterferenceGraph::add_edge(NodeId a, NodeId b) {

@@ -25,7 +25,7 @@ struct InterferenceGraph {
   // The first nodes are the registers, which are *precoloured*.
   InterferenceGraph();
   static NodeId node_of(Register reg) { return NodeId(size_t(reg)); }
-  static bool is_precoloured(NodeId node) { return node.index < register_count; }
+  static bool is_precoloured(NodeId node) { return node.index < most_registers; }
 
   // Gives whether the edge is new. Nodes of different types never compete, so they get none.
   bool add_edge(NodeId a, NodeId b);

@@ -4,12 +4,15 @@
 #include <algorithm>
 #include <map>
 
+#include "backend/architecture.h"
+
 namespace miser::machine {
 namespace {
 
 class RangeFinder {
  public:
-  explicit RangeFinder(const Function& function) : function_(function), at_start_(function.blocks.size()) {}
+  RangeFinder(const Architecture& architecture, const Function& function)
+      : architecture_(architecture), function_(function), at_start_(function.blocks.size()) {}
 
   std::vector<LiveRange> run() {
     size_t line = 0;  // The title stands for the entry's label.
@@ -39,7 +42,8 @@ class RangeFinder {
   void write(ValueId value, Location location, size_t line) {
     auto wanted = live_.extract(location.key());
     if (!function_.is_constant(value))
-      ranges_[value].pieces.push_back({location, line, wanted ? wanted.mapped().until : line});
+      ranges_[value].pieces.push_back(
+          {architecture_.name_of(location), line, wanted ? wanted.mapped().until : line});
   }
 
   // Gives whether more is live at its start than before.
@@ -56,7 +60,7 @@ class RangeFinder {
     }
     for (auto instr = block.instrs.rbegin(); instr != block.instrs.rend(); ++instr) step_back(*instr, line--);
     for (const auto& [key, wanted] : live_)
-      ranges_[wanted.value].pieces.push_back({wanted.location, line, wanted.until});
+      ranges_[wanted.value].pieces.push_back({architecture_.name_of(wanted.location), line, wanted.until});
     return std::exchange(at_start_[id], live_).size() != live_.size();
   }
 
@@ -79,9 +83,9 @@ class RangeFinder {
   static LiveRange finished(ValueId value, LiveRange range) {
     std::ranges::stable_sort(range.pieces, {}, &LiveRange::Piece::first);
     std::vector<LiveRange::Piece> joined;
-    std::map<uint64_t, size_t> latest;
+    std::map<std::string, size_t> latest;
     for (const LiveRange::Piece& piece : range.pieces) {
-      auto [entry, is_new] = latest.try_emplace(piece.location.key(), joined.size());
+      auto [entry, is_new] = latest.try_emplace(piece.location, joined.size());
       if (!is_new && joined[entry->second].last + 1 >= piece.first) {
         joined[entry->second].last = std::max(joined[entry->second].last, piece.last);
       } else {
@@ -94,6 +98,7 @@ class RangeFinder {
     return {value, std::move(joined), std::move(range.spills), std::move(range.reloads)};
   }
 
+  const Architecture& architecture_;
   const Function& function_;
   Table<BlockId, size_t> label_lines_;
   Table<BlockId, Live> at_start_;
@@ -103,6 +108,8 @@ class RangeFinder {
 
 }  // namespace
 
-std::vector<LiveRange> live_ranges(const Function& function) { return RangeFinder(function).run(); }
+std::vector<LiveRange> live_ranges(const Program& program, const Function& function) {
+  return RangeFinder(architecture_of(program), function).run();
+}
 
 }  // namespace miser::machine

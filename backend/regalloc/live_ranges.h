@@ -2,6 +2,7 @@
 // do.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "backend/machine.h"
@@ -11,7 +12,7 @@ namespace miser::machine {
 // Its positions are the numbers, from 0, of the lines that `list` gives.
 struct LiveRange {
   struct Piece {
-    Location location;
+    std::string location;  // Its name.
     size_t first;
     size_t last;
   };
@@ -22,6 +23,6 @@ struct LiveRange {
 };
 
 // In order of value. Constants have none.
-std::vector<LiveRange> live_ranges(const Function& function);
+std::vector<LiveRange> live_ranges(const Program& program, const Function& function);
 
 }  // namespace miser::machine

@@ -47,8 +47,7 @@ void Liveness::collect_uses(const Program& program, BlockId id, Table<ValueId, s
   auto wants_register = [&](const Instr& instr, size_t place) {
     if (loops_.depth(id) == 0 || function_.notes[id].is_cold || has_callee(instr)) return false;
     OperandRule rule = constraints_of(program, function_, instr).operands[place];
-    return !rule.fixed &&
-           !(rule.may_be_immediate && function_.constants[instr.operands[place]].is_immediate());
+    return !rule.fixed && !rule.may_be_immediate;
   };
 
   for (ValueId parameter : block.parameters) {

@@ -6,7 +6,7 @@
 
 namespace miser::machine {
 
-std::vector<Move> sequence(const std::vector<Move>& moves) {
+std::vector<Move> sequence(const std::vector<Move>& moves, Register scratch) {
   struct Place {
     std::optional<Move> incoming;  // Not yet done.
     size_t readers = 0;

@@ -38,7 +38,7 @@ class RegisterFile {
   }
 
  private:
-  std::array<ValueId, register_count> values_;
+  std::array<ValueId, most_registers> values_;
   RegisterSet occupied_;
   RegisterSet saved_;
 };

@@ -34,7 +34,7 @@ Edge ControlSelector::landing(Edge handler, Origin origin) {
 // One unsigned comparison checks both ends of a range.
 BlockId ControlSelector::test_run(ValueId operand, Run run, BlockId otherwise, Origin origin) {
   std::vector<Instr> instrs;
-  Test test{Test::Kind::cmp, run.count == 1 ? Condition::e : Condition::b};
+  Test test{Test::Kind::words, run.count == 1 ? Condition::equal : Condition::below};
   if (run.count > 1 && run.first != 0) {
     ValueId offset = patterns_.add_value(Type::word);
     instrs.push_back({{Opcode::sub}, {operand, patterns_.integer(run.first)}, {offset}, origin});

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "backend/architecture.h"
 #include "backend/select/control.h"
 #include "backend/select/frequency.h"
+#include "backend/select/tiler.h"
 #include "ir/edit.h"
 #include "runtime/layout.h"
 #include "support/internal_error.h"
@@ -17,7 +19,7 @@ Opcode opcode_for(Operator op) {
   switch (op) {
     case Operator::add: return Opcode::add;
     case Operator::sub: return Opcode::sub;
-    case Operator::mul: return Opcode::imul;
+    case Operator::mul: return Opcode::mul;
     case Operator::mul_high: return Opcode::mul_high;
     case Operator::div: return Opcode::quotient;
     case Operator::rem: return Opcode::remainder;
@@ -27,25 +29,20 @@ Opcode opcode_for(Operator op) {
     case Operator::shl: return Opcode::shl;
     case Operator::shr: return Opcode::shr;
     case Operator::sar: return Opcode::sar;
-    case Operator::fadd: return Opcode::addsd;
-    case Operator::fsub: return Opcode::subsd;
-    case Operator::fmul: return Opcode::mulsd;
-    case Operator::fdiv: return Opcode::divsd;
-    case Operator::sign_extend32: return Opcode::movslq;
+    case Operator::fadd: return Opcode::fadd;
+    case Operator::fsub: return Opcode::fsub;
+    case Operator::fmul: return Opcode::fmul;
+    case Operator::fdiv: return Opcode::fdiv;
+    case Operator::sign_extend32: return Opcode::sign_extend32;
     case Operator::fneg: return Opcode::fneg;
     case Operator::fabs: return Opcode::fabs;
-    case Operator::fsqrt: return Opcode::sqrtsd;
-    case Operator::float_of_word: return Opcode::cvtsi2sd;
-    case Operator::word_of_float: return Opcode::cvttsd2si;
+    case Operator::fsqrt: return Opcode::fsqrt;
+    case Operator::float_of_word: return Opcode::float_of_word;
+    case Operator::word_of_float: return Opcode::word_of_float;
     case Operator::float_of_bits:
     case Operator::bits_of_float: return Opcode::copy;
   }
   internal_error("unknown operator");
-}
-
-bool takes_a_load(Opcode opcode) {
-  return is_commutative(opcode) || opcode == Opcode::sub || opcode == Opcode::subsd ||
-         opcode == Opcode::divsd;
 }
 
 layout::Contents contents_of(cmm::Alloc alloc) {
@@ -59,14 +56,15 @@ bool only_computes(const cmm::Instr& instr) {
 
 class Selector {
  public:
-  Selector(const cmm::Function& source, const Provenance& provenance, ExternalId large_allocator,
-           Function& target)
+  Selector(const Architecture& architecture, const cmm::Function& source, const Provenance& provenance,
+           ExternalId large_allocator, Function& target)
       : source_(source),
         provenance_(provenance),
         large_allocator_(large_allocator),
         target_(target),
         cfg_(cfg_of(source)),
-        patterns_(source, cfg_, target),
+        patterns_(architecture, source, cfg_, target),
+        tiler_(architecture.make_tiler(target, patterns_)),
         control_(target, patterns_) {}
 
   // A definition dominates its uses, so in this order they have all been seen before it.
@@ -79,33 +77,33 @@ class Selector {
  private:
   void select_block(BlockId id) {
     const cmm::Block& block = source_.blocks[id];
+    std::vector<Instr>& reversed = tiler_->added;
     parameters_ = block.parameters;
     edges_.clear();
     for (const Edge& edge : block.edges) edges_.push_back({edge.target, patterns_.use(edge.arguments)});
 
     for (size_t index = block.instrs.size(); index-- > 0;) {
       instr_ = &block.instrs[index];
+      tiler_->stand_at(*instr_);
       if (only_computes(*instr_) && !patterns_.is_needed(instr_->result())) continue;
       patterns_.stand_at(id, index);
       is_last_ = index + 1 == block.instrs.size();
-      ptrdiff_t before = std::ssize(reversed_);
+      ptrdiff_t before = std::ssize(reversed);
       std::visit([&](const auto& op) { select(op); }, instr_->op);
-      std::reverse(reversed_.begin() + before, reversed_.end());
+      std::reverse(reversed.begin() + before, reversed.end());
     }
     if (id == entry_block) add(Opcode::receive, {}, std::exchange(parameters_, {}));
-    std::reverse(reversed_.begin(), reversed_.end());
+    std::reverse(reversed.begin(), reversed.end());
     target_.blocks[id] = {std::move(parameters_),
-                          std::exchange(reversed_, {}),
+                          std::exchange(reversed, {}),
                           std::move(edges_),
                           {.runs_in_pairs = block.loop.runs_in_pairs}};
   }
 
   Instr& add(Opcode opcode, Values operands = {}, Values results = {}) {
-    return reversed_.emplace_back(Instr{{opcode}, std::move(operands), std::move(results), instr_->origin});
+    return tiler_->add(opcode, std::move(operands), std::move(results));
   }
-  Instr& compute(Opcode opcode, Values operands = {}) {
-    return add(opcode, std::move(operands), instr_->results);
-  }
+  Instr& compute(Opcode opcode, Values operands = {}) { return tiler_->compute(opcode, std::move(operands)); }
   ValueId operand(size_t index) const { return instr_->operands[index]; }
   Values all_operands() { return patterns_.use(instr_->operands); }
 
@@ -127,77 +125,58 @@ class Selector {
     ValueId left = operand(0);
     ValueId right = operand(1);
     if (is_commutative(opcode) && rank_as_second(left) > rank_as_second(right)) std::swap(left, right);
-    // The wide multiplication destroys its first operand, and a constant is no loss.
-    if (opcode == Opcode::mul_high && target_.is_constant(right)) std::swap(left, right);
-    if (select_cheaper(opcode, left, right)) return;
-
-    Instr& instr = compute(opcode, {patterns_.use(left)});
-    if (takes_a_load(opcode)) {
-      patterns_.append_value_or_load(instr, right);
+    std::optional<int64_t> number = patterns_.integer_in(right);
+    if (opcode == Opcode::sub && number && *number != INT64_MIN) {
+      compute(Opcode::add, {patterns_.use(left), patterns_.integer(-*number)});
+    } else if (opcode == Opcode::sub && patterns_.integer_in(left) == 0) {
+      compute(Opcode::neg, {patterns_.use(right)});
     } else {
-      instr.operands.push_back(patterns_.use(right));
+      tiler_->select_binary(opcode, left, right);
     }
   }
 
   int rank_as_second(ValueId value) const {
     if (target_.is_constant(value)) return 2;
-    return patterns_.foldable_load(value) != nullptr ? 1 : 0;
+    return patterns_.is_memory_operand(value) ? 1 : 0;
   }
 
   void select_unary(Opcode opcode) {
     if (const cmm::Instr* load = patterns_.foldable_load(operand(0));
         load != nullptr && opcode == Opcode::copy) {
-      patterns_.append_value_or_load(compute(Opcode::load), operand(0));
+      add_load(*load->as<cmm::Load>(), load->operands[0]);
     } else {
       compute(opcode, all_operands());
     }
   }
 
-  bool select_cheaper(Opcode opcode, ValueId left, ValueId right) {
-    std::optional<int64_t> number = patterns_.integer_in(right);
-    if (opcode == Opcode::add) {
-      if (patterns_.append_sum_as_address(compute(Opcode::lea), *instr_)) return true;
-      reversed_.pop_back();
-    } else if (opcode == Opcode::sub && number && *number != INT64_MIN) {
-      compute(Opcode::add, {patterns_.use(left), patterns_.integer(-*number)});
-      return true;
-    } else if (opcode == Opcode::sub && patterns_.integer_in(left) == 0) {
-      compute(Opcode::neg, {patterns_.use(right)});
-      return true;
-    } else if (opcode == Opcode::imul && number && (*number == 3 || *number == 5 || *number == 9)) {
-      ValueId factor = patterns_.use(left);
-      compute(Opcode::lea, {factor, factor}).op.memory =
-          Memory{.has_base = true, .scale = uint8_t(*number - 1)};
-      return true;
-    }
-    return false;
-  }
-
   void select(cmm::Compare) { patterns_.append_comparison(compute(Opcode::set), *instr_); }
 
   void select(cmm::Select) {
-    Instr& cmov = compute(Opcode::cmov, {patterns_.use(operand(1)), patterns_.use(operand(2))});
-    patterns_.append_test(cmov, operand(0), false);
+    Instr& choice = compute(Opcode::select, {patterns_.use(operand(1)), patterns_.use(operand(2))});
+    patterns_.append_test(choice, operand(0), tiler_->can_select_on_float_equality());
   }
 
   // ---- Memory ----
 
-  void select(cmm::Load load) {
-    Instr& instr = compute(load.width == cmm::Width::byte ? Opcode::load_byte : Opcode::load);
-    patterns_.append_address(instr, operand(0), load.offset);
+  void select(cmm::Load load) { add_load(load, operand(0)); }
+
+  void add_load(cmm::Load load, ValueId from) {
+    Address address = tiler_->address_at(from, load.offset, load.width);
+    patterns_.append(compute(load.width == cmm::Width::byte ? Opcode::load_byte : Opcode::load), address);
   }
 
   void select(cmm::Store store) {
     bool is_number = store.holds == cmm::Holds::integer || store.holds == cmm::Holds::floating;
-    ValueId increment = store.width == cmm::Width::word ? increment_in_place(store) : ValueId();
+    ValueId increment = store.width == cmm::Width::word ? tiler_->increment_in_place(store) : ValueId();
     bool adds = increment && (is_number || target_.is_constant(increment));
     ValueId value = as_stored(adds ? increment : operand(1));
     bool is_in_frame = target_.constants[operand(0)].kind == Constant::Kind::slot;  // Which is scanned whole.
+    Address address = tiler_->address_at(operand(0), store.offset, store.width);
     Instr& instr = add(store.width == cmm::Width::byte ? Opcode::store_byte
                        : adds                          ? Opcode::add_to_memory
                                                        : Opcode::store,
                        {value});
-    patterns_.append_address(instr, operand(0), store.offset);
+    patterns_.append(instr, address);
     if (!is_number && !is_in_frame) add_barrier(instr, operand(1));
   }
 
@@ -216,14 +195,6 @@ class Selector {
     const cmm::Alloc* alloc = made != nullptr ? made->as<cmm::Alloc>() : nullptr;
     if (alloc == nullptr || alloc->words > layout::max_inline_words) return -1;
     return layout::magazine_number(contents_of(*alloc), layout::granules_for(alloc->words));
-  }
-
-  // For `*p = *p + n`, the `n`.
-  ValueId increment_in_place(cmm::Store store) const {
-    const cmm::Instr* sum = patterns_.foldable(operand(1), Operator::add);
-    const cmm::Instr* load = sum != nullptr ? patterns_.foldable_load(sum->operands[0]) : nullptr;
-    if (load == nullptr || load->operands[0] != operand(0)) return {};
-    return load->as<cmm::Load>()->offset == store.offset ? sum->operands[1] : ValueId();
   }
 
   // Memory does not care which kind of register the bits come from.
@@ -247,13 +218,19 @@ class Selector {
       // A stale pointer in the rest of the cell would keep garbage alive.
       if (!alloc.pointer_free) words = 2 * layout::granules_for(alloc.words);
     }
+    Values values;
+    for (size_t word = 0; word < words; ++word)
+      values.push_back(word < instr_->operands.size() ? as_stored(operand(word)) : patterns_.integer(0));
+    bool needs_barrier = is_born_old && !alloc.pointer_free;
     for (size_t word = 0; word < words; ++word) {
-      Constant offset{Constant::Kind::integer, 0, int64_t(word) * layout::word_bytes};
-      ValueId value = word < instr_->operands.size() ? as_stored(operand(word)) : patterns_.integer(0);
-      Instr& store = add(Opcode::store, {value, instr_->result()});
-      store.op.memory = Memory{offset, true};
-      if (is_born_old && !alloc.pointer_free && word < instr_->operands.size())
-        add_barrier(store, operand(word));
+      Memory field{{Constant::Kind::integer, 0, int64_t(word) * layout::word_bytes}, true};
+      if (!needs_barrier && word + 1 < words && tiler_->store_both(values[word], values[word + 1], field)) {
+        ++word;
+        continue;
+      }
+      Instr& store = add(Opcode::store, {values[word], instr_->result()});
+      store.op.memory = field;
+      if (needs_barrier) add_barrier(store, operand(word));
     }
   }
 
@@ -337,24 +314,24 @@ class Selector {
   Function& target_;
   Cfg cfg_;
   Patterns patterns_;
+  std::unique_ptr<Tiler> tiler_;
   ControlSelector control_;
 
   const cmm::Instr* instr_ = nullptr;  // The one being selected.
   bool is_last_ = false;
   // The block being built.
   Values parameters_;
-  std::vector<Instr> reversed_;
   std::vector<Edge> edges_;
 };
 
 }  // namespace
 
-Function select_function(const cmm::Function& source, const Provenance& provenance,
-                         ExternalId large_allocator) {
+Function select_function(const Architecture& architecture, const cmm::Function& source,
+                         const Provenance& provenance, ExternalId large_allocator) {
   Function target;
   target.identity = source.identity;
   target.slot_words = source.slot_words;
-  Selector(source, provenance, large_allocator, target).run();
+  Selector(architecture, source, provenance, large_allocator, target).run();
   sort_blocks(target);
   split_critical_edges(target);
   sort_blocks(target);

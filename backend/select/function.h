@@ -6,7 +6,7 @@
 namespace miser::machine {
 
 // `large_allocator` is the C function for the blocks that are too large for a magazine.
-Function select_function(const cmm::Function& source, const Provenance& provenance,
-                         ExternalId large_allocator);
+Function select_function(const Architecture& architecture, const cmm::Function& source,
+                         const Provenance& provenance, ExternalId large_allocator);
 
 }  // namespace miser::machine

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "backend/architecture.h"
 #include "ir/edit.h"
 
 namespace miser::machine {
@@ -24,41 +25,43 @@ bool may_write_memory(const cmm::Instr& instr) {
          instr.is<CallExternal>() || instr.is<Opaque>();
 }
 
-// Small enough to add to the address of a symbol or a slot, and still fit in 32 bits.
-bool is_small(int64_t number) { return number > -(1 << 24) && number < (1 << 24); }
-
 bool is_float_equality(cmm::Condition condition) {
   return condition == cmm::Condition::feq || condition == cmm::Condition::fne;
 }
 
-// After ucomisd only "above" and "above or equal" are false for a NaN, so "less" swaps its operands.
+// Of floats, only "above" and "above or equal" are false for a NaN, so "less" swaps its operands.
 Test test_for(cmm::Condition condition) {
   using enum Test::Kind;
   switch (condition) {
-    case cmm::Condition::eq: return {cmp, Condition::e};
-    case cmm::Condition::ne: return {cmp, Condition::ne};
-    case cmm::Condition::lt: return {cmp, Condition::l};
-    case cmm::Condition::le: return {cmp, Condition::le};
-    case cmm::Condition::gt: return {cmp, Condition::g};
-    case cmm::Condition::ge: return {cmp, Condition::ge};
-    case cmm::Condition::below: return {cmp, Condition::b};
-    case cmm::Condition::below_eq: return {cmp, Condition::be};
-    case cmm::Condition::above: return {cmp, Condition::a};
-    case cmm::Condition::above_eq: return {cmp, Condition::ae};
-    case cmm::Condition::feq: return {ucomisd, Condition::ordered_e};
-    case cmm::Condition::fne: return {ucomisd, Condition::unordered_or_ne};
+    case cmm::Condition::eq: return {words, Condition::equal};
+    case cmm::Condition::ne: return {words, Condition::unequal};
+    case cmm::Condition::lt: return {words, Condition::less};
+    case cmm::Condition::le: return {words, Condition::less_equal};
+    case cmm::Condition::gt: return {words, Condition::greater};
+    case cmm::Condition::ge: return {words, Condition::greater_equal};
+    case cmm::Condition::below: return {words, Condition::below};
+    case cmm::Condition::below_eq: return {words, Condition::below_equal};
+    case cmm::Condition::above: return {words, Condition::above};
+    case cmm::Condition::above_eq: return {words, Condition::above_equal};
+    case cmm::Condition::feq: return {floats, Condition::ordered_equal};
+    case cmm::Condition::fne: return {floats, Condition::unordered_or_unequal};
     case cmm::Condition::flt:
-    case cmm::Condition::fgt: return {ucomisd, Condition::a};
+    case cmm::Condition::fgt: return {floats, Condition::above};
     case cmm::Condition::fle:
-    case cmm::Condition::fge: return {ucomisd, Condition::ae};
+    case cmm::Condition::fge: return {floats, Condition::above_equal};
   }
   return {};
 }
 
 }  // namespace
 
-Patterns::Patterns(const cmm::Function& source, const Cfg& cfg, Function& target)
-    : target_(target), loops_(cfg), facts_(source.types.size()), epochs_(source.blocks.size()) {
+Patterns::Patterns(const Architecture& architecture, const cmm::Function& source, const Cfg& cfg,
+                   Function& target)
+    : has_memory_operands_(architecture.has_memory_operands),
+      target_(target),
+      loops_(cfg),
+      facts_(source.types.size()),
+      epochs_(source.blocks.size()) {
   target.types = source.types;
   target.constants.resize(source.types.size());
   uint32_t epoch = 0;
@@ -188,7 +191,7 @@ void Patterns::append(Instr& instr, const Address& address) {
   const Constant known = target_.constants[address.base];
   bool is_anchor =
       known.kind == Constant::Kind::slot || (known.kind == Constant::Kind::symbol && !address.index);
-  if (is_anchor && is_small(known.number) && is_small(address.displacement)) {
+  if (is_anchor && address.may_anchor && is_small(known.number) && is_small(address.displacement)) {
     memory.displacement = known;
   } else {
     memory.has_base = true;
@@ -199,56 +202,37 @@ void Patterns::append(Instr& instr, const Address& address) {
   instr.op.memory = memory;
 }
 
-void Patterns::append_address(Instr& instr, ValueId value, int32_t offset) {
+Address Patterns::base_and_offset(ValueId value, int32_t offset) const {
   Address address{.displacement = offset};
   address.base = without_offset(value, 1, address.displacement);
+  return address;
+}
+
+Address Patterns::address_at(ValueId value, int32_t offset) const {
+  Address address = base_and_offset(value, offset);
   const cmm::Instr* sum = arithmetic(address.base, Operator::add);
   bool is_needed_anyway = facts_[address.base].uses != 1 && !is_only_an_address(address.base);
   if (sum != nullptr && !is_needed_anyway) split_sum(address, *sum);
-  append(instr, address);
-}
-
-bool Patterns::append_sum_as_address(Instr& instr, const cmm::Instr& sum) {
-  Address address;
-  if (std::optional<int64_t> offset = integer_in(sum.operands[1])) {
-    const cmm::Instr* inner = foldable(sum.operands[0], Operator::add);
-    if (!is_small(*offset)) return false;
-    address.displacement = *offset;
-    if (inner != nullptr && !integer_in(inner->operands[1])) {
-      split_sum(address, *inner);
-    } else if (scale_of(sum.operands[0]) == 2) {
-      address.base = address.index = facts_[sum.operands[0]].definition->operands[0];
-      address.scale = 1;
-    } else {
-      return false;
-    }
-  } else {
-    split_sum(address, sum);
-    if (address.scale == 1 && address.displacement == 0) return false;
-  }
-  append(instr, address);
-  return true;
+  return address;
 }
 
 void Patterns::append_value_or_load(Instr& instr, ValueId value) {
-  if (const cmm::Instr* load = foldable_load(value)) {
-    append_address(instr, load->operands[0], load->as<cmm::Load>()->offset);
-  } else {
-    instr.operands.push_back(use(value));
-  }
+  if (!is_memory_operand(value)) return instr.operands.push_back(use(value));
+  const cmm::Instr& load = *definition(value);
+  append(instr, address_at(load.operands[0], load.as<cmm::Load>()->offset));
 }
 
 // ---- Tests ----
 
 void Patterns::append_word_test(Instr& instr, Test test, ValueId left, ValueId right) {
-  bool is_equality = test.condition == Condition::e || test.condition == Condition::ne;
+  bool is_equality = test.condition == Condition::equal || test.condition == Condition::unequal;
   if (const cmm::Instr* masked = foldable(left, Operator::bit_and);
       masked != nullptr && is_equality && integer_in(right) == 0) {
-    test.kind = Test::Kind::test;
+    test.kind = Test::Kind::mask;
     left = masked->operands[0];
     right = masked->operands[1];
   }
-  if (foldable_load(right) == nullptr && (foldable_load(left) != nullptr || target_.is_constant(left))) {
+  if (!is_memory_operand(right) && (is_memory_operand(left) || target_.is_constant(left))) {
     std::swap(left, right);
     test.condition = mirrored(test.condition);
   }
@@ -262,7 +246,7 @@ void Patterns::append_comparison(Instr& instr, const cmm::Instr& compare) {
   Test test = test_for(condition);
   ValueId left = compare.operands[0];
   ValueId right = compare.operands[1];
-  if (test.kind != Test::Kind::ucomisd) return append_word_test(instr, test, left, right);
+  if (test.kind != Test::Kind::floats) return append_word_test(instr, test, left, right);
   if (condition == cmm::Condition::flt || condition == cmm::Condition::fle) std::swap(left, right);
   instr.op.test = test;
   instr.operands.push_back(use(left));
@@ -276,7 +260,7 @@ void Patterns::append_test(Instr& instr, ValueId condition, bool allows_float_eq
   if (compare != nullptr && (allows_float_equality || !is_float_equality(compare->condition))) {
     append_comparison(instr, *definition);
   } else {
-    append_word_test(instr, {Test::Kind::cmp, Condition::ne}, condition, integer(0));
+    append_word_test(instr, {Test::Kind::words, Condition::unequal}, condition, integer(0));
   }
 }
 

@@ -1,4 +1,4 @@
-// Finds the trees of Cmm instructions that x86-64 does in one operand: addresses, loads and tests.
+// Finds the trees of Cmm instructions that a machine may do in one operand: addresses, loads and tests.
 //
 // Selection runs backwards, and a value that is folded into its user is not marked as needed. So its own
 // instruction is left out unless something else asks for it.
@@ -12,10 +12,22 @@
 
 namespace miser::machine {
 
+// displacement + base + index * scale, in values of Cmm.
+struct Address {
+  ValueId base;
+  ValueId index;
+  uint8_t scale = 0;
+  int64_t displacement = 0;
+  bool may_anchor = true;  // A base that is the address of data or of a slot need not be in a register.
+};
+
+// Small enough to add to the address of a symbol or a slot, and still fit in 32 bits.
+inline bool is_small(int64_t number) { return number > -(1 << 24) && number < (1 << 24); }
+
 class Patterns {
  public:
   // Fills in the target's constants.
-  Patterns(const cmm::Function& source, const Cfg& cfg, Function& target);
+  Patterns(const Architecture& architecture, const cmm::Function& source, const Cfg& cfg, Function& target);
 
   // Patterns are matched for this instruction from now on.
   void stand_at(BlockId block, size_t index);
@@ -37,12 +49,24 @@ class Patterns {
   // The same for arithmetic, which needs only to be in the current loop.
   const cmm::Instr* foldable(ValueId value, cmm::Operator op) const;
 
+  // The same, however many uses it has.
+  const cmm::Instr* arithmetic(ValueId value, cmm::Operator op) const;
+  // Whether the target can read the value, a foldable load, as part of arithmetic or of a test.
+  bool is_memory_operand(ValueId value) const {
+    return has_memory_operands_ && foldable_load(value) != nullptr;
+  }
+  bool is_in_a_loop() const { return loops_.depth(block_) > 0; }
+
+  Address base_and_offset(ValueId value, int32_t offset) const;
+  Address address_at(ValueId value, int32_t offset) const;  // With an index too, if it is a sum.
+  void split_sum(Address& address, const cmm::Instr& sum) const;
+  std::optional<uint8_t> scale_of(ValueId value) const;
+
   // Each of these appends operands to an instruction.
-  void append_address(Instr& instr, ValueId address, int32_t offset);
+  void append(Instr& instr, const Address& address);
   void append_value_or_load(Instr& instr, ValueId value);
   void append_test(Instr& instr, ValueId condition, bool allows_float_equality);
   void append_comparison(Instr& instr, const cmm::Instr& compare);
-  bool append_sum_as_address(Instr& instr, const cmm::Instr& sum);  // If that saves an instruction.
 
  private:
   struct Facts {
@@ -54,23 +78,14 @@ class Patterns {
     bool is_needed = false;
     ValueId canonical;  // Of a constant.
   };
-  struct Address {
-    ValueId base;
-    ValueId index;
-    uint8_t scale = 0;
-    int64_t displacement = 0;
-  };
 
   void record(BlockId block, const cmm::Instr& instr, uint32_t epoch);
   const cmm::Instr* made_by(ValueId value, cmm::Operator op) const;
-  const cmm::Instr* arithmetic(ValueId value, cmm::Operator op) const;
   bool is_only_an_address(ValueId value) const { return facts_[value].uses == facts_[value].uses_as_address; }
   ValueId without_offset(ValueId value, int scale, int64_t& displacement) const;
-  std::optional<uint8_t> scale_of(ValueId value) const;
-  void split_sum(Address& address, const cmm::Instr& sum) const;
-  void append(Instr& instr, const Address& address);
   void append_word_test(Instr& instr, Test test, ValueId left, ValueId right);
 
+  bool has_memory_operands_;
   Function& target_;
   Loops loops_;
   Table<ValueId, Facts> facts_;

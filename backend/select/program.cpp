@@ -8,8 +8,10 @@ namespace {
 
 class ProgramSelector {
  public:
-  explicit ProgramSelector(const cmm::Program& source)
-      : source_(source), has_function_(source.functions.size(), 0), has_symbol_(source.symbols.size(), 0) {}
+  ProgramSelector(const cmm::Program& source, const Target& target)
+      : source_(source), has_function_(source.functions.size(), 0), has_symbol_(source.symbols.size(), 0) {
+    program_.target = target;
+  }
 
   Program run() {
     program_.main = source_.main;
@@ -45,8 +47,8 @@ class ProgramSelector {
 
   void add_function(FunctionId id, ExternalId large_allocator) {
     require(!source_.functions[id].is_removed(), "a function that was removed is still used");
-    const Function& function = program_.functions[id] =
-        select_function(source_.functions[id], source_.provenance, large_allocator);
+    const Function& function = program_.functions[id] = select_function(
+        architecture_of(program_), source_.functions[id], source_.provenance, large_allocator);
     for (const Constant& constant : function.constants) {
       if (constant.kind == Constant::Kind::code) reach(FunctionId(constant.id));
       if (constant.kind == Constant::Kind::symbol) reach(cmm::SymbolId(constant.id));
@@ -77,9 +79,7 @@ class ProgramSelector {
 }  // namespace
 
 Program select_instructions(const cmm::Program& source, const Target& target) {
-  Program program = ProgramSelector(source).run();
-  program.target = target;
-  return program;
+  return ProgramSelector(source, target).run();
 }
 
 }  // namespace miser::machine

@@ -1,6 +1,6 @@
 // Turns machine code into a tree of names. For the text, locations and addresses are spelt into the operands:
 //
-//     v5%rax = add v3%rax, 8(v1%rdi)
+//     v5%REGISTER = add v3%REGISTER, 8(v1%REGISTER)
 //     {"op": "add", "args": ["v3", "v1"], "memory": {"offset": 8, "base": true}, "locations": [...], ...}
 #include "ir/text/describe.h"
 
@@ -9,7 +9,9 @@
 #include <bit>
 #include <set>
 
+#include "backend/architecture.h"
 #include "backend/regalloc/homes.h"
+#include "backend/signature.h"
 #include "backend/text/spelling.h"
 #include "backend/text/text.h"
 #include "ir/text/json.h"
@@ -30,38 +32,41 @@ GlobalNames::GlobalNames(const Program& program) {
 
 namespace {
 
-Node registers_named(RegisterSet registers) {
+Node registers_named(const Architecture& architecture, RegisterSet registers) {
   Node names = miser::text::list();
-  for (Register reg : registers) names.add(word(name_of(Location(reg))));
+  for (Register reg : registers) names.add(word(architecture.name_of(reg)));
   return names;
 }
 
-Node describe_rule(const OperandRule& rule) {
+Node describe_rule(const Architecture& architecture, const OperandRule& rule) {
   Node node = record();
-  if (rule.fixed) node.set("fixed", word(name_of(rule.fixed)));
+  if (rule.fixed) node.set("fixed", word(architecture.name_of(rule.fixed)));
   return std::move(node.set_flag("memory", rule.may_be_memory).set_flag("immediate", rule.may_be_immediate));
 }
 
 Node describe_constraints(const Program& program, const Function& function, const Instr& instr) {
+  const Architecture& architecture = architecture_of(program);
   Constraints constraints = constraints_of(program, function, instr);
   Node operands = miser::text::list();
-  for (const OperandRule& rule : constraints.operands) operands.add(describe_rule(rule));
+  for (const OperandRule& rule : constraints.operands) operands.add(describe_rule(architecture, rule));
   Node results = miser::text::list();
   constraints.results.resize(instr.results.size());
-  for (Location fixed : constraints.results) results.add(describe_rule({fixed}));
+  for (Location fixed : constraints.results) results.add(describe_rule(architecture, {fixed}));
   Node node = record();
   node.set("args", std::move(operands)).set("results", std::move(results));
-  node.set("clobbers", registers_named(destroyed_by(instr, constraints, program.target)));
+  node.set("clobbers", registers_named(architecture, destroyed_by(instr, constraints, program.target)));
   return std::move(node.set_flag("two_address", constraints.is_two_address));
 }
 
 Node describe_target(const Target& target) {
+  const Architecture& architecture = *target.architecture;
   Node registers = record();
   for (Type type : {Type::word, Type::floating})
-    registers.set(std::string(type_names[size_t(type)]), registers_named(target.registers_for(type)));
+    registers.set(std::string(type_names[size_t(type)]),
+                  registers_named(architecture, target.registers_for(type)));
   Node node = record();
-  node.set("name", string(Target::name)).set("registers", std::move(registers));
-  return std::move(node.set("scratch", word(name_of(Location(scratch)))));
+  node.set("name", string(std::string(target.name()))).set("registers", std::move(registers));
+  return std::move(node.set("scratch", word(architecture.name_of(architecture.scratch))));
 }
 
 class Describer : public ProgramDescriber {
@@ -69,6 +74,7 @@ class Describer : public ProgramDescriber {
   Describer(const Program& program, const Sources* sources, bool is_for_json = false)
       : ProgramDescriber(program.provenance, sources),
         program_(program),
+        architecture_(architecture_of(program)),
         names_(program),
         is_for_json_(is_for_json) {}
 
@@ -80,9 +86,9 @@ class Describer : public ProgramDescriber {
     AttributeWriter<Describer> io{*this, node};
     io("slots", std::vector(function.slot_words.begin(), function.slot_words.end()));
     io("spills", function.spill_words)("frame", function.frame.size)("brief", function.is_brief);
-    if (function.clobbers != all_registers) {
+    if (!(architecture_.registers - function.clobbers).empty()) {
       bool is_unwritable = function.clobbers.empty() && !is_for_json_;  // The text has no empty list.
-      node.set("clobbers", is_unwritable ? word("none") : registers_named(function.clobbers));
+      node.set("clobbers", is_unwritable ? word("none") : registers_named(architecture_, function.clobbers));
     }
     if (Node floats = undefined_floats(function); !floats.items.empty())
       node.set("floats", std::move(floats));
@@ -97,7 +103,8 @@ class Describer : public ProgramDescriber {
     tree.set("version", number(machine_version)).set("stage", spelled(stage_names, program_.stage));
     AttributeWriter<Describer>{*this, tree}("registers", program_.target.limit)("counts_allocations",
                                                                                 program_.counts_allocations);
-    if (is_for_json_) tree.set("target", describe_target(program_.target));
+    tree.set("target",
+             is_for_json_ ? describe_target(program_.target) : string(std::string(architecture_.name)));
     add_provenance(tree);
     Node externals = none();
     for (ExternalId id : externals_) {
@@ -117,7 +124,7 @@ class Describer : public ProgramDescriber {
   Node instruction(const Function& function, const Instr& instr) {
     const Op& op = instr.op;
     Node node = record();
-    node.set("op", word(mnemonic_of(op)));
+    node.set("op", word(mnemonic_of(architecture_, op)));
     node.set("results", bindings(function, instr.results, op.locations, instr.operands.size()));
     Node operands = uses(function, instr.operands, op.locations);
     if (op.memory && !is_for_json_) spell_address(*op.memory, operands.items);
@@ -132,7 +139,7 @@ class Describer : public ProgramDescriber {
     if (is_for_json_) {
       add_keys_of_json(node, function, instr);
     } else if (op.opcode == Opcode::move && op.locations.size() == 2) {
-      node.set("to", word(name_of(op.locations[1])));
+      node.set("to", word(architecture_.name_of(op.locations[1])));
     }
     add_origin(node, instr.origin);
     return node;
@@ -187,9 +194,9 @@ class Describer : public ProgramDescriber {
     }
   }
 
-  static Node locations_named(const std::vector<Location>& locations) {
+  Node locations_named(const std::vector<Location>& locations) const {
     Node names = none();
-    for (Location location : locations) names.add(word(name_of(location)));
+    for (Location location : locations) names.add(word(architecture_.name_of(location)));
     return names;
   }
 
@@ -227,7 +234,7 @@ class Describer : public ProgramDescriber {
     Node node =
         function.is_constant(value) ? word(literal(function.constants[value])) : numbered('v', value.index);
     if (!is_for_json_ && place < locations.size() && locations[place] && !locations[place].is_constant())
-      node.text += location_sign + name_of(locations[place]);
+      node.text += location_sign + architecture_.name_of(locations[place]);
     return node;
   }
 
@@ -286,6 +293,7 @@ class Describer : public ProgramDescriber {
   }
 
   const Program& program_;
+  const Architecture& architecture_;
   GlobalNames names_;
   bool is_for_json_;
   std::set<ExternalId> externals_;

@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "backend/architecture.h"
 #include "backend/layout/frames.h"
 #include "backend/settings.h"
 #include "backend/text/text.h"
@@ -26,8 +27,7 @@ class ProgramReader {
                        "definitions", "inlined", "externals", "data", "functions"});
     program_.stage = choice_at(tree_, "stage", stage_names, Stage::selected);
     program_.counts_allocations = flag_at(tree_, "counts_allocations");
-    if (const Node* limit = tree_.find("registers"))
-      program_.target = Target(int(integer_of(*limit, fewest_registers, INT32_MAX)));
+    read_target();
     if (earlier_ != nullptr) inherit();
     for (const Node& node : list_at(tree_, "externals")) declare_external(node);
     for (const Node& node : list_at(tree_, "data")) declare_data(node);
@@ -46,6 +46,23 @@ class ProgramReader {
   void refuse(const std::optional<Fault>& fault) const {
     if (fault)
       throw Rejection{Code::type, fault->span.file ? fault->span : tree_.origin.span, fault->message};
+  }
+
+  // JSON describes the target, and only its name is read. An outside pass cannot change it.
+  void read_target() {
+    const Architecture* architecture =
+        earlier_ != nullptr ? earlier_->target.architecture : architectures().front();
+    const Node* name = tree_.find("target");
+    if (name != nullptr && name->kind == Node::Kind::record) name = name->find("name");
+    if (name != nullptr && text_of(*name) != architecture->name) {
+      if (earlier_ != nullptr) reject(*name, fmt::format("its target must stay `{}`", architecture->name));
+      architecture = architecture_named(name->text);
+      if (architecture == nullptr)
+        reject(*name, fmt::format("there is no target `{}`", name->text), Code::unbound);
+    }
+    const Node* limit = tree_.find("registers");
+    program_.target =
+        Target(*architecture, limit != nullptr ? int(integer_of(*limit, fewest_registers, INT32_MAX)) : 0);
   }
 
   // What the tree does not declare again is left as selection leaves what it cannot reach.
@@ -125,11 +142,11 @@ class ProgramReader {
     if (const Node* clobbers = node.find("clobbers")) function.clobbers = registers(*clobbers);
   }
 
-  static RegisterSet registers(const Node& names) {
+  RegisterSet registers(const Node& names) const {
     RegisterSet set;
     if (names.text == "none") return set;
     for (const Node& name : items_of(names)) {
-      Location location = read_location_name(name);
+      Location location = globals_.location(name);
       if (!location.is_register()) reject(name, fmt::format("`{}` is not a register", name.text));
       set.add(location.reg());
     }
@@ -149,7 +166,8 @@ class ProgramReader {
         rejection.message = fmt::format("in `{}`: {}", function.identity.name, rejection.message);
         throw;
       }
-      if (program_.stage == Stage::laid_out) function.frame = measure_frame(function);
+      if (program_.stage == Stage::laid_out)
+        function.frame = measure_frame(architecture_of(program_), function);
     }
     return homes;
   }
@@ -199,12 +217,12 @@ Constant Globals::literal(const Node& node) const {
   return {Kind::code, function->index};
 }
 
-Location read_location_name(const Node& name) {
-  std::optional<Location> location = location_named(text_of(name));
-  if (!location)
+Location Globals::location(const Node& name) const {
+  std::optional<Location> found = architecture_of(program).location_named(text_of(name));
+  if (!found)
     reject(name, fmt::format("`{}` is neither a register nor a place like `spill0`", name.text),
            Code::unbound);
-  return *location;
+  return *found;
 }
 
 }  // namespace text

@@ -13,9 +13,8 @@ struct Globals {
   Scope<std::variant<FunctionId, ExternalId, cmm::SymbolId>> names{"function, external or data"};
 
   Constant literal(const Node& node) const;
+  Location location(const Node& name) const;
 };
-
-Location read_location_name(const Node& name);
 
 // Reads the blocks, and the keys that speak of values. Gives the `homes`, which are empty if there are none.
 Homes read_body(const Node& node, Globals& globals, Function& function, const Function* earlier);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <map>
 
+#include "backend/architecture.h"
 #include "backend/select/control.h"
 #include "backend/select/frequency.h"
 #include "backend/signature.h"
@@ -13,20 +14,27 @@ namespace {
 
 constexpr size_t spare_numbers = 1 << 16;  // How far a value's number may be beyond the earlier ones.
 
-const std::map<std::string, Op>& operations_by_name() {
-  static const std::map<std::string, Op> all = [] {
-    std::map<std::string, Op> names;
-    for (Op op{Opcode::receive}; op.opcode <= Opcode::trap; op.opcode = Opcode(int(op.opcode) + 1)) {
-      for (int kind = 0; kind <= int(Test::Kind::ucomisd); ++kind) {
-        for (int condition = 0; condition <= int(Condition::unordered_or_ne); ++condition) {
-          op.test = has_test({op}) ? Test{Test::Kind(kind), Condition(condition)} : Test{};
-          names.emplace(mnemonic_of(op), op);
-        }
+std::map<std::string, Op> list_operations(const Architecture& architecture) {
+  std::map<std::string, Op> names;
+  for (Op op{Opcode::receive}; op.opcode < own_opcode(architecture.own_operations.size());
+       op.opcode = Opcode(int(op.opcode) + 1)) {
+    for (int kind = 0; kind <= int(Test::Kind::floats); ++kind) {
+      for (int condition = 0; condition <= int(Condition::unordered_or_unequal); ++condition) {
+        op.test = has_test({op}) ? Test{Test::Kind(kind), Condition(condition)} : Test{};
+        if (!architecture.name_of_test(op.test).empty()) names.emplace(mnemonic_of(architecture, op), op);
       }
     }
-    return names;
+  }
+  return names;
+}
+
+const std::map<std::string, Op>& operations_by_name(const Architecture& architecture) {
+  static const auto all = [] {
+    std::map<const Architecture*, std::map<std::string, Op>> tables;
+    for (const Architecture* each : architectures()) tables[each] = list_operations(*each);
+    return tables;
   }();
-  return all;
+  return all.at(&architecture);
 }
 
 // An operand, a result or a parameter, without the location that the text may attach to it.
@@ -34,13 +42,12 @@ struct Mention {
   explicit Mention(const Node& node) {
     size_t sign = text_of(node).find(location_sign);
     name = word(node.text.substr(0, sign), node.origin.span);
-    if (sign != std::string::npos)
-      location = read_location_name(word(node.text.substr(sign + 1), node.origin.span));
+    if (sign != std::string::npos) location = word(node.text.substr(sign + 1), node.origin.span);
   }
   bool is_constant() const { return is_literal(name.text) || name.text.starts_with('$'); }
 
   Node name;
-  Location location;
+  std::optional<Node> location;
 };
 
 // After layout a value may have several definitions, or none. Then it is a word, unless `floats` lists it.
@@ -152,15 +159,16 @@ class BodyReader {
   void add(const Node& node, Values& values, std::vector<Location>& locations) {
     Mention mention(node);
     values.push_back(use(mention));
-    bool is_in_place = !mention.location && mention.is_constant() && stage() != Stage::selected;
-    locations.push_back(is_in_place ? constant_location : mention.location);
+    Location location = mention.location ? globals_.location(*mention.location) : Location();
+    bool is_in_place = !location && mention.is_constant() && stage() != Stage::selected;
+    locations.push_back(is_in_place ? constant_location : location);
   }
 
   // JSON lists them apart. Before allocation there are none.
   void settle_locations(const Node& node, std::vector<Location>& locations) {
     if (node.has("locations")) {
       locations.clear();
-      for (const Node& name : list_at(node, "locations")) locations.push_back(read_location_name(name));
+      for (const Node& name : list_at(node, "locations")) locations.push_back(globals_.location(name));
     }
     if (stage() == Stage::selected) {
       if (std::ranges::count(locations, Location()) != std::ssize(locations))
@@ -218,8 +226,9 @@ class BodyReader {
 
   Instr instruction(const Node& node) {
     const Node& name = required(node, "op");
-    auto found = operations_by_name().find(text_of(name));
-    if (found == operations_by_name().end())
+    const auto& operations = operations_by_name(architecture_of(globals_.program));
+    auto found = operations.find(text_of(name));
+    if (found == operations.end())
       reject(name, fmt::format("there is no operation `{}`", name.text), Code::unbound);
     Instr instr{.op = found->second, .origin = globals_.provenance.origin(node)};
     Op& op = instr.op;
@@ -230,7 +239,7 @@ class BodyReader {
     }
     for (const Node& binding : list_at(node, "results"))
       add(required(binding, "name"), instr.results, op.locations);
-    if (const Node* to = node.find("to")) op.locations.push_back(read_location_name(*to));
+    if (const Node* to = node.find("to")) op.locations.push_back(globals_.location(*to));
     settle_locations(node, op.locations);
     if (const Node* memory = node.find("memory")) op.memory = read_address(*memory);
     read_attributes(node, instr);
@@ -327,7 +336,7 @@ class BodyReader {
       reject(*written, "`homes` gives a location for each value, at the stage `selected`");
     Homes homes(function_.types.size());
     for (const Node& home : written->items)
-      homes[values_[word(home.key, home.origin.span)]] = read_location_name(home);
+      homes[values_[word(home.key, home.origin.span)]] = globals_.location(home);
     return homes;
   }
 

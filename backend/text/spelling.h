@@ -12,7 +12,7 @@ using cmm::text::type_names;
 
 inline constexpr int machine_version = 1;
 inline constexpr std::string_view stage_names[] = {"selected", "allocated", "laid_out"};
-inline constexpr char location_sign = '%';  // In the text, as in `v2%rax`.
+inline constexpr char location_sign = '%';  // In the text, between a value and its location.
 
 // They are given in the order of Cmm's, so that a function is called the same before and after selection.
 struct GlobalNames {

@@ -109,8 +109,8 @@ Json allocation_json(const std::vector<machine::LiveRange>& ranges) {
   std::vector<size_t> spills;
   std::vector<size_t> reloads;
   for (const machine::LiveRange& range : ranges) {
-    for (auto [location, first, last] : range.pieces)
-      pieces.push_back({machine::name_of(location), range.value.index, first, last});
+    for (const auto& [location, first, last] : range.pieces)
+      pieces.push_back({location, range.value.index, first, last});
     spills.insert(spills.end(), range.spills.begin(), range.spills.end());
     reloads.insert(reloads.end(), range.reloads.begin(), range.reloads.end());
   }

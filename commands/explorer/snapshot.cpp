@@ -68,7 +68,7 @@ std::vector<FunctionSnapshot> snapshot_machine(const machine::Program& program,
   std::vector<FunctionSnapshot> functions = snapshot_text(program, ids);
   for (FunctionSnapshot& function : functions) {
     if (program.stage == machine::Stage::allocated)
-      function.ranges = machine::live_ranges(program.functions[function.id]);
+      function.ranges = machine::live_ranges(program, program.functions[function.id]);
   }
   return functions;
 }

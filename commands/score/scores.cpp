@@ -26,16 +26,19 @@ std::optional<machine::Tally> Scores::total(size_t setting) const {
   return sum;
 }
 
-std::optional<double> Scores::mean(size_t setting) const {
+std::optional<double> Scores::mean(size_t setting, bool of_emitted) const {
   if (!total(setting)) return std::nullopt;
   double logarithms = 0;
-  for (const Row& row : rows) logarithms += std::log(double(row.scores[setting].counts.instructions()));
+  for (const Row& row : rows) {
+    const machine::Tally& counts = row.scores[setting].counts;
+    logarithms += std::log(double(of_emitted ? counts[machine::Work::emitted] : counts.instructions()));
+  }
   return std::exp(logarithms / double(rows.size()));
 }
 
-std::optional<double> Scores::ratio(size_t setting) const {
+std::optional<double> Scores::ratio(size_t setting, bool of_emitted) const {
   if (!mean(setting) || !mean(0)) return std::nullopt;
-  return *mean(setting) / *mean(0);
+  return *mean(setting, of_emitted) / *mean(0, of_emitted);
 }
 
 }  // namespace miser::score

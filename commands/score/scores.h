@@ -34,8 +34,10 @@ struct Scores {
 
   size_t mistakes(size_t setting) const;
   std::optional<machine::Tally> total(size_t setting) const;
-  std::optional<double> mean(size_t setting) const;   // Geometric, of the instructions.
-  std::optional<double> ratio(size_t setting) const;  // Of its mean to that of the first setting.
+  // Geometric: of the instructions of machine code, or else of those that are emitted for them.
+  std::optional<double> mean(size_t setting, bool of_emitted = false) const;
+  std::optional<double> ratio(size_t setting,
+                              bool of_emitted = false) const;  // Of its mean to the first setting's.
 };
 
 }  // namespace miser::score

@@ -49,12 +49,12 @@ TitledTable totals_table(const Scores& scores) {
 }
 
 TitledTable settings_table(const Scores& scores) {
-  TitledTable table{"Settings", "llrr", {{"", "flags", "right", "ratio"}}};
+  TitledTable table{"Settings", "llrrr", {{"", "flags", "right", "ratio", "as emitted"}}};
   for (size_t setting = 0; setting < scores.settings.size(); ++setting) {
     table.rows.push_back(
         {fmt::format("[{}]", setting + 1), scores.settings[setting],
          fmt::format("{} of {}", scores.rows.size() - scores.mistakes(setting), scores.rows.size()),
-         ratio_text(scores.ratio(setting))});
+         ratio_text(scores.ratio(setting)), ratio_text(scores.ratio(setting, /*of_emitted=*/true))});
   }
   return table;
 }

@@ -2,11 +2,9 @@
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
 #include <map>
 #include <random>
 
@@ -16,49 +14,17 @@
 #include "ir/text/json.h"
 #include "support/internal_error.h"
 #include "tests/backend/random_cmm.h"
+#include "tests/backend/targets.h"
 
 namespace miser::machine {
 namespace {
 
-cmm::Program parse(const std::string& text, Sources& sources) {
-  Diagnostics diagnostics;
-  FileId file = sources.add("a.cmm", "cmm 1\nexternal @report(word)\n" + text);
-  std::optional<cmm::Program> program = cmm::parse(sources, file, diagnostics);
-  if (!program) internal_error(render(diagnostics.all()[0], sources));
-  return *program;
-}
+using testing::compile;
+using testing::parse;
 
-cmm::Program parse(const std::string& text) {
-  Sources sources;
-  return parse(text, sources);
-}
-
-Assembly compile(const cmm::Program& source, const EmitOptions& options = {}, Settings settings = {}) {
-  Program program = select_instructions(source, Target(settings.registers));
-  verify(program);
-  allocate_registers(program, settings.allocator);
-  verify(program);
-  lay_out(program);
-  verify(program);
-  return emit(program, options);
-}
-
-std::string assemble(const cmm::Program& source) { return compile(source).text; }
-
-// What the program prints, or what the assembler and the linker say against it.
-std::string run(const std::string& assembly) {
-  std::string stem = fmt::format("{}miser_backend_{}", ::testing::TempDir(), getpid());
-  std::ofstream(stem + ".s") << assembly;
-  std::ofstream(stem + ".c") << testing::c_helpers;
-  std::string command =
-      fmt::format("(cc -pie {0}.s {0}.c '{1}' -l:libgc.a -lm -o {0}.exe && {0}.exe) > {0}.out 2>&1", stem,
-                  MISER_RUNTIME_LIBRARY);
-  EXPECT_EQ(std::system(command.c_str()), 0);
-  std::string output;
-  std::getline(std::ifstream(stem + ".out"), output, '\0');
-  for (const char* suffix : {".s", ".c", ".exe", ".out"}) std::remove((stem + suffix).c_str());
-  return output;
-}
+// Each of these tests runs on every target whose tools are there.
+class Backend : public testing::OnEachTarget {};
+INSTANTIATE_TEST_SUITE_P(, Backend, ::testing::ValuesIn(target_names()), testing::OnEachTarget::name);
 
 std::string between(const std::string& text, const std::string& first, const std::string& last) {
   size_t start = text.find(first);
@@ -87,21 +53,22 @@ function @main() {
 )";
 
 // MISER_SEEDS asks for a longer search.
-TEST(Backend, RandomProgramsComputeWhatTheyShould) {
+TEST_P(Backend, RandomProgramsComputeWhatTheyShould) {
   const char* wanted = std::getenv("MISER_SEEDS");
   for (int seed = 0; seed < (wanted != nullptr ? std::atoi(wanted) : 2); ++seed) {
     cmm::Program program = testing::random_program(seed, 60);
     for (Allocator allocator : {Allocator::ssa, Allocator::colouring}) {
       for (int registers : {0, fewest_registers + seed % 4}) {
-        ASSERT_EQ(run(compile(program, {}, {registers, allocator}).text), testing::expected_output(program))
+        ASSERT_EQ(run(compile(program, {GetParam(), registers, allocator}).text, "MISER_GC_STRESS=1"),
+                  testing::expected_output(program))
             << "seed " << seed << ", allocator " << int(allocator) << ", registers " << registers;
       }
     }
   }
 }
 
-TEST(MachineText, RandomProgramsReadBackAtEveryStage) {
-  Program program = select_instructions(testing::random_program(7, 20), Target(fewest_registers));
+void expect_round_trips(const std::string& target) {
+  Program program = select_instructions(testing::random_program(7, 20), Target({target, fewest_registers}));
   auto expect_round_trip = [&] {
     Sources sources;
     Diagnostics diagnostics;
@@ -118,6 +85,10 @@ TEST(MachineText, RandomProgramsReadBackAtEveryStage) {
   expect_round_trip();
   lay_out(program);
   expect_round_trip();
+}
+
+TEST(MachineText, RandomProgramsReadBackAtEveryStage) {
+  for (const std::string& target : target_names()) expect_round_trips(target);
 }
 
 TEST(LiveRanges, FollowAValueIntoItsSlotAndBack) {
@@ -137,23 +108,23 @@ next:
   std::string mended = sources[file].text;
   mended.insert(mended.find("  v0%rax = copy"), "  move 1 [to=rax]\n");
   Program program = *machine::parse(sources, sources.add("b.machine", mended), diagnostics);
-  std::vector<LiveRange> ranges = live_ranges(program.functions[program.main]);
+  std::vector<LiveRange> ranges = live_ranges(program, program.functions[program.main]);
   ASSERT_EQ(ranges.size(), 1U);
   std::string pieces;
-  for (auto [location, first, last] : ranges[0].pieces)
-    pieces += fmt::format("{} {}-{} ", name_of(location), first, last);
+  for (const auto& [location, first, last] : ranges[0].pieces)
+    pieces += fmt::format("{} {}-{} ", location, first, last);
   EXPECT_EQ(pieces, "rax 2-3 spill0 3-7 rax 7-8 ");
   EXPECT_EQ(ranges[0].spills, std::vector<size_t>{3});
   EXPECT_EQ(ranges[0].reloads, std::vector<size_t>{7});
 }
 
-TEST(Backend, ABaseCaseNeedsNoFrame) {
+TEST_P(Backend, ABaseCaseNeedsNoFrame) {
   std::string assembly = assemble(parse(fibonacci));
-  EXPECT_EQ(between(assembly, "fib:", "\tret").find("%rsp"), std::string::npos) << assembly;
+  EXPECT_EQ(between(assembly, "fib:", "\tret").find("sp"), std::string::npos) << assembly;
   EXPECT_EQ(run(assembly), "6765\n");
 }
 
-TEST(Backend, ALoopKeepsItsValuesInRegistersAcrossASmallCallee) {
+TEST_P(Backend, ALoopKeepsItsValuesInRegistersAcrossASmallCallee) {
   std::string assembly = assemble(parse(R"(
 function @twice(x) -> word {
   y = add x, x
@@ -171,11 +142,12 @@ done:
   return
 }
 )"));
-  EXPECT_EQ(between(assembly, "miser_program:", "cmpb").find("(%rsp)"), std::string::npos) << assembly;
+  EXPECT_EQ(between(assembly, "\n.L", "262144").find(is_x86() ? "(%rsp)" : "[sp"), std::string::npos)
+      << assembly;
   EXPECT_EQ(run(assembly), "110\n");
 }
 
-TEST(Backend, ThousandsOfValuesLiveThroughThousandsOfBlocks) {
+TEST_P(Backend, ThousandsOfValuesLiveThroughThousandsOfBlocks) {
   constexpr int count = 1200;
   std::string text = "function @main() {\n  s0 = opaque 0\n";
   for (int i = 0; i < count; ++i) {
@@ -187,7 +159,7 @@ TEST(Backend, ThousandsOfValuesLiveThroughThousandsOfBlocks) {
   EXPECT_EQ(run(assemble(parse(text))), fmt::format("{}\n", count / 2 * (count / 2) + count));
 }
 
-TEST(Backend, APointerThatIsHandedOverLeavesNoCopyBehind) {
+TEST_P(Backend, APointerThatIsHandedOverLeavesNoCopyBehind) {
   std::string assembly = assemble(parse(R"(
 function @consume(stream) {
   rest = load stream
@@ -200,11 +172,12 @@ function @main() {
   return
 }
 )"));
-  EXPECT_NE(between(assembly, "call\tconsume", "\tret").find("movq\t$0, (%rsp)"), std::string::npos)
+  EXPECT_NE(between(assembly, "l\tconsume", "\tret").find(is_x86() ? "movq\t$0, (%rsp)" : "str\txzr, [sp]"),
+            std::string::npos)
       << assembly;
 }
 
-TEST(Backend, AnIrreducibleLoopRuns) {
+TEST_P(Backend, AnIrreducibleLoopRuns) {
   EXPECT_EQ(run(assemble(parse(R"(
 function @main() {
   k = opaque 3
@@ -223,7 +196,7 @@ done:
             "2\n3\n0\n3\n");
 }
 
-TEST(Backend, ALoopMayGoRoundOnlyThroughItsHandler) {
+TEST_P(Backend, ALoopMayGoRoundOnlyThroughItsHandler) {
   EXPECT_EQ(run(assemble(parse(R"(
 function @fail(x) {
   raise x
@@ -246,7 +219,91 @@ done:
             "3\n2\n1\n");
 }
 
-TEST(Backend, AnyBytesAreData) {
+// Its loop, its handler and its slow paths are each more than a megabyte of code away from what leads there.
+TEST_P(Backend, BranchesReachAcrossAHugeFunction) {
+  std::string text = R"(
+function @fail(x) {
+  raise x
+}
+function @main() {
+  zero = opaque 0.0
+  jump loop(2, 0)
+loop(i, kept):
+  odd = and i, 1
+  branch odd -> attempt, long
+attempt:
+  call @fail(kept) -> done, failed
+long:
+  cell = alloc 42, 0
+)";
+  for (int line = 0; line < 54000; ++line)
+    text += fmt::format("  w{} = word_of_float zero\n  store cell+8, w{} [holds=integer]\n", line, line);
+  text += R"(
+  next = sub i, 1
+  branch next -> loop(next, cell), done
+failed:
+  caught = catch
+  contents = load caught
+  call_external @report(contents)
+  return
+done:
+  return
+}
+)";
+  Program program = select_instructions(parse(text), Target({GetParam()}));
+  allocate_registers(program);
+  lay_out(program);
+  EXPECT_EQ(run(emit(program).text), "42\n");
+}
+
+TEST_P(Backend, FramesAndOffsetsMayBeLarge) {
+  std::string text = R"(
+function @fail(x) {
+  raise x
+}
+function @main() [slots=(100000, 4)] {
+  first = slot 0
+  hidden = opaque first
+  last = slot 1
+  store last+8, 7
+  index = opaque 3
+  scaled = shl index, 3
+  element = add hidden, scaled
+)";
+  std::string expected;
+  for (int offset : {255, 256, 257, 4095, 4096, 32760, 32768, 32769, 65536, 700001}) {
+    text += fmt::format(
+        "  store element+{0}, {0}\n  a{0} = load first+{1}\n  b{0} = load_byte hidden+{1}\n"
+        "  call_external @report(a{0})\n  call_external @report(b{0})\n",
+        offset, offset + 24);
+    expected += fmt::format("{}\n{}\n", offset, offset % 256);
+  }
+  text += R"(
+  call @fail(last) -> done, failed
+failed:
+  caught = catch
+  contents = load caught+8
+  call_external @report(contents)
+  jump done
+done:
+  return
+}
+)";
+  EXPECT_EQ(run(assemble(parse(text))), expected + "7\n");
+}
+
+TEST_P(Backend, AFloatWithNoWordBecomesTheLeast) {
+  std::string text = "function @main() {\n";
+  int count = 0;
+  for (const char* number : {"0f7ff8000000000000", "0f7ff0000000000000", "0ffff0000000000000",
+                             "9223372036854775808.0", "9223372036854774784.0", "-2.5"})
+    text += fmt::format("  f{0} = opaque {1}\n  w{0} = word_of_float f{0}\n  call_external @report(w{0})\n",
+                        count++, number);
+  EXPECT_EQ(run(assemble(parse(text + "  return\n}\n"))),
+            fmt::format("{0}\n{0}\n{0}\n{0}\n9223372036854774784\n-2\n", INT64_MIN));
+}
+
+TEST_P(Backend, AnyBytesAreData) {
   std::string assembly = assemble(parse(R"(
 data constant @text = "\"\\\n.byte\x00\xff1", 42
 function @main() {
@@ -261,15 +318,15 @@ function @main() {
   EXPECT_EQ(run(assembly), "255\n42\n");
 }
 
-TEST(Backend, LinesKnowTheirSource) {
+TEST_P(Backend, LinesKnowTheirSource) {
   Sources sources;
-  Assembly assembly = compile(parse(fibonacci, sources),
+  Assembly assembly = compile(parse(fibonacci, sources), {GetParam()},
                               {.sources = &sources, .debug = DebugOptions{}, .records_lines = true});
   auto lines_before = [&](size_t end) {
     return size_t(std::count(assembly.text.begin(), assembly.text.begin() + ptrdiff_t(end), '\n'));
   };
   ASSERT_EQ(assembly.lines.size(), lines_before(assembly.text.size()));
-  Assembly::Line call = assembly.lines[lines_before(assembly.text.find("report@PLT"))];
+  Assembly::Line call = assembly.lines[lines_before(assembly.text.find("\treport"))];
   EXPECT_EQ(call.function, FunctionId(1));
   EXPECT_NE(sources.text(call.origin.span).find("call_external"), std::string::npos);
   EXPECT_NE(assembly.text.find(".loc\t1 "), std::string::npos);
@@ -306,7 +363,7 @@ TEST(ParallelMove, EachDestinationGetsItsSourcesOldValue) {
       moves.push_back({ValueId(from), slot(from), slot(to)});
       contents[slot(to).key()] = to;
     }
-    for (Move move : sequence(moves)) contents[move.to.key()] = contents[move.from.key()];
+    for (Move move : sequence(moves, word_register(0))) contents[move.to.key()] = contents[move.from.key()];
     for (Move move : moves) ASSERT_EQ(contents[move.to.key()], move.value.index);
   }
 }

@@ -146,7 +146,10 @@ class Evaluator {
       output += std::to_string(in[0]) + '\n';
       return 0;
     }
-    int64_t mixed = in[0] ^ (in[9] >> 7) ^ int64_t(real(in[1]) < real(in[8]));
+    int64_t mixed = in[0] ^ (in[9] >> 7) ^ (in[16] >> 8) ^ (in[18] >> 9);
+    int bit = 0;
+    for (auto [low, high] : {std::pair(1, 8), {10, 11}, {12, 13}, {14, 15}, {17, 19}})
+      mixed ^= int64_t(real(in[low]) < real(in[high])) << bit++;
     for (int place = 2; place < 8; ++place) mixed ^= in[place] >> (place - 1);
     return mixed;
   }

@@ -78,9 +78,20 @@ class FunctionGenerator {
   ValueId literal(Type type) {
     constexpr int64_t words[] = {0,   1,    2,         3,         5,         9,         -1,
                                  255, 1000, INT32_MIN, INT32_MAX, 1LL << 31, 1LL << 40, INT64_MIN};
-    constexpr double floats[] = {0, -0.0, 1, 2.5, -7, 1e-3, 1e9, std::numeric_limits<double>::quiet_NaN()};
+    constexpr double floats[] = {
+        0, -0.0, 1, 2.5, -7, 1e-3, 1e9, 31, 0.1328125, 0x1p63, std::numeric_limits<double>::quiet_NaN()};
     if (type == Type::floating) return build_.value(cmm::Float{floats[below(std::size(floats))]}, {}, type);
+    if (chance(4)) return integer(borderline_number());
     return integer(chance(5) ? int64_t(random_()) : words[below(std::size(words))]);
+  }
+
+  // Runs of ones, and their neighbours, are where instructions run out of room for a constant.
+  int64_t borderline_number() {
+    uint64_t run = UINT64_MAX >> below(64);
+    if (chance(2)) run <<= 4 * below(16);
+    if (chance(4)) run = uint32_t(run) * 0x100000001;
+    if (chance(3)) ++run;
+    return int64_t(chance(3) ? -run : run);
   }
 
   ValueId pick(Type type) {
@@ -124,7 +135,7 @@ class FunctionGenerator {
 
   ValueId compute(Type type) {
     if (type == Type::floating) return compute_float();
-    switch (below(12)) {
+    switch (below(14)) {
       case 0: return condition();
       case 1: return word(cmm::Select{}, {condition(), pick(type), pick(type)});
       case 2: return apply(Operator::sign_extend32, {operand(type)});
@@ -132,6 +143,14 @@ class FunctionGenerator {
       case 4:
         return apply(Operator::add,
                      {operand(type), apply(Operator::shl, {operand(type), integer(int64_t(below(4)))})});
+      case 7: {  // A shift that may become part of its user.
+        constexpr Operator users[] = {Operator::add, Operator::sub, Operator::bit_and, Operator::bit_or,
+                                      Operator::bit_xor};
+        auto shift = Operator(size_t(Operator::shl) + below(3));
+        Values operands{operand(type), apply(shift, {operand(type), integer(int64_t(below(70)))})};
+        if (chance(2)) std::swap(operands[0], operands[1]);
+        return apply(users[below(std::size(users))], operands);
+      }
       case 5:
       case 6:
         if (buffers_.empty()) return word(Opaque{}, {pick(type)});
@@ -378,7 +397,11 @@ cmm::Program random_program(uint64_t seed, int function_count) {
   cmm::Program program;
   program.externals.add({"report", "report", {word}, unit});
   program.externals.add(
-      {"mix", "mix", {word, floating, word, word, word, word, word, word, floating, word}, word});
+      {"mix",
+       "mix",
+       {word,     floating, word,     word,     word,     word,     word, word,     floating, word,
+        floating, floating, floating, floating, floating, floating, word, floating, word,     floating},
+       word});
   program.symbols.add(
       {"buffer", cmm::Symbol::Kind::variable, std::vector<cmm::DataItem>(buffer_words, cmm::Integer{7})});
   for (int count = 0; count < function_count; ++count)

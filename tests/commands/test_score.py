@@ -41,7 +41,7 @@ class Counting(CommandTest):
     def test_each_class_is_exact(self) -> None:
         self.assertEqual(self.counts("a.machine", LOOP)["total"], {
             "instructions": 1004, "arithmetic": 202, "moves": 101, "loads": 200, "stores": 100, "spills": 100,
-            "reloads": 200, "branches": 101, "calls": 0, "allocations": 100, "allocated_bytes": 1600})
+            "reloads": 200, "branches": 101, "calls": 0, "allocations": 100, "emitted": 1404, "allocated_bytes": 1600})
 
     def test_each_function_pays_for_its_own_work(self) -> None:
         counts = self.counts("a.ml", """

@@ -1,9 +1,9 @@
-#include "backend/emit/instructions.h"
+#include "backend/x86_64/instructions.h"
 
 #include "runtime/layout.h"
 #include "support/internal_error.h"
 
-namespace miser::machine {
+namespace miser::machine::x86_64 {
 namespace {
 
 bool is_xmm(Location location) { return location.is_register() && type_of(location.reg()) == Type::floating; }
@@ -16,6 +16,16 @@ std::string joined(std::string_view first, std::string_view second) {
 
 }  // namespace
 
+std::string name_of(Register reg, int bytes) {
+  static constexpr const char* low_half[] = {"%eax",  "%edi", "%esi", "%edx",  "%ecx",  "%r8d", "%r9d",
+                                             "%r10d", "%ebx", "%ebp", "%r12d", "%r13d", "%r11d"};
+  static constexpr const char* low_byte[] = {"%al",   "%dil", "%sil", "%dl",   "%cl",   "%r8b", "%r9b",
+                                             "%r10b", "%bl",  "%bpl", "%r12b", "%r13b", "%r11b"};
+  if (bytes == 8) return '%' + architecture().name_of(reg);
+  return (bytes == 4 ? low_half : low_byte)[number_of(reg)];
+}
+
+std::string at_label(std::string_view label) { return joined(label, "(%rip)"); }
 std::string immediate(int64_t number) { return '$' + std::to_string(number); }
 std::string on_stack(int64_t offset) { return displacement(offset) + "(%rsp)"; }
 
@@ -24,13 +34,14 @@ std::string on_stack(int64_t offset) { return displacement(offset) + "(%rsp)"; }
 std::string InstructionWriter::spell(Location location, ValueId value) {
   int64_t offset = int64_t(location.index) * layout::word_bytes;
   switch (location.kind) {
-    case Location::Kind::reg: return std::string(name_of(location.reg()));
+    case Location::Kind::reg: return name_of(location.reg());
     case Location::Kind::spill: return on_stack(function_.frame.spills + offset);
     case Location::Kind::outgoing: return on_stack(offset);
-    case Location::Kind::overflow: return out_.overflow_word(location.index);
+    case Location::Kind::overflow: return at_label(out_.overflow_word(location.index));
     case Location::Kind::constant: {
       const Constant& constant = function_.constants[value];
-      return constant.is_immediate() ? immediate(constant.number) : out_.float_constant(constant.number);
+      return constant.is_small_integer() ? immediate(constant.number)
+                                         : at_label(out_.float_constant(constant.number));
     }
     case Location::Kind::none: break;
   }
@@ -40,8 +51,8 @@ std::string InstructionWriter::spell(Location location, ValueId value) {
 std::string InstructionWriter::address_of(const Constant& constant) const {
   if (constant.kind == Constant::Kind::slot)
     return on_stack(function_.frame.slots[SlotId(constant.id)] + constant.number);
-  if (constant.kind == Constant::Kind::code) return out_.name_of(FunctionId(constant.id)) + "(%rip)";
-  return out_.name_of(cmm::SymbolId(constant.id), constant.number) + "(%rip)";
+  if (constant.kind == Constant::Kind::code) return at_label(out_.name_of(FunctionId(constant.id)));
+  return at_label(out_.name_of(cmm::SymbolId(constant.id), constant.number));
 }
 
 std::string InstructionWriter::spell_memory(const Instr& instr) const {
@@ -88,9 +99,10 @@ void InstructionWriter::write_constant(const Constant& constant, Location to) {
   } else if (is_address) {
     out_.put("leaq", address_of(constant), target);
   } else if (is_xmm(to)) {
-    number == 0 ? out_.put("xorps", target, target) : out_.put("movsd", out_.float_constant(number), target);
+    number == 0 ? out_.put("xorps", target, target)
+                : out_.put("movsd", at_label(out_.float_constant(number)), target);
   } else if (to.is_register() && number == uint32_t(number)) {
-    std::string_view half = name_of(to.reg(), 4);
+    std::string half = name_of(to.reg(), 4);
     number == 0 ? out_.put("xorl", half, half) : out_.put("movl", immediate(number), half);
   } else {
     out_.put("movq", immediate(number), target);
@@ -116,9 +128,9 @@ bool InstructionWriter::write_three_address(const Instr& instr) {
   Register result = result_location(instr).reg();
   bool has_immediate = instr.op.locations[1].is_constant();
   int64_t number = function_.constants[instr.operands[1]].number;
-  std::string first(name_of(left));
+  std::string first = name_of(left);
 
-  if (opcode == Opcode::imul && has_immediate) {
+  if (opcode == Opcode::mul && has_immediate) {
     out_.put("imulq", immediate(number), first, name_of(result));
   } else if (opcode == Opcode::bit_and && has_immediate && number == 0xff) {
     out_.put("movzbl", name_of(left, 1), name_of(result, 4));
@@ -142,13 +154,13 @@ void InstructionWriter::write_two_address(const Instr& instr) {
   if (write_three_address(instr)) return;
   Location result = result_location(instr);
   write_move(instr.operands[0], instr.op.locations[0], result);
-  std::string_view target = name_of(result.reg());
-  std::string name = joined(name_of(instr.op.opcode), is_xmm(result) ? "" : "q");
+  std::string target = name_of(result.reg());
+  std::string name = joined(name_of(architecture(), instr.op.opcode), is_xmm(result) ? "" : "q");
   switch (instr.op.opcode) {
     case Opcode::neg: return out_.put(name, target);
-    case Opcode::fneg: return out_.put("xorpd", out_.float_mask(INT64_MIN), target);
-    case Opcode::fabs: return out_.put("andpd", out_.float_mask(INT64_MAX), target);
-    case Opcode::sqrtsd: return out_.put(name, target, target);
+    case Opcode::fneg: return out_.put("xorpd", at_label(out_.float_mask(INT64_MIN)), target);
+    case Opcode::fabs: return out_.put("andpd", at_label(out_.float_mask(INT64_MAX)), target);
+    case Opcode::fsqrt: return out_.put(name, target, target);
     case Opcode::shl:
     case Opcode::shr:
     case Opcode::sar: {
@@ -175,12 +187,12 @@ bool InstructionWriter::is_byte_mask(const Instr& instr, size_t place) const {
 }
 
 Condition InstructionWriter::write_test(const Instr& instr) {
-  size_t first = instr.op.opcode == Opcode::cmov ? 2 : 0;
+  size_t first = instr.op.opcode == Opcode::select ? 2 : 0;
   auto [kind, condition] = instr.op.test;
   std::string left = operand(instr, first);
   std::string right = operand(instr, first + 1);
   Location left_location = instr.op.locations[first];
-  if (kind == Test::Kind::ucomisd) {
+  if (kind == Test::Kind::floats) {
     out_.put("ucomisd", right, left);
     return condition;
   }
@@ -188,12 +200,12 @@ Condition InstructionWriter::write_test(const Instr& instr) {
     std::swap(left, right);
     condition = mirrored(condition);
   }
-  if (kind == Test::Kind::cmp && right == "$0" && left_location.is_register()) {
+  if (kind == Test::Kind::words && right == "$0" && left_location.is_register()) {
     out_.put("testq", left, left);
-  } else if (kind == Test::Kind::test && left_location.is_register() && is_byte_mask(instr, first + 1)) {
+  } else if (kind == Test::Kind::mask && left_location.is_register() && is_byte_mask(instr, first + 1)) {
     out_.put("testb", right, name_of(left_location.reg(), 1));
   } else {
-    out_.put(kind == Test::Kind::cmp ? "cmpq" : "testq", right, left);
+    out_.put(kind == Test::Kind::words ? "cmpq" : "testq", right, left);
   }
   return condition;
 }
@@ -201,9 +213,9 @@ Condition InstructionWriter::write_test(const Instr& instr) {
 void InstructionWriter::write_set(const Instr& instr) {
   Condition condition = write_test(instr);
   Register result = result_location(instr).reg();
-  std::string_view byte = name_of(result, 1);
-  if (condition == Condition::ordered_e || condition == Condition::unordered_or_ne) {
-    bool is_equal = condition == Condition::ordered_e;
+  std::string byte = name_of(result, 1);
+  if (condition == Condition::ordered_equal || condition == Condition::unordered_or_unequal) {
+    bool is_equal = condition == Condition::ordered_equal;
     out_.put(is_equal ? "sete" : "setne", byte);
     out_.put(is_equal ? "setnp" : "setp", name_of(scratch, 1));
     out_.put(is_equal ? "andb" : "orb", name_of(scratch, 1), byte);
@@ -237,19 +249,21 @@ void InstructionWriter::write_paired(const Instr& instr) {
   const std::vector<Location>& locations = instr.op.locations;
   Opcode opcode = instr.op.opcode;
   if (opcode == Opcode::move) return write_broadcast(instr.operands[0], locations[0], locations[1]);
+  if (opcode == Opcode::fneg || opcode == Opcode::fabs)
+    return write_two_address(instr);  // The masks cover both.
   if (opcode == Opcode::store) return out_.put("movupd", operand(instr, 0), spell_memory(instr));
   std::string result = spell(result_location(instr), {});
   if (opcode == Opcode::load) return out_.put("movupd", spell_memory(instr), result);
 
-  std::string second = opcode == Opcode::sqrtsd ? result : spell(float_scratch, {});
+  std::string second = opcode == Opcode::fsqrt ? result : spell(float_scratch, {});
   if (instr.op.memory) {
     out_.put("movupd", spell_memory(instr), second);
-  } else if (opcode != Opcode::sqrtsd) {
+  } else if (opcode != Opcode::fsqrt) {
     locations[1].is_register() ? void(second = operand(instr, 1))
                                : write_broadcast(instr.operands[1], locations[1], float_scratch);
   }
   write_move(instr.operands[0], locations[0], result_location(instr));
-  std::string_view scalar = name_of(opcode);
+  std::string_view scalar = name_of(architecture(), opcode);
   out_.put(joined(scalar.substr(0, scalar.size() - 2), "pd"), second, result);
 }
 
@@ -262,7 +276,7 @@ void InstructionWriter::write(const Instr& instr) {
     case copy: return write_move(instr.operands[0], instr.op.locations[0], result_location(instr));
     case load: return out_.put("movq", spell_memory(instr), result());
     case load_byte: return out_.put("movzbl", spell_memory(instr), result(4));
-    case lea: return out_.put("leaq", spell_memory(instr), result());
+    case address: return out_.put("leaq", spell_memory(instr), result());
     case store:
     case store_pointer:
     case store_byte:
@@ -270,15 +284,15 @@ void InstructionWriter::write(const Instr& instr) {
     case mul_high:
     case quotient:
     case remainder: return write_wide(instr);
-    case movslq: return out_.put("movslq", name_of(instr.op.locations[0].reg(), 4), result());
-    case cvtsi2sd:
+    case sign_extend32: return out_.put("movslq", name_of(instr.op.locations[0].reg(), 4), result());
+    case float_of_word:
       out_.put("xorps", result(), result());  // The conversion would wait for the register's old value.
       return out_.put("cvtsi2sdq", operand(instr, 0), result());
-    case cvttsd2si: return out_.put("cvttsd2si", operand(instr, 0), result());
+    case word_of_float: return out_.put("cvttsd2si", operand(instr, 0), result());
     case set: return write_set(instr);
-    case cmov: return write_cmov(instr);
+    case select: return write_cmov(instr);
     default: return write_two_address(instr);
   }
 }
 
-}  // namespace miser::machine
+}  // namespace miser::machine::x86_64

@@ -4,8 +4,13 @@
 #include <string>
 
 #include "backend/emit/writer.h"
+#include "backend/signature.h"
+#include "backend/x86_64/x86_64.h"
 
-namespace miser::machine {
+namespace miser::machine::x86_64 {
+
+inline constexpr Register scratch = r11;
+inline constexpr Register float_scratch = xmm(15);
 
 class InstructionWriter {
  public:
@@ -39,7 +44,10 @@ class InstructionWriter {
   const Function& function_;
 };
 
+using machine::name_of;
+std::string name_of(Register reg, int bytes = 8);  // "%rax", "%eax" or "%al".
 std::string immediate(int64_t number);
 std::string on_stack(int64_t offset);
+std::string at_label(std::string_view label);
 
-}  // namespace miser::machine
+}  // namespace miser::machine::x86_64
