@@ -3,6 +3,8 @@
 
 import json
 import os
+import re
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -53,13 +55,29 @@ class Labs(unittest.TestCase):
         return marks
 
     def assert_gradable(self, lab: int) -> None:
-        skeleton, solution = self.grade(lab), self.grade(lab, "--work", self.submit(lab))
+        work = self.submit(lab)
+        skeleton, solution = self.grade(lab), self.grade(lab, "--work", work)
         self.assertLessEqual(skeleton["score"], LOW_MARKS, skeleton)
         self.assertEqual(solution["score"], 100, solution)
         self.assertEqual(*([test["name"] for test in marks["tests"]] for marks in (skeleton, solution)))
+        [folder] = self.handout.glob(f"labs/{lab}-*")
+        for path in folder.iterdir():
+            if (work / path.name).is_file():
+                self.addCleanup(path.write_bytes, path.read_bytes())
+                shutil.copyfile(work / path.name, path)
+        self.follow(folder / "README.md")
+
+    def follow(self, page: Path) -> None:
+        """Runs the commands that a page shows."""
+        self.assertNotIn("```", page.read_text())
+        for block in re.findall(r"(?<=\n\n)(?:    .*\n)+", page.read_text()):
+            result = self.command("sh", "-ec", f"cd handout\n{block}")
+            self.assertEqual(result.returncode, 0, block + result.stdout)
+            self.assertEqual(result.stdout.endswith("status 4\n"), "|| echo" in block, result.stdout)
 
     def test_liveness(self) -> None:
         self.assert_gradable(1)
+        self.follow(self.handout / "labs/README.md")
 
     def test_constants(self) -> None:
         self.assert_gradable(2)
