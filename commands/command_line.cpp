@@ -175,6 +175,7 @@ class CommandLine {
     app.add_option("--with", survey_.settings, "A setting: flags for each compilation. Give it once for each")
         ->type_name("FLAGS")
         ->allow_extra_args(false);
+    target_option(app, survey_.target);
     app.add_option("--csv", survey_.csv_path, "Write a row for each program and setting")->type_name("PATH");
     app.add_option("-j,--jobs", survey_.jobs, "Programs to run at once; by default, one for each processor")
         ->type_name("N");
@@ -331,7 +332,15 @@ class CommandLine {
         ->allow_extra_args(false);
   }
 
+  static CLI::Option* target_option(CLI::App& app, std::string& target) {
+    return app.add_option("--target", target, "The processor to compile for; by default, this machine's")
+        ->type_name("")
+        ->check(CLI::IsMember(machine::target_names()))
+        ->take_last();
+  }
+
   void back_end_options(CLI::App& app) {
+    target_option(app, options_.back_end.target)->each([this](const auto&) { options_.names_target = true; });
     app.add_option("--registers", options_.back_end.registers,
                    "Use only N registers of each kind, to force spills")
         ->type_name("N")

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "driver/toolchain.h"
 #include "support/progress.h"
 
 namespace miser {
 
-CompiledC compile_c_files(const Compilation& compilation, const TemporaryDirectory& scratch) {
+CompiledC compile_c_files(const Compilation& compilation, const TargetTools& tools,
+                          const TemporaryDirectory& scratch) {
   CompiledC compiled;
   size_t count = 0;
   // Changes the path to that of the object.
@@ -17,14 +17,14 @@ CompiledC compile_c_files(const Compilation& compilation, const TemporaryDirecto
     if (!path.ends_with(".c")) return Outcome{};
     Progress progress("cc " + path);
     std::string source = std::exchange(path, scratch / fmt::format("c{}.o", count++));
-    return run_tool(
-        {{"cc", compilation.options.debug_information ? "-g" : "-g0", "-O2", "-c", "-o", path, source}, ""},
-        "gcc");
+    const char* debugging = compilation.options.debug_information ? "-g" : "-g0";
+    // With no fused multiply-add, its floats are the same on every target.
+    return tools.c_compiler().run({debugging, "-O2", "-ffp-contract=off", "-c", "-o", path, source});
   };
 
   for (std::string path : compilation.c_files) {
     Outcome outcome = compile(path);
-    require_success(outcome, "cc", "gcc");
+    tools.c_compiler().require_success(outcome);
     fmt::print(stderr, "{}", outcome.errors);
     (path.ends_with(".a") ? compiled.libraries : compiled.objects).push_back(path);
   }
@@ -34,13 +34,13 @@ CompiledC compile_c_files(const Compilation& compilation, const TemporaryDirecto
   };
   if (!compilation.spare_c_files.empty() &&
       std::any_of(compilation.cmm.externals.begin(), compilation.cmm.externals.end(), is_users)) {
-    std::vector<std::string> archiving{"ar", "qcs", compiled.libraries.emplace_back(scratch / "spare.a")};
+    std::vector<std::string> archiving{"qcs", compiled.libraries.emplace_back(scratch / "spare.a")};
     for (std::string path : compilation.spare_c_files) {
       Outcome outcome = compile(path);
       if (outcome.status == 0) archiving.push_back(path);
       if (outcome.status != 0) compiled.spare_errors += outcome.errors;
     }
-    require_success(run_tool({archiving, ""}, "binutils"), "ar", "binutils");
+    tools.archiver().require_success(tools.archiver().run(archiving));
   }
 
   for (const std::string& folder : compilation.options.library_folders)

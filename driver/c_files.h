@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "driver/compilation.h"
+#include "driver/target_tools.h"
 #include "support/files.h"
 
 namespace miser {
@@ -17,6 +18,7 @@ struct CompiledC {
 
 // A folder often has C that is not the program's, such as the runtime of a compiler. So its files go into an
 // archive, from which the linker takes only what an `external` needs.
-CompiledC compile_c_files(const Compilation& compilation, const TemporaryDirectory& scratch);
+CompiledC compile_c_files(const Compilation& compilation, const TargetTools& tools,
+                          const TemporaryDirectory& scratch);
 
 }  // namespace miser

@@ -12,6 +12,7 @@
 #include <map>
 #include "driver/c_files.h"
 #include "driver/stopwatch.h"
+#include "driver/target_tools.h"
 #include "support/failure.h"
 #include "support/place.h"
 #include "support/progress.h"
@@ -43,32 +44,66 @@ void blame_externals(const std::string& errors, const CompiledC& c, const Compil
   if (!faults.empty()) throw Failure(message);
 }
 
+// Machine code that was read from a file has said which target it is for.
+TargetTools tools_for(const Compilation& compilation) {
+  return TargetTools(compilation.machine.target.name());
+}
+
+std::string link_with(const std::vector<std::string>& link_options, const Compilation& compilation,
+                      const TemporaryDirectory& scratch) {
+  Stopwatch stopwatch(compilation.options.times_passes);
+  TargetTools tools = tools_for(compilation);
+  std::string runtime = tools.runtime();
+  std::string object = scratch / "program.o";
+  std::string executable = scratch / "program";
+  CompiledC c = compile_c_files(compilation, tools, scratch);
+  Progress progress("linking");
+  tools.assembler().require_success(tools.assembler().run({"-o", object}, compilation.assembly));
+  stopwatch.lap("assemble");
+  std::vector<std::string> words{"-fno-use-linker-plugin", std::string("-fuse-ld=") + MISER_LINKER, "-o",
+                                 executable, object};
+  words.insert(words.end(), link_options.begin(), link_options.end());
+  words.insert(words.end(), c.objects.begin(), c.objects.end());
+  words.push_back(runtime);
+  words.insert(words.end(), c.libraries.begin(), c.libraries.end());
+  words.insert(words.end(), {tools.collector(), "-lm"});  // It comes last: see runtime/allocator.cpp.
+  Outcome linked = tools.linker().run(words);
+  if (linked.status != 0) blame_externals(linked.errors, c, compilation);
+  tools.linker().require_success(linked);
+  stopwatch.lap("link");
+  return executable;
+}
+
+std::string link_to_run_here(const Compilation& compilation, const TemporaryDirectory& scratch) {
+  return link_with(tools_for(compilation).options_to_run_here(), compilation, scratch);
+}
+
 int open_linked_executable(const Compilation& compilation) {
   TemporaryDirectory scratch;
-  return open(link_executable(compilation, scratch).c_str(), O_RDONLY | O_CLOEXEC);
+  return open(link_to_run_here(compilation, scratch).c_str(), O_RDONLY | O_CLOEXEC);
+}
+
+// How an executable is started: by itself, or by the emulator.
+struct Launch {
+  std::string program;
+  std::vector<std::string> words;
+  std::string complaint;
+};
+
+Launch launch_of(const std::string& executable, const Compilation& compilation) {
+  std::vector<std::string> words = program_words(compilation.options);
+  TargetTools tools = tools_for(compilation);
+  // The usual cause is a folder that is mounted `noexec`.
+  if (tools.is_host())
+    return {executable, words, "cannot start the program from the temporary directory ($TMPDIR)"};
+  Tool emulator = tools.emulator();
+  words.insert(words.begin() + 1, executable);
+  words.insert(words.begin(), {emulator.program, "-0"});
+  return {emulator.program, words,
+          fmt::format("cannot run `{}` (on Debian: apt install {})", emulator.program, emulator.packages)};
 }
 
 }  // namespace
-
-Outcome run_tool(const Command& command, std::string_view packages) {
-  try {
-    return run_command(command);
-  } catch (const Failure& failure) {
-    throw Failure(fmt::format("{}\nMaking an executable needs it. On Debian: apt install {}", failure.what(),
-                              packages));
-  }
-}
-
-void require_success(const Outcome& outcome, std::string_view tool, std::string_view packages) {
-  if (outcome.status == 0) return;
-  std::string message = fmt::format("`{}` failed with status {}:\n{}", tool, outcome.status, outcome.errors);
-  if (message.ends_with('\n')) message.pop_back();
-  bool lacks_users_library = outcome.errors.find("cannot find -l") != std::string::npos &&
-                             outcome.errors.find("libgc.a") == std::string::npos;
-  if (outcome.errors.find("cannot find") != std::string::npos && !lacks_users_library)
-    message += fmt::format("\nOn Debian, this step needs the packages: {}", packages);
-  throw Failure(message);
-}
 
 void prefer_runtime_folder(std::string folder) { preferred_folder = std::move(folder); }
 
@@ -88,42 +123,35 @@ std::string runtime_file(const std::string& name) {
 }
 
 std::string link_executable(const Compilation& compilation, const TemporaryDirectory& scratch) {
-  Stopwatch stopwatch(compilation.options.times_passes);
-  std::string object = scratch / "program.o";
-  std::string executable = scratch / "program";
-  CompiledC c = compile_c_files(compilation, scratch);
-  Progress progress("linking");
-  require_success(run_tool({{"as", "--64", "-o", object}, compilation.assembly}, "binutils"), "as",
-                  "binutils");
-  stopwatch.lap("assemble");
-  std::vector<std::string> words{
-      "cc", "-fno-use-linker-plugin", std::string("-fuse-ld=") + MISER_LINKER, "-o", executable, object};
-  words.insert(words.end(), c.objects.begin(), c.objects.end());
-  words.push_back(runtime_file("libmiser_runtime.a"));
-  words.insert(words.end(), c.libraries.begin(), c.libraries.end());
-  words.insert(words.end(), {"-l:libgc.a", "-lm"});  // The collector comes last: see runtime/allocator.cpp.
-  constexpr std::string_view packages = "gcc libgc-dev";
-  Outcome linked = run_tool({words, ""}, packages);
-  if (linked.status != 0) blame_externals(linked.errors, c, compilation);
-  require_success(linked, "cc", packages);
-  stopwatch.lap("link");
-  return executable;
+  return link_with({}, compilation, scratch);
 }
 
+// By now the executable is only an open file. An emulator reads it through a copy of that, whose number is
+// out of the program's way.
 void become_program(const Compilation& compilation) {
+  constexpr int high_descriptor = 63;
   int executable = open_linked_executable(compilation);
-  fexecve(executable, argument_vector(program_words(compilation.options)).data(), environ);
-  throw Failure(fmt::format("{}: {}", cannot_start_program, std::strerror(errno)));
+  bool is_host = tools_for(compilation).is_host();
+  if (!is_host) executable = fcntl(executable, F_DUPFD, high_descriptor);
+  Launch launch = launch_of(fmt::format("/proc/self/fd/{}", executable), compilation);
+  std::vector<char*> words = argument_vector(launch.words);
+  if (is_host) {
+    fexecve(executable, words.data(), environ);
+  } else {
+    execvp(launch.program.c_str(), words.data());
+  }
+  throw Failure(fmt::format("{}: {}", launch.complaint, std::strerror(errno)));
 }
 
-int run_to_end(const std::string& executable, const Options& options) {
+int run_to_end(const Compilation& compilation, const TemporaryDirectory& scratch) {
+  Launch launch = launch_of(link_to_run_here(compilation, scratch), compilation);
   sigset_t awaited;
   sigset_t before;
   sigemptyset(&awaited);
   for (int number : {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT}) sigaddset(&awaited, number);
   sigprocmask(SIG_BLOCK, &awaited, &before);
 
-  pid_t child = Spawner().start(executable, program_words(options), cannot_start_program);
+  pid_t child = Spawner().start(launch.program, launch.words, launch.complaint);
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
     int number = sigwaitinfo(&awaited, nullptr);

@@ -49,6 +49,8 @@ void refuse_what_is_past(const Compilation& compilation, const std::string& path
   }
   if (compilation.form != Form::machine) return;
   if (!options.filters.empty()) refuse("filter", "--filter");
+  if (options.names_target && options.back_end.target != compilation.machine.target.name())
+    refuse("select", "--target=" + options.back_end.target);
   int registers = options.back_end.registers;
   if (registers != 0 && registers != compilation.machine.target.limit) refuse("registers", "--registers");
 }

@@ -25,7 +25,7 @@ set(CPACK_SOURCE_GENERATOR "")
 set(CPACK_PACKAGE_NAME miser)
 set(CPACK_PACKAGE_CONTACT "The Miser project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "ML compiler that proves functions do not allocate")
-set(CPACK_PACKAGE_DESCRIPTION "Miser compiles a large subset of OCaml to x86-64. It proves that chosen
+set(CPACK_PACKAGE_DESCRIPTION "Miser compiles a large subset of OCaml to x86-64 and AArch64. It proves that chosen
 functions do not allocate on the heap, and audits each proof on a run.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
@@ -36,4 +36,9 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # A pass of your own needs these.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, g++, libabsl-dev, libfmt-dev, make, nlohmann-json3-dev, python3")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gdb, graphviz, menhir, ocaml")
+foreach(runtime IN LISTS cross_runtimes)
+  string(REPLACE miser_runtime_ "" processor ${runtime})
+  string(REPLACE _ - target ${processor})
+  string(APPEND CPACK_DEBIAN_PACKAGE_SUGGESTS ", g++-${target}-linux-gnu, qemu-user")
+endforeach()
 include(CPack)

@@ -32,12 +32,12 @@ namespace layout {
 
 inline constexpr char frame_table_symbol[] = "miser_frame_table";
 
-// Generated code calls this to raise the exception in rax.
+// Generated code calls this to raise the exception, which is where a result goes.
 inline constexpr char throw_symbol[] = "miser_throw";
-// It calls this before it jumps to a handler in the same function. Every register but the flags is kept.
+// It calls this before it jumps to a handler in the same function. It keeps the registers.
 inline constexpr char trace_symbol[] = "miser_trace";
-// Both take rsp at any alignment. The frames of C have no table, so before a call of C that may raise, rsp is
-// stored here.
+// The frames of C have no table. So before a call of C that may raise, this is set to just above the word
+// that holds the call's return address.
 inline constexpr char c_caller_symbol[] = "miser_c_caller";
 
 }  // namespace layout

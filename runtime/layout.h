@@ -179,21 +179,21 @@ inline constexpr char division_error_symbol[] = "miser_exception_Division_by_zer
 
 // ---- Registers, raising and calls to C ----
 //
-// Generated code has no callee-saved registers. Two are reserved: r14 points to the Heap, and r15 to
-// the innermost handler record, which is two words on the stack: [previous r15, landing address]. Raising is
+// Generated code has no callee-saved registers. Two are reserved, and each target's machine.S names them. One
+// points to the Heap. The other, `handler`, points to the innermost handler record, which is two words on the
+// stack: [previous handler, landing address]. Raising is
 //
-//     mov %r15, %rsp;  pop %r15;  pop %rcx;  jmp *%rcx        with the exception in rax
+//     stack pointer = handler;  handler = pop;  jump to pop        with the exception where a result goes
 //
 // That is all that `raise_notrace` does. Any other raise calls the runtime, which may first record a
-// backtrace: see frame_table.h. The runtime is compiled never to touch r14 or r15, so it raises in just that
-// way, and so does the handler of a stack overflow.
+// backtrace: see frame_table.h. The runtime is compiled never to touch the two registers, so it raises in
+// just that way, and so does the handler of a stack overflow.
 //
-// libc and Boehm do use r15, and must not be interrupted halfway. So before each call of a C function,
-// generated code reads the byte `stack_probe_bytes` below rsp, which overflows there and then if C might:
+// libc and Boehm do use them, and must not be interrupted halfway. So before each call of a C function,
+// generated code reads the stack `stack_probe_bytes` below its pointer, which overflows there and then if C
+// might.
 //
-//     cmpb $0, -262144(%rsp)
-//
-// The call follows the System V convention, with rsp a multiple of 16. Generated code has no red zone.
+// The call follows the platform's convention for C. Generated code has no red zone.
 inline constexpr int stack_probe_bytes = 256 << 10;
 inline constexpr int stack_guard_bytes = 4 << 20;  // No frame may be larger than this, less the probe.
 
@@ -206,13 +206,13 @@ inline constexpr char program_symbol[] = "miser_program";
 // A small object is taken from a magazine (Bonwick and Adams, 2001): a stack of free cells from one page.
 // There is one for each kind of contents and each size.
 //
-//     retry:  mov COUNT(%r14), %rax;  sub $1, %rax;  jb slow
-//             mov %rax, COUNT(%r14);  mov CELLS(%r14,%rax,8), %rax
-//     slow:   call miser_refill_NUMBER;  jmp retry
+//     retry:  if count == 0, go to slow
+//             count -= 1;  cell = cells[count]
+//     slow:   call miser_refill_NUMBER;  go to retry
 //
-// NUMBER is magazine_number() in decimal. A refill stub probes the stack itself, takes rsp at any alignment
-// and keeps every register but the flags. It may raise Out_of_memory. A cell comes dirty. Larger objects come
-// from miser_allocate, and are zeroed if they are scanned.
+// NUMBER is magazine_number() in decimal. A refill stub probes the stack itself, and keeps every register
+// that can hold a value. It may raise Out_of_memory. A cell comes dirty. Larger objects come from
+// miser_allocate, and are zeroed if they are scanned.
 enum class Contents : uint8_t { scanned, pointer_free };
 inline constexpr int granule_bytes = 16;
 inline constexpr int max_inline_granules = 16;
@@ -244,8 +244,8 @@ constexpr int64_t cell_bytes_in(int magazine) {
 // Before it stores a word that may point into the heap, generated code asks whether the word may point into
 // one of the nursery's pages. It need not when it fills a cell that it has just taken. See nursery.h.
 //
-//     mov VALUE, %r11;  shr $12, %r11;  and $65535, %r11d;  cmpw $0, YOUNG_PAGES(%r14,%r11,2);  jne slow
-//     slow:   lea SLOT, %r11;  call miser_remember;  jmp back
+//     if young_pages[page_hash(value)] != 0:
+//       put the slot's address in the scratch register;  call miser_remember
 inline constexpr char remember_symbol[] = "miser_remember";
 
 constexpr uint16_t page_hash(Word address) { return uint16_t(address >> page_shift); }

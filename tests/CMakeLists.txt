@@ -64,6 +64,20 @@ add_test(NAME generated_generic_programs
 add_test(NAME generated_library_calls
   COMMAND ${PROJECT_SOURCE_DIR}/tools/fuzzing/library.py --miser $<TARGET_FILE:miser> --no-ocaml --count 200)
 
+# The other targets, under qemu-user, once `./dev cross` has fetched their tools.
+file(GLOB running_samples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/samples/*.ml ${PROJECT_SOURCE_DIR}/samples/*/files)
+list(TRANSFORM running_samples REPLACE "/files$" "")
+foreach(runtime IN LISTS cross_runtimes)
+  string(REPLACE miser_runtime_ "" processor ${runtime})
+  string(REPLACE _ - target ${processor})
+  set(on_target --miser $<TARGET_FILE:miser> --target=${target})
+  add_test(NAME ${processor}_cases
+    COMMAND ${PROJECT_SOURCE_DIR}/tools/accept ${on_target} ${CMAKE_CURRENT_SOURCE_DIR}/cases ${running_samples})
+  set_tests_properties(${processor}_cases PROPERTIES PROCESSORS 2)
+  add_test(NAME ${processor}_generated_programs
+    COMMAND ${PROJECT_SOURCE_DIR}/tools/fuzzing/differential.py ${on_target} --no-ocaml --no-shrink --count 20)
+endforeach()
+
 set(fuzz_borrows ${PROJECT_SOURCE_DIR}/tools/fuzzing/borrows.py --miser $<TARGET_FILE:miser> --quick)
 # The rules of typing skip the library, so Owned is held to them as a user's file.
 add_test(NAME owned_keeps_the_rules COMMAND miser check ${PROJECT_SOURCE_DIR}/runtime/stdlib/owned.ml)

@@ -47,7 +47,7 @@ Run run_measured(Compilation& compilation) {
   compile(compilation);
   compilation.summaries = std::move(summaries);
   compilation.cmm = std::move(checked);
-  int status = run_to_end(link_executable(compilation, scratch), compilation.options);
+  int status = run_to_end(compilation, scratch);
   return {status, read_table(settings.table_path, std::move(plan))};
 }
 

@@ -56,6 +56,22 @@ void keep_every_function(cmm::Program& program) {
   program.symbols.add(std::move(table));
 }
 
+// The other targets start from the same Cmm, and have the back end's own passes.
+void record_targets(History& history, const Compilation& compilation, bool has_cmm) {
+  machine::Settings settings = compilation.options.back_end;
+  for (const std::string& target : machine::target_names()) {
+    if (target == compilation.machine.target.name()) {
+      history.record_assembly(compilation.machine);
+    } else if (has_cmm) {
+      settings.target = target;
+      machine::Program program = machine::select_instructions(compilation.cmm, machine::Target(settings));
+      machine::allocate_registers(program, settings.allocator);
+      machine::lay_out(program);
+      history.record_assembly(program);
+    }
+  }
+}
+
 }  // namespace
 
 LineTextId History::intern(const std::string& text) {
@@ -77,15 +93,21 @@ SourceFrameId History::intern(Origin origin, const Provenance& provenance) {
   return known->second;
 }
 
+std::vector<VersionLine> History::intern(const Listing& listing, const Provenance& provenance) {
+  std::vector<VersionLine> lines;
+  for (const ListedLine& line : listing)
+    lines.push_back({intern(line.text), line.block, intern(line.origin, provenance)});
+  return lines;
+}
+
 // For the next stage to be added. Gives whether the function has changed.
 bool History::add_version(FunctionSnapshot function, const Compilation& compilation) {
   if (function.id.index >= functions.size()) functions.resize(function.id.index + 1);
   FunctionHistory& history = functions[function.id];
   history.identity = *function.identity;
   if (!history.place.file) history.place = place_of(function, compilation);
-  Version now{stages.size(), compilation.form, {}, std::move(function.edges), std::move(function.ranges)};
-  for (const ListedLine& line : function.lines)
-    now.lines.push_back({intern(line.text), line.block, intern(line.origin, provenance_of(compilation))});
+  Version now{stages.size(), compilation.form, intern(function.lines, provenance_of(compilation)),
+              std::move(function.edges), std::move(function.ranges)};
   if (!history.versions.empty() && is_same_code(history.versions.back(), now, texts)) return false;
   history.versions.push_back(std::move(now));
   return true;
@@ -110,10 +132,19 @@ void History::record_step(const Pass& pass, FunctionId id, const Compilation& co
     stages.push_back({pass.name, pass.summary, compilation.form, "", /*is_step=*/true});
 }
 
+void History::record_assembly(const machine::Program& program) {
+  for (const FunctionSnapshot& function : snapshot_assembly(program)) {
+    if (function.id.index >= functions.size()) continue;  // An outside pass has renumbered them.
+    functions[function.id].assembly.push_back(
+        {std::string(program.target.name()), intern(function.lines, program.provenance)});
+  }
+}
+
 History compile_with_history(Compilation& compilation) {
   History history;
   const Pass& first = pipeline().front();
   bool is_source = compilation.form == Form::source;
+  bool has_cmm = compilation.form <= Form::cmm;
   if (is_source) record_frontend(history, compilation.options);
   if (!compile_through(compilation, first.name)) return history;
   history.record(is_source ? first.name : "input", is_source ? first.summary : "the program as it was read",
@@ -131,6 +162,7 @@ History compile_with_history(Compilation& compilation) {
     history.record(pass.name, pass.summary, compilation);
   }
   compilation.on_step = {};
+  if (compilation.form == Form::assembly) record_targets(history, compilation, has_cmm);
   return history;
 }
 

@@ -36,10 +36,16 @@ struct Version {
   std::optional<std::vector<machine::LiveRange>> ranges;
 };
 
+struct TargetAssembly {
+  std::string target;
+  std::vector<VersionLine> lines;
+};
+
 struct FunctionHistory {
   Identity identity;
   Span place;
   std::vector<Version> versions;
+  std::vector<TargetAssembly> assembly;
 };
 
 struct Stage {
@@ -56,6 +62,8 @@ class History {
   void record(std::string_view name, std::string_view summary, const Compilation& compilation);
   // Adds a stage if the step has changed its function.
   void record_step(const Pass& pass, FunctionId id, const Compilation& compilation);
+  // Adds no stage: the targets are set side by side.
+  void record_assembly(const machine::Program& program);
 
   std::vector<Stage> stages;
   Table<FunctionId, FunctionHistory> functions;
@@ -65,6 +73,7 @@ class History {
 
  private:
   bool add_version(FunctionSnapshot function, const Compilation& compilation);
+  std::vector<VersionLine> intern(const Listing& listing, const Provenance& provenance);
   LineTextId intern(const std::string& text);
   SourceFrameId intern(Origin origin, const Provenance& provenance);
 

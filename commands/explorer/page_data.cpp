@@ -117,14 +117,18 @@ Json allocation_json(const std::vector<machine::LiveRange>& ranges) {
   return {{"pieces", std::move(pieces)}, {"spills", spills}, {"reloads", reloads}};
 }
 
-Json version_json(const Version& version, Graphs& graphs) {
-  std::string lines;
-  for (auto [text, block, origin] : version.lines) {
+std::string packed(const std::vector<VersionLine>& lines) {
+  std::string digits;
+  for (auto [text, block, origin] : lines) {
     for (int64_t number : {int64_t{text.index}, index_or_none(block), index_or_none(origin)})
-      append_number(lines, number);
+      append_number(digits, number);
   }
+  return digits;
+}
+
+Json version_json(const Version& version, Graphs& graphs) {
   Json json = {
-      {"stage", version.stage}, {"lines", std::move(lines)}, {"graph", graphs.intern(version.edges)}};
+      {"stage", version.stage}, {"lines", packed(version.lines)}, {"graph", graphs.intern(version.edges)}};
   if (version.ranges) json["allocation"] = allocation_json(*version.ranges);
   return json;
 }
@@ -180,6 +184,8 @@ Json functions_json(const Compilation& compilation, const History& history, Grap
     }
     for (const Version& version : function.versions)
       entry["versions"].push_back(version_json(version, graphs));
+    for (const auto& [target, lines] : function.assembly)
+      entry["assembly"].push_back({{"target", target}, {"lines", packed(lines)}});
   }
   return functions;
 }

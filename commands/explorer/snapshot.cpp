@@ -81,6 +81,8 @@ std::vector<FunctionSnapshot> snapshot_core(const core::Program& program) {
   return functions;
 }
 
+}  // namespace
+
 std::vector<FunctionSnapshot> snapshot_assembly(const machine::Program& program) {
   machine::Assembly assembly = machine::emit(program, {.records_lines = true});
   std::vector<FunctionSnapshot> functions;
@@ -94,8 +96,6 @@ std::vector<FunctionSnapshot> snapshot_assembly(const machine::Program& program)
   }
   return functions;
 }
-
-}  // namespace
 
 std::vector<FunctionSnapshot> take_snapshot(const Compilation& compilation, FunctionId only) {
   std::vector<FunctionId> ids = only ? std::vector{only} : live_functions(compilation);

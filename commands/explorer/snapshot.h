@@ -30,6 +30,7 @@ struct FunctionSnapshot {
 
 // Of every function, or of just the one that is given.
 std::vector<FunctionSnapshot> take_snapshot(const Compilation& compilation, FunctionId only = {});
+std::vector<FunctionSnapshot> snapshot_assembly(const machine::Program& program);
 
 // Where the function is written. For top-level code, its first line in a given file. It may be nowhere.
 Span place_of(const FunctionSnapshot& function, const Compilation& compilation);

@@ -60,7 +60,7 @@ int run_and_count(const Options& options) {
   compile(compilation);
   if (int status = report_diagnostics(compilation)) return status;
 
-  int status = run_to_end(link_executable(compilation, scratch), compilation.options);
+  int status = run_to_end(compilation, scratch);
   if (auto profile = machine::read_counters(compilation.machine, counters,
                                             std::filesystem::exists(table) ? read_file(table) : "")) {
     write_file(options.count_path, to_text(profile_json(*profile, compilation)));

@@ -66,9 +66,10 @@ std::vector<std::string> settings_of(const Request& request) {
   return settings;
 }
 
-void run_trials(const Request& request, const Method& method, const std::vector<Subject>& programs,
+void run_trials(const Request& request, Method method, const std::vector<Subject>& programs,
                 const std::vector<std::string>& settings,
                 const std::function<void(const Finished&)>& on_end) {
+  if (!request.target.empty()) method.words.push_back("--target=" + request.target);
   TemporaryDirectory scratch;
   setenv("TMPDIR", scratch.path().c_str(), 1);  // A trial that is killed cannot remove its own files.
   for (const std::string& setting : settings) try_setting(method, setting, scratch);

@@ -13,6 +13,7 @@ namespace miser::survey {
 struct Request {
   std::string folder;
   std::vector<std::string> settings;  // Each is a line of flags.
+  std::string target;                 // Of the settings that name none. Empty: the default.
   std::string csv_path;
   std::string page_path;
   unsigned jobs = 0;  // Zero: one for each processor.
@@ -41,7 +42,7 @@ struct Finished {
 };
 
 // Throws a Failure if a setting does not work on an empty program.
-void run_trials(const Request& request, const Method& method, const std::vector<Subject>& programs,
+void run_trials(const Request& request, Method method, const std::vector<Subject>& programs,
                 const std::vector<std::string>& settings, const std::function<void(const Finished&)>& on_end);
 
 // Throws a Failure if the path is like that of a program, its input or its output.

@@ -120,10 +120,11 @@ def code_motion(lab: Lab) -> Iterator[Step]:
 
 
 def selection(lab: Lab) -> Iterator[Step]:
-    plain = [f"--after=select={python_command(lab.handout / 'expand.py')}"]
+    target = ["--target=x86-64"]
+    plain = [*target, f"--after=select={python_command(lab.handout / 'expand.py')}"]
     yours = [*plain, f"--after=select={python_command(lab.files['tiles.py'])}"]
     for name in ["collatz", "queens", "room_addressing", "insertion_sort", "floyd_warshall", "orbit"]:
-        yield lab.race(name, yours, start=plain, rival=[], share=0.9)
+        yield lab.race(name, yours, start=plain, rival=target, share=0.9)
     for name in ["trap_aliasing_store", "trap_wide_constants", "trap_float_identities", "crc32", "union_find"]:
         yield lab.guard(name, yours)
 

@@ -53,7 +53,7 @@ TEST(Boundary, OnlyATargetsFoldersNameItsRegistersAndInstructions) {
     std::ranges::replace(target, '-', '_');
     skipped.insert(target);
   }
-  for (const char* folder : {"backend"}) {
+  for (const char* folder : {"backend", "runtime"}) {
     for (fs::recursive_directory_iterator file(fs::path(MISER_SOURCE_DIR) / folder), end; file != end;
          ++file) {
       if (skipped.contains(file->path().filename())) file.disable_recursion_pending();

@@ -1,6 +1,7 @@
 """Runs the compiler as a user does, in a folder of its own. $MISER is the compiler to test."""
 
 import os
+import platform
 import resource
 import subprocess
 import tempfile
@@ -11,6 +12,10 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[2]
 MISER = Path(os.environ.get("MISER", ROOT / "build/bin/miser")).resolve()
 IS_SANITIZED = os.environ.get("MISER_BUILD_TYPE") == "Sanitize"
+HOST_TARGET, OTHER_TARGET = ("aarch64", "x86-64") if platform.machine() == "aarch64" else ("x86-64", "aarch64")
+OTHER_PROCESSOR = OTHER_TARGET.replace("-", "_")
+HAS_CROSS_TOOLS = (MISER.parents[1] / "lib/miser" / OTHER_PROCESSOR).exists()  # `./dev cross` was run.
+only_on_x86_64 = unittest.skipUnless(HOST_TARGET == "x86-64", "it expects the instructions of x86-64")
 HELLO = 'let () = print_endline "hello"\n'
 
 Result = subprocess.CompletedProcess[str]

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from harness import IS_SANITIZED, MISER, ROOT, CommandTest
+from harness import HAS_CROSS_TOOLS, IS_SANITIZED, MISER, OTHER_TARGET, ROOT, CommandTest
 
 BUILD = MISER.parents[1]
 
@@ -13,6 +13,8 @@ class Installation(CommandTest):
         miser, samples = prefix / "bin/miser", prefix / "share/miser/samples"
         self.assert_fails(self.command(miser, "audit", samples / "tour.ml"), 0, "No contradictions")
         self.output(self.command(miser, "opt", "--interpret", samples / "tour.ml"))
+        if HAS_CROSS_TOOLS:
+            self.output(self.command(miser, "run", f"--target={OTHER_TARGET}", samples / "tour.ml"))
         self.assertIn("Miser 0.", (prefix / "share/man/man1/miser.1").read_text())
         self.assertTrue((prefix / "share/bash-completion/completions/miser").is_file())
         self.assertTrue((prefix / "share/doc/miser/commands.md").is_file())
@@ -44,7 +46,7 @@ class Installation(CommandTest):
 
     def test_debian_package(self) -> None:
         self.output(self.command("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder))
-        (package,) = self.folder.glob("miser_*_amd64.deb")
+        (package,) = self.folder.glob("miser_*.deb")
         needs = self.output(self.command("dpkg-deb", "--field", package, "Depends"))
         self.assertLessEqual({"binutils", "gcc", "libgc-dev", "libstdc++6"}, set(re.split(r"[,\s]+", needs)))
         self.output(self.command("dpkg-deb", "--extract", package, "root"))
@@ -64,6 +66,7 @@ class Completion(CommandTest):
         self.assertEqual(self.offers("au"), ["audit"])
         self.assertEqual(self.offers("audit", "--si"), ["--sites"])
         self.assertEqual(self.offers("audit", "--measure", "="), ["all", "annotated"])
+        self.assertEqual(self.offers("run", "--target", "=", "a"), ["aarch64"])
         self.assertEqual(self.offers("dump", "--stage", "=", "to-"), ["to-cmm"])
         self.assertEqual(self.offers("explain", "zero"), ["zero-alloc"])
 

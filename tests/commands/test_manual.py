@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import textwrap
 
-from harness import MISER, ROOT, CommandTest
+from harness import MISER, ROOT, CommandTest, only_on_x86_64
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("samples/**/README.md"), *ROOT.glob("docs/*.md")])
 
@@ -101,6 +101,7 @@ class Manual(CommandTest):
             result = self.shell(re.sub(r"(?m)(?<!\\)(?<=\S)$", "\n[ $? = 0 ]", block), "-e")
             self.assertEqual(result.returncode, 0, result.stdout)
 
+    @only_on_x86_64
     def test_every_block_runs(self) -> None:
         count = 0
         for page in PAGES:

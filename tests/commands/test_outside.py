@@ -2,7 +2,7 @@
 
 import json
 
-from harness import ROOT, CommandTest
+from harness import ROOT, CommandTest, only_on_x86_64
 
 LINEAR_SCAN = ROOT / "samples/machine/linear_scan.py"
 REFORMAT = "sed '1s/^/ /'"  # Unlike `cat`, this makes Miser read the answer.
@@ -232,6 +232,7 @@ class Allocators(Outside):
                                        "--with=--registers=5 --regalloc=colouring --verify", "--time-limit=600"))
         self.assertEqual(table.count(f" {count} of {count} "), 2, table)
 
+    @only_on_x86_64
     def test_a_planted_bug_gets_a_located_refusal(self) -> None:
         product = "let[@inline never] f a b = a * b * (a + b)\nlet () = exit @@ f (Sys.opaque_identity 1)"
         self.write("a.ml", FIB.replace("let () = print_int", product))
@@ -248,6 +249,7 @@ class Allocators(Outside):
                 self.assert_fails(result, 2, "the command `python3 buggy.py`, in place of `registers`,", *phrases)
                 self.assertRegex(result.stderr, r"in `[^`]+`, block b\d+, at `[^`]+`: ")
 
+    @only_on_x86_64
     def test_an_allocator_may_only_allocate(self) -> None:
         cheat = """sh -c 'miser opt - --json --passes=registers | sed s/cmp.l/cmp.g/'"""
         self.assert_fails(self.miser("run", f"--replace=registers={cheat}", self.write("a.ml", FIB)), 2,

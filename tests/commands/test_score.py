@@ -4,7 +4,7 @@ import csv
 import json
 from typing import Any
 
-from harness import CommandTest
+from harness import CommandTest, only_on_x86_64
 
 LOOP = """machine 1 [stage=laid_out]
 data variable @total = 0
@@ -38,6 +38,7 @@ class Counting(CommandTest):
         self.assertEqual(counts["version"], 1)
         return counts
 
+    @only_on_x86_64
     def test_each_class_is_exact(self) -> None:
         self.assertEqual(self.counts("a.machine", LOOP)["total"], {
             "instructions": 1004, "arithmetic": 202, "moves": 101, "loads": 200, "stores": 100, "spills": 100,

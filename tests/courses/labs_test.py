@@ -3,6 +3,7 @@
 
 import json
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -118,6 +119,7 @@ class Labs(unittest.TestCase):
         self.assert_caught(7, "not has_call", "True", "trap_hoist_past_call")
         self.assert_caught(7, "const slot", "const slot alloc", "trap_hoist_allocation")
 
+    @unittest.skipUnless(platform.machine() == "x86_64", "elsewhere the lab needs the cross tools")
     def test_selection(self) -> None:
         self.assert_gradable(8)
         self.assert_caught(8, "instr.op in MAY_WRITE", "False", "trap_aliasing_store")

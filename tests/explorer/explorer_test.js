@@ -19,7 +19,7 @@ let sum a = let s = ref 0 in for i = 1 to a do s := !s + fail i done; !s
 let pair x = (x, x)
 `,
 );
-const small = explore([smallSource]);
+const small = explore([smallSource, "--target=x86-64"]);
 
 /**
  * @param {Page} page
@@ -44,7 +44,7 @@ await test("every view opens, by its tab and by its key", () =>
     await page.keyboard.press("2");
     assert.match(await text(".tabs [aria-current]"), /Graph/);
     await page.goBack();
-    assert.match(await text(".tabs [aria-current]"), /Registers/);
+    assert.match(await text(".tabs [aria-current]"), /Targets/);
   }));
 
 await test("a line and its instructions mark each other, through inlining", () =>
@@ -83,6 +83,23 @@ await test("the heading says why a function allocates", () =>
     await page.keyboard.type("pai\n");
     assert.match(await text(".heading"), /Small.pair.*may allocate.*small.ml:6.*tuple/);
   }));
+
+await test("the targets stand side by side, and a click in one marks the other", async () => {
+  const pages = ["x86-64", "aarch64"].map((target) => explore([smallSource, `--target=${target}`]));
+  /** @type {string[]} */
+  const shown = [];
+  for (const address of pages) {
+    await inPage(`${address}#view=targets`, async (page) => {
+      await choose(page, "twice");
+      assert.deepEqual(await texts(".stage header strong"), ["x86-64", "aarch64"]);
+      await page.locator(".stage .row", { hasText: "%rax" }).first().click();
+      assert.equal((await texts(".source .marked")).join(""), "x + x");
+      assert.match(await text(".stage:last-child .selected"), /(add|lsl)\s+x0, x0/);
+      shown.push(await text(".panes"));
+    });
+  }
+  assert.equal(shown[0], shown[1], "it makes no difference which one the stages are for");
+});
 
 await test("graphs set back edges and exception edges apart", () =>
   inPage(`${small}#view=graph`, async (page) => {

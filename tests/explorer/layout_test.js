@@ -54,6 +54,7 @@ await test("lecture.ml can be read in every view, at every step", () =>
       audit: "view=audit",
       problems: "view=problems",
       registers: "view=registers&function=1&line=0:9",
+      targets: "view=targets&function=1&line=0:9",
     }),
   ));
 

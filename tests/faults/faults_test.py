@@ -1,6 +1,7 @@
 """The tests can fail: the fuzzer catches each compiler that a patch of this folder has broken."""
 
 import os
+import platform
 import subprocess
 import tempfile
 import unittest
@@ -35,6 +36,7 @@ class PlantedFaults(unittest.TestCase):
         program = self.assert_caught("dropped_edge", "`run -O2`")
         self.assertLess(len(program.splitlines()), 20, program)
 
+    @unittest.skipUnless(platform.machine() == "x86_64", "the fault is in that back end")
     def test_a_register_that_c_clobbers_spoils_a_run(self) -> None:
         self.assert_caught("clobbered_register", "`run -O", "--no-shrink")
 

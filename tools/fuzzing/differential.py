@@ -9,6 +9,7 @@ wherever a new unit starts.
 """
 import argparse
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -32,6 +33,7 @@ TIGHT_LIMITS = "--max-union-length=2 --max-type-depth=2 --max-tuple-length=1 --m
 
 # A setting is `ocamlopt`, or the words of a Miser command. The first of a list says what is right.
 OCAML, PLAIN, STRESSED, AUDITED = "ocamlopt", "run -O0", "run -O2", "audit --measure=all"
+ON_HOST = f"{PLAIN} --target={platform.machine().replace('_', '-')}"
 REPORT = "types"  # It runs nothing, so only its status counts.
 GENERIC_SETTINGS = [PLAIN, STRESSED, "run --check-types", f"run --check-types {TIGHT_LIMITS}", AUDITED, REPORT]
 HANDLER_SETTINGS = ["audit -O0 --measure=all", "audit", AUDITED]
@@ -77,7 +79,8 @@ class Campaign:
             Path(folder, name).write_text(text)
         if setting != OCAML:
             stress = {"MISER_GC_STRESS": "1"} if setting == STRESSED else {}
-            return outcome([self.miser, *setting.split(), *self.flags, *files], folder, stress)
+            command, *options = setting.split()
+            return outcome([self.miser, command, *self.flags, *options, *files], folder, stress)
         built = subprocess.run([OCAML, "-w", "-a", *files, "-o", "program"], cwd=folder, capture_output=True)
         if b">> Fatal error" in built.stderr:
             return ORACLE_CRASH.status, b""
@@ -139,6 +142,7 @@ class Campaign:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--miser", default="build/bin/miser", type=Path)
+    parser.add_argument("--target", help="compile for this; with --no-ocaml, the host's -O0 says what is right")
     parser.add_argument("--seed", default=1, type=int, help="of the first program")
     parser.add_argument("--count", default=1000, type=int)
     parser.add_argument("--minutes", default=float("inf"), type=float, help="stop after this long")
@@ -151,6 +155,9 @@ def main() -> int:
     args = parser.parse_args()
     settings = [OCAML] * (not args.no_ocaml) + [PLAIN] * (args.no_ocaml or not args.quick) + [STRESSED, AUDITED]
     flags = [] if args.quick else ["--verify"]
+    if args.target:
+        flags.append(f"--target={args.target}")
+        settings = [ON_HOST] * args.no_ocaml + settings
     campaign = Campaign(str(args.miser.resolve()), settings, not args.no_shrink, args.stop_early, flags)
 
     deadline = time.monotonic() + 60 * args.minutes

@@ -31,7 +31,7 @@ export function versionAt(versions, stage) {
 }
 
 /**
- * @param {Version} version
+ * @param {{lines: string}} version
  * @returns {Line[]}
  */
 export function linesOf({ lines }) {
@@ -54,10 +54,10 @@ export function linesOf({ lines }) {
 /** @type {[colour: string, pattern: RegExp][]} */
 const tokens = [
   ["comment", /; .*|^\t\..*/],
-  ["literal", /"(?:[^"\\]|\\.)*"|(?<![\w.])[$-]*\d[\w.]*/],
+  ["literal", /"(?:[^"\\]|\\.)*"|(?<![\w.])[$#-]*\d[\w.]*/],
   ["label", /\bb\d+\b|\.L\d+/],
   ["allocation", /(?<== )(?:alloc|allocate|make|make_array|closure)\b|miser_refill_\d+/],
-  ["name", /@[\w.']+|%\w+|\b[A-Z][\w.']*/],
+  ["name", /@[\w.']+|%\w+|(?<=[\s[])(?:[xwdq]\d+|[xw]zr|sp)\b|\b[A-Z][\w.']*/],
   ["keyword", /^function\b|(?<=^\s+|= |tail )(?!v\d)[a-z][\w.]*/],
 ];
 const anyToken = new RegExp(tokens.map(([, pattern]) => `(${pattern.source})`).join("|"), "g");

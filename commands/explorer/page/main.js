@@ -12,6 +12,7 @@ import { inferenceView } from "page/views/inference.js";
 import { problemsView } from "page/views/problems.js";
 import { registersView } from "page/views/registers.js";
 import { stagesView } from "page/views/stages.js";
+import { targetsView } from "page/views/targets.js";
 import { zeroAllocView } from "page/views/zero_alloc.js";
 
 /** @import {Changes} from "page/link.js" */
@@ -26,9 +27,10 @@ const views = [
   auditView,
   problemsView,
   registersView,
+  targetsView,
 ];
 const keyHelp = {
-  "1 to 8": "choose a view",
+  "1 to 9": "choose a view",
   "← →": "the previous or next pass, or step",
   "Home End p": "the first step, the last step, play",
   "↑ ↓": "select the previous or next source line",

@@ -33,6 +33,7 @@
  * @property {[file: number, line: number][]} ownLines Those of the given files that it is made from.
  * @property {boolean} hasPromise
  * @property {Version[]} versions
+ * @property {{target: string, lines: string}[]} [assembly] For each target, packed as a version is.
  * @property {Summary} [summary]
  * @property {Note[]} [reasons] Why it may allocate.
  * @property {number} [moreSites] That the reasons leave out.

@@ -34,7 +34,8 @@ function drawCell(lane, line) {
  * @returns {[location: string, lane: Piece[]][]} Registers come before slots.
  */
 function lanesOf({ pieces }) {
-  const isSlot = (/** @type {string} */ location) => Number(!/^(r|xmm)/.test(location));
+  const isSlot = (/** @type {string} */ location) =>
+    Number(/^(spill|overflow|outgoing|constant)/.test(location));
   const inOrder = pieces.toSorted((a, b) => a[2] - b[2]);
   return [...Map.groupBy(inOrder, ([location]) => location)].sort(([a], [b]) => isSlot(a) - isSlot(b));
 }
