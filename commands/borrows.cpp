@@ -10,6 +10,7 @@
 #include "passes/borrow/check.h"
 #include "passes/borrow/report.h"
 #include "support/files.h"
+#include "support/text.h"
 
 namespace miser::commands {
 namespace {
@@ -76,8 +77,7 @@ Json to_json(const MergePoint& point, const Compilation& compilation) {
 std::string to_line(std::string_view label, const Group& group) {
   std::string line = fmt::format("{:10} {}", label, group.text);
   auto add = [&](std::string_view heading, const std::vector<std::string>& names) {
-    for (const std::string& name : names)
-      line += &name == &names.front() ? fmt::format("  {} {}", heading, name) : ", " + name;
+    if (!names.empty()) line += fmt::format("  {} {}", heading, separated(names, ", "));
   };
   auto variables = [](const std::vector<Group::Member>& members) {
     std::vector<std::string> names;
@@ -100,8 +100,7 @@ void print(const MergePoint& point, const Compilation& compilation) {
                   : point.is_entry ? "start"
                                    : "join",
                   point.function);
-  if (point.is_loop)
-    text += fmt::format(", {} iteration{}", point.iterations, point.iterations == 1 ? "" : "s");
+  if (point.is_loop) text += ", " + so_many(point.iterations, "iteration");
   for (const std::string& line : borrow::to_lines(point.log.trace)) text += "\n  " + line;
   if (!point.environment.empty()) text += fmt::format("\n  {:10} {}", "invariant", point.environment);
   for (const Group& group : point.abstractions) text += "\n  " + to_line("cursors", group);

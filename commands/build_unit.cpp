@@ -1,5 +1,4 @@
 // `miser build -c`: checks one unit, and writes its unit file.
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -20,12 +19,12 @@ namespace {
 std::string only_source(const Options& options) {
   bool has_ml = std::ranges::any_of(options.files, [](auto& file) { return file.ends_with(".ml"); });
   auto is_source = [&](const std::string& file) { return file.ends_with(has_ml ? ".ml" : ".mli"); };
-  if (std::count_if(options.files.begin(), options.files.end(), is_source) != 1) {
+  if (std::ranges::count_if(options.files, is_source) != 1) {
     throw Failure(
         "-c checks one unit, so it needs just one .ml file\nOther units are found with -I, or named as "
         ".miser files.");
   }
-  return *std::find_if(options.files.begin(), options.files.end(), is_source);
+  return *std::ranges::find_if(options.files, is_source);
 }
 
 // The four values of each function of the unit, and a chain for each `top`.
@@ -39,7 +38,7 @@ Json summaries_of(const SourceUnit& unit, const Compilation& compilation) {
     Json entry = {{"name", definition.name}, {"line", compilation.sources.position(definition.span).line}};
     entry.update(to_json(function.summary));
     for (zero_alloc::Outcome outcome : zero_alloc::outcomes) {
-      auto body = std::find_if(function.bodies.begin(), function.bodies.end(), [&](FunctionId id) {
+      auto body = std::ranges::find_if(function.bodies, [&](FunctionId id) {
         return verdict_of(compilation.summaries->of[id], outcome) == Verdict::top;
       });
       if (verdict_of(function.summary, outcome) != Verdict::top) continue;
@@ -80,11 +79,10 @@ int commands::build_unit(const Options& options) {
   compile_through(compilation, "zero-alloc");
   if (int status = report_diagnostics(compilation)) return status;
 
-  const SourceUnit& unit =
-      *std::find_if(compilation.units.begin(), compilation.units.end(), [&](const SourceUnit& each) {
-        return each.implementation && compilation.sources[each.implementation].path == source &&
-               !compilation.stored_units.contains(each.name);
-      });
+  const SourceUnit& unit = *std::ranges::find_if(compilation.units, [&](const SourceUnit& each) {
+    return each.implementation && compilation.sources[each.implementation].path == source &&
+           !compilation.stored_units.contains(each.name);
+  });
   write_file(output, units::encode(unit_file_of(unit, compilation), summaries_of(unit, compilation)));
   return exit_status::fine;
 }

@@ -42,15 +42,13 @@ class CommandLine {
         ->type_name("CODE");
   }
 
-  int run(int argument_count, char** arguments) {
-    char** end = arguments + argument_count;
-    char** dashes = std::find(arguments, end, std::string_view("--"));
-    if (dashes != end) options_.program_arguments.assign(dashes + 1, end);
+  int run() {
+    auto dashes = std::ranges::find(words_, std::string_view("--"));
+    if (dashes != words_.end()) options_.program_arguments.assign(dashes + 1, words_.end());
     static char blank_setting[] = "--with= ";  // After an empty value, CLI11 would take the next word.
-    std::replace_if(
-        arguments, dashes, [](std::string_view word) { return word == "--with="; }, &blank_setting[0]);
+    std::ranges::replace(words_.begin(), dashes, std::string_view("--with="), &blank_setting[0]);
     try {
-      app_.parse(static_cast<int>(dashes - arguments), arguments);
+      app_.parse(static_cast<int>(dashes - words_.begin()), words_.data());
     } catch (const CLI::Success& request) {  // --help or --version
       std::ostringstream text;
       app_.exit(request, text);
@@ -415,7 +413,7 @@ class CommandLine {
 }  // namespace
 
 int run_command_line(int argument_count, char** arguments, const Options& defaults) {
-  return CommandLine({arguments, size_t(argument_count)}, defaults).run(argument_count, arguments);
+  return CommandLine({arguments, size_t(argument_count)}, defaults).run();
 }
 
 }  // namespace miser

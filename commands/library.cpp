@@ -13,8 +13,8 @@
 #include "driver/report/columns.h"
 #include "driver/report/functions.h"
 #include "driver/runner.h"
+#include "frontend/syntax/print.h"
 #include "frontend/typing/check.h"
-#include "passes/zero_alloc/effects.h"
 #include "runtime/library_text.h"
 #include "support/failure.h"
 #include "support/files.h"
@@ -75,15 +75,9 @@ struct Calls {
       arguments += fmt::format(" {}x{}", prefix, count++);
     }
     if (arguments.empty()) return;
-    std::string written = is_operator(name) ? fmt::format("( {} )", name) : std::string(name);
+    std::string written = syntax::print_name(name);
     source += fmt::format("let call{}{} = {}.{}{}\n", names.size(), parameters, path, written, arguments);
     names.push_back(shown == "Stdlib" ? written : shown + "." + written);
-  }
-
-  static bool is_operator(std::string_view name) {
-    constexpr std::string_view keywords[] = {"mod", "land", "lor", "lxor", "lsl", "lsr", "asr", "or"};
-    return name.find_first_of("!$%&*+-./:<=>?@^|~#") != name.npos ||
-           std::count(keywords, std::end(keywords), name) > 0;
   }
 };
 

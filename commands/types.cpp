@@ -101,7 +101,7 @@ int types(const Options& options) {
     if (options.traces && compilation.findings)
       report["trace"] = trace_to_json(compilation.findings->trace, compilation.sources);
     write_output(to_text(report));
-    return compilation.diagnostics.has_errors() ? exit_status::program_errors : exit_status::fine;
+    return status_of(compilation);
   }
   if (compilation.findings) {
     bool colour = wants_colour() && isatty(STDOUT_FILENO) != 0;

@@ -14,6 +14,7 @@
 #include "ir/mir/verify.h"
 #include "support/failure.h"
 #include "support/internal_error.h"
+#include "support/text.h"
 
 namespace miser {
 namespace {
@@ -30,33 +31,21 @@ auto with_functions(const Compilation& compilation, Visit visit) {
 }  // namespace
 
 std::string_view name_of(Form form) {
-  switch (form) {
-    case Form::source: return "source";
-    case Form::core: return "Core";
-    case Form::mir: return "Mir";
-    case Form::cmm: return "Cmm";
-    case Form::machine: return "machine";
-    case Form::assembly: break;
-  }
-  return "assembly";
+  constexpr std::string_view names[] = {"source", "Core", "Mir", "Cmm", "machine", "assembly"};
+  return names[size_t(form)];
 }
 
 std::string print_program(const Compilation& compilation, FunctionId function) {
+  const Sources* sources = compilation.options.debug_information ? &compilation.sources : nullptr;
   switch (compilation.form) {
     case Form::core: return core::print(compilation.core);
     case Form::mir:
-      if (function) return mir::print(compilation.mir, function);
-      return mir::print(compilation.mir,
-                        compilation.options.debug_information ? &compilation.sources : nullptr);
+      return function ? mir::print(compilation.mir, function) : mir::print(compilation.mir, sources);
     case Form::cmm:
-      if (function) return cmm::print(compilation.cmm, function);
-      return compilation.options.debug_information
-                 ? cmm::print_with_spans(compilation.cmm, compilation.sources)
-                 : cmm::print(compilation.cmm);
+      return function ? cmm::print(compilation.cmm, function) : cmm::print(compilation.cmm, sources);
     case Form::machine:
       if (function) return to_string(machine::list(compilation.machine, function));
-      return machine::print(compilation.machine,
-                            compilation.options.debug_information ? &compilation.sources : nullptr);
+      return machine::print(compilation.machine, sources);
     case Form::source:
     case Form::assembly: break;
   }
@@ -142,9 +131,8 @@ std::vector<FunctionId> live_functions(const Compilation& compilation) {
 }
 
 std::string title_of(const Identity& identity) {
-  std::string title = identity.name;
-  for (size_t i = 0; i < identity.instance.size(); ++i) title += (i == 0 ? "(" : ", ") + identity.instance[i];
-  return identity.instance.empty() ? title : title + ")";
+  return identity.instance.empty() ? identity.name
+                                   : identity.name + "(" + separated(identity.instance, ", ") + ")";
 }
 
 std::string title_of(const Compilation& compilation, FunctionId function) {

@@ -9,11 +9,9 @@ void log_remarks(Compilation& compilation, std::string_view pass, FunctionId fun
   PassLog& log = compilation.log;
   log.declined.erase({pass, function});
   for (Remark& remark : remarks.all) {
-    Origin origin = remark.origin;
-    while (origin.inlined && !compilation.sources.is_users(origin.span))
-      origin = provenance_of(compilation).inlined_calls[origin.inlined].call;
-    if (!compilation.sources.is_users(origin.span)) continue;
-    LoggedRemark logged{origin.span, pass, remark.is_done,
+    Span span = provenance_of(compilation).innermost_users(remark.origin, compilation.sources);
+    if (!span.file) continue;
+    LoggedRemark logged{span, pass, remark.is_done,
                         remark.function ? title_of(compilation, remark.function) : "",
                         std::move(remark.message)};
     if (remark.is_done) {

@@ -31,6 +31,7 @@
 #include "passes/cmm_opt/reduce_strength.h"
 #include "passes/cmm_opt/remove_unused.h"
 #include "passes/cmm_opt/split_loops.h"
+#include "passes/opt/cast_tail_calls.h"
 #include "passes/opt/dead_code.h"
 #include "passes/opt/expand_formats.h"
 #include "passes/opt/field_calls.h"
@@ -209,6 +210,7 @@ constexpr Pass table[] = {
     {"unroll", "recursion unrolling (Rugina and Rinard, 2000)", in_mir, in_mir, [](Compilation& c, const FollowUp& then) { opt::unroll_recursion(c.mir, c.options.optimiser, c.remarks, then); }, 2, then_clean_up},
     {"checks", "bounds-check elimination (Bodik, Gupta and Sarkar, 2000)", in_mir, in_mir, each_mir_function<opt::remove_checks>, 2, then_simplify},
     {"sink", "code sinking, or partial dead-code elimination, of allocations (Knoop, Ruething and Steffen, 1994)", in_mir, in_mir, each_mir_function<sink_blocks>, 2},
+    {"cast-tail-calls", "make a tail call of a call whose result is only cast and returned", in_mir, in_mir, each_mir_function<opt::make_cast_tail_calls>},
     {"stack-blocks", "stack allocation, by escape analysis (Park and Goldberg, 1992)", in_mir, in_mir, [](Compilation& c) { opt::move_blocks_to_stack(c.mir, c.sources, c.remarks); }, 2},
     dead_functions,
     {"to-cmm", "lay out values, closures and static data", in_mir, in_cmm, lower_to_words},

@@ -44,18 +44,12 @@ ExprId Copier::copy(ExprId original) {
         for (Join::Point& point : join.points) point.label = labels_[point.label] = program_.add_label();
       },
       [&](core::Jump& jump) { jump.label = labels_.try_emplace(jump.label, jump.label).first->second; },
-      [&](Access& access) { follow(access.place); },
-      [&](Take& take) {
-        follow(take.variable);
-        for (std::optional<Place>& place : take.places) {
-          if (place) follow(*place);
-        }
-      },
+      [&](Take& take) { follow(take.variable); },
       [&](Guard& guard) {
         for (VariableId& variable : guard.variables) follow(variable);
-        for (Place& place : guard.places) follow(place);
       },
       [](auto&) {});
+  for_each_place(program_[id], [&](Place& place) { follow(place); });
   for_each_binder(program_, id, [&](VariableId& variable) { variable = rename(variable); });
   for_each_child(program_, id, [&](ExprId& child) { child = copy(child); });
   return id;

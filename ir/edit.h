@@ -65,6 +65,24 @@ BlockId split_edge(Graph<Op, Type>& graph, BlockId from, size_t edge) {
   return middle;
 }
 
+template <class Op>
+void set_tail(Instruction<Op>& call, bool is_tail) {
+  std::visit(
+      [&](auto& op) {
+        if constexpr (requires { op.is_tail; }) op.is_tail = is_tail;
+      },
+      call.op);
+}
+
+// Ends the block with the call at `index`, in place of the code that returned its result.
+template <class Op>
+void make_tail_call(BasicBlock<Op>& block, size_t index) {
+  block.instrs.resize(index + 1);
+  block.edges.clear();
+  block.terminator().results.clear();
+  set_tail(block.terminator(), true);
+}
+
 struct EdgePlace {
   BlockId from;
   uint32_t index;

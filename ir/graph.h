@@ -102,6 +102,12 @@ struct Graph {
   }
   const Values& parameters() const { return blocks[entry_block].parameters; }
 
+  std::vector<Type> types_of(const Values& values) const {
+    std::vector<Type> found;
+    for (ValueId value : values) found.push_back(types[value]);
+    return found;
+  }
+
   // A function that was found dead keeps its id and loses its body.
   bool is_removed() const { return blocks.empty(); }
 };
@@ -116,6 +122,7 @@ struct Identity {
   // Of a method's instance. One that is not reached keeps no promise and is left out of the method's summary.
   bool is_reached = true;
   Span first_call;
+  bool runs_once = false;  // It is top-level code.
 };
 
 // What a verifier finds.

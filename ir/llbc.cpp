@@ -18,9 +18,7 @@ const mir::Declaration* declaration_of(TypeId type, const mir::Types& types) {
   return type ? types.declaration_of(type) : nullptr;
 }
 
-bool is(Predefined wanted, TypeId type, const mir::Types& types) {
-  return declaration_of(type, types) == &types.declarations[mir::declaration_of(wanted)];
-}
+bool is(Predefined wanted, TypeId type, const mir::Types& types) { return type && types.is(type, wanted); }
 
 bool is_tuple(TypeId type, const mir::Types& types) {
   return type && types[type].kind == mir::Type::Kind::tuple;

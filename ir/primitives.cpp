@@ -288,7 +288,8 @@ constexpr Primitive rows[] = {
     system_call("miser_read_directory", "w", top),
     system_call("miser_command", "w"),
     total("miser_posix", "wwwww", 'w', writes),  // See stdlib/miser_posix.ml.
-    partial("miser_poll", "", 'w', writes),      // What a signal's handler does is outside the model.
+    Routine::poll |
+        partial("miser_poll", "", 'w', writes),  // What a signal's handler does is outside the model.
 
     // Backtraces.
     total("miser_record_backtrace", "w", 'w', writes),

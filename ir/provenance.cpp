@@ -26,6 +26,11 @@ Span Provenance::outermost(Origin origin) const {
   return origin.span;
 }
 
+Span Provenance::innermost_users(Origin origin, const Sources& sources) const {
+  while (origin.inlined && !sources.is_users(origin.span)) origin = inlined_calls[origin.inlined].call;
+  return sources.is_users(origin.span) ? origin.span : Span();
+}
+
 uint16_t Provenance::calls_between(Origin inner, Origin outer) const {
   uint16_t count = 0;
   for (; inner.inlined && inner.inlined != outer.inlined; inner = inlined_calls[inner.inlined].call) ++count;
@@ -33,9 +38,7 @@ uint16_t Provenance::calls_between(Origin inner, Origin outer) const {
 }
 
 bool Provenance::is_in_loop(DefinitionId loop, Origin origin, DefinitionId function) const {
-  auto is_within = [whole = definitions[loop].span](Span span) {
-    return span.file == whole.file && whole.begin <= span.begin && span.end <= whole.end;
-  };
+  auto is_within = [&](Span span) { return encloses(definitions[loop].span, span); };
   for (;; origin = inlined_calls[origin.inlined].call) {
     DefinitionId owner = origin.inlined ? inlined_calls[origin.inlined].callee : function;
     if (is_within(origin.span) && !(owner && is_within(definitions[owner].span))) return true;

@@ -3,8 +3,7 @@
 
 namespace miser::layout {
 
-// A poll is a call of this function, with no arguments. It is skipped while the word below is zero.
-inline constexpr char poll_symbol[] = "miser_poll";
+// A poll is a call of `miser_poll`. It is skipped while this word is zero.
 inline constexpr char signal_pending_symbol[] = "miser_is_signal_pending";
 
 }  // namespace miser::layout

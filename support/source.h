@@ -22,6 +22,10 @@ struct Span {
 
 inline Span cover(Span first, Span last) { return {first.file, first.begin, last.end}; }
 
+inline bool encloses(Span outer, Span inner) {
+  return outer.file == inner.file && outer.begin <= inner.begin && inner.end <= outer.end;
+}
+
 // Both count from 1, and the column counts bytes.
 struct Position {
   uint32_t line;

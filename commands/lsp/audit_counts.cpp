@@ -7,6 +7,7 @@
 
 #include "support/failure.h"
 #include "support/files.h"
+#include "support/text.h"
 
 namespace miser::lsp {
 namespace {
@@ -29,10 +30,6 @@ std::map<std::string, std::deque<Counted>> counts_of_file(const Json& audit,
     }
   }
   return counts;
-}
-
-std::string so_many(uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 }  // namespace

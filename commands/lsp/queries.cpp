@@ -3,15 +3,12 @@
 #include <fmt/core.h>
 
 #include "frontend/syntax/defined_names.h"
+#include "frontend/syntax/print.h"
 #include "frontend/typing/types/printer.h"
 #include "support/cases.h"
 
 namespace miser::lsp {
 namespace {
-
-bool encloses(Span outer, Span inner) {
-  return outer.file == inner.file && outer.begin <= inner.begin && inner.end <= outer.end;
-}
 
 // Of several as small, the last.
 template <class Nodes, class Node = typename Nodes::value_type>
@@ -35,10 +32,8 @@ const typing::Reference* reference_at(const typing::Unit& unit, const Sources& s
 
 std::string describe_variable(const typing::Value& value, typing::Printer& printer) {
   if (value.is_generic) return printer.value(value);
-  bool is_operator = std::isalpha(static_cast<unsigned char>(value.name.back())) == 0 &&
-                     value.name.find_first_of("!$%&*+-/:<=>?@^|~#.") != std::string_view::npos;
-  return fmt::format(fmt::runtime(is_operator ? "{}( {} ) : {}" : "{}{} : {}"),
-                     value.is_mutable ? "mutable " : "", value.name, printer.type(value.type));
+  return fmt::format("{}{} : {}", value.is_mutable ? "mutable " : "", syntax::print_name(value.name),
+                     printer.type(value.type));
 }
 
 std::string describe_module(std::string heading, const typing::Module* module, typing::Printer& printer) {

@@ -1,6 +1,5 @@
 #include "driver/report/report.h"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <cstdlib>

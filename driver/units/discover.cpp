@@ -17,8 +17,7 @@ std::optional<std::string> next_missing(const Compilation& compilation,
     if (!missing && file_name.ends_with(".ml")) {
       std::string module(file_name.substr(0, file_name.rfind('.')));
       module[0] = char(std::toupper(static_cast<unsigned char>(module[0])));
-      bool is_known = std::any_of(units.begin(), units.end(),
-                                  [&](const SourceUnit& unit) { return unit.name == module; });
+      bool is_known = std::ranges::any_of(units, [&](const SourceUnit& unit) { return unit.name == module; });
       if (!is_known && !find(compilation.options, module).empty()) missing = module;
     }
     return library_file(file_name);

@@ -61,8 +61,7 @@ std::optional<std::string> change_in_sources(const std::string& path, const Unit
 
 const SourceUnit* unit_named(const Compilation& compilation, std::string_view name) {
   const std::vector<SourceUnit>& units = compilation.units;
-  auto unit =
-      std::find_if(units.begin(), units.end(), [&](const SourceUnit& other) { return other.name == name; });
+  auto unit = std::ranges::find_if(units, [&](const SourceUnit& other) { return other.name == name; });
   return unit != units.end() ? &*unit : nullptr;
 }
 
@@ -200,8 +199,7 @@ bool reports_cycle(Compilation& compilation, const std::string& module, const st
   auto stored = compilation.stored_units.find(module);
   if (stored == compilation.stored_units.end()) return false;
   const std::vector<Dependency>& needed = stored->second.dependencies;
-  if (std::none_of(needed.begin(), needed.end(), [&](const Dependency& one) { return one.name == user; }))
-    return false;
+  if (std::ranges::none_of(needed, [&](const Dependency& one) { return one.name == user; })) return false;
   report(compilation, stored->second.path,
          fmt::format("is in a cycle of units: `{0}` uses `{1}`, and `{1}` uses `{0}`", user, module))
       .hint("one of the two must stop using the other: move what both need into a third unit");

@@ -15,8 +15,8 @@ struct ZeroAlloc {
   ZeroAllocPayload payload;
 };
 
-std::optional<ZeroAlloc> find_zero_alloc(const Tree& tree, const Attributes& attributes) {
-  const Attribute* attribute = find_attribute(tree, attributes, "zero_alloc");
+std::optional<ZeroAlloc> find_zero_alloc(const AttributeList& attributes) {
+  const Attribute* attribute = find_attribute(attributes, "zero_alloc");
   if (!attribute) return std::nullopt;
   ZeroAllocPayload payload = parse_zero_alloc_payload(*attribute);
   if (!payload.mistake.empty()) return std::nullopt;
@@ -31,8 +31,8 @@ Promise promise_of(const ZeroAlloc& found) {
           .custom_message = payload.custom_message};
 }
 
-std::optional<Assumption> find_assumption(const Tree& tree, const Attributes& attributes) {
-  std::optional<ZeroAlloc> found = find_zero_alloc(tree, attributes);
+std::optional<Assumption> find_assumption(const AttributeList& attributes) {
+  std::optional<ZeroAlloc> found = find_zero_alloc(attributes);
   if (!found) return std::nullopt;
   const ZeroAllocPayload& payload = found->payload;
   if (payload.kind != Kind::assume && payload.kind != Kind::assume_unless_opt) return std::nullopt;
@@ -45,8 +45,8 @@ std::optional<Assumption> find_assumption(const Tree& tree, const Attributes& at
   return Assumption{found->span, bound, payload.kind == Kind::assume_unless_opt};
 }
 
-Inlining read_inlining(const Tree& tree, const Attributes& attributes) {
-  const Attribute* attribute = find_attribute(tree, attributes, "inline");
+Inlining read_inlining(const AttributeList& attributes) {
+  const Attribute* attribute = find_attribute(attributes, "inline");
   if (!attribute) return Inlining::unspecified;
   if (attribute->payload.empty()) return Inlining::always;
   for (const Name& word : attribute->payload) {
@@ -83,16 +83,19 @@ bool is_named(const Attribute& attribute, std::string_view name) {
   return written == name;
 }
 
-const Attribute* find_attribute(const Tree& tree, const Attributes& attributes, std::string_view name) {
-  for (AttributeId id : attributes) {
-    if (is_named(tree[id], name)) return &tree[id];
-  }
-  return nullptr;
+AttributeList attributes_in(const Tree& tree, const Attributes& ids) {
+  AttributeList attributes;
+  for (AttributeId id : ids) attributes.push_back(&tree[id]);
+  return attributes;
 }
 
-bool has_attribute(const std::vector<const Attribute*>& attributes, std::string_view name) {
-  return std::any_of(attributes.begin(), attributes.end(),
-                     [&](const Attribute* attribute) { return is_named(*attribute, name); });
+const Attribute* find_attribute(const AttributeList& attributes, std::string_view name) {
+  auto found = std::ranges::find_if(attributes, [&](const Attribute* each) { return is_named(*each, name); });
+  return found == attributes.end() ? nullptr : *found;
+}
+
+bool has_attribute(const AttributeList& attributes, std::string_view name) {
+  return find_attribute(attributes, name) != nullptr;
 }
 
 ExprId written_function(const Tree& tree, ExprId value) {
@@ -126,21 +129,20 @@ NamedParameter named_parameter(const Tree& tree, const Parameter& parameter) {
   return {};
 }
 
-Annotations read_function_annotations(const Tree& tree, const Attributes& attributes) {
-  Annotations annotations{.assumption = find_assumption(tree, attributes),
-                          .inlining = read_inlining(tree, attributes),
-                          .pure = find_attribute(tree, attributes, "pure") != nullptr};
-  std::optional<ZeroAlloc> found = find_zero_alloc(tree, attributes);
+Annotations read_function_annotations(const AttributeList& attributes) {
+  Annotations annotations{.assumption = find_assumption(attributes),
+                          .inlining = read_inlining(attributes),
+                          .pure = has_attribute(attributes, "pure")};
+  std::optional<ZeroAlloc> found = find_zero_alloc(attributes);
   if (found && (found->payload.kind == Kind::promise || found->payload.kind == Kind::assume_unless_opt)) {
     annotations.promises.push_back(promise_of(*found));
   }
   return annotations;
 }
 
-Annotations read_definition_annotations(const Tree& tree, const Attributes& attributes, Span name,
-                                        bool promise_all) {
-  Annotations annotations = read_function_annotations(tree, attributes);
-  if (promise_all && !find_attribute(tree, attributes, "zero_alloc")) {
+Annotations read_definition_annotations(const AttributeList& attributes, Span name, bool promise_all) {
+  Annotations annotations = read_function_annotations(attributes);
+  if (promise_all && !find_attribute(attributes, "zero_alloc")) {
     annotations.promises.push_back({.attribute = name});
   }
   return annotations;
@@ -149,14 +151,14 @@ Annotations read_definition_annotations(const Tree& tree, const Attributes& attr
 bool promises_all(const Tree& tree) {
   return std::any_of(tree.top_level.begin(), tree.top_level.end(), [&](ItemId id) {
     if (!std::holds_alternative<item::FloatingAttribute>(tree[id].node)) return false;
-    std::optional<ZeroAlloc> found = find_zero_alloc(tree, tree[id].attributes);
+    std::optional<ZeroAlloc> found = find_zero_alloc(attributes_in(tree, tree[id].attributes));
     return found && found->payload.kind == Kind::all;
   });
 }
 
-std::optional<Assumption> read_external_assumption(const Tree& tree, const Attributes& attributes) {
-  std::optional<Assumption> assumed = find_assumption(tree, attributes);
-  const Attribute* noalloc = find_attribute(tree, attributes, "noalloc");
+std::optional<Assumption> read_external_assumption(const AttributeList& attributes) {
+  std::optional<Assumption> assumed = find_assumption(attributes);
+  const Attribute* noalloc = find_attribute(attributes, "noalloc");
   if (!noalloc) return assumed;
   Summary just_returns{.nor = Verdict::safe};
   if (assumed && assumed->at_most.nor == Verdict::bot) return Assumption{assumed->attribute, Summary{}};
@@ -165,7 +167,7 @@ std::optional<Assumption> read_external_assumption(const Tree& tree, const Attri
 
 std::optional<SignaturePromise> read_signature_promise(const Tree& tree, const Item& item) {
   auto* value = std::get_if<item::Value>(&item.node);
-  std::optional<ZeroAlloc> found = find_zero_alloc(tree, item.attributes);
+  std::optional<ZeroAlloc> found = find_zero_alloc(attributes_in(tree, item.attributes));
   if (!value || !found || found->payload.kind != Kind::promise) return std::nullopt;
   return SignaturePromise{promise_of(*found),
                           found->payload.arity.value_or(written_arrows(tree, value->type))};

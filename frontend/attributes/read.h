@@ -14,15 +14,16 @@
 
 namespace miser {
 
+// As the typed tree holds them.
+using AttributeList = std::vector<const syntax::Attribute*>;
+AttributeList attributes_in(const syntax::Tree& tree, const syntax::Attributes& ids);
+
 // Whether the attribute is `name` or `ocaml.name`.
 bool is_named(const syntax::Attribute& attribute, std::string_view name);
 
 // The first attribute with that name, or null.
-const syntax::Attribute* find_attribute(const syntax::Tree& tree, const syntax::Attributes& attributes,
-                                        std::string_view name);
-
-// The same question, of the attributes that the typed tree holds.
-bool has_attribute(const std::vector<const syntax::Attribute*>& attributes, std::string_view name);
+const syntax::Attribute* find_attribute(const AttributeList& attributes, std::string_view name);
+bool has_attribute(const AttributeList& attributes, std::string_view name);
 
 // The `fun` or `function` that an expression is, under any type annotations and `(type a)`. Else false.
 syntax::ExprId written_function(const syntax::Tree& tree, syntax::ExprId value);
@@ -42,18 +43,16 @@ struct NamedParameter {
 NamedParameter named_parameter(const syntax::Tree& tree, const syntax::Parameter& parameter);
 
 // From function_attributes(), or from the attributes of a `method` item.
-Annotations read_function_annotations(const syntax::Tree& tree, const syntax::Attributes& attributes);
+Annotations read_function_annotations(const AttributeList& attributes);
 
 // The same for a function that a structure defines. `promise_all` is promises_all() of its file.
-Annotations read_definition_annotations(const syntax::Tree& tree, const syntax::Attributes& attributes,
-                                        Span name, bool promise_all);
+Annotations read_definition_annotations(const AttributeList& attributes, Span name, bool promise_all);
 
 // Whether the file has `[@@@zero_alloc all]`. This walks its top level, so ask once.
 bool promises_all(const syntax::Tree& tree);
 
 // `[@@noalloc]` is the assumption (safe, bot, bot, bot).
-std::optional<Assumption> read_external_assumption(const syntax::Tree& tree,
-                                                   const syntax::Attributes& attributes);
+std::optional<Assumption> read_external_assumption(const AttributeList& attributes);
 
 struct SignaturePromise {
   Promise promise;

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <vector>
 
 #include "frontend/syntax/literals.h"
+#include "support/text.h"
 
 namespace miser {
 namespace {
@@ -18,35 +18,24 @@ constexpr std::string_view vocabulary[] = {
     "strict", "opt", "custom_error_message",   "arity",        "assume", "assume_unless_opt",
     "ignore", "all", "never_returns_normally", "never_raises", "error"};
 
-bool has(const Words& words, std::string_view word) {
-  return std::find(words.begin(), words.end(), word) != words.end();
-}
-
-std::optional<uint32_t> number(std::string_view text) {
-  uint32_t value = 0;
-  auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return value;
-}
+bool has(const Words& words, std::string_view word) { return std::ranges::count(words, word) > 0; }
 
 std::string unknown_word(std::string_view word) {
-  std::string message = fmt::format("`{}` means nothing to `zero_alloc`\nits words are", word);
-  for (std::string_view known : vocabulary) message += fmt::format(" `{}`,", known);
-  message.pop_back();
-  return message;
+  return fmt::format("`{}` means nothing to `zero_alloc`\nits words are `{}`", word,
+                     separated(vocabulary, "`, `"));
 }
 
 // Collects the words, and stores the arguments of the two that take one. Returns the mistake, if any.
 std::string read_words(const std::vector<syntax::Name>& tokens, Words& words, ZeroAllocPayload& payload) {
   for (size_t i = 0; i < tokens.size(); ++i) {
     std::string_view word = tokens[i].text;
-    if (std::count(std::begin(vocabulary), std::end(vocabulary), word) == 0) return unknown_word(word);
+    if (std::ranges::count(vocabulary, word) == 0) return unknown_word(word);
     if (has(words, word)) return fmt::format("`{}` is written twice", word);
     words.push_back(word);
 
     std::string_view argument = i + 1 < tokens.size() ? tokens[i + 1].text : "";
     if (word == "arity") {
-      payload.arity = number(argument);
+      payload.arity = parse_number<uint32_t>(argument);
       if (!payload.arity) return "`arity` needs a number after it, as in `arity 2`";
       ++i;
     } else if (word == "custom_error_message") {

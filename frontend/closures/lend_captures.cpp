@@ -7,7 +7,6 @@
 #include "frontend/closures/find_captures.h"
 #include "frontend/debug_variables.h"
 #include "ir/core/builder.h"
-#include "support/cases.h"
 
 namespace miser::core {
 namespace {
@@ -126,17 +125,7 @@ class CaptureLending {
         program_[variable].type = with_hidden(function, program_[variable].type);
     });
     for_each_child(program_, id, [&](ExprId& child) { child = rewrite(child); });
-    match(
-        expr.node, [&](Access& access) { rewrite(access.place); },
-        [&](Take& take) {
-          for (std::optional<Place>& place : take.places) {
-            if (place) rewrite(*place);
-          }
-        },
-        [&](Guard& guard) {
-          for (Place& place : guard.places) rewrite(place);
-        },
-        [](auto&) {});
+    for_each_place(expr, [&](Place& place) { rewrite(place); });
     const auto* assign = expr.as<Assign>();
     VariableId parameter = assign ? parameter_for(assign->variable) : VariableId();
     return parameter ? build_.set_field(build_.target_shape(), 0, build_.use(parameter), assign->value) : id;

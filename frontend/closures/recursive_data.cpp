@@ -166,17 +166,8 @@ void compile_recursive_data_in(ExprId id, Program& program) {
     return binding.kind != Binding::Kind::let && !program.function_bound_by(binding);
   };
   // Outer groups go first, while the inner ones still show what they build.
-  if (Bindings* bindings = bindings_of(program[id]);
-      bindings && std::ranges::any_of(*bindings, is_recursive_data)) {
-    Bindings written = std::exchange(*bindings, {});
-    for (std::span<Binding> group : groups_of(written)) {
-      if (std::ranges::any_of(group, is_recursive_data)) {
-        GroupWriter(program).write(group, *bindings);
-      } else {
-        bindings->insert(bindings->end(), group.begin(), group.end());
-      }
-    }
-  }
+  rewrite_groups(program[id], is_recursive_data,
+                 [&](std::span<Binding> group, Bindings& code) { GroupWriter(program).write(group, code); });
   for_each_child(program, id, [&](ExprId child) { compile_recursive_data_in(child, program); });
 }
 

@@ -1,7 +1,5 @@
 #include "frontend/closures/static_data.h"
 
-#include <algorithm>
-
 #include "ir/mir/verify.h"
 
 namespace miser::core {

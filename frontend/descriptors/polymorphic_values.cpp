@@ -1,10 +1,7 @@
 #include "frontend/descriptors/polymorphic_values.h"
 
-#include <algorithm>
-
 #include "frontend/copy.h"
 #include "ir/core/builder.h"
-#include "support/cases.h"
 
 namespace miser::core {
 namespace {
@@ -155,17 +152,10 @@ void add_builders_in(ExprId id, Program& program, Budget& budget) {
     return binding.variable && !program[binding.variable].described.empty() &&
            !program.function_bound_by(binding);
   };
-  Bindings* bindings = bindings_of(program[id]);
-  if (!bindings || std::ranges::none_of(*bindings, needs_builder)) return;
-  Bindings written = std::exchange(*bindings, {});
-  for (std::span<Binding> group : groups_of(written)) {
-    if (std::ranges::any_of(group, needs_builder)) {
-      budget.working_on = program[group.front().value].span;
-      Rebuilding(program, budget, group).write(*bindings);
-    } else {
-      bindings->insert(bindings->end(), group.begin(), group.end());
-    }
-  }
+  rewrite_groups(program[id], needs_builder, [&](std::span<Binding> group, Bindings& code) {
+    budget.working_on = program[group.front().value].span;
+    Rebuilding(program, budget, group).write(code);
+  });
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ namespace {
 bool is_about_functor(const Unit& unit, const syntax::Attribute& promise) {
   auto surrounds = [&](const syntax::Module& module) {
     return std::holds_alternative<syntax::module::Functor>(module.node) &&
-           module.span.begin <= promise.span.begin && promise.span.end <= module.span.end;
+           encloses(module.span, promise.span);
   };
   auto makes = [&](const Item& item) {
     const auto* made = std::get_if<item::Promise>(&item.node);
@@ -34,11 +34,9 @@ void AnnotationReader::add_unit(const Unit& unit) {
 }
 
 void AnnotationReader::add_file(const Unit& unit, const syntax::Tree& tree) {
-  File& file = files_[tree.file] = {&unit, &tree};
-  for (syntax::AttributeId id : tree.attributes.ids()) {
-    attribute_ids_[&tree[id]] = id;
-    file.has_zero_alloc |= is_named(tree[id], "zero_alloc");
-  }
+  File& file = files_[tree.file] = {&unit};
+  for (const syntax::Attribute& attribute : tree.attributes)
+    file.has_zero_alloc |= is_named(attribute, "zero_alloc");
   if (!file.has_zero_alloc) return;
   file.promises_all = promises_all(tree);
   for (const syntax::Item& item : tree.items) {
@@ -49,42 +47,21 @@ void AnnotationReader::add_file(const Unit& unit, const syntax::Tree& tree) {
     const auto* function = std::get_if<syntax::expr::Function>(&value.node);
     for (size_t index = 0; function && index < function->parameters.size(); ++index) {
       auto [name, attributes] = named_parameter(tree, function->parameters[index]);
-      for (const Promise& promise : read_function_annotations(tree, attributes).promises)
+      for (const Promise& promise : read_function_annotations(attributes_in(tree, attributes)).promises)
         parameter_promises_[name] = promise;
     }
   }
 }
 
-syntax::Attributes AnnotationReader::ids_of(const Attributes& attributes) const {
-  syntax::Attributes ids;
-  for (const syntax::Attribute* attribute : attributes) ids.push_back(attribute_ids_.at(attribute));
-  return ids;
-}
-
-const syntax::Tree& AnnotationReader::tree_of(const Attributes& attributes) const {
-  return *files_.at(attributes.front()->span.file).tree;
-}
-
 Annotations AnnotationReader::of_function(const Expr& function, const Binding* binding,
                                           bool is_in_structure) {
-  syntax::Attributes ids = binding ? ids_of(binding->attributes) : syntax::Attributes();
-  for (syntax::AttributeId id : ids_of(function.attributes)) ids.push_back(id);
+  Attributes all = binding ? binding->attributes : Attributes();
+  all.insert(all.end(), function.attributes.begin(), function.attributes.end());
   const File& file = files_.at(function.span.file);
   Span name = binding ? binding->pattern->span : function.span;
-  Annotations annotations =
-      read_definition_annotations(*file.tree, ids, name, is_in_structure && file.promises_all);
+  Annotations annotations = read_definition_annotations(all, name, is_in_structure && file.promises_all);
   for (const Promise& promise : annotations.promises) seen_promises_.insert(promise.attribute);
   return annotations;
-}
-
-std::optional<Assumption> AnnotationReader::of_external(const Value& external) const {
-  if (external.attributes.empty()) return std::nullopt;
-  return read_external_assumption(tree_of(external.attributes), ids_of(external.attributes));
-}
-
-std::optional<Assumption> AnnotationReader::of_call(const Expr& callee) const {
-  if (callee.attributes.empty() || as<expr::Function>(callee)) return std::nullopt;
-  return read_function_annotations(tree_of(callee.attributes), ids_of(callee.attributes)).assumption;
 }
 
 std::optional<Promise> AnnotationReader::of_loop(const Expr& loop) {
@@ -131,7 +108,7 @@ void AnnotationReader::warn_of_unchecked_promises(const Unit& unit) {
   for (syntax::AttributeId id : tree.attributes.ids()) {
     Span span = tree[id].span;
     if (seen_promises_.contains(span)) continue;
-    Annotations read = read_function_annotations(tree, {id});
+    Annotations read = read_function_annotations({&tree[id]});
     if (read.promises.empty() || read.assumption) continue;
     if (signature_promises_.contains(span) && !is_about_functor(unit, tree[id])) continue;
     diagnostics_

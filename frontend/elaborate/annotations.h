@@ -22,8 +22,6 @@ class AnnotationReader {
 
   // `binding` is null for an anonymous function.
   Annotations of_function(const typing::Expr& function, const typing::Binding* binding, bool is_in_structure);
-  std::optional<Assumption> of_external(const typing::Value& external) const;
-  std::optional<Assumption> of_call(const typing::Expr& callee) const;
 
   std::optional<Promise> of_loop(const typing::Expr& loop);
   std::optional<Promise> of_parameter(const typing::Value& name);
@@ -37,18 +35,14 @@ class AnnotationReader {
  private:
   struct File {
     const typing::Unit* unit;
-    const syntax::Tree* tree;
     bool promises_all = false;
     bool has_zero_alloc = false;
   };
 
   void add_file(const typing::Unit& unit, const syntax::Tree& tree);
-  syntax::Attributes ids_of(const typing::Attributes& attributes) const;
-  const syntax::Tree& tree_of(const typing::Attributes& attributes) const;
 
   Diagnostics& diagnostics_;
   std::map<FileId, File> files_;
-  std::map<const syntax::Attribute*, syntax::AttributeId> attribute_ids_;
   std::map<Span, SignaturePromise> signature_promises_;  // By attribute.
   std::map<Span, Promise> parameter_promises_;           // By name.
   std::set<Span> seen_promises_;

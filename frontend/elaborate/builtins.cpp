@@ -4,6 +4,7 @@
 
 #include "frontend/elaborate/casts.h"
 #include "frontend/elaborate/expressions.h"
+#include "ir/mir/fold.h"
 
 namespace miser::elaborate {
 
@@ -12,13 +13,6 @@ using mir::Operator;
 namespace {
 
 using CompareKind = mir::Compare::Kind;
-
-// What each kind of comparison is on words, and on floats.
-constexpr Operator on_words[] = {Operator::word_compare, Operator::eq, Operator::ne, Operator::lt,
-                                 Operator::le,           Operator::gt, Operator::ge};
-constexpr Operator on_floats[] = {Operator::float_compare, Operator::float_eq, Operator::float_ne,
-                                  Operator::float_lt,      Operator::float_le, Operator::float_gt,
-                                  Operator::float_ge};
 
 bool is_text(TypeId type) { return type == string_type || type == mir::Types::of(mir::Predefined::bytes); }
 
@@ -33,13 +27,13 @@ ExprId compare(Context& cx, CompareKind kind, TypeId type, ExprId left, ExprId r
       wrapped != type && cx.types().is_pointer_free(wrapped))
     return compare(cx, kind, wrapped, cx.coerce(left, wrapped), cx.coerce(right, wrapped));
   TypeId result = kind == CompareKind::order ? int_type : bool_type;
-  if (type == float_type) return cx.primitive(on_floats[size_t(kind)], {left, right}, result);
-  if (cx.types().is_pointer_free(type)) return cx.primitive(on_words[size_t(kind)], {left, right}, result);
+  Operator op = mir::operator_for(kind, /*is_on_floats=*/type == float_type);
+  if (cx.types().is_pointer_free(type)) return cx.primitive(op, {left, right}, result);
   bool is_equality = kind == CompareKind::equal || kind == CompareKind::not_equal;
   if (is_equality && (is_number(cx, left) || is_number(cx, right))) {  // Such as `Obj.repr ()`.
     // Menhir's table engine asserts that, and its parsers cast floats.
     if (!cx.is_in_assertion) cx.whole.word_comparisons.note_comparison(cx.types(), type, cx.span);
-    return cx.primitive(on_words[size_t(kind)], {left, right}, result);
+    return cx.primitive(op, {left, right}, result);
   }
   if (!is_text(type)) return cx.primitive(mir::Compare{kind}, {cx.descriptor(type), left, right}, result);
   if (is_equality) {
@@ -47,8 +41,7 @@ ExprId compare(Context& cx, CompareKind kind, TypeId type, ExprId left, ExprId r
     return kind == CompareKind::equal ? equal : cx.primitive(Operator::bool_not, {equal}, bool_type);
   }
   ExprId order = cx.call_runtime("miser_string_compare", "String.compare", {left, right}, int_type);
-  return kind == CompareKind::order ? order
-                                    : cx.primitive(on_words[size_t(kind)], {order, cx.integer(0)}, bool_type);
+  return kind == CompareKind::order ? order : cx.primitive(op, {order, cx.integer(0)}, bool_type);
 }
 
 ExprId hash(Context& cx, TypeId type, ExprId value) {

@@ -16,7 +16,8 @@ using namespace typing;
 namespace {
 
 AssumptionId assumption_on(Context& cx, const Expr& callee) {
-  std::optional<Assumption> assumption = cx.whole.annotations.of_call(callee);
+  if (as<expr::Function>(callee)) return {};
+  std::optional<Assumption> assumption = read_function_annotations(callee.attributes).assumption;
   return assumption ? cx.program.mir.provenance.assumptions.add(*assumption) : AssumptionId();
 }
 
@@ -222,8 +223,8 @@ ExprId call_external(Context& cx, Variable external, TypeId type, Operands argum
   CallExternal call;
   if (is_users) {
     TypeId as_declared = whole.types.lower(declared.type, external.frame);
-    call = whole.externals.users(declared, core::parameters_of(cx.types(), as_declared, arity),
-                                 cx.result_of(as_declared, arity));
+    call = users_external(cx, declared, core::parameters_of(cx.types(), as_declared, arity),
+                          cx.result_of(as_declared, arity));
   } else {
     const std::string& unit = whole.annotations.unit_of(declared.span).name;
     call.callee = cx.program.routine(declared.symbols.back(),

@@ -11,6 +11,9 @@ ExprId generic_call(Context& cx, const typing::expr::GenericCall& call);
 // `type` is that of the `external` at this use. It has exactly its arguments.
 ExprId call_external(Context& cx, Variable external, TypeId type, Operands arguments,
                      AssumptionId assumption = {});
+// `parameters` and `result` are as declared. See externals.cpp.
+CallExternal users_external(Context& cx, const typing::Value& external, const TypeIds& parameters,
+                            TypeId result);
 ExprId wrapper_of(Context& cx, Variable external, TypeId type);  // The `external` as a function.
 
 }  // namespace miser::elaborate

@@ -35,8 +35,7 @@ Layout layout_of(const mir::Types& types, mir::TypeId type) {
     case mir::Declaration::Kind::array: return Layout::array;
     case mir::Declaration::Kind::exception: return Layout::exception;
     case mir::Declaration::Kind::opaque:
-      return types[type].declaration() == mir::declaration_of(mir::Predefined::lazy) ? Layout::other
-                                                                                     : Layout::undefined;
+      return types.is(type, mir::Predefined::lazy) ? Layout::other : Layout::undefined;
     case mir::Declaration::Kind::record:
     case mir::Declaration::Kind::variant: break;
     default: return Layout::other;

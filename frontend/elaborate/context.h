@@ -6,10 +6,10 @@
 #include "frontend/elaborate/annotations.h"
 #include "frontend/elaborate/casts.h"
 #include "frontend/elaborate/elaborate.h"
-#include "frontend/elaborate/externals.h"
 #include "frontend/elaborate/generics.h"
 #include "frontend/elaborate/tail_mod_cons.h"
 #include "frontend/elaborate/top_level.h"
+#include "frontend/elaborate/type_lowering.h"
 
 namespace miser::elaborate {
 
@@ -34,7 +34,6 @@ struct Whole {
   Names names{frames};
   TypeLowering types{typed.store(), frames, sources, program};
   AnnotationReader annotations{diagnostics};
-  ExternalTable externals{program.mir, annotations, diagnostics};
   GenericTable generics{*this};
   TopLevel top_level{*this};
 
@@ -51,6 +50,7 @@ struct Whole {
   std::unordered_map<VariableId, const typing::Field*> general_fields;
   std::set<VariableId> forward_cells;  // See packages.h.
   std::map<std::tuple<const typing::Value*, TypeId, Span>, VariableId> wrappers;
+  std::map<std::tuple<const typing::Value*, TypeIds, TypeId>, CallExternal> externals;  // The user's.
   std::map<ExprId, std::string> absent_values;  // Where the program uses what the library only declares.
   WordComparisons word_comparisons;
   std::set<Span> partial_calls;  // Those that have been refused.

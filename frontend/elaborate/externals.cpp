@@ -1,27 +1,34 @@
-#include "frontend/elaborate/externals.h"
+// Declares the C functions that the user's `external`s name, each once.
 
 #include <fmt/core.h>
 
+#include "frontend/elaborate/calls.h"
+
 namespace miser::elaborate {
 
-// A type variable or a type with no definition is a word that C keeps or makes, and the program hands back.
-CType ExternalTable::c_type(TypeId written, Role role, const typing::Value& external) {
+namespace {
+
+enum class Role { parameter, result };
+
+// Refuses what C would misread. A type variable or a type with no definition is a word that C keeps or makes,
+// and the program hands back.
+CType c_type(Context& cx, TypeId written, Role role, const typing::Value& external) {
   using Kind = mir::Declaration::Kind;
-  mir::Types& types = program_.types;
+  mir::Types& types = cx.types();
   TypeId type = types.representation(written);
   if (type == unit_type && role == Role::result) return CType::unit;
   if (type == float_type) return CType::floating;
   if (types[type].kind == mir::Type::Kind::variable) return CType::word;
   if (types.is_immediate(type)) return CType::integer;
-  if (types[type].kind == mir::Type::Kind::named) {
-    const mir::Declaration& declaration = types.declarations[types[type].declaration()];
-    bool is_lazy = types[type].declaration() == mir::declaration_of(mir::Predefined::lazy);
-    if (types.is_pointer_free(type) || (declaration.kind == Kind::opaque && !is_lazy)) return CType::word;
-    bool is_flat = declaration.kind == Kind::string ||
-                   (declaration.kind == Kind::array && types[type].arguments.front() == float_type);
+  if (const mir::Declaration* named = types.declaration_of(type)) {
+    if (types.is_pointer_free(type) ||
+        (named->kind == Kind::opaque && !types.is(type, mir::Predefined::lazy)))
+      return CType::word;
+    bool is_flat = named->kind == Kind::string ||
+                   (named->kind == Kind::array && types[type].arguments.front() == float_type);
     if (is_flat && role == Role::parameter) return CType::contents;
   }
-  diagnostics_
+  cx.whole.diagnostics
       .error(Code::unsupported, external.span,
              fmt::format("an `external` cannot {} a value of type `{}`",
                          role == Role::result ? "return" : "take", types.to_string(written)))
@@ -29,8 +36,11 @@ CType ExternalTable::c_type(TypeId written, Role role, const typing::Value& exte
   return CType::word;
 }
 
-CallExternal ExternalTable::users(const typing::Value& declared, const TypeIds& parameters, TypeId result) {
-  auto [place, is_new] = users_.try_emplace({&declared, parameters, result});
+}  // namespace
+
+CallExternal users_external(Context& cx, const typing::Value& declared, const TypeIds& parameters,
+                            TypeId result) {
+  auto [place, is_new] = cx.whole.externals.try_emplace({&declared, parameters, result});
   if (!is_new) return place->second;
   External external{.symbol = declared.symbols.back(),
                     .name = std::string(declared.name),
@@ -44,19 +54,18 @@ CallExternal ExternalTable::users(const typing::Value& declared, const TypeIds& 
     external.result = own->result;
   } else {
     for (TypeId parameter : parameters)
-      external.parameters.push_back(c_type(parameter, Role::parameter, declared));
-    external.result = c_type(result, Role::result, declared);
+      external.parameters.push_back(c_type(cx, parameter, Role::parameter, declared));
+    external.result = c_type(cx, result, Role::result, declared);
   }
 
-  std::optional<Assumption> assumption = annotations_.of_external(declared);
-  for (const syntax::Attribute* attribute : declared.attributes) {
-    if (!is_named(*attribute, "noalloc")) continue;
+  std::optional<Assumption> assumption = read_external_assumption(declared.attributes);
+  if (const syntax::Attribute* attribute = find_attribute(declared.attributes, "noalloc")) {
     external.summary = {.nor = Verdict::safe};
     external.noalloc = attribute->span;
   }
-  place->second.callee = program_.externals.add(external);
+  place->second.callee = cx.program.mir.externals.add(external);
   if (assumption && assumption->attribute != external.noalloc) {
-    place->second.assumption = program_.provenance.assumptions.add(*assumption);
+    place->second.assumption = cx.program.mir.provenance.assumptions.add(*assumption);
   }
   return place->second;
 }

@@ -3,6 +3,7 @@
 //     printf "%s: %5d\n" name n    =>    output name; output ": "; output (format_int 5 n); output "\n"
 //
 // The head of runtime/stdlib/miser_format.ml says what each conversion becomes.
+#include <algorithm>
 #include "frontend/elaborate/builtins.h"
 #include "frontend/elaborate/expressions.h"
 #include "frontend/format.h"
@@ -39,13 +40,6 @@ constexpr Printer printers[] = {
     {"ikfprintf", Sink::nowhere, true},
 };
 
-const Printer* find_printer(std::string_view name) {
-  for (const Printer& printer : printers) {
-    if (printer.name == name) return &printer;
-  }
-  return nullptr;
-}
-
 size_t argument_count(const FormatPiece& piece) {
   if (piece.conversion == 0 || piece.conversion == '!') return 0;
   if (piece.conversion == 'a') return 2;
@@ -54,19 +48,16 @@ size_t argument_count(const FormatPiece& piece) {
 }
 
 bool is_plain(const FormatPiece& piece, std::string_view letters) {
-  return letters.find(piece.conversion) != std::string_view::npos && piece.encoded() == piece.conversion &&
+  return piece.is_one_of(letters) && piece.encoded() == piece.conversion &&
          piece.width.kind == FormatNumber::Kind::absent && piece.size == FormatPiece::Size::plain;
 }
 
 // The function of Miser_format that turns the conversion's argument into a string.
 std::string_view converter_of(const FormatPiece& piece) {
-  auto is_among = [&](std::string_view letters) {
-    return letters.find(piece.conversion) != std::string_view::npos;
-  };
-  if (is_among("sS")) return "string";
-  if (is_among("cC")) return "char";
-  if (is_among("bB")) return "bool";
-  if (!is_among("diuxXo")) return "float";
+  if (piece.is_one_of("sS")) return "string";
+  if (piece.is_one_of("cC")) return "char";
+  if (piece.is_one_of("bB")) return "bool";
+  if (!piece.is_one_of("diuxXo")) return "float";
   return piece.size == FormatPiece::Size::plain   ? "int"
          : piece.size == FormatPiece::Size::int32 ? "int32"
                                                   : "int64";
@@ -102,6 +93,9 @@ class FormatExpansion {
 
  private:
   ExprId take() { return arguments_[next_++]; }
+  ExprId number(FormatNumber given) {
+    return given.kind == FormatNumber::Kind::argument ? take() : cx_.integer(given.value);
+  }
 
   // These run the call now, and give an atom for its result.
   ExprId call(std::string_view name, Operands arguments, TypeId result) {
@@ -123,9 +117,6 @@ class FormatExpansion {
       call_runtime(piece.conversion == 'c' ? "miser_output_char" : "miser_output_int", {sink_, take()},
                    unit_type);
     } else if (to_channel && !is_plain(piece, "s")) {
-      auto number = [&](FormatNumber given) {
-        return given.kind == FormatNumber::Kind::argument ? take() : cx_.integer(given.value);
-      };
       call_runtime("miser_output_converted",
                    {sink_, cx_.integer(piece.encoded_with_size()), number(piece.width),
                     number(piece.precision), take()},
@@ -148,9 +139,6 @@ class FormatExpansion {
   ExprId convert(const FormatPiece& piece) {
     if (is_plain(piece, "s")) return take();
     if (is_plain(piece, "di")) return call_runtime("miser_string_of_int", {take()}, string_type);
-    auto number = [&](FormatNumber given) {
-      return given.kind == FormatNumber::Kind::argument ? take() : cx_.integer(given.value);
-    };
     Operands arguments{cx_.integer(piece.encoded()), number(piece.width), number(piece.precision), take()};
     std::string_view converter = converter_of(piece);
     if (converter == "bool") return call(converter, std::move(arguments), string_type);
@@ -183,8 +171,9 @@ class FormatExpansion {
 
 ExprId expand_format(Context& cx, const Application& call, TypeId type) {
   const Value* callee = call.callee.declaration;
-  const Printer* printer = callee ? find_printer(callee->name) : nullptr;
-  if (!printer || cx.whole.sources.is_users(callee->span) ||
+  if (!callee) return {};
+  const Printer* printer = std::ranges::find(printers, callee->name, &Printer::name);
+  if (printer == std::end(printers) || cx.whole.sources.is_users(callee->span) ||
       cx.whole.annotations.unit_of(callee->span).name != "Printf") {
     return {};
   }

@@ -1,7 +1,6 @@
 #include "frontend/elaborate/generics.h"
 
 #include "frontend/elaborate/context.h"
-#include "frontend/matching/pattern_walk.h"
 
 namespace miser::elaborate {
 

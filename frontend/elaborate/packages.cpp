@@ -113,6 +113,7 @@ ExprId pack(Context& cx, const std::vector<PackagePart>& parts, TypeId type) {
 
 core::pattern::Parts unpacking(Context& cx, const std::vector<PackagePart>& parts, Storage storage) {
   core::pattern::Parts pattern{"module"};
+  ShapeId shape = package_shape(cx, parts);
   uint32_t next_general = 1 + parts.size();
   for (uint32_t index = 0; index < parts.size(); ++index) {
     core::PatternId part = match(
@@ -130,7 +131,7 @@ core::pattern::Parts unpacking(Context& cx, const std::vector<PackagePart>& part
         [](const ModuleType*) { return core::PatternId(); });
     if (part)
       pattern.parts.emplace_back(
-          core::Projection{.shape = package_shape(cx, parts),
+          core::Projection{.shape = shape,
                            .index = is_polymorphic(parts[index]) ? next_general++ : 1 + index},
           part);
   }

@@ -8,7 +8,6 @@
 #include "frontend/elaborate/expressions.h"
 #include "frontend/matching/pattern_walk.h"
 #include "runtime/layout.h"
-#include "support/cases.h"
 #include "support/internal_error.h"
 
 namespace miser::elaborate {
@@ -100,7 +99,8 @@ void TopLevel::run() {
 FunctionId TopLevel::add_code(const Unit& unit, Bindings code) {
   core::Builder build(whole_.program);
   ExprId body = build.let(std::move(code), build.unit());
-  return whole_.program.add_function({unit.name + ".(top level)"}, {.result = word_type, .body = body});
+  return whole_.program.add_function({.name = unit.name + ".(top level)", .runs_once = true},
+                                     {.result = word_type, .body = body});
 }
 
 // ---- What waits to be named ----

@@ -149,8 +149,7 @@ void dispatch_ordered(Emitter& emit, ValueId value, TestKind kind, Targets targe
 void dispatch(Emitter& emit, ValueId value, core::Test test, std::vector<Target> targets, BlockId otherwise) {
   constexpr int64_t max_int = INT64_MAX >> 1;
   constexpr int64_t max_char = 255;
-  std::sort(targets.begin(), targets.end(),
-            [](const Target& left, const Target& right) { return left.key < right.key; });
+  std::ranges::sort(targets, [](const Target& left, const Target& right) { return left.key < right.key; });
   switch (test.kind) {
     case TestKind::boolean:
     case TestKind::variant: return dispatch_variant(emit, value, test, targets, otherwise);

@@ -298,7 +298,7 @@ class GraphWriter {
     if (const auto* choice = expr.as<core::Switch>()) return lower_switch(*choice, exit);
     if (const auto* join = expr.as<core::Join>()) return lower_join(*join, exit);
     if (const auto* attempt = expr.as<core::Try>()) return lower_try(*attempt, exit);
-    // A cast that needs no instruction must not spoil a tail call. to_cmm.cpp sees to the others.
+    // A cast that needs no instruction must not spoil a tail call. `cast-tail-calls` sees to the others.
     ExprId bare = id;
     while (!exit.join && program_[bare].op<mir::Coerce>())
       bare = program_[bare].as<core::Primitive>()->operands.front();

@@ -4,7 +4,6 @@
 
 #include "ir/components.h"
 #include "ir/core/types.h"
-#include "runtime/poll.h"
 
 namespace miser::lower {
 namespace {
@@ -58,7 +57,7 @@ ExternalId find_poll(core::Program& program, const Sources& sources) {
     const mir::Constant& constant = tables.constants[id];
     has_handler |= constant.kind == mir::Constant::Kind::block && is_signal_handle(constant.shape(), tables);
   }
-  return has_handler ? program.routine(layout::poll_symbol, "a signal's handler") : ExternalId();
+  return has_handler ? program.routine(info(Routine::poll).name, "a signal's handler") : ExternalId();
 }
 
 void add_entry_polls(mir::Program& program, ExternalId poll) {

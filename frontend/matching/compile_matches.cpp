@@ -1,7 +1,5 @@
 #include "frontend/matching/compile_matches.h"
 
-#include <algorithm>
-
 #include "frontend/copy.h"
 #include "frontend/matching/match_steps.h"
 #include "support/cases.h"

@@ -8,8 +8,6 @@
 // A row that comes first and tests nothing is used. A problem with no rows is a missed value.
 #include "frontend/matching/coverage.h"
 
-#include <algorithm>
-
 #include "frontend/matching/shapes.h"
 
 namespace miser {

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <set>
 
 #include "frontend/syntax/print.h"
 #include "support/cases.h"
+#include "support/text.h"
 
 namespace miser::matching {
 
@@ -102,9 +102,7 @@ constexpr size_t longest_example = 400;  // Also keeps the spelling of a long li
 std::string operand(const Example& part) { return part.is_atomic ? part.text : "(" + part.text + ")"; }
 
 std::string joined(const std::vector<Example>& parts, std::string_view separator) {
-  std::string text;
-  for (const Example& part : parts) text.append(text.empty() ? "" : separator).append(part.text);
-  return text;
+  return separated(parts, separator, &Example::text);
 }
 
 Example spell_constant(const Constant& value) {

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
+#include "support/text.h"
 
 namespace miser::syntax {
 namespace {
@@ -15,14 +15,6 @@ std::string without_underscores(std::string_view text) {
   std::string digits(text);
   std::erase(digits, '_');
   return digits;
-}
-
-// Nothing unless all of the text is digits, and they fit 64 bits.
-std::optional<uint64_t> parse_digits(std::string_view text, int base) {
-  uint64_t value = 0;
-  auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return value;
 }
 
 int base_of(std::string_view number) {
@@ -102,7 +94,7 @@ class Unescaper {
   bool byte_code(std::string_view prefix, size_t digits, int base) {
     size_t length = prefix.size() + digits;
     if (!rest_.starts_with(prefix) || rest_.size() < length) return false;
-    std::optional<uint64_t> code = parse_digits(rest_.substr(prefix.size(), digits), base);
+    std::optional<uint64_t> code = parse_number<uint64_t>(rest_.substr(prefix.size(), digits), base);
     if (!code) return false;
     if (*code > 255)
       reject(length, fmt::format("this escape is the code {}, but a byte is at most 255", *code));
@@ -116,7 +108,7 @@ class Unescaper {
     size_t close = rest_.find_first_not_of("0123456789abcdefABCDEF", prefix.size());
     if (close == rest_.npos || close == prefix.size() || rest_[close] != '}') return false;
     std::string_view digits = rest_.substr(prefix.size(), close - prefix.size());
-    uint64_t scalar = digits.size() <= 6 ? *parse_digits(digits, 16) : UINT64_MAX;
+    uint64_t scalar = digits.size() <= 6 ? *parse_number<uint64_t>(digits, 16) : UINT64_MAX;
     if (scalar > 0x10FFFF || (scalar >= 0xD800 && scalar <= 0xDFFF)) {
       reject(close + 1, "this escape is not a Unicode character");
     } else {
@@ -145,7 +137,7 @@ Decoded decode_integer(std::string_view text) {
   int base = base_of(text);
   std::string_view digits = text.substr(base == 10 ? 0 : 2);
   if (kind != Kind::integer) digits.remove_suffix(1);
-  std::optional<uint64_t> magnitude = parse_digits(without_underscores(digits), base);
+  std::optional<uint64_t> magnitude = parse_number<uint64_t>(without_underscores(digits), base);
 
   // As in OCaml, a decimal may have the magnitude of the least integer, whatever its sign. The other bases
   // may fill the sign bit.

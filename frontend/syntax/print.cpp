@@ -7,6 +7,7 @@
 
 #include "support/cases.h"
 #include "support/quote.h"
+#include "support/text.h"
 
 namespace miser::syntax {
 namespace {
@@ -23,6 +24,42 @@ bool is_operator(std::string_view name) {
   }
   auto last = static_cast<unsigned char>(name.back());
   return name[0] == '.' || (!std::isalnum(last) && std::string_view("_')]").find(name.back()) == name.npos);
+}
+
+// ---- The leaves of the tree ----
+
+std::string spell(const Name& name) { return print_name(name.text); }
+
+std::string spell(const Path& path) {
+  std::string modules = separated(path.qualifiers, ".", [](const Qualifier& qualifier) {
+    std::string text = spell(qualifier.name);
+    for (const Path& argument : qualifier.arguments) text += "(" + spell(argument) + ")";
+    return text;
+  });
+  if (path.name.text.empty()) return modules;  // It ends in an application, as `F(A)` does.
+  return modules + (modules.empty() ? "" : ".") + spell(path.name);
+}
+
+std::string spell(const Constant& constant) {
+  std::string text = print(constant);
+  return text[0] == '-' ? "(" + text + ")" : text;
+}
+
+std::string spell(const Label& label) {
+  if (label.kind == Label::Kind::none) return "";
+  return fmt::format("{}{}:", label.kind == Label::Kind::optional ? "?" : "~", label.name);
+}
+
+// Without the space, `'a'b` would start with a character.
+std::string type_variable(std::string_view name) {
+  return (name.find('\'') == 1 ? "' " : "'") + std::string(name);
+}
+
+std::string spell(const TypeParameter& parameter) {
+  using enum TypeParameter::Variance;
+  std::string marks = parameter.variance == unmarked ? "" : parameter.variance == covariant ? "+" : "-";
+  if (parameter.is_injective) marks += "!";
+  return marks + (parameter.name.text == "_" ? "_" : type_variable(parameter.name.text));
 }
 
 // put() is overloaded for each part of the tree, and write() puts several in a row. An absent id puts
@@ -74,23 +111,9 @@ class Printer {
   void put(const char* text) { text_ += text; }
   void put(std::string_view text) { text_ += text; }
   void put(const std::string& text) { text_ += text; }
-  void put(const Name& name) { is_operator(name.text) ? write("( ", name.text, " )") : put(name.text); }
-  void put(const Path& path) {
-    for (const Qualifier& qualifier : path.qualifiers) {
-      write(&qualifier == path.qualifiers.data() ? "" : ".", qualifier.name);
-      for (const Path& argument : qualifier.arguments) write("(", argument, ")");
-    }
-    if (path.name.text.empty()) return;  // It ends in an application, as `F(A)` does.
-    write(path.qualifiers.empty() ? "" : ".", path.name);
-  }
-  void put(const Constant& constant) {
-    std::string text = print(constant);
-    text[0] == '-' ? write("(", text, ")") : put(text);
-  }
-  void put(const Label& label) {
-    if (label.kind != Label::Kind::none)
-      write(label.kind == Label::Kind::optional ? "?" : "~", label.name, ":");
-  }
+  template <class Leaf>
+  requires requires(Leaf leaf) { spell(leaf); }
+  void put(const Leaf& leaf) { put(spell(leaf)); }
   void attributes(const Attributes& ids, std::string_view marks) {
     for (AttributeId id : ids) {
       write(" [", marks, tree_[id].name.text);
@@ -104,12 +127,10 @@ class Printer {
   }
 
   // ---- Types ----
-  // Without the space, `'a'b` would start with a character.
-  void type_variable(std::string_view name) { write(name.find('\'') == 1 ? "' " : "'", name); }
   void put(const Type::Node& any) {
     match(
         any, [&](const type::Any&) { put("_"); },
-        [&](const type::Variable& node) { type_variable(node.name); },
+        [&](const type::Variable& node) { put(type_variable(node.name)); },
         [&](const type::Arrow& node) {
           put("(");
           node.label.kind == Label::Kind::labelled ? write(node.label.name, ":") : put(node.label);
@@ -122,23 +143,18 @@ class Printer {
           write(" ", node.path, ")");
         },
         [&](const type::Alias& node) {
-          write("(", node.type, " as ");
-          type_variable(node.variable.text);
-          put(")");
+          write("(", node.type, " as ", type_variable(node.variable.text), ")");
         },
         [&](const type::Poly& node) {
-          if (node.locally_abstract) put("type ");
-          for (const Name& variable : node.variables) {
-            if (&variable != node.variables.data()) put(" ");
-            node.locally_abstract ? put(variable) : type_variable(variable.text);
-          }
-          write(". ", node.body);
+          auto show = [&](const Name& name) {
+            return node.locally_abstract ? spell(name) : type_variable(name.text);
+          };
+          write(node.locally_abstract ? "type " : "", separated(node.variables, " ", show), ". ", node.body);
         },
         [&](const type::Borrow& node) {
           if (node.is_function) return write("(&fun (", node.target, "))");
           put("(&");
-          if (node.region) type_variable(node.region->text);
-          if (node.region && node.is_mutable) put(" ");
+          if (node.region) write(type_variable(node.region->text), node.is_mutable ? " " : "");
           write(node.is_mutable ? "mut " : " ", node.target, ")");
         },
         [&](const type::Variant& node) {
@@ -316,12 +332,6 @@ class Printer {
     optional(is_constant ? "" : " -> ", constructor.result);
     attributes(constructor.attributes, "@");
   }
-  void put(const TypeParameter& parameter) {
-    using enum TypeParameter::Variance;
-    if (parameter.variance != unmarked) put(parameter.variance == covariant ? "+" : "-");
-    if (parameter.is_injective) put("!");
-    parameter.name.text == "_" ? put("_") : type_variable(parameter.name.text);
-  }
   void type_parameters(const std::vector<TypeParameter>& parameters) {
     if (!parameters.empty()) join(parameters, ", ", "(", ") ");
   }
@@ -436,6 +446,10 @@ class Printer {
 };
 
 }  // namespace
+
+std::string print_name(std::string_view name) {
+  return is_operator(name) ? fmt::format("( {} )", name) : std::string(name);
+}
 
 std::string print(const Tree& tree) { return Printer(tree).run(); }
 

@@ -13,5 +13,6 @@ namespace miser::syntax {
 
 std::string print(const Tree& tree);  // One top-level item a line.
 std::string print(const Constant& constant);
+std::string print_name(std::string_view name);  // An operator is in parentheses.
 
 }  // namespace miser::syntax

@@ -116,8 +116,7 @@ Silencing::Silencing(const syntax::Tree& tree, Diagnostics& diagnostics)
 
 bool Silencing::covers(const Diagnostic& warning) const {
   auto innermost = std::find_if(switches_.rbegin(), switches_.rend(), [&](const Switch& one) {
-    return one.code == warning.code && one.scope.begin <= warning.span.begin &&
-           warning.span.end <= one.scope.end;
+    return one.code == warning.code && encloses(one.scope, warning.span);
   });
   return innermost != switches_.rend() && !innermost->is_on;
 }

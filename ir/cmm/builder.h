@@ -6,6 +6,17 @@
 
 namespace miser::cmm {
 
+// One that the compiler makes up. It has no code yet.
+inline Function new_function(std::string name, const std::vector<Type>& parameters,
+                             std::vector<Type> results) {
+  Function function;
+  function.identity.name = std::move(name);
+  function.results = std::move(results);
+  function.add_block();
+  for (Type type : parameters) function.add_parameter(entry_block, type);
+  return function;
+}
+
 class CodeBuilder : public Builder<Function> {
  public:
   using Builder::Builder;

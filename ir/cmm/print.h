@@ -8,12 +8,10 @@
 
 namespace miser::cmm {
 
-// For reading: no spans, constants in place, and values under their ids. It parses to the same behaviour.
-std::string print(const Program& program);
+// With `sources`, it has spans, and parsing it loses nothing but the numbering of ids. Without, it is for
+// reading: constants are in place, and values under their ids. That parses to the same behaviour.
+std::string print(const Program& program, const Sources* sources = nullptr);
 std::string print(const Program& program, FunctionId function);
-
-// Everything: parsing this loses nothing but the numbering of ids.
-std::string print_with_spans(const Program& program, const Sources& sources);
 
 // The lines that print() gives each of these functions.
 Table<FunctionId, Listing> print_lines(const Program& program, const std::vector<FunctionId>& ids);

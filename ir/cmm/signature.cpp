@@ -36,12 +36,6 @@ Signature of_external(const External& external) {
   return signature;
 }
 
-Types types_of(const Values& values, const Function& function) {
-  Types types;
-  for (ValueId value : values) types.push_back(function.types[value]);
-  return types;
-}
-
 }  // namespace
 
 Signature signature_of(const Instr& instr, const Function& function, const Program& program) {
@@ -69,11 +63,11 @@ Signature signature_of(const Instr& instr, const Function& function, const Progr
         return consumer({word, as_written(instr.operands, 1, store.width)});
       },
       [&](Alloc) {
-        return Signature{instr.operands.empty() ? Types{word} : types_of(instr.operands, function), {word}};
+        return Signature{instr.operands.empty() ? Types{word} : function.types_of(instr.operands), {word}};
       },
       [&](Call call) {
         const Function& callee = program.functions[call.callee];
-        return Signature{types_of(callee.parameters(), callee), call.is_tail ? Types{} : callee.results};
+        return Signature{callee.types_of(callee.parameters()), call.is_tail ? Types{} : callee.results};
       },
       [&](CallIndirect) {
         return Signature{Types(std::max<size_t>(instr.operands.size(), 1), word),

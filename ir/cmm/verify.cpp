@@ -11,6 +11,7 @@
 #include "ir/verify_graph.h"
 #include "runtime/layout.h"
 #include "support/cases.h"
+#include "support/text.h"
 
 namespace miser::cmm {
 namespace {
@@ -21,14 +22,12 @@ constexpr size_t max_slot_words =
     (layout::stack_guard_bytes - layout::stack_probe_bytes) / 2 / layout::word_bytes;
 
 std::string spelled(const Types& types) {
-  std::string out;
-  for (Type type : types) out += fmt::format("{}{}", out.empty() ? "" : ", ", text::type_names[size_t(type)]);
-  return "(" + out + ")";
+  return "(" + separated(types, ", ", [](Type type) { return text::type_names[size_t(type)]; }) + ")";
 }
 
 bool is_symbol_name(const std::string& name) {
   auto is_allowed = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '.'; };
-  return !name.empty() && std::all_of(name.begin(), name.end(), is_allowed);
+  return !name.empty() && std::ranges::all_of(name, is_allowed);
 }
 
 bool exists(FunctionId id, const Program& program) {
@@ -74,8 +73,8 @@ class FunctionVerifier {
         return fault(instr.origin.span, fmt::format("`{}` {}", text::mnemonics()[instr.op], problem));
       }
       for (const Edge& edge : block.edges) {
-        Types wanted = types_of(function_.blocks[edge.target].parameters);
-        Types given = types_of(edge.arguments);
+        Types wanted = function_.types_of(function_.blocks[edge.target].parameters);
+        Types given = function_.types_of(edge.arguments);
         if (wanted == given) continue;
         return fault(block.terminator().origin.span, fmt::format("an edge passes {} to a block that takes {}",
                                                                  spelled(given), spelled(wanted)));
@@ -92,14 +91,7 @@ class FunctionVerifier {
   }
 
   bool have_types(const Values& values) const {
-    return std::all_of(values.begin(), values.end(),
-                       [&](ValueId value) { return value.index < function_.types.size(); });
-  }
-
-  Types types_of(const Values& values) const {
-    Types types;
-    for (ValueId value : values) types.push_back(function_.types[value]);
-    return types;
+    return std::ranges::all_of(values, [&](ValueId value) { return value.index < function_.types.size(); });
   }
 
   bool names_exist(const Instr& instr) const {
@@ -114,10 +106,10 @@ class FunctionVerifier {
 
   std::string type_problem(const Instr& instr) const {
     Signature signature = signature_of(instr, function_, program_);
-    if (Types given = types_of(instr.operands); given != signature.operands) {
+    if (Types given = function_.types_of(instr.operands); given != signature.operands) {
       return fmt::format("takes {}, not {}", spelled(signature.operands), spelled(given));
     }
-    if (Types named = types_of(instr.results); named != signature.results) {
+    if (Types named = function_.types_of(instr.results); named != signature.results) {
       return fmt::format("gives {}, not {}", spelled(signature.results), spelled(named));
     }
     if (const auto* alloc = instr.as<Alloc>(); alloc != nullptr && alloc->words < instr.operands.size()) {

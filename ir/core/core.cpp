@@ -42,10 +42,8 @@ bool Program::is_owned(TypeId type) const {
   if (!type) return false;
   const mir::Type& whole = mir.types[type];
   const mir::Declaration* declaration = mir.types.declaration_of(type);
-  auto is = [&](mir::Predefined known) {
-    return declaration && whole.declaration() == mir::declaration_of(known);
-  };
-  if (whole.kind == mir::Type::Kind::tuple || is(mir::Predefined::option) || is(mir::Predefined::array))
+  if (whole.kind == mir::Type::Kind::tuple || mir.types.is(type, mir::Predefined::option) ||
+      mir.types.is(type, mir::Predefined::array))
     return std::ranges::any_of(whole.arguments, [&](TypeId part) { return is_owned(part); });
   return declaration ? declaration->is_owned : owned_variables.contains(type);
 }
@@ -115,11 +113,7 @@ void for_each_child(Program& program, ExprId id, const std::function<void(ExprId
         all(access.place.indexes);
         each(access.code);
       },
-      [&](Take& take) {
-        for (std::optional<Place>& place : take.places) {
-          if (place) all(place->indexes);
-        }
-      },
+      [&](Take&) { for_each_place(program[id], [&](Place& place) { all(place.indexes); }); },
       [&](Guard& guard) { each(guard.condition); },
       [&](Transfer& transfer) {
         all(transfer.arguments);
@@ -157,6 +151,16 @@ void for_each_binder(Program& program, ExprId id, const std::function<void(Varia
         for (Join::Point& point : join.points) all(point.parameters);
       },
       [&](Try& attempt) { visit(attempt.exception); }, [&](For& loop) { visit(loop.index); }, [](auto&) {});
+}
+
+void for_each_place(Expr& expr, const std::function<void(Place&)>& visit) {
+  if (auto* access = expr.as<Access>()) visit(access->place);
+  if (auto* guard = expr.as<Guard>()) std::ranges::for_each(guard->places, visit);
+  if (auto* take = expr.as<Take>()) {
+    for (std::optional<Place>& place : take->places) {
+      if (place) visit(*place);
+    }
+  }
 }
 
 void for_each_child(const Pattern& pattern, const std::function<void(PatternId)>& visit) {
@@ -205,6 +209,20 @@ std::vector<std::span<Binding>> groups_of(Bindings& bindings) {
     }
   }
   return groups;
+}
+
+void rewrite_groups(Expr& expr, const std::function<bool(const Binding&)>& is_chosen,
+                    const std::function<void(std::span<Binding>, Bindings&)>& write) {
+  Bindings* code = bindings_of(expr);
+  if (!code || std::ranges::none_of(*code, is_chosen)) return;
+  Bindings written = std::exchange(*code, {});
+  for (std::span<Binding> group : groups_of(written)) {
+    if (std::ranges::any_of(group, is_chosen)) {
+      write(group, *code);
+    } else {
+      code->insert(code->end(), group.begin(), group.end());
+    }
+  }
 }
 
 }  // namespace miser::core

@@ -404,6 +404,9 @@ void for_each_binding_or_child(Program& program, ExprId id,
                                const std::function<void(ExprId&)>& visit);
 // Visits the variables that the expression itself binds.
 void for_each_binder(Program& program, ExprId id, const std::function<void(VariableId&)>& visit);
+// Visits the places that the expression itself names.
+void for_each_place(Expr& expr, const std::function<void(Place&)>& visit);
+
 void for_each_child(const Pattern& pattern, const std::function<void(PatternId)>& visit);
 Variables bound_variables(const Program& program, PatternId pattern);  // Each once, from left to right.
 size_t count_expressions(const Program& program);                      // Those that are still part of it.
@@ -411,5 +414,9 @@ size_t count_expressions(const Program& program);                      // Those 
 Bindings* bindings_of(Expr& expr);
 // Splits bindings into recursive groups, and groups of one.
 std::vector<std::span<Binding>> groups_of(Bindings& bindings);
+
+// In a Let or a Try, replaces each group that has a chosen binding with what `write` appends.
+void rewrite_groups(Expr& expr, const std::function<bool(const Binding&)>& is_chosen,
+                    const std::function<void(std::span<Binding>, Bindings&)>& write);
 
 }  // namespace miser::core

@@ -5,18 +5,13 @@
 #include <unordered_map>
 
 #include "ir/core/builder.h"
+#include "ir/mir/text/spelling.h"
 #include "support/cases.h"
 #include "support/quote.h"
+#include "support/text.h"
 
 namespace miser::core {
 namespace {
-
-template <class Items, class Show>
-std::string separated(const Items& items, std::string_view separator, Show show) {
-  std::string text;
-  for (const auto& item : items) text.append(text.empty() ? "" : separator).append(show(item));
-  return text;
-}
 
 std::string name_of(const mir::Program& program, FunctionId function) {
   return program.functions[function].identity.name;
@@ -49,16 +44,9 @@ std::string show_constant(const mir::Program& program, ConstantId id, int depth 
 }
 
 std::string show_op(const mir::Program& program, const mir::Op& op) {
-  using Text = std::string;
-  auto at = [&](std::string_view name, TypeId type) {
-    return fmt::format("{}<{}>", name, program.types.to_string(type));
-  };
-  constexpr const char* comparisons[] = {"compare",    "equal",   "not_equal",    "less",
-                                         "less_equal", "greater", "greater_equal"};
+  std::string name(mir::text::mnemonics()[op]);
   // clang-format off
   return match(op,
-      [](mir::Primitive primitive) { return Text(info(primitive.op).name.substr(1)); },
-      [](mir::Check check) { return Text(check.kind == mir::Check::Kind::bounds ? "check_bounds" : "check_divisor"); },
       [&](mir::Make make) { return fmt::format("make[{}]", program.shapes[make.shape].description); },
       [](mir::Field field) { return fmt::format("field{}", field.index); },
       [](mir::SetField field) { return fmt::format("set_field{}", field.index); },
@@ -66,17 +54,11 @@ std::string show_op(const mir::Program& program, const mir::Op& op) {
       [&](Call call) { return "call " + name_of(program, call.callee); },
       [&](CallExternal call) { return "external " + program.externals[call.callee].symbol; },
       [&](mir::CallGeneric call) { return "generic " + program.generics.functions[call.callee].name; },
-      [&](mir::Compare compare) { return Text(comparisons[size_t(compare.kind)]); },
-      [&](mir::Describe describe) { return at("describe", describe.type); },
-      [&](mir::Inject inject) { return at("inject", inject.type); },
-      [&](mir::TypeTest test) { return at("test", test.type); },
-      [&](mir::Cast cast) { return at("cast", cast.type); },
       [](mir::EnterWorld enter) { return fmt::format("enter_world{}", enter.world); },
-      [](Raise raise) { return Text(raise.notrace ? "raise_notrace" : "raise"); },
-      [](mir::MakeArray) { return Text("make_array"); }, [](mir::IsConstant) { return Text("is_constant"); },
-      [](mir::Coerce) { return Text("coerce"); }, [](mir::Hash) { return Text("hash"); },
-      [](mir::Splat) { return Text("splat"); }, [](Opaque) { return Text("opaque"); },
-      [](auto) { return Text("?"); });
+      [&](auto other) {
+        if constexpr (requires { other.type; }) return fmt::format("{}<{}>", name, program.types.to_string(other.type));
+        return name;
+      });
   // clang-format on
 }
 

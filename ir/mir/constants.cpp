@@ -7,9 +7,7 @@ namespace miser::mir {
 
 using Kind = Constant::Kind;
 
-bool Shape::has_mutable_field() const {
-  return std::find(is_mutable.begin(), is_mutable.end(), true) != is_mutable.end();
-}
+bool Shape::has_mutable_field() const { return std::ranges::find(is_mutable, true) != is_mutable.end(); }
 
 double Constant::as_float() const { return std::bit_cast<double>(number); }
 

@@ -174,8 +174,8 @@ struct Program {
   Provenance provenance;
   // A cast may have given a value a type that is not its own. Then no type says what a word may point to.
   bool has_casts = false;
-  // A GADT is matched. On a path that its equations rule out, types may disagree, so the verifier allows
-  // that.
+  // Types may disagree, and the verifier allows it. Either a GADT is matched, whose equations rule out some
+  // paths, or the cast of a tail call is gone.
   bool has_equations = false;
   bool is_inferred = false;       // Inference has run. It cannot run again, on what it has rewritten.
   std::vector<SourceLoop> loops;  // Of the given files, if the frontend was asked for them.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
+#include "support/text.h"
 
 namespace miser::mir {
 namespace {
@@ -14,18 +15,6 @@ enum class Precedence { arrow, tuple, application };
 // A type shares its parts, so written out it can be exponentially long.
 constexpr size_t max_shown_parts = 1000;
 
-std::string show(const Types& types, TypeId id, Precedence context, size_t& parts_left);
-
-std::string show_all(const Types& types, const Type& type, std::string_view separator, Precedence context,
-                     size_t& parts_left) {
-  std::string text;
-  for (TypeId item : type.arguments) {
-    if (!text.empty()) text += separator;
-    text += show(types, item, context, parts_left);
-  }
-  return text;
-}
-
 std::string show(const Types& types, TypeId id, Precedence context, size_t& parts_left) {
   if (parts_left == 0) return "...";
   --parts_left;
@@ -33,30 +22,28 @@ std::string show(const Types& types, TypeId id, Precedence context, size_t& part
   auto enclose = [&](Precedence own, const std::string& text) {
     return own < context ? "(" + text + ")" : text;
   };
+  auto arguments = [&](std::string_view separator, Precedence inner) {
+    return separated(type.arguments, separator,
+                     [&](TypeId item) { return show(types, item, inner, parts_left); });
+  };
   if (type.kind == Type::Kind::variable) {
     char letter = static_cast<char>('a' + type.index % 26);
     return type.index < 26 ? fmt::format("'{}", letter) : fmt::format("'{}{}", letter, type.index / 26);
   }
-  if (type.kind == Type::Kind::tuple) {
-    return enclose(Precedence::tuple, show_all(types, type, " * ", Precedence::application, parts_left));
-  }
+  if (type.kind == Type::Kind::tuple)
+    return enclose(Precedence::tuple, arguments(" * ", Precedence::application));
   if (type.kind == Type::Kind::arrow) {
     std::string parameter = show(types, type.arguments[0], Precedence::tuple, parts_left);
     return enclose(Precedence::arrow,
                    parameter + " -> " + show(types, type.arguments[1], Precedence::arrow, parts_left));
   }
   const std::string& name = types.declarations[type.declaration()].name;
-  if (type.declaration() == declaration_of(Predefined::union_)) {
-    return "(" + show_all(types, type, " or ", Precedence::arrow, parts_left) + ")";
-  }
+  if (types.is(id, Predefined::union_)) return "(" + arguments(" or ", Precedence::arrow) + ")";
   if (type.arguments.empty()) return name;
-  if (name.starts_with('&')) {
-    return enclose(Precedence::tuple,
-                   name + " " + show(types, type.arguments[0], Precedence::application, parts_left));
-  }
-  if (type.arguments.size() == 1)
-    return show(types, type.arguments[0], Precedence::application, parts_left) + " " + name;
-  return fmt::format("({}) {}", show_all(types, type, ", ", Precedence::arrow, parts_left), name);
+  if (name.starts_with('&'))
+    return enclose(Precedence::tuple, name + " " + arguments("", Precedence::application));
+  if (type.arguments.size() == 1) return arguments("", Precedence::application) + " " + name;
+  return fmt::format("({}) {}", arguments(", ", Precedence::arrow), name);
 }
 
 }  // namespace
@@ -104,8 +91,7 @@ TypeId Types::intern(const Type& type) {
   if (is_new) {
     types_.add(type);
     closed_.add(type.kind != Type::Kind::variable &&
-                std::all_of(type.arguments.begin(), type.arguments.end(),
-                            [&](TypeId argument) { return is_closed(argument); }));
+                std::ranges::all_of(type.arguments, [&](TypeId argument) { return is_closed(argument); }));
   }
   return place->second;
 }
@@ -116,8 +102,8 @@ TypeId Types::named(DeclarationId declaration, std::vector<TypeId> arguments) {
 
 bool Types::is_within_depth(TypeId type, int depth) const {
   const std::vector<TypeId>& arguments = types_[type].arguments;
-  return depth > 0 && std::all_of(arguments.begin(), arguments.end(),
-                                  [&](TypeId argument) { return is_within_depth(argument, depth - 1); });
+  return depth > 0 && std::ranges::all_of(
+                          arguments, [&](TypeId argument) { return is_within_depth(argument, depth - 1); });
 }
 
 // A type shares its parts, so these two walks remember what they have seen.

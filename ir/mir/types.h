@@ -126,6 +126,9 @@ class Types {
   // The type whose values these are: what an unboxed type wraps, or else the type itself.
   TypeId representation(TypeId type);
 
+  bool is(TypeId type, Predefined known) const {
+    return declaration_of(type) == &declarations[mir::declaration_of(known)];
+  }
   const Declaration* declaration_of(TypeId type) const;  // Null unless the type is a named one.
 
   // Whether it has no layout of its own: it is `word`, a variable, unboxed, or a type with no definition.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "support/quote.h"
+#include "support/text.h"
 
 namespace miser::text {
 namespace {
@@ -12,9 +13,7 @@ namespace {
 const std::string& field(const Node& node, std::string_view key) { return node.find(key)->text; }
 
 std::string joined(const Node& list, std::string (*show)(const Node&)) {
-  std::string out;
-  for (const Node& item : list.items) out += (&item == list.items.data() ? "" : ", ") + show(item);
-  return out;
+  return separated(list.items, ", ", show);
 }
 
 std::string attribute(const Node& node);

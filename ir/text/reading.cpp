@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include "support/text.h"
 
 namespace miser::text {
 namespace {
@@ -11,12 +12,6 @@ void expect(const Node& node, bool is_right, std::string_view wanted) {
   if (is_right) return;
   reject(node, node.key.empty() ? fmt::format("expected {}", wanted)
                                 : fmt::format("`{}` must be {}", node.key, wanted));
-}
-
-std::string listed(Spellings words) {
-  std::string out;
-  for (std::string_view word : words) out += fmt::format("{}`{}`", out.empty() ? "" : ", ", word);
-  return out;
 }
 
 std::string sketch(const Node* node) {
@@ -101,7 +96,7 @@ double float_of(const Node& node) {
 
 size_t choice_of(const Node& node, Spellings choices) {
   auto found = std::find(choices.begin(), choices.end(), text_of(node));
-  if (found == choices.end()) expect(node, false, "one of " + listed(choices));
+  if (found == choices.end()) expect(node, false, "one of `" + separated(choices, "`, `") + "`");
   return found - choices.begin();
 }
 

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "ir/dataflow.h"
+#include "ir/edit.h"
 
 namespace miser::audit {
 namespace {
@@ -104,7 +105,7 @@ class InlinedCallCounter : TableBuilder {
       block = next;
     }
     BlockId jumps = std::exchange(block, waits);
-    (tail.is<Call>() ? tail.as<Call>()->is_tail : tail.as<cmm::CallIndirect>()->is_tail) = false;
+    set_tail(tail, false);
     for (cmm::Type type : function.results) tail.results.push_back(function.add_value(type));
     append_leaving(tail, open);
     end(open, nor);

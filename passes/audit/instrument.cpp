@@ -1,5 +1,6 @@
 #include "passes/audit/instrument.h"
 
+#include "ir/edit.h"
 #include "passes/audit/control_flow.h"
 #include "passes/audit/inlined_calls.h"
 #include "passes/audit/lines.h"
@@ -154,20 +155,15 @@ class Instrumenter {
   void outline(FunctionId caller_id, cmm::Instr& instr, const Assumption& assumption) {
     const cmm::Function& caller = program_.functions[caller_id];
     bool was_tail = cmm::is_tail_call(instr);
-    cmm::Function stub;
-    stub.identity.name = caller.identity.name + ".assumed";
-    if (was_tail) stub.results = caller.results;
-    for (ValueId result : instr.results) stub.results.push_back(caller.types[result]);
-
+    cmm::Function stub = cmm::new_function(caller.identity.name + ".assumed", caller.types_of(instr.operands),
+                                           was_tail ? caller.results : caller.types_of(instr.results));
     Builder<cmm::Function> code(stub);
     code.origin = instr.origin;
-    for (ValueId operand : instr.operands) stub.add_parameter(entry_block, caller.types[operand]);
-    cmm::Op call = instr.op;
     if (instr.is<CallExternal>()) {
-      code.finish(Return{}, code.raising(call, stub.parameters(), stub.results));
+      code.finish(Return{}, code.raising(instr.op, stub.parameters(), stub.results));
     } else {
-      (instr.is<Call>() ? std::get<Call>(call).is_tail : std::get<cmm::CallIndirect>(call).is_tail) = true;
-      code.finish(call, stub.parameters());
+      set_tail(instr, true);
+      code.finish(instr.op, stub.parameters());
     }
 
     Subject subject{.summary = assumption.at_most, .assumption = assumption};
@@ -203,9 +199,7 @@ class Instrumenter {
   }
 
   void start_before_main() {
-    cmm::Function start;
-    start.identity.name = "audit.start";
-    start.results = program_.functions[program_.main].results;
+    cmm::Function start = cmm::new_function("audit.start", {}, program_.functions[program_.main].results);
     TableBuilder code(start, imports_);
     code.call(imports_.start, {code.address(0)});
     code.finish(Call{program_.main, /*is_tail=*/true}, {});

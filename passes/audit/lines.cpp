@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "ir/edit.h"
 #include "runtime/layout.h"
 
 namespace miser::audit {
@@ -73,14 +72,10 @@ class LineCounter {
 
   // The counters of the innermost line of the user's that the current instruction came from.
   ValueId line(TableBuilder& code) {
-    Origin origin = code.origin;
-    while (!sources_.is_users(origin.span) && origin.inlined) {
-      origin = program_.provenance.inlined_calls[origin.inlined].call;
-    }
-    if (!sources_.is_users(origin.span)) return calling_line_;
-    auto [entry, is_new] =
-        numbers_.try_emplace({origin.span.file, sources_.position(origin.span).line}, lines_.size());
-    if (is_new) lines_.push_back(origin.span);
+    Span span = program_.provenance.innermost_users(code.origin, sources_);
+    if (!span.file) return calling_line_;
+    auto [entry, is_new] = numbers_.try_emplace({span.file, sources_.position(span).line}, lines_.size());
+    if (is_new) lines_.push_back(span);
     return code.address(offset_ + entry->second * sizeof(Line));
   }
 

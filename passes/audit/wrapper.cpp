@@ -110,10 +110,8 @@ void wrap(cmm::Program& program, const Wrapping& wrapping, const Imports& import
   cmm::Function& body = program.functions[body_id];
   if (wrapping.trust == Trust::proved) shorten_recursion(body, wrapping.function, body_id);
 
-  wrapper.identity = {.name = body.identity.name + ".audit", .is_root = body.identity.is_root};
-  wrapper.results = body.results;
-  wrapper.add_block();
-  for (ValueId parameter : body.parameters()) wrapper.add_parameter(entry_block, body.types[parameter]);
+  wrapper = cmm::new_function(body.identity.name + ".audit", body.types_of(body.parameters()), body.results);
+  wrapper.identity.is_root = body.identity.is_root;
   WrapperBuilder(wrapper, body_id, wrapping, imports).build();
 }
 

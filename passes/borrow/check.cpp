@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <optional>
 
 #include "ir/edit.h"
@@ -295,7 +294,7 @@ void check(mir::Program& program, const Settings& settings, Diagnostics& diagnos
     errors.merge(findings.errors);
     for (mir::Block& block : function.blocks) {
       std::optional<FinalCall> call = final_call(block, *function.borrows);
-      if (call && !findings.calls_lent_the_frame.contains(call->step)) make_tail_call(block, *call);
+      if (call && !findings.calls_lent_the_frame.contains(call->step)) make_tail_call(block, call->index);
     }
   }
   for (auto& [span, error] : errors) diagnostics.error(error.code, span, {}) = error;

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "ir/builder.h"
+#include "ir/edit.h"
 #include "passes/borrow/explain.h"
 #include "passes/borrow/tail_calls.h"
 #include "support/cases.h"
@@ -204,7 +205,7 @@ class Instrumenter {
     builder_.block = tail;
     call("leave", {frame_});
     code_.blocks[tail].instrs.push_back(real_call);
-    make_tail_call(code_.blocks[tail], {.index = code_.blocks[tail].instrs.size() - 1});
+    make_tail_call(code_.blocks[tail], code_.blocks[tail].instrs.size() - 1);
     builder_.block = ordinary;
   }
 

@@ -1,6 +1,5 @@
 #include "passes/borrow/report.h"
 
-#include <algorithm>
 #include <map>
 
 #include "passes/borrow/print.h"

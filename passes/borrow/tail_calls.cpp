@@ -19,11 +19,4 @@ std::optional<FinalCall> final_call(const mir::Block& block, const llbc::Functio
   return std::nullopt;
 }
 
-void make_tail_call(mir::Block& block, FinalCall call) {
-  block.instrs.resize(call.index + 1);
-  mir::Instr& instr = block.terminator();
-  instr.results.clear();
-  (instr.is<Call>() ? instr.as<Call>()->is_tail : instr.as<mir::Apply>()->is_tail) = true;
-}
-
 }  // namespace miser::borrow

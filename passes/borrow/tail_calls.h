@@ -15,6 +15,4 @@ struct FinalCall {
 
 std::optional<FinalCall> final_call(const mir::Block& block, const llbc::Function& function);
 
-void make_tail_call(mir::Block& block, FinalCall call);
-
 }  // namespace miser::borrow

@@ -151,7 +151,7 @@ void fold_unwritten_blocks(Program& program, Remarks& remarks) {
 
 bool runs_once(FunctionId id, const Program& program) {
   const Function& function = program.functions[id];
-  bool holds_phrases = !function.is_removed() && function.identity.name.ends_with(".(top level)");
+  bool holds_phrases = !function.is_removed() && function.identity.runs_once;
   return id == program.main || holds_phrases || std::ranges::any_of(function.blocks, [](const Block& block) {
            return std::ranges::any_of(block.instrs, std::mem_fn(&Instr::is<WriteGlobal>));
          });

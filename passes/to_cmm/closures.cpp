@@ -53,12 +53,8 @@ Values call_operands(ValueId address, Values arguments, ValueId closure) {
 }  // namespace
 
 FunctionId Closures::add_helper(std::string name, size_t parameters) {
-  Function helper;
-  helper.identity.name = std::move(name);
-  helper.results = {Type::word};
-  helper.add_block();
-  for (size_t i = 0; i < parameters; ++i) helper.add_parameter(entry_block, Type::word);
-  return target_.functions.add(std::move(helper));
+  return target_.functions.add(
+      new_function(std::move(name), std::vector(parameters, Type::word), {Type::word}));
 }
 
 Closures::Header Closures::header(FunctionId function, size_t captures) {

@@ -24,20 +24,15 @@ bool is_cast(const Instr& instr) {
 
 // Keeps the old signature, for indirect calls.
 Function wrapper_of(FunctionId id, const Function& function) {
-  Function wrapper;
-  wrapper.identity.name = function.identity.name + ".words";
-  wrapper.results = function.results;
-  CodeBuilder code(wrapper);
-  for (ValueId parameter : function.parameters())
-    wrapper.add_parameter(entry_block, function.types[parameter]);
-  code.finish(Call{id, true}, wrapper.parameters());
+  Function wrapper = new_function(function.identity.name + ".words", function.types_of(function.parameters()),
+                                  function.results);
+  CodeBuilder(wrapper).finish(Call{id, true}, wrapper.parameters());
   return wrapper;
 }
 
 bool changes_signature(const Function& function, const FloatChoice& choice) {
   auto changes = [&](ValueId parameter) { return choice.values[parameter] != function.types[parameter]; };
-  return choice.results != function.results ||
-         std::any_of(function.parameters().begin(), function.parameters().end(), changes);
+  return choice.results != function.results || std::ranges::any_of(function.parameters(), changes);
 }
 
 void redirect_addresses(Program& program, Table<FunctionId, FloatChoice>& choices) {
@@ -149,13 +144,8 @@ class CastPlacer {
   // A cast goes on the edge itself if it can, so that the other edges do not pay for it.
   void convert_edge(const Instr& last, size_t index) {
     Edge edge = block().edges[index];
-    std::vector<Type> wanted;
-    bool fits = true;
-    for (ValueId parameter : function_.blocks[edge.target].parameters) {
-      fits &= function_.types[parameter] == function_.types[edge.arguments[wanted.size()]];
-      wanted.push_back(function_.types[parameter]);
-    }
-    if (fits) return;
+    std::vector<Type> wanted = function_.types_of(function_.blocks[edge.target].parameters);
+    if (wanted == function_.types_of(edge.arguments)) return;
     bool raises = index + 1 == block().edges.size() && may_raise(last, program_);
     if (last.is<Jump>() || raises) return convert(block().edges[index].arguments, wanted);
     BlockId middle = function_.blocks.add({.instrs = {{Jump{}, {}, {}, last.origin}}, .edges = {edge}});
@@ -171,8 +161,8 @@ class CastPlacer {
 bool calls_with_floats(const Function& function, const Program& program) {
   auto has_floats = [](const Function& callee) {
     auto is_float = [&](ValueId value) { return callee.types[value] == Type::floating; };
-    return std::count(callee.results.begin(), callee.results.end(), Type::floating) > 0 ||
-           std::any_of(callee.parameters().begin(), callee.parameters().end(), is_float);
+    return std::ranges::count(callee.results, Type::floating) > 0 ||
+           std::ranges::any_of(callee.parameters(), is_float);
   };
   for (const Block& block : function.blocks) {
     for (const Instr& instr : block.instrs) {
@@ -191,9 +181,8 @@ void use_float_registers(Program& program) {
     retype_definitions(program.functions[id], choices[id], choices);
   for (Function& function : program.functions) {
     if (function.is_removed()) continue;
-    bool has_floats =
-        std::find(function.types.begin(), function.types.end(), Type::floating) != function.types.end();
-    if (has_floats || calls_with_floats(function, program)) CastPlacer(function, program).run();
+    if (std::ranges::count(function.types, Type::floating) > 0 || calls_with_floats(function, program))
+      CastPlacer(function, program).run();
   }
 }
 

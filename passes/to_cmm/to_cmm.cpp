@@ -36,42 +36,6 @@ cmm::Holds holds(mir::TypeId type, const mir::Program& program) {
   return is_block ? cmm::Holds::block : cmm::Holds::anything;
 }
 
-bool has_block_in_frame(const mir::Function& function) {
-  return std::ranges::any_of(function.blocks, [](const mir::Block& block) {
-    return std::ranges::any_of(block.instrs, [](const mir::Instr& instr) {
-      return instr.is<mir::MakeInSlot>() ||
-             (instr.is<mir::MakeClosure>() && instr.as<mir::MakeClosure>()->is_in_frame);
-    });
-  });
-}
-
-// Whether the call's result is only cast and returned, as in `Obj.magic (f x)`. Casts end here, so that is a
-// tail call.
-bool is_cast_tail_call(const mir::Program& program, const mir::Function& function, const mir::Block& block,
-                       const mir::Instr& call) {
-  if ((!call.is<Call>() && !call.is<mir::Apply>()) || call.results.size() != 1 ||
-      &call == &block.terminator())
-    return false;
-  Values result = call.results;
-  bool is_cast = false;
-  const mir::Block* here = &block;
-  for (const mir::Instr* next = &call + 1;;) {
-    if (next->is<Jump>() && here->edges[0].arguments == result &&
-        !function.blocks[here->edges[0].target].loop.origin.span.file) {
-      here = &function.blocks[here->edges[0].target];
-      result = here->parameters;
-      next = here->instrs.data();
-    } else if ((next->is<mir::Coerce>() || (is_cast && next->is<Opaque>())) && next->operands == result) {
-      is_cast = true;
-      result = (next++)->results;
-    } else {
-      auto is_number = [&](ValueId value) { return program.types.is_pointer_free(function.types[value]); };
-      return is_cast && next->is<Return>() && next->operands == result &&
-             (std::ranges::all_of(call.operands, is_number) || !has_block_in_frame(function));
-    }
-  }
-}
-
 // What the lowering of every function shares.
 class Context {
  public:
@@ -115,6 +79,72 @@ class Context {
   std::map<Routine, ExternalId> primitives_;
 };
 
+// Appends the code that may raise: calls, and the failures of checks.
+class RaisingBuilder : public cmm::CodeBuilder {
+ public:
+  RaisingBuilder(cmm::Function& target, Context& context) : CodeBuilder(target), context_(context) {}
+
+  std::optional<Edge> handler;  // Of the instruction at hand.
+
+  // Each check has its own, so that a backtrace can tell them apart.
+  BlockId failure_block(mir::Check::Kind kind) {
+    CodeBuilder cold = *this;
+    cold.block = function.add_block();
+    bool is_bounds = kind == mir::Check::Kind::bounds;
+    ValueId exception = cold.word(
+        context_.data.imported(is_bounds ? layout::bounds_error_symbol : layout::division_error_symbol));
+    cold.finish(Raise{.tracing = is_bounds ? Tracing::primitive : Tracing::starts}, {exception},
+                handler ? std::vector{*handler} : std::vector<Edge>{});
+    return cold.block;
+  }
+
+  // Goes on in a new block if the call has a handler.
+  Values call(cmm::Op op, Values operands, const std::vector<Type>& types) {
+    landing = handler ? handler->target : BlockId();
+    BlockId from = block;
+    Values results = raising(op, std::move(operands), types);
+    if (handler) function.blocks[from].edges.back() = *handler;
+    return results;
+  }
+
+  ValueId call_external(CallExternal op, Values operands) {
+    const External& external = context_.target.externals[op.callee];
+    require(operands.size() == external.parameters.size(), "an external has the wrong number of arguments");
+    for (size_t i = 0; i < operands.size(); ++i) {
+      if (external.parameters[i] == CType::integer) operands[i] = untag(operands[i]);
+      if (external.parameters[i] == CType::contents)
+        operands[i] = compute(Operator::add, operands[i], layout::data_offset);
+      if (external.parameters[i] == CType::floating) operands[i] = float_of_bits(operands[i]);
+    }
+    std::vector<Type> types;
+    if (external.result != CType::unit)
+      types = {external.result == CType::floating ? Type::floating : Type::word};
+    if (!external.may_raise()) handler.reset();
+    Values results = call(op, std::move(operands), types);
+    if (external.result == CType::unit) return integer(0);
+    if (external.result == CType::integer) return tag(results[0]);
+    return external.result == CType::floating ? bits_of_float(results[0]) : results[0];
+  }
+
+  ValueId call_runtime(Routine routine, Values operands) {
+    return call_external({context_.primitive(routine)}, std::move(operands));
+  }
+
+  ValueId poll(CallExternal op) {
+    BlockId pending = function.add_block();
+    BlockId next = function.add_block();
+    branch(load(word(context_.data.imported(layout::signal_pending_symbol)), 0, false), pending, next);
+    block = pending;
+    call_external(op, {});
+    jump(next);
+    block = next;
+    return integer(0);
+  }
+
+ private:
+  Context& context_;
+};
+
 // Each `lower` appends the code of one instruction, and gives its result or results.
 class FunctionLowering {
  public:
@@ -122,7 +152,7 @@ class FunctionLowering {
       : context_(context),
         shapes_(context.source.shapes),
         source_(source),
-        code_(target),
+        code_(target, context),
         values_(source.types.size()),
         slots_(source.slots.size()),
         observed_(mir::ObservedVariables::in_frame(context.source, source)) {}
@@ -142,15 +172,7 @@ class FunctionLowering {
     for (BlockId block : cfg.order) {
       code_.block = block;
       block_ = &source_.blocks[block];
-      for (const mir::Instr& instr : block_->instrs) {
-        if (is_cast_tail_call(context_.source, source_, *block_, instr)) {
-          mir::Instr tail{instr.op, instr.operands, {}, instr.origin};
-          (tail.is<Call>() ? tail.as<Call>()->is_tail : tail.as<mir::Apply>()->is_tail) = true;
-          lower_instruction(tail);
-          break;
-        }
-        lower_instruction(instr);
-      }
+      for (const mir::Instr& instr : block_->instrs) lower_instruction(instr);
     }
     tidy_graph(target);
   }
@@ -169,7 +191,7 @@ class FunctionLowering {
     operands_ = translate(instr.operands);
     results_.clear();
     bool has_handler = &instr == &block_->terminator() && has_exception_edge(source_, *block_);
-    handler_ = has_handler ? std::optional(translate(block_->edges.back())) : std::nullopt;
+    code_.handler = has_handler ? std::optional(translate(block_->edges.back())) : std::nullopt;
     size_t start = code_.function.blocks[code_.block].instrs.size();
     std::visit(
         [&](auto op) {
@@ -233,20 +255,8 @@ class FunctionLowering {
                         ? code_.compare(Condition::below, operands_[0], operands_[1])
                         : code_.compare(Condition::ne, operands_[0], 0);
     BlockId next = code_.function.add_block();
-    code_.branch(holds, next, failure_block(check.kind));
+    code_.branch(holds, next, code_.failure_block(check.kind));
     code_.block = next;
-  }
-
-  // Each check has its own, so that a backtrace can tell them apart.
-  BlockId failure_block(mir::Check::Kind kind) {
-    cmm::CodeBuilder cold = code_;
-    cold.block = cold.function.add_block();
-    bool is_bounds = kind == mir::Check::Kind::bounds;
-    ValueId exception = cold.word(
-        context_.data.imported(is_bounds ? layout::bounds_error_symbol : layout::division_error_symbol));
-    cold.finish(Raise{.tracing = is_bounds ? Tracing::primitive : Tracing::starts}, {exception},
-                handler_ ? std::vector{*handler_} : std::vector<Edge>{});
-    return cold.block;
   }
 
   ValueId lower(mir::ReadGlobal read) {
@@ -294,8 +304,7 @@ class FunctionLowering {
     code_.function.slot_words[slot] = std::max<uint32_t>(code_.function.slot_words[slot], words.size());
     ValueId address = fill_slot(slot, words);
     // An immutable load always gives the same for one address value, so each making needs a new value.
-    bool has_immutable_word =
-        layout.tag_word || std::count(shape.is_mutable.begin(), shape.is_mutable.end(), false) > 0;
+    bool has_immutable_word = layout.tag_word || std::ranges::count(shape.is_mutable, false) > 0;
     return tagged(has_immutable_word ? code_.word(Opaque{}, {address}) : address, layout);
   }
 
@@ -330,19 +339,10 @@ class FunctionLowering {
 
   // ---- Calls ----
 
-  // Goes on in a new block if the call has a handler.
-  Values call(cmm::Op op, Values operands, const std::vector<Type>& types) {
-    code_.landing = handler_ ? handler_->target : BlockId();
-    BlockId from = code_.block;
-    Values results = code_.raising(op, std::move(operands), types);
-    if (handler_) code_.function.blocks[from].edges.back() = *handler_;
-    return results;
-  }
-
   void lower(Call direct) {
     if (direct.is_tail) return code_.finish(direct, operands_);
     size_t count = context_.source.functions[direct.callee].results.size();
-    results_ = call(direct, operands_, std::vector(count, Type::word));
+    results_ = code_.call(direct, operands_, std::vector(count, Type::word));
   }
 
   ValueId lower(mir::MakeClosure make) {
@@ -370,57 +370,22 @@ class FunctionLowering {
       cmm::CallIndirect op{apply.is_tail && next == operands_.end(), apply.assumption};
       if (apply.applies_result) op.what = context_.text("the function that this call returns");
       if (op.is_tail) return code_.finish(op, std::move(operands));
-      results_ = call(op, std::move(operands), {Type::word});
+      results_ = code_.call(op, std::move(operands), {Type::word});
     }
   }
 
   ValueId lower(CallExternal external) {
     external.callee = context_.external(external.callee);
-    if (context_.target.externals[external.callee].symbol == layout::poll_symbol) return poll(external);
-    return call_external(external, operands_);
-  }
-
-  ValueId poll(CallExternal external) {
-    BlockId pending = code_.function.add_block();
-    BlockId next = code_.function.add_block();
-    code_.branch(code_.load(code_.word(context_.data.imported(layout::signal_pending_symbol)), 0, false),
-                 pending, next);
-    code_.block = pending;
-    call_external(external, operands_);
-    code_.jump(next);
-    code_.block = next;
-    return code_.integer(0);
-  }
-
-  ValueId call_external(CallExternal op, Values operands) {
-    const External& external = context_.target.externals[op.callee];
-    require(operands.size() == external.parameters.size(), "an external has the wrong number of arguments");
-    for (size_t i = 0; i < operands.size(); ++i) {
-      if (external.parameters[i] == CType::integer) operands[i] = code_.untag(operands[i]);
-      if (external.parameters[i] == CType::contents)
-        operands[i] = code_.compute(cmm::Operator::add, operands[i], layout::data_offset);
-      if (external.parameters[i] == CType::floating) operands[i] = code_.float_of_bits(operands[i]);
-    }
-    std::vector<Type> types;
-    if (external.result != CType::unit)
-      types = {external.result == CType::floating ? Type::floating : Type::word};
-    if (!external.may_raise()) handler_.reset();
-    Values results = call(op, std::move(operands), types);
-    if (external.result == CType::unit) return code_.integer(0);
-    if (external.result == CType::integer) return code_.tag(results[0]);
-    return external.result == CType::floating ? code_.bits_of_float(results[0]) : results[0];
+    if (context_.target.externals[external.callee].routine == Routine::poll) return code_.poll(external);
+    return code_.call_external(external, operands_);
   }
 
   // ---- Operations on descriptors ----
 
-  ValueId call_runtime(Routine routine, Values operands) {
-    return call_external({context_.primitive(routine)}, std::move(operands));
-  }
-
   ValueId lower(mir::Compare compare) {
-    return call_runtime(Routine(size_t(Routine::compare) + size_t(compare.kind)), operands_);
+    return code_.call_runtime(Routine(size_t(Routine::compare) + size_t(compare.kind)), operands_);
   }
-  ValueId lower(mir::Hash) { return call_runtime(Routine::hash, operands_); }
+  ValueId lower(mir::Hash) { return code_.call_runtime(Routine::hash, operands_); }
 
   ValueId lower(mir::Describe describe) {
     std::map<mir::TypeId, ValueId> known;
@@ -436,7 +401,7 @@ class FunctionLowering {
     Values words{code_.word(context_.data.type_info(type))};
     for (mir::TypeId argument : types[type].arguments) words.push_back(build_descriptor(argument, known));
     ValueId fresh = code_.allocate(std::move(words), context_.text("a type descriptor at run time"));
-    return known[type] = call_runtime(Routine::intern_descriptor, {fresh});
+    return known[type] = code_.call_runtime(Routine::intern_descriptor, {fresh});
   }
 
   // ---- Control ----
@@ -471,7 +436,7 @@ class FunctionLowering {
   Context& context_;
   const mir::Shapes& shapes_;
   const mir::Function& source_;
-  cmm::CodeBuilder code_;
+  RaisingBuilder code_;
   Table<ValueId, ValueId> values_;
   Table<ValueId, uint8_t> is_integer_;  // By Cmm's ids, up to the last literal.
   Table<SlotId, SlotId> slots_;
@@ -481,7 +446,6 @@ class FunctionLowering {
   const mir::Block* block_ = nullptr;
   Values operands_;
   Values results_;
-  std::optional<Edge> handler_;
 };
 
 bool reads_counters(const External& external) {
@@ -511,8 +475,8 @@ cmm::Program to_cmm(const mir::Program& program) {
   context.data.finish();
   context.closures.finish();
   const Externals& externals = target.externals;
-  if (std::any_of(externals.begin(), externals.end(), interns_descriptors)) context.data.list_descriptors();
-  target.counts_allocations = std::any_of(externals.begin(), externals.end(), reads_counters);
+  if (std::ranges::any_of(externals, interns_descriptors)) context.data.list_descriptors();
+  target.counts_allocations = std::ranges::any_of(externals, reads_counters);
   return target;
 }
 

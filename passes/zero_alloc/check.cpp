@@ -51,8 +51,7 @@ std::vector<Obligation> obligations_of(const cmm::Program& program, Checking che
     bool is_instance = !program.functions[obligation.function].identity.instance.empty();
     return std::tuple(obligation.promise.attribute, obligation.definition, is_instance, obligation.function);
   };
-  std::sort(obligations.begin(), obligations.end(),
-            [&](const auto& a, const auto& b) { return key(a) < key(b); });
+  std::ranges::sort(obligations, [&](const auto& a, const auto& b) { return key(a) < key(b); });
   return obligations;
 }
 
@@ -138,7 +137,7 @@ void warn_of_exempt_loops(const cmm::Program& program, const Summaries& summarie
 
 bool has_promises(const cmm::Program& program, Checking checking) {
   const auto& definitions = program.provenance.definitions;
-  return std::any_of(definitions.begin(), definitions.end(), [&](const Definition& definition) {
+  return std::ranges::any_of(definitions, [&](const Definition& definition) {
     return !promises_to_check(definition.annotations, checking).empty();
   });
 }
@@ -171,9 +170,7 @@ void check_promises(const cmm::Program& program, const Summaries& summaries, con
     cmm::Program with_loops = with_loops_as_functions(program);
     broken = broken_promises(with_loops, summarise(with_loops, summaries.checking), sources);
   }
-  for (auto& [function, error] : broken) {
-    diagnostics.error(error.code, error.span, std::move(error.message)).notes = std::move(error.notes);
-  }
+  for (auto& [function, error] : broken) diagnostics.add(std::move(error));
   warn_of_exempt_loops(program, summaries, diagnostics);
 }
 

@@ -100,20 +100,15 @@ class ChainWriter {
   void write_escape(std::vector<Note>& notes) const {
     if (!last().is<cmm::Alloc>()) return;
     std::optional<HeapReason> why;
-    FunctionId function;
     for (auto step = chain_.steps.rbegin(); step != chain_.steps.rend(); ++step) {
       Origin site = (*step)->site.instr->origin;
       auto found = program_.provenance.escapes.find({(*step)->function, site.span, site.inlined});
       if (found == program_.provenance.escapes.end() && !why) return;
       why = found != program_.provenance.escapes.end() ? found->second
                                                        : HeapReason{HeapReason::Kind::still_boxed};
-      function = (*step)->function;
       if (why->kind != HeapReason::Kind::returned) break;
     }
-    Span where;
-    for (const Frame& frame : frames_of(why->origin, function, program_)) {
-      if (sources_.is_users(frame.span)) where = frame.span;
-    }
+    Span where = program_.provenance.innermost_users(why->origin, sources_);
     if (why->kind == HeapReason::Kind::raised) return;
     std::string& message = notes.back().message;
     Span here = notes.back().span;

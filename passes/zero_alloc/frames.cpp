@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include "support/text.h"
 
 namespace miser::zero_alloc {
 
@@ -33,8 +34,7 @@ std::string source_name(const Definition& definition, std::string_view unit) {
 
 std::string instance_name(const Definition& definition, const Identity& identity) {
   std::string name = definition.name.empty() ? "fun" : definition.name;
-  for (size_t i = 0; i < identity.instance.size(); ++i) name += (i == 0 ? "(" : ", ") + identity.instance[i];
-  return identity.instance.empty() ? name : name + ")";
+  return identity.instance.empty() ? name : name + "(" + separated(identity.instance, ", ") + ")";
 }
 
 }  // namespace miser::zero_alloc

@@ -81,9 +81,8 @@ void Witnesses::find_witnesses(FunctionId function) {
   std::vector<Witness>& witnesses = witnesses_[function];
   for (const Site& site : Flow(function, program_, summaries_).sites()) {
     std::vector<Frame> frames = frames_of(site.instr->origin, function, program_);
-    auto notes = uint32_t(std::count_if(frames.begin(), frames.end(), [&](const Frame& frame) {
-      return is_shown(frame, program_, sources_);
-    }));
+    auto notes = uint32_t(std::ranges::count_if(
+        frames, [&](const Frame& frame) { return is_shown(frame, program_, sources_); }));
     FunctionId down = visible_callee(*site.instr, program_, summaries_.checking);
     for (Outcome via : outcomes) {
       for (Outcome outcome : outcomes) {
@@ -95,8 +94,7 @@ void Witnesses::find_witnesses(FunctionId function) {
       }
     }
   }
-  std::stable_sort(witnesses.begin(), witnesses.end(),
-                   [](const Witness& a, const Witness& b) { return a.place < b.place; });
+  std::ranges::stable_sort(witnesses, [](const Witness& a, const Witness& b) { return a.place < b.place; });
 }
 
 // The components that this one calls are done. No chain found goes through `avoided`.
@@ -177,7 +175,7 @@ void Witnesses::avoid_recursion(FunctionId function, std::vector<Chain>& chains)
   auto comes_back = [](const Chain& chain) {
     return chain.end == Chain::End::recursion && chain.steps.size() > 1;
   };
-  if (budget_ < 0 || std::none_of(chains.begin(), chains.end(), comes_back)) return;
+  if (budget_ < 0 || std::ranges::none_of(chains, comes_back)) return;
   find_shortest(summaries_.component[function], function);
   for (Chain& chain : chains) {
     const Witness& first = *chain.steps.front();
@@ -193,12 +191,12 @@ bool Witnesses::enters_copy_of_itself(const Chain& chain) const {
     for (const Frame& frame : frames_of(step->site.instr->origin, step->function, program_))
       owners.push_back(frame.owner);
   }
-  return owners.front() && std::count(owners.begin(), owners.end(), owners.front()) > 1;
+  return owners.front() && std::ranges::count(owners, owners.front()) > 1;
 }
 
 std::vector<Chain> Witnesses::chains(FunctionId function, const std::vector<Outcome>& forbidden) {
   auto is_forbidden = [&](Outcome outcome) {
-    return std::find(forbidden.begin(), forbidden.end(), outcome) != forbidden.end();
+    return std::ranges::find(forbidden, outcome) != forbidden.end();
   };
   std::vector<Chain> chains;
   for (const Witness& witness : witnesses_[function]) {
@@ -212,7 +210,7 @@ std::vector<Chain> Witnesses::chains(FunctionId function, const std::vector<Outc
     return (chain.end == Chain::End::recursion && is_forbidden(chain.steps.back()->via)) ||
            enters_copy_of_itself(chain);
   };
-  if (!std::all_of(chains.begin(), chains.end(), repeats)) std::erase_if(chains, repeats);
+  if (!std::ranges::all_of(chains, repeats)) std::erase_if(chains, repeats);
   return one_for_each_place(std::move(chains));
 }
 

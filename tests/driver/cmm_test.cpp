@@ -29,15 +29,15 @@ std::vector<std::string> files_of(const fs::path& path) {
 }
 
 void expect_round_trips(const Compilation& compilation) {
-  std::string text = cmm::print_with_spans(compilation.cmm, compilation.sources);
+  std::string text = cmm::print(compilation.cmm, &compilation.sources);
   Diagnostics diagnostics;
   Sources sources = compilation.sources;
   auto from_json = cmm::from_json(cmm::to_json(compilation.cmm, sources), {}, sources, diagnostics);
   auto from_text = cmm::parse(sources, sources.add("full.cmm", text), diagnostics);
   cmm::parse(sources, sources.add("short.cmm", cmm::print(compilation.cmm)), diagnostics);
   ASSERT_FALSE(diagnostics.has_errors()) << diagnostics.all().front().message;
-  EXPECT_TRUE(cmm::print_with_spans(*from_json, compilation.sources) == text);
-  EXPECT_TRUE(cmm::print_with_spans(*from_text, compilation.sources) == text);
+  EXPECT_TRUE(cmm::print(*from_json, &compilation.sources) == text);
+  EXPECT_TRUE(cmm::print(*from_text, &compilation.sources) == text);
 }
 
 TEST(CmmForms, EveryCaseSurvivesTextAndJson) {

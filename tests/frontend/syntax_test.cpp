@@ -282,8 +282,9 @@ Annotations annotations_of(const std::string& source) {
   check_attributes(tree, parsed.diagnostics);
   EXPECT_EQ(parsed.messages(), "");
   const Binding& binding = parsed.binding();
-  return read_definition_annotations(tree, function_attributes(tree, binding.value, binding.attributes),
-                                     tree[binding.pattern].span, promises_all(tree));
+  return read_definition_annotations(
+      attributes_in(tree, function_attributes(tree, binding.value, binding.attributes)),
+      tree[binding.pattern].span, promises_all(tree));
 }
 
 TEST(Attributes, ReadsPromises) {
@@ -312,7 +313,8 @@ TEST(Attributes, ReadsAssumptions) {
 
   Parsed parsed(R"(external f : t -> t = "f" [@@noalloc])");
   const Tree& tree = *parsed.tree;
-  EXPECT_EQ(read_external_assumption(tree, parsed.item().attributes).value().at_most, Summary{safe});
+  EXPECT_EQ(read_external_assumption(attributes_in(tree, parsed.item().attributes)).value().at_most,
+            Summary{safe});
 }
 
 TEST(Attributes, ReadsInliningAndArity) {

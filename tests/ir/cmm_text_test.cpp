@@ -83,17 +83,17 @@ TEST(CmmText, TheShortFormParses) {
 
 TEST(CmmText, TextAndJsonLoseNothingEvenWithoutTheSource) {
   Parsed first(sample);
-  std::string text = print_with_spans(*first.program, first.sources);
+  std::string text = print(*first.program, &first.sources);
   Sources sources;
   Diagnostics diagnostics;
   std::optional<Program> read = from_json(to_json(*first.program, first.sources), {}, sources, diagnostics);
   ASSERT_TRUE(read) << diagnostics.all()[0].message;
-  EXPECT_EQ(print_with_spans(*read, sources), text);
+  EXPECT_EQ(print(*read, &sources), text);
 
   Sources before = first.sources;
   std::optional<Program> again = parse(first.sources, first.sources.add("b.cmm", text), diagnostics);
   ASSERT_TRUE(again) << diagnostics.all()[0].message;
-  EXPECT_EQ(print_with_spans(*again, before), text);
+  EXPECT_EQ(print(*again, &before), text);
 }
 
 TEST(CmmText, MistakesAreLocated) {

@@ -158,7 +158,8 @@ void define_method(Context& cx, const syntax::Item& item, const syntax::item::Me
 }  // namespace
 
 void declare_hierarchy(Context& cx, TypeConstructor& type, const syntax::TypeDeclaration& declaration) {
-  const syntax::Attribute* attribute = find_attribute(*cx.tree, declaration.attributes, "abstract");
+  const syntax::Attribute* attribute =
+      find_attribute(attributes_in(*cx.tree, declaration.attributes), "abstract");
   if (!attribute) return;
   if (declaration.manifest || declaration.kind != syntax::TypeDeclaration::Kind::abstract ||
       !declaration.parameters.empty()) {
@@ -170,7 +171,7 @@ void declare_hierarchy(Context& cx, TypeConstructor& type, const syntax::TypeDec
 }
 
 void define_parent(Context& cx, TypeConstructor& type, const syntax::TypeDeclaration& declaration) {
-  const syntax::Attribute* attribute = find_attribute(*cx.tree, declaration.attributes, "isa");
+  const syntax::Attribute* attribute = find_attribute(attributes_in(*cx.tree, declaration.attributes), "isa");
   if (!attribute) return;
   auto reject = [&](std::string message) {
     return Rejection(Code::isa, attribute->span, std::move(message));

@@ -129,6 +129,12 @@ std::optional<Program> resolve(const text::Node& tree, Sources& sources, Diagnos
   return text::Resolver::resolve(tree, sources, diagnostics, earlier);
 }
 
+std::optional<Program> from_json(std::string_view json, Span place, Sources& sources,
+                                 Diagnostics& diagnostics) {
+  std::optional<text::Node> tree = text::parse_json(json, place, diagnostics);
+  return tree ? resolve(*tree, sources, diagnostics) : std::nullopt;
+}
+
 std::optional<Program> parse(Sources& sources, FileId file, Diagnostics& diagnostics) {
   std::optional<text::Node> tree = text::parse_tree("cmm", sources, file, diagnostics);
   return tree ? resolve(*tree, sources, diagnostics) : std::nullopt;

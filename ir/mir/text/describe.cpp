@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "ir/llbc.h"
 #include "ir/mir/closure_fields.h"
@@ -107,6 +106,7 @@ class Describer : public ProgramDescriber {
     Writer io{*this, node};
     std::vector slots(function.slots.begin(), function.slots.end());
     function_attributes(io, function, slots);
+    if (in_full()) io("runs_once", function.identity.runs_once);
     if (!is_for_json_) return node;
     std::vector<TypeId> described = function.described_variables;
     std::ranges::replace(described, TypeId(), word_type);

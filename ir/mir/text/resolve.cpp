@@ -312,7 +312,7 @@ class Resolver : public ProgramResolver<Resolver, Program, Function, ShapeId, Ex
     Reader io = declare_function(node, function);
     std::vector<Slot> slots;
     function_attributes(io, function, slots);
-    io("describes", function.described_variables);
+    io("runs_once", function.identity.runs_once)("describes", function.described_variables);
     std::ranges::replace(function.described_variables, word_type, TypeId());
     demand(function.described_variables.size() <= function.hidden_parameters, node,
            "it `describes` more parameters than are `hidden`");

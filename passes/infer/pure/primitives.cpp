@@ -5,7 +5,6 @@
 
 #include "ir/mir/fold.h"
 #include "passes/infer/pure/heap.h"
-#include "runtime/poll.h"
 
 namespace miser::infer::pure {
 namespace {
@@ -54,7 +53,7 @@ bool Heap::are_identical(Value left, Value right) const {
 }
 
 Value Heap::call_external(const External& callee, const Row& operands) {
-  if (callee.symbol == layout::poll_symbol) return {};
+  if (callee.routine == Routine::poll) return {};
   auto text = [&](size_t index) -> const std::string& {
     spend(contents(operands[index]).text.size() / 8);
     return contents(operands[index]).text;

@@ -1,0 +1,21 @@
+(* A tail call under a cast takes no stack, unless it is lent a part of the frame. *)
+let[@inline never] push (l : &mut int list) x = l := [ x ]
+let[@inline never] read (r : &int) : float = Obj.magic (!r + 1)
+let[@inline never] call (f : &fun (int -> int)) : float = Obj.magic (f 1)
+
+let[@inline never] rec down n (seen : int list) : int =
+  let mutable latest = seen in
+  push (&mut latest) n;
+  if n = 0 then List.length latest else Obj.magic (again (n - 1) latest)
+and[@inline never] again n seen : string = Obj.magic (down n seen)
+
+let[@inline never] lent n : int =
+  let mutable x = n in
+  Obj.magic (read (&x))
+
+let[@inline never] captured n : int =
+  let mutable x = n in
+  x <- x + 1;
+  Obj.magic (call (fun y -> x + y))
+
+let () = Printf.printf "%d %d %d\n" (down 40_000_000 []) (lent 4) (captured 7)
