@@ -173,10 +173,11 @@ void* take_large_object(int64_t granules, Contents contents) {
 void miser_fill_magazine(int number) {
   collect_if_stressed();
   if (nursery::is_round_over()) nursery::end_round(top_of_stack);
-  while (!nursery::fill(number)) {
-    nursery::adopt(
-        take_from_boehm(nursery::cell_bytes_in(number) / layout::granule_bytes, nursery::contents_in(number)),
-        number);
+  const int least = number < layout::magazine_count ? layout::least_refill_cells : 1;
+  for (int64_t count = 0; (count = nursery::fill(number)) < least;) {
+    if (count > 0) continue;
+    const int64_t granules = nursery::cell_bytes_in(number) / layout::granule_bytes;
+    nursery::adopt(take_from_boehm(granules, nursery::contents_in(number)), number);
   }
 }
 

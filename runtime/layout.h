@@ -206,8 +206,8 @@ inline constexpr char program_symbol[] = "miser_program";
 // A small object is taken from a magazine (Bonwick and Adams, 2001): a stack of free cells from one page.
 // There is one for each kind of contents and each size.
 //
-//     retry:  if count == 0, go to slow
-//             count -= 1;  cell = cells[count]
+//     retry:  if count < n, go to slow                 n is at most least_refill_cells
+//             count -= n;  the new cells are those from cells[count] on
 //     slow:   call miser_refill_NUMBER;  go to retry
 //
 // NUMBER is magazine_number() in decimal. A refill stub probes the stack itself, and keeps every register
@@ -221,6 +221,7 @@ inline constexpr int page_shift = 12;
 inline constexpr int64_t page_bytes = 1 << page_shift;
 inline constexpr int max_page_cells = page_bytes / granule_bytes;
 inline constexpr int magazine_count = 2 * max_inline_granules;
+inline constexpr int least_refill_cells = 4;
 inline constexpr char refill_symbol_prefix[] = "miser_refill_";
 
 struct Magazine {

@@ -279,7 +279,7 @@ void end_round(const Word* stack_top) {
   state->rounds_in_a_row = rounds;
 }
 
-bool fill(int number) {
+int64_t fill(int number) {
   layout::Magazine& magazine = nursery::magazine(number);
   if (const Page* page = state->unused[number]) {
     state->unused[number] = page->next_unused;
@@ -288,7 +288,7 @@ bool fill(int number) {
     fill_from(state->old_cells[number], magazine);
   }
   state->handed_bytes += magazine.count * cell_bytes_in(number);
-  return magazine.count > 0;
+  return magazine.count;
 }
 
 // A cell is left for Boehm to reclaim if another page has its place in the table.

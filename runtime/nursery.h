@@ -69,8 +69,8 @@ bool is_round_over();
 // A minor collection, unless the nursery is standing aside. It empties the magazines.
 void end_round(const Word* stack_top);
 
-// Fills an empty magazine. False if the nursery has no more cells of its kind.
-bool fill(int magazine);
+// Fills a magazine afresh, and says with how many cells: none if the nursery has no more of its kind.
+int64_t fill(int magazine);
 
 // Takes over a free list from Boehm. While the nursery stands aside, the cells stay old.
 void adopt(void* cells, int magazine);

@@ -242,16 +242,19 @@ class Emitter final : public FunctionEmitter {
   // ---- The heap: see runtime/layout.h ----
 
   void write_allocation(const Instr& instr) {
-    const SlowPath& refill = add_slow_path(instr);
+    auto [taken, offset] = cells_of(instr);
+    const SlowPath* refill = taken > 0 ? &add_slow_path(instr) : nullptr;
     std::string cell = InstructionWriter::reg(instr, 0);
-    out_.label(refill.back);
+    if (refill) out_.label(refill->back);
     std::string count =
         as_.reach({heap_register, in_magazine(instr, offsetof(layout::Magazine, count))}, word);
     out_.put("ldr", cell, count);
-    out_.put("subs", cell, cell, "#1");
-    write_fork(on_flags({Test::Kind::words, Condition::below}), refill.label, distance_to_slow_paths());
-    out_.put("str", cell, count);
-    as_.load(cell, {heap_register, in_magazine(instr, offsetof(layout::Magazine, cells)), cell, 3});
+    if (refill) {
+      out_.put("subs", cell, cell, fmt::format("#{}", taken));
+      write_fork(on_flags({Test::Kind::words, Condition::below}), refill->label, distance_to_slow_paths());
+      out_.put("str", cell, count);
+    }
+    as_.load(cell, {heap_register, offset, cell, 3});
     if (!program_.counts_allocations) return;
     instructions_.write_increment(at_symbol(layout::allocations_symbol), "", 1);
     instructions_.write_increment(at_symbol(layout::allocated_bytes_symbol), "",

@@ -126,6 +126,21 @@ void FunctionEmitter::note_depth(int64_t bytes) {
   if (std::exchange(depth_, bytes) != bytes) out_.put(".cfi_def_cfa_offset", std::to_string(bytes));
 }
 
+// Anything that may collect empties the magazines, so it ends the run.
+FunctionEmitter::Cells FunctionEmitter::cells_of(const Instr& allocation) {
+  bool is_first = spare_cells_ == 0;
+  for (const Instr* next = &allocation; is_first && spare_cells_ < layout::least_refill_cells; ++next) {
+    bool allocates = next->op.opcode == Opcode::allocate;
+    if (is_call(*next) || is_terminator(*next) || next->op.opcode == Opcode::trace ||
+        (allocates && next->op.number != allocation.op.number))
+      break;
+    spare_cells_ += int(allocates);
+  }
+  int64_t taken = is_first ? spare_cells_ : 0;
+  return {taken,
+          in_magazine(allocation, offsetof(layout::Magazine, cells)) + --spare_cells_ * layout::word_bytes};
+}
+
 int64_t FunctionEmitter::in_magazine(const Instr& instr, size_t field) {
   return int64_t(offsetof(layout::Heap, magazines) + instr.op.number * sizeof(layout::Magazine) + field);
 }

@@ -21,7 +21,7 @@ class FunctionEmitter {
   void run();
 
  protected:
-  // Of an allocation or a barrier. It goes after the function's own code, and ends with a jump back.
+  // Of an allocation or a barrier, say. It goes after the function's own code, and ends with a jump back.
   struct SlowPath {
     std::string label;
     std::string back;
@@ -49,6 +49,14 @@ class FunctionEmitter {
   int64_t depth_of_frame() const;
   void note_depth(int64_t bytes);  // Tells the unwinder.
 
+  // Neighbouring allocations from one magazine share one test and one change of its count, which each would
+  // otherwise wait for. The first takes the cells of all, and each has its own place among them.
+  struct Cells {
+    int64_t taken;
+    int64_t offset;  // In the Heap, less a word for each that is left in the magazine.
+  };
+  Cells cells_of(const Instr& allocation);
+
   // The offset in the Heap of a field of the instruction's magazine.
   static int64_t in_magazine(const Instr& instr, size_t field);
 
@@ -72,6 +80,7 @@ class FunctionEmitter {
   size_t prologue_length_;
   size_t first_label_;
   int64_t depth_;
+  int64_t spare_cells_ = 0;  // Taken for the allocations to come.
   std::vector<SlowPath> slow_paths_;
   std::vector<BlockId> tables_;
 };

@@ -51,6 +51,8 @@ class Emitter final : public FunctionEmitter {
       case Opcode::leave: out_.put("addq", immediate(frame_.size), "%rsp"); return describe_frame();
       case Opcode::allocate: return write_allocation(instr);
       case Opcode::store_pointer: write_barrier(instr); return instructions_.write(instr);
+      case Opcode::quotient:
+      case Opcode::remainder: return write_division(instr);
       case Opcode::trace: return call_at_site(layout::trace_symbol, instr);
       case Opcode::call: return write_call(instr);
       case Opcode::tail_call: return out_.put("jmp", callee_of(instr));
@@ -59,6 +61,19 @@ class Emitter final : public FunctionEmitter {
       case Opcode::trap: return out_.put("ud2");
       default: return instructions_.write(instr);
     }
+  }
+
+  // Most operands fit in 32 bits, and dividing those is much quicker.
+  void write_division(const Instr& instr) {
+    const SlowPath& wide = add_slow_path(instr);
+    Location divisor = instr.op.locations[1];
+    out_.put("movq", "%rax", "%rdx");
+    out_.put("orq", instructions_.operand(instr, 1), "%rdx");
+    out_.put("shrq", "$32", "%rdx");
+    out_.put("jne", wide.label);
+    out_.put("divl", divisor.is_register() && !instr.op.memory ? name_of(divisor.reg(), 4)
+                                                               : instructions_.operand(instr, 1));
+    out_.label(wide.back);
   }
 
   // ---- The frame ----
@@ -152,21 +167,23 @@ class Emitter final : public FunctionEmitter {
 
   // ---- The heap: see runtime/layout.h ----
 
-  static std::string magazine_field(const Instr& instr, size_t field, std::string_view index = "") {
-    int64_t offset = in_magazine(instr, field);
-    return index.empty() ? fmt::format("{}(%r14)", offset) : fmt::format("{}(%r14,{},8)", offset, index);
+  static std::string magazine_field(const Instr& instr, size_t field) {
+    return fmt::format("{}(%r14)", in_magazine(instr, field));
   }
 
   void write_allocation(const Instr& instr) {
-    const SlowPath& refill = add_slow_path(instr);
+    auto [taken, offset] = cells_of(instr);
     std::string count = magazine_field(instr, offsetof(layout::Magazine, count));
     std::string cell = name_of(result_location(instr).reg());
-    out_.label(refill.back);
+    const SlowPath* refill = taken > 0 ? &add_slow_path(instr) : nullptr;
+    if (refill) out_.label(refill->back);
     out_.put("movq", count, cell);
-    out_.put("subq", "$1", cell);
-    out_.put("jb", refill.label);
-    out_.put("movq", cell, count);
-    out_.put("movq", magazine_field(instr, offsetof(layout::Magazine, cells), cell), cell);
+    if (refill) {
+      out_.put("subq", immediate(taken), cell);
+      out_.put("jb", refill->label);
+      out_.put("movq", cell, count);
+    }
+    out_.put("movq", fmt::format("{}(%r14,{},8)", offset, cell), cell);
     if (!program_.counts_allocations) return;
     out_.put("incq", at_label(layout::allocations_symbol));
     out_.put("addq", immediate(layout::cell_bytes_in(instr.op.number)),
@@ -202,6 +219,7 @@ class Emitter final : public FunctionEmitter {
     const Instr& instr = *path.instr;
     if (instr.op.opcode == Opcode::allocate)
       return out_.put("call", fmt::format("{}{}", layout::refill_symbol_prefix, instr.op.number));
+    if (instr.op.opcode != Opcode::store_pointer) return instructions_.write(instr);
     if (instr.op.number >= 0) {
       write_page_test(instr);
       out_.put("je", path.back);
