@@ -6,6 +6,7 @@
 
 #include "backend/text/text.h"
 #include "backend/verify.h"
+#include "support/cases.h"
 
 namespace miser::machine {
 namespace {
@@ -15,7 +16,7 @@ class Comparison {
   Comparison(const Program& before, const Program& after, FunctionId id)
       : old_program_(before), new_program_(after), old_(before.functions[id]), new_(after.functions[id]) {}
 
-  // Of the instructions that `matters` chooses. Without `in_full`, only a raise's operand is compared.
+  // Of the instructions that `matters` chooses. Without `in_full`, no operand is compared.
   std::optional<Fault> find_change(bool (*matters)(const Instr&), bool in_full) const {
     if (old_.blocks.size() != new_.blocks.size() || !std::ranges::equal(old_.slot_words, new_.slot_words))
       return Fault{
@@ -27,8 +28,7 @@ class Comparison {
       for (const Instr& instr : is.instrs) {  // Both lists end with a terminator, which always matters.
         if (!matters(instr)) continue;
         given = std::find_if(given, was.instrs.end(), matters);
-        bool compares_values = in_full || instr.op.opcode == Opcode::raise;
-        if (!is_same_operation(*given, instr) || (compares_values && !has_same_values(*given, instr))) {
+        if (!is_same_operation(*given, instr) || (in_full && !has_same_values(*given, instr))) {
           return fault_at(
               new_program_, new_, id, instr,
               fmt::format("the code that was given has `{}` here", print(old_program_, old_, *given)));
@@ -83,6 +83,16 @@ bool is_effect(const Instr& instr) {
   return instr.op.opcode == Opcode::allocate || has_callee(instr) || is_terminator(instr);
 }
 
+bool is_same_item(const cmm::DataItem& was, const cmm::DataItem& is) {
+  return std::visit(
+      Cases{[](cmm::Integer a, cmm::Integer b) { return a.value == b.value; },
+            [](cmm::Address a, cmm::Address b) { return a.symbol == b.symbol && a.offset == b.offset; },
+            [](cmm::CodeAddress a, cmm::CodeAddress b) { return a.function == b.function; },
+            [](const std::string& a, const std::string& b) { return a == b; },
+            [](const auto&, const auto&) { return false; }},
+      was, is);
+}
+
 }  // namespace
 
 std::optional<Fault> find_change_beyond_allocation(const Program& before, const Program& after) {
@@ -92,18 +102,22 @@ std::optional<Fault> find_change_beyond_allocation(const Program& before, const 
     if (std::optional<Fault> fault = Comparison(before, after, id).find_change(is_no_move, true))
       return fault;
   }
+  for (cmm::SymbolId id : after.symbols.ids()) {
+    if (id.index >= before.symbols.size() || before.symbols[id].kind != after.symbols[id].kind ||
+        !std::ranges::equal(before.symbols[id].data, after.symbols[id].data, is_same_item))
+      return Fault{fmt::format("the data of `{}` is not what was given", after.symbols[id].name)};
+  }
   return std::nullopt;
 }
 
-bool have_same_instructions(const Program& before, const Program& after, FunctionId function) {
-  return function.index < before.functions.size() &&
-         !Comparison(before, after, function).find_change(is_no_move, true);
+bool do_the_same(const Program& before, const Program& after) {
+  if (after.stage == Stage::laid_out) return print(before) == print(after);
+  return !find_change_beyond_allocation(before, after);
 }
 
 bool have_same_effects(const Program& before, const Program& after, FunctionId function) {
-  if (function.index >= before.functions.size()) return false;
-  bool catches = std::ranges::any_of(after.functions[function].notes, &BlockNotes::is_landing);
-  return !Comparison(before, after, function).find_change(catches ? is_no_move : is_effect, catches);
+  return function.index < before.functions.size() &&
+         !Comparison(before, after, function).find_change(is_effect, false);
 }
 
 }  // namespace miser::machine

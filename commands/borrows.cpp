@@ -116,7 +116,7 @@ int borrows(const Options& options) {
   compilation.options.lists_loops = true;
   std::vector<MergePoint> points;
   if (compile_through(compilation, "lower")) points = points_to_show(compilation);
-  compile_through(compilation, "zero-alloc");
+  compile_through_checks(compilation);
 
   if (!options.prints_json) {
     for (const MergePoint& point : points) print(point, compilation);

@@ -76,7 +76,7 @@ int commands::build_unit(const Options& options) {
   Compilation compilation(options);
   refuse_to_overwrite_input(output, compilation);
   compilation.reports_summaries = true;
-  compile_through(compilation, "zero-alloc");
+  compile_through_checks(compilation);
   if (int status = report_diagnostics(compilation)) return status;
 
   const SourceUnit& unit = *std::ranges::find_if(compilation.units, [&](const SourceUnit& each) {

@@ -346,7 +346,8 @@ class CommandLine {
         ->take_last();
     choice_option(app, "--regalloc", options_.back_end.allocator,
                   {{"ssa", machine::Allocator::ssa}, {"colouring", machine::Allocator::colouring}},
-                  "Allocate registers on SSA form (the default), or by graph colouring");
+                  "Allocate registers on SSA form (the default), or by graph colouring")
+        ->each([this](const std::string&) { options_.names_allocator = true; });
   }
 
   void summaries_option(CLI::App& app) {

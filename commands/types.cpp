@@ -94,7 +94,7 @@ int types(const Options& options) {
   if (!options.call.empty()) return answer_call(options);
   Compilation compilation(options);
   compilation.reports_summaries = compilation.reports_types = true;
-  compile_through(compilation, "zero-alloc");
+  compile_through_checks(compilation);
   if (options.prints_json) {
     Json report = json_report(compilation);
     report["instances"] = instances_to_json(compilation);

@@ -44,7 +44,8 @@ struct Options {
   std::vector<std::string> filters;  // Commands.
   std::vector<OutsidePass> outside_passes;
   machine::Settings back_end;
-  bool names_target = false;  // If not, machine code that is read may be for any.
+  bool names_target = false;     // If not, machine code that is read may be for any.
+  bool names_allocator = false;  // --regalloc was given.
   borrow::Settings borrows;
   std::optional<size_t> bisect_limit;  // Of the optional steps.
 

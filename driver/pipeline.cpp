@@ -248,6 +248,8 @@ std::span<const Pass> table_in_use = table;
 
 std::span<const Pass> pipeline() { return table_in_use; }
 
+std::span<const Pass> own_pipeline() { return table; }
+
 void use_pipeline(std::span<const Pass> entries) { table_in_use = entries; }
 
 const Pass& find_pass(std::string_view name, std::span<const Pass> entries) {

@@ -20,6 +20,7 @@ using TryOnFunction = bool (*)(Compilation&, FunctionId);
 // It reports a change itself only if it stops at its limit.
 struct Repeat {
   int most_rounds;
+  bool operator==(const Repeat&) const = default;
 };
 
 struct Pass {
@@ -35,6 +36,7 @@ struct Pass {
 // Miser's own table, unless a compiler built on it has put another in use, before any compilation.
 std::span<const Pass> pipeline();
 void use_pipeline(std::span<const Pass> entries);
+std::span<const Pass> own_pipeline();
 
 // The last entry of the table with this name, or else the outermost member. Throws a Failure if there is
 // none.

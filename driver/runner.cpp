@@ -84,15 +84,11 @@ class Runner {
   void apply_entry() {
     Stopwatch stopwatch(options_.times_passes);
     size_t before = size_of({});
-    if (replacement_ != nullptr) {
-      measure(entry_, {});
-    } else if (std::holds_alternative<OnProgram>(entry_.run) ||
-               std::holds_alternative<OnProgramWithMembers>(entry_.run)) {
-      apply(entry_, {});
+    if (compilation_.summaries && replacement_ == nullptr && is_foreign(entry_)) {
+      run_watched(compilation_, entry_, [this] { transform(); });
     } else {
-      for (FunctionId function : live_functions(compilation_)) apply(entry_, function);
+      transform();
     }
-    compilation_.form = entry_.gives;
     if (entry_.takes != Form::source) stopwatch.lap(entry_.name);  // The frontend times its own stages.
     for (const PassStatistics& row : statistics_) {
       if (row.is_member) stopwatch.print_part(row.pass, row.milliseconds);
@@ -106,6 +102,18 @@ class Runner {
     for (const OutsidePass* outside : followers_) {
       if (!compilation_.diagnostics.has_errors()) run_after(compilation_, entry_, *outside);
     }
+  }
+
+  void transform() {
+    if (replacement_ != nullptr) {
+      measure(entry_, {});
+    } else if (std::holds_alternative<OnProgram>(entry_.run) ||
+               std::holds_alternative<OnProgramWithMembers>(entry_.run)) {
+      apply(entry_, {});
+    } else {
+      for (FunctionId function : live_functions(compilation_)) apply(entry_, function);
+    }
+    compilation_.form = entry_.gives;
   }
 
   // Gives whether the pass reports a change.
@@ -313,6 +321,9 @@ bool compile_through_checks(Compilation& compilation) {
   std::string_view last = "zero-alloc";
   for (const OutsidePass& outside : compilation.options.outside_passes) {
     if (place_after(outside.pass) > place_after(last)) last = outside.pass;
+  }
+  for (const Pass& entry : pipeline().subspan(place_after(last))) {
+    if (is_foreign(entry)) last = entry.name;
   }
   return compile_through(compilation, last);
 }

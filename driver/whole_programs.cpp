@@ -51,8 +51,9 @@ void refuse_what_is_past(const Compilation& compilation, const std::string& path
   if (!options.filters.empty()) refuse("filter", "--filter");
   if (options.names_target && options.back_end.target != compilation.machine.target.name())
     refuse("select", "--target=" + options.back_end.target);
-  int registers = options.back_end.registers;
-  if (registers != 0 && registers != compilation.machine.target.limit) refuse("registers", "--registers");
+  if (compilation.machine.stage == machine::Stage::selected) return;
+  if (options.back_end.registers != 0) refuse("registers", "--registers");
+  if (options.names_allocator) refuse("registers", "--regalloc");
 }
 
 }  // namespace

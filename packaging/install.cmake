@@ -30,11 +30,11 @@ functions do not allocate on the heap, and audits each proof on a run.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-# Making an executable needs the first list. dpkg-shlibdeps adds the compiler's own shared libraries.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, gcc, libc6-dev, libgc-dev")
+# Making an executable needs the first line, and a compiler of your own the second. dpkg-shlibdeps adds shared libraries.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, gcc, libc6-dev, libgc-dev, \
+cmake, g++, libabsl-dev, libfmt-dev, make, nlohmann-json3-dev")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# A pass of your own needs these.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, g++, libabsl-dev, libfmt-dev, make, nlohmann-json3-dev, python3")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS python3)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gdb, graphviz, menhir, ocaml")
 foreach(runtime IN LISTS cross_runtimes)
   string(REPLACE miser_runtime_ "" processor ${runtime})

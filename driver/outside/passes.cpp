@@ -80,7 +80,7 @@ class Exchange {
       Promisers promisers = find_promisers(compilation_);
       read_answer();
       keep_promises(compilation_, promisers);
-      if (compilation_.form == Form::cmm) return recheck_promises(compilation_);
+      if (compilation_.form == Form::cmm) return recheck_promises(compilation_, title_);
       if (const char* problem = mir_problem(compilation_.mir, entry_, was_inferred)) refuse({problem});
     }
   }
@@ -151,6 +151,7 @@ void check_outside_passes(const Options& options) {
     if ((outside.replaces ? pass.takes : pass.gives) < Form::mir)
       refuse("the program can be read back only as Mir, Cmm or machine code, so from `--after=lower` on");
     if (!outside.replaces) continue;
+    if (pass.name == "registers" && options.names_allocator) refuse("--regalloc chooses an allocator too");
     if (pass.name == "zero-alloc" || pass.name == "borrows")
       refuse("a check cannot be replaced; `--summaries` takes an analysis of allocation");
     if (pass.from_level == 0 && pipeline()[place_after(pass.name) - 1].name != pass.name)
@@ -186,6 +187,33 @@ void run_instead(Compilation& compilation, const Pass& entry, const OutsidePass&
 
 void run_after(Compilation& compilation, const Pass& entry, const OutsidePass& outside) {
   pipe_through(compilation, entry, outside.command, title_of(outside));
+}
+
+bool is_foreign(const Pass& entry) {
+  return std::ranges::none_of(own_pipeline(), [&](const Pass& own) {
+    return own.name == entry.name && own.run == entry.run && own.members.data() == entry.members.data();
+  });
+}
+
+void run_watched(Compilation& compilation, const Pass& entry, const std::function<void()>& run) {
+  machine::Program expected = compilation.machine;
+  std::string expected_assembly = compilation.assembly;
+  for (const Pass& own : own_pipeline()) {
+    const auto* run_own = std::get_if<OnProgram>(&own.run);
+    if (own.name == entry.name && own.takes == entry.takes && own.gives >= Form::machine &&
+        run_own != nullptr)
+      (*run_own)(compilation);
+  }
+  std::swap(expected, compilation.machine);
+  std::swap(expected_assembly, compilation.assembly);
+
+  run();
+  if (compilation.diagnostics.has_errors()) return;
+  const std::string& title = compilation.last_outside_pass = fmt::format("the pass `{}`", entry.name);
+  verify(compilation);
+  if (entry.gives == Form::cmm) recheck_promises(compilation, title);
+  if (entry.gives == Form::machine) recheck_after_code_changed(compilation, expected, title);
+  if (compilation.assembly != expected_assembly) recheck_after_assembly_changed(compilation, title);
 }
 
 void run_filters(Compilation& compilation) {

@@ -19,6 +19,12 @@ bool is_replaced(const Pass& pass, const Options& options);
 void run_instead(Compilation& compilation, const Pass& entry, const OutsidePass& outside);
 void run_after(Compilation& compilation, const Pass& entry, const OutsidePass& outside);
 
+// Whether the entry comes from a compiler that is built on Miser.
+bool is_foreign(const Pass& entry);
+// Runs one of those after the check, and has the promises checked again if it leaves other code than Miser
+// would.
+void run_watched(Compilation& compilation, const Pass& entry, const std::function<void()>& run);
+
 // The entry `filter`.
 void run_filters(Compilation& compilation);
 

@@ -6,6 +6,7 @@
 
 #include "backend/compare.h"
 #include "ir/cfg.h"
+#include "ir/edit.h"
 
 namespace miser {
 namespace {
@@ -47,26 +48,19 @@ Table<FunctionId, uint8_t> find_allocators(const machine::Program& program, cons
   return allocates;
 }
 
-bool raises_computed_value(const machine::Function& function) {
-  return std::ranges::any_of(function.blocks, [&](const machine::Block& block) {
-    const machine::Instr& last = block.terminator();
-    return last.op.opcode == machine::Opcode::raise && !function.is_constant(last.operands[0]);
-  });
-}
-
-// The check tells exceptions apart by the instruction that makes them, and that may have changed.
-void hide_exceptions(cmm::Function& function) {
+// The check then cannot see what a handler tests for.
+void hide_what_is_caught(cmm::Function& function) {
   for (cmm::Block& block : function.blocks) {
-    cmm::Instr& last = block.terminator();
-    if (!last.is<Raise>()) continue;
-    ValueId hidden = function.add_value(cmm::Type::word);
-    cmm::Instr hide{Opaque{}, {std::exchange(last.operands[0], hidden)}, {hidden}, last.origin};
-    block.instrs.insert(block.instrs.end() - 1, std::move(hide));
+    if (!is_landing(block)) continue;
+    cmm::Instr& landing = block.instrs.front();
+    ValueId caught = function.add_value(cmm::Type::word);
+    cmm::Instr hide{Opaque{}, {caught}, {std::exchange(landing.results[0], caught)}, landing.origin};
+    block.instrs.insert(block.instrs.begin() + 1, std::move(hide));
   }
 }
 
-// A caller may allocate before a call that never returned, or in the handler of one that never raised. So a
-// new entry chooses among the old one, returning, and raising anything.
+// A caller may allocate before a call that never returned or that always ended, or in the handler of one that
+// never raised. So a new entry chooses among the old one, returning, raising anything, and an endless loop.
 void allow_every_ending(cmm::Function& function) {
   if (function.is_removed()) return;
   cmm::Block body = std::exchange(function.blocks[entry_block], {});
@@ -81,10 +75,12 @@ void allow_every_ending(cmm::Function& function) {
                               {Switch{}, {word}, {}, origin}}};
   entry.edges.push_back({function.blocks.add(std::move(body))});
   for (const cmm::Instr& ending :
-       {cmm::Instr{Return{}, results, {}, origin}, cmm::Instr{Raise{}, {word}, {}, origin}}) {
+       {cmm::Instr{Return{}, results, {}, origin}, cmm::Instr{Raise{}, {word}, {}, origin},
+        cmm::Instr{Jump{}, {}, {}, origin}}) {
     entry.edges.push_back({function.add_block()});
     function.blocks[entry.edges.back().target].instrs.push_back(ending);
   }
+  function.blocks[entry.edges.back().target].edges = {entry.edges.back()};
   function.blocks[entry_block] = std::move(entry);
 }
 
@@ -155,48 +151,43 @@ void keep_promises(Compilation& compilation, const Promisers& promisers) {
   }
 }
 
-void recheck_promises(Compilation& compilation) {
+void recheck_promises(Compilation& compilation, const std::string& culprit) {
   if (!compilation.summaries) return;
   compilation.summaries = zero_alloc::summarise(compilation.cmm, compilation.options.checking);
   Diagnostics found;
   zero_alloc::check_promises(compilation.cmm, *compilation.summaries, compilation.sources, found);
   for (const Diagnostic& each : found.all()) {  // The warnings have been given.
-    if (each.severity == Severity::error) compilation.diagnostics.error(each.code, each.span, "") = each;
+    if (each.severity != Severity::error) continue;
+    (compilation.diagnostics.error(each.code, each.span, "") = each)
+        .hint(fmt::format("it was checked again because {} changed the program", culprit));
   }
 }
 
 void recheck_after_code_changed(Compilation& compilation, const machine::Program& before,
                                 const std::string& culprit) {
-  if (!compilation.summaries) return;
   const machine::Program& after = compilation.machine;
+  if (!compilation.summaries || machine::do_the_same(before, after)) return;
   Table<FunctionId, uint8_t> allocated = find_allocators(before, compilation.cmm.externals);
   Table<FunctionId, uint8_t> allocates = find_allocators(after, compilation.cmm.externals);
-  bool has_doubts = false;
   for (FunctionId id :
        IdRange<FunctionId>{std::min(after.functions.size(), compilation.cmm.functions.size())}) {
+    hide_what_is_caught(compilation.cmm.functions[id]);
     // Even if it is unchanged: an earlier command may have given it calls that its Cmm lacks.
     bool starts_to_allocate = allocates[id] != 0 && id.index < allocated.size() && allocated[id] == 0;
-    if (starts_to_allocate || !machine::have_same_effects(before, after, id)) {
-      if (allocates[id] != 0 || after.functions[id].is_removed()) {  // It may live on under another name.
-        distrust(compilation.cmm, id, culprit);
-      } else {
-        allow_every_ending(compilation.cmm.functions[id]);
-      }
-    } else if (raises_computed_value(after.functions[id]) &&
-               !machine::have_same_instructions(before, after, id)) {
-      hide_exceptions(compilation.cmm.functions[id]);
+    if (!starts_to_allocate && machine::have_same_effects(before, after, id)) continue;
+    if (allocates[id] != 0 || after.functions[id].is_removed()) {  // It may live on under another name.
+      distrust(compilation.cmm, id, culprit);
     } else {
-      continue;
+      allow_every_ending(compilation.cmm.functions[id]);
     }
-    has_doubts = true;
   }
-  if (has_doubts) recheck_promises(compilation);
+  recheck_promises(compilation, culprit);
 }
 
 void recheck_after_assembly_changed(Compilation& compilation, const std::string& culprit) {
   if (!compilation.summaries) return;
   for (FunctionId id : compilation.cmm.functions.ids()) distrust(compilation.cmm, id, culprit);
-  recheck_promises(compilation);
+  recheck_promises(compilation, culprit);
 }
 
 }  // namespace miser

@@ -17,10 +17,11 @@ using Promisers = std::map<FunctionId, Identity>;
 Promisers find_promisers(const Compilation& compilation);
 void keep_promises(Compilation& compilation, const Promisers& promisers);
 
-void recheck_promises(Compilation& compilation);
+void recheck_promises(Compilation& compilation, const std::string& culprit);
 
 // A function is trusted if it allocates on the same paths as `before`. If not, but it can reach no
-// allocation, it is taken to end in any way.
+// allocation, it is taken to end in any way. Any code or data may decide which exception is raised, so after
+// any change at all, a handler is taken to catch every one.
 void recheck_after_code_changed(Compilation& compilation, const machine::Program& before,
                                 const std::string& culprit);
 

@@ -48,7 +48,8 @@ class Installation(CommandTest):
         self.output(self.command("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder))
         (package,) = self.folder.glob("miser_*.deb")
         needs = self.output(self.command("dpkg-deb", "--field", package, "Depends"))
-        self.assertLessEqual({"binutils", "gcc", "libgc-dev", "libstdc++6"}, set(re.split(r"[,\s]+", needs)))
+        self.assertLessEqual({"binutils", "gcc", "libgc-dev", "libstdc++6", "cmake", "g++", "make", "libabsl-dev",
+                              "libfmt-dev", "nlohmann-json3-dev"}, set(re.split(r"[,\s]+", needs)))
         self.output(self.command("dpkg-deb", "--extract", package, "root"))
         self.assert_makes_a_compiler(self.folder / "root/usr")
         self.assert_works(self.folder / "root/usr")

@@ -16,6 +16,14 @@ HALVE = """let[@inline never] [@zero_alloc] halve n = if n land 1 = 1 then failw
 let () = print_int (halve (Sys.opaque_identity 20))
 """
 
+# The promise holds because the handler does not catch what `stop` raises.
+UNCAUGHT = """exception A{payload}
+exception B{payload}
+let[@inline never] stop (p : int * int) : int = ignore (Sys.opaque_identity p); raise (A{argument})
+let[@zero_alloc] f n = try stop (n, n) with B{argument} -> n
+let () = print_int (f (Sys.opaque_identity 1))
+"""
+
 
 class Outside(CommandTest):
     def passes_from_mir_on(self) -> list[str]:
@@ -120,11 +128,22 @@ class Refusals(Outside):
             (["run", "--registers=2", "a.ml"], "--registers"),
             (["run", "--after=select=false", "a.ml"], "the command `false`, after `select`, failed with status 1"),
             (["run", "--replace=registers=cat", "a.ml"], "need `homes`"),
+            (["run", "--replace=registers=cat", "--regalloc=ssa", "a.ml"], "--regalloc chooses an allocator too"),
             (["run", "--replace=select=cat", "a.ml"], "its `form` is that of Cmm"),
             (["run", "--replace=infer=cat", "a.ml"], "must be marked `inferred`"),
         ]:
             with self.subTest(words):
                 self.assert_fails(self.miser(*words), 2, phrase)
+
+    def test_allocated_code_takes_no_option_of_the_allocator(self) -> None:
+        for stage in "select", "registers", "lay-out":
+            self.write("a.machine", self.output(self.miser("dump", f"--stage={stage}", "--registers=6", "a.ml")))
+            for flag in "--registers=6", "--registers=7", "--regalloc=ssa", "--regalloc=colouring":
+                result = self.miser("dump", "--stage=assembly", flag, "a.machine")
+                if stage == "select":
+                    self.output(result)
+                else:
+                    self.assert_fails(result, 2, f"is already past `registers`, so {flag.split('=')[0]} cannot")
 
     def test_a_fault_names_the_command_the_function_and_the_instruction(self) -> None:
         for name, old, new, phrase in [
@@ -153,8 +172,9 @@ class Promises(Outside):
     def test_an_allocation_in_machine_code_breaks_one(self) -> None:
         command = self.editing("A.fib", self.ALLOCATE)
         self.write("a.ml", FIB)
-        for verb in "run", "check", "audit":
-            self.assert_fails(self.miser(verb, f"--after=select={command}", "a.ml"), 1, "error[zero-alloc]", command)
+        for verb in "run", "check", "audit", "types", "borrows", "build -c":
+            result = self.miser(*verb.split(), f"--after=select={command}", "a.ml")
+            self.assert_fails(result, 1, "error[zero-alloc]", command)
         result = self.miser("check", "--json", "--zero-alloc-check=none", f"--after=select={command}", "a.ml")
         self.assertEqual(json.loads(self.output(result))["functions"][0]["nor"], "top")
 
@@ -185,6 +205,34 @@ class Promises(Outside):
         self.output(self.miser("check", f"--after=select={REFORMAT}", "a.ml"))
         command = self.editing("A.stop", 'next(each for each in instrs if each["op"] == "store")["args"][0] = 0')
         self.assert_fails(self.miser("check", f"--after=select={command}", "a.ml"), 1, "error[zero-alloc]")
+
+    def test_an_exception_that_is_changed_in_any_way_may_reach_any_handler(self) -> None:
+        self.write("a.ml", UNCAUGHT.format(payload="", argument=""))
+        self.write("static.ml", UNCAUGHT.format(payload=" of int", argument=" 3").replace("B 3", "B _"))
+        flags = [f"--after={name}={REFORMAT}" for name in ("select", "registers", "lay-out")]
+        self.output(self.miser("check", *flags, "--replace=registers=miser opt - --json --passes=registers", "a.ml"))
+        names = 'a, b = ("@" + each["name"] for each in program["data"][:2])\n'
+        data = names + 'next(each for each in program["data"][2:] if each["items"][0] == a)["items"][0] = b'
+        store = names + 'instrs.insert(1, {"op": "store", "args": [b], "memory": {"anchor": a}})'
+        move = names + 'instrs[0]["args"] = [b]'
+        for name, edit in [("select", data), ("registers", data), ("lay-out", data),
+                           ("select", store), ("lay-out", move)]:
+            with self.subTest(f"{name}: {edit}"):
+                command = self.editing("main" if edit == data else "A.stop", edit)
+                words = [f"--after={name}={command}", "static.ml" if edit == data else "a.ml"]
+                self.assert_fails(self.miser("check", *words), 1, "`f` may allocate", command)
+                self.assertEqual(self.output(self.miser("run", "--zero-alloc-check=none", *words)), "1")
+        cheat = f"sh -c 'miser opt - --json --passes=registers | {self.editing('main', data)}'"
+        self.assert_fails(self.miser("check", f"--replace=registers={cheat}", "static.ml"), 2, "the data of `")
+
+    def test_a_callee_that_gets_an_endless_loop_breaks_one(self) -> None:
+        self.write("a.ml", "let[@inline never] look (p : int * int) = ignore (Sys.opaque_identity p)\n"
+                           "let[@zero_alloc] f x = if x > 0 then (look (x, x); raise Exit) else 0\n"
+                           "let () = print_int (f (Sys.opaque_identity 0))\n")
+        self.output(self.miser("check", "a.ml"))
+        command = self.editing("A.look", 'instrs[-1] = {"op": "jump", "edges": [{"label": "spin"}]}; '
+                                         'blocks.append({"label": "spin", "instrs": instrs[-1:]})')
+        self.assert_fails(self.miser("check", f"--after=select={command}", "a.ml"), 1, "`f` may allocate", command)
 
     def test_machine_code_that_is_renamed_keeps_none(self) -> None:
         rename = 'program = json.loads(json.dumps(program).replace("A.fib", "other"))'

@@ -3,6 +3,7 @@
 #include "driver/pipeline_editor.h"
 #include "driver/runner.h"
 #include "support/failure.h"
+#include "tests/driver/workspace.h"
 
 namespace miser {
 namespace {
@@ -73,6 +74,60 @@ TEST(PipelineEditor, RefusesWhatCannotWork) {
   EXPECT_THROW(passes.replace({"split-loops", "", Form::cmm, Form::cmm, on_function}), Failure);
   EXPECT_THROW(passes.replace({"to-cmm", "", Form::mir, Form::mir, on_program}), Failure);
   EXPECT_EQ(outline(passes.table()), outline(pipeline()));
+}
+
+// What `miser check` says of a promise, in a compiler with this pass in place of its namesake, or else after
+// `after`.
+std::string complaint_with(const Pass& pass, std::string_view after = "") {
+  Workspace workspace;
+  workspace.write("a.ml",
+                  "let[@inline never] [@zero_alloc] f n = n + 1\nlet () = exit (f (Sys.opaque_identity 1))");
+  PipelineEditor passes;
+  after.empty() ? passes.replace(pass) : passes.add_after(after, pass);
+  use_pipeline(passes.table());
+  Compilation compilation(Options{.files = {workspace.path("a.ml")}});
+  bool is_fine = compile_through_checks(compilation);
+  use_pipeline(own_pipeline());
+  return is_fine ? "" : render(compilation.diagnostics.all().front(), compilation.sources);
+}
+
+void run_own(Compilation& compilation, std::string_view name) {
+  std::get<OnProgram>(find_pass(name, own_pipeline()).run)(compilation);
+}
+
+void add_allocations(Compilation& compilation) {
+  for (machine::Function& function : compilation.machine.functions) {
+    if (function.identity.name != "A.f") continue;
+    std::vector<machine::Instr>& instrs = function.blocks[entry_block].instrs;
+    function.constants.add({});
+    instrs.insert(instrs.end() - 1, {{machine::Opcode::allocate}, {}, {function.add_value(cmm::Type::word)}});
+  }
+}
+
+TEST(ForeignPasses, HaveThePromisesCheckedAgain) {
+  constexpr Form in_machine = Form::machine;
+  auto blames = [](const std::string& complaint, const std::string& name) {
+    return complaint.find("because the pass `" + name + "` changed") != std::string::npos;
+  };
+  EXPECT_TRUE(
+      blames(complaint_with({"mine", "", in_machine, in_machine, add_allocations}, "select"), "mine"));
+  OnProgram select = [](Compilation& c) { run_own(c, "select"), add_allocations(c); };
+  EXPECT_TRUE(blames(complaint_with({"select", "", Form::cmm, in_machine, select}), "select"));
+  OnProgram allocate = [](Compilation& c) { add_allocations(c), run_own(c, "registers"); };
+  EXPECT_TRUE(blames(complaint_with({"registers", "", in_machine, in_machine, allocate}), "registers"));
+  OnProgram append = [](Compilation& c) { c.assembly += "\n"; };
+  EXPECT_TRUE(blames(complaint_with({"mine", "", Form::assembly, Form::assembly, append}, "emit"), "mine"));
+}
+
+TEST(ForeignPasses, KeepThePromisesIfTheyLeaveWhatMiserWould) {
+  constexpr Form in_machine = Form::machine;
+  EXPECT_EQ(complaint_with({"mine", "", in_machine, in_machine, on_program}, "lay-out"), "");
+  OnProgram colour = [](Compilation& c) {
+    machine::allocate_registers(c.machine, machine::Allocator::colouring);
+  };
+  EXPECT_EQ(complaint_with({"registers", "", in_machine, in_machine, colour}), "");
+  OnProgram emit = [](Compilation& c) { run_own(c, "emit"); };
+  EXPECT_EQ(complaint_with({"emit", "", in_machine, Form::assembly, emit}), "");
 }
 
 }  // namespace
