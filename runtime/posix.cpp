@@ -30,6 +30,8 @@ enum class Call {
   open, close, read, write, seek, pipe, duplicate, unlink, rename, make_folder, remove_folder, change_folder,
   process, parent, user, fork, execute, spawn, wait, kill, exit_at_once, set_signal, take_signal,
   end_signal, timer,
+  set_mode, set_descriptor_mode, set_owner, set_descriptor_owner, set_times, set_size, set_descriptor_size,
+  mask, link, symbolic_link, make_pipe, control, identities, host_name, nice, session,
 };
 // clang-format on
 
@@ -47,6 +49,7 @@ bool watches_collections;
 
 int number(Word value) { return int(to_int(value)); }
 int64_t microseconds(timeval time) { return time.tv_sec * microseconds_per_second + time.tv_usec; }
+timeval time_of(int64_t count) { return {count / microseconds_per_second, count % microseconds_per_second}; }
 
 int64_t give(Word array, std::initializer_list<int64_t> numbers) {
   std::transform(numbers.begin(), numbers.end(), elements(array), from_int);
@@ -178,10 +181,7 @@ int64_t end_signal(int signal) {
 
 // Sets a timer, unless `value` is negative, and gives what it was.
 int64_t exchange_timer(int which, int64_t value, int64_t interval, Word out) {
-  auto time = [](int64_t count) {
-    return timeval{count / microseconds_per_second, count % microseconds_per_second};
-  };
-  const itimerval wanted{time(interval), time(value)};
+  const itimerval wanted{time_of(interval), time_of(value)};
   itimerval old{};
   const auto timer = decltype(ITIMER_REAL)(which);
   if ((value < 0 ? getitimer(timer, &old) : setitimer(timer, &wanted, &old)) < 0) return -1;
@@ -243,6 +243,25 @@ int64_t make_call(Call call, Word a, Word b, Word c, Word d) {
     case Call::set_signal: return set_signal(number(a), Disposition(number(b)), c);
     case Call::end_signal: return end_signal(number(a));
     case Call::timer: return exchange_timer(number(a), to_int(b), to_int(c), d);
+    case Call::set_mode: return chmod(bytes(a), mode_t(number(b)));
+    case Call::set_descriptor_mode: return fchmod(number(a), mode_t(number(b)));
+    case Call::set_owner: return chown(bytes(a), uid_t(number(b)), gid_t(number(c)));
+    case Call::set_descriptor_owner: return fchown(number(a), uid_t(number(b)), gid_t(number(c)));
+    case Call::set_times: {
+      const timeval times[] = {time_of(to_int(b)), time_of(to_int(c))};
+      return utimes(bytes(a), b == 0 && c == 0 ? nullptr : times);
+    }
+    case Call::set_size: return truncate(bytes(a), to_int(b));
+    case Call::set_descriptor_size: return ftruncate(number(a), to_int(b));
+    case Call::mask: return umask(mode_t(number(a)));
+    case Call::link: return linkat(AT_FDCWD, bytes(a), AT_FDCWD, bytes(b), c ? AT_SYMLINK_FOLLOW : 0);
+    case Call::symbolic_link: return symlink(bytes(a), bytes(b));
+    case Call::make_pipe: return mkfifo(bytes(a), mode_t(number(b)));
+    case Call::control: return fcntl(number(a), number(b), number(c));
+    case Call::identities: return give(a, {geteuid(), getgid(), getegid()});
+    case Call::host_name: return give(a, gethostname(path, sizeof path) < 0 ? nullptr : path);
+    case Call::nice: errno = 0; return nice(number(a)) == -1 && errno ? -1 : NZERO + getpriority(PRIO_PROCESS, 0);
+    case Call::session: return setsid();
     case Call::take_signal: break;
   }
   return take_signal();

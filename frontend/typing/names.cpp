@@ -65,8 +65,7 @@ std::optional<Rejection> absent(Context& cx, const Module* module, size_t sort, 
                      fmt::format("OCaml's {} `{}{}` is not in Miser's library", sort_names[sort],
                                  module ? module_name(*module, cx.unit_path) + "." : "", name.text));
   }
-  if (module || sort != sort_of<TypeConstructor> || name.text != "extension_constructor") return std::nullopt;
-  return Rejection(Code::unsupported, name.span, fmt::format("the type `{}` is not supported", name.text));
+  return std::nullopt;
 }
 
 std::string suggest(Context& cx, const Module* module, size_t sort, std::string_view name) {

@@ -391,3 +391,6 @@ let set_formatter_out_functions x = pp_set_formatter_out_functions std_formatter
 let get_formatter_out_functions () = pp_get_formatter_out_functions std_formatter ()
 let set_formatter_stag_functions x = pp_set_formatter_stag_functions std_formatter x
 let get_formatter_stag_functions () = pp_get_formatter_stag_functions std_formatter ()
+
+external make_synchronized_formatter : (string -> int -> int -> unit) -> (unit -> unit) -> formatter Domain.DLS.key = "%absent"
+external synchronized_formatter_of_out_channel : out_channel -> formatter Domain.DLS.key = "%absent"

@@ -166,3 +166,5 @@ val kdprintf : ((formatter -> unit) -> 'a) -> ('b, formatter, unit, 'a) format4 
 val ikfprintf : (formatter -> 'a) -> formatter -> ('b, formatter, unit, 'a) format4 -> 'b
 val ksprintf : (string -> 'a) -> ('b, unit, string, 'a) format4 -> 'b
 val kasprintf : (string -> 'a) -> ('b, formatter, unit, 'a) format4 -> 'b
+external make_synchronized_formatter : (string -> int -> int -> unit) -> (unit -> unit) -> formatter Domain.DLS.key = "%absent"
+external synchronized_formatter_of_out_channel : out_channel -> formatter Domain.DLS.key = "%absent"

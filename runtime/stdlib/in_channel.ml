@@ -48,3 +48,9 @@ let length channel = Int64.of_int (in_channel_length channel)
 external isatty : t -> bool = "miser_is_terminal"
 let is_binary_mode (_ : t) = true
 let set_binary_mode channel binary = set_binary_mode_in channel binary
+
+external input_bigarray :
+  t -> (_, Bigarray.int8_unsigned_elt, Bigarray.c_layout) Bigarray.Array1.t -> int -> int -> int = "%absent"
+
+external really_input_bigarray :
+  t -> (_, Bigarray.int8_unsigned_elt, Bigarray.c_layout) Bigarray.Array1.t -> int -> int -> unit option = "%absent"

@@ -44,6 +44,22 @@ type call =
   | Take_signal
   | End_signal (* signal *)
   | Timer (* which, time or -1, interval, out *)
+  | Set_mode (* path, permissions *)
+  | Set_descriptor_mode (* descriptor, permissions *)
+  | Set_owner (* path, user, group *)
+  | Set_descriptor_owner (* descriptor, user, group *)
+  | Set_times (* path, time of access, time of change: both 0 for now *)
+  | Set_size (* path, size *)
+  | Set_descriptor_size (* descriptor, size *)
+  | Mask (* permissions *)
+  | Link (* path, new path, whether to follow a symbolic link *)
+  | Symbolic_link (* path, new path *)
+  | Make_pipe (* path, permissions *)
+  | Control (* descriptor, and a command of fcntl with its number *)
+  | Identities (* out: the effective user, the group, the effective group *)
+  | Host_name (* text *)
+  | Nice (* increment. It gives the new niceness, plus 20. *)
+  | Session
 
 (* A failure is minus its errno. *)
 external call : call -> 'a -> 'b -> 'c -> 'd -> int = "miser_posix"

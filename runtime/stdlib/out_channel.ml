@@ -36,3 +36,6 @@ external is_buffered : t -> bool = "miser_is_buffered"
 external set_buffered : t -> bool -> unit = "miser_set_buffered"
 let is_binary_mode (_ : t) = true
 let set_binary_mode channel binary = set_binary_mode_out channel binary
+
+external output_bigarray :
+  t -> (_, Bigarray.int8_unsigned_elt, Bigarray.c_layout) Bigarray.Array1.t -> int -> int -> unit = "%absent"

@@ -374,6 +374,8 @@ let valid_float_lexem text =
   let rec is_integer i = i = length text || match char_at text i with '0' .. '9' | '-' -> is_integer (i + 1) | _ -> false in
   if is_integer 0 then text ^ "." else text
 
+type extension_constructor (* Only what is out of Obj makes one. *)
+
 (* See Marshal. *)
 external input_value : in_channel -> 'a = "%absent"
 external output_value : out_channel -> 'a -> unit = "%absent"

@@ -160,6 +160,11 @@ let chdir path = ignore (on_path "chdir" Change_folder path () ())
 let getpid () = Posix.call Process () () () ()
 let getppid () = Posix.call Parent () () () ()
 let getuid () = Posix.call User () () () ()
+let identities () = numbers_from 3 (fun out -> Posix.call Identities out () () ())
+let geteuid () = (identities ()).(0)
+let getgid () = (identities ()).(1)
+let getegid () = (identities ()).(2)
+let gethostname () = text_from (fun text -> call "gethostname" Host_name text () () ())
 
 (* ---- Descriptors ---- *)
 
@@ -215,6 +220,15 @@ let pipe ?cloexec () =
   let ends = numbers_from 2 (fun out -> call "pipe" Pipe (exec_bit cloexec) out () ()) in
   (ends.(0), ends.(1))
 
+(* The commands of fcntl come in pairs: one gets some flags, and the next sets them. *)
+let change_flag name ~get bit is_set (descriptor : file_descr) =
+  let flags = call name Control descriptor get 0 () in
+  ignore (call name Control descriptor (get + 1) (if is_set then flags lor bit else flags land lnot bit) ())
+
+let set_close_on_exec descriptor = change_flag "set_close_on_exec" ~get:1 1 true descriptor
+let clear_close_on_exec descriptor = change_flag "clear_close_on_exec" ~get:1 1 false descriptor
+let set_nonblock descriptor = change_flag "set_nonblock" ~get:3 (open_bit O_NONBLOCK) true descriptor
+let clear_nonblock descriptor = change_flag "clear_nonblock" ~get:3 (open_bit O_NONBLOCK) false descriptor
 let in_channel_of_descr descriptor = input_channel descriptor false
 let out_channel_of_descr descriptor = output_channel descriptor true
 let descr_of_in_channel (channel : in_channel) = if_open "descr_of_in_channel" (descriptor_of channel)
@@ -255,6 +269,65 @@ let rmdir path = ignore (on_path "rmdir" Remove_folder path () ())
 let access path rights =
   ignore (on_path "access" Access path (bits_of (function R_OK -> 4 | W_OK -> 2 | X_OK -> 1 | F_OK -> 0) rights) ())
 
+let chmod path (permissions : file_perm) = ignore (on_path "chmod" Set_mode path permissions ())
+let fchmod (descriptor : file_descr) (permissions : file_perm) = ignore (call "fchmod" Set_descriptor_mode descriptor permissions () ())
+let chown path (user : int) (group : int) = ignore (on_path "chown" Set_owner path user group)
+let fchown (descriptor : file_descr) (user : int) (group : int) = ignore (call "fchown" Set_descriptor_owner descriptor user group ())
+let truncate path (size : int) = ignore (on_path "truncate" Set_size path size ())
+let ftruncate (descriptor : file_descr) (size : int) = ignore (call "ftruncate" Set_descriptor_size descriptor size () ())
+let umask (permissions : file_perm) = Posix.call Mask permissions () () ()
+let mkfifo path (permissions : file_perm) = ignore (on_path "mkfifo" Make_pipe path permissions ())
+
+let utimes path accessed changed =
+  let microseconds time = (int_of_float time * 1_000_000) + int_of_float (fst (modf time) *. 1e6) in
+  ignore (on_path "utimes" Set_times path (microseconds accessed) (microseconds changed))
+
+let make_link name which source path (follows : bool) =
+  List.iter (check_text ENOENT name) [ source; path ];
+  ignore (call name ~subject:path which source path follows ())
+
+let link ?(follow = false) source path = make_link "link" Link source path follow
+let symlink ?to_dir:(_ : bool option) source path = make_link "symlink" Symbolic_link source path false
+let has_symlink () = true
+
+module LargeFile = struct
+  let lseek descriptor offset origin = Int64.of_int (lseek descriptor (Int64.to_int offset) origin)
+  let truncate path size = truncate path (Int64.to_int size)
+  let ftruncate descriptor size = ftruncate descriptor (Int64.to_int size)
+
+  type small = stats
+
+  type stats = {
+    st_dev : int; st_ino : int; st_kind : file_kind; st_perm : file_perm; st_nlink : int; st_uid : int; st_gid : int;
+    st_rdev : int; st_size : int64; st_atime : float; st_mtime : float; st_ctime : float;
+  }
+
+  let widen ({ st_dev; st_ino; st_kind; st_perm; st_nlink; st_uid; st_gid; st_rdev; st_size; st_atime; st_mtime; st_ctime } : small) =
+    { st_dev; st_ino; st_kind; st_perm; st_nlink; st_uid; st_gid; st_rdev; st_size = Int64.of_int st_size; st_atime; st_mtime; st_ctime }
+
+  let stat path = widen (stat path)
+  let lstat path = widen (lstat path)
+  let fstat descriptor = widen (fstat descriptor)
+end
+
+(* ---- Folders, whose entries are read all at once ---- *)
+
+type dir_handle = { folder : string; mutable unread : string list option (* None once it is closed. *) }
+
+let entries_of folder = Some ("." :: ".." :: Array.to_list (Sys.readdir folder))
+let unread name handle = match handle.unread with Some entries -> entries | None -> fail EBADF name ""
+
+let opendir path =
+  if on_path "opendir" Status path (Array.make 14 0) () = 0 && not (Sys.is_directory path) then fail ENOTDIR "opendir" path;
+  ignore (on_path "opendir" Access path 4 ());
+  { folder = realpath path; unread = entries_of path }
+
+let readdir handle =
+  match unread "readdir" handle with [] -> raise End_of_file | entry :: rest -> handle.unread <- Some rest; entry
+
+let rewinddir handle = ignore (unread "rewinddir" handle); handle.unread <- (try entries_of handle.folder with Sys_error _ -> Some [])
+let closedir handle = ignore (unread "closedir" handle); handle.unread <- None
+
 (* ---- Processes ---- *)
 
 type process_status = WEXITED of int | WSIGNALED of int | WSTOPPED of int
@@ -293,6 +366,8 @@ let execvpe program arguments environment = replace "execvpe" ~searches:true pro
 let fork () = call "fork" Fork () () () ()
 let _exit (status : int) = ignore (Posix.call Exit_at_once status () () ()); assert false
 let kill (process : int) signal = ignore (call "kill" Kill process (Posix.system_signal signal) () ())
+let nice (increment : int) = call "nice" Nice increment () () () - 20
+let setsid () = call "setsid" Session () () () ()
 let wait () = wait_as "wait" [] (-1)
 let waitpid flags process = wait_as "waitpid" flags process
 

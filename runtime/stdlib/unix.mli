@@ -102,3 +102,40 @@ val setitimer : interval_timer -> interval_timer_status -> interval_timer_status
 val alarm : int -> int
 val times : unit -> process_times
 val getuid : unit -> int
+val geteuid : unit -> int
+val getgid : unit -> int
+val getegid : unit -> int
+val gethostname : unit -> string
+val nice : int -> int
+val setsid : unit -> int
+val set_close_on_exec : file_descr -> unit
+val clear_close_on_exec : file_descr -> unit
+val set_nonblock : file_descr -> unit
+val clear_nonblock : file_descr -> unit
+val chmod : string -> file_perm -> unit
+val fchmod : file_descr -> file_perm -> unit
+val chown : string -> int -> int -> unit
+val fchown : file_descr -> int -> int -> unit
+val truncate : string -> int -> unit
+val ftruncate : file_descr -> int -> unit
+val umask : file_perm -> file_perm
+val mkfifo : string -> file_perm -> unit
+val utimes : string -> float -> float -> unit
+val link : ?follow:bool -> string -> string -> unit
+val symlink : ?to_dir:bool -> string -> string -> unit
+val has_symlink : unit -> bool
+module LargeFile : sig
+  val lseek : file_descr -> int64 -> seek_command -> int64
+  val truncate : string -> int64 -> unit
+  val ftruncate : file_descr -> int64 -> unit
+  type stats = { st_dev : int; st_ino : int; st_kind : file_kind; st_perm : file_perm; st_nlink : int; st_uid : int;
+    st_gid : int; st_rdev : int; st_size : int64; st_atime : float; st_mtime : float; st_ctime : float }
+  val stat : string -> stats
+  val lstat : string -> stats
+  val fstat : file_descr -> stats
+end
+type dir_handle
+val opendir : string -> dir_handle
+val readdir : dir_handle -> string
+val rewinddir : dir_handle -> unit
+val closedir : dir_handle -> unit

@@ -24,8 +24,8 @@ LIBRARY = Path(__file__).resolve().parents[2] / "runtime/stdlib"
 GENERATED = LIBRARY.parents[1] / "tests/cases/library/generated_lexers_and_parsers"
 HARNESS = (DRIVERS / "harness.ml").read_text()
 NOT_IN_OCAML = {"Borrow", "Generic", "Owned"}
-ONLY_TYPES = {"Bigarray", "Condition", "Domain", "Marshal", "Mutex", "Thread"}
-OCAML = ["ocamlopt", "-w", "-a", "-I", "+str", "str.cmxa"]
+ONLY_TYPES = {"Bigarray", "Condition", "Domain", "Event", "Marshal", "Mutex", "Semaphore", "Thread"}
+OCAML = ["ocamlopt", "-w", "-a", "-I", "+str", "str.cmxa", "-I", "+unix", "unix.cmxa"]
 SECONDS_PER_SEQUENCE = 0.1  # A run that takes longer than this, and a minute, has hung.
 SEEDS_TO_EXPLAIN = 40
 
@@ -55,7 +55,7 @@ def program_of(driver: str, miser: str, has_ocaml: bool, folder: Path) -> str:
     types = signatures(output_of([miser, "dump", "--stage=types", "probe.ml"], folder), modules)
     if has_ocaml:
         theirs = signatures(output_of([*OCAML, "-i", "probe.ml"], folder), modules)
-        absent = (LIBRARY / "absent.txt").read_text().split()
+        absent = (LIBRARY / "absent.txt").read_text().splitlines()
         missing = {name for name in theirs.keys() - types.keys() if name.replace("Labels", "") not in absent}
         if missing:
             raise Broken(f"neither in the library nor in absent.txt: {' '.join(sorted(missing))}")

@@ -69,6 +69,8 @@ def derived_call(path: str, type_text: str) -> str:
     parts = TypeReader(type_text).arrows()
     labels = [label if label[:1] in ("", "?") else "~" + label for label, _ in parts[:-1]]
     function = " ".join([path] + [f"{label}x{i}" for i, label in enumerate(labels)])
+    if "f:(key:" in type_text:  # MoreLabels labels the parameters of its callbacks too.
+        function = re.sub(r"~f:(\w+)", r"~f:(fun ~key ~data -> \1 key data)", function)
     if labels:
         function = f"(fun {' '.join(f'x{i}' for i in range(len(labels)))} -> {function})"
     return f'call "{path}" {function} ({" @-> ".join(part for _, part in parts)})'

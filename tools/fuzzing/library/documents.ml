@@ -1,4 +1,5 @@
 (* fuzz: Format *)
+(* skip: Format.make_synchronized_formatter Format.synchronized_formatter_of_out_channel *)
 (* skip: Format.std_formatter Format.err_formatter Format.get_std_formatter Format.get_err_formatter Format.eprintf
    Format.stdbuf Format.get_stdbuf Format.str_formatter Format.get_str_formatter Format.formatter_of_buffer
    Format.formatter_of_out_channel Format.pp_set_formatter_out_channel Format.set_formatter_out_channel

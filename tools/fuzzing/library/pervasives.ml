@@ -1,4 +1,5 @@
 (* fuzz: Stdlib In_channel Out_channel *)
+(* skip: In_channel.input_bigarray In_channel.really_input_bigarray Out_channel.output_bigarray *)
 (* skip: Stdlib.exit Stdlib.at_exit Stdlib.__LOC__ Stdlib.__FILE__ Stdlib.__LINE__ Stdlib.dyn *)
 (* skip: Stdlib.__POS__ Stdlib.__MODULE__ Stdlib.__FUNCTION__ Stdlib.__LINE_OF__ Stdlib.__LOC_OF__ Stdlib.__POS_OF__ *)
 (* skip: Stdlib.input_value Stdlib.output_value Stdlib.do_at_exit Stdlib.unsafe_really_input *)
