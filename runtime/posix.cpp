@@ -260,7 +260,9 @@ int64_t make_call(Call call, Word a, Word b, Word c, Word d) {
     case Call::control: return fcntl(number(a), number(b), number(c));
     case Call::identities: return give(a, {geteuid(), getgid(), getegid()});
     case Call::host_name: return give(a, gethostname(path, sizeof path) < 0 ? nullptr : path);
-    case Call::nice: errno = 0; return nice(number(a)) == -1 && errno ? -1 : NZERO + getpriority(PRIO_PROCESS, 0);
+    case Call::nice:
+      errno = 0;
+      return nice(number(a)) == -1 && errno ? -1 : NZERO + getpriority(PRIO_PROCESS, 0);
     case Call::session: return setsid();
     case Call::take_signal: break;
   }

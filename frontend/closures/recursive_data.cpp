@@ -17,10 +17,12 @@ bool is_empty_array(const Program& program, ExprId id) {
   return is_constant(program, id, mir::Constant::Kind::array);
 }
 
-// Whether it is a constant to `ocamlopt`, which makes an empty array or an exception when the program runs.
+// Whether it is a constant to `ocamlopt`, which makes an empty array, an exception or a packed module when
+// the program runs.
 bool is_static_data(const Program& program, ExprId id) {
   if (is_empty_array(program, id) || is_constant(program, id, mir::Constant::Kind::exception)) return false;
   const auto* make = program[id].op<mir::Make>();
+  if (make && program.mir.shapes[make->shape].description == package_block) return false;
   if (!make && !program[id].op<mir::Coerce>()) return program[id].as<Constant>() != nullptr;
   return (!make || !program.mir.shapes[make->shape].has_mutable_field()) &&
          std::ranges::all_of(program[id].as<Primitive>()->operands,

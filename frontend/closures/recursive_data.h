@@ -10,6 +10,8 @@
 
 namespace miser::core {
 
+inline constexpr char package_block[] = "a packed module";  // Its Shape::description.
+
 void compile_recursive_data(Program& program);
 
 }  // namespace miser::core

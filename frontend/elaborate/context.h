@@ -72,7 +72,8 @@ struct Context : core::Builder {
   bool has_promised_loop = false;  // In the function at hand.
   // Counts the jumps, and the uses of borrows and `let mutable`, which cannot move to another function.
   size_t ties = 0;
-  std::optional<Storage> opening;  // Of the witnesses and modules of the pattern in hand, if they are bound.
+  std::optional<Storage> opening;   // Of the witnesses and modules of the pattern in hand, if they are bound.
+  bool matches_restricted = false;  // Its subject is a borrow, or is owned.
 
   FrameMap<typing::Value, size_t> tail_mod_cons_arities;  // Of such functions in this item.
   TailModConsPlan plan;

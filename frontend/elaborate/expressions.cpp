@@ -341,11 +341,14 @@ ExprId generalised(Context& cx, ExprId value, TypeIds quantified) {
   return cx.let({{general, value}}, cx.add(core::Use{general, true}, word_type));
 }
 
-ExprId field_instance(Context& cx, ExprId general, const Field& field, const Frame* frame, TypeId type) {
+TypeIds field_arguments(Context& cx, const Field& field, const Frame* frame, TypeId type) {
   TypeLowering& types = cx.whole.types;
-  TypeIds arguments = core::instantiate(cx.types(), types.lower(field.quantified, frame),
-                                        types.lower(field.type, frame), type);
-  return cx.apply(general, cx.descriptors(arguments, false), type);
+  return core::instantiate(cx.types(), types.lower(field.quantified, frame), types.lower(field.type, frame),
+                           type);
+}
+
+ExprId field_instance(Context& cx, ExprId general, const Field& field, const Frame* frame, TypeId type) {
+  return cx.apply(general, cx.descriptors(field_arguments(cx, field, frame, type), false), type);
 }
 
 ExprId raise_located(Context& cx, std::string_view exception, Span span, TypeId type) {

@@ -19,7 +19,9 @@ ExprId suspension(Context& cx, ExprId value, TypeId type, bool is_forced = false
 
 // The function from a descriptor for each of `quantified` to the value.
 ExprId generalised(Context& cx, ExprId value, TypeIds quantified);
-// Applies what a polymorphic field holds to the descriptors of its use at `type`.
+// What the variables of a polymorphic field stand for in its use at `type`.
+TypeIds field_arguments(Context& cx, const typing::Field& field, const Frame* frame, TypeId type);
+// Applies what the field holds to the descriptors of those.
 ExprId field_instance(Context& cx, ExprId general, const typing::Field& field, const Frame* frame,
                       TypeId type);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "frontend/closures/recursive_data.h"
 #include "frontend/elaborate/bindings.h"
 #include "frontend/elaborate/expressions.h"
 #include "frontend/elaborate/witnesses.h"
@@ -49,8 +50,8 @@ bool is_polymorphic(const PackagePart& part) {
 }
 
 ShapeId package_shape(Context& cx, const std::vector<PackagePart>& parts) {
-  return cx.internal_shape("a packed module", 1 + parts.size() + std::ranges::count_if(parts, is_polymorphic),
-                           false);
+  return cx.internal_shape(core::package_block,
+                           1 + parts.size() + std::ranges::count_if(parts, is_polymorphic), false);
 }
 ShapeId cell_shape(Context& cx) { return cx.internal_shape("a value of a recursive module", 2, true); }
 
@@ -146,11 +147,19 @@ void run_forward(Context& cx, Bindings& code, const item::Forward& forward, Stor
     code.push_back(
         {cell, cx.make(cell_shape(cx), {cx.placeholder(word_type), cx.integer(0, bool_type)}, word_type)});
   }
+  if (forward.definition && cx.whole.names.resolve(forward.definition, cx.frame).declaration == &value)
+    return;
   VariableId cell = cx.whole.variables.at({&value, cx.frame});
   ExprId content = forward.definition ? use_at_own_type(cx, *forward.definition) : stub(cx, value, cell);
-  code.push_back({{}, cx.set_field(cell_shape(cx), 0, cx.use(cell), as_part(cx, value, content))});
-  if (forward.definition)
-    code.push_back({{}, cx.set_field(cell_shape(cx), 1, cx.use(cell), cx.integer(1, bool_type))});
+  content = cx.atom(code, as_part(cx, value, content));
+  if (forward.definition) {  // One that turns out to be its own stub stays undefined.
+    ExprId is_new =
+        cx.primitive(mir::Operator::ne, {content, forward_value(cx, cell, cx.type_of(content))}, bool_type);
+    code.push_back({{}, cx.set_field(cell_shape(cx), 1, cx.use(cell), is_new)});
+  }
+  code.push_back(
+      {{},
+       cx.set_field(cell_shape(cx), 0, cx.use(cell), cx.program.exprs.add(core::Expr(cx.program[content])))});
 }
 
 ExprId forward_value(Context& cx, VariableId cell, TypeId type) {

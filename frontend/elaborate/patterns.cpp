@@ -9,6 +9,7 @@
 #include "frontend/elaborate/packages.h"
 #include "frontend/elaborate/places.h"
 #include "frontend/elaborate/witnesses.h"
+#include "frontend/matching/compile_matches.h"
 #include "frontend/matching/pattern_walk.h"
 #include "runtime/layout.h"
 #include "support/cases.h"
@@ -86,18 +87,27 @@ Parts construct_parts(Context& cx, const pattern::Construct& node, TypeId type,
   return parts;
 }
 
-// A field that takes descriptors has no value until it is given some, which only a use of a variable can do.
+// A field that takes descriptors has no value until it is given some. A variable that is the whole field
+// leaves that to its uses. Any other pattern looks at an instance, and take_instances() binds its names
+// again.
 PatternId general_field_pattern(Context& cx, const Field& field, const Pattern& pattern) {
-  if (const Value* name = matching::as_variable(pattern)) {
+  PatternId id = translate_pattern(cx, pattern);
+  if (const Value* name = cx.opening ? matching::as_variable(pattern) : nullptr) {
     VariableId variable = cx.whole.variables.at({name, cx.frame});
     cx.whole.general_fields[variable] = &field;
     cx.program[variable].type = word_type;
   } else if (!std::holds_alternative<pattern::Any>(pattern.node)) {
-    cx.whole.diagnostics
-        .error(Code::unsupported, pattern.span, "a pattern inside a polymorphic field is not supported")
-        .hint("bind the field to a name, and match on that");
+    if (cx.matches_restricted) {  // It cannot be matched twice.
+      cx.whole.diagnostics
+          .error(Code::unsupported, pattern.span,
+                 "a pattern inside a polymorphic field is not supported in a borrow or an owned value")
+          .hint("bind the field to a name, and match on that");
+    }
+    TypeId arguments = cx.types().tuple(field_arguments(cx, field, cx.frame, cx.lower(pattern.type)));
+    for (TypeId variable : cx.types().variables_of(arguments)) cx.program.uninhabited.insert(variable);
+    Parts instance{.name = "instance", .parts = {{matching::instance_at(arguments), id}}};
+    id = cx.program.patterns.add({std::move(instance), word_type, pattern.span});
   }
-  PatternId id = translate_pattern(cx, pattern);
   cx.program.patterns[id].type = word_type;
   return id;
 }
@@ -185,6 +195,8 @@ core::Match::Case open_case(Context& cx, const Pattern& pattern, Storage storage
   core::Variables variables;
   for (const Value* name : matching::bound_variables(pattern))
     variables.push_back(declare(cx, *name, storage));
+  core::Setting restricted(cx.matches_restricted,
+                           cx.program.has_borrows && cx.program.is_restricted(cx.lower(pattern.type)));
   core::Setting opening(cx.opening, opens ? std::optional(storage) : std::nullopt);
   VariableId first_hidden(cx.program.variables.size());
   PatternId translated = translate_pattern(cx, pattern);
@@ -205,7 +217,7 @@ std::vector<const Value*> polymorphic_names(Context& cx, const Pattern& whole) {
   std::vector<const Value*> names = matching::bound_variables(whole);
   std::erase_if(names, [](const Value* name) { return inhabited_variables(*name).empty(); });
   if (names.empty()) return names;
-  matching::for_each_subpattern(whole, [&](const Pattern& part) {
+  matching::for_each_unconditional(whole, [&](const Pattern& part) {
     const auto* record = std::get_if<pattern::Record>(&part.node);
     for (size_t index = 0; record && index < record->fields.size(); ++index) {
       if (cx.whole.types.takes_descriptors(*record->record->fields[index], cx.frame))
@@ -230,14 +242,19 @@ Scrutinee evaluate_scrutinee(Context& cx, Bindings& code, const Expr& value,
       for (Type* variable : inhabited_variables(*name)) quantified.insert(cx.lower(variable));
     }
   }
-  if (quantified.empty() || cx.program.is_restricted(cx.type_of(value))) {
-    const auto* tuple = as<expr::Tuple>(value);
+  const auto* tuple = as<expr::Tuple>(value);
+  if (quantified.empty() || cx.program.is_restricted(cx.type_of(value)))
     return {inspect(cx, code, tuple ? tuple->items : Exprs{&value}, left_to_right)};
-  }
   VariableId whole = cx.temporary(cx.type_of(value));
   cx.program[whole].quantified.assign(quantified.begin(), quantified.end());
   cx.program[whole].is_global = storage == Storage::global;
-  code.push_back({whole, expression(cx, value)});
+  Bindings in_order;
+  Operands items;
+  for (size_t index = 0; tuple && left_to_right && index < tuple->items.size(); ++index)
+    items.push_back(cx.atom(in_order, expression(cx, *tuple->items[index])));
+  ExprId built =
+      items.empty() ? expression(cx, value) : cx.make(cx.tuple_shape(items.size()), items, cx.type_of(value));
+  code.push_back({whole, cx.let(std::move(in_order), built)});
   return {{{cx.atom(code, cx.use(whole))}}, whole};
 }
 
@@ -262,6 +279,14 @@ void take_instances(Context& cx, Bindings& code, VariableId whole, const Pattern
   }
 }
 
+// Binds what the pattern defines besides its variables.
+void bind_types_and_modules(Context& cx, Bindings& code, const Pattern& pattern, Storage storage) {
+  describe_indexes(cx, code, pattern);
+  for (const Value* name : matching::bound_variables(pattern)) {
+    for (const Item* item : name->unpacking) run_item(cx, code, *item, storage);
+  }
+}
+
 // ---- Cases ----
 
 // `| A x | exception B x -> e` is in both lists of cases, and both jump to `e`.
@@ -275,7 +300,7 @@ std::vector<core::Match::Case> cases_of(Context& cx, const std::vector<Case>& ca
         translated.emplace_back(open_case(cx, *one.pattern, Storage::local, !shared.contains(one.body)));
     auto in_scope = [&](const Expr& expr) {
       Bindings code;
-      describe_indexes(cx, code, *one.pattern);
+      bind_types_and_modules(cx, code, *one.pattern, Storage::local);
       take_instances(cx, code, polymorphic, *one.pattern, Storage::local);
       return cx.let(std::move(code), expression(cx, expr));
     };
@@ -298,7 +323,7 @@ ExprId handle(Context& cx, Bindings guarded, ExprId body, const std::vector<Case
   VariableId exception =
       cx.program.variables.add({.type = exception_type, .span = handlers.front().pattern->span});
   core::Match match{{{cx.use(exception)}},
-                    cases_of(cx, handlers, type, shared),
+                    cases_of(cx, handlers, type, shared, exception),
                     cx.primitive(Raise{.tracing = Tracing::passes}, {cx.use(exception)}, type)};
   return cx.add(core::Try{std::move(guarded), body, exception, cx.add(std::move(match), type)}, type);
 }
@@ -324,7 +349,7 @@ void bind_subjects(Context& cx, Bindings& code, const Pattern& pattern, Subjects
                     {open_case(cx, pattern, storage, true)},
                     raise_located(cx, "Match_failure", failure, unit_type)};
   code.push_back({{}, cx.add(std::move(match), unit_type)});
-  describe_indexes(cx, code, pattern);
+  bind_types_and_modules(cx, code, pattern, storage);
 }
 
 }  // namespace
@@ -343,8 +368,13 @@ ExprId match_cases(Context& cx, const expr::Match& match, TypeId type) {
   for (const Case& handler : match.handlers) {
     if (std::ranges::count(match.cases, handler.body, &Case::body) == 0 || shared.contains(handler.body))
       continue;
-    core::Join::Point point{shared[handler.body] = cx.program.add_label()};
     std::vector<const Value*> names = matching::bound_variables(*handler.pattern);
+    auto is_plain = [](const Value* name) {
+      return name->unpacking.empty() && inhabited_variables(*name).empty();
+    };
+    if (!std::ranges::all_of(names, is_plain))
+      continue;  // No jump can pass the others, so the arm is copied.
+    core::Join::Point point{shared[handler.body] = cx.program.add_label()};
     std::ranges::sort(names, {}, &Value::name);
     for (const Value* name : names) point.parameters.push_back(declare(cx, *name));
     point.body = expression(cx, *handler.body);
@@ -388,7 +418,12 @@ void bind_parameter(Context& cx, Bindings& code, const Pattern& pattern, ExprId 
     return code.push_back({declare(cx, *name), argument});
   auto here = cx.at(pattern.span);
   if (binds_and_tests_nothing(cx, pattern) && cx.program.is_atom(argument)) return;
+  bool is_polymorphic =
+      !polymorphic_names(cx, pattern).empty() && !cx.program.is_restricted(cx.type_of(argument));
+  VariableId whole = is_polymorphic ? cx.temporary(cx.type_of(argument)) : VariableId();
+  if (whole) code.push_back({whole, std::exchange(argument, cx.use(whole))});
   bind_subjects(cx, code, pattern, {subject_of(cx, code, argument, pattern.span)}, Storage::local, failure);
+  take_instances(cx, code, whole, pattern, Storage::local);
 }
 
 }  // namespace miser::elaborate

@@ -7,6 +7,7 @@
 #include "frontend/elaborate/bindings.h"
 #include "frontend/elaborate/expressions.h"
 #include "frontend/matching/pattern_walk.h"
+#include "frontend/typing/rejection.h"
 #include "runtime/layout.h"
 #include "support/internal_error.h"
 
@@ -234,7 +235,11 @@ void TopLevel::finish_users_code(const Unit& unit) {
 std::optional<core::Program> elaborate_program(Program& typed, const Sources& sources,
                                                const FrontendOptions& options, Diagnostics& diagnostics) {
   Whole whole{typed, sources, options, diagnostics};
-  within_budget(typed.store().budget, diagnostics, [&] { whole.top_level.run(); });
+  try {
+    within_budget(typed.store().budget, diagnostics, [&] { whole.top_level.run(); });
+  } catch (const Rejection& rejection) {  // From TypeStore::converter.
+    diagnostics.add(rejection.diagnostic);
+  }
   if (diagnostics.has_errors()) return std::nullopt;
   return std::move(whole.program);
 }

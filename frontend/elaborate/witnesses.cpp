@@ -66,11 +66,7 @@ VariableId declare_witness(Context& cx, TypeId hidden, std::string name, Storage
 
 void describe_indexes(Context& cx, Bindings& code, const Pattern& pattern) {
   if (!cx.whole.typed.store().has_impossible_cases) return;
-  std::set<const Pattern*> in_choices;  // What these show is forgotten at once.
-  matching::for_each_subpattern(pattern, [&](const Pattern& part) {
-    if (in_choices.contains(&part)) return;
-    if (std::holds_alternative<pattern::Or>(part.node))
-      matching::for_each_subpattern(part, [&](const Pattern& inner) { in_choices.insert(&inner); });
+  matching::for_each_unconditional(pattern, [&](const Pattern& part) {  // What a `|` shows is forgotten.
     const auto* node = std::get_if<pattern::Construct>(&part.node);
     if (!node || !node->arguments.empty()) return;
     for (Type* hidden : node->existentials) {

@@ -28,6 +28,15 @@ void for_each_subpattern(const Pattern& pattern, const std::function<void(const 
       [&](const pattern::Lazy& lazy) { each({lazy.pattern}); }, [](const auto&) {});
 }
 
+void for_each_unconditional(const Pattern& pattern, const std::function<void(const Pattern&)>& visit) {
+  std::unordered_set<const Pattern*> in_choices;
+  for_each_subpattern(pattern, [&](const Pattern& part) {
+    if (in_choices.contains(&part)) return;
+    if (!std::holds_alternative<pattern::Or>(part.node)) return visit(part);
+    for_each_subpattern(part, [&](const Pattern& inner) { in_choices.insert(&inner); });
+  });
+}
+
 const Value* as_variable(const Pattern& pattern) {
   const auto* variable = std::get_if<pattern::Variable>(&pattern.node);
   return variable ? variable->value : nullptr;

@@ -12,6 +12,10 @@ namespace miser::matching {
 void for_each_subpattern(const typing::Pattern& pattern,
                          const std::function<void(const typing::Pattern&)>& visit);
 
+// The same, but for or-patterns and all that is in them.
+void for_each_unconditional(const typing::Pattern& pattern,
+                            const std::function<void(const typing::Pattern&)>& visit);
+
 // The variables that it binds, each once, from left to right.
 std::vector<const typing::Value*> bound_variables(const typing::Pattern& pattern);
 

@@ -46,7 +46,8 @@ Span Builder::deepen(Extent& at, uint32_t below) {
 // ---- Names and constants ----
 
 Name Builder::name(const Extent& token) const {
-  return {source_.substr(token.span.begin, token.span.end - token.span.begin), token.span};
+  std::string_view text = source_.substr(token.span.begin, token.span.end - token.span.begin);
+  return {text.substr(text.starts_with("\\#") ? 2 : 0), token.span};
 }
 
 Name Builder::slice(const Extent& token, size_t skip, size_t length) const {

@@ -74,7 +74,7 @@ template <class T> std::vector<T> join(std::vector<T> front, std::vector<T> back
   BREAK "[%break" CONTINUE "[%continue" RETURN "[%return"
 
 /* No rule accepts these: they belong to features that are out, or are lexical mistakes. */
-%token CLASS CLASS_KEYWORD EXTENSION_START NEW NON_ASCII_NAME OBJECT QUOTED_EXTENSION RAW_NAME
+%token CLASS CLASS_KEYWORD EXTENSION_START NEW NON_ASCII_NAME OBJECT QUOTED_EXTENSION
 %token ATTRIBUTE_START BAD_CHARACTER BAD_ESCAPE BAD_NUMBER UNCLOSED_COMMENT UNCLOSED_STRING
   UNCLOSED_STRING_IN_COMMENT
 
@@ -142,11 +142,11 @@ template <class T> std::vector<T> join(std::vector<T> front, std::vector<T> back
 %type <std::vector<pattern::Field>> pattern_fields
 
 %type <TypeId> annotation poly_type field_type dispatch_type type alias_type arrow_type tuple_type factor
-%type <TypeId> atomic_type package_type package_annotation
+%type <TypeId> atomic_type delimited_type package_type package_annotation
 %type <std::vector<TypeId>> factors type_arguments type_union
 %type <Label> arrow_label
 %type <type::Variant> variant_type
-%type <type::RowField> row_field tag_field
+%type <type::RowField> row_field tag_field payload_field
 %type <std::vector<type::RowField>> row_fields
 %type <TypeParameter> type_parameter variance
 %type <std::vector<TypeParameter>> type_parameters type_parameter_list
@@ -166,6 +166,7 @@ template <class T> std::vector<T> join(std::vector<T> front, std::vector<T> back
 %type <std::vector<item::RecursiveModules::Member>> recursive_declarations recursive_definitions
 %type <std::vector<FunctorParameter>> functor_parameters
 %type <module_type::Constraint> constraint
+%type <TypeEquations> type_equations
 %type <std::vector<module_type::Constraint>> constraints
 %type <ItemId> evaluation structure_item signature_item common_item local_item
 %type <std::vector<ItemId>> structure separated_structure unseparated_structure signature type_extension
@@ -299,6 +300,7 @@ expr
   | operand "." label_path "<-" expr                    { $$ = b.add_expr(@$, expr::SetField{$1, $3, $5}); }
   | operand "." "(" sequence ")" "<-" expr              { $$ = b.add_expr(@$, expr::Index{expr::Index::Kind::array, $1, $4, $7}); }
   | operand "." "[" sequence "]" "<-" expr              { $$ = b.add_expr(@$, expr::Index{expr::Index::Kind::string, $1, $4, $7}); }
+  | operand "." "{" sequence "}" "<-" expr              { $$ = index_bigarray(b, @$, $1, $4, $7); }
   | operand indexing "<-" expr                          { $$ = index(b, @$, $1, $2, $4); }
   | expr_tuple %prec FINISHED_TUPLE                     { $$ = b.add_expr(@$, expr::Tuple{$1}); }
   | expr "::" expr                                      { $$ = cons(b, @$, @1, $1, $3); }
@@ -369,6 +371,7 @@ atom
   | operand "." label_path                              { $$ = b.add_expr(@$, expr::GetField{$1, $3}); }
   | operand "." "(" sequence ")"                        { $$ = b.add_expr(@$, expr::Index{expr::Index::Kind::array, $1, $4}); }
   | operand "." "[" sequence "]"                        { $$ = b.add_expr(@$, expr::Index{expr::Index::Kind::string, $1, $4}); }
+  | operand "." "{" sequence "}"                        { $$ = index_bigarray(b, @$, $1, $4); }
   | operand HASH_OP operand                             { $$ = infix(b, @$, $1, @2, $3); }
   | prefix operand %prec PREFIX                         { $$ = prefix(b, @$, b.name(@1), $2); }
   | "[%break" "]"                                       { $$ = b.add_expr(@$, expr::Break{}); }
@@ -407,6 +410,7 @@ field
   : label_path annotation "=" expr                      { $$ = {$1, annotate(b, @4, $4, $2)}; }
   | label_path coercion "=" expr                        { $$ = {$1, coerce(b, @4, $4, $2)}; }
   | label_path annotation                               { $$ = punned_field(b, @$, $1, $2); }
+  | label_path coercion                                 { $$ = punned_field(b, @$, $1, {}); $$.value = coerce(b, @$, $$.value, $2); }
 
 cases
   : optional_bar case                                   { $$ = one($2); }
@@ -576,7 +580,10 @@ atomic_type
   | type_path                                           { $$ = b.add_type(@$, type::Apply{$1}); }
   | atomic_type type_path                               { $$ = b.add_type(@$, type::Apply{$2, one($1)}); }
   | "(" type_arguments ")" type_path                    { $$ = b.add_type(@$, type::Apply{$4, $2}); }
-  | "(" dispatch_type ")"                               { $$ = b.widen(@$, $2); }
+  | applied_modules "." delimited_type                  { $$ = b.add_type(@$, type::Open{b.module_path(@1, $1), $3}); }
+  | delimited_type
+delimited_type
+  : "(" dispatch_type ")"                               { $$ = b.widen(@$, $2); }
   | variant_type                                        { $$ = b.add_type(@$, $1); }
   | "(" "module" attributes package_type ")"            { $$ = b.attach(b.widen(@$, $4), $3); }
 package_type
@@ -600,7 +607,11 @@ row_field
   | type                                                { $$ = {{}, $1}; }
 tag_field
   : tag attributes                                      { $$ = {$1}; }
-  | tag "of" type                                       { $$ = {$1, $3}; }
+  | payload_field
+payload_field
+  : tag "of" type                                       { $$ = {$1, $3}; }
+  | payload_field ampersand type                        { $$ = $1; $$.conjuncts.push_back($3); }
+ampersand: "&" | BORROW
 tags
   : tag                                                 { $$ = one($1); }
   | tags tag                                            { $$ = append($1, $2); }
@@ -761,13 +772,14 @@ constraints
   : constraint                                          { $$ = one($1); }
   | constraints "and" constraint                        { $$ = append($1, $3); }
 constraint
-  : "type" type_parameters label_path definer alias_type
-                                                        { $$ = module_type::TypeConstraint{$3, $2, $5, $4}; }
+  : "type" type_parameters label_path definer private_flag alias_type type_equations
+                                                        { $$ = module_type::TypeConstraint{$3, $2, $6, $4, $5, $7}; }
   | "module" module_path definer applied_modules        { $$ = module_type::ModuleConstraint{$2, b.module_path(@4, $4), $3}; }
-  | "type" type_parameters label_path definer "private" alias_type
-                                                        { $$ = module_type::TypeConstraint{$3, $2, $6, $4, true}; }
   | "module" "type" module_type_path definer module_type %prec FINISHED_MODULE_TYPE
                                                         { $$ = module_type::ModuleTypeConstraint{$3, $5, $4}; }
+type_equations
+  : %empty                                              { $$ = {}; }
+  | type_equations "constraint" type "=" alias_type     { $$ = append($1, {$3, $5}); }
 definer
   : "="                                                 { $$ = false; }
   | ":="                                                { $$ = true; }

@@ -17,6 +17,7 @@ using enum Parser::token::token_kind_type;
 
   name_char = [A-Za-z0-9_'];
   lower_name = [a-z_] name_char*;
+  raw_mark = "\\#";  // It lets a keyword be a name.
   upper_name = [A-Z] name_char*;
   accented_letter = ([\xC3] [\x80-\x96\x98-\xB6\xB8-\xBF]) | ([\xC4-\xD5] [\x80-\xBF]);
 
@@ -104,11 +105,10 @@ class Lexer {
         "let" binder_symbol index_symbol* { return LET_OP; }
         "and" binder_symbol index_symbol* { return AND_OP; }
 
-        lower_name { return LOWER_NAME; }
+        raw_mark? lower_name { return LOWER_NAME; }
         upper_name { return UPPER_NAME; }
-        "~" lower_name ":" { return LABEL; }
-        "?" lower_name ":" { return OPTIONAL_LABEL; }
-        "\\#" lower_name { return RAW_NAME; }
+        "~" raw_mark? lower_name ":" { return LABEL; }
+        "?" raw_mark? lower_name ":" { return OPTIONAL_LABEL; }
         ([A-Za-z_] name_char*)? accented_letter (name_char | accented_letter)* { return NON_ASCII_NAME; }
 
         integer [lLn]? { return INTEGER; }

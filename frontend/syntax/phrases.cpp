@@ -71,6 +71,19 @@ ExprId index(Builder& b, Extent& at, ExprId container, Indexing indexing, ExprId
   return b.add_expr(at, std::move(call));
 }
 
+ExprId index_bigarray(Builder& b, Extent& at, ExprId array, ExprId key, ExprId value) {
+  constexpr std::string_view modules[] = {"Array1", "Array2", "Array3", "Genarray"};
+  const auto* tuple = std::get_if<expr::Tuple>(&b.edit(key).node);
+  std::vector<ExprId> keys = tuple ? tuple->items : std::vector{key};
+  Qualifier module{{modules[std::min(keys.size(), std::size(modules)) - 1], at.span}};
+  if (keys.size() >= std::size(modules)) keys = {b.add_expr(at, expr::Array{keys})};
+  if (value) keys.push_back(value);
+  Path function{{Qualifier{{"Bigarray", at.span}}, module}, {value ? "set" : "get", at.span}, at.span};
+  expr::Apply call{b.add_expr(at, expr::Variable{std::move(function)}), {{.value = array}}};
+  for (ExprId each : keys) call.arguments.push_back({.value = each});
+  return b.add_expr(at, std::move(call));
+}
+
 ExprId for_loop(Builder& b, Extent& at, expr::For loop, Attributes attributes) {
   const Pattern& counter = b.edit(loop.variable);
   if (!std::holds_alternative<pattern::Variable>(counter.node) &&

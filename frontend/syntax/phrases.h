@@ -24,6 +24,7 @@ ExprId cons(Builder& b, Extent& at, const Extent& head_at, ExprId head, ExprId t
 ExprId sequence(Builder& b, Extent& at, std::vector<ExprId> statements);
 ExprId coerce(Builder& b, Extent& at, ExprId value, expr::Coerce coercion);
 ExprId index(Builder& b, Extent& at, ExprId container, Indexing indexing, ExprId value = {});
+ExprId index_bigarray(Builder& b, Extent& at, ExprId array, ExprId key, ExprId value = {});  // `a.{i, j}`
 ExprId for_loop(Builder& b, Extent& at, expr::For loop, Attributes attributes);
 ExprId open_in(Builder& b, Extent& at, Path module, ExprId body);
 expr::Field punned_field(Builder& b, Extent& at, Path label, TypeId type);

@@ -160,11 +160,14 @@ class Printer {
         [&](const type::Variant& node) {
           using enum type::Variant::Bound;
           put(node.bound == exact ? "[ " : node.bound == lower ? "[> " : "[< ");
-          for (auto [tag, type] : node.fields)
+          for (const auto& [tag, type, conjuncts] : node.fields) {
             write("| ", tag.text, type && !tag.text.empty() ? " of " : "", type, " ");
+            for (TypeId conjunct : conjuncts) write("& ", conjunct, " ");
+          }
           write(node.required.empty() ? "" : ">", node.required, "]");
         },
         [&](const type::Package& node) { write("(module ", node.type, ")"); },
+        [&](const type::Open& node) { write(node.module, ".(", node.type, ")"); },
         [&](const type::Union& node) { join(node.members, " or ", "(", ")"); });
   }
 
@@ -366,6 +369,7 @@ class Printer {
     put("type ");
     type_parameters(node.parameters);
     write(node.path, node.is_destructive ? " := " : " = ", node.is_private ? "private " : "", node.type);
+    for (auto [left, right] : node.constraints) write(" constraint ", left, " = ", right);
   }
   void put(const module_type::ModuleTypeConstraint& node) {
     write("module type ", node.path, node.is_destructive ? " := " : " = ", node.type);

@@ -119,6 +119,7 @@ struct Union {  // `(int or float)`. Parsed in any parentheses, though it is leg
 struct RowField {  // A tag and its optional payload, or with no tag, a type whose tags are included.
   Name tag;
   TypeId type;
+  std::vector<TypeId> conjuncts = {};  // Each after a `&`.
 };
 struct Variant {  // `[ ... ]`, `[> ... ]`, `[< ... > required ]`
   enum class Bound : uint8_t { exact, lower, upper };
@@ -129,11 +130,15 @@ struct Variant {  // `[ ... ]`, `[> ... ]`, `[< ... > required ]`
 struct Package {  // `(module S with type t = u)`
   ModuleTypeId type;
 };
+struct Open {  // `M.(t)`
+  Path module;
+  TypeId type;
+};
 }  // namespace type
 
 struct Type {
   using Node = std::variant<type::Any, type::Variable, type::Arrow, type::Tuple, type::Apply, type::Alias,
-                            type::Poly, type::Borrow, type::Union, type::Variant, type::Package>;
+                            type::Poly, type::Borrow, type::Union, type::Variant, type::Package, type::Open>;
   Node node;
   Span span;
   Attributes attributes;
@@ -242,6 +247,8 @@ struct TypeParameter {
   bool is_injective = false;  // `!`
 };
 
+using TypeEquations = std::vector<std::pair<TypeId, TypeId>>;  // `constraint 'a = t`
+
 struct TypeDeclaration {
   enum class Kind : uint8_t { abstract, variant, record, extensible };
   Name name;
@@ -253,8 +260,8 @@ struct TypeDeclaration {
   Span span;  // From `type` or `and`.
   Attributes attributes;
   bool is_private = false;
-  bool is_substitution = false;                        // `type t := u`
-  std::vector<std::pair<TypeId, TypeId>> constraints;  // `constraint 'a = t`
+  bool is_substitution = false;  // `type t := u`
+  TypeEquations constraints;
 };
 
 struct ExtendedType {  // `type 'a t += private`
@@ -524,6 +531,7 @@ struct TypeConstraint {  // `type 'a M.t = u`, or `:=` if `is_destructive`.
   TypeId type;
   bool is_destructive = false;
   bool is_private = false;
+  TypeEquations constraints = {};
 };
 struct ModuleConstraint {  // `module M = N`, or `:=` if `is_destructive`.
   Path path;

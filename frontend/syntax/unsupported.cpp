@@ -15,17 +15,12 @@ struct Feature {
 };
 
 constexpr Feature objects{"objects and classes are", "use a record of functions, or a module"};
-constexpr Feature conjunctions{"`&` in the type of a tag is", "give the tag one type"};
 constexpr Feature effects{"effects are", "use exceptions or callbacks"};
-constexpr Feature constraints{"`constraint` after `with type` is", "write the type in place of the variable"};
-constexpr Feature opens_in_types{"opening a module in a type is", "qualify each name: `M.t list`"};
 constexpr Feature extensions{
     "extension nodes are",
     "Miser runs no preprocessor, and knows only `[%break]`, `[%continue]` and `[%return e]`"};
-constexpr Feature bigarrays{"`Bigarray` and its `a.{i}` are", "use an array: `a.(i)`"};
 constexpr Feature non_ascii_names{"non-ASCII identifiers are",
                                   "spell the name with a-z, A-Z, digits, `_` and `'`"};
-constexpr Feature raw_names{"raw identifiers are", "choose a name that is not a keyword"};
 constexpr Feature directives{"toplevel directives are",
                              "remove it, and name other files on the command line"};
 
@@ -40,13 +35,6 @@ TokenKind previous(const Stuck& stuck) {
   int offset = -1;
   while (stuck.kind(offset) == ATTRIBUTE) --offset;
   return stuck.kind(offset);
-}
-
-// The keyword that starts the phrase which the parser is in.
-TokenKind leading_keyword(const Stuck& stuck) {
-  std::optional<int> at =
-      stuck.find_before({LET, TYPE, MODULE, EXCEPTION, LOCAL_EXCEPTION, VAL, EXTERNAL, METHOD});
-  return at ? stuck.kind(*at) : END_OF_FILE;
 }
 
 // `| effect E, k ->`. Elsewhere `effect` is an ordinary name, as it was before OCaml 5.3.
@@ -74,9 +62,6 @@ const Feature* from_keyword(const Stuck& stuck) {
       return when(
           stuck.expects_item() && is_one_of(after, {LOWER_NAME, TYPE, VIRTUAL, LEFT_BRACKET, ATTRIBUTE}),
           objects);
-    case CONSTRAINT:
-      return when(leading_keyword(stuck) == TYPE && stuck.expects(WITH) && !is_one_of(after, {EQUAL, COLON}),
-                  constraints);
     default: return nullptr;
   }
 }
@@ -85,13 +70,9 @@ const Feature* from_symbol(const Stuck& stuck) {
   TokenKind before = previous(stuck), after = stuck.kind(1);
   switch (stuck.kind()) {
     case NON_ASCII_NAME: return &non_ascii_names;
-    case RAW_NAME: return &raw_names;
     case EXTENSION_START:
     case QUOTED_EXTENSION: return &extensions;
     case HASH: return from_hash(stuck);
-    case AMPERSAND: return when(stuck.expects(BAR) && stuck.expects(RIGHT_BRACKET), conjunctions);
-    case LEFT_BRACE: return when(before == DOT && stuck.expects(LEFT_BRACKET), bigarrays);
-    case LEFT_PAREN: return when(before == DOT && stuck.kind(-2) == UPPER_NAME, opens_in_types);
     case PRODUCT_OP: return when(stuck.text() == "%" && stuck.is_keyword(-1) && is_name(after), extensions);
     case COMPARE_OP: {
       bool opens_object = stuck.expects(QUOTE) || (before == LEFT_BRACE && stuck.expects(BEGIN));

@@ -69,7 +69,8 @@ Value* temporary(Context& cx, Type* type, Span span) {
 
 const Expr* note_discarded(Context& cx, syntax::ExprId written, bool is_statement, const Expr* typed) {
   if (!cx.unit.is_library && !cx.tree->is_interface)
-    cx.unit.discarded.push_back({written, typed, is_statement});
+    cx.unit.discarded.push_back(
+        {written, typed, is_statement, cx.store.expand(typed->type)->kind == Type::Kind::rigid});
   return typed;
 }
 

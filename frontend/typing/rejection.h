@@ -1,5 +1,5 @@
 // An error ends the item that it is in. A Rejection carries the diagnostic up to recovery.h, which reports
-// it; none leaves the checker.
+// it. Only one from TypeStore::converter, which elaboration calls, leaves the checker.
 #pragma once
 
 #include <fmt/core.h>

@@ -86,7 +86,7 @@ struct Lazy {
 struct Deref {
   const Pattern* pattern;
 };
-struct Unpack {  // `(module M)`. It defines these components of M.
+struct Unpack {  // Defines these components of a packed module: see packages.h.
   std::vector<PackagePart> parts;
 };
 }  // namespace pattern
@@ -337,6 +337,7 @@ struct Discarded {  // A statement, the argument of `ignore`, or the value of `l
   syntax::ExprId written;
   const Expr* typed;
   bool is_statement;
+  bool is_abstract;  // Its type is a `(type a)`, which is a variable by the end.
 };
 
 struct Unit {

@@ -66,9 +66,10 @@ void find_discarded_values(const typing::Unit& unit, typing::TypeStore& store, D
     store.budget.working_on = discarded.typed->span;
     const typing::Type* type = store.expand(discarded.typed->type);
     // Every generic call gives a `dyn`, even one that is made for its effect.
-    if (type->kind == typing::Type::Kind::variable || type->constructor == store.predefined().unit ||
-        type->constructor == store.predefined().dyn)
-      continue;
+    bool is_harmless = type->kind == typing::Type::Kind::variable ||
+                       type->constructor == store.predefined().unit ||
+                       type->constructor == store.predefined().dyn;
+    if (is_harmless && !discarded.is_abstract) continue;
     auto shown = [&] { return typing::Printer(unit.name + ".").type(discarded.typed->type); };
     bool is_function = type->kind == typing::Type::Kind::arrow;
     std::vector<ExprId> outcomes;

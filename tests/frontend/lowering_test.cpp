@@ -134,8 +134,8 @@ TEST(Lowering, WarnsOfAPromiseInAFunctorThatIsNeverApplied) {
   EXPECT_TRUE(Lowered(functor + "module M = F ()").diagnostics.all().empty());
 }
 
-TEST(Lowering, RejectsAPatternInsideAPolymorphicFunctionField) {
-  Lowered lowered("type t = { p : 'a. ('a -> bool) * int } let f { p = (test, _) } = test 1");
+TEST(Lowering, RejectsAPatternInsideAPolymorphicFunctionFieldOfAnOwnedValue) {
+  Lowered lowered("type t = { p : 'a. ('a -> bool) * int } [@@owned] let f { p = (test, _) } = test 1");
   ASSERT_TRUE(lowered.diagnostics.has_errors());
   EXPECT_EQ(lowered.diagnostics.all().back().code, Code::unsupported);
 }

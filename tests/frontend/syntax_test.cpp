@@ -219,18 +219,14 @@ TEST(SyntaxErrors, GuessTheSlip) {
 }
 
 TEST(SyntaxErrors, NameTheFeatureThatIsOut) {
-  expect_errors(Code::unsupported,
-                {{"class c = object end", "objects"},
-                 {"let f o = o#m", "objects"},
-                 {"let f (o : < m : int >) = o", "objects"},
-                 {"type 'a t = [< `A of int & bool ] as 'a", "`&`"},
-                 {"let x = try f () with effect E, k -> 1", "effects"},
-                 {"module type S = T with type 'a t = 'a constraint 'a = int", "`constraint`"},
-                 {"let x = [%here]", "extension"},
-                 {"let%test x = 1", "extension"},
-                 {"let x = a.{1}", "Bigarray"},
-                 {"let café = 1", "non-ASCII"},
-                 {"let x = f y\n#use \"a.ml\"", "directives"}});
+  expect_errors(Code::unsupported, {{"class c = object end", "objects"},
+                                    {"let f o = o#m", "objects"},
+                                    {"let f (o : < m : int >) = o", "objects"},
+                                    {"let x = try f () with effect E, k -> 1", "effects"},
+                                    {"let x = [%here]", "extension"},
+                                    {"let%test x = 1", "extension"},
+                                    {"let café = 1", "non-ASCII"},
+                                    {"let x = f y\n#use \"a.ml\"", "directives"}});
   EXPECT_TRUE(Parsed("let effect = 1 [@@a `B #c]").tree);
 }
 

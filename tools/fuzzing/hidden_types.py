@@ -12,7 +12,12 @@ type _ ty = Int : int ty | Float : float ty | Text : string ty | Items : 'a ty -
 type 'r hidden = Hide : 'a * ('a -> 'r) -> 'r hidden
 type any = Any : 'a -> any
 exception Thrown : 'a * 'a -> exn
-module type HIDDEN = sig type a type r val any : a val out : a -> r val order : 'x -> 'x -> int end"""
+module type HIDDEN = sig type a type r val any : a val out : a -> r val order : 'x -> 'x -> int end
+module type SEALED = sig module type T module Inner : T module Open (X : T) : HIDDEN end
+type judge = { judge : 'x. ('x -> 'x -> int) option * int }
+module Rows (X : sig type 'a t = private [> `Leaf of 'a ] end) = struct
+  let leaf x : _ X.t = `Leaf x let get other : 'a X.t -> 'a = function `Leaf x -> x | _ -> other end
+module Row = Rows (struct type 'a t = [ `Leaf of 'a | `Pair of 'a * 'a t ] end)"""
 TAGS = ["`A", "`B", "`Cc", "`d", "`Long_name"]
 UNLIKE_TYPES = [INT, FLOAT, STRING, BOOL, of("list", INT), of("option", FLOAT), of("*", INT, INT)]
 OBSERVERS = ["compare p q", "Hashtbl.hash p", "Bool.to_int (p = q)", "tally [ p; q; p ]", "deepen 2 p q"]
@@ -28,7 +33,8 @@ def witness(type_: Type) -> str:
 
 class HiddenTypeGenerator(CornerGenerator):
     def forms(self) -> list[Form]:
-        return super().forms() + [self.refinement, self.opening, self.comparison, self.tags, self.recursive_modules]
+        return super().forms() + [self.refinement, self.opening, self.comparison, self.tags, self.recursive_modules,
+                                  self.detour]
 
     def refinement(self, type_: Type, scope: Scope) -> list[Part]:
         """A function whose cases see its argument at different types."""
@@ -82,6 +88,27 @@ class HiddenTypeGenerator(CornerGenerator):
             ("let p = {} $ and q = {} $".format(*tags), own, self.data_type(scope)),
             ("let p, q = try raise (Thrown ($, $)) with Thrown (x, y) -> (Any x, Any y)", own, own)]
         return self.then([*self.fill_one_of(scope, pairs), " in ", self.random.choice(OBSERVERS)], INT, type_, scope)
+
+    def detour(self, type_: Type, scope: Scope) -> list[Part]:
+        """Compares two values by way of a form that has to carry their type."""
+        own = self.data_type(scope)
+        if own.mentions("a"):
+            own = self.random.choice(BASE_TYPES)
+        nest = "".join(f"{self.random.choice(TAGS)} (" for _ in range(self.random.randint(3, 6)))
+        close = ")" * nest.count("(")
+        hidden = "(module struct type a = {} type r = int let any = {} let out = Hashtbl.hash let order = compare end)"
+        first, second = (hidden.format(own, name) for name in "pq")
+        operands = self.fill("let p = $ and q = $ and n = $ land 1 in ", scope, own, own, INT)
+        return self.then([*operands, self.random.choice([
+            f"let order ({nest}x, y{close}) = compare x y in order ({nest}p, q{close})",
+            "let order = function { judge = Some f, 0 }, _ | _, { judge = Some f, _ } -> f p q + f [ q ] [] | _ -> 2 in"
+            " order ({ judge = Some compare, n }, { judge = Some (fun x y -> Hashtbl.hash (y, x)), 0 })",
+            "compare (Row.get q (if n = 0 then Row.leaf p else `Pair (p, Row.leaf q))) q + Hashtbl.hash (Row.leaf p)",
+            f"(match n, ({first} : (module HIDDEN)), ({second} : (module HIDDEN)) with"
+            " 0, (module M), _ | _, _, (module M) -> Hashtbl.hash M.any + M.order p q)",
+            "let module S = (val Sys.opaque_identity (module struct module type T = HIDDEN"
+            f" module Inner = (val ({first} : (module HIDDEN))) module Open (X : T) = X end : SEALED)) in"
+            " let module M = S.Open (S.Inner) in Hashtbl.hash M.any + M.order q p"])], INT, type_, scope)
 
     def tags(self, type_: Type, scope: Scope) -> list[Part]:
         names = self.random.sample(TAGS, 3)

@@ -65,6 +65,7 @@ Expr* check(Context& cx, const syntax::expr::Coerce& node, Span span, const Expe
       std::ranges::any_of(all_variables(cx.store, cx.store.tuple({from, to.type})), is_unknown)) {
     require_type(cx, value, {some_subtype(cx.store, to.type, cx.level), Reason::annotation, to.origin});
   } else if (!is_subtype(cx.store, from, to.type)) {
+    if (Expr* repacked = repack(cx, value, to.type, span)) return require_type(cx, repacked, expected);
     Printer types = printer(cx);
     std::string lower = types.type(from);
     throw type_error(span, "`{}` is not a subtype of `{}`", lower, types.type(to.type));

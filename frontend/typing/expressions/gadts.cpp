@@ -67,8 +67,8 @@ void Refinement::spare_nodes_so_far() {
 
 Type* Refinement::rewritten(Type* type) {
   type = resolved(type);
-  if (!type->row && stands_for(type)) return rewritten(stands_for(type));
-  if (type->parts.empty() || type->row) return type;
+  if (type->parts.empty()) return stands_for(type) ? rewritten(stands_for(type)) : type;
+  if (type->row) return type;
   if (auto known = rewritten_.find(type); known != rewritten_.end()) return known->second;
   cx_.store.budget.spend(Budget::visit);
   std::vector<Type*> parts = mapped(type->parts, [&](Type* part) { return rewritten(part); });

@@ -261,7 +261,9 @@ const Pattern* written_pattern(Context& cx, syntax::PatternId id, Type* expected
       },
       [&](const written::Tags& node) { return all_tags_pattern(cx, node.type, expected, span); },
       [&](const written::Unpack& node) {
-        return unpacking_pattern(cx, node.name, expected, span, variables);
+        Value* package = node.name.text == "_" ? temporary(cx, expected, span)
+                                               : pattern_variable(cx, node.name, expected, variables);
+        return unpacking_pattern(cx, package, span, variables);
       },
       [&](const written::Open& node) {
         Environment::Block block(cx.environment);
@@ -338,15 +340,16 @@ std::vector<const Pattern*> check_alternatives(Context& cx, const std::vector<Al
   for (size_t i = 1; i < all.size(); ++i) {
     PatternVariables later{.first_alternative = &first};
     patterns.push_back(check_pattern(cx, all[i].first, all[i].second, later));
-    if (!first.others.empty() || !later.others.empty())
-      throw Rejection(Code::unsupported, span,
-                      "naming a module or a type on one side of `|` is not supported")
-          .hint("write a case for each alternative");
     require_all_in(first, later);
     require_all_in(later, first);
     variables.has_gadt |= later.has_gadt;
   }
   variables.has_gadt |= first.has_gadt;
+  for (const auto& other : first.others) {  // The name of a type ends with its alternative.
+    if (!std::holds_alternative<const Module*>(other.second)) continue;
+    variables.others.push_back(other);
+    variables.level = std::max(variables.level, first.level);
+  }
   for (Value* value : first.values) add_variable(value, variables);
   return patterns;
 }
@@ -355,7 +358,6 @@ void generalise_variables(Context& cx, const PatternVariables& variables, std::v
   for (Value* value : variables.values) {
     generalise(cx.store, value->type, cx.level, generalised);
     value->quantified = generic_variables(cx.store, value->type);
-    if (!cx.store.variants.empty()) reject_deep_variables(*value);
   }
 }
 

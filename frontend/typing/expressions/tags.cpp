@@ -1,7 +1,5 @@
 #include "frontend/typing/expressions/tags.h"
 
-#include <set>
-
 #include "frontend/typing/names.h"
 #include "frontend/typing/types/rows.h"
 
@@ -36,33 +34,6 @@ const Pattern* all_tags_pattern(Context& cx, const syntax::Path& type, Type* exp
                        expected, span);
   });
   return alternatives.size() == 1 ? alternatives[0] : make(cx, pattern::Or{alternatives}, expected, span);
-}
-
-// Breadth first, so that each variable is met where it is shallowest.
-void reject_deep_variables(const Value& value) {
-  std::set<Type*> seen;
-  std::vector<Type*> deeper{value.type};
-  for (int depth = 0; !deeper.empty(); ++depth) {
-    for (std::vector<Type*> here = std::exchange(deeper, {}); !here.empty();) {
-      Type* type = resolved(here.back());
-      here.pop_back();
-      if (type->level != generic_level || !seen.insert(type).second) continue;
-      if (type->kind == Type::Kind::variable && depth > max_payload_depth) {
-        throw Rejection(
-            Code::unsupported, value.span,
-            fmt::format(
-                "a type variable that occurs only inside more than {} polymorphic variants is not supported",
-                max_payload_depth))
-            .hint(fmt::format("annotate `{}` with a type that has no such variable", value.name));
-      }
-      if (type->row && stands_for(type)) {
-        here.push_back(stands_for(type));
-      } else {
-        std::vector<Type*>& next = type->row ? deeper : here;
-        next.insert(next.end(), type->parts.begin(), type->parts.end() - (type->row ? 1 : 0));
-      }
-    }
-  }
 }
 
 }  // namespace miser::typing

@@ -14,6 +14,4 @@ const Pattern* tag_pattern(Context& cx, std::string_view tag, const Pattern* pay
 void allow_tag(Context& cx, Tag tag, Type* payload, Type* expected, Span span);
 const Pattern* all_tags_pattern(Context& cx, const syntax::Path& type, Type* expected, Span span);  // `#t`
 
-void reject_deep_variables(const Value& value);  // Those beyond max_payload_depth.
-
 }  // namespace miser::typing

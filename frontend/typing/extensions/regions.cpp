@@ -44,6 +44,7 @@ class RegionSearch {
         [&](const syntax::type::Tuple& tuple) {
           for (syntax::TypeId item : tuple.items) search(item);
         },
+        [&](const syntax::type::Open& open) { search(open.type); },
         [&](const syntax::type::Apply& apply) {
           size_t count = apply.arguments.empty() ? 0 : regions_given(apply);
           for (size_t index = 0; index < apply.arguments.size(); ++index) {

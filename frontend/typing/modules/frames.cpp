@@ -1,5 +1,7 @@
 #include "frontend/typing/modules/frames.h"
 
+#include <set>
+
 #include "frontend/typing/types/rows.h"
 #include "frontend/typing/types/unify.h"
 #include "support/internal_error.h"
@@ -8,6 +10,7 @@ namespace miser::typing {
 namespace {
 
 constexpr size_t steps_per_applied_item = 200;
+constexpr int least_payload_depth = 3;  // Enough for the library, which may be read later.
 
 // The application, around `frame`, in which the declarations of `scope` were made.
 const Frame* home(const Frame* frame, const Scope* scope) {
@@ -25,6 +28,26 @@ InFrame<T> component(InFrame<Module> module, std::string_view name) {
 
 InFrame<Module> canonical(InFrame<Module> module) {
   return {module.declaration, module.frame ? module.frame->canonical : nullptr};
+}
+
+// How many payloads deep one must look to see every variable of a scheme. The search is breadth first.
+int depth_of_variables(TypeStore& store, Type* scheme) {
+  Unfolding unfold(store);
+  std::set<Type*> seen;
+  std::vector<Type*> deeper{scheme};
+  int deepest = 0;
+  for (int depth = 0; !deeper.empty(); ++depth) {
+    for (std::vector<Type*> here = std::exchange(deeper, {}); !here.empty();) {
+      Type* type = resolved(here.back());
+      here.pop_back();
+      if (type->level != generic_level || !seen.insert(type = unfold(type)).second) continue;
+      store.budget.spend(Budget::table_entry);
+      if (type->kind == Type::Kind::variable) deepest = depth;
+      std::vector<Type*>& next = type->row ? deeper : here;
+      next.insert(next.end(), type->parts.begin(), type->parts.end() - (type->row ? 1 : 0));
+    }
+  }
+  return deepest;
 }
 
 }  // namespace
@@ -73,6 +96,11 @@ InFrame<Module> Frames::resolve(const Module* module, const Frame* frame) {
       auto [found, where] = component<Module>(resolve(module->owner, frame), module->name);
       return resolve(found, where);
     }
+    case Module::Kind::packer:
+    case Module::Kind::unpacker: {
+      auto [type, where] = resolve(module->abstract_type, frame);
+      return {store_.converter(type, module->kind), where};
+    }
     case Module::Kind::application:
     case Module::Kind::type_application: break;
   }
@@ -91,6 +119,12 @@ InFrame<Constructor> Frames::resolve(const Constructor* exception, const Frame* 
   if (!exception->owner) return {exception, home(frame, exception->scope)};
   auto [found, where] = component<Constructor>(resolve(exception->owner, frame), exception->name);
   return resolve(found, where);
+}
+
+InFrame<ModuleType> Frames::resolve(const ModuleType* type, const Frame* frame) {
+  if (!type->owner) return {type, home(frame, type->scope)};
+  auto [found, where] = component<ModuleType>(resolve(type->owner, frame), type->name);
+  return found == type ? InFrame<ModuleType>{type, where} : resolve(found, where);  // It was unpacked.
 }
 
 // Stops at an abbreviation or at a definition.
@@ -115,6 +149,8 @@ Type* Frames::reveal(Type* type, const Frame* frame) {
 // instance. It is a tuple of payloads, with a place for each tag that some scheme gives a variable.
 Type* Frames::reveal_variant(Type* type, const Frame* frame) {
   if (Type* bound = stands_for(type)) return reveal(bound, frame);
+  if (Type* rest = resolved(type->parts.back()); rest->constructor && rest->constructor->owner)
+    return reveal(rest, frame);  // A private row, which may hide more tags.
   for (; variants_seen_ < store_.variants.size(); ++variants_seen_) {
     const Type* any = store_.variants[variants_seen_];
     for (size_t i = 0; any->kind == Type::Kind::variant && i < any->row->tags.size(); ++i) {
@@ -132,9 +168,18 @@ Type* Frames::reveal_variant(Type* type, const Frame* frame) {
   return stand_in(store_.predefined().tagged, std::move(payloads));
 }
 
+// Lowering's types have no cycles, so it sees only as deep as the program's schemes have variables.
 Type* Frames::reveal_payload(Type* type, const Frame* frame) {
+  if (max_payload_depth_ == 0) {
+    auto see = [&](Type* scheme) {
+      if (scheme) max_payload_depth_ = std::max(max_payload_depth_, depth_of_variables(store_, scheme));
+    };
+    max_payload_depth_ = least_payload_depth;
+    for (const Value& value : store_.all<Value>()) see(value.quantified.empty() ? nullptr : value.type);
+    for (const Field& field : store_.all<Field>()) see(field.type);
+  }
   Type* revealed =
-      ++payload_depth_ > max_payload_depth ? store_.apply(store_.predefined().word) : reveal(type, frame);
+      ++payload_depth_ > max_payload_depth_ ? store_.apply(store_.predefined().word) : reveal(type, frame);
   --payload_depth_;
   return revealed;
 }

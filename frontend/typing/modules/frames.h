@@ -66,6 +66,7 @@ class Frames {
 
  private:
   InFrame<Module> resolve(const Module* module, const Frame* frame);
+  InFrame<ModuleType> resolve(const ModuleType* type, const Frame* frame);
   InFrame<TypeConstructor> resolve(const TypeConstructor* type, const Frame* frame);
   Type* reveal_node(Type* type, const Frame* frame);
   Type* reveal_variant(Type* type, const Frame* frame);
@@ -79,6 +80,7 @@ class Frames {
   std::map<std::pair<InFrame<Module>, InFrame<Module>>, const Frame*> canonical_frames_;
   std::map<std::pair<InFrame<Type>, int>, Type*> revealed_types_;
   int payload_depth_ = 0;  // How many polymorphic variants are around the type that is being revealed.
+  int max_payload_depth_ = 0;
   std::map<std::string_view, size_t> tag_places_;
   size_t variants_seen_ = 0;
   std::map<InFrame<TypeConstructor>, const TypeConstructor*> revealed_definitions_;

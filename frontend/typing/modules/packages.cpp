@@ -1,6 +1,7 @@
 #include "frontend/typing/modules/packages.h"
 
 #include "frontend/typing/expressions/expressions.h"
+#include "frontend/typing/modules/recursive_modules.h"
 #include "frontend/typing/modules/signature_matching.h"
 #include "frontend/typing/modules/structures.h"
 #include "frontend/typing/names.h"
@@ -44,11 +45,6 @@ std::vector<Type*> variables_in_order(TypeStore& store, Type* whole) {
 // A functor is listed as itself.
 Parts parts_of(Context& cx, const Module* module, Span span) {
   if (!module) return {};
-  if (module->abstract_type) {
-    throw Rejection(Code::unsupported, span,
-                    fmt::format("packing or unpacking a module of the abstract type `{}` is not supported",
-                                module->abstract_type->name));
-  }
   if (module->is_functor()) return {{module}};
   Parts parts;
   std::map<std::string_view, const TypeConstructor*> abstract_types;
@@ -63,23 +59,25 @@ Parts parts_of(Context& cx, const Module* module, Span span) {
     if (value) unshared(*value)->quantified = variables_in_order(cx.store, (*value)->type);
     if (type && is_own_abstract_type(*type, module)) abstract_types[name] = *type;
     if (has_position(*module, name, item))
-      parts.push_back({item, inner && !(*inner)->is_functor() ? parts_of(cx, *inner, span) : Parts()});
+      parts.push_back({item, inner ? parts_of(cx, *inner, span) : Parts()});
   }
   for (auto [name, type] : abstract_types) parts.push_back({type});
   return parts;
 }
 
 // At any depth.
-void for_each_item(Parts& parts, const std::function<void(Components::Item&)>& visit) {
+void for_each_part(Parts& parts, const std::function<void(PackagePart&)>& visit) {
   for (PackagePart& part : parts) {
-    visit(part.item);
-    for_each_item(part.inner, visit);
+    visit(part);
+    for_each_part(part.inner, visit);
   }
 }
 
-const Module* as_functor(const Components::Item& item) {
-  auto* module = std::get_if<const Module*>(&item);
-  return module && (*module)->is_functor() ? *module : nullptr;
+// A functor, or a module whose type is abstract. A value takes its place in the block.
+const Module* as_opaque(const PackagePart& part) {
+  auto* module = std::get_if<const Module*>(&part.item);
+  return module && part.inner.empty() && ((*module)->is_functor() || (*module)->abstract_type) ? *module
+                                                                                               : nullptr;
 }
 
 // Makes `signature` what a package type says, and gives its parts.
@@ -101,41 +99,65 @@ Parts read_package(Context& cx, Type* written, Module* signature, Span span) {
   return parts;
 }
 
-// ---- Functors ----
+// ---- Steps of the code that packs and unpacks ----
 
 Type* some_package(Context& cx) { return cx.store.apply(cx.types.package, {cx.store.apply(cx.types.unit)}); }
 
-Value* closure_variable(Context& cx, Span span) {
-  return temporary(cx, cx.store.arrow({}, some_package(cx), some_package(cx)), span);
+const Expr* use(Context& cx, const Value* value) {
+  return make(cx, expr::Variable{value}, value->type, value->span);
+}
+const Pattern* binder_of(Context& cx, const Value* value) {
+  return make(cx, pattern::Variable{value}, value->type, value->span);
 }
 
 void emit_let(Context& cx, const Pattern* pattern, const Expr* value) {
   emit(cx, item::Let{{.bindings = {{pattern, value, pattern->span}}}}, pattern->span);
 }
 
-Expr* pack_parts(Context& cx, Parts parts, Type* type, Span span);
-const Pattern* unpack_parts(Context& cx, const Module* module, Parts parts, Type* type, Span span);
+void emit_application(Context& cx, Module* application, const Module* functor, const Module* argument) {
+  application->kind = Module::Kind::application;
+  application->functor = functor;
+  application->argument = argument;
+  emit(cx, item::Apply{application}, application->span);
+}
+
+// `parts` are those of `module`.
+const Expr* pack_parts(Context& cx, const Module* module, Parts parts, Type* type, Span span);
+void unpack_parts(Context& cx, const Module* module, Parts parts, const Expr* value, Span span);
+
+const Expr* pack_whole(Context& cx, const Module* module, Span span) {
+  return pack_parts(cx, module, parts_of(cx, module, span), some_package(cx), span);
+}
+void unpack_whole(Context& cx, const Module* module, const Expr* value, Span span) {
+  unpack_parts(cx, module, parts_of(cx, module, span), value, span);
+}
+
+// ---- Functors ----
+
+Value* closure_variable(Context& cx, Span span) {
+  return temporary(cx, cx.store.arrow({}, some_package(cx), some_package(cx)), span);
+}
 
 //     fun (module X) -> (module F (X))
 const Value* pack_functor(Context& cx, const Module* functor, Span span) {
-  Module* argument = new_module(cx, Module::Kind::declared, span);
-  if (functor->parameter) Substitution(cx.world.copier).copy(functor->parameter, functor->binder, argument);
-  const Pattern* parameter = unpack_parts(cx, argument, parts_of(cx, argument, span), some_package(cx), span);
+  const Value* parameter = temporary(cx, some_package(cx), span);
   expr::LetItems body{};
   {
     Override target(cx.items, &body.items);
+    Module* argument = functor->parameter ? new_module(cx, Module::Kind::declared, span) : nullptr;
+    if (argument) {
+      Substitution(cx.world.copier).copy(functor->parameter, functor->binder, argument);
+      unpack_whole(cx, argument, use(cx, parameter), span);
+    }
     Module* application = new_module(cx, Module::Kind::application, span);
-    application->functor = functor;
-    application->argument = functor->parameter ? argument : nullptr;
-    cx.world.copier.apply(functor, application->argument, application);
-    emit(cx, item::Apply{application}, span);
-    body.body = pack_parts(cx, parts_of(cx, application, span), some_package(cx), span);
+    cx.world.copier.apply(functor, argument, application);
+    emit_application(cx, application, functor, argument);
+    body.body = pack_whole(cx, application, span);
   }
   const Value* closure = closure_variable(cx, span);
-  expr::Function code{{{.pattern = parameter, .type = parameter->type, .failure = span}},
+  expr::Function code{{{.pattern = binder_of(cx, parameter), .type = parameter->type, .failure = span}},
                       make(cx, std::move(body), some_package(cx), span)};
-  emit_let(cx, make(cx, pattern::Variable{closure}, closure->type, span),
-           make(cx, std::move(code), closure->type, span));
+  emit_let(cx, binder_of(cx, closure), make(cx, std::move(code), closure->type, span));
   return closure;
 }
 
@@ -147,39 +169,133 @@ const Value* unpack_functor(Context& cx, const Module* functor, Span span) {
   if (functor->parameter) unshared(functor->parameter)->kind = Module::Kind::parameter;
   Override inside(cx.scope, binder);
   Override body(cx.items, &binder->body);
-  expr::Apply call{make(cx, expr::Variable{closure}, closure->type, span),
-                   {pack_parts(cx, parts_of(cx, functor->parameter, span), some_package(cx), span)}};
-  emit_let(cx, unpack_parts(cx, functor->result, parts_of(cx, functor->result, span), some_package(cx), span),
-           make(cx, std::move(call), some_package(cx), span));
+  expr::Apply call{use(cx, closure), {pack_whole(cx, functor->parameter, span)}};
+  unpack_whole(cx, functor->result, make(cx, std::move(call), some_package(cx), span), span);
   return closure;
+}
+
+// ---- Abstract module types ----
+
+// Gives `holder` its one component.
+const Value* declare_packed(Context& cx, Module* holder) {
+  Value* packed = temporary(cx, some_package(cx), holder->span);
+  if (holder->kind != Module::Kind::definition) packed->owner = holder;
+  holder->components.add(packed->name, packed);
+  return packed;
+}
+
+struct Converters {  // See TypeStore::converter.
+  World& world;
+  Unit& unit;
+  std::map<std::pair<const ModuleType*, Module::Kind>, const Module*> known = {};
+
+  const Module* operator()(const ModuleType* type, Module::Kind kind) {
+    const Module*& functor = known[{type, kind}];
+    return functor ? functor : functor = write(*type, kind == Module::Kind::packer);
+  }
+
+  const Module* write(const ModuleType& type, bool packs) {
+    Context cx{world, unit};
+    cx.scope = type.scope;
+    Module* functor = new_module(cx, Module::Kind::definition, type.span);
+    Scope* binder = cx.store.make(Scope{.parent = cx.scope, .is_code = true});
+    cx.scope = functor->binder = binder;
+    cx.items = &binder->body;
+    Module* parameter = new_module(cx, Module::Kind::parameter, type.span);
+    functor->result = functor->parameter = parameter;
+    if (type.module->abstract_type == &type) return functor;
+    Module* result = new_module(cx, Module::Kind::definition, type.span);
+    world.copier.instantiate(type, packs ? parameter : result);
+    const Value* packed = declare_packed(cx, packs ? result : parameter);
+    packs ? emit_let(cx, binder_of(cx, packed), pack_whole(cx, parameter, type.span))
+          : unpack_whole(cx, result, use(cx, packed), type.span);
+    functor->result = result;
+    return functor;
+  }
+};
+
+const Module* converter_of(Context& cx, const Module* module, Module::Kind kind) {
+  if (!cx.store.converter) cx.store.converter = Converters{cx.world, cx.unit};
+  return cx.store.make(Module{.kind = kind, .abstract_type = module->abstract_type});
+}
+
+const Value* pack_abstract(Context& cx, const Module* module, Span span) {
+  Module* application = new_module(cx, Module::Kind::application, span);
+  emit_application(cx, application, converter_of(cx, module, Module::Kind::packer), module);
+  return declare_packed(cx, application);
 }
 
 // ---- Blocks ----
 
-Expr* pack_parts(Context& cx, Parts parts, Type* type, Span span) {
-  for_each_item(parts, [&](Components::Item& item) {
-    if (const Module* functor = as_functor(item)) item = pack_functor(cx, functor, span);
+const Expr* pack_parts(Context& cx, const Module* module, Parts parts, Type* type, Span span) {
+  if (module && module->abstract_type) return use(cx, pack_abstract(cx, module, span));
+  for_each_part(parts, [&](PackagePart& part) {
+    if (const Module* opaque = as_opaque(part))
+      part.item = opaque->is_functor() ? pack_functor(cx, opaque, span) : pack_abstract(cx, opaque, span);
   });
   return make(cx, expr::Pack{std::move(parts)}, type, span);
 }
 
-const Pattern* unpack_parts(Context& cx, const Module* module, Parts parts, Type* type, Span span) {
-  for_each_item(parts, [&](Components::Item& item) {
-    if (auto* abstract = std::get_if<const TypeConstructor*>(&item)) unshared(*abstract)->is_unpacked = true;
-    if (const Module* functor = as_functor(item)) item = unpack_functor(cx, functor, span);
+void unpack_parts(Context& cx, const Module* module, Parts parts, const Expr* value, Span span) {
+  std::vector<std::pair<const Module*, const Module*>> holders;
+  auto hold = [&](const Module* abstract) {
+    Module* holder = new_module(cx, Module::Kind::definition, span);
+    holders.emplace_back(abstract, holder);
+    return declare_packed(cx, holder);
+  };
+  for_each_part(parts, [&](PackagePart& part) {
+    if (auto* type = std::get_if<const TypeConstructor*>(&part.item)) unshared(*type)->is_unpacked = true;
+    if (const Module* opaque = as_opaque(part))
+      part.item = opaque->is_functor() ? unpack_functor(cx, opaque, span) : hold(opaque);
   });
   make_definition(module);
-  return make(cx, pattern::Unpack{std::move(parts)}, type, span);
+  emit_let(cx,
+           module->abstract_type ? binder_of(cx, hold(module))
+                                 : make(cx, pattern::Unpack{std::move(parts)}, value->type, span),
+           value);
+  for (auto [abstract, holder] : holders)
+    emit_application(cx, unshared(abstract), converter_of(cx, abstract, Module::Kind::unpacker), holder);
 }
 
-const Pattern* open_package(Context& cx, Type* package, Module* module, Span span) {
-  Parts parts = read_package(cx, package, module, span);
+const Module* open_package(Context& cx, const Expr* value, Span span) {
+  Module* module = new_module(cx, Module::Kind::declared, span);
+  Parts parts = read_package(cx, value->type, module, span);
   auto is_unknown = [](Type* variable) { return variable->kind == Type::Kind::variable; };
-  if (std::ranges::any_of(all_variables(cx.store, cx.store.expand(package)), is_unknown)) {
-    throw type_error(span, "the type of this packed module has variables: `{}`", printer(cx).type(package))
+  if (std::ranges::any_of(all_variables(cx.store, cx.store.expand(value->type)), is_unknown)) {
+    throw type_error(span, "the type of this packed module has variables: `{}`",
+                     printer(cx).type(value->type))
         .hint("name the type with `(type a)`, and write `a` in place of the variable");
   }
-  return unpack_parts(cx, module, std::move(parts), package, span);
+  auto reject_new = [&](std::string_view sort, const Declaration* made) {
+    if (!made || !cx.is_in_applicative_functor) return;
+    throw type_error(span, "this makes a new {} `{}` each time, so it needs a generative functor", sort,
+                     made->name)
+        .hint("give the functor a last parameter `()`");
+  };
+  reject_new("module of the abstract type", module->abstract_type);
+  for_each_part(parts, [&](PackagePart& part) {
+    if (auto* type = std::get_if<const TypeConstructor*>(&part.item); type && !(*type)->manifest)
+      reject_new("type", *type);
+    if (const Module* opaque = as_opaque(part))
+      reject_new("module of the abstract type", opaque->abstract_type);
+  });
+  unpack_parts(cx, module, std::move(parts), value, span);
+  return module;
+}
+
+// The module that `check` gives, packed at `type`.
+Expr* pack_at(Context& cx, Type* type, Span span, Span written, const std::function<const Module*()>& check) {
+  Override inner(cx.level, cx.level);  // The module's declarations raise it.
+  Override local(cx.is_in_expression, true);
+  Override generative(cx.is_in_applicative_functor, false);
+  expr::LetItems let{};
+  Override target(cx.items, &let.items);
+  const Module* module = check();
+  Module* signature = new_module(cx, Module::Kind::declared, span);
+  Parts parts = read_package(cx, type, signature, span);
+  seal(cx, module, signature, written, "this module does not match the type that it is packed at");
+  let.body = pack_parts(cx, signature, std::move(parts), type, span);
+  return make(cx, std::move(let), type, span);
 }
 
 }  // namespace
@@ -191,12 +307,13 @@ Type* package_type(Context& cx, syntax::ModuleTypeId id) {
   Span span = cx[id].span;
   if (!named)
     throw Rejection(Code::syntax, span, "a packed module's type needs a name: `module type S = ...`");
+  if (mentions_unread_module(cx, named->path)) return some_package(cx);
   const ModuleType* type = find<ModuleType>(cx, named->path);
   std::map<std::string, Type*> constraints;
   for (const written::Constraint& each : with ? with->constraints : std::vector<written::Constraint>()) {
     auto* constraint = std::get_if<written::TypeConstraint>(&each);
     if (!constraint || !constraint->parameters.empty() || constraint->is_destructive ||
-        constraint->is_private)
+        constraint->is_private || !constraint->constraints.empty())
       throw Rejection(Code::syntax, span,
                       "a packed module's type can only have constraints like `type t = u`");
     std::string path = to_string(constraint->path);
@@ -215,20 +332,18 @@ Type* package_type(Context& cx, syntax::ModuleTypeId id) {
 }
 
 Expr* check(Context& cx, const syntax::expr::Pack& node, Span span, const Expected& expected) {
-  Override inner(cx.level, cx.level);  // The module's declarations raise it.
-  expr::LetItems let{};
-  {
-    Override local(cx.is_in_expression, true);
-    Override generative(cx.is_in_applicative_functor, false);
-    Override target(cx.items, &let.items);
-    const Module* module = check_module(cx, node.module, {cx.place.path});
-    Module* signature = new_module(cx, Module::Kind::declared, span);
-    Parts parts = read_package(cx, expected.type, signature, span);
-    seal(cx, module, signature, cx[node.module].span,
-         "this module does not match the type that it is packed at");
-    let.body = pack_parts(cx, std::move(parts), expected.type, span);
-  }
-  return make(cx, std::move(let), expected.type, span);
+  return pack_at(cx, expected.type, span, cx[node.module].span,
+                 [&] { return check_module(cx, node.module, {cx.place.path}); });
+}
+
+// Even with the same components, the two blocks may differ in their witnesses and polymorphic parts.
+Expr* repack(Context& cx, const Expr* value, Type* type, Span span) {
+  const TypeConstructor *from = cx.store.expand(value->type)->constructor,
+                        *to = cx.store.expand(type)->constructor;
+  if (!from || !to || !from->package || !to->package ||
+      !have_same_positions(from->package->module, to->package->module))
+    return nullptr;
+  return pack_at(cx, type, span, span, [&] { return open_package(cx, value, span); });
 }
 
 const Module* unpack(Context& cx, syntax::ExprId id, Span span) {
@@ -238,29 +353,23 @@ const Module* unpack(Context& cx, syntax::ExprId id, Span span) {
                        cx.is_in_expression ? cx.type_variables : TypeVariables{.level = cx.level});
     value = infer(cx, id);
   }
-  Module* module = new_module(cx, Module::Kind::declared, span);
-  const Pattern* pattern = open_package(cx, value->type, module, span);
-  Parts parts = std::get<pattern::Unpack>(pattern->node).parts;
-  for_each_item(parts, [&](Components::Item& item) {
-    auto* type = std::get_if<const TypeConstructor*>(&item);
-    if (!cx.is_in_applicative_functor || !type || (*type)->manifest) return;
-    throw type_error(span, "this makes a new type `{}` each time, so it needs a generative functor",
-                     (*type)->name)
-        .hint("give the functor a last parameter `()`");
-  });
-  emit_let(cx, pattern, value);
-  return module;
+  return open_package(cx, value, span);
 }
 
-const Pattern* unpacking_pattern(Context& cx, const syntax::Name& name, Type* expected, Span span,
-                                 PatternVariables& variables) {
-  Override local(cx.is_in_expression, true);
-  Override here(cx.place, {cx.place.inside(name.text).path});
-  Module* module = new_module(cx, Module::Kind::declared, span);
-  const Pattern* pattern = open_package(cx, expected, module, span);
-  variables.level = cx.level;
-  if (name.text != "_") variables.others.emplace_back(module->name = name.text, module);
-  return pattern;
+// The alternatives of `|` bind one `package`, so the first makes the module for them all.
+const Pattern* unpacking_pattern(Context& cx, Value* package, Span span, PatternVariables& variables) {
+  if (package->unpacking.empty()) {
+    Override local(cx.is_in_expression, true);
+    Override generative(cx.is_in_applicative_functor, false);
+    Override here(cx.place, {cx.place.inside(package->name).path});
+    Override target(cx.items, &package->unpacking);
+    const Module* module = open_package(cx, use(cx, package), span);
+    variables.level = cx.level;
+    if (package->name != "_") variables.others.emplace_back(unshared(module)->name = package->name, module);
+  }
+  const Pattern* inspected = make(cx, pattern::Unpack{}, package->type, span);
+  return package->name == "_" ? make(cx, pattern::Any{}, package->type, span)
+                              : make(cx, pattern::Alias{inspected, package}, package->type, span);
 }
 
 }  // namespace miser::typing

@@ -277,8 +277,7 @@ class Matcher {
     Type* hidden = declared.private_manifest ? substitution_(declared.private_manifest) : nullptr;
     if (hidden &&
         !is_privately(store_, store_.apply(&actual, arguments),
-                      declared.is_private_row ? with_same_bounds(store_, *hidden)
-                                              : store_.substitute(hidden, declared.parameters, arguments))) {
+                      store_.substitute(hidden, declared.parameters, arguments), declared.is_private_row)) {
       throw differing_types(actual, declared, "they are not the same type");
     }
     Type* wanted =
@@ -374,8 +373,6 @@ bool has_position(const Module& signature, std::string_view name, const Componen
   return constructor && (*constructor)->is_exception;
 }
 
-namespace {
-
 bool have_same_positions(const Module* left, const Module* right) {
   if (!left || !right) return left == right;
   if (left->is_functor())
@@ -393,8 +390,6 @@ bool have_same_positions(const Module* left, const Module* right) {
     return !inner || have_same_positions(*inner, std::get<const Module*>(other.item));
   });
 }
-
-}  // namespace
 
 bool ModuleTypeEquivalence::operator()(const ModuleType* left, const ModuleType* right) {
   if (left == right || !assumed.emplace(left, right).second) return true;
@@ -421,7 +416,8 @@ std::optional<std::string> compare_definitions(TypeStore& store, const TypeConst
       .compare(actual, declared);
 }
 
-bool is_privately(TypeStore& store, Type* type, Type* meaning) {
+bool is_privately(TypeStore& store, Type* type, Type* meaning, bool is_row) {
+  if (is_row) meaning = with_same_bounds(store, *meaning);
   while (unify(store, type, meaning)) {
     const TypeConstructor* declared = (type = store.expand(type))->constructor;
     if (!declared || !declared->private_manifest) return false;

@@ -29,6 +29,8 @@ void match_signature(ModuleCopier& copier, const Module* actual, const Module* s
 // Whether this component of a signature is there at run time. Packing keeps the order of those that are.
 bool has_position(const Module& signature, std::string_view name, const Components::Item& item);
 
+bool have_same_positions(const Module* left, const Module* right);
+
 struct ModuleTypeEquivalence {  // See TypeStore::are_equivalent.
   bool operator()(const ModuleType* left, const ModuleType* right);
 
@@ -45,7 +47,7 @@ std::optional<std::string> compare_definitions(TypeStore& store, const TypeConst
                                                Substitution& substitution);
 
 // Whether `type` is `meaning`, or a private abbreviation that leads to it.
-bool is_privately(TypeStore& store, Type* type, Type* meaning);
+bool is_privately(TypeStore& store, Type* type, Type* meaning, bool is_row);
 
 // Types that equal only themselves, to stand for `variables` in a comparison.
 std::vector<Type*> rigid_types(TypeStore& store, const std::vector<Type*>& variables);

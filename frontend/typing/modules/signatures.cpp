@@ -4,8 +4,8 @@
 #include "frontend/typing/names.h"
 #include "frontend/typing/recovery.h"
 #include "frontend/typing/types/annotations.h"
+#include "frontend/typing/types/constraints.h"
 #include "frontend/typing/types/declarations.h"
-#include "frontend/typing/types/rows.h"
 #include "frontend/typing/types/variance.h"
 #include "support/cases.h"
 #include "support/internal_error.h"
@@ -57,23 +57,22 @@ Module* constrained_module(Module* signature, const syntax::Path& path) {
 
 // Makes `type` an abbreviation, or a private one, if its declaration allows.
 void define_declared_type(Context& cx, TypeConstructor& type, Type* manifest, bool is_private, Span span) {
-  std::vector<Variance> promised = type.variances;
-  std::vector<Type*> rigid = rigid_types(cx.store, type.parameters);
-  auto instance = [&](Type* body) { return cx.store.substitute(body, type.parameters, rigid); };
-  if ((type.private_manifest &&
-       !is_privately(cx.store,
-                     is_private && resolved(manifest)->row ? with_same_bounds(cx.store, *resolved(manifest))
-                                                           : instance(manifest),
-                     type.is_private_row ? with_same_bounds(cx.store, *type.private_manifest)
-                                         : instance(type.private_manifest))) ||
-      (is_private && type.kind != TypeConstructor::Kind::abstract)) {
-    throw type_error(span, "the signature already says what `{}` is", type.name)
-        .detail(printer(cx).declaration(type));
-  }
+  const TypeConstructor declared = type;
+  const std::vector<Variance>& promised = declared.variances;
   type.private_manifest = nullptr;
   (is_private ? type.private_manifest : type.manifest) = manifest;
   if (type.kind == TypeConstructor::Kind::abstract) type.is_private = is_private;
   if (is_private) tie_private_row(cx, type);
+  std::vector<Type*> rigid = rigid_types(cx.store, type.parameters);
+  if ((declared.private_manifest &&
+       !is_privately(cx.store, cx.store.apply(&type, rigid),
+                     cx.store.substitute(declared.private_manifest, type.parameters, rigid),
+                     declared.is_private_row)) ||
+      (is_private && type.kind != TypeConstructor::Kind::abstract)) {
+    type = declared;
+    throw type_error(span, "the signature already says what `{}` is", type.name)
+        .detail(printer(cx).declaration(type));
+  }
   check_reexport(cx, type, span);
   infer_variances({&type}, cx.store.budget);
   for (size_t i = 0; i < promised.size(); ++i) {
@@ -94,6 +93,7 @@ void constrain(Context& cx, Module* signature, const syntax::module_type::TypeCo
   if (constraint.is_private && constraint.is_destructive)
     throw Rejection(Code::syntax, span, "a type that `:=` removes cannot be private");
   Override variables(cx.type_variables, parameters_of(constraint.parameters, declared->written_parameters()));
+  read_constraints(cx, *declared, constraint.constraints);
   Type* manifest = annotation(cx, constraint.type);
   const std::vector<Type*>& parameters = declared->parameters;
   if (!are_distinct_variables(parameters))

@@ -62,6 +62,21 @@ Type* applied_type(Context& cx, const syntax::type::Apply& apply, Span span) {
   return type;
 }
 
+// Whether the tag is written `of t & u`, or `of & t`, which the parser takes for a borrow.
+bool is_conjunctive(const Context& cx, const syntax::type::RowField& field) {
+  return !field.conjuncts.empty() || (field.type && cx.as<syntax::type::Borrow>(field.type));
+}
+
+// The one type of such a tag's payload, or null if there is none.
+Type* conjunction(Context& cx, const syntax::type::RowField& field) {
+  auto* also_constant = cx.as<syntax::type::Borrow>(field.type);
+  Type* payload = annotation(cx, also_constant ? also_constant->target : field.type);
+  bool agree = !also_constant;
+  for (Type* other : mapped(field.conjuncts, [&](auto each) { return annotation(cx, each); }))
+    agree = agree && resembles(cx.store, payload, other) && !unify(cx.store, payload, other);
+  return agree ? payload : nullptr;
+}
+
 Type* variant_type(Context& cx, const syntax::type::Variant& written, Span span) {
   using enum syntax::type::Variant::Bound;
   std::map<std::string_view, std::pair<Tag, Type*>> all;
@@ -71,7 +86,16 @@ Type* variant_type(Context& cx, const syntax::type::Variant& written, Span span)
     if (!is_new && (tag.has_payload != has_payload || unify(cx.store, earlier, payload)))
       throw type_error(span, "the tag {} is given two different types", name);
   };
-  for (auto [tag, type] : written.fields) {
+  for (const syntax::type::RowField& field : written.fields) {
+    const auto& [tag, type, conjuncts] = field;
+    bool is_present = written.bound != upper ||
+                      std::ranges::count(written.required, field.tag.text, &syntax::Name::text) > 0;
+    if (is_present && !conjuncts.empty())
+      throw type_error(tag.span, "the tag {} must be present, so it cannot have `&` in its type", tag.text);
+    if (!is_present && !tag.text.empty() && is_conjunctive(cx, field)) {
+      if (Type* payload = conjunction(cx, field)) add(tag.text, true, payload);
+      continue;
+    }
     Type* part = type ? annotation(cx, type) : cx.store.apply(cx.types.unit);
     if (!tag.text.empty()) {
       add(tag.text, bool(type), part);
@@ -167,6 +191,12 @@ Type* written_type(Context& cx, syntax::TypeId id) {
       [&](const syntax::type::Alias& alias) { return aliased_type(cx, alias, type.span); },
       [&](const syntax::type::Variant& variant) { return variant_type(cx, variant, type.span); },
       [&](const syntax::type::Package& package) { return package_type(cx, package.type); },
+      [&](const syntax::type::Open& open) {
+        if (mentions_unread_module(cx, open.module)) return cx.store.apply(cx.types.word);
+        Environment::Block block(cx.environment);
+        cx.environment.open(find_module(cx, open.module));
+        return annotation(cx, open.type);
+      },
       [&](const syntax::type::Poly&) -> Type* {
         throw type_error(type.span, "only a binding, a field or a `val` can have a polymorphic annotation");
       },

@@ -60,10 +60,10 @@ void take_real_parameters(Context& cx, TypeConstructor& type) {
 
 }  // namespace
 
-void read_constraints(Context& cx, const TypeConstructor& type, const syntax::TypeDeclaration& declaration) {
-  if (declaration.constraints.empty()) return;
+void read_constraints(Context& cx, const TypeConstructor& type, const syntax::TypeEquations& written) {
+  if (written.empty()) return;
   Override may_be_new(cx.type_variables.level, generic_level);
-  for (auto [left, right] : declaration.constraints) {
+  for (auto [left, right] : written) {
     Type* first = annotation(cx, left);
     if (unify(cx.store, first, annotation(cx, right)))
       throw type_error(cover(cx[left].span, cx[right].span),

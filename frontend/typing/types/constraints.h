@@ -11,7 +11,7 @@
 namespace miser::typing {
 
 // Unifies the two sides of each constraint, and keeps the names of the variables that the parameters gain.
-void read_constraints(Context& cx, const TypeConstructor& type, const syntax::TypeDeclaration& declaration);
+void read_constraints(Context& cx, const TypeConstructor& type, const syntax::TypeEquations& written);
 
 // Gives each type of a group that has just been defined its real parameters, and rewrites its uses there.
 void settle_constraints(Context& cx, const std::vector<TypeConstructor*>& group);

@@ -164,6 +164,13 @@ void reject_free_rows(Context& cx, const TypeConstructor& type) {
   }
 }
 
+void reject_irregular(Context& cx, const TypeConstructor& type) {
+  if (!type.manifest || !type.constrained.empty() || is_regular(cx.store, type)) return;
+  throw type_error(type.span, "the abbreviation `{}` names itself with other arguments than its parameters",
+                   type.name)
+      .hint("only a variant or a record can do that");
+}
+
 void define_type(Context& cx, TypeConstructor& type, const syntax::TypeDeclaration& declaration) {
   using enum syntax::TypeDeclaration::Kind;
   bool is_hidden = type.is_private && declaration.kind == abstract;
@@ -253,7 +260,7 @@ std::vector<TypeConstructor*> declare_types(Context& cx, const syntax::item::Typ
   std::vector<TypeVariables> variables;
   for (size_t i = 0; i < group.size(); ++i) {
     Override own(cx.type_variables, parameters_of(item.declarations[i].parameters, group[i]->parameters));
-    read_constraints(cx, *group[i], item.declarations[i]);
+    read_constraints(cx, *group[i], item.declarations[i].constraints);
     variables.push_back(cx.type_variables);
   }
   for (size_t i = 0; i < group.size(); ++i) {
@@ -280,7 +287,10 @@ std::vector<TypeConstructor*> declare_types(Context& cx, const syntax::item::Typ
   for (size_t i = 0; i < group.size(); ++i) {
     check_variance_marks(*group[i], item.declarations[i]);
     check_reexport(cx, *group[i], item.declarations[i].span);
-    if (!cx.store.variants.empty()) reject_free_rows(cx, *group[i]);
+    if (!cx.store.variants.empty()) {
+      reject_free_rows(cx, *group[i]);
+      reject_irregular(cx, *group[i]);
+    }
     check_stored_types(cx, *group[i]);
     define_parent(cx, *group[i], item.declarations[i]);
     for (const Constructor* each : group[i]->constructors) note_reference(cx, each->span, each);
@@ -293,11 +303,9 @@ void tie_private_row(Context& cx, TypeConstructor& type) {
   Type* bound = resolved(type.private_manifest);
   type.is_private_row = bound->row && is_flexible(*bound);
   if (!type.is_private_row) return;
-  if (!type.parameters.empty())
-    throw Rejection(Code::unsupported, type.span, "a private row type with parameters is not supported");
   Type* rest = resolved(bound->parts.back());
-  *rest = {.kind = Type::Kind::link, .link = cx.store.apply(&type)};
-  bound->level = type.level;
+  *rest = {.kind = Type::Kind::link, .link = cx.store.apply(&type, type.parameters)};
+  if (type.parameters.empty()) bound->level = type.level;
   type.private_manifest = bound;
 }
 

@@ -26,7 +26,9 @@ std::optional<Row> meet(const Row& left, const Row& right) {
     if (!left.is_closed && !left.find(tag.name)) both.tags.push_back(tag);
   }
   std::ranges::sort(both.tags, {}, &Tag::name);
-  return both.is_closed && both.tags.empty() ? std::nullopt : std::optional(both);
+  bool share_a_name =
+      std::ranges::any_of(left.tags, [&](Tag tag) { return right.find(tag.name) != nullptr; });
+  return both.is_closed && both.tags.empty() && !share_a_name ? std::nullopt : std::optional(both);
 }
 
 namespace {
@@ -59,6 +61,22 @@ struct GuardSearch {
 }  // namespace
 
 bool guards(const TypeConstructor& type, size_t parameter) { return GuardSearch().guards(type, parameter); }
+
+bool is_regular(TypeStore& store, const TypeConstructor& type) {
+  auto is_same = [&](Type* argument, Type* parameter) {
+    return store.expand(argument) == resolved(parameter);
+  };
+  std::set<Type*> seen;
+  for (std::vector<Type*> pending{type.manifest}; !pending.empty();) {
+    Type* part = resolved(pending.back());
+    pending.pop_back();
+    if (!seen.insert(part).second) continue;
+    if (part->constructor == &type && !std::ranges::equal(part->parts, type.parameters, is_same))
+      return false;
+    pending.insert(pending.end(), part->parts.begin(), part->parts.end());
+  }
+  return true;
+}
 
 Type* with_same_bounds(TypeStore& store, const Type& variant) {
   return store.variant(*variant.row, {variant.parts.begin(), variant.parts.end() - 1}, generic_level - 1);

@@ -13,9 +13,6 @@
 
 namespace miser::typing {
 
-// Lowering's types have no cycles, so it sees only this many payloads deep.
-inline constexpr int max_payload_depth = 3;
-
 // Whether its bounds may still tighten.
 inline bool is_flexible(const Type& variant) {
   return resolved(variant.parts.back())->kind == Type::Kind::variable;
@@ -35,6 +32,9 @@ std::optional<Row> meet(const Row& left, const Row& right);
 // Whether it is an abbreviation that has this parameter only inside payloads. Then the argument may be
 // recursive.
 bool guards(const TypeConstructor& type, size_t parameter);
+
+// Whether an abbreviation names itself only at its own parameters, so that it unfolds to a finite graph.
+bool is_regular(TypeStore& store, const TypeConstructor& type);
 
 Type* with_same_bounds(TypeStore& store, const Type& variant);  // And a new row variable.
 

@@ -23,9 +23,15 @@ struct Subtyping {
 
   bool holds(Type* lower, Type* upper) {
     store.budget.spend(Budget::table_entry);
-    if (!seen.emplace(resolved(lower), resolved(upper)).second) return true;
-    lower = unfold(lower);
-    upper = unfold(upper);
+    lower = resolved(lower);
+    upper = resolved(upper);
+    if (!seen.emplace(lower, upper).second) return true;
+    // A private row hides some tags, so only its variances say how its instances are related.
+    if (!same_shape(lower, upper) || !lower->constructor || !lower->constructor->is_private_row ||
+        lower->constructor->manifest) {
+      lower = unfold(lower);
+      upper = unfold(upper);
+    }
     if (lower->kind == Type::Kind::variable || upper->kind == Type::Kind::variable)
       return !unify(store, lower, upper);
     if (lower->row && upper->row && includes(*upper->row, *lower->row)) {

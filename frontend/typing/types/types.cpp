@@ -43,7 +43,10 @@ Type* stands_for(const Type* type) {
   if (const TypeConstructor* named = type->constructor)
     return named->is_private_row && !named->manifest ? named->private_manifest : named->equation;
   Type* rest = type->row && !type->row->is_exact() ? resolved(type->parts.back()) : nullptr;
-  bool is_own_row = rest && rest->constructor && !rest->constructor->manifest && stands_for(rest) == type;
+  // The bounds of a private row, and their instances, end in that type itself.
+  const TypeConstructor* named = rest ? rest->constructor : nullptr;
+  bool is_own_row =
+      named && named->is_private_row && !named->manifest && named->private_manifest->row == type->row;
   return rest && (rest->row || rest->constructor) && !is_own_row ? rest : nullptr;
 }
 
@@ -204,7 +207,7 @@ void TypeStore::settle_levels(Type* type) {
 }
 
 Type* TypeStore::substitute(Type* body, const std::vector<Type*>& from, const std::vector<Type*>& to) {
-  if (from.empty()) return resolved(body);
+  if (from.empty() || from == to) return resolved(body);
   uint64_t stamp = new_stamp();
   for (size_t i = 0; i < from.size(); ++i) {
     Type* variable = resolved(from[i]);
@@ -220,7 +223,7 @@ Type* TypeStore::expand(Type* type) {
     if (const TypeConstructor* named = type->constructor; named && named->manifest) {
       type = substitute(named->manifest, named->parameters, type->parts);
     } else if (Type* meaning = stands_for(type)) {
-      type = meaning;
+      type = named ? substitute(meaning, named->parameters, type->parts) : meaning;
     } else {
       return type;
     }

@@ -238,6 +238,7 @@ struct Value : Declaration {
   std::vector<uint32_t> marks;       // For a function, that number for each parameter.
   bool has_inferred_marks = false;   // It is the library's.
   const Value* copied_from = nullptr;
+  std::vector<const Item*> unpacking;  // For the package that `(module M)` binds: what then defines M.
 };
 
 struct ModuleType : Declaration {
@@ -287,6 +288,8 @@ struct Module : Declaration {
     parameter,         // Of the functor whose scope is `scope`.
     application,       // `functor(argument)`, as code. There is no argument in `F ()`.
     type_application,  // The `F(M)` of `F(M).t`. It owns the types that all applications of F to M share.
+    packer,            // The functors that pack and unpack whatever `abstract_type` is: see packages.h.
+    unpacker,
   };
   Kind kind = Kind::definition;
   bool has_unknown_names = false;  // After an error, it may have components that are not listed.
@@ -314,7 +317,7 @@ using Meaning = std::variant<const Value*, const TypeConstructor*, const Constru
                              const Module*, const ModuleType*>;
 
 // What a pattern has shown the type to be, what its row variable has been bound to, or a private row's
-// bounds. Else null.
+// bounds, which are over its parameters. Else null.
 Type* stands_for(const Type* type);
 
 // ---- The store ----
@@ -386,6 +389,7 @@ class TypeStore {
   std::vector<Type*> variants;  // Every polymorphic variant type so far.
   std::map<std::pair<std::string_view, bool>, const Constructor*> tags;
   std::function<bool(const ModuleType*, const ModuleType*)> are_equivalent;  // Each matches the other.
+  std::function<const Module*(const ModuleType*, Module::Kind)> converter;   // A packer or an unpacker.
 
  private:
   Type* node(Type type);

@@ -74,10 +74,11 @@ class Unifier {
       });
     }
     auto allows = [&](Type* side) { return is_flexible(*side) || *both == *side->row; };
-    bool are_fixed = !is_flexible(*left) && !is_flexible(*right);
-    if (!both || !allows(left) || !allows(right) ||
-        (are_fixed && !both->is_exact() && left_rest != right_rest))
-      return Clash{Clash::Kind::different, left, right};
+    if (!both || !allows(left) || !allows(right)) return Clash{Clash::Kind::different, left, right};
+    if (!is_flexible(*left) && !is_flexible(*right) && !both->is_exact() && left_rest != right_rest) {
+      if (!same_shape(left_rest, right_rest)) return Clash{Clash::Kind::different, left, right};
+      return unify(store_.tuple(left_rest->parts), store_.tuple(right_rest->parts));  // Of a private row.
+    }
 
     auto payloads = mapped(both->tags, [&](Tag tag) {
       return payload_of(left->row->find(tag.name) ? *left : *right, tag.name);
