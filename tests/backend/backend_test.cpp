@@ -292,6 +292,56 @@ done:
   EXPECT_EQ(run(assemble(parse(text))), expected + "7\n");
 }
 
+// An outside pass may write what the target's own selection never would.
+TEST_P(Backend, AnyAddressCanBeEmitted) {
+  std::string text = fmt::format("machine 1 [stage=selected, target=\"{}\"]\n", GetParam());
+  text += "external @report()\nfunction @main() [slots=(20000)] {\n  i = copy 8\n";
+  std::string expected;
+  int count = 0;
+  for (int scale : {1, 2, 4, 8}) {
+    for (int offset : {0, -8, 257, 4096, 32768, 70001}) {
+      ++count;
+      text += fmt::format(R"(
+  store {0}, {1}($0, i, {2})
+  add_to_memory 5000, {1}($0, i, {2})
+  p{0} = {3} {1}($0, i, {2})
+  add_to_memory -3, 0(p{0})
+  x{0} = load {4}($0)
+  call @report(x{0})
+)",
+                          count, offset, scale, is_x86() ? "lea" : "address", offset + 8 * scale);
+      expected += fmt::format("{}\n", count + 4997);
+    }
+  }
+  Sources sources;
+  Diagnostics diagnostics;
+  std::optional<Program> program =
+      machine::parse(sources, sources.add("a.machine", text + "  ret\n}\n"), diagnostics);
+  ASSERT_TRUE(program) << render(diagnostics.all()[0], sources);
+  allocate_registers(*program);
+  lay_out(*program);
+  EXPECT_EQ(run(emit(*program).text), expected);
+}
+
+TEST_P(Backend, AFunctionMayHaveTheNameOfARegister) {
+  EXPECT_EQ(run(assemble(parse(R"(
+function @sp(x) {
+  call_external @report(x)
+  return
+}
+function @x0(x) {
+  code = opaque @sp
+  call_indirect code, x
+  tail_call @sp(2)
+}
+function @main() {
+  call @x0(1)
+  return
+}
+)"))),
+            "1\n2\n");
+}
+
 TEST_P(Backend, AFloatWithNoWordBecomesTheLeast) {
   std::string text = "function @main() {\n";
   int count = 0;
