@@ -170,6 +170,12 @@ void* take_large_object(int64_t granules, Contents contents) {
   return cell;
 }
 
+void clear_when_collected(void** link) {
+  if (GC_general_register_disappearing_link(link, *link) == GC_SUCCESS) return;
+  *link = nullptr;
+  raise_out_of_memory();
+}
+
 void miser_fill_magazine(int number) {
   collect_if_stressed();
   if (nursery::is_round_over()) nursery::end_round(top_of_stack);

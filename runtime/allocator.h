@@ -19,6 +19,9 @@ void start_allocator(void* stack_top);
 void* take_large_object(int64_t granules, Contents contents);
 extern "C" void miser_fill_magazine(int number);
 
+// Makes a weak pointer of one to the start of a large object. It must lie outside the heap and the roots.
+void clear_when_collected(void** link);
+
 // What a heap object was allocated as; `scanned` for static data.
 Contents contents_of(Word object);
 

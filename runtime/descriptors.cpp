@@ -1,8 +1,13 @@
 // Interns descriptors, in an open-addressing table that lives in malloc's heap and is never emptied.
+//
+// Only the types of long tuples are collected: a recursion down a splat makes one for each of its items.
 #include "runtime/descriptors.h"
 
 #include <cstdlib>
+#include <new>
+#include <utility>
 
+#include "runtime/allocator.h"
 #include "runtime/exceptions.h"
 
 namespace miser::runtime {
@@ -20,20 +25,27 @@ void* allocate_zeroed(size_t words) {
   return memory;
 }
 
-// Where a descriptor with the same words is, or else where it belongs.
-const Descriptor*& slot_for(const Descriptor* type) {
+size_t hash_of(const Descriptor* type) {
   constexpr uint64_t golden_ratio = 0x9e3779b97f4a7c15;
   const size_t words = words_in(type);
   uint64_t hash = 0;
   for (size_t i = 0; i < words; ++i) hash = (hash + fields(word(type))[i]) * golden_ratio;
-  for (size_t index = hash >> 32;; ++index) {
+  return hash >> 32;
+}
+
+bool have_same_words(const Descriptor* left, const Descriptor* right) {
+  return left->info == right->info && std::memcmp(left, right, words_in(left) * sizeof(Word)) == 0;
+}
+
+// Where a descriptor with the same words is, or else where it belongs.
+const Descriptor*& slot_for(const Descriptor* type, size_t hash) {
+  for (size_t index = hash;; ++index) {
     const Descriptor*& slot = slots[index & (slot_count - 1)];
-    if (!slot || (slot->info == type->info && std::memcmp(slot, type, words * sizeof(Word)) == 0))
-      return slot;
+    if (!slot || have_same_words(slot, type)) return slot;
   }
 }
 
-void make_room_for_one() {
+void grow_if_full() {
   if (2 * (used_count + 1) <= slot_count) return;
   const Descriptor** old_slots = slots;
   const size_t old_count = slot_count;
@@ -41,30 +53,79 @@ void make_room_for_one() {
   slots = static_cast<const Descriptor**>(allocate_zeroed(new_count));
   slot_count = new_count;
   for (size_t i = 0; i < old_count; ++i) {
-    if (old_slots[i]) slot_for(old_slots[i]) = old_slots[i];
+    if (old_slots[i]) slot_for(old_slots[i], hash_of(old_slots[i])) = old_slots[i];
   }
   std::free(old_slots);
 }
 
 void add_static_descriptors() {
   for (Word i = 1; i <= miser_static_descriptors[0]; ++i) {
-    make_room_for_one();
+    grow_if_full();
     const auto* type = pointer<const Descriptor>(miser_static_descriptors[i]);
-    slot_for(type) = type;
+    slot_for(type, hash_of(type)) = type;
     used_count += 1;
   }
 }
 
-const Descriptor* intern(const Descriptor* type) {
+void make_room_for_one() {
   if (!slots && miser_static_descriptors) add_static_descriptors();
-  make_room_for_one();
-  const Descriptor*& slot = slot_for(type);
-  if (!slot) {
-    const size_t words = words_in(type);
-    slot = static_cast<const Descriptor*>(std::memcpy(allocate_zeroed(words), type, words * sizeof(Word)));
-    used_count += 1;
+  grow_if_full();
+}
+
+// ---- Long tuples ----
+
+constexpr int64_t longest_lasting_tuple = layout::page_bytes / layout::word_bytes;
+static_assert(is_born_old(longest_lasting_tuple), "descriptors are stored without the barrier");
+
+// The collector does not see this list, and clears `type` when nothing else holds it.
+struct WeakEntry {
+  void* type;
+  WeakEntry* next;
+};
+WeakEntry** weak_entries;  // By hash.
+constexpr size_t weak_list_count = 1024;
+
+// Those that must last after all, listed through a word after their arguments. The last leads to itself.
+const Descriptor* kept_types;
+
+const Descriptor* find_collected(const Descriptor* type, size_t hash) {
+  if (!weak_entries) return nullptr;
+  for (WeakEntry** link = &weak_entries[hash % weak_list_count]; *link;) {
+    const auto* found = static_cast<const Descriptor*>((*link)->type);
+    if (!found) {
+      std::free(std::exchange(*link, (*link)->next));
+    } else if (have_same_words(found, type)) {
+      return found;
+    } else {
+      link = &(*link)->next;
+    }
   }
-  return slot;
+  return nullptr;
+}
+
+// Keeps it from the collector, if it is the collector's.
+void keep(const Descriptor* type) {
+  if (type->info->arity <= longest_lasting_tuple || find_collected(type, hash_of(type)) != type) return;
+  Word& link = fields(word(type))[words_in(type)];
+  if (link != 0) return;
+  link = word(kept_types ? kept_types : type);
+  kept_types = type;
+}
+
+const Descriptor* intern(const Descriptor* type) {
+  make_room_for_one();
+  const size_t hash = hash_of(type);
+  const Descriptor*& slot = slot_for(type, hash);
+  if (slot) return slot;
+  used_count += 1;
+  if ((slot = find_collected(type, hash))) {
+    keep(slot);
+    return slot;
+  }
+  for (int64_t i = 0; weak_entries && i < type->info->arity; ++i) keep(type->arguments()[i]);
+  const size_t words = words_in(type);
+  return slot =
+             static_cast<const Descriptor*>(std::memcpy(allocate_zeroed(words), type, words * sizeof(Word)));
 }
 
 // Whether the template is the owner's type over its own parameters, as the tail of a list is.
@@ -89,6 +150,25 @@ const Descriptor* instantiate_arguments(const Descriptor* node, const Descriptor
 }
 
 }  // namespace
+
+const Descriptor* intern_tuple(const Descriptor* type) {
+  if (type->info->arity <= longest_lasting_tuple) return intern(type);
+  make_room_for_one();
+  const size_t hash = hash_of(type);
+  if (const Descriptor* lasting = slot_for(type, hash)) return lasting;
+  if (const Descriptor* collected = find_collected(type, hash)) return collected;
+
+  const size_t words = words_in(type);
+  auto* copy =
+      static_cast<Word*>(take_large_object(layout::granules_for(int64_t(words) + 1), Contents::scanned));
+  std::memcpy(copy, type, words * sizeof(Word));
+  copy[words] = 0;
+  if (!weak_entries) weak_entries = static_cast<WeakEntry**>(allocate_zeroed(weak_list_count));
+  WeakEntry*& first = weak_entries[hash % weak_list_count];
+  first = new (allocate_zeroed(2)) WeakEntry{copy, first};
+  clear_when_collected(&first->type);
+  return pointer<const Descriptor>(word(copy));
+}
 
 const Descriptor* instantiate(Template field, const Descriptor* owner, const Descriptor* const* witnesses) {
   if (field & 1) return owner->arguments()[field >> 1];

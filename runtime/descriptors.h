@@ -19,6 +19,9 @@ const Descriptor* miser_intern_descriptor(const Descriptor* type);
 const Descriptor* miser_descriptor_argument(const Descriptor* type, Word index);
 }
 
+// As miser_intern_descriptor, but it may allocate, and the result lasts only while it is held.
+const Descriptor* intern_tuple(const Descriptor* type);
+
 // The type that `field` stands for inside `owner`, in a block with these witnesses. Either may be null. A new
 // type is interned, outside the counted heap.
 const Descriptor* instantiate(Template field, const Descriptor* owner,

@@ -41,18 +41,25 @@ const TypeInfo* tuple_info(int64_t length) {
   return info = made;
 }
 
-// `item` gives each component in turn. There is at least one.
+// `part` gives each component's type in turn. There is at least one.
+template <class Part>
+const Descriptor* tuple_type(int64_t length, Part part) {
+  Word* type = allocate(1 + length, Contents::scanned);  // No descriptor is young, so it needs no barrier.
+  type[0] = word(tuple_info(length));
+  for (int64_t i = 0; i < length; ++i) type[1 + i] = word(part(i));
+  return intern_tuple(pointer<const Descriptor>(word(type)));
+}
+
+// `item` gives each component in turn.
 template <class Item>
 Box build_tuple(int64_t length, Item item) {
-  Word* type = allocate(1 + length, Contents::pointer_free);
   Word* contents = allocate(length, Contents::scanned);
-  type[0] = word(tuple_info(length));
-  for (int64_t i = 0; i < length; ++i) {
+  auto fill = [&](int64_t i) {
     const Box component = item(i);
-    type[1 + i] = word(component.type);
     store(contents[i], component.content);
-  }
-  return {miser_intern_descriptor(pointer<const Descriptor>(word(type))), word(contents)};
+    return component.type;
+  };
+  return {tuple_type(length, fill), word(contents)};
 }
 
 Box component(Box tuple, int64_t index) {
@@ -135,12 +142,10 @@ Word miser_dyn_drop(Word tuple, Word count, Word empty) {
   const int64_t left = tuple_length(open_box(tuple).type) - to_int(count);
   if (count == 0 || left == 0) return count == 0 ? tuple : empty;
   // The components are shared, so a recursion down a long tuple copies only its type.
-  const auto [type, content] = open_box(tuple);
-  Word* rest = allocate(1 + left, Contents::pointer_free);
-  rest[0] = word(tuple_info(left));
-  std::memcpy(rest + 1, type->arguments() + to_int(count), left * sizeof(Word));
-  return new_box({miser_intern_descriptor(pointer<const Descriptor>(word(rest))),
-                  word(fields(content) + to_int(count))});
+  const Box& whole = open_box(tuple);
+  const Descriptor* type =
+      tuple_type(left, [&](int64_t i) { return component(whole, to_int(count) + i).type; });
+  return new_box({type, word(fields(whole.content) + to_int(count))});
 }
 }
 

@@ -51,6 +51,7 @@ void miser_fill_magazine(int number) {
 
 void note_stores(const Word*, int64_t) {}
 void promote(Word) {}
+void clear_when_collected(void**) {}
 Contents contents_of(Word) { return Contents::scanned; }
 
 extern "C" {
