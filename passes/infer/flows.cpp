@@ -17,13 +17,14 @@ bool only_looks(const Instr& instr) {
 class FlowFinder {
  public:
   FlowFinder(Inference& inference, const Instance& instance, Place place,
-             const std::function<void(const Flow&)>& visit)
+             const std::function<void(const Flow&)>& visit, const ListFilter& is_wanted)
       : inference_(inference),
         instance_(instance),
         outline_(inference.outline(instance.function)),
         place_(place),
         instr_(outline_.at(place)),
-        visit_(visit) {}
+        visit_(visit),
+        is_wanted_(is_wanted) {}
 
   void run() {
     const Site* site = instance_.site(place_);
@@ -87,12 +88,15 @@ class FlowFinder {
 
   void generic_call(const Site& site) {
     bool keeps_closures = false;
-    site.for_each_target([&](InstanceId id) {
-      const Instance& target = inference_.instances[id];
-      for (Element parameter : target.signature) keeps_closures |= inference_.lattice.has_closure(parameter);
-      Flow::Kind kind = site.dispatch == Dispatch::dynamic ? Flow::Kind::passed : Flow::Kind::joined;
-      flow(kind, target.result, site.result, destination());
-    });
+    site.for_each_target(
+        [&](InstanceId id) {
+          const Instance& target = inference_.instances[id];
+          for (Element parameter : target.signature)
+            keeps_closures |= inference_.lattice.has_closure(parameter);
+          Flow::Kind kind = site.dispatch == Dispatch::dynamic ? Flow::Kind::passed : Flow::Kind::joined;
+          flow(kind, target.result, site.result, destination());
+        },
+        is_wanted_);
     for (size_t index = 0; index < instr_.operands.size(); ++index) {
       if (site.dispatch == Dispatch::dynamic) {
         flow(Flow::Kind::stored, operand(index), Lattice::any);
@@ -123,6 +127,7 @@ class FlowFinder {
   Place place_;
   const Instr& instr_;
   const std::function<void(const Flow&)>& visit_;
+  const ListFilter& is_wanted_;
 };
 
 }  // namespace
@@ -138,8 +143,8 @@ void for_each_live_place(Inference& inference, const Instance& instance,
 }
 
 void for_each_flow_at(Inference& inference, const Instance& instance, Place place,
-                      const std::function<void(const Flow&)>& visit) {
-  FlowFinder(inference, instance, place, visit).run();
+                      const std::function<void(const Flow&)>& visit, const ListFilter& is_wanted) {
+  FlowFinder(inference, instance, place, visit, is_wanted).run();
 }
 
 }  // namespace miser::infer

@@ -27,6 +27,6 @@ void for_each_live_place(Inference& inference, const Instance& instance,
                          const std::function<void(Place)>& visit);
 
 void for_each_flow_at(Inference& inference, const Instance& instance, Place place,
-                      const std::function<void(const Flow&)>& visit);
+                      const std::function<void(const Flow&)>& visit, const ListFilter& is_wanted = {});
 
 }  // namespace miser::infer

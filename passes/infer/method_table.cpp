@@ -6,9 +6,9 @@ namespace miser::infer {
 namespace {
 
 bool have_same_methods(const Lookup& left, const Lookup& right) {
-  return std::equal(left.candidates.begin(), left.candidates.end(), right.candidates.begin(),
-                    right.candidates.end(),
-                    [](const auto& a, const auto& b) { return a.method == b.method; });
+  return &left == &right || std::equal(left.candidates.begin(), left.candidates.end(),
+                                       right.candidates.begin(), right.candidates.end(),
+                                       [](const auto& a, const auto& b) { return a.method == b.method; });
 }
 
 // None unless there is sure to be a first argument, of one type.
@@ -102,14 +102,11 @@ const Lookup& MethodTable::look_up_in_all_worlds(GenericId generic, TypeSet argu
   return *found.timeless;
 }
 
-// Whether the era's method overlaps no earlier one, and there is room for it after the last era's candidates.
-bool MethodTable::only_adds_candidate(const History& history, size_t era, GenericId generic) const {
-  const Lookup* last = era > 0 ? history.eras[era - 1] : nullptr;
-  if (last == nullptr || last->candidates.data() != history.growing->data() ||
-      last->candidates.size() != history.growing->size() ||
-      history.growing->size() == history.growing->capacity())
-    return false;
-  MethodId added = history.overlaps[era - 1].first;
+// Whether the next era's method overlaps no earlier one, and there is room for it after the latest
+// candidates.
+bool MethodTable::only_adds_candidate(const History& history, GenericId generic) const {
+  if (history.growing == nullptr || history.growing->size() == history.growing->capacity()) return false;
+  MethodId added = history.overlaps[history.latest_era].first;
   TypeSet bound = signature(added).bound();
   return std::ranges::none_of(may_match(generic, bound), [&](MethodId other) {
     return other < added && sets_.intersect(signature(other).bound(), bound) != TypeSets::never;
@@ -117,32 +114,39 @@ bool MethodTable::only_adds_candidate(const History& history, size_t era, Generi
 }
 
 const Lookup& MethodTable::answer(History& history, size_t era, GenericId generic, TypeSet arguments) {
-  if (history.eras[era] != nullptr) return *history.eras[era];
   auto candidate = [&](size_t index) {
     const auto& [method, overlap] = history.overlaps[index];
     return Candidate{method, overlap, signature(method).covers(arguments)};
   };
-  if (only_adds_candidate(history, era, generic)) {
-    history.growing->push_back(candidate(era - 1));
-  } else {
-    World world = era == 0 ? 0 : lifetimes_[history.overlaps[era - 1].first].first;
-    std::map<MethodId, Candidate> living;
-    for (size_t index = 0; index < era; ++index) {
-      if (MethodId method = history.overlaps[index].first; lifetimes_[method].contains(world))
-        living.emplace(method, candidate(index));
-    }
-    std::vector<Candidate> kept;
-    for (const auto& [method, own] : living) {
-      auto hides_it = [&, &own = own](MethodId other) {
-        return living.contains(other) && is_more_specific(other, own.method) &&
-               signature(other).covers(own.overlap.arguments);
-      };
-      if (std::ranges::none_of(may_match(generic, own.overlap.arguments), hides_it)) kept.push_back(own);
-    }
-    history.growing = &candidate_arrays_.emplace_back(ranked(generic, std::move(kept)));
-    history.growing->reserve(2 * history.growing->size());
+  const Lookup* latest = history.eras[history.latest_era];
+  while (history.latest_era < era && only_adds_candidate(history, generic)) {
+    history.growing->push_back(candidate(history.latest_era++));
+    history.eras[history.latest_era] =
+        &lookups_.emplace_back(Lookup{generic, arguments, *history.growing, latest});
   }
-  return *(history.eras[era] = &lookups_.emplace_back(Lookup{generic, arguments, *history.growing}));
+  if (history.eras[era] != nullptr) return *history.eras[era];
+
+  World world = era == 0 ? 0 : lifetimes_[history.overlaps[era - 1].first].first;
+  std::map<MethodId, Candidate> living;
+  for (size_t index = 0; index < era; ++index) {
+    if (MethodId method = history.overlaps[index].first; lifetimes_[method].contains(world))
+      living.emplace(method, candidate(index));
+  }
+  std::vector<Candidate> kept;
+  for (const auto& [method, own] : living) {
+    auto hides_it = [&, &own = own](MethodId other) {
+      return living.contains(other) && is_more_specific(other, own.method) &&
+             signature(other).covers(own.overlap.arguments);
+    };
+    if (std::ranges::none_of(may_match(generic, own.overlap.arguments), hides_it)) kept.push_back(own);
+  }
+  std::vector<Candidate>& candidates = candidate_arrays_.emplace_back(ranked(generic, std::move(kept)));
+  if (era >= history.latest_era) {
+    candidates.reserve(2 * candidates.size());
+    history.growing = &candidates;
+    history.latest_era = era;
+  }
+  return *(history.eras[era] = &lookups_.emplace_back(Lookup{generic, arguments, candidates}));
 }
 
 // Puts them in order, and finds their rivals. Specificity is transitive, so a method has more candidates

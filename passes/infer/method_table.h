@@ -38,7 +38,11 @@ struct Candidate {
 struct Lookup {
   GenericId generic;
   TypeSet arguments;
-  std::span<const Candidate> candidates;  // Those of an earlier world may be the first few of the same array.
+  std::span<const Candidate> candidates;
+  // That of an earlier world, if its candidates are the first few of these and no rivals of the others.
+  const Lookup* extends = nullptr;
+
+  size_t first_added() const { return extends != nullptr ? extends->candidates.size() : 0; }
 
   bool must_fail() const {
     return std::all_of(candidates.begin(), candidates.end(),
@@ -72,7 +76,8 @@ class MethodTable {
     std::vector<std::pair<MethodId, Overlap>> overlaps;  // Oldest first.
     std::vector<const Lookup*> eras;                     // Entry n sees the first n of them.
     const Lookup* timeless = nullptr;
-    std::vector<Candidate>* growing = nullptr;  // What the last answer's candidates lie in.
+    size_t latest_era = 0;                      // Of those that have an answer.
+    std::vector<Candidate>* growing = nullptr;  // What its candidates lie in.
   };
   // Most methods are told apart by their first argument, so they need not be compared in pairs.
   struct Index {
@@ -84,7 +89,7 @@ class MethodTable {
   History& history(GenericId generic, TypeSet arguments);
   size_t era_of(const History& history, World world) const;
   const Lookup& answer(History& history, size_t era, GenericId generic, TypeSet arguments);
-  bool only_adds_candidate(const History& history, size_t era, GenericId generic) const;
+  bool only_adds_candidate(const History& history, GenericId generic) const;
   std::vector<Candidate> ranked(GenericId generic, std::vector<Candidate> candidates) const;
 
   TypeSets& sets_;

@@ -78,10 +78,18 @@ class Search {
 
   void follow(InstanceId id, Place place, Steps& callees) {
     const Instance& instance = inference_.instances[id];
+    std::vector<const TargetList*> met;
+    ListFilter is_new = [&](const TargetList* list) {
+      auto known = followed_.find(list);
+      if (known != followed_.end() && known->second <= world_) return false;
+      met.push_back(list);
+      return true;
+    };
     if (const Site* site = instance.site(place)) {
-      site->for_each_target([&](InstanceId target) {
+      auto push = [&](InstanceId target) {
         if (!reach_.contains(target)) callees.push_back({target, {world_, id, place}});
-      });
+      };
+      site->for_each_target(push, is_new);
     }
     auto escape_unless_in = [&](Element kept) {
       return [&, kept](FunctionId function) {
@@ -91,10 +99,12 @@ class Search {
     const mir::Instr& instr = inference_.outline(instance.function).at(place);
     if (instr.is<mir::MakeClosure>() || instr.is<mir::Literal>())
       references_.for_each_in(instr, escape_unless_in(instance.elements[instr.result()]));
-    for_each_flow_at(inference_, instance, place, [&](const Flow& flow) {
+    auto lose_closures = [&](const Flow& flow) {
       if (flow.from == flow.to || !lattice_.has_closure(flow.from)) return;
       for (FunctionId function : closures_in(flow.from)) escape_unless_in(flow.to)(function);
-    });
+    };
+    for_each_flow_at(inference_, instance, place, lose_closures, is_new);
+    for (const TargetList* list : met) followed_[list] = world_;
   }
 
   void escape(FunctionId function, Arrival arrival) {
@@ -133,6 +143,7 @@ class Search {
   World world_ = 0;
   std::map<World, Steps> waiting_;
   std::unordered_map<FunctionId, World> escapes_;
+  std::unordered_map<const TargetList*, World> followed_;  // The earliest in which each has been.
   std::unordered_map<Element, std::vector<FunctionId>> closures_;
   opt::References references_{inference_.program};
 };

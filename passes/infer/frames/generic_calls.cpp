@@ -103,18 +103,12 @@ const Lookup& CallInference::look_up(GenericId callee, const ArgumentList& argum
   return lookup;
 }
 
-// There is no compiler at run time, so every method that may run needs an instance that takes anything.
 Element CallInference::call_dynamic(Site& site, GenericId callee, const std::vector<bool>& splices) {
   Site unrecorded{site.operands};
   TypeList types = spreads(unrecorded, splices, 0).front();
   Combination combination{&look_up(callee, expand(site.operands, types, splices, Values(splices.size())))};
-  for (const Candidate& candidate : combination.lookup->candidates) {
-    if (is_waiting_) break;
-    InstanceId& target = combination.targets.emplace_back();
-    if (candidate.is_ambiguous) continue;
-    target = inference_.request_declared(frame_, instr_, candidate.method);
-    is_waiting_ = !target;
-  }
+  if (!is_waiting_) combination.shared = inference_.request_candidates(frame_, instr_, *combination.lookup);
+  is_waiting_ = combination.shared == nullptr;
   site.spreads = {{std::move(types), {std::move(combination)}}};
   site.dispatch = Dispatch::dynamic;
   site.has_effect = true;

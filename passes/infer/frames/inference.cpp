@@ -129,7 +129,28 @@ InstanceId Inference::request(Frame& caller, const mir::Instr& call, FunctionId 
   return known;
 }
 
-// Each dynamic call asks this of every method, so the usual answer must cost next to nothing.
+// There is no compiler at run time, so every method that a dynamic call may run needs an instance that takes
+// anything.
+const TargetList* Inference::request_candidates(Frame& caller, const mir::Instr& call, const Lookup& lookup) {
+  std::vector<const Lookup*> unsettled;
+  const Lookup* part = &lookup;
+  for (; part != nullptr && !settled_lists_.contains(part); part = part->extends) unsettled.push_back(part);
+  const TargetList* list = part != nullptr ? settled_lists_[part] : nullptr;
+  for (bool is_settled = true; !unsettled.empty(); unsettled.pop_back()) {
+    TargetList longer{unsettled.back(), list};
+    for (const Candidate& candidate : longer.lookup->candidates.subspan(longer.lookup->first_added())) {
+      InstanceId& target = longer.added.emplace_back();
+      if (candidate.is_ambiguous) continue;
+      target = request_declared(caller, call, candidate.method);
+      if (!target) return nullptr;
+      is_settled = is_settled && settled_[candidate.method];
+    }
+    list = &*target_lists_.insert(std::move(longer)).first;
+    if (is_settled) settled_lists_[list->lookup] = list;
+  }
+  return list;
+}
+
 InstanceId Inference::request_declared(Frame& caller, const mir::Instr& call, MethodId method) {
   if (settled_[method]) return settled_[method];
   FunctionId code = program.generics.methods[method].code;
@@ -294,6 +315,7 @@ bool Inference::is_plain(const Instance& instance) const {
   bool is_plain = !touches_dyn[instance.function] && !is_about_dyn(instance.result) &&
                   std::none_of(instance.elements.begin(), instance.elements.end(), is_about_dyn);
   for (const auto& [place, site] : instance.sites) {
+    if (!is_plain) break;
     site.for_each_target(
         [&](InstanceId id) { is_plain = is_plain && (instances[id].is_plain || is_open(id)); });
   }

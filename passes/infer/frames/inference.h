@@ -74,6 +74,7 @@ class Inference {
   void forget_instances() {
     cache_.clear();
     settled_ = Table<MethodId, InstanceId>(settled_.size());
+    settled_lists_.clear();
   }
 
   // The worlds in which some phrase makes a call, and the last one.
@@ -101,6 +102,7 @@ class Inference {
 
   // ---- For frames. A request gives no instance if it has to start a frame: the caller then waits. ----
   InstanceId request(Frame& caller, const mir::Instr& call, FunctionId callee, Elements signature);
+  const TargetList* request_candidates(Frame& caller, const mir::Instr& call, const Lookup& lookup);
   InstanceId request_declared(Frame& caller, const mir::Instr& call, MethodId method);
   InstanceId request_constant(Frame& caller, FunctionId callee, Elements arguments);
   bool is_worth_refining(InstanceId target);
@@ -136,6 +138,8 @@ class Inference {
   std::unordered_map<Key, std::vector<InstanceId>, HashMember> cache_;
   std::unordered_map<InstanceId, size_t> owed_;  // For each private instance, Standing::owes.
   Table<MethodId, InstanceId> settled_;  // Its declared instance, if that suits every caller and world.
+  std::set<TargetList> target_lists_;    // For look-up only.
+  std::unordered_map<const Lookup*, const TargetList*> settled_lists_;  // Where every candidate is settled.
   // The method-table backedges: for each generic function and argument types, who looked them up.
   Table<GenericId, std::map<TypeSet, std::vector<InstanceId>>> lookups_;
 

@@ -1,6 +1,7 @@
 // What inference finds for one function at one signature.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <vector>
 
@@ -29,10 +30,31 @@ struct Stage {
   Element callee;  // Of a partial application that the instance carries out itself.
 };
 
+// The instances that a dynamic call may run. Equal lists are shared, and each has only the candidates that
+// its lookup adds, so many calls of many methods take linear space.
+struct TargetList {
+  const Lookup* lookup;
+  const TargetList* earlier;      // For the lookup that it extends.
+  std::vector<InstanceId> added;  // None for a candidate that is always ambiguous.
+  auto operator<=>(const TargetList&) const = default;
+};
+// For a walk that meets a list again and again: whether it still wants this one, and so those before it.
+using ListFilter = std::function<bool(const TargetList*)>;
+
 // One combination of the unions at a generic call.
 struct Combination {
   const Lookup* lookup = nullptr;
-  std::vector<InstanceId> targets;  // For each candidate. None for one that is always ambiguous.
+  std::vector<InstanceId> targets;     // For each candidate. None for one that is always ambiguous.
+  const TargetList* shared = nullptr;  // A dynamic call has this instead.
+
+  std::vector<InstanceId> all_targets(const ListFilter& is_wanted = {}) const {
+    std::vector<InstanceId> all(targets.rbegin(), targets.rend());
+    for (const TargetList* list = shared; list != nullptr && (!is_wanted || is_wanted(list));
+         list = list->earlier)
+      all.insert(all.end(), list->added.rbegin(), list->added.rend());
+    std::ranges::reverse(all);
+    return all;
+  }
 };
 
 // One choice of a member for each union that a generic call splats.
@@ -56,18 +78,18 @@ struct Site {
   std::vector<Site> steps;    // Of a splat whose length is known: each call of Generic.iterate.
 
   template <class Visit>
-  void for_each_target(Visit visit) const {
+  void for_each_target(Visit visit, const ListFilter& is_wanted = {}) const {
     for (const Stage& stage : stages) {
       for (const Alternative& alternative : stage.alternatives) visit(alternative.target);
     }
     for (const Spread& spread : spreads) {
       for (const Combination& combination : spread.combinations) {
-        for (InstanceId target : combination.targets) {
+        for (InstanceId target : combination.all_targets(is_wanted)) {
           if (target) visit(target);
         }
       }
     }
-    for (const Site& step : steps) step.for_each_target(visit);
+    for (const Site& step : steps) step.for_each_target(visit, is_wanted);
   }
 };
 

@@ -24,11 +24,11 @@ class Warnings {
     for (InstanceId id : reach_.instances) {
       for (const auto& [place, site] : inference_.instances[id].sites) {
         Failure here{id, place};
-        site.for_each_target([&](InstanceId target) { calls_of_[target].push_back(here); });
         if (!must_fail(here, site)) continue;
         sources_.is_users(span_of(here)) ? add(here, here) : in_library.push_back(here);
       }
     }
+    if (!in_library.empty()) find_calls();
     for (Failure failure : in_library) blame_callers(failure);
     for (const auto& [span, found] : by_span_) warn(diagnostics, found.first, found.second);
   }
@@ -50,6 +50,14 @@ class Warnings {
                  spread.combinations.begin(), spread.combinations.end(),
                  [](const Combination& combination) { return combination.lookup->must_fail(); });
            });
+  }
+
+  void find_calls() {
+    for (InstanceId id : reach_.instances) {
+      for (const auto& [place, site] : inference_.instances[id].sites)
+        site.for_each_target(
+            [&, here = Failure{id, place}](InstanceId target) { calls_of_[target].push_back(here); });
+    }
   }
 
   // A failure inside the library belongs to each of the user's calls that leads to it.

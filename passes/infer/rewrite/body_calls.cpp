@@ -209,15 +209,16 @@ void BodyWriter::write_combination(const GenericCall& call, DispatchWriter& disp
         code_.raising(Call{whole_.selector(call.op.callee, dispatch.count())}, dispatch.boxes(), {word_type})
             .front();
   } else if (call.site->dispatch == Dispatch::dynamic) {
-    return call_dispatcher(whole_.dispatcher_for(combination, dispatch.count()), dispatch, call.op.assumption,
-                           exit);
+    return call_dispatcher(whole_.dispatcher_for(*combination.shared, dispatch.count()), dispatch,
+                           call.op.assumption, exit);
   }
+  std::vector<InstanceId> targets = combination.all_targets();
   auto chosen = [&](size_t index, const Descriptors& bindings) {
     MethodId method = combination.lookup->candidates[index].method;
-    const Instance& target = whole_.inference.instances[combination.targets[index]];
+    const Instance& target = whole_.inference.instances[targets[index]];
     if (selected)
       expect_method(selected, method.index, Text(whole_.inference, whole_.sources).signature(method));
-    code_.call(Call{whole_.function_for(combination.targets[index]), false, call.op.assumption},
+    code_.call(Call{whole_.function_for(targets[index]), false, call.op.assumption},
                dispatch.parameters(method, bindings, target.signature), target.result, exit);
   };
   auto failed = [&](bool is_ambiguous) {

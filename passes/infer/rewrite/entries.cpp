@@ -51,10 +51,8 @@ Function Rewriter::adaptor(InstanceId from, InstanceId to) {
   return function;
 }
 
-FunctionId Rewriter::dispatcher_for(const Combination& combination, std::optional<size_t> count) {
-  const Lookup& lookup = *combination.lookup;
-  return dispatcher({Purpose::one_world, lookup.generic, lookup.arguments, count, combination.targets},
-                    lookup);
+FunctionId Rewriter::dispatcher_for(const TargetList& targets, std::optional<size_t> count) {
+  return dispatcher({Purpose::one_world, targets.lookup, count, &targets});
 }
 
 FunctionId Rewriter::dispatcher_for_all_worlds(GenericId generic, std::optional<size_t> count) {
@@ -67,36 +65,24 @@ FunctionId Rewriter::selector(GenericId generic, std::optional<size_t> count) {
 
 FunctionId Rewriter::dispatcher_over_worlds(Purpose purpose, GenericId generic, std::optional<size_t> count) {
   TypeSet arguments = count ? inference.sets.tuple(TypeList(*count, TypeSets::any)) : TypeSets::any_tuple;
-  return dispatcher({purpose, generic, arguments, count},
-                    inference.methods.look_up_in_all_worlds(generic, arguments));
+  return dispatcher({purpose, &inference.methods.look_up_in_all_worlds(generic, arguments), count});
 }
 
-FunctionId Rewriter::dispatcher(const Dispatcher& key, const Lookup& lookup) {
-  auto [place, is_new] = dispatchers_.try_emplace(key);
-  if (is_new) {
-    place->second = {&lookup, program_.functions.add({})};
-    work_.emplace_back([this, entry = place] { write_dispatcher(entry->first); });
-  }
-  return place->second.id;
+FunctionId Rewriter::dispatcher(const Dispatcher& key) {
+  FunctionId& id = dispatchers_[key];
+  if (id) return id;
+  id = program_.functions.add({});
+  work_.emplace_back([this, key, id] { write_dispatcher(key, id); });
+  return id;
 }
 
 // Where a world only adds methods, its dispatcher tests those, and leaves the rest to that of an earlier
 // world.
-void Rewriter::write_dispatcher(const Dispatcher& key) {
-  auto place = dispatchers_.find(key);
-  const Lookup& lookup = *place->second.lookup;
-  FunctionId earlier;
-  size_t first = 0;
-  if (place != dispatchers_.begin()) {
-    const auto& [before, code] = *std::prev(place);
-    if (code.lookup->candidates.data() == lookup.candidates.data() && before.count == key.count &&
-        !before.targets.empty() && before.targets.size() < key.targets.size() &&
-        std::equal(before.targets.begin(), before.targets.end(), key.targets.begin())) {
-      earlier = code.id;
-      first = before.targets.size();
-    }
-  }
-  const mir::GenericFunction& generic = program_.generics.functions[key.generic];
+void Rewriter::write_dispatcher(const Dispatcher& key, FunctionId id) {
+  const Lookup& lookup = *key.lookup;
+  FunctionId earlier =
+      lookup.extends != nullptr ? dispatcher_for(*key.targets->earlier, key.count) : FunctionId();
+  const mir::GenericFunction& generic = program_.generics.functions[lookup.generic];
   Function function{
       .identity = {fmt::format("{}.{}{}.(dispatch)", generic.unit, generic.path, generic.name)}};
   Emitter code(*this, function);
@@ -111,10 +97,10 @@ void Rewriter::write_dispatcher(const Dispatcher& key) {
     MethodId method = lookup.candidates[index].method;
     if (key.purpose == Purpose::selector) return code.finish(Return{}, {code.integer(method.index)});
     if (key.purpose == Purpose::one_world) {
-      const Instance& target = inference.instances[key.targets[index]];
-      return code.call(Call{function_for(key.targets[index])},
-                       dispatch.parameters(method, bindings, target.signature), target.result,
-                       {Lattice::any});
+      InstanceId instance = key.targets->added[index - lookup.first_added()];
+      const Instance& target = inference.instances[instance];
+      return code.call(Call{function_for(instance)}, dispatch.parameters(method, bindings, target.signature),
+                       target.result, {Lattice::any});
     }
     FunctionId callee = program_.generics.methods[method].code;
     Elements anything(program_.functions[callee].parameters().size(), Lattice::any);
@@ -124,10 +110,10 @@ void Rewriter::write_dispatcher(const Dispatcher& key) {
     if (key.purpose == Purpose::selector)
       return code.finish(Return{}, {code.integer(failure_number(is_ambiguous))});
     if (earlier) return code.call(Call{earlier}, function.parameters(), Lattice::any, {Lattice::any});
-    dispatch.raise_failure(key.generic, is_ambiguous);
+    dispatch.raise_failure(lookup.generic, is_ambiguous);
   };
-  dispatch.choose(lookup, key.purpose != Purpose::one_world, {chosen, failed}, first);
-  add(place->second.id, std::move(function));
+  dispatch.choose(lookup, key.purpose != Purpose::one_world, {chosen, failed}, lookup.first_added());
+  add(id, std::move(function));
 }
 
 }  // namespace miser::infer

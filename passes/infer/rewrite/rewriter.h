@@ -41,7 +41,7 @@ class Rewriter {
 
   // Each of these asks for the function to be made. `count` is none for arguments that come as one tuple.
   FunctionId function_for(InstanceId instance);
-  FunctionId dispatcher_for(const Combination& combination, std::optional<size_t> count);
+  FunctionId dispatcher_for(const TargetList& targets, std::optional<size_t> count);
   FunctionId dispatcher_for_all_worlds(GenericId generic, std::optional<size_t> count);
   // It only says which method would run: the method's number, or a failure_number().
   FunctionId selector(GenericId generic, std::optional<size_t> count);
@@ -56,16 +56,10 @@ class Rewriter {
   enum class Purpose : uint8_t { one_world, all_worlds, selector };
   struct Dispatcher {
     Purpose purpose;
-    GenericId generic;
-    TypeSet arguments;
-    std::optional<size_t> count;
-    std::vector<InstanceId> targets;
-    auto operator<=>(const Dispatcher&) const = default;
-  };
-
-  struct DispatcherCode {
     const Lookup* lookup;
-    FunctionId id;
+    std::optional<size_t> count;
+    const TargetList* targets = nullptr;  // In one world.
+    auto operator<=>(const Dispatcher&) const = default;
   };
 
   // ---- rewriter.cpp ----
@@ -85,9 +79,9 @@ class Rewriter {
   // ---- entries.cpp ----
   void write_entry(FunctionId function);
   mir::Function adaptor(InstanceId from, InstanceId to);
-  FunctionId dispatcher(const Dispatcher& key, const Lookup& lookup);
+  FunctionId dispatcher(const Dispatcher& key);
   FunctionId dispatcher_over_worlds(Purpose purpose, GenericId generic, std::optional<size_t> count);
-  void write_dispatcher(const Dispatcher& key);
+  void write_dispatcher(const Dispatcher& key, FunctionId id);
 
   mir::Program& program_;
   const Reach& reach_;
@@ -98,7 +92,7 @@ class Rewriter {
 
   std::deque<std::function<void()>> work_;
   std::map<InstanceId, FunctionId> functions_;
-  std::map<Dispatcher, DispatcherCode> dispatchers_;
+  std::map<Dispatcher, FunctionId> dispatchers_;  // For look-up only.
   std::unordered_set<FunctionId> entries_;
   std::map<InstanceId, InstanceId> generic_bodies_;  // For the instances of functions that make a promise.
   // Inference may yet read the old bodies, so the new ones wait here.
