@@ -26,6 +26,7 @@ struct PlainSteps;
 namespace opt {
 class CallOptimiser;
 }
+struct CheckedUnits;
 struct Pass;
 
 // The forms that the program takes, in order.
@@ -63,6 +64,7 @@ struct Compilation {
   std::function<void(const Pass&, FunctionId)> on_step;
 
   std::vector<SourceUnit> units;
+  std::shared_ptr<CheckedUnits> checked;           // Null unless they have been typed ahead of the pipeline.
   std::map<std::string, StoredUnit> stored_units;  // By module.
   std::vector<std::string> c_files;                // The .c, .o and .a files that were named.
   std::vector<std::string> spare_c_files;          // Those under a project's folders.

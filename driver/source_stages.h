@@ -7,6 +7,15 @@
 
 namespace miser {
 
+namespace syntax {
+struct Name;
+}
+
+// Parses and types the units, for `Compilation::checked`. Null if they have an error, which is not reported.
+// `on_unit_name` hears of each module's name that its own unit does not bind.
+std::shared_ptr<CheckedUnits> check_ahead(const Compilation& compilation,
+                                          std::function<void(const syntax::Name&)> on_unit_name);
+
 void elaborate_sources(Compilation& compilation);
 
 // The syntax trees or the signatures, as text.

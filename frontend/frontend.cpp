@@ -25,24 +25,20 @@ std::string heading(const std::string& unit, size_t unit_count) {
 
 }  // namespace
 
-FrontendResult run_frontend(Sources& sources, const std::vector<SourceUnit>& units,
-                            const FrontendOptions& options, Diagnostics& diagnostics) {
-  auto end_stage = [&](FrontendStage stage) {
-    if (options.on_stage_end) options.on_stage_end(stage);
-  };
-  FrontendResult result;
-
+std::optional<std::string> check_units(typing::Program& typed, Sources& sources,
+                                       const std::vector<SourceUnit>& units, const FrontendOptions& options,
+                                       Diagnostics& diagnostics) {
+  std::string text;
   std::vector<ParsedUnit> parsed;
   parsed.reserve(units.size());
   for (const SourceUnit& unit : units) parsed.push_back(parse_unit(sources, unit, diagnostics));
-  end_stage(FrontendStage::parse);
+  options.on_stage_end(FrontendStage::parse);
   if (options.print_after == FrontendStage::parse) {
     for (size_t i = 0; i < units.size() && !diagnostics.has_errors(); ++i)
-      result.text += heading(units[i].name, units.size()) + syntax::print(parsed[i].implementation);
-    return result;
+      text += heading(units[i].name, units.size()) + syntax::print(parsed[i].implementation);
+    return text;
   }
 
-  typing::Program typed(sources, diagnostics, options.read_library);
   bool is_well_typed = true;
   for (size_t i = 0; i < units.size(); ++i) {
     auto& [implementation, interface] = parsed[i];
@@ -51,18 +47,29 @@ FrontendResult run_frontend(Sources& sources, const std::vector<SourceUnit>& uni
     const typing::Unit& unit = *typed.units().back();
     review_unit(unit, typed.store(), sources, diagnostics);
     if (is_well_typed && options.print_after == FrontendStage::types)
-      result.text += heading(unit.name, units.size()) + typing::print_signature(unit);
+      text += heading(unit.name, units.size()) + typing::print_signature(unit);
   }
-  if (!is_well_typed) return {};
-  end_stage(FrontendStage::types);
-  if (options.print_after == FrontendStage::types) return result;
+  if (!is_well_typed) return std::nullopt;
+  options.on_stage_end(FrontendStage::types);
+  return text;
+}
 
-  // Elaboration finds the last mistakes in attributes, so it runs even if there have been others.
-  result.program = elaborate::elaborate_program(typed, sources, options, diagnostics);
+FrontendResult elaborate_units(typing::Program& typed, const Sources& sources, const FrontendOptions& options,
+                               Diagnostics& diagnostics) {
+  FrontendResult result{elaborate::elaborate_program(typed, sources, options, diagnostics)};
   result.budget = typed.store().budget;
   if (result.program && options.lists_loops) list_loops(typed, sources, result.program->mir);
-  end_stage(FrontendStage::core);
+  options.on_stage_end(FrontendStage::core);
   return result;
+}
+
+FrontendResult run_frontend(Sources& sources, const std::vector<SourceUnit>& units,
+                            const FrontendOptions& options, Diagnostics& diagnostics) {
+  typing::Program typed(sources, diagnostics, options.read_library);
+  std::optional<std::string> text = check_units(typed, sources, units, options, diagnostics);
+  if (!text || options.print_after) return {.text = text.value_or("")};
+  // Elaboration finds the last mistakes in attributes, so it runs even if there have been others.
+  return elaborate_units(typed, sources, options, diagnostics);
 }
 
 }  // namespace miser

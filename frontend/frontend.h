@@ -16,10 +16,15 @@
 
 namespace miser {
 
+namespace typing {
+class Program;
+}
+
 struct SourceUnit {
   std::string name;       // Of the module that it makes: `Main`.
   FileId implementation;  // The .ml file, or an .mli file that has none.
   FileId interface;       // The .mli file. Optional.
+  bool operator==(const SourceUnit&) const = default;
 };
 
 enum class FrontendStage { parse, types, core };
@@ -41,8 +46,8 @@ struct FrontendOptions {
   bool adds_shadow_library = false;  // For the oracle of `--check-borrows`.
   // Stop after `parse` or `types`, and give that stage's text in place of a program.
   std::optional<FrontendStage> print_after;
-  // Called as each stage ends, for timing. May be empty.
-  std::function<void(FrontendStage)> on_stage_end;
+  // Called as each stage ends, for timing.
+  std::function<void(FrontendStage)> on_stage_end = [](FrontendStage) {};
 };
 
 struct FrontendResult {
@@ -54,5 +59,12 @@ struct FrontendResult {
 // The units come in the order in which they are initialised. Library files are added to `sources`.
 FrontendResult run_frontend(Sources& sources, const std::vector<SourceUnit>& units,
                             const FrontendOptions& options, Diagnostics& diagnostics);
+
+// Its two halves. The first gives what `print_after` asks for, or nothing if a unit is ill typed.
+std::optional<std::string> check_units(typing::Program& typed, Sources& sources,
+                                       const std::vector<SourceUnit>& units, const FrontendOptions& options,
+                                       Diagnostics& diagnostics);
+FrontendResult elaborate_units(typing::Program& typed, const Sources& sources, const FrontendOptions& options,
+                               Diagnostics& diagnostics);
 
 }  // namespace miser

@@ -79,7 +79,7 @@ std::optional<Generated> Generators::generate(std::vector<std::string> words, co
     report(words.front(), path, said);
     return std::nullopt;
   }
-  if (shows_warnings && !said.empty()) fmt::print(stderr, "{}: from {}:\n{}", path, words.front(), said);
+  if (shows_warnings && !said.empty()) warn(fmt::format("{}: from {}:\n{}", path, words.front(), said));
   Generated generated{replaced(read_file(output + ".ml"), output, beside)};
   if (std::filesystem::exists(output + ".mli"))
     generated.interface = replaced(read_file(output + ".mli"), output, beside);

@@ -2,6 +2,9 @@
 // text.
 #pragma once
 
+#include <fmt/core.h>
+
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -29,6 +32,11 @@ class Generators {
   // and takes that unit's signature for the reply.
   std::optional<Generated> menhir_query(const std::string& path);
   std::optional<Generated> menhir(const std::string& path, const std::string& reply);
+
+  // Takes what a tool says, if it succeeds.
+  std::function<void(const std::string&)> warn = [](const std::string& text) {
+    fmt::print(stderr, "{}", text);
+  };
 
  private:
   std::optional<Generated> generate(std::vector<std::string> words, const std::string& path,

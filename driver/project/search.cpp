@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "frontend/syntax/parse.h"
 #include "frontend/unit_checks.h"
 #include "runtime/library_text.h"
 #include "support/process.h"
@@ -49,11 +50,18 @@ const typing::Unit* Search::reach_again(const std::string& name) {
   return reached_[name].implementation ? typed_.units().back() : nullptr;
 }
 
-void Search::add_in_order(const std::string& name, std::vector<SourceUnit>& units) {
-  auto unit = reached_.extract(name);
-  if (!unit) return;
-  for (const std::string& used : uses_[name]) add_in_order(used, units);
-  units.push_back(unit.mapped());
+void Search::guess(const std::string& name) {
+  if (reached_.contains(name)) return;
+  generators_.warn = [this](const std::string& text) { held_warnings += text; };
+  const SourceUnit& unit = reached_[name] = read(name).value_or(SourceUnit{name});
+  for (FileId file : {unit.implementation, unit.interface}) {
+    Progress progress(fmt::format("ordering {}", name), reached_.size() - 1, listing_.modules.size());
+    for (std::string_view word :
+         file ? syntax::likely_modules(sources[file].text) : std::set<std::string_view>()) {
+      if (word != name && listing_.modules.contains(std::string(word))) uses_[name].emplace(word);
+    }
+  }
+  for (const std::string& used : uses_[name]) guess(used);
 }
 
 void Search::notice(const syntax::Name& name) {

@@ -16,6 +16,8 @@
 
 namespace miser::project {
 
+using Uses = std::map<std::string, std::set<std::string>>;  // The modules that each one names.
+
 // Its sources and diagnostics are its own, as they also get the library's files and Menhir's queries.
 class Search {
  public:
@@ -26,14 +28,19 @@ class Search {
   // Reads and checks the module again, but not those that it used before. Null if its generator fails.
   const typing::Unit* reach_again(const std::string& name);
 
-  // Dependencies come first, in alphabetical order, as under dune. It takes them from those reached.
-  void add_in_order(const std::string& name, std::vector<SourceUnit>& units);
+  // Reads the module and all that it seems to use, going by its tokens, and checks nothing. It cannot read
+  // Menhir's grammars, which need types.
+  void guess(const std::string& name);
+  bool can_guess() const { return !uses_menhir_; }
 
+  const SourceUnit& unit(const std::string& name) const { return reached_.at(name); }
+  const Uses& uses() const { return uses_; }
   const std::set<std::string>& used_by(const std::string& name) { return uses_[name]; }
   typing::TypeStore& store() { return typed_.store(); }
 
   Sources sources;
   Diagnostics diagnostics;
+  std::string held_warnings;  // What the generators said during a guess.
 
  private:
   struct Step {
@@ -54,7 +61,7 @@ class Search {
   typing::Program typed_;
   std::vector<Step> path_;  // From a root to the module in hand.
   std::map<std::string, SourceUnit> reached_;
-  std::map<std::string, std::set<std::string>> uses_;
+  Uses uses_;
   std::set<std::string> in_cycles_;
 };
 

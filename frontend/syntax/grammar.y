@@ -12,7 +12,6 @@
 %define api.location.type {Extent}
 %define api.value.type variant
 %define api.value.automove
-%define api.token.constructor
 %define api.token.raw
 %define parse.error custom
 %define parse.lac full
@@ -25,7 +24,7 @@ namespace miser::syntax { class TokenReader; }
 }
 
 %code provides {
-namespace miser::syntax { Parser::symbol_type yylex(TokenReader& reader); }
+namespace miser::syntax { int yylex(Parser::value_type* value, Extent* extent, TokenReader& reader); }
 }
 
 %code {

@@ -19,21 +19,20 @@ class TokenReader {
     attributes_read_ = std::partition_point(first, tree.attributes.end(), is_behind) - first;
   }
 
-  Parser::symbol_type next() {
+  TokenKind next(Parser::value_type& value, Extent& extent) {
     using enum Parser::token::token_kind_type;
-    if (builder_.has_failed()) return {YYerror, Extent()};  // Stops the parser without a second message.
-    if (!std::exchange(has_started_, true)) {
-      return {tree_.is_interface ? START_INTERFACE : START_IMPLEMENTATION, Extent{{tree_.file}}};
-    }
+    extent = {{tree_.file}};
+    if (builder_.has_failed()) return YYerror;  // Stops the parser without a second message.
+    if (!std::exchange(has_started_, true))
+      return tree_.is_interface ? START_INTERFACE : START_IMPLEMENTATION;
     const Token& token = tokens_[read_++];
-    Extent extent{{tree_.file, token.begin, token.end}};
+    extent = {{tree_.file, token.begin, token.end}};
     // Parentheses make no node, but each open one has a place on Bison's stack.
     if (token.kind == LEFT_PAREN) builder_.limit_nesting(extent.span, ++open_parentheses_);
     if (token.kind == RIGHT_PAREN) --open_parentheses_;
-    if (token.kind == ATTRIBUTE || token.kind == ITEM_ATTRIBUTE || token.kind == FLOATING_ATTRIBUTE) {
-      return {token.kind, AttributeId(attributes_read_++), extent};
-    }
-    return {token.kind, extent};
+    if (token.kind == ATTRIBUTE || token.kind == ITEM_ATTRIBUTE || token.kind == FLOATING_ATTRIBUTE)
+      value.emplace<AttributeId>(attributes_read_++);
+    return token.kind;
   }
 
   void report(Stuck::Expected expected) const {
@@ -55,7 +54,9 @@ class TokenReader {
   uint32_t open_parentheses_ = 0;
 };
 
-Parser::symbol_type yylex(TokenReader& reader) { return reader.next(); }
+int yylex(Parser::value_type* value, Extent* extent, TokenReader& reader) {
+  return reader.next(*value, *extent);
+}
 
 void Parser::report_syntax_error(const context& where) const {
   symbol_kind_type kinds[YYNTOKENS];
@@ -125,6 +126,23 @@ std::optional<Tree> parse_implementation(Sources& sources, FileId file, Diagnost
 
 std::optional<Tree> parse_interface(Sources& sources, FileId file, Diagnostics& diagnostics) {
   return if_whole(parse(sources, file, true, diagnostics));
+}
+
+std::set<std::string_view> likely_modules(const std::string& source) {
+  using enum Parser::token::token_kind_type;
+  std::vector<LineDirective> directives;
+  std::vector<Token> tokens = lex(source, directives);
+  std::set<std::string_view> names;
+  TokenKind keyword = END_OF_FILE;  // The latest that starts a definition or a case.
+  for (size_t at = 0; at + 1 < tokens.size(); ++at) {
+    TokenKind kind = tokens[at].kind;
+    if (is_one_of(kind, {MODULE, OPEN, INCLUDE, LET, IN, TYPE, VAL, EXCEPTION, BAR})) keyword = kind;
+    if (kind != UPPER_NAME || (at > 0 && tokens[at - 1].kind == DOT)) continue;
+    TokenKind next = tokens[at + 1].kind;
+    if (next == DOT || (is_one_of(keyword, {MODULE, OPEN, INCLUDE}) && !is_one_of(next, {EQUAL, COLON})))
+      names.insert(tokens[at].text(source));
+  }
+  return names;
 }
 
 }  // namespace miser::syntax

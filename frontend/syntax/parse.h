@@ -2,6 +2,8 @@
 #pragma once
 
 #include <optional>
+#include <set>
+#include <string_view>
 
 #include "frontend/syntax/tree.h"
 #include "support/diagnostics.h"
@@ -18,5 +20,9 @@ Tree parse(Sources& sources, FileId file, bool is_interface, Diagnostics& diagno
 // The same, but they give nothing if there was an error.
 std::optional<Tree> parse_implementation(Sources& sources, FileId file, Diagnostics& diagnostics);
 std::optional<Tree> parse_interface(Sources& sources, FileId file, Diagnostics& diagnostics);
+
+// The names that seem to start the path of a module. It looks only at neighbouring tokens, so it may be wrong
+// either way.
+std::set<std::string_view> likely_modules(const std::string& source);
 
 }  // namespace miser::syntax

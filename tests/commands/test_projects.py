@@ -94,6 +94,19 @@ class Order(ProjectTest):
                      b_ml="module Main = struct let y = 9 end")
         self.assertEqual(self.output(self.miser("run", "p")), "9")
 
+    def test_a_module_that_only_seems_to_be_used_is_neither_run_nor_generated(self) -> None:
+        self.project(main_ml="module A = struct let x = 1 end let () = print_int A.x", a_ml=says("a") + "let x = 2")
+        self.assertEqual(self.output(self.miser("run", "p")), "1")
+        self.project(main_ml="module B = struct let x = 3 end let () = print_int B.x", b_mll="")
+        for script in ("echo a warning; touch \"$3\"", "exit 126"):
+            self.tool("ocamllex", script)
+            done = self.miser("run", "p")
+            self.assertEqual((self.output(done), done.stderr), ("3", ""))
+
+    def test_a_cycle_through_a_unit_named_like_the_library(self) -> None:
+        self.project(main_ml="let () = print_int List.x", list_ml="let x = A.y", a_ml="let y = List.length [ 0 ]")
+        self.assert_fails(self.miser("run", "p"), 1, "these modules form a cycle")
+
     def test_a_unit_hides_the_library_from_the_others_only(self) -> None:
         self.project(main_ml="let n = Stdlib.List.length [ 0 ] let () = print_int (n + List.second [ 1; 2 ])",
                      list_ml="include List let second l = List.nth l 1", seq_ml="let (")
