@@ -1,17 +1,12 @@
 #include "support/quote.h"
 
-#include <fmt/core.h>
-
 namespace miser {
 namespace {
 
-std::string numeric_escape(unsigned char byte, Escape escape) {
-  switch (escape) {
-    case Escape::decimal: return fmt::format("\\{:03}", byte);
-    case Escape::hex: return fmt::format("\\x{:02x}", byte);
-    case Escape::octal: break;
-  }
-  return fmt::format("\\{:03o}", byte);
+void append_escape(std::string& text, unsigned char byte, Escape escape) {
+  auto digit = [](int value) { return "0123456789abcdef"[value]; };
+  const int base = escape == Escape::hex ? 16 : escape == Escape::decimal ? 10 : 8;
+  text += {'\\', base == 16 ? 'x' : digit(byte / base / base), digit(byte / base % base), digit(byte % base)};
 }
 
 }  // namespace
@@ -26,7 +21,7 @@ std::string quoted(std::string_view bytes, Escape escape, char quote) {
     } else if (byte >= ' ' && byte <= '~') {
       text += byte;
     } else {
-      text += numeric_escape(byte, escape);
+      append_escape(text, byte, escape);
     }
   }
   return text + quote;

@@ -76,13 +76,13 @@ class Forwarder {
   void remove_dead_stores(std::vector<Instr>& instrs) {
     std::vector<Access> overwritten;
     for (size_t index = instrs.size(); index-- > 0;) {
-      const Instr& instr = instrs[index];
+      Instr& instr = instrs[index];
       if (instr.is<cmm::Store>()) {
         Access access = cmm_opt::access_of(instr);
         access.holds = Holds::anything;
         if (std::ranges::count(overwritten, access) > 0) {
           remarks_.done("stores", instr.origin, "this store is dead: a later one replaces its value");
-          instrs.erase(instrs.begin() + ptrdiff_t(index));
+          instr.operands.clear();
         } else if (overwritten.size() < cells_remembered) {
           overwritten.push_back(access);
         }
@@ -94,6 +94,8 @@ class Forwarder {
         overwritten.clear();
       }
     }
+    std::erase_if(instrs,
+                  [](const Instr& instr) { return instr.is<cmm::Store>() && instr.operands.empty(); });
   }
 
   void remember(Cell cell) {

@@ -167,8 +167,10 @@ Table<FunctionId, FunctionEscapes> find_escapes(const Program& program, const So
   // Unpacking a module declares its types again, and there a link may look like any other field.
   bool trusts_links = !program.has_casts &&
                       std::ranges::count(program.types.declarations, package_name, &Declaration::name) == 0;
-  solve_summaries(program,
-                  [&](FunctionId id) { return EscapeFinder(program, sources, trusts_links, id, all).run(); });
+  DirectCalls calls(program);
+  for (const std::vector<FunctionId>& component : calls.components)
+    calls.solve(component,
+                [&](FunctionId id) { return EscapeFinder(program, sources, trusts_links, id, all).run(); });
   return all;
 }
 

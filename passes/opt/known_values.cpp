@@ -8,7 +8,8 @@ KnownValues::KnownValues(const Function& function, const Program& program)
     : function_(function), program_(program), places_(function.types.size()) {
   for (BlockId block : function.blocks.ids()) {
     for (ValueId parameter : function.blocks[block].parameters) places_[parameter].block = block;
-    for (size_t index = 0; index < function.blocks[block].instrs.size(); ++index) note(block, index);
+    uint32_t index = 0;
+    for (const Instr& instr : function.blocks[block].instrs) note(instr, block, index++);
   }
 }
 
@@ -18,16 +19,8 @@ void KnownValues::forget(const Instr& instr) {
 
 void KnownValues::note_last(BlockId block) {
   places_.resize(function_.types.size());
-  note(block, function_.blocks[block].instrs.size() - 1);
-}
-
-void KnownValues::note(BlockId block, size_t index) {
-  const Instr& instr = function_.blocks[block].instrs[index];
-  const auto* literal = instr.as<Literal>();
-  for (ValueId result : instr.results) {
-    places_[result] = {block, static_cast<uint32_t>(index),
-                       literal != nullptr ? literal->value : ConstantId()};
-  }
+  const std::vector<Instr>& instrs = function_.blocks[block].instrs;
+  note(instrs.back(), block, instrs.size() - 1);
 }
 
 const Instr* KnownValues::definition(ValueId value) const {

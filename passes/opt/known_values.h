@@ -57,7 +57,11 @@ class KnownValues {
     uint32_t index = parameter;
     mir::ConstantId constant;
   };
-  void note(BlockId block, size_t index);
+  void note(const mir::Instr& instr, BlockId block, uint32_t index) {
+    const auto* literal = instr.as<mir::Literal>();
+    for (ValueId result : instr.results)
+      places_[result] = {block, index, literal != nullptr ? literal->value : mir::ConstantId()};
+  }
 
   const mir::Function& function_;
   const mir::Program& program_;

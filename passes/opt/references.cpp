@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "ir/components.h"
-
 namespace miser::opt {
 
 using namespace mir;
@@ -30,9 +28,9 @@ void References::for_each_in(const Instr& instr, const std::function<void(Functi
   }
 }
 
-void solve_summaries(const Program& program, const std::function<bool(FunctionId)>& analyse) {
+DirectCalls::DirectCalls(const Program& program)
+    : callers(program.functions.size()), is_analysed_(program.functions.size(), 0) {
   CallGraph callees(program.functions.size());
-  CallGraph callers(program.functions.size());
   for (FunctionId id : program.functions.ids()) {
     for (const Block& block : program.functions[id].blocks) {
       for (const Instr& instr : block.instrs) {
@@ -42,15 +40,20 @@ void solve_summaries(const Program& program, const std::function<bool(FunctionId
       }
     }
   }
-  Table<FunctionId, uint8_t> is_pending(program.functions.size(), 1);
-  for (std::vector<FunctionId>& pending : components_of(callees)) {
-    for (size_t next = 0; next < pending.size(); ++next) {
-      FunctionId id = pending[next];
-      is_pending[id] = 0;
-      if (program.functions[id].is_removed() || !analyse(id)) continue;
-      for (FunctionId caller : callers[id]) {
-        if (std::exchange(is_pending[caller], 1) == 0) pending.push_back(caller);
-      }
+  components = components_of(callees);
+  std::erase_if(components, [&](const auto& members) { return program.functions[members[0]].is_removed(); });
+}
+
+void DirectCalls::solve(const std::vector<FunctionId>& component,
+                        const std::function<bool(FunctionId)>& analyse) {
+  for (FunctionId id : component) is_analysed_[id] = 0;
+  std::vector<FunctionId> pending = component;
+  for (size_t next = 0; next < pending.size(); ++next) {
+    FunctionId id = pending[next];
+    is_analysed_[id] = 1;
+    if (!analyse(id)) continue;
+    for (FunctionId caller : callers[id]) {
+      if (std::exchange(is_analysed_[caller], 0) != 0) pending.push_back(caller);
     }
   }
 }

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "ir/components.h"
 #include "ir/mir/mir.h"
 
 namespace miser::opt {
@@ -20,9 +21,20 @@ class References {
   Table<mir::ConstantId, uint8_t> is_searched_;
 };
 
-// Calls `analyse` on each function, callees first, and again on the callers of one whose summary it says has
-// changed.
-void solve_summaries(const mir::Program& program, const std::function<bool(FunctionId)>& analyse);
+// The direct calls, for an analysis that finds a summary of each function from those of its callees.
+struct DirectCalls {
+  explicit DirectCalls(const mir::Program& program);
+
+  // Calls `analyse` on each member, and again on the callers among them of one whose summary it says has
+  // changed. The components must be solved in their order.
+  void solve(const std::vector<FunctionId>& component, const std::function<bool(FunctionId)>& analyse);
+
+  CallGraph callers;
+  std::vector<std::vector<FunctionId>> components;  // Callees first, and no removed function.
+
+ private:
+  Table<FunctionId, uint8_t> is_analysed_;
+};
 
 // Removes the bodies of the functions that neither the top-level code nor a root can reach.
 void remove_dead_functions(mir::Program& program);

@@ -13,16 +13,20 @@ namespace {
 
 using namespace mir;
 
-// For each mutable block that is only read and written, its size. Zero for every other value.
+// For each mutable block that is only read and written, its size, and zero for every other value. It is empty
+// if the function makes no mutable block.
 Table<ValueId, size_t> find_local_blocks(const Function& function, const Program& program) {
-  Table<ValueId, size_t> sizes(function.types.size(), 0);
+  Table<ValueId, size_t> sizes;
   for (const Block& block : function.blocks) {
     for (const Instr& instr : block.instrs) {
       const auto* make = instr.as<Make>();
-      if (instr.is<MakeInSlot>() || (make != nullptr && program.shapes[make->shape].has_mutable_field()))
-        sizes[instr.result()] = instr.operands.size();
+      if (!instr.is<MakeInSlot>() && (make == nullptr || !program.shapes[make->shape].has_mutable_field()))
+        continue;
+      sizes.resize(function.types.size(), 0);
+      sizes[instr.result()] = instr.operands.size();
     }
   }
+  if (sizes.empty()) return sizes;
   for (const Block& block : function.blocks) {
     for (const Instr& instr : block.instrs) {
       for (size_t place = 0; place < instr.operands.size(); ++place) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "ir/loops.h"
 #include "passes/opt/escapes.h"
@@ -18,25 +17,50 @@ constexpr size_t most_words_in_frame = 128;  // A recursion a million deep must 
 
 bool makes_block(const Instr& instr) { return instr.is<Make>() || instr.is<MakeArray>(); }
 
-bool reaches_lazy(TypeId id, const Types& types, std::set<TypeId>& seen) {
-  if (!seen.insert(id).second || types[id].kind == Type::Kind::arrow) return false;
-  auto reaches = [&](TypeId part) { return reaches_lazy(part, types, seen); };
-  if (std::ranges::any_of(types[id].arguments, reaches)) return true;
-  const Declaration* declaration = types.declaration_of(id);
-  if (declaration == nullptr) return false;
-  return types[id].declaration() == declaration_of(Predefined::lazy) ||
-         std::ranges::any_of(declaration->constructors, [&](const ConstructorDeclaration& constructor) {
-           return std::ranges::any_of(constructor.fields, reaches, &FieldDeclaration::type);
-         });
-}
+// Which types may hold a lazy value, other than through a closure.
+class LazyTypes {
+ public:
+  explicit LazyTypes(const Types& types) : types_(types) {}
+
+  bool contains(TypeId id) {
+    std::vector<TypeId> met;
+    if (!search(id, met)) return false;
+    // Each of the others was judged before all that it reaches had been.
+    for (TypeId other : met) {
+      if (!known_[other]) known_.erase(other);
+    }
+    return true;
+  }
+
+ private:
+  bool search(TypeId id, std::vector<TypeId>& met) {
+    auto [entry, is_new] = known_.try_emplace(id, false);
+    if (!is_new || types_[id].kind == Type::Kind::arrow) return entry->second;
+    met.push_back(id);
+    auto reaches = [&](TypeId part) { return search(part, met); };
+    auto has_such_field = [&](const ConstructorDeclaration& constructor) {
+      return std::ranges::any_of(constructor.fields, reaches, &FieldDeclaration::type);
+    };
+    const Declaration* declaration = types_.declaration_of(id);
+    return entry->second =
+               std::ranges::any_of(types_[id].arguments, reaches) ||
+               (declaration != nullptr && (types_[id].declaration() == declaration_of(Predefined::lazy) ||
+                                           std::ranges::any_of(declaration->constructors, has_such_field)));
+  }
+
+  const Types& types_;
+  std::map<TypeId, bool> known_;
+};
 
 class StackPlacer {
  public:
-  StackPlacer(Program& program, FunctionId id, FunctionEscapes& escapes, Remarks& remarks)
+  StackPlacer(Program& program, FunctionId id, FunctionEscapes& escapes, LazyTypes& lazy_types,
+              Remarks& remarks)
       : program_(program),
         id_(id),
         function_(program.functions[id]),
         escapes_(escapes),
+        lazy_types_(lazy_types),
         remarks_(remarks),
         may_be_in_frame_(function_.types.size(), 0) {}
 
@@ -128,8 +152,7 @@ class StackPlacer {
   // The frame is a root until the function returns, so it would keep every cell of a stream that starts
   // there.
   bool may_hold_stream(const Instr& make) const {
-    std::set<TypeId> seen;
-    auto holds = [&](ValueId value) { return reaches_lazy(function_.types[value], program_.types, seen); };
+    auto holds = [&](ValueId value) { return lazy_types_.contains(function_.types[value]); };
     return holds(make.result()) || std::ranges::any_of(make.operands, holds);
   }
 
@@ -195,6 +218,7 @@ class StackPlacer {
   FunctionId id_;
   Function& function_;
   FunctionEscapes& escapes_;
+  LazyTypes& lazy_types_;
   Remarks& remarks_;
   Table<ValueId, uint8_t> may_be_in_frame_;  // Or may point there.
   std::map<BlockId, FunctionEscapes> escapes_in_loops_;
@@ -206,9 +230,10 @@ class StackPlacer {
 
 void move_blocks_to_stack(Program& program, const Sources& sources, Remarks& remarks) {
   Table<FunctionId, FunctionEscapes> escapes = find_escapes(program, sources);
+  LazyTypes lazy_types(program.types);
   for (FunctionId id : program.functions.ids()) {
     remarks.function = id;
-    StackPlacer placer(program, id, escapes[id], remarks);
+    StackPlacer placer(program, id, escapes[id], lazy_types, remarks);
     placer.explain_other_values();
     placer.run();
   }

@@ -20,6 +20,8 @@ class Threader {
   Threader(Function& function, Program& program) : function_(function), program_(program) {}
 
   bool run(Remarks& remarks) {
+    auto may_be_copied = [&](const Block& block) { return is_cheap_to_copy(block); };
+    if (std::none_of(function_.blocks.begin() + 1, function_.blocks.end(), may_be_copied)) return false;
     std::vector<EdgePlace> edges = find_edges();
     if (edges.empty()) return false;
     remarks.count("edges", edges.size());
@@ -51,9 +53,10 @@ class Threader {
   // A backtrace must change no verdict, so its marks count for nothing: a jump with only those is stepped
   // over.
   bool is_cheap_to_copy(const Block& block) const {
+    if (block.parameters.empty()) return false;
     size_t marks = std::ranges::count_if(block.instrs, is_trace_mark);
     size_t size = block.instrs.size() - marks;
-    if (block.parameters.empty() || size > longest_copied_block) return false;
+    if (size > longest_copied_block) return false;
     if (block.terminator().is<Return>()) return size == 1;
     if (block.terminator().is<Jump>()) return size == 1 && marks > 0;
     if (!block.terminator().is<Branch>() && !block.terminator().is<Switch>()) return false;

@@ -39,6 +39,7 @@ class Unboxer {
 
   bool run(Remarks& remarks) {
     note_uses();
+    if (std::ranges::all_of(webs_, [](const auto& entry) { return entry.second.is_stuck; })) return false;
     note_sources();
     std::erase_if(webs_, [](const auto& entry) { return !entry.second.is_unboxed(); });
     if (webs_.empty()) return false;

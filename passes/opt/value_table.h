@@ -6,7 +6,7 @@
 
 #include <array>
 #include <optional>
-#include <unordered_map>
+#include <vector>
 
 #include "ir/dominators.h"
 
@@ -26,39 +26,55 @@ class ValueTable {
   explicit ValueTable(const Dominators& dominators) : dominators_(dominators) {}
 
   std::optional<Meaning> find(const Expression& expression, BlockId block) const {
-    auto found = entries_.find(expression);
-    if (found == entries_.end() || !dominators_.dominates(found->second.scope, block)) return std::nullopt;
-    return found->second.meaning;
+    EntryId id = slots_.empty() ? EntryId() : slots_[slot_for(expression)];
+    if (!id || !dominators_.dominates(entries_[id].scope, block)) return std::nullopt;
+    return entries_[id].meaning;
   }
 
   // The walk never comes back to a subtree, so the latest entry for an expression is the only one needed.
   void set(const Expression& expression, BlockId scope, Meaning meaning) {
-    entries_[expression] = {scope, meaning};
+    entry_for(expression) = {expression, scope, meaning};
   }
 
   // Nothing if the expression is new here. It then has this meaning in the blocks that `block` dominates.
   std::optional<Meaning> find_or_add(const Expression& expression, BlockId block, Meaning meaning) {
-    Entry& entry = entries_[expression];
+    Entry& entry = entry_for(expression);
     if (entry.scope && dominators_.dominates(entry.scope, block)) return entry.meaning;
-    entry = {block, meaning};
+    entry = {expression, block, meaning};
     return std::nullopt;
   }
 
  private:
   struct Entry {
+    Expression expression;
     BlockId scope;
     Meaning meaning;
   };
-  struct Hash {
-    size_t operator()(const Expression& expression) const {
-      uint64_t hash = expression.detail * 31 + expression.kind;
-      for (uint64_t part : expression.operands) hash = (hash ^ part ^ (hash >> 29)) * 0x9e3779b97f4a7c15;
-      return hash;
+  using EntryId = Id<Entry>;
+
+  // Open addressing: the nodes of a std::unordered_map would each be allocated, and miss the cache.
+  size_t slot_for(const Expression& expression) const {
+    uint64_t hash = expression.detail * 31 + expression.kind;
+    for (uint64_t part : expression.operands) hash = (hash ^ part ^ (hash >> 29)) * 0x9e3779b97f4a7c15;
+    for (size_t probe = hash >> 32;; ++probe) {
+      size_t slot = probe & (slots_.size() - 1);
+      if (!slots_[slot] || entries_[slots_[slot]].expression == expression) return slot;
     }
-  };
+  }
+
+  Entry& entry_for(const Expression& expression) {
+    if (slots_.size() <= 3 * entries_.size()) {
+      slots_.assign(std::max<size_t>(64, 4 * slots_.size()), {});
+      for (EntryId id : entries_.ids()) slots_[slot_for(entries_[id].expression)] = id;
+    }
+    EntryId& id = slots_[slot_for(expression)];
+    if (!id) id = entries_.add({expression});
+    return entries_[id];
+  }
 
   const Dominators& dominators_;
-  std::unordered_map<Expression, Entry, Hash> entries_;
+  Table<EntryId, Entry> entries_;
+  std::vector<EntryId> slots_;  // A power of two.
 };
 
 }  // namespace miser

@@ -15,6 +15,9 @@ using namespace mir;
 
 constexpr size_t most_unboxed_fields = 16;
 constexpr size_t most_places = 63;
+// Nested blocks make copies of copies. But if a recursive function itself is copied again and again, each
+// round is peeling off one more level of its recursion, and there is no end to those.
+constexpr int most_copying_rounds = 2;
 
 bool can_unbox(const Shape& shape) {
   return shape.kind <= Shape::Kind::constructor && !shape.has_mutable_field() &&
@@ -66,6 +69,19 @@ bool is_recursive_field(const Shape& shape, size_t field, const Types& types) {
   return !level.empty();
 }
 
+// Where the analysis of a function starts.
+FunctionFates no_fates(FunctionId id, const Program& program, bool is_recursive, int copying_rounds) {
+  const Function& function = program.functions[id];
+  size_t parameters = function.parameters().size();
+  size_t results = function.results.size();
+  bool is_spent = is_recursive && copying_rounds >= most_copying_rounds;
+  return {
+      .of = Table<ValueId, Places>(function.types.size() + function.blocks.size() * results, 0),
+      .of_parameters = std::vector<Places>(parameters, 0),
+      .is_open = !hides_its_body(id, program) && !is_spent && std::max(parameters, results) <= most_places,
+      .copying_rounds = copying_rounds};
+}
+
 class FateFinder {
  public:
   FateFinder(const Program& program, FunctionId id, Fates& all)
@@ -73,7 +89,6 @@ class FateFinder {
 
   // Each of these two gives whether the function's summary grew.
   bool find_fates() {
-    std::vector<Places> before = parameter_fates();
     KnownValues known(function_, program_);
     own_.flows.clear();
     find_numbers(known);
@@ -94,7 +109,9 @@ class FateFinder {
         own_.of[flow->from] |= own_.of[flow->to];
       }
     }
-    return parameter_fates() != before;
+    std::vector<Places> before = std::exchange(own_.of_parameters, {});
+    for (ValueId parameter : function_.parameters()) own_.of_parameters.push_back(own_.of[parameter]);
+    return own_.of_parameters != before;
   }
 
   bool find_new_blocks() {
@@ -125,12 +142,6 @@ class FateFinder {
   }
 
  private:
-  std::vector<Places> parameter_fates() const {
-    std::vector<Places> fates;
-    for (ValueId parameter : function_.parameters()) fates.push_back(own_.of[parameter]);
-    return fates;
-  }
-
   // Derived comparisons compare a constant constructor with any value, as words.
   void find_numbers(const KnownValues& known) {
     auto incoming = incoming_edges(function_);
@@ -241,18 +252,33 @@ const FunctionFates* open_callee(const Instr& instr, const Fates& fates) {
   return call != nullptr && !call->assumption && fates[call->callee].is_open ? &fates[call->callee] : nullptr;
 }
 
-Fates find_fates(const Program& program) {
-  Fates fates(program.functions.size());
-  for (FunctionId id : program.functions.ids()) {
-    const Function& function = program.functions[id];
-    if (function.is_removed()) continue;
-    fates[id].is_open = !hides_its_body(id, program) &&
-                        std::max(function.parameters().size(), function.results.size()) <= most_places;
-    fates[id].of.resize(function.types.size() + function.blocks.size() * function.results.size(), 0);
+void update_fates(const Program& program, const std::vector<FunctionId>& changed, Fates& fates) {
+  fates.resize(program.functions.size());
+  Table<FunctionId, uint8_t> is_stale(fates.size(), 0);
+  for (FunctionId id : changed) is_stale[id] = 1;
+  auto summaries_of = [&](const std::vector<FunctionId>& functions) {
+    std::vector<Places> all;
+    for (FunctionId id : functions) {
+      all.insert(all.end(), fates[id].of_parameters.begin(), fates[id].of_parameters.end());
+      all.insert(all.end(), {fates[id].new_results, Places{fates[id].is_open}});
+    }
+    return all;
+  };
+
+  DirectCalls calls(program);
+  for (const std::vector<FunctionId>& component : calls.components) {
+    if (std::ranges::none_of(component, [&](FunctionId id) { return is_stale[id] != 0; })) continue;
+    std::vector<Places> before = summaries_of(component);
+    bool is_recursive =
+        component.size() > 1 || std::ranges::count(calls.callers[component[0]], component[0]) > 0;
+    for (FunctionId id : component) fates[id] = no_fates(id, program, is_recursive, fates[id].copying_rounds);
+    calls.solve(component, [&](FunctionId id) { return FateFinder(program, id, fates).find_fates(); });
+    calls.solve(component, [&](FunctionId id) { return FateFinder(program, id, fates).find_new_blocks(); });
+    if (summaries_of(component) == before) continue;
+    for (FunctionId id : component) {
+      for (FunctionId caller : calls.callers[id]) is_stale[caller] = 1;
+    }
   }
-  solve_summaries(program, [&](FunctionId id) { return FateFinder(program, id, fates).find_fates(); });
-  solve_summaries(program, [&](FunctionId id) { return FateFinder(program, id, fates).find_new_blocks(); });
-  return fates;
 }
 
 }  // namespace miser::opt

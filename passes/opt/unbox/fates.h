@@ -50,14 +50,18 @@ struct FunctionFates {
   };
   std::vector<Flow> flows;  // Along edges and casts, and from a call's arguments to its results.
   Table<ValueId, Places> of;
+  std::vector<Places> of_parameters;
   Values new_blocks;       // Made here or by a callee, and not kept.
   Places new_results = 0;  // Those that such a block may become.
   bool is_open = false;    // Callers may use this summary, and call a copy.
+  int copying_rounds = 0;  // Those in which it has been copied so far.
 };
 
 using Fates = Table<FunctionId, FunctionFates>;
 
-Fates find_fates(const mir::Program& program);
+// Analyses again the functions that have changed, which at first are all, and the callers of each one whose
+// summary changes with them.
+void update_fates(const mir::Program& program, const std::vector<FunctionId>& changed, Fates& fates);
 
 // Null unless the instruction calls a function that is open.
 const FunctionFates* open_callee(const mir::Instr& instr, const Fates& fates);

@@ -28,18 +28,22 @@ class Planner {
   // None if it has added a veto.
   std::optional<UnboxingPlan> run() {
     for (FunctionId id : program_.functions.ids()) {
-      if (!fates_[id].new_blocks.empty()) body_of({id});
+      if (!program_.functions[id].is_removed() && !fates_[id].new_blocks.empty()) body_of({id});
     }
     // Copies join the end of the list.
     for (BodyId id{0}; id.index < plan_.bodies.size(); ++id.index) choose(id);
     leaders_.resize(node_count_);
     std::iota(leaders_.begin(), leaders_.end(), 0);
-    for (BodyId id : plan_.bodies.ids()) join_webs(id);
-    for (BodyId id : plan_.bodies.ids()) survey_webs(id);
+    std::vector<BodyId> changing;
+    for (BodyId id : plan_.bodies.ids()) {
+      if (plan_.bodies[id].changes) changing.push_back(id);
+    }
+    for (BodyId id : changing) join_webs(id);
+    for (BodyId id : changing) survey_webs(id);
     size_t veto_count = vetoes_.size();
-    for (BodyId id : plan_.bodies.ids()) add_vetoes(id);
+    for (BodyId id : changing) add_vetoes(id);
     if (vetoes_.size() > veto_count) return std::nullopt;
-    for (BodyId id : plan_.bodies.ids()) lay_out(id);
+    for (BodyId id : changing) lay_out(id);
     return std::move(plan_);
   }
 
@@ -75,20 +79,25 @@ class Planner {
     const Function& function = function_of(id);
     const FunctionFates& fates = fates_[body.variant.original];
     Choice& is_unboxed = choices_[choices_.add(Choice(fates.of.size(), 0))];
-    first_nodes_.add(std::exchange(node_count_, node_count_ + fates.of.size() + function.results.size()));
+    first_nodes_.add(node_count_);
 
     for (ValueId value : fates.new_blocks)
       is_unboxed[value] =
           (fates.of[value] & ~body.variant.results) == 0 && !vetoes_.contains({body.variant, value});
     for (size_t index = 0; body.variant.is_copy() && index < function.parameters().size(); ++index)
       is_unboxed[function.parameters()[index]] = (body.variant.parameters & place(index)) != 0;
+    body.changes = body.variant.is_copy() || std::ranges::any_of(fates.new_blocks, [&](ValueId value) {
+                     return is_unboxed[value] != 0;
+                   });
+    if (!body.changes) return;
+    node_count_ += fates.of.size() + function.results.size();
+
     // What is kept has only sources that are kept, so this reaches nothing that is.
     for (bool changed = true; std::exchange(changed, false);) {
       for (auto [from, to] : fates.flows) {
         if (is_unboxed[from] > is_unboxed[to]) is_unboxed[to] = changed = true;
       }
     }
-    body.changes = body.variant.is_copy() || std::ranges::count(is_unboxed, 1) > 0;
 
     auto unboxed_among = [&](const Values& values) {
       Places places = 0;

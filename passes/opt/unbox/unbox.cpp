@@ -1,6 +1,7 @@
 #include "passes/opt/unbox/unbox.h"
 
 #include <algorithm>
+#include <set>
 
 #include "ir/builder.h"
 #include "ir/edit.h"
@@ -283,14 +284,22 @@ void explain_hidden_results(const Program& program, const Fates& fates, Remarks&
 }  // namespace
 
 void unbox(Program& program, Remarks& remarks, const FollowUp& clean_up) {
+  Fates fates;
+  std::vector<FunctionId> changed;
+  for (FunctionId id : program.functions.ids()) changed.push_back(id);
   for (int level = 0; level < deepest_nesting; ++level) {
     StandIns stand_ins(program);
-    Fates fates = find_fates(program);
+    update_fates(program, changed, fates);
     if (level == 0 && remarks.are_wanted) explain_hidden_results(program, fates, remarks);
     UnboxingPlan plan = plan_unboxing(program, fates);
     Table<BodyId, FunctionId> ids;
-    for (const Body& body : plan.bodies)
+    std::set<FunctionId> copied;
+    for (const Body& body : plan.bodies) {
       ids.add(body.variant.is_copy() ? program.functions.add({}) : body.variant.original);
+      if (body.variant.is_copy()) copied.insert(body.variant.original);
+    }
+    for (FunctionId id : copied) ++fates[id].copying_rounds;
+    changed.assign(copied.begin(), copied.end());
 
     // Every body is written from the old functions, so none is replaced until all are done.
     std::map<FunctionId, Function> written;
@@ -303,7 +312,9 @@ void unbox(Program& program, Remarks& remarks, const FollowUp& clean_up) {
     for (auto& [id, function] : written) program.functions[id] = std::move(function);
     remove_dead_functions(program);
     for (const auto& [id, function] : written) {
-      if (!program.functions[id].is_removed()) clean_up(id);
+      if (program.functions[id].is_removed()) continue;
+      clean_up(id);
+      changed.push_back(id);
     }
   }
 }
