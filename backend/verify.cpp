@@ -110,7 +110,7 @@ class Verifier {
         expect(function_.types[edge.arguments[place]] == function_.types[parameters[place]],
                "an edge's argument has the wrong type");
       if (block.terminator().op.opcode == Opcode::jump) continue;
-      const std::vector<BlockId>& predecessors = cfg.predecessors[edge.target];
+      const BlockList& predecessors = cfg.predecessors[edge.target];
       bool is_only_way_in =
           predecessors.front() == predecessors.back() || function_.notes[edge.target].is_landing;
       expect(parameters.empty() && is_only_way_in, "an edge has no room for moves");

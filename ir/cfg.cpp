@@ -10,6 +10,8 @@ Cfg::Cfg(Neighbours successor_lists)
 
   // Depth first, last edge first, so that in the reversed order a first edge's target comes first.
   std::vector<std::pair<BlockId, size_t>> path{{entry_block, successors[entry_block].size()}};
+  path.reserve(size());
+  order.reserve(size());
   rank[entry_block] = 0;
   while (!path.empty()) {
     auto& [block, edges_left] = path.back();

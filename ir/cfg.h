@@ -8,8 +8,10 @@
 
 namespace miser {
 
+using BlockList = absl::InlinedVector<BlockId, 4>;
+
 struct Cfg {
-  using Neighbours = Table<BlockId, std::vector<BlockId>>;
+  using Neighbours = Table<BlockId, BlockList>;
   static constexpr uint32_t unreached = UINT32_MAX;
 
   explicit Cfg(Neighbours successor_lists);
@@ -28,7 +30,6 @@ template <class Op, class Type>
 Cfg cfg_of(const Graph<Op, Type>& graph) {
   Cfg::Neighbours successors(graph.blocks.size());
   for (BlockId block : graph.blocks.ids()) {
-    successors[block].reserve(graph.blocks[block].edges.size());
     for (const Edge& edge : graph.blocks[block].edges) successors[block].push_back(edge.target);
   }
   return Cfg(std::move(successors));

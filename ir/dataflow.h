@@ -76,7 +76,7 @@ Table<BlockId, typename A::Fact> solve(const Cfg& cfg, const A& analysis) {
   for (BlockId block : cfg.order) worklist.push(block);
   while (!worklist.empty()) {
     BlockId block = worklist.pop();
-    const std::vector<BlockId>& successors = cfg.successors[block];
+    const BlockList& successors = cfg.successors[block];
     if constexpr (A::direction == Direction::forward) {
       Fact at_end = at_start[block];
       analysis.transfer(block, at_end);

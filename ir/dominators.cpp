@@ -21,7 +21,7 @@ Table<BlockId, BlockId> immediate_dominators(const Cfg& cfg) {
       if (block == entry_block) continue;
       // Latest first: a join below a long chain of tests then walks up that chain only once.
       BlockId dominator;
-      const std::vector<BlockId>& predecessors = cfg.predecessors[block];
+      const BlockList& predecessors = cfg.predecessors[block];
       for (auto from = predecessors.rbegin(); from != predecessors.rend(); ++from) {
         if (parent[*from]) dominator = dominator ? common_ancestor(dominator, *from) : *from;
       }
@@ -42,7 +42,8 @@ Dominators::Dominators(const Cfg& cfg)
   for (BlockId block : cfg.order) {
     if (parent_[block]) children_[parent_[block]].push_back(block);
   }
-  for (std::vector<BlockId> pending{entry_block}; !pending.empty();) {
+  preorder_.reserve(cfg.order.size());
+  for (BlockList pending{entry_block}; !pending.empty();) {
     BlockId block = pending.back();
     pending.pop_back();
     number_[block] = preorder_.size();

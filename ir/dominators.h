@@ -12,7 +12,7 @@ class Dominators {
   explicit Dominators(const Cfg& cfg);
 
   BlockId parent(BlockId block) const { return parent_[block]; }  // None for the entry.
-  const std::vector<BlockId>& children(BlockId block) const { return children_[block]; }
+  const BlockList& children(BlockId block) const { return children_[block]; }
   // Each block comes before all that it dominates, and those follow it without a gap.
   const std::vector<BlockId>& preorder() const { return preorder_; }
 

@@ -48,10 +48,11 @@ class Replacements {
 template <class Op, class Type>
 void sort_blocks(Graph<Op, Type>& graph) {
   Cfg cfg = cfg_of(graph);
-  Table<BlockId, BasicBlock<Op>> sorted;
+  if (cfg.order.size() == cfg.size() && std::ranges::is_sorted(cfg.order)) return;
+  Table<BlockId, BasicBlock<Op>> sorted(cfg.order.size());
   for (BlockId block : cfg.order) {
     for (Edge& edge : graph.blocks[block].edges) edge.target = BlockId(cfg.rank[edge.target]);
-    sorted.add(std::move(graph.blocks[block]));
+    sorted[BlockId(cfg.rank[block])] = std::move(graph.blocks[block]);
   }
   graph.blocks = std::move(sorted);
 }
@@ -87,10 +88,11 @@ struct EdgePlace {
   BlockId from;
   uint32_t index;
 };
+using EdgePlaces = absl::InlinedVector<EdgePlace, 2>;
 
 template <class Op, class Type>
-Table<BlockId, std::vector<EdgePlace>> incoming_edges(const Graph<Op, Type>& graph) {
-  Table<BlockId, std::vector<EdgePlace>> incoming(graph.blocks.size());
+Table<BlockId, EdgePlaces> incoming_edges(const Graph<Op, Type>& graph) {
+  Table<BlockId, EdgePlaces> incoming(graph.blocks.size());
   for (BlockId from : graph.blocks.ids()) {
     const std::vector<Edge>& edges = graph.blocks[from].edges;
     for (uint32_t index = 0; index < edges.size(); ++index)

@@ -132,7 +132,7 @@ class GraphVerifier {
     // The result of a call that has a handler exists only along the normal edge.
     BlockId normal = block.edges.empty() ? BlockId() : block.edges.front().target;
     if (!normal || is_here) return normal && through == normal;
-    const std::vector<BlockId>& entries = cfg.predecessors[normal];
+    const BlockList& entries = cfg.predecessors[normal];
     return dominators.dominates(normal, use.block) &&
            std::all_of(entries.begin(), entries.end(), [&](BlockId from) {
              return from == definition.block || dominators.dominates(normal, from);

@@ -44,7 +44,8 @@ class Indexed {
   using Item = typename Container::value_type;
 
   Indexed() = default;
-  explicit Indexed(size_t count, const Item& fill = Item()) : items_(count, fill) {}
+  explicit Indexed(size_t count) : items_(count) {}
+  Indexed(size_t count, const Item& fill) : items_(count, fill) {}
 
   Key add(Item item) {
     items_.push_back(std::move(item));

@@ -99,7 +99,7 @@ void pair_loops(const Program& program, Function& function) {
     if (!std::exchange(function.blocks[id].loop.runs_in_pairs, false)) continue;
     Cfg cfg = cfg_of(function);
     for (BlockId next : cfg.successors[id]) {
-      if (next != id && cfg.successors[next] == std::vector{id}) Pairer(program, function, id, next).run(cfg);
+      if (next != id && cfg.successors[next] == BlockList{id}) Pairer(program, function, id, next).run(cfg);
     }
   }
 }

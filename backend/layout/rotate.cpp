@@ -12,7 +12,7 @@ constexpr uint32_t max_moved_blocks = 4;
 
 // The only block outside the loop that leads to its header, if there is just one.
 BlockId only_entry(const Cfg& cfg, BlockId header) {
-  const std::vector<BlockId>& predecessors = cfg.predecessors[header];
+  const BlockList& predecessors = cfg.predecessors[header];
   return !cfg.is_back_edge(predecessors[1], header) ? BlockId() : predecessors[0];
 }
 

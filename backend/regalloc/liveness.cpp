@@ -84,7 +84,7 @@ size_t Liveness::trace(ValueId value, std::vector<Reached> frontier, size_t budg
       continue;
     }
 
-    const std::vector<BlockId>& predecessors = cfg_.predecessors[block];
+    const BlockList& predecessors = cfg_.predecessors[block];
     if (crossed + predecessors.size() > budget) {
       is_far_[value] = uint8_t(!is_constant);
       continue;
@@ -115,7 +115,7 @@ Distance Liveness::distance_at_start(BlockId block, ValueId value) const {
 }
 
 std::vector<NextUse> Liveness::at_end(BlockId block) const {
-  std::vector<BlockId> successors = cfg_.successors[block];
+  BlockList successors = cfg_.successors[block];
   std::sort(successors.begin(), successors.end());
   successors.erase(std::unique(successors.begin(), successors.end()), successors.end());
 

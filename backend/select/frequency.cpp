@@ -56,7 +56,7 @@ class Estimator {
 
   // As in `if full then grow buffer`. If the guess is wrong, the call hides the cost.
   bool is_detour_for_a_call(BlockId from, BlockId to) const {
-    const std::vector<BlockId>& choices = cfg_.successors[from];
+    const BlockList& choices = cfg_.successors[from];
     if (choices.size() != 2 || cfg_.successors[to].size() != 1) return false;
     BlockId other = choices[0] == to ? choices[1] : choices[0];
     auto calls = [&](BlockId block) {
@@ -73,7 +73,7 @@ class Estimator {
   }
 
   void distribute(BlockId block) {
-    const std::vector<BlockId>& successors = cfg_.successors[block];
+    const BlockList& successors = cfg_.successors[block];
     if (function_.blocks[block].terminator().op.opcode == Opcode::invoke) {
       function_.notes[successors.back()].is_landing = true;
     }

@@ -120,7 +120,7 @@ class Analysis {
       interpreter(environment, block).run(step);
       shorten_if_long(environment, block);
     }
-    const std::vector<BlockId>& successors = flow_.cfg.successors[block];
+    const BlockList& successors = flow_.cfg.successors[block];
     for (size_t edge = 0; edge < successors.size(); ++edge) {
       State& next = blocks_[successors[edge]];
       Environment& arrival = next.arrivals[flow_.cfg.rank[block]];

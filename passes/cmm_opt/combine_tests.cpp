@@ -152,7 +152,7 @@ void test_answers_early(Function& function, Remarks& remarks) {
   bool has_changed = false;
   for (BlockId id : cfg.order) {
     const Block& join = function.blocks[id];
-    const std::vector<BlockId>& predecessors = cfg.predecessors[id];
+    const BlockList& predecessors = cfg.predecessors[id];
     if (id == entry_block || !only_tests_its_parameter(join, uses)) continue;
     if (cfg.is_back_edge(predecessors.back(), id)) continue;  // A loop keeps its header.
     for (BlockId from : predecessors) {

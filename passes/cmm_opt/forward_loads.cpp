@@ -54,7 +54,7 @@ class Forwarder {
  private:
   // A value that reaches the end of every predecessor dominates the block. A back edge has no cells yet.
   Cells cells_at_start(BlockId id) const {
-    const std::vector<BlockId>& predecessors = cfg_.predecessors[id];
+    const BlockList& predecessors = cfg_.predecessors[id];
     if (predecessors.empty() || is_landing(function_.blocks[id])) return {};
     Cells cells = at_end_[predecessors.front()];
     if (auto loop = loops_.find(id); loop != loops_.end()) {

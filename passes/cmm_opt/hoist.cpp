@@ -53,7 +53,7 @@ class Hoister {
  private:
   BlockId block_before_header() {
     if (function_.blocks[loop_->entry].terminator().is<Jump>()) return loop_->entry;
-    const std::vector<BlockId>& targets = inner_.cfg.successors[loop_->entry];
+    const BlockList& targets = inner_.cfg.successors[loop_->entry];
     size_t edge = std::find(targets.begin(), targets.end(), loop_->header()) - targets.begin();
     return split_edge(function_, loop_->entry, edge);
   }

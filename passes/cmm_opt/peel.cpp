@@ -48,7 +48,7 @@ class Peeler {
   }
 
   bool is_worthwhile(const InnerLoop& loop) const {
-    const std::vector<BlockId>& predecessors = inner_.cfg.predecessors[loop.header()];
+    const BlockList& predecessors = inner_.cfg.predecessors[loop.header()];
     size_t size = 0;
     for (BlockId id : loop.blocks) size += function_.blocks[id].instrs.size();
     if (size > size_limit || predecessors.size() != 2) return false;
@@ -84,7 +84,7 @@ class Peeler {
     auto is_inside = [&](BlockId block) { return contains(loop, block); };
     for (BlockId id : loop.blocks) {
       for (BlockId target : inner_.cfg.successors[id]) {
-        const std::vector<BlockId>& sources = inner_.cfg.predecessors[target];
+        const BlockList& sources = inner_.cfg.predecessors[target];
         if (is_inside(target) || sources.size() > loop.blocks.size()) continue;
         if (std::all_of(sources.begin(), sources.end(), is_inside)) exits.push_back(target);
       }

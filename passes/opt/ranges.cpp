@@ -80,7 +80,7 @@ void Ranges::note_order(ValueId low, ValueId high, bool is_strict, BlockId scope
 }
 
 // A parameter that every back edge moves one way, without wrapping, never passes its start.
-void Ranges::note_counter(BlockId header, size_t parameter, const std::vector<EdgePlace>& entries) {
+void Ranges::note_counter(BlockId header, size_t parameter, const EdgePlaces& entries) {
   ValueId counter = function_.blocks[header].parameters[parameter];
   auto argument = [&](EdgePlace place) {
     return function_.blocks[place.from].edges[place.index].arguments[parameter];

@@ -34,7 +34,7 @@ class Ranges {
 
   void note_branch(const mir::Block& from, size_t edge);
   void note_order(ValueId low, ValueId high, bool is_strict, BlockId scope);
-  void note_counter(BlockId header, size_t parameter, const std::vector<EdgePlace>& entries);
+  void note_counter(BlockId header, size_t parameter, const EdgePlaces& entries);
   ValueId limit_of_counter(ValueId counter, ValueId start, int64_t step, BlockId entry, BlockId latch,
                            BlockId header);
 

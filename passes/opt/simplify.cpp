@@ -62,7 +62,7 @@ class Simplifier {
   }
 
   void learn_from_entries(Origin origin) {
-    const std::vector<EdgePlace>& entries = entries_[block_];
+    const EdgePlaces& entries = entries_[block_];
     const Values& parameters = function_.blocks[block_].parameters;
     for (size_t index = 0; index < parameters.size(); ++index) {
       // Back edges come first in the list, so the last entry's argument is defined before this block.
@@ -228,7 +228,7 @@ class Simplifier {
   KnownValues known_;
   RewriteRules rules_;
   BlockId block_;
-  Table<BlockId, std::vector<EdgePlace>> entries_;  // Back edges, and the others that can be taken.
+  Table<BlockId, EdgePlaces> entries_;  // Back edges, and the others that can be taken.
   Replacements replacements_;
   ValueTable<ValueId> available_{dominators_};
   ValueTable<Test> tests_{dominators_};

@@ -81,7 +81,7 @@ class Sinker {
   }
 
   bool is_one_side(BlockId block) const {
-    const std::vector<BlockId>& predecessors = cfg_.predecessors[block];
+    const BlockList& predecessors = cfg_.predecessors[block];
     return predecessors.size() == 1 && !has_exception_edge(function_, function_.blocks[predecessors.front()]);
   }
 

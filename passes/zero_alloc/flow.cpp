@@ -246,9 +246,9 @@ size_t Flow::reached_count(BlockId block) const {
   return count;
 }
 
-std::vector<BlockId> Flow::live_successors(BlockId id) const {
+BlockList Flow::live_successors(BlockId id) const {
   const cmm::Block& block = code().blocks[id];
-  std::vector<BlockId> successors;
+  BlockList successors;
   if (reached_count(id) < block.instrs.size()) return successors;
   Summary last = effect(block.terminator());
   for (const Edge& edge : block.edges) {

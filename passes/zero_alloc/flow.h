@@ -84,7 +84,7 @@ class Flow {
   Summary effect(const cmm::Instr& instr) const { return effect_of(instr, function_, program_, summaries_); }
 
   // The targets of the edges by which a path that enters the block can leave it.
-  std::vector<BlockId> live_successors(BlockId block) const;
+  BlockList live_successors(BlockId block) const;
   // The graph of those edges.
   Cfg live_graph() const;
   // The instructions that the entry reaches, but for those that simply go on.

@@ -145,7 +145,7 @@ class FateFinder {
   // Derived comparisons compare a constant constructor with any value, as words.
   void find_numbers(const KnownValues& known) {
     auto incoming = incoming_edges(function_);
-    for (const std::vector<EdgePlace>& edges : incoming) {
+    for (const EdgePlaces& edges : incoming) {
       const Instr* last =
           edges.size() == 1 && edges[0].index == 0 ? &function_.blocks[edges[0].from].terminator() : nullptr;
       const Instr* test =
