@@ -6,6 +6,7 @@
 #include "ir/loops.h"
 #include "passes/opt/escapes.h"
 #include "passes/opt/heuristics.h"
+#include "passes/opt/retention.h"
 
 namespace miser::opt {
 namespace {
@@ -17,50 +18,15 @@ constexpr size_t most_words_in_frame = 128;  // A recursion a million deep must 
 
 bool makes_block(const Instr& instr) { return instr.is<Make>() || instr.is<MakeArray>(); }
 
-// Which types may hold a lazy value, other than through a closure.
-class LazyTypes {
- public:
-  explicit LazyTypes(const Types& types) : types_(types) {}
-
-  bool contains(TypeId id) {
-    std::vector<TypeId> met;
-    if (!search(id, met)) return false;
-    // Each of the others was judged before all that it reaches had been.
-    for (TypeId other : met) {
-      if (!known_[other]) known_.erase(other);
-    }
-    return true;
-  }
-
- private:
-  bool search(TypeId id, std::vector<TypeId>& met) {
-    auto [entry, is_new] = known_.try_emplace(id, false);
-    if (!is_new || types_[id].kind == Type::Kind::arrow) return entry->second;
-    met.push_back(id);
-    auto reaches = [&](TypeId part) { return search(part, met); };
-    auto has_such_field = [&](const ConstructorDeclaration& constructor) {
-      return std::ranges::any_of(constructor.fields, reaches, &FieldDeclaration::type);
-    };
-    const Declaration* declaration = types_.declaration_of(id);
-    return entry->second =
-               std::ranges::any_of(types_[id].arguments, reaches) ||
-               (declaration != nullptr && (types_[id].declaration() == declaration_of(Predefined::lazy) ||
-                                           std::ranges::any_of(declaration->constructors, has_such_field)));
-  }
-
-  const Types& types_;
-  std::map<TypeId, bool> known_;
-};
-
 class StackPlacer {
  public:
-  StackPlacer(Program& program, FunctionId id, FunctionEscapes& escapes, LazyTypes& lazy_types,
+  StackPlacer(Program& program, FunctionId id, FunctionEscapes& escapes, Retention& retention,
               Remarks& remarks)
       : program_(program),
         id_(id),
         function_(program.functions[id]),
         escapes_(escapes),
-        lazy_types_(lazy_types),
+        retention_(retention),
         remarks_(remarks),
         may_be_in_frame_(function_.types.size(), 0) {}
 
@@ -149,13 +115,6 @@ class StackPlacer {
     return bool(origin.inlined);
   }
 
-  // The frame is a root until the function returns, so it would keep every cell of a stream that starts
-  // there.
-  bool may_hold_stream(const Instr& make) const {
-    auto holds = [&](ValueId value) { return lazy_types_.contains(function_.types[value]); };
-    return holds(make.result()) || std::ranges::any_of(make.operands, holds);
-  }
-
   void place(Instr& make, Block& block, const FunctionEscapes& escapes) {
     size_t size = make.operands.size();
     bool is_promised = is_in_promised_call(make.origin);
@@ -167,8 +126,11 @@ class StackPlacer {
       explain(make, *obstacle);
       return remarks_.declined(make.origin, "this block stays in the heap: it {}", obstacle->text());
     }
-    if (may_hold_stream(make))
+    if (retention_.may_hold_stream(function_, make))
       return remarks_.declined(make.origin, "this block stays in the heap: it may hold a lazy value");
+    if (!is_promised && retention_.may_pile_up(id_, make))
+      return remarks_.declined(make.origin,
+                               "this block stays in the heap: each level of the recursion could keep a list");
     remarks_.done("blocks", make.origin, "this block goes on the stack: it is only lent to calls");
     has_placed_ = true;
     words_ += is_promised ? 0 : size;
@@ -218,7 +180,7 @@ class StackPlacer {
   FunctionId id_;
   Function& function_;
   FunctionEscapes& escapes_;
-  LazyTypes& lazy_types_;
+  Retention& retention_;
   Remarks& remarks_;
   Table<ValueId, uint8_t> may_be_in_frame_;  // Or may point there.
   std::map<BlockId, FunctionEscapes> escapes_in_loops_;
@@ -230,10 +192,10 @@ class StackPlacer {
 
 void move_blocks_to_stack(Program& program, const Sources& sources, Remarks& remarks) {
   Table<FunctionId, FunctionEscapes> escapes = find_escapes(program, sources);
-  LazyTypes lazy_types(program.types);
+  Retention retention(program, escapes);
   for (FunctionId id : program.functions.ids()) {
     remarks.function = id;
-    StackPlacer placer(program, id, escapes[id], lazy_types, remarks);
+    StackPlacer placer(program, id, escapes[id], retention, remarks);
     placer.explain_other_values();
     placer.run();
   }

@@ -1,0 +1,33 @@
+// Which blocks would keep too much alive if they lay in a frame.
+//
+// The frame is a root until its function returns, where a block in the heap dies at its last use. That is
+// safe for space (Appel, 1992) unless what the block points to can grow meanwhile, or the frames pile up.
+#pragma once
+
+#include <map>
+
+#include "passes/opt/escapes.h"
+
+namespace miser::opt {
+
+class Retention {
+ public:
+  Retention(const mir::Program& program, const Table<FunctionId, FunctionEscapes>& escapes);
+
+  // It would keep every cell of a stream that starts there.
+  bool may_hold_stream(const mir::Function& function, const mir::Instr& make);
+
+  // It may start a list or a tree, in a recursion that builds those. Such a function allocates anyway.
+  bool may_pile_up(FunctionId function, const mir::Instr& make) const;
+
+ private:
+  bool may_hold_lazy(mir::TypeId id, std::vector<mir::TypeId>& met);
+  bool builds_links(FunctionId id, const FunctionEscapes& escapes) const;
+
+  const mir::Program& program_;
+  std::map<mir::TypeId, bool> holds_lazy_;   // Other than through a closure.
+  Table<FunctionId, uint8_t> builds_links_;  // In the heap, on its way to a return.
+  Table<FunctionId, uint8_t> is_recursive_;
+};
+
+}  // namespace miser::opt
