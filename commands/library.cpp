@@ -5,11 +5,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <nlohmann/json.hpp>
 
 #include "commands/commands.h"
 #include "driver/exit_status.h"
+#include "driver/project/listing.h"
 #include "driver/report/columns.h"
 #include "driver/report/functions.h"
 #include "driver/runner.h"
@@ -27,9 +27,8 @@ namespace {
 std::vector<std::string> library_modules() {
   std::vector<std::string> modules;
   for (std::string_view file : library_file_names()) {
-    if (!file.ends_with(".ml") || file.starts_with("miser_")) continue;
-    modules.emplace_back(file.substr(0, file.rfind('.')));
-    modules.back()[0] = char(std::toupper(static_cast<unsigned char>(file[0])));
+    if (file.ends_with(".ml") && !file.starts_with("miser_"))
+      modules.push_back(project::module_name(std::string(file)));
   }
   return modules;
 }

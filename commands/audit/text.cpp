@@ -37,8 +37,7 @@ std::string promise_of(const Annotations& annotations) {
   const std::vector<Promise>& promises = annotations.promises;
   if (annotations.assumption) return "assumed";
   if (promises.empty()) return "";
-  bool is_strict = std::any_of(promises.begin(), promises.end(), [](const Promise& p) { return p.strict; });
-  return is_strict ? "strict" : "zero_alloc";
+  return std::ranges::any_of(promises, &Promise::strict) ? "strict" : "zero_alloc";
 }
 
 class Writer {

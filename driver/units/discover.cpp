@@ -1,8 +1,8 @@
 #include "driver/units/discover.h"
 
 #include <algorithm>
-#include <cctype>
 
+#include "driver/project/listing.h"
 #include "driver/units/load.h"
 #include "runtime/library_text.h"
 
@@ -15,10 +15,10 @@ std::optional<std::string> next_missing(const Compilation& compilation,
   std::optional<std::string> missing;
   auto listen = [&](std::string_view file_name) {
     if (!missing && file_name.ends_with(".ml")) {
-      std::string module(file_name.substr(0, file_name.rfind('.')));
-      module[0] = char(std::toupper(static_cast<unsigned char>(module[0])));
-      bool is_known = std::ranges::any_of(units, [&](const SourceUnit& unit) { return unit.name == module; });
-      if (!is_known && !find(compilation.options, module).empty()) missing = module;
+      std::string module = project::module_name(std::string(file_name));
+      if (std::ranges::count(units, module, &SourceUnit::name) == 0 &&
+          !find(compilation.options, module).empty())
+        missing = module;
     }
     return library_file(file_name);
   };

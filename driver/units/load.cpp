@@ -60,9 +60,8 @@ std::optional<std::string> change_in_sources(const std::string& path, const Unit
 }
 
 const SourceUnit* unit_named(const Compilation& compilation, std::string_view name) {
-  const std::vector<SourceUnit>& units = compilation.units;
-  auto unit = std::ranges::find_if(units, [&](const SourceUnit& other) { return other.name == name; });
-  return unit != units.end() ? &*unit : nullptr;
+  auto unit = std::ranges::find(compilation.units, name, &SourceUnit::name);
+  return unit != compilation.units.end() ? &*unit : nullptr;
 }
 
 // The file that the unit came from.
@@ -198,8 +197,7 @@ std::string find(const Options& options, const std::string& module) {
 bool reports_cycle(Compilation& compilation, const std::string& module, const std::string& user) {
   auto stored = compilation.stored_units.find(module);
   if (stored == compilation.stored_units.end()) return false;
-  const std::vector<Dependency>& needed = stored->second.dependencies;
-  if (std::ranges::none_of(needed, [&](const Dependency& one) { return one.name == user; })) return false;
+  if (std::ranges::count(stored->second.dependencies, user, &Dependency::name) == 0) return false;
   report(compilation, stored->second.path,
          fmt::format("is in a cycle of units: `{0}` uses `{1}`, and `{1}` uses `{0}`", user, module))
       .hint("one of the two must stop using the other: move what both need into a third unit");

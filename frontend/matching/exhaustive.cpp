@@ -26,8 +26,7 @@ class MatchChecker {
       if (auto* let = std::get_if<item::Let>(&item.node)) check_group(let->group);
     }
     for (const Expr& value : unit.all_exprs) check_expr(value);
-    std::stable_sort(warnings_.begin(), warnings_.end(),
-                     [](const Diagnostic& a, const Diagnostic& b) { return a.span < b.span; });
+    std::ranges::stable_sort(warnings_, {}, &Diagnostic::span);
     return std::move(warnings_);
   }
 

@@ -11,6 +11,7 @@
 #include "passes/borrow/report.h"
 #include "passes/borrow/tail_calls.h"
 #include "support/internal_error.h"
+#include "support/text.h"
 
 namespace miser::borrow {
 namespace {
@@ -241,15 +242,13 @@ class Analysis {
     for (auto [new_name, old_name] : comparison.renaming) {
       if (new_name != old_name) text += fmt::format("l{} = l{}, ", new_name.index, old_name.index);
     }
-    return fmt::format("{}after {} iteration{}", text, iterations, iterations == 1 ? "" : "s");
+    return text + "after " + so_many(iterations, "iteration");
   }
 
   void give_up(BlockId loop) {
     has_given_up_ = true;
-    std::string names;
-    for (VariableId variable : blocks_[loop].changing) {
-      names += fmt::format("{}`{}`", names.empty() ? "" : ", ", function_.variables[variable].name);
-    }
+    std::string names = separated(blocks_[loop].changing, ", ",
+                                  [&](VariableId id) { return "`" + function_.variables[id].name + "`"; });
     uint32_t passes = settings_.max_iterations;
     Diagnostic error{Severity::error, Code::borrow_limit, span_of(loop),
                      fmt::format("the borrow checker gave up on this loop after {} pass{}\nthat does not "
@@ -297,7 +296,7 @@ void check(mir::Program& program, const Settings& settings, Diagnostics& diagnos
       if (call && !findings.calls_lent_the_frame.contains(call->step)) make_tail_call(block, call->index);
     }
   }
-  for (auto& [span, error] : errors) diagnostics.error(error.code, span, {}) = error;
+  for (auto& [span, error] : errors) diagnostics.add(std::move(error));
 }
 
 Report find_merge_points(const mir::Program& program, const Settings& settings) {

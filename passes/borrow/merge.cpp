@@ -139,9 +139,7 @@ bool Joiner::convert(Environment& environment) {
 }
 
 void Joiner::reduce(Environment& environment) {
-  if (std::all_of(environment.entries.begin(), environment.entries.end(),
-                  [](const Entry& each) { return each.is_fixed; }))
-    return;
+  if (std::ranges::all_of(environment.entries, &Entry::is_fixed)) return;
   if (convert(environment)) trace("convert", environment);
   uint32_t before = log_.merges;
   if (settings_.merge_rules) {

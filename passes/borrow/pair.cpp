@@ -21,8 +21,7 @@ Items marked(const Items& items, Marker side) {
 
 const Value& part_of(const Value& value, std::string_view name) {
   static const Value symbolic;
-  auto found = std::find_if(value.parts.begin(), value.parts.end(),
-                            [&](const Part& part) { return part.name == name; });
+  auto found = std::ranges::find(value.parts, name, &Part::name);
   return found == value.parts.end() ? symbolic : found->value;
 }
 

@@ -2,14 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "support/text.h"
+
 namespace miser::borrow {
 namespace {
 
 using Kind = Value::Kind;
-
-void append(std::string& list, std::string_view separator, const std::string& item) {
-  list.append(list.empty() ? "" : separator).append(item);
-}
 
 std::string to_string(Item item) {
   std::string_view bar = item.marker == Marker::none ? "" : item.marker == Marker::left ? "|" : "¦";
@@ -30,10 +28,8 @@ std::string to_string(const Value& value) {
   if (value.kind == Kind::symbolic) return "s";
   if (value.kind == Kind::bottom) return "⊥";
   if (value.kind == Kind::expanded) {
-    std::string parts;
-    for (const Part& part : value.parts)
-      append(parts, ", ", fmt::format("{}: {}", part.name, to_string(part.value)));
-    return "{" + parts + "}";
+    auto named = [](const Part& part) { return part.name + ": " + to_string(part.value); };
+    return "{" + separated(value.parts, ", ", named) + "}";
   }
   std::string head = to_string(Item{value.is_loan(), value.loan, value.is_mutable()});
   bool is_bare = value.kind == Kind::mutable_loan || value.kind == Kind::shared_borrow;
@@ -42,9 +38,7 @@ std::string to_string(const Value& value) {
 }
 
 std::string to_string(const Items& items) {
-  std::string text;
-  for (Item item : items) append(text, ", ", to_string(item));
-  return text;
+  return separated(items, ", ", [](Item item) { return to_string(item); });
 }
 
 std::string to_string(const Entry& entry) {
@@ -53,12 +47,11 @@ std::string to_string(const Entry& entry) {
 }
 
 std::string to_string(const Environment& environment, const llbc::Function& function) {
-  std::string text;
-  for (const auto& [variable, value] : environment.variables) {
-    append(text, "; ", name_of(variable, function) + " -> " + to_string(value));
-  }
-  for (const Entry& entry : environment.entries) append(text, "; ", to_string(entry));
-  return text;
+  std::vector<std::string> parts;
+  for (const auto& [variable, value] : environment.variables)
+    parts.push_back(name_of(variable, function) + " -> " + to_string(value));
+  for (const Entry& entry : environment.entries) parts.push_back(to_string(entry));
+  return separated(parts, "; ");
 }
 
 }  // namespace miser::borrow

@@ -17,9 +17,9 @@ class Renaming {
 
   bool match(const Value& before, const Value& after) {
     if (before.kind != after.kind || (before.loan && !match(before.loan, after.loan))) return false;
-    return std::equal(
-        before.parts.begin(), before.parts.end(), after.parts.begin(), after.parts.end(),
-        [&](const Part& a, const Part& b) { return a.name == b.name && match(a.value, b.value); });
+    return std::ranges::equal(before.parts, after.parts, [&](const Part& a, const Part& b) {
+      return a.name == b.name && match(a.value, b.value);
+    });
   }
 
   // An id that occurs in no variable and no fixed entry matches nothing.
@@ -38,9 +38,8 @@ class Renaming {
 };
 
 bool is_tied_to(const Value& value, const Items& abstraction) {
-  Items items = items_in(value);
-  return std::any_of(items.begin(), items.end(),
-                     [&](Item item) { return abstraction.contains(item.counterpart()); });
+  return std::ranges::any_of(items_in(value),
+                             [&](Item item) { return abstraction.contains(item.counterpart()); });
 }
 
 }  // namespace

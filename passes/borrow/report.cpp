@@ -44,8 +44,7 @@ std::set<VariableId> assigned_in(Span loop, const llbc::Function& function) {
   std::set<VariableId> variables;
   for (const llbc::Step& step : function.steps) {
     const auto* assign = step.as<llbc::step::Assign>();
-    bool is_inside = loop.begin <= step.span.begin && step.span.end <= loop.end;
-    if (assign && assign->is_reassignment && is_inside) variables.insert(assign->place.root);
+    if (assign && assign->is_reassignment && encloses(loop, step.span)) variables.insert(assign->place.root);
   }
   return variables;
 }

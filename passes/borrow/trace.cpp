@@ -8,17 +8,12 @@
 #include "passes/borrow/joiner.h"
 #include "passes/borrow/pools.h"
 #include "passes/borrow/print.h"
+#include "support/text.h"
 
 namespace miser::borrow {
 namespace {
 
 using Words = std::vector<std::string>;
-
-std::string listed(const Words& words, std::string_view separator) {
-  std::string text;
-  for (const std::string& word : words) text.append(text.empty() ? "" : separator).append(word);
-  return text;
-}
 
 // The variables that keep or carry a borrow from the entry. None unless it is a pool.
 Words users_of_pool(const Entry& entry, const Environment& environment, const llbc::Function& function) {
@@ -120,7 +115,7 @@ std::string describe_captures(const llbc::Function& function) {
     bool is_mutable = function.variables[input.borrow.temporary].borrows.front().is_mutable;
     captures.push_back((is_mutable ? "&mut " : "&") + function.variables[input.lender].name);
   }
-  return listed(captures, ", ");
+  return separated(captures, ", ");
 }
 
 void Joiner::turn_to(Marker side, const Environment& before) {
@@ -146,10 +141,10 @@ void Joiner::trace(std::string_view label, const Environment& environment, std::
   Words pools;
   for (Holder& holder : step.environment) {
     holder.is_changed = holder.kind == Holder::Kind::pool;
-    if (holder.is_changed) pools.push_back(holder.name + " of " + listed(holder.variables, ", "));
+    if (holder.is_changed) pools.push_back(holder.name + " of " + separated(holder.variables, ", "));
   }
   step.label = "pools";
-  step.text = listed(pools, "; ");
+  step.text = separated(pools, "; ");
   if (!pools.empty()) log_.trace.push_back(std::move(step));
 }
 

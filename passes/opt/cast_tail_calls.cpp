@@ -4,6 +4,7 @@
 #include <set>
 
 #include "ir/edit.h"
+#include "ir/llbc.h"
 #include "passes/opt/parameter_webs.h"
 
 namespace miser::opt {
@@ -29,21 +30,28 @@ bool is_only_cast_and_returned(const Instr& call, const Block* block, const Func
   }
 }
 
-// A borrow or a closure may lie in the frame. So may whatever is computed from one, if its type allows.
+// The blocks in the frame, and whatever is computed from one, if its type allows it to be one. The address of
+// a borrowed variable is always a borrow or a `word`.
 std::set<ValueId> frame_addresses(const Function& function, const Types& types) {
   std::set<ValueId> found;
+  std::set<TypeId> other_blocks;
+  for (const Block& block : function.blocks) {
+    for (const Instr& instr : block.instrs) {
+      if (!instr.is<MakeInSlot>() && !(instr.is<MakeClosure>() && instr.as<MakeClosure>()->is_in_frame))
+        continue;
+      found.insert(instr.result());
+      if (TypeId type = function.types[instr.result()]; !llbc::is_borrow(type, types))
+        other_blocks.insert(type);
+    }
+  }
   auto is_found = [&](ValueId value) { return found.contains(value); };
   auto may_be_one = [&](TypeId type) {
-    return types.is_unknown(type) || std::ranges::any_of(found, [&](ValueId other) {
-             return !types.is_unknown(function.types[other]) && types.agree(function.types[other], type);
-           });
+    return type == word_type || llbc::is_borrow(type, types) ||
+           std::ranges::any_of(other_blocks, [&](TypeId block) { return types.agree(block, type); });
   };
-  for (size_t known = SIZE_MAX; std::exchange(known, found.size()) != found.size();) {
+  for (size_t known = 0; std::exchange(known, found.size()) != found.size();) {
     for (const Block& block : function.blocks) {
       for (const Instr& instr : block.instrs) {
-        const auto* closure = instr.as<MakeClosure>();
-        if (instr.is<MakeInSlot>() || (closure != nullptr && closure->is_in_frame))
-          found.insert(instr.result());
         if (std::ranges::none_of(instr.operands, is_found)) continue;
         for (ValueId result : instr.results) {
           if (instr.is<Coerce>() || may_be_one(function.types[result])) found.insert(result);

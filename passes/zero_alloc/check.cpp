@@ -87,8 +87,7 @@ Diagnostic error_for(const Obligation& obligation, Explanation explanation, cons
 // Two applications of a functor can break its promise in just the same way.
 bool say_the_same(const Diagnostic& a, const Diagnostic& b) {
   auto same_note = [](const Note& x, const Note& y) { return x.span == y.span && x.message == y.message; };
-  return a.span == b.span && a.message == b.message &&
-         std::equal(a.notes.begin(), a.notes.end(), b.notes.begin(), b.notes.end(), same_note);
+  return a.span == b.span && a.message == b.message && std::ranges::equal(a.notes, b.notes, same_note);
 }
 
 // The outermost loops written in the function itself that can allocate and then go round again.

@@ -195,9 +195,7 @@ bool Witnesses::enters_copy_of_itself(const Chain& chain) const {
 }
 
 std::vector<Chain> Witnesses::chains(FunctionId function, const std::vector<Outcome>& forbidden) {
-  auto is_forbidden = [&](Outcome outcome) {
-    return std::ranges::find(forbidden, outcome) != forbidden.end();
-  };
+  auto is_forbidden = [&](Outcome outcome) { return std::ranges::count(forbidden, outcome) > 0; };
   std::vector<Chain> chains;
   for (const Witness& witness : witnesses_[function]) {
     if (is_forbidden(witness.outcome)) chains.push_back(follow(witness));

@@ -9,6 +9,13 @@ let[@inline never] rec down n (seen : int list) : int =
   if n = 0 then List.length latest else Obj.magic (again (n - 1) latest)
 and[@inline never] again n seen : string = Obj.magic (down n seen)
 
+let[@inline never] rec carry n item : int =
+  let mutable kept = item in
+  let mutable spare = item in
+  Borrow.swap (&mut kept) (&mut spare);
+  if n = 0 then 2 else Obj.magic (onward (n - 1) kept)
+and[@inline never] onward n item : string = Obj.magic (carry n item)
+
 let[@inline never] lent n : int =
   let mutable x = n in
   Obj.magic (read (&x))
@@ -18,4 +25,4 @@ let[@inline never] captured n : int =
   x <- x + 1;
   Obj.magic (call (fun y -> x + y))
 
-let () = Printf.printf "%d %d %d\n" (down 40_000_000 []) (lent 4) (captured 7)
+let () = Printf.printf "%d %d %d %d\n" (down 40_000_000 []) (carry 40_000_000 "a") (lent 4) (captured 7)
