@@ -2,14 +2,16 @@
 #include "runtime/library_text.h"
 
 // library_files.inc, which CMake writes, has a line LIBRARY_FILE(identifier, "name", "path") for each file.
-#define LIBRARY_FILE(identifier, name, path)           \
-  asm(".pushsection .rodata\n"                         \
-      "library_" #identifier "_begin: .incbin \"" path \
-      "\"\n"                                           \
-      "library_" #identifier                           \
-      "_end: .byte 0\n"                                \
-      ".popsection");                                  \
-  extern "C" const char library_##identifier##_begin[], library_##identifier##_end[];
+// The labels are local, so they must not be reached through the global offset table.
+#define LIBRARY_FILE(identifier, name, path)                                          \
+  asm(".pushsection .rodata\n"                                                        \
+      "library_" #identifier "_begin: .incbin \"" path                                \
+      "\"\n"                                                                          \
+      "library_" #identifier                                                          \
+      "_end: .byte 0\n"                                                               \
+      ".popsection");                                                                 \
+  extern "C" [[gnu::visibility("hidden")]] const char library_##identifier##_begin[], \
+      library_##identifier##_end[];
 #include "library_files.inc"
 #undef LIBRARY_FILE
 

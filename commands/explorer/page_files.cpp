@@ -2,6 +2,7 @@
 #include "commands/explorer/page_files.h"
 
 // page_files.inc, which CMake writes, has a line PAGE_FILE(identifier, "name", "path") for each file.
+// The labels are local, so they must not be reached through the global offset table.
 #define PAGE_FILE(identifier, name, path)           \
   asm(".pushsection .rodata\n"                      \
       "page_" #identifier "_begin: .incbin \"" path \
@@ -9,7 +10,7 @@
       "page_" #identifier                           \
       "_end: .byte 0\n"                             \
       ".popsection");                               \
-  extern "C" const char page_##identifier##_begin[], page_##identifier##_end[];
+  extern "C" [[gnu::visibility("hidden")]] const char page_##identifier##_begin[], page_##identifier##_end[];
 #include "page_files.inc"
 #undef PAGE_FILE
 
