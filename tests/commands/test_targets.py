@@ -7,6 +7,7 @@ import signal
 import subprocess
 import time
 import unittest
+from typing import Any
 
 from harness import HAS_CROSS_TOOLS, HELLO, HOST_TARGET, MISER, OTHER_PROCESSOR, OTHER_TARGET, CommandTest, Result
 
@@ -55,8 +56,9 @@ class WithoutTools(CommandTest):
 
 @unittest.skipUnless(HAS_CROSS_TOOLS, "`./dev cross` fetches the cross tools")
 class Emulated(CommandTest):
-    def assert_as_on_host(self, *words: str, **options: object) -> Result:
-        native, emulated = (self.miser(*words[:1], *flags, *words[1:], **options) for flags in [[], [OTHER]])
+    def assert_as_on_host(self, command: str, *words: str, **options: Any) -> Result:
+        native = self.miser(command, *words, **options)
+        emulated = self.miser(command, OTHER, *words, **options)
         self.assertEqual((emulated.returncode, emulated.stdout, emulated.stderr),
                          (native.returncode, native.stdout, native.stderr))
         return emulated

@@ -21,3 +21,4 @@ let () =
     let rec forever () = churn (); forever () in
     forever ()
   with Alarm -> print_endline "alarm"
+(* varies: counts, with when the collector runs *)

@@ -57,3 +57,4 @@ let () =
   let before = Unix.alarm 1000 in
   let is_set = (Unix.getitimer ITIMER_REAL).it_value > 1. in
   Printf.printf "%d %b %b\n" before is_set (Unix.alarm 0 > 1)
+(* varies: counts, with when a signal comes *)

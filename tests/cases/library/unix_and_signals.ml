@@ -71,3 +71,4 @@ let () =
     ignore (create_process "sh" [| "sh"; "-c"; "kill -INT $PPID" |] stdin stdout stderr);
     print_endline (input_line reading)
   with Sys.Break -> print_endline "interrupted"
+(* varies: output, as under qemu-user `posix_spawn` cannot report a missing program *)

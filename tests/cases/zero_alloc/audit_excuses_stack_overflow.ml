@@ -8,3 +8,4 @@ let[@inline never] pair n = (n, twice n)
 let () =
   (try print_int (deep 0) with Stack_overflow -> print_string "overflow ");
   print_int (snd (Sys.opaque_identity (pair (Sys.opaque_identity 4))))
+(* varies: counts, with the size of a frame *)
