@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "ir/edit.h"
 #include "passes/opt/heuristics.h"
@@ -131,14 +132,20 @@ class DestinationPasser {
   std::optional<Context> context_of(Function& function, const Function& before, BlockId id, size_t position) {
     Context context{.whole = before.blocks[id].instrs[position].result()};
     std::map<ValueId, ValueId> renamed;
+    std::set<ValueId>
+        enclosed;  // The result and the blocks round it, but for the outermost. Each has one use.
     auto rename = [&](Values values) {
       for (ValueId& value : values) value = renamed.try_emplace(value, value).first->second;
       return values;
     };
+    auto is_enclosed = [&](ValueId value) { return enclosed.contains(value); };
     for (size_t jumps = 0; ++position < before.blocks[id].instrs.size();) {
       Instr instr = before.blocks[id].instrs[position];
       instr.operands = rename(instr.operands);
       auto use = std::find(instr.operands.begin(), instr.operands.end(), context.whole);
+      if (std::ranges::any_of(instr.operands, is_enclosed) ||
+          std::ranges::count(instr.operands, context.whole) > 1)
+        return std::nullopt;
       if (instr.is<Return>()) return use == instr.operands.end() ? std::nullopt : std::optional(context);
       if (instr.is<Jump>()) {
         if (++jumps > before.blocks.size()) break;  // They go round for ever.
@@ -162,7 +169,7 @@ class DestinationPasser {
       if (use != instr.operands.end()) {
         if (!instr.is<Make>()) return std::nullopt;
         if (!context.hole) open_hole(function, instr, uint32_t(use - instr.operands.begin()), context);
-        context.whole = made;
+        enclosed.insert(std::exchange(context.whole, made));
       }
       context.instrs.push_back(std::move(instr));
     }

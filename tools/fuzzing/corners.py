@@ -198,6 +198,7 @@ class CornerGenerator(TemporaryGenerator):
             (of("list", item), item, "[ $ ]", f"if $? then {call} else $ :: (note 5; {call})"),
             (of("list", item), item, "[]", f"let {name}_ = $ in if $? then {call} else {name}_ :: {call}"),
             (of("list", INT), INT, "[ $ ]", f"({count} * 3) :: {call}"),
+            (TREE, INT, "One $", f"let {name}_ = {call} in Two (Two ({name}_, Nil), {name}_)"),
             (TREE, INT, "One $", f"Two ({call}, One $)"), (TREE, INT, "Nil", f"Two (One $, Two ({call}, One $))")])
         inner = replace(scope.bind((count, INT)).looped(3), depth=min(scope.depth, 1))
         attribute = self.random.choice(["[@tail_mod_cons]", "[@tail_mod_cons]", ""])
