@@ -132,8 +132,7 @@ class DestinationPasser {
   std::optional<Context> context_of(Function& function, const Function& before, BlockId id, size_t position) {
     Context context{.whole = before.blocks[id].instrs[position].result()};
     std::map<ValueId, ValueId> renamed;
-    std::set<ValueId>
-        enclosed;  // The result and the blocks round it, but for the outermost. Each has one use.
+    std::set<ValueId> enclosed;  // The result and the inner blocks round it. Each may have only one use.
     auto rename = [&](Values values) {
       for (ValueId& value : values) value = renamed.try_emplace(value, value).first->second;
       return values;
