@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 
+#include "ir/builder.h"
 #include "ir/edit.h"
 #include "passes/opt/heuristics.h"
 
@@ -215,16 +216,22 @@ class DestinationPasser {
   std::map<std::tuple<FunctionId, ShapeId, uint32_t>, FunctionId> fillers_;
 };
 
-// It calls itself until the stack overflows.
-FunctionId add_endless_recursion(Program& program, const Identity& identity, Origin origin) {
-  FunctionId id(program.functions.size());
-  Function function;
-  function.identity.name = identity.name + ".(overflow)";
-  function.results = {unit_type};
-  ValueId result = function.add_value(unit_type), kept = function.add_value(unit_type);
-  function.blocks[function.add_block()].instrs = {
-      {Call{id}, {}, {result}, origin}, {Opaque{}, {result}, {kept}, origin}, {Return{}, {kept}, {}, origin}};
-  return program.functions.add(std::move(function));
+// It calls itself until the stack overflows. It seems able to return, as the recursion that it stands for
+// was: the zero-alloc check would take it for an endless loop otherwise.
+FunctionId add_deep_recursion(Program& program, const Identity& identity, Origin origin) {
+  FunctionId id = program.functions.add({});
+  Builder code(program.functions[id]);
+  code.function.identity.name = identity.name + ".(overflow)";
+  code.function.results = {count_type};
+  code.origin = origin;
+  BlockId deeper = code.function.add_block(), done = code.function.add_block();
+  ValueId one = code.value(Literal{program.constants.integer(1)}, {}, count_type);
+  code.branch(code.value(Opaque{}, {one}, count_type), deeper, done);
+  code.block = deeper;
+  code.finish(Return{}, {code.value(Opaque{}, {code.value(Call{id}, {}, count_type)}, count_type)});
+  code.block = done;
+  code.finish(Return{}, {one});
+  return id;
 }
 
 // The loop gets a last parameter, which counts down.
@@ -253,8 +260,8 @@ void limit_turns(Function& builder, FunctionId loop_id, Program& program) {
       std::exchange(entry.instrs, {{Literal{program.constants.integer(1)}, {}, {one}, origin},
                                    {Primitive{Operator::int_sub}, {turns, one}, {left}, origin},
                                    {Branch{}, {left}, {}, origin}});
-  Call call{add_endless_recursion(program, builder.identity, origin)};
-  loop.blocks[overflow].instrs = {{call, {}, {loop.add_value(unit_type)}, origin},
+  Call call{add_deep_recursion(program, builder.identity, origin)};
+  loop.blocks[overflow].instrs = {{call, {}, {loop.add_value(count_type)}, origin},
                                   {Unreachable{}, {}, {}, origin}};
   sort_blocks(loop);
 }

@@ -17,6 +17,7 @@ let rec shared n = if n = 0 then Leaf else let t = shared (n - 1) in Fork (t, t)
 let rec shared_deeper n = if n = 0 then Leaf else let t = shared_deeper (n - 1) in Fork (Fork (Leaf, t), t)
 let rec forks = function Leaf -> 0 | Fork (a, b) -> 1 + forks a + forks b
 let rec endless n = n :: endless (n + 1)
+let[@zero_alloc] checked n = if n < 0 then failwith (string_of_int (List.length (range n 0))) else n
 let show l = print_endline (String.concat " " (List.map string_of_int l))
 
 let () =
