@@ -278,6 +278,7 @@ void check_weak_pointers() {
   RESULT(collect, unit);
   EXPECT_LT(RESULT(free_bytes, unit), RESULT(heap_bytes, unit));
   EXPECT_EQ(RESULT(due_finalisers, unit), n(0));
+  EXPECT_GT(RESULT(watch_collections, unit), n(0));
   EXPECT_EQ(fields(RESULT(weak_get, slots, n(0)))[0], pair);
   const Word copy = RESULT(shallow_copy, pair);
   EXPECT_NE(copy, pair);
