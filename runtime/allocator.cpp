@@ -180,10 +180,18 @@ void miser_fill_magazine(int number) {
   collect_if_stressed();
   if (nursery::is_round_over()) nursery::end_round(top_of_stack);
   const int least = number < layout::magazine_count ? layout::least_refill_cells : 1;
+  int collections = 0;
   for (int64_t count = 0; (count = nursery::fill(number)) < least;) {
     if (count > 0) continue;
+    // If every free list between two collections was too short, Boehm would give the same ones for ever.
+    if (collections == 2) {
+      if (!GC_expand_hp(page_bytes)) raise_out_of_memory();
+      collections = 0;
+    }
     const int64_t granules = nursery::cell_bytes_in(number) / layout::granule_bytes;
+    const GC_word last_collection = GC_get_gc_no();
     nursery::adopt(take_from_boehm(granules, nursery::contents_in(number)), number);
+    collections += int(GC_get_gc_no() != last_collection);
   }
 }
 

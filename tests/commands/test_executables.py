@@ -56,6 +56,18 @@ class Memory(ExecutableTest):
             result = self.command(self.build(source, level), limits={resource.RLIMIT_AS: 100 * MEGABYTE})
             self.assertEqual(self.output(result), "full", level)
 
+    def test_a_full_heap_with_a_few_holes_in_each_page_is_exhausted(self) -> None:
+        program = self.build("""
+            let kept = Array.make 2_000_000 Bytes.empty
+            let fill first last = for i = first to last do kept.(i) <- Bytes.create 236 done
+            let () =
+              fill 0 19_999;
+              for i = 0 to 19_999 do if i mod 16 < 3 then kept.(i) <- Bytes.empty done;
+              Gc.full_major ();
+              try fill 20_000 1_999_999 with Out_of_memory -> print_string "full" """)
+        limits = {resource.RLIMIT_AS: 200 * MEGABYTE, resource.RLIMIT_CPU: 30}
+        self.assertEqual(self.output(self.command(program, limits=limits)), "full")
+
     def test_the_collector_ignores_its_own_variables(self) -> None:
         program = self.build("let () = for _ = 1 to 99 do ignore (Sys.opaque_identity (List.init 100_000 Fun.id)) done")
         for setting in ["GC_ENABLE_INCREMENTAL=1", "GC_FIND_LEAK=1", "GC_DONT_GC=1", "GC_MAXIMUM_HEAP_SIZE=100000",
