@@ -33,11 +33,11 @@ Retention::Retention(const Program& program, const Table<FunctionId, FunctionEsc
       is_recursive_(program.functions.size(), 0) {
   DirectCalls calls(program);
   for (const std::vector<FunctionId>& members : calls.components) {
-    bool builds = std::ranges::any_of(members, [&](FunctionId id) { return builds_links(id, escapes[id]); });
-    for (FunctionId id : members) {
-      builds_links_[id] = uint8_t(builds);
+    calls.solve(members, [&](FunctionId id) {
+      return builds_links(id, escapes[id]) && std::exchange(builds_links_[id], 1) == 0;
+    });
+    for (FunctionId id : members)
       is_recursive_[id] = uint8_t(members.size() > 1 || std::ranges::count(calls.callers[id], id) > 0);
-    }
   }
 }
 
