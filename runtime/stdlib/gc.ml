@@ -32,7 +32,16 @@ open struct
     match !due with [] -> () | (finalise, value) :: rest -> due := rest; finalise value; run_finalisers ()
 
   let rec ring = function [] -> () | alarm :: rest -> alarm.ring (); ring rest
-  let watch () = Miser_posix.after_each_collection (fun _ -> run_finalisers (); ring !alarms)
+  let rung_at = ref 0
+
+  (* A collection that an alarm makes, as by [stat], rings none: there would be no end to that. *)
+  let ring_once () =
+    if collections () > !rung_at then
+      match ring !alarms with
+      | () -> rung_at := collections ()
+      | exception failure -> rung_at := collections (); raise failure
+
+  let watch () = Miser_posix.after_each_collection (fun _ -> run_finalisers (); ring_once ())
 end
 
 let finalise f x = watch (); register f x; Miser_posix.run_handlers ()
