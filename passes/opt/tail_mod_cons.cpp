@@ -17,7 +17,7 @@ using namespace mir;
 constexpr TypeId unit_type = Types::of(Predefined::unit);
 constexpr TypeId count_type = Types::of(Predefined::int_);
 constexpr size_t largest_list_builder = 120;
-constexpr int64_t most_turns = 1 << 24;  // The stack has no room for more calls than this.
+constexpr int64_t most_turns = 1 << 25;  // About as many calls as the stack has room for.
 
 // A field that is still to be written.
 struct Hole {
