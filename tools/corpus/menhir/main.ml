@@ -5,10 +5,14 @@ module I = MenhirInterpreter
 
 let some_tokens = [ NUMBER 0.; NAME "x"; LET; IN; EQUAL; PLUS; TIMES; OPEN; CLOSE; END ]
 
+(* The numbers of `Random` depend on OCaml's version. *)
+let seed = ref 1
+let random bound = seed := ((!seed * 1103515245) + 12345) land 0x7fffffff; (!seed lsr 8) mod bound
+
 let rec term depth =
-  let name () = NAME (String.make 1 "xyz".[Random.int 3]) in
-  match Random.int (if depth = 0 then 2 else 6) with
-  | 0 -> [ NUMBER (Random.float 2.) ]
+  let name () = NAME (String.make 1 "xyz".[random 3]) in
+  match random (if depth = 0 then 2 else 6) with
+  | 0 -> [ NUMBER (float (random 2000) /. 1000.) ]
   | 1 -> [ name () ]
   | 2 -> (OPEN :: term (depth - 1)) @ [ CLOSE ]
   | 3 -> [ LET; name (); EQUAL ] @ term (depth - 1) @ (IN :: term (depth - 1))
@@ -35,7 +39,7 @@ let explain before _ =
 
 let () =
   for _ = 1 to 20_000 do
-    let tokens = Queue.of_seq (List.to_seq (List.filter (fun _ -> Random.int 100 > 0) (term 7))) in
+    let tokens = Queue.of_seq (List.to_seq (List.filter (fun _ -> random 100 > 0) (term 7))) in
     let next () = (Option.value (Queue.take_opt tokens) ~default:END, Lexing.dummy_pos, Lexing.dummy_pos) in
     print_endline
       (I.loop_handle_undo (fun value -> string_of_float (value [])) explain next (Incremental.line Lexing.dummy_pos))

@@ -1,7 +1,9 @@
 (* What ocamldep does with each of the given files, and then the file as Pprintast prints it. *)
 
 let process file =
-  let lexbuf = Lexing.from_string (In_channel.with_open_bin file In_channel.input_all) in
+  let channel = open_in_bin file in
+  let lexbuf = Lexing.from_string (really_input_string channel (in_channel_length channel)) in
+  close_in channel;
   Location.init lexbuf (Filename.basename file);
   let structure = Parse.implementation lexbuf in
   Ast_invariants.structure structure;

@@ -5,8 +5,9 @@ let indent style file =
     { IndentPrinter.std_output with
       config = IndentConfig.update_from_string IndentConfig.default style;
       kind = IndentPrinter.Print (fun text () -> print_string text) } in
-  In_channel.with_open_bin file (fun channel ->
-      IndentPrinter.proceed output (Nstream.of_channel channel) IndentBlock.empty ())
+  let channel = open_in_bin file in
+  IndentPrinter.proceed output (Nstream.of_channel channel) IndentBlock.empty ();
+  close_in channel
 
 let () =
   let files = List.tl (Array.to_list Sys.argv) in

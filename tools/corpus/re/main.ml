@@ -1,7 +1,11 @@
 (* Searches, splits and rewrites the given files, with each of the library's syntaxes. *)
 
+let read file =
+  let channel = open_in_bin file in
+  Fun.protect ~finally:(fun () -> close_in channel) (fun () -> really_input_string channel (in_channel_length channel))
+
 let files = List.tl (Array.to_list Sys.argv)
-let texts = List.map (fun file -> In_channel.with_open_bin file In_channel.input_all) files
+let texts = List.map read files
 
 let patterns =
   [ ("definitions", Re.Perl.compile_pat ~opts:[ `Multiline ] {|^(let|and)\s+(rec\s+)?([a-z_]\w*)|});
