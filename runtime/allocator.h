@@ -39,7 +39,8 @@ inline Word* allocate(int64_t words, Contents contents) {
     layout::Magazine& magazine = miser_heap.magazines[number];
     if (magazine.count == 0) miser_fill_magazine(number);
     cell = reinterpret_cast<Word*>(magazine.cells[--magazine.count]);
-    cell[2 * granules - 1] = 0;  // It may be padding, where a stale pointer would keep garbage alive.
+    // It may be padding, where a stale pointer would keep garbage alive.
+    if (contents == Contents::scanned) cell[2 * granules - 1] = 0;
   }
   miser_allocations += 1;
   miser_allocated_bytes += granules * layout::granule_bytes;

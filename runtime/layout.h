@@ -42,7 +42,7 @@ inline constexpr int data_offset = 8;
 inline constexpr int64_t max_array_length = (int64_t(1) << 54) - 1;
 inline constexpr int64_t max_string_length = max_array_length * word_bytes - 1;
 
-constexpr int64_t string_words(int64_t length) { return 2 + length / word_bytes; }
+constexpr int64_t string_words(int64_t length) { return 2 + (length >> 3); }
 
 // A closure is [code, arity, captures...].
 inline constexpr int closure_code_word = 0;
@@ -231,7 +231,7 @@ struct Magazine {
   Word cells[max_page_cells];
 };
 
-constexpr int64_t granules_for(int64_t words) { return (words + 1) / 2; }
+constexpr int64_t granules_for(int64_t words) { return (words + 1) >> 1; }
 constexpr int magazine_number(Contents contents, int64_t granules) {
   return int(contents) * max_inline_granules + int(granules) - 1;
 }
@@ -252,8 +252,8 @@ inline constexpr char remember_symbol[] = "miser_remember";
 constexpr uint16_t page_hash(Word address) { return uint16_t(address >> page_shift); }
 
 struct Heap {
-  const Word** remembered;  // Where the next slot goes. If that is the end, slots have been lost.
-  const Word** remembered_end;
+  const Word** remembered;      // Where the next slot goes. If that is the end, slots have been lost.
+  const Word** remembered_end;  // After it lie some of the slots again, by their addresses: see nursery.h.
   Magazine magazines[magazine_count];
   uint16_t young_pages[1 << 16];  // By page_hash(): a page's number in the nursery, or 0.
 };

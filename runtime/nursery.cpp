@@ -70,7 +70,7 @@ struct Nursery {
   int rounds_in_a_row;
   int rounds_aside;  // That are yet to come.
   int last_rounds_aside;
-  const Word* remembered[1 + most_remembered];  // The first is null.
+  const Word* remembered[most_remembered + recent_slot_count];
   Range unscanned[most_round_bytes / too_many_survivors / layout::granule_bytes];
 };
 
@@ -111,22 +111,27 @@ int64_t mark(Range range, int64_t allowance) {
   }
 }
 
-// The same from the roots. Its own frame is below those that hold the program's registers. A slot in a young
-// cell is no root, and is forgotten.
+void remember_only_up_to(const Word** end) {
+  miser_heap.remembered = end;
+  std::fill_n(miser_heap.remembered_end, recent_slot_count, nullptr);
+}
+
+// The same from the roots. Its own frame is below those that hold the program's registers. A slot is
+// forgotten unless it is outside the young cells and points to one.
 [[gnu::noinline]] int64_t mark_survivors(const Word* stack_top, int64_t allowance) {
   const Range stack{static_cast<Word*>(__builtin_frame_address(0)), stack_top};
   allowance -= (stack.end - stack.next) * layout::word_bytes / 2;
   if (allowance < 0 || miser_heap.remembered == miser_heap.remembered_end) return -1;
   for (Page& page : pages()) page.free = page.young;
   allowance = mark(stack, allowance);
-  const std::span slots(state->remembered + 1, miser_heap.remembered);
+  const std::span slots(state->remembered, miser_heap.remembered);
   const Word** kept = slots.data();
   for (const Word* slot : slots) {
-    if (page_if<&Page::young>(word(slot))) continue;
+    if (page_if<&Page::young>(word(slot)) || !page_if<&Page::young>(*slot)) continue;
     *kept++ = slot;
     if (page_if<&Page::free>(*slot) && (allowance = mark({slot, slot + 1}, allowance)) < 0) break;
   }
-  miser_heap.remembered = kept;
+  remember_only_up_to(kept);
   return allowance;
 }
 
@@ -163,6 +168,27 @@ void leave_survivors_young() {
   for (Page& page : pages()) page.next_unused = std::exchange(state->unused[page.magazine], &page);
 }
 
+// Pushes cells that lie side by side, two at a time.
+Word* push_run(Word* top, Word first, int64_t count, Word bytes) {
+  using Pair [[gnu::vector_size(16)]] = Word;
+  Pair cells{first, first + bytes};
+#pragma GCC unroll 4
+  for (int64_t offset = 0; offset < count; offset += 2, cells += 2 * bytes)
+    std::memcpy(top + offset, &cells, sizeof cells);
+  return top + count;
+}
+
+// Boehm links the cells of a fresh page from the last to the first. Checking that is quicker than following
+// the links, as no load waits for the one before. Gives how many cells there are, or 0 if it is any other
+// list.
+int64_t count_fresh_page(Word list, Word bytes) {
+  int64_t count = 1;
+  for (; list % page_bytes != 0; list -= bytes, ++count) {
+    if (fields(list)[0] != list - bytes) return 0;
+  }
+  return fields(list)[0] == 0 ? count : 0;
+}
+
 void fill_from(const Page& page, layout::Magazine& magazine) {
   Word* top = magazine.cells;
   const Word bytes = page.cell_bytes;
@@ -170,13 +196,7 @@ void fill_from(const Page& page, layout::Magazine& magazine) {
     const Word first = page.cell(uint64_t(index) * 64);
     uint64_t bits = page.free[index];
     if ((bits & (bits + 1)) == 0) {  // No holes: the usual case.
-      using Pair [[gnu::vector_size(16)]] = Word;
-      Pair cells{first, first + bytes};
-      const int count = std::countr_one(bits);
-#pragma GCC unroll 4
-      for (int offset = 0; offset < count; offset += 2, cells += 2 * bytes)
-        std::memcpy(top + offset, &cells, sizeof cells);
-      top += count;
+      top = push_run(top, first, std::countr_one(bits), bytes);
     } else {
       for (; bits != 0; bits &= bits - 1) *top++ = first + std::countr_zero(bits) * bytes;
     }
@@ -189,9 +209,10 @@ void fill_from(const Page& page, layout::Magazine& magazine) {
   magazine.young_bytes = young_cells * bytes;
 }
 
-void fill_from(Word& list, layout::Magazine& magazine) {
-  Word cell = list;
-  Word count = 0;
+void fill_from(Word& list, Word bytes, layout::Magazine& magazine) {
+  Word count = list != 0 ? count_fresh_page(list, bytes) : 0;
+  push_run(magazine.cells, list & -page_bytes, count, bytes);
+  Word cell = count != 0 ? 0 : list;
   for (; cell != 0 && count < layout::max_page_cells; cell = fields(cell)[0]) magazine.cells[count++] = cell;
   magazine.count = count;
   list = cell;
@@ -227,8 +248,8 @@ void start() {
     std::exit(2);
   }
   state->round_bytes = least_round_bytes;
-  miser_heap.remembered = state->remembered + 1;
-  miser_heap.remembered_end = std::end(state->remembered);
+  miser_heap.remembered = state->remembered;
+  miser_heap.remembered_end = state->remembered + most_remembered;
 }
 
 layout::Magazine& magazine(int number) {
@@ -248,7 +269,7 @@ void forget() {
   for (; state->page_count > 0; --state->page_count)
     miser_heap.young_pages[layout::page_hash(state->pages[state->page_count].base)] = 0;
   empty_magazines();
-  miser_heap.remembered = state->remembered + 1;
+  remember_only_up_to(state->remembered);
   state->rounds_in_a_row = 0;
   if (state->rounds_aside == 0) state->handed_bytes = 0;
 }
@@ -285,7 +306,7 @@ int64_t fill(int number) {
     state->unused[number] = page->next_unused;
     fill_from(*page, magazine);
   } else {
-    fill_from(state->old_cells[number], magazine);
+    fill_from(state->old_cells[number], cell_bytes_in(number), magazine);
   }
   state->handed_bytes += magazine.count * cell_bytes_in(number);
   return magazine.count;
@@ -293,11 +314,11 @@ int64_t fill(int number) {
 
 // A cell is left for Boehm to reclaim if another page has its place in the table.
 void adopt(void* cells, int magazine) {
+  const auto bytes = uint32_t(cell_bytes_in(magazine));
   if (state->rounds_aside > 0) {
     state->old_cells[magazine] = word(cells);
     return;
   }
-  const auto bytes = uint32_t(cell_bytes_in(magazine));
   const bool is_scanned = contents_in(magazine) == layout::Contents::scanned;
   const auto reciprocal = uint32_t((uint64_t(1) << 32) / bytes + 1);
   for (Word cell = word(cells); cell != 0;) {
@@ -306,6 +327,11 @@ void adopt(void* cells, int magazine) {
     if (number == 0 && state->page_count == most_pages) return forget();
     Page& page =
         number != 0 ? state->pages[number] : add_page({base, reciprocal, bytes, magazine, is_scanned});
+    if (const int64_t count = page.base == base ? count_fresh_page(cell, bytes) : 0) {
+      for (int64_t index = 0; index < count; index += 64)
+        page.young[index / 64] |= ~uint64_t(0) >> (64 - std::min<int64_t>(count - index, 64));
+      cell = 0;
+    }
     for (; (cell & -page_bytes) == base; cell = fields(cell)[0]) {
       if (page.base == base) page.young[page.index_of(cell) / 64] |= uint64_t(1) << page.index_of(cell) % 64;
     }

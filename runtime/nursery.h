@@ -10,6 +10,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 
 #include "runtime/layout.h"
 
@@ -19,9 +20,13 @@ namespace miser::runtime {
 
 using layout::Word;
 
+// A program stores to the same few slots again and again, so a small cache of them keeps out most repeats.
+inline constexpr int recent_slot_count = 2048;
+
 inline void remember(const Word* slot) {
-  const Word**& next = miser_heap.remembered;
-  if (next[-1] != slot && next != miser_heap.remembered_end) *next++ = slot;
+  const Word*& recent = miser_heap.remembered_end[uintptr_t(slot) / sizeof(Word) % recent_slot_count];
+  if (std::exchange(recent, slot) != slot && miser_heap.remembered != miser_heap.remembered_end)
+    *miser_heap.remembered++ = slot;
 }
 
 inline bool may_be_young(Word value) { return miser_heap.young_pages[layout::page_hash(value)] != 0; }

@@ -51,13 +51,24 @@ inline Word new_string(int64_t size) {
   return word(string);
 }
 
-// As memmove, whose call costs more than the copy when strings are taken apart a character at a time.
+// Copies from one to two pieces' worth, as a first and a last piece that may overlap.
+template <class Piece>
+void copy_ends(char* target, const char* source, int64_t size) {
+  const int64_t last = size - int64_t(sizeof(Piece));
+  Piece front, back;
+  std::memcpy(&front, source, sizeof front);
+  std::memcpy(&back, source + last, sizeof back);
+  std::memcpy(target, &front, sizeof front);
+  std::memcpy(target + last, &back, sizeof back);
+}
+
+// As memmove, whose call costs more than the copy of a short string.
 inline void copy_bytes(char* target, const char* source, int64_t size) {
-  if (size == 1) {
-    *target = *source;
-  } else {
-    std::memmove(target, source, size);
-  }
+  if (size > 16) return void(std::memmove(target, source, size));
+  if (size >= 8) return copy_ends<uint64_t>(target, source, size);
+  if (size >= 4) return copy_ends<uint32_t>(target, source, size);
+  if (size >= 2) return copy_ends<uint16_t>(target, source, size);
+  if (size == 1) *target = *source;
 }
 
 inline Word copy_string(const char* text, int64_t size) {

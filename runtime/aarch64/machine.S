@@ -203,11 +203,15 @@ end miser_refill_\magazine
 
 // As remember() in nursery.h, for the slot in x15.
 function miser_remember
+  ldr x17, [x28, #8]
+  and x16, x15, #(8 * 2047)  // recent_slot_count
+  add x16, x16, x17
+  ldr x17, [x16]
+  cmp x17, x15
+  b.eq 1f
+  str x15, [x16]
   ldp x16, x17, [x28]
   cmp x16, x17
-  b.eq 1f
-  ldr x17, [x16, #-8]
-  cmp x17, x15
   b.eq 1f
   str x15, [x16], #8
   str x16, [x28]

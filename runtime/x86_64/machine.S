@@ -185,9 +185,13 @@ end miser_refill_\magazine
 // As remember() in nursery.h, for the slot in r11.
 function miser_remember
   save rax
-  mov (%r14), %rax
-  cmp %r11, -8(%rax)
+  mov %r11d, %eax
+  and $(8 * 2047), %eax  // recent_slot_count
+  add 8(%r14), %rax
+  cmp %r11, (%rax)
   je 1f
+  mov %r11, (%rax)
+  mov (%r14), %rax
   cmp 8(%r14), %rax
   je 1f
   mov %r11, (%rax)
