@@ -144,6 +144,8 @@ constexpr Primitive rows[] = {
     OPERATOR(array_unsafe_set, "aiw", 'u', acts, x.set(cmm::Width::word, x.c)),
     OPERATOR(string_unsafe_get, "si", 'i', reads, x.tag(x.get(cmm::Width::byte))),
     OPERATOR(string_unsafe_set, "sii", 'u', acts, x.set(cmm::Width::byte, x.untag(x.c))),
+    // The eight bytes that end at an index, from 0 to the length. Some may be those of the length itself.
+    OPERATOR(string_word_before, "si", 'l', reads, x.load(x.compute(add, x.a, x.untag(x.b)), 0, false)),
 
     // ---- Expansions, with their arities ----
     EXPANSION(identity, 1), EXPANSION(inject, 1), EXPANSION(opaque, 1), EXPANSION(ignore, 1),

@@ -117,7 +117,7 @@ open struct
 
   (* A program is a list of moves in `lex_mem`: two bytes each, the target and the source. 255 as a target ends
      it, and as a source stands for `constant`. *)
-  let rec run_moves code at memory constant =
+  let[@inline never] rec run_moves code at (memory : int array) constant =
     let target = Char.code code.[at] in
     if target <> 255 then begin
       let source = Char.code code.[at + 1] in
@@ -125,15 +125,16 @@ open struct
       run_moves code (at + 2) memory constant
     end
 
+  (* Most states have the empty program, which ocamllex puts first. *)
+  let[@inline] run tables program lexbuf constant =
+    if program > 0 then run_moves tables.lex_code program lexbuf.lex_mem constant
+
   let[@inline] transition ~trans ~check ~default base state symbol =
     if entry check (base + symbol) = state then entry trans (base + symbol) else entry default state
 
-  let run_transition_moves tables lexbuf state symbol position =
-    let program =
-      transition ~trans:tables.lex_trans_code ~check:tables.lex_check_code ~default:tables.lex_default_code
-        (entry tables.lex_base_code state) state symbol
-    in
-    if program > 0 then run_moves tables.lex_code program lexbuf.lex_mem position
+  let[@inline] program_of_transition tables state symbol =
+    transition ~trans:tables.lex_trans_code ~check:tables.lex_check_code ~default:tables.lex_default_code
+      (entry tables.lex_base_code state) state symbol
 
   let accept lexbuf position action =
     lexbuf.lex_curr_pos <- position;
@@ -150,13 +151,13 @@ open struct
     let rec enter state position =
       let base = entry tables.lex_base state in
       if base < 0 then begin
-        if has_moves then run_moves tables.lex_code (entry tables.lex_base_code state) lexbuf.lex_mem (-1);
+        if has_moves then run tables (entry tables.lex_base_code state) lexbuf (-1);
         accept lexbuf position (-1 - base)
       end
       else begin
         let action = entry tables.lex_backtrk state in
         if action >= 0 then begin
-          if has_moves then run_moves tables.lex_code (entry tables.lex_backtrk_code state) lexbuf.lex_mem (-1);
+          if has_moves then run tables (entry tables.lex_backtrk_code state) lexbuf (-1);
           lexbuf.lex_last_pos <- position;
           lexbuf.lex_last_action <- action
         end;
@@ -169,7 +170,7 @@ open struct
           in
           if next < 0 then accept lexbuf lexbuf.lex_last_pos lexbuf.lex_last_action
           else begin
-            if has_moves then run_transition_moves tables lexbuf state symbol position;
+            if has_moves then run tables (program_of_transition tables state symbol) lexbuf position;
             (* A terminal may have more to give after the end has been matched. *)
             if not has_more then lexbuf.lex_eof_reached <- false;
             enter next position

@@ -183,6 +183,14 @@ open struct
   external int32_of_int64 : int64 -> int32 = "%int32_wrap"
   external shift_left : int64 -> int -> int64 = "%int64_lsl"
   external logor : int64 -> int64 -> int64 = "%int64_or"
+  external shift_right : int64 -> int -> int64 = "%int64_asr"
+  external to_int : int64 -> int = "%int_of_int64"
+  external word_before : string -> int -> int64 = "%string_word_before"
+
+  let[@inline] little_endian size text i =
+    if is_outside text i size then raise (Invalid_argument "index out of bounds");
+    shift_right (word_before text (i + size)) (64 - (8 * size))
+
   let signed bits n = (n lsl (63 - bits)) asr (63 - bits)
   let join32 high low = int32_of_int64 (int64_of_int ((high lsl 16) lor low))
   let join64 high low = logor (shift_left (widen high) 32) (int64_of_int low)
@@ -190,18 +198,16 @@ end
 
 let get_uint8 text i = int_of_char (get text i)
 let get_int8 text i = signed 8 (get_uint8 text i)
-let get_uint16_le text i = get_uint8 text i lor (get_uint8 text (i + 1) lsl 8)
+let get_int16_le text i = to_int (little_endian 2 text i)
+let get_uint16_le text i = get_int16_le text i land 0xffff
 let get_uint16_be text i = (get_uint8 text i lsl 8) lor get_uint8 text (i + 1)
 let get_uint16_ne text i = get_uint16_le text i
-let get_int16_le text i = signed 16 (get_uint16_le text i)
 let get_int16_be text i = signed 16 (get_uint16_be text i)
 let get_int16_ne text i = get_int16_le text i
-let get_int32_le text i = join32 (get_uint16_le text (i + 2)) (get_uint16_le text i)
+let get_int32_le text i = int32_of_int64 (little_endian 4 text i)
 let get_int32_be text i = join32 (get_uint16_be text i) (get_uint16_be text (i + 2))
 let get_int32_ne text i = get_int32_le text i
-
-let get_int64_le text i =
-  join64 (get_int32_le text (i + 4)) ((get_uint16_le text (i + 2) lsl 16) lor get_uint16_le text i)
+let get_int64_le text i = little_endian 8 text i
 
 let get_int64_be text i =
   join64 (get_int32_be text i) ((get_uint16_be text (i + 4) lsl 16) lor get_uint16_be text (i + 6))

@@ -17,6 +17,14 @@ int three_way(const T& left, const T& right) {
 Value floating(double number) { return {Kind::floating, std::bit_cast<int64_t>(number)}; }
 double float_in(Value value) { return std::bit_cast<double>(value.number); }
 
+int64_t word_before(std::string_view text, int64_t end) {
+  if (uint64_t(end) > text.size()) throw Stop{};
+  uint64_t word = 0;
+  for (int64_t at = std::max<int64_t>(end - 8, 0); at < end; ++at)
+    word = word >> 8 | uint64_t(text[at]) << 56;
+  return int64_t(word);
+}
+
 }  // namespace
 
 Value Heap::primitive(mir::Operator op, const Row& operands) {
@@ -35,6 +43,7 @@ Value Heap::primitive(mir::Operator op, const Row& operands) {
     case array_unsafe_set: item(first, operands[1].number, true) = operands[2]; return {};
     case string_unsafe_get: return integer(uint8_t(byte(false)));
     case string_unsafe_set: byte(true) = char(operands[2].number); return {};
+    case string_word_before: return {Kind::raw, word_before(contents(first).text, operands[1].number)};
     default: break;
   }
   std::optional<mir::Constant> result =
