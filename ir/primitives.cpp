@@ -303,14 +303,15 @@ constexpr Primitive rows[] = {
     builder("miser_backtrace_line", "ww"),  // (position, entry)
 
     // The collector.
-    total("miser_collect", "w", 'w', writes),
+    Routine::collect | total("miser_collect", "w", 'w', writes),
     total("miser_collection_count", "w", 'w', writes),
     total("miser_heap_bytes", "w", 'w', writes),
     total("miser_free_bytes", "w", 'w', writes),
-    total("miser_weak_set", "www", 'w', writes),  // (slots, index, option)
+    Routine::weak_set | total("miser_weak_set", "www", 'w', writes),  // (slots, index, option)
     {"miser_weak_get", "ww", 'w', writes, {.nor = top}, true},
     builder("miser_shallow_copy", "w"),
-    {"miser_finalise", "ww", 'w', writes, {.nor = top}, true},
+    total("miser_is_block", "w", 'w', reads),
+    Routine::finalise | Primitive{"miser_finalise", "ww", 'w', writes, {.nor = top}, true},
     total("miser_due_finalisers", "w", 'w', writes),
     total("miser_watch_collections", "w", 'w', writes),
     {"miser_read_allocated_bytes", "w", 'w', writes, {.nor = safe}, false, true},

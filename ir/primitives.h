@@ -52,6 +52,7 @@ enum class Routine : uint8_t {
 
   array_make, array_make_scalars, bytes_create, bytes_sub, bytes_fill, string_append, string_of_int,
   format_append, printer_for, define_exception, backtrace, poll,
+  collect, weak_set, finalise,
 };
 // clang-format on
 

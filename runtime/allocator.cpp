@@ -17,6 +17,7 @@
 #include <utility>
 
 #include "runtime/exceptions.h"
+#include "runtime/machine.h"
 #include "runtime/signals.h"
 #include "runtime/stress.h"
 
@@ -95,13 +96,6 @@ void add_static_roots() {
   GC_exclude_static_roots(&miser_heap, &miser_heap + 1);
 }
 
-// The collector scans its own frames too. They have words that only a rare path writes, and a pointer that
-// was left in one would be a root for ever.
-[[gnu::noinline]] void wipe_stack_below() {
-  char frames[8 << 10];
-  explicit_bzero(frames, sizeof frames);
-}
-
 // Null if the heap cannot grow.
 [[gnu::noinline]] void* ask_collector(int64_t granules, Contents contents) {
   const size_t bytes = granules * layout::granule_bytes;
@@ -117,7 +111,7 @@ void add_static_roots() {
 }
 
 void* take_from_boehm(int64_t granules, Contents contents) {
-  if (++requests % requests_between_wipes == 0) wipe_stack_below();
+  if (++requests % requests_between_wipes == 0) miser_wipe_stack();
   if (void* memory = ask_collector(granules, contents)) return memory;
   GC_gcollect();  // When the heap cannot grow, Boehm gives up without collecting.
   if (void* memory = ask_collector(granules, contents)) return memory;
@@ -210,7 +204,7 @@ Word miser_allocate(Word words, Word contents) {
   return word(block);
 }
 
-Word miser_collect(Word) {
+Word miser_collect_here() {
   GC_gcollect();
   return unit;
 }

@@ -12,6 +12,13 @@ extern "C" {
 // there for a root, and so keep what the handler means to free.
 [[noreturn]] void miser_wipe_and_unwind(miser::layout::Word exception);
 
+// Zeroes 8 KB below the stack pointer. The collector scans its own frames too. They have words that are
+// seldom or never written, and a pointer that was left in one would be a root.
+void miser_wipe_stack();
+
+// The primitive miser_collect does that, and jumps to this. In C++, its own frame would have such a word.
+miser::layout::Word miser_collect_here();
+
 // The innermost handler's record, which lies above every frame that a raise leaves.
 const miser::layout::Word* miser_handler_record();
 

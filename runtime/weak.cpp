@@ -6,19 +6,23 @@
 
 #include "runtime/values.h"
 
+// The bounds of the executable, and so of its constants.
+extern char executable_start[] asm("__executable_start");
+extern char executable_end[] asm("_end");
+
 namespace miser::runtime {
 namespace {
 
 // Weak arrays are strings of these, so the collector does not see the values.
 struct Slot {
-  void* is_full;  // The collector clears it.
+  void* is_full;  // The collector clears it, once no finaliser can bring the value back.
   Word value;
 };
 
 Slot& slot_of(Word slots, Word index) { return reinterpret_cast<Slot*>(bytes(slots))[to_int(index)]; }
 void* object_of(Word value) { return GC_base(pointer<void>(value)); }
 
-// A list of (function, value), whose values were found to be unreachable. Until then each object has such a
+// A list of (finaliser, value), whose values were found to be unreachable. Until then each object has such a
 // list of its own, with offsets for values, as those would keep it alive.
 Word due_finalisers;
 
@@ -35,11 +39,11 @@ extern "C" {
 
 Word miser_weak_set(Word slots, Word index, Word option) {
   Slot& slot = slot_of(slots, index);
-  if (slot.is_full) GC_unregister_disappearing_link(&slot.is_full);
+  if (slot.is_full) GC_unregister_long_link(&slot.is_full);
   slot = option ? Slot{&slot, fields(option)[0]} : Slot{};
   promote(slots);
   promote(slot.value);
-  if (void* object = object_of(slot.value)) GC_general_register_disappearing_link(&slot.is_full, object);
+  if (void* object = object_of(slot.value)) GC_register_long_link(&slot.is_full, object);
   return unit;
 }
 
@@ -60,10 +64,14 @@ Word miser_shallow_copy(Word value) {
   return word(copy) + (value - word(object));
 }
 
-Word miser_finalise(Word closure, Word value) {
+Word miser_is_block(Word value) {
+  return from_bool(object_of(value) || (value >= word(executable_start) && value < word(executable_end)));
+}
+
+Word miser_finalise(Word finaliser, Word value) {
   void* object = object_of(value);
   if (!object) return unit;
-  const Word cell = new_tuple({new_tuple({closure, value - word(object)}), from_int(0)});
+  const Word cell = new_tuple({new_tuple({finaliser, value - word(object)}), from_int(0)});
   for (const Word held : {value, cell, fields(cell)[0]}) promote(held);
   GC_set_finalize_on_demand(1);
   GC_register_finalizer_no_order(object, on_unreachable, pointer<void>(cell), nullptr,

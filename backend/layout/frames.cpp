@@ -63,7 +63,8 @@ Frame measure_frame(const Architecture& architecture, const Function& function) 
   for (const Block& block : function.blocks) {
     has_handler |= block.terminator().op.opcode == Opcode::invoke;
     for (const Instr& instr : block.instrs) {
-      calls_c |= is_call(instr) && instr.op.callee.kind == Callee::Kind::external;
+      if (!is_call(instr) || instr.op.callee.kind != Callee::Kind::external) continue;
+      calls_c = true;
       for (Location location : instr.op.locations) {
         if (location.kind == Location::Kind::outgoing)
           frame.handler = std::max(frame.handler, (location.index + 1) * word_size);

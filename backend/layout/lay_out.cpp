@@ -5,6 +5,7 @@
 
 #include "backend/backend.h"
 #include "backend/layout/block_order.h"
+#include "backend/layout/dead_roots.h"
 #include "backend/layout/frames.h"
 #include "backend/layout/pairs.h"
 #include "backend/layout/rotate.h"
@@ -141,6 +142,7 @@ void lay_out(Program& program) {
   for (Function& function : program.functions) {
     if (!function.is_removed()) lay_out_function(program, function);
   }
+  erase_dead_roots(program);
   program.stage = Stage::laid_out;
 }
 

@@ -130,6 +130,24 @@ function miser_wipe_and_unwind
   b miser_unwind
 end miser_wipe_and_unwind
 
+.macro wipe_stack
+  sub x16, sp, #8192
+1:
+  stp xzr, xzr, [x16], #16
+  cmp sp, x16
+  b.hi 1b
+.endm
+
+function miser_wipe_stack
+  wipe_stack
+  ret
+end miser_wipe_stack
+
+function miser_collect
+  wipe_stack
+  b miser_collect_here
+end miser_collect
+
 function miser_try
   open_frame crossing_bytes
   each_kept_by_c save

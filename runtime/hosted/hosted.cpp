@@ -97,6 +97,7 @@ Word miser_weak_set(Word slots, Word index, Word option) {
   return unit;
 }
 Word miser_weak_get(Word slots, Word index) { return elements(slots)[to_int(index)]; }
+Word miser_is_block(Word value) { return from_bool(value > layout::page_bytes); }
 Word miser_finalise(Word, Word) { return unit; }
 Word miser_due_finalisers(Word) { return from_int(0); }
 

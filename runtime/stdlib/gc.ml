@@ -21,15 +21,24 @@ type alarm = { mutable ring : unit -> unit }
 open struct
   type value
 
-  external register : ('a -> unit) -> 'a -> unit = "miser_finalise"
-  external take_due : unit -> ((value -> unit) * value) list = "miser_due_finalisers"
+  type 'a finaliser = { rank : int; run : 'a -> unit }
+
+  external is_block : 'a -> bool = "miser_is_block"
+  external register : 'a finaliser -> 'a -> unit = "miser_finalise"
+  external take_due : unit -> (value finaliser * value) list = "miser_due_finalisers"
+  let registered = ref 0
+  let watched = ref [] (* For [finalise_last]: whether the value is still there, and the function. *)
   let due = ref []
   let alarms = ref []
 
-  (* If one raises, the rest stay due. *)
-  let rec run_finalisers () =
-    if !due == [] then due := take_due ();
-    match !due with [] -> () | (finalise, value) :: rest -> due := rest; finalise value; run_finalisers ()
+  (* Of those that fall due together, the latest runs first. If one raises, the rest stay due. *)
+  let run_finalisers () =
+    let rec run () = match !due with [] -> () | finalise :: rest -> due := rest; finalise (); run () in
+    let alive, gone = List.partition (fun (is_there, _) -> is_there ()) !watched in
+    watched := alive;
+    let unreachable = List.sort (fun (a, _) (b, _) -> b.rank - a.rank) (take_due ()) in
+    due := !due @ List.map snd gone @ List.map (fun (finaliser, value) () -> finaliser.run value) unreachable;
+    run ()
 
   let rec ring = function [] -> () | alarm :: rest -> alarm.ring (); ring rest
   let rung_at = ref 0
@@ -42,10 +51,19 @@ open struct
       | exception failure -> rung_at := collections (); raise failure
 
   let watch () = Miser_posix.after_each_collection (fun _ -> run_finalisers (); ring_once ())
+  let check x = if not (is_block x) then raise (Invalid_argument "Gc.finalise")
 end
 
-let finalise f x = watch (); register f x; Miser_posix.run_handlers ()
-let finalise_last f x = finalise (fun _ -> f ()) x
+let finalise run x = check x; watch (); incr registered; register { rank = !registered; run } x; Miser_posix.run_handlers ()
+
+let finalise_last f x =
+  check x;
+  watch ();
+  let slot = Weak.create 1 in
+  Weak.set slot 0 (Some x);
+  watched := ((fun () -> Weak.check slot 0), f) :: !watched;
+  Miser_posix.run_handlers ()
+
 let finalise_release () = ()
 let create_alarm ring = watch (); let alarm = { ring } in alarms := alarm :: !alarms; alarm
 let delete_alarm alarm = alarm.ring <- ignore

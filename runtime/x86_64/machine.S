@@ -112,6 +112,23 @@ function miser_wipe_and_unwind
   jmp miser_unwind
 end miser_wipe_and_unwind
 
+.macro wipe_stack
+  lea -8192(%rsp), %rdi
+  mov $8192, %ecx
+  xor %eax, %eax
+  rep stosb
+.endm
+
+function miser_wipe_stack
+  wipe_stack
+  ret
+end miser_wipe_stack
+
+function miser_collect
+  wipe_stack
+  jmp miser_collect_here
+end miser_collect
+
 function miser_try
   save rbx, rbp, r12, r13, r14, r15
   movq $0, miser_c_caller(%rip)

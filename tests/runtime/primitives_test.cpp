@@ -274,6 +274,8 @@ void check_weak_pointers() {
   const Word pair = new_tuple({n(1), n(2)});
   EXPECT_EQ(RESULT(weak_get, slots, n(0)), n(0));
   RESULT(weak_set, slots, n(0), new_tuple({pair}));
+  EXPECT_EQ(RESULT(is_block, pair), n(1));
+  EXPECT_EQ(RESULT(is_block, n(3)), n(0));
   RESULT(finalise, unit, pair);
   RESULT(collect, unit);
   EXPECT_LT(RESULT(free_bytes, unit), RESULT(heap_bytes, unit));
