@@ -310,6 +310,8 @@ constexpr Primitive rows[] = {
     Routine::weak_set | total("miser_weak_set", "www", 'w', writes),  // (slots, index, option)
     {"miser_weak_get", "ww", 'w', writes, {.nor = top}, true},
     builder("miser_shallow_copy", "w"),
+    {"miser_ephemeron", "ww", 'w', writes, {.nor = top}, true},  // (key, data)
+    {"miser_ephemeron_contents", "w", 'w', writes, {.nor = top}, true},
     total("miser_is_block", "w", 'w', reads),
     Routine::finalise | Primitive{"miser_finalise", "ww", 'w', writes, {.nor = top}, true},
     total("miser_due_finalisers", "w", 'w', writes),

@@ -55,7 +55,7 @@ target_compile_options(miser_runtime PUBLIC ${${CMAKE_SYSTEM_PROCESSOR}_runtime_
 target_link_libraries(miser_runtime PUBLIC -l:libgc.a m)
 
 # The same primitives for the Cmm interpreter, which loads them: see hosted/hosted.h.
-list(FILTER runtime_sources EXCLUDE REGEX "/(allocator|audit|main|nursery|stack|stress|weak)\\.cpp$")
+list(FILTER runtime_sources EXCLUDE REGEX "/(allocator|audit|ephemerons|main|nursery|stack|stress|weak)\\.cpp$")
 add_library(miser_hosted MODULE hosted/hosted.cpp ${runtime_sources})
 set_target_properties(miser_hosted PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 target_compile_options(miser_hosted PRIVATE -O1 -g0 -fno-strict-aliasing -fno-exceptions)

@@ -56,6 +56,7 @@ void hide_or_restore_environment() {
 void on_collection_event(GC_EventType event) {
   if (event == GC_EVENT_START || event == GC_EVENT_END) hide_or_restore_environment();
   if (event == GC_EVENT_MARK_START) nursery::forget();
+  if (event == GC_EVENT_MARK_END && after_marking) after_marking();
   if (event == GC_EVENT_END) note_collection();
 }
 

@@ -22,6 +22,8 @@ extern "C" void miser_fill_magazine(int number);
 // Makes a weak pointer of one to the start of a large object. It must lie outside the heap and the roots.
 void clear_when_collected(void** link);
 
+inline void (*after_marking)();  // If set, it is called in each full collection, before anything is freed.
+
 // What a heap object was allocated as; `scanned` for static data.
 Contents contents_of(Word object);
 

@@ -1,5 +1,4 @@
-(* Data that can be found only by keys that are still alive. The collector has no ephemerons, so the keys are weak
-   and the data is not: data that points to its own key keeps it alive. *)
+(* Data that is kept, and can be found, only while its keys are alive. *)
 
 module type S = sig
   type key
@@ -32,24 +31,35 @@ module type SeededS = sig
 end
 
 open struct
-  (* `key` gives the key or keys, while all are alive. *)
-  type ('key, 'a) entry = { key : unit -> 'key option; data : 'a }
+  type ('key, 'a) cell
 
-  let weak key = let slot = Weak.create 1 in Weak.set slot 0 (Some key); fun () -> Weak.get slot 0
+  external tie : 'key -> 'a -> ('key, 'a) cell = "miser_ephemeron"
+  external untie : ('key, 'a) cell -> ('key * 'a) option = "miser_ephemeron_contents"
 
-  let weak_pair (a, b) =
-    let a = weak a and b = weak b in
-    fun () -> match (a (), b ()) with Some a, Some b -> Some (a, b) | _ -> None
+  (* `get` gives the key or keys and the data, while all the keys are alive. *)
+  type ('key, 'a) entry = { mutable get : unit -> ('key * 'a) option }
 
-  let weak_array keys =
-    let keys = Array.map weak keys in
-    fun () ->
-      let keys = Array.map (fun key -> key ()) keys in
-      if Array.for_all Option.is_some keys then Some (Array.map Option.get keys) else None
+  let weak key data = let cell = tie key data in { get = (fun () -> untie cell) }
 
-  let is_alive entry = Option.is_some (entry.key ())
-  let has equal key entry = match entry.key () with Some other -> equal key other | None -> false
-  let data_if equal key entry = if has equal key entry then Some entry.data else None
+  (* The data of one key's cell is the cell of the next. *)
+  let weak_pair (a, b) data =
+    let cell = tie a (tie b data) in
+    let with_first (a, cell) = Option.map (fun (b, data) -> ((a, b), data)) (untie cell) in
+    { get = (fun () -> Option.bind (untie cell) with_first) }
+
+  type ('key, 'a) chain = Data of 'a | Key of ('key, ('key, 'a) chain) cell
+
+  let weak_array keys data =
+    let chain = Array.fold_left (fun rest key -> Key (tie key rest)) (Data data) keys in
+    let rec follow keys = function
+      | Data data -> Some (Array.of_list keys, data)
+      | Key cell -> Option.bind (untie cell) (fun (key, rest) -> follow (key :: keys) rest)
+    in
+    { get = (fun () -> follow [] chain) }
+
+  let is_alive entry = Option.is_some (entry.get ())
+  let data_if equal key entry = match entry.get () with Some (other, data) when equal key other -> Some data | _ -> None
+  let has equal key entry = Option.is_some (data_if equal key entry)
   let same_pair (a, b) (c, d) = a == c && b == d
   let equal_arrays equal a b = Array.length a = Array.length b && Array.for_all2 equal a b
 
@@ -65,7 +75,7 @@ open struct
     let clear bucket = bucket := []
   end
 
-  module Seeded_table (Key : sig include Hashtbl.SeededHashedType val weak : t -> unit -> t option end) = struct
+  module Seeded_table (Key : sig include Hashtbl.SeededHashedType val weak : t -> 'a -> (t, 'a) entry end) = struct
     module Table = Miser_weak_table
 
     type key = Key.t
@@ -78,11 +88,17 @@ open struct
     let copy = Table.copy
     let clean = Table.clean
     let length (table : _ t) = table.size
-    let add table key data = Table.add table (hash key) { key = Key.weak key; data }
+    let add table key data = Table.add table (hash key) (Key.weak key data)
     let remove table key = Table.remove table (hash key) (has Key.equal key)
-    let replace table key data = remove table key; add table key data
-    let find_opt table key = Option.map (fun entry -> entry.data) (Table.find table (hash key) (has Key.equal key))
-    let find_all table key = List.map (fun entry -> entry.data) (Table.find_all table (hash key) (has Key.equal key))
+
+    let replace table key data =
+      let hash = hash key in
+      match Table.find_map table hash (fun entry -> if has Key.equal key entry then Some entry else None) with
+      | Some entry -> entry.get <- (Key.weak key data).get
+      | None -> Table.add table hash (Key.weak key data)
+
+    let find_opt table key = Table.find_map table (hash key) (data_if Key.equal key)
+    let find_all table key = Table.filter_map table (hash key) (data_if Key.equal key)
     let find table key = match find_opt table key with Some data -> data | None -> raise Not_found
     let mem table key = Option.is_some (find_opt table key)
     let add_seq table bindings = Seq.iter (fun (key, data) -> add table key data) bindings
@@ -106,7 +122,7 @@ end
 module K1 = struct
   type ('key, 'a) t = ('key, 'a) entry
 
-  let make key data : _ t = { key = weak key; data }
+  let make key data : _ t = weak key data
   let query (entry : _ t) key = data_if ( == ) key entry
 
   module MakeSeeded (Key : Hashtbl.SeededHashedType) : SeededS with type key = Key.t =
@@ -128,7 +144,7 @@ end
 module K2 = struct
   type ('k1, 'k2, 'a) t = ('k1 * 'k2, 'a) entry
 
-  let make k1 k2 data : _ t = { key = weak_pair (k1, k2); data }
+  let make k1 k2 data : _ t = weak_pair (k1, k2) data
   let query (entry : _ t) k1 k2 = data_if same_pair (k1, k2) entry
 
   module MakeSeeded (A : Hashtbl.SeededHashedType) (B : Hashtbl.SeededHashedType) : SeededS with type key = A.t * B.t =
@@ -157,7 +173,7 @@ end
 module Kn = struct
   type ('key, 'a) t = ('key array, 'a) entry
 
-  let make keys data : _ t = { key = weak_array keys; data }
+  let make keys data : _ t = weak_array keys data
   let query (entry : _ t) keys = data_if (equal_arrays ( == )) keys entry
 
   module MakeSeeded (Key : Hashtbl.SeededHashedType) : SeededS with type key = Key.t array = Seeded_table (struct

@@ -28,14 +28,15 @@ let add table hash entry =
   push table (hash, entry);
   table.size <- table.size + 1
 
-let is_match (hash : int) holds (other, entry) = other = hash && holds entry
-let find table hash holds = Option.map snd (List.find_opt (is_match hash holds) table.buckets.(index table hash))
-let find_all table hash holds = List.map snd (List.filter (is_match hash holds) table.buckets.(index table hash))
+let if_hashed (hash : int) f (other, entry) = if other = hash then f entry else None
+let find_map table hash f = List.find_map (if_hashed hash f) table.buckets.(index table hash)
+let filter_map table hash f = List.filter_map (if_hashed hash f) table.buckets.(index table hash)
 
 let remove table hash holds =
   let rec without = function
     | [] -> []
-    | item :: rest -> if is_match hash holds item then (table.size <- table.size - 1; rest) else item :: without rest
+    | (other, entry) :: rest when other = hash && holds entry -> table.size <- table.size - 1; rest
+    | item :: rest -> item :: without rest
   in
   let i = index table hash in
   table.buckets.(i) <- without table.buckets.(i)

@@ -53,13 +53,13 @@ module Make (Item : Hashtbl.HashedType) = struct
   type nonrec t = data t Table.t
 
   let item_of slot : data option = load slot 0
-  let is_it item slot = match item_of slot with Some other -> Item.equal other item | None -> false
+  let twin item slot = match item_of slot with Some other as found when Item.equal other item -> found | _ -> None
   let add set item = let slot = create 1 in store slot 0 (Some item); Table.add set (Item.hash item) slot
   let create size = Table.create ~is_alive:(fun slot -> check slot 0) size
   let clear = Table.clear
-  let remove set item = Table.remove set (Item.hash item) (is_it item)
-  let find_all set item = List.filter_map item_of (Table.find_all set (Item.hash item) (is_it item))
-  let find_opt set item = Option.bind (Table.find set (Item.hash item) (is_it item)) item_of
+  let remove set item = Table.remove set (Item.hash item) (fun slot -> Option.is_some (twin item slot))
+  let find_all set item = Table.filter_map set (Item.hash item) (twin item)
+  let find_opt set item = Table.find_map set (Item.hash item) (twin item)
   let find set item = match find_opt set item with Some found -> found | None -> raise Not_found
   let mem set item = Option.is_some (find_opt set item)
   let merge set item = match find_opt set item with Some found -> found | None -> add set item; item

@@ -246,7 +246,9 @@ void check_process() {
   RESULT(entropy, unit);
   EXPECT_GT(RESULT(posix, /*Clock*/ n(0), unit, unit, unit, unit), 0);
   const Word collections = RESULT(collection_count, unit);
+  const Word ephemeron = RESULT(ephemeron, pair, n(5));
   RESULT(collect, unit);
+  EXPECT_EQ(fields(fields(RESULT(ephemeron_contents, ephemeron))[0])[1], n(5));
   EXPECT_GT(RESULT(collection_count, unit), collections);
   EXPECT_GT(RESULT(heap_bytes, unit), 0);
   EXPECT_EQ(RESULT(read_allocated_bytes, unit), n(int64_t(miser_allocated_bytes)));
