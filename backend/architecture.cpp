@@ -26,10 +26,7 @@ Architecture::Architecture(Description description)
                 RegisterSet{scratch, float_scratch}) {}
 
 std::string Architecture::name_of(Location location) const {
-  if (location.is_register()) {
-    Register reg = location.reg();
-    return std::string((type_of(reg) == Type::word ? word_registers : float_registers)[number_of(reg)]);
-  }
+  if (location.is_register()) return std::string(register_name(location.reg()));
   std::string kind(location_kind_names[size_t(location.kind)]);
   return location.is_memory() ? kind + std::to_string(location.index) : kind;
 }

@@ -67,6 +67,9 @@ class Architecture : public Description {
   virtual void emit_function(Writer& out, FrameTable& frames, const Program& program,
                              FunctionId id) const = 0;
 
+  std::string_view register_name(Register reg) const {
+    return (type_of(reg) == Type::word ? word_registers : float_registers)[number_of(reg)];
+  }
   std::string name_of(Location location) const;  // A register's name, "spill0" or "constant".
   std::optional<Location> location_named(std::string_view text) const;
 

@@ -39,12 +39,22 @@ struct EmitOptions {
   bool records_lengths = false;       // Fills in Assembly::lengths.
 };
 
+// A long text has parts that can be assembled apart, and so side by side. They must be linked in order.
+struct Cuts {
+  std::vector<size_t> offsets;  // Where each part ends.
+  size_t text_hash = 0;
+
+  // A text that has been changed since it was emitted is one part.
+  std::vector<std::string_view> parts_of(std::string_view text) const;
+};
+
 struct Assembly {
   struct Line {
     FunctionId function;  // None outside every function. The ids are those of the Cmm program.
     Origin origin;
   };
   std::string text;
+  Cuts cuts;
   std::vector<Line> lines;  // One for each line of the text.
   // For each instruction of machine code, how many it has become, apart from its slow path.
   Table<FunctionId, Table<BlockId, std::vector<uint32_t>>> lengths;

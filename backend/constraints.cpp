@@ -17,8 +17,8 @@ Convention miser_convention(const Program& program) {
   return {architecture_of(program).miser_arguments & program.target.allocatable, Location::Kind::overflow};
 }
 
-std::vector<Location> assign(const Function& function, std::span<const ValueId> values, Convention left) {
-  std::vector<Location> locations;
+Locations assign(const Function& function, std::span<const ValueId> values, Convention left) {
+  Locations locations;
   uint32_t in_memory = 0;
   for (ValueId value : values) {
     RegisterSet unused = left.registers & class_of(function.types[value]);
@@ -32,7 +32,7 @@ std::vector<Location> assign(const Function& function, std::span<const ValueId> 
   return locations;
 }
 
-void fix_operands(Constraints& constraints, const std::vector<Location>& locations) {
+void fix_operands(Constraints& constraints, const Locations& locations) {
   for (size_t place = 0; place < locations.size(); ++place) {
     constraints.operands[place].fixed = locations[place];
     if (locations[place].is_register()) constraints.clobbers.add(locations[place].reg());
@@ -46,7 +46,7 @@ void constrain_call(Constraints& constraints, const Program& program, const Func
   Callee callee = call.op.callee;
   std::span<const ValueId> arguments = call.operands;
   if (callee.kind == Callee::Kind::indirect) arguments = arguments.first(arguments.size() - 1);
-  std::vector<Location> locations = assign(
+  Locations locations = assign(
       function, arguments, callee.kind == Callee::Kind::external ? c_convention : miser_convention(program));
 
   switch (callee.kind) {
@@ -88,7 +88,8 @@ RegisterSet clobbers_of(const Program& program, const Function& function) {
 }
 
 Constraints constraints_of(const Program& program, const Function& function, const Instr& instr) {
-  Constraints constraints{.operands = std::vector<OperandRule>(instr.operands.size())};
+  Constraints constraints;
+  constraints.operands.resize(instr.operands.size());
   switch (instr.op.opcode) {
     using enum Opcode;
     case receive: constraints.results = assign(function, instr.results, miser_convention(program)); break;

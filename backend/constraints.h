@@ -5,8 +5,6 @@
 // callers know which ones it leaves alone.
 #pragma once
 
-#include <vector>
-
 #include "backend/machine.h"
 
 namespace miser::machine {
@@ -18,9 +16,9 @@ struct OperandRule {
 };
 
 struct Constraints {
-  std::vector<OperandRule> operands;
-  std::vector<Location> results;  // Empty if the result may be in any register that is not clobbered.
-  RegisterSet clobbers;           // Includes the registers of fixed operands.
+  absl::InlinedVector<OperandRule, 4> operands;
+  Locations results;     // Empty if the result may be in any register that is not clobbered.
+  RegisterSet clobbers;  // Includes the registers of fixed operands.
   // The result is written before the later operands are read, so it can share only with the first.
   bool is_two_address = false;
 

@@ -58,7 +58,7 @@ class CounterPlacer {
 
   static Instr make(Opcode opcode, std::optional<Memory> memory, Values operands, Values results,
                     Location location, Origin origin) {
-    std::vector<Location> locations(operands.size() + results.size(), location);
+    Locations locations(operands.size() + results.size(), location);
     return {{.opcode = opcode, .memory = memory, .locations = std::move(locations)},
             std::move(operands),
             std::move(results),

@@ -141,9 +141,9 @@ struct Op {
   Callee callee;
   int32_t number = 0;
   std::optional<Memory> memory;
-  std::vector<Location> locations;  // After allocation: one for each operand, then one for each result.
-  std::optional<Tracing> tracing;   // Of a `trace`, and of a `raise` unless it records no backtrace.
-  bool is_paired = false;           // See layout/pairs.h.
+  Locations locations;             // After allocation: one for each operand, then one for each result.
+  std::optional<Tracing> tracing;  // Of a `trace`, and of a `raise` unless it records no backtrace.
+  bool is_paired = false;          // See layout/pairs.h.
 };
 
 using Instr = Instruction<Op>;
@@ -198,7 +198,7 @@ struct Function : Graph<Op, Type> {
   Table<SlotId, uint32_t> slot_words;
 
   // After allocation.
-  Table<BlockId, std::vector<Location>> parameter_locations;
+  Table<BlockId, Locations> parameter_locations;
   uint32_t spill_words = 0;
   RegisterSet clobbers = all_registers;  // What a call of it may change.
   bool is_brief = false;                 // It has no loop, and calls only functions that are brief or in C.

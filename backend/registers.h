@@ -93,6 +93,7 @@ struct Location {
   constexpr uint64_t key() const { return uint64_t(kind) << 32U | index; }
   constexpr bool operator==(const Location&) const = default;
 };
+using Locations = absl::InlinedVector<Location, 3>;
 inline constexpr Location constant_location{Location::Kind::constant, 0};
 
 inline constexpr uint32_t most_words_in_memory = 1 << 30;  // Of one kind of location.

@@ -171,7 +171,7 @@ bool can_be_paired(const Instr& instr) {
   auto holds_float = [](Location location) {
     return location.is_register() && type_of(location.reg()) == Type::floating;
   };
-  const std::vector<Location>& locations = instr.op.locations;
+  const Locations& locations = instr.op.locations;
   if (locations.empty()) return false;
   switch (instr.op.opcode) {
     using enum Opcode;

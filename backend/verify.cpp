@@ -87,7 +87,7 @@ class Verifier {
     expect(opcode != Opcode::receive || stage != Stage::laid_out, "layout removes `receive`");
     size_t wanted = opcode == Opcode::move ? 2 : instr.operands.size() + instr.results.size();
     if (stage != Stage::selected) {
-      const std::vector<Location>& locations = instr.op.locations;
+      const Locations& locations = instr.op.locations;
       expect(locations.size() == wanted && std::ranges::count(locations, Location()) == 0,
              "it needs one location for each operand and each result");
     }

@@ -78,6 +78,7 @@ struct Compilation {
   std::optional<zero_alloc::Summaries> summaries;  // Of `cmm` as the check saw it, if anything needed them.
   machine::Program machine;
   std::string assembly;
+  machine::Cuts assembly_cuts;
 };
 
 }  // namespace miser

@@ -127,7 +127,9 @@ void emit(Compilation& c) {
     std::error_code ignored;  // The folder may have been deleted.
     options.debug = {.directory = std::filesystem::current_path(ignored), .variables = &c.mir};
   }
-  c.assembly = machine::emit(c.machine, options).text;
+  machine::Assembly assembly = machine::emit(c.machine, options);
+  c.assembly = std::move(assembly.text);
+  c.assembly_cuts = std::move(assembly.cuts);
 }
 
 // clang-format off

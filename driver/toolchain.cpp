@@ -8,12 +8,13 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
-
 #include <map>
+
 #include "driver/c_files.h"
 #include "driver/stopwatch.h"
 #include "driver/target_tools.h"
 #include "support/failure.h"
+#include "support/parallel.h"
 #include "support/place.h"
 #include "support/progress.h"
 #include "support/spawn.h"
@@ -49,19 +50,37 @@ TargetTools tools_for(const Compilation& compilation) {
   return TargetTools(compilation.machine.target.name());
 }
 
+// Gives the objects, one for each part of the text.
+std::vector<std::string> assemble(const Compilation& compilation, const Tool& assembler,
+                                  const TemporaryDirectory& scratch) {
+  constexpr size_t bytes_in_a_microsecond = 25;
+  std::vector<std::string> objects;
+  std::vector<Job> jobs;
+  for (std::string_view part : compilation.assembly_cuts.parts_of(compilation.assembly)) {
+    std::string object = objects.emplace_back(
+        scratch / (jobs.empty() ? "program.o" : fmt::format("program{}.o", jobs.size() + 1)));
+    auto run = [=] { assembler.require_success(assembler.run({"-o", object}, std::string(part))); };
+    jobs.push_back({part.size() / bytes_in_a_microsecond, run});
+  }
+  run_in_parallel(jobs);
+  return objects;
+}
+
 std::string link_with(const std::vector<std::string>& link_options, const Compilation& compilation,
                       const TemporaryDirectory& scratch) {
   Stopwatch stopwatch(compilation.options.times_passes);
   TargetTools tools = tools_for(compilation);
   std::string runtime = tools.runtime();
-  std::string object = scratch / "program.o";
   std::string executable = scratch / "program";
   CompiledC c = compile_c_files(compilation, tools, scratch);
   Progress progress("linking");
-  tools.assembler().require_success(tools.assembler().run({"-o", object}, compilation.assembly));
+  std::vector<std::string> words = assemble(compilation, tools.assembler(), scratch);
   stopwatch.lap("assemble");
-  std::vector<std::string> words{"-fno-use-linker-plugin", std::string("-fuse-ld=") + MISER_LINKER, "-o",
-                                 executable, object};
+  // These save time. Only a debugger needs a build id, which is a hash of the whole file.
+  words.insert(words.end(), {"-fno-use-linker-plugin", std::string("-fuse-ld=") + MISER_LINKER,
+                             "-Wl,--no-map-whole-files"});
+  if (!compilation.options.debug_information) words.emplace_back("-Wl,--build-id=none");
+  words.insert(words.end(), {"-o", executable});
   words.insert(words.end(), link_options.begin(), link_options.end());
   words.insert(words.end(), c.objects.begin(), c.objects.end());
   words.push_back(runtime);

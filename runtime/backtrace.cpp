@@ -15,7 +15,6 @@
 // The Cmm interpreter has none of these, so its backtraces are empty.
 extern "C" {
 [[gnu::weak]] extern const uint32_t miser_frame_table[];
-[[gnu::weak]] void miser_program(void*);
 [[gnu::weak]] extern const char miser_closure_returns[];
 
 bool miser_is_tracing;
@@ -31,17 +30,19 @@ namespace {
 // ---- The table ----
 
 struct SiteKey {
-  int32_t address;
+  int32_t distance;
   uint32_t record;
+
+  Word address() const { return reinterpret_cast<Word>(this) + distance; }
 };
 
 std::span<const SiteKey> site_keys() {
   if (miser_frame_table == nullptr) return {};
-  return {reinterpret_cast<const SiteKey*>(miser_frame_table + 1), miser_frame_table[0]};
+  return {reinterpret_cast<const SiteKey*>(miser_frame_table) - miser_frame_table[0], miser_frame_table[0]};
 }
 
 const char* record_at(uint32_t offset) {
-  return reinterpret_cast<const char*>(site_keys().data() + site_keys().size()) + offset;
+  return reinterpret_cast<const char*>(miser_frame_table + 1) + offset;
 }
 
 uint32_t take_number(const char*& record) {
@@ -61,10 +62,9 @@ struct Site {
 };
 
 std::optional<Site> find_site(Word return_address) {
-  const Word address = Word(uint64_t(return_address) - reinterpret_cast<uint64_t>(miser_program));
   const std::span<const SiteKey> keys = site_keys();
-  const auto key = std::ranges::lower_bound(keys, address, {}, [](SiteKey one) { return Word(one.address); });
-  if (key == keys.end() || key->address != address) return std::nullopt;
+  const auto key = std::ranges::lower_bound(keys, return_address, {}, &SiteKey::address);
+  if (key == keys.end() || key->address() != return_address) return std::nullopt;
   const char* at = record_at(key->record);
   return Site{Tracing(take_number(at)), take_number(at), take_number(at), take_number(at)};
 }

@@ -4,8 +4,8 @@
 // *place* is a span of the source. Inlined code has a chain of places, one for each call that brought it
 // there.
 //
-//     table:   the number of sites;  the sites, by address;  the records
-//     site:    its address less that of miser_program;  the offset of its record          (each has 32 bits)
+//     table:   the sites, by address;  the number of sites, where the symbol is;  the records
+//     site:    its address less that of this entry;  the offset of its record             (each has 32 bits)
 //
 // A record is a row of numbers in unsigned LEB128, and is named by its offset among the records. Offset 0
 // stands for none. A text is a record too, and ends with a zero byte.

@@ -149,7 +149,7 @@ void InstructionWriter::write_test(const Instr& instr) {
 }
 
 void InstructionWriter::write_paired(const Instr& instr) {
-  const std::vector<Location>& locations = instr.op.locations;
+  const Locations& locations = instr.op.locations;
   switch (instr.op.opcode) {
     case Opcode::move:
       write_move(instr.operands[0], locations[0], locations[1]);
@@ -161,7 +161,7 @@ void InstructionWriter::write_paired(const Instr& instr) {
 }
 
 void InstructionWriter::write(const Instr& instr) {
-  const std::vector<Location>& locations = instr.op.locations;
+  const Locations& locations = instr.op.locations;
   if (instr.op.is_paired) return write_paired(instr);
   if (is_own(instr.op.opcode)) return write_own(instr);
   if (has_test(instr)) write_test(instr);

@@ -90,20 +90,25 @@ std::string FrameTable::function_name(Origin origin) const {
   return definition.unit + '.' + (definition.name.empty() ? "(fun)" : definition.name);
 }
 
-void FrameTable::write() {
-  out_.put(".section", ".rodata");
+void FrameTable::write_sites() {
+  out_.put(".section", "miser_frames", "\"a\"");
   out_.put(".p2align", "2");
-  out_.put(".globl", layout::frame_table_symbol);
-  out_.label(layout::frame_table_symbol);
-  out_.put(".long", std::to_string(sites_.size()));
-  for (size_t first = 0; first < sites_.size(); first += sites_in_a_line) {
+  while (written_sites_ < sites_.size()) {
     std::string line;
-    for (size_t index = first; index < std::min(first + sites_in_a_line, sites_.size()); ++index) {
-      line += fmt::format("{}{}-{},{}", index == first ? "" : ", ", Writer::local_label(sites_[index].label),
-                          layout::program_symbol, sites_[index].record);
+    for (size_t count = 0; count < sites_in_a_line && written_sites_ < sites_.size(); ++count) {
+      auto [label, record] = sites_[written_sites_++];
+      line.append(count == 0 ? "" : ", ").append(Writer::local_label(label)).append("-.,") +=
+          std::to_string(record);
     }
     out_.put(".long", line);
   }
+}
+
+void FrameTable::write() {
+  write_sites();
+  out_.put(".globl", layout::frame_table_symbol);
+  out_.label(layout::frame_table_symbol);
+  out_.put(".long", std::to_string(sites_.size()));
   for (size_t first = 0; first < records_.size(); first += record_bytes_in_a_line)
     out_.put(".ascii",
              quoted(std::string_view(records_).substr(first, record_bytes_in_a_line), Escape::octal));

@@ -21,7 +21,8 @@ class FrameTable {
   // For the call that has just been written, with the stack pointer this far below the function's return
   // address.
   void add_site(const Instr& instr, int64_t stack_bytes);
-  void write();
+  void write_sites();  // Those of a part of the text. The linker joins them.
+  void write();        // The rest.
 
  private:
   struct Site {
@@ -45,6 +46,7 @@ class FrameTable {
   Table<ExternalId, uint8_t> may_raise_;
   DefinitionId function_;
   std::vector<Site> sites_;
+  size_t written_sites_ = 0;
   std::string records_{'\0'};
   std::unordered_map<std::string, uint32_t> texts_;
   std::unordered_map<InlinedCallId, uint32_t> callers_;  // In the present function.

@@ -22,7 +22,7 @@ void FunctionEmitter::run() {
   out_.set_function(id_, !variables_.by_word().empty());
   frames_.start_function(function_);
   out_.put(".p2align", "5");
-  if (id_ == program_.main) out_.put(".globl", name);
+  id_ == program_.main ? out_.put(".globl", name) : out_.share(name);
   out_.put(".type", name, "@function");
   Origin start = function_.blocks[entry_block].instrs.front().origin;
   if (prologue_length_ > 0) {  // gdb's `step` runs on to the next line if a function starts inside one.

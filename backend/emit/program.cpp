@@ -4,6 +4,7 @@
 #include "backend/architecture.h"
 #include "backend/emit/debug_info.h"
 #include "backend/emit/frame_table.h"
+#include "ir/edit.h"
 #include "runtime/layout.h"
 #include "support/cases.h"
 #include "support/internal_error.h"
@@ -53,23 +54,42 @@ void emit_section(Writer& out, const Program& program, std::string_view section)
   for (cmm::SymbolId id : program.symbols.ids()) {
     const cmm::Symbol& symbol = program.symbols[id];
     if (symbol.kind == Kind::imported || section_of(symbol) != section) continue;
-    if (symbol.kind == Kind::exported) out.put(".globl", out.name_of(id));
+    std::string name = out.name_of(id);
+    symbol.kind == Kind::exported ? out.put(".globl", name) : out.share(name);
     out.put(".p2align", "4");
-    out.label(out.name_of(id));
+    out.label(name);
     emit_items(out, symbol.data);
   }
   out.put(".p2align", "3");
+}
+
+// Each part costs the start of an assembler. The number does not depend on the cores, so neither does the
+// executable.
+size_t parts_for(size_t instructions) {
+  return instructions < 3'000 ? 1 : instructions < 60'000 ? 2 : instructions < 250'000 ? 4 : 8;
 }
 
 }  // namespace
 
 Assembly emit(const Program& program, const EmitOptions& options) {
   require(program.stage == Stage::laid_out, "emission follows layout");
-  Writer out(program, options);
+  size_t total = 0;
+  for (const Function& function : program.functions) total += instruction_count(function);
+  size_t parts = options.debug ? 1 : parts_for(total);  // Debug information spans all the code.
+  Writer out(program, options, /*has_parts=*/parts > 1);
   FrameTable frames(out, program, options.sources);
   out.put(".text");
-  for (FunctionId id : program.functions.ids()) {
-    if (!program.functions[id].is_removed()) architecture_of(program).emit_function(out, frames, program, id);
+  for (size_t written = 0, part = 1; FunctionId id : program.functions.ids()) {
+    size_t size = instruction_count(program.functions[id]);
+    if (size == 0) continue;
+    if (written > 0 && (written + size / 2) * parts > total * part) {
+      ++part;
+      frames.write_sites();
+      out.end_part();
+      out.put(".text");
+    }
+    architecture_of(program).emit_function(out, frames, program, id);
+    written += size;
   }
   for (std::string_view section : {".data", ".data.rel.ro", ".rodata"}) emit_section(out, program, section);
   if (program.main) frames.write();

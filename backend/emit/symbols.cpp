@@ -32,7 +32,7 @@ std::string plain_name(std::string_view source_name) {
 
 }  // namespace
 
-Table<FunctionId, std::string> function_symbols(const Program& program) {
+Table<FunctionId, std::string> function_symbols(const Program& program, bool are_global) {
   std::unordered_map<std::string, size_t> claims;  // How often each name has been wanted.
   for (const std::string& external : program.externals) claims[external] = 1;
   for (const cmm::Symbol& symbol : program.symbols) {
@@ -45,6 +45,7 @@ Table<FunctionId, std::string> function_symbols(const Program& program) {
       symbols[id] = layout::program_symbol;
     } else if (!program.functions[id].is_removed()) {
       std::string& name = symbols[id] = plain_name(program.functions[id].identity.name);
+      if (are_global && name.find('.') == name.npos) name += ".1";
       while (size_t earlier = claims[name]++) name += fmt::format(".{}", earlier + 1);
     }
   }

@@ -8,7 +8,8 @@
 namespace miser::machine {
 
 // Each is the source name, `Main.Inner.f`. The second function of one name is `Main.Inner.f.2`, and so on.
-Table<FunctionId, std::string> function_symbols(const Program& program);
+// A global one always has a dot, so that it cannot be taken for a name of C.
+Table<FunctionId, std::string> function_symbols(const Program& program, bool are_global);
 
 std::string module_name(const SourceFile& file);  // `Main`, for main.ml.
 

@@ -24,8 +24,8 @@ void Writer::put(std::string_view name, std::string_view first, std::string_view
     ++instruction_count_;
     last_instruction_ = text.size();
   }
-  text.append("\t").append(name);
-  if (!first.empty()) text.append("\t").append(first);
+  (text += '\t') += name;
+  if (!first.empty()) (text += '\t') += first;
   if (!second.empty()) text.append(", ").append(second);
   if (!third.empty()) text.append(", ").append(third);
   end_line();
@@ -35,6 +35,15 @@ void Writer::label(std::string_view name) {
   assembly_.text.append(name).push_back(':');
   end_line();
   last_instruction_.reset();
+}
+
+void Writer::share(std::string_view name) {
+  if (has_parts_) put(".globl", name);
+}
+
+void Writer::end_part() {
+  put(".section", ".note.GNU-stack", "\"\"", "@progbits");
+  assembly_.cuts.offsets.push_back(assembly_.text.size());
 }
 
 void Writer::replace_last(std::string_view name, std::string_view operands) {
@@ -135,10 +144,12 @@ Assembly Writer::finish() {
     put(".p2align", "4");
   }
   for (int64_t bits : masks_) {
+    share(mask_label(bits));
     label(mask_label(bits));
     put(".quad", std::to_string(bits), std::to_string(bits));
   }
   for (int64_t bits : floats_) {
+    share(float_label(bits));
     label(float_label(bits));
     put(".quad", std::to_string(bits));
   }
@@ -146,11 +157,23 @@ Assembly Writer::finish() {
     put(".section", "miser_overflow",
         "\"aw\",@nobits");  // The runtime finds it by name.
     put(".p2align", "3");
+    share(overflow_area);
     label(overflow_area);
     put(".zero", std::to_string(overflow_words_ * layout::word_bytes));
   }
-  put(".section", ".note.GNU-stack", "\"\"", "@progbits");
+  end_part();
+  assembly_.cuts.text_hash = std::hash<std::string_view>()(assembly_.text);
   return std::move(assembly_);
+}
+
+std::vector<std::string_view> Cuts::parts_of(std::string_view text) const {
+  if (offsets.empty() || std::hash<std::string_view>()(text) != text_hash) return {text};
+  std::vector<std::string_view> parts;
+  for (size_t begin = 0; size_t end : offsets) {
+    parts.push_back(text.substr(begin, end - begin));
+    begin = end;
+  }
+  return parts;
 }
 
 }  // namespace miser::machine

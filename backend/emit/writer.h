@@ -14,8 +14,11 @@ namespace miser::machine {
 
 class Writer {
  public:
-  Writer(const Program& program, const EmitOptions& options)
-      : program_(program), options_(options), function_symbols_(function_symbols(program)) {}
+  Writer(const Program& program, const EmitOptions& options, bool has_parts)
+      : program_(program),
+        options_(options),
+        has_parts_(has_parts),
+        function_symbols_(function_symbols(program, has_parts)) {}
 
   const EmitOptions& options() const { return options_; }
 
@@ -23,6 +26,8 @@ class Writer {
   void put(std::string_view name, std::string_view first = {}, std::string_view second = {},
            std::string_view third = {});
   void label(std::string_view name);
+  void share(std::string_view name);  // Lets the other parts see it, if there are any.
+  void end_part();
 
   size_t instruction_count() const { return instruction_count_; }
   // Whether the instruction that brought the count to this is the last, and nothing can jump or stop after
@@ -78,6 +83,7 @@ class Writer {
 
   const Program& program_;
   const EmitOptions& options_;
+  bool has_parts_;
   Table<FunctionId, std::string> function_symbols_;
   Assembly assembly_;
   Assembly::Line current_;

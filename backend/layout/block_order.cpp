@@ -44,9 +44,10 @@ std::vector<BlockId> order_blocks(const Function& function) {
   while (!ready.empty()) {
     BlockId block = order.emplace_back(ready.top().block);
     ready.pop();
-    std::vector<BlockId> successors(cfg.successors[block].rbegin(), cfg.successors[block].rend());
-    std::stable_sort(successors.begin(), successors.end(),
-                     [&](BlockId a, BlockId b) { return notes[a].frequency < notes[b].frequency; });
+    BlockList successors(cfg.successors[block].rbegin(), cfg.successors[block].rend());
+    auto frequency = [&](BlockId next) { return notes[next].frequency; };
+    if (!std::ranges::is_sorted(successors, {}, frequency))
+      std::ranges::stable_sort(successors, {}, frequency);
     for (BlockId next : successors) {
       if (!must_wait(block, next) || --awaited[next] != 0) continue;
       uint32_t depth = loops.depth(next) - (loops.is_header(next) ? 1 : 0);

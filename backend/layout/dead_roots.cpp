@@ -72,7 +72,7 @@ struct LiveLocations {
   static Fact bottom() { return {}; }
   static void join(Fact& into, const Fact& other) { into.insert(other.begin(), other.end()); }
   static void step_back(const Instr& instr, Fact& live) {
-    const std::vector<Location>& locations = instr.op.locations;
+    const Locations& locations = instr.op.locations;
     for (size_t place = locations.size(); place-- > 0;) {
       if (place < instr.operands.size()) {
         live.insert(locations[place].key());

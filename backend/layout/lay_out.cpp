@@ -9,8 +9,9 @@
 #include "backend/layout/frames.h"
 #include "backend/layout/pairs.h"
 #include "backend/layout/rotate.h"
-#include "ir/cfg.h"
+#include "ir/edit.h"
 #include "support/internal_error.h"
+#include "support/parallel.h"
 
 namespace miser::machine {
 namespace {
@@ -67,12 +68,14 @@ void shorten_edges(Function& function, const std::vector<BlockId>& order) {
 void renumber(Function& function, std::vector<BlockId> order) {
   Cfg cfg = cfg_of(function);
   std::erase_if(order, [&](BlockId block) { return !cfg.is_reachable(block); });
+  if (order.size() == function.blocks.size() && std::ranges::is_sorted(order)) return;
   Table<BlockId, BlockId> new_id(function.blocks.size());
-  Table<BlockId, Block> blocks;
-  Table<BlockId, BlockNotes> notes;
-  for (BlockId block : order) {
-    new_id[block] = blocks.add(std::move(function.blocks[block]));
-    notes.add(function.notes[block]);
+  Table<BlockId, Block> blocks(order.size());
+  Table<BlockId, BlockNotes> notes(order.size());
+  for (BlockId id : blocks.ids()) {
+    new_id[order[id.index]] = id;
+    blocks[id] = std::move(function.blocks[order[id.index]]);
+    notes[id] = function.notes[order[id.index]];
   }
   for (Block& block : blocks) {
     for (Edge& edge : block.edges) edge.target = new_id[edge.target];
@@ -95,8 +98,9 @@ bool is_worth_copying(const Function& function, BlockId from, BlockId to) {
   }
 }
 
-// A jump to a short block that returns, or that branches back, becomes a copy of it.
-void copy_short_targets(Function& function) {
+// A jump to a short block that returns, or that branches back, becomes a copy of it. Gives whether any did.
+bool copy_short_targets(Function& function) {
+  bool has_copied = false;
   for (size_t place = function.blocks.size(); place-- > 0;) {
     Block& block = function.blocks[BlockId(place)];
     if (block.terminator().op.opcode != Opcode::jump) continue;
@@ -105,7 +109,9 @@ void copy_short_targets(Function& function) {
     block.instrs.pop_back();
     block.instrs.insert(block.instrs.end(), target.instrs.begin(), target.instrs.end());
     block.edges = target.edges;
+    has_copied = true;
   }
+  return has_copied;
 }
 
 void align_loops(Function& function) {
@@ -127,11 +133,10 @@ void lay_out_function(const Program& program, Function& function) {
   std::vector<BlockId> order = order_blocks(function);
   shorten_edges(function, order);
   renumber(function, order);
-  renumber(function, order_with_exits_last(function));
-  copy_short_targets(function);
-  order.clear();
-  for (BlockId block : function.blocks.ids()) order.push_back(block);
-  renumber(function, order);
+  order = order_with_exits_last(function);
+  if (!std::ranges::is_sorted(order)) renumber(function, order);
+  std::ranges::sort(order);
+  if (copy_short_targets(function)) renumber(function, order);
   align_loops(function);
 }
 
@@ -139,9 +144,12 @@ void lay_out_function(const Program& program, Function& function) {
 
 void lay_out(Program& program) {
   require(program.stage == Stage::allocated, "layout follows register allocation");
+  std::vector<Job> jobs;
   for (Function& function : program.functions) {
-    if (!function.is_removed()) lay_out_function(program, function);
+    if (!function.is_removed())
+      jobs.push_back({instruction_count(function) / 4, [&] { lay_out_function(program, function); }});
   }
+  run_in_parallel(jobs);
   erase_dead_roots(program);
   program.stage = Stage::laid_out;
 }

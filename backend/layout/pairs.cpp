@@ -45,7 +45,7 @@ class Pairer {
  private:
   bool pair_floats(Instr& instr) {
     auto is_float = [&](ValueId value) { return function_.types[value] == Type::floating; };
-    const std::vector<Location>& locations = instr.op.locations;
+    const Locations& locations = instr.op.locations;
     for (size_t place = 0; place < locations.size(); ++place) {
       if (!holds_float(locations[place])) continue;
       Register reg = locations[place].reg();

@@ -48,7 +48,7 @@ struct Advice::Scan {
   const Function& function;
   size_t time = 1;
   Table<ValueId, size_t> live_since;  // 0 if it is dead.
-  Values seen;
+  std::vector<ValueId> seen;
   std::array<int, 2> live_count{};
   std::array<size_t, most_registers> clobbered_at{};
   LoopDemand demand;
@@ -98,7 +98,8 @@ void Advice::scan_block(const Program& program, BlockId id, const Liveness& live
     for (ValueId operand : instr->operands) scan.use(operand);
     note_hints(*instr, constraints, id);
   }
-  for (ValueId value : std::exchange(scan.seen, {})) define(value);
+  for (ValueId value : scan.seen) define(value);
+  scan.seen.clear();
 }
 
 // The busiest use decides, and of equals the earliest. But only a last use can give its register to a result.

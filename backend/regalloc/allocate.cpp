@@ -10,12 +10,15 @@
 // colouring.h has the other allocator. With either, callees are allocated first, so a call clobbers only the
 // registers that its callee really writes.
 #include <algorithm>
+#include <map>
 
 #include "backend/backend.h"
 #include "backend/regalloc/colouring.h"
 #include "backend/regalloc/context.h"
 #include "ir/components.h"
+#include "ir/edit.h"
 #include "support/internal_error.h"
+#include "support/parallel.h"
 
 namespace miser::machine {
 namespace {
@@ -41,7 +44,7 @@ void allocate_on_ssa(const Program& program, Function& function, bool is_recursi
   }
   hoist_spills(context);
   share_spill_slots(context);
-  function.is_brief = !is_recursive && is_brief(context);
+  if (!is_recursive) function.is_brief = is_brief(context);
 }
 
 CallGraph call_graph_of(const Program& program) {
@@ -56,26 +59,39 @@ CallGraph call_graph_of(const Program& program) {
   return callees;
 }
 
+void allocate_function(const Program& program, Function& function, Allocator allocator, bool is_recursive) {
+  switch (allocator) {
+    case Allocator::ssa: allocate_on_ssa(program, function, is_recursive); break;
+    case Allocator::colouring:
+      move_into_homes(program, function, find_homes_by_colouring(program, function));
+      break;
+  }
+  if (!is_recursive) function.clobbers = clobbers_of(program, function);
+}
+
 }  // namespace
 
+// The functions of one round are independent. Callers assume the worst of a recursive function, so they need
+// not wait for it.
 void allocate_registers(Program& program, Allocator allocator) {
   require(program.stage == Stage::selected, "registers are allocated twice");
   CallGraph callees = call_graph_of(program);
+  std::map<size_t, std::vector<Job>> rounds;
+  Table<FunctionId, size_t> known_by_round(program.functions.size(), 0);
   for (const std::vector<FunctionId>& component : components_of(callees)) {
     for (FunctionId id : component) {
-      bool is_recursive = component.size() > 1 || std::count(callees[id].begin(), callees[id].end(), id) > 0;
-      Function& function = program.functions[id];
-      if (function.is_removed()) continue;
-      switch (allocator) {
-        case Allocator::ssa: allocate_on_ssa(program, function, is_recursive); break;
-        case Allocator::colouring:
-          move_into_homes(program, function, find_homes_by_colouring(program, function));
-          break;
-      }
-      if (!is_recursive)
-        function.clobbers = clobbers_of(program, function);  // Else callers assume the worst.
+      if (program.functions[id].is_removed()) continue;
+      bool is_recursive = component.size() > 1 || std::ranges::count(callees[id], id) > 0;
+      size_t round = 0;
+      for (FunctionId callee : callees[id]) round = std::max(round, known_by_round[callee]);
+      if (!is_recursive) known_by_round[id] = round + 1;
+      auto allocate = [=, &program] {
+        allocate_function(program, program.functions[id], allocator, is_recursive);
+      };
+      rounds[round].push_back({instruction_count(program.functions[id]), allocate});
     }
   }
+  for (const auto& [round, jobs] : rounds) run_in_parallel(jobs);
   program.stage = Stage::allocated;
 }
 

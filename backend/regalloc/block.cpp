@@ -25,6 +25,7 @@ class BlockAllocator {
     std::vector<NextUse> live_at_end = context_.liveness.at_end(block_);
     std::vector<Instr> input = std::exchange(function_.blocks[block_].instrs, {});
     find_next_uses(input, live_at_end);
+    output_.reserve(input.size() + input.size() / 2 + 1);
     origin_ = input.front().origin;
     for (Register reg : file_.occupied()) {
       if (context_.liveness.is_far(file_[reg])) save(reg);  // Only a parameter is not saved already.
@@ -63,7 +64,7 @@ class BlockAllocator {
     }
   }
 
-  void allocate(Instr instr) {
+  void allocate(Instr&& instr) {
     origin_ = instr.origin;
     position_ += length_of(instr);
     for (ValueId operand : instr.operands) {
@@ -128,7 +129,7 @@ class BlockAllocator {
 
   // One parallel move brings the fixed operands in, and takes what is still wanted out of harm's way.
   void place_fixed_operands(Instr& instr, const Constraints& constraints) {
-    std::vector<Move> moves;
+    Moves moves;
     Values other_operands;
     for (size_t place = 0; place < instr.operands.size(); ++place) {
       ValueId operand = instr.operands[place];
@@ -148,11 +149,10 @@ class BlockAllocator {
       if (is_operand || !is_dead(file_[reg])) rescue(reg, constraints.clobbers, is_operand, moves);
       file_.release(reg);
     }
-    if (moves.empty()) return;
     for (Move move : sequence(moves, architecture_of(context_.program).scratch)) add_move(move);
   }
 
-  void hand_over(const Instr& call, std::vector<Move>& moves) const {
+  void hand_over(const Instr& call, Moves& moves) const {
     RegisterSet arguments;
     for (Location location : call.op.locations) {
       if (location.is_register()) arguments.add(location.reg());
@@ -162,7 +162,7 @@ class BlockAllocator {
     }
   }
 
-  void rescue(Register reg, RegisterSet clobbers, bool is_operand, std::vector<Move>& moves) {
+  void rescue(Register reg, RegisterSet clobbers, bool is_operand, Moves& moves) {
     ValueId value = file_[reg];
     RegisterSet refuges = candidates(value) - clobbers - file_.occupied();
     bool is_wanted_soon = is_operand || (is_used_before_a_call(value) && !function_.is_constant(value));
@@ -173,7 +173,7 @@ class BlockAllocator {
   }
 
   void place_other_operands(Instr& instr, const Constraints& constraints) {
-    std::vector<Location>& locations = instr.op.locations;
+    Locations& locations = instr.op.locations;
     RegisterSet taken = constraints.clobbers;
     for (size_t place = 0; place < instr.operands.size(); ++place) {
       ValueId operand = instr.operands[place];
@@ -282,7 +282,7 @@ class BlockAllocator {
   Table<ValueId, Distance>& next_use_;
   RegisterFile file_;
   RegisterSet spoken_for_;  // Registers that other values will want.
-  std::vector<Distance> later_uses_;
+  absl::InlinedVector<Distance, 32> later_uses_;
   std::vector<Instr> output_;
   Distance length_ = 0;
   Distance position_ = 0;  // The end of the current instruction.

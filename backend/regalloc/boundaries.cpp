@@ -155,7 +155,7 @@ class StartChooser {
   Advice& advice_;
   BlockId block_;
   RegisterFile& start_;
-  std::vector<BlockId> earlier_;  // The predecessors that have been allocated.
+  BlockList earlier_;  // The predecessors that have been allocated.
   BlockId busiest_;
 };
 
@@ -173,7 +173,7 @@ void connect_jump(AllocationContext& context, BlockId id) {
   const RegisterFile& after = context.at_start[edge.target];
   auto is_parameter = [&](ValueId value) { return context.liveness.is_parameter_of(edge.target, value); };
 
-  std::vector<Move> moves;
+  Moves moves;
   for (Register reg : before.occupied()) {
     ValueId value = before[reg];
     if (before.is_saved(reg) || is_parameter(value)) continue;
@@ -197,11 +197,10 @@ void connect_jump(AllocationContext& context, BlockId id) {
     }
   }
 
-  Instr jump = std::move(block.instrs.back());
-  block.instrs.pop_back();
+  std::vector<Instr> instrs;
   for (Move move : sequence(moves, architecture_of(context.program).scratch))
-    block.instrs.push_back(move_instruction(move, jump.origin));
-  block.instrs.push_back(std::move(jump));
+    instrs.push_back(move_instruction(move, block.terminator().origin));
+  block.instrs.insert(block.instrs.end() - 1, instrs.begin(), instrs.end());
 }
 
 }  // namespace miser::machine

@@ -27,7 +27,7 @@ using Claims = std::map<uint64_t, Claim>;  // By location.
 
 // Checks one instruction's locations against its constraints. Gives the fault, or null.
 const char* location_problem(const Program& program, const Function& function, const Instr& instr) {
-  const std::vector<Location>& locations = instr.op.locations;
+  const Locations& locations = instr.op.locations;
   if (instr.op.opcode == Opcode::move) {
     ValueId value = instr.operands[0];
     if (locations[1].is_constant()) return "it moves to no place";

@@ -45,7 +45,7 @@ void allocate_block(AllocationContext& context, BlockId block);
 
 // stale_pointers.cpp: adds to a parallel move what it takes to erase a value that dies there.
 void erase_stale_copies(const AllocationContext& context, const RegisterFile& file, ValueId value,
-                        RegisterSet still_used, std::vector<Move>& moves);
+                        RegisterSet still_used, Moves& moves);
 
 // spills.cpp: replaces a value's stores by a single earlier one, where that runs no more often.
 void hoist_spills(AllocationContext& context);

@@ -35,7 +35,7 @@ class HomeMover {
 
   void run() {
     Table<BlockId, std::vector<ValueId>> live_at_end = values_live_at_ends(function_);
-    function_.parameter_locations = Table<BlockId, std::vector<Location>>(function_.blocks.size());
+    function_.parameter_locations = Table<BlockId, Locations>(function_.blocks.size());
     // A block's successors come first, so that moves which follow its terminator can go at their starts.
     for (size_t place = function_.blocks.size(); place-- > 0;)
       rewrite(BlockId(place), live_at_end[BlockId(place)]);
@@ -49,8 +49,8 @@ class HomeMover {
     for (ValueId value : live_at_end) need(value);
 
     std::vector<Instr> reversed;
-    auto add = [&](const std::vector<Move>& parallel, Origin origin) {
-      std::vector<Move> moves = sequence(parallel, architecture_of(program_).scratch);
+    auto add = [&](const Moves& parallel, Origin origin) {
+      Moves moves = sequence(parallel, architecture_of(program_).scratch);
       for (auto move = moves.rbegin(); move != moves.rend(); ++move)
         reversed.push_back(move_instruction(*move, origin));
     };
@@ -146,7 +146,7 @@ class HomeMover {
   Register register_for_result(const Instr& instr, const Constraints& constraints) {
     RegisterSet allowed =
         program_.target.registers_for(function_.types[instr.result()]) - constraints.clobbers;
-    const std::vector<Location>& operands = instr.op.locations;
+    const Locations& operands = instr.op.locations;
     for (Location operand : operands) {
       if (constraints.is_two_address && operand.is_register() && operand != operands[0])
         allowed.remove(operand.reg());
@@ -175,8 +175,8 @@ class HomeMover {
   uint32_t first_spare_slot_ = 0;
   RegisterFile needed_;  // After the current instruction, by what follows it.
   RegisterSet borrowed_;
-  std::vector<Move> before_;
-  std::vector<Move> after_;
+  Moves before_;
+  Moves after_;
 };
 
 }  // namespace

@@ -65,7 +65,7 @@ class RangeFinder {
   }
 
   void step_back(const Instr& instr, size_t line) {
-    const std::vector<Location>& locations = instr.op.locations;
+    const Locations& locations = instr.op.locations;
     for (size_t place = 0; place < instr.results.size(); ++place)
       write(instr.results[place], result_location(instr, place), line);
     if (instr.op.opcode == Opcode::move) write(instr.operands[0], locations[1], line);

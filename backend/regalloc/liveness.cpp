@@ -1,7 +1,6 @@
 #include "backend/regalloc/liveness.h"
 
 #include <algorithm>
-#include <functional>
 
 #include "backend/constraints.h"
 
@@ -13,6 +12,7 @@ namespace {
 constexpr size_t budget_per_function = 1 << 19;
 constexpr size_t parts_of_the_rest = 64;
 constexpr size_t least_budget_per_value = 32;
+constexpr size_t budget_per_constant = 128;  // In a longer loop, making it again costs next to nothing.
 
 }  // namespace
 
@@ -24,21 +24,24 @@ Liveness::Liveness(const Program& program, const Function& function, const Cfg& 
       length_(cfg.size(), 0),
       defined_in_(function.types.size()),
       is_parameter_(function.types.size(), 0),
-      is_far_(function.types.size(), 0) {
-  Table<ValueId, std::vector<Reached>> uses(function.types.size());
+      is_far_(function.types.size(), 0),
+      nearest_(cfg.size()) {
+  Table<ValueId, Uses> uses(function.types.size());
   for (BlockId block : cfg.order) collect_uses(program, block, uses);
 
   size_t traced = 1;
-  for (const std::vector<Reached>& blocks : uses) traced += blocks.empty() ? 0 : 1;
+  for (const Uses& blocks : uses) traced += blocks.empty() ? 0 : 1;
   size_t share = std::max(least_budget_per_value, budget_per_function / traced);
   size_t rest = budget_per_function;
   for (ValueId value : uses.ids()) {
-    size_t budget = std::max(share, rest / parts_of_the_rest) + 4 * uses[value].size();
-    rest -= std::min(rest, trace(value, std::move(uses[value]), budget));
+    if (uses[value].empty()) continue;
+    size_t budget =
+        function.is_constant(value) ? budget_per_constant : std::max(share, rest / parts_of_the_rest);
+    rest -= std::min(rest, trace(value, uses[value], budget + 4 * uses[value].size()));
   }
 }
 
-void Liveness::collect_uses(const Program& program, BlockId id, Table<ValueId, std::vector<Reached>>& uses) {
+void Liveness::collect_uses(const Program& program, BlockId id, Table<ValueId, Uses>& uses) {
   const Block& block = function_.blocks[id];
   auto note = [&](ValueId value) {
     if (defined_in_[value] == id && is_parameter_[value] == 0) return;
@@ -70,15 +73,19 @@ void Liveness::collect_uses(const Program& program, BlockId id, Table<ValueId, s
 }
 
 // Dijkstra's algorithm, against the edges. Gives the number that it crossed.
-size_t Liveness::trace(ValueId value, std::vector<Reached> frontier, size_t budget) {
+size_t Liveness::trace(ValueId value, const Uses& uses, size_t budget) {
+  auto reach = [&](Distance distance, BlockId block) {
+    if (nearest_[block].value == value && nearest_[block].distance <= distance) return;
+    nearest_[block] = {value, distance};
+    frontier_.emplace(distance, block);
+  };
   bool is_constant = function_.is_constant(value);
   size_t crossed = 0;
-  std::make_heap(frontier.begin(), frontier.end(), std::greater<>());
-  while (!frontier.empty()) {
-    std::pop_heap(frontier.begin(), frontier.end(), std::greater<>());
-    auto [distance, block] = frontier.back();
-    frontier.pop_back();
-    if (!at_start_[block].empty() && at_start_[block].back().value == value) continue;
+  for (auto [distance, block] : uses) reach(distance, block);
+  while (!frontier_.empty()) {
+    auto [distance, block] = frontier_.top();
+    frontier_.pop();
+    if (distance > nearest_[block].distance) continue;
     if (block == defined_in_[value]) {
       at_start_[block].push_back({value, distance});
       continue;
@@ -94,8 +101,7 @@ size_t Liveness::trace(ValueId value, std::vector<Reached> frontier, size_t budg
     for (BlockId from : predecessors) {
       if (is_constant ? loops_.depth(from) == 0 : from == defined_in_[value] && is_parameter_[value] == 0)
         continue;
-      frontier.emplace_back(distance + edge_length(from, block) + length_[from], from);
-      std::push_heap(frontier.begin(), frontier.end(), std::greater<>());
+      reach(distance + edge_length(from, block) + length_[from], from);
     }
   }
   return crossed;
@@ -120,10 +126,11 @@ std::vector<NextUse> Liveness::at_end(BlockId block) const {
   successors.erase(std::unique(successors.begin(), successors.end()), successors.end());
 
   std::vector<NextUse> live;
+  live.reserve(2 * at_start_[block].size() + 4);
   for (BlockId next : successors) {
+    Distance length = edge_length(block, next);
     for (NextUse use : at_start_[next]) {
-      if (!is_parameter_of(next, use.value))
-        live.push_back({use.value, use.distance + edge_length(block, next)});
+      if (!is_parameter_of(next, use.value)) live.push_back({use.value, use.distance + length});
     }
   }
   for (const Edge& edge : function_.blocks[block].edges) {

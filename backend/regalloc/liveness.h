@@ -6,6 +6,7 @@
 // goes for a constant, which is traced just inside loops, where keeping it in a register pays.
 #pragma once
 
+#include <queue>
 #include <vector>
 
 #include "backend/machine.h"
@@ -44,9 +45,10 @@ class Liveness {
 
  private:
   using Reached = std::pair<Distance, BlockId>;
+  using Uses = absl::InlinedVector<Reached, 2>;
 
-  void collect_uses(const Program& program, BlockId block, Table<ValueId, std::vector<Reached>>& uses);
-  size_t trace(ValueId value, std::vector<Reached> frontier, size_t budget);
+  void collect_uses(const Program& program, BlockId block, Table<ValueId, Uses>& uses);
+  size_t trace(ValueId value, const Uses& uses, size_t budget);
   Distance edge_length(BlockId from, BlockId to) const;
 
   const Function& function_;
@@ -57,6 +59,8 @@ class Liveness {
   Table<ValueId, BlockId> defined_in_;
   Table<ValueId, uint8_t> is_parameter_;
   Table<ValueId, uint8_t> is_far_;
+  std::priority_queue<Reached, std::vector<Reached>, std::greater<>> frontier_;  // Of the present trace.
+  Table<BlockId, NextUse> nearest_;  // What the latest trace to reach the block has found so far.
 };
 
 }  // namespace miser::machine

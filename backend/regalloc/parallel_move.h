@@ -1,8 +1,6 @@
 // Orders moves that should all happen at once.
 #pragma once
 
-#include <vector>
-
 #include "backend/machine.h"
 
 namespace miser::machine {
@@ -12,9 +10,10 @@ struct Move {
   Location from;
   Location to;
 };
+using Moves = absl::InlinedVector<Move, 16>;
 
 // No two moves may put different values in one place. A cycle is broken through the scratch register.
-std::vector<Move> sequence(const std::vector<Move>& moves, Register scratch);
+Moves sequence(const Moves& moves, Register scratch);
 
 inline Instr move_instruction(Move move, Origin origin) {
   return {{.opcode = Opcode::move, .locations = {move.from, move.to}}, {move.value}, {}, origin};

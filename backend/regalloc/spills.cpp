@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <queue>
+#include <set>
 
 #include "backend/regalloc/context.h"
 #include "backend/regalloc/parallel_move.h"
@@ -35,8 +36,13 @@ class SpillHoister {
     }
     if (stores.empty()) return;
     Dominators dominators(context_.cfg);
-    for (const auto& [value, blocks] : stores) hoisted_to_[value] = better_place(value, blocks, dominators);
-    for (BlockId block : function_.blocks.ids()) rewrite(block);
+    std::set<BlockId> changed;
+    for (const auto& [value, blocks] : stores) {
+      if (!(hoisted_to_[value] = better_place(value, blocks, dominators))) continue;
+      changed.insert(hoisted_to_[value]);
+      changed.insert(blocks.begin(), blocks.end());
+    }
+    for (BlockId block : changed) rewrite(block);
   }
 
  private:
@@ -68,23 +74,22 @@ class SpillHoister {
   }
 
   void rewrite(BlockId block) {
-    std::vector<Instr> input = std::exchange(function_.blocks[block].instrs, {});
-    std::vector<Instr>& output = function_.blocks[block].instrs;
+    std::vector<Instr>& instrs = function_.blocks[block].instrs;
+    std::vector<Instr> output;
     auto store = [&](ValueId value, Location from, Origin origin) {
       if (hoisted_to_[value] == block)
         output.push_back(move_instruction({value, from, spill_slot_of(value)}, origin));
     };
 
     const RegisterFile& start = context_.at_start[block];
-    for (Register reg : start.occupied()) store(start[reg], reg, input.front().origin);
-    for (Instr& instr : input) {
+    for (Register reg : start.occupied()) store(start[reg], reg, instrs.front().origin);
+    for (const Instr& instr : instrs) {
       if (ValueId value = spilled_by(instr); value && hoisted_to_[value]) continue;
-      size_t index = output.size();
-      output.push_back(std::move(instr));
-      for (size_t place = 0; place < output[index].results.size(); ++place) {
-        store(output[index].results[place], result_location(output[index], place), output[index].origin);
-      }
+      output.push_back(instr);
+      for (size_t place = 0; place < instr.results.size(); ++place)
+        store(instr.results[place], result_location(instr, place), instr.origin);
     }
+    instrs = std::move(output);
   }
 
   AllocationContext& context_;
@@ -169,7 +174,7 @@ void hoist_spills(AllocationContext& context) { SpillHoister(context).run(); }
 void share_spill_slots(AllocationContext& context) {
   Function& function = context.function;
   Table<ValueId, uint32_t> slots = pack(slot_intervals(context), function.spill_words);
-  auto renumber = [&](std::vector<Location>& locations) {
+  auto renumber = [&](Locations& locations) {
     for (Location& location : locations) {
       if (location.kind == Location::Kind::spill) location.index = slots[ValueId(location.index)];
     }

@@ -8,7 +8,7 @@
 namespace miser::machine {
 
 void erase_stale_copies(const AllocationContext& context, const RegisterFile& file, ValueId value,
-                        RegisterSet still_used, std::vector<Move>& moves) {
+                        RegisterSet still_used, Moves& moves) {
   const Function& function = context.function;
   if (function.types[value] != Type::word || function.is_constant(value) || context.liveness.is_far(value))
     return;

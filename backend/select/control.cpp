@@ -101,6 +101,7 @@ void split_critical_edges(Function& function) {
   }
 
   for (BlockId block : function.blocks.ids()) {
+    if (function.blocks[block].edges.empty()) continue;
     Opcode opcode = function.blocks[block].terminator().op.opcode;
     if (opcode != Opcode::branch && opcode != Opcode::jump_table) continue;
     Origin origin = function.blocks[block].terminator().origin;

@@ -93,11 +93,11 @@ class Selector {
       std::reverse(reversed.begin() + before, reversed.end());
     }
     if (id == entry_block) add(Opcode::receive, {}, std::exchange(parameters_, {}));
-    std::reverse(reversed.begin(), reversed.end());
     target_.blocks[id] = {std::move(parameters_),
-                          std::exchange(reversed, {}),
+                          {std::move_iterator(reversed.rbegin()), std::move_iterator(reversed.rend())},
                           std::move(edges_),
                           {.runs_in_pairs = block.loop.runs_in_pairs}};
+    reversed.clear();
   }
 
   Instr& add(Opcode opcode, Values operands = {}, Values results = {}) {
@@ -332,7 +332,6 @@ Function select_function(const Architecture& architecture, const cmm::Function& 
   target.identity = source.identity;
   target.slot_words = source.slot_words;
   Selector(architecture, source, provenance, large_allocator, target).run();
-  sort_blocks(target);
   split_critical_edges(target);
   sort_blocks(target);
   estimate_frequencies(target);

@@ -90,7 +90,7 @@ class Patterns {
   Loops loops_;
   Table<ValueId, Facts> facts_;
   // An epoch is a stretch of a block in which memory does not change.
-  Table<BlockId, std::vector<uint32_t>> epochs_;
+  Table<BlockId, absl::InlinedVector<uint32_t, 8>> epochs_;
   std::map<Constant, ValueId> constants_;
   BlockId block_;
   uint32_t epoch_ = 0;

@@ -1,7 +1,9 @@
 // Selects the functions and copies the data that a run can reach. Those kept only to be checked are left out.
 #include "backend/backend.h"
 #include "backend/select/function.h"
+#include "ir/edit.h"
 #include "support/internal_error.h"
+#include "support/parallel.h"
 
 namespace miser::machine {
 namespace {
@@ -31,7 +33,7 @@ class ProgramSelector {
     if (source_.main) reach(source_.main);
 
     while (!functions_.empty() || !symbols_.empty()) {
-      for (FunctionId id : std::exchange(functions_, {})) add_function(id, large_allocator);
+      add_functions(std::exchange(functions_, {}), large_allocator);
       for (cmm::SymbolId id : std::exchange(symbols_, {})) add_symbol(id);
     }
     return std::move(program_);
@@ -45,10 +47,21 @@ class ProgramSelector {
     if (std::exchange(has_symbol_[id], 1) == 0) symbols_.push_back(id);
   }
 
-  void add_function(FunctionId id, ExternalId large_allocator) {
-    require(!source_.functions[id].is_removed(), "a function that was removed is still used");
-    const Function& function = program_.functions[id] = select_function(
-        architecture_of(program_), source_.functions[id], source_.provenance, large_allocator);
+  void add_functions(const std::vector<FunctionId>& ids, ExternalId large_allocator) {
+    std::vector<Job> jobs;
+    for (FunctionId id : ids) {
+      require(!source_.functions[id].is_removed(), "a function that was removed is still used");
+      jobs.push_back({instruction_count(source_.functions[id]) / 4, [=, this] {
+                        program_.functions[id] =
+                            select_function(architecture_of(program_), source_.functions[id],
+                                            source_.provenance, large_allocator);
+                      }});
+    }
+    run_in_parallel(jobs);
+    for (FunctionId id : ids) reach_from(program_.functions[id]);
+  }
+
+  void reach_from(const Function& function) {
     for (const Constant& constant : function.constants) {
       if (constant.kind == Constant::Kind::code) reach(FunctionId(constant.id));
       if (constant.kind == Constant::Kind::symbol) reach(cmm::SymbolId(constant.id));

@@ -165,9 +165,8 @@ class Describer : public ProgramDescriber {
     bool has_locations = program_.stage == Stage::allocated;
     Node node = record();
     node.set("label", numbered('b', id.index));
-    node.set("parameters",
-             bindings(function, block.parameters,
-                      has_locations ? function.parameter_locations[id] : std::vector<Location>()));
+    node.set("parameters", bindings(function, block.parameters,
+                                    has_locations ? function.parameter_locations[id] : Locations()));
     if (has_locations && is_for_json_)
       node.set("locations", locations_named(function.parameter_locations[id]));
     node.set("frequency",
@@ -194,7 +193,7 @@ class Describer : public ProgramDescriber {
     }
   }
 
-  Node locations_named(const std::vector<Location>& locations) const {
+  Node locations_named(const Locations& locations) const {
     Node names = none();
     for (Location location : locations) names.add(word(architecture_.name_of(location)));
     return names;
@@ -229,8 +228,7 @@ class Describer : public ProgramDescriber {
     }
   }
 
-  Node operand(const Function& function, ValueId value, const std::vector<Location>& locations,
-               size_t place) {
+  Node operand(const Function& function, ValueId value, const Locations& locations, size_t place) {
     Node node =
         function.is_constant(value) ? word(literal(function.constants[value])) : numbered('v', value.index);
     if (!is_for_json_ && place < locations.size() && locations[place] && !locations[place].is_constant())
@@ -238,14 +236,14 @@ class Describer : public ProgramDescriber {
     return node;
   }
 
-  Node uses(const Function& function, const Values& values, const std::vector<Location>& locations = {}) {
+  Node uses(const Function& function, const Values& values, const Locations& locations = {}) {
     Node node = none();
     for (ValueId value : values) node.add(operand(function, value, locations, node.items.size()));
     return node;
   }
 
   // Their locations start at `first`.
-  Node bindings(const Function& function, const Values& values, const std::vector<Location>& locations,
+  Node bindings(const Function& function, const Values& values, const Locations& locations,
                 size_t first = 0) {
     Node node = none();
     for (ValueId value : values) {

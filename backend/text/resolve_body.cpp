@@ -156,7 +156,7 @@ class BodyReader {
     return mention.is_constant() ? constant(globals_.literal(mention.name)) : values_[mention.name];
   }
 
-  void add(const Node& node, Values& values, std::vector<Location>& locations) {
+  void add(const Node& node, Values& values, Locations& locations) {
     Mention mention(node);
     values.push_back(use(mention));
     Location location = mention.location ? globals_.location(*mention.location) : Location();
@@ -165,7 +165,7 @@ class BodyReader {
   }
 
   // JSON lists them apart. Before allocation there are none.
-  void settle_locations(const Node& node, std::vector<Location>& locations) {
+  void settle_locations(const Node& node, Locations& locations) {
     if (node.has("locations")) {
       locations.clear();
       for (const Node& name : list_at(node, "locations")) locations.push_back(globals_.location(name));
@@ -185,7 +185,7 @@ class BodyReader {
     allow_keys(node, {"label", "parameters", "locations", "frequency", "cold", "framed", "aligned",
                       "in_pairs", "instrs"});
     Block& block = function_.blocks[id];
-    std::vector<Location> locations;
+    Locations locations;
     for (const Node& binding : list_at(node, "parameters"))
       add(required(binding, "name"), block.parameters, locations);
     settle_locations(node, locations);

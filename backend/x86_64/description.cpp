@@ -71,7 +71,7 @@ const char* Machine::problem_with(const Function&, const Instr& instr) const {
 }
 
 void Machine::constrain(Constraints& constraints, const Function& function, const Instr& instr) const {
-  std::vector<OperandRule>& rules = constraints.operands;
+  auto& rules = constraints.operands;
   auto allow_immediate = [&](size_t place) {
     return rules[place].may_be_immediate = function.constants[instr.operands[place]].is_small_integer();
   };

@@ -67,7 +67,7 @@ class Emitter final : public FunctionEmitter {
   void write_division(const Instr& instr) {
     const SlowPath& wide = add_slow_path(instr);
     Location divisor = instr.op.locations[1];
-    out_.put("movq", "%rax", "%rdx");
+    out_.put("mov", "%rax", "%rdx");
     out_.put("orq", instructions_.operand(instr, 1), "%rdx");
     out_.put("shrq", "$32", "%rdx");
     out_.put("jne", wide.label);
@@ -134,7 +134,7 @@ class Emitter final : public FunctionEmitter {
     std::string callee = out_.name_of(external) + "@PLT";
     out_.put("cmpb", "$0", on_stack(-layout::stack_probe_bytes));
     if (!frames_.may_raise(external)) return out_.put("call", callee);
-    out_.put("movq", "%rsp", at_label(layout::c_caller_symbol));
+    out_.put("mov", "%rsp", at_label(layout::c_caller_symbol));
     call_at_site(callee, instr);
   }
 
@@ -146,20 +146,20 @@ class Emitter final : public FunctionEmitter {
 
   void write_invoke(const Instr& instr, BlockId landing) override {
     out_.put("leaq", at_label(label_of(landing)), name_of(scratch));
-    out_.put("movq", handler_register, on_stack(frame_.handler));
-    out_.put("movq", name_of(scratch), on_stack(frame_.handler + word));
+    out_.put("mov", handler_register, on_stack(frame_.handler));
+    out_.put("mov", name_of(scratch), on_stack(frame_.handler + word));
     if (frame_.handler == 0) {
-      out_.put("movq", "%rsp", handler_register);
+      out_.put("mov", "%rsp", handler_register);
     } else {
       out_.put("leaq", on_stack(frame_.handler), handler_register);
     }
     write_call(instr);
-    out_.put("movq", on_stack(frame_.handler), handler_register);
+    out_.put("mov", on_stack(frame_.handler), handler_register);
   }
 
   void write_raise(const Instr& instr) {
     if (instr.op.tracing) return call_at_site(layout::throw_symbol, instr);
-    out_.put("movq", handler_register, "%rsp");
+    out_.put("mov", handler_register, "%rsp");
     out_.put("popq", handler_register);
     out_.put("popq", "%rcx");
     out_.put("jmp", "*%rcx");
@@ -177,13 +177,13 @@ class Emitter final : public FunctionEmitter {
     std::string cell = name_of(result_location(instr).reg());
     const SlowPath* refill = taken > 0 ? &add_slow_path(instr) : nullptr;
     if (refill) out_.label(refill->back);
-    out_.put("movq", count, cell);
+    out_.put("mov", count, cell);
     if (refill) {
       out_.put("subq", immediate(taken), cell);
       out_.put("jb", refill->label);
-      out_.put("movq", cell, count);
+      out_.put("mov", cell, count);
     }
-    out_.put("movq", fmt::format("{}(%r14,{},8)", offset, cell), cell);
+    out_.put("mov", fmt::format("{}(%r14,{},8)", offset, cell), cell);
     if (!program_.counts_allocations) return;
     out_.put("incq", at_label(layout::allocations_symbol));
     out_.put("addq", immediate(layout::cell_bytes_in(instr.op.number)),

@@ -8,6 +8,9 @@ namespace {
 
 bool is_xmm(Location location) { return location.is_register() && type_of(location.reg()) == Type::floating; }
 
+// `as` tries every vector form of `movq` first, and would spend a fifth of its time on that.
+std::string_view move_with(Location reg) { return reg.is_register() && !is_xmm(reg) ? "mov" : "movq"; }
+
 std::string displacement(int64_t number) { return number == 0 ? "" : std::to_string(number); }
 
 std::string joined(std::string_view first, std::string_view second) {
@@ -21,7 +24,7 @@ std::string name_of(Register reg, int bytes) {
                                              "%r10d", "%ebx", "%ebp", "%r12d", "%r13d", "%r11d"};
   static constexpr const char* low_byte[] = {"%al",   "%dil", "%sil", "%dl",   "%cl",   "%r8b", "%r9b",
                                              "%r10b", "%bl",  "%bpl", "%r12b", "%r13b", "%r11b"};
-  if (bytes == 8) return '%' + architecture().name_of(reg);
+  if (bytes == 8) return std::string(1, '%').append(architecture().register_name(reg));
   return (bytes == 4 ? low_half : low_byte)[number_of(reg)];
 }
 
@@ -85,7 +88,8 @@ void InstructionWriter::write_move(ValueId value, Location from, Location to) {
     write_move(value, from, float_scratch);
     return write_move(value, float_scratch, to);
   }
-  out_.put(is_xmm(from) && is_xmm(to) ? "movaps" : "movq", spell(from, value), spell(to, value));
+  std::string_view name = move_with(is_xmm(from) || to.is_memory() ? from : to);
+  out_.put(is_xmm(from) && is_xmm(to) ? "movaps" : name, spell(from, value), spell(to, value));
 }
 
 // The flags are never live here, so `xor` can make a zero.
@@ -95,7 +99,7 @@ void InstructionWriter::write_constant(const Constant& constant, Location to) {
   bool is_address = constant.kind != Constant::Kind::integer && constant.kind != Constant::Kind::floating;
   if (to.is_memory() && (is_address || number != int32_t(number))) {
     write_constant(constant, scratch);
-    out_.put("movq", name_of(scratch), target);
+    out_.put("mov", name_of(scratch), target);
   } else if (is_address) {
     out_.put("leaq", address_of(constant), target);
   } else if (is_xmm(to)) {
@@ -111,8 +115,8 @@ void InstructionWriter::write_constant(const Constant& constant, Location to) {
 
 void InstructionWriter::write_store(const Instr& instr) {
   if (instr.op.opcode != Opcode::store_byte) {
-    return out_.put(instr.op.opcode == Opcode::add_to_memory ? "addq" : "movq", operand(instr, 0),
-                    spell_memory(instr));
+    return out_.put(instr.op.opcode == Opcode::add_to_memory ? "addq" : move_with(instr.op.locations[0]),
+                    operand(instr, 0), spell_memory(instr));
   }
   Location from = instr.op.locations[0];
   if (from.is_register()) return out_.put("movb", name_of(from.reg(), 1), spell_memory(instr));
@@ -246,7 +250,7 @@ void InstructionWriter::write_broadcast(ValueId value, Location from, Location t
 
 // An operand in memory would have to be aligned, so it goes through the scratch register.
 void InstructionWriter::write_paired(const Instr& instr) {
-  const std::vector<Location>& locations = instr.op.locations;
+  const Locations& locations = instr.op.locations;
   Opcode opcode = instr.op.opcode;
   if (opcode == Opcode::move) return write_broadcast(instr.operands[0], locations[0], locations[1]);
   if (opcode == Opcode::fneg || opcode == Opcode::fabs)
@@ -274,7 +278,7 @@ void InstructionWriter::write(const Instr& instr) {
     using enum Opcode;
     case move: return write_move(instr.operands[0], instr.op.locations[0], instr.op.locations[1]);
     case copy: return write_move(instr.operands[0], instr.op.locations[0], result_location(instr));
-    case load: return out_.put("movq", spell_memory(instr), result());
+    case load: return out_.put(move_with(result_location(instr)), spell_memory(instr), result());
     case load_byte: return out_.put("movzbl", spell_memory(instr), result(4));
     case address: return out_.put("leaq", spell_memory(instr), result());
     case store:

@@ -406,7 +406,7 @@ TEST(ParallelMove, EachDestinationGetsItsSourcesOldValue) {
   auto slot = [](uint32_t index) { return Location(Location::Kind::spill, index); };
   for (int trial = 0; trial < 300; ++trial) {
     constexpr uint32_t size = 6;
-    std::vector<Move> moves;
+    Moves moves;
     std::map<uint64_t, uint32_t> contents;
     for (uint32_t to = 0; to < size; ++to) {
       uint32_t from = random() % size;
