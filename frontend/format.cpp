@@ -36,18 +36,13 @@ std::string_view meaningless_part(const FormatToken& token) {
   return has_width && token.zero_padded ? "`0`" : "";
 }
 
-std::optional<FormatError> error_in(const FormatToken& token) {
-  if (token.error) return FormatError{fmt::format("`{}` {}", token.text, token.error)};
-  if (token.kind != FormatToken::Kind::conversion) return std::nullopt;
-  if (std::string_view part = meaningless_part(token); !part.empty())
-    return FormatError{fmt::format("the conversion `{}` cannot have {}", token.text, part)};
-  return std::nullopt;
-}
-
-std::optional<FormatError> add_pieces(std::string_view format, std::vector<FormatPiece>& pieces) {
+// Gives the error, if there is one.
+std::optional<std::string> add_pieces(std::string_view format, std::vector<FormatPiece>& pieces) {
   for (FormatReader reader(format); !reader.is_done();) {
     FormatToken token = reader.next();
-    if (auto error = error_in(token)) return error;
+    if (token.error) return fmt::format("`{}` {}", token.text, token.error);
+    if (token.kind == FormatToken::Kind::conversion && !meaningless_part(token).empty())
+      return fmt::format("the conversion `{}` cannot have {}", token.text, meaningless_part(token));
     if (token.conversion) {
       pieces.push_back({token, std::string(token.text), {}});
     } else if (!token.text.empty()) {

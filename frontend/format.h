@@ -20,13 +20,9 @@ struct FormatPiece : FormatConversion {
   bool needs_interpreter() const { return is_skipped || is_one_of("[({rnlLN"); }
 };
 
-struct FormatError {
-  std::string message;
-};
-
 struct ParsedFormat {
   std::vector<FormatPiece> pieces;  // No two pieces of text are adjacent.
-  std::optional<FormatError> error;
+  std::optional<std::string> error;
 };
 
 ParsedFormat parse_format(std::string_view format);

@@ -11,13 +11,6 @@
 namespace miser {
 namespace {
 
-void list_loops(const typing::Program& typed, const Sources& sources, mir::Program& program) {
-  for (const typing::Unit* unit : typed.units()) {
-    if (sources[unit->implementation.file].role != FileRole::given) continue;
-    for (mir::SourceLoop& loop : find_source_loops(*unit)) program.loops.push_back(std::move(loop));
-  }
-}
-
 // Several units are told apart by a comment before each.
 std::string heading(const std::string& unit, size_t unit_count) {
   return unit_count > 1 ? fmt::format("(* {} *)\n", unit) : "";
@@ -58,7 +51,10 @@ FrontendResult elaborate_units(typing::Program& typed, const Sources& sources, c
                                Diagnostics& diagnostics) {
   FrontendResult result{elaborate::elaborate_program(typed, sources, options, diagnostics)};
   result.budget = typed.store().budget;
-  if (result.program && options.lists_loops) list_loops(typed, sources, result.program->mir);
+  for (const typing::Unit* unit : typed.units()) {
+    if (result.program && options.lists_loops && sources.is_given({unit->implementation.file}))
+      find_source_loops(*unit, result.program->mir.loops);
+  }
   options.on_stage_end(FrontendStage::core);
   return result;
 }

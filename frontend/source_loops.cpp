@@ -10,7 +10,7 @@ namespace miser {
 
 using namespace typing;
 
-std::vector<mir::SourceLoop> find_source_loops(const Unit& unit) {
+void find_source_loops(const Unit& unit, std::vector<mir::SourceLoop>& loops) {
   std::vector<mir::SourceLoop> found;  // Named functions too, for now. A loop has no name yet.
   auto add_functions = [&](const BindingGroup& group) {
     for (const Binding& binding : group.bindings) {
@@ -23,14 +23,13 @@ std::vector<mir::SourceLoop> find_source_loops(const Unit& unit) {
     if (const auto* let = std::get_if<item::Let>(&item.node)) add_functions(let->group);
   }
   for (const Expr& expr : unit.all_exprs) {
-    if (std::holds_alternative<expr::While>(expr.node) || std::holds_alternative<expr::For>(expr.node))
-      found.push_back({"", expr.span});
+    if (holds<expr::While, expr::For>(expr.node)) found.push_back({"", expr.span});
     if (const auto* let = std::get_if<expr::Let>(&expr.node))
       std::for_each(let->groups.begin(), let->groups.end(), add_functions);
   }
   std::sort(found.begin(), found.end(), [](const auto& a, const auto& b) { return a.span < b.span; });
 
-  std::vector<mir::SourceLoop> loops, around;
+  std::vector<mir::SourceLoop> around;
   for (const mir::SourceLoop& next : found) {
     while (!around.empty() && around.back().span.end <= next.span.begin) around.pop_back();
     if (!next.function.empty()) {
@@ -39,7 +38,6 @@ std::vector<mir::SourceLoop> find_source_loops(const Unit& unit) {
       loops.push_back({around.empty() ? "(top level)" : around.back().function, next.span});
     }
   }
-  return loops;
 }
 
 }  // namespace miser

@@ -9,7 +9,7 @@
 
 namespace miser {
 
-// In source order.
-std::vector<mir::SourceLoop> find_source_loops(const typing::Unit& unit);
+// Appends them, in source order.
+void find_source_loops(const typing::Unit& unit, std::vector<mir::SourceLoop>& loops);
 
 }  // namespace miser

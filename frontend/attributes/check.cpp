@@ -15,7 +15,6 @@ namespace miser {
 namespace {
 
 using namespace syntax;
-using Kind = ZeroAllocPayload::Kind;
 
 enum class Place {
   elsewhere,
@@ -36,41 +35,35 @@ struct Placement {
   ItemId item;          // The `val`, in a signature.
 };
 
-class Placer {
- public:
-  explicit Placer(const Tree& tree) : tree_(tree), placements_(tree.attributes.size()) {}
+struct Placer {
+  const Tree& tree;
+  Table<AttributeId, Placement> placements{tree.attributes.size()};
 
   // Outer places go first, since a binding claims the attributes of its `fun`. The parser builds bottom-up,
   // so a later expression is never inside an earlier one.
-  Table<AttributeId, Placement> run() && {
-    for (ItemId id : tree_.top_level) {
-      if (is_floating(id)) claim(tree_[id].attributes, Place::file);
+  void run() {
+    for (ItemId id : tree.top_level) {
+      if (tree.as<item::FloatingAttribute>(id)) claim(tree[id].attributes, Place::file);
     }
-    for (ItemId id : tree_.items.ids()) place_item(id);
-    for (size_t index = tree_.exprs.size(); index-- > 0;) place_expr(ExprId(index));
-    return std::move(placements_);
-  }
-
- private:
-  bool is_floating(ItemId id) const {
-    return std::holds_alternative<item::FloatingAttribute>(tree_[id].node);
+    for (ItemId id : tree.items.ids()) place_item(id);
+    for (size_t index = tree.exprs.size(); index-- > 0;) place_expr(ExprId(index));
   }
 
   void claim(const Attributes& attributes, Place place, ItemId item = {}) {
     AttributeId first;
     for (AttributeId id : attributes) {
-      if (!is_named(tree_[id], "zero_alloc") || placements_[id].place != Place::elsewhere) continue;
-      placements_[id] = {place, first, item};
+      if (!is_named(tree[id], "zero_alloc") || placements[id].place != Place::elsewhere) continue;
+      placements[id] = {place, first, item};
       if (!first) first = id;
     }
   }
 
   void place_group(const BindingGroup& group) {
     for (const Binding& binding : group.bindings) {
-      if (written_function(tree_, binding.value)) {
+      if (written_function(tree, binding.value)) {
         // `let _ = fun ...` defines no function, so only the `fun` can take a promise.
-        if (std::holds_alternative<pattern::Any>(tree_[binding.pattern].node)) continue;
-        claim(function_attributes(tree_, binding.value, binding.attributes), Place::function);
+        if (std::holds_alternative<pattern::Any>(tree[binding.pattern].node)) continue;
+        claim(function_attributes(tree, binding.value, binding.attributes), Place::function);
       } else {
         claim(binding.attributes, Place::other_binding);
       }
@@ -78,32 +71,29 @@ class Placer {
   }
 
   void place_item(ItemId id) {
-    const Item& item = tree_[id];
+    const Item& item = tree[id];
     if (auto* let = std::get_if<item::Let>(&item.node)) place_group(let->group);
     if (std::holds_alternative<item::Method>(item.node)) claim(item.attributes, Place::function);
     if (std::holds_alternative<item::External>(item.node)) claim(item.attributes, Place::external);
     if (std::holds_alternative<item::Value>(item.node)) claim(item.attributes, Place::signature, id);
-    if (is_floating(id)) claim(item.attributes, Place::nested_floating);
+    if (holds<item::FloatingAttribute>(item.node)) claim(item.attributes, Place::nested_floating);
   }
 
   void place_expr(ExprId id) {
-    const Expr& value = tree_[id];
-    if (is_loop(value)) claim(value.attributes, Place::loop);
+    const Expr& value = tree[id];
+    if (holds<expr::While, expr::For>(value.node)) claim(value.attributes, Place::loop);
     if (auto* function = std::get_if<expr::Function>(&value.node)) {
       for (const Parameter& parameter : function->parameters)
-        claim(named_parameter(tree_, parameter).attributes, Place::parameter);
+        claim(named_parameter(tree, parameter).attributes, Place::parameter);
     }
     if (auto* let = std::get_if<expr::Let>(&value.node)) {
       for (const BindingGroup& group : let->groups) place_group(group);
     } else if (auto* call = std::get_if<expr::Apply>(&value.node)) {
-      if (!written_function(tree_, call->function)) claim(tree_[call->function].attributes, Place::call);
-    } else if (!value.attributes.empty() && written_function(tree_, id)) {
-      claim(function_attributes(tree_, id), Place::function);
+      if (!written_function(tree, call->function)) claim(tree[call->function].attributes, Place::call);
+    } else if (!value.attributes.empty() && written_function(tree, id)) {
+      claim(function_attributes(tree, id), Place::function);
     }
   }
-
-  const Tree& tree_;
-  Table<AttributeId, Placement> placements_;
 };
 
 struct Complaint {
@@ -112,9 +102,8 @@ struct Complaint {
 };
 
 std::optional<Complaint> judge_in_signature(const Tree& tree, const ZeroAllocPayload& payload, ItemId item) {
-  if (payload.kind != Kind::promise) {
+  if (!payload.promises())
     return Complaint{"a signature can only make a promise", "put this attribute on the definition"};
-  }
   if (payload.arity == 0u) return Complaint{"an arity must be at least 1"};
   std::optional<SignaturePromise> promise = read_signature_promise(tree, tree[item]);
   if (promise && promise->arity == 0) {
@@ -125,7 +114,6 @@ std::optional<Complaint> judge_in_signature(const Tree& tree, const ZeroAllocPay
 }
 
 std::optional<Complaint> judge(const Tree& tree, const ZeroAllocPayload& payload, const Placement& where) {
-  bool assumes = payload.kind == Kind::assume || payload.kind == Kind::assume_unless_opt;
   switch (where.place) {
     case Place::elsewhere:
       return Complaint{
@@ -138,26 +126,26 @@ std::optional<Complaint> judge(const Tree& tree, const ZeroAllocPayload& payload
     case Place::nested_floating:
       return Complaint{"a floating `zero_alloc` belongs at the top level of an `.ml` file"};
     case Place::file:
-      if (payload.kind == Kind::all) return std::nullopt;
+      if (payload.has("all")) return std::nullopt;
       return Complaint{"the only floating `zero_alloc` is `[@@@zero_alloc all]`",
                        "after a single function, write two `@`: `[@@zero_alloc]`"};
     case Place::call:
-      if (assumes) return std::nullopt;
+      if (payload.assumes()) return std::nullopt;
       return Complaint{"a call can only take an assumption",
                        "write `[@zero_alloc assume]`, or put the promise on the function's definition"};
     case Place::loop:
     case Place::parameter:
-      if (payload.kind == Kind::promise && !payload.arity && (where.place == Place::loop || !payload.opt))
+      if (payload.promises() && !payload.arity && (where.place == Place::loop || !payload.has("opt")))
         return std::nullopt;
       return Complaint{"a loop or a parameter can only take a promise",
                        "write `[@zero_alloc]` or `[@zero_alloc strict]`"};
     case Place::external:
-      if (assumes) return std::nullopt;
+      if (payload.assumes()) return std::nullopt;
       return Complaint{"an `external` has no body to check",
                        "write `[@@zero_alloc assume]` or `[@@noalloc]`"};
     case Place::signature: return judge_in_signature(tree, payload, where.item);
     case Place::function:
-      if (payload.kind == Kind::all) {
+      if (payload.has("all")) {
         return Complaint{"`all` speaks of a whole file", "write `[@@@zero_alloc all]` at the top level"};
       }
       if (payload.arity) return Complaint{"`arity` belongs in a signature", "a definition shows its arity"};
@@ -204,10 +192,11 @@ void check_attributes(const Tree& tree, Diagnostics& diagnostics) {
   auto is_zero_alloc = [](const Attribute& attribute) { return is_named(attribute, "zero_alloc"); };
   if (std::none_of(tree.attributes.begin(), tree.attributes.end(), is_zero_alloc)) return;
 
-  Table<AttributeId, Placement> placements = Placer(tree).run();
+  Placer placer{tree};
+  placer.run();
   for (AttributeId id : tree.attributes.ids()) {
     if (!is_zero_alloc(tree[id])) continue;
-    Placement& where = placements[id];
+    Placement& where = placer.placements[id];
     if (tree.is_interface && where.place == Place::file) where.place = Place::nested_floating;
     ZeroAllocPayload payload = parse_zero_alloc_payload(tree[id]);
     if (!payload.mistake.empty()) {

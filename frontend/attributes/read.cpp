@@ -3,46 +3,36 @@
 #include <algorithm>
 
 #include "frontend/attributes/zero_alloc_payload.h"
+#include "support/mapped.h"
 
 namespace miser {
 namespace {
 
 using namespace syntax;
-using Kind = ZeroAllocPayload::Kind;
 
-struct ZeroAlloc {
-  Span span;
-  ZeroAllocPayload payload;
-};
-
-std::optional<ZeroAlloc> find_zero_alloc(const AttributeList& attributes) {
+std::optional<ZeroAllocPayload> find_zero_alloc(const AttributeList& attributes) {
   const Attribute* attribute = find_attribute(attributes, "zero_alloc");
   if (!attribute) return std::nullopt;
   ZeroAllocPayload payload = parse_zero_alloc_payload(*attribute);
-  if (!payload.mistake.empty()) return std::nullopt;
-  return ZeroAlloc{attribute->span, std::move(payload)};
+  return payload.mistake.empty() ? std::optional(payload) : std::nullopt;
 }
 
-Promise promise_of(const ZeroAlloc& found) {
-  const ZeroAllocPayload& payload = found.payload;
-  return {.attribute = found.span,
-          .strict = payload.strict,
-          .only_when_checking_all = payload.opt || payload.kind == Kind::assume_unless_opt,
+Promise promise_of(const ZeroAllocPayload& payload) {
+  return {.attribute = payload.span,
+          .strict = payload.has("strict"),
+          .only_when_checking_all = payload.has("opt") || payload.has("assume_unless_opt"),
           .custom_message = payload.custom_message};
 }
 
 std::optional<Assumption> find_assumption(const AttributeList& attributes) {
-  std::optional<ZeroAlloc> found = find_zero_alloc(attributes);
-  if (!found) return std::nullopt;
-  const ZeroAllocPayload& payload = found->payload;
-  if (payload.kind != Kind::assume && payload.kind != Kind::assume_unless_opt) return std::nullopt;
-
-  Verdict failing = payload.strict ? Verdict::safe : Verdict::top;
+  std::optional<ZeroAllocPayload> payload = find_zero_alloc(attributes);
+  if (!payload || !payload->assumes()) return std::nullopt;
+  Verdict failing = payload->has("strict") ? Verdict::safe : Verdict::top;
   Summary bound{.nor = Verdict::safe, .exn = failing, .div = failing, .ctl = Verdict::safe};
-  if (payload.never_returns_normally) bound.nor = Verdict::bot;
-  if (payload.never_raises) bound.exn = Verdict::bot;
-  if (payload.error) bound = Summary{};
-  return Assumption{found->span, bound, payload.kind == Kind::assume_unless_opt};
+  if (payload->has("never_returns_normally")) bound.nor = Verdict::bot;
+  if (payload->has("never_raises")) bound.exn = Verdict::bot;
+  if (payload->has("error")) bound = Summary{};
+  return Assumption{payload->span, bound, payload->has("assume_unless_opt")};
 }
 
 Inlining read_inlining(const AttributeList& attributes) {
@@ -59,34 +49,27 @@ Inlining read_inlining(const AttributeList& attributes) {
 // The `e` of `(e : t)` or of `fun (type a) -> e`, which only the type checker can tell from `e`.
 ExprId under_annotation(const Expr& value) {
   if (auto* annotated = std::get_if<expr::Annotated>(&value.node)) return annotated->value;
-  if (auto* function = std::get_if<expr::Function>(&value.node)) {
-    auto is_type = [](const Parameter& parameter) { return !parameter.pattern; };
-    if (std::all_of(function->parameters.begin(), function->parameters.end(), is_type)) return function->body;
-  }
-  return {};
+  auto* function = std::get_if<expr::Function>(&value.node);
+  auto is_type = [](const Parameter& parameter) { return !parameter.pattern; };
+  return function && std::ranges::all_of(function->parameters, is_type) ? function->body : ExprId();
 }
 
 uint32_t written_arrows(const Tree& tree, TypeId written) {
-  const Type::Node& node = tree[written].node;
-  if (auto* poly = std::get_if<type::Poly>(&node)) return written_arrows(tree, poly->body);
-  if (auto* alias = std::get_if<type::Alias>(&node)) return written_arrows(tree, alias->type);
-  if (auto* arrow = std::get_if<type::Arrow>(&node)) return 1 + written_arrows(tree, arrow->result);
+  if (auto* poly = tree.as<type::Poly>(written)) return written_arrows(tree, poly->body);
+  if (auto* alias = tree.as<type::Alias>(written)) return written_arrows(tree, alias->type);
+  if (auto* arrow = tree.as<type::Arrow>(written)) return 1 + written_arrows(tree, arrow->result);
   return 0;
 }
 
 }  // namespace
 
 bool is_named(const Attribute& attribute, std::string_view name) {
-  constexpr std::string_view prefix = "ocaml.";
-  std::string_view written = attribute.name.text;
-  if (written.starts_with(prefix)) written.remove_prefix(prefix.size());
-  return written == name;
+  std::string_view written = attribute.name.text, prefix = "ocaml.";
+  return written.substr(written.starts_with(prefix) ? prefix.size() : 0) == name;
 }
 
 AttributeList attributes_in(const Tree& tree, const Attributes& ids) {
-  AttributeList attributes;
-  for (AttributeId id : ids) attributes.push_back(&tree[id]);
-  return attributes;
+  return mapped(ids, [&](AttributeId id) { return &tree[id]; });
 }
 
 const Attribute* find_attribute(const AttributeList& attributes, std::string_view name) {
@@ -100,10 +83,7 @@ bool has_attribute(const AttributeList& attributes, std::string_view name) {
 
 ExprId written_function(const Tree& tree, ExprId value) {
   while (ExprId inner = under_annotation(tree[value])) value = inner;
-  const Expr::Node& node = tree[value].node;
-  bool is_function =
-      std::holds_alternative<expr::Function>(node) || std::holds_alternative<expr::FunctionCases>(node);
-  return is_function ? value : ExprId();
+  return is_function(tree[value]) ? value : ExprId();
 }
 
 Attributes function_attributes(const Tree& tree, ExprId value, Attributes of_binding) {
@@ -112,10 +92,6 @@ Attributes function_attributes(const Tree& tree, ExprId value, Attributes of_bin
     all.insert(all.end(), tree[value].attributes.begin(), tree[value].attributes.end());
   }
   return all;
-}
-
-bool is_loop(const Expr& value) {
-  return std::holds_alternative<expr::While>(value.node) || std::holds_alternative<expr::For>(value.node);
 }
 
 NamedParameter named_parameter(const Tree& tree, const Parameter& parameter) {
@@ -133,10 +109,9 @@ Annotations read_function_annotations(const AttributeList& attributes) {
   Annotations annotations{.assumption = find_assumption(attributes),
                           .inlining = read_inlining(attributes),
                           .pure = has_attribute(attributes, "pure")};
-  std::optional<ZeroAlloc> found = find_zero_alloc(attributes);
-  if (found && (found->payload.kind == Kind::promise || found->payload.kind == Kind::assume_unless_opt)) {
+  std::optional<ZeroAllocPayload> found = find_zero_alloc(attributes);
+  if (found && (found->promises() || found->has("assume_unless_opt")))
     annotations.promises.push_back(promise_of(*found));
-  }
   return annotations;
 }
 
@@ -151,8 +126,8 @@ Annotations read_definition_annotations(const AttributeList& attributes, Span na
 bool promises_all(const Tree& tree) {
   return std::any_of(tree.top_level.begin(), tree.top_level.end(), [&](ItemId id) {
     if (!std::holds_alternative<item::FloatingAttribute>(tree[id].node)) return false;
-    std::optional<ZeroAlloc> found = find_zero_alloc(attributes_in(tree, tree[id].attributes));
-    return found && found->payload.kind == Kind::all;
+    std::optional<ZeroAllocPayload> found = find_zero_alloc(attributes_in(tree, tree[id].attributes));
+    return found && found->has("all");
   });
 }
 
@@ -167,10 +142,9 @@ std::optional<Assumption> read_external_assumption(const AttributeList& attribut
 
 std::optional<SignaturePromise> read_signature_promise(const Tree& tree, const Item& item) {
   auto* value = std::get_if<item::Value>(&item.node);
-  std::optional<ZeroAlloc> found = find_zero_alloc(attributes_in(tree, item.attributes));
-  if (!value || !found || found->payload.kind != Kind::promise) return std::nullopt;
-  return SignaturePromise{promise_of(*found),
-                          found->payload.arity.value_or(written_arrows(tree, value->type))};
+  std::optional<ZeroAllocPayload> found = find_zero_alloc(attributes_in(tree, item.attributes));
+  if (!value || !found || !found->promises()) return std::nullopt;
+  return SignaturePromise{promise_of(*found), found->arity.value_or(written_arrows(tree, value->type))};
 }
 
 }  // namespace miser

@@ -33,8 +33,6 @@ syntax::ExprId written_function(const syntax::Tree& tree, syntax::ExprId value);
 syntax::Attributes function_attributes(const syntax::Tree& tree, syntax::ExprId value,
                                        syntax::Attributes of_binding = {});
 
-bool is_loop(const syntax::Expr& value);
-
 struct NamedParameter {
   Span name;
   syntax::Attributes attributes;  // Those on the name and on its type annotations.

@@ -1,6 +1,7 @@
 // The words of a `zero_alloc` attribute, wherever it stands.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -10,21 +11,15 @@
 namespace miser {
 
 struct ZeroAllocPayload {
-  enum class Kind : uint8_t { promise, assume, assume_unless_opt, ignore, all };
-  Kind kind = Kind::promise;
-  bool strict = false;
-
-  // Of a promise.
-  bool opt = false;
-  std::optional<uint32_t> arity;
+  Span span;  // Of the attribute.
+  std::vector<std::string_view> words;
+  std::optional<uint32_t> arity;  // What follows the two words that take an argument.
   std::string custom_message;
-
-  // Of `assume`.
-  bool never_returns_normally = false;
-  bool never_raises = false;
-  bool error = false;
-
   std::string mistake;  // Why the payload is malformed. Empty if it is not.
+
+  bool has(std::string_view word) const { return std::ranges::count(words, word) > 0; }
+  bool assumes() const { return has("assume") || has("assume_unless_opt"); }
+  bool promises() const { return !assumes() && !has("ignore") && !has("all"); }
 };
 
 ZeroAllocPayload parse_zero_alloc_payload(const syntax::Attribute& attribute);

@@ -1,5 +1,7 @@
 #include "frontend/syntax/defined_names.h"
 
+#include <algorithm>
+
 #include "support/cases.h"
 
 namespace miser::syntax {
@@ -14,11 +16,8 @@ DefinedNames names_defined_by(const Tree& tree, const Item& item) {
       item.node,
       [&](const item::Let& node) {
         for (const Binding& binding : node.group.bindings) {
-          const Expr::Node& body = tree[binding.value].node;
-          bool is_function = std::holds_alternative<expr::Function>(body) ||
-                             std::holds_alternative<expr::FunctionCases>(body);
           for_each_variable(tree, binding.pattern, [&](const Name& name, bool) {
-            add(is_function ? function_name : value_name, name, binding.span);
+            add(is_function(tree[binding.value]) ? function_name : value_name, name, binding.span);
           });
         }
       },
@@ -39,20 +38,18 @@ DefinedNames names_defined_by(const Tree& tree, const Item& item) {
         if (node.name.qualifiers.empty()) add(function_name, node.name.name);
       },
       [&](const item::Value& node) {
-        add(std::holds_alternative<type::Arrow>(tree[node.type].node) ? function_name : value_name,
-            node.name);
+        add(tree.as<type::Arrow>(node.type) ? function_name : value_name, node.name);
       },
       [&](const item::External& node) { add(function_name, node.name); },
       [&](const item::VirtualMethod& node) { add(function_name, node.name); },
-      [&](const item::Exception& node) { add(constructor_name, node.declaration.constructor.name); },
+      [&](const item::Exception& node) { add(constructor_name, node.constructor.name); },
       [&](const item::Module& node) { add(module_name, node.name); },
       [&](const item::ModuleDeclaration& node) { add(module_name, node.name); },
       [&](const item::ModuleType& node) { add(module_type_name, node.name); },
-      [&](const item::Open&) { defined.has_unknown_names = true; },
-      [&](const item::Include&) { defined.has_unknown_names = true; },
-      [&](const item::IncludeSignature&) { defined.has_unknown_names = true; },
-      [&](const item::Skipped& node) { defined = node.defined; }, [](const item::Evaluate&) {},
-      [](const item::FloatingAttribute&) {});
+      [&](const item::Skipped& guessed) { defined = guessed; },
+      [&](const auto&) {
+        defined.has_unknown_names = holds<item::Open, item::Include, item::IncludeSignature>(item.node);
+      });
   return defined;
 }
 
@@ -64,6 +61,18 @@ void for_each_variable(const Tree& tree, PatternId id, const std::function<void(
     if (std::holds_alternative<pattern::Or>(node)) break;  // The others bind the same ones.
   }
   if (const auto* alias = std::get_if<pattern::Alias>(&node)) visit(alias->name, true);
+}
+
+bool has_part(const Tree& tree, PatternId id, bool (*test)(const Pattern&)) {
+  return test(tree[id]) ||
+         std::ranges::any_of(parts_of(tree[id]), [&](PatternId part) { return has_part(tree, part, test); });
+}
+
+bool has_constructor(const Tree& tree, PatternId id) {
+  return has_part(tree, id, [](const Pattern& part) {
+    const auto* construct = std::get_if<pattern::Construct>(&part.node);
+    return construct ? !construct->constructor.name.text.starts_with('`') : holds<pattern::List>(part.node);
+  });
 }
 
 std::vector<PatternId> parts_of(const Pattern& whole) {

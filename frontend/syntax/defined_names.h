@@ -15,5 +15,7 @@ void for_each_variable(const Tree& tree, PatternId id,
 
 // The patterns just inside this one.
 std::vector<PatternId> parts_of(const Pattern& whole);
+bool has_part(const Tree& tree, PatternId id, bool (*test)(const Pattern&));  // Itself, or at any depth.
+bool has_constructor(const Tree& tree, PatternId id);  // Then OCaml reads a local `let` as a `match`.
 
 }  // namespace miser::syntax

@@ -19,7 +19,7 @@
 %parse-param {Builder& b}
 
 %code requires {
-#include "frontend/syntax/phrases.h"
+#include "frontend/syntax/builder.h"
 namespace miser::syntax { class TokenReader; }
 }
 
@@ -28,6 +28,8 @@ namespace miser::syntax { int yylex(Parser::value_type* value, Extent* extent, T
 }
 
 %code {
+#include "frontend/syntax/phrases.h"
+
 #define YYLLOC_DEFAULT(whole, parts, count)                          \
   do {                                                               \
     (whole) = Extent::after(YYRHSLOC(parts, 0));                     \
@@ -449,7 +451,7 @@ operator_binding
 local_item
   : "module" attributes module_name module_definition   { $$ = b.add_item(@$, item::Module{$3, $4}, $2); }
   | "open" optional_bang attributes module              { $$ = b.add_item(@$, item::Open{$4}, $3); }
-  | LOCAL_EXCEPTION attributes constructor_declaration  { $$ = b.add_item(@$, item::Exception{{$3}}, $2); }
+  | LOCAL_EXCEPTION attributes constructor_declaration  { $$ = b.add_item(@$, item::Exception{$3}, $2); }
 
 parameters
   : parameter                                           { $$ = one($1); }
@@ -808,7 +810,7 @@ signature
 common_item
   : type_declarations                                   { $$ = b.add_item(@$, $1); }
   | "exception" attributes constructor_declaration item_attributes
-                                                        { $$ = b.add_item(@$, item::Exception{{$3}}, join($2, $4)); }
+                                                        { $$ = b.add_item(@$, item::Exception{$3}, join($2, $4)); }
   | "external" attributes value_name ":" poly_type "=" symbols item_attributes
                                                         { $$ = b.add_item(@$, item::External{$3, $5, $7}, join($2, $8)); }
   | "module" "type" attributes module_type_name item_attributes
@@ -827,7 +829,7 @@ structure_item
   | recursive_definitions                               { $$ = b.add_item(@$, item::RecursiveModules{$1}); }
   | bindings                                            { $$ = b.add_item(@$, item::Let{$1}); }
   | "exception" attributes constructor_name "=" constructor attributes item_attributes
-                                                        { $$ = rebind_exception(b, @$, $3, $5, join(join($2, $6), $7)); }
+                                                        { $$ = b.add_item(@$, item::Exception{{.name = $3, .span = @3.span}, $5}, join(join($2, $6), $7)); }
   | "module" attributes module_name module_definition item_attributes
                                                         { $$ = b.add_item(@$, item::Module{$3, $4}, join($2, $5)); }
   | "open" optional_bang attributes module item_attributes

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstdlib>
 #include "support/text.h"
 
@@ -18,15 +19,8 @@ std::string without_underscores(std::string_view text) {
 }
 
 int base_of(std::string_view number) {
-  switch (number.size() > 1 ? number[1] : '0') {
-    case 'x':
-    case 'X': return 16;
-    case 'o':
-    case 'O': return 8;
-    case 'b':
-    case 'B': return 2;
-    default: return 10;
-  }
+  int letter = number.size() > 1 ? std::tolower(number[1]) : 0;
+  return letter == 'x' ? 16 : letter == 'o' ? 8 : letter == 'b' ? 2 : 10;
 }
 
 int bits_of(Kind kind) { return kind == Kind::int32 ? 32 : kind == Kind::integer ? 63 : 64; }

@@ -15,8 +15,8 @@ class TokenReader {
               Diagnostics& diagnostics)
       : tokens_(tokens), source_(source), tree_(tree), builder_(builder), diagnostics_(diagnostics) {
     auto is_behind = [&](const Attribute& attribute) { return attribute.span.begin < tokens.front().begin; };
-    auto first = tree.attributes.begin();
-    attributes_read_ = std::partition_point(first, tree.attributes.end(), is_behind) - first;
+    auto first = tree_.attributes.begin();
+    attributes_read_ = std::partition_point(first, tree_.attributes.end(), is_behind) - first;
   }
 
   TokenKind next(Parser::value_type& value, Extent& extent) {
@@ -77,26 +77,6 @@ bool is_utf16(std::string_view text) {
   return text.size() >= 4 && !text[0] != !text[1] && !text[0] == !text[2] && !text[1] == !text[3];
 }
 
-// Each parser reads until it fails. The next may meet the same mistake again, which is reported only once.
-void read_items(const std::vector<Token>& tokens, std::string_view source, Tree& tree,
-                Diagnostics& diagnostics) {
-  std::optional<Skipper> skipper;
-  uint32_t last_failure = 0;
-  size_t from = 0;
-  do {
-    Diagnostics found;
-    Builder builder(tree, source, found);
-    TokenReader reader({tokens.begin() + ptrdiff_t(from), tokens.end()}, source, tree, builder, found);
-    if (Parser(reader, builder).parse() == 0 && !builder.has_failed()) return;
-    uint32_t failure = found.all().at(0).span.begin;
-    bool is_new = !std::exchange(tree.has_errors, true) || failure > last_failure;
-    if (is_new) diagnostics.add(found.all().front());
-    last_failure = std::max(last_failure, failure);
-    if (!skipper) skipper.emplace(tokens, source, tree);
-    from = skipper->skip(from, failure, is_new);
-  } while (from + 1 < tokens.size());
-}
-
 std::optional<Tree> if_whole(Tree tree) {
   if (tree.has_errors) return std::nullopt;
   return tree;
@@ -109,13 +89,19 @@ Tree parse(Sources& sources, FileId file, bool is_interface, Diagnostics& diagno
   Tree tree{.file = file, .is_interface = is_interface, .has_errors = is_utf16(source)};
   if (tree.has_errors) {
     diagnostics.error(Code::syntax, {file}, "this file is encoded as UTF-16").hint("save it as UTF-8");
-    tree.top_level = {tree.items.add({item::Skipped{{.has_unknown_names = true}}, {file}})};
+    tree.top_level = {tree.items.add({item::Skipped{.has_unknown_names = true}, {file}})};
     return tree;
   }
   std::vector<LineDirective> directives;
   std::vector<Token> tokens = refine(lex(source, directives), source, tree);
   sources.set_directives(file, std::move(directives));
-  read_items(tokens, source, tree, diagnostics);
+  read_past_errors(tokens, source, tree, diagnostics, [&](size_t from) {
+    Diagnostics found;
+    Builder builder(tree, source, found);
+    TokenReader reader(std::span(tokens).subspan(from), source, tree, builder, found);
+    bool has_failed = Parser(reader, builder).parse() != 0 || builder.has_failed();
+    return has_failed ? std::optional(found.all().at(0)) : std::nullopt;
+  });
   Builder::finish(tree);
   return tree;
 }

@@ -31,13 +31,9 @@ bool is_operator(std::string_view name) {
 std::string spell(const Name& name) { return print_name(name.text); }
 
 std::string spell(const Path& path) {
-  std::string modules = separated(path.qualifiers, ".", [](const Qualifier& qualifier) {
-    std::string text = spell(qualifier.name);
-    for (const Path& argument : qualifier.arguments) text += "(" + spell(argument) + ")";
-    return text;
-  });
-  if (path.name.text.empty()) return modules;  // It ends in an application, as `F(A)` does.
-  return modules + (modules.empty() ? "" : ".") + spell(path.name);
+  std::string text = to_string(path);
+  std::string_view last = path.name.text;  // Empty if it ends in an application, as `F(A)` does.
+  return last.empty() ? text : text.substr(0, text.size() - last.size()) + spell(path.name);
 }
 
 std::string spell(const Constant& constant) {
@@ -46,8 +42,7 @@ std::string spell(const Constant& constant) {
 }
 
 std::string spell(const Label& label) {
-  if (label.kind == Label::Kind::none) return "";
-  return fmt::format("{}{}:", label.kind == Label::Kind::optional ? "?" : "~", label.name);
+  return label.is_none() ? "" : fmt::format("{}{}:", label.is_optional() ? "?" : "~", label.name);
 }
 
 // Without the space, `'a'b` would start with a character.
@@ -60,6 +55,16 @@ std::string spell(const TypeParameter& parameter) {
   std::string marks = parameter.variance == unmarked ? "" : parameter.variance == covariant ? "+" : "-";
   if (parameter.is_injective) marks += "!";
   return marks + (parameter.name.text == "_" ? "_" : type_variable(parameter.name.text));
+}
+
+template <class Tag>
+struct Optional {  // Nothing, or a keyword and what follows it.
+  std::string_view before;
+  Id<Tag> id;
+};
+template <class Tag>
+Optional<Tag> optional(std::string_view before, Id<Tag> id) {
+  return {before, id};
 }
 
 // put() is overloaded for each part of the tree, and write() puts several in a row. An absent id puts
@@ -104,8 +109,8 @@ class Printer {
     put(")");
   }
   template <class Tag>
-  void optional(std::string_view before, Id<Tag> id) {
-    if (id) write(before, id);
+  void put(Optional<Tag> part) {
+    if (part.id) write(part.before, part.id);
   }
 
   void put(const char* text) { text_ += text; }
@@ -217,21 +222,15 @@ class Printer {
     if (parameter.default_value)
       return write(parameter.label, "(", parameter.pattern, " = ", parameter.default_value, ")");
     write(parameter.label, parameter.pattern);
-    bool is_literal = std::holds_alternative<pattern::Literal>(tree_[parameter.pattern].node);
+    bool is_literal = tree_.as<pattern::Literal>(parameter.pattern);
     if (parameter.ellipsis) put(is_literal ? " ..." : "...");  // `1...` would start with a float.
   }
   void put(const Argument& argument) {
     write(argument.label, argument.value, argument.ellipsis ? " ..." : "");
   }
-  void put(const Case& arm) {
-    write("| ", arm.pattern);
-    optional(" when ", arm.guard);
-    write(" -> ", arm.body);
-  }
+  void put(const Case& arm) { write("| ", arm.pattern, optional(" when ", arm.guard), " -> ", arm.body); }
   void put(const Binding& binding) {
-    put(binding.pattern);
-    optional(" : ", binding.annotation);
-    write(" = ", binding.value);
+    write(binding.pattern, optional(" : ", binding.annotation), " = ", binding.value);
     attributes(binding.attributes, "@@");
   }
   void put(const BindingGroup& group) {
@@ -247,9 +246,7 @@ class Printer {
     ExprId id;
   };
   void put(BeforeDot operand) {
-    const Expr::Node& node = tree_[operand.id].node;
-    bool would_change =
-        std::holds_alternative<expr::Literal>(node) || std::holds_alternative<expr::Construct>(node);
+    bool would_change = holds<expr::Literal, expr::Construct>(tree_[operand.id].node);
     would_change ? write("(", operand.id, ")") : put(operand.id);
   }
   void put(const Expr::Node& any) {
@@ -266,9 +263,7 @@ class Printer {
         },
         [&](const expr::LetItem& node) { write("(let ", tree_[node.item].node, " in ", node.body, ")"); },
         [&](const expr::Function& node) {
-          write("(fun", node.parameters);
-          optional(" : ", node.result);
-          write(" -> ", node.body, ")");
+          write("(fun", node.parameters, optional(" : ", node.result), " -> ", node.body, ")");
         },
         [&](const expr::FunctionCases& node) { write("(function", node.cases, ")"); },
         [&](const expr::Apply& node) { write("(", node.function, node.arguments, ")"); },
@@ -288,13 +283,11 @@ class Printer {
         [&](const expr::Index& node) {
           bool is_array = node.kind == expr::Index::Kind::array;
           write("(", BeforeDot{node.container}, is_array ? ".(" : ".[", node.index, is_array ? ")" : "]");
-          optional(" <- ", node.value);
-          put(")");
+          write(optional(" <- ", node.value), ")");
         },
         [&](const expr::If& node) {
-          write("(if ", node.condition, " then ", node.then_branch);
-          optional(" else ", node.else_branch);
-          put(")");
+          write("(if ", node.condition, " then ", node.then_branch, optional(" else ", node.else_branch),
+                ")");
         },
         [&](const expr::Sequence& node) { join(node.items, "; ", "(", ")"); },
         [&](const expr::While& node) { write("(while ", node.condition, " do ", node.body, " done)"); },
@@ -304,9 +297,7 @@ class Printer {
         },
         [&](const expr::Annotated& node) { write("(", node.value, " : ", node.type, ")"); },
         [&](const expr::Coerce& node) {
-          write("(", node.value);
-          optional(" : ", node.from);
-          write(" :> ", node.to, ")");
+          write("(", node.value, optional(" : ", node.from), " :> ", node.to, ")");
         },
         [&](const expr::Pack& node) { write("(module ", node.module, ")"); },
         [&](const expr::Assert& node) { write("(assert ", node.condition, ")"); },
@@ -332,7 +323,7 @@ class Printer {
     put(constructor.result ? " : " : is_constant ? "" : " of ");
     join(constructor.arguments, " * ");
     if (!constructor.fields.empty()) join(constructor.fields, "; ", "{", "}");
-    optional(is_constant ? "" : " -> ", constructor.result);
+    put(optional(is_constant ? "" : " -> ", constructor.result));
     attributes(constructor.attributes, "@");
   }
   void type_parameters(const std::vector<TypeParameter>& parameters) {
@@ -343,7 +334,7 @@ class Printer {
     put(declaration.name);
     using enum TypeDeclaration::Kind;
     const char* equal = declaration.is_private ? " = private " : declaration.is_substitution ? " := " : " = ";
-    optional(declaration.kind == abstract ? equal : " = ", declaration.manifest);
+    put(optional(declaration.kind == abstract ? equal : " = ", declaration.manifest));
     if (declaration.kind != abstract) put(equal);
     if (declaration.kind == variant) join(declaration.constructors, " | ", "| ");
     if (declaration.kind == record) join(declaration.fields, "; ", "{", "}");
@@ -394,8 +385,7 @@ class Printer {
 
   // ---- Items ----
   void put(const item::RecursiveModules::Member& member) {
-    write(member.name, " : ", member.type);
-    optional(" = ", member.module);
+    write(member.name, " : ", member.type, optional(" = ", member.module));
   }
   void put(ItemId id) {
     const Item& item = tree_[id];
@@ -413,16 +403,15 @@ class Printer {
           join(node.declarations, " and ", node.is_recursive ? "type " : "type nonrec ");
         },
         [&](const item::Exception& node) {
-          const std::optional<ExtendedType>& extended = node.declaration.extended;
+          const std::optional<ExtendedType>& extended = node.extended;
           put(extended ? "type " : "exception ");
           if (extended) type_parameters(extended->parameters);
           if (extended) write(extended->path, extended->is_private ? " += private " : " += ");
-          put(node.declaration.constructor);
-          if (node.declaration.same_as) write(" = ", *node.declaration.same_as);
+          put(node.constructor);
+          if (node.same_as) write(" = ", *node.same_as);
         },
         [&](const item::ModuleType& node) {
-          write("module type ", node.name);
-          optional(node.is_substitution ? " := " : " = ", node.type);
+          write("module type ", node.name, optional(node.is_substitution ? " := " : " = ", node.type));
         },
         [&](const item::Open& node) { write("open ", node.module); },
         [&](const item::VirtualMethod& node) { write("method virtual ", node.name); },
@@ -433,13 +422,11 @@ class Printer {
         [&](const item::RecursiveModules& node) { join(node.members, " and ", "module rec "); },
         [&](const item::Include& node) { write("include ", node.module); },
         [&](const item::Method& node) {
-          write("method ", node.name, node.parameters);
-          optional(" : ", node.result);
-          write(" = ", node.body);
+          write("method ", node.name, node.parameters, optional(" : ", node.result), " = ", node.body);
         },
         [&](const item::Value& node) { write("val ", node.name, " : ", node.type); },
         [&](const item::ModuleDeclaration& node) {
-          bool is_alias = std::holds_alternative<module_type::Alias>(tree_[node.type].node);
+          bool is_alias = tree_.as<module_type::Alias>(node.type);
           write("module ", node.name, node.is_substitution ? " := " : is_alias ? " = " : " : ", node.type);
         },
         [&](const item::IncludeSignature& node) { write("include ", node.type); });

@@ -143,9 +143,7 @@ std::string headline(const Stuck& stuck, std::string_view phrase, std::optional<
   if (expected.empty() && !stuck.expects_item()) expected = list_expected(stuck);
   if (!expected.empty()) return fmt::format("expected {}, but found {}", expected, found);
 
-  if (is_one_of(stuck.kind(), {RIGHT_PAREN, RIGHT_BRACKET, RIGHT_ARRAY, RIGHT_BRACE, END, DONE})) {
-    return fmt::format("this {} has nothing to close", found);
-  }
+  if (stuck.nesting(0) < 0) return fmt::format("this {} has nothing to close", found);
   bool between_items = is_one_of(stuck.kind(-1), {END_OF_FILE, DOUBLE_SEMICOLON, STRUCT, SIG});
   return between_items ? fmt::format("expected a definition, but found {}", found)
                        : fmt::format("{} cannot continue this definition, or start a new one", found);

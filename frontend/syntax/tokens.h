@@ -1,6 +1,7 @@
 // Source text to the tokens that the grammar reads.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -30,10 +31,7 @@ std::vector<Token> refine(const std::vector<Token>& tokens, std::string_view sou
 bool ends_expression(TokenKind kind);
 
 inline bool is_one_of(TokenKind kind, std::initializer_list<TokenKind> kinds) {
-  for (TokenKind other : kinds) {
-    if (kind == other) return true;
-  }
-  return false;
+  return std::ranges::find(kinds, kind) != kinds.end();
 }
 
 }  // namespace miser::syntax

@@ -29,6 +29,12 @@ using ModuleId = Id<struct ModuleTag>;
 using ModuleTypeId = Id<struct ModuleTypeTag>;
 using ItemId = Id<struct ItemTag>;
 
+// Whether the variant is of one of these kinds.
+template <class... Kinds, class Variant>
+bool holds(const Variant& node) {
+  return (std::holds_alternative<Kinds>(node) || ...);
+}
+
 // ---- Names, constants and attributes ----
 
 // An operator's name has no parentheses, and a type variable's has one quote fewer. The built-in constructors
@@ -75,6 +81,8 @@ struct Label {
   Kind kind = Kind::none;
   std::string_view name;
   bool operator==(const Label&) const = default;
+  bool is_none() const { return kind == Kind::none; }
+  bool is_optional() const { return kind == Kind::optional; }
 };
 
 // ---- Types ----
@@ -585,9 +593,7 @@ struct DefinedNames {
 
 namespace item {
 // In both.
-struct Skipped {  // Text with a syntax error, at the top level. Its names are a guess.
-  DefinedNames defined;
-};
+using Skipped = DefinedNames;  // Text with a syntax error, at the top level. Its names are a guess.
 struct External {
   Name name;
   TypeId type;
@@ -597,9 +603,7 @@ struct Types {
   bool is_recursive = true;  // False after `nonrec`.
   std::vector<TypeDeclaration> declarations;
 };
-struct Exception {
-  ExceptionDeclaration declaration;
-};
+using Exception = ExceptionDeclaration;
 struct ModuleType {
   Name name;
   ModuleTypeId type;             // False if it is abstract.
@@ -690,10 +694,17 @@ struct Tree {
   const Module& operator[](ModuleId id) const { return modules[id]; }
   const ModuleType& operator[](ModuleTypeId id) const { return module_types[id]; }
   const Item& operator[](ItemId id) const { return items[id]; }
+
+  template <class Kind, class Tag>
+  const Kind* as(Id<Tag> id) const {
+    return std::get_if<Kind>(&(*this)[id].node);
+  }
 };
 
 // `List.map`, `F(M).t`.
 std::string to_string(const Path& path);
+
+inline bool is_function(const Expr& value) { return holds<expr::Function, expr::FunctionCases>(value.node); }
 
 // The payload of `[@@isa M.t]` as a path, or nothing if it is not one.
 std::optional<Path> payload_as_path(const Attribute& attribute);

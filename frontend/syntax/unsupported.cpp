@@ -49,7 +49,8 @@ const Feature* from_hash(const Stuck& stuck) {
   return &objects;
 }
 
-const Feature* from_keyword(const Stuck& stuck) {
+const Feature* recognise(const Stuck& stuck) {
+  if (is_effect_case(stuck)) return &effects;
   TokenKind after = stuck.kind(1);
   switch (stuck.kind()) {
     case OBJECT: {
@@ -62,29 +63,17 @@ const Feature* from_keyword(const Stuck& stuck) {
       return when(
           stuck.expects_item() && is_one_of(after, {LOWER_NAME, TYPE, VIRTUAL, LEFT_BRACKET, ATTRIBUTE}),
           objects);
-    default: return nullptr;
-  }
-}
-
-const Feature* from_symbol(const Stuck& stuck) {
-  TokenKind before = previous(stuck), after = stuck.kind(1);
-  switch (stuck.kind()) {
     case NON_ASCII_NAME: return &non_ascii_names;
     case EXTENSION_START:
     case QUOTED_EXTENSION: return &extensions;
     case HASH: return from_hash(stuck);
     case PRODUCT_OP: return when(stuck.text() == "%" && stuck.is_keyword(-1) && is_name(after), extensions);
     case COMPARE_OP: {
-      bool opens_object = stuck.expects(QUOTE) || (before == LEFT_BRACE && stuck.expects(BEGIN));
+      bool opens_object = stuck.expects(QUOTE) || (previous(stuck) == LEFT_BRACE && stuck.expects(BEGIN));
       return when(opens_object && stuck.text().starts_with('<'), objects);
     }
     default: return nullptr;
   }
-}
-
-const Feature* recognise(const Stuck& stuck) {
-  if (is_effect_case(stuck)) return &effects;
-  return stuck.is_keyword() ? from_keyword(stuck) : from_symbol(stuck);
 }
 
 }  // namespace

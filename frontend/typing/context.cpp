@@ -1,5 +1,7 @@
 #include "frontend/typing/context.h"
 
+#include "frontend/typing/expressions/explain.h"
+
 namespace miser::typing {
 
 std::vector<Type*> fresh_types(Context& cx, size_t count) {
@@ -10,6 +12,14 @@ std::vector<Type*> fresh_types(Context& cx, size_t count) {
 
 Type* instance_of(Context& cx, const TypeConstructor* type) {
   return cx.store.apply(type, fresh_types(cx, type->parameters.size()));
+}
+
+const TypeConstructor* expansion_of(Context& cx, const TypeConstructor* type) {
+  return cx.store.expand(instance_of(cx, type))->constructor;
+}
+
+Type* fresh_parameter(Context& cx, Label label) {
+  return label.is_optional() ? instance_of(cx, cx.types.option) : fresh(cx);
 }
 
 Type* type_of(Context& cx, const Constant& constant) {
@@ -41,9 +51,8 @@ const Pattern* make(Context& cx, Pattern::Node node, Type* type, Span span) {
 }
 
 Expr* require_type(Context& cx, Expr* expr, const Expected& expected) {
-  if (std::optional<Clash> clash = unify(cx.store, expr->type, expected.type)) {
-    throw explainer(cx).expression_mismatch(*expr, expected, *clash);
-  }
+  if (std::optional<Clash> clash = unify(cx.store, expr->type, expected.type))
+    throw expression_mismatch(cx, *expr, expected, *clash);
   return expr;
 }
 
@@ -56,15 +65,22 @@ void declare(Context& cx, Declaration& declaration, const syntax::Name& name,
   cx.store.budget.spend_bytes(cx.place.path.size());  // Most declarations keep a copy.
   declaration.name = name.text;
   declaration.span = name.span;
-  declaration.attributes = attributes_of(cx, attributes);
+  declaration.attributes = attributes_in(*cx.tree, attributes);
   declaration.scope = cx.scope;
 }
 
 Value* temporary(Context& cx, Type* type, Span span) {
-  auto* value = cx.store.make<Value>();
-  declare(cx, *value, {"_", span});
+  auto* value = declare<Value>(cx, {"_", span});
   value->type = type;
   return value;
+}
+
+const Pattern* binder_of(Context& cx, const Value* value) {
+  return make(cx, pattern::Variable{value}, value->type, value->span);
+}
+
+const Expr* use(Context& cx, const Value* value) {
+  return make(cx, expr::Variable{value}, value->type, value->span);
 }
 
 const Expr* note_discarded(Context& cx, syntax::ExprId written, bool is_statement, const Expr* typed) {
@@ -72,10 +88,6 @@ const Expr* note_discarded(Context& cx, syntax::ExprId written, bool is_statemen
     cx.unit.discarded.push_back(
         {written, typed, is_statement, cx.store.expand(typed->type)->kind == Type::Kind::rigid});
   return typed;
-}
-
-Attributes attributes_of(const Context& cx, const syntax::Attributes& ids) {
-  return mapped(ids, [&](syntax::AttributeId id) { return &cx[id]; });
 }
 
 }  // namespace miser::typing

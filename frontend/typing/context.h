@@ -4,12 +4,34 @@
 // expects. That puts each error where ocamlopt puts it, and lets a type choose a constructor or a field.
 #pragma once
 
+#include "frontend/attributes/read.h"
+#include "frontend/typing/check.h"
 #include "frontend/typing/environment.h"
-#include "frontend/typing/expressions/explain.h"
-#include "frontend/typing/extensions/borrow_rules.h"
-#include "frontend/typing/world.h"
+#include "frontend/typing/rejection.h"
+#include "frontend/typing/types/printer.h"
+#include "frontend/typing/types/unify.h"
 
 namespace miser::typing {
+
+struct Expected {  // The type that the context wants, and why, so that a mismatch can be explained.
+  enum class Reason : uint8_t {
+    none,
+    annotation,  // At `origin`.
+    argument,    // Of `function`.
+    component,   // The argument of the constructor, or the value of the field, called `name`.
+    condition,   // Of the keyword `name`.
+    branch,      // The first branch, at `origin`, has this type.
+    element,     // The first element, at `origin`, has this type.
+    no_else,
+    loop_bound,
+  };
+  Type* type;
+  Reason reason = Reason::none;
+  Span origin;
+  std::string_view name;
+  const Expr* function = nullptr;
+};
+using Reason = Expected::Reason;
 
 // Gives a variable another value until the end of the block.
 template <class T>
@@ -50,10 +72,20 @@ struct Trail {                                        // For messages and names.
   std::vector<const syntax::Binding*> open_bindings;  // Those without `rec` whose values are being checked.
 };
 
+struct BorrowNotes {  // What inference leaves for check_borrow_rules().
+  std::vector<std::pair<Type*, Span>> annotations;
+  // How many borrows each parameter's pattern, and each function's body, was known to hold before the body
+  // was read.
+  std::unordered_map<const void*, size_t> declared;
+  std::map<Span, bool> is_mark_placed;  // For each `&fun`, whether it is a parameter's.
+};
+
 struct Context {
-  World& world;
+  Program& program;
   Unit& unit;
-  TypeStore& store = world.store;
+  TypeStore& store = program.store();
+  const Sources& sources = program.sources;
+  ModuleCopier& copier = program.copier;
   const Predefined& types = store.predefined();
   std::string unit_path = unit.name + ".";
   const syntax::Tree* tree = &unit.implementation;
@@ -61,7 +93,7 @@ struct Context {
   Environment environment{store.budget};
   TypeVariables type_variables;
   std::vector<Type*> static_parameters;  // Of the method that is being checked.
-  Level level = unit.is_library ? 1 : world.top_level;
+  Level level = unit.is_library ? 1 : program.top_level;
 
   const Scope* scope = nullptr;
   ModulePlace place;
@@ -83,7 +115,10 @@ struct Context {
   }
   template <class Kind, class Tag>
   const Kind* as(Id<Tag> id) const {
-    return std::get_if<Kind>(&(*tree)[id].node);
+    return tree->as<Kind>(id);
+  }
+  std::string path_in_file() const {
+    return place.path.substr(std::min(unit_path.size(), place.path.size()));
   }
 };
 
@@ -102,18 +137,30 @@ class Within {  // Adds to Context::definitions until the end of the block, unle
 
 inline Type* fresh(Context& cx) { return cx.store.variable(cx.level); }
 std::vector<Type*> fresh_types(Context& cx, size_t count);
-Type* instance_of(Context& cx, const TypeConstructor* type);  // Applied to new variables.
+Type* instance_of(Context& cx, const TypeConstructor* type);                    // Applied to new variables.
+const TypeConstructor* expansion_of(Context& cx, const TypeConstructor* type);  // Past any abbreviations.
+Type* fresh_parameter(Context& cx, Label label);
 Type* type_of(Context& cx, const Constant& constant);
 Level declaration_level(Context& cx);
 
 Expr* make(Context& cx, Expr::Node node, Type* type, Span span);
 Expr* make(Context& cx, Expr::Node node, Type* type, Span span, const Expected& expected);
 const Pattern* make(Context& cx, Pattern::Node node, Type* type, Span span);
+Expr* require_type(Context& cx, Expr* expr, const Expected& expected);
 void emit(Context& cx, Item::Node node, Span span);
 void declare(Context& cx, Declaration& declaration, const syntax::Name& name,
              const syntax::Attributes& attributes = {});
+template <class T>
+T* declare(Context& cx, const syntax::Name& name, const syntax::Attributes& attributes = {}) {
+  T* made = cx.store.make<T>();
+  declare(cx, *made, name, attributes);
+  return made;
+}
+
+// A variable that the source does not name, and the pattern and the expression that are just that.
 Value* temporary(Context& cx, Type* type, Span span);
-Attributes attributes_of(const Context& cx, const syntax::Attributes& ids);
+const Pattern* binder_of(Context& cx, const Value* value);
+const Expr* use(Context& cx, const Value* value);
 
 // These add to the unit's lists, and give their last argument.
 template <class T>
@@ -124,7 +171,5 @@ T note_reference(Context& cx, Span span, T meaning) {
 const Expr* note_discarded(Context& cx, syntax::ExprId written, bool is_statement, const Expr* typed);
 
 inline Printer printer(const Context& cx) { return Printer(cx.unit_path, &cx.environment); }
-inline Explainer explainer(const Context& cx) { return {cx.store, cx.world.sources, printer(cx)}; }
-Expr* require_type(Context& cx, Expr* expr, const Expected& expected);
 
 }  // namespace miser::typing

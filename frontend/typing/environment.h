@@ -1,21 +1,13 @@
 // The names in scope.
 //
-// Each name has a stack of its meanings, and a log says what to pop when a scope ends. An `open` usually
-// copies nothing: a look-up also asks the modules that were opened after the name was last bound. So that
-// look-ups stay quick, only the first few modules are asked, and opening a further one binds all its names.
+// A log says which stacks of the symbol table to pop when a scope ends. An `open` usually copies nothing: a
+// look-up also asks the modules that were opened after the name was last bound. So that look-ups stay quick,
+// only the first few modules are asked, and opening a further one binds all its names.
 #pragma once
-
-#include <string_view>
-#include <unordered_map>
-#include <variant>
-#include <vector>
 
 #include "frontend/typing/types/types.h"
 
 namespace miser::typing {
-
-template <class T>
-inline constexpr size_t sort_of = Meaning(static_cast<const T*>(nullptr)).index();
 
 // What `name` can mean in a module, latest first. Stops after `limit` meanings.
 std::vector<Meaning> meanings_in(const Module& module, size_t sort, std::string_view name, size_t limit);
@@ -38,7 +30,9 @@ class Environment {
   explicit Environment(Budget& budget) : budget_(budget) {}
 
   void bind(std::string_view name, Meaning meaning);
-  void bind_component(const Components::Entry& entry);  // A type brings its constructors and fields.
+  void bind_component(const Components::Entry& entry) {
+    entry.for_each_name([&](std::string_view name, Meaning meaning) { bind(name, meaning); });
+  }
   void open(const Module* module);
 
   std::vector<Meaning> meanings(size_t sort, std::string_view name, size_t limit) const;  // Latest first.
@@ -51,25 +45,20 @@ class Environment {
 
   // For messages.
   std::vector<std::string_view> names(size_t sort) const;  // Sorted.
-  std::vector<const Module*> opened_modules() const;
+  std::vector<const Module*> opened_modules() const { return mapped(opened_, &Opened::module); }
 
  private:
-  struct Bound {
-    Meaning meaning;
-    size_t time;  // Its place in the log.
-  };
   struct Opened {
     const Module* module;
-    size_t time;
+    size_t time;  // Its place in the log.
   };
 
   void undo_to(size_t time);
-  size_t asked_count() const;  // Of `opened_`, from the first.
 
   Budget& budget_;
-  std::unordered_map<std::string_view, std::vector<Bound>> stacks_[std::variant_size_v<Meaning>];
+  SymbolTable table_;
   std::vector<Opened> opened_;
-  std::vector<std::vector<Bound>*> log_;  // The stack that grew, or null for an `open`.
+  std::vector<SymbolTable::Stack*> log_;  // The stack that grew, or null for an `open`.
 };
 
 }  // namespace miser::typing

@@ -1,13 +1,18 @@
 #include "frontend/typing/names.h"
 
 #include "frontend/typing/recovery.h"
-#include "support/cases.h"
 #include "support/spelling.h"
 
 namespace miser::typing {
 namespace {
 
 constexpr std::string_view sort_names[] = {"value", "type", "constructor", "field", "module", "module type"};
+
+constexpr std::string_view best_known_modules[] = {
+    "Array", "Bool",    "Borrow",  "Buffer", "Bytes",  "Char",     "Either", "Float",
+    "Fun",   "Generic", "Hashtbl", "Int",    "Int32",  "Int64",    "Lazy",   "List",
+    "Map",   "Option",  "Owned",   "Printf", "Queue",  "Printexc", "Random", "Result",
+    "Scanf", "Seq",     "Set",     "Stack",  "Stdlib", "String",   "Sys"};
 
 // What people who know another language write.
 constexpr std::pair<std::string_view, std::string_view> false_friends[] = {
@@ -48,22 +53,17 @@ std::string module_name(const Module& module, std::string_view unit_path) {
   return path.empty() ? "Stdlib" : std::string(path.substr(0, path.size() - 1));
 }
 
-// `Map.Make.` for a module that comes from that functor.
-std::string functor_path(const Module* module) { return module->functor ? module->functor->path : ""; }
-
 std::optional<Rejection> absent(Context& cx, const Module* module, size_t sort, const syntax::Name& name) {
   std::vector<std::string> prefixes;
   for (const Module* each : module ? std::vector{module} : cx.environment.opened_modules()) {
-    if (each->functor) prefixes.push_back(functor_path(each));
-    if (!cx.world.sources.is_users(each->span))
-      prefixes.push_back(each->path.empty() ? "Stdlib." : each->path);
+    if (each->functor) prefixes.push_back(each->functor->path);  // Such as `Map.Make.`.
+    if (!cx.sources.is_users(each->span)) prefixes.push_back(each->path.empty() ? "Stdlib." : each->path);
     if (each->path.empty() && sort == sort_of<Module>) prefixes.emplace_back();
   }
   for (const std::string& prefix : prefixes) {
-    if (!cx.world.is_absent(prefix + std::string(name.text))) continue;
-    return Rejection(Code::unsupported, name.span,
-                     fmt::format("OCaml's {} `{}{}` is not in Miser's library", sort_names[sort],
-                                 module ? module_name(*module, cx.unit_path) + "." : "", name.text));
+    if (!cx.program.is_absent(prefix + std::string(name.text))) continue;
+    return Rejection(Code::unsupported, name.span, "OCaml's {} `{}{}` is not in Miser's library",
+                     sort_names[sort], module ? module_name(*module, cx.unit_path) + "." : "", name.text);
   }
   return std::nullopt;
 }
@@ -74,7 +74,8 @@ std::string suggest(Context& cx, const Module* module, size_t sort, std::string_
   }
   std::vector<std::string_view> names = module ? names_in(*module, sort) : cx.environment.names(sort);
   if (!module && sort == sort_of<Module>) {
-    for (std::string_view unit : cx.world.module_names()) names.push_back(unit);
+    names.insert(names.end(), std::begin(best_known_modules), std::end(best_known_modules));
+    for (const auto& [unit, its_module] : cx.program.user_modules) names.push_back(unit);
   }
   // The very name in a module is a better guess than a misspelling.
   if (!module && sort != sort_of<Module>) {
@@ -122,13 +123,11 @@ bool is_stand_in(Meaning meaning) {
 const Module* find_module(Context& cx, const Module* parent, const syntax::Name& name) {
   const Module* found =
       parent ? parent->components.find<Module>(name.text) : cx.environment.find<Module>(name.text);
-  if (!found && !parent && !cx.unit.is_library && name.text != cx.unit.name) {  // list.ml may use `List`.
-    if (name.span.file) cx.world.on_unit_name(name);
-    found = cx.world.user_module(name.text);
-  }
+  if (!found && !parent && !cx.unit.is_library && name.text != cx.unit.name)  // list.ml may use `List`.
+    found = cx.program.user_module(name);
   bool is_visible = cx.unit.is_library || !name.text.starts_with("Miser_");
-  if (!found && is_visible && (!parent || parent == cx.world.library_module("Stdlib"))) {
-    found = cx.world.library_module(name.text);
+  if (!found && is_visible && (!parent || parent == cx.program.library_module("Stdlib"))) {
+    found = cx.program.library_module(name.text);
   }
   if (!found) throw unbound(cx, parent, sort_of<Module>, name);
   return note_reference(cx, name.span, found);
@@ -141,12 +140,12 @@ const Module* find_qualifier(Context& cx, const syntax::Path& path) {
     for (const syntax::Path& argument_path : qualifier.arguments) {
       const Module* argument = find_module(cx, argument_path);
       check_functor_argument(cx, module, argument, path.span);
-      module = cx.world.copier.shared_application(module, argument);
+      module = cx.copier.shared_application(module, argument);
     }
     bool is_whole_path = path.name.text.empty() && &qualifier == &path.qualifiers.back();
     if (module->is_functor() && !is_whole_path) {
       throw type_error(path.span, "`{}` is a functor, so it has no components", qualifier.name.text)
-          .hint(fmt::format("apply it first: `module M = {} (...)`", module_name(*module, cx.unit_path)));
+          .hint("apply it first: `module M = {} (...)`", module_name(*module, cx.unit_path));
     }
   }
   return module;
@@ -168,7 +167,7 @@ std::vector<Meaning> meanings(const Context& cx, const Module* module, size_t so
 Meaning find_meaning(Context& cx, size_t sort, const syntax::Path& path) {
   const Module* module = find_qualifier(cx, path);
   if (path.name.text.empty())
-    throw Rejection(Code::syntax, path.span, fmt::format("this is a module, not a {}", sort_names[sort]));
+    throw Rejection(Code::syntax, path.span, "this is a module, not a {}", sort_names[sort]);
   std::vector<Meaning> found = meanings(cx, module, sort, path.name.text, 1);
   if (found.empty() && sort == sort_of<Value> && may_have_unknown_names(cx, module))
     return lost_value(cx, path.name);
@@ -183,7 +182,7 @@ Rejection unbound(Context& cx, const Module* module, size_t sort, const syntax::
                       module ? fmt::format("`{}` has no {} `{}`", module_name(*module, cx.unit_path),
                                            sort_names[sort], name.text)
                              : fmt::format("there is no {} `{}` here", sort_names[sort], name.text));
-  if (module && module->implementation && cx.world.sources.is_users(module->span)) {
+  if (module && module->implementation && cx.sources.is_users(module->span)) {
     std::vector<Meaning> hidden = meanings_in(*module->implementation, sort, name.text, 1);
     if (!hidden.empty()) {
       return rejection.note(std::visit([](auto* found) { return found->span; }, hidden[0]),
@@ -194,8 +193,7 @@ Rejection unbound(Context& cx, const Module* module, size_t sort, const syntax::
        !module && sort == sort_of<Value> && each != cx.trail.open_bindings.rend(); ++each) {
     auto* defined = cx.as<syntax::pattern::Variable>((*each)->pattern);
     if (defined && defined->name.text == name.text) {
-      return rejection
-          .hint(fmt::format("a definition can use its own name only after `rec`: `let rec {}`", name.text))
+      return rejection.hint("a definition can use its own name only after `rec`: `let rec {}`", name.text)
           .note(defined->name.span, "defined here, without `rec`");
     }
   }

@@ -9,8 +9,7 @@ constexpr size_t most_errors = 100;  // In one unit. Each costs a search of the 
 
 template <class T>
 T* broken_declaration(Context& cx, const syntax::Name& name) {
-  T* declaration = cx.store.make<T>();
-  declare(cx, *declaration, name);
+  T* declaration = declare<T>(cx, name);
   declaration->is_broken = true;
   return declaration;
 }
@@ -28,7 +27,7 @@ void add_stand_ins(Context& cx, const syntax::Item& item, ModuleBuilder& builder
   using enum syntax::DefinedName::Sort;
   syntax::DefinedNames defined = syntax::names_defined_by(*cx.tree, item);
   if (std::holds_alternative<syntax::item::Let>(item.node))
-    add_swallowed_names(cx.world.sources, item.span, defined);
+    add_swallowed_names(cx.sources, item.span, defined);
   std::vector<Components::Entry> entries;
   TypeConstructor* type = nullptr;
   for (const auto& [sort, name, whole] : defined.names) {
@@ -38,24 +37,23 @@ void add_stand_ins(Context& cx, const syntax::Item& item, ModuleBuilder& builder
       entries.push_back({name.text, type = broken_declaration<TypeConstructor>(cx, name)});
     if (sort == constructor_name) entries.push_back({name.text, broken_declaration<Constructor>(cx, name)});
     if (sort == module_type_name) entries.push_back({name.text, broken_declaration<ModuleType>(cx, name)});
-    if (sort == module_name) entries.push_back({name.text, &cx.world.unknown_module});
+    if (sort == module_name) entries.push_back({name.text, &cx.program.unknown_module});
   }
   for (const Components::Entry& entry : entries) {
     builder.module->components.add(entry.name, entry.item);
     cx.environment.bind_component(entry);
   }
-  if (defined.has_unknown_names) cx.environment.open(&cx.world.unknown_module);
+  if (defined.has_unknown_names) cx.environment.open(&cx.program.unknown_module);
   if (std::holds_alternative<syntax::item::Open>(item.node)) return;
   builder.module->has_unknown_names |= defined.has_unknown_names;
   // A lost value meets any signature, so a module whose only faults are in its values is still whole.
-  builder.module->is_broken |= !std::holds_alternative<syntax::item::Let>(item.node) &&
-                               !std::holds_alternative<syntax::item::Evaluate>(item.node) &&
-                               !std::holds_alternative<syntax::item::Method>(item.node);
+  builder.module->is_broken |=
+      !holds<syntax::item::Let, syntax::item::Evaluate, syntax::item::Method>(item.node);
 }
 
 // The rest of `let rec f = ... and g = ...`. Each is checked alone, since the one that failed may have
 // misled it about the types of the others.
-void check_other_bindings(Context& cx, const syntax::Item& item, Span failure, ItemChecker check_item) {
+void check_other_bindings(Context& cx, const syntax::Item& item, Span failure) {
   const auto* let = std::get_if<syntax::item::Let>(&item.node);
   if (!let || let->group.bindings.size() == 1) return;
   for (const syntax::Binding& binding : let->group.bindings) {
@@ -70,19 +68,15 @@ void check_other_bindings(Context& cx, const syntax::Item& item, Span failure, I
 
 }  // namespace
 
-void check_items(Context& cx, const std::vector<syntax::ItemId>& items, ModuleBuilder& builder,
-                 ItemChecker check_item) {
-  for (syntax::ItemId id : items) {
-    const syntax::Item& item = cx[id];
-    if (cx.is_in_expression || cx.reads_recursive_signatures) {
-      check_item(cx, item, builder);
-    } else if (std::holds_alternative<syntax::item::Skipped>(item.node) || cx.error_count >= most_errors) {
-      cx.unit.is_broken = true;
-      add_stand_ins(cx, item, builder);
-    } else if (std::optional<Span> failure = failure_of(cx, [&] { check_item(cx, item, builder); })) {
-      add_stand_ins(cx, item, builder);
-      check_other_bindings(cx, item, *failure, check_item);
-    }
+void check_or_recover(Context& cx, const syntax::Item& item, ModuleBuilder& builder) {
+  if (cx.is_in_expression || cx.reads_recursive_signatures) {
+    check_item(cx, item, builder);
+  } else if (holds<syntax::item::Skipped>(item.node) || cx.error_count >= most_errors) {
+    cx.unit.is_broken = true;
+    add_stand_ins(cx, item, builder);
+  } else if (std::optional<Span> failure = failure_of(cx, [&] { check_item(cx, item, builder); })) {
+    add_stand_ins(cx, item, builder);
+    check_other_bindings(cx, item, *failure);
   }
 }
 
@@ -95,7 +89,7 @@ std::optional<Span> failure_of(Context& cx, const std::function<void()>& step) t
   cx.trail.open_bindings.clear();
   if (rejection.is_consequence) return cx.trail.span;
   if (++cx.error_count == most_errors) rejection.hint("the rest of this file is not checked");
-  cx.world.report(rejection.diagnostic);
+  cx.program.report(rejection.diagnostic);
   return rejection.diagnostic.span;
 }
 

@@ -16,11 +16,8 @@
 
 namespace miser::typing {
 
-using ItemChecker = void (*)(Context& cx, const syntax::Item& item, ModuleBuilder& builder);
-
-// The items of a structure or a signature. Inside an expression, the first error fails the item around that.
-void check_items(Context& cx, const std::vector<syntax::ItemId>& items, ModuleBuilder& builder,
-                 ItemChecker check_item);
+// check_item(), and all that. But inside an expression, the first error fails the item around that.
+void check_or_recover(Context& cx, const syntax::Item& item, ModuleBuilder& builder);
 
 // Runs `step`, and reports the error that it throws. Gives where that was, or nothing if there was none.
 std::optional<Span> failure_of(Context& cx, const std::function<void()>& step);

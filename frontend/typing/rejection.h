@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "support/diagnostics.h"
+#include "support/text.h"
 
 namespace miser::typing {
 
@@ -17,7 +18,10 @@ struct Rejection {
 
   Rejection(Code code, Span span, std::string headline)
       : diagnostic{Severity::error, code, span, std::move(headline)} {}
-  explicit Rejection(Diagnostic made) : diagnostic(std::move(made)) {}
+  // Here and below, a text may be a format with its arguments.
+  template <class... Arguments>
+  Rejection(Code code, Span span, fmt::format_string<Arguments...> headline, Arguments&&... arguments)
+      : Rejection(code, span, fmt::format(headline, std::forward<Arguments>(arguments)...)) {}
 
   // The item cannot be checked because of an earlier error, so nothing is reported.
   static Rejection consequence() {
@@ -35,6 +39,14 @@ struct Rejection {
     diagnostic.hint(std::move(text));
     return *this;
   }
+  template <class... Arguments>
+  Rejection& detail(fmt::format_string<Arguments...> line, Arguments&&... arguments) {
+    return detail(fmt::format(line, std::forward<Arguments>(arguments)...));
+  }
+  template <class... Arguments>
+  Rejection& hint(fmt::format_string<Arguments...> text, Arguments&&... arguments) {
+    return hint(fmt::format(text, std::forward<Arguments>(arguments)...));
+  }
   Rejection& note(Span where, std::string text) {
     if (where.file) diagnostic.note(where, std::move(text));
     return *this;
@@ -48,8 +60,7 @@ Rejection type_error(Span span, fmt::format_string<Arguments...> headline, Argum
 
 // "no arguments", "1 argument", "2 arguments"
 inline std::string counted(size_t count, std::string_view noun) {
-  return count == 0 ? fmt::format("no {}s", noun)
-                    : fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  return count == 0 ? fmt::format("no {}s", noun) : so_many(count, noun);
 }
 
 }  // namespace miser::typing

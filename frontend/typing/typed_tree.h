@@ -284,6 +284,16 @@ struct Expr {
   mutable std::optional<bool> is_value;  // What is_value() has found, so that nested `let`s ask once.
 };
 
+inline const Value* named_value(const Expr& expr) {  // Null if it is anything else.
+  return holds<expr::Variable>(expr.node) ? std::get<expr::Variable>(expr.node).value : nullptr;
+}
+
+// The symbol of the `external` that it names. Else empty.
+inline std::string_view primitive_of(const Expr& function) {
+  const Value* value = named_value(function);
+  return value && !value->symbols.empty() ? value->symbols.front() : std::string_view();
+}
+
 // ---- Items ----
 
 namespace item {

@@ -23,10 +23,9 @@ ExprId last_part(const syntax::Tree& tree, ExprId id) {
 // Where a warning about a whole statement goes.
 Span place_of_value(const syntax::Tree& tree, ExprId id) {
   ExprId inner = id;
-  while (const auto* annotated = std::get_if<syntax::expr::Annotated>(&tree[inner].node))
-    inner = annotated->value;
-  const auto* local = std::get_if<syntax::expr::LetItem>(&tree[inner].node);
-  bool is_open = local && std::holds_alternative<syntax::item::Open>(tree[local->item].node);
+  while (const auto* annotated = tree.as<syntax::expr::Annotated>(inner)) inner = annotated->value;
+  const auto* local = tree.as<syntax::expr::LetItem>(inner);
+  bool is_open = local && tree.as<syntax::item::Open>(local->item);
   ExprId last = last_part(tree, inner);
   return last && !is_open ? place_of_value(tree, last) : tree[id].span;
 }
@@ -52,12 +51,6 @@ void find_outcomes(const syntax::Tree& tree, ExprId id, std::vector<ExprId>& out
   }
 }
 
-bool is_call(const syntax::Expr& expr) {
-  return std::holds_alternative<syntax::expr::Apply>(expr.node) ||
-         std::holds_alternative<syntax::expr::Index>(expr.node) ||
-         std::holds_alternative<syntax::expr::LetOperator>(expr.node);
-}
-
 }  // namespace
 
 void find_discarded_values(const typing::Unit& unit, typing::TypeStore& store, Diagnostics& found) {
@@ -76,7 +69,8 @@ void find_discarded_values(const typing::Unit& unit, typing::TypeStore& store, D
     if (is_function) find_outcomes(tree, discarded.written, outcomes);
     bool is_explained = is_function;
     for (ExprId outcome : outcomes) {
-      if (!is_call(tree[outcome])) {
+      if (!syntax::holds<syntax::expr::Apply, syntax::expr::Index, syntax::expr::LetOperator>(
+              tree[outcome].node)) {
         is_explained = false;
         continue;
       }

@@ -1,11 +1,14 @@
-#include "frontend/warnings/silencing.h"
-
+// `[@warning "-26"]`, in OCaml's syntax and with its numbers.
+//
+// An attribute speaks for the text of the phrase that it is on, and a floating one for the rest of its
+// structure. The innermost one that mentions a warning decides.
 #include <algorithm>
 #include <cctype>
 #include <charconv>
 
 #include "frontend/attributes/read.h"
 #include "frontend/syntax/literals.h"
+#include "frontend/warnings/warnings.h"
 
 namespace miser::warnings {
 namespace {
@@ -88,10 +91,27 @@ std::optional<Settings> read_settings(const syntax::Attribute& attribute) {
 
 }  // namespace
 
-Silencing::Silencing(const syntax::Tree& tree, Diagnostics& diagnostics)
-    : tree_(tree), diagnostics_(diagnostics) {
+std::vector<Switch> find_switches(const syntax::Tree& tree, Diagnostics& found) {
   auto is_warning = [](const syntax::Attribute& attribute) { return is_named(attribute, "warning"); };
-  if (std::none_of(tree.attributes.begin(), tree.attributes.end(), is_warning)) return;
+  if (std::none_of(tree.attributes.begin(), tree.attributes.end(), is_warning)) return {};
+  std::vector<Switch> switches;
+  auto add = [&](const syntax::Attributes& attributes, Span scope) {
+    for (auto id = attributes.rbegin(); id != attributes.rend(); ++id) {  // The first wins.
+      if (!is_warning(tree[*id])) continue;
+      if (std::optional<Settings> settings = read_settings(tree[*id])) {
+        for (auto [code, is_on] : *settings) switches.push_back({scope, code, is_on});
+      } else {
+        found.warning(Code::attribute, tree[*id].span, "this is not a list of warnings, so it is ignored")
+            .hint(R"(write OCaml's numbers in a string, each with its sign: `[@warning "-5-26"]`)");
+      }
+    }
+  };
+  auto add_floating = [&](const std::vector<syntax::ItemId>& items) {
+    for (syntax::ItemId id : items) {
+      if (tree.as<syntax::item::FloatingAttribute>(id))
+        add(tree[id].attributes, cover(tree[id].span, tree[items.back()].span));
+    }
+  };
   auto add_group = [&](const syntax::BindingGroup& group) {
     for (const syntax::Binding& binding : group.bindings) add(binding.attributes, binding.span);
   };
@@ -110,36 +130,9 @@ Silencing::Silencing(const syntax::Tree& tree, Diagnostics& diagnostics)
       std::ranges::for_each(let->groups, add_group);
   }
   for (const syntax::Pattern& pattern : tree.patterns) add(pattern.attributes, pattern.span);
-  std::ranges::stable_sort(switches_, {},
+  std::ranges::stable_sort(switches, {},
                            [](const Switch& one) { return std::pair(one.scope.begin, ~one.scope.end); });
-}
-
-bool Silencing::covers(const Diagnostic& warning) const {
-  auto innermost = std::find_if(switches_.rbegin(), switches_.rend(), [&](const Switch& one) {
-    return one.code == warning.code && encloses(one.scope, warning.span);
-  });
-  return innermost != switches_.rend() && !innermost->is_on;
-}
-
-void Silencing::add(const syntax::Attributes& attributes, Span scope) {
-  for (syntax::AttributeId id :
-       syntax::Attributes(attributes.rbegin(), attributes.rend())) {  // The first wins.
-    if (!is_named(tree_[id], "warning")) continue;
-    if (std::optional<Settings> settings = read_settings(tree_[id])) {
-      for (auto [code, is_on] : *settings) switches_.push_back({scope, code, is_on});
-    } else {
-      diagnostics_
-          .warning(Code::attribute, tree_[id].span, "this is not a list of warnings, so it is ignored")
-          .hint(R"(write OCaml's numbers in a string, each with its sign: `[@warning "-5-26"]`)");
-    }
-  }
-}
-
-void Silencing::add_floating(const std::vector<syntax::ItemId>& items) {
-  for (syntax::ItemId id : items) {
-    if (std::holds_alternative<syntax::item::FloatingAttribute>(tree_[id].node))
-      add(tree_[id].attributes, cover(tree_[id].span, tree_[items.back()].span));
-  }
+  return switches;
 }
 
 }  // namespace miser::warnings

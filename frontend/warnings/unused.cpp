@@ -76,13 +76,6 @@ class UnusedVariables {
     });
   }
 
-  bool has_constructor(syntax::PatternId id) const {
-    const auto* construct = std::get_if<syntax::pattern::Construct>(&tree_[id].node);
-    return (construct && !construct->constructor.name.text.starts_with('`')) ||
-           std::holds_alternative<syntax::pattern::List>(tree_[id].node) ||
-           std::ranges::any_of(syntax::parts_of(tree_[id]), [&](auto part) { return has_constructor(part); });
-  }
-
   // A use inside the group counts only if the binding that it is in is used.
   std::vector<bool> used_bindings(const std::vector<syntax::Binding>& bindings) const {
     std::vector<std::vector<size_t>> mentioned_by(bindings.size());
@@ -109,8 +102,7 @@ class UnusedVariables {
 
   void check_group(const syntax::BindingGroup& group) {
     const syntax::Binding& first = group.bindings.front();
-    // OCaml reads `let C x = e` as a `match`.
-    if (group.bindings.size() == 1 && first.attributes.empty() && has_constructor(first.pattern))
+    if (group.bindings.size() == 1 && first.attributes.empty() && has_constructor(tree_, first.pattern))
       return check_aliases(first.pattern);
     std::vector<bool> is_used = used_bindings(group.bindings);
     for (size_t index = 0; index < is_used.size(); ++index) {

@@ -13,4 +13,12 @@ void report(const typing::Unit& unit, typing::TypeStore& store, Diagnostics& dia
 void find_unused_variables(const typing::Unit& unit, Diagnostics& found);
 void find_discarded_values(const typing::Unit& unit, typing::TypeStore& store, Diagnostics& found);
 
+struct Switch {  // What a `[@warning ...]` says of one warning.
+  Span scope;
+  Code code;
+  bool is_on;
+};
+// The outer ones first. Warns of each payload that it cannot read.
+std::vector<Switch> find_switches(const syntax::Tree& tree, Diagnostics& found);
+
 }  // namespace miser::warnings

@@ -8,14 +8,12 @@
 #include "frontend/typing/extensions/generics.h"
 #include "frontend/typing/names.h"
 #include "frontend/typing/recovery.h"
-#include "support/cases.h"
 #include "support/spelling.h"
 
 namespace miser::typing {
 namespace {
 
-bool is_optional(Label label) { return label.kind == Label::Kind::optional; }
-bool has_no_label(const syntax::Argument* argument) { return argument->label.kind == Label::Kind::none; }
+bool has_no_label(const syntax::Argument* argument) { return argument->label.is_none(); }
 
 struct Slot {  // A parameter of the function that is called, and the argument for it, if any.
   Label label;
@@ -31,11 +29,10 @@ struct Labels {
 
 Labels labels_of(TypeStore& store, Type* function) {
   std::vector<Label> labels;
-  for (function = store.expand(function); function->kind == Type::Kind::arrow;
-       function = store.expand(function->parts[1])) {
+  for (function = store.expand(function); is_arrow(function); function = store.expand(function->parts[1])) {
     labels.push_back(function->label);
   }
-  return {std::move(labels), function->kind == Type::Kind::variable};
+  return {std::move(labels), is_variable(function)};
 }
 
 bool is_unlabelled(TypeStore& store, Type* function) {
@@ -47,24 +44,24 @@ bool is_unlabelled(TypeStore& store, Type* function) {
 bool is_inferred(const Context& cx, syntax::ExprId id) {
   namespace written = syntax::expr;
   return match(
-      cx[id].node, [](const written::Variable&) { return true; }, [](const written::Apply&) { return true; },
-      [](const written::Index&) { return true; }, [](const written::GetField&) { return true; },
-      [](const written::Annotated&) { return true; }, [](const written::Coerce&) { return true; },
-      [&](const written::Sequence& node) { return is_inferred(cx, node.items.back()); },
+      cx[id].node, [&](const written::Sequence& node) { return is_inferred(cx, node.items.back()); },
       [&](const written::LetItem& node) {
         return cx.as<syntax::item::Open>(node.item) && is_inferred(cx, node.body);
       },
       [&](const written::If& node) {
         return node.else_branch && is_inferred(cx, node.then_branch) && is_inferred(cx, node.else_branch);
       },
-      [](const auto&) { return false; });
+      [&](const auto&) {
+        using namespace written;
+        return holds<Variable, Apply, Index, GetField, Annotated, Coerce>(cx[id].node);
+      });
 }
 
 // A full application may leave out all the labels.
 bool omits_all_labels(Context& cx, Type* function, const std::vector<syntax::Argument>& arguments) {
   if (std::ranges::any_of(arguments, [](const auto& each) { return !has_no_label(&each); })) return false;
   auto [labels, is_open] = labels_of(cx.store, function);
-  std::erase_if(labels, is_optional);
+  std::erase_if(labels, std::mem_fn(&Label::is_optional));
   return !is_open && labels.size() == arguments.size();
 }
 
@@ -76,22 +73,22 @@ Rejection unwanted_argument(Context& cx, const Expr& function, const std::vector
   size_t required = 0;
   for (Label label : labels) {
     if (!label.name.empty()) names.emplace_back(label.name);
-    required += !is_optional(label);
+    required += !label.is_optional();
   }
   if (labels.empty() || (has_no_label(&unwanted) && arguments.size() > required)) {
     auto position = static_cast<size_t>(&unwanted - arguments.data());
     Span previous = position == 0 ? function.span : span_of(arguments[position - 1]);
-    return explainer(cx).too_many_arguments(function, span, labels.empty() ? 0 : std::max(position, required),
-                                            arguments.size(), previous, span_of(unwanted));
+    return too_many_arguments(cx, function, span, labels.empty() ? 0 : std::max(position, required),
+                              arguments.size(), previous, span_of(unwanted));
   }
   Rejection rejection =
       has_no_label(&unwanted)
           ? type_error(span_of(unwanted), "this argument needs a label")
           : type_error(span_of(unwanted), "the function has no parameter `{}` left for this argument",
                        to_string(unwanted.label));
-  rejection.detail(fmt::format("its type is `{}`", printer(cx).type(function.type)));
+  rejection.detail("its type is `{}`", printer(cx).type(function.type));
   if (auto nearest = nearest_spelling(unwanted.label.name, names)) {
-    rejection.hint(fmt::format("did you mean `~{}`?", *nearest));
+    rejection.hint("did you mean `~{}`?", *nearest);
   }
   return rejection;
 }
@@ -113,33 +110,31 @@ Type* assign_arguments(Context& cx, const Expr& function, const std::vector<synt
   bool is_guessed = false;
   while (!waiting.empty()) {
     Type* arrow = cx.store.expand(rest);
-    if (arrow->kind == Type::Kind::variable && !may_be_owned(arrow)) {
+    if (is_variable(arrow) && !may_be_owned(arrow)) {
       Label label = waiting.front()->label;
-      Type* guess =
-          cx.store.arrow(label, is_optional(label) ? instance_of(cx, cx.types.option) : fresh(cx), fresh(cx));
+      Type* guess = cx.store.arrow(label, fresh_parameter(cx, label), fresh(cx));
       guess->is_guessed = true;
       unify(cx.store, arrow, guess);
       continue;
     }
-    if (arrow->kind != Type::Kind::arrow)
-      throw unwanted_argument(cx, function, arguments, *waiting.front(), span);
+    if (!is_arrow(arrow)) throw unwanted_argument(cx, function, arguments, *waiting.front(), span);
     is_guessed |= arrow->is_guessed;
     if (is_guessed && arrow->label != waiting.front()->label) {
       if (has_lost_part(cx.store, arrow)) throw Rejection::consequence();
       throw type_error(function.span, "this function is called with its labels in two different orders")
-          .detail(fmt::format("from an earlier call, its type is `{}`", printer(cx).type(function.type)))
+          .detail("from an earlier call, its type is `{}`", printer(cx).type(function.type))
           .hint("give its type in an annotation");
     }
     Slot& slot = slots.emplace_back(Slot{arrow->label, arrow->parts[0], nullptr});
     auto given = std::ranges::find_if(waiting, [&](const syntax::Argument* argument) {
       cx.store.budget.spend(1);
-      return is_positional ? !is_optional(slot.label) : argument->label.name == slot.label.name;
+      return is_positional ? !slot.label.is_optional() : argument->label.name == slot.label.name;
     });
     if (given != waiting.end()) {
       slot.argument = *given;
       waiting.erase(given);
     } else {
-      slot.is_defaulted = is_optional(slot.label) && std::ranges::any_of(waiting, has_no_label);
+      slot.is_defaulted = slot.label.is_optional() && std::ranges::any_of(waiting, has_no_label);
     }
     rest = arrow->parts[1];
   }
@@ -151,7 +146,7 @@ const Expr* slot_value(Context& cx, const Slot& slot, const Expr* function) {
   if (!slot.argument) return nullptr;
   Expected expected{.type = slot.type, .reason = Reason::argument, .function = function};
   if (const Expr* shared = shared_argument(cx, slot.argument->value, expected)) return shared;
-  if (!is_optional(slot.label) || is_optional(slot.argument->label))
+  if (!slot.label.is_optional() || slot.argument->label.is_optional())
     return check_argument(cx, slot.argument->value, expected);
   expected.type = cx.store.expand(slot.type)->parts[0];
   const Expr* value = check_argument(cx, slot.argument->value, expected);
@@ -164,9 +159,7 @@ Expr* check_call(Context& cx, const Expr* function, const std::vector<syntax::Ar
   Type* result = assign_arguments(cx, *function, arguments, span, slots);
   expr::Apply apply{function};
   for (const Slot& slot : slots) apply.arguments.push_back(slot_value(cx, slot, function));
-  const auto* callee = std::get_if<expr::Variable>(&function->node);
-  if (callee && !callee->value->symbols.empty() && callee->value->symbols[0] == "%ignore" &&
-      apply.arguments[0])
+  if (primitive_of(*function) == "%ignore" && apply.arguments[0])
     note_discarded(cx, arguments[0].value, false, apply.arguments[0]);
   for (size_t i = slots.size(); i-- > 0;) {
     if (!apply.arguments[i]) result = cx.store.arrow(slots[i].label, slots[i].type, result);
@@ -176,11 +169,8 @@ Expr* check_call(Context& cx, const Expr* function, const std::vector<syntax::Ar
 
 // `x |> f a` and `f a @@ x` are `f a x`. Returns null for any other call.
 Expr* pipeline(Context& cx, const Expr& op, const syntax::expr::Apply& node, Span span) {
-  auto* variable = std::get_if<expr::Variable>(&op.node);
-  if (!variable || variable->value->symbols.empty() || node.arguments.size() != 2) return nullptr;
-  if (!has_no_label(&node.arguments[0]) || !has_no_label(&node.arguments[1])) return nullptr;
-  if (node.arguments[0].ellipsis || node.arguments[1].ellipsis) return nullptr;
-  const std::string& primitive = variable->value->symbols[0];
+  std::string_view primitive = primitive_of(op);
+  if (primitive.empty() || !has_plain_arguments(node, 2)) return nullptr;
   bool is_reversed = primitive == "%revapply" && is_inferred(cx, node.arguments[1].value);
   if (!is_reversed && primitive != "%apply") return nullptr;
 
@@ -198,20 +188,24 @@ Expr* pipeline(Context& cx, const Expr& op, const syntax::expr::Apply& node, Spa
 
 }  // namespace
 
+bool has_plain_arguments(const syntax::expr::Apply& call, size_t count) {
+  auto is_plain = [](const syntax::Argument& each) { return each.label.is_none() && !each.ellipsis; };
+  return call.arguments.size() == count && std::ranges::all_of(call.arguments, is_plain);
+}
+
 // As check(), except that a function loses its leading optional parameters where a plain one is expected.
 Expr* check_argument(Context& cx, syntax::ExprId id, const Expected& expected) {
   Type* wanted = cx.store.expand(expected.type);
-  if (wanted->kind != Type::Kind::arrow || !wanted->label.name.empty() || !is_inferred(cx, id))
+  if (!is_arrow(wanted) || !wanted->label.name.empty() || !is_inferred(cx, id))
     return check(cx, id, expected);
   Expr* function = infer(cx, id);
   expr::Apply defaults{function};
   Type* rest = cx.store.expand(function->type);
-  for (; rest->kind == Type::Kind::arrow && is_optional(rest->label);
-       rest = cx.store.expand(rest->parts[1])) {
+  for (; is_arrow(rest) && rest->label.is_optional(); rest = cx.store.expand(rest->parts[1])) {
     defaults.arguments.push_back(make(cx, expr::Construct{cx.types.none}, rest->parts[0], function->span));
   }
-  bool is_plain = rest->kind == Type::Kind::arrow && rest->label.name.empty();
-  if (defaults.arguments.empty() || !(is_plain || rest->kind == Type::Kind::variable) ||
+  bool is_plain = is_arrow(rest) && rest->label.name.empty();
+  if (defaults.arguments.empty() || !(is_plain || is_variable(rest)) ||
       !((is_plain && is_unlabelled(cx.store, rest->parts[1])) || is_unlabelled(cx.store, wanted->parts[1]))) {
     return require_type(cx, function, expected);
   }
@@ -220,11 +214,11 @@ Expr* check_argument(Context& cx, syntax::ExprId id, const Expected& expected) {
 }
 
 Expr* check(Context& cx, const syntax::expr::Apply& node, Span span, const Expected& expected) {
-  if (Expr* generic = generic_call(cx, node, span)) return require_type(cx, generic, expected);
-  const Expr* function = infer(cx, node.function);
-  if (Expr* access = cell_access(cx, function, node, span)) return require_type(cx, access, expected);
-  Expr* piped = pipeline(cx, *function, node, span);
-  return require_type(cx, piped ? piped : check_call(cx, function, node.arguments, span), expected);
+  Expr* call = generic_call(cx, node, span);
+  const Expr* function = call ? nullptr : infer(cx, node.function);
+  if (!call) call = cell_access(cx, function, node, span);
+  if (!call) call = pipeline(cx, *function, node, span);
+  return require_type(cx, call ? call : check_call(cx, function, node.arguments, span), expected);
 }
 
 Expr* check(Context& cx, const syntax::expr::Index& node, Span span, const Expected& expected) {

@@ -2,14 +2,12 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "frontend/syntax/defined_names.h"
 #include "frontend/typing/expressions/expressions.h"
 #include "frontend/typing/expressions/matches.h"
-#include "frontend/typing/expressions/recursion.h"
-#include "frontend/typing/expressions/values.h"
 #include "frontend/typing/extensions/borrows.h"
 #include "frontend/typing/extensions/marks.h"
 #include "frontend/typing/types/annotations.h"
-#include "support/cases.h"
 
 namespace miser::typing {
 namespace {
@@ -35,9 +33,7 @@ const Expr* binding_value(Context& cx, const syntax::Binding& binding, Annotated
                           bool is_recursive, bool is_local = true) {
   Environment::Block block(cx.environment);
   auto* named = cx.as<syntax::pattern::Variable>(binding.pattern);
-  bool is_function =
-      cx.as<syntax::expr::Function>(binding.value) || cx.as<syntax::expr::FunctionCases>(binding.value);
-  Within definition(cx, named && (is_function || !is_local) ? named->name.text : "");
+  Within definition(cx, named && (is_function(cx[binding.value]) || !is_local) ? named->name.text : "");
   if (named) cx.trail.bound_value = cx[binding.value].span;
   auto* poly = binding.annotation ? cx.as<syntax::type::Poly>(binding.annotation) : nullptr;
   std::vector<Type*> rigid;  // For `type a b. t`
@@ -54,26 +50,11 @@ const Expr* binding_value(Context& cx, const syntax::Binding& binding, Annotated
   return value;
 }
 
-bool has_constructor(const Context& cx, syntax::PatternId id) {
-  namespace written = syntax::pattern;
-  auto any = [&](const std::vector<syntax::PatternId>& all) {
-    return std::ranges::any_of(all, [&](syntax::PatternId each) { return has_constructor(cx, each); });
-  };
-  return match(
-      cx[id].node, [](const written::Construct&) { return true; }, [](const written::List&) { return true; },
-      [&](const written::Tuple& node) { return any(node.items); },
-      [&](const written::Or& node) { return any(node.alternatives); },
-      [&](const written::Alias& node) { return has_constructor(cx, node.pattern); },
-      [&](const written::Annotated& node) { return has_constructor(cx, node.pattern); },
-      [](const auto&) { return false; });
-}
-
 // Gives the last of `variables` the type that it has inside its own `let rec`.
 void start_recursion(Context& cx, const syntax::Binding& binding, const Pattern& bound,
                      const Annotated& annotated, PatternVariables& variables) {
-  if (!std::holds_alternative<pattern::Variable>(bound.node)) {
+  if (!holds<pattern::Variable>(bound.node))
     throw type_error(bound.span, "`let rec` can only bind a variable");
-  }
   if (!annotated.instances.empty()) {
     variables.values.back()->type = annotated.scheme.body;  // So that it can call itself at other types.
   } else if (!binding.annotation && cx.as<syntax::pattern::Variable>(binding.pattern)) {
@@ -111,7 +92,7 @@ BindingGroup bind_mutable(Context& cx, const syntax::Binding& binding) {
     variable->depth = cx.body.depth;
   }
   bind_variables(cx, variables);
-  return {.bindings = {{bound, value, binding.span, attributes_of(cx, binding.attributes)}}};
+  return {.bindings = {{bound, value, binding.span, attributes_in(*cx.tree, binding.attributes)}}};
 }
 
 // The `fun (p, q) -> body` above.
@@ -156,12 +137,9 @@ void require_general(Context& cx, const std::vector<Type*>& variables, Type* act
   std::unordered_set<Type*> seen;
   for (Type* variable : variables) {
     variable = resolved(variable);
-    if (variable->kind == Type::Kind::variable && variable->level == generic_level &&
-        seen.insert(variable).second)
-      continue;
-    Printer types = printer(cx);
-    std::string wanted = types.type(declared);
-    throw type_error(span, "this has type `{}`, which is less general than `{}`", types.type(actual), wanted)
+    if (is_variable(variable) && variable->level == generic_level && seen.insert(variable).second) continue;
+    auto [wanted, has] = printer(cx).types(declared, actual);
+    throw type_error(span, "this has type `{}`, which is less general than `{}`", has, wanted)
         .detail("it must work for every type that the annotation quantifies over");
   }
 }
@@ -175,8 +153,8 @@ BindingGroup bind_group(Context& cx, const syntax::BindingGroup& group, bool is_
     Override inner(cx.level, cx.level + 1);
     Environment::Block block(cx.environment);
     // OCaml reads a local `let C x = e` as a `match`, so there the value's type chooses the constructor.
-    bool is_match =
-        is_local && !group.is_recursive && written.size() == 1 && has_constructor(cx, written[0].pattern);
+    bool is_match = is_local && !group.is_recursive && written.size() == 1 &&
+                    has_constructor(*cx.tree, written[0].pattern);
     for (const syntax::Binding& binding : written) {
       Annotated& type = types.emplace_back(binding_type(cx, binding));
       bool is_value_first = is_match || cx.as<syntax::pattern::Unpack>(binding.pattern) ||
@@ -190,7 +168,7 @@ BindingGroup bind_group(Context& cx, const syntax::BindingGroup& group, bool is_
       }
       bool is_annotated = binding.annotation || bound->span != cx[binding.pattern].span;
       typed.bindings.push_back(
-          {bound, value, binding.span, attributes_of(cx, binding.attributes), is_annotated});
+          {bound, value, binding.span, attributes_in(*cx.tree, binding.attributes), is_annotated});
       if (group.is_recursive) start_recursion(cx, binding, *bound, type, variables);
     }
     if (group.is_recursive) bind_variables(cx, variables);
@@ -251,9 +229,8 @@ Expr* check(Context& cx, const syntax::expr::LetOperator& node, Span span, const
         cx, binding.value, {.type = operand_types[i], .reason = Reason::argument, .function = operators[i]});
     if (count > 1) {
       const Value* saved = temporary(cx, value->type, binding.span);
-      let.groups.push_back({.bindings = {{make(cx, pattern::Variable{saved}, value->type, binding.span),
-                                          value, binding.span}}});
-      value = make(cx, expr::Variable{saved}, value->type, binding.span);
+      let.groups.push_back({.bindings = {{binder_of(cx, saved), value, binding.span}}});
+      value = use(cx, saved);
     }
     operands = i == 0 ? value : make(cx, expr::Apply{operators[i], {operands, value}}, pair_types[i], span);
   }

@@ -2,7 +2,6 @@
 #include "frontend/typing/expressions/disambiguation.h"
 #include "frontend/typing/expressions/expressions.h"
 #include "frontend/typing/expressions/tags.h"
-#include "frontend/typing/expressions/values.h"
 
 namespace miser::typing {
 namespace {
@@ -24,14 +23,14 @@ Expr* shaped(Context& cx, Type* shape, const Expected& expected, Span span, Buil
     node = build();
   } catch (const Rejection&) {  // The outline's error comes first.
   }
-  throw explainer(cx).expression_mismatch(*make(cx, std::move(node), shape, span), expected, *clash);
+  throw expression_mismatch(cx, *make(cx, std::move(node), shape, span), expected, *clash);
 }
 
 std::vector<const Expr*> check_elements(Context& cx, const std::vector<syntax::ExprId>& items, Type* type) {
   Expected expected{type};
   std::vector<const Expr*> typed;
   for (syntax::ExprId item : items) {
-    bool is_open = resolved(type)->kind == Type::Kind::variable;
+    bool is_open = is_variable(resolved(type));
     typed.push_back(check_argument(cx, item, expected));
     if (is_open) expected = {type, Reason::element, typed.back()->span};
   }
@@ -95,14 +94,15 @@ Expr* check_record(Context& cx, const syntax::expr::Record& node, Span span, con
   Type* type = instance_of(cx, declared);
   Expr* result = make(cx, expr::Record{declared, base}, type, span, expected);
   std::vector<expr::FieldValue>& values = std::get<expr::Record>(result->node).fields;
-  std::string missing;
+  std::vector<std::string_view> missing;
   for (const Field* field : declared->fields) {
     syntax::ExprId value = written[field->index];
     values.push_back(value ? field_value(cx, *field, type, value) : expr::FieldValue{});
-    if (!value && !base) missing += fmt::format("{}`{}`", missing.empty() ? "" : ", ", field->name);
+    if (!value && !base) missing.push_back(field->name);
   }
   if (!missing.empty()) {
-    throw type_error(span, "this `{}` has no value for {}", printer(cx).name(declared), missing)
+    throw type_error(span, "this `{}` has no value for `{}`", printer(cx).name(declared),
+                     separated(missing, "`, `"))
         .hint("a record needs all its fields; `{ r with ... }` takes the rest from `r`");
   }
   if (!base) return result;
@@ -114,7 +114,7 @@ Expr* check_record(Context& cx, const syntax::expr::Record& node, Span span, con
     if (written[field->index] || declared->parameters.empty()) continue;
     if (std::optional<Clash> clash =
             unify(cx.store, field_type(cx, *field, base_type), field_type(cx, *field, type))) {
-      throw explainer(cx).expression_mismatch(*base, {type}, *clash);
+      throw expression_mismatch(cx, *base, {type}, *clash);
     }
   }
   return result;
@@ -215,9 +215,8 @@ Expr* check(Context& cx, const syntax::expr::SetField& node, Span span, const Ex
   expr::SetField assignment{record, field, field_value(cx, *field, type, node.value)};
   if (!field->is_mutable) {
     throw type_error(span, "the field `{}` is not mutable", field->name)
-        .hint(fmt::format(
-            "declare it as `mutable {0} : ...`, or make a changed copy with `{{ r with {0} = ... }}`",
-            field->name))
+        .hint("declare it as `mutable {0} : ...`, or make a changed copy with `{{ r with {0} = ... }}`",
+              field->name)
         .note(field->span, "declared here");
   }
   if (field->record->is_private) throw private_type(*field->record, span, "changed");

@@ -8,28 +8,22 @@
 namespace miser::typing {
 namespace {
 
-template <class T>
-const T* first_or_null(const std::vector<const T*>& all) {
-  return all.empty() ? nullptr : all.front();
-}
-
 // The nearest of a type's constructors or fields, or else the first few of them.
 template <class T>
 std::string suggest_among(const std::vector<const T*>& all, std::string_view name, std::string_view sort) {
-  std::vector<std::string> names;
-  for (const T* each : all) names.emplace_back(each->name);
+  auto names = mapped(all, [](const T* each) { return std::string(each->name); });
   if (auto nearest = nearest_spelling(name, names)) return fmt::format("did you mean `{}`?", *nearest);
-  std::string list;
-  for (size_t i = 0; i < names.size() && i <= 8; ++i) {
-    list += (i > 0 ? ", " : "") + (i < 8 ? fmt::format("`{}`", names[i]) : "...");
-  }
-  return fmt::format("its {}s are {}", sort, list);
+  names.resize(std::min<size_t>(names.size(), 8));
+  return fmt::format("its {}s are `{}`{}", sort, separated(names, "`, `"), all.size() > 8 ? ", ..." : "");
 }
 
-const Components& index_of(Context& cx, const TypeConstructor& type) {
-  auto [index, is_new] = cx.world.indexes.try_emplace(&type);
+// The type's own constructor or field of that name, or null.
+template <class T>
+const T* member_of(Context& cx, const TypeConstructor& type, std::string_view name) {
+  auto [index, is_new] = cx.program.indexes.try_emplace(&type);
   if (is_new) index->second.add(type.name, &type);
-  return index->second;
+  const SymbolTable::Stack& found = index->second.names().find(sort_of<T>, name);
+  return found.empty() ? nullptr : as<T>(found.front().meaning);
 }
 
 const TypeConstructor* original_of(const TypeConstructor* type) {
@@ -55,65 +49,57 @@ const TypeConstructor* choose_record(Context& cx, const std::vector<const syntax
   if (wanted && wanted->kind != TypeConstructor::Kind::record) wanted = nullptr;
   if (wanted && !module) return wanted;
 
-  auto record_of = [](Meaning field) { return std::get<const Field*>(field)->record; };
-  std::vector<Meaning> latest = meanings(cx, module, sort_of<Field>, key.name.text, 1);
-  if (is_lost(cx.store, known))
-    require_no_rival(cx, latest.empty() ? nullptr : std::get<const Field*>(latest[0]), &Field::record);
-  if (latest.empty()) throw unbound(cx, module, sort_of<Field>, {key.name.text, key.span});
-  if (!wanted && labels.size() == 1 && !is_complete) return record_of(latest[0]);
+  const Field* last = find_latest<Field>(cx, module, key.name.text);
+  if (is_lost(cx.store, known)) require_no_rival(cx, last, &Field::record);
+  if (!last) throw unbound(cx, module, sort_of<Field>, {key.name.text, key.span});
+  if (!wanted && labels.size() == 1 && !is_complete) return last->record;
   auto fits = [&](const TypeConstructor* record, bool exactly) {
-    if (wanted) return cx.store.expand(instance_of(cx, record))->constructor == wanted;
+    if (wanted) return expansion_of(cx, record) == wanted;
     if (exactly && record->fields.size() != labels.size()) return false;
-    const Components& index = index_of(cx, *record);
     cx.store.budget.spend(Budget::visit * labels.size());
-    return std::ranges::none_of(labels, [&](auto* label) { return index.fields(label->name.text).empty(); });
+    return std::ranges::all_of(labels,
+                               [&](auto* each) { return member_of<Field>(cx, *record, each->name.text); });
   };
-  if (fits(record_of(latest[0]), is_complete)) return record_of(latest[0]);
-  std::vector<Meaning> candidates = meanings(cx, module, sort_of<Field>, key.name.text, SIZE_MAX);
+  if (fits(last->record, is_complete)) return last->record;
   for (bool exactly : {is_complete, false}) {
-    for (Meaning candidate : candidates) {
-      if (fits(record_of(candidate), exactly)) return record_of(candidate);
+    for (Meaning each : meanings(cx, module, sort_of<Field>, key.name.text, SIZE_MAX)) {
+      if (fits(as<Field>(each)->record, exactly)) return as<Field>(each)->record;
     }
   }
-  return record_of(latest[0]);
+  return last->record;
 }
 
 const Field* field_of(Context& cx, const TypeConstructor& record, const syntax::Path& label) {
   std::string_view name = label.name.text;
   const Module* module = find_qualifier(cx, label);
-  std::vector<Meaning> found = meanings(cx, module, sort_of<Field>, name, 1);
-  const Field* latest = found.empty() ? nullptr : std::get<const Field*>(found[0]);
+  const Field* latest = find_latest<Field>(cx, module, name);
   if (latest && latest->record == &record) return latest;
   if (module && !latest) throw unbound(cx, module, sort_of<Field>, {name, label.span});
-  if (const Field* own = first_or_null(index_of(cx, record).fields(name))) return own;
+  if (const Field* own = member_of<Field>(cx, record, name)) return own;
   Rejection rejection(latest ? Code::type : Code::unbound, label.span,
-                      fmt::format("the record type `{}` has no field `{}`", printer(cx).name(&record), name));
-  if (latest)
-    rejection.detail(fmt::format("`{}` is a field of `{}`", name, printer(cx).name(latest->record)));
+                      "the record type `{}` has no field `{}`", printer(cx).name(&record), name);
+  if (latest) rejection.detail("`{}` is a field of `{}`", name, printer(cx).name(latest->record));
   throw rejection.hint(suggest_among(record.fields, name, "field"));
 }
 
 const Constructor* constructor_for(Context& cx, const syntax::Path& path, Type* expected) {
   const Module* module = find_qualifier(cx, path);
   std::string_view name = path.name.text;
-  std::vector<Meaning> found = meanings(cx, module, sort_of<Constructor>, name, 1);
-  const Constructor* latest = found.empty() ? nullptr : std::get<const Constructor*>(found[0]);
+  const Constructor* latest = find_latest<Constructor>(cx, module, name);
   if (is_lost(cx.store, expected))  // A GADT's constructor needs the type too, for its equations.
     require_no_rival(cx, latest && !latest->result ? latest : nullptr, &Constructor::type);
   const TypeConstructor* wanted = cx.store.expand(expected)->constructor;
   if (latest && (!wanted || (latest->type == wanted && !latest->result))) return latest;
   if (wanted && (latest || !module)) {
-    if (const Constructor* own = first_or_null(index_of(cx, *wanted).constructors(name)); own && !module)
-      return own;
+    if (const Constructor* own = member_of<Constructor>(cx, *wanted, name); own && !module) return own;
     for (Meaning each : meanings(cx, module, sort_of<Constructor>, name, SIZE_MAX)) {
-      const Constructor* candidate = std::get<const Constructor*>(each);
-      if (is_constructor_of(cx, *candidate, wanted)) return candidate;
+      if (is_constructor_of(cx, *as<Constructor>(each), wanted)) return as<Constructor>(each);
     }
   }
   if (latest) return latest;  // It has the wrong type, which the caller reports.
   Rejection rejection = unbound(cx, module, sort_of<Constructor>, {name, path.span});
-  if (wanted && !wanted->constructors.empty() && cx.world.sources.is_users(wanted->span)) {
-    rejection.detail(fmt::format("the type expected here is `{}`", printer(cx).type(expected)));
+  if (wanted && !wanted->constructors.empty() && cx.sources.is_users(wanted->span)) {
+    rejection.detail("the type expected here is `{}`", printer(cx).type(expected));
     rejection.diagnostic.hints = {suggest_among(wanted->constructors, name, "constructor")};
   }
   throw rejection;
@@ -152,18 +138,16 @@ ConstructorInstance instance_of(Context& cx, const Constructor& constructor) {
 }
 
 Rejection wrong_arity(Context& cx, const Constructor& constructor, size_t given, Span span) {
-  size_t arity = constructor.inline_record ? 1 : constructor.arguments.size();
+  size_t arity = constructor.arity();
   Rejection rejection = type_error(span, "`{}` takes {}, but is given {}", constructor.name,
                                    counted(arity, "argument"), given == 0 ? "none" : std::to_string(given));
-  rejection.detail(fmt::format("it is declared as `{}`", printer(cx).constructor(constructor)));
+  rejection.detail("it is declared as `{}`", printer(cx).constructor(constructor));
   if (arity > 1 && given <= 1) {
-    std::string arguments = "_";
-    for (size_t i = 1; i < arity; ++i) arguments += ", _";
-    rejection.hint(fmt::format("write out each of them: `{} ({})`", constructor.name, arguments));
+    std::string arguments = separated(std::vector<std::string>(arity, "_"), ", ");
+    rejection.hint("write out each of them: `{} ({})`", constructor.name, arguments);
   } else if (arity == 1) {
-    rejection.hint(
-        fmt::format("as an argument it needs parentheses, `f ({0} x)`; as a function, `fun x -> {0} x`",
-                    constructor.name));
+    rejection.hint("as an argument it needs parentheses, `f ({0} x)`; as a function, `fun x -> {0} x`",
+                   constructor.name);
   }
   return rejection;
 }

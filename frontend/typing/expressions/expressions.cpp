@@ -1,6 +1,5 @@
 #include "frontend/typing/expressions/expressions.h"
 
-#include "frontend/typing/expressions/formats.h"
 #include "frontend/typing/extensions/borrows.h"
 #include "frontend/typing/extensions/generics.h"
 #include "frontend/typing/modules/packages.h"
@@ -24,18 +23,10 @@ Expr* check(Context& cx, const syntax::expr::Variable& node, Span span, const Ex
   if (type && type->inline_of) {
     throw type_error(span, "`{}` is the inline record of `{}`, which is not a value of its own",
                      node.path.name.text, type->name)
-        .hint(fmt::format("use its fields, or put it back under its constructor: `{} {}`", type->name,
-                          node.path.name.text));
+        .hint("use its fields, or put it back under its constructor: `{} {}`", type->name,
+              node.path.name.text);
   }
   return require_type(cx, expr, expected);
-}
-
-Expr* check_format(Context& cx, const std::string& text, Span span) {
-  ParsedFormat parsed = parse_format(text);
-  if (parsed.error) {
-    throw Rejection(Code::type, span, parsed.error->message);
-  }
-  return make(cx, expr::Format{text}, format_type(cx.store, cx.level, parsed.pieces), span);
 }
 
 Expr* check(Context& cx, const syntax::expr::Literal& node, Span span, const Expected& expected) {
@@ -47,28 +38,25 @@ Expr* check(Context& cx, const syntax::expr::Literal& node, Span span, const Exp
 }
 
 Expr* check(Context& cx, const syntax::expr::Annotated& node, Span span, const Expected& expected) {
-  Type* type = annotation(cx, node.type);
-  Expr* value = check_argument(cx, node.value, {type, Reason::annotation, cx[node.type].span});
-  value->type = type;
+  Expected annotated = as_annotated(cx, node.type);
+  Expr* value = check_argument(cx, node.value, annotated);
+  value->type = annotated.type;
   Override whole(value->span, span);
   return require_type(cx, value, expected);
 }
 
 // As in OCaml, `(e :> t)` looks for a subtype only if both types are fully known.
 Expr* check(Context& cx, const syntax::expr::Coerce& node, Span span, const Expected& expected) {
-  Type* from = node.from ? annotation(cx, node.from) : fresh(cx);
-  Expected to{annotation(cx, node.to), Reason::annotation, cx[node.to].span};
-  Expr* value = node.from ? check_argument(cx, node.value, {from, Reason::annotation, cx[node.from].span})
-                          : check(cx, node.value, {from});
-  auto is_unknown = [](Type* variable) { return variable->kind == Type::Kind::variable; };
+  Expected from = node.from ? as_annotated(cx, node.from) : Expected{fresh(cx)};
+  Expected to = as_annotated(cx, node.to);
+  Expr* value = node.from ? check_argument(cx, node.value, from) : check(cx, node.value, from);
   if (!node.from &&
-      std::ranges::any_of(all_variables(cx.store, cx.store.tuple({from, to.type})), is_unknown)) {
+      std::ranges::any_of(all_variables(cx.store, cx.store.tuple({from.type, to.type})), is_variable)) {
     require_type(cx, value, {some_subtype(cx.store, to.type, cx.level), Reason::annotation, to.origin});
-  } else if (!is_subtype(cx.store, from, to.type)) {
+  } else if (!is_subtype(cx.store, from.type, to.type)) {
     if (Expr* repacked = repack(cx, value, to.type, span)) return require_type(cx, repacked, expected);
-    Printer types = printer(cx);
-    std::string lower = types.type(from);
-    throw type_error(span, "`{}` is not a subtype of `{}`", lower, types.type(to.type));
+    auto [lower, upper] = printer(cx).types(from.type, to.type);
+    throw type_error(span, "`{}` is not a subtype of `{}`", lower, upper);
   }
   return make(cx, expr::Sequence{{value}}, to.type, span, expected);  // The two types have one layout.
 }
@@ -80,7 +68,7 @@ Expr* check(Context& cx, const syntax::expr::If& node, Span span, const Expected
     return make(cx, expr::If{test, check(cx, node.then_branch, {unit, Reason::no_else}), nullptr}, unit, span,
                 expected);
   }
-  bool is_open = resolved(expected.type)->kind == Type::Kind::variable;
+  bool is_open = is_variable(resolved(expected.type));
   const Expr* yes = check(cx, node.then_branch, expected);
   const Expr* no =
       check(cx, node.else_branch, is_open ? Expected{expected.type, Reason::branch, yes->span} : expected);
@@ -100,15 +88,19 @@ Expr* check(Context& cx, const syntax::expr::Sequence& node, Span span, const Ex
   return make(cx, std::move(sequence), expected.type, span);
 }
 
+// `while true` and `assert false` do not end, and so have any type.
+Type* unit_unless(Context& cx, const Expr* test, const Constructor* endless) {
+  auto* constant = std::get_if<expr::Construct>(&test->node);
+  return constant && constant->constructor == endless ? fresh(cx) : cx.store.apply(cx.types.unit);
+}
+
 Expr* check(Context& cx, const syntax::expr::While& node, Span span, const Expected& expected) {
   const Expr* test = check_condition(cx, node.condition, "while");
   bool has_break = false;
   Override inside(cx.body.loop_has_break, &has_break);
   const Expr* body = check_statement(cx, node.body);
-  auto* constant = std::get_if<expr::Construct>(&test->node);
-  bool never_ends = constant && constant->constructor == cx.types.true_value && !has_break;
-  return make(cx, expr::While{test, body}, never_ends ? fresh(cx) : cx.store.apply(cx.types.unit), span,
-              expected);
+  Type* type = unit_unless(cx, test, has_break ? nullptr : cx.types.true_value);
+  return make(cx, expr::While{test, body}, type, span, expected);
 }
 
 Expr* check(Context& cx, const syntax::expr::For& node, Span span, const Expected& expected) {
@@ -128,10 +120,7 @@ Expr* check(Context& cx, const syntax::expr::For& node, Span span, const Expecte
 
 Expr* check(Context& cx, const syntax::expr::Assert& node, Span span, const Expected& expected) {
   const Expr* test = check_condition(cx, node.condition, "assert");
-  auto* constant = std::get_if<expr::Construct>(&test->node);
-  bool always_fails = constant && constant->constructor == cx.types.false_value;
-  return make(cx, expr::Assert{test}, always_fails ? fresh(cx) : cx.store.apply(cx.types.unit), span,
-              expected);
+  return make(cx, expr::Assert{test}, unit_unless(cx, test, cx.types.false_value), span, expected);
 }
 
 // check_cases() proves that it is never reached.
@@ -153,7 +142,7 @@ Expr* check(Context& cx, const syntax::expr::Assign& node, Span span, const Expe
   if (variable->is_broken) throw Rejection::consequence();
   if (!variable->is_mutable) {
     const TypeConstructor* type = cx.store.expand(variable->type)->constructor;
-    throw Rejection(Code::not_mutable, name.span, fmt::format("`{}` is not a mutable variable", name.text))
+    throw Rejection(Code::not_mutable, name.span, "`{}` is not a mutable variable", name.text)
         .hint(type && type->name == "ref" ? fmt::format("it is a `ref`: write `{} := ...`", name.text)
                                           : fmt::format("declare it with `let mutable {} = ...`", name.text));
   }
@@ -165,8 +154,8 @@ Expr* check(Context& cx, const syntax::expr::Assign& node, Span span, const Expe
 
 bool* enclosing_loop(Context& cx, std::string_view jump, Span span) {
   if (cx.body.loop_has_break) return cx.body.loop_has_break;
-  throw Rejection(Code::borrow_type, span,
-                  fmt::format("`[%{}]` must be in the body of a loop of the same function", jump));
+  throw Rejection(Code::borrow_type, span, "`[%{}]` must be in the body of a loop of the same function",
+                  jump);
 }
 
 Expr* check(Context& cx, const syntax::expr::Break&, Span span, const Expected& expected) {
@@ -192,8 +181,7 @@ Expr* check(Context& cx, syntax::ExprId id, const Expected& expected) {
   cx.trail.span = written.span;
   Expr* expr =
       std::visit([&](const auto& node) { return check(cx, node, written.span, expected); }, written.node);
-  for (const syntax::Attribute* attribute : attributes_of(cx, written.attributes))
-    expr->attributes.push_back(attribute);
+  for (syntax::AttributeId attribute : written.attributes) expr->attributes.push_back(&cx[attribute]);
   return expr;
 }
 
@@ -209,7 +197,7 @@ Expr* check_variable(Context& cx, const syntax::Path& path, Span span) {
                                                                            : fmt::format(".({})", part);
     return make(cx, expr::Literal{name}, value->type, span);
   }
-  return make(cx, expr::Variable{value}, instantiate(cx.store, value->type, cx.level), span);
+  return make(cx, expr::Variable{value}, cx.store.instantiate(value->type, cx.level), span);
 }
 
 Expr* check_condition(Context& cx, syntax::ExprId id, std::string_view keyword) {

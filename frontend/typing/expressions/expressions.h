@@ -2,6 +2,7 @@
 // expressions.cpp, and the other forms in the files named below.
 #pragma once
 
+#include "frontend/typing/expressions/explain.h"
 #include "frontend/typing/expressions/gadts.h"
 
 namespace miser::typing {
@@ -29,6 +30,7 @@ Expr* check(Context& cx, const syntax::expr::Match& node, Span span, const Expec
 Expr* check(Context& cx, const syntax::expr::Try& node, Span span, const Expected& expected);
 
 // applications.cpp
+bool has_plain_arguments(const syntax::expr::Apply& call, size_t count);  // With no label and no splat.
 Expr* check_argument(Context& cx, syntax::ExprId id, const Expected& expected);
 Expr* check(Context& cx, const syntax::expr::Apply& node, Span span, const Expected& expected);
 Expr* check(Context& cx, const syntax::expr::Index& node, Span span, const Expected& expected);
@@ -40,5 +42,14 @@ BindingGroup bind_group(Context& cx, const syntax::BindingGroup& group, bool is_
                         PatternVariables& variables);
 Expr* check(Context& cx, const syntax::expr::Let& node, Span span, const Expected& expected);
 Expr* check(Context& cx, const syntax::expr::LetOperator& node, Span span, const Expected& expected);
+
+// formats.cpp
+Expr* check_format(Context& cx, const std::string& text, Span span);
+
+// values.cpp. Whether it may be generalised, as its result holds no new mutable state.
+bool is_value(const Expr& expr);
+
+// recursion.cpp. Throws a Rejection unless each value of the group can be built before the others exist.
+void check_recursion(const BindingGroup& group, TypeStore& store);
 
 }  // namespace miser::typing

@@ -1,36 +1,34 @@
-#include "frontend/typing/expressions/formats.h"
-
-#include <map>
+// The type of a literal format: `('arguments, 'sink, 'answer, 'readers, 'after_readers, 'result) format6`.
+#include "frontend/format.h"
+#include "frontend/typing/expressions/expressions.h"
 
 namespace miser::typing {
 namespace {
 
-class FormatTyping {
- public:
-  FormatTyping(TypeStore& store, Level level) : store_(store), types_(store.predefined()), level_(level) {}
+struct FormatTyping {
+  Context& cx;
+  std::map<const FormatPiece*, Type*> values = {};
 
   Type* type_of(const std::vector<FormatPiece>& pieces) {
-    Type *after_readers = fresh(), *result = fresh();
-    Parts parts{result, fresh(), fresh(), after_readers};
+    Type *after_readers = fresh(cx), *result = fresh(cx);
+    Parts parts{result, fresh(cx), fresh(cx), after_readers};
     take(pieces, parts);
-    return store_.apply(types_.format6,
-                        {parts.arguments, parts.sink, parts.answer, parts.readers, after_readers, result});
+    return cx.store.apply(cx.types.format6,
+                          {parts.arguments, parts.sink, parts.answer, parts.readers, after_readers, result});
   }
 
- private:
   // The two function types grow leftwards, so the pieces are taken from the last.
   struct Parts {
     Type *arguments, *sink, *answer, *readers;
   };
 
-  Type* fresh() { return store_.variable(level_); }
-  Type* arrow(Type* parameter, Type* result) { return store_.arrow({}, parameter, result); }
+  Type* arrow(Type* parameter, Type* result) { return cx.store.arrow({}, parameter, result); }
 
   // What a `%a` prints, a `%r` reads, or a `%(..%)` takes. The inside of that last is typed twice, as a
   // format and as more arguments, and must agree with itself.
   Type* value_of(const FormatPiece& piece) {
-    Type*& value = values_[&piece];
-    if (!value) value = piece.is_one_of("({") ? type_of(piece.inner) : fresh();
+    Type*& value = values[&piece];
+    if (!value) value = piece.is_one_of("({") ? type_of(piece.inner) : fresh(cx);
     return value;
   }
 
@@ -49,33 +47,30 @@ class FormatTyping {
       case 'r':
       case '(':
       case '{': return add(value_of(piece));
-      default: add(store_.apply(scalar_of(piece)));
+      default: add(cx.store.apply(scalar_of(piece)));
     }
     for (FormatNumber number : {piece.precision, piece.width}) {
-      if (number.kind == FormatNumber::Kind::argument) add(store_.apply(types_.integer));
+      if (number.kind == FormatNumber::Kind::argument) add(cx.store.apply(cx.types.integer));
     }
   }
 
   const TypeConstructor* scalar_of(const FormatPiece& piece) const {
-    if (piece.size == FormatPiece::Size::int32) return types_.int32;
-    if (piece.size == FormatPiece::Size::int64) return types_.int64;
-    if (piece.size == FormatPiece::Size::nativeint) return types_.nativeint;
-    if (piece.is_one_of("diuxXonlLN")) return types_.integer;
-    if (piece.is_one_of("sS[")) return types_.string;
-    if (piece.is_one_of("cC")) return types_.character;
-    return piece.is_one_of("bB") ? types_.boolean : types_.floating;
+    if (piece.size == FormatPiece::Size::int32) return cx.types.int32;
+    if (piece.size == FormatPiece::Size::int64) return cx.types.int64;
+    if (piece.size == FormatPiece::Size::nativeint) return cx.types.nativeint;
+    if (piece.is_one_of("diuxXonlLN")) return cx.types.integer;
+    if (piece.is_one_of("sS[")) return cx.types.string;
+    if (piece.is_one_of("cC")) return cx.types.character;
+    return piece.is_one_of("bB") ? cx.types.boolean : cx.types.floating;
   }
-
-  TypeStore& store_;
-  const Predefined& types_;
-  Level level_;
-  std::map<const FormatPiece*, Type*> values_;
 };
 
 }  // namespace
 
-Type* format_type(TypeStore& store, Level level, const std::vector<FormatPiece>& pieces) {
-  return FormatTyping(store, level).type_of(pieces);
+Expr* check_format(Context& cx, const std::string& text, Span span) {
+  ParsedFormat parsed = parse_format(text);
+  if (parsed.error) throw Rejection(Code::type, span, *parsed.error);
+  return make(cx, expr::Format{text}, FormatTyping{cx}.type_of(parsed.pieces), span);
 }
 
 }  // namespace miser::typing

@@ -1,7 +1,6 @@
 // Functions, and the cases of `function`, `match` and `try`.
 #include "frontend/typing/expressions/expressions.h"
 #include "frontend/typing/expressions/matches.h"
-#include "frontend/typing/expressions/values.h"
 #include "frontend/typing/extensions/borrows.h"
 #include "frontend/typing/types/annotations.h"
 
@@ -19,20 +18,19 @@ struct CasePatterns {
 // The arrow that `expected` must be, for the function's next parameter.
 Type* split_arrow(Context& cx, Type* expected, Label label, const Expr& function) {
   Type* type = cx.store.expand(expected);
-  if (type->kind == Type::Kind::arrow && type->label == label) return type;
-  Type* parameter = label.kind == Label::Kind::optional ? instance_of(cx, cx.types.option) : fresh(cx);
-  Type* arrow = cx.store.arrow(label, parameter, fresh(cx));
+  if (is_arrow(type) && type->label == label) return type;
+  Type* arrow = cx.store.arrow(label, fresh_parameter(cx, label), fresh(cx));
   if (!unify(cx.store, arrow, type)) return arrow;
 
   std::string wanted = printer(cx).type(function.type);
   size_t count = std::get<expr::Function>(function.node).parameters.size();
-  if (type->kind == Type::Kind::arrow) {
+  if (is_arrow(type)) {
     auto describe = [](Label each) {
       return each.name.empty() ? "no label" : fmt::format("the label `{}`", to_string(each));
     };
     throw type_error(function.span, "parameter {} of this function has {}, but should have {}", count + 1,
                      describe(label), describe(type->label))
-        .detail(fmt::format("the type expected here is `{}`", wanted));
+        .detail("the type expected here is `{}`", wanted);
   }
   if (count == 0) throw type_error(function.span, "this is a function, but `{}` is expected here", wanted);
   throw type_error(function.span, "this function has too many parameters: its type should be `{}`", wanted);
@@ -88,7 +86,7 @@ expr::Match check_cases(Context& cx, const std::vector<syntax::Case>& written, T
     throw;
   }
 
-  std::vector<const Pattern*> patterns = mapped(all, [](const CasePatterns& each) { return each.value; });
+  std::vector<const Pattern*> patterns = mapped(all, &CasePatterns::value);
   std::erase(patterns, nullptr);
   close_rows(cx, patterns);
   for (const CasePatterns& each : all) {
@@ -105,7 +103,7 @@ expr::Match check_cases(Context& cx, const std::vector<syntax::Case>& written, T
     Refinement refinement(cx);
     refinement.assume(all[i].variables);
     const Expr* guard = written[i].guard ? check_condition(cx, written[i].guard, "when") : nullptr;
-    bool is_open = resolved(expected.type)->kind == Type::Kind::variable;
+    bool is_open = is_variable(resolved(expected.type));
     Override inside(cx.trail.case_body, cx[written[i].body].span);
     const Expr* body = refinement.finish(check(cx, written[i].body, expected));
     if (is_open) expected = {expected.type, Reason::branch, body->span};
@@ -122,24 +120,22 @@ void last_parameter(Context& cx, const std::vector<syntax::Case>& written, Span 
   Type* arrow = split_arrow(cx, expected, {}, function);
   Type *type = arrow->parts[0], *result = arrow->parts[1];
   const Value* value = temporary(cx, type, span);
-  function_of(function).parameters.push_back(
-      {.pattern = make(cx, pattern::Variable{value}, type, span), .type = type});
+  function_of(function).parameters.push_back({.pattern = binder_of(cx, value), .type = type});
   Override inside(cx.body, {result, nullptr, cx.body.depth + 1});
   note_declared(cx, function_of(function).parameters.back().pattern, count_borrows(cx, type));
   size_t borrows = count_borrows(cx, result);
   expr::Match match = check_cases(cx, written, type, false, {result});
-  match.scrutinee = make(cx, expr::Variable{value}, type, span);
+  match.scrutinee = use(cx, value);
   function_of(function).body = make(cx, std::move(match), result, span);
   note_declared(cx, function_of(function).body, borrows);
 }
 
 void function_body(Context& cx, const syntax::expr::Function& node, Type* expected, Expr& function) {
-  Expected result{expected};
-  if (node.result) result = {annotation(cx, node.result), Reason::annotation, cx[node.result].span};
+  Expected result = node.result ? as_annotated(cx, node.result) : Expected{expected};
   const syntax::Expr& body = cx[node.body];
   if (auto* last = std::get_if<syntax::expr::FunctionCases>(&body.node)) {
     last_parameter(cx, last->cases, body.span, result.type, function);
-    function.attributes = attributes_of(cx, body.attributes);
+    function.attributes = attributes_in(*cx.tree, body.attributes);
   } else {
     bool is_function = !function_of(function).parameters.empty();
     Override inside(cx.body, is_function ? Body{result.type, nullptr, cx.body.depth + 1} : cx.body);
@@ -151,9 +147,6 @@ void function_body(Context& cx, const syntax::expr::Function& node, Type* expect
   Expr annotated{expr::Break{}, result.type, body.span};
   if (node.result) require_type(cx, &annotated, {expected});
 }
-
-void locally_abstract(Context& cx, const syntax::expr::Function& node, size_t index, Type* expected,
-                      Expr& function);
 
 // Checks the parameters from `index` on, and the body.
 void function_from(Context& cx, const syntax::expr::Function& node, size_t index, Type* expected,
@@ -173,25 +166,17 @@ void function_from(Context& cx, const syntax::expr::Function& node, size_t index
   if (index == node.parameters.size()) {
     function_body(cx, node, expected, function);
   } else {
-    locally_abstract(cx, node, index, expected, function);
+    // `(type a)` is a type like no other in the rest of the function, and an ordinary variable outside it.
+    Override inner(cx.level, cx.level + 1);
+    const syntax::Name& name = node.parameters[index].abstract_type;
+    Type *rigid = cx.store.rigid(cx.level, name.text), *rest = fresh(cx);
+    bind_local_type(cx, name, rigid);
+    function_from(cx, node, index + 1, rest, function);
+    rigid->kind = Type::Kind::variable;
+    Override own(function.type, rest);
+    require_type(cx, &function, {expected});
   }
   function_of(function).body = refinement.finish(function_of(function).body);
-}
-
-// `(type a)` is a type like no other in the rest of the function, and an ordinary variable outside it.
-void locally_abstract(Context& cx, const syntax::expr::Function& node, size_t index, Type* expected,
-                      Expr& function) {
-  Type *rigid = nullptr, *rest = nullptr;
-  {
-    Override inner(cx.level, cx.level + 1);
-    rigid = cx.store.rigid(cx.level, node.parameters[index].abstract_type.text);
-    rest = fresh(cx);
-    bind_local_type(cx, node.parameters[index].abstract_type, rigid);
-    function_from(cx, node, index + 1, rest, function);
-  }
-  rigid->kind = Type::Kind::variable;
-  Override own(function.type, rest);
-  require_type(cx, &function, {expected});
 }
 
 std::string_view name_if_anonymous(const Context& cx, Span function) {
@@ -255,7 +240,7 @@ Expr* check(Context& cx, const syntax::expr::Match& node, Span span, const Expec
   if (match.cases.empty())
     throw type_error(span, "this `match` has only `exception` cases").hint("use `try ... with`");
   auto ignores_value = [&](const syntax::Case& each) {
-    return cx.as<syntax::pattern::Any>(each.pattern) || cx.as<syntax::pattern::Exception>(each.pattern);
+    return holds<syntax::pattern::Any, syntax::pattern::Exception>(cx[each.pattern].node);
   };
   if (std::ranges::all_of(node.cases, ignores_value)) note_discarded(cx, node.scrutinee, false, scrutinee);
   match.scrutinee = scrutinee;
@@ -263,7 +248,7 @@ Expr* check(Context& cx, const syntax::expr::Match& node, Span span, const Expec
 }
 
 Expr* check(Context& cx, const syntax::expr::Try& node, Span span, const Expected& expected) {
-  bool is_open = resolved(expected.type)->kind == Type::Kind::variable;
+  bool is_open = is_variable(resolved(expected.type));
   const Expr* body = check(cx, node.body, expected);
   Expected result = is_open ? Expected{expected.type, Reason::branch, body->span} : expected;
   expr::Match handlers = check_cases(cx, node.cases, cx.store.apply(cx.types.exn), false, result);

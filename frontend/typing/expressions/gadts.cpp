@@ -1,6 +1,7 @@
 #include "frontend/typing/expressions/gadts.h"
 
 #include "frontend/typing/expressions/disambiguation.h"
+#include "frontend/typing/expressions/explain.h"
 
 namespace miser::typing {
 
@@ -27,9 +28,9 @@ std::vector<Type*> open_constructor(Context& cx, pattern::Construct& pattern, Sp
   // Only an index can get an equation, and not the type of the value itself.
   bool may_refine = constructor.result &&
                     cx.store.expand(expected)->constructor == cx.store.expand(instance.result)->constructor;
-  std::optional<Clash> clash = may_refine ? unify(cx.store, instance.result, expected, variables.equations)
-                                          : unify(cx.store, instance.result, expected);
-  if (clash) throw explainer(cx).pattern_mismatch(span, instance.result, expected, *clash);
+  std::optional<Clash> clash =
+      unify(cx.store, instance.result, expected, may_refine ? &variables.equations : nullptr);
+  if (clash) throw pattern_mismatch(cx, span, instance.result, expected, *clash);
   variables.has_gadt |= constructor.result != nullptr;
   pattern.existentials.resize(constructor.variables.size());
   pattern.built = instance.result;
@@ -37,7 +38,7 @@ std::vector<Type*> open_constructor(Context& cx, pattern::Construct& pattern, Sp
   pattern.has_equations = !variables.equations.empty();
   for (size_t i = 0; i < constructor.variables.size(); ++i) {
     Type* unknown = resolved(instance.variables[i]);
-    if (unknown->kind != Type::Kind::variable || unknown->level <= level) continue;
+    if (!is_variable(unknown) || unknown->level <= level) continue;
     std::string_view name = constructor.variables[i]->name;
     *unknown = {.kind = Type::Kind::rigid,
                 .level = level,

@@ -9,7 +9,6 @@
 #include "frontend/typing/expressions/disambiguation.h"
 #include "frontend/typing/expressions/tags.h"
 #include "frontend/typing/types/rows.h"
-#include "support/cases.h"
 
 namespace miser::typing {
 namespace {
@@ -41,9 +40,7 @@ struct Matrix {
       }
       if (!is_any(lines[i].back())) found.try_emplace(lines[i].back()->key, lines[i].back());
     }
-    Line all;
-    for (auto [key, head] : found) all.push_back(head);
-    return all;
+    return mapped(found, [](const auto& entry) { return entry.second; });
   }
 
   // The lines that let `head` through, with its parts in its place. Null stands for any other constructor.
@@ -125,16 +122,13 @@ class Guesses {
       return key_of(left) ? known_[key_of(left)] = right : known_[key_of(right)] = left;
     if (is_hidden(left) || is_hidden(right) || are_same_package(*store_, left, right)) return true;
     if (left->row && right->row) return !conflicting_tag(*left->row, *right->row);
-    if (!same_shape(left, right)) return false;
-    for (size_t i = 0; i < left->parts.size(); ++i) {
-      if (!equate(left->parts[i], right->parts[i], depth - 1)) return false;
-    }
-    return true;
+    auto are_equal = [&](Type* one, Type* other) { return equate(one, other, depth - 1); };
+    return same_shape(left, right) && std::ranges::equal(left->parts, right->parts, are_equal);
   }
 
  private:
   static const void* key_of(Type* type) {
-    if (type->kind == Type::Kind::variable || type->kind == Type::Kind::rigid) return type;
+    if (is_variable(type) || type->kind == Type::Kind::rigid) return type;
     return is_hidden(type) && type->parts.empty() ? type->constructor : nullptr;
   }
 
@@ -225,7 +219,7 @@ class ValueSearch {
     const Constructor* named = constructor_of(*heads[0]);
     if (!named || named->is_exception) return heads[0]->siblings == heads.size() ? heads : Line();
     return mapped(named->type->constructors, [&](const Constructor* each) {
-      pattern::Construct node{each, std::vector(each->inline_record ? 1 : each->arguments.size(), any)};
+      pattern::Construct node{each, std::vector(each->arity(), any)};
       return shapes_.of(patterns_.emplace_back(Pattern{std::move(node), type, span}));
     });
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include "frontend/typing/expressions/disambiguation.h"
+#include "frontend/typing/expressions/explain.h"
 #include "frontend/typing/expressions/gadts.h"
 #include "frontend/typing/expressions/matches.h"
 #include "frontend/typing/expressions/tags.h"
@@ -10,7 +11,6 @@
 #include "frontend/typing/names.h"
 #include "frontend/typing/recovery.h"
 #include "frontend/typing/types/annotations.h"
-#include "support/cases.h"
 
 namespace miser::typing {
 namespace {
@@ -20,9 +20,8 @@ const Pattern* check_part(Context& cx, syntax::PatternId id, Type* expected, Pat
 // Whether it is more than a way to name or to combine other patterns.
 bool inspects_value(const syntax::Pattern& pattern) {
   namespace written = syntax::pattern;
-  auto is = [&]<class... Kinds>() { return (std::holds_alternative<Kinds>(pattern.node) || ...); };
-  return !is.operator()<written::Any, written::Variable, written::Or, written::Alias, written::Annotated,
-                        written::Open, written::Exception>();
+  return !holds<written::Any, written::Variable, written::Or, written::Alias, written::Annotated,
+                written::Open, written::Exception>(pattern.node);
 }
 
 const Pattern* as_part(Context& cx, const Pattern* pattern, const TypeConstructor* borrow) {
@@ -43,7 +42,7 @@ const Pattern* constructor_pattern(Context& cx, const syntax::pattern::Construct
                        expected, span);
   }
   const Constructor* constructor = choose_constructor(cx, construct.constructor, expected);
-  size_t arity = constructor->inline_record ? 1 : constructor->arguments.size();
+  size_t arity = constructor->arity();
   std::vector<syntax::PatternId> written;
   // One annotation may cover several arguments, if it is there to name their types.
   auto* annotated = arity > 1 && !construct.existentials.empty()
@@ -75,8 +74,7 @@ const Pattern* constructor_pattern(Context& cx, const syntax::pattern::Construct
 
 const Pattern* list_pattern(Context& cx, const syntax::pattern::List& list, Span span, Type* expected,
                             PatternVariables& variables) {
-  // A program may declare `::` and `[]` for a type of its own, so each cell is looked up like any
-  // constructor.
+  // A program may declare its own `::` and `[]`, so each cell is looked up like any constructor.
   struct Cell {
     pattern::Construct node;
     Type* type;
@@ -185,14 +183,12 @@ Value* pattern_variable(Context& cx, const syntax::Name& name, Type* type, Patte
   const PatternVariables* first = variables.first_alternative;
   Value* value = first && first->by_name.contains(name.text) ? first->by_name.at(name.text) : nullptr;
   if (!value) {
-    value = cx.store.make<Value>();
-    declare(cx, *value, name);
+    value = declare<Value>(cx, name);
     value->type = type;
   } else if (unify(cx.store, type, value->type)) {
-    Printer types = printer(cx);
-    std::string before = types.type(value->type);
+    auto [before, here] = printer(cx).types(value->type, type);
     throw type_error(first->or_pattern, "`{}` has type `{}` on one side of `|`, but `{}` on the other",
-                     name.text, before, types.type(type));
+                     name.text, before, here);
   }
   add_variable(value, variables);
   return value;
@@ -297,9 +293,8 @@ const Pattern* check_part(Context& cx, syntax::PatternId id, Type* expected, Pat
 }  // namespace
 
 void require_pattern_type(Context& cx, Span span, Type* actual, Type* expected) {
-  if (std::optional<Clash> clash = unify(cx.store, actual, expected)) {
-    throw explainer(cx).pattern_mismatch(span, actual, expected, *clash);
-  }
+  if (std::optional<Clash> clash = unify(cx.store, actual, expected))
+    throw pattern_mismatch(cx, span, actual, expected, *clash);
 }
 
 const Pattern* check_pattern(Context& cx, syntax::PatternId id, Type* expected,

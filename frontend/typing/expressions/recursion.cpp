@@ -1,13 +1,14 @@
-#include "frontend/typing/expressions/recursion.h"
-
-#include <algorithm>
-#include <unordered_map>
+// Which `let rec` definitions are allowed.
+//
+// This is the mode system of Reynaud, Scherer and Yallop, "A practical mode system for recursive definitions"
+// (2021): it finds how strongly an expression needs each variable, from the outside in. Where OCaml's own
+// layouts force it to look at a value, as in a record of floats, the rule is OCaml's.
 #include <unordered_set>
 
 #include "frontend/matching/pattern_walk.h"
+#include "frontend/typing/expressions/expressions.h"
 #include "frontend/typing/extensions/places.h"
-#include "frontend/typing/rejection.h"
-#include "support/cases.h"
+#include "frontend/typing/modules/packages.h"
 
 namespace miser::typing {
 namespace {
@@ -25,29 +26,18 @@ Mode compose(Mode outer, Mode inner) {
   return inner == Mode::returned ? outer : inner;
 }
 
-template <class... Kinds>
-bool is_any_of(const Expr::Node& node) {
-  return (std::holds_alternative<Kinds>(node) || ...);
-}
-
-bool contains(Span outer, Span inner) {
-  return outer.file == inner.file && outer.begin <= inner.begin && inner.end <= outer.end;
-}
-
-bool takes_apart(const Pattern& pattern) {
-  return match(
-      pattern.node, [](const pattern::Any&) { return false; }, [](const pattern::Variable&) { return false; },
-      [](const pattern::Alias& alias) { return takes_apart(*alias.pattern); },
-      [](const pattern::Or& choice) {
-        return std::ranges::any_of(choice.alternatives, [](auto* each) { return takes_apart(*each); });
-      },
-      [](const auto&) { return true; });
+bool takes_apart(const Pattern& whole) {
+  bool found = false;
+  matching::for_each_subpattern(whole, [&](const Pattern& part) {
+    found |= !holds<pattern::Any, pattern::Variable, pattern::Alias, pattern::Or>(part.node);
+  });
+  return found;
 }
 
 // There is nothing to delay in these, so `lazy` makes no closure for them.
 bool is_evaluated(const Expr& expr) {
   auto* construct = std::get_if<expr::Construct>(&expr.node);
-  return is_any_of<expr::Variable, expr::Literal, expr::Function>(expr.node) ||
+  return holds<expr::Variable, expr::Literal, expr::Function>(expr.node) ||
          (construct && construct->arguments.empty());
 }
 
@@ -87,7 +77,7 @@ class Uses {
           visit(node.body, mode);
           visit(node.items, guarded);
           Span head{expr->span.file, expr->span.begin, node.body->span.begin};
-          if (std::ranges::any_of(modules_read_, [&](Span read) { return contains(head, read); }))
+          if (std::ranges::any_of(modules_read_, [&](Span read) { return encloses(head, read); }))
             visit(node.items, inspected);
         },
         [&](const expr::Function& node) {
@@ -154,12 +144,9 @@ class Uses {
           visit({node.borrow, node.value}, inspected);
         },
         [&](const expr::Pack& node) {
-          for (std::vector<PackagePart> parts = node.parts; !parts.empty();) {
-            PackagePart part = std::move(parts.back());
-            parts.pop_back();
-            parts.insert(parts.end(), part.inner.begin(), part.inner.end());
-            if (auto* value = std::get_if<const Value*>(&part.item)) use(**value, guarded);
-          }
+          for_each_part(*unshared(&node.parts), [&](PackagePart& part) {
+            if (const Value* value = as<Value>(part.item)) use(*value, guarded);
+          });
         },
         [&](const expr::Inject& node) { visit(node.value, inspected); },
         [&](const expr::TypeTest& node) { visit(node.value, inspected); },
@@ -177,14 +164,14 @@ class Uses {
     modes_[&value] = std::max(of(&value), mode);
     if (mode == Mode::delayed) return;
     if (value.owner) read(value.owner);
-    if (!value.owner && !value.path.empty() && contains(definition_, value.span))
+    if (!value.owner && !value.path.empty() && encloses(definition_, value.span))
       modules_read_.push_back(value.span);
   }
 
   // To take a component from a module, or to apply it, needs the whole of it.
   void read(const Module* module) {
     if (!module || !modules_seen_.insert(module).second) return;
-    bool is_local = contains(definition_, module->span);
+    bool is_local = encloses(definition_, module->span);
     if (is_local) modules_read_.push_back(module->span);
     if (is_local && module->is_functor()) visit(module->binder->body, Mode::inspected);
     for (const Module* part :
@@ -271,12 +258,11 @@ bool has_known_size(TypeStore& store, const Expr& expr, std::unordered_set<const
       [&](const expr::Lazy& node) {
         Type* type = store.expand(node.value->type);
         bool needs_block = may_be_float(store, type) || type->constructor == store.predefined().lazy;
-        return needs_block || !is_any_of<expr::Variable>(node.value->node) || has_size(node.value);
+        return needs_block || !holds<expr::Variable>(node.value->node) || has_size(node.value);
       },
       [&](const auto&) {
         using namespace expr;
-        return is_any_of<Function, Pack, Tuple, List, Array, Literal, Format, For, While, SetField>(
-            expr.node);
+        return holds<Function, Pack, Tuple, List, Array, Literal, Format, For, While, SetField>(expr.node);
       });
 }
 

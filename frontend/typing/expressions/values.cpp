@@ -1,8 +1,5 @@
-#include "frontend/typing/expressions/values.h"
-
-#include <algorithm>
-
-#include "support/cases.h"
+// The value restriction (Wright, 1995).
+#include "frontend/typing/expressions/expressions.h"
 
 namespace miser::typing {
 namespace {
@@ -16,21 +13,12 @@ bool binds_values(const BindingGroup& group) {
 
 bool is_inert(const Item* item) {
   auto* let = std::get_if<item::Let>(&item->node);
-  return let ? binds_values(let->group)
-             : !std::holds_alternative<item::Apply>(item->node) &&
-                   !std::holds_alternative<item::Exception>(item->node);
-}
-
-std::string_view primitive_of(const expr::Apply& call) {
-  auto* variable = std::get_if<expr::Variable>(&call.function->node);
-  return variable && !variable->value->symbols.empty() ? variable->value->symbols[0] : std::string_view();
+  return let ? binds_values(let->group) : !holds<item::Apply, item::Exception>(item->node);
 }
 
 bool has_form_of_value(const Expr& expr) {
   return match(
-      expr.node, [](const expr::Variable&) { return true; }, [](const expr::Literal&) { return true; },
-      [](const expr::Format&) { return true; }, [](const expr::Pack&) { return true; },
-      [](const expr::Function&) { return true; },
+      expr.node,
       [](const expr::Let& node) {
         return std::ranges::all_of(node.groups, binds_values) && is_value(*node.body);
       },
@@ -38,8 +26,8 @@ bool has_form_of_value(const Expr& expr) {
         return std::ranges::all_of(node.items, is_inert) && is_value(*node.body);
       },
       [](const expr::Apply& node) {  // Without its first argument, a function cannot run.
-        return (!node.arguments[0] || primitive_of(node).starts_with("%raise")) && is_value(*node.function) &&
-               are_values(node.arguments);
+        return (!node.arguments[0] || primitive_of(*node.function).starts_with("%raise")) &&
+               is_value(*node.function) && are_values(node.arguments);
       },
       [](const expr::Match& node) {
         auto is_case = [](const Case& each) {
@@ -63,7 +51,10 @@ bool has_form_of_value(const Expr& expr) {
       },
       [](const expr::Sequence& node) { return is_value(*node.items.back()); },
       [](const expr::Assert& node) { return is_value(*node.condition); },
-      [](const expr::Lazy& node) { return is_value(*node.value); }, [](const auto&) { return false; });
+      [](const expr::Lazy& node) { return is_value(*node.value); },
+      [&](const auto&) {
+        return holds<expr::Variable, expr::Literal, expr::Format, expr::Pack, expr::Function>(expr.node);
+      });
 }
 
 }  // namespace

@@ -1,29 +1,26 @@
-#include "frontend/typing/extensions/borrow_rules.h"
-
+// The rules of borrows and owned types that need whole types, and so wait until inference has ended. Those
+// about what a use of a variable does (a capture, a move, a partial call) are in frontend/closures/ and
+// frontend/lower/.
 #include <algorithm>
 #include <unordered_set>
 
 #include "frontend/matching/pattern_walk.h"
+#include "frontend/typing/extensions/borrows.h"
 #include "frontend/typing/extensions/places.h"
 #include "frontend/typing/extensions/restricted.h"
-#include "frontend/typing/rejection.h"
-#include "frontend/typing/types/printer.h"
-#include "support/cases.h"
 
 namespace miser::typing {
 namespace {
 
 bool is_constant(const Pattern& pattern) {
   const auto* construct = std::get_if<pattern::Construct>(&pattern.node);
-  return (construct && construct->arguments.empty()) ||
-         std::holds_alternative<pattern::Literal>(pattern.node) ||
-         std::holds_alternative<pattern::Range>(pattern.node);
+  return (construct && construct->arguments.empty()) || holds<pattern::Literal, pattern::Range>(pattern.node);
 }
 
 class Rules {
  public:
-  Rules(const Unit& unit, const BorrowNotes& notes, TypeStore& store, const Sources& sources)
-      : unit_(unit), notes_(notes), store_(store), sources_(sources) {}
+  explicit Rules(const Context& cx)
+      : unit_(cx.unit), notes_(cx.borrow_notes), store_(cx.store), sources_(cx.sources) {}
 
   void run() {
     for (const Expr& expr : unit_.all_exprs) note_primitive(expr);
@@ -82,7 +79,7 @@ class Rules {
   std::optional<Problem> why_not_part(Type* whole, size_t index) {
     Type* part = whole->parts[index];
     const Predefined& predefined = store_.predefined();
-    if (whole->label.kind == Label::Kind::optional && part == whole->parts[0]) {
+    if (whole->label.is_optional() && part == whole->parts[0]) {
       return Problem{"an optional argument cannot be a borrow or an owned value",
                      "take an option, as in `~(r : (&int) option)`"};
     }
@@ -104,9 +101,8 @@ class Rules {
   // These never copy their elements, so in a full application those may be owned.
   void note_primitive(const Expr& expr) {
     const auto* call = std::get_if<expr::Apply>(&expr.node);
-    const auto* callee = call ? std::get_if<expr::Variable>(&call->function->node) : nullptr;
-    if (!callee) return;
-    const Value& value = *callee->value;
+    if (!call || !named_value(*call->function)) return;
+    const Value& value = *named_value(*call->function);
     if (call->arguments.size() == 2 && is_from_library(value, sources_, "borrow.ml"))
       exchanges_.insert(call->function);
     bool is_careful =
@@ -123,8 +119,7 @@ class Rules {
     match(
         expr.node,
         [&](const expr::Variable& use) {
-          if (!use.value->symbols.empty() && use.value->symbols.front() == "%inject")
-            check_injection(store_.expand(expr.type)->parts[0], expr.span);
+          if (primitive_of(expr) == "%inject") check_injection(store_.expand(expr.type)->parts[0], expr.span);
           // `Borrow` has `''a` for `'a`, though it could not be written with one. In full it takes borrows
           // too.
           if (is_from_library(*use.value, sources_, "borrow.ml")) primitives_.insert(&expr);
@@ -197,7 +192,7 @@ class Rules {
   }
 
   void check_format(const Expr& format) {
-    for (Type* rest = store_.expand(store_.expand(format.type)->parts[0]); rest->kind == Type::Kind::arrow;
+    for (Type* rest = store_.expand(store_.expand(format.type)->parts[0]); is_arrow(rest);
          rest = store_.expand(rest->parts[1])) {
       if (is_restricted(store_, rest->parts[0]))
         reject(format.span, "`%a` cannot print a borrow or an owned value",
@@ -276,9 +271,7 @@ class Rules {
 
   // Where there is no block, an inline record is only some of the variant's words.
   void refuse_named_inline_record(const Pattern& pattern) {
-    if (!std::holds_alternative<pattern::Variable>(pattern.node) &&
-        !std::holds_alternative<pattern::Alias>(pattern.node))
-      return;
+    if (!holds<pattern::Variable, pattern::Alias>(pattern.node)) return;
     Type* type = store_.expand(pattern.type);
     const TypeConstructor* record =
         store_.expand(is_borrow(store_, type) ? type->parts[0] : type)->constructor;
@@ -326,9 +319,6 @@ class Rules {
 
 }  // namespace
 
-void check_borrow_rules(const Unit& unit, const BorrowNotes& notes, TypeStore& store,
-                        const Sources& sources) {
-  Rules(unit, notes, store, sources).run();
-}
+void check_borrow_rules(const Context& cx) { Rules(cx).run(); }
 
 }  // namespace miser::typing

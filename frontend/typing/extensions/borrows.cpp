@@ -2,39 +2,21 @@
 
 #include <algorithm>
 
+#include "frontend/syntax/defined_names.h"
 #include "frontend/typing/expressions/expressions.h"
 #include "frontend/typing/extensions/places.h"
 #include "frontend/typing/extensions/restricted.h"
 #include "frontend/typing/types/annotations.h"
-#include "support/cases.h"
 
 namespace miser::typing {
 namespace {
 
-template <class Kind, class Nodes>
-bool has_node(const Nodes& nodes) {
-  return std::any_of(nodes.begin(), nodes.end(),
-                     [](const auto& each) { return std::holds_alternative<Kind>(each.node); });
-}
-
 bool is_owned_attribute(const syntax::Attribute& attribute) { return attribute.name.text == "owned"; }
 
 // Whether the annotations after this parameter could mention a type or a module that it binds.
-bool binds_types(const Context& cx, syntax::PatternId id) {
-  namespace written = syntax::pattern;
-  return match(
-      cx[id].node, [](const written::Any&) { return false; }, [](const written::Variable&) { return false; },
-      [&](const written::Annotated& node) { return binds_types(cx, node.pattern); },
-      [&](const written::Tuple& node) {
-        return std::ranges::any_of(node.items, [&](auto item) { return binds_types(cx, item); });
-      },
-      [&](const written::Record& node) {
-        return std::ranges::any_of(node.fields, [&](auto& field) { return binds_types(cx, field.pattern); });
-      },
-      [&](const written::Construct& node) {
-        return !node.existentials.empty() || (node.argument && binds_types(cx, node.argument));
-      },
-      [](const written::Unpack&) { return true; }, [](const auto&) { return false; });
+bool binds_types(const syntax::Pattern& part) {
+  auto* construct = std::get_if<syntax::pattern::Construct>(&part.node);
+  return construct ? !construct->existentials.empty() : holds<syntax::pattern::Unpack>(part.node);
 }
 
 // A field or a constructor is used at every type with no check, so only a plain variable may be its own.
@@ -55,14 +37,14 @@ Type* annotated_type(Context& cx, syntax::PatternId id) {
 }  // namespace
 
 void notice_borrows(Context& cx, const syntax::Tree& tree) {
-  auto is_owned_variable = [](const syntax::Type& type) {
+  auto shows_borrows = [](const syntax::Type& type) {
     const auto* variable = std::get_if<syntax::type::Variable>(&type.node);
-    return variable && variable->name.starts_with('\'');
+    return variable ? variable->name.starts_with('\'') : holds<syntax::type::Borrow>(type.node);
   };
-  cx.store.has_borrows |= std::any_of(tree.types.begin(), tree.types.end(), is_owned_variable) ||
-                          has_node<syntax::expr::Borrow>(tree.exprs) ||
-                          has_node<syntax::type::Borrow>(tree.types) ||
-                          std::any_of(tree.attributes.begin(), tree.attributes.end(), is_owned_attribute);
+  auto borrows = [](const syntax::Expr& expr) { return holds<syntax::expr::Borrow>(expr.node); };
+  cx.store.has_borrows |= std::ranges::any_of(tree.types, shows_borrows) ||
+                          std::ranges::any_of(tree.exprs, borrows) ||
+                          std::ranges::any_of(tree.attributes, is_owned_attribute);
 }
 
 // ---- Types ----
@@ -82,7 +64,7 @@ void declare_regions(Context& cx, Type* function, Span span) {
 Type* borrow_signature(Context& cx, const syntax::expr::Function& function, size_t first) {
   auto from = function.parameters.begin() + ptrdiff_t(first);
   auto binds_type = [&](const syntax::Parameter& parameter) {
-    return !parameter.pattern || binds_types(cx, parameter.pattern);
+    return !parameter.pattern || has_part(*cx.tree, parameter.pattern, binds_types);
   };
   if (!cx.store.has_borrows || from == function.parameters.end() ||
       std::any_of(from, function.parameters.end(), binds_type))
@@ -93,10 +75,9 @@ Type* borrow_signature(Context& cx, const syntax::expr::Function& function, size
   bool returns_borrow = count_borrows(cx, type) > 0;
   HeldBorrows given;
   for (auto each = function.parameters.end(); each-- != from;) {
-    bool is_optional = each->label.kind == Label::Kind::optional;
-    type = cx.store.arrow(each->label,
-                          is_optional ? instance_of(cx, cx.types.option) : annotated_type(cx, each->pattern),
-                          type);
+    Type* parameter =
+        each->label.is_optional() ? instance_of(cx, cx.types.option) : annotated_type(cx, each->pattern);
+    type = cx.store.arrow(each->label, parameter, type);
     given.add(cx.store, type->parts[0]);
   }
   if (!returns_borrow && !given.has_pool) return nullptr;
@@ -164,16 +145,14 @@ void check_stored_type(Context& cx, Type* type, Span span, bool is_in_owner) {
         .hint("name the region, and make it a parameter: `type 'r t = { at : &'r mut int }`");
   }
   if (is_in_owner || !is_restricted(cx.store, type)) return;
-  throw Rejection(
-      Code::borrow_type, span,
-      fmt::format("`{}` is owned, so only an `[@@owned]` type can hold it", printer(cx).type(type)))
+  throw Rejection(Code::borrow_type, span, "`{}` is owned, so only an `[@@owned]` type can hold it",
+                  printer(cx).type(type))
       .detail("any other value, an exception too, may be copied")
       .hint("write `[@@owned]` after a record or a variant; raise only the ordinary parts of an owned value");
 }
 
 void check_external(Context& cx, const Value& external) {
-  for (Type* rest = resolved(external.type); rest->kind == Type::Kind::arrow;
-       rest = resolved(rest->parts[1])) {
+  for (Type* rest = resolved(external.type); is_arrow(rest); rest = resolved(rest->parts[1])) {
     if (!is_restricted(cx.store, rest->parts[0])) continue;
     throw Rejection(Code::borrow_type, external.span, "an `external` cannot take a borrow or an owned value")
         .hint("declare it on ordinary values, and give it `!r`");
@@ -197,14 +176,9 @@ Expr* check(Context& cx, const syntax::expr::Borrow& node, Span span, const Expe
 
 // `!r` or `r := v`, where `r` may be a borrow. Null for any other call.
 Expr* cell_access(Context& cx, const Expr* function, const syntax::expr::Apply& node, Span span) {
-  auto* callee = std::get_if<expr::Variable>(&function->node);
-  if (!cx.store.has_borrows || !callee || callee->value->symbols.empty()) return nullptr;
-  const std::string& primitive = callee->value->symbols.front();
+  std::string_view primitive = cx.store.has_borrows ? primitive_of(*function) : "";
   size_t arity = primitive == "%deref" ? 1 : primitive == "%assign" ? 2 : 0;
-  auto is_plain = [](const syntax::Argument& each) {
-    return each.label.kind == Label::Kind::none && !each.ellipsis;
-  };
-  if (node.arguments.size() != arity || !std::ranges::all_of(node.arguments, is_plain)) return nullptr;
+  if (!has_plain_arguments(node, arity)) return nullptr;
 
   auto as_argument = [&](Type* type) {
     return Expected{.type = type, .reason = Reason::argument, .function = function};

@@ -21,4 +21,7 @@ Expr* check(Context& cx, const syntax::expr::Borrow& node, Span span, const Expe
 Expr* cell_access(Context& cx, const Expr* function, const syntax::expr::Apply& node, Span span);
 const Expr* shared_argument(Context& cx, syntax::ExprId id, const Expected& expected);
 
+// borrow_rules.cpp. Throws a Rejection for the first place in the unit that breaks a rule.
+void check_borrow_rules(const Context& cx);
+
 }  // namespace miser::typing

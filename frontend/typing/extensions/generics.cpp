@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "frontend/attributes/read.h"
 #include "frontend/matching/exhaustive.h"
 #include "frontend/typing/expressions/expressions.h"
 #include "frontend/typing/extensions/borrows.h"
@@ -13,17 +12,15 @@ namespace miser::typing {
 namespace {
 
 Type* dispatch_type(Context& cx, syntax::TypeId id) {
-  const syntax::Type& written = cx[id];
   auto each = [&](syntax::TypeId part) { return dispatch_type(cx, part); };
-  if (auto* tuple = std::get_if<syntax::type::Tuple>(&written.node))
-    return cx.store.tuple(mapped(tuple->items, each));
-  if (auto* choice = std::get_if<syntax::type::Union>(&written.node)) {
+  if (auto* tuple = cx.as<syntax::type::Tuple>(id)) return cx.store.tuple(mapped(tuple->items, each));
+  if (auto* choice = cx.as<syntax::type::Union>(id)) {
     Type* type = cx.store.apply(cx.types.union_, mapped(choice->members, each));
     if (all_variables(cx.store, type).empty()) return type;
-    throw Rejection(Code::dispatch_type, written.span, "a union cannot have a type variable in it")
+    throw Rejection(Code::dispatch_type, cx[id].span, "a union cannot have a type variable in it")
         .hint("write a method for each member");
   }
-  if (auto* apply = std::get_if<syntax::type::Apply>(&written.node); apply && apply->arguments.empty()) {
+  if (auto* apply = cx.as<syntax::type::Apply>(id); apply && apply->arguments.empty()) {
     const TypeConstructor* constructor = find<TypeConstructor>(cx, apply->path);
     if (constructor->is_dispatch_only) return cx.store.apply(constructor);
   }
@@ -41,30 +38,28 @@ const Expr* injected(Context& cx, const Expr* value) {
   return make(cx, expr::Inject{value}, cx.store.apply(cx.types.dyn), value->span);
 }
 
-const Value* declare_generic(Context& cx, const syntax::Name& name, ModuleBuilder& builder,
-                             const Module* owner) {
+const Value* declare_generic(Context& cx, const syntax::Name& name, ModuleBuilder& builder) {
   Value* generic = temporary(cx, cx.store.apply(cx.types.generic_function), name.span);
   generic->name = name.text;
-  generic->owner = owner;
-  generic->path = cx.place.path.substr(std::min(cx.unit_path.size(), cx.place.path.size()));
+  generic->owner = builder.owner();
+  generic->path = cx.path_in_file();
   generic->is_generic = true;
   add_component(cx, builder, name, generic);
-  if (!owner) emit(cx, item::Generic{generic}, name.span);
+  if (!generic->owner) emit(cx, item::Generic{generic}, name.span);
   return generic;
 }
 
 const Value* extended_generic(Context& cx, const syntax::Path& path, Span item, ModuleBuilder& builder) {
   bool is_qualified = !path.qualifiers.empty();
-  std::vector<Meaning> found = meanings(cx, find_qualifier(cx, path), sort_of<Value>, path.name.text, 1);
-  const Value* named = found.empty() ? nullptr : std::get<const Value*>(found.front());
+  const Value* named = find_latest<Value>(cx, find_qualifier(cx, path), path.name.text);
   if (named && named->is_generic) {
     if (!is_qualified) add_component(cx, builder, path.name, named);
     return named;
   }
-  if (!is_qualified) return declare_generic(cx, path.name, builder, nullptr);
+  if (!is_qualified) return declare_generic(cx, path.name, builder);
   if (named ? named->is_broken : find_qualifier(cx, path)->has_unknown_names) throw Rejection::consequence();
-  throw Rejection(Code::method, item,
-                  fmt::format("`{}` is not a generic function, so it cannot be extended", to_string(path)))
+  throw Rejection(Code::method, item, "`{}` is not a generic function, so it cannot be extended",
+                  to_string(path))
       .note(named ? named->span : Span(), "it is an ordinary value");
 }
 
@@ -74,8 +69,7 @@ Type* parameter_type(Context& cx, const syntax::Parameter& parameter, Span item)
   auto* annotated = std::get_if<written::Annotated>(&bound->node);
   if (annotated) bound = &cx[annotated->pattern];
   auto* construct = std::get_if<written::Construct>(&bound->node);
-  bool is_name = std::holds_alternative<written::Variable>(bound->node) ||
-                 std::holds_alternative<written::Any>(bound->node);
+  bool is_name = holds<written::Variable, written::Any>(bound->node);
   if (parameter.ellipsis && !is_name) throw Rejection(Code::method, item, "a vararg must be a name or `_`");
   if (!annotated && construct && construct->constructor.name.text == "()")
     return cx.store.apply(cx.types.unit);
@@ -117,22 +111,19 @@ void define_method(Context& cx, const syntax::Item& item, const syntax::item::Me
   expr::Function function;
   {
     Override inner(cx.level, cx.level + 1);
-    for (const syntax::Parameter& each : written.parameters) {
-      method.parameters.push_back(parameter_type(cx, each, item.span));
-    }
+    method.parameters =
+        mapped(written.parameters, [&](auto& each) { return parameter_type(cx, each, item.span); });
     cx.static_parameters = all_variables(cx.store, cx.store.tuple(method.parameters));
     for (Type* variable : cx.static_parameters) variable->kind = Type::Kind::rigid;
     for (const syntax::Parameter& each : written.parameters) {
       function.parameters.push_back(
           method_parameter(cx, each, method.parameters[function.parameters.size()], item.span));
     }
-    Expected result{fresh(cx)};
-    if (written.result)
-      result = {annotation(cx, written.result), Reason::annotation, cx[written.result].span};
+    Expected result = written.result ? as_annotated(cx, written.result) : Expected{fresh(cx)};
     Override inside(cx.body, {result.type, nullptr, cx.body.depth + 1});
     const Expr* body = check(cx, written.body, result);
     // A body that never returns has any type. As a `dyn`, its tail calls stay tail calls.
-    if (resolved(result.type)->kind == Type::Kind::variable) unify(cx.store, result.type, type);
+    if (is_variable(resolved(result.type))) unify(cx.store, result.type, type);
     function.body = injected(cx, body);
     for (Type* variable : cx.static_parameters) variable->kind = Type::Kind::variable;
   }
@@ -149,29 +140,26 @@ void define_method(Context& cx, const syntax::Item& item, const syntax::item::Me
     name->path = to_string(written.name);
     name->path.resize(name->path.size() - name->name.size());
   }
-  method.code.bindings = {{make(cx, pattern::Variable{name}, type, name->span),
-                           make(cx, std::move(function), type, item.span), item.span,
-                           attributes_of(cx, item.attributes)}};
+  method.code.bindings = {{binder_of(cx, name), make(cx, std::move(function), type, item.span), item.span,
+                           attributes_in(*cx.tree, item.attributes)}};
   emit(cx, std::move(method), item.span);
 }
 
 }  // namespace
 
-void declare_hierarchy(Context& cx, TypeConstructor& type, const syntax::TypeDeclaration& declaration) {
-  const syntax::Attribute* attribute =
-      find_attribute(attributes_in(*cx.tree, declaration.attributes), "abstract");
+void declare_hierarchy(TypeConstructor& type, const syntax::TypeDeclaration& declaration) {
+  const syntax::Attribute* attribute = find_attribute(type.attributes, "abstract");
   if (!attribute) return;
   if (declaration.manifest || declaration.kind != syntax::TypeDeclaration::Kind::abstract ||
       !declaration.parameters.empty()) {
     throw Rejection(Code::isa, attribute->span, "an abstract type has no definition and no parameters")
-        .hint(fmt::format("write `type {0} [@@abstract]`, and put other types under it with `[@@isa {0}]`",
-                          type.name));
+        .hint("write `type {0} [@@abstract]`, and put other types under it with `[@@isa {0}]`", type.name);
   }
   type.is_dispatch_only = true;
 }
 
 void define_parent(Context& cx, TypeConstructor& type, const syntax::TypeDeclaration& declaration) {
-  const syntax::Attribute* attribute = find_attribute(attributes_in(*cx.tree, declaration.attributes), "isa");
+  const syntax::Attribute* attribute = find_attribute(type.attributes, "isa");
   if (!attribute) return;
   auto reject = [&](std::string message) {
     return Rejection(Code::isa, attribute->span, std::move(message));
@@ -187,7 +175,7 @@ void define_parent(Context& cx, TypeConstructor& type, const syntax::TypeDeclara
         .hint("an abstract type is declared as `type shape [@@abstract]`")
         .note(parent->span, "declared here");
   }
-  if (parent->name == "tuple" && !cx.world.sources.is_users(parent->span)) {
+  if (parent->name == "tuple" && !cx.sources.is_users(parent->span)) {
     throw reject("only tuples are under `Generic.tuple`");
   }
   if (type.kind == TypeConstructor::Kind::extensible) throw reject("an extensible type cannot have a parent");
@@ -205,9 +193,8 @@ void define_parent(Context& cx, TypeConstructor& type, const syntax::TypeDeclara
 }
 
 Rejection misplaced_dispatch_type(const Context& cx, Span span) {
-  return Rejection(Code::dispatch_type, span,
-                   fmt::format("`{}` is only for dispatch: no value has it as its own type",
-                               cx.world.sources.text(span)))
+  return Rejection(Code::dispatch_type, span, "`{}` is only for dispatch: no value has it as its own type",
+                   cx.sources.text(span))
       .detail("an abstract type or a union can stand only in a method's parameter or after `:?` and `:?>`,")
       .detail("on its own or in a tuple")
       .hint("write `dyn` here");
@@ -238,13 +225,12 @@ Expr* generic_call(Context& cx, const syntax::expr::Apply& node, Span span) {
   if (!generic || !generic->is_generic) return nullptr;
 
   Expr* function = make(cx, expr::Variable{generic}, generic->type, head.span);
-  function->attributes = attributes_of(cx, head.attributes);
+  function->attributes = attributes_in(*cx.tree, head.attributes);
   expr::GenericCall call{function};
   for (const syntax::Argument& argument : node.arguments) {
     if (argument.label.kind != Label::Kind::none) {
-      throw Rejection(
-          Code::splat, cx[argument.value].span,
-          fmt::format("`{}` is a generic function, so its arguments have no labels", generic->name));
+      throw Rejection(Code::splat, cx[argument.value].span,
+                      "`{}` is a generic function, so its arguments have no labels", generic->name);
     }
     call.arguments.push_back(injected(cx, infer(cx, argument.value)));
     call.is_splatted.push_back(argument.ellipsis.has_value());
@@ -254,28 +240,20 @@ Expr* generic_call(Context& cx, const syntax::expr::Apply& node, Span span) {
 
 Rejection generic_as_value(const syntax::Path& path) {
   std::string name = to_string(path);
-  return Rejection(Code::generic_value, path.span,
-                   fmt::format("the generic function `{}` can only be called", name))
+  return Rejection(Code::generic_value, path.span, "the generic function `{}` can only be called", name)
       .detail("it has no one type, and no one number of arguments")
-      .hint(fmt::format("write `(fun x -> {} x)`", name));
+      .hint("write `(fun x -> {} x)`", name);
 }
 
-// False if the item is not a `method`.
-bool method_item(Context& cx, const syntax::Item& item, ModuleBuilder& builder, const Module* owner) {
-  auto* declaration = std::get_if<syntax::item::VirtualMethod>(&item.node);
-  auto* definition = std::get_if<syntax::item::Method>(&item.node);
-  if (!declaration && !definition) return false;
-  if (cx.is_in_expression && !owner) {
+void check_method(Context& cx, const syntax::Item& item, ModuleBuilder& builder) {
+  if (cx.is_in_expression && !builder.owner()) {
     throw Rejection(Code::method, item.span, "a method cannot be defined inside an expression")
         .detail("each method starts a new world, and the compiler must know them all")
         .hint("move it to the top level");
   }
-  if (definition) {
-    define_method(cx, item, *definition, builder);
-  } else {
-    declare_generic(cx, declaration->name, builder, owner);
-  }
-  return true;
+  if (auto* definition = std::get_if<syntax::item::Method>(&item.node))
+    return define_method(cx, item, *definition, builder);
+  declare_generic(cx, std::get<syntax::item::VirtualMethod>(item.node).name, builder);
 }
 
 }  // namespace miser::typing

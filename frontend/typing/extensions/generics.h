@@ -8,12 +8,12 @@
 
 namespace miser::typing {
 
-void declare_hierarchy(Context& cx, TypeConstructor& type, const syntax::TypeDeclaration& declaration);
+void declare_hierarchy(TypeConstructor& type, const syntax::TypeDeclaration& declaration);
 void define_parent(Context& cx, TypeConstructor& type, const syntax::TypeDeclaration& declaration);
 Rejection misplaced_dispatch_type(const Context& cx, Span span);
 Expr* check(Context& cx, const syntax::expr::TypeTest& node, Span span, const Expected& expected);
 Expr* generic_call(Context& cx, const syntax::expr::Apply& node, Span span);
 Rejection generic_as_value(const syntax::Path& path);
-bool method_item(Context& cx, const syntax::Item& item, ModuleBuilder& builder, const Module* owner);
+void check_method(Context& cx, const syntax::Item& item, ModuleBuilder& builder);  // Virtual or not.
 
 }  // namespace miser::typing

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "frontend/matching/pattern_walk.h"
-#include "frontend/typing/context.h"
 #include "frontend/typing/types/annotations.h"
 
 namespace miser::typing {
@@ -17,7 +16,7 @@ uint32_t count_arrows(const Context& cx, syntax::TypeId type) {
 // How many arrows the parameter's mark has. 0 if it has none.
 uint32_t take_mark(Context& cx, syntax::TypeId type, Label label) {
   const auto* mark = cx.as<syntax::type::Borrow>(type);
-  if (!mark || !mark->is_function || label.kind == Label::Kind::optional) return 0;
+  if (!mark || !mark->is_function || label.is_optional()) return 0;
   cx.borrow_notes.is_mark_placed[cx[type].span] = true;
   return count_arrows(cx, mark->target);
 }

@@ -3,14 +3,9 @@
 // uses.
 #pragma once
 
-#include <optional>
-#include <string>
-
-#include "frontend/typing/typed_tree.h"
+#include "frontend/typing/context.h"
 
 namespace miser::typing {
-
-struct Context;
 
 Type* marked_type(Context& cx, syntax::TypeId mark);  // The `t`.
 

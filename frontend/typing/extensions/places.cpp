@@ -8,8 +8,7 @@ using enum PlaceStep::Kind;
 
 const std::vector<const Expr*>* as_primitive(const Expr& expr, std::string_view symbol, size_t arity) {
   const auto* call = std::get_if<expr::Apply>(&expr.node);
-  const auto* callee = call ? std::get_if<expr::Variable>(&call->function->node) : nullptr;
-  if (!callee || callee->value->symbols.empty() || callee->value->symbols.front() != symbol) return nullptr;
+  if (!call || primitive_of(*call->function) != symbol) return nullptr;
   const std::vector<const Expr*>& arguments = call->arguments;
   return arguments.size() == arity && std::ranges::count(arguments, nullptr) == 0 ? &arguments : nullptr;
 }

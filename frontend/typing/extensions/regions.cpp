@@ -5,7 +5,6 @@
 #include "frontend/typing/extensions/restricted.h"
 #include "frontend/typing/modules/recursive_modules.h"
 #include "frontend/typing/names.h"
-#include "support/cases.h"
 
 namespace miser::typing {
 namespace {
@@ -15,10 +14,11 @@ namespace {
 constexpr size_t max_borrows = 1000;
 
 // Finds the names that a definition gives to a borrow or as a region, outside any arrow.
-class RegionSearch {
- public:
-  RegionSearch(Context& cx, const syntax::item::Types& group, const std::vector<RegionNames>& known)
-      : cx_(cx), group_(group), known_(known) {}
+struct RegionSearch {
+  Context& cx;
+  const syntax::item::Types& group;
+  const std::vector<RegionNames>& known;
+  std::set<std::string_view> found = {};
 
   RegionNames regions_of(const syntax::TypeDeclaration& declaration) {
     for (const syntax::FieldDeclaration& field : declaration.fields) search(field.type);
@@ -28,17 +28,16 @@ class RegionSearch {
     }
     RegionNames regions;
     for (const syntax::TypeParameter& parameter : declaration.parameters) {
-      if (found_.contains(parameter.name.text)) regions.push_back(parameter.name.text);
+      if (found.contains(parameter.name.text)) regions.push_back(parameter.name.text);
     }
     return regions;
   }
 
- private:
   void search(syntax::TypeId id) {
     match(
-        cx_[id].node,
+        cx[id].node,
         [&](const syntax::type::Borrow& borrow) {
-          if (borrow.region) found_.insert(borrow.region->text);
+          if (borrow.region) found.insert(borrow.region->text);
           search(borrow.target);
         },
         [&](const syntax::type::Tuple& tuple) {
@@ -48,8 +47,8 @@ class RegionSearch {
         [&](const syntax::type::Apply& apply) {
           size_t count = apply.arguments.empty() ? 0 : regions_given(apply);
           for (size_t index = 0; index < apply.arguments.size(); ++index) {
-            const auto* variable = cx_.as<syntax::type::Variable>(apply.arguments[index]);
-            variable&& index < count ? void(found_.insert(variable->name)) : search(apply.arguments[index]);
+            const auto* variable = cx.as<syntax::type::Variable>(apply.arguments[index]);
+            variable&& index < count ? void(found.insert(variable->name)) : search(apply.arguments[index]);
           }
         },
         [](const auto&) {});
@@ -57,20 +56,15 @@ class RegionSearch {
 
   size_t regions_given(const syntax::type::Apply& apply) {
     size_t given = apply.arguments.size();
-    for (size_t index = 0; group_.is_recursive && index < known_.size(); ++index) {
-      const syntax::TypeDeclaration& sibling = group_.declarations[index];
+    for (size_t index = 0; group.is_recursive && index < known.size(); ++index) {
+      const syntax::TypeDeclaration& sibling = group.declarations[index];
       if (sibling.name.text == to_string(apply.path))
-        return given == sibling.parameters.size() ? known_[index].size() : 0;
+        return given == sibling.parameters.size() ? known[index].size() : 0;
     }
-    if (mentions_unread_module(cx_, apply.path)) return 0;
-    const TypeConstructor& type = *find<TypeConstructor>(cx_, apply.path);
+    if (mentions_unread_module(cx, apply.path)) return 0;
+    const TypeConstructor& type = *find<TypeConstructor>(cx, apply.path);
     return given > type.written_parameters().size() ? type.regions.count : 0;
   }
-
-  Context& cx_;
-  const syntax::item::Types& group_;
-  const std::vector<RegionNames>& known_;
-  std::set<std::string_view> found_;
 };
 
 // Says whether the types that it holds were ready.
@@ -80,19 +74,18 @@ bool define_held(Context& cx, TypeConstructor& type, const RegionNames& names) {
   for (const Constructor* constructor : type.constructors) {
     if (constructor->result) {
       throw Rejection(Code::borrow_type, constructor->span, "a type with a region cannot be a GADT")
-          .hint(fmt::format("write `{} of a * b`", constructor->name));
+          .hint("write `{} of a * b`", constructor->name);
     }
     for (Type* argument : constructor->arguments) held.add(cx.store, argument);
   }
   if (held.is_unfinished) return false;
   if (held.regions.size() > max_borrows)
-    throw Rejection(Code::limit, type.span,
-                    fmt::format("`{}` holds more than {} borrows", type.name, max_borrows));
+    throw Rejection(Code::limit, type.span, "`{}` holds more than {} borrows", type.name, max_borrows);
   for (const std::string& region : held.regions) {
     type.regions.held.push_back(uint32_t(std::ranges::find(names, region) - names.begin()));
     if (type.regions.held.back() < names.size()) continue;
-    throw Rejection(Code::borrow_type, type.span,
-                    fmt::format("`{}` must name the region of each of its borrows", type.name))
+    throw Rejection(Code::borrow_type, type.span, "`{}` must name the region of each of its borrows",
+                    type.name)
         .hint("make it a parameter, as in `type 'r t = { at : &'r mut int; rest : 'r iter }`");
   }
   if (held.regions.empty())
@@ -109,7 +102,7 @@ std::vector<RegionNames> take_regions(Context& cx, syntax::item::Types& group) {
   std::vector<RegionNames> regions(group.declarations.size());
   for (bool has_grown = cx.store.has_borrows; std::exchange(has_grown, false);) {
     for (size_t index = 0; index < regions.size(); ++index) {
-      RegionNames found = RegionSearch(cx, group, regions).regions_of(group.declarations[index]);
+      RegionNames found = RegionSearch{cx, group, regions}.regions_of(group.declarations[index]);
       has_grown |= found.size() > regions[index].size();
       regions[index] = std::move(found);
     }
@@ -120,7 +113,7 @@ std::vector<RegionNames> take_regions(Context& cx, syntax::item::Types& group) {
       if (parameters.front().name.text != region) {
         throw Rejection(Code::borrow_type, parameters.front().name.span,
                         "a type's regions come before its other parameters")
-            .hint(fmt::format("put `'{}` first", region));
+            .hint("put `'{}` first", region);
       }
       parameters.erase(parameters.begin());
     }
@@ -136,8 +129,8 @@ std::string_view take_regions(Context& cx, const TypeConstructor& type,
   for (; count > 0; --count, arguments.erase(arguments.begin())) {
     const auto* variable = cx.as<syntax::type::Variable>(arguments.front());
     if (!variable && !cx.as<syntax::type::Any>(arguments.front())) {
-      throw Rejection(Code::borrow_type, cx[arguments.front()].span,
-                      fmt::format("`{}` takes a region here, not a type", type.name))
+      throw Rejection(Code::borrow_type, cx[arguments.front()].span, "`{}` takes a region here, not a type",
+                      type.name)
           .hint("write a name such as `'r`, or leave out all the regions");
     }
     names.append(variable ? variable->name : "") += ',';
@@ -156,8 +149,8 @@ void define_regions(Context& cx, const std::vector<TypeConstructor*>& group,
   }
   auto endless = std::ranges::find_if(group, is_waiting);
   if (endless == group.end()) return;
-  throw Rejection(Code::borrow_type, (*endless)->span,
-                  fmt::format("`{}` has a region, so it cannot contain itself", (*endless)->name))
+  throw Rejection(Code::borrow_type, (*endless)->span, "`{}` has a region, so it cannot contain itself",
+                  (*endless)->name)
       .detail("it lies in the frame, and so has a fixed size")
       .hint("make the recursive type `[@@owned]`, with no borrows, and borrow that");
 }

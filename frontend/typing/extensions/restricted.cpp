@@ -14,23 +14,29 @@ namespace {
 // Each is a byte. Any more share those, which only makes callers more careful.
 constexpr uint32_t max_regions = 255;
 
-bool is_arrow(const Type* type) { return type->kind == Type::Kind::arrow; }
-
 bool is_tuple_or_option(const TypeStore& store, const Type* type) {
   return type->kind == Type::Kind::tuple || type->constructor == store.predefined().option;
 }
 
-// Walks a scheme and its instance side by side.
-class InstanceWalk {
- public:
-  InstanceWalk(TypeStore& store, bool allow_owned) : store_(store), allow_owned_(allow_owned) {}
+// Whether it passes the test, or a part of it that is only in tuples, options and arrays does.
+bool has_held_part(TypeStore& store, Type* type, bool (*test)(const Type*)) {
+  store.budget.spend(Budget::visit);
+  type = store.expand(type);
+  if (!is_tuple_or_option(store, type) && type->constructor != store.predefined().array) return test(type);
+  return std::ranges::any_of(type->parts, [&](Type* part) { return has_held_part(store, part, test); });
+}
 
+// Walks a scheme and its instance side by side.
+struct InstanceWalk {
+  TypeStore& store;
+  bool allow_owned;
   std::optional<std::string> problem;
+  std::set<std::tuple<Type*, Type*, bool>> seen;
 
   // `is_result` of the function that the whole scheme is. `follows_restricted` parameters of some function.
   void walk(Type* general, Type* particular, bool is_result, bool follows_restricted) {
-    general = store_.expand(general);
-    particular = store_.expand(particular);
+    general = store.expand(general);
+    particular = store.expand(particular);
     if (follows_restricted && is_arrow(particular) && !is_arrow(general)) {
       problem =
           "it hides an arrow that comes after a borrow or an owned parameter, so a call could leave that "
@@ -38,31 +44,26 @@ class InstanceWalk {
     }
     if (general == particular) return;
     // A function whose result alone is any type does not return.
-    if (general->kind == Type::Kind::variable)
-      return is_result ? void() : admit(particular, allow_owned_ || may_be_owned(general));
+    if (is_variable(general))
+      return is_result ? void() : admit(particular, allow_owned || may_be_owned(general));
     if (general->row || general->kind != particular->kind ||
         general->parts.size() != particular->parts.size())
       return;
-    if (!seen_.emplace(general, particular, follows_restricted).second) return;
+    if (!seen.emplace(general, particular, follows_restricted).second) return;
 
     for (size_t index = 0; index < general->parts.size(); ++index) {
       bool is_rest = is_arrow(general) && index == 1;
       walk(general->parts[index], particular->parts[index], is_rest && is_result,
-           is_rest && (follows_restricted || is_restricted(store_, particular->parts[0])));
+           is_rest && (follows_restricted || is_restricted(store, particular->parts[0])));
     }
   }
 
- private:
   void admit(Type* type, bool allows_owned) {
-    bool holds_borrow = !borrows_in(store_, type).empty();
-    if (!holds_borrow && (allows_owned || !is_owned(store_, type))) return;
+    bool holds_borrow = !borrows_in(store, type).empty();
+    if (!holds_borrow && (allows_owned || !is_owned(store, type))) return;
     problem = fmt::format("a type variable cannot stand for `{}`, which {}", Printer("").type(type),
                           holds_borrow ? "holds a borrow" : "is owned, unless it is written `''a`");
   }
-
-  TypeStore& store_;
-  bool allow_owned_;
-  std::set<std::tuple<Type*, Type*, bool>> seen_;
 };
 
 }  // namespace
@@ -77,12 +78,9 @@ bool is_mutable_borrow(TypeStore& store, Type* type) {
 }
 
 bool is_owned(TypeStore& store, Type* type) {
-  store.budget.spend(Budget::visit);
-  type = store.expand(type);
-  if (is_tuple_or_option(store, type) || type->constructor == store.predefined().array) {
-    return std::ranges::any_of(type->parts, [&](Type* part) { return is_owned(store, part); });
-  }
-  return type->constructor ? type->constructor->is_owned : may_be_owned(type);
+  return has_held_part(store, type, [](const Type* part) {
+    return part->constructor ? part->constructor->is_owned : may_be_owned(part);
+  });
 }
 
 bool is_restricted(TypeStore& store, Type* type) {
@@ -90,13 +88,11 @@ bool is_restricted(TypeStore& store, Type* type) {
 }
 
 bool may_be_constant(TypeStore& store, Type* type) {
-  auto is_fresh = [&](auto& self, Type* part) -> bool {
-    part = store.expand(part);
-    if (!is_tuple_or_option(store, part) && part->constructor != store.predefined().array)
-      return part->constructor && (part->constructor->is_owned || part->constructor->is_borrow);
-    return std::ranges::any_of(part->parts, [&](Type* inner) { return self(self, inner); });
+  auto is_fresh = [](const Type* part) {
+    return part->constructor && (part->constructor->is_owned || part->constructor->is_borrow);
   };
-  return is_tuple_or_option(store, store.expand(type)) && is_owned(store, type) && !is_fresh(is_fresh, type);
+  return is_tuple_or_option(store, store.expand(type)) && is_owned(store, type) &&
+         !has_held_part(store, type, is_fresh);
 }
 
 std::vector<std::string> borrows_in(TypeStore& store, Type* type) {
@@ -138,7 +134,7 @@ bool is_from_library(const Value& value, const Sources& sources, std::string_vie
 
 std::optional<std::string> why_not_instance(TypeStore& store, Type* scheme, Type* instance,
                                             bool allow_owned) {
-  InstanceWalk walk(store, allow_owned);
+  InstanceWalk walk{store, allow_owned};
   walk.walk(scheme, instance, is_arrow(store.expand(scheme)), false);
   return walk.problem;
 }

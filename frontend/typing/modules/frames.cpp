@@ -19,9 +19,10 @@ const Frame* home(const Frame* frame, const Scope* scope) {
   return frame;
 }
 
+// What a view's component stands for in `module`, which implements that view.
 template <class T>
-InFrame<T> component(InFrame<Module> module, std::string_view name) {
-  const T* found = module.declaration->components.find<T>(name);
+InFrame<T> counterpart(const T* declared, InFrame<Module> module) {
+  const T* found = module.declaration->components.template find<T>(declared->name);
   require(found != nullptr, "a module lacks a component that its signature promises");
   return {found, module.frame};
 }
@@ -42,7 +43,7 @@ int depth_of_variables(TypeStore& store, Type* scheme) {
       here.pop_back();
       if (type->level != generic_level || !seen.insert(type = unfold(type)).second) continue;
       store.budget.spend(Budget::table_entry);
-      if (type->kind == Type::Kind::variable) deepest = depth;
+      if (is_variable(type)) deepest = depth;
       std::vector<Type*>& next = type->row ? deeper : here;
       next.insert(next.end(), type->parts.begin(), type->parts.end() - (type->row ? 1 : 0));
     }
@@ -63,8 +64,7 @@ Frames::Frames(TypeStore& store) : store_(store) {
   revealed_definitions_[{store.predefined().union_, &top}] = store.predefined().union_;
   revealed_definitions_[{store.predefined().word, &top}] = store.predefined().word;
   for (const Components::Entry& entry : store.predefined().module->components.visible()) {
-    if (auto* type = std::get_if<const TypeConstructor*>(&entry.item))
-      revealed_definitions_[{*type, &top}] = *type;
+    if (auto* type = as<TypeConstructor>(entry.item)) revealed_definitions_[{type, &top}] = type;
   }
 }
 
@@ -93,13 +93,14 @@ InFrame<Module> Frames::resolve(const Module* module, const Frame* frame) {
     case Module::Kind::parameter: return home(frame, module->scope)->argument;
     case Module::Kind::declared: {
       require(module->owner != nullptr, "a module type is used as a module");
-      auto [found, where] = component<Module>(resolve(module->owner, frame), module->name);
+      auto [found, where] = counterpart(module, resolve(module->owner, frame));
       return resolve(found, where);
     }
     case Module::Kind::packer:
     case Module::Kind::unpacker: {
       auto [type, where] = resolve(module->abstract_type, frame);
-      return {store_.converter(type, module->kind), where};
+      const Module*& functor = converters_[{type, module->kind}];
+      return {functor ? functor : functor = store_.converter(type, module->kind), where};
     }
     case Module::Kind::application:
     case Module::Kind::type_application: break;
@@ -110,20 +111,20 @@ InFrame<Module> Frames::resolve(const Module* module, const Frame* frame) {
 
 InFrame<Value> Frames::resolve(const Value* value, const Frame* frame) {
   if (!value->owner) return {value, home(frame, value->scope)};
-  auto [found, where] = component<Value>(resolve(value->owner, frame), value->name);
+  auto [found, where] = counterpart(value, resolve(value->owner, frame));
   return resolve(found, where);
 }
 
 InFrame<Constructor> Frames::resolve(const Constructor* exception, const Frame* frame) {
   if (exception->same_as) return resolve(exception->same_as, frame);
   if (!exception->owner) return {exception, home(frame, exception->scope)};
-  auto [found, where] = component<Constructor>(resolve(exception->owner, frame), exception->name);
+  auto [found, where] = counterpart(exception, resolve(exception->owner, frame));
   return resolve(found, where);
 }
 
 InFrame<ModuleType> Frames::resolve(const ModuleType* type, const Frame* frame) {
   if (!type->owner) return {type, home(frame, type->scope)};
-  auto [found, where] = component<ModuleType>(resolve(type->owner, frame), type->name);
+  auto [found, where] = counterpart(type, resolve(type->owner, frame));
   return found == type ? InFrame<ModuleType>{type, where} : resolve(found, where);  // It was unpacked.
 }
 
@@ -131,13 +132,13 @@ InFrame<ModuleType> Frames::resolve(const ModuleType* type, const Frame* frame) 
 InFrame<TypeConstructor> Frames::resolve(const TypeConstructor* type, const Frame* frame) {
   if (type->manifest || !type->owner) return {type, home(frame, type->scope)->canonical};
   if (type->unexported) return resolve(type->unexported, enter(type->owner, frame));
-  auto [found, where] = component<TypeConstructor>(resolve(type->owner, frame), type->name);
+  auto [found, where] = counterpart(type, resolve(type->owner, frame));
   return resolve(found, where);
 }
 
 Type* Frames::reveal(Type* type, const Frame* frame) {
   type = resolved(type);
-  if (type->kind == Type::Kind::variable) return type;
+  if (is_variable(type)) return type;
   std::pair key(InFrame<Type>{type, frame}, payload_depth_);
   if (auto known = revealed_types_.find(key); known != revealed_types_.end()) return known->second;
   store_.budget.spend(Budget::table_entry);

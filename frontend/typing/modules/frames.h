@@ -85,6 +85,7 @@ class Frames {
   size_t variants_seen_ = 0;
   std::map<InFrame<TypeConstructor>, const TypeConstructor*> revealed_definitions_;
   std::map<InFrame<TypeConstructor>, Type*> unpacked_types_;
+  std::map<std::pair<const ModuleType*, Module::Kind>, const Module*> converters_;
 };
 
 }  // namespace miser::typing

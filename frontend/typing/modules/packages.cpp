@@ -36,7 +36,7 @@ std::vector<Type*> variables_in_order(TypeStore& store, Type* whole) {
     pending.pop_back();
     store.budget.spend(Budget::visit);
     if (type->level != generic_level || !seen.insert(type).second) continue;
-    if (type->kind == Type::Kind::variable) variables.push_back(type);
+    if (is_variable(type)) variables.push_back(type);
     pending.insert(pending.end(), type->parts.rbegin(), type->parts.rend());
   }
   return variables;
@@ -49,48 +49,36 @@ Parts parts_of(Context& cx, const Module* module, Span span) {
   Parts parts;
   std::map<std::string_view, const TypeConstructor*> abstract_types;
   for (const auto& [name, item] : module->components.visible()) {
-    auto* value = std::get_if<const Value*>(&item);
-    auto* type = std::get_if<const TypeConstructor*>(&item);
-    auto* inner = std::get_if<const Module*>(&item);
-    if ((value && (*value)->is_generic) || (type && ((*type)->is_owned || (*type)->is_dispatch_only))) {
-      throw Rejection(Code::unsupported, span,
-                      fmt::format("`{}` belongs to an extension, so its module cannot be packed", name));
-    }
-    if (value) unshared(*value)->quantified = variables_in_order(cx.store, (*value)->type);
-    if (type && is_own_abstract_type(*type, module)) abstract_types[name] = *type;
-    if (has_position(*module, name, item))
-      parts.push_back({item, inner ? parts_of(cx, *inner, span) : Parts()});
+    const Value* value = as<Value>(item);
+    const TypeConstructor* type = as<TypeConstructor>(item);
+    if ((value && value->is_generic) || (type && (type->is_owned || type->is_dispatch_only)))
+      throw Rejection(Code::unsupported, span, "`{}` belongs to an extension, so its module cannot be packed",
+                      name);
+    if (value) unshared(value)->quantified = variables_in_order(cx.store, value->type);
+    if (is_own_abstract_type(type, module)) abstract_types[name] = type;
+    if (has_position(*module, name, item)) parts.push_back({item, parts_of(cx, as<Module>(item), span)});
   }
   for (auto [name, type] : abstract_types) parts.push_back({type});
   return parts;
 }
 
-// At any depth.
-void for_each_part(Parts& parts, const std::function<void(PackagePart&)>& visit) {
-  for (PackagePart& part : parts) {
-    visit(part);
-    for_each_part(part.inner, visit);
-  }
-}
-
 // A functor, or a module whose type is abstract. A value takes its place in the block.
 const Module* as_opaque(const PackagePart& part) {
-  auto* module = std::get_if<const Module*>(&part.item);
-  return module && part.inner.empty() && ((*module)->is_functor() || (*module)->abstract_type) ? *module
-                                                                                               : nullptr;
+  const Module* module = as<Module>(part.item);
+  return module && part.inner.empty() && (module->is_functor() || module->abstract_type) ? module : nullptr;
 }
 
 // Makes `signature` what a package type says, and gives its parts.
 Parts read_package(Context& cx, Type* written, Module* signature, Span span) {
   if (has_lost_part(cx.store, written)) throw Rejection::consequence();
   Type* package = cx.store.expand(written);
-  if (package->kind == Type::Kind::variable) {
+  if (is_variable(package)) {
     throw type_error(span, "the module type of this packed module is not known here")
         .hint("write it after a colon, as in `(module M : S)` or `(val m : S)`");
   }
   if (!package->constructor || !package->constructor->package)
     throw type_error(span, "a packed module cannot have the type `{}`", printer(cx).type(written));
-  cx.world.copier.instantiate(*package->constructor->package, signature);
+  cx.copier.instantiate(*package->constructor->package, signature);
   Parts parts = parts_of(cx, signature, span);
   for (size_t i = 0; i < package->parts.size(); ++i) {
     if (const TypeConstructor* type = constrained_type(signature, package->constructor->package_types[i]))
@@ -102,13 +90,6 @@ Parts read_package(Context& cx, Type* written, Module* signature, Span span) {
 // ---- Steps of the code that packs and unpacks ----
 
 Type* some_package(Context& cx) { return cx.store.apply(cx.types.package, {cx.store.apply(cx.types.unit)}); }
-
-const Expr* use(Context& cx, const Value* value) {
-  return make(cx, expr::Variable{value}, value->type, value->span);
-}
-const Pattern* binder_of(Context& cx, const Value* value) {
-  return make(cx, pattern::Variable{value}, value->type, value->span);
-}
 
 void emit_let(Context& cx, const Pattern* pattern, const Expr* value) {
   emit(cx, item::Let{{.bindings = {{pattern, value, pattern->span}}}}, pattern->span);
@@ -146,11 +127,11 @@ const Value* pack_functor(Context& cx, const Module* functor, Span span) {
     Override target(cx.items, &body.items);
     Module* argument = functor->parameter ? new_module(cx, Module::Kind::declared, span) : nullptr;
     if (argument) {
-      Substitution(cx.world.copier).copy(functor->parameter, functor->binder, argument);
+      Substitution(cx.copier).copy(functor->parameter, functor->binder, argument);
       unpack_whole(cx, argument, use(cx, parameter), span);
     }
     Module* application = new_module(cx, Module::Kind::application, span);
-    cx.world.copier.apply(functor, argument, application);
+    cx.copier.apply(functor, argument, application);
     emit_application(cx, application, functor, argument);
     body.body = pack_whole(cx, application, span);
   }
@@ -184,38 +165,32 @@ const Value* declare_packed(Context& cx, Module* holder) {
   return packed;
 }
 
-struct Converters {  // See TypeStore::converter.
-  World& world;
-  Unit& unit;
-  std::map<std::pair<const ModuleType*, Module::Kind>, const Module*> known = {};
-
-  const Module* operator()(const ModuleType* type, Module::Kind kind) {
-    const Module*& functor = known[{type, kind}];
-    return functor ? functor : functor = write(*type, kind == Module::Kind::packer);
-  }
-
-  const Module* write(const ModuleType& type, bool packs) {
-    Context cx{world, unit};
-    cx.scope = type.scope;
-    Module* functor = new_module(cx, Module::Kind::definition, type.span);
-    Scope* binder = cx.store.make(Scope{.parent = cx.scope, .is_code = true});
-    cx.scope = functor->binder = binder;
-    cx.items = &binder->body;
-    Module* parameter = new_module(cx, Module::Kind::parameter, type.span);
-    functor->result = functor->parameter = parameter;
-    if (type.module->abstract_type == &type) return functor;
-    Module* result = new_module(cx, Module::Kind::definition, type.span);
-    world.copier.instantiate(type, packs ? parameter : result);
-    const Value* packed = declare_packed(cx, packs ? result : parameter);
-    packs ? emit_let(cx, binder_of(cx, packed), pack_whole(cx, parameter, type.span))
-          : unpack_whole(cx, result, use(cx, packed), type.span);
-    functor->result = result;
-    return functor;
-  }
-};
+// A packer or an unpacker. `cx` has nothing in scope.
+const Module* write_converter(Context cx, const ModuleType& type, bool packs) {
+  cx.scope = type.scope;
+  Module* functor = new_module(cx, Module::Kind::definition, type.span);
+  Scope* binder = cx.store.make(Scope{.parent = cx.scope, .is_code = true});
+  cx.scope = functor->binder = binder;
+  cx.items = &binder->body;
+  Module* parameter = new_module(cx, Module::Kind::parameter, type.span);
+  functor->result = functor->parameter = parameter;
+  if (type.module->abstract_type == &type) return functor;
+  Module* result = new_module(cx, Module::Kind::definition, type.span);
+  cx.copier.instantiate(type, packs ? parameter : result);
+  const Value* packed = declare_packed(cx, packs ? result : parameter);
+  packs ? emit_let(cx, binder_of(cx, packed), pack_whole(cx, parameter, type.span))
+        : unpack_whole(cx, result, use(cx, packed), type.span);
+  functor->result = result;
+  return functor;
+}
 
 const Module* converter_of(Context& cx, const Module* module, Module::Kind kind) {
-  if (!cx.store.converter) cx.store.converter = Converters{cx.world, cx.unit};
+  if (!cx.store.converter) {
+    cx.store.converter = [&program = cx.program, &unit = cx.unit](const ModuleType* type,
+                                                                  Module::Kind which) {
+      return write_converter({program, unit}, *type, which == Module::Kind::packer);
+    };
+  }
   return cx.store.make(Module{.kind = kind, .abstract_type = module->abstract_type});
 }
 
@@ -244,7 +219,7 @@ void unpack_parts(Context& cx, const Module* module, Parts parts, const Expr* va
     return declare_packed(cx, holder);
   };
   for_each_part(parts, [&](PackagePart& part) {
-    if (auto* type = std::get_if<const TypeConstructor*>(&part.item)) unshared(*type)->is_unpacked = true;
+    if (auto* type = as<TypeConstructor>(part.item)) unshared(type)->is_unpacked = true;
     if (const Module* opaque = as_opaque(part))
       part.item = opaque->is_functor() ? unpack_functor(cx, opaque, span) : hold(opaque);
   });
@@ -260,8 +235,7 @@ void unpack_parts(Context& cx, const Module* module, Parts parts, const Expr* va
 const Module* open_package(Context& cx, const Expr* value, Span span) {
   Module* module = new_module(cx, Module::Kind::declared, span);
   Parts parts = read_package(cx, value->type, module, span);
-  auto is_unknown = [](Type* variable) { return variable->kind == Type::Kind::variable; };
-  if (std::ranges::any_of(all_variables(cx.store, cx.store.expand(value->type)), is_unknown)) {
+  if (std::ranges::any_of(all_variables(cx.store, cx.store.expand(value->type)), is_variable)) {
     throw type_error(span, "the type of this packed module has variables: `{}`",
                      printer(cx).type(value->type))
         .hint("name the type with `(type a)`, and write `a` in place of the variable");
@@ -274,8 +248,7 @@ const Module* open_package(Context& cx, const Expr* value, Span span) {
   };
   reject_new("module of the abstract type", module->abstract_type);
   for_each_part(parts, [&](PackagePart& part) {
-    if (auto* type = std::get_if<const TypeConstructor*>(&part.item); type && !(*type)->manifest)
-      reject_new("type", *type);
+    if (auto* type = as<TypeConstructor>(part.item); type && !type->manifest) reject_new("type", type);
     if (const Module* opaque = as_opaque(part))
       reject_new("module of the abstract type", opaque->abstract_type);
   });
@@ -286,9 +259,9 @@ const Module* open_package(Context& cx, const Expr* value, Span span) {
 // The module that `check` gives, packed at `type`.
 Expr* pack_at(Context& cx, Type* type, Span span, Span written, const std::function<const Module*()>& check) {
   Override inner(cx.level, cx.level);  // The module's declarations raise it.
+  expr::LetItems let{};
   Override local(cx.is_in_expression, true);
   Override generative(cx.is_in_applicative_functor, false);
-  expr::LetItems let{};
   Override target(cx.items, &let.items);
   const Module* module = check();
   Module* signature = new_module(cx, Module::Kind::declared, span);
@@ -299,6 +272,13 @@ Expr* pack_at(Context& cx, Type* type, Span span, Span written, const std::funct
 }
 
 }  // namespace
+
+void for_each_part(Parts& parts, const std::function<void(PackagePart&)>& visit) {
+  for (PackagePart& part : parts) {
+    visit(part);
+    for_each_part(part.inner, visit);
+  }
+}
 
 Type* package_type(Context& cx, syntax::ModuleTypeId id) {
   namespace written = syntax::module_type;
@@ -322,13 +302,8 @@ Type* package_type(Context& cx, syntax::ModuleTypeId id) {
     if (!constraints.emplace(path, annotation(cx, constraint->type)).second)
       throw type_error(span, "the type `{}` is constrained twice", path);
   }
-  std::vector<std::string> paths;
-  std::vector<Type*> arguments;
-  for (const auto& [path, argument] : constraints) {
-    paths.push_back(path);
-    arguments.push_back(argument);
-  }
-  return cx.store.package(type, std::move(paths), std::move(arguments));
+  return cx.store.package(type, mapped(constraints, [](const auto& each) { return each.first; }),
+                          mapped(constraints, [](const auto& each) { return each.second; }));
 }
 
 Expr* check(Context& cx, const syntax::expr::Pack& node, Span span, const Expected& expected) {
@@ -361,8 +336,8 @@ const Pattern* unpacking_pattern(Context& cx, Value* package, Span span, Pattern
   if (package->unpacking.empty()) {
     Override local(cx.is_in_expression, true);
     Override generative(cx.is_in_applicative_functor, false);
-    Override here(cx.place, {cx.place.inside(package->name).path});
     Override target(cx.items, &package->unpacking);
+    Override here(cx.place, {cx.place.inside(package->name).path});
     const Module* module = open_package(cx, use(cx, package), span);
     variables.level = cx.level;
     if (package->name != "_") variables.others.emplace_back(unshared(module)->name = package->name, module);

@@ -18,6 +18,9 @@
 
 namespace miser::typing {
 
+// At any depth.
+void for_each_part(std::vector<PackagePart>& parts, const std::function<void(PackagePart&)>& visit);
+
 Type* package_type(Context& cx, syntax::ModuleTypeId id);  // `(module S with type t = u)`
 Expr* check(Context& cx, const syntax::expr::Pack& node, Span span, const Expected& expected);
 const Module* unpack(Context& cx, syntax::ExprId id, Span span);  // `(val e)`

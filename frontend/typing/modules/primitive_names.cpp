@@ -1,4 +1,5 @@
-#include "frontend/typing/modules/primitive_names.h"
+// A program may declare an `external` with the name that OCaml's library has for a primitive.
+#include "frontend/typing/modules/structures.h"
 
 namespace miser::typing {
 namespace {
@@ -61,7 +62,7 @@ bool is_ref(const Type* type) {
 
 std::string primitive_name(TypeStore& store, const std::string& symbol, Type* type) {
   type = store.expand(type);
-  bool is_function = type->kind == Type::Kind::arrow;
+  bool is_function = is_arrow(type);
   for (auto [theirs, ours] : synonyms) {
     if (symbol == theirs)
       return std::string(ours) + (is_function && symbol.starts_with("%loc_") ? "_of" : "");

@@ -1,26 +1,13 @@
 #include "frontend/typing/modules/recursive_modules.h"
 
+#include <span>
+
 #include "frontend/typing/types/declarations.h"
 
 namespace miser::typing {
 namespace {
 
 using Members = std::vector<syntax::item::RecursiveModules::Member>;
-
-// Visits each component that a signature declares, at any depth, with its counterpart in `other`, if any.
-template <class T, class Visit>
-void for_each_declared(const Module* signature, const Module* other, Visit visit) {
-  for (const auto& [name, item] : signature->components.visible()) {
-    if (auto* own = std::get_if<const T*>(&item); own && (*own)->owner == signature)
-      visit(*unshared(*own), other ? other->components.find<T>(name) : nullptr);
-    if (auto* inner = std::get_if<const Module*>(&item); inner && declares(signature, name, *inner))
-      for_each_declared<T>(*inner, other ? other->components.find<Module>(name) : nullptr, visit);
-  }
-}
-
-Rejection endless_type(const TypeConstructor& type) {
-  return type_error(type.span, "the abbreviation `{}` never ends: it is defined by itself", type.name);
-}
 
 std::vector<Module*> read_signatures(Context& cx, const Members& group) {
   Environment::Block block(cx.environment);
@@ -29,7 +16,7 @@ std::vector<Module*> read_signatures(Context& cx, const Members& group) {
     Module* signature = check_module_type(cx, member.type, cx.place.inside(member.name.text).path);
     declare(cx, *signature, member.name);
     signature->is_recursive = true;
-    for_each_declared<Module>(signature, nullptr, [](Module& inner, auto*) { inner.is_recursive = true; });
+    for_each_declared(signature, nullptr, [](Module& inner, auto*) { inner.is_recursive = true; });
     return signature;
   };
   std::vector<Module*> drafts;
@@ -39,61 +26,26 @@ std::vector<Module*> read_signatures(Context& cx, const Members& group) {
     for (const auto& member : group) cx.environment.bind(member.name.text, drafts.emplace_back(read(member)));
   }
   std::vector<Module*> signatures = mapped(group, read);
-  for (size_t i = 0; i < group.size(); ++i) cx.world.copier.forward_types(drafts[i], signatures[i]);
+  for (size_t i = 0; i < group.size(); ++i) cx.copier.forward_types(drafts[i], signatures[i]);
   for (const Module* signature : signatures) {
-    for_each_declared<TypeConstructor>(signature, nullptr, [](TypeConstructor& type, auto*) {
-      if (is_cyclic(&type)) throw endless_type(type);
+    for_each_declared(signature, nullptr, [](TypeConstructor& type, auto*) {
+      if (is_cyclic(&type)) throw endless_type(type, type.span);
     });
   }
-  cx.world.copier.forward_applications();
+  cx.copier.forward_applications();
   return signatures;
 }
 
 bool is_safe(TypeStore& store, const Module* signature) {
   if (signature->is_functor() || signature->abstract_type) return false;
   return std::ranges::all_of(signature->components.visible(), [&](const Components::Entry& entry) {
-    if (auto* inner = std::get_if<const Module*>(&entry.item))
-      return declares(signature, entry.name, *inner) && is_safe(store, *inner);
-    auto* value = std::get_if<const Value*>(&entry.item);
-    if (!value) return !std::holds_alternative<const Constructor*>(entry.item);
-    Type* type = store.expand((*value)->type);
-    return type->kind == Type::Kind::arrow || type->constructor == store.predefined().lazy;
+    if (auto* inner = as<Module>(entry.item))
+      return declares(signature, entry.name, inner) && is_safe(store, inner);
+    if (!as<Value>(entry.item)) return !as<Constructor>(entry.item);
+    Type* type = store.expand(as<Value>(entry.item)->type);
+    return is_arrow(type) || type->constructor == store.predefined().lazy;
   });
 }
-
-// The modules whose values or exceptions are used from now on.
-class ModuleUses {
- public:
-  explicit ModuleUses(const Context& cx)
-      : cx_(cx),
-        modules_(cx.used_modules.size()),
-        exprs_(cx.unit.all_exprs.size()),
-        patterns_(cx.unit.all_patterns.size()) {}
-
-  std::set<const Module*> outermost_modules() const {
-    std::set<const Module*> found;
-    auto add = [&](const Module* module) {
-      while (module && module->owner) module = module->owner;
-      found.insert(module);
-    };
-    for (size_t i = modules_; i < cx_.used_modules.size(); ++i) add(cx_.used_modules[i]);
-    for (size_t i = exprs_; i < cx_.unit.all_exprs.size(); ++i) {
-      const Expr::Node& node = cx_.unit.all_exprs[i].node;
-      if (auto* use = std::get_if<expr::Variable>(&node)) add(use->value->owner);
-      if (auto* use = std::get_if<expr::Construct>(&node); use && use->constructor->is_exception)
-        add(use->constructor->owner);
-    }
-    for (size_t i = patterns_; i < cx_.unit.all_patterns.size(); ++i) {
-      auto* use = std::get_if<pattern::Construct>(&cx_.unit.all_patterns[i].node);
-      if (use && use->constructor->is_exception) add(use->constructor->owner);
-    }
-    return found;
-  }
-
- private:
-  const Context& cx_;
-  size_t modules_, exprs_, patterns_;
-};
 
 class Definitions {
  public:
@@ -130,15 +82,15 @@ class Definitions {
   void declare_ahead(Member& member) {
     Module* signature = member.signature;
     signature->kind = Module::Kind::sealed;
-    for_each_declared<TypeConstructor>(signature, nullptr, [&](TypeConstructor& type, auto*) {
+    for_each_declared(signature, nullptr, [&](TypeConstructor& type, auto*) {
       if (!type.manifest) opaque_types_.push_back(&type);
     });
     if (!is_safe(cx_.store, signature)) return cx_.environment.bind(signature->name, signature);
     member.state = State::safe;
     Module* early = new_module(cx_, Module::Kind::declared, signature->span);
     early->path = signature->path;
-    cx_.world.copier.mirror(signature, early);
-    for_each_declared<Value>(early, signature, [&](const Value& value, const Value* definition) {
+    cx_.copier.mirror(signature, early);
+    for_each_declared(early, signature, [&](Value& value, const Value* definition) {
       if (!value.symbols.empty()) return;
       emit(cx_, item::Forward{&value}, member.span);
       member.forwards.push_back({&value, definition});
@@ -148,14 +100,25 @@ class Definitions {
   }
 
   void check_body(Member& member) {
-    ModuleUses search(cx_);
+    size_t first_module = cx_.used_modules.size(), first_reference = cx_.unit.references.size();
     Within named(cx_, member.signature->name);
     Override target(cx_.items, &member.items);
     ModulePlace place = cx_.place.inside(member.signature->name);
     place.declared = member.signature;
     member.signature->implementation = check_module(cx_, member.written, std::move(place));
-    member.used = search.outermost_modules();
     hide_definitions();
+
+    // A module is used if it is named as a whole, or if one of its values or exceptions is.
+    auto use = [&](const Module* module) {
+      while (module && module->owner) module = module->owner;
+      member.used.insert(module);
+    };
+    for (const Module* module : std::span(cx_.used_modules).subspan(first_module)) use(module);
+    for (auto [span, meaning] : std::span(cx_.unit.references).subspan(first_reference)) {
+      if (const Value* value = as<Value>(meaning)) use(value->owner);
+      if (auto* constructor = as<Constructor>(meaning); constructor && constructor->is_exception)
+        use(constructor->owner);
+    }
   }
 
   void hide_definitions() {
@@ -170,10 +133,10 @@ class Definitions {
       Type* definition = cx_.store.apply(actual, type.parameters);
       if (cx_.store.expand(definition)->constructor == &type) return undefined.push_back(&type);
       type.manifest = definition;
-      if (is_cyclic(&type)) throw endless_type(*actual);
+      if (is_cyclic(&type)) throw endless_type(*actual, actual->span);
     };
     for (const Member& member : members_)
-      for_each_declared<TypeConstructor>(member.signature, member.signature->implementation, reveal);
+      for_each_declared(member.signature, member.signature->implementation, reveal);
     for (Member& member : members_) {
       Override target(cx_.items, &member.items);
       match_module(cx_, member.signature->implementation, member.signature, member.span,
@@ -204,25 +167,25 @@ class Definitions {
 
 }  // namespace
 
-void check_recursive_modules(Context& cx, const syntax::item::RecursiveModules& group, ModuleBuilder& builder,
-                             const Module* owner) {
+void check_recursive_modules(Context& cx, const syntax::item::RecursiveModules& group,
+                             ModuleBuilder& builder) {
   std::vector<Module*> signatures = read_signatures(cx, group.members);
-  if (!owner) Definitions(cx, group.members, signatures).check();
+  if (!builder.owner()) Definitions(cx, group.members, signatures).check();
   for (Module* signature : signatures) {
-    signature->owner = owner;
+    signature->owner = builder.owner();
     add_component(cx, builder, {signature->name, signature->span}, signature);
   }
 }
 
 bool mentions_unread_module(const Context& cx, const syntax::Path& path) {
   if (!cx.unread_module) return false;
+  for (const syntax::Qualifier& qualifier : path.qualifiers) {
+    for (const syntax::Path& argument : qualifier.arguments) {
+      if (mentions_unread_module(cx, argument)) return true;
+    }
+  }
   const syntax::Name& first = path.qualifiers.empty() ? path.name : path.qualifiers.front().name;
-  return cx.environment.find<Module>(first.text) == cx.unread_module ||
-         std::ranges::any_of(path.qualifiers, [&](const syntax::Qualifier& qualifier) {
-           return std::ranges::any_of(qualifier.arguments, [&](const syntax::Path& each) {
-             return mentions_unread_module(cx, each);
-           });
-         });
+  return cx.environment.find<Module>(first.text) == cx.unread_module;
 }
 
 void identify_with_declaration(Context& cx, const TypeConstructor& type) {

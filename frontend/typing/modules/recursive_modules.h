@@ -12,9 +12,8 @@
 
 namespace miser::typing {
 
-// `owner` is the signature around the group, or null in a structure.
-void check_recursive_modules(Context& cx, const syntax::item::RecursiveModules& group, ModuleBuilder& builder,
-                             const Module* owner);
+void check_recursive_modules(Context& cx, const syntax::item::RecursiveModules& group,
+                             ModuleBuilder& builder);
 
 bool mentions_unread_module(const Context& cx, const syntax::Path& path);  // Only in the first reading.
 void identify_with_declaration(Context& cx, const TypeConstructor& type);  // That in `cx.place.declared`.

@@ -6,7 +6,6 @@
 #include "frontend/typing/rejection.h"
 #include "frontend/typing/types/rows.h"
 #include "frontend/typing/types/unify.h"
-#include "support/cases.h"
 #include "support/spelling.h"
 
 namespace miser::typing {
@@ -161,7 +160,7 @@ class Matcher {
     if constexpr (std::is_same_v<T, Value>) rejection.detail("declared: " + site_.printer.value(*declared));
     std::vector<std::string_view> names = names_in(*actual, sort_of<T>);
     if (auto nearest = nearest_spelling(name, {names.begin(), names.end()})) {
-      rejection.hint(fmt::format("the module has `{}`: is that a misspelling?", *nearest));
+      rejection.hint("the module has `{}`: is that a misspelling?", *nearest);
     }
     throw rejection.note(declared->span, "declared here");
   }
@@ -201,7 +200,7 @@ class Matcher {
     if (has_lost_part(store_, actual.type) || has_lost_part(store_, declared.type)) return;
     Type* wanted = store_.substitute(substitution_(declared.type), declared.quantified,
                                      rigid_types(store_, declared.quantified));
-    std::optional<Clash> clash = unify(store_, instantiate(store_, actual.type, comparison_level), wanted);
+    std::optional<Clash> clash = unify(store_, store_.instantiate(actual.type, comparison_level), wanted);
     if (!clash && store_.has_borrows) compare_restrictions(actual, declared, wanted);
     if (!clash && actual.is_generic == declared.is_generic &&
         (declared.symbols.empty() || declared.symbols == actual.symbols))
@@ -226,8 +225,8 @@ class Matcher {
     if (!problem) problem = why_not_instance(store_, declared.type, wanted, true);
     if (!problem) problem = why_not_marked(actual, declared);
     if (!problem) return;
-    throw Rejection(Code::borrow_type, site_.span,
-                    fmt::format("`{}{}` cannot have its declared type: {}", prefix_, declared.name, *problem))
+    throw Rejection(Code::borrow_type, site_.span, "`{}{}` cannot have its declared type: {}", prefix_,
+                    declared.name, *problem)
         .note(declared.span, "declared here")
         .hint("write the same `''a`, borrows and `&fun` in the definition as in the signature");
   }
@@ -235,9 +234,6 @@ class Matcher {
   // Outside the module, only the signature says that a type may not be copied.
   void compare_restrictions(const TypeConstructor& actual, const TypeConstructor& declared) {
     Type* defined = store_.apply(&actual, actual.parameters);
-    auto takes_owned = [&](size_t index) {
-      return !may_be_owned(declared.parameters[index]) || may_be_owned(actual.parameters[index]);
-    };
     std::string_view problem;
     if (actual.regions != declared.regions ||
         borrows_in(store_, defined).size() != declared.regions.held.size()) {
@@ -246,11 +242,11 @@ class Matcher {
       problem = "must be `[@@owned]` in both its definition and its signature, or in neither";
     }
     for (size_t index = 0; problem.empty() && index < declared.parameters.size(); ++index) {
-      if (!takes_owned(index)) problem = "has a `''a` in its signature, where its definition has a `'a`";
+      if (may_be_owned(declared.parameters[index]) && !may_be_owned(actual.parameters[index]))
+        problem = "has a `''a` in its signature, where its definition has a `'a`";
     }
     if (problem.empty()) return;
-    throw Rejection(Code::borrow_type, site_.span,
-                    fmt::format("the type `{}{}` {}", prefix_, declared.name, problem))
+    throw Rejection(Code::borrow_type, site_.span, "the type `{}{}` {}", prefix_, declared.name, problem)
         .note(actual.span, "defined here")
         .note(declared.span, "declared here")
         .hint("repeat the definition in the signature, with its parameters and its `[@@owned]`");
@@ -288,13 +284,10 @@ class Matcher {
     }
     if (store_.has_borrows && !declared.manifest) compare_restrictions(actual, declared);
     if (declared.kind != TypeConstructor::Kind::abstract) {
-      if (Mismatch reason = compare_definitions(store_, actual, arguments, declared, substitution_)) {
-        throw differing_types(actual, declared, *reason);
-      }
+      if (Mismatch reason = sides.compare(actual, declared)) throw differing_types(actual, declared, *reason);
     } else if (!declared.manifest) {
       for (size_t i = 0; i < arguments.size(); ++i) {
-        Variance has = actual.variances[i], allowed = declared.variances[i];
-        if (has.positive > allowed.positive || has.negative > allowed.negative) {
+        if (actual.variances[i].exceeds(declared.variances[i])) {
           throw differing_types(actual, declared,
                                 fmt::format("parameter {} does not have the declared variance", i + 1));
         }
@@ -311,10 +304,7 @@ class Matcher {
 
   // A place for copies that exist only to be compared.
   Module* scratch_module() {
-    auto* module = store_.make<Module>();
-    module->kind = Module::Kind::declared;
-    module->scope = store_.make<Scope>();
-    return module;
+    return store_.make(Module{{.scope = store_.make<Scope>()}, Module::Kind::declared});
   }
 
   // The signature's module, in terms of the actual types, with new declarations for those of `binder`.
@@ -326,11 +316,8 @@ class Matcher {
 
   void compare_module_types(const ModuleType& actual, const ModuleType& declared) {
     const Module* wanted = translated(substitution_, declared.module, declared.binder);
-    MatchSite site = site_;
-    site.on_value = [](const Value*, const Value*) {};
-    std::string prefix = fmt::format("{}{}.", prefix_, declared.name);
-    Matcher(copier_, site, prefix).match(actual.module, wanted);
-    Matcher(copier_, site, prefix).match(wanted, actual.module);
+    match_both_ways(copier_, actual.module, wanted, {site_.span, site_.subject, site_.printer},
+                    fmt::format("{}{}.", prefix_, declared.name));
   }
 
   // The module that is being matched may say what the abstract type is.
@@ -366,11 +353,16 @@ void match_signature(ModuleCopier& copier, const Module* actual, const Module* s
   Matcher(copier, site, "").match(actual, signature);
 }
 
+void match_both_ways(ModuleCopier& copier, const Module* left, const Module* right, MatchSite site,
+                     const std::string& prefix) {
+  Matcher(copier, site, prefix).match(left, right);
+  Matcher(copier, site, prefix).match(right, left);
+}
+
 bool has_position(const Module& signature, std::string_view name, const Components::Item& item) {
-  if (auto* value = std::get_if<const Value*>(&item)) return (*value)->symbols.empty();
-  if (auto* inner = std::get_if<const Module*>(&item)) return declares(&signature, name, *inner);
-  auto* constructor = std::get_if<const Constructor*>(&item);
-  return constructor && (*constructor)->is_exception;
+  if (auto* value = as<Value>(item)) return value->symbols.empty();
+  if (auto* inner = as<Module>(item)) return declares(&signature, name, inner);
+  return as<Constructor>(item) && as<Constructor>(item)->is_exception;
 }
 
 bool have_same_positions(const Module* left, const Module* right) {
@@ -385,35 +377,36 @@ bool have_same_positions(const Module* left, const Module* right) {
     return entries;
   };
   return std::ranges::equal(positions(left), positions(right), [](const auto& one, const auto& other) {
-    if (one.name != other.name || one.item.index() != other.item.index()) return false;
-    auto* inner = std::get_if<const Module*>(&one.item);
-    return !inner || have_same_positions(*inner, std::get<const Module*>(other.item));
+    return one.name == other.name && one.item.index() == other.item.index() &&
+           have_same_positions(as<Module>(one.item), as<Module>(other.item));
   });
 }
 
-bool ModuleTypeEquivalence::operator()(const ModuleType* left, const ModuleType* right) {
-  if (left == right || !assumed.emplace(left, right).second) return true;
-  MatchSite site{{}, "", Printer(""), [](auto*, auto*) {}};
-  try {
-    match_signature(copier, left->module, right->module, site);
-    match_signature(copier, right->module, left->module, site);
-  } catch (const Rejection&) {
+// A module type may mention its own package type, so a pair is assumed to be equivalent until it is not.
+decltype(TypeStore::are_equivalent) equivalence_of_module_types(ModuleCopier& copier) {
+  std::set<std::pair<const ModuleType*, const ModuleType*>> assumed;
+  return [&copier, assumed](const ModuleType* left, const ModuleType* right) mutable {
+    if (left == right || !assumed.emplace(left, right).second) return true;
+    try {
+      match_both_ways(copier, left->module, right->module, {{}, "", Printer("")});
+      if (have_same_positions(left->module, right->module)) return true;
+    } catch (const Rejection&) {  // They differ.
+    }
     assumed.erase({left, right});
     return false;
-  }
-  if (have_same_positions(left->module, right->module)) return true;
-  assumed.erase({left, right});
-  return false;
+  };
 }
 
-std::optional<std::string> compare_definitions(TypeStore& store, const TypeConstructor& actual,
-                                               const std::vector<Type*>& arguments,
-                                               const TypeConstructor& declared,
-
-                                               Substitution& substitution) {
-  return DefinitionComparison{
-      store, {actual.parameters, arguments}, {declared.parameters, arguments}, substitution}
-      .compare(actual, declared);
+std::optional<std::string> why_not_reexport(ModuleCopier& copier, const TypeConstructor& type) {
+  TypeStore& store = copier.store();
+  std::vector<Type*> arguments = rigid_types(store, type.parameters);
+  Type* original = store.expand(store.substitute(type.manifest, type.parameters, arguments));
+  if (!original->constructor || original->parts != arguments)
+    return "it is not a variant or a record with the same parameters";
+  Substitution unchanged(copier);
+  DefinitionComparison sides{
+      store, {original->constructor->parameters, arguments}, {type.parameters, arguments}, unchanged};
+  return sides.compare(*original->constructor, type);
 }
 
 bool is_privately(TypeStore& store, Type* type, Type* meaning, bool is_row) {

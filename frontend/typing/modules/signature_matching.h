@@ -6,7 +6,6 @@
 
 #include <functional>
 #include <optional>
-#include <set>
 #include <string>
 
 #include "frontend/typing/modules/substitution.h"
@@ -20,31 +19,24 @@ struct MatchSite {
   std::string subject;  // How a message begins: "this module does not match its signature".
   Printer printer;
   // Told of each pair that matches.
-  std::function<void(const Value* value, const Value* declaration)> on_value;
+  std::function<void(const Value* value, const Value* declaration)> on_value = [](auto*, auto*) {};
 };
 
 // Throws a Rejection if `actual` does not match.
 void match_signature(ModuleCopier& copier, const Module* actual, const Module* signature, MatchSite site);
+// Each must match the other.
+void match_both_ways(ModuleCopier& copier, const Module* left, const Module* right, MatchSite site,
+                     const std::string& prefix = "");
 
 // Whether this component of a signature is there at run time. Packing keeps the order of those that are.
 bool has_position(const Module& signature, std::string_view name, const Components::Item& item);
 
 bool have_same_positions(const Module* left, const Module* right);
 
-struct ModuleTypeEquivalence {  // See TypeStore::are_equivalent.
-  bool operator()(const ModuleType* left, const ModuleType* right);
+decltype(TypeStore::are_equivalent) equivalence_of_module_types(ModuleCopier& copier);
 
-  ModuleCopier& copier;
-  std::set<std::pair<const ModuleType*, const ModuleType*>> assumed = {};
-};
-
-// Why `actual` does not have the constructors or fields of `declared`, whose types go through `substitution`.
-// `arguments` are what the parameters of both stand for.
-std::optional<std::string> compare_definitions(TypeStore& store, const TypeConstructor& actual,
-                                               const std::vector<Type*>& arguments,
-                                               const TypeConstructor& declared,
-
-                                               Substitution& substitution);
+// Why `type t = M.t = A | B` does not repeat the definition of `M.t`, if it does not.
+std::optional<std::string> why_not_reexport(ModuleCopier& copier, const TypeConstructor& type);
 
 // Whether `type` is `meaning`, or a private abbreviation that leads to it.
 bool is_privately(TypeStore& store, Type* type, Type* meaning, bool is_row);

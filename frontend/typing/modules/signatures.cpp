@@ -7,41 +7,10 @@
 #include "frontend/typing/types/constraints.h"
 #include "frontend/typing/types/declarations.h"
 #include "frontend/typing/types/variance.h"
-#include "support/cases.h"
 #include "support/internal_error.h"
 
 namespace miser::typing {
 namespace {
-
-void include_signature(Context& cx, Module* included, Span span, ModuleBuilder& builder) {
-  for (const Components::Entry& entry : included->components.visible()) {
-    const Declaration* declaration = std::visit([](const Declaration* each) { return each; }, entry.item);
-    if (declaration->owner == included) unshared(declaration)->owner = builder.module;
-  }
-  include_module(cx, included, span, builder);
-}
-
-void signature_item(Context& cx, const syntax::Item& item, ModuleBuilder& builder) {
-  if (common_item(cx, item, builder, builder.module)) return;
-  if (auto* declaration = std::get_if<syntax::item::Value>(&item.node)) {
-    Value* value = declare_value(cx, declaration->name, declaration->type, item.attributes);
-    value->owner = builder.module;
-    return add_component(cx, builder, declaration->name, value);
-  }
-  if (auto* inclusion = std::get_if<syntax::item::IncludeSignature>(&item.node)) {
-    return include_signature(cx, check_module_type(cx, inclusion->type, cx.place.path), item.span, builder);
-  }
-  auto* declaration = std::get_if<syntax::item::ModuleDeclaration>(&item.node);
-  require(declaration != nullptr, "a signature holds an item of a structure");
-  if (auto* alias = cx.as<syntax::module_type::Alias>(declaration->type)) {
-    return add_component(cx, builder, declaration->name, find_module(cx, alias->module),
-                         declaration->is_substitution);
-  }
-  Module* module = check_module_type(cx, declaration->type, cx.place.inside(declaration->name.text).path);
-  declare(cx, *module, declaration->name);
-  module->owner = builder.module;
-  add_component(cx, builder, declaration->name, module);
-}
 
 // The `M.N` of `with type M.N.t = ...`.
 Module* constrained_module(Module* signature, const syntax::Path& path) {
@@ -76,8 +45,7 @@ void define_declared_type(Context& cx, TypeConstructor& type, Type* manifest, bo
   check_reexport(cx, type, span);
   infer_variances({&type}, cx.store.budget);
   for (size_t i = 0; i < promised.size(); ++i) {
-    if (type.variances[i].positive > promised[i].positive ||
-        type.variances[i].negative > promised[i].negative)
+    if (type.variances[i].exceeds(promised[i]))
       throw type_error(span, "this type does not have the variance that the signature gives `{}`", type.name);
   }
 }
@@ -125,16 +93,16 @@ void constrain(Context& cx, Module* signature, const syntax::module_type::Module
   const Module* replacement = find_module(cx, constraint.module);
   match_module(cx, replacement, declared, span,
                fmt::format("`{}` does not match the signature's `{}`", to_string(constraint.module), name));
-  cx.world.copier.forward_types(declared, replacement);
+  cx.copier.forward_types(declared, replacement);
   if (constraint.is_destructive) {
     signature->components.remove(name, declared);
   } else {
     Module* module = unshared(declared);
     module->components = {};
-    cx.world.copier.mirror(replacement, module);
+    cx.copier.mirror(replacement, module);
     module->same_as = nullptr;
   }
-  cx.world.copier.forward_applications();
+  cx.copier.forward_applications();
 }
 
 // Gives the type `meaning` to each module, in this one or in its module types, that has the type `abstract`.
@@ -142,16 +110,15 @@ void replace_abstract(Context& cx, Module* module, const ModuleType* abstract, c
   cx.store.budget.spend(Budget::visit);
   if (module->abstract_type == abstract) {
     module->abstract_type = nullptr;
-    return cx.world.copier.instantiate(meaning, module);
+    return cx.copier.instantiate(meaning, module);
   }
   for (const Module* part : {module->parameter, module->result}) {
     if (part) replace_abstract(cx, unshared(part), abstract, meaning);
   }
   for (const auto& [name, item] : module->components.visible()) {
-    auto* inner = std::get_if<const Module*>(&item);
-    auto* type = std::get_if<const ModuleType*>(&item);
-    if (inner && declares(module, name, *inner)) replace_abstract(cx, unshared(*inner), abstract, meaning);
-    if (type && (*type)->owner == module) replace_abstract(cx, unshared((*type)->module), abstract, meaning);
+    if (!declares(module, name, declaration_of(item))) continue;
+    if (auto* inner = as<Module>(item)) replace_abstract(cx, unshared(inner), abstract, meaning);
+    if (auto* type = as<ModuleType>(item)) replace_abstract(cx, unshared(type->module), abstract, meaning);
   }
 }
 
@@ -166,10 +133,8 @@ void constrain(Context& cx, Module* whole, const syntax::module_type::ModuleType
   if (declared->owner == signature && declared->module->abstract_type == declared) {
     replace_abstract(cx, whole, declared, *meaning);
   } else {
-    MatchSite site{span, fmt::format("the signature already says what `{}` is", name.text), printer(cx),
-                   [](auto*, auto*) {}};
-    match_signature(cx.world.copier, meaning->module, declared->module, site);
-    match_signature(cx.world.copier, declared->module, meaning->module, site);
+    match_both_ways(cx.copier, meaning->module, declared->module,
+                    {span, fmt::format("the signature already says what `{}` is", name.text), printer(cx)});
   }
   if (constraint.is_destructive) signature->components.remove(name.text, declared);
 }
@@ -186,10 +151,12 @@ Module* module_type_of(Context& cx, syntax::ModuleId id, Span span) {
   }
   require_whole(module);
   auto* named = cx.as<syntax::module::Named>(id);
-  bool renews = named && cx.world.sources.is_users(module->span) &&
-                ("." + module->path).ends_with(fmt::format(".{}.", named->path.name.text));
+  Substitution substitution(cx.copier);
+  if (named && cx.sources.is_users(module->span) &&
+      ("." + module->path).ends_with(fmt::format(".{}.", named->path.name.text)))
+    substitution.renew(module);
   Module* type = new_module(cx, Module::Kind::declared, span);
-  cx.world.copier.type_of(module, binder, renews, type);
+  substitution.copy(module, binder, type);
   return type;
 }
 
@@ -203,14 +170,14 @@ Module* check_module_type(Context& cx, syntax::ModuleTypeId id, std::string path
   return match(
       cx[id].node,
       [&](const written::Signature& node) {
-        Module* signature = check_signature(cx, node.items, span);
+        Module* signature = check_items(cx, node.items, Module::Kind::declared, span);
         require_whole(signature);
         return signature;
       },
       [&](const written::Named& node) {
         const ModuleType* type = find<ModuleType>(cx, node.path);
         Module* instance = new_module(cx, Module::Kind::declared, span);
-        cx.world.copier.instantiate(*type, instance);
+        cx.copier.instantiate(*type, instance);
         return instance;
       },
       [&](const written::Functor& node) {
@@ -235,18 +202,9 @@ Module* check_module_type(Context& cx, syntax::ModuleTypeId id, std::string path
       });
 }
 
-Module* check_signature(Context& cx, const std::vector<syntax::ItemId>& items, Span span) {
-  Environment::Block block(cx.environment);
-  ModuleBuilder builder{new_module(cx, Module::Kind::declared, span)};
-  check_items(cx, items, builder, signature_item);
-  builder.module->level = declaration_level(cx);
-  return builder.module;
-}
-
 const ModuleType* declare_module_type(Context& cx, const syntax::item::ModuleType& item,
                                       const Module* owner) {
-  auto* type = cx.store.make<ModuleType>();
-  declare(cx, *type, item.name);
+  auto* type = declare<ModuleType>(cx, item.name);
   type->owner = owner;
   type->binder = cx.store.make(Scope{.parent = cx.scope});
   Override inside(cx.scope, type->binder);

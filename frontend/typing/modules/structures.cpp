@@ -1,18 +1,14 @@
 #include "frontend/typing/modules/structures.h"
 
-#include "frontend/attributes/read.h"
 #include "frontend/typing/expressions/expressions.h"
 #include "frontend/typing/extensions/borrows.h"
 #include "frontend/typing/extensions/generics.h"
 #include "frontend/typing/modules/packages.h"
-#include "frontend/typing/modules/primitive_names.h"
 #include "frontend/typing/modules/recursive_modules.h"
 #include "frontend/typing/modules/signature_matching.h"
 #include "frontend/typing/names.h"
 #include "frontend/typing/recovery.h"
 #include "frontend/typing/types/declarations.h"
-#include "support/cases.h"
-#include "support/internal_error.h"
 
 namespace miser::typing {
 namespace {
@@ -59,15 +55,15 @@ const Module* check_application(Context& cx, const syntax::module::Apply& node, 
   // The argument runs first, so those of `F (A) (B)` run from right to left.
   std::rotate(cx.items->begin() + functor_items, cx.items->begin() + argument_items, cx.items->end());
   if (!argument && functor->parameter)
-    argument = check_structure(cx, {}, span);  // `F ()` may mean `F (struct end)`.
+    argument = check_items(cx, {}, Module::Kind::definition, span);  // `F ()` may mean `F (struct end)`.
   check_functor_argument(cx, functor, argument, span);
   Module* application = new_module(cx, Module::Kind::application, span);
   application->functor = functor;
   application->argument = argument;
   if (node.argument && is_path(cx, node.functor, functor) && is_path(cx, node.argument, argument)) {
-    cx.world.copier.mirror(cx.world.copier.shared_application(functor, argument, cx.place.path), application);
+    cx.copier.mirror(cx.copier.shared_application(functor, argument, cx.place.path), application);
   } else {
-    cx.world.copier.apply(functor, argument, application);
+    cx.copier.apply(functor, argument, application);
   }
   emit(cx, item::Apply{application}, span);
   return application;
@@ -82,7 +78,7 @@ const Module* module_to_bind(Context& cx, syntax::ModuleId id, ModulePlace place
   if (std::holds_alternative<syntax::module::Named>(written.node) && root->kind == Module::Kind::parameter) {
     Override here(cx.place, std::move(place));
     Module* copy = new_module(cx, Module::Kind::sealed, written.span);
-    cx.world.copier.mirror(copy->implementation = bound, copy);
+    cx.copier.mirror(copy->implementation = bound, copy);
     give_own_identity(bound = copy);
   } else if (std::holds_alternative<syntax::module::Apply>(written.node)) {
     unshared(bound)->same_as = nullptr;
@@ -92,46 +88,58 @@ const Module* module_to_bind(Context& cx, syntax::ModuleId id, ModulePlace place
 
 // A module's own type, exception or module cannot be hidden, though one that it includes can.
 void reject_redeclaration(ModuleBuilder& builder, const syntax::Name& name, Components::Item item) {
-  if (std::holds_alternative<const Value*>(item) || !builder.declared.contains({item.index(), name.text}))
-    return;
+  if (as<Value>(item) || !builder.declared.contains({item.index(), name.text})) return;
   constexpr std::string_view sorts[] = {"value", "type", "exception", "module", "module type"};
   throw type_error(name.span, "there is already {} {} called `{}` in this module",
                    item.index() == 2 ? "an" : "a", sorts[item.index()], name.text);
 }
 
-void define_values(Context& cx, const syntax::item::Let& let, Span span, ModuleBuilder& builder) {
-  if (let.group.is_mutable) {
-    throw type_error(span, "`let mutable` is only for local variables").hint("at the top level, use a `ref`");
+void include_module(Context& cx, const Module* module, Span span, ModuleBuilder& builder) {
+  require_components(*module, span, "included");
+  builder.module->is_broken |= module->is_broken;
+  builder.module->has_unknown_names |= module->has_unknown_names;
+  if (module->has_unknown_names) cx.environment.open(&cx.program.unknown_module);
+  for (const Components::Entry& entry : module->components.visible()) {
+    cx.store.budget.spend(Budget::table_entry);
+    Declaration* declaration = unshared(declaration_of(entry.item));
+    if (builder.owner() && declaration->owner == module) declaration->owner = builder.module;
+    reject_redeclaration(builder, {entry.name, span}, entry.item);
+    builder.module->components.add(entry.name, entry.item);
+    cx.environment.bind_component(entry);
   }
+}
+
+Value* declare_external(Context& cx, const syntax::item::External& external,
+                        const syntax::Attributes& attributes) {
+  Value* value = declare_value(cx, external.name, external.type, attributes);
+  if (value->external_arity == 0 && !external.symbols[0].starts_with('%'))
+    throw type_error(cx[external.type].span, "an `external` must be a function");
+  check_external(cx, *value);
+  value->symbols = external.symbols;
+  if (!cx.unit.is_library) value->symbols[0] = primitive_name(cx.store, value->symbols[0], value->type);
+  return value;
+}
+
+void define_values(Context& cx, const syntax::BindingGroup& group, Span span, ModuleBuilder& builder) {
+  if (group.is_mutable)
+    throw type_error(span, "`let mutable` is only for local variables").hint("at the top level, use a `ref`");
   PatternVariables variables;
-  emit(cx, item::Let{bind_group(cx, let.group, false, variables)}, span);
+  emit(cx, item::Let{bind_group(cx, group, false, variables)}, span);
   for (Value* value : variables.values) {
-    value->path = cx.place.path.substr(cx.unit_path.size());
+    value->path = cx.path_in_file();
     add_component(cx, builder, {value->name, value->span}, value);
   }
 }
 
-void structure_item(Context& cx, const syntax::Item& item, ModuleBuilder& builder) {
-  if (common_item(cx, item, builder, nullptr)) return;
-  if (auto* definition = std::get_if<syntax::item::Module>(&item.node)) {
-    Within named(cx, definition->name.text);
-    ModulePlace place = cx.place.inside(definition->name.text);
-    return add_component(cx, builder, definition->name,
-                         module_to_bind(cx, definition->module, std::move(place)));
-  }
-  if (auto* inclusion = std::get_if<syntax::item::Include>(&item.node)) {
-    return include_module(cx, module_to_bind(cx, inclusion->module, {cx.place.path}),
-                          cx[inclusion->module].span, builder);
-  }
+// A `let` or an expression.
+void check_code(Context& cx, const syntax::Item& item, ModuleBuilder& builder) {
   // A named type variable means one type throughout an item, so only the item can generalise it.
   Override variables(cx.type_variables, {.level = cx.level + 1});
   Override outside(cx.body, {.depth = cx.body.depth + 1});
   if (auto* let = std::get_if<syntax::item::Let>(&item.node))
-    return define_values(cx, *let, item.span, builder);
-  auto* evaluate = std::get_if<syntax::item::Evaluate>(&item.node);
-  require(evaluate != nullptr, "a structure holds an item of a signature");
+    return define_values(cx, let->group, item.span, builder);
   Override inner(cx.level, cx.level + 1);
-  emit(cx, item::Evaluate{infer(cx, evaluate->value)}, item.span);
+  emit(cx, item::Evaluate{infer(cx, std::get<syntax::item::Evaluate>(item.node).value)}, item.span);
 }
 
 // Tells lowering what a signature's `val` says of a value. What it promises of a functor's result is promised
@@ -145,8 +153,8 @@ void promise(Context& cx, const Value* value, const Value* declaration, Span spa
   if (!value) {
     if (is_promised || !has_attribute(declaration->attributes, "zero_alloc")) return;
     throw Rejection(Code::unsupported, span,
-                    fmt::format("the promise on `{}` cannot be checked, as this functor's body is hidden",
-                                declaration->name))
+                    "the promise on `{}` cannot be checked, as this functor's body is hidden",
+                    declaration->name)
         .hint("make the promise in the signature that hides it")
         .note(declaration->span, "promised here");
   }
@@ -164,10 +172,7 @@ ModulePlace ModulePlace::inside(std::string_view name) const {
 }
 
 Module* new_module(Context& cx, Module::Kind kind, Span span) {
-  auto* module = cx.store.make<Module>();
-  module->kind = kind;
-  module->span = span;
-  module->scope = cx.scope;
+  auto* module = cx.store.make(Module{{.span = span, .scope = cx.scope}, kind});
   module->path = cx.place.path;
   module->level = declaration_level(cx);
   return module;
@@ -183,7 +188,7 @@ Expr* check(Context& cx, const syntax::expr::LetItem& node, Span span, const Exp
     Override target(cx.items, &let.items);
     Override nowhere(cx.place, {cx.place.path});
     ModuleBuilder builder{cx.store.make<Module>()};
-    structure_item(cx, cx[node.item], builder);
+    check_item(cx, cx[node.item], builder);
   }
   Expr* body = check(cx, node.body, expected);
   let.body = body;
@@ -201,7 +206,9 @@ const Module* check_module(Context& cx, syntax::ModuleId id, ModulePlace place) 
         return cx.used_modules.emplace_back(find_module(cx, node.path));
       },
       [&](const syntax::module::Unpack& node) { return unpack(cx, node.value, span); },
-      [&](const syntax::module::Structure& node) { return check_structure(cx, node.items, span); },
+      [&](const syntax::module::Structure& node) -> const Module* {
+        return check_items(cx, node.items, Module::Kind::definition, span);
+      },
       [&](const syntax::module::Functor& node) { return check_functor(cx, node, span); },
       [&](const syntax::module::Apply& node) { return check_application(cx, node, span); },
       [&](const syntax::module::Sealed& node) {
@@ -211,10 +218,10 @@ const Module* check_module(Context& cx, syntax::ModuleId id, ModulePlace place) 
       });
 }
 
-const Module* check_structure(Context& cx, const std::vector<syntax::ItemId>& items, Span span) {
+Module* check_items(Context& cx, const std::vector<syntax::ItemId>& items, Module::Kind kind, Span span) {
   Environment::Block block(cx.environment);
-  ModuleBuilder builder{new_module(cx, Module::Kind::definition, span)};
-  check_items(cx, items, builder, structure_item);
+  ModuleBuilder builder{new_module(cx, kind, span)};
+  for (syntax::ItemId id : items) check_or_recover(cx, cx[id], builder);
   builder.module->level = declaration_level(cx);
   return builder.module;
 }
@@ -225,61 +232,68 @@ void add_component(Context& cx, ModuleBuilder& builder, const syntax::Name& name
   if (is_substitution) return cx.environment.bind_component({name.text, item});
   reject_redeclaration(builder, name, item);
   if (!std::holds_alternative<const Value*>(item)) builder.declared.emplace(item.index(), name.text);
-  if (auto* inner = std::get_if<const Module*>(&item)) builder.module->is_broken |= (*inner)->is_broken;
+  if (auto* inner = as<Module>(item)) builder.module->is_broken |= inner->is_broken;
   std::visit([&](auto* added) { note_reference(cx, name.span, added); }, item);
   builder.module->components.add(name.text, item);
   cx.environment.bind_component({name.text, item});
 }
 
-void include_module(Context& cx, const Module* module, Span span, ModuleBuilder& builder) {
-  require_components(*module, span, "included");
-  builder.module->is_broken |= module->is_broken;
-  builder.module->has_unknown_names |= module->has_unknown_names;
-  if (module->has_unknown_names) cx.environment.open(&cx.world.unknown_module);
-  for (const Components::Entry& entry : module->components.visible()) {
-    cx.store.budget.spend(Budget::table_entry);
-    reject_redeclaration(builder, {entry.name, span}, entry.item);
-    builder.module->components.add(entry.name, entry.item);
-    cx.environment.bind_component(entry);
-  }
-}
-
-// The items that structures and signatures share. `owner` is the signature, or null in a structure.
-bool common_item(Context& cx, const syntax::Item& item, ModuleBuilder& builder, const Module* owner) {
+// The grammar keeps the items of structures and of signatures apart.
+void check_item(Context& cx, const syntax::Item& item, ModuleBuilder& builder) {
+  namespace written = syntax::item;
   cx.trail.span = item.span;
-  if (auto* external = std::get_if<syntax::item::External>(&item.node)) {
-    Value* value = declare_value(cx, external->name, external->type, item.attributes);
-    if (value->external_arity == 0 && !external->symbols[0].starts_with('%')) {
-      throw type_error(cx[external->type].span, "an `external` must be a function");
-    }
-    check_external(cx, *value);
-    value->symbols = external->symbols;
-    if (!cx.unit.is_library) value->symbols[0] = primitive_name(cx.store, value->symbols[0], value->type);
-    value->owner = owner;
-    add_component(cx, builder, external->name, value);
-  } else if (auto* types = std::get_if<syntax::item::Types>(&item.node)) {
-    for (const TypeConstructor* type : declare_types(cx, *types, owner)) {
-      add_component(cx, builder, {type->name, type->span}, type, type->is_removed);
-      if (cx.place.declared) identify_with_declaration(cx, *type);
-    }
-  } else if (auto* group = std::get_if<syntax::item::RecursiveModules>(&item.node)) {
-    check_recursive_modules(cx, *group, builder, owner);
-  } else if (auto* exception = std::get_if<syntax::item::Exception>(&item.node)) {
-    Constructor* constructor = declare_exception(cx, exception->declaration, owner);
-    constructor->owner = owner;
-    if (!owner && !constructor->same_as) emit(cx, item::Exception{constructor}, item.span);
-    add_component(cx, builder, exception->declaration.constructor.name, constructor);
-  } else if (auto* named = std::get_if<syntax::item::ModuleType>(&item.node)) {
-    add_component(cx, builder, named->name, declare_module_type(cx, *named, owner), named->is_substitution);
-  } else if (auto* open = std::get_if<syntax::item::Open>(&item.node)) {
-    const Module* opened = check_module(cx, open->module, {cx.place.path});
-    if (cx.as<syntax::module::Named>(open->module)) cx.used_modules.pop_back();
-    require_components(*opened, cx[open->module].span, "opened");
-    cx.environment.open(opened);
-  } else if (!std::holds_alternative<syntax::item::FloatingAttribute>(item.node)) {
-    return method_item(cx, item, builder, owner);
-  }
-  return true;
+  const Module* owner = builder.owner();
+  auto add_new = [&](auto* declared) {
+    declared->owner = owner;
+    add_component(cx, builder, {declared->name, declared->span}, declared);
+  };
+  match(
+      item.node, [&](const written::Let&) { check_code(cx, item, builder); },
+      [&](const written::Evaluate&) { check_code(cx, item, builder); },
+      [&](const written::Value& node) { add_new(declare_value(cx, node.name, node.type, item.attributes)); },
+      [&](const written::External& node) { add_new(declare_external(cx, node, item.attributes)); },
+      [&](const written::Types& node) {
+        for (const TypeConstructor* type : declare_types(cx, node, owner)) {
+          add_component(cx, builder, {type->name, type->span}, type, type->is_removed);
+          if (cx.place.declared) identify_with_declaration(cx, *type);
+        }
+      },
+      [&](const written::Exception& node) {
+        Constructor* constructor = declare_exception(cx, node, owner);
+        if (!owner && !constructor->same_as) emit(cx, item::Exception{constructor}, item.span);
+        add_new(constructor);
+      },
+      [&](const written::Module& node) {
+        Within named(cx, node.name.text);
+        add_component(cx, builder, node.name,
+                      module_to_bind(cx, node.module, cx.place.inside(node.name.text)));
+      },
+      [&](const written::ModuleDeclaration& node) {
+        if (auto* alias = cx.as<syntax::module_type::Alias>(node.type))
+          return add_component(cx, builder, node.name, find_module(cx, alias->module), node.is_substitution);
+        Module* module = check_module_type(cx, node.type, cx.place.inside(node.name.text).path);
+        declare(cx, *module, node.name);
+        add_new(module);
+      },
+      [&](const written::RecursiveModules& node) { check_recursive_modules(cx, node, builder); },
+      [&](const written::ModuleType& node) {
+        add_component(cx, builder, node.name, declare_module_type(cx, node, owner), node.is_substitution);
+      },
+      [&](const written::Open& node) {
+        const Module* opened = check_module(cx, node.module, {cx.place.path});
+        if (cx.as<syntax::module::Named>(node.module)) cx.used_modules.pop_back();
+        require_components(*opened, cx[node.module].span, "opened");
+        cx.environment.open(opened);
+      },
+      [&](const written::Include& node) {
+        include_module(cx, module_to_bind(cx, node.module, {cx.place.path}), cx[node.module].span, builder);
+      },
+      [&](const written::IncludeSignature& node) {
+        include_module(cx, check_module_type(cx, node.type, cx.place.path), item.span, builder);
+      },
+      [&](const auto&) {
+        if (holds<written::Method, written::VirtualMethod>(item.node)) check_method(cx, item, builder);
+      });
 }
 
 void check_functor_argument(Context& cx, const Module* functor, const Module* argument, Span span) {
@@ -302,11 +316,10 @@ const Module* seal(Context& cx, const Module* implementation, Module* signature,
 
 void make_definition(const Module* view) {
   for (const auto& [name, item] : view->components.visible()) {
-    const Declaration* declared = std::visit([](const Declaration* each) { return each; }, item);
-    if (declared->owner != view || std::holds_alternative<const ModuleType*>(item)) continue;
-    if (auto* inner = std::get_if<const Module*>(&item)) make_definition(*inner);
-    if (auto* value = std::get_if<const Value*>(&item); value && (*value)->symbols.empty())
-      unshared(*value)->external_arity = 0;
+    const Declaration* declared = declaration_of(item);
+    if (declared->owner != view || as<ModuleType>(item)) continue;
+    if (auto* inner = as<Module>(item)) make_definition(inner);
+    if (auto* value = as<Value>(item); value && value->symbols.empty()) unshared(value)->external_arity = 0;
     unshared(declared)->owner = nullptr;
   }
   unshared(view)->kind = Module::Kind::definition;
@@ -318,7 +331,7 @@ void match_module(Context& cx, const Module* actual, const Module* signature, Sp
   auto on_value = [&](const Value* value, const Value* declaration) {
     promise(cx, value, declaration, span);
   };
-  match_signature(cx.world.copier, actual, signature, {span, std::move(subject), printer(cx), on_value});
+  match_signature(cx.copier, actual, signature, {span, std::move(subject), printer(cx), on_value});
 }
 
 }  // namespace miser::typing

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "support/cases.h"
-
 namespace miser::typing {
 namespace {
 
@@ -27,9 +25,9 @@ const Module* identity(const Module* module) {
 void give_own_identity(const Module* mirror) {
   const Module* source = std::exchange(unshared(mirror)->same_as, nullptr);
   for (const auto& [name, item] : mirror->components.visible()) {
-    auto* inner = std::get_if<const Module*>(&item);
-    if (inner && declares(source, name, source->components.find<Module>(name)) && (*inner)->same_as)
-      give_own_identity(*inner);
+    auto* inner = as<Module>(item);
+    if (inner && declares(source, name, source->components.find<Module>(name)) && inner->same_as)
+      give_own_identity(inner);
   }
 }
 
@@ -72,12 +70,6 @@ void ModuleCopier::mirror(const Module* source, Module* target) {
   target->same_as = source;
 }
 
-void ModuleCopier::type_of(const Module* source, const Scope* binder, bool renews, Module* target) {
-  Substitution substitution(*this);
-  if (renews) substitution.renew(source);
-  substitution.copy(source, binder, target);
-}
-
 void ModuleCopier::forward_applications() {
   store_.budget.spend(in_order_.size());
   for (size_t i = 0; i < in_order_.size(); ++i) {
@@ -89,50 +81,43 @@ void ModuleCopier::forward_applications() {
 
 void ModuleCopier::forward_types(const Module* declared, const Module* replacement) {
   unshared(declared)->same_as = replacement;
-  for (const auto& [name, item] : declared->components.visible()) {
-    if (auto* type = std::get_if<const TypeConstructor*>(&item); type && (*type)->owner == declared) {
-      unshared(*type)->manifest =
-          store_.apply(replacement->components.find<TypeConstructor>(name), (*type)->parameters);
-      unshared(*type)->is_removed = true;
-    } else if (auto* module = std::get_if<const Module*>(&item);
-               module && declares(declared, name, *module)) {
-      forward_types(*module, replacement->components.find<Module>(name));
-    }
-  }
+  for_each_declared(
+      declared, replacement, [](Module& inner, const Module* found) { inner.same_as = found; },
+      [&](TypeConstructor& type, const TypeConstructor* found) {
+        type.manifest = store_.apply(found, type.parameters);
+        type.is_removed = true;
+      });
 }
 
 void Substitution::realise(const Module* signature, const Module* actual) {
   modules_[signature] = identity(actual);
-  for (const auto& [name, item] : signature->components.visible()) {
-    if (auto* type = std::get_if<const TypeConstructor*>(&item); type && (*type)->owner == signature) {
-      if (auto* found = actual->components.find<TypeConstructor>(name)) constructors_[*type] = found;
-    } else if (auto* module = std::get_if<const Module*>(&item);
-               module && declares(signature, name, *module)) {
-      if (auto* found = actual->components.find<Module>(name)) realise(*module, found);
-    } else if (auto* named = std::get_if<const ModuleType*>(&item); named && (*named)->owner == signature) {
-      if (auto* found = actual->components.find<ModuleType>(name)) abstract_types_[*named] = found;
-    }
-  }
+  for_each_declared(
+      signature, actual,
+      [&](TypeConstructor& type, const TypeConstructor* found) {
+        if (found) constructors_[&type] = found;
+      },
+      [&](Module& inner, const Module* found) {
+        if (found) modules_[&inner] = identity(found);
+      },
+      [&](ModuleType& type, const ModuleType* found) {
+        if (found) abstract_types_[&type] = found;
+      });
 }
 
 void Substitution::renew(const Module* module) {
   if (!renewed_.insert(module).second) return;
-  for (const Components::Entry& entry : module->components.visible()) {
-    match(
-        entry.item,
-        [&](const TypeConstructor* type) {
-          if (type->path == module->path && !is_shared(type)) renewed_.insert(type);
-        },
-        [&](const Module* inner) {
-          if (inner->path == module->path + std::string(entry.name) + ".") renew(inner);
-        },
-        [&](const ModuleType* type) { renewed_.insert(type); }, [](const auto*) {});
+  for (const auto& [name, item] : module->components.visible()) {
+    auto* type = as<TypeConstructor>(item);
+    auto* inner = as<Module>(item);
+    if ((type && type->path == module->path && !is_shared(type)) || as<ModuleType>(item))
+      renewed_.insert(declaration_of(item));
+    if (inner && inner->path == module->path + std::string(name) + ".") renew(inner);
   }
 }
 
 Type* Substitution::operator()(Type* type) {
   type = resolved(type);
-  if (type->kind == Type::Kind::variable || type->kind == Type::Kind::rigid) return type;
+  if (is_variable(type) || type->kind == Type::Kind::rigid) return type;
   if (auto known = types_.find(type); known != types_.end()) return known->second;
   if (type->row) return store_.copy_variant(type, types_[type], [&](Type* part) { return (*this)(part); });
   auto parts = mapped(type->parts, [&](Type* part) { return (*this)(part); });
@@ -196,12 +181,9 @@ const Scope* Substitution::new_scope(const Scope* source, const Scope* parent) {
 Module* Substitution::new_module(const Module* source, std::string_view name, const Scope* scope,
                                  std::string path) {
   store_.budget.spend_bytes(path.size());
-  auto* module = store_.make<Module>();
-  module->name = name;
-  module->span = source->span;
+  auto* module = store_.make<Module>({{.name = name, .span = source->span, .scope = scope}});
   module->kind = Module::Kind::declared;
   module->is_recursive = source->is_recursive;
-  module->scope = scope;
   module->level = root_->level;
   module->path = std::move(path);
   if (is_bound(source)) modules_.try_emplace(source, module);
@@ -234,13 +216,13 @@ const TypeConstructor* Substitution::copy_unexported(const TypeConstructor* sour
 // Types may be recursive, so all have their copies before any is filled.
 void Substitution::declare_types(const Module* source, Module* target) {
   for (const auto& [name, item] : source->components.visible()) {
-    auto* type = std::get_if<const TypeConstructor*>(&item);
-    if (type && is_bound(*type) && !is_shared(*type) && !constructors_.contains(*type))
-      unfilled_types_[*type] = new_type(*type, target);
-    auto* inner = std::get_if<const Module*>(&item);
-    if (inner && (*inner)->is_recursive && is_bound(*inner) && !module_copies_.contains(*inner) &&
-        !unfilled_modules_.contains(*inner))
-      declare_types(*inner, declare_module(*inner, name, target));
+    auto* type = as<TypeConstructor>(item);
+    if (type && is_bound(type) && !is_shared(type) && !constructors_.contains(type))
+      unfilled_types_[type] = new_type(type, target);
+    auto* inner = as<Module>(item);
+    if (inner && inner->is_recursive && is_bound(inner) && !module_copies_.contains(inner) &&
+        !unfilled_modules_.contains(inner))
+      declare_types(inner, declare_module(inner, name, target));
   }
 }
 

@@ -20,15 +20,23 @@ const Module* identity(const Module* module);  // The end of its `same_as` chain
 // Makes a mirror stand for itself in `F(M).t`. Only an alias stands for another module there.
 void give_own_identity(const Module* mirror);
 
-// Whether a signature declares this module itself, rather than an alias of another.
-inline bool declares(const Module* signature, std::string_view name, const Module* module) {
-  return module->owner == signature && module->name == name;
+// Whether a signature declares this component itself, rather than an alias of another.
+inline bool declares(const Module* signature, std::string_view name, const Declaration* component) {
+  return component->owner == signature && component->name == name;
 }
 
-// A part of a module that is still being built, and that nothing else mentions.
-template <class T>
-T* unshared(const T* part) {
-  return const_cast<T*>(part);
+// Visits each component that a signature declares, at any depth, with its counterpart in `other` or null.
+// Each arm takes one sort, as a `T&` and a `const T*`.
+template <class... Arms>
+void for_each_declared(const Module* signature, const Module* other, Arms... arms) {
+  for (const Components::Entry& entry : signature->components.visible()) {
+    match(entry.item, [&]<class T>(const T* own) {
+      if (!declares(signature, entry.name, own)) return;
+      const T* counterpart = other ? other->components.find<T>(entry.name) : nullptr;
+      Cases{arms..., [](Declaration&, const Declaration*) {}}(*unshared(own), counterpart);
+      if constexpr (std::is_same_v<T, Module>) for_each_declared(own, counterpart, arms...);
+    });
+  }
 }
 
 // Each `target` below is an empty module whose scope, level and path the copies take.
@@ -44,9 +52,6 @@ class ModuleCopier {
   const Module* shared_application(const Module* functor, const Module* argument, std::string path = {});
   // The same types as `source`, but values and exceptions of its own.
   void mirror(const Module* source, Module* target);
-  // `module type of source`. What `binder` declares is new in it, and so is what `source` itself declares if
-  // `renews`.
-  void type_of(const Module* source, const Scope* binder, bool renews, Module* target);
   // For `with module`. Each type that a signature's module declares becomes a nameless abbreviation for that
   // of `replacement`. Then so does each type of `F(M)`, wherever `M` has come to stand for another module.
   void forward_types(const Module* declared, const Module* replacement);

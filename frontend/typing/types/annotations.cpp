@@ -11,7 +11,6 @@
 #include "frontend/typing/names.h"
 #include "frontend/typing/types/constraints.h"
 #include "frontend/typing/types/rows.h"
-#include "support/cases.h"
 
 namespace miser::typing {
 namespace {
@@ -21,21 +20,17 @@ Type* type_variable(Context& cx, std::string_view name, Span span) {
     return known->second;
   if (!cx.type_variables.level) {
     std::string written = name == "_" ? "_" : fmt::format("'{}", name);
-    throw Rejection(Code::unbound, span,
-                    fmt::format("the type variable `{}` is not a parameter of this declaration", written))
-        .hint(fmt::format("a type lists its variables before its name: `type {} t = ...`",
-                          name == "_" ? "'a" : written));
+    throw Rejection(Code::unbound, span, "the type variable `{}` is not a parameter of this declaration",
+                    written)
+        .hint("a type lists its variables before its name: `type {} t = ...`", name == "_" ? "'a" : written);
   }
   if (name == "_") return cx.store.variable(std::max(cx.level, *cx.type_variables.level));
   return cx.type_variables.named[name] = cx.store.variable(*cx.type_variables.level, name);
 }
 
 Type* applied_type(Context& cx, const syntax::type::Apply& apply, Span span) {
-  if (mentions_unread_module(cx, apply.path)) {
-    std::vector<Type*> arguments =
-        mapped(apply.arguments, [&](auto argument) { return annotation(cx, argument); });
-    return cx.store.apply(cx.types.package, {cx.store.tuple(std::move(arguments))});
-  }
+  if (mentions_unread_module(cx, apply.path))
+    return cx.store.apply(cx.types.package, {cx.store.tuple(annotations(cx, apply.arguments))});
   const TypeConstructor* constructor = find<TypeConstructor>(cx, apply.path);
   if (constructor->is_dispatch_only) throw misplaced_dispatch_type(cx, span);
   std::vector<syntax::TypeId> written = apply.arguments;
@@ -50,14 +45,12 @@ Type* applied_type(Context& cx, const syntax::type::Apply& apply, Span span) {
         type_error(span, "the type `{}` takes {}, but is given {}", to_string(apply.path),
                    counted(arity, "argument"), written.empty() ? "none" : std::to_string(written.size()));
     if (arity > 0) {
-      rejection.hint(
-          fmt::format("they go before its name, as in `{}`", printer(cx).type(instance_of(cx, constructor))));
+      rejection.hint("they go before its name, as in `{}`", printer(cx).type(instance_of(cx, constructor)));
     }
     throw rejection;
   }
   if (constructor->is_removed && arity == 0) return constructor->manifest;
-  Type* type = apply_as_written(
-      cx, *constructor, mapped(written, [&](auto argument) { return annotation(cx, argument); }), span);
+  Type* type = apply_as_written(cx, *constructor, annotations(cx, written), span);
   if (!regions.empty()) type->name = regions;
   return type;
 }
@@ -72,7 +65,7 @@ Type* conjunction(Context& cx, const syntax::type::RowField& field) {
   auto* also_constant = cx.as<syntax::type::Borrow>(field.type);
   Type* payload = annotation(cx, also_constant ? also_constant->target : field.type);
   bool agree = !also_constant;
-  for (Type* other : mapped(field.conjuncts, [&](auto each) { return annotation(cx, each); }))
+  for (Type* other : annotations(cx, field.conjuncts))
     agree = agree && resembles(cx.store, payload, other) && !unify(cx.store, payload, other);
   return agree ? payload : nullptr;
 }
@@ -130,9 +123,9 @@ Type* aliased_type(Context& cx, const syntax::type::Alias& alias, Span span) {
   Type* variable = known =
       known ? known : cx.store.variable(cx.type_variables.level.value_or(generic_level), name);
   Type* aliased = annotation(cx, alias.type);
-  if (Type* variant = cx.store.expand(aliased);
-      variant->row && cx.as<syntax::type::Variant>(alias.type) && is_flexible(*variant) &&
-      resolved(variable)->kind == Type::Kind::variable && resolved(variable)->level == generic_level) {
+  if (Type* variant = cx.store.expand(aliased); variant->row && cx.as<syntax::type::Variant>(alias.type) &&
+                                                is_flexible(*variant) && is_variable(resolved(variable)) &&
+                                                resolved(variable)->level == generic_level) {
     variant->level = variant->parts.back()->level = generic_level;
   }
   if (is_new && resolved(aliased)->level == generic_level) variable->level = generic_level;
@@ -147,13 +140,11 @@ Type* approximate(Context& cx, syntax::TypeId id) {
   return match(
       cx[id].node,
       [&](const syntax::type::Arrow& arrow) {
-        bool is_optional = arrow.label.kind == Label::Kind::optional;
         Type* result = approximate(cx, arrow.result);
         if (count_borrows(cx, result) > 0 ||
             (cx.store.has_borrows && count_borrows(cx, each(arrow.parameter)) > 1))
           return fresh(cx);  // The arrow could have regions.
-        return cx.store.arrow(arrow.label, is_optional ? instance_of(cx, cx.types.option) : fresh(cx),
-                              result);
+        return cx.store.arrow(arrow.label, fresh_parameter(cx, arrow.label), result);
       },
       [&](const syntax::type::Borrow& borrow) {
         return borrow.is_function ? each(borrow.target)
@@ -179,15 +170,12 @@ Type* written_type(Context& cx, syntax::TypeId id) {
       [&](const syntax::type::Apply& apply) { return applied_type(cx, apply, type.span); },
       [&](const syntax::type::Arrow& arrow) {
         Type* parameter = annotation(cx, arrow.parameter);
-        if (arrow.label.kind == Label::Kind::optional)
-          parameter = cx.store.apply(cx.types.option, {parameter});
+        if (arrow.label.is_optional()) parameter = cx.store.apply(cx.types.option, {parameter});
         // The arrows of `a -> b -> c` are one function type, whose regions annotation() declares.
         auto* read = cx.as<syntax::type::Arrow>(arrow.result) ? written_type : annotation;
         return cx.store.arrow(arrow.label, parameter, read(cx, arrow.result));
       },
-      [&](const syntax::type::Tuple& tuple) {
-        return cx.store.tuple(mapped(tuple.items, [&](auto item) { return annotation(cx, item); }));
-      },
+      [&](const syntax::type::Tuple& tuple) { return cx.store.tuple(annotations(cx, tuple.items)); },
       [&](const syntax::type::Alias& alias) { return aliased_type(cx, alias, type.span); },
       [&](const syntax::type::Variant& variant) { return variant_type(cx, variant, type.span); },
       [&](const syntax::type::Package& package) { return package_type(cx, package.type); },
@@ -221,8 +209,7 @@ Type* annotation(Context& cx, syntax::TypeId id) {
 
 // The `a` of `(type a)` has a name only in the source: the types that mention it hold `meaning` itself.
 const TypeConstructor* bind_local_type(Context& cx, const syntax::Name& name, Type* meaning) {
-  auto* type = cx.store.make<TypeConstructor>();
-  declare(cx, *type, name);
+  auto* type = declare<TypeConstructor>(cx, name);
   type->manifest = meaning;
   type->is_removed = true;
   cx.environment.bind(name.text, type);
@@ -245,8 +232,8 @@ Scheme written_scheme(Context& cx, syntax::TypeId id) {
   }
   auto outer = cx.type_variables.named;
   scheme.body = annotation(cx, poly->body);
-  if (cx.type_variables.level !=
-      generic_level) {  // A name for a part that is quantified ends with the scheme.
+  // A name for a part that is quantified ends with the scheme.
+  if (cx.type_variables.level != generic_level) {
     std::erase_if(cx.type_variables.named, [&](const auto& entry) {
       return !outer.contains(entry.first) && resolved(entry.second)->level == generic_level;
     });
@@ -282,8 +269,7 @@ Type* approximate(Context& cx, syntax::ExprId id) {
           auto* annotated = cx.as<syntax::pattern::Annotated>(each->pattern);
           Type* parameter = annotated ? approximate(cx, annotated->type) : fresh(cx);
           if (each->default_value) parameter = cx.store.apply(cx.types.option, {parameter});
-          if (each->label.kind == Label::Kind::optional &&
-              cx.store.expand(parameter)->constructor != cx.types.option)
+          if (each->label.is_optional() && cx.store.expand(parameter)->constructor != cx.types.option)
             parameter = instance_of(cx, cx.types.option);
           type = cx.store.arrow(each->label, parameter, type);
         }

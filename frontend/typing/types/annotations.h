@@ -11,6 +11,12 @@ struct Scheme {  // `'a 'b. body`
 };
 
 Type* annotation(Context& cx, syntax::TypeId id);
+inline std::vector<Type*> annotations(Context& cx, const std::vector<syntax::TypeId>& ids) {
+  return mapped(ids, [&](syntax::TypeId id) { return annotation(cx, id); });
+}
+inline Expected as_annotated(Context& cx, syntax::TypeId id) {
+  return {annotation(cx, id), Reason::annotation, cx[id].span};
+}
 const TypeConstructor* bind_local_type(Context& cx, const syntax::Name& name, Type* meaning);
 Scheme written_scheme(Context& cx, syntax::TypeId id);
 Type* approximate(Context& cx, syntax::ExprId id);

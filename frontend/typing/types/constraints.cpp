@@ -1,7 +1,6 @@
 #include "frontend/typing/types/constraints.h"
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "frontend/typing/types/annotations.h"
 
@@ -18,34 +17,28 @@ void solve(Context& cx, const TypeConstructor& type, const std::vector<Type*>& u
   for (size_t i = 0; i < written.size(); ++i) {
     if (!unify(cx.store, cx.store.substitute(type.constrained[i], type.parameters, unknown), written[i]))
       continue;
-    Printer types = printer(cx);
-    std::string given = types.type(written[i]);
+    auto [given, wanted] = printer(cx).types(written[i], type.constrained[i]);
     throw type_error(span, "`{}` cannot be applied to `{}`: it is constrained to `{}`", type.name, given,
-                     types.type(type.constrained[i]))
+                     wanted)
         .note(type.span, "declared here");
   }
 }
 
-struct UseSearch {
-  const std::vector<TypeConstructor*>& wanted;
-  std::vector<Type*> uses;
-  std::unordered_set<Type*> seen;
-
-  void search(Type* type) {
-    if (!type || !seen.insert(type = resolved(type)).second) return;
-    if (std::ranges::count(wanted, type->constructor) > 0) uses.push_back(type);
-    for (Type* part : type->parts) search(part);
-  }
-  void search(const TypeConstructor& type) {
-    for (Type* each : {type.manifest, type.private_manifest}) search(each);
-    for (Type* parameter : type.parameters) search(parameter);
-    for (const Field* field : type.fields) search(field->type);
-    for (const Constructor* constructor : type.constructors) {
-      search(constructor->result);
-      for (Type* argument : constructor->arguments) search(argument);
+// Every node of the group's definitions.
+std::vector<Type*> nodes_in(const std::vector<TypeConstructor*>& group) {
+  std::vector<Type*> parts;
+  for (const TypeConstructor* type : group) {
+    parts.insert(parts.end(), {type->manifest, type->private_manifest});
+    for (Type* parameter : type->parameters) parts.push_back(parameter);
+    for (const Field* field : type->fields) parts.push_back(field->type);
+    for (const Constructor* constructor : type->constructors) {
+      parts.push_back(constructor->result);
+      for (Type* argument : constructor->arguments) parts.push_back(argument);
     }
   }
-};
+  std::erase(parts, nullptr);
+  return nodes_of(parts);
+}
 
 void take_real_parameters(Context& cx, TypeConstructor& type) {
   type.constrained = type.parameters;
@@ -80,18 +73,18 @@ void settle_constraints(Context& cx, const std::vector<TypeConstructor*>& group)
   std::vector<TypeConstructor*> constrained = group;
   std::erase_if(constrained, [](auto* type) { return are_distinct_variables(type->parameters); });
   if (constrained.empty()) return;
-  UseSearch search{constrained};
-  for (const TypeConstructor* type : group) search.search(*type);
+  std::vector<Type*> uses = nodes_in(group);
+  std::erase_if(uses, [&](Type* node) { return std::ranges::count(constrained, node->constructor) == 0; });
   for (TypeConstructor* type : constrained) take_real_parameters(cx, *type);
 
   // Unification expands abbreviations, so every use has its new arity before any is solved.
-  auto written = mapped(search.uses, [&](Type* use) {
+  auto written = mapped(uses, [&](Type* use) {
     use->level = generic_level;
     return std::exchange(use->parts, unknown_arguments(cx, *use->constructor));
   });
   for (size_t i = 0; i < written.size(); ++i) {
-    const TypeConstructor& type = *search.uses[i]->constructor;
-    solve(cx, type, search.uses[i]->parts, written[i], type.span);
+    const TypeConstructor& type = *uses[i]->constructor;
+    solve(cx, type, uses[i]->parts, written[i], type.span);
   }
   for (TypeConstructor* type : group) {
     if (!are_distinct_variables(type->parameters))

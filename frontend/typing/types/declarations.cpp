@@ -13,8 +13,6 @@
 #include "frontend/typing/names.h"
 #include "frontend/typing/types/annotations.h"
 #include "frontend/typing/types/constraints.h"
-#include "frontend/typing/types/ocaml_layout.h"
-#include "frontend/typing/types/predefined.h"
 #include "frontend/typing/types/rows.h"
 #include "frontend/typing/types/variance.h"
 
@@ -35,40 +33,36 @@ void reject_repeats(const std::vector<Named>& all, std::string_view sort, Span w
 
 // Finds an abbreviation that could be expanded for ever, by depth-first search through manifests. Those of
 // types below `from_level` are known to end.
-class CycleFinder {
- public:
-  explicit CycleFinder(Level from_level) : from_level_(from_level) {}
+struct CycleFinder {
+  Level from_level;
+  std::unordered_set<const TypeConstructor*> done, started;
+  std::unordered_set<const Type*> done_parts;  // With `as`, even a written type shares parts.
 
   bool reaches_cycle(const TypeConstructor* type) {
     Type* meaning = type->manifest ? type->manifest : type->private_manifest;
-    if (!meaning || type->level < from_level_ || finished_.contains(type)) return false;
-    if (!started_.insert(type).second || reaches_cycle(meaning)) return true;
-    finished_.insert(type);
+    if (!meaning || type->level < from_level || done.contains(type)) return false;
+    if (!started.insert(type).second || reaches_cycle(meaning)) return true;
+    done.insert(type);
     return false;
   }
 
- private:
   bool reaches_cycle(Type* type) {
     type = resolved(type);
-    if (type->row || finished_parts_.contains(type)) return false;
+    if (type->row || done_parts.contains(type)) return false;
     if (type->constructor && reaches_cycle(type->constructor)) return true;
     for (size_t i = 0; i < type->parts.size(); ++i) {
       if (!(type->constructor && guards(*type->constructor, i)) && reaches_cycle(type->parts[i])) return true;
     }
-    finished_parts_.insert(type);
+    done_parts.insert(type);
     return false;
   }
-
-  Level from_level_;
-  std::unordered_set<const TypeConstructor*> finished_, started_;
-  std::unordered_set<const Type*> finished_parts_;  // With `as`, even a written type shares parts.
 };
 
 void check_variance_marks(const TypeConstructor& type, const syntax::TypeDeclaration& declaration) {
   for (size_t i = 0; type.constrained.empty() && i < type.variances.size(); ++i) {
     const syntax::TypeParameter& parameter = declaration.parameters[i];
     Variance allowed = variance_of(parameter.variance);
-    if (type.variances[i].positive > allowed.positive || type.variances[i].negative > allowed.negative) {
+    if (type.variances[i].exceeds(allowed)) {
       throw type_error(declaration.span, "`'{}` is marked {}, but `{}` does not use it that way",
                        parameter.name.text, allowed.positive ? "covariant" : "contravariant", type.name);
     }
@@ -94,8 +88,7 @@ void define_fields(Context& cx, TypeConstructor& record,
 TypeConstructor* declare_inline_record(Context& cx, const syntax::ConstructorDeclaration& declaration,
                                        Constructor& constructor) {
   const TypeConstructor& type = *constructor.type;
-  auto* record = cx.store.make<TypeConstructor>();
-  declare(cx, *record, declaration.name);
+  auto* record = declare<TypeConstructor>(cx, declaration.name);
   record->path = fmt::format("{}{}.", type.path, type.name);
   record->inline_of = &constructor;
   record->is_owned = type.is_owned;
@@ -108,14 +101,12 @@ TypeConstructor* declare_inline_record(Context& cx, const syntax::ConstructorDec
 // `C : a -> t` has variables of its own. They are further parameters of its inline record.
 Constructor* declare_constructor(Context& cx, const syntax::ConstructorDeclaration& declaration,
                                  const TypeConstructor& type) {
-  auto* constructor = cx.store.make<Constructor>();
-  declare(cx, *constructor, declaration.name, declaration.attributes);
+  auto* constructor = declare<Constructor>(cx, declaration.name, declaration.attributes);
   constructor->type = &type;
   constructor->is_private = type.is_private;
   Override variables(cx.type_variables,
                      declaration.result ? TypeVariables{.level = generic_level} : cx.type_variables);
-  constructor->arguments =
-      mapped(declaration.arguments, [&](auto argument) { return annotation(cx, argument); });
+  constructor->arguments = annotations(cx, declaration.arguments);
   TypeConstructor* record =
       declaration.fields.empty() ? nullptr : declare_inline_record(cx, declaration, *constructor);
   if (declaration.result) {
@@ -147,9 +138,8 @@ void reject_free_rows(Context& cx, const TypeConstructor& type) {
     for (Type* variable : part ? generic_variables(cx.store, part) : std::vector<Type*>()) {
       if (std::ranges::count(type.parameters, variable) + std::ranges::count(quantified, variable) > 0)
         continue;
-      throw Rejection(Code::unbound, type.span,
-                      fmt::format("`{}` has a row variable that is not a parameter of `{}`",
-                                  printer(cx).type(part), type.name))
+      throw Rejection(Code::unbound, type.span, "`{}` has a row variable that is not a parameter of `{}`",
+                      printer(cx).type(part), type.name)
           .hint("leave out the `<` or `>`, or make the type a parameter: `type 'a t = [> ... ] as 'a`");
     }
   };
@@ -177,16 +167,15 @@ void define_type(Context& cx, TypeConstructor& type, const syntax::TypeDeclarati
   if (declaration.manifest)
     (is_hidden ? type.private_manifest : type.manifest) = annotation(cx, declaration.manifest);
   if (is_hidden) tie_private_row(cx, type);
-  if (declaration.kind == extensible) type.kind = TypeConstructor::Kind::extensible;
+  type.kind = declaration.kind;
   if (declaration.kind == record) define_fields(cx, type, declaration.fields);
   if (declaration.kind != variant) return;
-  type.kind = TypeConstructor::Kind::variant;
   reject_repeats(declaration.constructors, "constructor", declaration.span);
   for (const syntax::ConstructorDeclaration& constructor : declaration.constructors) {
     Constructor& declared = *declare_constructor(cx, constructor, type);
     if (declared.result && resolved(declared.result)->constructor != &type)
       throw wrong_result(cx, declared, type);
-    add_constructor(type, declared);
+    type.add_constructor(declared);
   }
   cx.store.has_impossible_cases |= type.constructors.empty();
 }
@@ -197,7 +186,7 @@ const TypeConstructor& extended_type(Context& cx, const syntax::ExtendedType& wr
   Span span = written.path.span;
   if (type.kind != TypeConstructor::Kind::extensible && &type != cx.types.exn) {
     throw type_error(span, "the type `{}` is not extensible", to_string(written.path))
-        .hint(fmt::format("an extensible type is declared as `type {} = ..`", type.name));
+        .hint("an extensible type is declared as `type {} = ..`", type.name);
   }
   size_t arity = type.written_parameters().size();
   if (written.parameters.size() != arity)
@@ -210,8 +199,7 @@ Constructor* rebind_exception(Context& cx, const syntax::ExceptionDeclaration& d
                               const TypeConstructor& type) {
   const syntax::Path& path = *declaration.same_as;
   const Constructor* original = find<Constructor>(cx, path);
-  if (!original->is_exception ||
-      !is_constructor_of(cx, *original, cx.store.expand(instance_of(cx, &type))->constructor)) {
+  if (!original->is_exception || !is_constructor_of(cx, *original, expansion_of(cx, &type))) {
     throw type_error(
         path.span, "`{}` is not {}", to_string(path),
         &type == cx.types.exn ? "an exception" : fmt::format("a constructor of `{}`", type.name));
@@ -236,8 +224,8 @@ std::vector<TypeConstructor*> declare_types(Context& cx, const syntax::item::Typ
   Level level = declaration_level(cx);
   std::vector<TypeConstructor*> group;
   for (const syntax::TypeDeclaration& declaration : item.declarations) {
-    TypeConstructor* type = group.emplace_back(cx.store.make<TypeConstructor>());
-    declare(cx, *type, declaration.name, declaration.attributes);
+    TypeConstructor* type =
+        group.emplace_back(declare<TypeConstructor>(cx, declaration.name, declaration.attributes));
     type->owner = owner;
     type->path = cx.place.path;
     type->level = level;
@@ -254,7 +242,7 @@ std::vector<TypeConstructor*> declare_types(Context& cx, const syntax::item::Typ
           cx.store.variable(generic_level, parameter.name.text == "_" ? "" : parameter.name.text));
       type->variances.push_back(variance_of(parameter.variance));
     }
-    declare_hierarchy(cx, *type, declaration);
+    declare_hierarchy(*type, declaration);
     if (item.is_recursive && !type->is_removed) cx.environment.bind(type->name, type);
   }
   std::vector<TypeVariables> variables;
@@ -267,11 +255,10 @@ std::vector<TypeConstructor*> declare_types(Context& cx, const syntax::item::Typ
     Override own(cx.type_variables, std::move(variables[i]));
     define_type(cx, *group[i], item.declarations[i]);
   }
-  CycleFinder cycles(level);
+  CycleFinder cycles{level};
   for (size_t i = 0; i < group.size(); ++i) {
     if (!cycles.reaches_cycle(group[i])) continue;
-    throw type_error(item.declarations[i].span, "the abbreviation `{}` never ends: it is defined by itself",
-                     group[i]->name)
+    throw endless_type(*group[i], item.declarations[i].span)
         .hint(
             "a recursive type needs a constructor or a record; to mean an earlier type of this name, write "
             "`type nonrec`");
@@ -309,7 +296,11 @@ void tie_private_row(Context& cx, TypeConstructor& type) {
   type.private_manifest = bound;
 }
 
-bool is_cyclic(const TypeConstructor* type) { return CycleFinder(0).reaches_cycle(type); }
+Rejection endless_type(const TypeConstructor& type, Span span) {
+  return type_error(span, "the abbreviation `{}` never ends: it is defined by itself", type.name);
+}
+
+bool is_cyclic(const TypeConstructor* type) { return CycleFinder{0}.reaches_cycle(type); }
 
 // The names of a type's parameters, for `variables`.
 TypeVariables parameters_of(const std::vector<syntax::TypeParameter>& parameters,
@@ -322,17 +313,9 @@ TypeVariables parameters_of(const std::vector<syntax::TypeParameter>& parameters
   return scope;
 }
 
-// `type t = M.t = A | B` must repeat the definition of `M.t`.
 void check_reexport(Context& cx, const TypeConstructor& type, Span span) {
   if (!type.manifest || type.kind == TypeConstructor::Kind::abstract || cx.reads_recursive_signatures) return;
-  std::vector<Type*> arguments = rigid_types(cx.store, type.parameters);
-  Type* original = cx.store.expand(cx.store.substitute(type.manifest, type.parameters, arguments));
-  Substitution unchanged(cx.world.copier);
-  std::optional<std::string> reason = "it is not a variant or a record with the same parameters";
-  if (original->constructor &&
-      std::equal(original->parts.begin(), original->parts.end(), arguments.begin(), arguments.end())) {
-    reason = compare_definitions(cx.store, *original->constructor, arguments, type, unchanged);
-  }
+  std::optional<std::string> reason = why_not_reexport(cx.copier, type);
   if (!reason) return;
   throw type_error(span, "this definition does not repeat that of `{}`", printer(cx).type(type.manifest))
       .detail(*reason);
@@ -356,8 +339,7 @@ Constructor* declare_exception(Context& cx, const syntax::ExceptionDeclaration& 
   exception->is_exception = true;
   exception->is_private = extended && extended->is_private;
   exception->printed_name = cx.place.printed_path.value_or("") + std::string(exception->name);
-  if (exception->result &&
-      !is_constructor_of(cx, *exception, cx.store.expand(instance_of(cx, &type))->constructor))
+  if (exception->result && !is_constructor_of(cx, *exception, expansion_of(cx, &type)))
     throw wrong_result(cx, *exception, type);
   if (&type == cx.types.exn && exception->variables.empty()) exception->result = nullptr;
   if (&type != cx.types.exn && !exception->result) {
@@ -375,15 +357,13 @@ Constructor* declare_exception(Context& cx, const syntax::ExceptionDeclaration& 
 Value* declare_value(Context& cx, const syntax::Name& name, syntax::TypeId type,
                      const syntax::Attributes& attributes) {
   Override variables(cx.type_variables, {.level = generic_level});
-  auto* value = cx.store.make<Value>();
-  declare(cx, *value, name, attributes);
+  auto* value = declare<Value>(cx, name, attributes);
   value->type = written_scheme(cx, type).body;
   value->quantified = generic_variables(cx.store, value->type);
   declare_marks(cx, type, *value);
-  value->path = cx.place.path.substr(std::min(cx.unit_path.size(), cx.place.path.size()));
-  for (Type* rest = resolved(value->type); rest->kind == Type::Kind::arrow; rest = resolved(rest->parts[1])) {
+  value->path = cx.path_in_file();
+  for (Type* rest = resolved(value->type); is_arrow(rest); rest = resolved(rest->parts[1]))
     ++value->external_arity;
-  }
   return value;
 }
 

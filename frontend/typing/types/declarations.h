@@ -9,6 +9,7 @@ std::vector<TypeConstructor*> declare_types(Context& cx, const syntax::item::Typ
                                             const Module* owner);
 void tie_private_row(Context& cx, TypeConstructor& type);  // Sets TypeConstructor::is_private_row.
 bool is_cyclic(const TypeConstructor* type);               // Whether it is an abbreviation that never ends.
+Rejection endless_type(const TypeConstructor& type, Span span);
 TypeVariables parameters_of(const std::vector<syntax::TypeParameter>& parameters,
                             const std::vector<Type*>& variables);
 void check_reexport(Context& cx, const TypeConstructor& type, Span span);
@@ -16,5 +17,8 @@ Constructor* declare_exception(Context& cx, const syntax::ExceptionDeclaration& 
                                const Module* owner);
 Value* declare_value(Context& cx, const syntax::Name& name, syntax::TypeId type,
                      const syntax::Attributes& attributes);
+
+// ocaml_layout.cpp. Sets `is_unboxed` and `has_flat_floats` for types that have just been defined together.
+void choose_ocaml_layouts(TypeStore& store, const std::vector<TypeConstructor*>& group);
 
 }  // namespace miser::typing

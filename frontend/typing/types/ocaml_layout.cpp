@@ -1,9 +1,9 @@
-#include "frontend/typing/types/ocaml_layout.h"
-
+// The two ways in which OCaml lays out a declared type other than as a block of its fields. Miser unboxes as
+// OCaml does. Its records of floats are flat anyway, but `Hashtbl.hash` has to know which OCaml's are.
 #include <algorithm>
 #include <unordered_set>
 
-#include "frontend/attributes/read.h"
+#include "frontend/typing/types/declarations.h"
 
 namespace miser::typing {
 namespace {

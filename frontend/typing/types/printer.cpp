@@ -2,21 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <cctype>
-
+#include "frontend/syntax/print.h"
 #include "frontend/typing/environment.h"
-#include "support/cases.h"
 
 namespace miser::typing {
 namespace {
 
 constexpr size_t max_type_length = 600;  // A type with shared parts may be exponentially long.
-
-std::string value_name(std::string_view name) {
-  bool is_word = (std::isalpha(static_cast<unsigned char>(name.front())) || name.front() == '_') &&
-                 name.find_first_of("$&*+-/<=>@^|") == std::string_view::npos;
-  return is_word ? std::string(name) : fmt::format("( {} )", name);
-}
 
 // `written`, which is over the parameters of a type constructor, at one use of that.
 Type* instance_in(const Type& use, Type* written, std::deque<Type>& copies) {
@@ -33,8 +25,7 @@ Type* instance_in(const Type& use, Type* written, std::deque<Type>& copies) {
 }  // namespace
 
 std::string to_string(Label label) {
-  if (label.kind == Label::Kind::none) return "";
-  return fmt::format("{}{}", label.kind == Label::Kind::optional ? '?' : '~', label.name);
+  return label.is_none() ? "" : fmt::format("{}{}", label.is_optional() ? '?' : '~', label.name);
 }
 
 std::string Printer::type(Type* type) {
@@ -81,7 +72,7 @@ void Printer::append_all(const std::vector<Type*>& types, std::string_view separ
 
 void Printer::append_arrow(Type* type, std::string& text) {
   Type* parameter = resolved(type->parts[0]);
-  if (type->label.kind == Label::Kind::optional) {
+  if (type->label.is_optional()) {
     text += '?';
     if (parameter->parts.size() == 1) parameter = parameter->parts[0];
   }
@@ -131,7 +122,7 @@ void Printer::append(Type* type, Tightness context, std::string& text) {
   if (type->row)
     return stands_for(type) ? append(stands_for(type), context, text) : append_variant(type, text);
   bool is_borrow = type->constructor && type->constructor->is_borrow;
-  Tightness own = type->kind == Type::Kind::arrow   ? Tightness::arrow
+  Tightness own = is_arrow(type)                    ? Tightness::arrow
                   : type->kind == Type::Kind::tuple ? Tightness::tuple
                   : is_borrow                       ? Tightness::borrow
                                                     : Tightness::atom;
@@ -167,11 +158,11 @@ void Printer::append(Type* type, Tightness context, std::string& text) {
 }
 
 std::string Printer::value(const Value& value) {
-  if (value.is_generic) return fmt::format("method virtual {}", value_name(value.name));
+  if (value.is_generic) return fmt::format("method virtual {}", syntax::print_name(value.name));
   marks_weak_variables_ = true;
   variable_names_.clear();
   taken_names_.clear();
-  std::string text = fmt::format("val {} : {}", value_name(value.name), type(value.type));
+  std::string text = fmt::format("val {} : {}", syntax::print_name(value.name), type(value.type));
   marks_weak_variables_ = false;
   return text;
 }

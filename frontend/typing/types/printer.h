@@ -21,6 +21,9 @@ class Printer {
       : unit_path_(std::move(unit_path)), environment_(environment) {}
 
   std::string type(Type* type);
+  std::pair<std::string, std::string> types(Type* a, Type* b) {
+    return {type(a), type(b)};
+  }  // In this order.
   std::string name(const TypeConstructor* type);
   std::string value(const Value& value);                            // `val f : int -> int`
   std::string declaration(const TypeConstructor& type);             // `type t = A | B`

@@ -34,48 +34,42 @@ std::optional<Row> meet(const Row& left, const Row& right) {
 namespace {
 
 // Abbreviations may each use the one before twice, so every answer is kept.
-struct GuardSearch {
-  std::map<std::pair<const TypeConstructor*, size_t>, bool> known;
+using KnownGuards = std::map<std::pair<const TypeConstructor*, size_t>, bool>;
 
-  bool guards(const TypeConstructor& type, size_t parameter) {
-    if (!type.manifest) return false;
-    auto [answer, is_new] = known.try_emplace({&type, parameter}, false);
-    if (!is_new) return answer->second;
-    bool has_payloads = false;
-    std::set<Type*> seen;
-    for (std::vector<Type*> pending{type.manifest}; !pending.empty();) {
-      Type* part = resolved(pending.back());
-      pending.pop_back();
-      if (part == resolved(type.parameters[parameter])) return false;
-      if (!seen.insert(part).second) continue;
-      for (size_t i = 0; i < part->parts.size(); ++i) {
-        bool is_payload = part->row || (part->constructor && guards(*part->constructor, i));
-        has_payloads |= is_payload;
-        if (!is_payload) pending.push_back(part->parts[i]);
-      }
+bool guards(const TypeConstructor& type, size_t parameter, KnownGuards& known) {
+  if (!type.manifest) return false;
+  auto [answer, is_new] = known.try_emplace({&type, parameter}, false);
+  if (!is_new) return answer->second;
+  bool has_payloads = false;
+  std::set<Type*> seen;
+  for (std::vector<Type*> pending{type.manifest}; !pending.empty();) {
+    Type* part = resolved(pending.back());
+    pending.pop_back();
+    if (part == resolved(type.parameters[parameter])) return false;
+    if (!seen.insert(part).second) continue;
+    for (size_t i = 0; i < part->parts.size(); ++i) {
+      bool is_payload = part->row || (part->constructor && guards(*part->constructor, i, known));
+      has_payloads |= is_payload;
+      if (!is_payload) pending.push_back(part->parts[i]);
     }
-    return answer->second = has_payloads;
   }
-};
+  return answer->second = has_payloads;
+}
 
 }  // namespace
 
-bool guards(const TypeConstructor& type, size_t parameter) { return GuardSearch().guards(type, parameter); }
+bool guards(const TypeConstructor& type, size_t parameter) {
+  KnownGuards known;
+  return guards(type, parameter, known);
+}
 
 bool is_regular(TypeStore& store, const TypeConstructor& type) {
   auto is_same = [&](Type* argument, Type* parameter) {
     return store.expand(argument) == resolved(parameter);
   };
-  std::set<Type*> seen;
-  for (std::vector<Type*> pending{type.manifest}; !pending.empty();) {
-    Type* part = resolved(pending.back());
-    pending.pop_back();
-    if (!seen.insert(part).second) continue;
-    if (part->constructor == &type && !std::ranges::equal(part->parts, type.parameters, is_same))
-      return false;
-    pending.insert(pending.end(), part->parts.begin(), part->parts.end());
-  }
-  return true;
+  return std::ranges::all_of(nodes_of({type.manifest}), [&](Type* part) {
+    return part->constructor != &type || std::ranges::equal(part->parts, type.parameters, is_same);
+  });
 }
 
 Type* with_same_bounds(TypeStore& store, const Type& variant) {

@@ -32,8 +32,7 @@ struct Subtyping {
       lower = unfold(lower);
       upper = unfold(upper);
     }
-    if (lower->kind == Type::Kind::variable || upper->kind == Type::Kind::variable)
-      return !unify(store, lower, upper);
+    if (is_variable(lower) || is_variable(upper)) return !unify(store, lower, upper);
     if (lower->row && upper->row && includes(*upper->row, *lower->row)) {
       return std::ranges::all_of(lower->row->tags, [&](Tag tag) {
         return holds(payload_of(*lower, tag.name), payload_of(*upper, tag.name));

@@ -3,39 +3,46 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "frontend/typing/types/predefined.h"
 #include "ir/mir/types.h"
 
 namespace miser::typing {
 namespace {
 
-template <class T>
-const std::vector<T>& all_named(const std::unordered_map<std::string_view, std::vector<T>>& table,
-                                std::string_view name) {
-  static const std::vector<T> none;
-  auto found = table.find(name);
-  return found == table.end() ? none : found->second;
-}
+// Copies the generic part of a type. A node that has the stamp has its image already.
+struct GenericCopy {
+  TypeStore& store;
+  std::optional<Level> level;  // That of a new variable for each one that has no image. Else those stay.
+  uint64_t stamp = store.new_stamp();
+  size_t steps = 0;
 
-Type* replace_stamped(TypeStore& store, Type* type, uint64_t stamp) {
-  type = resolved(type);
-  if (type->stamp == stamp) return type->image;
-  if (type->level != generic_level || type->parts.empty()) return type;
-  if (type->row) {
+  Type* operator()(Type* type) {
+    type = resolved(type);
+    if (type->stamp == stamp) return type->image;
+    if (type->level != generic_level || (!level && type->parts.empty())) return type;
+    if (++steps > max_type_steps) throw TooLarge();
+    if (type->row) {
+      type->stamp = stamp;
+      return store.copy_variant(type, type->image, std::ref(*this));
+    }
+    Type* image = is_variable(type) ? store.variable(*level)
+                                    : store.with_parts(type, mapped(type->parts, std::ref(*this)));
+    image->is_lost = type->is_lost;
     type->stamp = stamp;
-    return store.copy_variant(type, type->image,
-                              [&](Type* part) { return replace_stamped(store, part, stamp); });
+    return type->image = image;
   }
-  auto parts = mapped(type->parts, [&](Type* part) { return replace_stamped(store, part, stamp); });
-  type->stamp = stamp;
-  return type->image = store.with_parts(type, std::move(parts));
-}
+};
 
 }  // namespace
 
-const Tag* Row::find(std::string_view name) const {
-  auto found = std::ranges::lower_bound(tags, name, {}, &Tag::name);
-  return found != tags.end() && found->name == name ? &*found : nullptr;
+std::vector<Type*> nodes_of(const std::vector<Type*>& types) {
+  std::vector<Type*> nodes;
+  std::unordered_set<Type*> seen;
+  for (size_t next = 0; next <= nodes.size(); ++next) {
+    for (Type* part : next == 0 ? types : nodes[next - 1]->parts) {
+      if (seen.insert(resolved(part)).second) nodes.push_back(resolved(part));
+    }
+  }
+  return nodes;
 }
 
 Type* stands_for(const Type* type) {
@@ -59,54 +66,28 @@ std::vector<size_t> Constructor::witnessed() const {
 }
 
 void Components::add(std::string_view name, Item item) {
-  positions_[item.index()][name] = entries_.size();
-  entries_.push_back({name, item});
-  if (auto* exception = std::get_if<const Constructor*>(&item)) constructors_[name].push_back(*exception);
-  if (auto* type = std::get_if<const TypeConstructor*>(&item)) {
-    for (const Constructor* constructor : (*type)->constructors) {
-      constructors_[constructor->name].push_back(constructor);
-    }
-    for (const Field* field : (*type)->fields) fields_[field->name].push_back(field);
-  }
+  entries_.emplace_back(Entry{name, item}).for_each_name([&](std::string_view each, Meaning meaning) {
+    names_.stacks[meaning.index()][each].push_back({meaning, entries_.size() - 1});
+  });
 }
 
+// What the item hid under its own name goes too.
 void Components::remove(std::string_view name, Item item) {
-  positions_[item.index()].erase(name);
-  if (auto* type = std::get_if<const TypeConstructor*>(&item)) {
-    for (const Constructor* constructor : (*type)->constructors) {
-      std::erase(constructors_[constructor->name], constructor);
-    }
-    for (const Field* field : (*type)->fields) std::erase(fields_[field->name], field);
-  }
+  Entry{name, item}.for_each_name([&](std::string_view each, Meaning meaning) {
+    std::erase_if(names_.stacks[meaning.index()][each], [&](const SymbolTable::Bound& bound) {
+      return bound.meaning == meaning || !holds<const Constructor*, const Field*>(meaning);
+    });
+  });
 }
 
 std::vector<Components::Entry> Components::visible() const {
   std::vector<Entry> entries;
-  for (size_t position = 0; position < entries_.size(); ++position) {
-    const Entry& entry = entries_[position];
-    const auto& positions = positions_[entry.item.index()];
-    auto latest = positions.find(entry.name);
-    if (latest != positions.end() && latest->second == position) entries.push_back(entry);
+  for (const Entry& entry : entries_) {
+    if (std::visit([&]<class T>(const T*) { return latest<T>(entry.name); }, entry.item) == &entry)
+      entries.push_back(entry);
   }
   return entries;
 }
-
-std::vector<Components::Entry> Components::with_hidden() const {
-  std::vector<Entry> entries = entries_;
-  std::erase_if(entries,
-                [&](const Entry& entry) { return !positions_[entry.item.index()].contains(entry.name); });
-  return entries;
-}
-
-const std::vector<const Constructor*>& Components::constructors(std::string_view name) const {
-  return all_named(constructors_, name);
-}
-
-const std::vector<const Field*>& Components::fields(std::string_view name) const {
-  return all_named(fields_, name);
-}
-
-TypeStore::TypeStore() { predefined_ = declare_predefined(*this); }
 
 Type* TypeStore::node(Type type) {
   budget.spend(type.parts.size());
@@ -115,26 +96,6 @@ Type* TypeStore::node(Type type) {
   Type* made = make(std::move(type));
   if (made->row) variants.push_back(made);
   return made;
-}
-
-Type* TypeStore::variable(Level level, std::string_view name) {
-  return node({.kind = Type::Kind::variable, .level = level, .name = name});
-}
-
-Type* TypeStore::rigid(Level level, std::string_view name) {
-  return node({.kind = Type::Kind::rigid, .level = level, .name = name});
-}
-
-Type* TypeStore::arrow(Label label, Type* parameter, Type* result) {
-  return node({.kind = Type::Kind::arrow, .parts = {parameter, result}, .label = label});
-}
-
-Type* TypeStore::tuple(std::vector<Type*> items) {
-  return node({.kind = Type::Kind::tuple, .parts = std::move(items)});
-}
-
-Type* TypeStore::apply(const TypeConstructor* constructor, std::vector<Type*> arguments) {
-  return node({.kind = Type::Kind::apply, .constructor = constructor, .parts = std::move(arguments)});
 }
 
 Type* TypeStore::with_parts(const Type* shape, std::vector<Type*> parts) {
@@ -188,13 +149,7 @@ const Constructor* TypeStore::tag(std::string_view name, bool has_payload) {
 }
 
 void TypeStore::settle_levels(Type* type) {
-  std::vector<Type*> nodes{type};
-  std::unordered_set<Type*> seen{type};
-  for (size_t next = 0; next < nodes.size(); ++next) {
-    for (Type* part : nodes[next]->parts) {
-      if (seen.insert(resolved(part)).second) nodes.push_back(resolved(part));
-    }
-  }
+  std::vector<Type*> nodes = nodes_of({type});
   for (bool has_risen = true; std::exchange(has_risen, false);) {
     budget.spend(nodes.size());
     for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
@@ -208,14 +163,15 @@ void TypeStore::settle_levels(Type* type) {
 
 Type* TypeStore::substitute(Type* body, const std::vector<Type*>& from, const std::vector<Type*>& to) {
   if (from.empty() || from == to) return resolved(body);
-  uint64_t stamp = new_stamp();
+  GenericCopy copy{*this};
   for (size_t i = 0; i < from.size(); ++i) {
-    Type* variable = resolved(from[i]);
-    variable->stamp = stamp;
-    variable->image = to[i];
+    resolved(from[i])->stamp = copy.stamp;
+    resolved(from[i])->image = to[i];
   }
-  return resolved(replace_stamped(*this, body, stamp));
+  return resolved(copy(body));
 }
+
+Type* TypeStore::instantiate(Type* type, Level level) { return GenericCopy{*this, level}(type); }
 
 Type* TypeStore::expand(Type* type) {
   for (;; budget.spend(Budget::visit)) {

@@ -23,10 +23,12 @@
 
 #include "frontend/budget.h"
 #include "frontend/syntax/tree.h"
-#include "support/source.h"
+#include "support/cases.h"
+#include "support/mapped.h"
 
 namespace miser::typing {
 
+using syntax::holds;
 using syntax::Label;
 using Attributes = std::vector<const syntax::Attribute*>;
 
@@ -56,7 +58,10 @@ struct Row {
   bool operator==(const Row&) const = default;
 
   bool is_exact() const { return is_closed && std::ranges::all_of(tags, &Tag::is_present); }
-  const Tag* find(std::string_view name) const;
+  const Tag* find(std::string_view name) const {
+    auto found = std::ranges::lower_bound(tags, name, {}, &Tag::name);
+    return found != tags.end() && found->name == name ? &*found : nullptr;
+  }
 };
 
 struct Type {
@@ -87,6 +92,9 @@ struct Type {
   Type* image = nullptr;
 };
 
+inline bool is_variable(const Type* type) { return type->kind == Type::Kind::variable; }
+inline bool is_arrow(const Type* type) { return type->kind == Type::Kind::arrow; }
+
 // `''a`, which may stand for an owned type. Where it is written it is like no other type, and counts as
 // owned.
 inline bool may_be_owned(const Type* type) {
@@ -101,12 +109,12 @@ inline Type* resolved(Type* type) {
   return end;
 }
 
-// `f` of each item, from first to last.
-template <class Item, class F>
-auto mapped(const std::vector<Item>& items, F f) {
-  std::vector<decltype(f(items[0]))> results;
-  for (const Item& item : items) results.push_back(f(item));
-  return results;
+std::vector<Type*> nodes_of(const std::vector<Type*>& types);  // Resolved, each once, breadth first.
+
+// A part of something that is still being built, and that nothing else mentions.
+template <class T>
+T* unshared(const T* part) {
+  return const_cast<T*>(part);
 }
 
 // ---- Declarations ----
@@ -158,6 +166,7 @@ struct Constructor : Declaration {
   std::string printed_name;              // An exception's, as Printexc shows it: `Main.Inner.E`.
   const Constructor* same_as = nullptr;  // `exception A = B`
 
+  size_t arity() const { return inline_record ? 1 : arguments.size(); }  // As it is written.
   std::vector<size_t> witnessed() const;  // Those of `variables` whose descriptors its blocks hold.
 };
 
@@ -167,6 +176,7 @@ struct Variance {
   bool negative = false;
   bool weak = false;  // Somewhere left of an arrow, or mutable: the relaxed value restriction excludes it.
   bool operator==(const Variance&) const = default;
+  bool exceeds(Variance allowed) const { return positive > allowed.positive || negative > allowed.negative; }
 };
 inline constexpr Variance covariant{.positive = true};
 inline constexpr Variance contravariant{.negative = true, .weak = true};
@@ -181,7 +191,7 @@ struct Regions {
 };
 
 struct TypeConstructor : Declaration {
-  enum class Kind : uint8_t { abstract, variant, record, extensible };
+  using Kind = syntax::TypeDeclaration::Kind;
   Kind kind = Kind::abstract;
   std::string path;  // The modules around it, for messages: `Main.Inner.`.
   std::vector<Type*> parameters;
@@ -202,7 +212,7 @@ struct TypeConstructor : Declaration {
   const Constructor* inline_of = nullptr;  // The constructor whose inline record this is.
   bool is_dispatch_only = false;           // [@@abstract], or a union: see generics.cpp.
   Type* parent = nullptr;                  // [@@isa]
-  bool is_unboxed = false;                 // For these two, see ocaml_layout.h.
+  bool is_unboxed = false;                 // For these two, see ocaml_layout.cpp.
   bool has_flat_floats = false;
 
   // `(module S with type t = 'a and type M.u = 'b)` has a parameter for each of these paths, which are
@@ -218,6 +228,12 @@ struct TypeConstructor : Declaration {
 
   const std::vector<Type*>& written_parameters() const {
     return constrained.empty() ? parameters : constrained;
+  }
+  void add_constructor(Constructor& added) {
+    added.type = this;
+    added.index = static_cast<uint32_t>(constructors.size());
+    added.tag = added.arguments.empty() ? constant_count++ : added.index - constant_count;
+    constructors.push_back(&added);
   }
 };
 
@@ -246,6 +262,28 @@ struct ModuleType : Declaration {
   const Module* module = nullptr;  // If the type is abstract, this has it as its `abstract_type`.
 };
 
+// The sorts of name: each has a namespace of its own.
+using Meaning = std::variant<const Value*, const TypeConstructor*, const Constructor*, const Field*,
+                             const Module*, const ModuleType*>;
+template <class T>
+inline constexpr size_t sort_of = Meaning(static_cast<const T*>(nullptr)).index();
+
+// Each name has a stack of its meanings of each sort, with the latest on top.
+struct SymbolTable {
+  struct Bound {
+    Meaning meaning;
+    size_t time;  // Its place among all the bindings, which the table's owner counts.
+  };
+  using Stack = std::vector<Bound>;
+  std::unordered_map<std::string_view, Stack> stacks[std::variant_size_v<Meaning>];
+
+  const Stack& find(size_t sort, std::string_view name) const {
+    static const Stack none;
+    auto found = stacks[sort].find(name);
+    return found == stacks[sort].end() ? none : found->second;
+  }
+};
+
 // The components of a structure or signature. A later one hides an earlier one of the same name and sort.
 class Components {
  public:
@@ -254,31 +292,48 @@ class Components {
   struct Entry {
     std::string_view name;  // An alias gives a module a second name.
     Item item;
+
+    template <class Action>
+    void for_each_name(Action action) const {  // A type brings its constructors and fields.
+      std::visit([&](auto* own) { action(name, Meaning(own)); }, item);
+      auto* type = std::get_if<const TypeConstructor*>(&item);
+      if (!type) return;
+      for (const Constructor* each : (*type)->constructors) action(each->name, Meaning(each));
+      for (const Field* each : (*type)->fields) action(each->name, Meaning(each));
+    }
   };
 
   void add(std::string_view name, Item item);
   void remove(std::string_view name, Item item);
-  std::vector<Entry> visible() const;      // In order.
-  std::vector<Entry> with_hidden() const;  // In order, so each comes before the one that hides it.
+  std::vector<Entry> visible() const;                  // In order.
+  const SymbolTable& names() const { return names_; }  // The expected type may choose a hidden one.
 
   // A Constructor here is an exception. Null if there is none.
   template <class T>
   const T* find(std::string_view name) const {
-    const auto& positions = positions_[Item(static_cast<const T*>(nullptr)).index()];
-    auto found = positions.find(name);
-    return found == positions.end() ? nullptr : std::get<const T*>(entries_[found->second].item);
+    const Entry* found = latest<T>(name);
+    return found ? std::get<const T*>(found->item) : nullptr;
   }
 
-  // All that have this name, oldest first: the expected type may choose a hidden one.
-  const std::vector<const Constructor*>& constructors(std::string_view name) const;
-  const std::vector<const Field*>& fields(std::string_view name) const;
-
  private:
+  template <class T>
+  const Entry* latest(std::string_view name) const {
+    const SymbolTable::Stack& stack = names_.find(sort_of<T>, name);
+    for (auto each = stack.rbegin(); each != stack.rend(); ++each) {
+      if (holds<const T*>(entries_[each->time].item)) return &entries_[each->time];
+    }
+    return nullptr;
+  }
+
   std::vector<Entry> entries_;
-  std::unordered_map<std::string_view, size_t> positions_[std::variant_size_v<Item>];
-  std::unordered_map<std::string_view, std::vector<const Constructor*>> constructors_;
-  std::unordered_map<std::string_view, std::vector<const Field*>> fields_;
+  SymbolTable names_;
 };
+
+// The item, if it is a `T`. Else null.
+template <class T, class Variant>
+const T* as(const Variant& item) {
+  return holds<const T*>(item) ? std::get<const T*>(item) : nullptr;
+}
 
 struct Module : Declaration {
   enum class Kind : uint8_t {
@@ -312,15 +367,17 @@ struct Module : Declaration {
   bool is_functor() const { return binder != nullptr; }
 };
 
-// The sorts of name: each has a namespace of its own.
-using Meaning = std::variant<const Value*, const TypeConstructor*, const Constructor*, const Field*,
-                             const Module*, const ModuleType*>;
-
 // What a pattern has shown the type to be, what its row variable has been bound to, or a private row's
 // bounds, which are over its parameters. Else null.
 Type* stands_for(const Type* type);
 
+inline const Declaration* declaration_of(Components::Item item) {
+  return std::visit([](const Declaration* each) { return each; }, item);
+}
+
 // ---- The store ----
+
+inline constexpr size_t max_type_steps = 500'000;  // For one unification or one instance.
 
 struct Predefined {
   const TypeConstructor *integer, *character, *boolean, *unit, *floating, *string, *bytes, *exn, *array,
@@ -339,17 +396,25 @@ struct Predefined {
 
 class TypeStore {
  public:
-  TypeStore();
+  TypeStore();  // In predefined.cpp.
   TypeStore(const TypeStore&) = delete;
   TypeStore& operator=(const TypeStore&) = delete;
 
   const Predefined& predefined() const { return predefined_; }
 
-  Type* variable(Level level, std::string_view name = {});
-  Type* rigid(Level level, std::string_view name);
-  Type* arrow(Label label, Type* parameter, Type* result);
-  Type* tuple(std::vector<Type*> items);
-  Type* apply(const TypeConstructor* constructor, std::vector<Type*> arguments = {});
+  Type* variable(Level level, std::string_view name = {}) { return node({.level = level, .name = name}); }
+  Type* rigid(Level level, std::string_view name) {
+    return node({.kind = Type::Kind::rigid, .level = level, .name = name});
+  }
+  Type* arrow(Label label, Type* parameter, Type* result) {
+    return node({.kind = Type::Kind::arrow, .parts = {parameter, result}, .label = label});
+  }
+  Type* tuple(std::vector<Type*> items) {
+    return node({.kind = Type::Kind::tuple, .parts = std::move(items)});
+  }
+  Type* apply(const TypeConstructor* constructor, std::vector<Type*> arguments = {}) {
+    return node({.kind = Type::Kind::apply, .constructor = constructor, .parts = std::move(arguments)});
+  }
   Type* with_parts(const Type* shape, std::vector<Type*> parts);  // The same arrow, tuple or constructor.
   Type* variant(Row row, std::vector<Type*> payloads, Level row_variable_level);
   Type* package(const ModuleType* type, std::vector<std::string> paths, std::vector<Type*> arguments);
@@ -368,6 +433,7 @@ class TypeStore {
 
   // `body`, with each of the generic variables `from` replaced by its counterpart in `to`.
   Type* substitute(Type* body, const std::vector<Type*>& from, const std::vector<Type*>& to);
+  Type* instantiate(Type* type, Level level);  // A copy with a new variable for each generic one.
   // Follows links, abbreviations and stands_for(), until the outermost node has none of them.
   Type* expand(Type* type);
 

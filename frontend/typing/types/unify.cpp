@@ -9,10 +9,8 @@
 namespace miser::typing {
 namespace {
 
-constexpr size_t max_steps = 500'000;  // For one unification or one instance.
 constexpr size_t steps_before_memo = 64;
 
-bool is_variable(const Type* type) { return type->kind == Type::Kind::variable; }
 bool is_abbreviation(const Type* type) { return type->constructor && type->constructor->manifest; }
 
 void make_link(Type* from, Type* to) {
@@ -22,8 +20,7 @@ void make_link(Type* from, Type* to) {
 
 class Unifier {
  public:
-  explicit Unifier(TypeStore& store, std::vector<Equation>* equations = nullptr)
-      : store_(store), equations_(equations) {}
+  Unifier(TypeStore& store, std::vector<Equation>* equations) : store_(store), equations_(equations) {}
 
   std::optional<Clash> unify(Type* left, Type* right) {
     left = resolved(left);
@@ -56,7 +53,7 @@ class Unifier {
  private:
   // Types share parts, so without this a walk could be exponential. Small ones do not pay for it.
   bool was_seen(Type* left, Type* right) {
-    if (++steps_ > max_steps) throw TooLarge();
+    if (++steps_ > max_type_steps) throw TooLarge();
     store_.budget.spend(steps_ > steps_before_memo ? Budget::table_entry : 1);
     return steps_ > steps_before_memo && !seen_.emplace(left, right).second;
   }
@@ -175,14 +172,10 @@ class Unifier {
       return admit(variable, type, stamp, is_in_payload);
     }
     if (obstacle) return obstacle;
-    type->level = highest_level(type, is_variable(type) ? variable->level : declared);
+    type->level = is_variable(type) ? variable->level : declared;
+    for (Type* part : type->parts) type->level = std::max(type->level, resolved(part)->level);
     type->stamp = stamp;
     return nullptr;
-  }
-
-  static Level highest_level(Type* type, Level own) {
-    for (Type* part : type->parts) own = std::max(own, resolved(part)->level);
-    return own;
   }
 
   TypeStore& store_;
@@ -192,18 +185,6 @@ class Unifier {
   size_t steps_ = 0;
   std::set<std::pair<Type*, Type*>> seen_;
 };
-
-bool resembles(TypeStore& store, Type* left, Type* right, int depth) {
-  left = store.expand(left);
-  right = store.expand(right);
-  if (depth == 0 || left == right || is_variable(left) || is_variable(right)) return true;
-  if (left->row && right->row) return !conflicting_tag(*left->row, *right->row);
-  if (!same_shape(left, right) && !are_same_package(store, left, right)) return false;
-  for (size_t i = 0; i < left->parts.size(); ++i) {
-    if (!resembles(store, left->parts[i], right->parts[i], depth - 1)) return false;
-  }
-  return true;
-}
 
 void lower(Type* type, Level level) {
   type = resolved(type);
@@ -224,61 +205,25 @@ void lower_weak_parts(Type* type, Level level, uint64_t stamp) {
   }
 }
 
-struct Instantiation {
-  TypeStore& store;
-  Level level;
+// Finds the variables, flexible or rigid, at `level` or above.
+std::vector<Type*> variables_from(Level level, TypeStore& store, Type* whole) {
   uint64_t stamp = store.new_stamp();
-  size_t steps = 0;
-
-  Type* copy(Type* type) {
+  std::vector<Type*> found;
+  auto search = [&](auto& self, Type* type) {
     type = resolved(type);
-    if (type->level != generic_level) return type;
-    if (type->stamp == stamp) return type->image;
-    if (++steps > max_steps) throw TooLarge();
-    if (type->row) {
-      type->stamp = stamp;
-      return store.copy_variant(type, type->image, [&](Type* part) { return copy(part); });
-    }
-    std::vector<Type*> parts;
-    parts.reserve(type->parts.size());
-    for (Type* part : type->parts) parts.push_back(copy(part));
-    type->stamp = stamp;
-    type->image = is_variable(type) ? store.variable(level) : store.with_parts(type, std::move(parts));
-    type->image->is_lost = type->is_lost;
-    return type->image;
-  }
-};
-
-// Finds the variables, flexible or rigid, at `from_level` or above.
-struct VariableSearch {
-  TypeStore& store;
-  Level from_level;
-  uint64_t stamp = store.new_stamp();
-  std::vector<Type*> found = {};
-
-  void search(Type* type) {
-    type = resolved(type);
-    if (type->level < from_level || std::exchange(type->stamp, stamp) == stamp) return;
+    if (type->level < level || std::exchange(type->stamp, stamp) == stamp) return;
     store.budget.spend(Budget::visit);
     if (is_variable(type) || type->kind == Type::Kind::rigid) found.push_back(type);
-    for (Type* part : type->parts) search(part);
-  }
-};
-
-std::vector<Type*> variables_from(Level level, TypeStore& store, Type* type) {
-  VariableSearch search{store, level};
-  search.search(type);
-  return std::move(search.found);
+    for (Type* part : type->parts) self(self, part);
+  };
+  search(search, whole);
+  return found;
 }
 
 }  // namespace
 
-std::optional<Clash> unify(TypeStore& store, Type* left, Type* right) {
-  return Unifier(store).unify(left, right);
-}
-
-std::optional<Clash> unify(TypeStore& store, Type* left, Type* right, std::vector<Equation>& equations) {
-  return Unifier(store, &equations).unify(left, right);
+std::optional<Clash> unify(TypeStore& store, Type* left, Type* right, std::vector<Equation>* equations) {
+  return Unifier(store, equations).unify(left, right);
 }
 
 bool is_hidden(const Type* type) {
@@ -295,11 +240,18 @@ bool are_same_package(TypeStore& store, const Type* left, const Type* right) {
 bool same_shape(const Type* left, const Type* right) {
   return left->kind == right->kind && left->kind != Type::Kind::rigid && !may_be_owned(left) && !left->row &&
          left->constructor == right->constructor && left->label == right->label &&
-         (left->kind != Type::Kind::arrow || left->name == right->name) &&
-         left->parts.size() == right->parts.size();
+         (!is_arrow(left) || left->name == right->name) && left->parts.size() == right->parts.size();
 }
 
-bool resembles(TypeStore& store, Type* left, Type* right) { return resembles(store, left, right, 4); }
+bool resembles(TypeStore& store, Type* left, Type* right, int depth) {
+  left = store.expand(left);
+  right = store.expand(right);
+  if (depth == 0 || left == right || is_variable(left) || is_variable(right)) return true;
+  if (left->row && right->row) return !conflicting_tag(*left->row, *right->row);
+  auto are_alike = [&](Type* one, Type* other) { return resembles(store, one, other, depth - 1); };
+  return (same_shape(left, right) || are_same_package(store, left, right)) &&
+         std::ranges::equal(left->parts, right->parts, are_alike);
+}
 
 void generalise(TypeStore& store, Type* type, Level level, std::vector<Type*>& variables) {
   type = resolved(type);
@@ -320,10 +272,6 @@ void generalise(TypeStore& store, Type* type, Level level, std::vector<Type*>& v
 
 void restrict_to_covariant(TypeStore& store, Type* type, Level level) {
   lower_weak_parts(type, level, store.new_stamp());
-}
-
-Type* instantiate(TypeStore& store, Type* type, Level level) {
-  return Instantiation{store, level}.copy(type);
 }
 
 std::vector<Type*> all_variables(TypeStore& store, Type* type) { return variables_from(0, store, type); }

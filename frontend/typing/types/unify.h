@@ -1,4 +1,4 @@
-// The operations of Hindley-Milner inference: unify, generalise and instantiate.
+// The operations of Hindley-Milner inference: unify and generalise. TypeStore has instantiate().
 //
 // Generalisation is by levels (Rémy, 1992). A variable is born at the current level, and unification lowers
 // it to that of anything older that comes to mention it. So when a `let` ends, the variables that are still
@@ -25,15 +25,15 @@ struct Clash {
   Type* right;
 };
 
-// On failure the types stay partly unified, which only an error message will see.
-std::optional<Clash> unify(TypeStore& store, Type* left, Type* right);
-
 struct Equation {  // It holds while `*slot` is `type`.
   Type** slot;
   Type* type;
 };
-// As unify(), except that a type that could be anything gets an equation, where it would have clashed.
-std::optional<Clash> unify(TypeStore& store, Type* left, Type* right, std::vector<Equation>& equations);
+
+// On failure the types stay partly unified, which only an error message will see. With `equations`, a type
+// that could be anything gets one, where it would have clashed.
+std::optional<Clash> unify(TypeStore& store, Type* left, Type* right,
+                           std::vector<Equation>* equations = nullptr);
 // Whether a signature hides it, so that it may be some other type.
 bool is_hidden(const Type* type);
 // Whether both are package types that differ at most in their arguments.
@@ -42,7 +42,7 @@ bool are_same_package(TypeStore& store, const Type* left, const Type* right);
 bool same_shape(const Type* left, const Type* right);
 
 // Whether the types might unify. Changes nothing, and looks only a few nodes deep.
-bool resembles(TypeStore& store, Type* left, Type* right);
+bool resembles(TypeStore& store, Type* left, Type* right, int depth = 4);
 
 // Makes generic the variables above `level`, and appends them to `variables`.
 void generalise(TypeStore& store, Type* type, Level level, std::vector<Type*>& variables);
@@ -50,9 +50,6 @@ void generalise(TypeStore& store, Type* type, Level level, std::vector<Type*>& v
 // The relaxed value restriction (Garrigue, 2004): lowers to `level` the variables that are left of an arrow
 // or in something mutable, so that generalise() leaves them alone.
 void restrict_to_covariant(TypeStore& store, Type* type, Level level);
-
-// A copy with a new variable for each generic one.
-Type* instantiate(TypeStore& store, Type* type, Level level);
 
 // In order of first occurrence.
 std::vector<Type*> all_variables(TypeStore& store, Type* type);  // Rigid ones too.
