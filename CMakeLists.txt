@@ -53,7 +53,7 @@ endfunction()
 # Makes the library miser_NAME from every C++ file under the current folder.
 function(miser_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-  list(FILTER sources EXCLUDE REGEX "/(main|page_files)\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(miser_${name} STATIC ${sources})
   target_link_libraries(miser_${name} PUBLIC ${ARGN})
   compile_by_folder(miser_${name} ${sources})

@@ -35,33 +35,27 @@ std::vector<MergePoint> points_to_show(const Compilation& compilation) {
       loop->second = std::move(point);
     }
   }
-  std::vector<MergePoint> sorted;
-  for (auto& [span, point] : points) sorted.push_back(std::move(point));
-  return sorted;
+  return mapped(points, [](const auto& entry) { return entry.second; });
 }
 
 Json to_json(const std::vector<Group::Member>& members, const char* other_end) {
-  Json list = Json::array();
-  for (const Group::Member& member : members) {
-    list.push_back({{"id", member.id}, {"kind", member.is_mutable ? "mut" : "shared"}});
-    if (!member.variable.empty()) list.back()[other_end] = member.variable;
-  }
-  return list;
+  return mapped(members, [&](const Group::Member& member) {
+    Json json = {{"id", member.id}, {"kind", member.is_mutable ? "mut" : "shared"}};
+    if (!member.variable.empty()) json[other_end] = member.variable;
+    return json;
+  });
 }
 
 Json to_json(const std::vector<Group>& groups) {
-  Json list = Json::array();
-  for (const Group& group : groups) {
-    list.push_back({{"regions", group.regions},
-                    {"borrows", to_json(group.borrows, "of")},
-                    {"loans", to_json(group.loans, "to")}});
-  }
-  return list;
+  return mapped(groups, [](const Group& group) -> Json {
+    return {{"regions", group.regions},
+            {"borrows", to_json(group.borrows, "of")},
+            {"loans", to_json(group.loans, "to")}};
+  });
 }
 
 Json to_json(const MergePoint& point, const Compilation& compilation) {
-  Json json = {{"function", point.function}};
-  json.update(place_to_json(point.span, compilation.sources));
+  Json json = located({{"function", point.function}}, point.span, compilation.sources, Json::object());
   if (point.is_loop) {
     json.update({{"iterations", point.iterations},
                  {"joins", point.log.joins},
@@ -76,30 +70,21 @@ Json to_json(const MergePoint& point, const Compilation& compilation) {
 
 std::string to_line(std::string_view label, const Group& group) {
   std::string line = fmt::format("{:10} {}", label, group.text);
-  auto add = [&](std::string_view heading, const std::vector<std::string>& names) {
+  auto add = [&](std::string_view heading, std::vector<std::string> names) {
+    std::erase(names, "");
     if (!names.empty()) line += fmt::format("  {} {}", heading, separated(names, ", "));
   };
-  auto variables = [](const std::vector<Group::Member>& members) {
-    std::vector<std::string> names;
-    for (const Group::Member& member : members) {
-      if (!member.variable.empty()) names.push_back(member.variable);
-    }
-    return names;
-  };
   add("in", group.regions);
-  add("borrows", variables(group.borrows));
-  add("lends to", variables(group.loans));
+  add("borrows", mapped(group.borrows, &Group::Member::variable));
+  add("lends to", mapped(group.loans, &Group::Member::variable));
   return line;
 }
 
 void print(const MergePoint& point, const Compilation& compilation) {
   const Sources& sources = compilation.sources;
-  std::string text =
-      fmt::format("{}:{}: {} in {}", sources[point.span.file].path, sources.position(point.span).line,
-                  point.is_loop    ? "loop"
-                  : point.is_entry ? "start"
-                                   : "join",
-                  point.function);
+  const char* kind = point.is_loop ? "loop" : point.is_entry ? "start" : "join";
+  std::string text = fmt::format("{}:{}: {} in {}", sources[point.span.file].path,
+                                 sources.position(point.span).line, kind, point.function);
   if (point.is_loop) text += ", " + so_many(point.iterations, "iteration");
   for (const std::string& line : borrow::to_lines(point.log.trace)) text += "\n  " + line;
   if (!point.environment.empty()) text += fmt::format("\n  {:10} {}", "invariant", point.environment);
@@ -122,15 +107,12 @@ int borrows(const Options& options) {
     for (const MergePoint& point : points) print(point, compilation);
     return report_diagnostics(compilation);
   }
-  Json report = json_report(compilation);
-  report["loops"] = Json::array();
-  for (const MergePoint& point : points)
-    report[point.is_loop    ? "loops"
-           : point.is_entry ? "captures"
-                            : "joins"]
-        .push_back(to_json(point, compilation));
-  write_output(to_text(report));
-  return status_of(compilation);
+  Json lists = {{"loops", Json::array()}};
+  for (const MergePoint& point : points) {
+    const char* list = point.is_loop ? "loops" : point.is_entry ? "captures" : "joins";
+    lists[list].push_back(to_json(point, compilation));
+  }
+  return report_as_json(compilation, lists);
 }
 
 }  // namespace miser::commands

@@ -1,18 +1,14 @@
 // Every command and option of `miser`, declared to CLI11. This is the only file that includes that library.
-#include "commands/command_line.h"
-
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
 
 #include <span>
 #include <sstream>
+
 #include "commands/commands.h"
-#include "commands/explain/explain.h"
-#include "commands/explorer/commands.h"
 #include "commands/lsp/server.h"
-#include "commands/score/score.h"
-#include "commands/survey/survey.h"
+#include "commands/survey/trials.h"
 #include "driver/exit_status.h"
 #include "support/failure.h"
 #include "support/files.h"
@@ -37,7 +33,7 @@ class CommandLine {
     stage_commands();
     editor_command();
     command("explain", "Explain a diagnostic's code, or list the codes",
-            [this](const Options&) { return explain_code(code_); })
+            [this](const Options&) { return commands::explain(code_); })
         .add_option("code", code_, "As in error[CODE]")
         ->type_name("CODE");
   }
@@ -82,13 +78,12 @@ class CommandLine {
     CLI::App& run =
         compiling("run", "Compile, check and run; the program's arguments follow `--`", commands::run);
     run.add_flag("--check-types", options_.checks_types, "Test every value against what inference found");
-    run.add_option("--count", options_.count_path,
-                   "Write the instructions that each function executed, as JSON")
-        ->type_name("PATH");
+    option(run, "--count", "PATH", options_.count_path,
+           "Write the instructions that each function executed, as JSON");
     oracle_flag(run);
 
     CLI::App& build = compiling("build", "Compile and check, to an executable", commands::build);
-    build.add_option("-o", options_.output, "The file to write")->type_name("FILE");
+    option(build, "-o", "FILE", options_.output, "The file to write");
     build.add_flag("-S", options_.stops_at_assembly, "Write assembly, not an executable");
     build.add_flag("-c", options_.makes_unit, "Check one unit, and write its .miser file")->excludes("-S");
     oracle_flag(build);
@@ -98,7 +93,7 @@ class CommandLine {
     CLI::App& check = compiling("check", "Make every static check, and run nothing", commands::check);
     json_flag(check);
     summaries_option(check);
-    variant_flag(check, "--trace", "Print each step of the zero-alloc check", explorer::check_with_trace)
+    variant_flag(check, "--trace", "Print each step of the zero-alloc check", commands::check_with_trace)
         ->excludes("--summaries");
 
     CLI::App& audit = compiling("audit", "Run with counters, and set each verdict beside what was allocated",
@@ -107,7 +102,7 @@ class CommandLine {
     audit.add_flag("--sites", options_.counts_sites, "List the source lines that allocate most");
     audit.add_flag("--uncalled", options_.lists_uncalled,
                    "Also list the functions that have no counted call");
-    audit.add_option("--json", options_.json_path, "Also write the report as JSON")->type_name("PATH");
+    option(audit, "--json", "PATH", options_.json_path, "Also write the report as JSON");
     summaries_option(audit);
   }
 
@@ -117,8 +112,7 @@ class CommandLine {
     types.add_flag("--unstable", options_.shows_only_unstable,
                    "Only the instances with a type that is not concrete");
     types.add_flag("--trace", options_.traces, "Show each step of inference");
-    types.add_option("--call", options_.call, "Print only the result of a call: 'f(int, float array)'")
-        ->type_name("CALL")
+    option(types, "--call", "CALL", options_.call, "Print only the result of a call: 'f(int, float array)'")
         ->excludes("--json");
 
     CLI::App& borrows = compiling(
@@ -134,18 +128,19 @@ class CommandLine {
 
   void stage_commands() {
     CLI::App& dump = compiling("dump", "Print the program after a stage or a pass", commands::dump);
-    dump.add_option("--stage", options_.stage, "One of `miser passes`, or mir, cmm or assembly")
-        ->type_name("NAME")
+    option(dump, "--stage", "NAME", options_.stage, "One of `miser passes`, or mir, cmm or assembly")
         ->required();
-    variant_flag(dump, "--dot", "Print the control-flow graphs, for Graphviz", explorer::dump_graphs);
+    variant_flag(dump, "--dot", "Print the control-flow graphs, for Graphviz", commands::dump_graphs);
     dump.add_flag("--json", options_.prints_json, "Print Mir, Cmm or machine code as JSON")
         ->excludes("--dot");
 
-    CLI::App& explore = compiling("explore", "Write a page that shows each stage, and each analysis at work",
-                                  explorer::explore);
-    explore.add_option("-o", options_.output, "The page to write")->type_name("FILE");
-    CLI::Option* audits = variant_flag(explore, "--audit", "Also run the program, and show what it allocated",
-                                       explorer::explore_and_audit);
+    CLI::App& explore =
+        compiling("explore", "Write a page that shows each stage, and each analysis at work",
+                  [](const Options& options) { return commands::explore(options, /*audits=*/false); });
+    option(explore, "-o", "FILE", options_.output, "The page to write");
+    CLI::Option* audits =
+        variant_flag(explore, "--audit", "Also run the program, and show what it allocated",
+                     [](const Options& options) { return commands::explore(options, /*audits=*/true); });
     measure_option(explore)->needs(audits);
 
     CLI::App& opt = compiling("opt", "Run chosen passes on Mir, Cmm or machine code, and print the result",
@@ -160,25 +155,23 @@ class CommandLine {
 
   void corpus_commands() {
     corpus_options(command("survey", "Audit a corpus under several settings, and compare their precision",
-                           [this](const Options&) { return survey::run(survey_); }));
+                           [this](const Options&) { return survey::run_survey(survey_); }));
     CLI::App& scoring =
         command("score", "Run a corpus under several settings, and compare the instructions executed",
-                [this](const Options&) { return score::run(survey_); });
+                [this](const Options&) { return survey::run_score(survey_); });
     corpus_options(scoring);
-    scoring.add_option("--html", survey_.page_path, "Write a page with a chart")->type_name("PATH");
+    option(scoring, "--html", "PATH", survey_.page_path, "Write a page with a chart");
   }
 
   void corpus_options(CLI::App& app) {
     app.add_option("folder", survey_.folder, "The corpus")->type_name("DIR")->required();
-    app.add_option("--with", survey_.settings, "A setting: flags for each compilation. Give it once for each")
-        ->type_name("FLAGS")
-        ->allow_extra_args(false);
+    option(app, "--with", "FLAGS", survey_.settings,
+           "A setting: flags for each compilation. Give it once for each");
     target_option(app, survey_.target);
-    app.add_option("--csv", survey_.csv_path, "Write a row for each program and setting")->type_name("PATH");
-    app.add_option("-j,--jobs", survey_.jobs, "Programs to run at once; by default, one for each processor")
-        ->type_name("N");
-    app.add_option("--time-limit", survey_.time_limit, "For each program, compiling included")
-        ->type_name("SECONDS")
+    option(app, "--csv", "PATH", survey_.csv_path, "Write a row for each program and setting");
+    option(app, "-j,--jobs", "N", survey_.jobs,
+           "Programs to run at once; by default, one for each processor");
+    option(app, "--time-limit", "SECONDS", survey_.time_limit, "For each program, compiling included")
         ->check(CLI::Range(0.001, 1e6).description(""))
         ->capture_default_str();
   }
@@ -206,9 +199,7 @@ class CommandLine {
         ->required();
     app.option_defaults()->group("Compiling");
     choice_option(app, "-O", options_.level, {{"0", 0}, {"2", 2}}, "Optimise (2, the default) or not (0)");
-    app.add_option("-I", options_.unit_folders, "Look for the .miser files of other units in this folder")
-        ->type_name("DIR")
-        ->allow_extra_args(false)
+    option(app, "-I", "DIR", options_.unit_folders, "Look for the .miser files of other units in this folder")
         ->check(CLI::ExistingDirectory.description(""));
     app.add_flag("-g", options_.debug_information, "Add debug information, or spans to a dump");
     app.add_flag("--warn-error", options_.warnings_are_errors, "Make every warning an error");
@@ -216,9 +207,8 @@ class CommandLine {
     choice_option(app, "--zero-alloc-check", options_.checking,
                   {{"default", standard}, {"all", all}, {"none", none}}, "Which promises to check");
     names_option(app, "--disable-pass", options_.disabled_passes, "Passes to leave out");
-    app.add_option("--inline-limit", options_.optimiser.inline_limit,
-                   "Inline functions of up to N instructions")
-        ->type_name("N")
+    option(app, "--inline-limit", "N", options_.optimiser.inline_limit,
+           "Inline functions of up to N instructions")
         ->capture_default_str();
     borrow_options(app);
     back_end_options(app);
@@ -238,13 +228,9 @@ class CommandLine {
 
   void project_options(CLI::App& app) {
     app.add_flag("--menhir", options_.uses_menhir, "Give .mly files to Menhir, and not to ocamlyacc");
-    app.add_option("--menhir-flags", options_.menhir_flags, "The same, with these flags")->type_name("FLAGS");
-    app.add_option("-l", options_.c_libraries, "Link this C library")
-        ->type_name("NAME")
-        ->allow_extra_args(false);
-    app.add_option("-L", options_.library_folders, "Look for C libraries in this folder")
-        ->type_name("DIR")
-        ->allow_extra_args(false);
+    option(app, "--menhir-flags", "FLAGS", options_.menhir_flags, "The same, with these flags");
+    option(app, "-l", "NAME", options_.c_libraries, "Link this C library");
+    option(app, "-L", "DIR", options_.library_folders, "Look for C libraries in this folder");
   }
 
   void watching_options(CLI::App& app) {
@@ -256,18 +242,15 @@ class CommandLine {
         ->delimiter(',');
     names_option(app, "--print-after", options_.printed_passes,
                  "Print the result of each step of these passes");
-    app.add_option_function<size_t>(
-           "--bisect-limit", [this](size_t limit) { options_.bisect_limit = limit; },
+    option(app, "--bisect-limit", "N", options_.bisect_limit,
            "Apply only the first N optional steps, and name the last")
-        ->type_name("N")
         ->check(CLI::Range(int64_t{0}, INT64_MAX).description(""))
         ->take_last();
   }
 
   void borrow_options(CLI::App& app) {
-    app.add_option("--borrow-iterations", options_.borrows.max_iterations,
-                   "Give up on a loop's borrows after N passes")
-        ->type_name("N")
+    option(app, "--borrow-iterations", "N", options_.borrows.max_iterations,
+           "Give up on a loop's borrows after N passes")
         ->check(CLI::PositiveNumber.description(""))
         ->capture_default_str();
     choice_option(app, "--merge-order", options_.borrows.merge_order,
@@ -279,8 +262,7 @@ class CommandLine {
 
   void limit_options(CLI::App& app) {
     for (const infer::LimitFlag& limit : infer::limit_flags) {
-      app.add_option(std::string(limit.flag), options_.limits.*limit.limit, std::string(limit.meaning))
-          ->type_name("N")
+      option(app, std::string(limit.flag), "N", options_.limits.*limit.limit, std::string(limit.meaning))
           ->check(CLI::Range(0u, limit.most).description(""))
           ->take_last()
           ->capture_default_str();
@@ -309,9 +291,8 @@ class CommandLine {
   void outside_options(CLI::App& app) {
     outside_option(app, "--after", "Pipe the program, as JSON, through a command after this pass");
     outside_option(app, "--replace", "The same, in place of the pass");
-    app.add_option("--filter", options_.filters, "The same, on the optimised Cmm: --after=filter=COMMAND")
-        ->type_name("COMMAND")
-        ->allow_extra_args(false);
+    option(app, "--filter", "COMMAND", options_.filters,
+           "The same, on the optimised Cmm: --after=filter=COMMAND");
   }
 
   void outside_option(CLI::App& app, const std::string& name, const char* help) {
@@ -331,17 +312,15 @@ class CommandLine {
   }
 
   static CLI::Option* target_option(CLI::App& app, std::string& target) {
-    return app.add_option("--target", target, "The processor to compile for; by default, this machine's")
-        ->type_name("")
+    return option(app, "--target", "", target, "The processor to compile for; by default, this machine's")
         ->check(CLI::IsMember(machine::target_names()))
         ->take_last();
   }
 
   void back_end_options(CLI::App& app) {
     target_option(app, options_.back_end.target)->each([this](const auto&) { options_.names_target = true; });
-    app.add_option("--registers", options_.back_end.registers,
-                   "Use only N registers of each kind, to force spills")
-        ->type_name("N")
+    option(app, "--registers", "N", options_.back_end.registers,
+           "Use only N registers of each kind, to force spills")
         ->check(CLI::Range(machine::fewest_registers, 1000).description(""))
         ->take_last();
     choice_option(app, "--regalloc", options_.back_end.allocator,
@@ -351,15 +330,21 @@ class CommandLine {
   }
 
   void summaries_option(CLI::App& app) {
-    app.add_option("--summaries", options_.summaries_command,
-                   "Take the summaries from an analysis of your own")
-        ->type_name("COMMAND");
+    option(app, "--summaries", "COMMAND", options_.summaries_command,
+           "Take the summaries from an analysis of your own");
   }
 
-  // `--name=A,B`, which may be repeated. It never takes the next word as a further item.
+  // `--name=VALUE`. One that may be repeated never takes the next word as a further value.
+  template <class T>
+  static CLI::Option* option(CLI::App& app, std::string name, const char* value, T& target,
+                             std::string help) {
+    return app.add_option(name, target, help)->type_name(value)->allow_extra_args(false);
+  }
+
+  // `--name=A,B`, which may be repeated.
   static void names_option(CLI::App& app, const char* name, std::vector<std::string>& names,
                            const char* help) {
-    app.add_option(name, names, help)->type_name("A,B")->delimiter(',')->allow_extra_args(false);
+    option(app, name, "A,B", names, help)->delimiter(',');
   }
 
   // `--name=WORD`, where the last one given wins.
@@ -413,7 +398,7 @@ class CommandLine {
 
 }  // namespace
 
-int run_command_line(int argument_count, char** arguments, const Options& defaults) {
+int commands::run_command_line(int argument_count, char** arguments, const Options& defaults) {
   return CommandLine({arguments, size_t(argument_count)}, defaults).run();
 }
 

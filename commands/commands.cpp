@@ -5,13 +5,12 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <nlohmann/json.hpp>
 #include <set>
 
-#include "commands/interpret.h"
-#include "commands/score/count.h"
 #include "driver/exit_status.h"
 #include "driver/forms.h"
-#include "driver/outside/summaries.h"
+#include "driver/outside/passes.h"
 #include "driver/project/listing.h"
 #include "driver/report/report.h"
 #include "driver/runner.h"
@@ -103,7 +102,7 @@ void refuse_to_overwrite_input(const std::string& output, const Compilation& com
 }
 
 int run(const Options& options) {
-  if (!options.count_path.empty()) return score::run_and_count(options);
+  if (!options.count_path.empty()) return run_and_count(options);
   Compilation compilation(options);
   compile(compilation);
   if (int status = report_diagnostics(compilation)) return status;
@@ -112,7 +111,7 @@ int run(const Options& options) {
 
 int build(const Options& options) {
   if (options.makes_unit) return build_unit(options);
-  Compilation compilation(options);
+  static Compilation& compilation = *new Compilation(options);  // To free it would only delay the exit.
   std::string output = options.output;
   if (output.empty())
     output = default_program_name(compilation.options) + (options.stops_at_assembly ? ".s" : "");
@@ -128,12 +127,17 @@ int build(const Options& options) {
   return exit_status::fine;
 }
 
-int check(const Options& options) {
+Compilation checked(const Options& options) {
   Compilation compilation(options);
   compilation.reports_summaries = true;
   compile_through_checks(compilation);
+  return compilation;
+}
+
+int check(const Options& options) {
+  Compilation compilation = checked(options);
   take_outside_summaries(compilation);
-  return options.prints_json ? report_as_json(compilation) : report_diagnostics(compilation);
+  return options.prints_json ? report_as_json(compilation, Json::object()) : report_diagnostics(compilation);
 }
 
 Compilation compilation_to_dump(Options options) {

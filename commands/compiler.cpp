@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "commands/command_line.h"
+#include "commands/commands.h"
 #include "driver/exit_status.h"
 #include "driver/toolchain.h"
 #include "support/failure.h"
@@ -41,7 +41,7 @@ int run_and_report() {
     Options defaults;
     if (*invocation.customise) (*invocation.customise)(passes, defaults);
     use_pipeline(passes.table());
-    return run_command_line(invocation.count, invocation.words, defaults);
+    return commands::run_command_line(invocation.count, invocation.words, defaults);
   } catch (const Failure& failure) {
     fmt::print(stderr, "miser: {}\n", failure.what());
     return exit_status::usage;

@@ -1,5 +1,4 @@
-#include "commands/interpret.h"
-
+// `miser opt --interpret`: runs Cmm in the interpreter, on the real runtime's primitives.
 #include <dlfcn.h>
 #include <fmt/core.h>
 #include <sys/mman.h>
@@ -11,12 +10,12 @@
 #include <csignal>
 #include <unordered_map>
 
+#include "commands/commands.h"
 #include "driver/exit_status.h"
 #include "driver/toolchain.h"
 #include "ir/cmm/interpreter.h"
 #include "runtime/hosted/hosted.h"
 #include "support/failure.h"
-#include "support/place.h"
 #include "support/spawn.h"
 
 namespace miser {
@@ -205,7 +204,7 @@ class Process final : public cmm::Host {
 
 }  // namespace
 
-void interpret_and_exit(const Compilation& compilation) {
+void commands::interpret_and_exit(const Compilation& compilation) {
   Process(compilation).run(argument_vector(program_words(compilation.options)).data());
 }
 

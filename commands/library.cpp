@@ -113,7 +113,7 @@ int commands::library(const Options& options) {
     internal_error("the calls of the library's functions do not compile");
   }
 
-  Columns columns("llllll");
+  Columns columns{"llllll"};
   columns.add({"function", "keeps", "nor", "exn", "div", "ctl"});
   Json entries = Json::array();
   auto name = calls.names.begin();
@@ -125,9 +125,8 @@ int commands::library(const Options& options) {
     entries.push_back({{"name", *name++}});
     entries.back().update(summary);
   }
-  Json report = json_report(Compilation(Options{}));
-  report["functions"] = entries;
-  write_output(options.prints_json ? to_text(report) : columns.text());
+  if (options.prints_json) return report_as_json(Compilation(Options{}), {{"functions", entries}});
+  write_output(columns.text());
   return exit_status::fine;
 }
 

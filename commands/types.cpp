@@ -13,54 +13,41 @@
 #include "passes/infer/report/query.h"
 #include "support/failure.h"
 #include "support/files.h"
+#include "support/text.h"
 
 namespace miser::commands {
 namespace {
 
-Json instances_to_json(const Compilation& compilation) {
-  Json instances = Json::array();
-  if (!compilation.findings) return instances;
-  auto add_place = [&](Json& json, Span span) { json.update(place_to_json(span, compilation.sources)); };
-  for (const infer::ReportedInstance& instance : compilation.findings->instances) {
-    Json entry = {{"function", instance.function}};
-    add_place(entry, instance.span);
-    entry["arguments"] = instance.arguments;
-    entry["result"] = instance.result.text;
-    entry["world"] = {instance.first_world, instance.last_world};
-    entry["limited"] = instance.is_limited;
-    Json& calls = entry["calls"] = Json::array();
-    for (const infer::ReportedCall& call : instance.calls) {
-      Json& shown = calls.emplace_back(Json::object());
-      add_place(shown, call.span);
-      shown["function"] = call.function;
-      shown["dispatch"] = call.dispatch;
-      shown["targets"] = call.targets;
-    }
-    instances.push_back(std::move(entry));
-  }
-  return instances;
+Json instance_to_json(const infer::ReportedInstance& instance, const Sources& sources) {
+  Json calls = mapped(instance.calls, [&](const infer::ReportedCall& call) {
+    return located({}, call.span, sources,
+                   {{"function", call.function}, {"dispatch", call.dispatch}, {"targets", call.targets}});
+  });
+  return located({{"function", instance.function}}, instance.span, sources,
+                 {{"arguments", instance.arguments},
+                  {"result", instance.result.text},
+                  {"world", {instance.first_world, instance.last_world}},
+                  {"limited", instance.is_limited},
+                  {"calls", calls}});
 }
 
 Json trace_to_json(const infer::Trace& trace, const Sources& sources) {
   constexpr const char* kinds[] = {"start", "rise", "widen", "finish"};
   constexpr size_t most_callers = 100;
-  auto located = [&](infer::TracedFrameId frame, Span span) {
-    Json json = {{"instance", trace.frames[frame].instance}};
-    json.update(place_to_json(span, sources));
-    return json;
+  auto place = [&](infer::TracedFrameId frame, Span span) {
+    return located({{"instance", trace.frames[frame].instance}}, span, sources, Json::object());
   };
-  Json steps = Json::array();
-  for (const infer::TracedStep& step : trace.steps) {
+  return mapped(trace.steps, [&](const infer::TracedStep& step) {
     Json callers = Json::array();
     for (auto call = step.caller; call && callers.size() < most_callers; call = trace.calls[call].below)
-      callers.push_back(located(trace.calls[call].frame, trace.calls[call].span));
-    Json& entry = steps.emplace_back(located(step.frame, step.span));
+      callers.push_back(place(trace.calls[call].frame, trace.calls[call].span));
+    Json entry = place(step.frame, step.span);
     entry.update({{"kind", kinds[size_t(step.kind)]}, {"callers", callers}, {"changes", Json::array()}});
     for (const infer::TracedChange& change : step.changes)
       entry["changes"].push_back({{"variable", change.variable}, {"value", change.after}});
     if (!step.limit.empty()) entry["limit"] = step.limit;
-  }
-  return steps;
+    return entry;
+  });
 }
 
 int answer_call(const Options& options) {
@@ -80,7 +67,7 @@ int answer_call(const Options& options) {
     if (!compile_through(alone, "lower")) return report_diagnostics(alone);
     const std::string& message =
         std::ranges::find(compilation.diagnostics.all(), Severity::error, &Diagnostic::severity)->message;
-    throw Failure(fmt::format("--call '{}': {}", options.call, message.substr(0, message.find('\n'))));
+    throw Failure(fmt::format("--call '{}': {}", options.call, headline(message)));
   }
   infer::QueryAnswer answer = infer::answer_query(compilation.mir, compilation.sources, options.limits);
   if (answer.is_error) throw Failure(fmt::format("--call '{}': {}", options.call, answer.text));
@@ -95,19 +82,20 @@ int types(const Options& options) {
   Compilation compilation(options);
   compilation.reports_summaries = compilation.reports_types = true;
   compile_through_checks(compilation);
+  const infer::Findings* findings = compilation.findings.get();
+  const Sources& sources = compilation.sources;
   if (options.prints_json) {
-    Json report = json_report(compilation);
-    report["instances"] = instances_to_json(compilation);
-    if (options.traces && compilation.findings)
-      report["trace"] = trace_to_json(compilation.findings->trace, compilation.sources);
-    write_output(to_text(report));
-    return status_of(compilation);
+    Json own = {{"instances", Json::array()}};
+    if (findings == nullptr) return report_as_json(compilation, own);
+    for (const auto& instance : findings->instances)
+      own["instances"].push_back(instance_to_json(instance, sources));
+    if (options.traces) own["trace"] = trace_to_json(findings->trace, sources);
+    return report_as_json(compilation, own);
   }
-  if (compilation.findings) {
+  if (findings != nullptr) {
     bool colour = wants_colour() && isatty(STDOUT_FILENO) != 0;
-    write_output(options.traces ? trace_text(*compilation.findings, compilation.sources)
-                                : instances_text(*compilation.findings, compilation.sources,
-                                                 options.shows_only_unstable, colour));
+    write_output(options.traces ? trace_text(*findings, sources)
+                                : instances_text(*findings, sources, options.shows_only_unstable, colour));
   }
   return report_diagnostics(compilation);
 }

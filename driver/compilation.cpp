@@ -9,7 +9,6 @@
 #include "driver/outside/passes.h"
 #include "driver/project/listing.h"
 #include "driver/project/project.h"
-#include "driver/units/discover.h"
 #include "driver/units/load.h"
 #include "driver/whole_programs.h"
 #include "support/failure.h"
@@ -84,8 +83,7 @@ Compilation::Compilation(Options command_options) : options(std::move(command_op
         throw Failure(fmt::format("{} is not a .ml, .mli, .miser, .mir, .cmm, .machine or .json file", path));
     }
   }
-  units::arrange(*this);
-  units::discover(*this);
+  units::complete(*this);
 }
 
 }  // namespace miser

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "backend/costs.h"
-#include "ir/cmm/json.h"
 #include "ir/cmm/parse.h"
 #include "ir/cmm/print.h"
 #include "ir/cmm/verify.h"
@@ -19,13 +18,12 @@
 namespace miser {
 namespace {
 
-// Calls `visit` with the functions of the present form. Before Mir they have no graphs.
+// Calls `visit` with the program in its present form. Before Mir its functions have no graphs.
 template <class Visit>
-auto with_functions(const Compilation& compilation, Visit visit) {
-  if (compilation.form == Form::core) return visit(compilation.core.mir.functions);
-  if (compilation.form <= Form::mir) return visit(compilation.mir.functions);
-  return compilation.form == Form::cmm ? visit(compilation.cmm.functions)
-                                       : visit(compilation.machine.functions);
+auto with_program(const Compilation& compilation, Visit visit) {
+  if (compilation.form == Form::core) return visit(compilation.core.mir);
+  if (compilation.form <= Form::mir) return visit(compilation.mir);
+  return compilation.form == Form::cmm ? visit(compilation.cmm) : visit(compilation.machine);
 }
 
 }  // namespace
@@ -53,13 +51,10 @@ std::string print_program(const Compilation& compilation, FunctionId function) {
 }
 
 std::string program_json(const Compilation& compilation) {
-  switch (compilation.form) {
-    case Form::mir: return mir::to_json(compilation.mir, compilation.sources);
-    case Form::cmm: return cmm::to_json(compilation.cmm, compilation.sources);
-    case Form::machine: return machine::to_json(compilation.machine, compilation.sources);
-    default:
-      throw Failure(fmt::format("{} has no JSON; Mir, Cmm and machine code have", name_of(compilation.form)));
-  }
+  if (compilation.form < Form::mir || compilation.form > Form::machine)
+    throw Failure(fmt::format("{} has no JSON; Mir, Cmm and machine code have", name_of(compilation.form)));
+  return with_program(compilation,
+                      [&](const auto& program) { return to_json(program, compilation.sources); });
 }
 
 std::optional<Form> form_named(std::string_view word) {
@@ -97,34 +92,28 @@ void count_moves(Compilation& compilation) {
 
 void verify(const Compilation& compilation, FunctionId function) {
   std::string fault;
-  switch (compilation.form) {
-    case Form::core: fault = core::verify(compilation.core); break;
-    case Form::mir:
-      fault = function ? mir::verify(compilation.mir, function) : mir::verify(compilation.mir);
-      break;
-    case Form::cmm: fault = cmm::verify(compilation.cmm).value_or(cmm::Fault{}).message; break;
-    case Form::machine: machine::verify(compilation.machine); break;
-    case Form::source:
-    case Form::assembly: break;
-  }
+  if (compilation.form == Form::core) fault = core::verify(compilation.core);
+  if (compilation.form == Form::mir) fault = mir::verify(compilation.mir, function);
+  if (compilation.form == Form::cmm) fault = cmm::verify(compilation.cmm).value_or(Fault{}).message;
+  if (compilation.form == Form::machine) machine::verify(compilation.machine);
   if (!fault.empty()) internal_error(fault);
 }
 
 size_t count_instructions(const Compilation& compilation, FunctionId function) {
   if (compilation.form == Form::core) return core::count_expressions(compilation.core);
-  return with_functions(compilation, [&](const auto& functions) {
-    if (function) return instruction_count(functions[function]);
+  return with_program(compilation, [&](const auto& program) {
+    if (function) return instruction_count(program.functions[function]);
     size_t count = 0;
-    for (const auto& each : functions) count += instruction_count(each);
+    for (const auto& each : program.functions) count += instruction_count(each);
     return count;
   });
 }
 
 std::vector<FunctionId> live_functions(const Compilation& compilation) {
-  return with_functions(compilation, [](const auto& functions) {
+  return with_program(compilation, [](const auto& program) {
     std::vector<FunctionId> live;
-    for (FunctionId id : functions.ids()) {
-      if (!functions[id].is_removed()) live.push_back(id);
+    for (FunctionId id : program.functions.ids()) {
+      if (!program.functions[id].is_removed()) live.push_back(id);
     }
     return live;
   });
@@ -136,14 +125,12 @@ std::string title_of(const Identity& identity) {
 }
 
 std::string title_of(const Compilation& compilation, FunctionId function) {
-  return with_functions(compilation,
-                        [&](const auto& functions) { return title_of(functions[function].identity); });
+  return with_program(compilation,
+                      [&](const auto& program) { return title_of(program.functions[function].identity); });
 }
 
 const Provenance& provenance_of(const Compilation& compilation) {
-  if (compilation.form == Form::core) return compilation.core.mir.provenance;
-  if (compilation.form >= Form::machine) return compilation.machine.provenance;
-  return compilation.form <= Form::mir ? compilation.mir.provenance : compilation.cmm.provenance;
+  return *with_program(compilation, [](const auto& program) { return &program.provenance; });
 }
 
 }  // namespace miser

@@ -11,8 +11,6 @@
 
 namespace miser {
 
-struct Compilation;
-
 // Of an entry of the table, or of all the members of one name in the entry before.
 struct PassStatistics {
   std::string_view pass;
@@ -50,11 +48,5 @@ struct PassLog {
   std::map<std::pair<std::string_view, FunctionId>, std::vector<LoggedRemark>> declined;
   Bisection bisection;
 };
-
-// Keeps those of a step's remarks that concern the user's code.
-void log_remarks(Compilation& compilation, std::string_view pass, FunctionId function, Remarks remarks);
-
-// In the order of the source. What was declined in a function that has since been dropped is left out.
-std::set<LoggedRemark> final_remarks(const Compilation& compilation);
 
 }  // namespace miser

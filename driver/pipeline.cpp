@@ -6,9 +6,9 @@
 #include <filesystem>
 
 #include "driver/forms.h"
-#include "driver/inference_stage.h"
 #include "driver/outside/passes.h"
 #include "driver/pass_adapters.h"
+#include "driver/runner.h"
 #include "driver/source_stages.h"
 #include "frontend/closures/convert_closures.h"
 #include "frontend/closures/lend_captures.h"
@@ -31,6 +31,7 @@
 #include "passes/cmm_opt/reduce_strength.h"
 #include "passes/cmm_opt/remove_unused.h"
 #include "passes/cmm_opt/split_loops.h"
+#include "passes/infer/infer.h"
 #include "passes/opt/cast_tail_calls.h"
 #include "passes/opt/dead_code.h"
 #include "passes/opt/expand_formats.h"
@@ -102,6 +103,31 @@ void check_borrows(Compilation& c) {
   borrow::check(c.mir, c.options.borrows, c.diagnostics);
 }
 
+void infer_types(Compilation& c, const FollowUp& members) {
+  Options& options = c.options;
+  infer::Settings settings{.limits = options.limits,
+                           .keeps_calls = options.optimiser.measuring == Measuring::all,
+                           .keeps_methods = c.reports_summaries,
+                           .reaches_roots = options.makes_unit,
+                           .reports_instances = c.reports_types,
+                           .traces = options.traces};
+  settings.improve_plain_code = [&](FunctionId function, const infer::PlainSteps& steps) {
+    c.plain_steps = &steps;
+    members(function);
+    c.plain_steps = nullptr;
+  };
+  bool may_specialise =
+      std::ranges::any_of(pipeline(), [](const Pass& pass) { return includes(pass, "specialise"); });
+  if (!may_specialise || !take_step(c, find_pass("specialise"))) settings.mode = infer::Mode::boxed;
+  if (options.checks_types) {
+    settings.mode = infer::Mode::checked;
+    options.checking = zero_alloc::Checking::none;
+  }
+  c.findings =
+      std::make_shared<infer::Findings>(infer::infer_types(c.mir, settings, c.sources, c.diagnostics));
+  c.mir.is_inferred = true;
+}
+
 void lower_to_words(Compilation& c) {
   if (c.options.optimiser.measuring == Measuring::nothing) audit::drop_marks(c.mir);
   opt::drop_unseen_trace_marks(c.mir);
@@ -113,7 +139,11 @@ void check_zero_alloc(Compilation& c) {
   c.summaries = zero_alloc::summarise(c.cmm, c.options.checking);
   Diagnostics found;
   zero_alloc::check_promises(c.cmm, *c.summaries, c.sources, found);
-  report_with_origins(c, found);
+  for (const Diagnostic& one :
+       found.all()) {  // A box or a dynamic call gets a note on where its type was lost.
+    Diagnostic& copy = c.diagnostics.add(one);
+    if (c.findings) infer::add_origins(*c.findings, copy);
+  }
 }
 
 void allocate_registers(Compilation& c) {
@@ -141,8 +171,8 @@ constexpr Pass then_simplify[] = {simplify, dead_code};
 constexpr Pass then_dead_code[] = {dead_code};
 
 constexpr Pass infer_members[] = {
-    {"known-closures", "devirtualisation, by control-flow analysis (Shivers, 1988)", in_mir, in_mir, call_known_closures, 2},
-    {"propagate", "conditional constant propagation, SCCP, across calls (Wegman and Zadeck, 1991)", in_mir, in_mir, propagate_constants, 2, then_dead_code},
+    {"known-closures", "devirtualisation, by control-flow analysis (Shivers, 1988)", in_mir, in_mir, [](Compilation& c, FunctionId) { return c.plain_steps->call_known_closures(c.remarks); }, 2},
+    {"propagate", "conditional constant propagation, SCCP, across calls (Wegman and Zadeck, 1991)", in_mir, in_mir, [](Compilation& c, FunctionId) { return c.plain_steps->propagate_constants(c.remarks); }, 2, then_dead_code},
 };
 
 constexpr Pass clean_up_members[] = {

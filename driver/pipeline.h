@@ -31,6 +31,10 @@ struct Pass {
   std::variant<OnProgram, OnProgramWithMembers, OnFunction, TryOnFunction, Repeat> run;
   int from_level = 0;             // Those from level 2 are optional, and may be disabled.
   std::span<const Pass> members;  // Each works on one function.
+
+  bool is_on_program() const {
+    return std::holds_alternative<OnProgram>(run) || std::holds_alternative<OnProgramWithMembers>(run);
+  }
 };
 
 // Miser's own table, unless a compiler built on it has put another in use, before any compilation.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <deque>
-#include <functional>
 #include <vector>
 
 #include "driver/pipeline.h"
@@ -13,20 +12,27 @@ namespace miser {
 // place, it throws a Failure. A Pass only views its strings and members, so they must outlive the editor.
 class PipelineEditor {
  public:
-  void add_before(std::string_view name, const Pass& pass);
-  void add_after(std::string_view name, const Pass& pass);
-  void replace(const Pass& pass);      // In place of its namesakes, and at their levels.
-  void remove(std::string_view name);  // With its members. It must be optional.
+  void add_before(std::string_view name, const Pass& pass) { apply({Edit::before, name, pass}); }
+  void add_after(std::string_view name, const Pass& pass) { apply({Edit::after, name, pass}); }
+  // In place of its namesakes, and at their levels.
+  void replace(const Pass& pass) { apply({Edit::instead, pass.name, pass}); }
+  // With its members. It must be optional.
+  void remove(std::string_view name) { apply({Edit::removal, name}); }
 
   std::span<const Pass> table() const { return table_; }
 
  private:
-  // Appends what is to stand for a pass. Gives false, and appends nothing, to leave it alone.
-  using Edit = std::function<bool(const Pass& old, bool is_member, std::vector<Pass>& into)>;
+  struct Edit {
+    enum { before, after, instead, removal } kind;
+    std::string_view name;
+    Pass added;
 
-  void apply(std::string_view name, const Edit& edit, const Pass* added);
-  std::span<const Pass> rewrite(std::span<const Pass> passes, std::string_view name, const Edit& edit,
-                                bool are_members);
+    // Appends what is to stand for a pass. Gives false, and appends nothing, to leave it alone.
+    bool operator()(const Pass& old, bool is_member, std::vector<Pass>& into) const;
+  };
+
+  void apply(const Edit& edit);
+  std::span<const Pass> rewrite(std::span<const Pass> passes, const Edit& edit, bool are_members);
 
   std::span<const Pass> table_ = pipeline();
   std::deque<std::vector<Pass>> lists_;

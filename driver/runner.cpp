@@ -19,6 +19,10 @@ bool is_disabled(const Pass& pass, const Options& options) {
   return std::ranges::count(options.disabled_passes, pass.name) > 0 || is_replaced(pass, options);
 }
 
+bool is_enabled(const Pass& pass, const Options& options) {
+  return options.level >= pass.from_level && !is_disabled(pass, options);
+}
+
 // Whether an option names the pass, or a group that it is in.
 bool is_among(const Pass& pass, const std::vector<std::string>& names) {
   return std::ranges::any_of(names, [&](const std::string& name) {
@@ -44,6 +48,25 @@ bool is_within_bisect_limit(Compilation& compilation, const Pass& pass, Function
   }
   if (!bisection.next) bisection.next = {pass.name, function ? title_of(compilation, function) : ""};
   return false;
+}
+
+// Keeps those of a step's remarks that concern the user's code.
+void log_remarks(Compilation& compilation, std::string_view pass, FunctionId function, Remarks remarks) {
+  if (!remarks.are_wanted) return;
+  PassLog& log = compilation.log;
+  log.declined.erase({pass, function});
+  for (Remark& remark : remarks.all) {
+    Span span = provenance_of(compilation).innermost_users(remark.origin, compilation.sources);
+    if (!span.file) continue;
+    LoggedRemark logged{span, pass, remark.is_done,
+                        remark.function ? title_of(compilation, remark.function) : "",
+                        std::move(remark.message)};
+    if (remark.is_done) {
+      log.done.insert(std::move(logged));
+    } else {
+      log.declined[{pass, remark.function}].push_back(std::move(logged));
+    }
+  }
 }
 
 // Applies one entry of the table.
@@ -107,8 +130,7 @@ class Runner {
   void transform() {
     if (replacement_ != nullptr) {
       measure(entry_, {});
-    } else if (std::holds_alternative<OnProgram>(entry_.run) ||
-               std::holds_alternative<OnProgramWithMembers>(entry_.run)) {
+    } else if (entry_.is_on_program()) {
       apply(entry_, {});
     } else {
       for (FunctionId function : live_functions(compilation_)) apply(entry_, function);
@@ -262,10 +284,6 @@ bool compile_up_to(Compilation& compilation, size_t end) {
 
 size_t place_after(std::string_view name) {
   return find_entry(find_pass(name).name, [](const Pass&) { return true; }) - pipeline().data() + 1;
-}
-
-bool is_enabled(const Pass& pass, const Options& options) {
-  return options.level >= pass.from_level && !is_disabled(pass, options);
 }
 
 bool is_due(const Pass& entry, const Options& options) {

@@ -12,8 +12,6 @@ namespace miser {
 // The position in the table that follows the named pass. A member stands for the first entry that it is in.
 size_t place_after(std::string_view name);
 
-bool is_enabled(const Pass& pass, const Options& options);
-
 // Whether there is anything to do at this entry: it is enabled, or an outside pass runs there.
 bool is_due(const Pass& entry, const Options& options);
 

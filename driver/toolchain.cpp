@@ -15,7 +15,6 @@
 #include "driver/target_tools.h"
 #include "support/failure.h"
 #include "support/parallel.h"
-#include "support/place.h"
 #include "support/progress.h"
 #include "support/spawn.h"
 

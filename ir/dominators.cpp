@@ -4,7 +4,7 @@
 namespace miser {
 namespace {
 
-Table<BlockId, BlockId> immediate_dominators(const Cfg& cfg) {
+[[gnu::flatten]] Table<BlockId, BlockId> immediate_dominators(const Cfg& cfg) {
   Table<BlockId, BlockId> parent(cfg.size());
   auto common_ancestor = [&](BlockId a, BlockId b) {
     while (a != b) {
@@ -34,25 +34,21 @@ Table<BlockId, BlockId> immediate_dominators(const Cfg& cfg) {
 
 }  // namespace
 
+// A block comes after its parent in reverse postorder, so two sweeps take the place of a walk of the tree.
 Dominators::Dominators(const Cfg& cfg)
     : parent_(immediate_dominators(cfg)),
-      children_(cfg.size()),
+      preorder_(cfg.order.size()),
       number_(cfg.size(), Cfg::unreached),
       subtree_size_(cfg.size(), 0) {
-  for (BlockId block : cfg.order) {
-    if (parent_[block]) children_[parent_[block]].push_back(block);
-  }
-  preorder_.reserve(cfg.order.size());
-  for (BlockList pending{entry_block}; !pending.empty();) {
-    BlockId block = pending.back();
-    pending.pop_back();
-    number_[block] = preorder_.size();
-    preorder_.push_back(block);
-    pending.insert(pending.end(), children_[block].rbegin(), children_[block].rend());
-  }
-  for (auto block = preorder_.rbegin(); block != preorder_.rend(); ++block) {
+  // At first, a block's number says how far from the end of its parent's subtree it stands.
+  for (auto block = cfg.order.rbegin(); block != cfg.order.rend(); ++block) {
     ++subtree_size_[*block];
-    if (parent_[*block]) subtree_size_[parent_[*block]] += subtree_size_[*block];
+    if (parent_[*block]) number_[*block] = subtree_size_[parent_[*block]] += subtree_size_[*block];
+  }
+  for (BlockId block : cfg.order) {
+    BlockId above = parent_[block];
+    number_[block] = above ? number_[above] + subtree_size_[above] - number_[block] : 0;
+    preorder_[number_[block]] = block;
   }
 }
 

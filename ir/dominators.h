@@ -12,7 +12,6 @@ class Dominators {
   explicit Dominators(const Cfg& cfg);
 
   BlockId parent(BlockId block) const { return parent_[block]; }  // None for the entry.
-  const BlockList& children(BlockId block) const { return children_[block]; }
   // Each block comes before all that it dominates, and those follow it without a gap.
   const std::vector<BlockId>& preorder() const { return preorder_; }
 
@@ -23,7 +22,6 @@ class Dominators {
 
  private:
   Table<BlockId, BlockId> parent_;
-  Cfg::Neighbours children_;
   std::vector<BlockId> preorder_;
   Table<BlockId, uint32_t> number_;
   Table<BlockId, uint32_t> subtree_size_;

@@ -47,12 +47,15 @@ class Replacements {
 // Drops the unreachable blocks, and numbers the others in reverse postorder.
 template <class Op, class Type>
 void sort_blocks(Graph<Op, Type>& graph) {
-  Cfg cfg = cfg_of(graph);
-  if (cfg.order.size() == cfg.size() && std::ranges::is_sorted(cfg.order)) return;
-  Table<BlockId, BasicBlock<Op>> sorted(cfg.order.size());
-  for (BlockId block : cfg.order) {
-    for (Edge& edge : graph.blocks[block].edges) edge.target = BlockId(cfg.rank[edge.target]);
-    sorted[BlockId(cfg.rank[block])] = std::move(graph.blocks[block]);
+  auto edges_of = [&](BlockId block) -> std::vector<Edge>& { return graph.blocks[block].edges; };
+  std::vector<BlockId> order = reverse_postorder(graph.blocks.size(), edges_of, &Edge::target);
+  if (order.size() == graph.blocks.size() && std::ranges::is_sorted(order)) return;
+  Table<BlockId, BlockId> renamed(graph.blocks.size());
+  Table<BlockId, BasicBlock<Op>> sorted(order.size());
+  for (BlockId block : sorted.ids()) renamed[order[block.index]] = block;
+  for (BlockId block : order) {
+    for (Edge& edge : edges_of(block)) edge.target = renamed[edge.target];
+    sorted[renamed[block]] = std::move(graph.blocks[block]);
   }
   graph.blocks = std::move(sorted);
 }
@@ -91,7 +94,7 @@ struct EdgePlace {
 using EdgePlaces = absl::InlinedVector<EdgePlace, 2>;
 
 template <class Op, class Type>
-Table<BlockId, EdgePlaces> incoming_edges(const Graph<Op, Type>& graph) {
+[[gnu::flatten]] Table<BlockId, EdgePlaces> incoming_edges(const Graph<Op, Type>& graph) {
   Table<BlockId, EdgePlaces> incoming(graph.blocks.size());
   for (BlockId from : graph.blocks.ids()) {
     const std::vector<Edge>& edges = graph.blocks[from].edges;

@@ -166,7 +166,6 @@ constexpr Primitive rows[] = {
     EXPANSION(set_tail, 2),  // 'a list -> 'a list -> unit. Nothing may read the tail before it is set for good.
     EXPANSION(lazy_force, 1), EXPANSION(line, 0), EXPANSION(file, 0), EXPANSION(loc, 0), EXPANSION(pos, 0),
     EXPANSION(module, 0), EXPANSION(line_of, 1), EXPANSION(loc_of, 1), EXPANSION(pos_of, 1),
-    // clang-format on
 
     // ---- C functions ----
     // Comparing and hashing.
@@ -180,8 +179,7 @@ constexpr Primitive rows[] = {
     Routine::string_equal | total("miser_string_equal", "ww", 'w', reads),
     Routine::string_compare | total("miser_string_compare", "ww", 'w', reads),
     Routine::hash | total("miser_hash", "ww", 'w', reads),  // (descriptor, value)
-    Routine::seeded_hash | total("miser_seeded_hash", "wwwww", 'w',
-                                 reads),  // (descriptor, leaf limit, queue limit, seed, value)
+    Routine::seeded_hash | total("miser_seeded_hash", "wwwww", 'w', reads),  // (descriptor, leaf limit, queue limit, seed, value)
     Routine::hash_int | total("miser_hash_int", "w", 'w', pure),
     Routine::hash_float | total("miser_hash_float", "d", 'w', pure),
     Routine::hash_string | total("miser_hash_string", "w", 'w', reads),
@@ -192,14 +190,8 @@ constexpr Primitive rows[] = {
     // `dyn`. The last three take and give boxed tuples; `empty` is the box of ().
     Routine::dyn_inject | builder("miser_dyn_inject", "ww"),     // (descriptor, value)
     Routine::dyn_project | builder("miser_dyn_project", "www"),  // (descriptor wanted, descriptor, content)
-    Routine::dyn_is_within | total("miser_dyn_is_within", "ww", 'w',
-                                   pure),  // (descriptor, descriptor that may have `dyn` in tuples)
-    Routine::dyn_check_failed | Primitive{"miser_dyn_check_failed",
-                                          "www",
-                                          'w',
-                                          writes,
-                                          {.div = safe},
-                                          false},           // (message, descriptor, value)
+    Routine::dyn_is_within | total("miser_dyn_is_within", "ww", 'w', pure),  // (descriptor, descriptor that may have `dyn` in tuples)
+    Routine::dyn_check_failed | Primitive{"miser_dyn_check_failed", "www", 'w', writes, {.div = safe}, false},  // (message, descriptor, value)
     Routine::dyn_items | builder("miser_dyn_items", "ww"),  // (array or list, empty)
     Routine::dyn_concatenate | builder("miser_dyn_concatenate", "ww"),
     Routine::dyn_drop | builder("miser_dyn_drop", "www"),  // (tuple, count, empty)
@@ -209,8 +201,7 @@ constexpr Primitive rows[] = {
 
     // Arrays. Ranges are (array, start, count), and the library has checked them.
     Routine::array_make | builder("miser_array_make", "ww", safe),
-    Routine::array_make_scalars | builder("miser_array_make_scalars", "ww",
-                                          safe),  // The same, for elements known never to be pointers.
+    Routine::array_make_scalars | builder("miser_array_make_scalars", "ww", safe),  // The same, for elements known never to be pointers.
     builder("miser_array_sub", "www"),
     builder("miser_array_append", "ww"),
     total("miser_array_blit", "wwwww", 'w', writes),
@@ -290,8 +281,7 @@ constexpr Primitive rows[] = {
     system_call("miser_read_directory", "w", top),
     system_call("miser_command", "w"),
     total("miser_posix", "wwwww", 'w', writes),  // See stdlib/miser_posix.ml.
-    Routine::poll |
-        partial("miser_poll", "", 'w', writes),  // What a signal's handler does is outside the model.
+    Routine::poll | partial("miser_poll", "", 'w', writes),  // What a signal's handler does is outside the model.
 
     // Backtraces.
     total("miser_record_backtrace", "w", 'w', writes),
@@ -315,7 +305,7 @@ constexpr Primitive rows[] = {
     total("miser_is_block", "w", 'w', reads),
     Routine::finalise | Primitive{"miser_finalise", "ww", 'w', writes, {.nor = top}, true},
     total("miser_due_finalisers", "w", 'w', writes),
-    total("miser_watch_collections", "w", 'w', writes),
+    Routine::watch_collections | total("miser_watch_collections", "w", 'w', writes),
     {"miser_read_allocated_bytes", "w", 'w', writes, {.nor = safe}, false, true},
     {"miser_print_statistics", "w", 'w', writes, {.nor = safe, .exn = top}, true, true},
 
@@ -358,6 +348,7 @@ constexpr Primitive rows[] = {
     binary("copysign", ::copysign),
     binary("nextafter", ::nextafter),
     math("fma", "ddd"),
+    // clang-format on
 };
 
 #undef OPERATOR

@@ -51,7 +51,7 @@ enum class Routine : uint8_t {
   dyn_inject, dyn_project, dyn_is_within, dyn_check_failed, dyn_items, dyn_concatenate, dyn_drop,
 
   array_make, array_make_scalars, bytes_create, bytes_sub, bytes_fill, string_append, string_of_int,
-  format_append, printer_for, define_exception, backtrace, poll,
+  format_append, printer_for, define_exception, backtrace, poll, watch_collections,
   collect, weak_set, finalise,
 };
 // clang-format on

@@ -12,42 +12,43 @@
 
 namespace miser {
 
-// What the shared checks need to know about an operation that is not one of graph.h's.
-struct ControlTraits {
-  bool may_raise = false;
-  bool is_tail_call = false;
-};
-
-template <class Function, class Classify>
+// For Mir and Cmm, which each say what `may_raise` and what `is_tail_call`.
+template <class Function, class Program>
 class GraphVerifier {
  public:
-  GraphVerifier(const Function& function, Classify classify) : function_(function), classify_(classify) {}
+  GraphVerifier(const Function& function, const Program& program) : function_(function), program_(program) {}
 
-  std::optional<Fault> run() {
+  // Throws a Fault if there is one.
+  void run() const {
     for (BlockId block : function_.blocks.ids()) {
-      if (function_.blocks[block].instrs.empty()) return located(block, "it has no terminator");
+      if (function_.blocks[block].instrs.empty()) throw located({block}, "it has no terminator");
     }
     for (BlockId block : function_.blocks.ids()) {
-      if (const char* fault = check_control(block)) return located(block, fault);
+      if (const char* fault = check_control(block)) throw located({block}, fault);
     }
-    if (is_landing(function_.blocks[entry_block])) return located(entry_block, "the entry is a landing");
-    return check_values();
+    if (is_landing(function_.blocks[entry_block])) throw located({entry_block}, "the entry is a landing");
+    check_values();
   }
 
  private:
   using Instr = typename Function::Instr;
 
-  // At a step of the block, as `Place` counts them, or else at its terminator.
-  Fault located(BlockId block, std::string_view fault, size_t step = SIZE_MAX) const {
-    const std::vector<Instr>& instrs = function_.blocks[block].instrs;
-    Span span = instrs.empty() ? Span() : instrs[std::clamp<size_t>(step, 1, instrs.size()) - 1].origin.span;
-    return {fmt::format("block {}: {}", block.index, fault), span};
+  struct Place {
+    BlockId block;
+    size_t step = SIZE_MAX;  // 0 for the parameters, then 1 for the first instruction. By default, the last.
+  };
+
+  Fault located(Place place, std::string_view fault) const {
+    const std::vector<Instr>& instrs = function_.blocks[place.block].instrs;
+    Span span =
+        instrs.empty() ? Span() : instrs[std::clamp<size_t>(place.step, 1, instrs.size()) - 1].origin.span;
+    return {fmt::format("block {}: {}", place.block.index, fault), span};
   }
 
   bool only_ends_a_block(const Instr& instr) const {
     return instr.template is<Jump>() || instr.template is<Branch>() || instr.template is<Switch>() ||
            instr.template is<Return>() || instr.template is<Raise>() || instr.template is<Unreachable>() ||
-           classify_(instr).is_tail_call;
+           is_tail_call(instr);
   }
 
   bool has_right_edge_count(const Instr& last, size_t edges) const {
@@ -55,7 +56,7 @@ class GraphVerifier {
     if (last.template is<Branch>()) return edges == 2;
     if (last.template is<Switch>()) return edges >= 1;
     if (last.template is<Raise>()) return edges <= 1;
-    return only_ends_a_block(last) ? edges == 0 : edges == 2 && classify_(last).may_raise;
+    return only_ends_a_block(last) ? edges == 0 : edges == 2 && may_raise(last, program_);
   }
 
   const char* check_control(BlockId id) const {
@@ -81,12 +82,7 @@ class GraphVerifier {
     return nullptr;
   }
 
-  struct Place {
-    BlockId block;
-    size_t step = 0;  // 0 for the parameters, then 1 for the first instruction.
-  };
-
-  std::optional<Fault> check_values() const {
+  void check_values() const {
     Cfg cfg = cfg_of(function_);
     Dominators dominators(cfg);
     Table<ValueId, Place> definition(function_.types.size());
@@ -96,8 +92,7 @@ class GraphVerifier {
         if (value.index < definition.size() && !definition[value].block) {
           definition[value] = place;
         } else {
-          fault = located(place.block, fmt::format("v{} is defined twice, or has no type", value.index),
-                          place.step);
+          fault = located(place, fmt::format("v{} is defined twice, or has no type", value.index));
         }
       }
     };
@@ -105,8 +100,7 @@ class GraphVerifier {
       for (ValueId value : values) {
         if (value.index < definition.size() && reaches(definition[value], place, through, cfg, dominators))
           continue;
-        fault = located(place.block, fmt::format("v{} is not defined on every path to its use", value.index),
-                        place.step);
+        fault = located(place, fmt::format("v{} is not defined on every path to its use", value.index));
       }
     };
 
@@ -120,7 +114,7 @@ class GraphVerifier {
       for (const Instr& instr : function_.blocks[id].instrs) use(instr.operands, {id, ++step});
       for (const Edge& edge : function_.blocks[id].edges) use(edge.arguments, {id, step + 1}, edge.target);
     }
-    return fault;
+    if (fault) throw Fault(*fault);
   }
 
   bool reaches(Place definition, Place use, BlockId through, const Cfg& cfg,
@@ -140,13 +134,7 @@ class GraphVerifier {
   }
 
   const Function& function_;
-  Classify classify_;
+  const Program& program_;
 };
-
-// A fault, if there is one. `classify` gives an instruction's ControlTraits.
-template <class Function, class Classify>
-std::optional<Fault> verify_graph(const Function& function, Classify classify) {
-  return GraphVerifier<Function, Classify>(function, classify).run();
-}
 
 }  // namespace miser

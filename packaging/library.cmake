@@ -2,7 +2,7 @@
 
 # The build folder is a package too, laid out as an installation is.
 set(package lib/cmake/Miser)
-set(libraries support ir frontend passes backend library_text driver page_files commands)
+set(libraries support ir frontend passes backend library_text driver commands)
 foreach(name IN LISTS libraries)
   set_target_properties(miser_${name} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS miser_${name} EXPORT MiserTargets DESTINATION lib/miser)

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "support/place.h"
-
 namespace miser {
 namespace {
 
@@ -83,37 +81,16 @@ std::string entry(Span span, std::string_view label, std::string_view message, c
 }  // namespace
 
 std::string_view name_of(Code code) {
-  switch (code) {
-    case Code::syntax: return "syntax";
-    case Code::unbound: return "unbound";
-    case Code::type: return "type";
-    case Code::unsupported: return "unsupported";
-    case Code::limit: return "limit";
-    case Code::mutable_capture: return "mutable-capture";
-    case Code::not_mutable: return "not-mutable";
-    case Code::borrow_type: return "borrow-type";
-    case Code::borrow_conflict: return "borrow-conflict";
-    case Code::use_after_move: return "use-after-move";
-    case Code::borrow_escapes: return "borrow-escapes";
-    case Code::borrow_limit: return "borrow-limit";
-    case Code::non_exhaustive: return "non-exhaustive";
-    case Code::unused_case: return "unused-case";
-    case Code::unused_variable: return "unused-variable";
-    case Code::partial_application: return "partial-application";
-    case Code::non_unit_statement: return "non-unit-statement";
-    case Code::attribute: return "attribute";
-    case Code::zero_alloc: return "zero-alloc";
-    case Code::generic_value: return "generic-value";
-    case Code::splat: return "splat";
-    case Code::dispatch_type: return "dispatch-type";
-    case Code::isa: return "isa";
-    case Code::method: return "method";
-    case Code::no_method: return "no-method";
-    case Code::ambiguous_method: return "ambiguous-method";
-    case Code::bad_cast: return "bad-cast";
-    case Code::unit: return "unit";
-  }
-  return "";
+  // clang-format off
+  constexpr std::string_view code_names[] = {
+      "syntax", "unbound", "type", "unsupported", "limit",
+      "mutable-capture", "not-mutable", "borrow-type", "borrow-conflict", "use-after-move", "borrow-escapes", "borrow-limit",
+      "non-exhaustive", "unused-case", "unused-variable", "partial-application", "non-unit-statement", "attribute",
+      "zero-alloc", "generic-value", "splat", "dispatch-type", "isa", "method", "no-method", "ambiguous-method", "bad-cast",
+      "unit"};
+  // clang-format on
+  static_assert(std::size(code_names) == size_t(Code::unit) + 1);
+  return code_names[size_t(code)];
 }
 
 Diagnostic& Diagnostics::add(Diagnostic diagnostic) {
@@ -131,7 +108,7 @@ std::string render(const Diagnostic& diagnostic, const Sources& sources, bool co
   };
   bool is_error = diagnostic.severity == Severity::error;
   Palette remark = palette("\033[1;36m");
-  std::string label = fmt::format("{}[{}]", is_error ? "error" : "warning", name_of(diagnostic.code));
+  std::string label = fmt::format("{}[{}]", name_of(diagnostic.severity), name_of(diagnostic.code));
   std::string text = entry(diagnostic.span, label, diagnostic.message, sources,
                            palette(is_error ? "\033[1;31m" : "\033[1;33m"));
   for (const std::string& hint : diagnostic.hints) {

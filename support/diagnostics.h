@@ -45,6 +45,9 @@ enum class Code {
 std::string_view name_of(Code code);
 
 enum class Severity { warning, error };
+inline std::string_view name_of(Severity severity) {
+  return severity == Severity::error ? "error" : "warning";
+}
 
 struct Note {
   Span span;

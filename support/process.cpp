@@ -49,7 +49,7 @@ Outcome run_command(const Command& command) {
   MemoryFile errors;
   Spawner spawner;
   if (command.input) spawner.connect(STDIN_FILENO, input.descriptor());
-  if (command.captures_output) spawner.connect(STDOUT_FILENO, output.descriptor());
+  spawner.connect(STDOUT_FILENO, output.descriptor());
   if (command.captures_errors) spawner.connect(STDERR_FILENO, errors.descriptor());
   if (!command.directory.empty()) spawner.start_in(command.directory);
   const std::string& program = command.words.front();

@@ -10,9 +10,8 @@ namespace miser {
 struct Command {
   std::vector<std::string> words;    // The program, which is looked for on the PATH, then its arguments.
   std::optional<std::string> input;  // None: it reads this process's standard input.
-  bool captures_output = true;       // If not, it writes where this process does.
-  bool captures_errors = true;
-  std::string directory;  // Where it starts. Empty: here.
+  bool captures_errors = true;       // If not, it writes them where this process does.
+  std::string directory;             // Where it starts. Empty: here.
 };
 
 struct Outcome {

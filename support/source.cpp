@@ -1,12 +1,15 @@
 #include "support/source.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+
+#include "support/text.h"
 
 namespace miser {
 
 FileId Sources::add(std::string path, std::string text, FileRole role) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+  text.erase(0, text.size() - without_byte_order_mark(text).size());
   std::vector<uint32_t> line_starts{0};
   for (size_t at = text.find('\n'); at != std::string::npos; at = text.find('\n', at + 1)) {
     line_starts.push_back(at + 1);
@@ -37,6 +40,12 @@ std::string_view Sources::line(FileId file, uint32_t number) const {
   std::string_view line = rest.substr(0, rest.find('\n'));
   if (line.ends_with('\r')) line.remove_suffix(1);
   return line;
+}
+
+std::string place_text(Span span, const Sources& sources) {
+  if (!span.file) return "miser";
+  auto [path, line, column] = sources.location(span);
+  return fmt::format("{}:{}:{}", path, line, column);
 }
 
 }  // namespace miser

@@ -82,4 +82,7 @@ class Sources {
   Store<FileId, SourceFile> files_;
 };
 
+// `FILE:LINE:COLUMN`, as a message starts, or `miser` for code that is in no file.
+std::string place_text(Span span, const Sources& sources);
+
 }  // namespace miser

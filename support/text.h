@@ -1,4 +1,4 @@
-// Lists and numbers, as text.
+// Lists and numbers as text, and parts of a text.
 #pragma once
 
 #include <charconv>
@@ -20,6 +20,13 @@ std::string separated(const Items& items, std::string_view separator, Show show 
 // "1 call", "2 calls"
 inline std::string so_many(size_t count, std::string_view noun) {
   return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
+}
+
+inline std::string_view headline(std::string_view text) { return text.substr(0, text.find('\n')); }
+
+inline std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(mark) ? mark.size() : 0);
 }
 
 // Nothing unless the whole text is a number that fits. An integer may be given a base.

@@ -3,19 +3,16 @@
 // The program is compiled twice. `miser check` keeps every named function, so that each has a verdict, and
 // that alone can change what the optimiser does. So the one that runs, and whose summaries are judged, is
 // that of `miser build`.
-#include "commands/audit/command.h"
-
 #include <fmt/core.h>
 
+#include <nlohmann/json.hpp>
 #include <set>
 
-#include "commands/audit/json.h"
-#include "commands/audit/text.h"
+#include "commands/audit/report.h"
 #include "commands/commands.h"
 #include "driver/exit_status.h"
-#include "driver/outside/summaries.h"
+#include "driver/outside/passes.h"
 #include "driver/report/functions.h"
-#include "driver/report/report.h"
 #include "driver/runner.h"
 #include "driver/stopwatch.h"
 #include "passes/zero_alloc/frames.h"
@@ -86,10 +83,7 @@ bool summarise(Compilation& compilation) {
 
 Compilation check(Options options) {
   options.optimiser.measuring = Measuring::nothing;
-  Compilation checked(options);
-  checked.reports_summaries = true;
-  compile_through_checks(checked);
-  return checked;
+  return commands::checked(options);
 }
 
 // The built program lacks the functions that it never calls, or always inlines. Each function that the check
@@ -137,35 +131,40 @@ Compilation program_out_of_line(const Options& options) {
   return measured;
 }
 
-}  // namespace
-
-Compilation audit::check_for_audit(const Options& options) {
+// The compilation to report from: one with errors, or the one to measure, just after its check.
+Compilation check_for_audit(const Options& options) {
   return options.optimiser.measuring == Measuring::all ? program_out_of_line(options)
                                                        : built_program(options);
 }
 
+}  // namespace
+
+Json audit::audit_quietly(Options options) {
+  options.counts_sites = true;
+  Compilation compilation = check_for_audit(options);
+  if (compilation.diagnostics.has_errors()) return {};
+  Run run = run_measured(compilation);
+  Json report = to_json(
+      run.measurement ? std::optional(Findings(compilation, *run.measurement)) : std::nullopt, compilation);
+  report["status"] = run.status;
+  return report;
+}
+
 int commands::audit(const Options& options) {
   check_json_path(options.json_path);
-  Compilation compilation = audit::check_for_audit(options);
-  auto write_json = [&](const audit::Findings* findings) {
-    if (!options.json_path.empty()) write_file(options.json_path, audit::json_text(findings, compilation));
-  };
-  if (int status = report_diagnostics(compilation)) {
-    write_json(nullptr);
-    return status;
+  Compilation compilation = check_for_audit(options);
+  audit::Run run{report_diagnostics(compilation)};
+  if (run.status == exit_status::fine) {
+    run = audit::run_measured(compilation);
+    if (!run.measurement)
+      fmt::print(stderr, "miser: the program ended, with status {}, before it could write its counts\n",
+                 run.status);
   }
-
-  audit::Run run = audit::run_measured(compilation);
-  if (!run.measurement) {
-    fmt::print(stderr, "miser: the program ended, with status {}, before it could write its counts\n",
-               run.status);
-    write_json(nullptr);
-    return run.status;
-  }
-  audit::Findings findings(compilation, *run.measurement);
-  std::fputs(audit::to_text(findings, compilation, wants_colour()).c_str(), stderr);
-  write_json(&findings);
-  return findings.contradictions.empty() ? run.status : exit_status::contradiction;
+  std::optional<audit::Findings> findings;
+  if (run.measurement) findings.emplace(compilation, *run.measurement);
+  if (findings) std::fputs(audit::to_text(*findings, compilation, wants_colour()).c_str(), stderr);
+  if (!options.json_path.empty()) write_file(options.json_path, to_text(to_json(findings, compilation)));
+  return findings && !findings->contradictions.empty() ? exit_status::contradiction : run.status;
 }
 
 }  // namespace miser

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include <numeric>
 #include "driver/report/functions.h"
 #include "passes/zero_alloc/explain.h"
 
@@ -17,9 +16,7 @@ void merge(Contradiction& into, const Contradiction& other) {
     into.breaches.allocations += other.breaches.allocations;
   }
   for (Span attribute : other.assumptions) {
-    if (std::count(into.assumptions.begin(), into.assumptions.end(), attribute) == 0) {
-      into.assumptions.push_back(attribute);
-    }
+    if (std::ranges::count(into.assumptions, attribute) == 0) into.assumptions.push_back(attribute);
   }
 }
 
@@ -80,17 +77,16 @@ void Findings::find_contradictions(const Compilation& compilation, const Measure
     auto [entry, is_new] = found.try_emplace({place, end, contradiction.cause}, contradiction);
     if (!is_new) merge(entry->second, contradiction);
   };
-  std::vector<size_t> functions_first(subjects.size());
-  std::iota(functions_first.begin(), functions_first.end(), 0);
-  std::stable_partition(functions_first.begin(), functions_first.end(),
-                        [&](size_t index) { return bool(subjects[index].function); });
-  for (size_t index : functions_first) {
-    const Probe& probe = measurement.probes[index];
-    for (End end : judged_ends) {
-      add(subjects[index], end, probe.unexplained[end], Span{});
-      if (probe.by_assumption[end].calls == 0) continue;
-      add(subjects[index], end, probe.by_assumption[end],
-          subjects.at(probe.blamed[end]).assumption.value().attribute);
+  for (bool of_functions : {true, false}) {  // Those of calls come second: see `merge`.
+    for (size_t index = 0; index < subjects.size(); ++index) {
+      if (bool(subjects[index].function) != of_functions) continue;
+      const Probe& probe = measurement.probes[index];
+      for (End end : judged_ends) {
+        add(subjects[index], end, probe.unexplained[end], Span{});
+        if (probe.by_assumption[end].calls == 0) continue;
+        add(subjects[index], end, probe.by_assumption[end],
+            subjects.at(probe.blamed[end]).assumption.value().attribute);
+      }
     }
   }
   for (auto& [key, contradiction] : found) contradictions.push_back(std::move(contradiction));

@@ -1,7 +1,7 @@
-#include "commands/audit/json.h"
-
+// The audit's report for programs.
 #include <nlohmann/json.hpp>
 
+#include "commands/audit/report.h"
 #include "driver/report/functions.h"
 
 namespace miser::audit {
@@ -21,13 +21,11 @@ void add_totals(Json& entry, const Totals& totals) {
 // The keys that say which function and which outcome an entry is about.
 Json subject(DefinitionId function, Span place, End end, const Compilation& compilation) {
   std::string name = function ? compilation.cmm.provenance.definitions[function].name : "top-level code";
-  Json json = {{"function", name.empty() ? "anonymous function" : name}};
-  json.update(place_to_json(place, compilation.sources));
-  json["outcome"] = name_of(outcome_of(end));
-  return json;
+  return located({{"function", name.empty() ? "anonymous function" : name}}, place, compilation.sources,
+                 {{"outcome", name_of(outcome_of(end))}});
 }
 
-Json to_json(const Contradiction& contradiction, const Compilation& compilation) {
+Json entry_for(const Contradiction& contradiction, const Compilation& compilation) {
   constexpr const char* causes[] = {"assume", "compiler", "analysis"};
   Json json = subject(contradiction.function, contradiction.place, contradiction.end, compilation);
   json["summary"] = zero_alloc::name_of(contradiction.summary);
@@ -45,7 +43,7 @@ Json to_json(const Contradiction& contradiction, const Compilation& compilation)
   return json;
 }
 
-Json to_json(const Hint& hint, const Compilation& compilation) {
+Json entry_for(const Hint& hint, const Compilation& compilation) {
   const Identity& identity = compilation.cmm.functions[hint.body].identity;
   Span place = compilation.cmm.provenance.definitions[identity.definition].span;
   Json json = subject(identity.definition, place, hint.end, compilation);
@@ -54,40 +52,31 @@ Json to_json(const Hint& hint, const Compilation& compilation) {
   return json;
 }
 
-Json to_json(const AllocatingLine& line, const Compilation& compilation) {
-  Json json = place_to_json(line.place, compilation.sources);
+Json entry_for(const AllocatingLine& line, const Compilation& compilation) {
+  Json json = located({}, line.place, compilation.sources,
+                      {{"allocations", line.counts.allocations}, {"bytes", line.counts.bytes}});
   json.erase("column");
-  json["allocations"] = line.counts.allocations;
-  json["bytes"] = line.counts.bytes;
   return json;
-}
-
-template <class Item>
-Json list_to_json(const std::vector<Item>& items, const Compilation& compilation) {
-  Json list = Json::array();
-  for (const Item& item : items) list.push_back(to_json(item, compilation));
-  return list;
 }
 
 }  // namespace
 
-std::string json_text(const Findings* findings, const Compilation& compilation) {
+Json to_json(const std::optional<Findings>& findings, const Compilation& compilation) {
   Json report = json_report(compilation);
-  report["has_counts"] = findings != nullptr;
+  report["has_counts"] = findings.has_value();
   report["is_built_program"] = compilation.options.optimiser.measuring != Measuring::all;
   report["contradictions"] = Json::array();
   report["hints"] = Json::array();
-  if (findings != nullptr) {
-    report["functions"] =
-        functions_to_json(compilation, [&](Json& entry, const std::vector<FunctionId>& bodies) {
-          add_totals(entry, findings->totals(bodies));
-        });
-    report["total"] = {{"allocations", findings->total.allocations}, {"bytes", findings->total.bytes}};
-    report["contradictions"] = list_to_json(findings->contradictions, compilation);
-    report["hints"] = list_to_json(findings->hints, compilation);
-    if (compilation.options.counts_sites) report["sites"] = list_to_json(findings->lines, compilation);
-  }
-  return miser::to_text(report);
+  if (!findings) return report;
+  auto entry = [&](const auto& finding) { return entry_for(finding, compilation); };
+  report["functions"] = functions_to_json(compilation, [&](Json& function, const auto& bodies) {
+    add_totals(function, findings->totals(bodies));
+  });
+  report["total"] = {{"allocations", findings->total.allocations}, {"bytes", findings->total.bytes}};
+  report["contradictions"] = mapped(findings->contradictions, entry);
+  report["hints"] = mapped(findings->hints, entry);
+  if (compilation.options.counts_sites) report["sites"] = mapped(findings->lines, entry);
+  return report;
 }
 
 }  // namespace miser::audit

@@ -1,14 +1,14 @@
-#include "commands/audit/text.h"
-
+// The audit's report for people.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 
+#include "commands/audit/report.h"
 #include "driver/report/columns.h"
 #include "driver/report/functions.h"
 #include "passes/zero_alloc/frames.h"
-#include "support/place.h"
+#include "support/text.h"
 
 namespace miser::audit {
 namespace {
@@ -45,7 +45,10 @@ class Writer {
   Writer(const Findings& findings, const Compilation& compilation, bool colour)
       : findings_(findings), compilation_(compilation), sources_(compilation.sources), colour_(colour) {}
 
-  std::string text() { return "\n" + table() + lines() + hints() + contradictions() + conclusion(); }
+  std::string text() {
+    std::string start = "\n" + table();  // It comes first, as the conclusion speaks of what it left out.
+    return start + lines() + hints() + contradictions() + conclusion();
+  }
 
  private:
   std::string_view style(std::string_view escape) const { return colour_ ? escape : ""; }
@@ -63,7 +66,7 @@ class Writer {
   std::string table() {
     std::vector<ReportedFunction> functions = reported_functions(compilation_);
     if (functions.empty()) return "The given files define no function to measure.\n";
-    Columns columns("llllrrrl");
+    Columns columns{"llllrrrl"};
     columns.add(
         {"function", "promise", "when it", "the check says", "calls", "allocations", "bytes", "the run says"},
         bold());
@@ -141,7 +144,7 @@ class Writer {
     if (lines.empty()) return "\nNo line allocated.\n";
     uint64_t total = 0;
     for (const AllocatingLine& line : lines) total += line.counts.bytes;
-    Columns columns("lrrrl");
+    Columns columns{"lrrrl"};
     columns.add({"lines that allocate most", "allocations", "bytes", "share", "source"}, bold());
     for (size_t i = 0; i < std::min(lines.size(), lines_shown); ++i) {
       auto [span, counts] = lines[i];
@@ -164,9 +167,8 @@ class Writer {
       text += fmt::format("\n{}: hint: possibly imprecise: `{}` may allocate when it {}, but did not in {}\n",
                           place(source.span), name_of(hint.body), present_tense[hint.end],
                           counted(hint.calls, "call"));
-      for (const Note& note : hint.chain) {
-        text += fmt::format("  {}: {}\n", place(note.span), note.message.substr(0, note.message.find('\n')));
-      }
+      for (const Note& note : hint.chain)
+        text += fmt::format("  {}: {}\n", place(note.span), headline(note.message));
     }
     return text;
   }

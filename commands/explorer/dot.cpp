@@ -1,5 +1,4 @@
-#include "commands/explorer/dot.h"
-
+// Control-flow graphs in the language of Graphviz.
 #include <fmt/core.h>
 
 #include "commands/explorer/snapshot.h"
@@ -22,14 +21,9 @@ std::string label_text(std::string_view bytes) {
   return text;
 }
 
-std::string_view edge_style(DrawnEdge::Kind kind) {
-  switch (kind) {
-    case DrawnEdge::Kind::back: return ", color=blue, style=bold, constraint=false";
-    case DrawnEdge::Kind::exception: return ", color=red, style=dashed";
-    case DrawnEdge::Kind::forward: break;
-  }
-  return "";
-}
+// By DrawnEdge::Kind.
+constexpr const char* edge_styles[] = {"", ", color=blue, style=bold, constraint=false",
+                                       ", color=red, style=dashed"};
 
 std::string cluster(const FunctionSnapshot& function) {
   auto node = [&](BlockId block) { return fmt::format("f{}_b{}", function.id.index, block.index); };
@@ -45,7 +39,7 @@ std::string cluster(const FunctionSnapshot& function) {
     text += fmt::format("    {} [label=\"{}\"];\n", node(block), labels[block]);
   for (const DrawnEdge& edge : function.edges) {
     text += fmt::format("    {} -> {} [label=\"{}\"{}];\n", node(edge.from), node(edge.to), edge.label,
-                        edge_style(edge.kind));
+                        edge_styles[size_t(edge.kind)]);
   }
   return text + "  }\n";
 }

@@ -3,11 +3,14 @@
 
 #include <fmt/core.h>
 
-#include "commands/explorer/page_files.h"
 #include "support/internal_error.h"
 
 namespace miser::explorer {
 namespace {
+
+constexpr std::pair<std::string_view, std::string_view> page_files[] = {
+#include "page_files.inc"  // CMake writes it from the folder page/, in order of name.
+};
 
 // Safe inside a JSON string, inside a script element.
 std::string module_url(std::string_view script) {
@@ -41,7 +44,7 @@ std::string make_page(std::string_view data) {
   std::string licences;
   std::string style;
   std::string modules;
-  for (auto [name, text] : page_files()) {
+  for (auto [name, text] : page_files) {
     if (name.ends_with(".html")) page = text;
     if (name.ends_with(".txt")) licences += text;
     if (name.ends_with(".css")) style += text;

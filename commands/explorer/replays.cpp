@@ -1,8 +1,8 @@
-#include "commands/explorer/replays.h"
-
+// What each of the three analyses recorded on its way to a fixed point.
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "commands/explorer/page.h"
 #include "commands/explorer/zero_alloc_trace.h"
 #include "driver/report/functions.h"
 #include "driver/runner.h"
@@ -99,8 +99,6 @@ Json step_json(const infer::TracedStep& step) {
 
 }  // namespace
 
-Json span_json(Span span) { return span.file ? Json{span.file.index, span.begin, span.end} : Json(); }
-
 Json zero_alloc_replay(const Compilation& compilation, const cmm::Program& program) {
   Json rounds = Json::array();
   if (!compilation.summaries) return rounds;
@@ -127,19 +125,14 @@ Json borrows_replay(Options options) {
   own.reports_summaries = true;
   if (!compile_through(own, "lower")) return Json::array();
   std::vector<borrow::MergePoint> points = borrow::find_merge_points(own.mir, options.borrows);
-  std::stable_sort(points.begin(), points.end(),
-                   [](const auto& a, const auto& b) { return a.span < b.span; });
+  std::ranges::stable_sort(points, {}, &borrow::MergePoint::span);
   Json replay = Json::array();
   for (const borrow::MergePoint& point : points) {
     if (!own.sources.is_given(point.span) || point.log.trace.empty()) continue;
-    Json steps = Json::array();
-    for (const borrow::TracedStep& step : point.log.trace) steps.push_back(step_json(step));
-    replay.push_back({{"function", point.function},
-                      {"span", span_json(point.span)},
-                      {"kind", point.is_loop    ? "loop"
-                               : point.is_entry ? "captures"
-                                                : "join"},
-                      {"steps", std::move(steps)}});
+    Json steps = mapped(point.log.trace, [](const auto& step) { return step_json(step); });
+    const char* kind = point.is_loop ? "loop" : point.is_entry ? "captures" : "join";
+    replay.push_back(
+        {{"function", point.function}, {"span", span_json(point.span)}, {"kind", kind}, {"steps", steps}});
   }
   return replay;
 }

@@ -52,10 +52,10 @@ std::vector<DrawnEdge> drawn_edges(const Function& function) {
 template <class Program, class List>
 std::vector<FunctionSnapshot> snapshot_graphs(const Program& program, const std::vector<FunctionId>& ids,
                                               List list) {
-  std::vector<FunctionSnapshot> functions;
-  for (FunctionId id : ids)
-    functions.push_back({id, &program.functions[id].identity, list(id), drawn_edges(program.functions[id])});
-  return functions;
+  return mapped(ids, [&](FunctionId id) {
+    return FunctionSnapshot{id, &program.functions[id].identity, list(id),
+                            drawn_edges(program.functions[id])};
+  });
 }
 
 std::vector<FunctionSnapshot> snapshot_text(const auto& program, const std::vector<FunctionId>& ids) {
@@ -75,10 +75,9 @@ std::vector<FunctionSnapshot> snapshot_machine(const machine::Program& program,
 
 // A local function is shown inside the one around it, until closures are converted.
 std::vector<FunctionSnapshot> snapshot_core(const core::Program& program) {
-  std::vector<FunctionSnapshot> functions;
-  for (FunctionId id : program.outermost_functions())
-    functions.push_back({id, &program.mir.functions[id].identity, core::list(program, id)});
-  return functions;
+  return mapped(program.outermost_functions(), [&](FunctionId id) {
+    return FunctionSnapshot{id, &program.mir.functions[id].identity, core::list(program, id)};
+  });
 }
 
 }  // namespace

@@ -35,4 +35,7 @@ std::vector<FunctionSnapshot> snapshot_assembly(const machine::Program& program)
 // Where the function is written. For top-level code, its first line in a given file. It may be nowhere.
 Span place_of(const FunctionSnapshot& function, const Compilation& compilation);
 
+// dot.cpp: one graph for Graphviz, with a cluster for each function that is not the library's.
+std::string to_dot(const Compilation& compilation);
+
 }  // namespace miser::explorer

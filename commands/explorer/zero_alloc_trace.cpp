@@ -9,6 +9,7 @@
 #include "passes/zero_alloc/frames.h"
 #include "passes/zero_alloc/rounds.h"
 #include "support/cases.h"
+#include "support/text.h"
 
 namespace miser::explorer {
 namespace {
@@ -56,16 +57,14 @@ std::string round_text(const Round& round, const cmm::Program& program) {
 
 Json round_json(const Round& round, const Compilation& compilation) {
   const cmm::Program& program = compilation.cmm;
-  Json effects = Json::array();
-  for (const zero_alloc::Site& site : round.sites) {
-    Json& effect = effects.emplace_back(
-        Json{{"block", site.block.index}, {"instruction", site_text(*site.instr, program)}});
-    effect.update(place_to_json(site_place(site, round.function, program), compilation.sources));
-    effect["effect"] = to_json(site.effect);
-  }
-  Json visits = Json::array();
-  for (const zero_alloc::Visit& visit : round.visits)
-    visits.push_back({{"block", visit.block.index}, {"value", to_json(visit.value)}});
+  Json effects = mapped(round.sites, [&](const zero_alloc::Site& site) {
+    return located({{"block", site.block.index}, {"instruction", site_text(*site.instr, program)}},
+                   site_place(site, round.function, program), compilation.sources,
+                   {{"effect", to_json(site.effect)}});
+  });
+  Json visits = mapped(round.visits, [](const zero_alloc::Visit& visit) -> Json {
+    return {{"block", visit.block.index}, {"value", to_json(visit.value)}};
+  });
   return {{"function", title_of(program.functions[round.function].identity)},
           {"id", round.function.index},
           {"component", round.component},
@@ -92,17 +91,12 @@ std::string site_text(const cmm::Instr& instr, const cmm::Program& program) {
 }
 
 std::string zero_alloc_trace_text(const Compilation& compilation) {
-  std::string text;
-  for (const Round& round : rounds_of(compilation)) {
-    text += (text.empty() ? "" : "\n") + round_text(round, compilation.cmm);
-  }
-  return text;
+  return separated(rounds_of(compilation), "\n",
+                   [&](const Round& round) { return round_text(round, compilation.cmm); });
 }
 
 Json zero_alloc_trace_json(const Compilation& compilation) {
-  Json rounds = Json::array();
-  for (const Round& round : rounds_of(compilation)) rounds.push_back(round_json(round, compilation));
-  return rounds;
+  return mapped(rounds_of(compilation), [&](const Round& round) { return round_json(round, compilation); });
 }
 
 }  // namespace miser::explorer

@@ -5,7 +5,6 @@
 
 #include "commands/lsp/audit_counts.h"
 #include "commands/lsp/locator.h"
-#include "commands/lsp/replies.h"
 
 namespace miser::lsp {
 namespace {

@@ -1,5 +1,7 @@
 #include "commands/lsp/locator.h"
 
+#include "support/text.h"
+
 namespace miser::lsp {
 
 Json start_of_file() {
@@ -8,11 +10,9 @@ Json start_of_file() {
 }
 
 const Lines& Locator::lines_of(const std::string& path) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (auto known = lines_.find(path); known != lines_.end()) return known->second;
   std::string text = listing_.read(path);
-  if (!listing_.unsaved.contains(path) && text.starts_with(byte_order_mark))
-    text.erase(0, byte_order_mark.size());
+  if (!listing_.unsaved.contains(path)) text = std::string(without_byte_order_mark(text));
   return lines_.emplace(path, std::move(text)).first->second;
 }
 

@@ -1,5 +1,4 @@
-#include "commands/score/count.h"
-
+// `miser run --count=PATH`: runs a program with counters, and writes what each function did as JSON.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 
 #include "backend/counters.h"
 #include "commands/commands.h"
+#include "commands/score/scores.h"
 #include "driver/forms.h"
 #include "driver/report/report.h"
 #include "driver/runner.h"
@@ -39,37 +39,14 @@ Json profile_json(const machine::Profile& profile, const Compilation& compilatio
   json["total"]["allocated_bytes"] = profile.allocated_bytes;
   for (FunctionId id : ran) {
     DefinitionId definition = compilation.machine.functions[id].identity.definition;
-    Json entry = {{"name", title_of(compilation, id)}};
-    entry.update(place_to_json(definition ? provenance_of(compilation).definitions[definition].span : Span(),
-                               compilation.sources));
-    entry.update(tally_json(profile.functions[id]));
-    json["functions"].push_back(std::move(entry));
+    Span place = definition ? provenance_of(compilation).definitions[definition].span : Span();
+    json["functions"].push_back(located({{"name", title_of(compilation, id)}}, place, compilation.sources,
+                                        tally_json(profile.functions[id])));
   }
   return json;
 }
 
 }  // namespace
-
-int run_and_count(const Options& options) {
-  Compilation compilation(options);
-  commands::refuse_to_overwrite_input(options.count_path, compilation);
-  if (!compile_through(compilation, "lay-out")) return report_diagnostics(compilation);
-  TemporaryDirectory scratch;
-  std::string table = std::filesystem::absolute(scratch / "counts");
-  std::vector<machine::Counter> counters = machine::add_counters(compilation.machine, table);
-  compile(compilation);
-  if (int status = report_diagnostics(compilation)) return status;
-
-  int status = run_to_end(compilation, scratch);
-  if (auto profile = machine::read_counters(compilation.machine, counters,
-                                            std::filesystem::exists(table) ? read_file(table) : "")) {
-    write_file(options.count_path, to_text(profile_json(*profile, compilation)));
-  } else {
-    fmt::print(stderr, "miser: the program ended, with status {}, before it could write its counts\n",
-               status);
-  }
-  return status;
-}
 
 std::optional<machine::Tally> read_total(const std::string& path) {
   const Json json = Json::parse(std::ifstream(path), nullptr, /*allow_exceptions=*/false);
@@ -81,3 +58,24 @@ std::optional<machine::Tally> read_total(const std::string& path) {
 }
 
 }  // namespace miser::score
+
+int miser::commands::run_and_count(const Options& options) {
+  Compilation compilation(options);
+  refuse_to_overwrite_input(options.count_path, compilation);
+  if (!compile_through(compilation, "lay-out")) return report_diagnostics(compilation);
+  TemporaryDirectory scratch;
+  std::string table = std::filesystem::absolute(scratch / "counts");
+  std::vector<machine::Counter> counters = machine::add_counters(compilation.machine, table);
+  compile(compilation);
+  if (int status = report_diagnostics(compilation)) return status;
+
+  int status = run_to_end(compilation, scratch);
+  if (auto profile = machine::read_counters(compilation.machine, counters,
+                                            std::filesystem::exists(table) ? read_file(table) : "")) {
+    write_file(options.count_path, to_text(score::profile_json(*profile, compilation)));
+  } else {
+    fmt::print(stderr, "miser: the program ended, with status {}, before it could write its counts\n",
+               status);
+  }
+  return status;
+}

@@ -1,10 +1,9 @@
-#include "commands/score/page.h"
-
+// Scores as one web page, with no script: a bar for each program and setting, and the tables.
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "commands/score/tables.h"
+#include "commands/score/scores.h"
 
 namespace miser::score {
 namespace {
@@ -99,12 +98,12 @@ std::string chart(const Scores& scores) {
       names_width + bars_width + 60, top, shapes, names_width + bars_width / longest);
 }
 
-std::string table_html(const TitledTable& table) {
-  std::string html = fmt::format("<h2>{}</h2>\n<table>\n", table.title);
-  for (const Cells& cells : table.rows) {
+std::string table_html(const std::string& title, const Columns& table) {
+  std::string html = fmt::format("<h2>{}</h2>\n<table>\n", title);
+  for (const auto& [cells, style] : table.rows) {
     html += "<tr>";
     for (size_t column = 0; column < cells.size(); ++column) {
-      html += fmt::format("<{0}{1}>{2}</{0}>", &cells == table.rows.data() ? "th" : "td",
+      html += fmt::format("<{0}{1}>{2}</{0}>", &cells == &table.rows[0].cells ? "th" : "td",
                           table.alignment[column] == 'r' ? " class=\"r\"" : "", escaped(cells[column]));
     }
     html += "</tr>\n";
@@ -121,7 +120,7 @@ std::string to_page(const Scores& scores) {
                         colour_of(setting), setting + 1, escaped(scores.settings[setting]));
   }
   page += "</ul>\n" + chart(scores);
-  for (const TitledTable& table : tables_of(scores)) page += table_html(table);
+  for (const auto& [title, table] : tables_of(scores)) page += table_html(title, table);
   return page + "</html>\n";
 }
 

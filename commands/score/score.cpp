@@ -1,18 +1,18 @@
+// `miser score`: runs each program of a corpus under each setting, checks it, and compares the work done.
+//
 // A run is right if it prints what the program's `.out` file holds, and ends with the status that it has
 // under Miser's defaults. Where there is no such file, the defaults' output stands in for it.
-#include "commands/score/score.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <fstream>
 
-#include "commands/score/count.h"
-#include "commands/score/page.h"
-#include "commands/score/tables.h"
+#include "commands/score/scores.h"
+#include "commands/survey/trials.h"
 #include "driver/exit_status.h"
 #include "support/files.h"
 #include "support/hash.h"
+#include "support/text.h"
 
 namespace miser::score {
 namespace {
@@ -37,7 +37,7 @@ bool is_output_in(const std::string& path, uint64_t hash) {
   std::string text = read_file(path);
   if (hash_bytes(text) == hash) return true;
   std::string plain;
-  for (size_t at = text.starts_with("\xEF\xBB\xBF") ? 3 : 0; at < text.size(); ++at) {
+  for (size_t at = text.size() - without_byte_order_mark(text).size(); at < text.size(); ++at) {
     if (text.compare(at, 2, "\r\n") != 0) plain += text[at];
   }
   return hash_bytes(plain) == hash;
@@ -102,11 +102,12 @@ Scores score_all(const survey::Request& request) {
 }
 
 }  // namespace
+}  // namespace miser::score
 
-int run(const survey::Request& request) {
-  survey::refuse_to_overwrite_corpus("--csv", request.csv_path);
-  survey::refuse_to_overwrite_corpus("--html", request.page_path);
-  Scores scores = score_all(request);
+int miser::survey::run_score(const Request& request) {
+  refuse_to_overwrite_corpus("--csv", request.csv_path);
+  refuse_to_overwrite_corpus("--html", request.page_path);
+  score::Scores scores = score::score_all(request);
   write_output(to_text(scores));
   if (!request.csv_path.empty()) write_file(request.csv_path, to_csv(scores));
   if (!request.page_path.empty()) write_file(request.page_path, to_page(scores));
@@ -116,5 +117,3 @@ int run(const survey::Request& request) {
   }
   return exit_status::fine;
 }
-
-}  // namespace miser::score

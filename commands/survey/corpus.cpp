@@ -51,7 +51,7 @@ std::vector<Subject> find_programs(const std::string& folder) {
     throw Failure(fmt::format("cannot read {}: {}", error.path1().string(), error.code().message()));
   }
   if (found.empty()) throw Failure(fmt::format("{} holds no .ml or .cmm file", folder));
-  std::sort(found.begin(), found.end(), [](const Subject& a, const Subject& b) { return a.name < b.name; });
+  std::ranges::sort(found, {}, &Subject::name);
   return found;
 }
 

@@ -2,17 +2,17 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <chrono>
 #include <csignal>
+#include <cstring>
 #include <list>
 #include <optional>
 #include <utility>
 
-#include <poll.h>
-#include <cstring>
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/hash.h"

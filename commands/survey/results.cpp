@@ -6,7 +6,8 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "driver/report/functions.h"
+#include "driver/report/report.h"
+#include "support/text.h"
 
 namespace miser::survey {
 namespace {
@@ -38,39 +39,32 @@ void read_report(const Json& report, Result& result) {
     if (diagnostic.at("severity") != "error") continue;
     std::string message = diagnostic.at("message");
     result.status = Result::Status::rejected;
-    result.reason =
-        fmt::format("line {}: {}", int(diagnostic.at("line")), message.substr(0, message.find('\n')));
+    result.reason = fmt::format("line {}: {}", int(diagnostic.at("line")), headline(message));
     return;
   }
   if (!report.at("has_counts")) return;
   result.status = Result::Status::ran;
   result.reason.clear();
   if (!report.at("contradictions").empty()) result.exit_status.reset();
-  for (const Json& function : report.at("functions")) {
+  for (const Json& function : report.at("functions"))
     result.functions[key_of(function, "name")] = standing_of(function);
-  }
   for (const Json& hint : report.at("hints")) {
     Standing& standing = result.functions[key_of(hint, "function")];
     if (hint.at("outcome") == "nor" && standing == Standing::never_reached)
       standing = Standing::top_never_allocated;
   }
   // This adds an entry for a contradiction in top-level code or an anonymous function.
-  for (const Json& contradiction : report.at("contradictions")) {
+  for (const Json& contradiction : report.at("contradictions"))
     result.functions[key_of(contradiction, "function")] = Standing::contradicted;
-  }
 }
 
 }  // namespace
 
-void Result::add_to(Tally& tally) const {
-  for (const auto& [key, standing] : functions) ++tally[size_t(standing)];
-}
-
-Result read_result(const std::string& json_path, const std::string& errors_path, Ending ending) {
-  Result result{.seconds = ending.seconds, .output_hash = ending.output_hash, .exit_status = ending.status};
-  read_errors(errors_path, result);
-  std::ifstream file(json_path);
-  const Json report = Json::parse(file, nullptr, /*allow_exceptions=*/false);
+void read_result(const Finished& job, Result& result) {
+  const Ending& ending = result.ending = job.ending;
+  result.exit_status = ending.status;
+  read_errors(job.errors_path, result);
+  const Json report = Json::parse(std::ifstream(job.report_path), nullptr, /*allow_exceptions=*/false);
   if (report.is_object()) read_report(report, result);
   if (ending.is_late) {
     result.status = result.is_measured() ? Result::Status::cut_short : Result::Status::timed_out;
@@ -78,7 +72,6 @@ Result read_result(const std::string& json_path, const std::string& errors_path,
   } else if (result.status == Result::Status::failed && result.reason.empty()) {
     result.reason = fmt::format("the audit ended with status {}", ending.status);
   }
-  return result;
 }
 
 }  // namespace miser::survey

@@ -3,10 +3,10 @@
 
 #include <array>
 #include <map>
+#include <optional>
 #include <string>
 
-#include <optional>
-#include "commands/survey/jobs.h"
+#include "commands/survey/trials.h"
 
 namespace miser::survey {
 
@@ -30,20 +30,30 @@ struct Result {
     rejected,   // The program has errors.
     failed,
   };
+  std::string program;
+  std::string setting;
   Status status = Status::failed;
   std::string reason;  // Unless it ran to its end.
   std::map<FunctionKey, Standing> functions;
   double analysis_milliseconds = 0;
-  double seconds = 0;
-  uint64_t output_hash = 0;
-  std::optional<int>
-      exit_status;  // The program's. None after a contradiction, which has a status of its own.
+  Ending ending;
+  std::optional<int> exit_status;  // The program's. None after a contradiction, which has its own.
 
   bool is_measured() const { return status == Status::ran || status == Status::cut_short; }
-  void add_to(Tally& tally) const;
+  void add_to(Tally& tally) const {
+    for (const auto& [key, standing] : functions) ++tally[size_t(standing)];
+  }
 };
 
 // From the two files that `miser audit --time-passes --json=...` wrote.
-Result read_result(const std::string& json_path, const std::string& errors_path, Ending ending);
+void read_result(const Finished& job, Result& result);
+
+// tables.cpp. They are by program, then by setting.
+using Results = std::vector<std::vector<Result>>;
+// The totals, the verdicts that differ, the contradictions, the runs that differ, and the audits that did not
+// finish.
+std::string to_text(const Results& results);
+std::string to_csv(const Results& results);
+bool has_contradiction(const Results& results);
 
 }  // namespace miser::survey

@@ -1,11 +1,10 @@
-#include "commands/survey/tables.h"
-
+// A survey's results, for people and as CSV.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <numeric>
 
-#include "commands/survey/trials.h"
+#include "commands/survey/results.h"
 #include "driver/report/columns.h"
 
 namespace miser::survey {
@@ -17,7 +16,7 @@ constexpr const char* status_names[] = {"ran", "cut short", "timed out", "reject
 
 // Settings are compared only on the programs that all of them measured.
 bool is_comparable(const std::vector<Result>& results) {
-  return std::all_of(results.begin(), results.end(), [](const Result& each) { return each.is_measured(); });
+  return std::ranges::all_of(results, &Result::is_measured);
 }
 
 size_t total(const Tally& tally) { return std::accumulate(tally.begin(), tally.end(), size_t{0}); }
@@ -28,68 +27,60 @@ std::string titled(std::string_view title, const std::string& body) {
   return body.empty() ? "" : fmt::format("\n{}\n\n{}", title, body);
 }
 
-std::string totals(const Findings& findings) {
-  Columns table("lrrrrrrrr");
-  std::vector<std::string> heading{"setting", "functions"};
-  heading.insert(heading.end(), std::begin(standing_names), std::end(standing_names));
-  heading.insert(heading.end(), {"share proved", "analysis"});
-  table.add(heading);
-  for (size_t setting = 0; setting < findings.settings.size(); ++setting) {
+// The number of functions, and then that of each standing.
+void add_tally(Cells& cells, const Tally& tally) {
+  cells.push_back(std::to_string(total(tally)));
+  for (size_t count : tally) cells.push_back(std::to_string(count));
+}
+
+std::string totals(const Results& all) {
+  Columns table{"lrrrrrrrr"};
+  Cells& heading = table.add({"setting", "functions", "share proved", "analysis"});
+  heading.insert(heading.begin() + 2, std::begin(standing_names), std::end(standing_names));
+  for (size_t setting = 0; setting < all.front().size(); ++setting) {
     Tally tally{};
     double milliseconds = 0;
-    for (const std::vector<Result>& results : findings.results) {
+    for (const std::vector<Result>& results : all) {
       if (!is_comparable(results)) continue;
       results[setting].add_to(tally);
       milliseconds += results[setting].analysis_milliseconds;
     }
-    std::vector<std::string> row{findings.settings[setting], std::to_string(total(tally))};
-    for (size_t count : tally) row.push_back(std::to_string(count));
+    Cells& row = table.add({all.front()[setting].setting});
+    add_tally(row, tally);
     size_t proved = tally[size_t(Standing::proved)];
     row.push_back(total(tally) == 0 ? "-" : fmt::format("{:.1f}%", 100.0 * proved / total(tally)));
     row.push_back(fmt::format("{:.1f} ms", milliseconds));
-    table.add(row);
   }
   return table.text();
 }
 
-// A function may be missing under a setting that removed it.
-std::map<FunctionKey, std::vector<std::string>> standings_by_setting(const std::vector<Result>& results) {
-  std::map<FunctionKey, std::vector<std::string>> rows;
-  for (size_t setting = 0; setting < results.size(); ++setting) {
-    for (const auto& [key, standing] : results[setting].functions) {
-      rows.try_emplace(key, results.size(), "-").first->second[setting] = standing_names[size_t(standing)];
-    }
-  }
-  return rows;
-}
-
-std::string differences(const Findings& findings) {
-  std::string alignment(2 + findings.settings.size(), 'l');
-  Columns table(alignment);
-  std::vector<std::string> heading{"function", "at"};
-  heading.insert(heading.end(), findings.settings.begin(), findings.settings.end());
-  table.add(heading);
-  bool has_rows = false;
-  for (const std::vector<Result>& results : findings.results) {
+std::string differences(const Results& all) {
+  Columns table{std::string(2 + all.front().size(), 'l')};
+  Cells& heading = table.add({"function", "at"});
+  for (const Result& result : all.front()) heading.push_back(result.setting);
+  for (const std::vector<Result>& results : all) {
     if (!is_comparable(results)) continue;
-    for (auto& [key, row] : standings_by_setting(results)) {
+    std::map<FunctionKey, Cells> rows;  // A function may be missing under a setting that removed it.
+    for (size_t setting = 0; setting < results.size(); ++setting) {
+      for (const auto& [key, standing] : results[setting].functions)
+        rows.try_emplace(key, results.size(), "-").first->second[setting] = standing_names[size_t(standing)];
+    }
+    for (auto& [key, row] : rows) {
       if (std::equal(row.begin() + 1, row.end(), row.begin())) continue;
       row.insert(row.begin(), {key.name, place_of(key)});
       table.add(row);
-      has_rows = true;
     }
   }
-  if (has_rows) return titled("Verdicts that differ:", table.text());
-  return findings.settings.size() > 1 ? "\nNo verdict differs between the settings.\n" : "";
+  if (table.rows.size() > 1) return titled("Verdicts that differ:", table.text());
+  return all.front().size() > 1 ? "\nNo verdict differs between the settings.\n" : "";
 }
 
-std::string contradictions(const Findings& findings) {
-  Columns table("lll");
-  for (const std::vector<Result>& results : findings.results) {
-    for (size_t setting = 0; setting < results.size(); ++setting) {
-      for (const auto& [key, standing] : results[setting].functions) {
-        if (standing == Standing::contradicted)
-          table.add({key.name, place_of(key), findings.settings[setting]});
+std::string contradictions(const Results& all) {
+  Columns table{"lll"};
+  for (const std::vector<Result>& results : all) {
+    for (const Result& result : results) {
+      for (const auto& [key, standing] : result.functions) {
+        if (standing == Standing::contradicted) table.add({key.name, place_of(key), result.setting});
       }
     }
   }
@@ -97,37 +88,31 @@ std::string contradictions(const Findings& findings) {
 }
 
 // Each setting is compared with the first under which the program ran to its end.
-std::string differing_runs(const Findings& findings) {
-  Columns table("ll");
-  for (size_t program = 0; program < findings.programs.size(); ++program) {
-    const std::vector<Result>& results = findings.results[program];
-    std::optional<size_t> first;
-    for (size_t setting = 0; setting < results.size(); ++setting) {
-      if (results[setting].status != Result::Status::ran) continue;
-      first = first.value_or(setting);
-      const Result& usual = results[*first];
-      const Result& result = results[setting];
-      bool has_same_output = result.output_hash == usual.output_hash;
-      if (has_same_output &&
-          (!result.exit_status || !usual.exit_status || result.exit_status == usual.exit_status))
-        continue;
-      table.add({findings.programs[program].name,
+std::string differing_runs(const Results& all) {
+  Columns table{"ll"};
+  for (const std::vector<Result>& results : all) {
+    auto usual = std::ranges::find(results, Result::Status::ran, &Result::status);
+    for (const Result& result : results) {
+      if (result.status != Result::Status::ran) continue;
+      bool has_same_output = result.ending.output_hash == usual->ending.output_hash;
+      bool has_same_status =
+          !result.exit_status || !usual->exit_status || result.exit_status == usual->exit_status;
+      if (has_same_output && has_same_status) continue;
+      table.add({result.program,
                  fmt::format("its {} under `{}` differs from that under `{}`",
-                             has_same_output ? "exit status" : "output", findings.settings[setting],
-                             findings.settings[*first])});
+                             has_same_output ? "exit status" : "output", result.setting, usual->setting)});
     }
   }
   return table.text();
 }
 
-std::string unfinished(const Findings& findings) {
-  Columns table("lll");
-  for (size_t program = 0; program < findings.programs.size(); ++program) {
-    for (size_t setting = 0; setting < findings.settings.size(); ++setting) {
-      const Result& result = findings.results[program][setting];
+std::string unfinished(const Results& all) {
+  Columns table{"lll"};
+  for (const std::vector<Result>& results : all) {
+    for (const auto& result : results) {
       if (result.status == Result::Status::ran) continue;
-      table.add({findings.programs[program].name, findings.settings[setting],
-                 fmt::format("{}: {}", status_names[size_t(result.status)], result.reason)});
+      table.add(
+          {result.program, result.setting, status_names[size_t(result.status)] + (": " + result.reason)});
     }
   }
   return table.text();
@@ -135,35 +120,32 @@ std::string unfinished(const Findings& findings) {
 
 }  // namespace
 
-std::string to_text(const Findings& findings) {
-  size_t comparable = std::count_if(findings.results.begin(), findings.results.end(), is_comparable);
-  return fmt::format("Programs measured under every setting: {} of {}.\n\n", comparable,
-                     findings.programs.size()) +
-         totals(findings) + differences(findings) + titled("Contradicted:", contradictions(findings)) +
-         titled("Runs that differ, so a setting may have miscompiled:", differing_runs(findings)) +
-         titled("Did not finish:", unfinished(findings));
+std::string to_text(const Results& all) {
+  return fmt::format("Programs measured under every setting: {} of {}.\n\n",
+                     std::ranges::count_if(all, is_comparable), all.size()) +
+         totals(all) + differences(all) + titled("Contradicted:", contradictions(all)) +
+         titled("Runs that differ, so a setting may have miscompiled:", differing_runs(all)) +
+         titled("Did not finish:", unfinished(all));
 }
 
-std::string to_csv(const Findings& findings) {
-  std::string csv =
-      "program,setting,status,functions,proved,top_allocated,top_never_allocated,never_reached,contradicted,"
-      "analysis_ms,seconds,reason,output_hash\n";
-  for (size_t program = 0; program < findings.programs.size(); ++program) {
-    for (size_t setting = 0; setting < findings.settings.size(); ++setting) {
-      const Result& result = findings.results[program][setting];
+std::string to_csv(const Results& all) {
+  Columns table;
+  table.add({"program", "setting", "status", "functions", "proved", "top_allocated", "top_never_allocated",
+             "never_reached", "contradicted", "analysis_ms", "seconds", "reason", "output_hash"});
+  for (const std::vector<Result>& results : all) {
+    for (const Result& result : results) {
       Tally tally{};
       result.add_to(tally);
-      csv += fmt::format("{},{},{},{}", csv_field(findings.programs[program].name),
-                         csv_field(findings.settings[setting]), status_names[size_t(result.status)],
-                         total(tally));
-      for (size_t count : tally) csv += fmt::format(",{}", count);
-      csv += fmt::format(",{:.2f},{:.2f},{},{:016x}\n", result.analysis_milliseconds, result.seconds,
-                         csv_field(result.reason), result.output_hash);
+      Cells& row = table.add({result.program, result.setting, status_names[size_t(result.status)]});
+      add_tally(row, tally);
+      row.insert(row.end(), {fmt::format("{:.2f}", result.analysis_milliseconds),
+                             fmt::format("{:.2f}", result.ending.seconds), result.reason,
+                             fmt::format("{:016x}", result.ending.output_hash)});
     }
   }
-  return csv;
+  return table.csv();
 }
 
-bool has_contradiction(const Findings& findings) { return !contradictions(findings).empty(); }
+bool has_contradiction(const Results& all) { return !contradictions(all).empty(); }
 
 }  // namespace miser::survey

@@ -12,6 +12,7 @@
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/process.h"
+#include "support/text.h"
 
 namespace miser::survey {
 namespace {
@@ -36,8 +37,7 @@ void try_setting(const Method& method, const std::string& setting, const Tempora
   constexpr std::string_view prefix = "miser: ";
   size_t start = outcome.errors.find(prefix);
   std::string complaint = outcome.errors.substr(start == std::string::npos ? 0 : start + prefix.size());
-  throw Failure(
-      fmt::format("the setting `{}` does not work: {}", setting, complaint.substr(0, complaint.find('\n'))));
+  throw Failure(fmt::format("the setting `{}` does not work: {}", setting, headline(complaint)));
 }
 
 size_t processor_count() {
@@ -98,14 +98,6 @@ void refuse_to_overwrite_corpus(std::string_view option, const std::string& path
   for (const char* extension : {".ml", ".mli", ".cmm", ".in", ".out"}) {
     if (path.ends_with(extension)) throw Failure(fmt::format("{} would overwrite {}", option, path));
   }
-}
-
-// As in RFC 4180.
-std::string csv_field(const std::string& text) {
-  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
-  std::string field = "\"";
-  for (char c : text) field.append(c == '"' ? 2 : 1, c);
-  return field + '"';
 }
 
 }  // namespace miser::survey

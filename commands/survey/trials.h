@@ -48,6 +48,8 @@ void run_trials(const Request& request, Method method, const std::vector<Subject
 // Throws a Failure if the path is like that of a program, its input or its output.
 void refuse_to_overwrite_corpus(std::string_view option, const std::string& path);
 
-std::string csv_field(const std::string& text);
+// The two commands. Each gives the exit status.
+int run_survey(const Request& request);
+int run_score(const Request& request);  // In score/.
 
 }  // namespace miser::survey

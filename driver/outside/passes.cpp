@@ -3,16 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "backend/compare.h"
 #include "driver/forms.h"
 #include "driver/outside/promises.h"
-#include "driver/outside/python_path.h"
 #include "driver/runner.h"
+#include "driver/toolchain.h"
 #include "ir/text/json.h"
 #include "support/failure.h"
-#include "support/place.h"
-#include "support/process.h"
 
 namespace miser {
 namespace {
@@ -44,6 +43,21 @@ const char* mir_problem(const mir::Program& program, const Pass& entry, bool was
   return nullptr;
 }
 
+// While one lives, the module's folder ends $PYTHONPATH. The compiled program must see the user's own value.
+struct PythonPath {
+  static constexpr char name[] = "PYTHONPATH";
+  std::optional<std::string> users;
+
+  PythonPath() {
+    if (const char* value = std::getenv(name)) users = value;
+    std::string before = users && !users->empty() ? *users + ":" : "";
+    setenv(name, (before + runtime_folder() + "/miser/python").c_str(), /*replace=*/1);
+  }
+  ~PythonPath() { users ? setenv(name, users->c_str(), /*replace=*/1) : unsetenv(name); }
+};
+
+std::string_view prose_name_of(Form form) { return form == Form::machine ? "machine code" : name_of(form); }
+
 // One run of one command.
 class Exchange {
  public:
@@ -55,8 +69,7 @@ class Exchange {
         sent_(compilation.form == Form::assembly ? compilation.assembly : program_json(compilation)) {
     Outcome outcome;
     try {
-      PythonPath python;
-      outcome = run_command({.words = words_of_command(command), .input = sent_, .captures_errors = false});
+      outcome = run_outside_command(command, sent_);
     } catch (const Failure& failure) {
       blame(fmt::format("did not start: {}", failure.what()));
     }
@@ -77,9 +90,7 @@ class Exchange {
       receive_machine_code();
     } else {
       bool was_inferred = compilation_.mir.is_inferred;
-      Promisers promisers = find_promisers(compilation_);
-      read_answer();
-      keep_promises(compilation_, promisers);
+      keep_promises(compilation_, [this] { read_answer(); });
       if (compilation_.form == Form::cmm) return recheck_promises(compilation_, title_);
       if (const char* problem = mir_problem(compilation_.mir, entry_, was_inferred)) refuse({problem});
     }
@@ -91,9 +102,8 @@ class Exchange {
   }
 
   [[noreturn]] void refuse(const Fault& fault) const {
-    std::string_view form = compilation_.form == Form::machine ? "machine code" : name_of(compilation_.form);
     blame(fmt::format(
-        "gave bad {}: {}{}", form, fault.message,
+        "gave bad {}: {}{}", prose_name_of(compilation_.form), fault.message,
         fault.span.file ? "\nThat code comes from " + place_text(fault.span, compilation_.sources) : ""));
   }
 
@@ -101,8 +111,7 @@ class Exchange {
     Diagnostics faults;
     if (std::optional<text::Node> tree = text::parse_json(answer_, {}, faults)) {
       if (Form given = form_of(*tree).value_or(compilation_.form); given != compilation_.form)
-        refuse({fmt::format("its `form` is that of {}",
-                            given == Form::machine ? "machine code" : name_of(given))});
+        refuse({fmt::format("its `form` is that of {}", prose_name_of(given))});
       read_program(compilation_, *tree, faults, /*comes_back=*/true);
     }
     if (faults.has_errors()) refuse({faults.all().front().message, faults.all().front().span});
@@ -141,6 +150,11 @@ std::string title_of(const OutsidePass& outside) {
 }
 
 }  // namespace
+
+Outcome run_outside_command(const std::string& command, const std::string& input) {
+  PythonPath python;
+  return run_command({.words = words_of_command(command), .input = input, .captures_errors = false});
+}
 
 void check_outside_passes(const Options& options) {
   for (const OutsidePass& outside : options.outside_passes) {

@@ -3,8 +3,12 @@
 #pragma once
 
 #include "driver/pipeline.h"
+#include "support/process.h"
 
 namespace miser {
+
+// It can `import miser`, wherever Miser is installed.
+Outcome run_outside_command(const std::string& command, const std::string& input);
 
 // Throws a Failure if an option names a pass that cannot be served so.
 void check_outside_passes(const Options& options);
@@ -27,5 +31,8 @@ void run_watched(Compilation& compilation, const Pass& entry, const std::functio
 
 // The entry `filter`.
 void run_filters(Compilation& compilation);
+
+// `--summaries`: see summaries.cpp. Does nothing unless the option was given and the check has run.
+void take_outside_summaries(Compilation& compilation);
 
 }  // namespace miser

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <set>
 
 #include "backend/compare.h"
@@ -113,19 +114,15 @@ void give_places(Function& function) {
 }
 
 template <class Program>
-Promisers promisers_in(const Program& program) {
-  Promisers promisers;
+void keep_promises_in(Program& program, const std::function<void()>& replace) {
+  std::map<FunctionId, Identity> promisers;
   for (FunctionId id : program.functions.ids()) {
     const Identity& identity = program.functions[id].identity;
     if (identity.definition &&
         !program.provenance.definitions[identity.definition].annotations.promises.empty())
       promisers.emplace(id, identity);
   }
-  return promisers;
-}
-
-template <class Program>
-void keep_promises_in(Program& program, const Promisers& promisers) {
+  replace();
   for (const auto& [id, old] : promisers) {
     if (program.functions[id].is_removed()) continue;
     program.functions[id].identity.definition = old.definition;
@@ -139,16 +136,9 @@ void keep_promises_in(Program& program, const Promisers& promisers) {
 
 }  // namespace
 
-Promisers find_promisers(const Compilation& compilation) {
-  return compilation.form == Form::mir ? promisers_in(compilation.mir) : promisers_in(compilation.cmm);
-}
-
-void keep_promises(Compilation& compilation, const Promisers& promisers) {
-  if (compilation.form == Form::mir) {
-    keep_promises_in(compilation.mir, promisers);
-  } else {
-    keep_promises_in(compilation.cmm, promisers);
-  }
+void keep_promises(Compilation& compilation, const std::function<void()>& replace) {
+  if (compilation.form == Form::mir) return keep_promises_in(compilation.mir, replace);
+  keep_promises_in(compilation.cmm, replace);
 }
 
 void recheck_promises(Compilation& compilation, const std::string& culprit) {

@@ -6,16 +6,12 @@
 // usual which promises depend on it. A recheck does nothing if the check had no need to run.
 #pragma once
 
-#include <map>
-
 #include "driver/compilation.h"
 
 namespace miser {
 
-// In Mir or Cmm. The first comes before the answer is read, and the second after.
-using Promisers = std::map<FunctionId, Identity>;
-Promisers find_promisers(const Compilation& compilation);
-void keep_promises(Compilation& compilation, const Promisers& promisers);
+// Calls `replace`, which puts an answer in place of the Mir or Cmm, and gives the promises back to it.
+void keep_promises(Compilation& compilation, const std::function<void()>& replace);
 
 void recheck_promises(Compilation& compilation, const std::string& culprit);
 

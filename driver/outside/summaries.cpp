@@ -1,15 +1,16 @@
-#include "driver/outside/summaries.h"
-
+// --summaries=COMMAND: an analysis in any language, whose summaries are reported and audited in place of
+// Miser's. The command reads the final Cmm as JSON, and prints
+//
+//     {"version": 1, "summaries": {"Main.f": {"nor": "safe", "exn": "top", "div": "bot", "ctl": "bot"}, ...}}
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
 
-#include "driver/outside/python_path.h"
+#include "driver/outside/passes.h"
 #include "driver/stopwatch.h"
-#include "ir/cmm/json.h"
+#include "ir/cmm/print.h"
 #include "passes/zero_alloc/effects.h"
 #include "support/failure.h"
-#include "support/process.h"
 
 namespace miser {
 namespace {
@@ -39,10 +40,7 @@ void take_outside_summaries(Compilation& compilation) {
   const std::string& command = compilation.options.summaries_command;
   if (command.empty() || !compilation.summaries) return;
   Stopwatch stopwatch(compilation.options.times_passes);
-  PythonPath python;
-  Outcome outcome = run_command({.words = words_of_command(command),
-                                 .input = cmm::to_json(compilation.cmm, compilation.sources),
-                                 .captures_errors = false});
+  Outcome outcome = run_outside_command(command, cmm::to_json(compilation.cmm, compilation.sources));
   stopwatch.lap("outside-summaries");
   if (outcome.status != 0) blame_analysis(command, fmt::format("failed with status {}", outcome.status));
   const json answer = json::parse(outcome.output, nullptr, /*allow_exceptions=*/false);

@@ -14,8 +14,6 @@
 namespace miser::project {
 namespace {
 
-std::string stem_of(const std::string& path) { return std::filesystem::path(path).stem(); }
-
 std::string replaced(std::string text, std::string_view from, std::string_view to) {
   for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
     text.replace(at, from.size(), to);
@@ -39,58 +37,24 @@ Outcome run_generator(const std::vector<std::string>& words, const std::string& 
   return outcome;
 }
 
-}  // namespace
-
-std::optional<Generated> Generators::ocamllex(const std::string& path) {
-  TemporaryDirectory scratch;
-  std::string output = scratch / stem_of(path);
-  return generate({"ocamllex", "-q", "-o", output + ".ml"}, path, output);
-}
-
-std::optional<Generated> Generators::ocamlyacc(const std::string& path) {
-  TemporaryDirectory scratch;
-  std::string output = scratch / stem_of(path);
-  return generate({"ocamlyacc", "-b" + output}, path, output);
-}
-
-std::optional<Generated> Generators::menhir_query(const std::string& path) {
-  TemporaryDirectory scratch;
-  std::string output = scratch / stem_of(path);
-  return generate({"menhir", "--base", output, "--infer-write-query", output + ".ml"}, path, output,
-                  /*shows_warnings=*/false);
-}
-
-std::optional<Generated> Generators::menhir(const std::string& path, const std::string& reply) {
-  TemporaryDirectory scratch;
-  std::string output = scratch / stem_of(path);
-  write_file(output + ".reply", reply);
-  return generate({"menhir", "--base", output, "--infer-read-reply", output + ".reply"}, path, output);
-}
-
-// `output` is where the tool has been told to write, without the extension.
-std::optional<Generated> Generators::generate(std::vector<std::string> words, const std::string& path,
-                                              const std::string& output, bool shows_warnings) {
-  if (words.front() == "menhir") words.insert(words.end(), menhir_flags_.begin(), menhir_flags_.end());
-  words.push_back(path);
-  Outcome outcome = run_generator(words, path);
-  std::string beside = std::filesystem::path(path).replace_extension();
-  std::string said = replaced(outcome.output + outcome.errors, output, beside);
-  if (outcome.status != 0) {
-    report(words.front(), path, said);
-    return std::nullopt;
-  }
-  if (shows_warnings && !said.empty()) warn(fmt::format("{}: from {}:\n{}", path, words.front(), said));
-  Generated generated{replaced(read_file(output + ".ml"), output, beside)};
-  if (std::filesystem::exists(output + ".mli"))
-    generated.interface = replaced(read_file(output + ".mli"), output, beside);
-  return generated;
+// `output` is where the tool is to write, without the extension.
+std::vector<std::string> command_for(const Generation& job, const std::string& output) {
+  if (job.path.ends_with(".mll")) return {"ocamllex", "-q", "-o", output + ".ml", job.path};
+  if (!job.menhir_flags) return {"ocamlyacc", "-b" + output, job.path};
+  std::vector<std::string> words{"menhir", "--base", output,
+                                 job.reply ? "--infer-read-reply" : "--infer-write-query",
+                                 output + (job.reply ? ".reply" : ".ml")};
+  words.insert(words.end(), job.menhir_flags->begin(), job.menhir_flags->end());
+  words.push_back(job.path);
+  return words;
 }
 
 // All three say `File "PATH", line 3: what`, perhaps with `, character 5` or `, characters 5-9`, after any
 // warnings.
-void Generators::report(const std::string& tool, const std::string& path, std::string complaint) {
-  FileId file = sources_.add(path, read_file(path));
-  const SourceFile& source = sources_[file];
+void report_refusal(const std::string& tool, const std::string& path, std::string complaint, Sources& sources,
+                    Diagnostics& diagnostics) {
+  FileId file = sources.add(path, read_file(path));
+  const SourceFile& source = sources[file];
   Span span{file};
   std::string start = fmt::format("File \"{}\", line ", path);
   size_t place = complaint.rfind(start, complaint.find("\nError"));
@@ -107,8 +71,29 @@ void Generators::report(const std::string& tool, const std::string& path, std::s
   complaint.erase(0, complaint.find_first_not_of(" \n"));
   complaint.erase(complaint.find_last_not_of(" \n") + 1);
   if (complaint.starts_with("Error: ")) complaint.erase(0, complaint.find(' ') + 1);
-  Diagnostic& error = diagnostics_.error(Code::syntax, span, fmt::format("{}: {}", tool, complaint));
+  Diagnostic& error = diagnostics.error(Code::syntax, span, fmt::format("{}: {}", tool, complaint));
   if (tool == "ocamlyacc") error.hint("if this grammar is for Menhir, add `--menhir`");
+}
+
+}  // namespace
+
+std::optional<Generated> generate(const Generation& job, Sources& sources, Diagnostics& diagnostics) {
+  TemporaryDirectory scratch;
+  std::string output = scratch / std::filesystem::path(job.path).stem().string();
+  if (job.reply) write_file(output + ".reply", *job.reply);
+  std::vector<std::string> words = command_for(job, output);
+  Outcome outcome = run_generator(words, job.path);
+  std::string beside = std::filesystem::path(job.path).replace_extension();
+  std::string said = replaced(outcome.output + outcome.errors, output, beside);
+  if (outcome.status != 0) {
+    report_refusal(words.front(), job.path, said, sources, diagnostics);
+    return std::nullopt;
+  }
+  Generated generated{replaced(read_file(output + ".ml"), output, beside)};
+  if (std::filesystem::exists(output + ".mli"))
+    generated.interface = replaced(read_file(output + ".mli"), output, beside);
+  if (!said.empty()) generated.warnings = fmt::format("{}: from {}:\n{}", job.path, words.front(), said);
+  return generated;
 }
 
 }  // namespace miser::project

@@ -1,5 +1,7 @@
 #include "driver/project/project.h"
 
+#include <fmt/core.h>
+
 #include "driver/project/search.h"
 #include "driver/source_stages.h"
 #include "support/failure.h"

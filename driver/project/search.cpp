@@ -21,12 +21,9 @@ struct Unchecked {
 }  // namespace
 
 Search::Search(const Listing& listing, const Options& options)
-    : listing_(listing),
-      uses_menhir_(options.uses_menhir || !options.menhir_flags.empty()),
-      generators_(sources, diagnostics,
-                  options.menhir_flags.empty() ? std::vector<std::string>{"--code-ancient"}
-                                               : words_of_command(options.menhir_flags)),
-      typed_(sources, diagnostics, library_file) {
+    : listing_(listing), typed_(sources, diagnostics, library_file) {
+  if (options.uses_menhir) menhir_flags_.emplace(1, "--code-ancient");
+  if (!options.menhir_flags.empty()) menhir_flags_ = words_of_command(options.menhir_flags);
   typed_.on_unit_name([this](const syntax::Name& name) { notice(name); });
 }
 
@@ -34,6 +31,7 @@ void Search::reach(const std::string& name) {
   if (reached_.contains(name)) return;
   path_.push_back({name});
   std::optional<SourceUnit> unit = read(name);
+  fmt::print(stderr, "{}", std::exchange(held_warnings, ""));
   if (unit) {
     check(*unit);
   } else {
@@ -52,7 +50,6 @@ const typing::Unit* Search::reach_again(const std::string& name) {
 
 void Search::guess(const std::string& name) {
   if (reached_.contains(name)) return;
-  generators_.warn = [this](const std::string& text) { held_warnings += text; };
   const SourceUnit& unit = reached_[name] = read(name).value_or(SourceUnit{name});
   for (FileId file : {unit.implementation, unit.interface}) {
     Progress progress(fmt::format("ordering {}", name), reached_.size() - 1, listing_.modules.size());
@@ -101,19 +98,19 @@ const typing::Unit* Search::check(const SourceUnit& unit) {
 std::optional<SourceUnit> Search::read(const std::string& name) {
   const ModuleFiles& files = listing_.modules.at(name);
   if (!is_generators_input(files.implementation)) return listing_.read_unit(name, sources);
-  std::optional<Generated> generated = generate(name, files.implementation);
+  Generation job{files.implementation, menhir_flags_};
+  std::optional<Generated> generated = generate(job, sources, diagnostics);
+  if (generated && menhir_flags_ && job.path.ends_with(".mly")) {
+    const typing::Unit* query = check(unit_of(name, job.path, *generated));
+    if (query == nullptr) return std::nullopt;
+    job.reply = typing::print_signature(*query);
+    generated = generate(job, sources, diagnostics);
+  }
   if (!generated) return std::nullopt;
+  held_warnings += generated->warnings;
   SourceUnit unit = unit_of(name, files.implementation, *generated);
   if (!files.interface.empty()) unit.interface = sources.add(files.interface, listing_.read(files.interface));
   return unit;
-}
-
-std::optional<Generated> Search::generate(const std::string& name, const std::string& path) {
-  if (path.ends_with(".mll")) return generators_.ocamllex(path);
-  if (!uses_menhir_) return generators_.ocamlyacc(path);
-  std::optional<Generated> query = generators_.menhir_query(path);
-  const typing::Unit* answered = query ? check(unit_of(name, path, *query)) : nullptr;
-  return answered != nullptr ? generators_.menhir(path, typing::print_signature(*answered)) : std::nullopt;
 }
 
 SourceUnit Search::unit_of(const std::string& name, const std::string& input, const Generated& generated) {

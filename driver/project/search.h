@@ -31,7 +31,7 @@ class Search {
   // Reads the module and all that it seems to use, going by its tokens, and checks nothing. It cannot read
   // Menhir's grammars, which need types.
   void guess(const std::string& name);
-  bool can_guess() const { return !uses_menhir_; }
+  bool can_guess() const { return !menhir_flags_; }
 
   const SourceUnit& unit(const std::string& name) const { return reached_.at(name); }
   const Uses& uses() const { return uses_; }
@@ -40,7 +40,7 @@ class Search {
 
   Sources sources;
   Diagnostics diagnostics;
-  std::string held_warnings;  // What the generators said during a guess.
+  std::string held_warnings;  // What the generators said. A guess does not print it.
 
  private:
   struct Step {
@@ -52,12 +52,10 @@ class Search {
   void report_cycle(std::vector<Step>::const_iterator first);
   const typing::Unit* check(const SourceUnit& unit);
   std::optional<SourceUnit> read(const std::string& name);
-  std::optional<Generated> generate(const std::string& name, const std::string& path);
   SourceUnit unit_of(const std::string& name, const std::string& input, const Generated& generated);
 
   const Listing& listing_;
-  bool uses_menhir_;
-  Generators generators_;
+  std::optional<std::vector<std::string>> menhir_flags_;  // None if grammars are for ocamlyacc.
   typing::Program typed_;
   std::vector<Step> path_;  // From a root to the module in hand.
   std::map<std::string, SourceUnit> reached_;

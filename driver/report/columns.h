@@ -1,4 +1,4 @@
-// Lines up rows of text in columns.
+// A table of text, to be lined up in columns or written as CSV.
 #pragma once
 
 #include <string>
@@ -7,24 +7,21 @@
 
 namespace miser {
 
-class Columns {
- public:
-  // A letter for each column: `l` or `r`, the side that its cells keep to.
-  explicit Columns(std::string_view alignment) : alignment_(alignment) {}
+using Cells = std::vector<std::string>;
 
-  // `style` is a terminal's escape sequence for the whole row, or empty.
-  void add(std::vector<std::string> cells, std::string_view style = "") {
-    rows_.push_back({std::move(cells), style});
+struct Columns {
+  struct Row {
+    Cells cells;
+    std::string_view style;  // A terminal's escape sequence for the whole row, or empty.
+  };
+  std::string alignment;  // A letter for each column: `l` or `r`, the side that its cells keep to.
+  std::vector<Row> rows;
+
+  Cells& add(Cells cells, std::string_view style = "") {
+    return rows.emplace_back(Row{std::move(cells), style}).cells;
   }
   std::string text() const;
-
- private:
-  struct Row {
-    std::vector<std::string> cells;
-    std::string_view style;
-  };
-  std::string_view alignment_;
-  std::vector<Row> rows_;
+  std::string csv() const;  // As in RFC 4180.
 };
 
 }  // namespace miser

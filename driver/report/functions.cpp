@@ -29,9 +29,7 @@ std::vector<ReportedFunction> reported_functions(const Compilation& compilation)
       reported.summary = join(reported.summary, compilation.summaries->of[function]);
     }
   }
-  std::vector<ReportedFunction> functions;
-  for (auto& [place, function] : by_place) functions.push_back(std::move(function));
-  return functions;
+  return mapped(by_place, [](const auto& entry) { return entry.second; });
 }
 
 Json to_json(Summary summary) {
@@ -43,12 +41,10 @@ Json to_json(Summary summary) {
 }
 
 Json functions_to_json(const Compilation& compilation, const Extension& extend) {
-  Json entries = Json::array();
-  for (const ReportedFunction& function : reported_functions(compilation)) {
+  return mapped(reported_functions(compilation), [&](const ReportedFunction& function) {
     const Definition& definition = compilation.cmm.provenance.definitions[function.definition];
-    Json entry = {{"name", definition.name}};
-    entry.update(place_to_json(definition.span, compilation.sources));
-    entry.update(to_json(function.summary));
+    Json entry =
+        located({{"name", definition.name}}, definition.span, compilation.sources, to_json(function.summary));
     if (extend) extend(entry, function.bodies);
     for (FunctionId body : function.bodies) {
       const std::vector<std::string>& arguments = compilation.cmm.functions[body].identity.instance;
@@ -58,9 +54,8 @@ Json functions_to_json(const Compilation& compilation, const Extension& extend) 
       if (extend) extend(instance, {body});
       entry["instances"].push_back(std::move(instance));
     }
-    entries.push_back(std::move(entry));
-  }
-  return entries;
+    return entry;
+  });
 }
 
 }  // namespace miser

@@ -1,8 +1,9 @@
-#include "driver/report/passes.h"
-
+// What `--stats`, `--remarks` and `--bisect-limit` report.
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
+
+#include "driver/report/report.h"
 
 namespace miser {
 namespace {
@@ -23,8 +24,7 @@ Json statistics_json(const std::vector<PassStatistics>& statistics) {
   Json entries = Json::array();
   for (const PassStatistics& row : statistics) {
     Json json = {{"pass", row.pass}, {"steps", row.steps}, {"before", row.before}, {"after", row.after}};
-    json["counters"] = Json::object();
-    for (const auto& [counter, count] : row.counters) json["counters"][std::string(counter)] = count;
+    json["counters"] = std::map<std::string, size_t>(row.counters.begin(), row.counters.end());
     if (!row.is_member) json["members"] = Json::array();
     (row.is_member ? entries.back()["members"] : entries).push_back(std::move(json));
   }
@@ -38,14 +38,6 @@ std::string remark_text(const LoggedRemark& remark, const Sources& sources) {
   return fmt::format("{}:{}:{}: {}[{}]: {}{}\n", sources[remark.span.file].path, position.line,
                      position.column, kind_of(remark), remark.pass, remark.message,
                      remark.function.empty() ? "" : fmt::format(" (in `{}`)", remark.function));
-}
-
-Json remark_json(const LoggedRemark& remark, const Sources& sources) {
-  Json json = {{"pass", remark.pass}, {"kind", kind_of(remark)}};
-  json.update(place_to_json(remark.span, sources));
-  json["function"] = remark.function;
-  json["message"] = remark.message;
-  return json;
 }
 
 std::string bisection_text(const Bisection& bisection) {
@@ -67,6 +59,18 @@ Json bisection_json(const Bisection& bisection) {
 
 }  // namespace
 
+std::set<LoggedRemark> final_remarks(const Compilation& compilation) {
+  std::set<LoggedRemark> remarks = compilation.log.done;
+  // Later forms leave out the functions that are kept only for the checks.
+  const auto& functions = compilation.mir.functions;
+  for (const auto& [key, declined] : compilation.log.declined) {
+    FunctionId function = key.second;
+    if (function.index >= functions.size() || !functions[function].is_removed())
+      remarks.insert(declined.begin(), declined.end());
+  }
+  return remarks;
+}
+
 std::string pass_log_to_text(const Compilation& compilation) {
   std::string text;
   for (const LoggedRemark& remark : final_remarks(compilation))
@@ -76,14 +80,15 @@ std::string pass_log_to_text(const Compilation& compilation) {
   return text;
 }
 
-Json pass_log_to_json(const Compilation& compilation) {
-  Json json = Json::object();
-  if (compilation.options.prints_statistics) json["stats"] = statistics_json(compilation.log.statistics);
-  if (!compilation.options.remarked_passes.empty()) json["remarks"] = Json::array();
-  for (const LoggedRemark& remark : final_remarks(compilation))
-    json["remarks"].push_back(remark_json(remark, compilation.sources));
-  if (compilation.options.bisect_limit) json["bisect"] = bisection_json(compilation.log.bisection);
-  return json;
+void add_pass_log(Json& report, const Compilation& compilation) {
+  if (compilation.options.prints_statistics) report["stats"] = statistics_json(compilation.log.statistics);
+  if (!compilation.options.remarked_passes.empty()) {
+    report["remarks"] = mapped(final_remarks(compilation), [&](const LoggedRemark& remark) {
+      return located({{"pass", remark.pass}, {"kind", kind_of(remark)}}, remark.span, compilation.sources,
+                     {{"function", remark.function}, {"message", remark.message}});
+    });
+  }
+  if (compilation.options.bisect_limit) report["bisect"] = bisection_json(compilation.log.bisection);
 }
 
 }  // namespace miser

@@ -7,25 +7,9 @@
 
 #include "driver/exit_status.h"
 #include "driver/report/functions.h"
-#include "driver/report/passes.h"
 #include "support/files.h"
 
 namespace miser {
-namespace {
-
-constexpr int report_version = 1;
-
-Json to_json(const Diagnostic& diagnostic, const Sources& sources) {
-  Json json = {{"severity", diagnostic.severity == Severity::error ? "error" : "warning"},
-               {"code", name_of(diagnostic.code)}};
-  json.update(place_to_json(diagnostic.span, sources));
-  json["message"] = diagnostic.message;
-  json["notes"] = notes_to_json(diagnostic.notes, sources);
-  json["hints"] = diagnostic.hints;
-  return json;
-}
-
-}  // namespace
 
 bool wants_colour() {
   const char* refusal = std::getenv("NO_COLOR");
@@ -40,9 +24,8 @@ int status_of(const Compilation& compilation) {
 
 int report_diagnostics(const Compilation& compilation) {
   std::fputs(pass_log_to_text(compilation).c_str(), stderr);
-  for (const Diagnostic& diagnostic : compilation.diagnostics.all()) {
+  for (const Diagnostic& diagnostic : compilation.diagnostics.all())
     std::fputs(render(diagnostic, compilation.sources, wants_colour()).c_str(), stderr);
-  }
   return status_of(compilation);
 }
 
@@ -52,23 +35,29 @@ Json place_to_json(Span span, const Sources& sources) {
   return {{"file", path}, {"line", line}, {"column", column}};
 }
 
+Json located(Json before, Span span, const Sources& sources, const Json& after) {
+  before.update(place_to_json(span, sources));
+  before.update(after);
+  return before;
+}
+
 Json notes_to_json(const std::vector<Note>& notes, const Sources& sources) {
-  Json list = Json::array();
-  for (const Note& note : notes) {
-    list.push_back(place_to_json(note.span, sources));
-    list.back()["message"] = note.message;
-  }
-  return list;
+  return mapped(notes, [&](const Note& note) {
+    return located({}, note.span, sources, {{"message", note.message}});
+  });
 }
 
 Json json_report(const Compilation& compilation) {
-  Json report = {{"version", report_version},
-                 {"diagnostics", Json::array()},
-                 {"functions", functions_to_json(compilation)}};
-  for (const Diagnostic& diagnostic : compilation.diagnostics.all()) {
-    report["diagnostics"].push_back(to_json(diagnostic, compilation.sources));
-  }
-  report.update(pass_log_to_json(compilation));
+  constexpr int version = 1;
+  const Sources& sources = compilation.sources;
+  Json diagnostics = mapped(compilation.diagnostics.all(), [&](const Diagnostic& one) {
+    return located(
+        {{"severity", name_of(one.severity)}, {"code", name_of(one.code)}}, one.span, sources,
+        {{"message", one.message}, {"notes", notes_to_json(one.notes, sources)}, {"hints", one.hints}});
+  });
+  Json report = {
+      {"version", version}, {"diagnostics", diagnostics}, {"functions", functions_to_json(compilation)}};
+  add_pass_log(report, compilation);
   return report;
 }
 
@@ -76,8 +65,10 @@ std::string to_text(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-int report_as_json(const Compilation& compilation) {
-  write_output(to_text(json_report(compilation)));
+int report_as_json(const Compilation& compilation, const Json& own) {
+  Json report = json_report(compilation);
+  report.update(own);
+  write_output(to_text(report));
   return status_of(compilation);
 }
 

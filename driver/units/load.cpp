@@ -7,9 +7,12 @@
 #include <filesystem>
 #include <set>
 
+#include "driver/project/listing.h"
 #include "driver/units/unit_file.h"
+#include "runtime/library_text.h"
 #include "support/failure.h"
 #include "support/files.h"
+#include "support/text.h"
 
 namespace miser::units {
 namespace {
@@ -30,16 +33,6 @@ std::string rebuild(const std::string& source) {
   return fmt::format("rebuild it with `miser build -c {}`", source);
 }
 
-std::string describe(Defect defect) {
-  switch (defect) {
-    case Defect::not_a_unit: return "is not a unit file";
-    case Defect::damaged: return "is truncated or damaged";
-    case Defect::older: return "was written by an older Miser, in a format that this one no longer reads";
-    case Defect::newer: return "was written by a newer Miser, in a format that this one cannot read";
-  }
-  return "";
-}
-
 // The sources are not needed. But if they lie beside the unit file, they must be the ones that it holds.
 std::optional<std::string> change_in_sources(const std::string& path, const UnitFile& unit) {
   fs::path stored = unit.implementation.path;
@@ -47,8 +40,7 @@ std::optional<std::string> change_in_sources(const std::string& path, const Unit
   fs::path interface = fs::path(path).replace_extension(".mli");
   if (implementation.filename() != stored.filename()) return std::nullopt;
   auto differs = [](const fs::path& file, const StoredSource& source) {
-    Sources scratch;  // It drops a byte-order mark, as it did for the stored text.
-    return is_file(file) && scratch[scratch.add("", read_file(file))].text != source.text;
+    return is_file(file) && without_byte_order_mark(read_file(file)) != source.text;
   };
   if (differs(implementation, unit.implementation)) return implementation.string() + " has changed";
   if (!unit.interface)
@@ -71,6 +63,68 @@ std::string origin_of(const Compilation& compilation, const SourceUnit& unit) {
   return compilation.sources[unit.implementation ? unit.implementation : unit.interface].path;
 }
 
+std::optional<UnitFile> read(Compilation& compilation, const std::string& path) {
+  std::variant<UnitFile, Defect> decoded = decode(read_file(path));
+  if (const Defect* defect = std::get_if<Defect>(&decoded)) {
+    report(compilation, path, defect->text).hint(rebuild(fs::path(path).replace_extension(".ml")));
+    return std::nullopt;
+  }
+  UnitFile& file = std::get<UnitFile>(decoded);
+  std::optional<std::string> change = change_in_sources(path, file);
+  if (!change) return std::move(file);
+  report(compilation, path, fmt::format("is stale: {} since it was built", *change))
+      .hint(rebuild(fs::path(path).replace_extension(".ml")));
+  return std::nullopt;
+}
+
+void add(Compilation& compilation, const std::string& path, UnitFile file, FileRole role) {
+  auto add_source = [&](StoredSource& source) {
+    return compilation.sources.add(std::move(source.path), std::move(source.text), role);
+  };
+  SourceUnit unit{file.name, add_source(file.implementation)};
+  if (file.interface) unit.interface = add_source(*file.interface);
+  compilation.units.push_back(unit);
+  compilation.stored_units[file.name] = {path, std::move(file.dependencies)};
+}
+
+// Adds a unit that was found through -I. Gives false after an error.
+bool load_as(Compilation& compilation, const std::string& path, const std::string& module) {
+  std::optional<UnitFile> file = read(compilation, path);
+  if (!file) return false;
+  if (file->name != module) {
+    report(compilation, path, fmt::format("holds the unit `{}`, not `{}`", file->name, module))
+        .hint("-I finds a unit by its file's name, so name the file after the module");
+    return false;
+  }
+  add(compilation, path, std::move(*file), FileRole::imported);
+  return true;
+}
+
+// Where -I finds the unit file of a module. Empty if nowhere.
+std::string find(const Options& options, const std::string& module) {
+  std::string uncapitalised =
+      char(std::tolower(static_cast<unsigned char>(module.front()))) + module.substr(1);
+  for (const std::string& folder : options.unit_folders) {
+    for (const std::string& stem : {uncapitalised, module}) {
+      fs::path path = (fs::path(folder) / (stem + ".miser")).lexically_normal();
+      if (is_file(path)) return path;
+    }
+  }
+  return "";
+}
+
+// `user` uses `module`. If that has a unit file which uses `user` in turn, this reports it and gives true.
+bool reports_cycle(Compilation& compilation, const std::string& module, const std::string& user) {
+  auto stored = compilation.stored_units.find(module);
+  if (stored == compilation.stored_units.end()) return false;
+  if (std::ranges::count(stored->second.dependencies, user, &Dependency::name) == 0) return false;
+  report(compilation, stored->second.path,
+         fmt::format("is in a cycle of units: `{0}` uses `{1}`, and `{1}` uses `{0}`", user, module))
+      .hint("one of the two must stop using the other: move what both need into a third unit");
+  return true;
+}
+
+// Loads what the unit files depend on, checks that none is stale, and orders the units.
 class Arranger {
  public:
   explicit Arranger(Compilation& compilation) : compilation_(compilation) {}
@@ -134,28 +188,35 @@ class Arranger {
   std::vector<SourceUnit> ordered_;
 };
 
-std::optional<UnitFile> read(Compilation& compilation, const std::string& path) {
-  std::variant<UnitFile, Defect> decoded = decode(read_file(path));
-  if (const Defect* defect = std::get_if<Defect>(&decoded)) {
-    report(compilation, path, describe(*defect)).hint(rebuild(fs::path(path).replace_extension(".ml")));
-    return std::nullopt;
-  }
-  UnitFile& file = std::get<UnitFile>(decoded);
-  std::optional<std::string> change = change_in_sources(path, file);
-  if (!change) return std::move(file);
-  report(compilation, path, fmt::format("is stale: {} since it was built", *change))
-      .hint(rebuild(fs::path(path).replace_extension(".ml")));
-  return std::nullopt;
+// The first module that the type checker asks for in these units, that -I has and they do not include.
+std::optional<std::string> next_missing(const Compilation& compilation,
+                                        const std::vector<SourceUnit>& units) {
+  std::optional<std::string> missing;
+  auto listen = [&](std::string_view file_name) {
+    if (!missing && file_name.ends_with(".ml")) {
+      std::string module = project::module_name(std::string(file_name));
+      if (std::ranges::count(units, module, &SourceUnit::name) == 0 &&
+          !find(compilation.options, module).empty())
+        missing = module;
+    }
+    return library_file(file_name);
+  };
+  Sources sources = compilation.sources;
+  Diagnostics unheard;  // The real run of the frontend reports them.
+  run_frontend(sources, units, {.read_library = listen, .print_after = FrontendStage::types}, unheard);
+  return missing;
 }
 
-void add(Compilation& compilation, const std::string& path, UnitFile file, FileRole role) {
-  auto add_source = [&](StoredSource& source) {
-    return compilation.sources.add(std::move(source.path), std::move(source.text), role);
-  };
-  SourceUnit unit{file.name, add_source(file.implementation)};
-  if (file.interface) unit.interface = add_source(*file.interface);
-  compilation.units.push_back(unit);
-  compilation.stored_units[file.name] = {path, std::move(file.dependencies)};
+// The unit that asked for the module which has just been loaded.
+std::string user_of(const Compilation& compilation, const std::string& module) {
+  std::vector<SourceUnit> units(compilation.units.begin(), compilation.units.end() - 1);
+  std::string user;
+  do {
+    user = units.back().name;
+    units.pop_back();
+  } while (!units.empty() && !compilation.stored_units.contains(units.back().name) &&
+           next_missing(compilation, units) == module);
+  return user;
 }
 
 }  // namespace
@@ -170,42 +231,15 @@ void load(Compilation& compilation, const std::string& path) {
   add(compilation, path, std::move(*file), FileRole::given);
 }
 
-bool load_as(Compilation& compilation, const std::string& path, const std::string& module) {
-  std::optional<UnitFile> file = read(compilation, path);
-  if (!file) return false;
-  if (file->name != module) {
-    report(compilation, path, fmt::format("holds the unit `{}`, not `{}`", file->name, module))
-        .hint("-I finds a unit by its file's name, so name the file after the module");
-    return false;
-  }
-  add(compilation, path, std::move(*file), FileRole::imported);
-  return true;
-}
-
-std::string find(const Options& options, const std::string& module) {
-  std::string uncapitalised =
-      char(std::tolower(static_cast<unsigned char>(module.front()))) + module.substr(1);
-  for (const std::string& folder : options.unit_folders) {
-    for (const std::string& stem : {uncapitalised, module}) {
-      fs::path path = (fs::path(folder) / (stem + ".miser")).lexically_normal();
-      if (is_file(path)) return path;
-    }
-  }
-  return "";
-}
-
-bool reports_cycle(Compilation& compilation, const std::string& module, const std::string& user) {
-  auto stored = compilation.stored_units.find(module);
-  if (stored == compilation.stored_units.end()) return false;
-  if (std::ranges::count(stored->second.dependencies, user, &Dependency::name) == 0) return false;
-  report(compilation, stored->second.path,
-         fmt::format("is in a cycle of units: `{0}` uses `{1}`, and `{1}` uses `{0}`", user, module))
-      .hint("one of the two must stop using the other: move what both need into a third unit");
-  return true;
-}
-
-void arrange(Compilation& compilation) {
+// Only the type checker knows whether `Bank` is a unit, a local module or a constructor. It asks the library
+// for any module that it cannot find, so this listens to those questions, loads the unit, and tries again.
+void complete(Compilation& compilation) {
   if (!compilation.stored_units.empty()) Arranger(compilation).run();
+  while (!compilation.options.unit_folders.empty() && !compilation.diagnostics.has_errors()) {
+    std::optional<std::string> module = next_missing(compilation, compilation.units);
+    if (!module || !load_as(compilation, find(compilation.options, *module), *module)) return;
+    if (!reports_cycle(compilation, *module, user_of(compilation, *module))) Arranger(compilation).run();
+  }
 }
 
 }  // namespace miser::units

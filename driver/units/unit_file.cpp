@@ -7,6 +7,7 @@
 
 #include <charconv>
 #include <nlohmann/json.hpp>
+
 #include "support/hash.h"
 
 namespace miser::units {
@@ -81,19 +82,22 @@ std::string encode(const UnitFile& unit, const Json& summaries) {
 std::string seal(std::string_view body) { return first_line(body).append(body); }
 
 std::variant<UnitFile, Defect> decode(std::string_view bytes) {
-  if (!bytes.starts_with(magic)) return magic.starts_with(bytes) ? Defect::damaged : Defect::not_a_unit;
+  constexpr Defect damaged{"is truncated or damaged"};
+  if (!bytes.starts_with(magic)) return magic.starts_with(bytes) ? damaged : Defect{"is not a unit file"};
   int version = 0;
-  if (std::from_chars(bytes.begin() + magic.size(), bytes.end(), version).ec != std::errc())
-    return Defect::damaged;
-  if (version != format_version) return version > format_version ? Defect::newer : Defect::older;
+  if (std::from_chars(bytes.begin() + magic.size(), bytes.end(), version).ec != std::errc()) return damaged;
+  if (version > format_version)
+    return Defect{"was written by a newer Miser, in a format that this one cannot read"};
+  if (version < format_version)
+    return Defect{"was written by an older Miser, in a format that this one no longer reads"};
   std::string_view body = bytes.substr(bytes.find('\n') + 1);
-  if (!bytes.starts_with(first_line(body))) return Defect::damaged;
+  if (!bytes.starts_with(first_line(body))) return damaged;
   try {
     return decode_body(body);
   } catch (const Json::exception&) {
-    return Defect::damaged;
+    return damaged;
   } catch (const std::out_of_range&) {
-    return Defect::damaged;
+    return damaged;
   }
 }
 

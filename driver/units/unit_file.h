@@ -35,7 +35,9 @@ std::string encode(const UnitFile& unit, const Json& summaries);
 // Puts the first line, which holds the checksum, before the rest of a file.
 std::string seal(std::string_view body);
 
-enum class Defect { not_a_unit, damaged, older, newer };
+struct Defect {
+  const char* text;  // It follows the file's name.
+};
 std::variant<UnitFile, Defect> decode(std::string_view bytes);
 
 }  // namespace miser::units

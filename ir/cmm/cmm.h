@@ -20,6 +20,7 @@ enum class Type : uint8_t { word, floating };
 
 struct Integer {
   int64_t value;
+  bool operator==(const Integer&) const = default;
 };
 struct Float {
   double value;
@@ -27,9 +28,11 @@ struct Float {
 struct Address {
   SymbolId symbol;
   int32_t offset = 0;
+  bool operator==(const Address&) const = default;
 };
 struct CodeAddress {
   FunctionId function;
+  bool operator==(const CodeAddress&) const = default;
 };
 struct SlotAddress {  // 16-aligned, like every block.
   SlotId slot;
@@ -67,25 +70,13 @@ struct Arithmetic {
   Operator op;
 };
 
-// Those on floats are false if an operand is a NaN, except `fne`.
+// clang-format off
 enum class Condition : uint8_t {
-  eq,
-  ne,
-  lt,
-  le,
-  gt,
-  ge,
-  below,
-  below_eq,
-  above,
-  above_eq,
-  feq,
-  fne,
-  flt,
-  fle,
-  fgt,
-  fge
+  eq, ne, lt, le, gt, ge,            // Signed.
+  below, below_eq, above, above_eq,  // Unsigned.
+  feq, fne, flt, fle, fgt, fge,      // False if an operand is a NaN, except `fne`.
 };
+// clang-format on
 struct Compare {  // (a, b): the word 1 or 0.
   Condition condition;
 };

@@ -1,4 +1,4 @@
-// Cmm as text. docs/cmm.md describes the syntax.
+// Cmm as text and as JSON. docs/cmm.md describes both.
 #pragma once
 
 #include <string>
@@ -15,5 +15,10 @@ std::string print(const Program& program, FunctionId function);
 
 // The lines that print() gives each of these functions.
 Table<FunctionId, Listing> print_lines(const Program& program, const std::vector<FunctionId>& ids);
+
+std::string to_json(const Program& program, const Sources& sources);
+
+// The name that the text and the JSON give each function. They are all different.
+Table<FunctionId, std::string> function_names(const Program& program);
 
 }  // namespace miser::cmm

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/cases.h"
+#include "support/mapped.h"
 
 namespace miser::cmm {
 namespace {
@@ -30,8 +31,7 @@ Signature of_operator(Operator op) {
 
 Signature of_external(const External& external) {
   auto type_of = [](CType type) { return type == CType::floating ? floating : word; };
-  Signature signature;
-  for (CType type : external.parameters) signature.operands.push_back(type_of(type));
+  Signature signature{mapped(external.parameters, type_of)};
   if (external.result != CType::unit) signature.results = {type_of(external.result)};
   return signature;
 }
@@ -54,10 +54,10 @@ Signature signature_of(const Instr& instr, const Function& function, const Progr
         return Signature{{type, type}, {word}};
       },
       [](Select) {
-        return Signature{{word, word, word}, {word}};
+        return Signature{Types(3, word), {word}};
       },
       [&](Load load) {
-        return Signature{{word}, {as_written(instr.results, 0, load.width)}};
+        return Signature{Types{word}, {as_written(instr.results, 0, load.width)}};
       },
       [&](Store store) {
         return consumer({word, as_written(instr.operands, 1, store.width)});

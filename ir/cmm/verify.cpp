@@ -34,60 +34,47 @@ bool exists(FunctionId id, const Program& program) {
   return id.index < program.functions.size() && !program.functions[id].is_removed();
 }
 
+// Each step relies on those before it, and the last two on every function's having passed the first.
+// A step throws its first Fault.
 class FunctionVerifier {
  public:
   FunctionVerifier(const Function& function, const Program& program)
       : function_(function), program_(program) {}
 
-  // Each step relies on those before it, and the last two on every function's having passed the first.
-  std::optional<Fault> check_ids() const {
+  void check_ids() const {
     size_t slot_words = 0;
     for (uint32_t words : function_.slot_words) slot_words += words;
-    if (slot_words > max_slot_words) return fault({}, "its slots are too large for a frame");
+    if (slot_words > max_slot_words) throw Fault{"its slots are too large for a frame"};
     for (const Block& block : function_.blocks) {
       bool are_typed = have_types(block.parameters);
       for (const Edge& edge : block.edges) are_typed &= have_types(edge.arguments);
-      if (!are_typed) return fault({}, "a block's parameter or argument does not exist");
+      if (!are_typed) throw Fault{"a block's parameter or argument does not exist"};
       for (const Instr& instr : block.instrs) {
-        if (names_exist(instr) && have_types(instr.operands) && have_types(instr.results)) continue;
-        return fault(instr.origin.span,
-                     fmt::format("`{}` names what does not exist", text::mnemonics()[instr.op]));
+        if (!names_exist(instr) || !have_types(instr.operands) || !have_types(instr.results))
+          blame(instr, "names what does not exist");
       }
     }
-    return std::nullopt;
   }
 
-  std::optional<Fault> check_graph() const {
-    std::optional<Fault> found = verify_graph(function_, [&](const Instr& instr) {
-      return ControlTraits{may_raise(instr, program_), is_tail_call(instr)};
-    });
-    if (!found) return std::nullopt;
-    return fault(found->span, found->message);
-  }
+  void check_graph() const { GraphVerifier(function_, program_).run(); }
 
-  std::optional<Fault> check_types() const {
+  void check_types() const {
     for (const Block& block : function_.blocks) {
-      for (const Instr& instr : block.instrs) {
-        std::string problem = type_problem(instr);
-        if (problem.empty()) continue;
-        return fault(instr.origin.span, fmt::format("`{}` {}", text::mnemonics()[instr.op], problem));
-      }
+      for (const Instr& instr : block.instrs) check_signature(instr);
       for (const Edge& edge : block.edges) {
         Types wanted = function_.types_of(function_.blocks[edge.target].parameters);
         Types given = function_.types_of(edge.arguments);
         if (wanted == given) continue;
-        return fault(block.terminator().origin.span, fmt::format("an edge passes {} to a block that takes {}",
-                                                                 spelled(given), spelled(wanted)));
+        throw Fault{
+            fmt::format("an edge passes {} to a block that takes {}", spelled(given), spelled(wanted)),
+            block.terminator().origin.span};
       }
     }
-    return std::nullopt;
   }
 
  private:
-  Fault fault(Span span, const std::string& message) const {
-    DefinitionId definition = function_.identity.definition;
-    if (!span.file && definition) span = program_.provenance.definitions[definition].span;
-    return {fmt::format("in `{}`: {}", function_.identity.name, message), span};
+  [[noreturn]] static void blame(const Instr& instr, std::string_view problem) {
+    throw Fault{fmt::format("`{}` {}", text::mnemonics()[instr.op], problem), instr.origin.span};
   }
 
   bool have_types(const Values& values) const {
@@ -104,24 +91,21 @@ class FunctionVerifier {
         [](auto) { return true; });
   }
 
-  std::string type_problem(const Instr& instr) const {
+  void check_signature(const Instr& instr) const {
     Signature signature = signature_of(instr, function_, program_);
-    if (Types given = function_.types_of(instr.operands); given != signature.operands) {
-      return fmt::format("takes {}, not {}", spelled(signature.operands), spelled(given));
-    }
-    if (Types named = function_.types_of(instr.results); named != signature.results) {
-      return fmt::format("gives {}, not {}", spelled(signature.results), spelled(named));
-    }
-    if (const auto* alloc = instr.as<Alloc>(); alloc != nullptr && alloc->words < instr.operands.size()) {
-      return "has more values than words";
-    }
-    if (!is_tail_call(instr)) return "";
+    if (Types given = function_.types_of(instr.operands); given != signature.operands)
+      blame(instr, fmt::format("takes {}, not {}", spelled(signature.operands), spelled(given)));
+    if (Types named = function_.types_of(instr.results); named != signature.results)
+      blame(instr, fmt::format("gives {}, not {}", spelled(signature.results), spelled(named)));
+    if (const auto* alloc = instr.as<Alloc>(); alloc != nullptr && alloc->words < instr.operands.size())
+      blame(instr, "has more values than words");
+    if (!is_tail_call(instr)) return;
     const auto* call = instr.as<Call>();
     Types returned = call != nullptr ? program_.functions[call->callee].results
                                      : Types(function_.results.size(), Type::word);
-    if (returned == function_.results) return "";
-    return fmt::format("returns {} from a function that returns {}", spelled(returned),
-                       spelled(function_.results));
+    if (returned == function_.results) return;
+    blame(instr, fmt::format("returns {} from a function that returns {}", spelled(returned),
+                             spelled(function_.results)));
   }
 
   const Function& function_;
@@ -162,8 +146,13 @@ std::optional<Fault> verify(const Program& program) {
   for (auto step :
        {&FunctionVerifier::check_ids, &FunctionVerifier::check_graph, &FunctionVerifier::check_types}) {
     for (const Function& function : program.functions) {
-      if (function.is_removed()) continue;
-      if (std::optional<Fault> fault = (FunctionVerifier(function, program).*step)()) return fault;
+      try {
+        if (!function.is_removed()) (FunctionVerifier(function, program).*step)();
+      } catch (Fault& fault) {
+        DefinitionId definition = function.identity.definition;
+        if (!fault.span.file && definition) fault.span = program.provenance.definitions[definition].span;
+        return Fault{fmt::format("in `{}`: {}", function.identity.name, fault.message), fault.span};
+      }
     }
   }
   return std::nullopt;

@@ -23,9 +23,8 @@ inline bool reads_closure(const Instr& instr, const Program& program) {
 
 inline std::unordered_set<FunctionId> functions_with_read_closures(const Program& program) {
   std::unordered_set<FunctionId> functions;
-  for (size_t index = 0; index < program.shapes.size(); ++index) {
-    const Shape& shape = program.shapes[ShapeId(index)];
-    if (shape.description == closure_words) functions.insert(FunctionId(shape.tag));
+  for (ShapeId id : program.shapes.ids()) {
+    if (program.shapes[id].description == closure_words) functions.insert(FunctionId(program.shapes[id].tag));
   }
   return functions;
 }

@@ -1,7 +1,8 @@
 // Values that are known at compile time, and the shapes of heap blocks. Both are interned.
 #pragma once
 
-#include <map>
+#include <algorithm>
+#include <bit>
 #include <string>
 #include <vector>
 
@@ -26,7 +27,7 @@ struct Shape {
   DeclarationId declaration;  // Of a record or a constructor.
 
   size_t size() const { return is_mutable.size(); }
-  bool has_mutable_field() const;
+  bool has_mutable_field() const { return std::ranges::find(is_mutable, true) != is_mutable.end(); }
   auto operator<=>(const Shape&) const = default;
 };
 
@@ -56,7 +57,7 @@ struct Constant {
   // Not zero for an object with an identity of its own, which may be mutable. See Constants::add_unique.
   uint32_t identity = 0;
 
-  double as_float() const;
+  double as_float() const { return std::bit_cast<double>(number); }
   ShapeId shape() const { return ShapeId(number); }
   FunctionId function() const { return FunctionId(number); }
   TypeId type() const { return TypeId(number); }
@@ -64,56 +65,31 @@ struct Constant {
   auto operator<=>(const Constant&) const = default;
 };
 
-// Gives equal items one id.
-template <class Key, class T>
-class Interned {
- public:
-  Key intern(const T& item) {
-    auto [place, is_new] = ids_.try_emplace(item, Key(items_.size()));
-    if (is_new) items_.add(&place->first);
-    return place->second;
-  }
-  const T& operator[](Key id) const { return *items_[id]; }
-  size_t size() const { return items_.size(); }
-
-  Interned() = default;
-  Interned(Interned&&) noexcept = default;
-  Interned& operator=(Interned&&) noexcept = default;
-  Interned(const Interned& other) { *this = other; }
-  Interned& operator=(const Interned& other) {
-    ids_ = other.ids_;
-    items_.resize(ids_.size());
-    for (const auto& [item, id] : ids_) items_[id] = &item;
-    return *this;
-  }
-
- private:
-  std::map<T, Key> ids_;
-  Table<Key, const T*> items_;
-};
-
 using Shapes = Interned<ShapeId, Shape>;
 
-class Constants {
- public:
-  const Constant& operator[](ConstantId id) const { return constants_[id]; }
-  size_t size() const { return constants_.size(); }
+class Constants : public Interned<ConstantId, Constant> {
+  using Kind = Constant::Kind;
 
-  ConstantId intern(const Constant& constant);
-  ConstantId integer(int64_t number);  // Wraps at 63 bits.
-  ConstantId raw(int64_t word);
-  ConstantId floating(double number);
-  ConstantId string(std::string text);
-  ConstantId block(ShapeId shape, std::vector<ConstantId> fields);
-  ConstantId closure(FunctionId function, std::vector<ConstantId> arguments = {});
-  ConstantId descriptor(TypeId type);
-  ConstantId exception(ExceptionId constructor);
+ public:
+  // It wraps at 63 bits.
+  ConstantId integer(int64_t number) { return intern({Kind::integer, (number << 1) >> 1}); }
+  ConstantId raw(int64_t word) { return intern({Kind::raw, word}); }
+  ConstantId floating(double number) { return intern({Kind::floating, std::bit_cast<int64_t>(number)}); }
+  ConstantId string(std::string text) { return intern({Kind::string, 0, std::move(text)}); }
+  ConstantId block(ShapeId shape, std::vector<ConstantId> fields) {
+    return intern({Kind::block, shape.index, {}, std::move(fields)});
+  }
+  ConstantId closure(FunctionId function, std::vector<ConstantId> arguments = {}) {
+    return intern({Kind::closure, function.index, {}, std::move(arguments)});
+  }
+  ConstantId descriptor(TypeId type) { return intern({Kind::descriptor, type.index}); }
+  ConstantId exception(ExceptionId constructor) { return intern({Kind::exception, constructor.index}); }
 
   // A static object that is equal to no other. Its mutable fields start with the given values.
-  ConstantId add_unique(Constant constant);
-
- private:
-  Interned<ConstantId, Constant> constants_;
+  ConstantId add_unique(Constant constant) {
+    constant.identity = size() + 1;
+    return intern(constant);
+  }
 };
 
 }  // namespace miser::mir

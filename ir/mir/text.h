@@ -24,11 +24,9 @@ std::string to_json(const Program& program, const Sources& sources);
 // The name that the text and the JSON give each function. They are all different.
 Table<FunctionId, std::string> function_names(const Program& program);
 
-// A verified program, or nothing after one error. Files that the text's spans name are added to `sources`.
-std::optional<Program> parse(Sources& sources, FileId file, Diagnostics& diagnostics);
-
-// The same, from a tree, which may be anything at all. If an outside pass made it from the `earlier` program,
-// functions and definitions keep their ids, and borrows can be read.
+// A verified program, or nothing after one error. The tree may be anything at all. Files that its spans name
+// are added to `sources`. If an outside pass made it from the `earlier` program, functions and definitions
+// keep their ids, and borrows can be read.
 std::optional<Program> resolve(const miser::text::Node& tree, Sources& sources, Diagnostics& diagnostics,
                                const Program* earlier = nullptr);
 

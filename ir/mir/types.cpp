@@ -5,48 +5,44 @@
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
+
+#include "support/mapped.h"
 #include "support/text.h"
 
 namespace miser::mir {
 namespace {
 
-enum class Precedence { arrow, tuple, application };
-
 // A type shares its parts, so written out it can be exponentially long.
 constexpr size_t max_shown_parts = 1000;
 
-std::string show(const Types& types, TypeId id, Precedence context, size_t& parts_left) {
-  if (parts_left == 0) return "...";
+std::string enclosed_from(Type::Kind loosest, const TypeText& type) {
+  return type.form >= loosest ? "(" + type.text + ")" : type.text;
+}
+
+TypeText show(const Types& types, TypeId id, size_t& parts_left) {
+  if (parts_left == 0) return {"..."};
   --parts_left;
-  const Type& type = types[id];
-  auto enclose = [&](Precedence own, const std::string& text) {
-    return own < context ? "(" + text + ")" : text;
-  };
-  auto arguments = [&](std::string_view separator, Precedence inner) {
-    return separated(type.arguments, separator,
-                     [&](TypeId item) { return show(types, item, inner, parts_left); });
-  };
-  if (type.kind == Type::Kind::variable) {
-    char letter = static_cast<char>('a' + type.index % 26);
-    return type.index < 26 ? fmt::format("'{}", letter) : fmt::format("'{}{}", letter, type.index / 26);
-  }
-  if (type.kind == Type::Kind::tuple)
-    return enclose(Precedence::tuple, arguments(" * ", Precedence::application));
-  if (type.kind == Type::Kind::arrow) {
-    std::string parameter = show(types, type.arguments[0], Precedence::tuple, parts_left);
-    return enclose(Precedence::arrow,
-                   parameter + " -> " + show(types, type.arguments[1], Precedence::arrow, parts_left));
-  }
-  const std::string& name = types.declarations[type.declaration()].name;
-  if (types.is(id, Predefined::union_)) return "(" + arguments(" or ", Precedence::arrow) + ")";
-  if (type.arguments.empty()) return name;
-  if (name.starts_with('&'))
-    return enclose(Precedence::tuple, name + " " + arguments("", Precedence::application));
-  if (type.arguments.size() == 1) return arguments("", Precedence::application) + " " + name;
-  return fmt::format("({}) {}", arguments(", ", Precedence::arrow), name);
+  auto arguments = mapped(types[id].arguments, [&](TypeId item) { return show(types, item, parts_left); });
+  if (types.is(id, Predefined::union_)) return {"(" + separated(arguments, " or ", &TypeText::text) + ")"};
+  std::string name = types.declaration_of(id) ? types.declaration_of(id)->name : "";
+  if (!name.starts_with('&') || arguments.size() != 1) return spell_type(types[id], arguments, name);
+  return {name + " " + enclosed_from(Type::Kind::tuple, arguments[0]), Type::Kind::tuple};
 }
 
 }  // namespace
+
+TypeText spell_type(const Type& type, const std::vector<TypeText>& arguments, std::string_view name) {
+  using enum Type::Kind;
+  auto factor = [](const TypeText& argument) { return enclosed_from(tuple, argument); };
+  if (type.kind == variable)
+    return {fmt::format("'{}{}", char('a' + type.index % 26),
+                        type.index < 26 ? "" : std::to_string(type.index / 26))};
+  if (type.kind == tuple) return {separated(arguments, " * ", factor), tuple};
+  if (type.kind == arrow) return {enclosed_from(arrow, arguments[0]) + " -> " + arguments[1].text, arrow};
+  if (arguments.size() > 1)
+    return {fmt::format("({}) {}", separated(arguments, ", ", &TypeText::text), name)};
+  return {fmt::format("{}{}", arguments.empty() ? "" : factor(arguments[0]) + " ", name)};
+}
 
 bool Declaration::has_witnesses() const {
   return std::ranges::any_of(constructors, [](const ConstructorDeclaration& each) {
@@ -87,13 +83,12 @@ Types::Types() {
 }
 
 TypeId Types::intern(const Type& type) {
-  auto [place, is_new] = ids_.try_emplace(type, TypeId(types_.size()));
-  if (is_new) {
-    types_.add(type);
+  TypeId id = types_.intern(type);
+  if (id.index == closed_.size()) {
     closed_.add(type.kind != Type::Kind::variable &&
                 std::ranges::all_of(type.arguments, [&](TypeId argument) { return is_closed(argument); }));
   }
-  return place->second;
+  return id;
 }
 
 TypeId Types::named(DeclarationId declaration, std::vector<TypeId> arguments) {
@@ -203,7 +198,7 @@ bool Types::is_pointer_free(TypeId type) const {
 
 std::string Types::to_string(TypeId type) const {
   size_t parts_left = max_shown_parts;
-  return show(*this, type, Precedence::arrow, parts_left);
+  return show(*this, type, parts_left).text;
 }
 
 }  // namespace miser::mir

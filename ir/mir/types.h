@@ -2,11 +2,10 @@
 // Types are interned, so two are equal exactly if their ids are.
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
-#include "support/id.h"
+#include "support/interned.h"
 
 namespace miser::mir {
 
@@ -147,10 +146,16 @@ class Types {
   std::string to_string(TypeId type) const;  // As OCaml writes it.
 
  private:
-  Store<TypeId, Type> types_;
+  Interned<TypeId, Type> types_;
   Table<TypeId, uint8_t> closed_;
-  std::map<Type, TypeId> ids_;
 };
+
+struct TypeText {
+  std::string text;
+  Type::Kind form = Type::Kind::named;  // The later in the enumeration, the more loosely it binds.
+};
+// A type as OCaml writes it, given its arguments as they are written, and its name if it has one.
+TypeText spell_type(const Type& type, const std::vector<TypeText>& arguments, std::string_view name);
 
 inline constexpr TypeId word_type = Types::of(Predefined::word);
 inline constexpr TypeId descriptor_type = Types::of(Predefined::descriptor);

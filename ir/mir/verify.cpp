@@ -3,6 +3,7 @@
 #include "ir/mir/text.h"
 #include "ir/verify_graph.h"
 #include "support/cases.h"
+#include "support/mapped.h"
 
 namespace miser::mir {
 namespace {
@@ -50,11 +51,8 @@ class TypeChecker {
   }
 
   TypeIds types_of(const Values& values, const Function* owner = nullptr) const {
-    TypeIds found;
-    for (ValueId value : values) {
-      found.push_back((owner != nullptr ? *owner : function_).types[value]);
-      demand(bool(found.back()), "a value has no type");
-    }
+    TypeIds found = (owner != nullptr ? *owner : function_).types_of(values);
+    for (TypeId type : found) demand(bool(type), "a value has no type");
     return found;
   }
 
@@ -130,9 +128,7 @@ class TypeChecker {
   }
 
   void follow_row(const PrimitiveInfo& row) const {
-    TypeIds parameters;
-    for (char letter : row.parameters) parameters.push_back(type_of_letter(letter));
-    gives(parameters, {type_of_letter(row.result)});
+    gives(mapped(row.parameters, type_of_letter), {type_of_letter(row.result)});
   }
 
   TypeIds parameters_of(FunctionId id) const {
@@ -258,9 +254,7 @@ void TypeChecker::check(const Op& op) const {
       [&](CallExternal call) {
         const External& callee = program_.externals[call.callee];
         auto type_of = [&](CType type) { return type == CType::floating ? type_of_letter('d') : any; };
-        TypeIds parameters;
-        for (CType type : callee.parameters) parameters.push_back(type_of(type));
-        gives(parameters, {type_of(callee.result)});
+        gives(mapped(callee.parameters, type_of), {type_of(callee.result)});
         if (callee.routine != Routine::none) follow_row(info(callee.routine));
       },
 
@@ -289,10 +283,7 @@ std::optional<Fault> fault_in(const Program& program, FunctionId id) {
   const Function& function = program.functions[id];
   if (function.is_removed()) return std::nullopt;
   try {
-    auto classify = [&](const Instr& instr) {
-      return ControlTraits{may_raise(instr, program), is_tail_call(instr)};
-    };
-    if (std::optional<Fault> found = verify_graph(function, classify)) throw Fault(*found);
+    GraphVerifier(function, program).run();
     TypeChecker(program, function).run();
     return std::nullopt;
   } catch (const Fault& fault) {
@@ -355,14 +346,9 @@ std::optional<Fault> find_fault(const Program& program) {
   return std::nullopt;
 }
 
-std::string verify(const Program& program, FunctionId id) {
-  std::optional<Fault> fault = fault_in(program, id);
-  return fault ? fault->message + "\n" + print(program, id) : "";
-}
-
-std::string verify(const Program& program) {
-  for (FunctionId id : program.functions.ids()) {
-    if (std::string fault = verify(program, id); !fault.empty()) return fault;
+std::string verify(const Program& program, FunctionId only) {
+  for (FunctionId id : only ? std::vector{only} : mapped(program.functions.ids(), std::identity())) {
+    if (std::optional<Fault> fault = fault_in(program, id)) return fault->message + "\n" + print(program, id);
   }
   return {};
 }

@@ -12,8 +12,7 @@ namespace miser::mir {
 std::optional<Fault> find_fault(const Program& program);
 
 // The first fault, with the text of its function, or an empty string.
-std::string verify(const Program& program);
-std::string verify(const Program& program, FunctionId function);
+std::string verify(const Program& program, FunctionId only = {});
 
 // The type that a letter of the table of primitives stands for. An array has none of its own.
 TypeId type_of_letter(char letter);

@@ -61,12 +61,10 @@ struct AttributeWriter {
   }
   template <class T>
   Node encode(const std::vector<T>& items) {
-    Node all = list();
-    for (const T& item : items) {
-      if constexpr (std::is_same_v<T, bool>) all.add(spelled(truth_names, item));
-      if constexpr (!std::is_same_v<T, bool>) all.add(encode(item));
-    }
-    return all;
+    return list_of(items, [&](const T& item) { return this->encode(item); });
+  }
+  Node encode(const std::vector<bool>& truths) {
+    return list_of(truths, [](bool truth) { return spelled(truth_names, truth); });
   }
 };
 
@@ -114,10 +112,10 @@ struct AttributeReader {
   }
   template <class T>
   void decode(const Node& all, std::vector<T>& items) {
-    for (const Node& item : items_of(all)) {
-      if constexpr (std::is_same_v<T, bool>) items.push_back(choice_of(item, truth_names) != 0);
-      if constexpr (!std::is_same_v<T, bool>) decode(item, items.emplace_back());
-    }
+    for (const Node& item : items_of(all)) decode(item, items.emplace_back());
+  }
+  void decode(const Node& all, std::vector<bool>& truths) {
+    for (const Node& item : items_of(all)) truths.push_back(choice_of(item, truth_names) != 0);
   }
 };
 

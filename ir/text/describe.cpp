@@ -8,10 +8,9 @@ namespace miser::text {
 namespace {
 
 Node summary(Summary summary) {
-  Node node = record();
-  node.set("nor", spelled(verdict_names, summary.nor)).set("exn", spelled(verdict_names, summary.exn));
-  node.set("div", spelled(verdict_names, summary.div)).set("ctl", spelled(verdict_names, summary.ctl));
-  return node;
+  auto verdict = [](Verdict value) { return spelled(verdict_names, value); };
+  Node node = record().set("nor", verdict(summary.nor)).set("exn", verdict(summary.exn));
+  return std::move(node).set("div", verdict(summary.div)).set("ctl", verdict(summary.ctl));
 }
 
 }  // namespace
@@ -29,8 +28,6 @@ std::string identifier(std::string name) {
   return name.empty() ? "anonymous" : name;
 }
 
-Node numbered(char prefix, uint32_t index) { return word(prefix + std::to_string(index)); }
-
 ProgramDescriber::ProgramDescriber(const Provenance& provenance, const Sources* sources)
     : provenance_(provenance), sources_(sources) {
   if (sources == nullptr) return;
@@ -40,48 +37,35 @@ ProgramDescriber::ProgramDescriber(const Provenance& provenance, const Sources* 
 
 void ProgramDescriber::add_provenance(Node& tree) const {
   if (!in_full()) return;
-  Node definitions = list();
-  for (DefinitionId id : provenance_.definitions.ids()) definitions.add(definition(id));
-  Node inlined = list();
-  for (InlinedCallId id : provenance_.inlined_calls.ids()) {
-    const InlinedCall& call = provenance_.inlined_calls[id];
-    Node item = record();
-    item.set("name", numbered('i', id.index));
-    if (call.callee) item.set("definition", numbered('d', call.callee.index));
-    add_origin(item, call.call);
-    inlined.add(std::move(item));
-  }
-  tree.set("sources", source_files()).set("definitions", std::move(definitions));
-  tree.set("inlined", std::move(inlined));
-}
-
-Node ProgramDescriber::source_files() const {
-  Node files = list();
-  for (FileId id : sources_->ids()) {
+  auto source = [&](FileId id) {
     const SourceFile& file = (*sources_)[id];
-    Node node = record();
-    node.set("name", string(file_names_[id])).set("role", spelled(role_names, file.role));
+    Node node = record().set("name", string(file_names_[id])).set("role", spelled(role_names, file.role));
     if (file.path != file_names_[id]) node.set("path", string(file.path));
-    files.add(std::move(node));
-  }
-  return files;
-}
-
-Node ProgramDescriber::definition(DefinitionId id) const {
-  const Definition& definition = provenance_.definitions[id];
-  Node node = record();
-  node.set("name", numbered('d', id.index)).set("source_name", string(definition.name));
-  node.set("unit", string(definition.unit)).set_flag("method", definition.is_method);
-  add_origin(node, {definition.span});
-  add_annotations(node, definition.annotations);
-  return node;
+    return node;
+  };
+  auto definition = [&](DefinitionId id) {
+    const Definition& defined = provenance_.definitions[id];
+    Node node = record().set("name", numbered('d', id.index)).set("source_name", string(defined.name));
+    add_origin(node.set("unit", string(defined.unit)).set_flag("method", defined.is_method), {defined.span});
+    add_annotations(node, defined.annotations);
+    return node;
+  };
+  auto inlined = [&](InlinedCallId id) {
+    const InlinedCall& call = provenance_.inlined_calls[id];
+    Node node = record().set("name", numbered('i', id.index));
+    if (call.callee) node.set("definition", numbered('d', call.callee.index));
+    add_origin(node, call.call);
+    return node;
+  };
+  tree.set("sources", list_of(sources_->ids(), source));
+  tree.set("definitions", list_of(provenance_.definitions.ids(), definition));
+  tree.set("inlined", list_of(provenance_.inlined_calls.ids(), inlined));
 }
 
 void ProgramDescriber::add_annotations(Node& node, const Annotations& annotations) const {
   Node promises = list();
   for (const Promise& promise : annotations.promises) {
-    Node item = record();
-    item.set_flag("strict", promise.strict).set_flag("opt", promise.only_when_checking_all);
+    Node item = record().set_flag("strict", promise.strict).set_flag("opt", promise.only_when_checking_all);
     if (!promise.custom_message.empty()) item.set("message", string(promise.custom_message));
     add_origin(item, {promise.attribute});
     promises.add(std::move(item));
@@ -92,15 +76,13 @@ void ProgramDescriber::add_annotations(Node& node, const Annotations& annotation
     node.set("zero_alloc", std::move(promises));
   }
   if (annotations.assumption) node.set("assume", assumption(*annotations.assumption));
-  if (annotations.inlining != Inlining::unspecified) {
+  if (annotations.inlining != Inlining::unspecified)
     node.set("inline", spelled(inlining_names, annotations.inlining));
-  }
   node.set_flag("pure", annotations.pure);
 }
 
 Node ProgramDescriber::assumption(const Assumption& assumption) const {
-  Node node = summary(assumption.at_most);
-  node.set_flag("unless_opt", assumption.unless_checking_all);
+  Node node = summary(assumption.at_most).set_flag("unless_opt", assumption.unless_checking_all);
   add_origin(node, {assumption.attribute});
   return node;
 }
@@ -108,16 +90,14 @@ Node ProgramDescriber::assumption(const Assumption& assumption) const {
 Node ProgramDescriber::external(const External& external, const std::string& name,
                                 Spellings crossings) const {
   External usual = default_external(external.symbol);
-  Node parameters = list();
-  for (CType type : external.parameters) {
-    parameters.add(spelled(crossings, size_t(type) < crossings.size() ? type : CType::word));
-  }
+  auto crossing = [&](CType type) {
+    return spelled(crossings, size_t(type) < crossings.size() ? type : CType::word);
+  };
   Node results = list();
   if (external.result != CType::unit) results.add(spelled(c_type_names, external.result));
 
-  Node node = record();
-  node.set("name", word(name));
-  node.set("parameters", std::move(parameters)).set("results", std::move(results));
+  Node node = record().set("name", word(name)).set("parameters", list_of(external.parameters, crossing));
+  node.set("results", std::move(results));
   if (external.symbol != name) node.set("symbol", string(external.symbol));
   if (in_full() && external.name != external.symbol) node.set("source_name", string(external.name));
   if (in_full() || external.summary != usual.summary) node.set("summary", summary(external.summary));
@@ -153,10 +133,8 @@ void ProgramDescriber::add_identity(Node& node, const Identity& identity, bool i
     node.origin = {definition.span};
     add_annotations(node, definition.annotations);
   }
-  if (identity.instance.empty()) return;
-  Node instance = list();
-  for (const std::string& argument : identity.instance) instance.add(string(argument));
-  node.set("instance", std::move(instance));
+  if (!identity.instance.empty())
+    node.set("instance", list_of(identity.instance, [](const std::string& known) { return string(known); }));
 }
 
 }  // namespace miser::text

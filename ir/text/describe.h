@@ -17,7 +17,7 @@ class UniqueNames {
 };
 
 std::string identifier(std::string name);  // With `_` for each character that a name cannot have.
-Node numbered(char prefix, uint32_t index);
+inline Node numbered(char prefix, uint32_t index) { return word(prefix + std::to_string(index)); }
 
 // With `sources`, the tree holds everything. Without, it is the short form that is meant for reading.
 class ProgramDescriber {
@@ -34,8 +34,6 @@ class ProgramDescriber {
   static Node encode(SlotId id) { return number(id.index); }
 
  private:
-  Node source_files() const;
-  Node definition(DefinitionId id) const;
   void add_annotations(Node& node, const Annotations& annotations) const;
   Node assumption(const Assumption& assumption) const;
   std::string location(Span span) const;
@@ -54,16 +52,13 @@ class FunctionDescriber {
 
   Node run(std::string name, bool is_main) {
     name_values();
-    Node results = list();
-    for (auto type : function_.results) results.add(language_.encode(type));
-    Node node = record();
-    node.set("name", word(std::move(name))).set("parameters", bindings(function_.parameters()));
+    Node results = list_of(function_.results, [&](auto type) { return language_.encode(type); });
+    Node node =
+        record().set("name", word(std::move(name))).set("parameters", bindings(function_.parameters()));
     node.set("results", std::move(results));
     language_.add_identity(node, function_.identity, is_main);
-    Node blocks = list();
-    for (BlockId id : function_.blocks.ids()) blocks.add(block(id));
-    node.set("blocks", std::move(blocks));
-    return node;
+    return std::move(node).set("blocks",
+                               list_of(function_.blocks.ids(), [&](BlockId id) { return block(id); }));
   }
 
  private:
@@ -95,50 +90,36 @@ class FunctionDescriber {
     Node instrs = list();
     for (const Instr& instr : block.instrs) {
       if (in_place(instr)) continue;
-      Node item = record();
-      item.set("op", word(std::string(language_.mnemonic(instr.op))));
+      Node item = record().set("op", word(std::string(language_.mnemonic(instr.op))));
       item.set("results", bindings(instr.results)).set("args", uses(instr.operands));
       language_.add_attributes(item, instr, function_);
       language_.add_origin(item, instr.origin);
       instrs.add(std::move(item));
     }
-    if (!block.edges.empty() && !instrs.items.empty()) {
-      Node edges = list();
-      for (const Edge& edge : block.edges) {
-        Node item = record();
-        item.set("label", numbered('b', edge.target.index)).set("args", uses(edge.arguments));
-        edges.add(std::move(item));
-      }
-      instrs.items.back().set("edges", std::move(edges));
-    }
-    Node node = record();
-    node.set("label", numbered('b', id.index));
+    auto edge = [&](const Edge& each) {
+      return record().set("label", numbered('b', each.target.index)).set("args", uses(each.arguments));
+    };
+    if (!block.edges.empty() && !instrs.items.empty())
+      instrs.items.back().set("edges", list_of(block.edges, edge));
+    Node node = record().set("label", numbered('b', id.index));
     node.set("parameters", id == entry_block ? list() : bindings(block.parameters));
-    node.set_flag("finishes", block.loop.finishes);
-    node.set_flag("in_pairs", block.loop.runs_in_pairs);
+    node.set_flag("finishes", block.loop.finishes).set_flag("in_pairs", block.loop.runs_in_pairs);
     language_.add_origin(node, block.loop.origin);
-    node.set("instrs", std::move(instrs));
-    return node;
+    return std::move(node).set("instrs", std::move(instrs));
   }
 
   Node bindings(const Values& values) {
-    Node node = list();
-    for (ValueId value : values) {
-      Node item = record();
-      item.set("name", operands_[value]).set("type", language_.encode(function_.types[value]));
-      node.add(std::move(item));
-    }
-    return node;
+    return list_of(values, [&](ValueId value) {
+      return record().set("name", operands_[value]).set("type", language_.encode(function_.types[value]));
+    });
   }
 
   Node uses(const Values& values) const {
-    Node node = list();
-    for (ValueId value : values) {
+    return list_of(values, [&](ValueId value) {
       // Dumps are most needed when the program is wrong.
       bool is_defined = value.index < operands_.size() && operands_[value].is_atom();
-      node.add(is_defined ? operands_[value] : word("undefined" + std::to_string(value.index)));
-    }
-    return node;
+      return is_defined ? operands_[value] : word("undefined" + std::to_string(value.index));
+    });
   }
 
   Language& language_;

@@ -13,15 +13,6 @@ using Json = nlohmann::ordered_json;
 
 constexpr char json_mark[] = "json";  // The text of the root, which as a record has no other use for it.
 
-std::string characters_of(const std::string& bytes) {
-  std::string utf8;
-  for (unsigned char byte : bytes) {
-    if (byte >= 0x80) utf8 += char(0xC0 | byte >> 6);
-    utf8 += char(byte >= 0x80 ? 0x80 | (byte & 0x3F) : byte);
-  }
-  return utf8;
-}
-
 // A character above U+00FF, which Miser never writes, keeps its UTF-8.
 std::string bytes_of(const std::string& utf8) {
   std::string bytes;
@@ -44,14 +35,9 @@ Json json_of(const Node& node) {
   if (node.kind == Node::Kind::flag) return true;
   if (node.kind == Node::Kind::word) return json_of_word(node.text);
   if (node.kind == Node::Kind::string || node.kind == Node::Kind::type) return characters_of(node.text);
-  Json json = node.kind == Node::Kind::list ? Json::array() : Json::object();
-  for (const Node& item : node.items) {
-    if (node.kind == Node::Kind::list) {
-      json.push_back(json_of(item));
-    } else {
-      json[item.key] = json_of(item);
-    }
-  }
+  if (node.kind == Node::Kind::list) return mapped(node.items, json_of);
+  Json json = Json::object();
+  for (const Node& item : node.items) json[item.key] = json_of(item);
   return json;
 }
 
@@ -115,6 +101,15 @@ class TreeBuilder : public nlohmann::json_sax<Json> {
 };
 
 }  // namespace
+
+std::string characters_of(std::string_view bytes) {
+  std::string utf8;
+  for (unsigned char byte : bytes) {
+    if (byte >= 0x80) utf8 += char(0xC0 | byte >> 6);
+    utf8 += char(byte >= 0x80 ? 0x80 | (byte & 0x3F) : byte);
+  }
+  return utf8;
+}
 
 std::string to_json(const Node& tree) { return json_of(tree).dump() + "\n"; }
 

@@ -9,6 +9,7 @@
 namespace miser::text {
 
 std::string to_json(const Node& tree);
+std::string characters_of(std::string_view bytes);  // In UTF-8.
 
 // The tree, or nothing after one error. `place` stands for every position in the JSON itself.
 std::optional<Node> parse_json(std::string_view json, Span place, Diagnostics& diagnostics);

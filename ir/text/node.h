@@ -5,11 +5,13 @@
 //     JSON <------json.cpp------> Node
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "ir/provenance.h"
+#include "support/mapped.h"
 
 namespace miser::text {
 
@@ -46,18 +48,38 @@ struct Node {
   }
 
   // Null if the record has no such key.
-  const Node* find(std::string_view name) const;
+  const Node* find(std::string_view name) const {
+    auto item = std::ranges::find(items, name, &Node::key);
+    return item == items.end() ? nullptr : &*item;
+  }
   bool has(std::string_view name) const { return find(name) != nullptr; }
 
-  Node& set(std::string name, Node value);
-  Node& set_flag(std::string name, bool is_set = true);
-  Node& add(Node item);
+  Node& add(Node item) {
+    items.push_back(std::move(item));
+    return *this;
+  }
+  Node& set(std::string name, Node value) & {
+    value.key = std::move(name);
+    return add(std::move(value));
+  }
+  Node& set_flag(std::string name, bool is_set = true) & { return is_set ? set(std::move(name), {}) : *this; }
+  // So that `return record().set(...)` copies nothing.
+  Node&& set(std::string name, Node value) && { return std::move(set(std::move(name), std::move(value))); }
+  Node&& set_flag(std::string name, bool is_set) && { return std::move(set_flag(std::move(name), is_set)); }
 };
 
-Node word(std::string text, Span span = {});
-Node number(int64_t value);
-Node string(std::string text, Span span = {});
-Node list(Span span = {});
-Node record(Span span = {});
+inline Node word(std::string text, Span span = {}) {
+  return {Node::Kind::word, "", std::move(text), {}, {span}};
+}
+inline Node number(int64_t value) { return word(std::to_string(value)); }
+inline Node string(std::string text, Span span = {}) {
+  return {Node::Kind::string, "", std::move(text), {}, {span}};
+}
+inline Node list(Span span = {}) { return {.kind = Node::Kind::list, .origin = {span}}; }
+inline Node record(Span span = {}) { return {.kind = Node::Kind::record, .origin = {span}}; }
+
+Node list_of(const auto& items, auto describe) {
+  return {.kind = Node::Kind::list, .items = mapped(items, describe)};
+}
 
 }  // namespace miser::text

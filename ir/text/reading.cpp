@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+
 #include "support/text.h"
 
 namespace miser::text {
@@ -40,9 +41,8 @@ void reject(const Node& node, std::string message, Code code) {
 void allow_keys(const Node& node, const std::vector<std::string_view>& keys) {
   expect(node, node.kind == Node::Kind::record, "a set of attributes");
   for (const Node& item : node.items) {
-    if (std::find(keys.begin(), keys.end(), item.key) == keys.end()) {
+    if (std::ranges::count(keys, item.key) == 0)
       reject(item, fmt::format("`{}` has no meaning here", item.key));
-    }
     if (node.find(item.key) != &item) reject(item, fmt::format("`{}` is given twice", item.key));
   }
 }
@@ -82,9 +82,8 @@ const std::string& text_of(const Node& node) {
 
 int64_t integer_of(const Node& node, int64_t least, int64_t most) {
   std::optional<int64_t> value = read_integer(text_of(node));
-  if (!value || *value < least || *value > most) {
+  if (!value || *value < least || *value > most)
     expect(node, false, fmt::format("an integer from {} to {}", least, most));
-  }
   return *value;
 }
 

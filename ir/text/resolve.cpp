@@ -14,13 +14,11 @@ External read_external(const Node& node, Spellings crossings, ProvenanceResolver
   const Node& name = required(node, "name");
   External external = default_external(text_at(node, "symbol", text_of(name)));
   external.name = text_at(node, "source_name", external.symbol);
-  external.parameters.clear();
-  for (const Node& type : list_at(node, "parameters")) {
-    external.parameters.push_back(CType(choice_of(type, crossings)));
-  }
+  auto crossing = [&](const Node& type) { return CType(choice_of(type, crossings)); };
+  external.parameters = mapped(list_at(node, "parameters"), crossing);
   const std::vector<Node>& results = list_at(node, "results");
   if (results.size() > 1) reject(results[1], "an external has at most one result");
-  external.result = results.empty() ? CType::unit : CType(choice_of(results[0], crossings));
+  external.result = results.empty() ? CType::unit : crossing(results[0]);
   if (const Node* noalloc = node.find("noalloc")) {
     external.noalloc = noalloc->is_atom() ? provenance.span(*noalloc) : noalloc->origin.span;
     external.summary = {.nor = Verdict::safe};

@@ -26,18 +26,10 @@ class Mnemonics {
  public:
   // Starts with the operations of graph.h.
   Mnemonics(std::initializer_list<std::pair<std::string_view, Op>> own) {
-    add({{"call", Call{}},
-         {"tail_call", Call{.is_tail = true}},
-         {"call_external", CallExternal{}},
-         {"opaque", Opaque{}},
-         {"catch", Catch{}},
-         {"jump", Jump{}},
-         {"branch", Branch{}},
-         {"switch", Switch{}},
-         {"return", Return{}},
-         {"raise", Raise{}},
-         {"raise_notrace", Raise{true}},
-         {"unreachable", Unreachable{}}});
+    add({{"call", Call{}}, {"tail_call", Call{.is_tail = true}}, {"call_external", CallExternal{}}});
+    add({{"jump", Jump{}}, {"branch", Branch{}}, {"switch", Switch{}}, {"return", Return{}}});
+    add({{"raise", Raise{}}, {"raise_notrace", Raise{true}}, {"catch", Catch{}}});
+    add({{"opaque", Opaque{}}, {"unreachable", Unreachable{}}});
     for (Mark::Kind kind : {Mark::Kind::notrace, Mark::Kind::call, Mark::Kind::raise, Mark::Kind::trace})
       add({{Mark{kind}.name(), Mark{kind}}});
     add(own);

@@ -34,7 +34,7 @@ class ClosureTrees {
 
   TreeId intern(const Tree& tree);
 
-  mir::Interned<TreeId, Tree> trees_;
+  Interned<TreeId, Tree> trees_;
   Table<TreeId, int> depths_;
   std::map<std::pair<TreeId, TreeId>, TreeId> joins_;
   std::map<mir::ConstantId, TreeId> constants_;

@@ -5,7 +5,8 @@ import textwrap
 
 from harness import ROOT, CommandTest, Result
 
-CODES = re.findall(r'case Code::\w+: return "(.+)";', (ROOT / "support/diagnostics.cpp").read_text())
+CODE_TABLE = (ROOT / "support/diagnostics.cpp").read_text().partition("code_names[] = {")[2].partition("}")[0]
+CODES = re.findall(r'"(.+?)"', CODE_TABLE)
 
 
 class Explanations(CommandTest):

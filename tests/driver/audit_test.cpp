@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "commands/audit/text.h"
+#include "commands/audit/report.h"
 #include "driver/runner.h"
 #include "tests/driver/workspace.h"
 

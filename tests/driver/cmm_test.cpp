@@ -5,9 +5,9 @@
 #include <set>
 
 #include "driver/runner.h"
-#include "ir/cmm/json.h"
 #include "ir/cmm/parse.h"
 #include "ir/cmm/print.h"
+#include "ir/text/json.h"
 #include "support/files.h"
 #include "support/process.h"
 
@@ -32,7 +32,9 @@ void expect_round_trips(const Compilation& compilation) {
   std::string text = cmm::print(compilation.cmm, &compilation.sources);
   Diagnostics diagnostics;
   Sources sources = compilation.sources;
-  auto from_json = cmm::from_json(cmm::to_json(compilation.cmm, sources), {}, sources, diagnostics);
+  auto from_json =
+      cmm::resolve(text::parse_json(cmm::to_json(compilation.cmm, sources), {}, diagnostics).value(), sources,
+                   diagnostics);
   auto from_text = cmm::parse(sources, sources.add("full.cmm", text), diagnostics);
   cmm::parse(sources, sources.add("short.cmm", cmm::print(compilation.cmm)), diagnostics);
   ASSERT_FALSE(diagnostics.has_errors()) << diagnostics.all().front().message;

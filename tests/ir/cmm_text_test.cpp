@@ -2,9 +2,9 @@
 
 #include <random>
 
-#include "ir/cmm/json.h"
 #include "ir/cmm/parse.h"
 #include "ir/cmm/print.h"
+#include "ir/text/json.h"
 
 namespace miser::cmm {
 namespace {
@@ -49,6 +49,11 @@ last:
 }
 )";
 
+std::optional<Program> from_json(std::string_view json, Sources& sources, Diagnostics& diagnostics) {
+  std::optional<miser::text::Node> tree = miser::text::parse_json(json, {}, diagnostics);
+  return tree ? resolve(*tree, sources, diagnostics) : std::nullopt;
+}
+
 struct Parsed {
   explicit Parsed(std::string text)
       : program(parse(sources, sources.add("a.cmm", std::move(text)), diagnostics)) {}
@@ -86,7 +91,7 @@ TEST(CmmText, TextAndJsonLoseNothingEvenWithoutTheSource) {
   std::string text = print(*first.program, &first.sources);
   Sources sources;
   Diagnostics diagnostics;
-  std::optional<Program> read = from_json(to_json(*first.program, first.sources), {}, sources, diagnostics);
+  std::optional<Program> read = from_json(to_json(*first.program, first.sources), sources, diagnostics);
   ASSERT_TRUE(read) << diagnostics.all()[0].message;
   EXPECT_EQ(print(*read, &sources), text);
 
@@ -130,7 +135,7 @@ TEST(CmmText, DamagedInputGivesAProgramOrAnError) {
     Parsed parsed(damaged(sample));
     EXPECT_NE(parsed.program.has_value(), parsed.diagnostics.has_errors());
     Diagnostics diagnostics;
-    bool is_read = from_json(damaged(json), {}, original.sources, diagnostics).has_value();
+    bool is_read = from_json(damaged(json), original.sources, diagnostics).has_value();
     EXPECT_NE(is_read, diagnostics.has_errors());
   }
 }

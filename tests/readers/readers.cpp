@@ -7,10 +7,11 @@
 #include "driver/units/unit_file.h"
 #include "frontend/syntax/parse.h"
 #include "frontend/syntax/print.h"
-#include "ir/cmm/json.h"
 #include "ir/cmm/parse.h"
 #include "ir/cmm/print.h"
 #include "ir/mir/text.h"
+#include "ir/text/json.h"
+#include "ir/text/reading.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/internal_error.h"
@@ -24,14 +25,16 @@ void check_that_cmm_reads_back(const Compilation& compilation) {
   FileId text = sources.add("printed.cmm", cmm::print(compilation.cmm));
   require(cmm::parse(sources, text, diagnostics).has_value(), "printed Cmm does not parse");
   std::string json = cmm::to_json(compilation.cmm, compilation.sources);
-  require(cmm::from_json(json, {text}, sources, diagnostics).has_value(), "Cmm's JSON does not read back");
+  std::optional<text::Node> tree = text::parse_json(json, {text}, diagnostics);
+  require(tree && cmm::resolve(*tree, sources, diagnostics), "Cmm's JSON does not read back");
 }
 
 void check_that_mir_reads_back(const Compilation& compilation) {
   Sources sources = compilation.sources;
   Diagnostics diagnostics;
   FileId text = sources.add("printed.mir", mir::print(compilation.mir, &compilation.sources));
-  require(mir::parse(sources, text, diagnostics).has_value(), "printed Mir does not parse");
+  std::optional<text::Node> tree = text::parse_tree("mir", sources, text, diagnostics);
+  require(tree && mir::resolve(*tree, sources, diagnostics), "printed Mir does not parse");
 }
 
 void check_rendering(const Diagnostics& diagnostics, const Sources& sources) {

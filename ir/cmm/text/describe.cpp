@@ -3,7 +3,6 @@
 
 #include <fmt/core.h>
 
-#include "ir/cmm/json.h"
 #include "ir/cmm/print.h"
 #include "ir/cmm/text/spelling.h"
 #include "ir/text/json.h"
@@ -34,16 +33,13 @@ class Describer : public ProgramDescriber {
 
   // All but the functions.
   Node declarations() const {
-    Node node = record();
-    node.set("version", number(format_version)).set_flag("counts_allocations", program_.counts_allocations);
-    add_provenance(node);
-    Node externals = list();
-    for (ExternalId id : program_.externals.ids())
-      externals.add(external(program_.externals[id], names_.externals[id], crossing_names));
-    Node data = list();
-    for (const Symbol& item : program_.symbols) data.add(symbol(item));
-    node.set("externals", std::move(externals)).set("data", std::move(data));
-    return node;
+    Node node = record().set("version", number(format_version));
+    add_provenance(node.set_flag("counts_allocations", program_.counts_allocations));
+    node.set("externals", list_of(program_.externals.ids(), [&](ExternalId id) {
+               return external(program_.externals[id], names_.externals[id], crossing_names);
+             }));
+    return std::move(node).set("data",
+                               list_of(program_.symbols, [&](const Symbol& each) { return symbol(each); }));
   }
 
   Node function(FunctionId id) const {
@@ -73,16 +69,13 @@ class Describer : public ProgramDescriber {
 
  private:
   Node symbol(const Symbol& symbol) const {
-    Node items = list();
-    for (const DataItem& item : symbol.data) {
-      items.add(match(
-          item, [](const std::string& bytes) { return std::move(record().set("bytes", string(bytes))); },
-          [&](auto constant) { return *literal(constant); }));
-    }
-    Node node = record();
-    node.set("name", word(symbol.name)).set("kind", spelled(symbol_kind_names, symbol.kind));
-    node.set("items", std::move(items));
-    return node;
+    Node items = list_of(symbol.data, [&](const DataItem& item) {
+      return match(
+          item, [](const std::string& bytes) { return record().set("bytes", string(bytes)); },
+          [&](auto constant) { return *literal(constant); });
+    });
+    Node node = record().set("name", word(symbol.name)).set("kind", spelled(symbol_kind_names, symbol.kind));
+    return std::move(node).set("items", std::move(items));
   }
 
   std::optional<Node> literal(const Op& op) const {

@@ -3,8 +3,8 @@
 
 #include <bit>
 
-#include "ir/cmm/json.h"
 #include "ir/cmm/parse.h"
+#include "ir/cmm/print.h"
 #include "ir/cmm/signature.h"
 #include "ir/cmm/text/spelling.h"
 #include "ir/cmm/verify.h"
@@ -127,12 +127,6 @@ namespace miser::cmm {
 std::optional<Program> resolve(const text::Node& tree, Sources& sources, Diagnostics& diagnostics,
                                const Program* earlier) {
   return text::Resolver::resolve(tree, sources, diagnostics, earlier);
-}
-
-std::optional<Program> from_json(std::string_view json, Span place, Sources& sources,
-                                 Diagnostics& diagnostics) {
-  std::optional<text::Node> tree = text::parse_json(json, place, diagnostics);
-  return tree ? resolve(*tree, sources, diagnostics) : std::nullopt;
 }
 
 std::optional<Program> parse(Sources& sources, FileId file, Diagnostics& diagnostics) {

@@ -40,37 +40,23 @@ class TypeSpeller {
  private:
   static constexpr size_t most_parts = 16;
 
-  struct Spelling {
-    std::string text;
-    Type::Kind form;  // The later in the enumeration, the more loosely it binds.
+  struct Spelling : TypeText {
     size_t parts = 1;
   };
 
   const Spelling& spell(TypeId id) {
     if (auto found = known_.find(id); found != known_.end()) return found->second;
-    using enum Type::Kind;
     const Type& type = types_[id];
-    Spelling whole{type.kind == variable ? types_.to_string(id) : "", type.kind};
-    for (const TypeId& argument : type.arguments) {
-      const Spelling& part = spell(argument);
-      bool is_first = &argument == type.arguments.data();
-      bool is_enclosed = type.kind == arrow
-                             ? is_first && part.form == arrow
-                             : part.form > named && (type.kind == tuple || type.arguments.size() == 1);
-      if (!is_first) whole.text += type.kind == named ? ", " : type.kind == tuple ? " * " : " -> ";
-      whole.text += is_enclosed ? "(" + part.text + ")" : part.text;
-      whole.parts += part.parts;
-    }
-    if (type.kind == named) {
-      if (type.arguments.size() > 1) whole.text = "(" + whole.text + ")";
-      whole.text += (whole.text.empty() ? "" : " ") + name_of(type.declaration());
-    }
-    if (type.kind == tuple && type.arguments.size() == 1)
-      whole = {"(" + whole.text + " *)", named, whole.parts};
+    auto arguments = mapped(type.arguments, [&](TypeId argument) -> TypeText { return spell(argument); });
+    Spelling whole{
+        spell_type(type, arguments, type.kind == Type::Kind::named ? name_of(type.declaration()) : "")};
+    for (TypeId argument : type.arguments) whole.parts += spell(argument).parts;
+    if (type.kind == Type::Kind::tuple && arguments.size() == 1)
+      whole = {{"(" + whole.text + " *)"}, whole.parts};
     if (whole.parts > most_parts) {
       std::string name = unique_.take("alias");
       aliases.add(record().set("name", word(name)).set("type", {Node::Kind::type, "", whole.text}));
-      whole = {name, named};
+      whole = {{name}};
     }
     return known_[id] = whole;
   }
@@ -113,9 +99,7 @@ class Describer : public ProgramDescriber {
     if (!program_.is_inferred) io("describes", described);
     if (function.borrows) {
       llbc::Function borrows = *function.borrows;
-      std::vector<TypeId> types;
-      for (TypeId* type : types_in(borrows)) types.push_back(*type);
-      io.required("borrows", types);
+      io.required("borrows", mapped(types_in(borrows), [](const TypeId* type) { return *type; }));
     }
     return node;
   }
@@ -139,9 +123,7 @@ class Describer : public ProgramDescriber {
     std::ranges::reverse(constants.items);
     tree.set("constants", std::move(constants));
     tree.set("exceptions", section(exceptions_, program_.exceptions));
-    Node shapes = list();
-    for (const auto& [id, name] : shapes_) shapes.add(shape(program_.shapes[id], name));
-    tree.set("shapes", std::move(shapes));
+    tree.set("shapes", list_of(shapes_, [&](const auto& each) { return shape(each.first, each.second); }));
     Node types = list();
     while (types.items.size() < types_.mentioned.size()) {
       DeclarationId id = types_.mentioned[types.items.size()];
@@ -226,12 +208,12 @@ class Describer : public ProgramDescriber {
   }
 
   Node unlike_a_name(const char* key, Node literal) const {
-    if (is_for_json_) return std::move(record().set(key, std::move(literal)));
-    return literal;
+    return is_for_json_ ? record().set(key, std::move(literal)) : literal;
   }
 
   // The tag of a closure's words is its function's id, which means nothing in a text.
-  Node shape(Shape shape, const std::string& name) {
+  Node shape(ShapeId id, const std::string& name) {
+    Shape shape = program_.shapes[id];
     FunctionId code =
         shape.description == closure_words ? FunctionId(std::exchange(shape.tag, 0)) : FunctionId();
     Node node = declaration(shape, name, "@");
@@ -256,9 +238,8 @@ class Describer : public ProgramDescriber {
   }
 
   Node section(const auto& names, const auto& things) {
-    Node all = list();
-    for (const auto& [id, name] : names) all.add(declaration(things[id], name, "@"));
-    return all;
+    return list_of(names,
+                   [&](const auto& each) { return declaration(things[each.first], each.second, "@"); });
   }
 
   Node constant(const Constant& constant, const std::string& name) {
@@ -267,8 +248,8 @@ class Describer : public ProgramDescriber {
     if (constant.kind == Constant::Kind::string) io.required("string", constant.text);
     if (constant.kind == Constant::Kind::block) io.required("block", constant.shape());
     if (constant.kind == Constant::Kind::closure) io.required("closure", constant.function());
-    io("array", constant.kind == Constant::Kind::array)("items", constant.items)("unique",
-                                                                                 constant.identity != 0);
+    io("array", constant.kind == Constant::Kind::array)("items", constant.items);
+    io("unique", constant.identity != 0);
     return node;
   }
 

@@ -165,8 +165,7 @@ class Resolver : public ProgramResolver<Resolver, Program, Function, ShapeId, Ex
     }
     demand(node.kind == Node::Kind::type, node, "expected a type, as in `<int list>`");
     Types& types = program.types;
-    std::vector<TypeId> arguments;
-    for (const Node& item : node.items) arguments.push_back(type(item));
+    std::vector<TypeId> arguments = mapped(node.items, [&](const Node& item) { return type(item); });
     if (node.text == "*") return types.tuple(std::move(arguments));
     if (node.text == "->") return types.arrow(arguments[0], arguments[1]);
     if (arguments.empty() && node.text.starts_with('\'')) return types.variable(variable_number(node));
@@ -348,11 +347,6 @@ class Resolver : public ProgramResolver<Resolver, Program, Function, ShapeId, Ex
 std::optional<Program> resolve(const text::Node& tree, Sources& sources, Diagnostics& diagnostics,
                                const Program* earlier) {
   return text::Resolver::resolve(tree, sources, diagnostics, earlier);
-}
-
-std::optional<Program> parse(Sources& sources, FileId file, Diagnostics& diagnostics) {
-  std::optional<text::Node> tree = text::parse_tree("mir", sources, file, diagnostics);
-  return tree ? resolve(*tree, sources, diagnostics) : std::nullopt;
 }
 
 }  // namespace miser::mir

@@ -4,7 +4,6 @@
 
 #include "passes/infer/report/text.h"
 #include "passes/infer/rewrite/body.h"
-#include "support/place.h"
 
 namespace miser::infer {
 

@@ -26,6 +26,7 @@ AUDIT: function
 AUDIT-NEXT: {{^}}stores
 AUDIT-NOT: {{^}}keep
 AUDIT: and 4 functions with no counted call
+AUDIT: Inlined calls are counted only for a promise
 
 ALL: {{^}}hides
 ALL: {{^}}keep
