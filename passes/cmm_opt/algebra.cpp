@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "ir/cmm/evaluate.h"
+#include "ir/edit.h"
 #include "runtime/layout.h"
 
 namespace miser::cmm_opt {
@@ -90,6 +91,24 @@ Algebra::Immediate Algebra::lossless_shift(ValueId value) const {
 }
 
 // ---- Building ----
+
+void Algebra::rebuild(const std::function<ValueId(Instr&, Block&)>& replace) {
+  Replacements replacements;
+  for (Cfg cfg = cfg_of(code_.function); BlockId id : cfg.order) {
+    code_.block = id;
+    Block& block = code_.function.blocks[id];
+    for (Instr& instr : std::exchange(block.instrs, {})) {
+      code_.origin = instr.origin;
+      for (ValueId& operand : instr.operands) operand = replacements(operand);
+      if (ValueId value = replace(instr, block)) {
+        replacements.replace(instr.result(), value);
+      } else {
+        learn(block.instrs.emplace_back(std::move(instr)));
+      }
+    }
+  }
+  replacements.apply(code_.function);
+}
 
 ValueId Algebra::emit(Op op, Values operands, Type type) {
   ValueId result = code_.value(op, std::move(operands), type);

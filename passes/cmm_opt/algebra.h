@@ -5,6 +5,7 @@
 // leave, as the only trace of a live object, an address outside it, which the collector would not honour.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "ir/cmm/builder.h"
@@ -14,14 +15,17 @@ namespace miser::cmm_opt {
 
 class Algebra {
  public:
-  explicit Algebra(cmm::CodeBuilder& code) : code_(code) {}
+  explicit Algebra(cmm::Function& function) : code_(function) {}
 
-  // Tells it of an instruction that it did not build.
-  void learn(const cmm::Instr& instr);
+  // Rebuilds the function, definitions before uses. For each instruction, `replace` gives a value to use in
+  // its place, or none to keep it.
+  void rebuild(const std::function<ValueId(cmm::Instr&, cmm::Block&)>& replace);
 
+  ValueId emit(cmm::Op op, Values operands, cmm::Type type = cmm::Type::word);  // Just as it is.
   ValueId constant(int64_t bits, cmm::Type type = cmm::Type::word);
   ValueId unary(cmm::Operator op, ValueId a, cmm::Type type);
   ValueId binary(cmm::Operator op, ValueId a, ValueId b);
+  ValueId binary(cmm::Operator op, ValueId a, int64_t b) { return binary(op, a, constant(b)); }
   ValueId compare(cmm::Condition condition, ValueId a, ValueId b);
   ValueId select(ValueId condition, ValueId if_true, ValueId if_false);
 
@@ -58,8 +62,7 @@ class Algebra {
   bool is(cmm::Operator op, ValueId value) const;
   Immediate lossless_shift(ValueId value) const;
 
-  ValueId emit(cmm::Op op, Values operands, cmm::Type type = cmm::Type::word);
-  ValueId binary(cmm::Operator op, ValueId a, int64_t b) { return binary(op, a, constant(b)); }
+  void learn(const cmm::Instr& instr);
 
   // Each gives none if no rule applies.
   ValueId simplify(cmm::Operator op, ValueId a, ValueId b);
@@ -71,7 +74,7 @@ class Algebra {
   ValueId simplify_comparison(cmm::Condition condition, ValueId a, int64_t number);
   ValueId simplify_equality(cmm::Condition condition, ValueId a, int64_t number);
 
-  cmm::CodeBuilder& code_;
+  cmm::CodeBuilder code_;
   Table<ValueId, Making> makings_;
 };
 

@@ -6,6 +6,25 @@ namespace miser::cmm_opt {
 
 using namespace cmm;
 
+namespace {
+
+struct Object {
+  enum class Kind : uint8_t { unknown, data, slot, allocation };
+  Kind kind;
+  uint32_t id;  // Of the symbol, the slot, or else the address value.
+  int32_t offset = 0;
+};
+
+Object object_at(ValueId address, const Definitions& definitions) {
+  using enum Object::Kind;
+  if (const auto* symbol = definitions.as<Address>(address))
+    return {data, symbol->symbol.index, symbol->offset};
+  if (const auto* frame = definitions.as<SlotAddress>(address)) return {slot, frame->slot.index};
+  return {definitions.is<Alloc>(address) ? allocation : unknown, address.index};
+}
+
+}  // namespace
+
 Access access_of(const Instr& load_or_store) {
   ValueId address = load_or_store.operands[0];
   if (const auto* load = load_or_store.as<Load>()) return {address, load->offset, load->width, load->holds};
@@ -13,24 +32,9 @@ Access access_of(const Instr& load_or_store) {
   return {address, store->offset, store->width, store->holds};
 }
 
-Aliasing::Aliasing(const Function& function) {
-  for (ValueId value : function.types.ids()) objects_.add({.id = value.index});
-  for (const Block& block : function.blocks) {
-    for (const Instr& instr : block.instrs) {
-      if (const auto* data = instr.as<Address>()) {
-        objects_[instr.result()] = {Object::Kind::data, data->symbol.index, data->offset};
-      } else if (const auto* slot = instr.as<SlotAddress>()) {
-        objects_[instr.result()] = {Object::Kind::slot, slot->slot.index};
-      } else if (instr.is<Alloc>()) {
-        objects_[instr.result()].kind = Object::Kind::allocation;
-      }
-    }
-  }
-}
-
-bool Aliasing::may_overlap(Access a, Access b) const {
-  Object first = objects_[a.address];
-  Object second = objects_[b.address];
+bool may_overlap(Access a, Access b, const Definitions& definitions) {
+  Object first = object_at(a.address, definitions);
+  Object second = object_at(b.address, definitions);
   if (first.kind != second.kind || first.id != second.id) {
     if (a.holds != b.holds && a.holds != Holds::anything && b.holds != Holds::anything) return false;
     return first.kind == Object::Kind::unknown || second.kind == Object::Kind::unknown;

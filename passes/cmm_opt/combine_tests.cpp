@@ -5,6 +5,8 @@
 
 #include "ir/cmm/builder.h"
 #include "passes/cmm_opt/algebra.h"
+#include "passes/cmm_opt/definitions.h"
+#include "passes/opt/function_pass.h"
 #include "passes/opt/tidy_graph.h"
 
 namespace miser {
@@ -19,19 +21,11 @@ struct Test {
   ValueId right;
 };
 
-class Combiner {
+class Combiner : CmmPass {
  public:
-  explicit Combiner(Function& function)
-      : function_(function), cfg_(cfg_of(function)), code_(function), uses_(count_uses(function)) {
-    integers_.resize(function.types.size());
-    for (const Block& block : function.blocks) {
-      for (const Instr& instr : block.instrs) {
-        if (const auto* integer = instr.as<Integer>()) integers_[instr.result()] = integer->value;
-      }
-    }
-  }
+  using CmmPass::CmmPass;
 
-  void run(Remarks& remarks) {
+  void run() {
     Table<BlockId, uint8_t> is_absorbed(cfg_.size(), 0);
     bool has_changed = false;
     for (BlockId id : cfg_.order) {
@@ -43,7 +37,7 @@ class Combiner {
         code_.block = id;
         code_.origin = function_.blocks[id].terminator().origin;
         if (!combine_range(*test, edge) && !combine_count(*test, edge)) continue;
-        remarks.done("branches", code_.origin, "this test and the step after it take one branch");
+        remarks_.done("branches", code_.origin, "this test and the step after it take one branch");
         has_changed = true;
         is_absorbed[next] = 1;
         break;
@@ -84,7 +78,7 @@ class Combiner {
     std::optional<int64_t> most;
   };
   void narrow(Bounds& bounds, Test test) const {
-    std::optional<int64_t> limit = integers_[test.right];
+    std::optional<int64_t> limit = definitions_.integer(test.right);
     if (!limit || *limit == INT64_MIN || *limit == INT64_MAX) return;
     if (test.condition == Condition::ge) bounds.least = limit;
     if (test.condition == Condition::gt) bounds.least = *limit + 1;
@@ -123,7 +117,7 @@ class Combiner {
       return false;
     const Instr& step = latch.instrs.end()[-2];
     bool adds = step.is<Arithmetic>() && step.as<Arithmetic>()->op == Operator::add;
-    if (!adds || step.operands[0] != test.left || !integers_[step.operands[1]]) return false;
+    if (!adds || step.operands[0] != test.left || !definitions_.is<Integer>(step.operands[1])) return false;
     if (!cfg_.is_back_edge(latch_id, latch.edges[0].target)) return false;
 
     Edge exit = block().edges[1 - edge];
@@ -133,11 +127,10 @@ class Combiner {
     return true;
   }
 
-  Function& function_;
-  Cfg cfg_;
-  CodeBuilder code_;
-  Table<ValueId, uint32_t> uses_;
-  Table<ValueId, std::optional<int64_t>> integers_;
+  Cfg cfg_ = cfg_of(function_);
+  CodeBuilder code_{function_};
+  Table<ValueId, uint32_t> uses_ = count_uses(function_);
+  cmm_opt::Definitions definitions_{function_};
 };
 
 // Such a block defines nothing that is used elsewhere, so a copy of its branch needs no renaming.
@@ -169,9 +162,9 @@ void test_answers_early(Function& function, Remarks& remarks) {
 
 }  // namespace
 
-void combine_tests(Function& function, const Program&, Remarks& remarks) {
+void combine_tests(Function& function, const Program& program, Remarks& remarks) {
   if (function.blocks.size() <= 2) return;
-  Combiner(function).run(remarks);
+  Combiner(function, program, remarks).run();
   test_answers_early(function, remarks);
 }
 

@@ -4,6 +4,7 @@
 
 #include "ir/cmm/evaluate.h"
 #include "passes/cmm_opt/algebra.h"
+#include "passes/opt/function_pass.h"
 #include "passes/opt/tidy_graph.h"
 #include "runtime/layout.h"
 
@@ -12,42 +13,19 @@ namespace {
 
 using namespace cmm;
 
-class Folder {
+class Folder : CmmPass {
  public:
-  Folder(Function& function, const Program& program, Remarks& remarks)
-      : function_(function), program_(program), remarks_(remarks), code_(function) {}
+  using CmmPass::CmmPass;
 
   void run() {
-    Cfg cfg = cfg_of(function_);
-    for (BlockId id : cfg.order) {
-      code_.block = id;
-      Block& block = function_.blocks[id];
-      for (Instr& instr : std::exchange(block.instrs, {})) visit(std::move(instr), block);
-    }
-    replacements_.apply(function_);
+    algebra_.rebuild([&](Instr& instr, Block& block) { return visit(instr, block); });
     if (has_changed_edges_) tidy_graph(function_);
   }
 
  private:
-  void visit(Instr instr, Block& block) {
-    code_.origin = instr.origin;
-    for (ValueId& operand : instr.operands) operand = replacements_(operand);
-    if (auto* load = instr.as<Load>()) fold_offset(instr.operands[0], load->offset);
-    if (ValueId rebuilt = rebuild(instr)) return replacements_.replace(instr.result(), rebuilt);
-
-    if (auto* store = instr.as<cmm::Store>()) {
-      fold_offset(instr.operands[0], store->offset);
-      if (store->width == Width::byte) instr.operands[1] = algebra_.low_byte_of(instr.operands[1]);
-    }
-    if (instr.is<Switch>()) fold_switch(instr, block);
-    if (instr.is<Branch>()) fold_branch(instr, block);
-    algebra_.learn(instr);
-    block.instrs.push_back(std::move(instr));
-  }
-
   // None if the instruction stays.
-  ValueId rebuild(const Instr& instr) {
-    const Values& operands = instr.operands;
+  ValueId visit(Instr& instr, Block& block) {
+    Values& operands = instr.operands;
     if (const auto* arithmetic = instr.as<Arithmetic>()) {
       return operands.size() == 2
                  ? algebra_.binary(arithmetic->op, operands[0], operands[1])
@@ -57,6 +35,13 @@ class Folder {
       return algebra_.compare(compare->condition, operands[0], operands[1]);
     }
     if (instr.is<Select>()) return algebra_.select(operands[0], operands[1], operands[2]);
+    if (auto* load = instr.as<Load>()) fold_offset(operands[0], load->offset);
+    if (auto* store = instr.as<cmm::Store>()) {
+      fold_offset(operands[0], store->offset);
+      if (store->width == Width::byte) operands[1] = algebra_.low_byte_of(operands[1]);
+    }
+    if (instr.is<Switch>()) fold_switch(instr, block);
+    if (instr.is<Branch>()) fold_branch(instr, block);
     return instr.is<Load>() ? read_constant_data(instr) : ValueId();
   }
 
@@ -87,9 +72,7 @@ class Folder {
     if (const auto* integer = std::get_if<Integer>(&item)) return algebra_.constant(integer->value, type);
     if (type != Type::word) return {};
     const auto* data = std::get_if<Address>(&item);
-    ValueId value = code_.word(data != nullptr ? Op(*data) : std::get<CodeAddress>(item));
-    algebra_.learn(function_.blocks[code_.block].instrs.back());
-    return value;
+    return algebra_.emit(data != nullptr ? Op(*data) : std::get<CodeAddress>(item), {});
   }
 
   void fold_switch(Instr& instr, Block& block) {
@@ -113,12 +96,7 @@ class Folder {
     has_changed_edges_ = true;
   }
 
-  Function& function_;
-  const Program& program_;
-  Remarks& remarks_;
-  CodeBuilder code_;
-  cmm_opt::Algebra algebra_{code_};
-  Replacements replacements_;
+  cmm_opt::Algebra algebra_{function_};
   bool has_changed_edges_ = false;
 };
 

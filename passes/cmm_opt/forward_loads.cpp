@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "ir/edit.h"
 #include "passes/cmm_opt/inner_loops.h"
+#include "passes/opt/function_pass.h"
 #include "runtime/layout.h"
 
 namespace miser {
@@ -23,15 +23,9 @@ struct Cell {
 };
 using Cells = std::vector<Cell>;  // Oldest first.
 
-class Forwarder {
+class Forwarder : CmmPass {
  public:
-  Forwarder(Function& function, const Program& program, Remarks& remarks)
-      : function_(function),
-        program_(program),
-        remarks_(remarks),
-        cfg_(cfg_of(function)),
-        aliasing_(function),
-        at_end_(cfg_.size()) {}
+  using CmmPass::CmmPass;
 
   void run() {
     if (cmm_opt::may_have_loops(function_)) {
@@ -59,15 +53,13 @@ class Forwarder {
     Cells cells = at_end_[predecessors.front()];
     if (auto loop = loops_.find(id); loop != loops_.end()) {
       std::erase_if(cells, [&](const Cell& cell) {
-        return !cell.is_immutable && loop->second.may_write(cell.access, aliasing_);
+        return !cell.is_immutable && loop->second.may_write(cell.access, definitions_);
       });
       return cells;
     }
     for (size_t i = 1; i < predecessors.size(); ++i) {
       const Cells& other = at_end_[predecessors[i]];
-      std::erase_if(cells, [&](const Cell& cell) {
-        return std::find(other.begin(), other.end(), cell) == other.end();
-      });
+      std::erase_if(cells, [&](const Cell& cell) { return std::ranges::find(other, cell) == other.end(); });
     }
     return cells;
   }
@@ -87,9 +79,8 @@ class Forwarder {
           overwritten.push_back(access);
         }
       } else if (instr.is<Load>()) {
-        std::erase_if(overwritten, [&](Access access) {
-          return aliasing_.may_overlap(access, cmm_opt::access_of(instr));
-        });
+        Access read = cmm_opt::access_of(instr);
+        std::erase_if(overwritten, [&](Access access) { return may_overlap(access, read, definitions_); });
       } else if (instr.is<CallExternal>() || effect_of(instr, program_) > Effect::guarded) {
         overwritten.clear();
       }
@@ -110,7 +101,7 @@ class Forwarder {
     } else if (instr.is<cmm::Store>()) {
       Access access = cmm_opt::access_of(instr);
       std::erase_if(cells_, [&](const Cell& cell) {
-        return !cell.is_immutable && aliasing_.may_overlap(cell.access, access);
+        return !cell.is_immutable && may_overlap(cell.access, access, definitions_);
       });
       if (access.width == Width::word) remember({access, instr.operands[1]});
     } else if (instr.is<Alloc>()) {
@@ -136,12 +127,9 @@ class Forwarder {
     instr.operands = {cell->value};
   }
 
-  Function& function_;
-  const Program& program_;
-  Remarks& remarks_;
-  Cfg cfg_;
-  cmm_opt::Aliasing aliasing_;
-  Table<BlockId, Cells> at_end_;
+  Cfg cfg_ = cfg_of(function_);
+  cmm_opt::Definitions definitions_{function_};
+  Table<BlockId, Cells> at_end_{cfg_.size()};
   std::map<BlockId, cmm_opt::InnerLoop> loops_;
   Cells cells_;
   Replacements replacements_;

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "ir/edit.h"
 #include "passes/cmm_opt/inner_loops.h"
+#include "passes/opt/function_pass.h"
 
 namespace miser {
 namespace {
@@ -15,24 +15,21 @@ using cmm_opt::InnerLoop;
 // Of each type. The machine's other registers are left for values that live within one iteration.
 constexpr int register_budget[] = {9, 12};
 
-class Hoister {
+class Hoister : CmmPass {
  public:
-  Hoister(Function& function, const Program& program, cmm_opt::InnerLoops& inner, Remarks& remarks)
-      : function_(function),
-        program_(program),
-        inner_(inner),
-        remarks_(remarks),
-        aliasing_(function),
-        is_constant_(function.types.size(), 0) {
-    for (const Block& block : function.blocks) {
-      for (const Instr& instr : block.instrs) {
-        if (instr.operands.empty() && effect_of(instr, program) == Effect::none && !instr.results.empty()) {
-          is_constant_[instr.result()] = 1;
-        }
-      }
+  using CmmPass::CmmPass;
+
+  void run() {
+    for (const InnerLoop& loop : inner_.loops) hoist_from(loop);
+    if (!remarks_.are_wanted) return;
+    for (BlockId header : inner_.nesting.headers()) {
+      if (std::ranges::count(inner_.loops, header, &InnerLoop::header) > 0) continue;
+      remarks_.declined(cmm_opt::origin_of_loop(function_, header),
+                        "nothing leaves this loop: it holds a call or another loop, or has two entries");
     }
   }
 
+ private:
   void hoist_from(const InnerLoop& loop) {
     loop_ = &loop;
     count_registers();
@@ -50,11 +47,10 @@ class Hoister {
     before.insert(before.end() - 1, hoisted.begin(), hoisted.end());
   }
 
- private:
   BlockId block_before_header() {
     if (function_.blocks[loop_->entry].terminator().is<Jump>()) return loop_->entry;
     const BlockList& targets = inner_.cfg.successors[loop_->entry];
-    size_t edge = std::find(targets.begin(), targets.end(), loop_->header()) - targets.begin();
+    size_t edge = std::ranges::find(targets, loop_->header()) - targets.begin();
     return split_edge(function_, loop_->entry, edge);
   }
 
@@ -65,7 +61,7 @@ class Hoister {
     for (ValueId parameter : function_.blocks[loop_->header()].parameters) ++registers_for(parameter);
     for (BlockId id : loop_->blocks) {
       for_each_use(function_.blocks[id], [&](ValueId value) {
-        if (++uses_[value] == 1 && is_invariant(value) && is_constant_[value] == 0) ++registers_for(value);
+        if (++uses_[value] == 1 && is_invariant(value) && !is_constant(value)) ++registers_for(value);
       });
     }
   }
@@ -73,16 +69,20 @@ class Hoister {
   int& registers_for(ValueId value) { return registers_[size_t(function_.types[value])]; }
   bool is_invariant(ValueId value) const { return inner_.home(value) != loop_->header(); }
 
+  bool is_constant(ValueId value) const {
+    return inner_.definitions.is<Integer, Float, Address, CodeAddress, SlotAddress>(value);
+  }
+
   bool is_candidate(const Instr& instr) const {
-    auto invariant = [&](ValueId value) { return is_invariant(value); };
-    if (!std::all_of(instr.operands.begin(), instr.operands.end(), invariant)) return false;
+    if (!std::ranges::all_of(instr.operands, [&](ValueId value) { return is_invariant(value); }))
+      return false;
     if (instr.is<Compare>()) return false;  // It is free where a branch can take it in.
     return instr.is<Load>() || effect_of(instr, program_) <= Effect::guarded;
   }
 
   bool decide(const Instr& instr, BlockId block) {
     const char* obstacle = obstacle_to(instr, block);
-    if (obstacle == nullptr && is_constant_[instr.result()] != 0) return true;
+    if (obstacle == nullptr && is_constant(instr.result())) return true;
     if (obstacle == nullptr && !claim_register(instr)) obstacle = "no register is free to hold it";
     if (obstacle == nullptr) {
       remarks_.done("instructions", instr.origin, "this is computed once, before the loop");
@@ -99,8 +99,9 @@ class Hoister {
     bool is_safe = effect == Effect::none || block == loop_->header();
     if (instr.is<Load>()) {
       cmm_opt::Access access = cmm_opt::access_of(instr);
-      if (effect != Effect::guarded && loop_->may_write(access, aliasing_)) return "a store may change it";
-      is_safe |= aliasing_.is_static(access.address) && access.offset == 0;
+      if (effect != Effect::guarded && loop_->may_write(access, inner_.definitions))
+        return "a store may change it";
+      is_safe |= inner_.definitions.is<Address>(access.address) && access.offset == 0;
     }
     return is_safe ? nullptr : "a test in the loop may be guarding it";
   }
@@ -108,8 +109,8 @@ class Hoister {
   // The result needs a register, and an operand that has no other use in the loop gives one back.
   bool claim_register(const Instr& instr) {
     ValueId result = instr.result();
-    auto is_last_use = [&](ValueId operand) { return uses_[operand] == 1 && is_constant_[operand] == 0; };
-    bool frees_one = std::any_of(instr.operands.begin(), instr.operands.end(), is_last_use);
+    auto is_last_use = [&](ValueId operand) { return uses_[operand] == 1 && !is_constant(operand); };
+    bool frees_one = std::ranges::any_of(instr.operands, is_last_use);
     if (!frees_one && registers_for(result) >= register_budget[size_t(function_.types[result])]) return false;
     for (ValueId operand : instr.operands) {
       if (is_last_use(operand)) --registers_for(operand);
@@ -119,12 +120,7 @@ class Hoister {
     return true;
   }
 
-  Function& function_;
-  const Program& program_;
-  cmm_opt::InnerLoops& inner_;
-  Remarks& remarks_;
-  cmm_opt::Aliasing aliasing_;
-  Table<ValueId, uint8_t> is_constant_;
+  cmm_opt::InnerLoops inner_{function_, program_};
 
   // Of the loop at hand.
   const InnerLoop* loop_ = nullptr;
@@ -135,16 +131,7 @@ class Hoister {
 }  // namespace
 
 void hoist_invariants(Function& function, const Program& program, Remarks& remarks) {
-  if (!cmm_opt::may_have_loops(function)) return;
-  cmm_opt::InnerLoops inner(function, program);
-  Hoister hoister(function, program, inner, remarks);
-  for (const InnerLoop& loop : inner.loops) hoister.hoist_from(loop);
-  if (!remarks.are_wanted) return;
-  for (BlockId header : inner.nesting.headers()) {
-    if (std::ranges::count(inner.loops, header, &InnerLoop::header) > 0) continue;
-    remarks.declined(cmm_opt::origin_of_loop(function, header),
-                     "nothing leaves this loop: it holds a call or another loop, or has two entries");
-  }
+  if (cmm_opt::may_have_loops(function)) Hoister(function, program, remarks).run();
 }
 
 }  // namespace miser

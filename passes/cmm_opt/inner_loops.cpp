@@ -2,21 +2,22 @@
 
 #include <algorithm>
 
-#include "ir/edit.h"
-
 namespace miser::cmm_opt {
 
 using namespace cmm;
 
-bool InnerLoop::may_write(Access access, const Aliasing& aliasing) const {
+bool InnerLoop::may_write(Access access, const Definitions& definitions) const {
   constexpr size_t stores_compared = 16;
-  return stores.size() > stores_compared || std::any_of(stores.begin(), stores.end(), [&](Access store) {
-           return aliasing.may_overlap(store, access);
-         });
+  auto overlaps = [&](Access store) { return may_overlap(store, access, definitions); };
+  return stores.size() > stores_compared || std::ranges::any_of(stores, overlaps);
 }
 
 InnerLoops::InnerLoops(const Function& function, const Program& program)
-    : cfg(cfg_of(function)), nesting(cfg), dominators(cfg), homes_(function.types.size()) {
+    : cfg(cfg_of(function)),
+      nesting(cfg),
+      dominators(cfg),
+      definitions(function),
+      homes_(function.types.size()) {
   Table<BlockId, InnerLoop> by_header(cfg.size());
   for (BlockId id : cfg.order) {
     if (BlockId header = nesting.innermost(id)) by_header[header].blocks.push_back(id);
@@ -25,12 +26,8 @@ InnerLoops::InnerLoops(const Function& function, const Program& program)
     if (BlockId outer = nesting.outer(header)) by_header[outer].blocks.clear();
     InnerLoop& loop = by_header[header];
     if (loop.blocks.empty() || !survey(loop, function, program)) continue;
-    for (BlockId id : loop.blocks) {
-      for (ValueId parameter : function.blocks[id].parameters) homes_[parameter] = header;
-      for (const Instr& instr : function.blocks[id].instrs) {
-        for (ValueId result : instr.results) homes_[result] = header;
-      }
-    }
+    for (BlockId id : loop.blocks)
+      for_each_definition(function.blocks[id], [&](ValueId value) { homes_[value] = header; });
     loops.push_back(std::move(loop));
   }
 }

@@ -15,7 +15,7 @@ struct InnerLoop {
   std::vector<Access> stores;
 
   BlockId header() const { return blocks.front(); }
-  bool may_write(Access access, const Aliasing& aliasing) const;
+  bool may_write(Access access, const Definitions& definitions) const;
 };
 
 class InnerLoops {
@@ -25,6 +25,7 @@ class InnerLoops {
   Cfg cfg;
   Loops nesting;
   Dominators dominators;
+  Definitions definitions;
   std::vector<InnerLoop> loops;
 
   // The header of the one of these loops that defines the value, if any does.

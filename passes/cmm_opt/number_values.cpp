@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "ir/edit.h"
 #include "passes/cmm_opt/algebra.h"
+#include "passes/opt/function_pass.h"
 #include "passes/opt/value_table.h"
 #include "support/cases.h"
 
@@ -44,16 +44,9 @@ Expression expression_of(const Instr& instr, Type type) {
   return expression;
 }
 
-class Numberer {
+class Numberer : CmmPass {
  public:
-  Numberer(Function& function, const Program& program, Remarks& remarks)
-      : function_(function),
-        program_(program),
-        remarks_(remarks),
-        cfg_(cfg_of(function)),
-        dominators_(cfg_),
-        comparisons_(function.types.size()),
-        is_address_(function.types.size(), 0) {}
+  using CmmPass::CmmPass;
 
   void run() {
     for (BlockId id : dominators_.preorder()) {
@@ -108,16 +101,13 @@ class Numberer {
     return effect_of(instr, program_) <= Effect::guarded;
   }
 
-  Function& function_;
-  const Program& program_;
-  Remarks& remarks_;
-  Cfg cfg_;
-  Dominators dominators_;
+  Cfg cfg_ = cfg_of(function_);
+  Dominators dominators_{cfg_};
   BlockId block_;
   ValueTable<ValueId> values_{dominators_};
   ValueTable<bool> outcomes_{dominators_};
-  Table<ValueId, std::optional<Comparison>> comparisons_;
-  Table<ValueId, uint8_t> is_address_;
+  Table<ValueId, std::optional<Comparison>> comparisons_{function_.types.size()};
+  Table<ValueId, uint8_t> is_address_{function_.types.size()};
   Replacements replacements_;
 };
 

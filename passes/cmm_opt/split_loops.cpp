@@ -30,12 +30,11 @@ struct Guard {
 class StraightLoop {
  public:
   StraightLoop(const Function& function, const Program& program, const cmm_opt::InnerLoops& inner,
-               const cmm_opt::InnerLoop& loop, const Table<ValueId, std::optional<int64_t>>& integers)
+               const cmm_opt::InnerLoop& loop)
       : entry(loop.entry),
         header(loop.header()),
         parameters(function.blocks[header].parameters),
-        inner_(inner),
-        integers_(integers) {
+        inner_(inner) {
     is_understood = follow_path(function, loop) && find_slopes(program) && find_guards();
   }
 
@@ -81,10 +80,12 @@ class StraightLoop {
     for (size_t index = 0; index < parameters.size(); ++index) {
       const Instr* step = definition(next[index]);
       if (step == nullptr || !step->is<Arithmetic>() || step->as<Arithmetic>()->op != Operator::add ||
-          step->operands[0] != parameters[index] || !is_small(integers_[step->operands[1]]))
+          step->operands[0] != parameters[index])
         continue;
-      slopes_[parameters[index]] = *integers_[step->operands[1]];
-      if (slopes_[parameters[index]] != 0) counter = parameters[index];
+      std::optional<int64_t> amount = inner_.definitions.integer(step->operands[1]);
+      if (!is_small(amount)) continue;
+      slopes_[parameters[index]] = *amount;
+      if (amount != 0) counter = parameters[index];
     }
     for (const Instr& instr : body) {
       std::optional<int64_t> found =
@@ -100,7 +101,7 @@ class StraightLoop {
     if (std::ranges::all_of(instr.operands, [&](ValueId operand) { return slope(operand) == 0; })) return 0;
     if (!instr.is<Arithmetic>() || instr.operands.size() != 2) return std::nullopt;
     std::optional<int64_t> left = slope(instr.operands[0]), right = slope(instr.operands[1]);
-    std::optional<int64_t> constant = integers_[instr.operands[1]];
+    std::optional<int64_t> constant = inner_.definitions.integer(instr.operands[1]);
     if (!left || !right) return std::nullopt;
     switch (instr.as<Arithmetic>()->op) {
       case Operator::add: return *left + *right;
@@ -140,7 +141,6 @@ class StraightLoop {
   }
 
   const cmm_opt::InnerLoops& inner_;
-  const Table<ValueId, std::optional<int64_t>>& integers_;
   std::vector<std::pair<ValueId, bool>> tests_;
   std::map<ValueId, int64_t> slopes_;
 };
@@ -299,15 +299,8 @@ class Splitter {
 bool split_loops(Function& function, const Program& program, Remarks& remarks) {
   if (!cmm_opt::may_have_loops(function)) return false;
   cmm_opt::InnerLoops inner(function, program);
-  Table<ValueId, std::optional<int64_t>> integers(function.types.size());
-  for (const Block& block : function.blocks) {
-    for (const Instr& instr : block.instrs) {
-      if (instr.is<Integer>()) integers[instr.result()] = instr.as<Integer>()->value;
-    }
-  }
   std::vector<StraightLoop> loops;
-  for (const cmm_opt::InnerLoop& loop : inner.loops)
-    loops.emplace_back(function, program, inner, loop, integers);
+  for (const cmm_opt::InnerLoop& loop : inner.loops) loops.emplace_back(function, program, inner, loop);
   bool changed = false;
   for (const StraightLoop& loop : loops) {
     if (!loop.is_understood) continue;

@@ -2,38 +2,57 @@
 #pragma once
 
 #include <map>
-#include <span>
 
-#include "ir/edit.h"
+#include "passes/opt/ssa.h"
+#include "passes/opt/walk.h"
 
 namespace miser {
 
-// Calls `visit` with each value that a block defines, by reference.
-template <class Block, class Visit>
-void for_each_definition(Block& block, Visit visit) {
-  for (ValueId& parameter : block.parameters) visit(parameter);
-  for (auto& instr : block.instrs) {
-    for (ValueId& result : instr.results) visit(result);
-  }
-}
-
-// Adds a copy of each block, with new values. Their edges still lead to the originals.
+// A copied block no longer dominates what follows it. So each value that leaves it is taken for a variable,
+// which every copy writes, and SSA construction puts parameters where the copies meet.
 template <class Function>
-std::map<BlockId, BlockId> copy_blocks(Function& function, std::span<const BlockId> originals) {
-  std::map<BlockId, BlockId> copies;
-  std::map<ValueId, ValueId> renamed;
-  for (BlockId id : originals) {
-    auto copy = function.blocks[id];
-    for_each_definition(copy, [&](ValueId& value) {
-      ValueId fresh = function.add_value(function.types[value]);
+class BlockCopier {
+ public:
+  explicit BlockCopier(Function& function) : function_(function), homes_(function.types.size()) {}
+
+  // The copy's edges lead where the original's do.
+  BlockId copy(BlockId original) {
+    BlockId id = function_.blocks.add(typename Function::Block(function_.blocks[original]));
+    std::map<ValueId, ValueId>& renamed = renamings_[id];
+    for_each_definition(function_.blocks[id], [&](ValueId& value) {
+      homes_[value] = original;
+      ValueId fresh = function_.add_value(function_.types[value]);
       renamed[std::exchange(value, fresh)] = fresh;
     });
-    copies[id] = function.blocks.add(std::move(copy));
-  }
-  for (auto [original, id] : copies)
-    for_each_use(function.blocks[id],
+    for_each_use(function_.blocks[id],
                  [&](ValueId& use) { use = renamed.contains(use) ? renamed[use] : use; });
-  return copies;
-}
+    return id;
+  }
+
+  // Call this once all the edges lead where they should.
+  void repair_ssa() {
+    SsaBuilder ssa(function_);
+    Table<ValueId, SlotId> variables(homes_.size());
+    for (BlockId id : function_.blocks.ids()) {
+      for_each_use(function_.blocks[id], [&](ValueId& use) {
+        if (use.index >= homes_.size() || !homes_[use] || homes_[use] == id) return;
+        SlotId& variable = variables[use];
+        if (!variable) ssa.write(variable = ssa.add_variable(function_.types[use]), homes_[use], use);
+        ssa.read(variable, id, use = function_.add_value(function_.types[use]));
+      });
+    }
+    for (const auto& [id, renamed] : renamings_) {
+      for (auto [original, fresh] : renamed) {
+        if (variables[original]) ssa.write(variables[original], id, fresh);
+      }
+    }
+    ssa.finish();
+  }
+
+ private:
+  Function& function_;
+  Table<ValueId, BlockId> homes_;  // Of the values of the blocks that were copied.
+  std::map<BlockId, std::map<ValueId, ValueId>> renamings_;
+};
 
 }  // namespace miser

@@ -68,8 +68,7 @@ void remove_dead_code(Function& function, const Program& program, Remarks* remar
   remove_parameters(function, is_dead);
   for (auto& block : function.blocks) {
     std::erase_if(block.instrs, [&](const Instr& instr) {
-      if (&instr == &block.terminator() || !std::all_of(instr.results.begin(), instr.results.end(), is_dead))
-        return false;
+      if (&instr == &block.terminator() || !std::ranges::all_of(instr.results, is_dead)) return false;
       Effect effect = effect_of(instr, program);
       if (effect == Effect::allocates && remarks != nullptr)
         remarks->done("allocations", instr.origin, "this is not allocated: nothing needs it as a whole");

@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "passes/opt/heuristics.h"
-#include "passes/opt/parameter_webs.h"
-#include "passes/opt/references.h"
 
 namespace miser::opt {
 namespace {
@@ -17,10 +15,8 @@ bool only_looks(const Instr& instr, size_t operand, const Program& program) {
     Operator op = primitive->op;
     return info(op).parameters[operand] != 'w' || info(op).result == 'b' || info(op).result == 'i';
   }
-  if (const auto* call = instr.as<CallExternal>()) {
-    Routine routine = program.externals[call->callee].routine;
+  if (Routine routine = routine_of(instr, program); routine != Routine::none)
     return routine >= Routine::compare && routine <= Routine::hash_string;
-  }
   return (instr.is<SetField>() && operand == 0) || instr.is<Compare>() || instr.is<Hash>() ||
          instr.is<IsConstant>() || instr.is<Tag>() || instr.is<Branch>() || instr.is<Switch>() ||
          instr.is<Check>();
@@ -52,32 +48,23 @@ class EscapeFinder {
  public:
   EscapeFinder(const Program& program, const Sources& sources, bool trusts_links, FunctionId id,
                Table<FunctionId, FunctionEscapes>& all)
-      : program_(program),
-        sources_(sources),
-        trusts_links_(trusts_links),
-        function_(program.functions[id]),
-        all_(all),
-        own_(all[id]) {}
+      : program_(program), sources_(sources), trusts_links_(trusts_links), id_(id), all_(all) {}
 
   // Gives whether the depth of a parameter fell.
   bool run() {
     std::vector<Depth> before = parameter_depths();
     own_.flows.clear();
-    for (const Block& block : function_.blocks) {
-      for (const Instr& instr : block.instrs) {
-        for (size_t operand = 0; operand < instr.operands.size(); ++operand) note_use(instr, operand);
-      }
+    for (const Instr& instr : instructions_of(function_)) {
+      for (size_t operand = 0; operand < instr.operands.size(); ++operand) note_use(instr, operand);
     }
     for_each_passing(function_, [&](ValueId argument, ValueId parameter) {
       own_.flows.push_back({argument, parameter, 0});
     });
     lower_along(own_.flows, own_.to_result, [](ValueId /*from*/, ValueId /*to*/) {});
     // A block that is made here and returned is in the heap, so nothing in it may be in a frame.
-    for (const Block& block : function_.blocks) {
-      for (const Instr& instr : block.instrs) {
-        if ((instr.is<Make>() || instr.is<MakeArray>()) && own_.to_result[instr.result()] == 0)
-          own_.lower(instr.result(), 0, {HeapReason::Kind::returned});
-      }
+    for (const Instr& instr : instructions_of(function_)) {
+      if ((instr.is<Make>() || instr.is<MakeArray>()) && own_.to_result[instr.result()] == 0)
+        own_.lower(instr.result(), 0, {HeapReason::Kind::returned});
     }
     own_.propagate();
     return parameter_depths() != before;
@@ -95,17 +82,14 @@ class EscapeFinder {
     ValueId value = instr.operands[operand];
     auto flow = [&](int reads) { add_flow(value, instr.result(), reads); };
     if (const auto* read = instr.as<Field>()) return flow(may_be_link(*read) ? 0 : 1);
-    if (instr.is<Primitive>() && instr.as<Primitive>()->op == Operator::array_unsafe_get && operand == 0)
-      return flow(1);
+    if (is_primitive(instr, Operator::array_unsafe_get) && operand == 0) return flow(1);
     if (instr.is<Coerce>()) return own_.flows.push_back({value, instr.result(), 0});
     if (instr.is<MakeArray>()) return flow(-1);
     if (const auto* make = instr.as<Make>())
       return flow(trusts_links_ && is_link(make->shape, operand, program_) ? 0 : -1);
     if (only_looks(instr, operand, program_)) return;
     if (instr.is<Return>()) return void(own_.to_result[value] = 0);
-    if (instr.is<CallExternal>() &&
-        program_.externals[instr.as<CallExternal>()->callee].routine == Routine::define_exception)
-      return flow(0);
+    if (routine_of(instr, program_) == Routine::define_exception) return flow(0);
     if (instr.is<Call>()) return note_argument(instr, operand);
     own_.lower(value, 0, {kind_of_escape(instr), instr.origin});
   }
@@ -140,9 +124,10 @@ class EscapeFinder {
   const Program& program_;
   const Sources& sources_;
   bool trusts_links_;
-  const Function& function_;
-  const Table<FunctionId, FunctionEscapes>& all_;
-  FunctionEscapes& own_;
+  FunctionId id_;
+  Table<FunctionId, FunctionEscapes>& all_;
+  const Function& function_ = program_.functions[id_];
+  FunctionEscapes& own_ = all_[id_];
 };
 
 }  // namespace
@@ -157,7 +142,8 @@ void FunctionEscapes::propagate() {
   lower_along(flows, depths, [&](ValueId from, ValueId to) { causes[from] = causes[to]; });
 }
 
-Table<FunctionId, FunctionEscapes> find_escapes(const Program& program, const Sources& sources) {
+Table<FunctionId, FunctionEscapes> find_escapes(const Program& program, const Sources& sources,
+                                                DirectCalls& calls) {
   Table<FunctionId, FunctionEscapes> all;
   for (const Function& function : program.functions) {
     size_t count = function.is_removed() ? 0 : function.types.size();
@@ -167,7 +153,6 @@ Table<FunctionId, FunctionEscapes> find_escapes(const Program& program, const So
   // Unpacking a module declares its types again, and there a link may look like any other field.
   bool trusts_links = !program.has_casts &&
                       std::ranges::count(program.types.declarations, package_name, &Declaration::name) == 0;
-  DirectCalls calls(program);
   for (const std::vector<FunctionId>& component : calls.components)
     calls.solve(component,
                 [&](FunctionId id) { return EscapeFinder(program, sources, trusts_links, id, all).run(); });

@@ -5,7 +5,7 @@
 // escapes itself, and at 1 its fields do. The spine of a list or a tree counts as one block, as in the paper.
 #pragma once
 
-#include "ir/mir/mir.h"
+#include "passes/opt/references.h"
 
 namespace miser::opt {
 
@@ -28,6 +28,7 @@ struct FunctionEscapes {
   void propagate();  // Lowers whatever flows to a value that was lowered.
 };
 
-Table<FunctionId, FunctionEscapes> find_escapes(const mir::Program& program, const Sources& sources);
+Table<FunctionId, FunctionEscapes> find_escapes(const mir::Program& program, const Sources& sources,
+                                                DirectCalls& calls);
 
 }  // namespace miser::opt

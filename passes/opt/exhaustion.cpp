@@ -37,7 +37,7 @@ bool catches_exhaustion(const Function& function, BlockId block, const KnownValu
   ValueId exception;
   for (size_t steps = 0; steps < function.blocks.size(); ++steps) {
     const Block& here = function.blocks[edge->target];
-    auto passed = std::find(edge->arguments.begin(), edge->arguments.end(), exception);
+    auto passed = std::ranges::find(edge->arguments, exception);
     if (passed != edge->arguments.end()) exception = here.parameters[passed - edge->arguments.begin()];
     const Instr& last = here.terminator();
     for (const Instr& instr : here.instrs) {

@@ -93,22 +93,16 @@ bool expand_formats(Function& function, Program& program, Remarks& remarks) {
   bool changed = false;
   for (Block& block : function.blocks) {
     for (Instr& instr : block.instrs) {
-      Routine routine = instr.is<CallExternal>() ? program.externals[instr.as<CallExternal>()->callee].routine
-                                                 : Routine::none;
+      Routine routine = routine_of(instr, program);
       if (routine != Routine::printer_for && routine != Routine::format_append) continue;
       if (!known) known.emplace(function, program);
-      auto text_of = [&](ValueId value) {
-        ConstantId id = known->constant(value);
-        return id && program.constants[id].kind == Constant::Kind::string ? &program.constants[id].text
-                                                                          : nullptr;
-      };
-      const std::string* format = text_of(instr.operands[1]);
+      const Constant* first = known->constant(instr.operands[0], Constant::Kind::string);
+      const Constant* format = known->constant(instr.operands[1], Constant::Kind::string);
+      if (format == nullptr) continue;
       ConstantId result;
       if (routine == Routine::format_append) {
-        if (format != nullptr && text_of(instr.operands[0]) != nullptr)
-          result = program.constants.string(*text_of(instr.operands[0]) + "%," + *format);
-      } else if (auto tokens = format != nullptr && known->integer(instr.operands[0]) ? tokens_of(*format)
-                                                                                      : std::nullopt) {
+        if (first != nullptr) result = program.constants.string(first->text + "%," + format->text);
+      } else if (auto tokens = known->integer(instr.operands[0]) ? tokens_of(format->text) : std::nullopt) {
         FunctionId printer = program.functions.add({});
         PrinterWriter(program, printer, Action(*known->integer(instr.operands[0])), instr.origin)
             .write(*tokens);

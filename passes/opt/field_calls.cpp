@@ -3,8 +3,8 @@
 #include <map>
 #include <set>
 
+#include "passes/opt/heuristics.h"
 #include "passes/opt/known_values.h"
-#include "passes/opt/parameter_webs.h"
 #include "passes/opt/split_call.h"
 
 namespace miser::opt {
@@ -14,32 +14,32 @@ using namespace mir;
 
 constexpr size_t most_targets = 32;
 
+bool may_be_function(TypeId type, const Types& types) {
+  return types[type].kind == Type::Kind::arrow || types.is_unknown(type);
+}
+
 // Empty unless the field may hold a function. Fields go by name, as one type may be declared several times:
 // by a functor, or where the field's type is abstract.
 std::string_view function_field(ShapeId id, size_t index, const Program& program, bool is_written = false) {
-  const Shape& shape = program.shapes[id];
-  if (!shape.declaration || shape.kind > Shape::Kind::constructor) return {};
-  const FieldDeclaration& field =
-      program.types.declarations[shape.declaration].constructors[shape.tag].fields[index];
-  bool may_be_function = program.types[field.type].kind == Type::Kind::arrow ||
-                         (is_written && program.types.is_unknown(field.type));
-  return may_be_function ? field.name : std::string_view();
+  const FieldDeclaration* field = declared_field(program.shapes[id], index, program.types);
+  if (field == nullptr || !may_be_function(field->type, program.types)) return {};
+  return is_written || program.types[field->type].kind == Type::Kind::arrow ? field->name
+                                                                            : std::string_view();
 }
 
 // Where each value may come from. Its nodes are values, results, globals and fields.
 class SourceGraph {
  public:
-  explicit SourceGraph(const Program& program) : program_(program), is_noted_(program.constants.size(), 0) {
+  explicit SourceGraph(const Program& program) : program_(program) {
     for (FunctionId id : program.functions.ids()) {
       const Function& function = program.functions[id];
       for_each_passing(function, [&](ValueId from, ValueId to) { add(value(id, to), value(id, from)); });
-      for (const Block& block : function.blocks) {
-        for (const Instr& instr : block.instrs) note(id, instr);
-      }
+      for (const Instr& instr : instructions_of(function)) note(id, instr);
     }
     for (const Global& global : program.globals) {
-      if (global.value) note(global.value);
+      if (global.value) constants_.reach(global.value);
     }
+    while (ConstantId id = constants_.next()) note(id);
   }
 
   // None if a function that is not known may be there.
@@ -86,40 +86,30 @@ class SourceGraph {
       add(parameter(code, index), index < captures.size() ? captures[index] : unknown);
   }
 
-  void note(ConstantId first) {
-    for (std::vector pending{first}; !pending.empty();) {
-      ConstantId id = pending.back();
-      pending.pop_back();
-      if (std::exchange(is_noted_[id], 1) != 0) continue;
-      const Constant& constant = program_.constants[id];
-      pending.insert(pending.end(), constant.items.begin(), constant.items.end());
-      if (constant.kind == Constant::Kind::closure && !program_.functions[constant.function()].is_removed())
-        note_closure(id, constant.function(), {constant.items.begin(), constant.items.end()});
-      for (size_t index = 0; constant.kind == Constant::Kind::block && index < constant.items.size(); ++index)
-        note_write(constant.shape(), index, constant.items[index]);
-    }
+  void note(ConstantId id) {
+    const Constant& constant = program_.constants[id];
+    constants_.reach_all(constant.items);
+    if (constant.kind == Constant::Kind::closure && !program_.functions[constant.function()].is_removed())
+      note_closure(id, constant.function(), {constant.items.begin(), constant.items.end()});
+    for (size_t index = 0; constant.kind == Constant::Kind::block && index < constant.items.size(); ++index)
+      note_write(constant.shape(), index, constant.items[index]);
   }
 
   void note(FunctionId id, const Instr& instr) {
     std::vector<Node> operands;
     for (ValueId operand : instr.operands) operands.push_back(value(id, operand));
     Node result = instr.results.empty() ? Node(id) : value(id, instr.result());
-    if (const auto* literal = instr.as<Literal>()) {
-      note(literal->value);
-      return add(result, literal->value);
+    if (ConstantId constant = constant_of(instr, program_)) {
+      constants_.reach(constant);
+      return add(result, constant);
     }
     if (const auto* closure = instr.as<MakeClosure>())
       return note_closure(result, closure->function, operands);
-    if (const auto* read = instr.as<ReadGlobal>()) {
-      ConstantId constant = program_.globals[read->global].value;
-      return add(result, constant ? Node(constant) : read->global);
-    }
+    if (const auto* read = instr.as<ReadGlobal>()) return add(result, read->global);
     if (const auto* write = instr.as<WriteGlobal>()) return add(write->global, operands[0]);
     if (instr.is<Coerce>() || (instr.is<Return>() && operands.size() == 1)) return add(result, operands[0]);
     if (const auto* write = instr.as<SetField>()) {
-      const Function& function = program_.functions[id];
-      TypeId type = function.types[instr.operands[1]];
-      bool may_be_closure = program_.types.is_unknown(type) || program_.types[type].kind == Type::Kind::arrow;
+      bool may_be_closure = may_be_function(program_.functions[id].types[instr.operands[1]], program_.types);
       if (!program_.shapes[write->shape].declaration && may_be_closure) add(stray_writes, operands[1]);
       return note_write(write->shape, write->index, operands[1]);
     }
@@ -139,7 +129,7 @@ class SourceGraph {
   }
 
   const Program& program_;
-  Table<ConstantId, uint8_t> is_noted_;
+  Search<ConstantId> constants_;
   std::map<Node, std::vector<Node>> sources_;
 };
 
@@ -151,28 +141,24 @@ bool fits(ClosureKind target, const Instr& call, const Function& caller, const P
   for (size_t index = 0; index < std::min(missing.size(), given.size()); ++index) {
     if (!program.types.agree(callee.types[missing[index]], caller.types[given[index]])) return false;
   }
-  auto may_be_function = [&](TypeId type) {
-    return program.types.is_unknown(type) || program.types[type].kind == Type::Kind::arrow;
-  };
   TypeId wanted = is_tail_call(call) ? caller.results.front() : caller.types[call.result()];
-  if (given.size() < missing.size()) return may_be_function(wanted);
+  if (given.size() < missing.size()) return may_be_function(wanted, program.types);
   TypeId result = callee.results.front();
-  return given.size() > missing.size() ? may_be_function(result) : program.types.agree(result, wanted);
+  return given.size() > missing.size() ? may_be_function(result, program.types)
+                                       : program.types.agree(result, wanted);
 }
 
 // The field that each call reads its closure from, by the closure.
 std::map<ValueId, std::string_view> find_field_calls(const Function& function, const Program& program) {
   std::map<ValueId, std::string_view> fields;
   KnownValues known(function, program);
-  for (const Block& block : function.blocks) {
-    for (const Instr& instr : block.instrs) {
-      if (!instr.is<Apply>()) continue;
-      const Instr* read = known.definition(instr.operands[0]);
-      while (read != nullptr && read->is<Coerce>()) read = known.definition(read->operands[0]);
-      if (read == nullptr || !read->is<Field>()) continue;
-      std::string_view field = function_field(read->as<Field>()->shape, read->as<Field>()->index, program);
-      if (!field.empty()) fields[instr.operands[0]] = field;
-    }
+  for (const Instr& instr : instructions_of(function)) {
+    if (!instr.is<Apply>()) continue;
+    const Instr* read = known.definition(instr.operands[0]);
+    while (read != nullptr && read->is<Coerce>()) read = known.definition(read->operands[0]);
+    if (read == nullptr || !read->is<Field>()) continue;
+    std::string_view field = function_field(read->as<Field>()->shape, read->as<Field>()->index, program);
+    if (!field.empty()) fields[instr.operands[0]] = field;
   }
   return fields;
 }
@@ -181,21 +167,22 @@ using TargetsByField = std::map<std::string_view, std::optional<std::set<Closure
 
 void rewrite_calls(Function& function, const std::map<ValueId, std::string_view>& fields,
                    const TargetsByField& all, Program& program, Remarks& remarks) {
-  split_calls(function, [&](Builder<Function>& code, const Instr& call) {
-    std::vector<CallArm> arms;
-    if (!call.is<Apply>() || call.as<Apply>()->assumption || !fields.contains(call.operands[0])) return arms;
+  auto is_chosen = [&](const Instr& call) {
+    return call.is<Apply>() && !call.as<Apply>()->assumption && fields.contains(call.operands[0]);
+  };
+  expand_calls(function, is_chosen, [&](Builder<Function>& code, const Instr& call) {
     std::string_view field = fields.at(call.operands[0]);
-    auto targets = all.at(field);
-    if (targets)
-      std::erase_if(*targets, [&](ClosureKind one) { return !fits(one, call, function, program); });
-    if (!targets || targets->empty() || targets->size() > most_targets) {
+    auto targets = all.at(field).value_or(std::set<ClosureKind>());
+    std::erase_if(targets, [&](ClosureKind one) { return !fits(one, call, function, program); });
+    std::vector<CallArm> arms;
+    if (targets.empty() || targets.size() > most_targets) {
       remarks.declined(call.origin, "the functions that `{}` may hold are not known, or too many", field);
-      return arms;
+    } else {
+      remarks.done("calls", call.origin, "`{}` holds one of {} known functions", field, targets.size());
+      for (ClosureKind target : targets)
+        arms.push_back(arm_for(call.operands[0], target, target.first, code, program));
     }
-    remarks.done("calls", call.origin, "`{}` holds one of {} known functions", field, targets->size());
-    for (ClosureKind target : *targets)
-      arms.push_back(arm_for(call.operands[0], target, target.first, code, program));
-    return arms;
+    split_call(code, call, arms);
   });
 }
 

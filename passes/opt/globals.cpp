@@ -1,7 +1,6 @@
 #include "passes/opt/globals.h"
 
 #include <algorithm>
-#include <functional>
 #include <set>
 
 #include "ir/loops.h"
@@ -17,10 +16,8 @@ using namespace mir;
 bool drop_unread_globals(Program& program, const std::vector<FunctionId>& top_level) {
   Table<GlobalId, uint8_t> is_read(program.globals.size(), 0);
   for (const Function& function : program.functions) {
-    for (const Block& block : function.blocks) {
-      for (const Instr& instr : block.instrs) {
-        if (const auto* read = instr.as<ReadGlobal>()) is_read[read->global] = 1;
-      }
+    for (const Instr& instr : instructions_of(function)) {
+      if (const auto* read = instr.as<ReadGlobal>()) is_read[read->global] = 1;
     }
   }
   size_t dropped = 0;
@@ -35,24 +32,19 @@ bool drop_unread_globals(Program& program, const std::vector<FunctionId>& top_le
 }
 
 // The blocks that are made once and that a global then holds, directly or inside other new blocks.
-Table<ValueId, uint8_t> find_lasting_blocks(const Function& function, const KnownValues& known) {
+std::set<ValueId> find_lasting_blocks(const Function& function, const KnownValues& known) {
   Loops loops(cfg_of(function));
-  Table<ValueId, uint8_t> lasts(function.types.size(), 0);
-  Values pending;
-  for (const Block& block : function.blocks) {
-    for (const Instr& instr : block.instrs) {
-      if (instr.is<WriteGlobal>()) pending.push_back(instr.operands[0]);
-    }
+  Search<ValueId> held;
+  for (const Instr& instr : instructions_of(function)) {
+    if (instr.is<WriteGlobal>()) held.reach(instr.operands[0]);
   }
-  while (!pending.empty()) {
-    ValueId value = pending.back();
-    pending.pop_back();
-    const Instr* make = known.definition(value);
-    if (make == nullptr || !(make->is<Make>() || make->is<MakeClosure>())) continue;
-    if (loops.innermost(known.block_of(value)) || std::exchange(lasts[value], 1) != 0) continue;
-    pending.insert(pending.end(), make->operands.begin(), make->operands.end());
+  std::set<ValueId> lasting;
+  while (ValueId value = held.next()) {
+    if (!known.is_new_block(value) || loops.innermost(known.block_of(value))) continue;
+    lasting.insert(value);
+    held.reach_all(known.definition(value)->operands);
   }
-  return lasts;
+  return lasting;
 }
 
 // A mutable field whose first value is not a constant is written where the block used to be made.
@@ -71,11 +63,11 @@ std::optional<Constant> static_image(const Instr& make, const KnownValues& known
 bool make_blocks_static(Function& function, Program& program, Remarks& remarks) {
   bool changed = false;
   KnownValues known(function, program);
-  Table<ValueId, uint8_t> lasts = find_lasting_blocks(function, known);
+  std::set<ValueId> lasting = find_lasting_blocks(function, known);
   for (Block& block : function.blocks) {
     for (Instr& instr : std::exchange(block.instrs, {})) {
-      auto image =
-          instr.is<Make>() && lasts[instr.result()] != 0 ? static_image(instr, known, program) : std::nullopt;
+      auto image = instr.is<Make>() && lasting.contains(instr.result()) ? static_image(instr, known, program)
+                                                                        : std::nullopt;
       if (!image) {
         block.instrs.push_back(std::move(instr));
         continue;
@@ -98,14 +90,10 @@ bool make_blocks_static(Function& function, Program& program, Remarks& remarks) 
 // The static block that each value is, if any. A global that holds one is as good as its literal.
 Table<ValueId, ConstantId> static_blocks_in(const Function& function, const Program& program) {
   Table<ValueId, ConstantId> blocks(function.types.size());
-  for (const Block& block : function.blocks) {
-    for (const Instr& instr : block.instrs) {
-      ConstantId id = instr.is<Literal>()      ? instr.as<Literal>()->value
-                      : instr.is<ReadGlobal>() ? program.globals[instr.as<ReadGlobal>()->global].value
-                                               : ConstantId();
-      if (id && program.constants[id].identity != 0 && program.constants[id].kind == Constant::Kind::block)
-        blocks[instr.result()] = id;
-    }
+  for (const Instr& instr : instructions_of(function)) {
+    ConstantId id = constant_of(instr, program);
+    if (id && program.constants[id].identity != 0 && program.constants[id].kind == Constant::Kind::block)
+      blocks[instr.result()] = id;
   }
   return blocks;
 }
@@ -124,16 +112,14 @@ void fold_unwritten_blocks(Program& program, Remarks& remarks) {
     auto lose = [&](ValueId value) {
       if (blocks[value]) may_change.insert(blocks[value]);
     };
-    for (Block& block : program.functions[id].blocks) {
-      for (Instr& instr : block.instrs) {
-        if (instr.is<Field>() && blocks[instr.operands[0]])
-          reads.emplace_back(id, &instr, blocks[instr.operands[0]]);
-        bool is_harmless = instr.is<Field>() || (instr.is<WriteGlobal>() &&
-                                                 program.globals[instr.as<WriteGlobal>()->global].value);
-        if (!is_harmless) std::ranges::for_each(instr.operands, lose);
-      }
-      for (const Edge& edge : block.edges) std::ranges::for_each(edge.arguments, lose);
+    for (Instr& instr : instructions_of(program.functions[id])) {
+      if (instr.is<Field>() && blocks[instr.operands[0]])
+        reads.emplace_back(id, &instr, blocks[instr.operands[0]]);
+      const auto* write = instr.as<WriteGlobal>();
+      bool is_harmless = instr.is<Field>() || (write != nullptr && program.globals[write->global].value);
+      if (!is_harmless) std::ranges::for_each(instr.operands, lose);
     }
+    for_each_passing(program.functions[id], [&](ValueId argument, ValueId /*parameter*/) { lose(argument); });
   }
   for (auto [id, read, block] : reads) {
     const std::vector<ConstantId>& items = program.constants[block].items;
@@ -152,21 +138,18 @@ void fold_unwritten_blocks(Program& program, Remarks& remarks) {
 bool runs_once(FunctionId id, const Program& program) {
   const Function& function = program.functions[id];
   bool holds_phrases = !function.is_removed() && function.identity.runs_once;
-  return id == program.main || holds_phrases || std::ranges::any_of(function.blocks, [](const Block& block) {
-           return std::ranges::any_of(block.instrs, std::mem_fn(&Instr::is<WriteGlobal>));
-         });
+  return id == program.main || holds_phrases ||
+         any_instruction(function, std::mem_fn(&Instr::is<WriteGlobal>));
 }
 
 void note_constant_globals(FunctionId id, Program& program, Remarks& remarks) {
   if (!runs_once(id, program)) return;
   KnownValues known(program.functions[id], program);
-  for (const Block& block : program.functions[id].blocks) {
-    for (const Instr& instr : block.instrs) {
-      if (!instr.is<WriteGlobal>()) continue;
-      Global& global = program.globals[instr.as<WriteGlobal>()->global];
-      if (!std::exchange(global.value, known.constant(instr.operands[0])) && global.value)
-        remarks.done("constants", instr.origin, "`{}` is a constant", global.name);
-    }
+  for (const Instr& instr : instructions_of(program.functions[id])) {
+    if (!instr.is<WriteGlobal>()) continue;
+    Global& global = program.globals[instr.as<WriteGlobal>()->global];
+    if (!std::exchange(global.value, known.constant(instr.operands[0])) && global.value)
+      remarks.done("constants", instr.origin, "`{}` is a constant", global.name);
   }
 }
 
@@ -180,7 +163,7 @@ void optimise_globals(Program& program, Remarks& remarks, const FollowUp& simpli
     simplify(function);
     note_constant_globals(function, program, remarks);
   };
-  std::for_each(top_level.begin(), top_level.end(), find_constants);
+  std::ranges::for_each(top_level, find_constants);
   bool changed = drop_unread_globals(program, top_level);
   for (FunctionId function : top_level) {
     changed |= make_blocks_static(program.functions[function], program, remarks);

@@ -1,41 +1,63 @@
 // The judgements about functions and blocks that several passes must make alike.
 #pragma once
 
-#include "ir/mir/mir.h"
+#include "passes/opt/instructions.h"
 
 namespace miser::opt {
+
+// The function as it is written. An empty one for code that the compiler made up.
+inline const Definition& definition_of(FunctionId function, const mir::Program& program) {
+  static const Definition none;
+  DefinitionId definition = program.functions[function].identity.definition;
+  return definition ? program.provenance.definitions[definition] : none;
+}
+
+inline bool has_promise(FunctionId function, const mir::Program& program) {
+  return !definition_of(function, program).annotations.promises.empty();
+}
 
 // A user's [@inline never] also asks that callers gain nothing from how the function treats the data that it
 // is given or gives back. An assumption must go on covering just the code that it was written for.
 inline bool hides_its_body(FunctionId function, const mir::Program& program) {
-  DefinitionId definition = program.functions[function].identity.definition;
-  if (!definition) return false;
-  const Definition& source = program.provenance.definitions[definition];
+  const Definition& source = definition_of(function, program);
   return (source.annotations.inlining == Inlining::never && !source.is_library) ||
          source.annotations.assumption;
 }
 
 // Copies of a function's body would repeat each site in the notes about a broken promise.
 inline bool may_copy(FunctionId function, const mir::Program& program) {
-  DefinitionId definition = program.functions[function].identity.definition;
-  return !hides_its_body(function, program) &&
-         (!definition || program.provenance.definitions[definition].annotations.promises.empty());
+  return !hides_its_body(function, program) && !has_promise(function, program);
 }
 
-// Whether it is a tuple or an immutable record that is small enough to travel in registers.
-inline bool is_plain_tuple(const mir::Shape& shape) {
-  constexpr size_t most_fields = 6;
-  return (shape.kind == mir::Shape::Kind::tuple || shape.kind == mir::Shape::Kind::record) &&
-         !shape.has_mutable_field() && shape.size() <= most_fields;
+// Null unless the block is a record or a constructor.
+inline const mir::FieldDeclaration* declared_field(const mir::Shape& shape, size_t field,
+                                                   const mir::Types& types) {
+  if (!shape.declaration || shape.kind > mir::Shape::Kind::constructor) return nullptr;
+  return &types.declarations[shape.declaration].constructors[shape.tag].fields[field];
 }
 
-// Whether the field is of its own block's type, as the tail of a list is.
-inline bool is_link(mir::ShapeId id, size_t field, const mir::Program& program) {
+// Whether a constructor of the type has a field whose type passes the test.
+template <class Test>
+bool any_field_of(mir::TypeId type, const mir::Types& types, Test test) {
+  const mir::Declaration* declaration = types.declaration_of(type);
+  return declaration != nullptr &&
+         std::ranges::any_of(declaration->constructors, [&](const auto& constructor) {
+           return std::ranges::any_of(constructor.fields, test, &mir::FieldDeclaration::type);
+         });
+}
+
+// A *link* is a field of its own block's type, as the tail of a list is.
+inline bool is_link(mir::ShapeId id, size_t index, const mir::Program& program) {
   const mir::Shape& shape = program.shapes[id];
-  if (!shape.declaration || shape.kind > mir::Shape::Kind::constructor) return false;
-  const mir::Declaration& declaration = program.types.declarations[shape.declaration];
-  const mir::Type& type = program.types[declaration.constructors[shape.tag].fields[field].type];
-  return type.kind == mir::Type::Kind::named && type.declaration() == shape.declaration;
+  const mir::FieldDeclaration* field = declared_field(shape, index, program.types);
+  return field != nullptr &&
+         program.types.declaration_of(field->type) == &program.types.declarations[shape.declaration];
+}
+
+inline bool has_links(mir::TypeId type, const mir::Types& types) {
+  return any_field_of(type, types, [&](mir::TypeId field) {
+    return types.declaration_of(field) == types.declaration_of(type);
+  });
 }
 
 // Roughly how many machine instructions it takes.

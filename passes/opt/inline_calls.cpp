@@ -1,49 +1,27 @@
 #include "passes/opt/inline_calls.h"
 
-#include <algorithm>
-#include <optional>
 #include <unordered_map>
 
-#include "passes/opt/copy.h"
+#include "passes/opt/heuristics.h"
+#include "passes/opt/split_call.h"
 
 namespace miser::opt {
 namespace {
 
 using namespace mir;
 
-// The blocks from which the function can return.
-Table<BlockId, uint8_t> blocks_that_return(const Function& function) {
-  Cfg cfg = cfg_of(function);
-  Table<BlockId, uint8_t> returns(cfg.size(), 0);
-  std::vector<BlockId> pending;
-  for (BlockId block : cfg.order) {
-    const Instr& last = function.blocks[block].terminator();
-    if (last.is<Return>() || is_tail_call(last)) pending.push_back(block);
-  }
-  while (!pending.empty()) {
-    BlockId block = pending.back();
-    pending.pop_back();
-    if (std::exchange(returns[block], 1) != 0) continue;
-    pending.insert(pending.end(), cfg.predecessors[block].begin(), cfg.predecessors[block].end());
-  }
-  return returns;
-}
-
 // Puts one copy of a callee into its caller.
 class Copier {
  public:
-  // `after` takes the results; there is none for a tail call.
-  Copier(Function& caller, Program& program, const Instr& call, BlockId after, std::optional<Edge> handler)
+  Copier(Function& caller, Program& program, const Instr& call, const Gap& gap)
       : caller_(caller),
         program_(program),
-        callee_(program.functions[call.as<Call>()->callee]),
-        after_(after),
-        handler_(std::move(handler)),
+        callee_(program.functions[callee_of(call)]),
+        gap_(gap),
         call_(program.provenance.inlined_calls.add({call.origin, callee_.identity.definition})) {
-    DefinitionId definition = callee_.identity.definition;
-    if (!definition || program.provenance.definitions[definition].annotations.promises.empty()) return;
-    program.provenance.inlined_calls[call_].counted = call.as<Call>()->callee;
-    program.functions[call.as<Call>()->callee].identity.is_root = true;  // It is checked in the copy's place.
+    if (!has_promise(callee_of(call), program)) return;
+    program.provenance.inlined_calls[call_].counted = callee_of(call);
+    program.functions[callee_of(call)].identity.is_root = true;  // It is checked in the copy's place.
   }
 
   // Gives the copy's entry.
@@ -55,10 +33,12 @@ class Copier {
     for (const Slot& slot : callee_.slots) caller_.slots.add(slot);
     caller_.blocks.resize(first_block + callee_.blocks.size());
 
-    Table<BlockId, uint8_t> returns = blocks_that_return(callee_);
+    Search<BlockId> returning = blocks_before(callee_, is_return);
     for (BlockId id : callee_.blocks.ids()) {
       Block block = callee_.blocks[id];
-      for_each_value(block, [&](ValueId& value) { value.index += first_value; });
+      auto shift = [&](ValueId& value) { value.index += first_value; };
+      for_each_definition(block, shift);
+      for_each_use(block, shift);
       for (Edge& edge : block.edges) edge.target.index += first_block;
       for (Instr& instr : block.instrs) {
         instr.origin.inlined = rebased(instr.origin.inlined);
@@ -66,9 +46,9 @@ class Copier {
       }
       if (block.loop.origin.span.file) {
         block.loop.origin.inlined = rebased(block.loop.origin.inlined);
-        block.loop.finishes |= returns[id] != 0;
+        block.loop.finishes |= returning.has_reached(id);
       }
-      if (after_) return_by_jumping(block);
+      if (gap_.after) return_by_jumping(block);
       place(std::move(block), BlockId(first_block + id.index));
     }
     if (InlinedCall inlined = program_.provenance.inlined_calls[call_]; inlined.counted) {
@@ -91,20 +71,17 @@ class Copier {
   void return_by_jumping(Block& block) {
     Instr& last = block.terminator();
     if (last.is<Return>()) {
-      block.edges = {{after_, std::exchange(last.operands, {})}};
+      block.edges = {{gap_.after, std::exchange(last.operands, {})}};
       last.op = Jump{};
     } else if (is_tail_call(last)) {
-      (last.is<Call>() ? last.as<Call>()->is_tail : last.as<Apply>()->is_tail) = false;
-      for (uint32_t count = 0; count < callee_.results.size(); ++count)
-        last.results.push_back(caller_.add_value(word_type));
-      block.edges = {{after_, last.results}};
+      block.edges = {{gap_.after, give_results(last, callee_.results.size(), caller_)}};
       block.instrs.push_back({Jump{}, {}, {}, last.origin});
     }
   }
 
   // Under a handler, each instruction that may raise has to end a block.
   void place(Block block, BlockId id) {
-    if (!handler_) {
+    if (!gap_.handler) {
       caller_.blocks[id] = std::move(block);
       return;
     }
@@ -115,18 +92,17 @@ class Copier {
       caller_.blocks[id].instrs.push_back(std::move(instr));
       if (!needs_edge) continue;
       BlockId next = caller_.add_block();
-      caller_.blocks[id].edges = {{next}, *handler_};
+      caller_.blocks[id].edges = {{next}, *gap_.handler};
       id = next;
     }
-    if (caller_.blocks[id].terminator().is<Raise>() && block.edges.empty()) block.edges = {*handler_};
+    if (caller_.blocks[id].terminator().is<Raise>() && block.edges.empty()) block.edges = {*gap_.handler};
     caller_.blocks[id].edges = std::move(block.edges);
   }
 
   Function& caller_;
   Program& program_;
   const Function& callee_;
-  BlockId after_;
-  std::optional<Edge> handler_;
+  const Gap& gap_;
   InlinedCallId call_;
   std::unordered_map<InlinedCallId, InlinedCallId> rebased_;
 };
@@ -134,14 +110,12 @@ class Copier {
 }  // namespace
 
 bool inline_calls(Function& caller, Program& program, const InliningChoice& is_chosen) {
-  auto fill = [&](Instr& call, const Gap& gap) {
-    BlockId entry = Copier(caller, program, call, gap.after, gap.handler).copy();
-    caller.blocks[gap.from].instrs.push_back({Jump{}, {}, {}, call.origin});
-    caller.blocks[gap.from].edges = {{entry, std::move(call.operands)}};
-  };
-  bool changed = false;
-  for (BlockId block : caller.blocks.ids())
-    changed |= expand_calls(caller, block, std::cref(is_chosen), fill);
+  bool changed = expand_calls(caller, is_chosen, [&](Builder<Function>& code, Instr& call) {
+    Gap gap = open_gap(code, call);
+    BlockId entry = Copier(caller, program, call, gap).copy();
+    code.jump(entry, std::move(call.operands));
+    code.block = gap.after;
+  });
   if (changed) sort_blocks(caller);
   return changed;
 }

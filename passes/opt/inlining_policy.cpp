@@ -50,14 +50,14 @@ void InliningPolicy::note_finished(FunctionId id) {
   for (const Block& block : function.blocks) {
     for (const Instr& instr : block.instrs) {
       facts.calls_closure |= instr.is<Apply>();
-      if (const auto* call = instr.as<Call>())
-        facts.calls_closure |= facts_of(call->callee).calls_closure || !facts_of(call->callee).is_finished;
-      facts.calls_itself |= instr.is<Call>() && instr.as<Call>()->callee == id;
+      if (FunctionId callee = callee_of(instr))
+        facts.calls_closure |= facts_of(callee).calls_closure || !facts_of(callee).is_finished;
+      facts.calls_itself |= callee_of(instr) == id;
       facts.allocates_inline |= allocates_inline(instr, program_);
     }
     facts.has_loop |= bool(block.loop.origin.span.file);
     const Instr& last = block.terminator();
-    facts.returns |= last.is<Return>() || is_tail_call(last);
+    facts.returns |= is_return(last);
     if (!last.is<Return>() || last.operands.empty()) continue;
     facts.returns_new_block |= known.is_new_block(last.operands.back());
   }
@@ -80,16 +80,14 @@ InliningChoice InliningPolicy::choice_for(FunctionId caller, Remarks& remarks) c
   const Function& function = program_.functions[caller];
   auto name_of = [&](FunctionId id) -> std::string_view { return program_.functions[id].identity.name; };
   std::unordered_map<FunctionId, uint32_t> call_counts;
-  for (const Block& block : function.blocks) {
-    for (const Instr& instr : block.instrs) {
-      if (instr.is<Apply>()) remarks.declined(instr.origin, "this calls a closure whose code is not known");
-      const auto* call = instr.as<Call>();
-      if (call == nullptr) continue;
-      if (const char* obstacle = obstacle_to(*call)) {
-        remarks.declined(instr.origin, "`{}` is not inlined: {}", name_of(call->callee), obstacle);
-      } else {
-        ++call_counts[call->callee];
-      }
+  for (const Instr& instr : instructions_of(function)) {
+    if (instr.is<Apply>()) remarks.declined(instr.origin, "this calls a closure whose code is not known");
+    const auto* call = instr.as<Call>();
+    if (call == nullptr) continue;
+    if (const char* obstacle = obstacle_to(*call)) {
+      remarks.declined(instr.origin, "`{}` is not inlined: {}", name_of(call->callee), obstacle);
+    } else {
+      ++call_counts[call->callee];
     }
   }
   if (call_counts.empty()) return [](const Instr& /*call*/) { return false; };
@@ -105,16 +103,20 @@ InliningChoice InliningPolicy::choice_for(FunctionId caller, Remarks& remarks) c
       if (!instr.is<Call>() || obstacle_to(*instr.as<Call>()) != nullptr) continue;
       FunctionId callee = instr.as<Call>()->callee;
       bool is_in_loop = loops.depth(block) > 0;
-      if (must_keep_handler(facts_of(callee), is_in_loop) && &instr == &function.blocks[block].terminator() &&
+      const Facts& facts = facts_of(callee);
+      // Only a call has an edge to the handler. One new block, which inlining may well remove, is not worth a
+      // call.
+      bool needs_handler =
+          facts.allocates_inline && (is_in_loop || facts.has_loop || !facts.returns_new_block);
+      if (needs_handler && &instr == &function.blocks[block].terminator() &&
           catches_exhaustion(function, block, known, program_)) {
         remarks.declined(instr.origin, "`{}` is not inlined: a handler here must see it run out of memory",
                          name_of(callee));
         continue;
       }
-      Site site{is_in_loop, is_top_level && !is_in_loop,
-                std::any_of(instr.operands.begin(), instr.operands.end(), is_new_block),
+      Site site{is_in_loop, is_top_level && !is_in_loop, std::ranges::any_of(instr.operands, is_new_block),
                 call_counts[callee] == 1};
-      size_t size = facts_of(callee).size;
+      size_t size = facts.size;
       size_t limit = size_limit(callee, site);
       bool is_free = size <= trivial_size || limit == largest_requested_size;
       if (size > limit) {
@@ -139,9 +141,7 @@ const char* InliningPolicy::obstacle_to(const Call& call) const {
   if (!facts.is_finished || facts.calls_itself) return "it is recursive";
   // An assumption speaks of a whole call, so that call has to stay.
   if (call.assumption) return "the call has an assumption";
-  DefinitionId id = program_.functions[call.callee].identity.definition;
-  if (!id) return nullptr;
-  const Definition& definition = program_.provenance.definitions[id];
+  const Definition& definition = definition_of(call.callee, program_);
   const Annotations& annotations = definition.annotations;
   bool is_named = !definition.name.empty() && sources_.is_given(definition.span);
   bool is_measured = settings_.measuring == Measuring::all && (is_named || !annotations.promises.empty());
@@ -152,21 +152,14 @@ const char* InliningPolicy::obstacle_to(const Call& call) const {
   return is_measured ? "the audit measures it" : nullptr;
 }
 
-// Only a call has an edge to the handler. One new block, which inlining may well remove, is not worth a call.
-bool InliningPolicy::must_keep_handler(const Facts& callee, bool is_in_loop) {
-  return callee.allocates_inline && (is_in_loop || callee.has_loop || !callee.returns_new_block);
-}
-
 size_t InliningPolicy::size_limit(FunctionId callee, const Site& site) const {
   const Function& function = program_.functions[callee];
   const Facts& facts = facts_of(callee);
-  const Definition* definition =
-      function.identity.definition ? &program_.provenance.definitions[function.identity.definition] : nullptr;
-  if (definition != nullptr && definition->annotations.inlining == Inlining::always)
-    return largest_requested_size;
+  const Definition& definition = definition_of(callee, program_);
+  if (definition.annotations.inlining == Inlining::always) return largest_requested_size;
 
   size_t limit = settings_.inline_limit;
-  bool is_local = function.hidden_parameters > 0 || (definition != nullptr && definition->name.empty());
+  bool is_local = function.hidden_parameters > 0 || (function.identity.definition && definition.name.empty());
   if (is_local && facts.references <= 1 && site.is_only_call && (site.passes_new_block || !site.runs_once)) {
     return limit * single_use_factor;
   }

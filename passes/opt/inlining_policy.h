@@ -38,7 +38,6 @@ class InliningPolicy {
 
   const Facts& facts_of(FunctionId function) const;
   const char* obstacle_to(const Call& call) const;  // Null if there is none.
-  static bool must_keep_handler(const Facts& callee, bool is_in_loop);
   size_t size_limit(FunctionId callee, const Site& site) const;
 
   const mir::Program& program_;

@@ -31,30 +31,32 @@ const Instr* KnownValues::definition(ValueId value) const {
 }
 
 const Instr* KnownValues::defined_by(Operator op, ValueId value) const {
-  const Instr* instr = defined_by<Primitive>(value);
-  return instr != nullptr && instr->as<Primitive>()->op == op ? instr : nullptr;
+  const Instr* instr = definition(value);
+  return instr != nullptr && is_primitive(*instr, op) ? instr : nullptr;
+}
+
+const Constant* KnownValues::constant(ValueId value, Constant::Kind kind) const {
+  ConstantId id = constant(value);
+  return id && program_.constants[id].kind == kind ? &program_.constants[id] : nullptr;
 }
 
 std::optional<int64_t> KnownValues::integer(ValueId value) const {
-  ConstantId id = constant(value);
-  if (!id || program_.constants[id].kind != Constant::Kind::integer) return std::nullopt;
-  return program_.constants[id].number;
+  const Constant* integer = constant(value, Constant::Kind::integer);
+  return integer != nullptr ? std::optional(integer->number) : std::nullopt;
 }
 
 const Shape* KnownValues::shape(ValueId value) const {
   if (const Instr* make = defined_by<Make>(value)) return &program_.shapes[make->as<Make>()->shape];
-  ConstantId id = constant(value);
-  if (!id || program_.constants[id].kind != Constant::Kind::block) return nullptr;
-  return &program_.shapes[program_.constants[id].shape()];
+  const Constant* block = constant(value, Constant::Kind::block);
+  return block != nullptr ? &program_.shapes[block->shape()] : nullptr;
 }
 
 std::optional<KnownClosure> KnownValues::closure(ValueId value) const {
-  if (const Instr* make = defined_by<MakeClosure>(value)) {
+  if (const Instr* make = defined_by<MakeClosure>(value))
     return KnownClosure{make->as<MakeClosure>()->function, make->operands};
-  }
-  ConstantId id = constant(value);
-  if (!id || program_.constants[id].kind != Constant::Kind::closure) return std::nullopt;
-  return KnownClosure{program_.constants[id].function(), {}, program_.constants[id].items};
+  const Constant* closure = constant(value, Constant::Kind::closure);
+  return closure != nullptr ? std::optional(KnownClosure{closure->function(), {}, closure->items})
+                            : std::nullopt;
 }
 
 }  // namespace miser::opt

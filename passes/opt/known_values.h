@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "ir/mir/mir.h"
+#include "passes/opt/instructions.h"
 
 namespace miser::opt {
 
@@ -45,6 +45,7 @@ class KnownValues {
   mir::ConstantId constant(ValueId value) const {
     return value.index < places_.size() ? places_[value].constant : mir::ConstantId();
   }
+  const mir::Constant* constant(ValueId value, mir::Constant::Kind kind) const;  // Null if it is of another.
   std::optional<int64_t> integer(ValueId value) const;
   // The shape that a block was made with. Null if it is not known to be a block.
   const mir::Shape* shape(ValueId value) const;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ir/edit.h"
+#include "passes/opt/instructions.h"
 
 namespace miser::opt {
 
@@ -10,13 +10,11 @@ using namespace mir;
 
 bool end_paths_at_failures(Function& function, const Program& program, const InliningPolicy& policy,
                            Remarks& remarks) {
-  auto fails = [&](const Instr& instr) {
-    return instr.is<Call>() && policy.never_returns(instr.as<Call>()->callee);
-  };
+  auto fails = [&](const Instr& instr) { return policy.never_returns(callee_of(instr)); };
   bool changed = false;
   for (BlockId id : function.blocks.ids()) {
     std::vector<Instr>& instrs = function.blocks[id].instrs;
-    auto call = std::find_if(instrs.begin(), instrs.end(), fails);
+    auto call = std::ranges::find_if(instrs, fails);
     if (call == instrs.end()) continue;
     Instr end{Unreachable{}, {}, {}, call->origin};
     if (call + 1 == instrs.end() && !is_tail_call(*call)) {
@@ -26,10 +24,7 @@ bool end_paths_at_failures(Function& function, const Program& program, const Inl
       function.blocks[id].edges.front() = {nowhere};
     } else {
       if (call + 1 != instrs.end() && call[1].is<Unreachable>()) continue;
-      call->as<Call>()->is_tail = false;
-      while (call->results.size() < program.functions[call->as<Call>()->callee].results.size()) {
-        call->results.push_back(function.add_value(word_type));
-      }
+      give_results(*call, program.functions[callee_of(*call)].results.size(), function);
       instrs.erase(call + 1, instrs.end());
       instrs.push_back(end);
       function.blocks[id].edges.clear();

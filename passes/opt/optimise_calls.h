@@ -9,7 +9,8 @@
 #include "passes/opt/derive_comparisons.h"
 #include "passes/opt/derive_hashes.h"
 #include "passes/opt/inlining_policy.h"
-#include "passes/opt/specialise.h"
+#include "passes/opt/no_return.h"
+#include "passes/opt/split_closures.h"
 
 namespace miser::opt {
 
@@ -25,13 +26,18 @@ class CallOptimiser {
   // The steps. Those that give a bool say whether they changed the function.
   void renumber(FunctionId id);
   bool derive(FunctionId id);
-  bool split_closures(FunctionId id);
+  bool split_closures(FunctionId id) {
+    return opt::split_closures(body(id), program_, specialiser_, remarks_);
+  }
   bool specialise(FunctionId id) { return specialiser_.specialise_calls(id); }
   bool finish_callees(FunctionId id);
-  bool inline_calls(FunctionId id);
-  bool end_paths(FunctionId id);
+  bool inline_calls(FunctionId id) {
+    return opt::inline_calls(body(id), program_, policy_.choice_for(id, remarks_));
+  }
+  bool end_paths(FunctionId id) { return end_paths_at_failures(body(id), program_, policy_, remarks_); }
 
  private:
+  mir::Function& body(FunctionId id) { return program_.functions[id]; }
   bool is_started(FunctionId id) const { return id.index < started_.size() && started_[id] != 0; }
   void finish(FunctionId id);
   void improve(FunctionId id);

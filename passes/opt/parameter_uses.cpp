@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "ir/loops.h"
+#include "passes/opt/instructions.h"
 
 namespace miser::opt {
 
@@ -21,7 +22,7 @@ Use ParameterUses::of(FunctionId function, size_t parameter) {
     total.escapes |= direct.use.escapes;
     total.may_repeat |= direct.use.may_repeat || !direct.passed_to.empty();
     for (Parameter onward : direct.passed_to) {
-      if (std::find(reached.begin(), reached.end(), onward) != reached.end()) continue;
+      if (std::ranges::find(reached, onward) != reached.end()) continue;
       if (reached.size() == longest_search) {
         total.escapes = true;
         break;
@@ -51,19 +52,15 @@ const ParameterUses::DirectUse& ParameterUses::direct_use(Parameter parameter) {
         note(*direct, instr, operand);
         if (instr.is<Apply>() && !loops) loops.emplace(cfg_of(function));
         direct->use.may_repeat |= loops && instr.is<Apply>() && loops->depth(id) > 0;
-        Routine routine = instr.is<CallExternal>()
-                              ? program_.externals[instr.as<CallExternal>()->callee].routine
-                              : Routine::none;
+        Routine routine = routine_of(instr, program_);
         direct->use.describes |= routine == Routine::printer_for && operand == 1;
         if (routine == Routine::format_append) use_of[instr.result()] = direct;
       }
     }
-    for (const Edge& edge : block.edges) {
-      for (ValueId argument : edge.arguments) {
-        if (use_of[argument] != nullptr) use_of[argument]->use.escapes = true;
-      }
-    }
   }
+  for_each_passing(function, [&](ValueId argument, ValueId /*parameter*/) {
+    if (use_of[argument] != nullptr) use_of[argument]->use.escapes = true;
+  });
   return uses[parameter.index];
 }
 

@@ -2,20 +2,24 @@
 // join must change its whole web.
 #pragma once
 
+#include <map>
+
 #include "ir/mir/mir.h"
+#include "passes/opt/walk.h"
 
 namespace miser::opt {
 
-// Calls `visit(argument, parameter)` for each argument of each edge.
-template <class Visit>
-void for_each_passing(const mir::Function& function, Visit visit) {
-  for (const mir::Block& block : function.blocks) {
-    for (const Edge& edge : block.edges) {
-      const Values& parameters = function.blocks[edge.target].parameters;
-      for (size_t index = 0; index < parameters.size(); ++index)
-        visit(edge.arguments[index], parameters[index]);
+// For each parameter, gives its block `count(parameter)` more, which stand for its parts.
+template <class Count>
+std::map<ValueId, Values> add_parts(mir::Function& function, Count count) {
+  std::map<ValueId, Values> parts;
+  for (BlockId block : function.blocks.ids()) {
+    for (ValueId parameter : Values(function.blocks[block].parameters)) {
+      for (size_t left = count(parameter); left > 0; --left)
+        parts[parameter].push_back(function.add_parameter(block, mir::word_type));
     }
   }
+  return parts;
 }
 
 // A union-find.

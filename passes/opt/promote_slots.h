@@ -5,8 +5,7 @@
 //     b1: v1 = read s0; v2 = int_add v1, v1    =>    b1(v1): v2 = int_add v1, v1
 //         write s0 v2; jump b1                           jump b1(v2)
 //
-// A slot gets a parameter at the iterated dominance frontier of its writes (Cytron et al., 1991), where it
-// is live. Leaves no ReadSlot or WriteSlot.
+// The algorithm is in ssa.h. Leaves no ReadSlot or WriteSlot.
 #pragma once
 
 #include "ir/mir/mir.h"

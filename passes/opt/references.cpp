@@ -1,15 +1,13 @@
 #include "passes/opt/references.h"
 
-#include <utility>
+#include "passes/opt/instructions.h"
 
 namespace miser::opt {
 
 using namespace mir;
 
 void References::for_each_in(const Function& function, const std::function<void(FunctionId)>& visit) {
-  for (const Block& block : function.blocks) {
-    for (const Instr& instr : block.instrs) for_each_in(instr, visit);
-  }
+  for (const Instr& instr : instructions_of(function)) for_each_in(instr, visit);
 }
 
 void References::for_each_in(const Instr& instr, const std::function<void(FunctionId)>& visit) {
@@ -32,12 +30,10 @@ DirectCalls::DirectCalls(const Program& program)
     : callers(program.functions.size()), is_analysed_(program.functions.size(), 0) {
   CallGraph callees(program.functions.size());
   for (FunctionId id : program.functions.ids()) {
-    for (const Block& block : program.functions[id].blocks) {
-      for (const Instr& instr : block.instrs) {
-        if (!instr.is<Call>()) continue;
-        callees[id].push_back(instr.as<Call>()->callee);
-        callers[instr.as<Call>()->callee].push_back(id);
-      }
+    for (const Instr& instr : instructions_of(program.functions[id])) {
+      if (!instr.is<Call>()) continue;
+      callees[id].push_back(callee_of(instr));
+      callers[callee_of(instr)].push_back(id);
     }
   }
   components = components_of(callees);
@@ -59,22 +55,15 @@ void DirectCalls::solve(const std::vector<FunctionId>& component,
 }
 
 void remove_dead_functions(Program& program) {
-  Table<FunctionId, uint8_t> is_live(program.functions.size(), 0);
-  std::vector<FunctionId> pending;
-  auto keep = [&](FunctionId function) {
-    if (std::exchange(is_live[function], 1) == 0) pending.push_back(function);
-  };
+  Search<FunctionId> live;
   for (FunctionId function : program.functions.ids()) {
-    if (function == program.main || program.functions[function].identity.is_root) keep(function);
+    if (function == program.main || program.functions[function].identity.is_root) live.reach(function);
   }
   References references(program);
-  while (!pending.empty()) {
-    FunctionId function = pending.back();
-    pending.pop_back();
-    references.for_each_in(program.functions[function], keep);
-  }
+  while (FunctionId function = live.next())
+    references.for_each_in(program.functions[function], [&](FunctionId named) { live.reach(named); });
   for (FunctionId function : program.functions.ids()) {
-    if (is_live[function] == 0) program.functions[function].blocks = {};
+    if (!live.has_reached(function)) program.functions[function].blocks = {};
   }
 }
 

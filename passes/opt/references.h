@@ -29,6 +29,10 @@ struct DirectCalls {
   // changed. The components must be solved in their order.
   void solve(const std::vector<FunctionId>& component, const std::function<bool(FunctionId)>& analyse);
 
+  bool is_recursive(const std::vector<FunctionId>& component) const {
+    return component.size() > 1 || std::ranges::count(callers[component[0]], component[0]) > 0;
+  }
+
   CallGraph callers;
   std::vector<std::vector<FunctionId>> components;  // Callees first, and no removed function.
 

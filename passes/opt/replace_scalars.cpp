@@ -2,9 +2,7 @@
 
 #include <set>
 
-#include "ir/edit.h"
 #include "passes/opt/known_values.h"
-#include "passes/opt/parameter_webs.h"
 #include "passes/opt/promote_slots.h"
 #include "passes/opt/unbox_parameters.h"
 
@@ -17,31 +15,25 @@ using namespace mir;
 // if the function makes no mutable block.
 Table<ValueId, size_t> find_local_blocks(const Function& function, const Program& program) {
   Table<ValueId, size_t> sizes;
-  for (const Block& block : function.blocks) {
-    for (const Instr& instr : block.instrs) {
-      const auto* make = instr.as<Make>();
-      if (!instr.is<MakeInSlot>() && (make == nullptr || !program.shapes[make->shape].has_mutable_field()))
-        continue;
-      sizes.resize(function.types.size(), 0);
-      sizes[instr.result()] = instr.operands.size();
-    }
+  for (const Instr& instr : instructions_of(function)) {
+    const auto* make = instr.as<Make>();
+    if (!instr.is<MakeInSlot>() && (make == nullptr || !program.shapes[make->shape].has_mutable_field()))
+      continue;
+    sizes.resize(function.types.size(), 0);
+    sizes[instr.result()] = instr.operands.size();
   }
   if (sizes.empty()) return sizes;
-  for (const Block& block : function.blocks) {
-    for (const Instr& instr : block.instrs) {
-      for (size_t place = 0; place < instr.operands.size(); ++place) {
-        size_t& size = sizes[instr.operands[place]];
-        const auto* read = instr.as<Field>();
-        const auto* write = instr.as<SetField>();
-        bool is_access = (read != nullptr && read->index < size) ||
-                         (write != nullptr && place == 0 && write->index < size);
-        if (!is_access) size = 0;
-      }
-    }
-    for (const Edge& edge : block.edges) {
-      for (ValueId argument : edge.arguments) sizes[argument] = 0;
+  for (const Instr& instr : instructions_of(function)) {
+    const auto* read = instr.as<Field>();
+    const auto* write = instr.as<SetField>();
+    for (size_t place = 0; place < instr.operands.size(); ++place) {
+      size_t& size = sizes[instr.operands[place]];
+      bool is_access =
+          (read != nullptr && read->index < size) || (write != nullptr && place == 0 && write->index < size);
+      if (!is_access) size = 0;
     }
   }
+  for_each_passing(function, [&](ValueId argument, ValueId /*parameter*/) { sizes[argument] = 0; });
   return sizes;
 }
 
@@ -103,12 +95,9 @@ void explain_remaining_blocks(const Function& function, const Program& program, 
                      program.shapes[make->as<Make>()->shape].description,
                      use != nullptr ? fate_at(*use, program) : "meets other values at a join");
   };
-  for (const Block& block : function.blocks) {
-    for (const Instr& instr : block.instrs) {
-      size_t first = instr.is<Field>() || instr.is<SetField>() ? 1 : 0;
-      for (size_t place = first; place < instr.operands.size(); ++place)
-        explain(instr.operands[place], &instr);
-    }
+  for (const Instr& instr : instructions_of(function)) {
+    size_t first = instr.is<Field>() || instr.is<SetField>() ? 1 : 0;
+    for (size_t place = first; place < instr.operands.size(); ++place) explain(instr.operands[place], &instr);
   }
   for_each_passing(function, [&](ValueId argument, ValueId /*parameter*/) { explain(argument, nullptr); });
 }

@@ -12,7 +12,8 @@ namespace miser::opt {
 
 class Retention {
  public:
-  Retention(const mir::Program& program, const Table<FunctionId, FunctionEscapes>& escapes);
+  Retention(const mir::Program& program, const Table<FunctionId, FunctionEscapes>& escapes,
+            DirectCalls& calls);
 
   // It would keep every cell of a stream that starts there.
   bool may_hold_stream(const mir::Function& function, const mir::Instr& make);
@@ -25,9 +26,10 @@ class Retention {
   bool builds_links(FunctionId id, const FunctionEscapes& escapes) const;
 
   const mir::Program& program_;
-  std::map<mir::TypeId, bool> holds_lazy_;   // Other than through a closure.
-  Table<FunctionId, uint8_t> builds_links_;  // In the heap, on its way to a return.
-  Table<FunctionId, uint8_t> is_recursive_;
+  std::map<mir::TypeId, bool> holds_lazy_;  // Other than through a closure.
+  Table<FunctionId, uint8_t> builds_links_{
+      program_.functions.size()};  // In the heap, on its way to a return.
+  Table<FunctionId, uint8_t> is_recursive_{program_.functions.size()};
 };
 
 }  // namespace miser::opt

@@ -1,6 +1,6 @@
 #include "passes/opt/simplify.h"
 
-#include "ir/edit.h"
+#include "passes/opt/function_pass.h"
 #include "passes/opt/rewrite_rules.h"
 #include "passes/opt/value_table.h"
 
@@ -9,25 +9,16 @@ namespace {
 
 using namespace mir;
 
-class Simplifier {
+class Simplifier : MirPass {
  public:
-  Simplifier(Function& function, Program& program, Remarks& remarks)
-      : function_(function),
-        program_(program),
-        remarks_(remarks),
-        cfg_(cfg_of(function)),
-        dominators_(cfg_),
-        known_(function, program),
-        rules_(function, program, known_),
-        entries_(cfg_.size()) {}
+  using MirPass::MirPass;
 
   void run() {
     for (BlockId from : cfg_.order) note_edges(from, /*backward=*/true);
     // In this order every edge but a back edge is seen before its target.
     for (BlockId block : dominators_.preorder()) {
       auto is_forward = [&](EdgePlace place) { return !cfg_.is_back_edge(place.from, block); };
-      if (block != entry_block && std::none_of(entries_[block].begin(), entries_[block].end(), is_forward))
-        continue;
+      if (block != entry_block && std::ranges::none_of(entries_[block], is_forward)) continue;
       rebuild(block);
       note_edges(block, /*backward=*/false);
     }
@@ -71,14 +62,14 @@ class Simplifier {
       };
       ValueId last = argument(entries.back());
       ConstantId constant = known_.constant(last);
-      bool is_always_that = std::all_of(entries.begin(), entries.end(), [&](EdgePlace place) {
+      bool is_always_that = std::ranges::all_of(entries, [&](EdgePlace place) {
         ValueId value = argument(place);
         return value == last || value == parameters[index] ||
                (constant && known_.constant(value) == constant);
       });
       if (!is_always_that) continue;
       replacements_.replace(parameters[index],
-                            constant ? rules_.append_literal(constant, block_, origin) : last);
+                            constant ? append_literal(constant, block_, origin, function_, known_) : last);
     }
     if (entries.size() == 1) learn_from_edge(entries.front());
   }
@@ -103,7 +94,7 @@ class Simplifier {
     Origin origin = instr.origin;
     size_t kind = instr.op.index();
     bool was_apply = instr.is<Apply>();
-    RewriteRules::Outcome outcome = rules_.rewrite(instr, block_);
+    RewriteOutcome outcome = rewrite(instr, block_, function_, program_, known_);
     if (was_apply && instr.is<Call>()) {
       remarks_.done("direct-calls", origin, "this calls `{}` directly",
                     program_.functions[instr.as<Call>()->callee].identity.name);
@@ -124,7 +115,7 @@ class Simplifier {
   }
 
   // Finds an equal instruction above this one, or else offers this one to those below.
-  RewriteRules::Outcome look_up(const Instr& instr, bool has_handler) {
+  RewriteOutcome look_up(const Instr& instr, bool has_handler) {
     std::optional<Expression> expression = expression_of(instr);
     if (!expression) return {};
     if (instr.is<WriteGlobal>()) {
@@ -220,15 +211,11 @@ class Simplifier {
     known_.note_last(block_);
   }
 
-  Function& function_;
-  Program& program_;
-  Remarks& remarks_;
-  Cfg cfg_;
-  Dominators dominators_;
-  KnownValues known_;
-  RewriteRules rules_;
+  Cfg cfg_ = cfg_of(function_);
+  Dominators dominators_{cfg_};
+  KnownValues known_{function_, program_};
   BlockId block_;
-  Table<BlockId, EdgePlaces> entries_;  // Back edges, and the others that can be taken.
+  Table<BlockId, EdgePlaces> entries_{cfg_.size()};  // Back edges, and the others that can be taken.
   Replacements replacements_;
   ValueTable<ValueId> available_{dominators_};
   ValueTable<Test> tests_{dominators_};

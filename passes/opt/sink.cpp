@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "ir/dominators.h"
-#include "ir/edit.h"
 #include "ir/loops.h"
+#include "passes/opt/walk.h"
 
 namespace miser {
 namespace {
@@ -16,14 +16,7 @@ class Sinker {
  public:
   using Instr = typename Function::Instr;
 
-  Sinker(Function& function, bool (*may_move)(const Instr&))
-      : function_(function),
-        may_move_(may_move),
-        cfg_(cfg_of(function)),
-        dominators_(cfg_),
-        loops_(cfg_),
-        number_(cfg_.size()),
-        users_(function.types.size()) {
+  Sinker(Function& function, bool (*may_move)(const Instr&)) : function_(function), may_move_(may_move) {
     uint32_t count = 0;
     for (BlockId id : dominators_.preorder()) number_[id] = count++;
   }
@@ -91,11 +84,11 @@ class Sinker {
 
   Function& function_;
   bool (*may_move_)(const Instr&);
-  Cfg cfg_;
-  Dominators dominators_;
-  Loops loops_;
-  Table<BlockId, uint32_t> number_;
-  Table<ValueId, Users> users_;
+  Cfg cfg_ = cfg_of(function_);
+  Dominators dominators_{cfg_};
+  Loops loops_{cfg_};
+  Table<BlockId, uint32_t> number_{cfg_.size()};
+  Table<ValueId, Users> users_{function_.types.size()};
 };
 
 }  // namespace

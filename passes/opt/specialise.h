@@ -20,6 +20,25 @@
 
 namespace miser::opt {
 
+// What is known of an argument: a constant, a new closure or tuple and its parts, or nothing.
+struct Pattern {
+  mir::ConstantId constant;
+  FunctionId closure;
+  mir::ShapeId tuple;
+  std::vector<Pattern> parts;
+
+  bool is_in_parts() const { return closure || tuple; }
+  bool is_known() const { return constant || is_in_parts(); }
+  std::strong_ordering operator<=>(const Pattern& other) const {
+    auto order = std::tie(constant, closure, tuple) <=> std::tie(other.constant, other.closure, other.tuple);
+    if (order != 0) return order;
+    return std::lexicographical_compare_three_way(parts.begin(), parts.end(), other.parts.begin(),
+                                                  other.parts.end());
+  }
+  bool operator==(const Pattern& other) const = default;
+};
+using Patterns = std::vector<Pattern>;
+
 class Specialiser {
  public:
   // `optimise` is called on a function before its body is studied or copied, and on each new instance.
@@ -32,37 +51,7 @@ class Specialiser {
   void note_change(FunctionId function) { uses_.forget(function); }
 
  private:
-  // What is known of an argument: a constant, a new closure or tuple and its parts, or nothing.
-  struct Pattern {
-    mir::ConstantId constant;
-    FunctionId closure;
-    mir::ShapeId tuple;
-    std::vector<Pattern> parts;
-
-    bool is_in_parts() const { return closure || tuple; }
-    bool is_known() const { return constant || is_in_parts(); }
-    std::strong_ordering operator<=>(const Pattern& other) const;
-    bool operator==(const Pattern& other) const = default;
-  };
-  using Patterns = std::vector<Pattern>;
-
-  Patterns patterns_of(const Values& arguments, FunctionId callee, const KnownValues& known, int depth);
-  Pattern pattern_of(ValueId argument, FunctionId callee, size_t parameter, const KnownValues& known,
-                     int depth);
-  void forget_thunks_called_once(Patterns& patterns, FunctionId callee);
-  Pattern constant_pattern(mir::ConstantId constant, FunctionId callee, size_t parameter);
-  mir::ConstantId first_closure_in(mir::ConstantId id, int depth) const;
-  Pattern tuple_pattern(const mir::Instr& make, FunctionId callee, size_t parameter,
-                        const KnownValues& known);
-  bool is_shallow(mir::ConstantId constant, int depth) const;
-  static void collect_unknown(const Values& arguments, const Patterns& patterns, const KnownValues& known,
-                              Values& unknown);
-
   FunctionId instance_of(FunctionId generic, const Patterns& patterns);
-  void rebuild_argument(mir::Function& instance, ValueId argument, const Pattern& pattern,
-                        std::vector<mir::Instr>& prologue);
-  std::string describe(const Pattern& pattern) const;
-  std::string describe_known(const Patterns& patterns) const;
   const std::string& name_of(FunctionId id) const { return program_.functions[id].identity.name; }
 
   mir::Program& program_;

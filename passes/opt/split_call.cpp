@@ -5,50 +5,65 @@
 
 namespace miser::opt {
 
-void split_call(Builder<mir::Function>& code, const mir::Instr& call, const std::vector<CallArm>& arms) {
-  mir::Function& function = code.function;
-  std::vector<Edge> edges = std::exchange(function.blocks[code.block].edges, {});
-  BlockId after = mir::is_tail_call(call) ? BlockId() : function.blocks.add({.parameters = call.results});
+using namespace mir;
+
+bool expand_calls(Function& function, const std::function<bool(const Instr&)>& is_chosen,
+                  const std::function<void(Builder<Function>&, Instr&)>& expand) {
+  Builder code(function);
+  bool has_changed = false;
+  for (BlockId block : function.blocks.ids()) {
+    if (std::ranges::none_of(function.blocks[block].instrs, std::cref(is_chosen))) continue;
+    has_changed = true;
+    std::vector<Edge> edges = std::exchange(function.blocks[block].edges, {});
+    std::vector<Instr> instrs = std::exchange(function.blocks[block].instrs, {});
+    code.block = block;
+    for (Instr& instr : instrs) {
+      code.origin = instr.origin;
+      if (&instr == &instrs.back()) function.blocks[code.block].edges = std::exchange(edges, {});
+      if (is_chosen(instr)) {
+        expand(code, instr);
+      } else {
+        function.blocks[code.block].instrs.push_back(std::move(instr));
+      }
+    }
+  }
+  return has_changed;
+}
+
+Gap open_gap(Builder<Function>& code, const Instr& call) {
+  if (is_tail_call(call)) return {};
+  std::vector<Edge> edges = std::exchange(code.function.blocks[code.block].edges, {});
+  if (edges.empty()) return {code.function.blocks.add({call.results})};
+  return {code.function.blocks.add({call.results, {{Jump{}, {}, {}, call.origin}}, {edges.front()}}),
+          edges.back()};
+}
+
+void write_arm(Builder<Function>& code, Instr call, size_t operand, ValueId closure, const Gap& gap) {
+  call.operands[operand] = closure;
+  for (ValueId& result : call.results) result = code.function.add_value(code.function.types[result]);
+  code.function.blocks[code.block].instrs.push_back(call);
+  if (gap.handler) code.function.blocks[code.block].edges = {{gap.after, call.results}, *gap.handler};
+  if (gap.after && !gap.handler) code.jump(gap.after, call.results);
+}
+
+void split_call(Builder<Function>& code, const Instr& call, const std::vector<CallArm>& arms) {
+  if (arms.empty()) return code.function.blocks[code.block].instrs.push_back(call);
+  Gap gap = open_gap(code, call);
   for (const CallArm& arm : arms) {
-    BlockId otherwise;
+    BlockId next = gap.after;
     if (&arm != &arms.back()) {
-      BlockId taken = function.add_block();
-      otherwise = function.add_block();
-      code.branch(arm.test(), taken, otherwise);
+      BlockId taken = code.function.add_block();
+      next = code.function.add_block();
+      code.branch(arm.test(), taken, next);
       code.block = taken;
     }
-    mir::Instr copy = call;
-    copy.operands[0] = arm.closure();
-    for (ValueId& result : copy.results) result = function.add_value(function.types[result]);
-    function.blocks[code.block].instrs.push_back(copy);
-    if (!edges.empty()) function.blocks[code.block].edges = {{after, copy.results}, edges.back()};
-    if (after && edges.empty()) code.jump(after, copy.results);
-    code.block = otherwise;
-  }
-  code.block = after;
-  if (!edges.empty()) code.finish(Jump{}, {}, {edges.front()});
-}
-
-void split_calls(mir::Function& function,
-                 const std::function<std::vector<CallArm>(Builder<mir::Function>&, mir::Instr&)>& arms_of) {
-  Builder<mir::Function> code(function);
-  for (BlockId block : function.blocks.ids()) {
-    std::vector<Edge> edges = std::exchange(function.blocks[block].edges, {});
-    std::vector<mir::Instr> instrs = std::exchange(function.blocks[block].instrs, {});
-    code.block = block;
-    for (mir::Instr& instr : instrs) {
-      code.origin = instr.origin;
-      if (&instr == &instrs.back()) function.blocks[code.block].edges = edges;
-      auto arms = instr.is<Call>() || instr.is<mir::Apply>() ? arms_of(code, instr) : std::vector<CallArm>();
-      if (arms.empty()) function.blocks[code.block].instrs.push_back(instr);
-      if (!arms.empty()) split_call(code, instr, arms);
-    }
+    write_arm(code, call, 0, arm.closure(), gap);
+    code.block = next;
   }
 }
 
-CallArm arm_for(ValueId closure, ClosureKind kind, FunctionId callee, Builder<mir::Function>& code,
-                mir::Program& program) {
-  using namespace mir;
+CallArm arm_for(ValueId closure, ClosureKind kind, FunctionId callee, Builder<Function>& code,
+                Program& program) {
   auto word = [&, kind](ValueId owner, size_t index) {
     return code.value(closure_field(program, kind.first, kind.second, index), {owner}, word_type);
   };

@@ -4,8 +4,9 @@
 #include <map>
 
 #include "ir/dominators.h"
-#include "passes/opt/copy.h"
+#include "passes/opt/function_pass.h"
 #include "passes/opt/parameter_webs.h"
+#include "passes/opt/split_call.h"
 
 namespace miser::opt {
 namespace {
@@ -23,33 +24,29 @@ struct Choice {
   bool is_used = false;
 };
 
-class ClosureSplitter {
+class ClosureSplitter : MirPass {
  public:
-  ClosureSplitter(Function& function, Program& program, Specialiser& specialiser)
-      : function_(function),
-        program_(program),
-        specialiser_(specialiser),
-        known_(function, program),
-        webs_(function) {}
+  using MirPass::MirPass;
 
-  bool run(Remarks& remarks) {
+  bool run(Specialiser& specialiser) {
     find_choices();
     if (choices_.empty()) return false;
-    find_calls();
+    for (const Instr& instr : instructions_of(function_)) {
+      std::optional<size_t> operand = operand_to_split(instr, specialiser);
+      if (!operand) continue;
+      calls_[&instr] = *operand;
+      choice_of(instr.operands[*operand])->is_used = true;
+    }
     std::erase_if(choices_, [](const auto& entry) { return !entry.second.is_used; });
     if (choices_.empty()) return false;
     add_parameters();
     pass_arguments();
-    for (BlockId block : function_.blocks.ids()) {
-      expand_calls(
-          function_, block, [&](const Instr& instr) { return calls_.contains(&instr); },
-          [&](const Instr& call, const Gap& gap) { write_arms(call, gap, remarks); });
-    }
+    auto is_chosen = [&](const Instr& instr) { return calls_.contains(&instr); };
+    expand_calls(function_, is_chosen,
+                 [&](Builder<Function>& code, const Instr& call) { write_arms(code, call); });
     std::vector<Instr>& entry = function_.blocks[entry_block].instrs;
-    for (auto [number, value] : numbers_) {
-      entry.insert(entry.begin(),
-                   {Literal{program_.constants.integer(number)}, {}, {value}, entry.front().origin});
-    }
+    for (auto [number, value] : numbers_)
+      entry.insert(entry.begin(), integer_literal(number, value, entry.front().origin, program_));
     return true;
   }
 
@@ -65,7 +62,7 @@ class ClosureSplitter {
       const auto* literal = source.as<Literal>();
       return literal != nullptr ? literal->value == known_.constant(closure) : source.result() == closure;
     };
-    return std::find_if(choice.sources.begin(), choice.sources.end(), makes_it) - choice.sources.begin();
+    return std::ranges::find_if(choice.sources, makes_it) - choice.sources.begin();
   }
 
   void find_choices() {
@@ -84,26 +81,15 @@ class ClosureSplitter {
     });
   }
 
-  void find_calls() {
-    for (const Block& block : function_.blocks) {
-      for (const Instr& instr : block.instrs) {
-        std::optional<size_t> operand = operand_to_split(instr);
-        if (!operand) continue;
-        calls_[&instr] = *operand;
-        choice_of(instr.operands[*operand])->is_used = true;
-      }
-    }
-  }
-
   // A call that passes several choices is split on one in each round, if that makes few arms in all.
-  std::optional<size_t> operand_to_split(const Instr& instr) {
+  std::optional<size_t> operand_to_split(const Instr& instr, Specialiser& specialiser) {
     if (instr.is<Apply>() && choice_of(instr.operands[0]) != nullptr) return 0;
     const auto* call = instr.as<Call>();
     std::optional<size_t> chosen;
     size_t arms = 1;
     for (size_t index = 0; call != nullptr && index < instr.operands.size(); ++index) {
       const Choice* choice = choice_of(instr.operands[index]);
-      if (choice == nullptr || !specialiser_.can_take_captures(call->callee, index)) continue;
+      if (choice == nullptr || !specialiser.can_take_captures(call->callee, index)) continue;
       arms *= choice->sources.size();
       if (arms > most_arms) return std::nullopt;
       chosen = index;
@@ -119,10 +105,10 @@ class ClosureSplitter {
         // The result of a call that ends its block does not exist along the call's exception edge.
         bool is_sure = known_.definition(capture) != &function_.blocks[home].terminator();
         bool is_at_hand =
-            is_sure && std::all_of(choice.parameters.begin(), choice.parameters.end(), [&](ValueId one) {
+            is_sure && std::ranges::all_of(choice.parameters, [&](ValueId one) {
               return home != known_.block_of(one) && dominators.dominates(home, known_.block_of(one));
             });
-        if (!is_at_hand && std::count(choice.carried.begin(), choice.carried.end(), capture) == 0)
+        if (!is_at_hand && std::ranges::count(choice.carried, capture) == 0)
           choice.carried.push_back(capture);
       }
     }
@@ -137,13 +123,10 @@ class ClosureSplitter {
     Cfg cfg = cfg_of(function_);
     Dominators dominators(cfg);
     for (auto& [leader, choice] : choices_) find_carried(choice, dominators);
-    for (BlockId block : function_.blocks.ids()) {
-      for (ValueId parameter : Values(function_.blocks[block].parameters)) {
-        const Choice* choice = choice_of(parameter);
-        for (size_t count = 0; choice != nullptr && count <= choice->carried.size(); ++count)
-          parts_[parameter].push_back(function_.add_parameter(block, word_type));
-      }
-    }
+    parts_ = add_parts(function_, [&](ValueId parameter) {
+      const Choice* choice = choice_of(parameter);
+      return choice != nullptr ? 1 + choice->carried.size() : 0;
+    });
   }
 
   void pass_arguments() {
@@ -165,7 +148,7 @@ class ClosureSplitter {
     const Values& own = choice.sources[arm].operands;
     Values parts{number(arm)};
     for (ValueId capture : choice.carried)
-      parts.push_back(std::count(own.begin(), own.end(), capture) > 0 ? capture : number(0));
+      parts.push_back(std::ranges::count(own, capture) > 0 ? capture : number(0));
     return parts;
   }
 
@@ -175,37 +158,29 @@ class ClosureSplitter {
     return value;
   }
 
-  void write_arms(const Instr& call, const Gap& gap, Remarks& remarks) {
-    const auto& [from, after, handler] = gap;
+  void write_arms(Builder<Function>& code, const Instr& call) {
     size_t operand = calls_.extract(&call).mapped();
     const Choice& choice = *choice_of(call.operands[operand]);
     const Values& parts = parts_.at(call.operands[operand]);
-    remarks.done("calls", call.origin, "this call is split over {} known closures", choice.sources.size());
-    std::vector<Edge> arms;
+    remarks_.done("calls", call.origin, "this call is split over {} known closures", choice.sources.size());
+    Gap gap = open_gap(code, call);
+    BlockId from = code.block;
+    code.finish(Switch{}, {parts.front()});
     for (Instr closure : choice.sources) {
       for (ValueId& capture : closure.operands) {
-        auto carried = std::find(choice.carried.begin(), choice.carried.end(), capture);
+        auto carried = std::ranges::find(choice.carried, capture);
         if (carried != choice.carried.end()) capture = parts[1 + (carried - choice.carried.begin())];
       }
-      Instr copy = call;
-      copy.operands[operand] = closure.results[0] = function_.add_value(function_.types[closure.result()]);
-      for (ValueId& result : copy.results) result = function_.add_value(function_.types[result]);
-
-      Block arm{.instrs = {closure, copy}};
-      if (after) arm.edges = {{after, copy.results}};
-      if (handler) arm.edges.push_back(*handler);
-      if (after && !handler) arm.instrs.push_back({Jump{}, {}, {}, call.origin});
-      arms.push_back({function_.blocks.add(std::move(arm))});
+      closure.results = {function_.add_value(function_.types[closure.result()])};
+      code.block = function_.blocks.add({.instrs = {closure}});
+      function_.blocks[from].edges.push_back({code.block});
+      write_arm(code, call, operand, closure.result(), gap);
     }
-    function_.blocks[from].instrs.push_back({Switch{}, {parts.front()}, {}, call.origin});
-    function_.blocks[from].edges = std::move(arms);
+    code.block = gap.after;
   }
 
-  Function& function_;
-  Program& program_;
-  Specialiser& specialiser_;
-  KnownValues known_;  // Not to be asked once blocks are split.
-  ParameterWebs webs_;
+  KnownValues known_{function_, program_};  // Not to be asked once blocks are split.
+  ParameterWebs webs_{function_};
   std::map<ValueId, Choice> choices_;     // By leader.
   std::map<const Instr*, size_t> calls_;  // For each, the operand to split on.
   std::map<ValueId, Values> parts_;       // For each parameter of a choice, the new ones.
@@ -215,7 +190,7 @@ class ClosureSplitter {
 }  // namespace
 
 bool split_closures(Function& function, Program& program, Specialiser& specialiser, Remarks& remarks) {
-  return function.blocks.size() > 1 && ClosureSplitter(function, program, specialiser).run(remarks);
+  return function.blocks.size() > 1 && ClosureSplitter(function, program, remarks).run(specialiser);
 }
 
 }  // namespace miser::opt

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "ir/loops.h"
-#include "passes/opt/escapes.h"
+#include "passes/opt/function_pass.h"
 #include "passes/opt/heuristics.h"
 #include "passes/opt/retention.h"
 
@@ -18,42 +18,34 @@ constexpr size_t most_words_in_frame = 128;  // A recursion a million deep must 
 
 bool makes_block(const Instr& instr) { return instr.is<Make>() || instr.is<MakeArray>(); }
 
-class StackPlacer {
+class StackPlacer : MirPass {
  public:
   StackPlacer(Program& program, FunctionId id, FunctionEscapes& escapes, Retention& retention,
               Remarks& remarks)
-      : program_(program),
-        id_(id),
-        function_(program.functions[id]),
-        escapes_(escapes),
-        retention_(retention),
-        remarks_(remarks),
-        may_be_in_frame_(function_.types.size(), 0) {}
+      : MirPass(program.functions[id], program, remarks), id_(id), escapes_(escapes), retention_(retention) {}
 
   void run() {
-    auto has_block = [](const Block& block) { return std::ranges::any_of(block.instrs, makes_block); };
-    if (std::ranges::any_of(function_.blocks, has_block)) place_blocks();
+    explain_other_values();
+    if (any_instruction(function_, makes_block)) place_blocks();
   }
 
+ private:
   // A closure is never put in the frame, and the fate of a callee's block is that of the call's result.
   void explain_other_values() {
-    for (const Block& block : function_.blocks) {
-      for (const Instr& instr : block.instrs) {
-        if (!instr.is<MakeClosure>() && !instr.is<Call>()) continue;
-        if (instr.is<Call>() && hides_its_body(instr.as<Call>()->callee, program_)) {
-          explain(instr, {HeapReason::Kind::hidden_result, instr.origin});
-        } else if (is_tail_call(instr)) {
-          explain(instr, {HeapReason::Kind::returned});
-        }
-        for (ValueId result : instr.results) {
-          if (escapes_.depths[result] == 0) explain(instr, escapes_.causes[result]);
-          if (escapes_.to_result[result] == 0) explain(instr, {HeapReason::Kind::returned});
-        }
+    for (const Instr& instr : instructions_of(function_)) {
+      if (!instr.is<MakeClosure>() && !instr.is<Call>()) continue;
+      if (instr.is<Call>() && hides_its_body(instr.as<Call>()->callee, program_)) {
+        explain(instr, {HeapReason::Kind::hidden_result, instr.origin});
+      } else if (is_tail_call(instr)) {
+        explain(instr, {HeapReason::Kind::returned});
+      }
+      for (ValueId result : instr.results) {
+        if (escapes_.depths[result] == 0) explain(instr, escapes_.causes[result]);
+        if (escapes_.to_result[result] == 0) explain(instr, {HeapReason::Kind::returned});
       }
     }
   }
 
- private:
   void explain(const Instr& instr, const HeapReason& why) {
     program_.provenance.escapes.try_emplace({id_, instr.origin.span, instr.origin.inlined}, why);
   }
@@ -142,7 +134,7 @@ class StackPlacer {
       array.is_mutable.front() = false;
       shape = program_.shapes.intern(array);
       ValueId length = function_.add_value(Types::of(Predefined::int_));
-      block.instrs.push_back({Literal{program_.constants.integer(int64_t(size))}, {}, {length}, make.origin});
+      block.instrs.push_back(integer_literal(int64_t(size), length, make.origin, program_));
       make.operands.insert(make.operands.begin(), length);
     }
     make.op = MakeInSlot{shape, function_.slots.add({.span = make.origin.span})};
@@ -154,35 +146,29 @@ class StackPlacer {
       return may_be_in_frame_[argument] != 0 && escapes_.depths[argument] > 0;
     };
     if (!is_tail_call(last) || std::ranges::none_of(last.operands, is_in_frame)) return;
-    last.as<Call>()->is_tail = false;
-    while (last.results.size() < function_.results.size())
-      last.results.push_back(function_.add_value(word_type));
-    block.instrs.push_back({Return{}, last.results, {}, last.origin});
+    block.instrs.push_back(
+        {Return{}, give_results(last, function_.results.size(), function_), {}, last.origin});
   }
 
   bool may_tail_call(FunctionId from, FunctionId target) const {
     constexpr size_t longest_search = 64;
-    std::vector<FunctionId> reached{from};
-    for (size_t next = 0; next < reached.size(); ++next) {
-      if (reached[next] == target || next == longest_search) return true;
-      for (const Block& block : program_.functions[reached[next]].blocks) {
+    Search<FunctionId> search;
+    search.reach(from);
+    while (FunctionId id = search.next()) {
+      if (id == target || search.size() > longest_search) return true;
+      for (const Block& block : program_.functions[id].blocks) {
         if (!is_tail_call(block.terminator())) continue;
-        const auto* call = block.terminator().as<Call>();
-        if (call == nullptr) return true;
-        if (std::find(reached.begin(), reached.end(), call->callee) == reached.end())
-          reached.push_back(call->callee);
+        if (!block.terminator().is<Call>()) return true;
+        search.reach(callee_of(block.terminator()));
       }
     }
     return false;
   }
 
-  Program& program_;
   FunctionId id_;
-  Function& function_;
   FunctionEscapes& escapes_;
   Retention& retention_;
-  Remarks& remarks_;
-  Table<ValueId, uint8_t> may_be_in_frame_;  // Or may point there.
+  Table<ValueId, uint8_t> may_be_in_frame_{function_.types.size()};  // Or may point there.
   std::map<BlockId, FunctionEscapes> escapes_in_loops_;
   size_t words_ = 0;
   bool has_placed_ = false;
@@ -191,13 +177,12 @@ class StackPlacer {
 }  // namespace
 
 void move_blocks_to_stack(Program& program, const Sources& sources, Remarks& remarks) {
-  Table<FunctionId, FunctionEscapes> escapes = find_escapes(program, sources);
-  Retention retention(program, escapes);
+  DirectCalls calls(program);
+  Table<FunctionId, FunctionEscapes> escapes = find_escapes(program, sources, calls);
+  Retention retention(program, escapes, calls);
   for (FunctionId id : program.functions.ids()) {
     remarks.function = id;
-    StackPlacer placer(program, id, escapes[id], retention, remarks);
-    placer.explain_other_values();
-    placer.run();
+    StackPlacer(program, id, escapes[id], retention, remarks).run();
   }
 }
 

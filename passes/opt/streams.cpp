@@ -4,8 +4,8 @@
 #include <set>
 #include <unordered_map>
 
-#include "ir/edit.h"
 #include "passes/opt/closure_trees.h"
+#include "passes/opt/heuristics.h"
 #include "passes/opt/references.h"
 #include "passes/opt/split_call.h"
 
@@ -16,9 +16,9 @@ using namespace mir;
 
 constexpr size_t analysed_per_function = 30'000;  // Instructions, over all the contexts that it leads to.
 
-DeclarationId last_result(TypeId type, const Types& types) {
+TypeId last_result(TypeId type, const Types& types) {
   while (types[type].kind == Type::Kind::arrow) type = types[type].arguments[1];
-  return types[type].kind == Type::Kind::named ? types[type].declaration() : DeclarationId();
+  return type;
 }
 
 using ContextId = Id<struct ContextTag>;
@@ -97,10 +97,9 @@ class StreamAnalysis {
       for (const Instr& instr : block.instrs) {
         TreeIds operands;
         for (ValueId operand : instr.operands) operands.push_back(context.values[operand]);
-        TreeId tree =
-            instr.is<Call>() || instr.is<Apply>() ? call(id, instr, operands) : evaluate(instr, operands);
+        TreeId tree = is_any_call(instr) ? call(id, instr, operands) : evaluate(instr, operands);
         for (ValueId value : instr.results) has_risen |= raise(context.values[value], tree);
-        if (instr.is<Return>() || is_tail_call(instr)) result = trees_.join(result, tree);
+        if (is_return(instr)) result = trees_.join(result, tree);
       }
       for (const Edge& edge : block.edges) {
         for (size_t index = 0; index < edge.arguments.size(); ++index)
@@ -159,16 +158,12 @@ class StreamAnalysis {
 }  // namespace
 
 bool gives_stream(TypeId type, const Types& types) {
-  DeclarationId node = last_result(type, types);
-  auto is_rest = [&](const FieldDeclaration& field) {
-    return types[field.type].kind == Type::Kind::arrow &&
-           types[field.type].arguments[0] == Types::of(Predefined::unit) &&
-           last_result(field.type, types) == node;
-  };
-  return node &&
-         std::ranges::any_of(types.declarations[node].constructors, [&](const ConstructorDeclaration& one) {
-           return std::ranges::any_of(one.fields, is_rest);
-         });
+  TypeId node = last_result(type, types);
+  return any_field_of(node, types, [&](TypeId field) {
+    return types[field].kind == Type::Kind::arrow &&
+           types[field].arguments[0] == Types::of(Predefined::unit) &&
+           types.declaration_of(last_result(field, types)) == types.declaration_of(node);
+  });
 }
 
 void resolve_streams(Program& program, Remarks& remarks, const FollowUp& clean_up) {
@@ -193,7 +188,7 @@ void resolve_streams(Program& program, Remarks& remarks, const FollowUp& clean_u
       function.identity.instance.emplace_back("a known sequence");
     }
     auto callees = context.callees.begin();
-    split_calls(function, [&](Builder<Function>& code, Instr& call) {
+    expand_calls(function, is_any_call, [&](Builder<Function>& code, Instr& call) {
       std::vector<CallArm> arms;
       for (auto [closure, callee] : *callees++) {
         FunctionId target = callee ? function_for(callee) : closure.code;
@@ -203,7 +198,7 @@ void resolve_streams(Program& program, Remarks& remarks, const FollowUp& clean_u
       }
       if (!arms.empty())
         remarks.done("calls", call.origin, "this calls one of {} known closures", arms.size());
-      return arms;
+      split_call(code, call, arms);
     });
   }
   if (written.empty()) return;

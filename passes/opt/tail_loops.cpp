@@ -12,7 +12,7 @@ bool turn_tail_recursion_into_loop(FunctionId id, Program& program, Remarks& rem
     const auto* call = block.terminator().as<Call>();
     return call != nullptr && call->is_tail && call->callee == id && !call->assumption;
   };
-  if (std::none_of(function.blocks.begin(), function.blocks.end(), calls_itself)) return false;
+  if (std::ranges::none_of(function.blocks, calls_itself)) return false;
 
   BlockId header = function.add_block();
   std::swap(function.blocks[header], function.blocks[entry_block]);

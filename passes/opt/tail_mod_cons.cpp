@@ -6,7 +6,6 @@
 #include <set>
 
 #include "ir/builder.h"
-#include "ir/edit.h"
 #include "passes/opt/heuristics.h"
 
 namespace miser::opt {
@@ -31,10 +30,6 @@ struct Context {
   std::optional<Hole> hole;  // None if the call's result is returned as it is.
   ValueId whole;             // What is returned.
 };
-
-bool calls(const Instr& instr, FunctionId callee) {
-  return instr.is<Call>() && instr.as<Call>()->callee == callee;
-}
 
 // Whether it gives the same before any call as after it.
 bool commutes(const Instr& instr, const Program& program) {
@@ -61,7 +56,7 @@ class DestinationPasser {
     for (BlockId block : function.blocks.ids()) {
       const std::vector<Instr>& instrs = function.blocks[block].instrs;
       for (size_t position = 0; position < instrs.size(); ++position) {
-        if (!calls(instrs[position], id)) continue;
+        if (callee_of(instrs[position]) != id) continue;
         if (is_tail_call(instrs[position]) || instrs[position].as<Call>()->assumption) return {};
         std::optional<Context> context = context_of(scratch, function, block, position);
         auto may_move = [&](const Instr& instr) { return commutes(instr, program_); };
@@ -142,7 +137,7 @@ class DestinationPasser {
     for (size_t jumps = 0; ++position < before.blocks[id].instrs.size();) {
       Instr instr = before.blocks[id].instrs[position];
       instr.operands = rename(instr.operands);
-      auto use = std::find(instr.operands.begin(), instr.operands.end(), context.whole);
+      auto use = std::ranges::find(instr.operands, context.whole);
       if (std::ranges::any_of(instr.operands, is_enclosed) ||
           std::ranges::count(instr.operands, context.whole) > 1)
         return std::nullopt;
@@ -182,32 +177,22 @@ class DestinationPasser {
     shape.is_mutable[index] = true;
     make.op = Make{program_.shapes.intern(shape)};
     make.operands[index] = function.add_value(word_type);
-    context.instrs.push_back(
-        {Literal{program_.constants.integer(0)}, {}, {make.operands[index]}, make.origin});
+    context.instrs.push_back(integer_literal(0, make.operands[index], make.origin, program_));
     context.hole = Hole{make.result(), {make.as<Make>()->shape, index}};
   }
 
   // Any other way out of the function writes its result in the hole.
   void store_result(Function& function, BlockId id, Hole hole) {
     std::vector<Instr>& instrs = function.blocks[id].instrs;
+    if (!is_return(instrs.back())) return;
     Origin origin = instrs.back().origin;
-    ValueId result;
-    if (instrs.back().is<Return>()) {
-      result = instrs.back().operands.front();
-      instrs.pop_back();
-    } else if (is_tail_call(instrs.back())) {
-      std::visit(
-          [](auto& op) {
-            if constexpr (requires { op.is_tail; }) op.is_tail = false;
-          },
-          instrs.back().op);
-      result = instrs.back().results.emplace_back(function.add_value(word_type));
-    } else {
-      return;
-    }
+    ValueId result =
+        (instrs.back().is<Return>() ? instrs.back().operands : give_results(instrs.back(), 1, function))
+            .front();
+    if (instrs.back().is<Return>()) instrs.pop_back();
     ValueId unit = function.add_value(unit_type);
     instrs.push_back({hole.field, {hole.block, result}, {}, origin});
-    instrs.push_back({Literal{program_.constants.integer(0)}, {}, {unit}, origin});
+    instrs.push_back(integer_literal(0, unit, origin, program_));
     instrs.push_back({Return{}, {unit}, {}, origin});
   }
 
@@ -241,23 +226,21 @@ void limit_turns(Function& builder, FunctionId loop_id, Program& program) {
           left = loop.add_value(count_type);
   Origin origin;
   for (auto [function, turns] : {std::pair(&builder, most), std::pair(&loop, left)}) {
-    for (Block& block : function->blocks) {
-      for (Instr& instr : block.instrs) {
-        if (!calls(instr, loop_id)) continue;
-        instr.operands.push_back(turns);
-        origin = instr.origin;
-      }
+    for (Instr& instr : instructions_of(*function)) {
+      if (callee_of(instr) != loop_id) continue;
+      instr.operands.push_back(turns);
+      origin = instr.origin;
     }
   }
   std::vector<Instr>& start = builder.blocks[entry_block].instrs;
-  start.insert(start.begin(), {Literal{program.constants.integer(most_turns)}, {}, {most}, origin});
+  start.insert(start.begin(), integer_literal(most_turns, most, origin, program));
 
   ValueId turns = loop.add_parameter(entry_block, count_type);
   BlockId body = loop.add_block(), overflow = loop.add_block();
   Block& entry = loop.blocks[entry_block];
   loop.blocks[body].edges = std::exchange(entry.edges, {{body}, {overflow}});
   loop.blocks[body].instrs =
-      std::exchange(entry.instrs, {{Literal{program.constants.integer(1)}, {}, {one}, origin},
+      std::exchange(entry.instrs, {integer_literal(1, one, origin, program),
                                    {Primitive{Operator::int_sub}, {turns, one}, {left}, origin},
                                    {Branch{}, {left}, {}, origin}});
   Call call{add_deep_recursion(program, builder.identity, origin)};
@@ -273,19 +256,15 @@ void pass_destinations(Program& program) { DestinationPasser(program).run(); }
 void build_lists_in_loops(Program& program, Remarks& remarks, const FollowUp& clean_up) {
   for (FunctionId id : program.functions.ids()) {
     Function& function = program.functions[id];
-    auto is_recursive = [&](const Block& block) {
-      return std::ranges::any_of(block.instrs, [&](const Instr& instr) { return calls(instr, id); });
-    };
-    if (function.results.size() != 1 || std::ranges::none_of(function.blocks, is_recursive) ||
-        !may_copy(id, program) || size_of(function) > largest_list_builder)
+    auto calls_itself = [&](const Instr& instr) { return callee_of(instr) == id; };
+    if (function.results.size() != 1 || !any_instruction(function, calls_itself) || !may_copy(id, program) ||
+        size_of(function) > largest_list_builder)
       continue;
     FunctionId loop = DestinationPasser(program).run_on_list_builder(id);
     if (!loop) continue;
     limit_turns(function, loop, program);
-    DefinitionId definition = function.identity.definition;
     remarks.function = id;
-    remarks.done("functions", {definition ? program.provenance.definitions[definition].span : Span()},
-                 "this recursion builds its list in a loop");
+    remarks.done("functions", {definition_of(id, program).span}, "this recursion builds its list in a loop");
     clean_up(id);
     clean_up(loop);
   }

@@ -27,7 +27,7 @@ bool skip_empty_blocks(Function& function) {
       const auto& empty = function.blocks[edge.target];
       Edge onward = empty.edges.front();
       for (ValueId& argument : onward.arguments) {
-        auto parameter = std::find(empty.parameters.begin(), empty.parameters.end(), argument);
+        auto parameter = std::ranges::find(empty.parameters, argument);
         if (parameter != empty.parameters.end())
           argument = edge.arguments[parameter - empty.parameters.begin()];
         ++uses_elsewhere[argument];
@@ -40,7 +40,7 @@ bool skip_empty_blocks(Function& function) {
       return edge.target == block.edges.front().target && edge.arguments == block.edges.front().arguments;
     };
     if ((last.template is<Branch>() || last.template is<Switch>()) &&
-        std::all_of(block.edges.begin(), block.edges.end(), is_first_edge)) {
+        std::ranges::all_of(block.edges, is_first_edge)) {
       last = {Jump{}, {}, {}, last.origin};
       block.edges.resize(1);
     }
@@ -48,8 +48,8 @@ bool skip_empty_blocks(Function& function) {
     if (block.instrs.size() > 1 || !last.template is<Jump>() || block.loop.origin.span.file) continue;
     if (block.edges.front().target == id) continue;
     const Values& passed = block.edges.front().arguments;
-    is_skipped[id] = std::all_of(block.parameters.begin(), block.parameters.end(), [&](ValueId parameter) {
-      return uses_elsewhere[parameter] == std::count(passed.begin(), passed.end(), parameter);
+    is_skipped[id] = std::ranges::all_of(block.parameters, [&](ValueId parameter) {
+      return uses_elsewhere[parameter] == std::ranges::count(passed, parameter);
     });
   }
   return has_changed;
@@ -68,7 +68,7 @@ void remove_redundant_parameters(Function& function) {
         ValueId parameter = parameters[index];
         if (replacements(parameter) != parameter) continue;
         ValueId only;
-        bool is_unique = std::all_of(incoming[block].begin(), incoming[block].end(), [&](EdgePlace place) {
+        bool is_unique = std::ranges::all_of(incoming[block], [&](EdgePlace place) {
           ValueId argument = replacements(function.blocks[place.from].edges[place.index].arguments[index]);
           if (!only && argument != parameter) only = argument;
           return argument == parameter || argument == only;

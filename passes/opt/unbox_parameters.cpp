@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "ir/edit.h"
+#include "passes/opt/function_pass.h"
 #include "passes/opt/known_values.h"
 #include "passes/opt/parameter_webs.h"
 
@@ -26,27 +26,26 @@ struct Web {
   }
 };
 
-class Unboxer {
+class Unboxer : MirPass {
  public:
-  Unboxer(Function& function, Program& program)
-      : function_(function), program_(program), parameters_(function), uncast_(function.types.size()) {
-    for (const Block& block : function.blocks) {
-      for (const Instr& instr : block.instrs) {
-        if (instr.is<Coerce>()) uncast_[instr.result()] = instr.operands[0];
-      }
-    }
-  }
+  using MirPass::MirPass;
 
-  bool run(Remarks& remarks) {
+  bool run() {
+    for (const Instr& instr : instructions_of(function_)) {
+      if (instr.is<Coerce>()) uncast_[instr.result()] = instr.operands[0];
+    }
     note_uses();
     if (std::ranges::all_of(webs_, [](const auto& entry) { return entry.second.is_stuck; })) return false;
     note_sources();
     std::erase_if(webs_, [](const auto& entry) { return !entry.second.is_unboxed(); });
     if (webs_.empty()) return false;
     for (const auto& [leader, web] : webs_) {
-      for (Origin make : web.makes) remarks.done("joins", make, "this block crosses a join as its fields");
+      for (Origin make : web.makes) remarks_.done("joins", make, "this block crosses a join as its fields");
     }
-    add_parameters();
+    parts_ = add_parts(function_, [&](ValueId parameter) {
+      const Web* web = unboxed_web(parameter);
+      return web != nullptr ? web->fields.size() : 0;
+    });
     for (BlockId block : function_.blocks.ids()) pass_fields(block);
     read_parameters();
     return true;
@@ -94,7 +93,7 @@ class Unboxer {
     if (read == nullptr || program_.shapes[read->shape].is_mutable[read->index] ||
         !is_alike(program_.shapes[read->shape], web)) {
       web.is_stuck = true;
-    } else if (std::find(web.fields.begin(), web.fields.end(), read->index) == web.fields.end()) {
+    } else if (std::ranges::find(web.fields, read->index) == web.fields.end()) {
       web.fields.push_back(read->index);
     }
   }
@@ -143,22 +142,11 @@ class Unboxer {
   // A `let rec` writes the immutable fields of its blocks late, before they leave the function.
   bool may_be_unfilled(const Web& web) const {
     const Shape& own = program_.shapes[web.shape];
-    return std::any_of(written_.begin(), written_.end(), [&](ShapeId id) {
+    return std::ranges::any_of(written_, [&](ShapeId id) {
       const Shape& shape = program_.shapes[id];
       return shape.kind == own.kind && shape.declaration == own.declaration &&
              shape.is_mutable != own.is_mutable;
     });
-  }
-
-  void add_parameters() {
-    for (BlockId block : function_.blocks.ids()) {
-      for (ValueId parameter : Values(function_.blocks[block].parameters)) {
-        const Web* web = unboxed_web(parameter);
-        for (size_t count = 0; web != nullptr && count < web->fields.size(); ++count) {
-          parts_[parameter].push_back(function_.add_parameter(block, word_type));
-        }
-      }
-    }
   }
 
   void pass_fields(BlockId from) {
@@ -177,18 +165,14 @@ class Unboxer {
     for (size_t index = 0, count = edge.arguments.size(); index < count; ++index) {
       const Web* web = unboxed_web(function_.blocks[edge.target].parameters[index]);
       if (web == nullptr) continue;
-      if (numbers_.contains(edge.arguments[index])) {
-        ValueId zero = function_.add_value(word_type);
-        block.instrs.insert(block.instrs.end() - 1,
-                            {Literal{program_.constants.integer(0)}, {}, {zero}, block.terminator().origin});
-        edge.arguments.insert(edge.arguments.end(), web->fields.size(), zero);
-        continue;
-      }
       for (uint32_t field : web->fields) {
-        ValueId part = edge.arguments.emplace_back(function_.add_value(word_type));
-        block.instrs.insert(
-            block.instrs.end() - 1,
-            {Field{web->shape, field}, {edge.arguments[index]}, {part}, block.terminator().origin});
+        ValueId whole = edge.arguments[index],
+                part = edge.arguments.emplace_back(function_.add_value(word_type));
+        Origin origin = block.terminator().origin;
+        block.instrs.insert(block.instrs.end() - 1,
+                            numbers_.contains(whole)
+                                ? integer_literal(0, part, origin, program_)
+                                : Instr{Field{web->shape, field}, {whole}, {part}, origin});
       }
     }
   }
@@ -201,7 +185,7 @@ class Unboxer {
         ValueId whole = instr.is<Field>() ? without_casts(instr.operands[0]) : ValueId();
         const Web* web = whole ? unboxed_web(whole) : nullptr;
         if (web == nullptr) continue;
-        auto field = std::find(web->fields.begin(), web->fields.end(), instr.as<Field>()->index);
+        auto field = std::ranges::find(web->fields, instr.as<Field>()->index);
         ValueId part = parts_[whole][field - web->fields.begin()];
         // What is read through a cast has its type only here, so it stays a cast.
         if (whole == instr.operands[0]) {
@@ -217,12 +201,10 @@ class Unboxer {
     replacements.apply(function_);
   }
 
-  Function& function_;
-  Program& program_;
-  ParameterWebs parameters_;
-  Table<ValueId, ValueId> uncast_;  // The operand of each Coerce.
-  std::set<ValueId> numbers_;       // Sources that are not blocks. No path from one reads a field.
-  std::set<ShapeId> written_;       // By this function.
+  ParameterWebs parameters_{function_};
+  Table<ValueId, ValueId> uncast_{function_.types.size()};  // The operand of each Coerce.
+  std::set<ValueId> numbers_;  // Sources that are not blocks. No path from one reads a field.
+  std::set<ShapeId> written_;  // By this function.
   std::map<ValueId, std::set<uint32_t>> first_reads_;
   std::map<ValueId, Web> webs_;      // By leader.
   std::map<ValueId, Values> parts_;  // The new parameters, in the order of the web's fields.
@@ -231,7 +213,7 @@ class Unboxer {
 }  // namespace
 
 bool unbox_parameters(Function& function, Program& program, Remarks& remarks) {
-  return function.blocks.size() > 1 && Unboxer(function, program).run(remarks);
+  return function.blocks.size() > 1 && Unboxer(function, program, remarks).run();
 }
 
 }  // namespace miser::opt

@@ -12,11 +12,8 @@ constexpr int most_levels = 2;
 
 std::vector<Call*> calls_of(FunctionId callee, Function& caller) {
   std::vector<Call*> calls;
-  for (Block& block : caller.blocks) {
-    for (Instr& instr : block.instrs) {
-      auto* call = instr.as<Call>();
-      if (call != nullptr && call->callee == callee && !call->assumption) calls.push_back(call);
-    }
+  for (Instr& instr : instructions_of(caller)) {
+    if (callee_of(instr) == callee && !instr.as<Call>()->assumption) calls.push_back(instr.as<Call>());
   }
   return calls;
 }
@@ -27,8 +24,7 @@ void unroll(FunctionId id, Program& program, const OptimiserSettings& settings, 
   if (calls_of(id, function).empty()) return;
   size_t size = size_of(function);
   size_t largest = 5 * size_t{settings.inline_limit};
-  DefinitionId definition = function.identity.definition;
-  Origin origin{definition ? program.provenance.definitions[definition].span : Span()};
+  Origin origin{definition_of(id, program).span};
   remarks.function = id;
   if (!may_copy(id, program))
     return remarks.declined(origin, "this is not unrolled, because of its attributes");
@@ -41,9 +37,7 @@ void unroll(FunctionId id, Program& program, const OptimiserSettings& settings, 
     std::vector<Call*> calls = calls_of(id, function);
     if (size_of(function) + calls.size() * size > largest) break;
     for (Call* call : calls) call->callee = original;
-    inline_calls(function, program, [&](const Instr& instr) {
-      return instr.is<Call>() && instr.as<Call>()->callee == original;
-    });
+    inline_calls(function, program, [&](const Instr& instr) { return callee_of(instr) == original; });
     remarks.done("levels", origin, "level {} of this recursion is inlined", level + 1);
     clean_up(id);
   }

@@ -51,9 +51,9 @@ bool reads_link(const Instr* read, const Program& program) {
 // Whether the field's declared type leads back to its block's, other than through a function, or nests so
 // deep that it might as well.
 bool is_recursive_field(const Shape& shape, size_t field, const Types& types) {
-  if (!shape.declaration || shape.kind > Shape::Kind::constructor) return false;
+  if (declared_field(shape, field, types) == nullptr) return false;
   std::set<DeclarationId> seen;
-  std::vector level{types.declarations[shape.declaration].constructors[shape.tag].fields[field].type};
+  std::vector level{declared_field(shape, field, types)->type};
   for (int depth = 0; !level.empty() && depth < deepest_nesting; ++depth) {
     for (TypeId id : std::exchange(level, {})) {
       const Type& type = types[id];
@@ -94,15 +94,11 @@ class FateFinder {
     find_numbers(known);
     for (BlockId block : function_.blocks.ids()) {
       for (const Instr& instr : function_.blocks[block].instrs) note_uses(block, instr, known);
-      for (const Edge& edge : function_.blocks[block].edges) {
-        for (size_t index = 0; index < edge.arguments.size(); ++index) {
-          ValueId parameter = function_.blocks[edge.target].parameters[index];
-          own_.flows.push_back({edge.arguments[index], parameter});
-          if (reads_link(known.defined_by<Field>(edge.arguments[index]), program_))
-            own_.of[parameter] |= kept;
-        }
-      }
     }
+    for_each_passing(function_, [&](ValueId argument, ValueId parameter) {
+      own_.flows.push_back({argument, parameter});
+      if (reads_link(known.defined_by<Field>(argument), program_)) own_.of[parameter] |= kept;
+    });
     for (bool changed = true; std::exchange(changed, false);) {
       for (auto flow = own_.flows.rbegin(); flow != own_.flows.rend(); ++flow) {
         changed |= (own_.of[flow->to] & ~own_.of[flow->from]) != 0;
@@ -269,8 +265,7 @@ void update_fates(const Program& program, const std::vector<FunctionId>& changed
   for (const std::vector<FunctionId>& component : calls.components) {
     if (std::ranges::none_of(component, [&](FunctionId id) { return is_stale[id] != 0; })) continue;
     std::vector<Places> before = summaries_of(component);
-    bool is_recursive =
-        component.size() > 1 || std::ranges::count(calls.callers[component[0]], component[0]) > 0;
+    bool is_recursive = calls.is_recursive(component);
     for (FunctionId id : component) fates[id] = no_fates(id, program, is_recursive, fates[id].copying_rounds);
     calls.solve(component, [&](FunctionId id) { return FateFinder(program, id, fates).find_fates(); });
     calls.solve(component, [&](FunctionId id) { return FateFinder(program, id, fates).find_new_blocks(); });

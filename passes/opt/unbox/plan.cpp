@@ -1,10 +1,9 @@
 #include "passes/opt/unbox/plan.h"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
-#include "passes/opt/known_values.h"
+#include "ir/edit.h"
 
 namespace miser::opt {
 namespace {
@@ -23,7 +22,7 @@ using Vetoes = std::set<std::pair<Variant, ValueId>>;
 class Planner {
  public:
   Planner(const Program& program, const Fates& fates, Vetoes& vetoes)
-      : program_(program), fates_(fates), vetoes_(vetoes), copy_counts_(program.functions.size(), 0) {}
+      : program_(program), fates_(fates), vetoes_(vetoes) {}
 
   // None if it has added a veto.
   std::optional<UnboxingPlan> run() {
@@ -32,8 +31,6 @@ class Planner {
     }
     // Copies join the end of the list.
     for (BodyId id{0}; id.index < plan_.bodies.size(); ++id.index) choose(id);
-    leaders_.resize(node_count_);
-    std::iota(leaders_.begin(), leaders_.end(), 0);
     std::vector<BodyId> changing;
     for (BodyId id : plan_.bodies.ids()) {
       if (plan_.bodies[id].changes) changing.push_back(id);
@@ -48,13 +45,15 @@ class Planner {
   }
 
  private:
+  using Node = ValueId;  // Numbered across all the bodies.
+
   struct Web {
     std::set<Maker> made;
     std::map<Maker, std::map<uint32_t, TypeId>> reads;  // With the type of each field.
     bool is_tested = false;
     bool is_applied = false;
     bool may_be_real = false;
-    std::set<size_t> holders;  // The webs that it is read from.
+    std::set<Node> holders;  // The webs that it is read from.
     const Layout* layout = nullptr;
   };
 
@@ -117,15 +116,12 @@ class Planner {
 
   // ---- Webs: a union-find with a node for each value and each result of each body ----
 
-  size_t node(BodyId id, ValueId value) const { return first_nodes_[id] + value.index; }
-  size_t result_node(BodyId id, size_t index) const { return first_nodes_[id] + choices_[id].size() + index; }
+  Node node(BodyId id, ValueId value) const { return Node(first_nodes_[id] + value.index); }
+  Node result_node(BodyId id, size_t index) const { return node(id, ValueId(choices_[id].size() + index)); }
   bool has_unboxed_result(BodyId id, size_t index) const {
     return plan_.bodies[id].variant.is_copy() && (plan_.bodies[id].variant.results & place(index)) != 0;
   }
-  size_t leader(size_t node) {
-    while (leaders_[node] != node) node = leaders_[node] = leaders_[leaders_[node]];
-    return node;
-  }
+  Web& web_of(Node node) { return webs_[leader_(node)]; }
 
   // Calls `visit(value, node)` wherever a value and an unboxed place must have the same words.
   template <class Visit>
@@ -158,39 +154,37 @@ class Planner {
   }
 
   void join_webs(BodyId id) {
-    for_each_meeting(id, [&](ValueId value, size_t other) {
-      if (choices_[id][value]) leaders_[leader(node(id, value))] = leader(other);
+    for_each_meeting(id, [&](ValueId value, Node other) {
+      Node own = leader_(node(id, value));
+      if (choices_[id][value] && own != leader_(other)) leader_.replace(own, leader_(other));
     });
   }
 
   void survey_webs(BodyId id) {
     const Function& function = function_of(id);
     KnownValues known(function, program_);
-    for_each_meeting(id, [&](ValueId value, size_t other) {
-      Web& web = webs_[leader(other)];
+    for_each_meeting(id, [&](ValueId value, Node other) {
+      Web& web = web_of(other);
       if (std::optional<Maker> maker = maker_of(value, known, program_)) {
         web.made.insert(*maker);
       } else if (!choices_[id][value] && !known.integer(value)) {
         web.may_be_real = true;
         const Instr* read = known.defined_by<Field>(value);
         if (read != nullptr && choices_[id][read->operands[0]])
-          web.holders.insert(leader(node(id, read->operands[0])));
+          web.holders.insert(leader_(node(id, read->operands[0])));
       }
     });
-    for (const Block& block : function.blocks) {
-      for (const Instr& instr : block.instrs) {
-        std::optional<Maker> maker = maker_of(&instr, program_);
-        if (maker && choices_[id][instr.result()])
-          webs_[leader(node(id, instr.result()))].made.insert(*maker);
-        if (instr.is<Call>() || instr.is<Return>() || instr.is<Coerce>()) continue;
-        for (ValueId operand : instr.operands) {
-          if (!choices_[id][operand]) continue;
-          Web& web = webs_[leader(node(id, operand))];
-          std::optional<Read> read = read_of(instr, program_);
-          if (read) web.reads[read->maker][read->field] = function.types[instr.result()];
-          web.is_tested |= !read && !instr.is<Apply>();
-          web.is_applied |= instr.is<Apply>();
-        }
+    for (const Instr& instr : instructions_of(function)) {
+      std::optional<Maker> maker = maker_of(&instr, program_);
+      if (maker && choices_[id][instr.result()]) web_of(node(id, instr.result())).made.insert(*maker);
+      if (instr.is<Call>() || instr.is<Return>() || instr.is<Coerce>()) continue;
+      for (ValueId operand : instr.operands) {
+        if (!choices_[id][operand]) continue;
+        Web& web = web_of(node(id, operand));
+        std::optional<Read> read = read_of(instr, program_);
+        if (read) web.reads[read->maker][read->field] = function.types[instr.result()];
+        web.is_tested |= !read && !instr.is<Apply>();
+        web.is_applied |= instr.is<Apply>();
       }
     }
   }
@@ -199,18 +193,18 @@ class Planner {
     Variant variant = plan_.bodies[id].variant;
     for (ValueId value : fates_[variant.original].new_blocks) {
       if (!choices_[id][value]) continue;
-      const Web& web = webs_[leader(node(id, value))];
+      const Web& web = web_of(node(id, value));
       // The field of a block that is unboxed now may turn out to be a new block too, so its web waits a
       // round.
       bool waits =
-          std::ranges::any_of(web.holders, [&](size_t holder) { return webs_[holder].holders.empty(); });
+          std::ranges::any_of(web.holders, [&](Node holder) { return webs_[holder].holders.empty(); });
       // An unknown call would remain, and each known one would bring more to unbox.
       if (waits || (web.is_applied && web.may_be_real)) vetoes_.emplace(variant, value);
     }
   }
 
-  const Layout* layout_of(size_t node) {
-    Web& web = webs_[leader(node)];
+  const Layout* layout_of(Node node) {
+    Web& web = web_of(node);
     if (web.layout != nullptr) return web.layout;
     Layout& layout = plan_.layouts.emplace_back(Layout{.may_be_real = web.may_be_real});
     // Constructors share a word only for numbers of one type: anything else may be unboxed in its turn.
@@ -246,12 +240,12 @@ class Planner {
   Vetoes& vetoes_;
   UnboxingPlan plan_;
   std::map<Variant, BodyId> bodies_;
-  Table<FunctionId, size_t> copy_counts_;
+  Table<FunctionId, size_t> copy_counts_{program_.functions.size()};
   Store<BodyId, Choice> choices_;
   Table<BodyId, size_t> first_nodes_;
   size_t node_count_ = 0;
-  std::vector<size_t> leaders_;
-  std::map<size_t, Web> webs_;  // By leader.
+  Replacements leader_;
+  std::map<Node, Web> webs_;  // By leader.
 };
 
 }  // namespace

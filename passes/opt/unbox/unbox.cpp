@@ -5,7 +5,6 @@
 
 #include "ir/builder.h"
 #include "ir/edit.h"
-#include "passes/opt/known_values.h"
 #include "passes/opt/references.h"
 #include "passes/opt/split_call.h"
 #include "passes/opt/unbox/plan.h"
@@ -47,11 +46,7 @@ class BodyWriter {
         body_(plan.bodies[id]),
         ids_(ids),
         stand_ins_(stand_ins),
-        remarks_(remarks),
-        old_(program.functions[body_.variant.original]),
-        known_(old_, program),
-        new_(old_),
-        code_(new_) {}
+        remarks_(remarks) {}
 
   Function run() {
     new_.types.resize(body_.layouts.size(), word_type);
@@ -162,7 +157,7 @@ class BodyWriter {
   }
 
   void write(BlockId block, const Instr& instr) {
-    if (instr.is<Call>() || instr.is<Apply>() || is_tail_call(instr)) return write_call(block, instr);
+    if (is_any_call(instr) || is_tail_call(instr)) return write_call(block, instr);
     if (instr.is<Return>()) return write_return(instr.operands);
     if (read_of(instr, program_) && body_.layouts[instr.operands[0]] != nullptr) return write_read(instr);
     if (instr.results.empty() || body_.layouts[instr.result()] == nullptr)
@@ -201,14 +196,8 @@ class BodyWriter {
     bool stays_tail = is_tail_call(old) && unboxed_results == body_.variant.results;
     Values results = stays_tail ? Values() : results_of(old_, block, old);
     for (ValueId result : results) receive(result, /*crosses_call=*/true, call.results);
-    std::visit(
-        [&](auto& op) {
-          if constexpr (requires { op.is_tail; }) op.is_tail = stays_tail;
-        },
-        call.op);
-    std::vector<CallArm> arms = old.is<Apply>() ? arms_for(old.operands[0]) : std::vector<CallArm>();
-    if (arms.empty()) new_.blocks[code_.block].instrs.push_back(call);
-    if (!arms.empty()) split_call(code_, call, arms);
+    set_tail(call, stays_tail);
+    split_call(code_, call, old.is<Apply>() ? arms_for(old.operands[0]) : std::vector<CallArm>());
     if (is_tail_call(old) && !stays_tail) write_return(results);
   }
 
@@ -257,10 +246,10 @@ class BodyWriter {
   const Table<BodyId, FunctionId>& ids_;
   StandIns& stand_ins_;
   Remarks& remarks_;
-  const Function& old_;
-  KnownValues known_;
-  Function new_;
-  Builder<Function> code_;
+  const Function& old_ = program_.functions[body_.variant.original];
+  KnownValues known_{old_, program_};
+  Function new_ = old_;
+  Builder<Function> code_{new_};
   std::map<ValueId, Values> fields_;
   Replacements replacements_;
 };
