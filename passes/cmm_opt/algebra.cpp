@@ -39,7 +39,8 @@ bool is_commutative(Operator op) { return op == add || op == mul || op == mul_hi
 
 void Algebra::learn(const Instr& instr) {
   if (instr.results.size() != 1) return;
-  Making made{instr.op};
+  Making& made = makings_[instr.result()];
+  made.op = instr.op;
   if (!instr.operands.empty()) made.a = instr.operands.front(), made.b = instr.operands.back();
   KnownBits aligned = KnownBits::at_most(~uint64_t(layout::object_alignment - 1));
   if (const auto* integer = instr.as<Integer>()) {
@@ -57,24 +58,20 @@ void Algebra::learn(const Instr& instr) {
   } else if (instr.is<Load>() && instr.as<Load>()->width == Width::byte) {
     made.known = KnownBits::at_most(UINT8_MAX);
   }
-  makings_.resize(code_.function.types.size());
-  makings_[instr.result()] = made;
 }
 
 std::optional<int64_t> Algebra::bits_of(ValueId value) const {
-  Making made = making(value);
+  const Making& made = making(value);
   if (const auto* integer = std::get_if<Integer>(&made.op)) return integer->value;
   if (const auto* real = std::get_if<Float>(&made.op)) return std::bit_cast<int64_t>(real->value);
   return std::nullopt;
 }
 
-const Address* Algebra::address_of(ValueId value) const {
-  return value.index < makings_.size() ? std::get_if<Address>(&makings_[value].op) : nullptr;
-}
+const Address* Algebra::address_of(ValueId value) const { return std::get_if<Address>(&making(value).op); }
 
 bool Algebra::is(Operator op, ValueId value) const {
-  Making made = making(value);
-  return std::holds_alternative<Arithmetic>(made.op) && std::get<Arithmetic>(made.op).op == op;
+  const auto* arithmetic = std::get_if<Arithmetic>(&making(value).op);
+  return arithmetic != nullptr && arithmetic->op == op;
 }
 
 Algebra::Immediate Algebra::match(Operator op, ValueId value) const {
@@ -97,7 +94,9 @@ void Algebra::rebuild(const std::function<ValueId(Instr&, Block&)>& replace) {
   for (Cfg cfg = cfg_of(code_.function); BlockId id : cfg.order) {
     code_.block = id;
     Block& block = code_.function.blocks[id];
-    for (Instr& instr : std::exchange(block.instrs, {})) {
+    std::vector<Instr> old = std::exchange(block.instrs, {});
+    block.instrs.reserve(old.size());
+    for (Instr& instr : old) {
       code_.origin = instr.origin;
       for (ValueId& operand : instr.operands) operand = replacements(operand);
       if (ValueId value = replace(instr, block)) {
@@ -112,6 +111,7 @@ void Algebra::rebuild(const std::function<ValueId(Instr&, Block&)>& replace) {
 
 ValueId Algebra::emit(Op op, Values operands, Type type) {
   ValueId result = code_.value(op, std::move(operands), type);
+  makings_.add({});
   learn(code_.function.blocks[code_.block].instrs.back());
   return result;
 }

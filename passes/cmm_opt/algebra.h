@@ -57,7 +57,7 @@ class Algebra {
     ValueId b;
     KnownBits known;
   };
-  Making making(ValueId value) const { return value.index < makings_.size() ? makings_[value] : Making{}; }
+  const Making& making(ValueId value) const { return makings_[value]; }
   KnownBits known(ValueId value) const { return making(value).known; }
   bool is(cmm::Operator op, ValueId value) const;
   Immediate lossless_shift(ValueId value) const;
@@ -75,7 +75,7 @@ class Algebra {
   ValueId simplify_equality(cmm::Condition condition, ValueId a, int64_t number);
 
   cmm::CodeBuilder code_;
-  Table<ValueId, Making> makings_;
+  Table<ValueId, Making> makings_{code_.function.types.size()};
 };
 
 // True exactly when the condition is false. There is none for an ordering of floats, because of NaN.

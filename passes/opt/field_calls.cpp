@@ -62,14 +62,21 @@ class SourceGraph {
   using Node = std::variant<std::string_view, Value, FunctionId, GlobalId, ConstantId,
                             ClosureKind>;  // A function is its result.
   static constexpr Node unknown = std::string_view("?");
+  static constexpr Node no_function = std::string_view("-");
   static constexpr Node stray_writes =
       std::string_view("*");  // As through a borrow: they may change any field.
 
-  static Node value(FunctionId function, ValueId id) { return Value{function, id}; }
+  // Most values cannot be functions, and need no node of their own.
+  Node value(FunctionId function, ValueId id) const {
+    return may_be_function(program_.functions[function].types[id], program_.types) ? Value{function, id}
+                                                                                   : no_function;
+  }
   Node parameter(FunctionId function, size_t index) const {
     return value(function, program_.functions[function].parameters()[index]);
   }
-  void add(Node node, Node source) { sources_[node].push_back(source); }
+  void add(Node node, Node source) {
+    if (node != no_function) sources_[node].push_back(source);
+  }
 
   void note_write(ShapeId shape, size_t index, Node source) {
     if (std::string_view field = function_field(shape, index, program_, true); !field.empty())
@@ -80,7 +87,7 @@ class SourceGraph {
   }
 
   // Whoever calls the closure gives the other arguments.
-  void note_closure(Node closure, FunctionId code, const std::vector<Node>& captures) {
+  void note_closure(Node closure, FunctionId code, const absl::InlinedVector<Node, 4>& captures) {
     add(closure, ClosureKind{code, captures.size()});
     for (size_t index = 0; index < program_.functions[code].parameters().size(); ++index)
       add(parameter(code, index), index < captures.size() ? captures[index] : unknown);
@@ -96,7 +103,7 @@ class SourceGraph {
   }
 
   void note(FunctionId id, const Instr& instr) {
-    std::vector<Node> operands;
+    absl::InlinedVector<Node, 4> operands;
     for (ValueId operand : instr.operands) operands.push_back(value(id, operand));
     Node result = instr.results.empty() ? Node(id) : value(id, instr.result());
     if (ConstantId constant = constant_of(instr, program_)) {
@@ -107,10 +114,10 @@ class SourceGraph {
       return note_closure(result, closure->function, operands);
     if (const auto* read = instr.as<ReadGlobal>()) return add(result, read->global);
     if (const auto* write = instr.as<WriteGlobal>()) return add(write->global, operands[0]);
-    if (instr.is<Coerce>() || (instr.is<Return>() && operands.size() == 1)) return add(result, operands[0]);
+    if (instr.is<Coerce>()) return add(result, operands[0] == no_function ? unknown : operands[0]);
+    if (instr.is<Return>() && operands.size() == 1) return add(result, operands[0]);
     if (const auto* write = instr.as<SetField>()) {
-      bool may_be_closure = may_be_function(program_.functions[id].types[instr.operands[1]], program_.types);
-      if (!program_.shapes[write->shape].declaration && may_be_closure) add(stray_writes, operands[1]);
+      if (!program_.shapes[write->shape].declaration) add(stray_writes, operands[1]);
       return note_write(write->shape, write->index, operands[1]);
     }
     ShapeId made = instr.is<Make>()         ? instr.as<Make>()->shape
@@ -151,6 +158,7 @@ bool fits(ClosureKind target, const Instr& call, const Function& caller, const P
 // The field that each call reads its closure from, by the closure.
 std::map<ValueId, std::string_view> find_field_calls(const Function& function, const Program& program) {
   std::map<ValueId, std::string_view> fields;
+  if (!any_instruction(function, std::mem_fn(&Instr::is<Apply>))) return fields;
   KnownValues known(function, program);
   for (const Instr& instr : instructions_of(function)) {
     if (!instr.is<Apply>()) continue;

@@ -16,6 +16,12 @@ inline bool has_promise(FunctionId function, const mir::Program& program) {
   return !definition_of(function, program).annotations.promises.empty();
 }
 
+inline bool is_in_promised_loop(Origin origin, FunctionId function, const mir::Program& program) {
+  return std::ranges::any_of(program.provenance.promised_loops, [&](DefinitionId loop) {
+    return program.provenance.is_in_loop(loop, origin, program.functions[function].identity.definition);
+  });
+}
+
 // A user's [@inline never] also asks that callers gain nothing from how the function treats the data that it
 // is given or gives back. An assumption must go on covering just the code that it was written for.
 inline bool hides_its_body(FunctionId function, const mir::Program& program) {

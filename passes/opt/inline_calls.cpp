@@ -33,7 +33,7 @@ class Copier {
     for (const Slot& slot : callee_.slots) caller_.slots.add(slot);
     caller_.blocks.resize(first_block + callee_.blocks.size());
 
-    Search<BlockId> returning = blocks_before(callee_, is_return);
+    std::optional<Search<BlockId>> returning;
     for (BlockId id : callee_.blocks.ids()) {
       Block block = callee_.blocks[id];
       auto shift = [&](ValueId& value) { value.index += first_value; };
@@ -46,7 +46,8 @@ class Copier {
       }
       if (block.loop.origin.span.file) {
         block.loop.origin.inlined = rebased(block.loop.origin.inlined);
-        block.loop.finishes |= returning.has_reached(id);
+        if (!returning) returning = blocks_before(callee_, is_return);
+        block.loop.finishes |= returning->has_reached(id);
       }
       if (gap_.after) return_by_jumping(block);
       place(std::move(block), BlockId(first_block + id.index));

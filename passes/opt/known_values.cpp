@@ -18,7 +18,7 @@ void KnownValues::forget(const Instr& instr) {
 }
 
 void KnownValues::note_last(BlockId block) {
-  places_.resize(function_.types.size());
+  if (places_.size() < function_.types.size()) places_.resize(function_.types.size());
   const std::vector<Instr>& instrs = function_.blocks[block].instrs;
   note(instrs.back(), block, instrs.size() - 1);
 }

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "passes/opt/ranges.h"
+#include "passes/opt/tidy_graph.h"
 
 namespace miser::opt {
 namespace {
@@ -27,6 +28,10 @@ bool remove_checks(Function& function, Program& program, Remarks& remarks) {
   split_branches_to_joins(function);
   KnownValues known(function, program);
   std::unordered_set<const Instr*> proved = find_proofs(known, remarks);
+  if (proved.empty()) {
+    tidy_graph(function);
+    return false;
+  }
 
   for (Block& block : function.blocks) {
     std::vector<Instr> old = std::exchange(block.instrs, {});

@@ -7,7 +7,7 @@
 
 namespace miser::opt {
 
-// Gives whether it had anything to try. Run `simplify` afterwards.
+// Gives whether it proved anything. Run `simplify` afterwards.
 bool remove_checks(mir::Function& function, mir::Program& program, Remarks& remarks);
 
 }  // namespace miser::opt

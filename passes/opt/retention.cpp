@@ -43,8 +43,11 @@ bool Retention::may_pile_up(FunctionId function, const Instr& make) const {
   auto starts = [&](ValueId value) {
     return has_links(program_.functions[function].types[value], program_.types);
   };
-  return is_recursive_[function] != 0 && builds_links_[function] != 0 &&
-         (starts(make.result()) || std::ranges::any_of(make.operands, starts));
+  if (builds_links_[function] == 0 || is_in_promised_loop(make.origin, function, program_)) return false;
+  if (is_recursive_[function] != 0)
+    return starts(make.result()) || std::ranges::any_of(make.operands, starts);
+  return make.is<Make>() && starts(make.result()) &&
+         program_.shapes[make.as<Make>()->shape].has_mutable_field();
 }
 
 bool Retention::may_hold_stream(const Function& function, const Instr& make) {

@@ -18,7 +18,8 @@ class Retention {
   // It would keep every cell of a stream that starts there.
   bool may_hold_stream(const mir::Function& function, const mir::Instr& make);
 
-  // It may start a list or a tree, in a recursion that builds those. Such a function allocates anyway.
+  // It may start a list or a tree, in a function that builds those and so allocates anyway. That matters if
+  // the function is recursive, or if the block is mutable, so that the list can grow behind it.
   bool may_pile_up(FunctionId function, const mir::Instr& make) const;
 
  private:
@@ -27,8 +28,8 @@ class Retention {
 
   const mir::Program& program_;
   std::map<mir::TypeId, bool> holds_lazy_;  // Other than through a closure.
-  Table<FunctionId, uint8_t> builds_links_{
-      program_.functions.size()};  // In the heap, on its way to a return.
+  // In the heap, on its way to a return.
+  Table<FunctionId, uint8_t> builds_links_{program_.functions.size()};
   Table<FunctionId, uint8_t> is_recursive_{program_.functions.size()};
 };
 

@@ -39,7 +39,8 @@ class RewriteRules {
       : function_(function), program_(program), known_(known) {}
 
   Outcome rewrite(Instr& instr, BlockId block) {
-    if (auto operands = instr.operands.empty() ? std::nullopt : constant_operands(instr)) {
+    bool may_fold = !instr.operands.empty() && known_.constant(instr.operands[0]);
+    if (auto operands = may_fold ? constant_operands(instr) : std::nullopt) {
       if (std::optional<ConstantId> folded = fold(instr.op, *operands, program_))
         return instr.is<Check>() ? Outcome{.is_needless = program_.constants[*folded].number != 0}
                                  : become(instr, *folded);

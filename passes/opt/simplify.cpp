@@ -24,6 +24,9 @@ class Simplifier : MirPass {
     }
     for (auto& [block, call] : interrupted_) resume(block, std::move(call));
     replacements_.apply(function_);
+    if (has_changed_edges_ || cfg_.order.size() < function_.blocks.size() ||
+        !std::ranges::is_sorted(cfg_.order))
+      sort_blocks(function_);
   }
 
  private:
@@ -85,8 +88,9 @@ class Simplifier : MirPass {
     if (last.is<Check>() && place.index == 0) available_.set(*expression_of(last), block_, {});
   }
 
-  void visit(Instr instr, bool is_last) {
+  void visit(Instr&& instr, bool is_last) {
     for (ValueId& operand : instr.operands) operand = replacements_(operand);
+    if (instr.is<Literal>() || instr.is<Jump>() || instr.is<Return>()) return append(std::move(instr));
     if (instr.is<Branch>() || instr.is<Switch>()) return choose_edge(std::move(instr));
 
     bool was_tail = is_tail_call(instr);
@@ -156,12 +160,13 @@ class Simplifier : MirPass {
     return expression;
   }
 
-  void choose_edge(Instr instr) {
+  void choose_edge(Instr&& instr) {
     std::vector<Edge>& edges = function_.blocks[block_].edges;
     while (const Instr* negation = known_.defined_by(Operator::bool_not, instr.operands[0])) {
       if (!instr.is<Branch>()) break;
       instr.operands[0] = negation->operands[0];
       std::swap(edges[0], edges[1]);
+      has_changed_edges_ = true;
     }
     std::optional<Test> test = test_of(instr.operands[0]);
     if (!test || (!test->is_exact && !instr.is<Branch>())) return append(std::move(instr));
@@ -179,6 +184,7 @@ class Simplifier : MirPass {
   void jump_along(size_t edge, Origin origin) {
     std::vector<Edge>& edges = function_.blocks[block_].edges;
     edges = {Edge(edges[edge])};
+    has_changed_edges_ = true;
     append({Jump{}, {}, {}, origin});
   }
 
@@ -206,7 +212,7 @@ class Simplifier : MirPass {
     function_.blocks[block].edges.front() = {next};
   }
 
-  void append(Instr instr) {
+  void append(Instr&& instr) {
     function_.blocks[block_].instrs.push_back(std::move(instr));
     known_.note_last(block_);
   }
@@ -220,13 +226,13 @@ class Simplifier : MirPass {
   ValueTable<ValueId> available_{dominators_};
   ValueTable<Test> tests_{dominators_};
   std::vector<std::pair<BlockId, Instr>> interrupted_;
+  bool has_changed_edges_ = false;
 };
 
 }  // namespace
 
 void simplify(Function& function, Program& program, Remarks& remarks) {
   Simplifier(function, program, remarks).run();
-  sort_blocks(function);
 }
 
 }  // namespace miser::opt

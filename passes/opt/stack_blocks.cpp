@@ -122,7 +122,7 @@ class StackPlacer : MirPass {
       return remarks_.declined(make.origin, "this block stays in the heap: it may hold a lazy value");
     if (!is_promised && retention_.may_pile_up(id_, make))
       return remarks_.declined(make.origin,
-                               "this block stays in the heap: each level of the recursion could keep a list");
+                               "this block stays in the heap: the frame could keep a dead list alive");
     remarks_.done("blocks", make.origin, "this block goes on the stack: it is only lent to calls");
     has_placed_ = true;
     words_ += is_promised ? 0 : size;

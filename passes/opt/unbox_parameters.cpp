@@ -26,6 +26,14 @@ struct Web {
   }
 };
 
+// A quick test, which spares most functions the analysis.
+bool passes_new_block(const Function& function) {
+  Table<ValueId, uint8_t> is_passed(function.types.size(), 0);
+  for_each_passing(function, [&](ValueId argument, ValueId /*parameter*/) { is_passed[argument] = 1; });
+  return any_instruction(
+      function, [&](const Instr& instr) { return instr.is<Make>() && is_passed[instr.result()] != 0; });
+}
+
 class Unboxer : MirPass {
  public:
   using MirPass::MirPass;
@@ -213,7 +221,7 @@ class Unboxer : MirPass {
 }  // namespace
 
 bool unbox_parameters(Function& function, Program& program, Remarks& remarks) {
-  return function.blocks.size() > 1 && Unboxer(function, program, remarks).run();
+  return passes_new_block(function) && Unboxer(function, program, remarks).run();
 }
 
 }  // namespace miser::opt

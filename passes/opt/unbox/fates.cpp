@@ -18,6 +18,9 @@ constexpr size_t most_places = 63;
 // Nested blocks make copies of copies. But if a recursive function itself is copied again and again, each
 // round is peeling off one more level of its recursion, and there is no end to those.
 constexpr int most_copying_rounds = 2;
+constexpr size_t largest_free_copy = 100;
+constexpr size_t largest_copied_builder = 300;
+constexpr size_t most_recopied = 400;  // A function's size, times the rounds after the first.
 
 bool can_unbox(const Shape& shape) {
   return shape.kind <= Shape::Kind::constructor && !shape.has_mutable_field() &&
@@ -69,17 +72,27 @@ bool is_recursive_field(const Shape& shape, size_t field, const Types& types) {
   return !level.empty();
 }
 
+// A round saves about one allocation in each call, whatever the function's size. That counts for least in one
+// that returns a list or a tree, where it is only the first of many.
+int rounds_worth_copying(const Function& function, const Types& types) {
+  size_t size = size_of(function);
+  if (size <= largest_free_copy) return deepest_nesting;
+  auto is_linked = [&](TypeId type) { return has_links(type, types); };
+  if (std::ranges::any_of(function.results, is_linked)) return size <= largest_copied_builder ? 1 : 0;
+  return 1 + int(most_recopied / size);
+}
+
 // Where the analysis of a function starts.
-FunctionFates no_fates(FunctionId id, const Program& program, bool is_recursive, int copying_rounds) {
+FunctionFates no_fates(FunctionId id, const Program& program, bool is_recursive, CopyingRounds rounds) {
   const Function& function = program.functions[id];
   size_t parameters = function.parameters().size();
   size_t results = function.results.size();
-  bool is_spent = is_recursive && copying_rounds >= most_copying_rounds;
+  bool is_spent = rounds.left == 0 || (is_recursive && rounds.done >= most_copying_rounds);
   return {
       .of = Table<ValueId, Places>(function.types.size() + function.blocks.size() * results, 0),
       .of_parameters = std::vector<Places>(parameters, 0),
       .is_open = !hides_its_body(id, program) && !is_spent && std::max(parameters, results) <= most_places,
-      .copying_rounds = copying_rounds};
+      .rounds = rounds};
 }
 
 class FateFinder {
@@ -248,8 +261,24 @@ const FunctionFates* open_callee(const Instr& instr, const Fates& fates) {
   return call != nullptr && !call->assumption && fates[call->callee].is_open ? &fates[call->callee] : nullptr;
 }
 
+Fates initial_fates(const Program& program) {
+  Search<FunctionId> promised;
+  for (FunctionId id : program.functions.ids()) {
+    auto is_promised = [&](const Instr& instr) { return is_in_promised_loop(instr.origin, id, program); };
+    if (has_promise(id, program) || any_instruction(program.functions[id], is_promised)) promised.reach(id);
+  }
+  References references(program);
+  while (FunctionId id = promised.next())
+    references.for_each_in(program.functions[id], [&](FunctionId named) { promised.reach(named); });
+  Fates fates(program.functions.size());
+  for (FunctionId id : fates.ids()) {
+    if (!promised.has_reached(id))
+      fates[id].rounds.left = rounds_worth_copying(program.functions[id], program.types);
+  }
+  return fates;
+}
+
 void update_fates(const Program& program, const std::vector<FunctionId>& changed, Fates& fates) {
-  fates.resize(program.functions.size());
   Table<FunctionId, uint8_t> is_stale(fates.size(), 0);
   for (FunctionId id : changed) is_stale[id] = 1;
   auto summaries_of = [&](const std::vector<FunctionId>& functions) {
@@ -266,7 +295,7 @@ void update_fates(const Program& program, const std::vector<FunctionId>& changed
     if (std::ranges::none_of(component, [&](FunctionId id) { return is_stale[id] != 0; })) continue;
     std::vector<Places> before = summaries_of(component);
     bool is_recursive = calls.is_recursive(component);
-    for (FunctionId id : component) fates[id] = no_fates(id, program, is_recursive, fates[id].copying_rounds);
+    for (FunctionId id : component) fates[id] = no_fates(id, program, is_recursive, fates[id].rounds);
     calls.solve(component, [&](FunctionId id) { return FateFinder(program, id, fates).find_fates(); });
     calls.solve(component, [&](FunctionId id) { return FateFinder(program, id, fates).find_new_blocks(); });
     if (summaries_of(component) == before) continue;

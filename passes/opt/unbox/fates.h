@@ -44,6 +44,12 @@ std::optional<Maker> maker_of(ValueId value, const KnownValues& known, const mir
 // A tail call has no results, so the analysis makes some up, with ids past those of the function's values.
 Values results_of(const mir::Function& function, BlockId block, const mir::Instr& call);
 
+// Of copying one function.
+struct CopyingRounds {
+  int left = deepest_nesting;  // Its copies inherit this.
+  int done = 0;
+};
+
 struct FunctionFates {
   struct Flow {
     ValueId from, to;
@@ -54,10 +60,13 @@ struct FunctionFates {
   Values new_blocks;       // Made here or by a callee, and not kept.
   Places new_results = 0;  // Those that such a block may become.
   bool is_open = false;    // Callers may use this summary, and call a copy.
-  int copying_rounds = 0;  // Those in which it has been copied so far.
+  CopyingRounds rounds;
 };
 
 using Fates = Table<FunctionId, FunctionFates>;
+
+// Allots the rounds of copying. A large function gets few, unless a promise may depend on it.
+Fates initial_fates(const mir::Program& program);
 
 // Analyses again the functions that have changed, which at first are all, and the callers of each one whose
 // summary changes with them.

@@ -5,6 +5,7 @@
 
 #include "ir/builder.h"
 #include "ir/edit.h"
+#include "passes/opt/heuristics.h"
 #include "passes/opt/references.h"
 #include "passes/opt/split_call.h"
 #include "passes/opt/unbox/plan.h"
@@ -57,6 +58,7 @@ class BodyWriter {
     write_signature();
     for (BlockId block : old_.blocks.ids()) write_block(block);
     replacements_.apply(new_);
+    renumber_values(new_);
     return std::move(new_);
   }
 
@@ -257,15 +259,16 @@ class BodyWriter {
 void explain_hidden_results(const Program& program, const Fates& fates, Remarks& remarks) {
   for (FunctionId id : program.functions.ids()) {
     remarks.function = id;
-    for (const Block& block : program.functions[id].blocks) {
-      for (const Instr& instr : block.instrs) {
-        if (!instr.is<Field>() || fates[id].of[instr.operands[0]] != 0) continue;
-        auto is_source = [&](const Instr& call) { return call.is<Call>() && call.results == instr.operands; };
-        auto call = std::ranges::find_if(block.instrs, is_source);
-        if (call == block.instrs.end() || open_callee(*call, fates) != nullptr) continue;
-        remarks.declined(call->origin, "`{}` returns its result as a block: an attribute hides its body",
-                         program.functions[call->as<Call>()->callee].identity.name);
-      }
+    KnownValues known(program.functions[id], program);
+    for (const Instr& read : instructions_of(program.functions[id])) {
+      const Instr* call = read.is<Field>() ? known.defined_by<Call>(read.operands[0]) : nullptr;
+      if (call == nullptr || fates[id].of[read.operands[0]] != 0 || open_callee(*call, fates) != nullptr)
+        continue;
+      FunctionId callee = callee_of(*call);
+      bool is_large = fates[callee].rounds.left == 0 && !hides_its_body(callee, program);
+      remarks.declined(call->origin, "`{}` returns its result as a block: {}",
+                       program.functions[callee].identity.name,
+                       is_large ? "it is too large to copy" : "an attribute hides its body");
     }
   }
 }
@@ -273,7 +276,7 @@ void explain_hidden_results(const Program& program, const Fates& fates, Remarks&
 }  // namespace
 
 void unbox(Program& program, Remarks& remarks, const FollowUp& clean_up) {
-  Fates fates;
+  Fates fates = initial_fates(program);
   std::vector<FunctionId> changed;
   for (FunctionId id : program.functions.ids()) changed.push_back(id);
   for (int level = 0; level < deepest_nesting; ++level) {
@@ -285,9 +288,11 @@ void unbox(Program& program, Remarks& remarks, const FollowUp& clean_up) {
     std::set<FunctionId> copied;
     for (const Body& body : plan.bodies) {
       ids.add(body.variant.is_copy() ? program.functions.add({}) : body.variant.original);
-      if (body.variant.is_copy()) copied.insert(body.variant.original);
+      if (!body.variant.is_copy()) continue;
+      copied.insert(body.variant.original);
+      fates.add({.rounds = {fates[body.variant.original].rounds.left - 1}});
     }
-    for (FunctionId id : copied) ++fates[id].copying_rounds;
+    for (FunctionId id : copied) fates[id].rounds = {fates[id].rounds.left - 1, fates[id].rounds.done + 1};
     changed.assign(copied.begin(), copied.end());
 
     // Every body is written from the old functions, so none is replaced until all are done.
