@@ -8,24 +8,17 @@ namespace miser::opt {
 
 using namespace mir;
 
-Retention::Retention(const Program& program, const Table<FunctionId, FunctionEscapes>& escapes,
-                     DirectCalls& calls)
-    : program_(program) {
-  for (const std::vector<FunctionId>& members : calls.components) {
-    calls.solve(members, [&](FunctionId id) {
-      return builds_links(id, escapes[id]) && std::exchange(builds_links_[id], 1) == 0;
-    });
-    for (FunctionId id : members) is_recursive_[id] = uint8_t(calls.is_recursive(members));
-  }
-}
+namespace {
 
 // What a promise would not count does not count here: a path that raises, or an assumed call.
-bool Retention::builds_links(FunctionId id, const FunctionEscapes& escapes) const {
-  const Function& function = program_.functions[id];
-  if (definition_of(id, program_).annotations.assumption) return false;
+bool builds_links(FunctionId id, const FunctionEscapes& escapes,
+                  const Table<FunctionId, BuildsLinks>& builders, const Program& program) {
+  const Function& function = program.functions[id];
+  if (definition_of(id, program).annotations.assumption) return false;
   auto builds = [&](const Instr& instr) {
-    if (const auto* call = instr.as<Call>()) return !call->assumption && builds_links_[call->callee] != 0;
-    return instr.is<Make>() && has_links(function.types[instr.result()], program_.types) &&
+    if (const auto* call = instr.as<Call>())
+      return !call->assumption && builders[call->callee] != BuildsLinks::no;
+    return instr.is<Make>() && has_links(function.types[instr.result()], program.types) &&
            (escapes.depths[instr.result()] == 0 || escapes.to_result[instr.result()] == 0);
   };
   Search<BlockId> search;
@@ -39,37 +32,46 @@ bool Retention::builds_links(FunctionId id, const FunctionEscapes& escapes) cons
   return false;
 }
 
-bool Retention::may_pile_up(FunctionId function, const Instr& make) const {
+}  // namespace
+
+Table<FunctionId, BuildsLinks> find_link_builders(const Program& program,
+                                                  const Table<FunctionId, FunctionEscapes>& escapes,
+                                                  DirectCalls& calls) {
+  Table<FunctionId, BuildsLinks> builders(program.functions.size(), BuildsLinks::no);
+  for (const std::vector<FunctionId>& members : calls.components) {
+    BuildsLinks how = calls.is_recursive(members) ? BuildsLinks::in_recursion : BuildsLinks::yes;
+    calls.solve(members, [&](FunctionId id) {
+      return builds_links(id, escapes[id], builders, program) && std::exchange(builders[id], how) != how;
+    });
+  }
+  return builders;
+}
+
+bool may_pile_up(const Instr& make, FunctionId function, BuildsLinks builds, const Program& program) {
+  if (builds == BuildsLinks::no || is_in_promised_loop(make.origin, function, program)) return false;
   auto starts = [&](ValueId value) {
-    return has_links(program_.functions[function].types[value], program_.types);
+    return has_links(program.functions[function].types[value], program.types);
   };
-  if (builds_links_[function] == 0 || is_in_promised_loop(make.origin, function, program_)) return false;
-  if (is_recursive_[function] != 0)
+  if (builds == BuildsLinks::in_recursion)
     return starts(make.result()) || std::ranges::any_of(make.operands, starts);
   return make.is<Make>() && starts(make.result()) &&
-         program_.shapes[make.as<Make>()->shape].has_mutable_field();
+         program.shapes[make.as<Make>()->shape].has_mutable_field();
 }
 
-bool Retention::may_hold_stream(const Function& function, const Instr& make) {
-  std::vector<TypeId> met;
-  auto holds = [&](ValueId value) { return may_hold_lazy(function.types[value], met); };
-  if (!holds(make.result()) && std::ranges::none_of(make.operands, holds)) return false;
-  // Each of the others was judged before all that it reaches had been.
-  for (TypeId other : met) {
-    if (!holds_lazy_[other]) holds_lazy_.erase(other);
+// It does not look through closures.
+bool may_hold_stream(const Instr& make, const Function& function, const Types& types) {
+  Search<TypeId> held;
+  held.reach(function.types[make.result()]);
+  held.reach_all(function.types_of(make.operands));
+  while (TypeId id = held.next()) {
+    if (types.is(id, Predefined::lazy)) return true;
+    if (types[id].kind != Type::Kind::arrow) held.reach_all(types[id].arguments);
+    if (types[id].kind != Type::Kind::named) continue;
+    for (const ConstructorDeclaration& constructor : types.declaration_of(id)->constructors) {
+      for (const FieldDeclaration& field : constructor.fields) held.reach(field.type);
+    }
   }
-  return true;
-}
-
-bool Retention::may_hold_lazy(TypeId id, std::vector<TypeId>& met) {
-  const Types& types = program_.types;
-  auto [entry, is_new] = holds_lazy_.try_emplace(id, false);
-  if (!is_new || types[id].kind == Type::Kind::arrow) return entry->second;
-  met.push_back(id);
-  auto reaches = [&](TypeId part) { return may_hold_lazy(part, met); };
-  bool is_lazy = types.is(id, Predefined::lazy);
-  return entry->second =
-             is_lazy || std::ranges::any_of(types[id].arguments, reaches) || any_field_of(id, types, reaches);
+  return false;
 }
 
 }  // namespace miser::opt

@@ -4,33 +4,22 @@
 // safe for space (Appel, 1992) unless what the block points to can grow meanwhile, or the frames pile up.
 #pragma once
 
-#include <map>
-
 #include "passes/opt/escapes.h"
 
 namespace miser::opt {
 
-class Retention {
- public:
-  Retention(const mir::Program& program, const Table<FunctionId, FunctionEscapes>& escapes,
-            DirectCalls& calls);
+// Whether a function builds lists or trees in the heap on its way to a return, and so allocates anyway.
+enum class BuildsLinks : uint8_t { no, yes, in_recursion };
+Table<FunctionId, BuildsLinks> find_link_builders(const mir::Program& program,
+                                                  const Table<FunctionId, FunctionEscapes>& escapes,
+                                                  DirectCalls& calls);
 
-  // It would keep every cell of a stream that starts there.
-  bool may_hold_stream(const mir::Function& function, const mir::Instr& make);
+// The block may start a list or a tree, in a function that builds those. That matters in a recursion, or if
+// the block is mutable, so that the list can grow behind it.
+bool may_pile_up(const mir::Instr& make, FunctionId function, BuildsLinks builds,
+                 const mir::Program& program);
 
-  // It may start a list or a tree, in a function that builds those and so allocates anyway. That matters if
-  // the function is recursive, or if the block is mutable, so that the list can grow behind it.
-  bool may_pile_up(FunctionId function, const mir::Instr& make) const;
-
- private:
-  bool may_hold_lazy(mir::TypeId id, std::vector<mir::TypeId>& met);
-  bool builds_links(FunctionId id, const FunctionEscapes& escapes) const;
-
-  const mir::Program& program_;
-  std::map<mir::TypeId, bool> holds_lazy_;  // Other than through a closure.
-  // In the heap, on its way to a return.
-  Table<FunctionId, uint8_t> builds_links_{program_.functions.size()};
-  Table<FunctionId, uint8_t> is_recursive_{program_.functions.size()};
-};
+// The block would keep every cell of a stream that starts there.
+bool may_hold_stream(const mir::Instr& make, const mir::Function& function, const mir::Types& types);
 
 }  // namespace miser::opt

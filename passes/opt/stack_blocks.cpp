@@ -20,9 +20,12 @@ bool makes_block(const Instr& instr) { return instr.is<Make>() || instr.is<MakeA
 
 class StackPlacer : MirPass {
  public:
-  StackPlacer(Program& program, FunctionId id, FunctionEscapes& escapes, Retention& retention,
+  StackPlacer(Program& program, FunctionId id, FunctionEscapes& escapes, BuildsLinks builds_links,
               Remarks& remarks)
-      : MirPass(program.functions[id], program, remarks), id_(id), escapes_(escapes), retention_(retention) {}
+      : MirPass(program.functions[id], program, remarks),
+        id_(id),
+        escapes_(escapes),
+        builds_links_(builds_links) {}
 
   void run() {
     explain_other_values();
@@ -118,9 +121,9 @@ class StackPlacer : MirPass {
       explain(make, *obstacle);
       return remarks_.declined(make.origin, "this block stays in the heap: it {}", obstacle->text());
     }
-    if (retention_.may_hold_stream(function_, make))
+    if (may_hold_stream(make, function_, program_.types))
       return remarks_.declined(make.origin, "this block stays in the heap: it may hold a lazy value");
-    if (!is_promised && retention_.may_pile_up(id_, make))
+    if (!is_promised && may_pile_up(make, id_, builds_links_, program_))
       return remarks_.declined(make.origin,
                                "this block stays in the heap: the frame could keep a dead list alive");
     remarks_.done("blocks", make.origin, "this block goes on the stack: it is only lent to calls");
@@ -167,7 +170,7 @@ class StackPlacer : MirPass {
 
   FunctionId id_;
   FunctionEscapes& escapes_;
-  Retention& retention_;
+  BuildsLinks builds_links_;
   Table<ValueId, uint8_t> may_be_in_frame_{function_.types.size()};  // Or may point there.
   std::map<BlockId, FunctionEscapes> escapes_in_loops_;
   size_t words_ = 0;
@@ -179,10 +182,10 @@ class StackPlacer : MirPass {
 void move_blocks_to_stack(Program& program, const Sources& sources, Remarks& remarks) {
   DirectCalls calls(program);
   Table<FunctionId, FunctionEscapes> escapes = find_escapes(program, sources, calls);
-  Retention retention(program, escapes, calls);
+  Table<FunctionId, BuildsLinks> builders = find_link_builders(program, escapes, calls);
   for (FunctionId id : program.functions.ids()) {
     remarks.function = id;
-    StackPlacer(program, id, escapes[id], retention, remarks).run();
+    StackPlacer(program, id, escapes[id], builders[id], remarks).run();
   }
 }
 
