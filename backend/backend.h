@@ -1,6 +1,7 @@
 // The back end: from Cmm to a target's assembly for GNU `as`. Its steps run in the order they are declared.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -33,10 +34,11 @@ struct DebugOptions {
 };
 
 struct EmitOptions {
-  const Sources* sources = nullptr;   // Without them, backtraces are empty.
-  std::optional<DebugOptions> debug;  // Adds debug information, which needs the sources.
-  bool records_lines = false;         // Fills in Assembly::lines.
-  bool records_lengths = false;       // Fills in Assembly::lengths.
+  const Sources* sources = nullptr;                     // Without them, backtraces are empty.
+  std::optional<DebugOptions> debug;                    // Adds debug information, which needs the sources.
+  const std::map<Span, std::string>* scopes = nullptr;  // What backtraces call the code from each place on.
+  bool records_lines = false;                           // Fills in Assembly::lines.
+  bool records_lengths = false;                         // Fills in Assembly::lengths.
 };
 
 // A long text has parts that can be assembled apart, and so side by side. They must be linked in order.

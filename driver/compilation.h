@@ -69,7 +69,8 @@ struct Compilation {
   std::vector<std::string> c_files;                // The .c, .o and .a files that were named.
   std::vector<std::string> spare_c_files;          // Those under a project's folders.
   core::Program core;
-  Budget budget;  // Of the passes on Core.
+  Budget budget;                       // Of the passes on Core.
+  std::map<Span, std::string> scopes;  // The names in backtraces: see frontend/source_scopes.h.
   mir::Program mir;
   std::shared_ptr<const infer::Findings> findings;  // Null until inference has run.
   const infer::PlainSteps* plain_steps = nullptr;   // Null unless a member of `infer` is running.

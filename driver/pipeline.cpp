@@ -152,7 +152,7 @@ void allocate_registers(Compilation& c) {
 }
 
 void emit(Compilation& c) {
-  machine::EmitOptions options{.sources = &c.sources};
+  machine::EmitOptions options{.sources = &c.sources, .scopes = &c.scopes};
   if (c.options.debug_information) {
     std::error_code ignored;  // The folder may have been deleted.
     options.debug = {.directory = std::filesystem::current_path(ignored), .variables = &c.mir};

@@ -69,6 +69,7 @@ void elaborate_sources(Compilation& compilation) {
   if (result.program && debugs_variables(compilation)) core::find_debug_variables(*result.program);
   if (result.program) compilation.core = std::move(*result.program);
   compilation.budget = result.budget;
+  compilation.scopes = std::move(result.scopes);
 }
 
 std::string print_source_stage(Compilation& compilation, FrontendStage stage) {

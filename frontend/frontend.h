@@ -4,6 +4,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -54,6 +55,7 @@ struct FrontendResult {
   std::optional<core::Program> program;  // None after an error, or if `print_after` stopped the frontend.
   std::string text;                      // What `print_after` asked for.
   Budget budget;                         // What is left for the passes on Core.
+  std::map<Span, std::string> scopes;    // See source_scopes.h.
 };
 
 // The units come in the order in which they are initialised. Library files are added to `sources`.

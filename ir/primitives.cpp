@@ -263,6 +263,7 @@ constexpr Primitive rows[] = {
     {"miser_at_exit", "w", 'w', writes, {.nor = top}, true},
     {"miser_do_at_exit", "w", 'w', writes, {top, top, top, top}, true},
     builder("miser_exception_text", "w"),
+    builder("miser_token_argument", "w"),
     Routine::define_exception | total("miser_define_exception", "w", 'w', writes),
     total("miser_set_uncaught_handler", "w", 'w', writes),
     builder("miser_arguments", "w"),

@@ -1,4 +1,6 @@
 // The text of an exception, for Printexc.to_string and for one that nothing catches.
+#include <cstdio>
+
 #include "runtime/descriptors.h"
 #include "runtime/exceptions.h"
 #include "runtime/numbers.h"
@@ -49,6 +51,18 @@ Word miser_exception_text(Word exception) {
     text = join({text, separator, argument_text(representation(block.type()), block.value())});
   }
   return constructor->argument_count == 0 ? text : join({text, static_string<")">()});
+}
+
+// For the trace of Parsing. The exception's argument is a token, and this shows the token's.
+Word miser_token_argument(Word exception) {
+  const Block token = open_exception(exception);
+  const Block argument = open_block(representation(token.type()), token.value());
+  const Descriptor* type = representation(argument.type());
+  if (type->info->kind == TypeKind::string) return argument.value();
+  if (type->info->kind != TypeKind::floating) return argument_text(type, argument.value());
+  char text[32];
+  std::snprintf(text, sizeof text, "%g", to_double(argument.value()));
+  return copy_string(text);
 }
 
 }  // namespace miser::runtime

@@ -40,6 +40,7 @@ extern void (*miser_excuse_hook)();
 // Completes the record of a new constructor, and returns it.
 Word miser_define_exception(Word record);
 
+Word miser_token_argument(Word exception);
 Word miser_exception_text(Word exception);  // As Printexc.to_string gives it, without the user's printers.
 }
 

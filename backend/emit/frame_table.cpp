@@ -81,8 +81,10 @@ uint32_t FrameTable::caller(InlinedCallId call) {
   return callers_[call] = record;
 }
 
-// As OCaml has them: `Main.Inner.f`, `Main.(fun)`, and `Main` for top-level code.
+// A program that was written in Mir or Cmm has no scopes, only the names of its definitions.
 std::string FrameTable::function_name(Origin origin) const {
+  if (const auto* scopes = out_.options().scopes; scopes != nullptr && scopes->contains({origin.span.file}))
+    return std::prev(scopes->upper_bound(origin.span))->second;
   DefinitionId id = origin.inlined ? program_.provenance.inlined_calls[origin.inlined].callee : function_;
   if (!id) return module_name((*sources_)[origin.span.file]);
   const Definition& definition = program_.provenance.definitions[id];

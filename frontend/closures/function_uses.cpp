@@ -34,6 +34,7 @@ void FunctionUses::walk(ExprId id, FunctionId inside, ExprId call, int32_t argum
     occurrences.push_back({id, inside, call, argument});
     if (const auto* lambda = expr.as<Lambda>()) enter(lambda->function, inside);
   } else if (const auto* apply = expr.as<Apply>()) {
+    occurrences.push_back({id, inside, call, argument});
     walk(apply->function, inside, id);
     for (int32_t index = 0; ExprId each : apply->arguments) walk(each, inside, id, index++);
   } else {

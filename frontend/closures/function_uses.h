@@ -10,7 +10,7 @@
 
 namespace miser::core {
 
-// A Use or a Lambda, and what is done with its value.
+// A Use, a Lambda or an Apply, and what is done with its value.
 struct Occurrence {
   ExprId expr;
   FunctionId inside;

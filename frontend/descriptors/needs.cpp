@@ -111,13 +111,14 @@ class NeedSearch {
 
 std::set<std::string> find_needs(Program& program) { return NeedSearch(program).run(); }
 
-TypeIds reachable_types(const Program& program, TypeId type, std::set<TypeId>& seen) {
+TypeIds reachable_types(const Program& program, TypeId type, std::set<TypeId>& seen, bool enters_functions) {
   const mir::Types& types = program.mir.types;
   TypeIds found;
   for (TypeIds pending{type}; !pending.empty();) {
     TypeId part = pending.back();
     pending.pop_back();
-    if (!seen.insert(part).second || types[part].kind == mir::Type::Kind::arrow) continue;
+    if (!seen.insert(part).second || (types[part].kind == mir::Type::Kind::arrow && !enters_functions))
+      continue;
     found.push_back(part);
     pending.insert(pending.end(), types[part].arguments.begin(), types[part].arguments.end());
     if (types[part].kind != mir::Type::Kind::named) continue;

@@ -14,6 +14,7 @@ namespace miser::core {
 std::set<std::string> find_needs(Program& program);  // Sets Variable::described, and gives the witnesses.
 
 // The types of the parts that a comparison could reach, but for those in `seen`, to which they are added.
-TypeIds reachable_types(const Program& program, TypeId type, std::set<TypeId>& seen);
+TypeIds reachable_types(const Program& program, TypeId type, std::set<TypeId>& seen,
+                        bool enters_functions = false);
 
 }  // namespace miser::core

@@ -192,21 +192,26 @@ class DescriptorPassing {
     return build_.primitive(mir::Describe{type}, std::move(parts), descriptor_type);
   }
 
-  // Only a cast can make values of a variable that has none.
+  // `empty` are the variables that have no descriptor. A cast or a pattern may still have given them values.
   void refuse_if_blind(TypeId type, const TypeIds& empty) {
-    auto refuse = [&](const std::string& what, Span cast) {
+    auto refuse = [&](const std::string& what, Span cause, const char* why) {
       if (!refused_.insert(build_.span).second) return;
       diagnostics_.error(Code::unsupported, build_.span, "comparing or hashing " + what + " is not supported")
-          .note(cast, "this cast hides the type, and values do not carry theirs")
+          .note(cause, why)
           .hint("compare or hash them at their own type, with an annotation if need be");
     };
+    const char* by_cast = "this cast hides the type, and values do not carry theirs";
     for (TypeId variable : empty) {
-      if (auto cast = program_.casts.variables.find(variable); cast != program_.casts.variables.end())
-        refuse("values whose type only a cast gives", cast->second);
+      if (program_.undescribed.contains(variable))
+        refuse("values whose type is known only inside a tag", program_.undescribed.at(variable),
+               "this constructor has no argument to carry the type, and its index has it only in a "
+               "polymorphic variant");
+      if (program_.casts.variables.contains(variable))
+        refuse("values whose type only a cast gives", program_.casts.variables.at(variable), by_cast);
     }
     if (TypeId hidden = hidden_part(program_, type))
       refuse(fmt::format("through `{}`", types_.to_string(hidden)),
-             program_.casts.targets.at(types_[hidden].declaration()));
+             program_.casts.targets.at(types_[hidden].declaration()), by_cast);
   }
 
   Builder build_;

@@ -9,6 +9,7 @@
 #include "frontend/elaborate/packages.h"
 #include "frontend/elaborate/patterns.h"
 #include "frontend/matching/pattern_walk.h"
+#include "frontend/typing/expressions/expressions.h"
 #include "support/cases.h"
 
 namespace miser::elaborate {
@@ -44,7 +45,18 @@ void bind_value(Context& cx, Bindings& code, const Binding& binding, Storage sto
   code.push_back({variable, value});
   if (name->is_mutable || cx.program[variable].is_tracked) return;
   cx.program[variable].constant = cx.program.constant_of(value);
+  if (cx.whole.word_comparisons.is_constant(cx.program, value))
+    cx.whole.word_comparisons.variables.insert(variable);
   if (FunctionId function = known_function(cx, value)) cx.whole.functions[variable] = function;
+}
+
+// A value whose size the checker does not know comes first. So `recursive-data` must not take it for a block,
+// though a packed module is always built as one.
+ExprId recursive_value(Context& cx, const Expr& code, const core::Variable& name) {
+  ExprId value = expression(cx, code);
+  bool stays_plain =
+      has_known_size(cx.whole.typed.store(), code) || !name.quantified.empty() || name.is_tracked;
+  return stays_plain ? value : cx.primitive(Opaque{}, {value}, name.type);
 }
 
 // All the names are declared before any value is elaborated.
@@ -66,7 +78,7 @@ void bind_together(Context& cx, Bindings& code, const BindingGroup& group, std::
     if (binding.value) {
       write_function(cx, cx.program.function_bound_by(binding), *values[index]);
     } else {
-      binding.value = expression(cx, *values[index]);
+      binding.value = recursive_value(cx, *values[index], cx.program[binding.variable]);
     }
     if (group.is_recursive)
       binding.kind = index == 0 ? core::Binding::Kind::let_rec : core::Binding::Kind::and_rec;

@@ -30,10 +30,19 @@ ExprId compare(Context& cx, CompareKind kind, TypeId type, ExprId left, ExprId r
   Operator op = mir::operator_for(kind, /*is_on_floats=*/type == float_type);
   if (cx.types().is_pointer_free(type)) return cx.primitive(op, {left, right}, result);
   bool is_equality = kind == CompareKind::equal || kind == CompareKind::not_equal;
-  if (is_equality && (is_number(cx, left) || is_number(cx, right))) {  // Such as `Obj.repr ()`.
-    // Menhir's table engine asserts that, and its parsers cast floats.
-    if (!cx.is_in_assertion) cx.whole.word_comparisons.note_comparison(cx.types(), type, cx.span);
+  WordComparisons& words = cx.whole.word_comparisons;
+  bool is_left_cast = words.is_constant(cx.program, left);
+  bool is_cast = is_left_cast || words.is_constant(cx.program, right);
+  if (is_cast && is_equality) words.compared.emplace(cx.span, is_left_cast ? right : left);
+  if (is_equality &&
+      (is_cast || (!cx.types().is_unknown(type) && (is_number(cx, left) || is_number(cx, right)))))
     return cx.primitive(op, {left, right}, result);
+  if (const mir::Declaration* named = cx.types().declaration_of(type);
+      is_cast && (!named || named->constants.empty())) {
+    cx.whole.diagnostics
+        .error(Code::unsupported, cx.span, "ordering against a cast constant is not supported")
+        .hint("test for the constant first, with `=`");
+    return cx.placeholder(result);
   }
   if (!is_text(type)) return cx.primitive(mir::Compare{kind}, {cx.descriptor(type), left, right}, result);
   if (is_equality) {
@@ -58,14 +67,24 @@ ExprId hash(Context& cx, TypeId type, ExprId value) {
 ExprId cast(Context& cx, const typing::Value& external, ExprId value, TypeId from, TypeId to) {
   bool is_trusted =
       !cx.whole.sources.is_users(external.span) && cx.whole.annotations.unit_of(external.span).name != "Obj";
-  if (!is_trusted) cx.whole.word_comparisons.note_cast(cx.types(), from, to, cx.span);
-  if (is_trusted || !judge_cast(cx.program, from, to, is_number(cx, value), cx.span, cx.whole.diagnostics)) {
-    bool stays_known = !is_trusted && cx.program[value].as<core::Constant>() && is_number(cx, value) &&
-                       cx.types().is_unknown(to);
-    return stays_known ? cx.constant(cx.program.constant_of(value), to) : cx.coerce(value, to);
+  if (is_trusted || from == to) return cx.coerce(value, to);
+  const mir::Declaration* named = cx.types().declaration_of(from);
+  bool is_constant = is_number(cx, value) && !(named && named->name == mir::tagged_name);
+  ExprId result;
+  if (judge_cast(cx.program, from, to, is_number(cx, value), cx.span, cx.whole.diagnostics)) {
+    result = cx.primitive(Opaque{}, {cx.coerce(value, word_type)},
+                          to);  // The Coerce tells it from opaque_identity.
+  } else {
+    bool stays_known = is_constant && cx.program[value].as<core::Constant>() && cx.types().is_unknown(to);
+    result = stays_known ? cx.constant(cx.program.constant_of(value), to) : cx.coerce(value, to);
   }
-  return cx.primitive(Opaque{}, {cx.coerce(value, word_type)},
-                      to);  // The Coerce tells it from opaque_identity.
+  WordComparisons& words = cx.whole.word_comparisons;
+  if (!is_constant && !words.is_constant(cx.program, value)) {
+    words.casts.push_back({from, to, cx.span});
+  } else {
+    words.constants.insert(result);
+  }
+  return result;
 }
 
 ExprId divide(Context& cx, Bindings& code, Operator op, Operands operands, TypeId type) {
@@ -103,7 +122,10 @@ ExprId expand(Context& cx, Bindings& code, const typing::Value& external, Expans
     case identity: return cast(cx, external, given[0], parameters[0], result);
     case inject: return elaborate::inject(cx, given[0], parameters[0]);
     case opaque:
-      cx.program.mir.has_casts |= cx.whole.sources.is_users(external.span) && parameters[0] != result;
+      if (cx.whole.sources.is_users(external.span) && parameters[0] != result) {
+        cx.program.mir.has_casts = true;
+        cx.whole.word_comparisons.casts.push_back({parameters[0], result, cx.span});
+      }
       return cx.primitive(Opaque{}, given, result);
     case ignore: return cx.then(given[0], cx.unit());
     case raise:

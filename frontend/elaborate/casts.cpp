@@ -50,7 +50,6 @@ Layout layout_of(const mir::Types& types, mir::TypeId type) {
 bool judge_cast(core::Program& program, mir::TypeId from, mir::TypeId to, bool is_number, Span span,
                 Diagnostics& diagnostics) {
   mir::Types& types = program.mir.types;
-  if (from == to) return false;
   for (mir::TypeId variable : types.variables_of(types.arrow(from, to)))
     program.casts.variables.try_emplace(variable, span);
   Layout source = layout_of(types, types.representation(from));
@@ -69,28 +68,6 @@ bool judge_cast(core::Program& program, mir::TypeId from, mir::TypeId to, bool i
         .hint("build the new value from the parts of the old");
   }
   return program.mir.has_casts = true;
-}
-
-void WordComparisons::note_comparison(const mir::Types& types, mir::TypeId type, Span span) {
-  if (layout_of(types, type) == Layout::undefined) comparisons_.try_emplace(span, type);
-}
-
-void WordComparisons::note_cast(mir::Types& types, mir::TypeId from, mir::TypeId to, Span span) {
-  mir::TypeId source = types.representation(from);
-  bool may_be_raw = types.is_pointer_free(source) ? !types.is_immediate(source) : types.is_unknown(source);
-  if (may_be_raw && from != to) casts_of_raw_numbers_.try_emplace(to, span);
-}
-
-void WordComparisons::judge(const mir::Types& types, Diagnostics& diagnostics) const {
-  for (auto [span, type] : comparisons_) {
-    auto cast = casts_of_raw_numbers_.find(type);
-    if (cast == casts_of_raw_numbers_.end()) continue;
-    diagnostics
-        .error(Code::unsupported, span,
-               fmt::format("comparing through `{}` is not supported", types.to_string(type)))
-        .note(cast->second, "this may cast a float or a boxed integer, which can have the constant's word")
-        .hint("compare with `==` against a block that is made for the purpose, such as `Obj.repr (ref ())`");
-  }
 }
 
 }  // namespace miser::elaborate

@@ -16,17 +16,4 @@ namespace miser::elaborate {
 bool judge_cast(core::Program& program, mir::TypeId from, mir::TypeId to, bool is_number, Span span,
                 Diagnostics& diagnostics);
 
-// `x = Obj.repr ()` needs no header, as it can compare words. But a float or an int64 has no box, and may
-// have the same word. So that is refused in a program that may cast one to the same type.
-class WordComparisons {
- public:
-  void note_comparison(const mir::Types& types, mir::TypeId type, Span span);
-  void note_cast(mir::Types& types, mir::TypeId from, mir::TypeId to, Span span);
-  void judge(const mir::Types& types, Diagnostics& diagnostics) const;
-
- private:
-  std::map<Span, mir::TypeId> comparisons_;
-  std::map<mir::TypeId, Span> casts_of_raw_numbers_;
-};
-
 }  // namespace miser::elaborate

@@ -4,12 +4,12 @@
 #include <set>
 
 #include "frontend/elaborate/annotations.h"
-#include "frontend/elaborate/casts.h"
 #include "frontend/elaborate/elaborate.h"
 #include "frontend/elaborate/generics.h"
 #include "frontend/elaborate/tail_mod_cons.h"
 #include "frontend/elaborate/top_level.h"
 #include "frontend/elaborate/type_lowering.h"
+#include "frontend/elaborate/word_comparisons.h"
 
 namespace miser::elaborate {
 
@@ -66,9 +66,8 @@ struct Context : core::Builder {
 
   Whole& whole;
   const Frame* frame;
-  bool injects_result = false;  // The function is a method whose body is not a `dyn`.
-  bool checks_promises = true;  // Or else another copy of this code has them: see promises.h.
-  bool is_in_assertion = false;
+  bool injects_result = false;     // The function is a method whose body is not a `dyn`.
+  bool checks_promises = true;     // Or else another copy of this code has them: see promises.h.
   bool has_promised_loop = false;  // In the function at hand.
   // Counts the jumps, and the uses of borrows and `let mutable`, which cannot move to another function.
   size_t ties = 0;

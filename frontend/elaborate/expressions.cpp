@@ -190,10 +190,7 @@ ExprId assertion(Context& cx, const Expr& condition, TypeId type) {
   const auto* literal = as<expr::Construct>(condition);
   ExprId failure = raise_located(cx, "Assert_failure", cx.span, type);
   if (literal && literal->constructor->tag == 0) return failure;
-  bool was_in_assertion = std::exchange(cx.is_in_assertion, true);
-  ExprId holds = expression(cx, condition);
-  cx.is_in_assertion = was_in_assertion;
-  return cx.choose(holds, cx.unit(), failure, type);
+  return cx.choose(expression(cx, condition), cx.unit(), failure, type);
 }
 
 ExprId leave(Context& cx, core::Leave::Kind kind, const Expr* result, TypeId type) {

@@ -9,7 +9,6 @@
 #include "frontend/elaborate/packages.h"
 #include "frontend/elaborate/places.h"
 #include "frontend/elaborate/witnesses.h"
-#include "frontend/matching/compile_matches.h"
 #include "frontend/matching/pattern_walk.h"
 #include "runtime/layout.h"
 #include "support/cases.h"
@@ -103,9 +102,11 @@ PatternId general_field_pattern(Context& cx, const Field& field, const Pattern& 
                  "a pattern inside a polymorphic field is not supported in a borrow or an owned value")
           .hint("bind the field to a name, and match on that");
     }
-    TypeId arguments = cx.types().tuple(field_arguments(cx, field, cx.frame, cx.lower(pattern.type)));
-    for (TypeId variable : cx.types().variables_of(arguments)) cx.program.uninhabited.insert(variable);
-    Parts instance{.name = "instance", .parts = {{matching::instance_at(arguments), id}}};
+    core::Projection way{.kind = Way::instance,
+                         .arguments = field_arguments(cx, field, cx.frame, cx.lower(pattern.type))};
+    for (TypeId variable : cx.types().variables_of(cx.types().tuple(way.arguments)))
+      cx.program.uninhabited.insert(variable);
+    Parts instance{.name = "instance", .parts = {{way, id}}};
     id = cx.program.patterns.add({std::move(instance), word_type, pattern.span});
   }
   cx.program.patterns[id].type = word_type;

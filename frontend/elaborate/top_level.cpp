@@ -89,7 +89,7 @@ void TopLevel::run() {
   for (auto [rank, code] : library_code_) library.push_back(code);
   program.top_level.insert(program.top_level.begin(), library.begin(), library.end());
   refuse_absent_values(whole_);
-  whole_.word_comparisons.judge(program.mir.types, whole_.diagnostics);
+  whole_.word_comparisons.judge(program, whole_.diagnostics);
   for (const Unit* unit : users) {
     bool others_may_apply =
         (unit->interface || whole_.options.is_open_ended) && exports_functor(*unit->module);

@@ -223,7 +223,8 @@ mir::FieldDeclaration TypeLowering::declare_field(const typing::Field& field, co
     if (may_hold_function(type)) type = types_.arrow(unit_type, type);
     TypeIds quantified;
     for (typing::Type* variable : field.quantified) quantified.push_back(lower_revealed(variable));
-    type = types_.substitute(type, quantified, TypeIds(quantified.size(), unit_type));
+    bool is_bare = std::ranges::count(quantified, type) > 0;  // `'a. 'a` is read at any type.
+    type = is_bare ? word_type : types_.substitute(type, quantified, TypeIds(quantified.size(), unit_type));
   }
   return {std::string(field.name), over_parameters(type, parameters), field.is_mutable};
 }

@@ -22,11 +22,12 @@ bool find_path(const mir::Types& types, TypeId type, TypeId variable, std::vecto
   return false;
 }
 
-void describe_index(Context& cx, Bindings& code, const pattern::Construct& node, TypeId hidden) {
+void describe_index(Context& cx, Bindings& code, const pattern::Construct& node, TypeId hidden,
+                    Span pattern) {
   core::Descriptor part{cx.lower(node.matched), true, fmt::format("${}", hidden.index)};
   if (!find_path(cx.types(), core::described_part(cx.types(), cx.lower(node.built)), hidden, part.path)) {
     cx.program.uninhabited.insert(hidden);  // Nothing describes it, so it cannot be compared.
-    cx.program.casts.variables.try_emplace(hidden, cx.span);
+    cx.program.undescribed.try_emplace(hidden, pattern);
     return;
   }
   for (; !part.path.empty() && part.path.front() < cx.types()[part.type].arguments.size();
@@ -70,7 +71,7 @@ void describe_indexes(Context& cx, Bindings& code, const Pattern& pattern) {
     const auto* node = std::get_if<pattern::Construct>(&part.node);
     if (!node || !node->arguments.empty()) return;
     for (Type* hidden : node->existentials) {
-      if (hidden) describe_index(cx, code, *node, cx.lower(hidden));
+      if (hidden) describe_index(cx, code, *node, cx.lower(hidden), part.span);
     }
   });
 }

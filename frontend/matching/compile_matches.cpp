@@ -100,11 +100,9 @@ class TreeWriter {
     if (part.parent == root_part && subjects.size() > 1) return subjects[way.index].value;
 
     ExprId parent = load(part.parent, code);
-    if (way.kind == PartKind::forced && way.index == 0) return build_.force(parent, part.type);
-    if (way.kind == PartKind::forced) {  // See instance_at().
-      core::TypeIds arguments = program_.mir.types[core::TypeId(way.index)].arguments;
-      return build_.apply(parent, build_.descriptors(arguments, false), part.type);
-    }
+    if (way.kind == PartKind::forced) return build_.force(parent, part.type);
+    if (way.kind == PartKind::instance)
+      return build_.apply(parent, build_.descriptors(way.arguments, false), part.type);
     if (way.kind == PartKind::target) return build_.load_through(parent, part.type);
     bool is_address = tree_.parts[part.parent].is(PartKind::target);
     if (is_address && way.shape && build_.is_unboxed(way.shape))

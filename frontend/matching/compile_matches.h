@@ -16,12 +16,6 @@
 
 namespace miser::matching {
 
-// A polymorphic field is a kind of suspension, which is forced with a descriptor for each type in this tuple.
-// A lazy value's projection has the index 0, which is no tuple's.
-inline core::Projection instance_at(core::TypeId tuple) {
-  return {.kind = core::Projection::Kind::forced, .index = tuple.index};
-}
-
 void compile_matches(core::Program& program, Budget& budget);  // Throws TooLarge.
 
 }  // namespace miser::matching

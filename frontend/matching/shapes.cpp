@@ -22,6 +22,16 @@ Shape constructor(const Pattern& source, int64_t key, std::optional<size_t> sibl
   return {Shape::Kind::constructor, std::move(parts), key, siblings, &source};
 }
 
+// It is the same for all the constructors of one type.
+auto sort_of(const Shape& shape) {
+  const Pattern::Node& node = shape.source->node;
+  bool is_constant =
+      std::holds_alternative<pattern::Literal>(node) || std::holds_alternative<pattern::Range>(node);
+  bool is_variant =
+      std::holds_alternative<pattern::Construct>(node) || std::holds_alternative<pattern::List>(node);
+  return std::tuple(shape.siblings, is_constant, is_constant || is_variant ? 0 : node.index());
+}
+
 }  // namespace
 
 // ---- From patterns ----
@@ -32,6 +42,30 @@ std::string_view tag_of(const Pattern& pattern) {
 }
 
 const Shape* Shapes::of(const Pattern& source) {
+  const Shape* shape = convert(source);
+  return has_polymorphic_field_ ? reconcile(shape, root_, false) : shape;
+}
+
+// Patterns may see a polymorphic field at different types, as `[1]` and `[true]` see an `'a list`. No value
+// lies where those differ, so a test there is dropped unless it agrees with the first.
+const Shape* Shapes::reconcile(const Shape* shape, Column& column, bool is_polymorphic) {
+  Shape made = *shape;
+  if (made.kind != Shape::Kind::constructor) {
+    for (const Shape*& alternative : made.parts) alternative = reconcile(alternative, column, is_polymorphic);
+    return add(std::move(made));
+  }
+  if (!column.first) column.first = shape;
+  if (is_polymorphic && sort_of(*shape) != sort_of(*column.first)) return any();
+  std::vector<Column>& below = column.parts.try_emplace(made.key, made.parts.size()).first->second;
+  if (below.size() != made.parts.size()) return is_polymorphic ? any() : shape;
+  const auto* record = std::get_if<pattern::Record>(&made.source->node);
+  for (size_t i = 0; i < below.size(); ++i)
+    made.parts[i] = reconcile(made.parts[i], below[i],
+                              is_polymorphic || (record && !record->record->fields[i]->quantified.empty()));
+  return add(std::move(made));
+}
+
+const Shape* Shapes::convert(const Pattern& source) {
   auto product = [&](std::vector<const Shape*> parts) {
     return add(constructor(source, 0, 1, std::move(parts)));
   };
@@ -39,18 +73,21 @@ const Shape* Shapes::of(const Pattern& source) {
       source.node,  //
       [&](const pattern::Any&) { return any(); }, [&](const pattern::Variable&) { return any(); },
       [&](const pattern::Unpack&) { return any(); },
-      [&](const pattern::Alias& node) { return of(*node.pattern); },
-      [&](const pattern::Deref& node) { return of(*node.pattern); },
+      [&](const pattern::Alias& node) { return convert(*node.pattern); },
+      [&](const pattern::Deref& node) { return convert(*node.pattern); },
       [&](const pattern::Or& node) {
-        return add({Shape::Kind::choice, of(node.alternatives)});
+        return add({Shape::Kind::choice, convert(node.alternatives)});
       },
       [&](const pattern::Literal& node) { return literal(source, node.value); },
       [&](const pattern::Construct& node) { return construct(source, node); },
-      [&](const pattern::Tuple& node) { return product(of(node.items)); },
-      [&](const pattern::Record& node) { return product(of(node.fields)); },
-      [&](const pattern::Lazy& node) { return product({of(*node.pattern)}); },
+      [&](const pattern::Tuple& node) { return product(convert(node.items)); },
+      [&](const pattern::Record& node) {
+        for (const Field* field : node.record->fields) has_polymorphic_field_ |= !field->quantified.empty();
+        return product(convert(node.fields));
+      },
+      [&](const pattern::Lazy& node) { return product({convert(*node.pattern)}); },
       [&](const pattern::Array& node) {
-        return add(constructor(source, node.items.size(), {}, of(node.items)));
+        return add(constructor(source, node.items.size(), {}, convert(node.items)));
       },
       [&](const pattern::Range& node) {
         Shape choice{Shape::Kind::choice};
@@ -60,17 +97,17 @@ const Shape* Shapes::of(const Pattern& source) {
         return add(std::move(choice));
       },
       [&](const pattern::List& node) {
-        const Shape* rest = of(*node.tail);
+        const Shape* rest = convert(*node.tail);
         for (size_t i = node.items.size(); i-- > 0;) {
-          rest = add(constructor(source, cons_key, 2, {of(*node.items[i]), rest}));
+          rest = add(constructor(source, cons_key, 2, {convert(*node.items[i]), rest}));
         }
         return rest;
       });
 }
 
-std::vector<const Shape*> Shapes::of(const std::vector<const Pattern*>& patterns) {
+std::vector<const Shape*> Shapes::convert(const std::vector<const Pattern*>& patterns) {
   std::vector<const Shape*> shapes;
-  for (const Pattern* part : patterns) shapes.push_back(of(*part));
+  for (const Pattern* part : patterns) shapes.push_back(convert(*part));
   return shapes;
 }
 
@@ -87,10 +124,10 @@ const Shape* Shapes::literal(const Pattern& source, const Constant& value) {
 const Shape* Shapes::construct(const Pattern& source, const pattern::Construct& node) {
   const Constructor* named = node.constructor;
   if (!named->is_exception && !named->is_tag) {
-    return add(constructor(source, named->index, named->type->constructors.size(), of(node.arguments)));
+    return add(constructor(source, named->index, named->type->constructors.size(), convert(node.arguments)));
   }
   while (named->same_as) named = named->same_as;
-  return add(constructor(source, key_of(named), {}, of(node.arguments)));
+  return add(constructor(source, key_of(named), {}, convert(node.arguments)));
 }
 
 // ---- To source syntax ----

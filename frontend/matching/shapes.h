@@ -35,8 +35,16 @@ class Shapes {
  private:
   using Identity = std::variant<double, std::string_view, const typing::Constructor*>;
 
+  // One position in the matched value, and the positions below each constructor that has been seen there.
+  struct Column {
+    const Shape* first = nullptr;
+    std::map<int64_t, std::vector<Column>> parts;
+  };
+
+  const Shape* convert(const typing::Pattern& pattern);
+  const Shape* reconcile(const Shape* shape, Column& column, bool is_polymorphic);
   const Shape* add(Shape shape) { return &shapes_.emplace_back(std::move(shape)); }
-  std::vector<const Shape*> of(const std::vector<const typing::Pattern*>& patterns);
+  std::vector<const Shape*> convert(const std::vector<const typing::Pattern*>& patterns);
   const Shape* literal(const typing::Pattern& source, const syntax::Constant& value);
   const Shape* construct(const typing::Pattern& source, const typing::pattern::Construct& node);
   int64_t key_of(Identity identity) { return keys_.try_emplace(identity, keys_.size()).first->second; }
@@ -44,6 +52,8 @@ class Shapes {
   Shape any_;
   std::deque<Shape> shapes_;
   std::map<Identity, int64_t> keys_;
+  Column root_;
+  bool has_polymorphic_field_ = false;
 };
 
 // The tag of a polymorphic variant, if the pattern is one.

@@ -267,6 +267,9 @@ struct GenericCall {
 };
 struct Pack {  // `(module M)`, of these components of M.
   std::vector<PackagePart> parts;
+  // For `let rec`: where OCaml builds the block, if that shows, or else the package that M was unpacked from.
+  Span built = {};
+  const Expr* unpacked = nullptr;
 };
 }  // namespace expr
 

@@ -97,16 +97,17 @@ struct Test {
 struct Projection {
   enum class Kind : uint8_t {
     field,
-    element,  // Of an array.
-    forced,   // The value of a suspension.
-
-    target,  // Of a borrow. The value of each of its own parts is a borrow of that part.
-    block,   // A constructor's inline record, which is the value itself.
+    element,   // Of an array.
+    forced,    // The value of a suspension.
+    instance,  // Of a polymorphic field, which is given a descriptor for each of `arguments`.
+    target,    // Of a borrow. The value of each of its own parts is a borrow of that part.
+    block,     // A constructor's inline record, which is the value itself.
   };
   Kind kind = Kind::field;
   ShapeId shape;
   uint32_t index = 0;
   std::string name;  // Of a field, in a borrow checker's path.
+  TypeIds arguments;
 };
 
 namespace pattern {
@@ -364,6 +365,8 @@ struct Program {
   // A value that hides a type holds its descriptor, as a *witness*, and the pattern that opens the value
   // binds a variable that `describes` the type. This names the witness for each such type variable.
   std::map<TypeId, std::string> witnesses;
+  std::map<TypeId, Span>
+      undescribed;  // The types that a pattern opens, but for which it finds no descriptor.
   Casts casts;
   std::map<std::pair<std::string, std::string>, ExternalId> routines;  // By symbol and name.
   std::set<TypeId> owned_variables;                                    // Each `''a`.

@@ -30,31 +30,41 @@ bool is_only_cast_and_returned(const Instr& call, const Block* block, const Func
   }
 }
 
-// The blocks in the frame, and whatever is computed from one, if its type allows it to be one. The address of
-// a borrowed variable is always a borrow or a `word`.
-std::set<ValueId> frame_addresses(const Function& function, const Types& types) {
+// Whether it may leave one of its operands in memory, where a load could find it. A call can do that only
+// through another of them.
+bool may_store(const Instr& instr, const std::set<ValueId>& addresses) {
+  if (instr.is<SetField>()) return addresses.contains(instr.operands.back());
+  auto count =
+      std::ranges::count_if(instr.operands, [&](ValueId value) { return addresses.contains(value); });
+  return count > (instr.is<Make>() || instr.is<MakeInSlot>() || instr.is<MakeClosure>() ? 0 : 1);
+}
+
+// The blocks in the frame, and the values that may lead to one. The address of a variable is always a borrow
+// or a `word`. A closure in the frame is only passed down or captured: no call returns it, and no variable
+// holds it.
+std::set<ValueId> frame_addresses(const Function& function, const Program& program) {
   std::set<ValueId> found;
-  std::set<TypeId> other_blocks;
-  for (const Block& block : function.blocks) {
-    for (const Instr& instr : block.instrs) {
-      if (!instr.is<MakeInSlot>() && !(instr.is<MakeClosure>() && instr.as<MakeClosure>()->is_in_frame))
-        continue;
-      found.insert(instr.result());
-      if (TypeId type = function.types[instr.result()]; !llbc::is_borrow(type, types))
-        other_blocks.insert(type);
-    }
-  }
+  bool is_any_stored = false;
   auto is_found = [&](ValueId value) { return found.contains(value); };
-  auto may_be_one = [&](TypeId type) {
-    return type == word_type || llbc::is_borrow(type, types) ||
-           std::ranges::any_of(other_blocks, [&](TypeId block) { return types.agree(block, type); });
+  auto gives_address = [&](const Instr& instr, TypeId type) {
+    if (instr.is<MakeInSlot>() || (instr.is<MakeClosure>() && instr.as<MakeClosure>()->is_in_frame))
+      return true;
+    if (std::ranges::none_of(instr.operands, is_found)) return false;
+    if (instr.is<Coerce>() || instr.is<Opaque>() || instr.is<Make>() || instr.is<MakeClosure>()) return true;
+    bool may_be_variable = type == word_type || llbc::is_borrow(type, program.types);
+    const auto* load = instr.as<Field>();
+    if (load == nullptr) return may_be_variable;
+    bool may_be_capture =
+        !program.shapes[load->shape].has_mutable_field() && !program.types.is_pointer_free(type);
+    return is_any_stored && (may_be_variable || may_be_capture);
   };
-  for (size_t known = 0; std::exchange(known, found.size()) != found.size();) {
+  for (size_t known = SIZE_MAX;
+       std::exchange(known, found.size() + is_any_stored) != found.size() + is_any_stored;) {
     for (const Block& block : function.blocks) {
       for (const Instr& instr : block.instrs) {
-        if (std::ranges::none_of(instr.operands, is_found)) continue;
+        is_any_stored |= may_store(instr, found);
         for (ValueId result : instr.results) {
-          if (instr.is<Coerce>() || may_be_one(function.types[result])) found.insert(result);
+          if (gives_address(instr, function.types[result])) found.insert(result);
         }
       }
     }
@@ -76,7 +86,7 @@ void make_cast_tail_calls(Function& function, Program& program) {
       const Instr& call = block.instrs[index];
       if (!(call.is<Call>() || call.is<Apply>()) || !is_only_cast_and_returned(call, &block, function))
         continue;
-      if (!addresses) addresses = frame_addresses(function, program.types);
+      if (!addresses) addresses = frame_addresses(function, program);
       if (std::ranges::any_of(call.operands, is_address)) continue;
       make_tail_call(block, index);
       has_changed = true;

@@ -108,9 +108,14 @@ let argument_of tables token =
   else if has_tag_word tables then (cast token).after_tag
   else (cast (int64_sub (cast token) (pointer_tag token))).argument
 
-let name_of tables token =
+(* An exception is the one block that always knows its argument's type. *)
+external text_of_argument : exn -> string = "miser_token_argument"
+
+let show_argument (type token) (token : token) = let exception Token of token in text_of_argument (Token token)
+
+let name_of tables show token =
   let name_in names = String.trim (List.nth (String.split_on_char '\000' names) (constructor_number tables token)) in
-  if is_constant tables token then name_in tables.names_const else name_in tables.names_block ^ "(_)"
+  if is_constant tables token then name_in tables.names_const else name_in tables.names_block ^ "(" ^ show token ^ ")"
 
 (* ---- Parsing ---- *)
 
@@ -122,6 +127,7 @@ let quiet_shifts = 3 (* After an error, no other is reported until this many tok
 type parser = {
   tables : parse_tables;
   lexer : Lexing.lexbuf -> Obj.t;
+  show : Obj.t -> string; (* The argument of a token, for the trace. *)
   lexbuf : Lexing.lexbuf;
   bottom : int;
   mutable symbol : int; (* The lookahead, its argument and its place. *)
@@ -148,7 +154,7 @@ let read_token parser state =
   parser.value <- argument_of parser.tables token;
   parser.start <- parser.lexbuf.lex_start_p;
   parser.stop <- parser.lexbuf.lex_curr_p;
-  if !is_tracing then trace_in state ("read token " ^ name_of parser.tables token)
+  if !is_tracing then trace_in state ("read token " ^ name_of parser.tables parser.show token)
 
 (* The action of a start symbol raises `YYexit`, with the result. *)
 let rec step parser state =
@@ -230,8 +236,8 @@ let last_failed : parser option ref = ref None
 let yyparse tables start_symbol (lexer : Lexing.lexbuf -> 'token) (lexbuf : Lexing.lexbuf) =
   let { top; rule_top; _ } = stack in
   let parser =
-    { tables; lexer = cast lexer; lexbuf; bottom = top + 1; symbol = start_symbol; value = nothing;
-      start = lexbuf.lex_curr_p; stop = lexbuf.lex_curr_p; quiet_for = 0 }
+    { tables; lexer = cast lexer; show = cast (show_argument : 'token -> string); lexbuf; bottom = top + 1;
+      symbol = start_symbol; value = nothing; start = lexbuf.lex_curr_p; stop = lexbuf.lex_curr_p; quiet_for = 0 }
   in
   let restore () = stack.top <- top; stack.rule_top <- rule_top in
   match step parser 0 with

@@ -111,7 +111,27 @@ class Backtraces(CommandTest):
               List.iter (fun s -> try ignore (int_of_string s) with _ -> tidy ()) [ "a"; "b" ];
               Printexc.raise_with_backtrace e trace
             """, ["Fatal error: exception Stdlib.Exit", "Raised Main.fail:1",
-                  "Called Main.(fun):4", "Called Main.work:4", "Called Main:6", "Re-raised Main:9"])
+                  "Called Main.work.(fun):4", "Called Main.work:4", "Called Main:6", "Re-raised Main:9"])
+
+    def test_a_frame_is_named_by_where_it_is_written(self) -> None:
+        self.build("""\
+            let[@inline never] here () =
+              let slots = Option.get (Printexc.backtrace_slots (Printexc.get_callstack 2)) in
+              print_endline (Option.get (Printexc.Slot.name slots.(1)))
+            let[@inline never] call f = Sys.opaque_identity f (); ()
+            let outer () = let inner () = here (); () in call inner; call (fun () -> call (fun () -> here (); ()); ())
+            let a, b = here (); outer (); (lazy (here (); 1), 2)
+            module F (X : sig end) = struct let () = here ()
+              module I = struct let g = function () -> here (); () end end
+            module A = F (struct let () = here () end)
+            let ( +! ) () () = let module L = struct let g () = here (); () end in call L.g
+            let ( let+ ) () f = call f
+            let _ = let+ () = () +! () in here (); call A.I.g; ignore (Lazy.force a)
+            let () = List.iter here [ (); () ]
+            """, "-O0")
+        self.assertEqual(self.output(self.run_with()).split(), [
+            "Main.a", "Main.outer.inner", "Main.outer.(fun)", "Main.A", "Main.F", "Main.(+!).L.g", "Main",
+            "Main.F.I.g", "Main.a", "Stdlib__List.iter", "Stdlib__List.iter"])
 
     def test_raise_notrace_shows_no_other_exceptions_lines(self) -> None:
         self.assert_prints("""\

@@ -173,6 +173,25 @@ class Generators(ProjectTest):
         result = self.miser("run", "p")
         self.assertEqual((self.output(result), result.stderr, self.tree()), ("321", "", before))
 
+    def test_a_parsers_trace_shows_the_arguments_of_tokens(self) -> None:
+        self.project(lexer_mll="rule token = parse _ { () }", parser_mly="""
+            %token <int> I
+            %token <float> F
+            %token <string> S
+            %token <int list> L
+            %start main
+            %type <int> main
+            %%
+            main: I F S L { $1 }
+            """.replace("            ", ""), main_ml="""
+            let tokens = Queue.of_seq (List.to_seq Parser.[ I (-3); F 2.5; S "a b"; L [ 1 ] ])
+            let _ = Parsing.set_trace true
+            let _ = Parser.main (fun _ -> Queue.pop tokens) (Lexing.from_string "")
+            """)
+        lines = self.miser("run", "p").stderr.splitlines()
+        self.assertEqual([line.split("read token ")[1] for line in lines if "read token" in line],
+                         ["I(-3)", "F(2.5)", "S(a b)", "L(_)"])
+
     def test_menhir_infers_types(self) -> None:
         self.project(parser_mly=MENHIR)
         before = self.tree()

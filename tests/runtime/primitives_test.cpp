@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <set>
 #include <string>
@@ -240,6 +241,10 @@ void check_process() {
   EXPECT_EQ(TEXT(exception_text, word(&miser_bounds_error)), "Invalid_argument(\"index out of bounds\")");
   const Word record = RESULT(define_exception, new_tuple({unit, s("E"), 0}));
   EXPECT_EQ(TEXT(exception_text, record), "E");
+  const layout::TypeInfo float_info{layout::TypeKind::floating}, pair_info{layout::TypeKind::tuple, 1};
+  const Word token_type = new_tuple({word(&pair_info), new_tuple({word(&float_info)})});
+  const Word holder = RESULT(define_exception, new_tuple({unit, s("Token"), 1, token_type}));
+  EXPECT_EQ(TEXT(token_argument, new_tuple({holder, new_tuple({std::bit_cast<Word>(2.5)})})), "2.5");
   EXPECT_TRUE(TEXT(executable, unit).ends_with("/runtime_test"));
   RESULT(time, unit);
   RESULT(poll);

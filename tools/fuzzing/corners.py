@@ -19,6 +19,8 @@ DEFINITIONS = {
                "fun () -> k.next.here", "{} ()"),
     "lazy": ("lazy (let depth = 0 in {again})", "Lazy.force {}"),
     "plain": ("$", "{}"),
+    "packed": ("let _ = $ in (module Single : STEP)", "ignore {}; {knot}.here"),
+    "coerced": ("let _ = $ in (module Double : STEP)", "ignore {}; {knot}.here"),
 }
 # Where a value that was cast to a type with no pointers is kept, and how it is read back.
 HIDING_PLACES = [("fresh (magic $ : int)", "!kept"), ("[| (magic $ : unit) |]", "kept.(0)"),
@@ -68,6 +70,7 @@ class CornerGenerator(TemporaryGenerator):
     def forms(self) -> list[Form]:
         corners = [self.recursive_data, self.stages, self.functors, self.computed_call, self.tail_mod_cons,
                    self.round_trip, self.array_loop, self.cast if self.may_cast else self.store_in_old_block]
+        corners += [self.cast_constant] * self.may_cast
         return super().forms() + [self.random.choice(corners)]
 
     def array_loop(self, type_: Type, scope: Scope) -> list[Part]:
@@ -94,13 +97,14 @@ class CornerGenerator(TemporaryGenerator):
 
         def read() -> str:
             name = self.random.choice([*group])
-            return f"({DEFINITIONS[group[name]][1].format(name)} : {item})"
+            return f"({DEFINITIONS[group[name]][1].format(name, knot=knots[0])} : {item})"
 
         parts: list[Part] = []
         for name, kind in group.items():
             text = DEFINITIONS[kind][0].format(
                 name=name, again=read(), knot=self.random.choice(knots), other=self.random.choice(knots))
-            before = ["", "", "note 7; ", "let _ = $ in "] + [f"{self.random.choice(knots)}; "] * (kind != "plain")
+            has_size = kind not in ("plain", "packed")
+            before = ["", "", "note 7; ", "let _ = $ in "] + [f"{self.random.choice(knots)}; "] * has_size
             parts += [" and " if parts else "let rec ", f"{name} = (",
                       *self.fill_logged(self.random.choice(before) + text, replace(scope, depth=0).looped(), item), ")"]
         return parts, f"(let depth = 3 in ignore {read()}; {read()})"
@@ -176,6 +180,12 @@ class CornerGenerator(TemporaryGenerator):
         opaque = self.random.choice(["", "Sys.opaque_identity "])
         return self.then(self.fill(f"let kept = {opaque}({keep}) in churn (); (magic ({read}) : {own})", scope, own),
                          own, type_, scope)
+
+    def cast_constant(self, type_: Type, scope: Scope) -> list[Part]:
+        """No float has the type of a list or an option, so words give the answer."""
+        own = self.data_type(scope)
+        value = self.random.choice(["[ $ ]", "List.tl [ $ ]", "Some ($)", "($, 0)", "(ignore ($); magic 0 : string)"])
+        return self.then(self.fill(f"is_null ({value})", scope, own), BOOL, type_, scope)
 
     def store_in_old_block(self, type_: Type, scope: Scope) -> list[Part]:
         own = self.data_type(scope)

@@ -35,6 +35,7 @@ let clip s = if String.length s > 8 then String.sub s 0 8 else s
 (* ocamlopt leaves such a `ref` on the heap, and so reads it in order. *)
 let fresh x = ref x
 external magic : 'a -> 'b = "%identity"
+let is_null x = x = magic 0
 (* Under collector stress, this reuses any small block that was freed by mistake. *)
 let[@inline never] churn () = for n = 1 to 100 do ignore (Sys.opaque_identity ([ n ], [| 0.5; 0.; 0. |], "x" ^ "y")) done
 let twice f x = f (f x)
@@ -56,6 +57,9 @@ module Counter (Step : sig val step : int end) = struct
   let total = ref 0
   let next x = total := !total + Step.step; !total lxor x
 end
+module type STEP = sig val step : int end
+module Single = struct let step = 1 end
+module Double = struct let other = 1 let step = 2 end
 module Ints = Map.Make (Int)
 let[@inline never] attempt f =
   print_endline (try f () with Found n -> string_of_int n | Stop -> "stop" | Pair (x, s) -> show_float x ^ s

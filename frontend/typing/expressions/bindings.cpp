@@ -222,17 +222,19 @@ Expr* check(Context& cx, const syntax::expr::LetOperator& node, Span span, const
   operand_types[0] = pair_types[0];
 
   expr::Let let{};
+  auto saved = [&](const Expr* value) -> const Expr* {  // Each `and*` runs before the next operand.
+    if (count == 1) return value;
+    const Value* name = temporary(cx, value->type, value->span);
+    let.groups.push_back({.bindings = {{binder_of(cx, name), value, value->span}}});
+    return use(cx, name);
+  };
   const Expr* operands = nullptr;
   for (size_t i = 0; i < count; ++i) {
     const syntax::Binding& binding = node.steps[i].binding;
-    const Expr* value = check(
-        cx, binding.value, {.type = operand_types[i], .reason = Reason::argument, .function = operators[i]});
-    if (count > 1) {
-      const Value* saved = temporary(cx, value->type, binding.span);
-      let.groups.push_back({.bindings = {{binder_of(cx, saved), value, binding.span}}});
-      value = use(cx, saved);
-    }
-    operands = i == 0 ? value : make(cx, expr::Apply{operators[i], {operands, value}}, pair_types[i], span);
+    const Expr* value = saved(check(
+        cx, binding.value, {.type = operand_types[i], .reason = Reason::argument, .function = operators[i]}));
+    operands =
+        i == 0 ? value : saved(make(cx, expr::Apply{operators[i], {operands, value}}, pair_types[i], span));
   }
 
   const Expr* continuation = operator_continuation(cx, node, parameter, result, span);

@@ -51,5 +51,7 @@ bool is_value(const Expr& expr);
 
 // recursion.cpp. Throws a Rejection unless each value of the group can be built before the others exist.
 void check_recursion(const BindingGroup& group, TypeStore& store);
+// Whether a right-hand side gives a block whose size is known before it is built.
+bool has_known_size(TypeStore& store, const Expr& value);
 
 }  // namespace miser::typing

@@ -227,9 +227,10 @@ class Uses {
   std::vector<Span> modules_read_;  // A place in each local module that is needed whole.
 };
 
-// Whether the result is a block whose size is known before it is built.
-bool has_known_size(TypeStore& store, const Expr& expr, std::unordered_set<const Value*>& sized_variables) {
-  auto has_size = [&](const Expr* part) { return has_known_size(store, *part, sized_variables); };
+// `expr` is a part of the right-hand side at `whole`.
+bool has_known_size(TypeStore& store, const Expr& expr, Span whole,
+                    std::unordered_set<const Value*>& sized_variables) {
+  auto has_size = [&](const Expr* part) { return has_known_size(store, *part, whole, sized_variables); };
   return match(
       expr.node,
       [&](const expr::Let& node) {
@@ -244,6 +245,9 @@ bool has_known_size(TypeStore& store, const Expr& expr, std::unordered_set<const
       },
       [&](const expr::Variable& node) { return sized_variables.contains(node.value); },
       [&](const expr::LetItems& node) { return has_size(node.body); },
+      [&](const expr::Pack& node) {
+        return node.unpacked ? has_size(node.unpacked) : encloses(whole, node.built);
+      },
       [&](const expr::Sequence& node) { return has_size(node.items.back()); },
       [&](const expr::Apply& node) {
         return as_primitive(expr, "%ref", 1) || std::ranges::count(node.arguments, nullptr) > 0;
@@ -262,19 +266,23 @@ bool has_known_size(TypeStore& store, const Expr& expr, std::unordered_set<const
       },
       [&](const auto&) {
         using namespace expr;
-        return holds<Function, Pack, Tuple, List, Array, Literal, Format, For, While, SetField>(expr.node);
+        return holds<Function, Tuple, List, Array, Literal, Format, For, While, SetField>(expr.node);
       });
 }
 
 }  // namespace
+
+bool has_known_size(TypeStore& store, const Expr& value) {
+  std::unordered_set<const Value*> sized_variables;
+  return has_known_size(store, value, value.span, sized_variables);
+}
 
 void check_recursion(const BindingGroup& group, TypeStore& store) {
   std::unordered_set<const Value*> defined;
   for (const Binding& binding : group.bindings) defined.insert(matching::as_variable(*binding.pattern));
   for (const Binding& binding : group.bindings) {
     if (std::holds_alternative<expr::Function>(binding.value->node)) continue;
-    std::unordered_set<const Value*> sized_variables;
-    Mode allowed = has_known_size(store, *binding.value, sized_variables) ? Mode::guarded : Mode::unused;
+    Mode allowed = has_known_size(store, *binding.value) ? Mode::guarded : Mode::unused;
     const Value* needed = nullptr;  // The first in the source.
     Uses uses(binding, store);
     for (auto [value, mode] : uses.all()) {

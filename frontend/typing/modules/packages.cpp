@@ -256,8 +256,18 @@ const Module* open_package(Context& cx, const Expr* value, Span span) {
   return module;
 }
 
+// OCaml packs a module by taking its block, and builds another only for a signature that moves or drops a
+// part.
+Span where_built(const Module* module, bool is_component) {
+  for (; module->kind == Module::Kind::sealed; module = module->implementation) {
+    if (!have_same_positions(module, module->implementation)) return module->span;
+  }
+  return module->kind == Module::Kind::definition && !is_component ? module->span : Span();
+}
+
 // The module that `check` gives, packed at `type`.
-Expr* pack_at(Context& cx, Type* type, Span span, Span written, const std::function<const Module*()>& check) {
+Expr* pack_at(Context& cx, Type* type, Span span, Span written, const std::function<const Module*()>& check,
+              bool is_component = false) {
   Override inner(cx.level, cx.level);  // The module's declarations raise it.
   expr::LetItems let{};
   Override local(cx.is_in_expression, true);
@@ -268,6 +278,14 @@ Expr* pack_at(Context& cx, Type* type, Span span, Span written, const std::funct
   Parts parts = read_package(cx, type, signature, span);
   seal(cx, module, signature, written, "this module does not match the type that it is packed at");
   let.body = pack_parts(cx, signature, std::move(parts), type, span);
+  if (auto* pack = std::get_if<expr::Pack>(&const_cast<Expr*>(let.body)->node)) {
+    pack->built = where_built(signature, is_component);
+    for (const Item* item : let.items) {
+      const auto* unpacking = std::get_if<item::Let>(&item->node);
+      if (unpacking && item->span == pack->built && item->span != span)
+        pack->unpacked = unpacking->group.bindings.front().value;
+    }
+  }
   return make(cx, std::move(let), type, span);
 }
 
@@ -307,8 +325,13 @@ Type* package_type(Context& cx, syntax::ModuleTypeId id) {
 }
 
 Expr* check(Context& cx, const syntax::expr::Pack& node, Span span, const Expected& expected) {
-  return pack_at(cx, expected.type, span, cx[node.module].span,
-                 [&] { return check_module(cx, node.module, {cx.place.path}); });
+  syntax::ModuleId bare = node.module;
+  while (const auto* sealed = cx.as<syntax::module::Sealed>(bare)) bare = sealed->module;
+  const auto* named = cx.as<syntax::module::Named>(bare);
+  return pack_at(
+      cx, expected.type, span, cx[node.module].span,
+      [&] { return check_module(cx, node.module, {cx.place.path}); },
+      named && !named->path.qualifiers.empty());
 }
 
 // Even with the same components, the two blocks may differ in their witnesses and polymorphic parts.

@@ -361,7 +361,10 @@ void match_both_ways(ModuleCopier& copier, const Module* left, const Module* rig
 
 bool has_position(const Module& signature, std::string_view name, const Components::Item& item) {
   if (auto* value = as<Value>(item)) return value->symbols.empty();
-  if (auto* inner = as<Module>(item)) return declares(&signature, name, inner);
+  if (auto* inner = as<Module>(item)) {
+    return declares(&signature, name, inner) || (signature.kind == Module::Kind::definition &&
+                                                 inner->path == signature.path + std::string(name) + '.');
+  }
   return as<Constructor>(item) && as<Constructor>(item)->is_exception;
 }
 

@@ -32,10 +32,10 @@ const Module* check_functor(Context& cx, const syntax::module::Functor& node, Sp
   Override inside(cx.scope, binder);
   Override body(cx.items, &binder->body);
   Override applicative(cx.is_in_applicative_functor, bool(node.parameter.type));
-  ModulePlace place{cx.place.path, cx.place.printed_path};
+  ModulePlace place{cx.place.path, node.parameter.type ? cx.place.printed_path : std::nullopt};
   if (place.printed_path) {
     place.printed_path->pop_back();
-    *place.printed_path += fmt::format("({}).", node.parameter.type ? node.parameter.name.text : "");
+    *place.printed_path += fmt::format("({}).", node.parameter.name.text);
   }
   functor->result = check_module(cx, node.body, std::move(place));
   functor->is_broken = functor->result->is_broken;
@@ -265,8 +265,9 @@ void check_item(Context& cx, const syntax::Item& item, ModuleBuilder& builder) {
       },
       [&](const written::Module& node) {
         Within named(cx, node.name.text);
-        add_component(cx, builder, node.name,
-                      module_to_bind(cx, node.module, cx.place.inside(node.name.text)));
+        ModulePlace place = cx.place.inside(node.name.text);
+        if (node.name.text == "_") place.printed_path.reset();
+        add_component(cx, builder, node.name, module_to_bind(cx, node.module, std::move(place)));
       },
       [&](const written::ModuleDeclaration& node) {
         if (auto* alias = cx.as<syntax::module_type::Alias>(node.type))
@@ -280,7 +281,9 @@ void check_item(Context& cx, const syntax::Item& item, ModuleBuilder& builder) {
         add_component(cx, builder, node.name, declare_module_type(cx, node, owner), node.is_substitution);
       },
       [&](const written::Open& node) {
-        const Module* opened = check_module(cx, node.module, {cx.place.path});
+        bool keeps_path = cx.as<syntax::module::Structure>(node.module) && !cx.scope;  // As ocamlopt does.
+        const Module* opened =
+            check_module(cx, node.module, {cx.place.path, keeps_path ? cx.place.printed_path : std::nullopt});
         if (cx.as<syntax::module::Named>(node.module)) cx.used_modules.pop_back();
         require_components(*opened, cx[node.module].span, "opened");
         cx.environment.open(opened);

@@ -3,3 +3,9 @@ let zero = Obj.repr 0. (* note *)
 let nothing = Obj.repr ()
 let () = assert (nothing = Obj.repr ())
 let () = print_string (string_of_bool (zero = nothing)) (* error: unsupported *)
+let () = assert (zero <> nothing) (* error: unsupported *)
+
+(* As Menhir's engine, but the function is also given another value. *)
+let action value shift = shift value
+let check value = assert (value = nothing) (* error: unsupported *)
+let () = action nothing check; action zero check

@@ -26,3 +26,19 @@ let[@inline never] captured n : int =
   Obj.magic (call (fun y -> x + y))
 
 let () = Printf.printf "%d %d %d %d\n" (down 40_000_000 []) (carry 40_000_000 "a") (lent 4) (captured 7)
+
+(* Nor does what is read from the frame, or given back by a closure in it, lead there. *)
+let[@inline never] rec fold n item : int =
+  let mutable last = item in
+  let kept = List.fold_left (fun _ x -> last <- x; x) item (Sys.opaque_identity []) in
+  if n = 0 then 3 else Obj.magic (refold (n - 1) last kept)
+and[@inline never] refold n item _ : string = Obj.magic (fold n item)
+
+let[@inline never] stay (_ : &mut (&int)) = ()
+let[@inline never] rec pass n (r : &int) : int =
+  let mutable s = r in
+  stay (&mut s);
+  if n = 0 then !s else Obj.magic (repass (n - 1) s)
+and[@inline never] repass n (r : &int) : string = Obj.magic (pass n r)
+
+let () = let mutable x = 4 in Printf.printf "%d %d\n" (fold 20_000_000 "a") (pass 20_000_000 (&x))
