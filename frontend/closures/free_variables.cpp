@@ -5,28 +5,7 @@
 namespace miser::core {
 namespace {
 
-class UsageSearch {
- public:
-  UsageSearch(Program& program, Budget& budget)
-      : program_(program), budget_(budget), facts_(program.variables.size()) {
-    usage_.free.resize(program.functions.size());
-  }
-
-  Usage run() {
-    for (const Binding& definition : program_.definitions)
-      facts_[definition.variable].function = program_.function_bound_by(definition);
-    for (FunctionId function : program_.outermost_functions()) walk(program_[function].body);
-    while (!kept_.empty()) {
-      VariableId variable = kept_.back();
-      kept_.pop_back();
-      if (facts_[variable].function) usage_.kept_by_own_group.insert(variable);
-      if (auto passed = passed_for_.extract(variable))
-        kept_.insert(kept_.end(), passed.mapped().begin(), passed.mapped().end());
-    }
-    return std::move(usage_);
-  }
-
- private:
+struct UsageSearch {
   struct Facts {
     uint32_t depth = 0;  // How many Lambdas are around its binding.
     FunctionId function;
@@ -36,37 +15,59 @@ class UsageSearch {
     FunctionId function;
     std::set<FreeVariable> seen;
   };
+  Program& program;
+  Budget& budget;
+  Usage usage;
+  Table<VariableId, Facts> facts{program.variables.size()};
+  std::vector<Enclosing> enclosing;
+  Variables kept;                                        // Functions and parameters whose identity is needed.
+  std::unordered_map<VariableId, Variables> passed_for;  // By parameter: those that are kept if it is.
+
+  Usage run() {
+    usage.free.resize(program.functions.size());
+    for (const Binding& definition : program.definitions)
+      facts[definition.variable].function = program.function_bound_by(definition);
+    for (FunctionId function : program.outermost_functions()) walk(program[function].body);
+    while (!kept.empty()) {
+      VariableId variable = kept.back();
+      kept.pop_back();
+      if (facts[variable].function) usage.kept_by_own_group.insert(variable);
+      if (auto passed = passed_for.extract(variable))
+        kept.insert(kept.end(), passed.mapped().begin(), passed.mapped().end());
+    }
+    return std::move(usage);
+  }
 
   void mention(FreeVariable mention) {
-    if (program_[mention.variable].is_global) return;
-    const Facts& facts = facts_[mention.variable];
-    if (mention.as_value && facts.function && !facts.is_being_defined)
-      usage_.used_as_value.insert(mention.variable);
-    for (size_t depth = enclosing_.size();
-         depth > facts.depth && enclosing_[depth - 1].seen.insert(mention).second; --depth) {
-      budget_.spend(Budget::table_entry);
-      usage_.free[enclosing_[depth - 1].function].push_back(mention);
+    if (program[mention.variable].is_global) return;
+    const Facts& known = facts[mention.variable];
+    if (mention.as_value && known.function && !known.is_being_defined)
+      usage.used_as_value.insert(mention.variable);
+    for (size_t depth = enclosing.size();
+         depth > known.depth && enclosing[depth - 1].seen.insert(mention).second; --depth) {
+      budget.spend(Budget::table_entry);
+      usage.free[enclosing[depth - 1].function].push_back(mention);
     }
   }
 
   bool is_function(VariableId variable) const {
-    return program_.mir.types[program_[variable].type].kind == mir::Type::Kind::arrow;
+    return program.mir.types[program[variable].type].kind == mir::Type::Kind::arrow;
   }
 
   // `parameter` is the one that it is passed for, if that is known.
   void use_as_value(VariableId variable, VariableId parameter = {}) {
     mention({variable, true});
-    if (!is_function(variable) || (facts_[variable].function && !facts_[variable].is_being_defined)) return;
-    (parameter && is_function(parameter) ? passed_for_[parameter] : kept_).push_back(variable);
+    if (!is_function(variable) || (facts[variable].function && !facts[variable].is_being_defined)) return;
+    (parameter && is_function(parameter) ? passed_for[parameter] : kept).push_back(variable);
   }
 
   void walk_call(const Apply& call, VariableId callee) {
     mention({callee, false});
-    FunctionId known = facts_[callee].function;
+    FunctionId known = facts[callee].function;
     for (size_t index = 0; index < call.arguments.size(); ++index) {
-      const Use* passed = program_[call.arguments[index]].as<Use>();
-      bool is_known = known && index < program_[known].parameters.size();
-      passed ? use_as_value(passed->variable, is_known ? program_[known].parameters[index] : VariableId())
+      VariableId passed = program.variable_of(call.arguments[index]);
+      bool is_known = known && index < program[known].parameters.size();
+      passed ? use_as_value(passed, is_known ? program[known].parameters[index] : VariableId())
              : walk(call.arguments[index]);
     }
   }
@@ -74,45 +75,33 @@ class UsageSearch {
   void walk_group(std::span<Binding> group) {
     for (const Binding& binding : group) {
       if (binding.variable)
-        facts_[binding.variable] = {uint32_t(enclosing_.size()), program_.function_bound_by(binding), true};
+        facts[binding.variable] = {uint32_t(enclosing.size()), program.function_bound_by(binding), true};
     }
     for (const Binding& binding : group) {
       if (binding.value) walk(binding.value);
     }
     for (const Binding& binding : group) {
-      if (binding.variable) facts_[binding.variable].is_being_defined = false;
+      if (binding.variable) facts[binding.variable].is_being_defined = false;
     }
   }
 
   void walk(ExprId id) {
-    Expr& expr = program_[id];
+    Expr& expr = program[id];
     if (const Use* use = expr.as<Use>()) return use_as_value(use->variable);
-    if (const auto* call = expr.as<Apply>(); call && program_[call->function].as<Use>())
-      return walk_call(*call, program_[call->function].as<Use>()->variable);
+    if (const auto* call = expr.as<Apply>(); call && program.variable_of(call->function))
+      return walk_call(*call, program.variable_of(call->function));
     const auto* lambda = expr.as<Lambda>();
-    if (lambda) enclosing_.push_back({lambda->function});
-    for_each_binder(program_, id,
-                    [&](VariableId variable) { facts_[variable].depth = uint32_t(enclosing_.size()); });
-    if (Bindings* bindings = bindings_of(expr)) {
-      for (std::span<Binding> group : groups_of(*bindings)) walk_group(group);
-    }
-    for_each_binding_or_child(
-        program_, id, [](Binding&) {}, [&](ExprId child) { walk(child); });
-    if (lambda) enclosing_.pop_back();
+    if (lambda) enclosing.push_back({lambda->function});
+    for_each_binder(program, id,
+                    [&](VariableId variable) { facts[variable].depth = uint32_t(enclosing.size()); });
+    for (std::span<Binding> group : groups_of(expr)) walk_group(group);
+    for_each_body(program, id, [&](ExprId child) { walk(child); });
+    if (lambda) enclosing.pop_back();
   }
-
-  Program& program_;
-  Budget& budget_;
-  Usage usage_;
-  Table<VariableId, Facts> facts_;
-  std::vector<Enclosing> enclosing_;
-  Variables kept_;  // Functions and parameters whose identity is needed.
-  std::unordered_map<VariableId, Variables>
-      passed_for_;  // By parameter: those whose identity is needed if its is.
 };
 
 }  // namespace
 
-Usage find_usage(Program& program, Budget& budget) { return UsageSearch(program, budget).run(); }
+Usage find_usage(Program& program, Budget& budget) { return UsageSearch{program, budget}.run(); }
 
 }  // namespace miser::core

@@ -2,7 +2,6 @@
 // is what marks the library: `List.iter` only calls its `f`, with one argument, while `Seq.map` keeps it.
 #pragma once
 
-#include <map>
 #include <unordered_map>
 #include <vector>
 

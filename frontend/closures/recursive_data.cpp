@@ -25,7 +25,7 @@ bool is_static_data(const Program& program, ExprId id) {
   if (make && program.mir.shapes[make->shape].description == package_block) return false;
   if (!make && !program[id].op<mir::Coerce>()) return program[id].as<Constant>() != nullptr;
   return (!make || !program.mir.shapes[make->shape].has_mutable_field()) &&
-         std::ranges::all_of(program[id].as<Primitive>()->operands,
+         std::ranges::all_of(program[id].operands(),
                              [&](ExprId part) { return is_static_data(program, part); });
 }
 
@@ -40,7 +40,7 @@ bool builds_block(const Program& program, ExprId id) {
 ExprId content_if_forced(const Program& program, const Expr& expr) {
   const auto* make = expr.op<mir::Make>();
   if (!make || program.mir.shapes[make->shape].description != lazy_block) return {};
-  const Exprs& cell = expr.as<Primitive>()->operands;
+  const Exprs& cell = expr.operands();
   TypeId type = program[cell.back()].type;
   bool is_forced = program.mir.constants[program.constant_of(cell.front())].number == lazy_forced;
   return is_forced && type != float_type && !program.mir.types.is_unknown(type) ? cell.back() : ExprId();
@@ -63,7 +63,7 @@ ExprId final_expression(Program& program, ExprId id) {
       const Lambda* lambda = inner && !use->is_general ? program[inner].as<Lambda>() : nullptr;
       if (lambda && program[lambda->function].is_builder()) inner = program[lambda->function].body;
     } else if (expr.op<mir::Coerce>()) {
-      inner = expr.as<Primitive>()->operands.front();
+      inner = expr.operands().front();
     } else if (const auto* call = expr.as<Apply>();
                call && program[call->arguments.back()].type == descriptor_type) {
       inner = call->function;
@@ -76,91 +76,84 @@ ExprId final_expression(Program& program, ExprId id) {
 }
 
 // Rewrites one group: the stand-ins, the values that need none, the functions, and then the real values.
-class GroupWriter {
- public:
-  explicit GroupWriter(Program& program) : build_(program), program_(program) {}
+struct GroupWriter {
+  Program& program;
+  Builder build{program};
+  Bindings fills;
+  std::set<VariableId> unbound;
 
   void write(std::span<Binding> group, Bindings& code) {
     Bindings independent, functions;
     for (Binding binding : group) {
-      build_.span = program_[binding.value].span;
-      if (program_.function_bound_by(binding)) {
+      build.span = program[binding.value].span;
+      if (program.function_bound_by(binding)) {
         binding.kind = functions.empty() ? Binding::Kind::let_rec : Binding::Kind::and_rec;
         functions.push_back(binding);
       } else if (ExprId stand_in = stand_in_for(binding, code)) {
-        code.push_back({binding.variable, build_.coerce(stand_in, program_[binding.variable].type)});
+        code.push_back({binding.variable, build.coerce(stand_in, program[binding.variable].type)});
         continue;
       } else {
         independent.push_back({binding.variable, binding.value});
       }
-      unbound_.insert(binding.variable);
+      unbound.insert(binding.variable);
     }
     for (Binding& binding : independent) {
       forget_unbound(binding.value);
-      unbound_.erase(binding.variable);
+      unbound.erase(binding.variable);
     }
-    for (const Bindings* part : {&independent, &functions, &fills_})
+    for (const Bindings* part : {&independent, &functions, &fills})
       code.insert(code.end(), part->begin(), part->end());
   }
 
- private:
   // None if the value builds no block.
   ExprId stand_in_for(const Binding& binding, Bindings& code) {
-    ExprId final = final_expression(program_, binding.value);
-    if (!builds_block(program_, final)) return {};
-    const Expr& built = program_[final];
-    if (is_empty_array(program_, final)) {
-      fills_.push_back({{}, binding.value});
-      return build_.constant(program_.constant_of(final), built.type);
+    ExprId final = final_expression(program, binding.value);
+    if (!builds_block(program, final)) return {};
+    const Expr& built = program[final];
+    if (is_empty_array(program, final)) {
+      build.run(fills, binding.value);
+      return build.constant(program.constant_of(final), built.type);
     }
     if (const auto* lambda = built.as<Lambda>())
       return forwarding_function(
-          binding, program_[lambda->function].descriptor_count > 0 ? word_type : built.type, code);
+          binding, program[lambda->function].descriptor_count > 0 ? word_type : built.type, code);
     const auto* make = built.op<mir::Make>();
-    const Exprs& parts = built.as<Primitive>()->operands;
-    ShapeId open = make ? build_.made_mutable(make->shape) : ShapeId();
-    TypeId item = make ? word_type : build_.type_of(parts.front());
-    ExprId empty = build_.primitive(make ? mir::Make{open} : built.as<Primitive>()->op,
-                                    Exprs(parts.size(), build_.placeholder(item)), built.type);
+    const Exprs& parts = built.operands();
+    ShapeId open = make ? build.made_mutable(make->shape) : ShapeId();
+    TypeId item = make ? word_type : build.type_of(parts.front());
+    ExprId empty = build.primitive(make ? mir::Make{open} : built.as<Primitive>()->op,
+                                   Exprs(parts.size(), build.placeholder(item)), built.type);
     // Other code takes the fields for immutable, so the optimiser must not see what they start as.
-    ExprId block = build_.atom(code, build_.primitive(Opaque{}, {empty}, built.type));
-    ExprId real = build_.atom(fills_, build_.coerce(binding.value, built.type));
+    ExprId block = build.atom(code, build.primitive(Opaque{}, {empty}, built.type));
+    ExprId real = build.atom(fills, build.coerce(binding.value, built.type));
     for (uint32_t index = 0; index < parts.size(); ++index) {
-      ExprId position = build_.integer(index);
-      ExprId part = make ? build_.field(make->shape, index, real, item)
-                         : build_.primitive(mir::Operator::array_unsafe_get, {real, position}, item);
-      fills_.push_back(
-          {{},
-           make ? build_.set_field(open, index, block, part)
-                : build_.primitive(mir::Operator::array_unsafe_set, {block, position, part}, unit_type)});
+      ExprId position = build.integer(index);
+      ExprId part = make ? build.field(make->shape, index, real, item)
+                         : build.primitive(mir::Operator::array_unsafe_get, {real, position}, item);
+      build.run(fills,
+                make ? build.set_field(open, index, block, part)
+                     : build.primitive(mir::Operator::array_unsafe_set, {block, position, part}, unit_type));
     }
     return block;
   }
 
   // It calls whichever function is in a cell by then.
   ExprId forwarding_function(const Binding& binding, TypeId type, Bindings& code) {
-    ShapeId shape = build_.internal_shape("a recursive function", 1, true);
-    VariableId cell = build_.temporary(word_type);
-    program_[cell].is_global = program_[binding.variable].is_global;
-    code.push_back({cell, build_.make(shape, {build_.placeholder(word_type)}, word_type)});
-    fills_.push_back({{}, build_.set_field(shape, 0, build_.use(cell), binding.value)});
-    VariableId argument = build_.temporary(parameters_of(program_.mir.types, type, 1).front());
-    ExprId call = build_.apply(build_.field(shape, 0, build_.use(cell), type), {build_.use(argument)},
-                               result_of(program_.mir.types, type, 1));
-    return build_.lambda({"(forward)"}, {argument}, call, type);
+    ShapeId shape = build.internal_shape("a recursive function", 1, true);
+    VariableId cell = build.temporary(word_type);
+    program[cell].is_global = program[binding.variable].is_global;
+    code.push_back({cell, build.make(shape, {build.placeholder(word_type)}, word_type)});
+    build.run(fills, build.set_field(shape, 0, build.use(cell), binding.value));
+    return build.function({"(forward)"}, type, 1, [&](const Exprs& argument, TypeId result) {
+      return build.apply(build.field(shape, 0, build.use(cell), type), argument, result);
+    });
   }
 
   // An independent value may still mention a name, and then discard it.
   void forget_unbound(ExprId& id) {
-    const Use* use = program_[id].as<Use>();
-    if (use && unbound_.contains(use->variable)) id = build_.placeholder(program_[id].type);
-    for_each_child(program_, id, [&](ExprId& child) { forget_unbound(child); });
+    if (unbound.contains(program.variable_of(id))) id = build.placeholder(program[id].type);
+    for_each_child(program, id, [&](ExprId& child) { forget_unbound(child); });
   }
-
-  Builder build_;
-  Program& program_;
-  Bindings fills_;
-  std::set<VariableId> unbound_;
 };
 
 void compile_recursive_data_in(ExprId id, Program& program) {
@@ -169,7 +162,7 @@ void compile_recursive_data_in(ExprId id, Program& program) {
   };
   // Outer groups go first, while the inner ones still show what they build.
   rewrite_groups(program[id], is_recursive_data,
-                 [&](std::span<Binding> group, Bindings& code) { GroupWriter(program).write(group, code); });
+                 [&](std::span<Binding> group, Bindings& code) { GroupWriter{program}.write(group, code); });
   for_each_child(program, id, [&](ExprId child) { compile_recursive_data_in(child, program); });
 }
 

@@ -12,8 +12,7 @@ ConstantId constant_result(mir::Program& program, const Expr& expr, std::vector<
     return program.constants.closure(closure->function, std::move(parts));
   if (expr.op<mir::Coerce>() && mir::can_hold(expr.type, parts.front(), program)) return parts.front();
   // This is how the library writes `infinity` and `nan`.
-  if (const auto* primitive = expr.op<mir::Primitive>();
-      primitive && primitive->op == mir::Operator::float_of_bits)
+  if (expr.op<mir::Primitive>() && expr.op<mir::Primitive>()->op == mir::Operator::float_of_bits)
     return program.constants.floating(program.constants[parts.front()].as_float());
   return {};
 }

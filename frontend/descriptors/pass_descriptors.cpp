@@ -24,32 +24,33 @@ TypeId hidden_part(const Program& program, TypeId type) {
   return {};
 }
 
-class DescriptorPassing {
- public:
-  DescriptorPassing(Program& program, std::set<std::string> witnesses, Diagnostics& diagnostics)
-      : build_(program),
-        program_(program),
-        types_(program.mir.types),
-        witnesses_(std::move(witnesses)),
-        diagnostics_(diagnostics) {}
+// A local function has one closure for each type that it is used at, made where it is defined. So it is `==`
+// to itself, and a loop does not remake it.
+struct Instances {
+  size_t seen_count;  // How many of the bound descriptors are in scope at the definition.
+  std::map<TypeIds, VariableId> closures;
+  Bindings code;
+};
+
+struct DescriptorPassing {
+  Program& program;
+  std::set<std::string> witnesses;  // Those that are needed.
+  Diagnostics& diagnostics;
+  Builder build{program};
+  mir::Types& types = program.mir.types;
+  Variables bound;  // The local descriptors in scope, innermost last.
+  std::unordered_map<TypeId, VariableId> globals;
+  std::unordered_map<VariableId, Instances> instances;
+  std::set<Span> refused;
 
   void run() {
-    for (FunctionId code : program_.top_level) program_[code].body = rewrite(program_[code].body);
-    for (Binding& definition : program_.definitions) rewrite(definition);
+    for (FunctionId code : program.top_level) program[code].body = rewrite(program[code].body);
+    for (Binding& definition : program.definitions) rewrite(definition);
   }
 
- private:
-  // A local function has one closure for each type that it is used at, made where it is defined. So it is
-  // `==` to itself, and a loop does not remake it.
-  struct Instances {
-    size_t seen_count;  // How many of `bound_` are in scope at the definition.
-    std::map<TypeIds, VariableId> closures;
-    Bindings code;
-  };
-
   ExprId rewrite(ExprId id) {
-    Expr& expr = program_[id];
-    auto here = build_.at(expr.span);
+    Expr& expr = program[id];
+    auto here = build.at(expr.span);
     if (const auto* descriptor = expr.as<Descriptor>()) return describe(*descriptor);
     if (takes_descriptors(id)) return instance(id);
     if (Apply* call = expr.as<Apply>(); call && takes_descriptors(call->function)) {
@@ -58,39 +59,37 @@ class DescriptorPassing {
       call->arguments.insert(call->arguments.begin(), hidden.begin(), hidden.end());
       return id;
     }
-    size_t outer = bound_.size();
+    size_t outer = bound.size();
     if (const Join* join = expr.as<Join>()) {
       for (const Join::Point& point : join->points) {
         for (VariableId parameter : point.parameters) bind(parameter);
       }
     }
-    Bindings* bindings = bindings_of(expr);
-    for (std::span<Binding> group : bindings ? groups_of(*bindings) : std::vector<std::span<Binding>>()) {
+    for (std::span<Binding> group : groups_of(expr)) {
       for (Binding& binding : group) rewrite(binding);
       for (const Binding& binding : group) allow_instances(binding);
       if (group.front().variable) bind(group.front().variable);
     }
-    for_each_binding_or_child(
-        program_, id, [](Binding&) {}, [&](ExprId& child) { child = rewrite(child); });
-    if (bindings && !instances_.empty()) add_instances(*bindings);
-    bound_.resize(outer);
+    for_each_body(program, id, [&](ExprId& child) { child = rewrite(child); });
+    if (!instances.empty()) add_instances(expr);
+    bound.resize(outer);
     return id;
   }
 
   void bind(VariableId variable) {
-    if (TypeId described = program_[variable].describes)
-      program_[variable].is_global ? void(globals_[described] = variable) : bound_.push_back(variable);
+    if (TypeId described = program[variable].describes)
+      program[variable].is_global ? void(globals[described] = variable) : bound.push_back(variable);
   }
 
   void rewrite(Binding& binding) {
-    const TypeIds described = binding.variable ? program_[binding.variable].described : TypeIds();
+    const TypeIds described = binding.variable ? program[binding.variable].described : TypeIds();
     Variables parameters;
     for (TypeId variable : described)
-      bind(parameters.emplace_back(program_.variables.add({.type = descriptor_type, .describes = variable})));
+      bind(parameters.emplace_back(program.variables.add({.type = descriptor_type, .describes = variable})));
     if (binding.value) binding.value = rewrite(binding.value);
     if (described.empty()) return;
-    bound_.resize(bound_.size() - described.size());
-    Function& function = program_[program_.function_bound_by(binding)];
+    bound.resize(bound.size() - described.size());
+    Function& function = program[program.function_bound_by(binding)];
     function.parameters.insert(function.parameters.begin(), parameters.begin(), parameters.end());
     function.descriptor_count = uint32_t(parameters.size());
   }
@@ -98,131 +97,118 @@ class DescriptorPassing {
   // ---- Uses ----
 
   bool takes_descriptors(ExprId id) const {
-    const Use* use = program_[id].as<Use>();
-    return use && !use->is_general && !program_[use->variable].described.empty();
+    const Use* use = program[id].as<Use>();
+    return use && !use->is_general && !program[use->variable].described.empty();
   }
 
   TypeIds arguments_of(ExprId use) const {
-    const Variable& variable = program_[program_[use].as<Use>()->variable];
-    return instantiate(types_, variable.described, variable.type, program_[use].type);
+    const Variable& variable = program[program.variable_of(use)];
+    return instantiate(types, variable.described, variable.type, program[use].type);
   }
 
   ExprId instance(ExprId use) {
-    VariableId function = program_[use].as<Use>()->variable;
+    VariableId function = program.variable_of(use);
     TypeIds arguments = arguments_of(use);
-    TypeId type = program_[use].type;
-    auto shared = instances_.find(function);
+    TypeId type = program[use].type;
+    auto shared = instances.find(function);
     auto is_unseen = [&](TypeId variable) {
-      return std::ranges::count(std::span(bound_).subspan(shared->second.seen_count),
+      return std::ranges::count(std::span(bound).subspan(shared->second.seen_count),
                                 descriptor_of(variable)) > 0;
     };
-    if (shared == instances_.end() ||
-        std::ranges::any_of(types_.variables_of(types_.tuple(arguments)), is_unseen))
-      return build_.apply(use, describe(arguments), type);
+    if (shared == instances.end() ||
+        std::ranges::any_of(types.variables_of(types.tuple(arguments)), is_unseen))
+      return build.apply(use, describe(arguments), type);
     VariableId& closure = shared->second.closures[arguments];
     if (!closure) {
-      auto here = build_.at(program_[function].span);
-      closure = build_.temporary(type);
-      shared->second.code.push_back({closure, build_.apply(use, describe(arguments), type)});
+      auto here = build.at(program[function].span);
+      closure = build.temporary(type);
+      shared->second.code.push_back({closure, build.apply(use, describe(arguments), type)});
     }
-    return build_.add(Use{closure}, type);
+    return build.add(Use{closure}, type);
   }
 
   void allow_instances(const Binding& binding) {
-    if (!binding.variable || program_[binding.variable].described.empty() ||
-        program_[binding.variable].is_global)
+    if (!binding.variable || program[binding.variable].described.empty() ||
+        program[binding.variable].is_global)
       return;
-    if (!program_[program_.function_bound_by(binding)].is_builder())
-      instances_[binding.variable].seen_count = bound_.size();
+    if (!program[program.function_bound_by(binding)].is_builder())
+      instances[binding.variable].seen_count = bound.size();
   }
 
-  void add_instances(Bindings& bindings) {
-    Bindings written = std::exchange(bindings, {});
-    for (std::span<Binding> group : groups_of(written)) {
-      bindings.insert(bindings.end(), group.begin(), group.end());
+  void add_instances(Expr& expr) {
+    auto has_instances = [&](const Binding& binding) { return instances.contains(binding.variable); };
+    rewrite_groups(expr, has_instances, [&](std::span<Binding> group, Bindings& code) {
+      code.insert(code.end(), group.begin(), group.end());
       for (const Binding& binding : group) {
-        if (auto made = instances_.extract(binding.variable))
-          bindings.insert(bindings.end(), made.mapped().code.begin(), made.mapped().code.end());
+        if (auto made = instances.extract(binding.variable))
+          code.insert(code.end(), made.mapped().code.begin(), made.mapped().code.end());
       }
-    }
+    });
   }
 
   // ---- Descriptors ----
 
   VariableId descriptor_of(TypeId variable) {
-    auto local = std::find_if(bound_.rbegin(), bound_.rend(),
-                              [&](VariableId each) { return program_[each].describes == variable; });
-    return local == bound_.rend() ? globals_[variable] : *local;
+    auto local = std::find_if(bound.rbegin(), bound.rend(),
+                              [&](VariableId each) { return program[each].describes == variable; });
+    return local == bound.rend() ? globals[variable] : *local;
   }
 
   ExprId describe(const Descriptor& wanted) {
-    if (!wanted.witness.empty() && !witnesses_.contains(wanted.witness))
-      return build_.placeholder(descriptor_type);
+    if (!wanted.witness.empty() && !witnesses.contains(wanted.witness))
+      return build.placeholder(descriptor_type);
     ExprId descriptor = describe(wanted.type, wanted.is_inspected);
     for (uint32_t index : wanted.path)
-      descriptor = build_.call_runtime("miser_descriptor_argument", "a type's argument",
-                                       {descriptor, build_.integer(index)}, descriptor_type);
+      descriptor = build.call_runtime("miser_descriptor_argument", "a type's argument",
+                                      {descriptor, build.integer(index)}, descriptor_type);
     return descriptor;
   }
 
-  Exprs describe(const TypeIds& types) {
-    Exprs descriptors;
-    for (TypeId type : types) descriptors.push_back(describe(type, true));
-    return descriptors;
+  Exprs describe(const TypeIds& described) {
+    return mapped(described, [&](TypeId type) { return describe(type, true); });
   }
 
   // Any type will do for a variable that has no values. Only injection can tell which, and the language says
   // `dyn`.
   ExprId describe(TypeId type, bool is_inspected) {
-    type = described_part(types_, type);
-    TypeIds empty = types_.variables_of(type);
+    type = described_part(types, type);
+    TypeIds empty = types.variables_of(type);
     std::erase_if(empty, [&](TypeId variable) { return bool(descriptor_of(variable)); });
     for (TypeId variable : empty) {
-      if (!program_.uninhabited.contains(variable))
+      if (!program.uninhabited.contains(variable))
         internal_error(
-            fmt::format("a variable of the type `{}` has no descriptor in scope", types_.to_string(type)));
+            fmt::format("a variable of the type `{}` has no descriptor in scope", types.to_string(type)));
     }
     if (is_inspected) refuse_if_blind(type, empty);
-    type = types_.substitute(type, empty, TypeIds(empty.size(), dyn_type));
-    if (types_.is_closed(type))
-      return build_.constant(program_.mir.constants.descriptor(type), descriptor_type);
-    Exprs parts;
-    for (TypeId variable : types_.variables_of(type)) parts.push_back(build_.use(descriptor_of(variable)));
-    if (types_[type].kind == mir::Type::Kind::variable) return parts.front();
-    return build_.primitive(mir::Describe{type}, std::move(parts), descriptor_type);
+    type = types.substitute(type, empty, TypeIds(empty.size(), dyn_type));
+    if (types.is_closed(type)) return build.constant(program.mir.constants.descriptor(type), descriptor_type);
+    Exprs parts =
+        mapped(types.variables_of(type), [&](TypeId each) { return build.use(descriptor_of(each)); });
+    if (types[type].kind == mir::Type::Kind::variable) return parts.front();
+    return build.primitive(mir::Describe{type}, std::move(parts), descriptor_type);
   }
 
   // `empty` are the variables that have no descriptor. A cast or a pattern may still have given them values.
   void refuse_if_blind(TypeId type, const TypeIds& empty) {
     auto refuse = [&](const std::string& what, Span cause, const char* why) {
-      if (!refused_.insert(build_.span).second) return;
-      diagnostics_.error(Code::unsupported, build_.span, "comparing or hashing " + what + " is not supported")
+      if (!refused.insert(build.span).second) return;
+      diagnostics.error(Code::unsupported, build.span, "comparing or hashing " + what + " is not supported")
           .note(cause, why)
           .hint("compare or hash them at their own type, with an annotation if need be");
     };
     const char* by_cast = "this cast hides the type, and values do not carry theirs";
     for (TypeId variable : empty) {
-      if (program_.undescribed.contains(variable))
-        refuse("values whose type is known only inside a tag", program_.undescribed.at(variable),
+      if (program.undescribed.contains(variable))
+        refuse("values whose type is known only inside a tag", program.undescribed.at(variable),
                "this constructor has no argument to carry the type, and its index has it only in a "
                "polymorphic variant");
-      if (program_.casts.variables.contains(variable))
-        refuse("values whose type only a cast gives", program_.casts.variables.at(variable), by_cast);
+      if (program.casts.variables.contains(variable))
+        refuse("values whose type only a cast gives", program.casts.variables.at(variable), by_cast);
     }
-    if (TypeId hidden = hidden_part(program_, type))
-      refuse(fmt::format("through `{}`", types_.to_string(hidden)),
-             program_.casts.targets.at(types_[hidden].declaration()), by_cast);
+    if (TypeId hidden = hidden_part(program, type))
+      refuse(fmt::format("through `{}`", types.to_string(hidden)),
+             program.casts.targets.at(types[hidden].declaration()), by_cast);
   }
-
-  Builder build_;
-  Program& program_;
-  mir::Types& types_;
-  std::set<std::string> witnesses_;  // Those that are needed.
-  Diagnostics& diagnostics_;
-  Variables bound_;  // The local descriptors in scope, innermost last.
-  std::unordered_map<TypeId, VariableId> globals_;
-  std::unordered_map<VariableId, Instances> instances_;
-  std::set<Span> refused_;
 };
 
 }  // namespace
@@ -230,7 +216,7 @@ class DescriptorPassing {
 void pass_descriptors(Program& program, Budget& budget, Diagnostics& diagnostics) {
   std::set<std::string> witnesses = find_needs(program);
   add_builders(program, budget);
-  DescriptorPassing(program, std::move(witnesses), diagnostics).run();
+  DescriptorPassing{program, std::move(witnesses), diagnostics}.run();
   program.stage = Stage::descriptors;
 }
 

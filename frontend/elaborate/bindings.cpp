@@ -6,6 +6,7 @@
 
 #include "frontend/elaborate/calls.h"
 #include "frontend/elaborate/expressions.h"
+#include "frontend/elaborate/generics.h"
 #include "frontend/elaborate/packages.h"
 #include "frontend/elaborate/patterns.h"
 #include "frontend/matching/pattern_walk.h"
@@ -101,7 +102,7 @@ void define_exception(Context& cx, Bindings& code, const Constructor& constructo
   bool is_static = storage == Storage::global && cx.types().is_closed(cx.types().tuple(arguments));
   ExprId record =
       is_static ? exception_constructor(cx, constructor) : local_exception(cx, constructor, arguments);
-  code.push_back({{}, cx.call_runtime("miser_define_exception", "exception", {record}, exception_type)});
+  cx.run(code, cx.call_runtime("miser_define_exception", "exception", {record}, exception_type));
   if (!is_static) code.back().variable = declare(cx, constructor, storage);
 }
 
@@ -121,7 +122,7 @@ void add_promise(Context& cx, Variable name, const Value& declaration) {
   }
 
   Identity& identity = cx.program.identity(function);
-  auto& definitions = cx.program.mir.provenance.definitions;
+  auto& definitions = cx.provenance().definitions;
   identity.is_root = true;
   if (!identity.definition) {
     identity.definition = definitions.add({fmt::format("{}{}", value.path, value.name),
@@ -173,9 +174,8 @@ VariableId declare(Context& cx, const Value& value, Storage storage) {
   variable.is_global =
       storage == Storage::global && !value.is_mutable && !cx.program.is_restricted(variable.type);
   variable.is_tracked = value.is_lent || cx.program.is_restricted(variable.type);
-  variable.is_observed =
-      cx.whole.options.observes_variables && cx.whole.sources.is_users(value.span) && value.name != "_";
-  return cx.whole.variables[{&value, cx.frame}] = cx.program.variables.add(std::move(variable));
+  variable.is_observed = cx.whole.options.observes_variables && cx.is_users(value.span) && value.name != "_";
+  return cx.variable_for(&value) = cx.program.variables.add(std::move(variable));
 }
 
 VariableId declare(Context& cx, const Constructor& exception, Storage storage) {
@@ -186,7 +186,7 @@ VariableId declare(Context& cx, const Constructor& exception, Storage storage) {
 
 VariableId declare_polymorphic(Context& cx, const Value& value, Storage storage) {
   VariableId variable = declare(cx, value, storage);
-  cx.program[variable].quantified = cx.whole.types.lower(inhabited_variables(value), cx.frame);
+  cx.program[variable].quantified = cx.lower(inhabited_variables(value));
   for (Type* quantified : value.quantified) cx.program.uninhabited.insert(cx.lower(quantified));
   return variable;
 }
@@ -239,9 +239,7 @@ void run_item(Context& cx, Bindings& code, const Item& item, Storage storage) {
   auto here = cx.at(item.span);
   match(
       item.node, [&](const item::Let& let) { bind_group(cx, code, let.group, storage, true); },
-      [&](const item::Evaluate& evaluate) {
-        code.push_back({{}, expression(cx, *evaluate.value)});
-      },
+      [&](const item::Evaluate& evaluate) { cx.run(code, expression(cx, *evaluate.value)); },
       [&](const item::Exception& exception) { define_exception(cx, code, *exception.constructor, storage); },
       [&](const item::Apply& apply) {
         core::Setting inside(cx.frame, whole.frames.enter(apply.application, cx.frame));
@@ -252,15 +250,14 @@ void run_item(Context& cx, Bindings& code, const Item& item, Storage storage) {
       },
       [&](const item::Forward& forward) { run_forward(cx, code, forward, storage); },
       [&](const item::Generic& made) {
-        if (storage == Storage::global) whole.generics.id_of({made.generic, cx.frame});
+        if (storage == Storage::global) generic_id(whole, {made.generic, cx.frame});
       },
       [&](const item::Method& method) {
         if (storage == Storage::global) {
-          mir::World world = whole.generics.define_users_method(method, cx.frame);
-          return code.push_back({{}, cx.primitive(mir::EnterWorld{world}, {}, unit_type)});
+          define_method(whole, method, cx.frame, ++whole.last_world);
+          return cx.run(code, cx.primitive(mir::EnterWorld{whole.last_world}, {}, unit_type));
         }
-        whole.diagnostics
-            .error(Code::method, item.span, "this method's functor is applied inside an expression")
+        cx.error(Code::method, item.span, "this method's functor is applied inside an expression")
             .hint("each method starts a new world, so apply the functor at the top level");
       });
 }

@@ -39,8 +39,7 @@ ExprId compare(Context& cx, CompareKind kind, TypeId type, ExprId left, ExprId r
     return cx.primitive(op, {left, right}, result);
   if (const mir::Declaration* named = cx.types().declaration_of(type);
       is_cast && (!named || named->constants.empty())) {
-    cx.whole.diagnostics
-        .error(Code::unsupported, cx.span, "ordering against a cast constant is not supported")
+    cx.error(Code::unsupported, cx.span, "ordering against a cast constant is not supported")
         .hint("test for the constant first, with `=`");
     return cx.placeholder(result);
   }
@@ -65,8 +64,7 @@ ExprId hash(Context& cx, TypeId type, ExprId value) {
 
 // The library's own casts are trusted. Those of `Obj` are the program's.
 ExprId cast(Context& cx, const typing::Value& external, ExprId value, TypeId from, TypeId to) {
-  bool is_trusted =
-      !cx.whole.sources.is_users(external.span) && cx.whole.annotations.unit_of(external.span).name != "Obj";
+  bool is_trusted = !cx.is_users(external.span) && cx.unit_at(external.span) != "Obj";
   if (is_trusted || from == to) return cx.coerce(value, to);
   const mir::Declaration* named = cx.types().declaration_of(from);
   bool is_constant = is_number(cx, value) && !(named && named->name == mir::tagged_name);
@@ -89,7 +87,7 @@ ExprId cast(Context& cx, const typing::Value& external, ExprId value, TypeId fro
 
 ExprId divide(Context& cx, Bindings& code, Operator op, Operands operands, TypeId type) {
   operands = cx.atoms(code, std::move(operands));
-  code.push_back({{}, cx.primitive(mir::Check{mir::Check::Kind::divisor}, {operands[1]}, unit_type)});
+  cx.run(code, cx.primitive(mir::Check{mir::Check::Kind::divisor}, {operands[1]}, unit_type));
   return cx.primitive(op, std::move(operands), type);
 }
 
@@ -98,13 +96,12 @@ ExprId source_position(Context& cx, Expansion which, TypeId type) {
   Location position = cx.whole.sources.location(cx.span);
   if (which == Expansion::line) return cx.integer(position.line);
   if (which == Expansion::file) return cx.string(std::string(position.path));
-  if (which == Expansion::module) return cx.string(cx.whole.annotations.unit_of(cx.span).name);
+  if (which == Expansion::module) return cx.string(cx.unit_at(cx.span));
   uint32_t first = position.column - 1, last = first + cx.span.end - cx.span.begin;
   if (which == Expansion::loc)
     return cx.string(
         fmt::format("File \"{}\", line {}, characters {}-{}", position.path, position.line, first, last));
-  return cx.make(
-      cx.tuple_shape(4),
+  return cx.tuple(
       {cx.string(std::string(position.path)), cx.integer(position.line), cx.integer(first), cx.integer(last)},
       type);
 }
@@ -122,7 +119,7 @@ ExprId expand(Context& cx, Bindings& code, const typing::Value& external, Expans
     case identity: return cast(cx, external, given[0], parameters[0], result);
     case inject: return elaborate::inject(cx, given[0], parameters[0]);
     case opaque:
-      if (cx.whole.sources.is_users(external.span) && parameters[0] != result) {
+      if (cx.is_users(external.span) && parameters[0] != result) {
         cx.program.mir.has_casts = true;
         cx.whole.word_comparisons.casts.push_back({parameters[0], result, cx.span});
       }
@@ -193,8 +190,7 @@ ExprId expand(Context& cx, Bindings& code, const typing::Value& external, Expans
     case loc_of:
     case pos_of: {
       Expansion part = which == line_of ? line : which == loc_of ? loc : pos;
-      return cx.make(cx.tuple_shape(2),
-                     {source_position(cx, part, cx.types()[result].arguments.front()), given[0]}, result);
+      return cx.tuple({source_position(cx, part, cx.types()[result].arguments.front()), given[0]}, result);
     }
     case line:
     case file:
@@ -211,7 +207,7 @@ ExprId expand_builtin(Context& cx, const typing::Value& external, TypeId type, O
   TypeId result = cx.result_of(type, arguments.size());
   const PrimitiveInfo* row = find_builtin(external);
   if (external.symbols.front() == "%absent") {
-    const std::string& unit = cx.whole.annotations.unit_of(external.span).name;
+    const std::string& unit = cx.unit_at(external.span);
     ExprId nothing = cx.primitive(Opaque{}, {cx.placeholder(word_type)}, result);
     cx.whole.absent_values[nothing] =
         fmt::format("{}{}{}", unit == "Stdlib" ? "" : unit + ".", external.path, external.name);
@@ -222,9 +218,8 @@ ExprId expand_builtin(Context& cx, const typing::Value& external, TypeId type, O
     return cx.primitive(Operator::int_add, {arguments.front(), cx.integer(name == "%succint" ? 1 : -1)},
                         result);
   if (!row || row->arity() != arguments.size()) {
-    cx.whole.diagnostics.error(
-        Code::unsupported, external.span,
-        fmt::format("the primitive `{}` is not supported at this type", external.symbols.front()));
+    cx.error(Code::unsupported, external.span, "the primitive `{}` is not supported at this type",
+             external.symbols.front());
     return cx.placeholder(result);
   }
   if (std::optional<Operator> op = row->as<Operator>())
@@ -249,7 +244,7 @@ ExprId inject(Context& cx, ExprId value, TypeId type) {
 ExprId checked_access(Context& cx, Bindings& code, Operator op, Operands operands, TypeId type) {
   operands = cx.atoms(code, std::move(operands));
   ExprId length = cx.primitive(Operator::length, {operands[0]}, int_type);
-  code.push_back({{}, cx.primitive(mir::Check{mir::Check::Kind::bounds}, {operands[1], length}, unit_type)});
+  cx.run(code, cx.primitive(mir::Check{mir::Check::Kind::bounds}, {operands[1], length}, unit_type));
   return cx.primitive(op, std::move(operands), type);
 }
 

@@ -16,6 +16,6 @@ ExprId inject(Context& cx, ExprId value, TypeId type);
 ExprId checked_access(Context& cx, Bindings& code, mir::Operator op, Operands operands, TypeId type);
 
 // None unless it is a full application of a Printf function to a literal. See formats.cpp.
-ExprId expand_format(Context& cx, const Application& call, TypeId type);
+ExprId expand_format(Context& cx, Bindings& code, const Application& call, TypeId type);
 
 }  // namespace miser::elaborate

@@ -7,6 +7,7 @@
 #include "frontend/elaborate/bindings.h"
 #include "frontend/elaborate/builtins.h"
 #include "frontend/elaborate/expressions.h"
+#include "frontend/elaborate/generics.h"
 #include "frontend/elaborate/places.h"
 
 namespace miser::elaborate {
@@ -18,7 +19,7 @@ namespace {
 AssumptionId assumption_on(Context& cx, const Expr& callee) {
   if (as<expr::Function>(callee)) return {};
   std::optional<Assumption> assumption = read_function_annotations(callee.attributes).assumption;
-  return assumption ? cx.program.mir.provenance.assumptions.add(*assumption) : AssumptionId();
+  return assumption ? cx.provenance().assumptions.add(*assumption) : AssumptionId();
 }
 
 ExprId apply_value(Context& cx, core::Apply call, TypeId type) {
@@ -63,8 +64,8 @@ ExprId apply_variable(Context& cx, const Application& call, Operands arguments, 
 }
 
 // As under ocamlopt, a function that has to be computed comes before its arguments, and a known one after.
-ExprId apply_in_order(Context& cx, const Application& call, AssumptionId assumption, TypeId type) {
-  Bindings code;
+ExprId apply_in_order(Context& cx, Bindings& code, const Application& call, AssumptionId assumption,
+                      TypeId type) {
   core::Apply apply{.assumption = assumption};
   auto rest = call.arguments.begin();
   if (calls_result_of_builtin(call)) {
@@ -75,22 +76,22 @@ ExprId apply_in_order(Context& cx, const Application& call, AssumptionId assumpt
     apply = {cx.atom(code, apply_variable(cx, call, std::move(own), assumption, result)), {}, {}, arity > 0};
   } else if (call.callee.declaration) {
     Operands arguments = operands(cx, code, call.arguments);
-    return cx.let(std::move(code), apply_variable(cx, call, std::move(arguments), assumption, type));
+    return apply_variable(cx, call, std::move(arguments), assumption, type);
   } else {
     apply.function = expression(cx, *call.head);
     if (!as<expr::Apply>(*call.head) && !known_function(cx, apply.function))
       apply.function = cx.atom(code, apply.function);
   }
   apply.arguments = operands(cx, code, {rest, call.arguments.end()});
-  return cx.let(std::move(code), apply_value(cx, std::move(apply), type));
+  return apply_value(cx, std::move(apply), type);
 }
 
 // A function that has to be computed comes between the other operands and the borrows.
-ExprId apply_with_borrows(Context& cx, const Application& call, AssumptionId assumption, TypeId type) {
+ExprId apply_with_borrows(Context& cx, Bindings& code, const Application& call, AssumptionId assumption,
+                          TypeId type) {
   bool is_computed = !call.callee.declaration && !as<expr::Function>(*call.head);
   Exprs exprs = call.arguments;
   exprs.insert(exprs.begin(), is_computed ? call.head : nullptr);
-  Bindings code;
   Operands values = operands(cx, code, exprs);
   Operands arguments = cx.atoms(code, {values.begin() + 1, values.end()});
   ExprId function = is_computed               ? cx.atom(code, values.front())
@@ -98,7 +99,7 @@ ExprId apply_with_borrows(Context& cx, const Application& call, AssumptionId ass
                                               : expression(cx, *call.head);
   ExprId result = function ? cx.add(core::Apply{function, arguments, assumption}, type)
                            : apply_variable(cx, call, arguments, assumption, type);
-  return cx.let(std::move(code), transfer(cx, call, arguments, result));
+  return transfer(cx, call, arguments, result);
 }
 
 // ---- Labels that are left out ----
@@ -116,37 +117,28 @@ bool are_optional(std::span<const Argument> arguments) {
 // next argument.
 ExprId await_gap(Context& cx, ExprId function, std::vector<Argument> arguments, TypeId type) {
   auto next_gap = [&] { return std::ranges::find(arguments, ExprId(), &Argument::value); };
-  VariableId parameter = cx.temporary(core::parameters_of(cx.types(), type, 1).front());
-  next_gap()->value = cx.use(parameter);
-  auto gap = next_gap();
-  Operands ready;
-  for (auto each = arguments.begin(); each != gap; ++each) ready.push_back(each->value);
-
-  Bindings code;
-  ExprId body;
-  TypeId result = cx.result_of(type, 1);
-  if (gap == arguments.end()) {
-    body = cx.apply(function, ready, result);
-  } else if (are_optional({arguments.begin(), gap})) {
-    body = await_gap(cx, function, arguments, result);
-  } else {
+  return cx.function({"(partial application)"}, type, 1, [&](const Operands& given, TypeId result) {
+    next_gap()->value = given.front();
+    auto gap = next_gap();
+    Operands ready = mapped(std::span(arguments.begin(), gap), [](Argument each) { return each.value; });
+    if (gap == arguments.end()) return cx.apply(function, ready, result);
+    if (are_optional({arguments.begin(), gap})) return await_gap(cx, function, arguments, result);
+    Bindings code;
     ExprId stage = cx.atom(code, cx.apply(function, ready, cx.result_of(cx.type_of(function), ready.size())));
-    body = await_gap(cx, stage, {gap, arguments.end()}, result);
-  }
-  return cx.lambda({"(partial application)"}, {parameter}, cx.let(std::move(code), body), type);
+    return cx.let(std::move(code), await_gap(cx, stage, {gap, arguments.end()}, result));
+  });
 }
 
 // `f a ~d`, where `f` takes `a ~b ~c ~d`, is `let g = f a in fun ~b -> let h = g ~b in fun ~c -> h ~c ~d`. So
 // each stage of `f` runs once, as soon as it has its arguments. Those after the first gap are evaluated
 // first.
-ExprId apply_with_gaps(Context& cx, const Application& call, TypeId type) {
+ExprId apply_with_gaps(Context& cx, Bindings& code, const Application& call, TypeId type) {
   std::vector<Argument> arguments;
   Type* arrow = cx.whole.frames.reveal(call.head->type, cx.frame);
   for (; arguments.size() < call.arguments.size(); arrow = resolved(arrow->parts[1]))
     arguments.push_back({{}, arrow->label.kind == Label::Kind::optional});
   auto gap = size_t(std::ranges::find(call.arguments, nullptr) - call.arguments.begin());
 
-  Bindings code;
   auto evaluate = [&](size_t index) {
     arguments[index].value = cx.atom(code, expression(cx, *call.arguments[index]));
   };
@@ -156,17 +148,18 @@ ExprId apply_with_gaps(Context& cx, const Application& call, TypeId type) {
   Application first = call;
   first.arguments.resize(are_optional(std::span(arguments).first(gap)) ? 0 : gap);
   for (size_t index = first.arguments.size(); index < gap; ++index) evaluate(index);
-  ExprId stage = apply_in_order(cx, first, {}, cx.result_of(cx.type_of(*call.head), first.arguments.size()));
+  ExprId stage =
+      apply_in_order(cx, code, first, {}, cx.result_of(cx.type_of(*call.head), first.arguments.size()));
   ExprId function = cx.atom(code, stage);
   arguments.erase(arguments.begin(), arguments.begin() + std::ssize(first.arguments));
-  return cx.let(std::move(code), await_gap(cx, function, std::move(arguments), type));
+  return await_gap(cx, function, std::move(arguments), type);
 }
 
 }  // namespace
 
-ExprId application(Context& cx, const Application& call, TypeId type) {
+ExprId application(Context& cx, Bindings& code, const Application& call, TypeId type) {
   if (cx.program.has_borrows) refuse_if_partial(cx, call, type);
-  if (call.has_gaps()) return apply_with_gaps(cx, call, type);
+  if (call.has_gaps()) return apply_with_gaps(cx, code, call, type);
   if (call.is_short_circuit()) {
     ExprId left = expression(cx, *call.arguments[0]);
     ExprId right = expression(cx, *call.arguments[1]);
@@ -174,32 +167,29 @@ ExprId application(Context& cx, const Application& call, TypeId type) {
                                     : cx.choose(left, cx.integer(1, type), right, type);
   }
   AssumptionId assumption = assumption_on(cx, *call.head);
-  if (ExprId printed = assumption ? ExprId() : expand_format(cx, call, type)) return printed;
-  if (!assumption && compares_with_constant(call)) {
-    Bindings code;
-    Operands words = operands(cx, code, call.arguments);
-    return cx.let(
-        std::move(code),
-        cx.primitive(call.is(Expansion::equal) ? mir::Operator::eq : mir::Operator::ne, words, type));
-  }
-  if (!cx.program.has_borrows) return apply_in_order(cx, call, assumption, type);
+  if (ExprId printed = assumption ? ExprId() : expand_format(cx, code, call, type)) return printed;
+  if (!assumption && compares_with_constant(call))
+    return cx.primitive(call.is(Expansion::equal) ? mir::Operator::eq : mir::Operator::ne,
+                        operands(cx, code, call.arguments), type);
+  if (!cx.program.has_borrows) return apply_in_order(cx, code, call, assumption, type);
   bool is_passed_borrow = std::ranges::any_of(
       call.arguments, [&](const Expr* each) { return cx.program.holds_borrow(cx.type_of(*each)); });
   if (ExprId exchanged = exchange_borrows(cx, call, type)) return exchanged;
   if (is_passed_borrow || cx.program.holds_borrow(type))
-    return apply_with_borrows(cx, call, assumption, type);
-  return transfer(cx, call, {}, apply_in_order(cx, call, assumption, type));
+    return apply_with_borrows(cx, code, call, assumption, type);
+  Bindings inside;
+  ExprId result = apply_in_order(cx, inside, call, assumption, type);
+  return transfer(cx, call, {}, cx.let(std::move(inside), result));
 }
 
 // The arguments are evaluated as any call's are, and then splatted from left to right.
-ExprId generic_call(Context& cx, const expr::GenericCall& call) {
-  Variable generic = cx.whole.names.resolve(as<expr::Variable>(*call.function)->value, cx.frame);
-  mir::CallGeneric op{.callee = cx.whole.generics.id_of(generic),
+ExprId generic_call(Context& cx, Bindings& code, const expr::GenericCall& call) {
+  Variable generic = cx.resolve(as<expr::Variable>(*call.function)->value);
+  mir::CallGeneric op{.callee = generic_id(cx.whole, generic),
                       .assumption = assumption_on(cx, *call.function)};
-  Bindings code;
   Operands arguments = operands(cx, code, call.arguments);
   if (std::ranges::count(call.is_splatted, true) > 0) {
-    cx.whole.generics.prepare_for_splats();
+    prepare_for_splats(cx.whole);
     op.splices = cx.program.mir.generics.splices.add(call.is_splatted);
     arguments = cx.atoms(code, std::move(arguments));
   }
@@ -208,7 +198,7 @@ ExprId generic_call(Context& cx, const expr::GenericCall& call) {
     if (call.is_splatted[index])
       arguments[index] = cx.atom(code, cx.primitive(mir::Splat{}, {arguments[index]}, dyn_type));
   }
-  return cx.let(std::move(code), cx.primitive(op, std::move(arguments), dyn_type));
+  return cx.primitive(op, std::move(arguments), dyn_type);
 }
 
 // ---- Externals ----
@@ -250,11 +240,9 @@ ExprId wrapper_of(Context& cx, Variable external, TypeId instance) {
   VariableId& wrapper = cx.whole.wrappers[{&value, type, cx.span}];
   if (!wrapper) {
     std::string name = fmt::format("({})", value.name);
-    core::Variables parameters;
-    Operands arguments;
-    for (TypeId parameter : core::parameters_of(cx.types(), type, value.external_arity))
-      arguments.push_back(cx.use(parameters.emplace_back(cx.temporary(parameter))));
-    ExprId lambda = cx.lambda({name}, parameters, call_external(cx, external, type, arguments), type);
+    ExprId lambda = cx.function({name}, type, value.external_arity, [&](const Operands& arguments, TypeId) {
+      return call_external(cx, external, type, arguments);
+    });
     wrapper = cx.program.variables.add({name, type, cx.span, cx.types().variables_of(type)});
     cx.program[wrapper].is_global = true;
     cx.program.definitions.push_back({wrapper, lambda});

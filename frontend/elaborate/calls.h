@@ -5,8 +5,8 @@
 
 namespace miser::elaborate {
 
-ExprId application(Context& cx, const Application& call, TypeId type);
-ExprId generic_call(Context& cx, const typing::expr::GenericCall& call);
+ExprId application(Context& cx, Bindings& code, const Application& call, TypeId type);
+ExprId generic_call(Context& cx, Bindings& code, const typing::expr::GenericCall& call);
 
 // `type` is that of the `external` at this use. It has exactly its arguments.
 ExprId call_external(Context& cx, Variable external, TypeId type, Operands arguments,

@@ -1,11 +1,12 @@
 // The state of elaboration: what the whole program shares, and what belongs to the item in hand.
 #pragma once
 
+#include <fmt/core.h>
+
 #include <set>
 
 #include "frontend/elaborate/annotations.h"
 #include "frontend/elaborate/elaborate.h"
-#include "frontend/elaborate/generics.h"
 #include "frontend/elaborate/tail_mod_cons.h"
 #include "frontend/elaborate/top_level.h"
 #include "frontend/elaborate/type_lowering.h"
@@ -34,7 +35,6 @@ struct Whole {
   Names names{frames};
   TypeLowering types{typed.store(), frames, sources, program};
   AnnotationReader annotations{diagnostics};
-  GenericTable generics{*this};
   TopLevel top_level{*this};
 
   // Code that is elaborated twice binds its names twice, and these have the latest.
@@ -48,6 +48,10 @@ struct Whole {
   std::set<const Expr*> tail_mod_cons_bodies;
   // The variables that a pattern has bound to a field that takes descriptors.
   std::unordered_map<VariableId, const typing::Field*> general_fields;
+  FrameMap<typing::Value, mir::GenericId> generic_ids;
+  // By their function: a method of the library is elaborated only if that is used.
+  FrameMap<typing::Value, std::vector<typing::InFrame<typing::item::Method>>> library_methods;
+  mir::World last_world = 0;
   std::set<VariableId> forward_cells;  // See packages.h.
   std::map<std::tuple<const typing::Value*, TypeId, Span>, VariableId> wrappers;
   std::map<std::tuple<const typing::Value*, TypeIds, TypeId>, CallExternal> externals;  // The user's.
@@ -81,6 +85,16 @@ struct Context : core::Builder {
   using Builder::type_of;
   TypeId type_of(const Expr& expr) { return lower(expr.type); }
   TypeId lower(typing::Type* type) { return whole.types.lower(type, frame); }
+  TypeIds lower(const std::vector<typing::Type*>& all) { return whole.types.lower(all, frame); }
+  const std::string& unit_at(Span place) const { return whole.annotations.unit_of(place).name; }
+  bool is_users(Span place) const { return whole.sources.is_users(place); }
+  template <class... Arguments>
+  Diagnostic& error(Code code, Span place, fmt::format_string<Arguments...> text, Arguments&&... arguments) {
+    return whole.diagnostics.error(code, place, fmt::format(text, std::forward<Arguments>(arguments)...));
+  }
+  Provenance& provenance() { return program.mir.provenance; }
+  Variable resolve(const typing::Value* name) { return whole.names.resolve(name, frame); }
+  VariableId& variable_for(const typing::Value* name) { return whole.variables[{name, frame}]; }
   mir::Types& types() { return program.mir.types; }
   TypeId result_of(TypeId function, size_t count) { return core::result_of(types(), function, count); }
 };

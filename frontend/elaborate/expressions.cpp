@@ -6,6 +6,7 @@
 #include "frontend/elaborate/bindings.h"
 #include "frontend/elaborate/builtins.h"
 #include "frontend/elaborate/calls.h"
+#include "frontend/elaborate/generics.h"
 #include "frontend/elaborate/packages.h"
 #include "frontend/elaborate/patterns.h"
 #include "frontend/elaborate/places.h"
@@ -30,28 +31,24 @@ constexpr size_t cells_per_piece = 32;
 
 // ---- Data ----
 
-Bindings evaluate_out_of_order(Context& cx, const Expr& block) {
-  Bindings code;
-  auto order = cx.plan.orders.find(&block);
-  if (order == cx.plan.orders.end()) return code;
-  for (const Expr* operand : order->second)
+void evaluate_out_of_order(Context& cx, Bindings& code, const Expr& block) {
+  if (!cx.plan.orders.contains(&block)) return;
+  for (const Expr* operand : cx.plan.orders[&block])
     cx.evaluated.emplace(operand, cx.atom(code, expression(cx, *operand)));
-  return code;
 }
 
-ExprId list(Context& cx, const expr::List& list, TypeId type) {
+ExprId list(Context& cx, Bindings& code, const expr::List& list, TypeId type) {
   ShapeId cell = cx.whole.types.constructor_shape(*cx.whole.predefined().cons, type);
-  Bindings code;
   ExprId tail = expression(cx, *list.tail);
   for (size_t index = list.items.size(); index-- > 0;) {
     tail = cx.make(cell, {expression(cx, *list.items[index]), tail}, type);
     if (index > 0 && index % cells_per_piece == 0) tail = cx.atom(code, tail);
   }
-  return cx.let(std::move(code), tail);
+  return tail;
 }
 
 ExprId field_value(Context& cx, const expr::FieldValue& given, const Field& field) {
-  TypeIds quantified = cx.whole.types.lower(given.generalised, cx.frame);
+  TypeIds quantified = cx.lower(given.generalised);
   cx.program.uninhabited.insert(quantified.begin(), quantified.end());
   ExprId value = expression(cx, *given.value);
   if (!cx.whole.types.takes_descriptors(field, cx.frame)) return value;
@@ -60,10 +57,10 @@ ExprId field_value(Context& cx, const expr::FieldValue& given, const Field& fiel
 }
 
 // `under` is the constructor that an inline record was written under.
-ExprId record(Context& cx, const expr::Record& node, TypeId type, const expr::Construct* under = nullptr) {
+ExprId record(Context& cx, Bindings& code, const expr::Record& node, TypeId type,
+              const expr::Construct* under = nullptr) {
   TypeLowering& types = cx.whole.types;
   ShapeId shape = types.record_shape(*node.record, type);
-  Bindings code;
   ExprId base = node.base ? cx.atom(code, expression(cx, *node.base)) : ExprId();
   Operands fields;
   if (types.first_field(shape) > 0)
@@ -75,45 +72,40 @@ ExprId record(Context& cx, const expr::Record& node, TypeId type, const expr::Co
                                             types.field_type(shape, field->index, type)));
   }
   if (under) add_witnesses(cx, *under->constructor, under->instance, fields);
-  return cx.let(std::move(code), cx.make(shape, std::move(fields), type));
+  return cx.make(shape, std::move(fields), type);
 }
 
-ExprId construct(Context& cx, const expr::Construct& node, TypeId type) {
+ExprId construct(Context& cx, Bindings& code, const expr::Construct& node, TypeId type) {
   const Constructor& constructor = *node.constructor;
   if (constructor.inline_record) {
     const Expr& argument = *node.arguments.front();
     if (!as<expr::Record>(argument)) return expression(cx, argument);
-    Bindings code = evaluate_out_of_order(cx, argument);
-    return cx.let(std::move(code), record(cx, *as<expr::Record>(argument), type, &node));
+    evaluate_out_of_order(cx, code, argument);
+    return record(cx, code, *as<expr::Record>(argument), type, &node);
   }
   if (constructor.arguments.empty())
     return constructor.is_exception ? exception_constructor(cx, constructor)
                                     : cx.integer(cx.whole.types.tag_of(constructor), type);
-  Bindings code;
   Operands fields = operands(cx, code, node.arguments);
   if (constructor.is_exception) fields.insert(fields.begin(), exception_constructor(cx, constructor));
   if (constructor.is_tag) fields.insert(fields.begin(), cx.integer(layout::hash_of_tag(constructor.name)));
   const Constructor& block = block_of(constructor);
   add_witnesses(cx, block, constructor.is_tag ? std::vector{node.arguments.front()->type} : node.instance,
                 fields);
-  return cx.let(std::move(code),
-                cx.make(cx.whole.types.constructor_shape(block, type), std::move(fields), type));
+  return cx.make(cx.whole.types.constructor_shape(block, type), std::move(fields), type);
 }
 
 ExprId get_field(Context& cx, const expr::GetField& get, TypeId type) {
-  TypeLowering& types = cx.whole.types;
-  ShapeId shape = types.record_shape(*get.field->record, cx.type_of(*get.record));
-  bool is_general = types.takes_descriptors(*get.field, cx.frame);
-  ExprId value = cx.field(shape, types.first_field(shape) + get.field->index, expression(cx, *get.record),
-                          is_general ? word_type : type);
+  auto [shape, index] = cx.whole.types.position_of(*get.field, cx.type_of(*get.record));
+  bool is_general = cx.whole.types.takes_descriptors(*get.field, cx.frame);
+  ExprId value = cx.field(shape, index, expression(cx, *get.record), is_general ? word_type : type);
   return is_general ? field_instance(cx, value, *get.field, cx.frame, type) : value;
 }
 
 ExprId set_field(Context& cx, const expr::SetField& set) {
-  ShapeId shape = cx.whole.types.record_shape(*set.field->record, cx.type_of(*set.record));
+  auto [shape, index] = cx.whole.types.position_of(*set.field, cx.type_of(*set.record));
   ExprId value = field_value(cx, set.value, *set.field);
-  return cx.set_field(shape, cx.whole.types.first_field(shape) + set.field->index,
-                      expression(cx, *set.record), value);
+  return cx.set_field(shape, index, expression(cx, *set.record), value);
 }
 
 ExprId suspend(Context& cx, const Expr& body, TypeId type) {
@@ -130,28 +122,26 @@ ExprId type_test(Context& cx, const expr::TypeTest& test, TypeId result) {
   Operands operands = cx.descriptors(cx.types().variables_of(type), true);
   operands.insert(operands.begin(), expression(cx, *test.value));
   if (!test.is_cast) return cx.primitive(mir::TypeTest{type}, std::move(operands), result);
-  cx.whole.generics.prepare_for_casts();
+  cx.program.mir.generics.bad_cast = predefined_exception(cx.whole, "Bad_cast");
   return cx.primitive(mir::Cast{type}, std::move(operands), result);
 }
 
 // ---- Variables and control ----
 
 ExprId variable(Context& cx, const Value& written, TypeId type) {
-  Variable meant = cx.whole.names.resolve(&written, cx.frame);
+  Variable meant = cx.resolve(&written);
   // An external has a closure for each use. Those of the `f` in `let f = (+)` share one, for `==`.
   bool is_shared = written.symbols.empty() && !meant.declaration->symbols.empty() &&
-                   meant.declaration->external_arity > 0 && cx.whole.sources.is_users(written.span);
+                   meant.declaration->external_arity > 0 && cx.is_users(written.span);
   auto here = cx.at(is_shared ? written.span : cx.span);
   return use_of(cx, meant, type);
 }
 
 bool has_constructor(const Pattern& pattern) {
-  bool found = false;
-  matching::for_each_subpattern(pattern, [&](const Pattern& part) {
-    found |= std::holds_alternative<pattern::Construct>(part.node) ||
-             std::holds_alternative<pattern::List>(part.node);
+  return matching::any_subpattern(pattern, [](const Pattern& part) {
+    return std::holds_alternative<pattern::Construct>(part.node) ||
+           std::holds_alternative<pattern::List>(part.node);
   });
-  return found;
 }
 
 ExprId let_in(Context& cx, const expr::Let& let) {
@@ -172,11 +162,9 @@ ExprId let_items(Context& cx, const expr::LetItems& let) {
   return cx.let(std::move(code), expression(cx, *let.body), core::Let::Scope::after_body);
 }
 
-ExprId sequence(Context& cx, const Exprs& items) {
-  Bindings code;
-  for (size_t index = 0; index + 1 < items.size(); ++index)
-    code.push_back({{}, expression(cx, *items[index])});
-  return cx.let(std::move(code), expression(cx, *items.back()));
+ExprId sequence(Context& cx, Bindings& code, const Exprs& items) {
+  for (size_t index = 0; index + 1 < items.size(); ++index) cx.run(code, expression(cx, *items[index]));
+  return expression(cx, *items.back());
 }
 
 ExprId for_loop(Context& cx, const expr::For& loop) {
@@ -223,17 +211,18 @@ ExprId translate(Context& cx, Bindings& code, const Expr& expr) {
       [&](const expr::Function&) { return anonymous_function(cx, expr); },
       [&](const expr::Apply&) {
         Application call = cx.whole.names.application(expr, cx.frame);
-        ExprId value = application(cx, call, type);
-        return cx.let(check_arguments(cx, call), value);
+        ExprId value = application(cx, code, call, type);
+        check_arguments(cx, code, call);
+        return value;
       },
-      [&](const expr::GenericCall& call) { return generic_call(cx, call); },
+      [&](const expr::GenericCall& call) { return generic_call(cx, code, call); },
       [&](const expr::Tuple& tuple) {
-        return cx.make(cx.tuple_shape(tuple.items.size()), operands(cx, code, tuple.items), type);
+        return cx.tuple(operands(cx, code, tuple.items), type);
       },
-      [&](const expr::Construct& node) { return construct(cx, node, type); },
-      [&](const expr::List& node) { return list(cx, node, type); },
+      [&](const expr::Construct& node) { return construct(cx, code, node, type); },
+      [&](const expr::List& node) { return list(cx, code, node, type); },
       [&](const expr::Array& array) { return make_array(cx, operands(cx, code, array.items), type); },
-      [&](const expr::Record& node) { return record(cx, node, type); },
+      [&](const expr::Record& node) { return record(cx, code, node, type); },
       [&](const expr::GetField& get) { return get_field(cx, get, type); },
       [&](const expr::SetField& set) { return set_field(cx, set); },
       [&](const expr::Lazy& lazy) { return suspend(cx, *lazy.value, type); },
@@ -242,7 +231,7 @@ ExprId translate(Context& cx, Bindings& code, const Expr& expr) {
       [&](const expr::TypeTest& test) { return type_test(cx, test, type); },
       [&](const expr::Let& let) { return let_in(cx, let); },
       [&](const expr::LetItems& let) { return let_items(cx, let); },
-      [&](const expr::Sequence& node) { return sequence(cx, node.items); },
+      [&](const expr::Sequence& node) { return sequence(cx, code, node.items); },
       [&](const expr::Assign& node) { return assignment(cx, node); },
       [&](const expr::If& test) {
         return cx.add(core::If{expression(cx, *test.condition), expression(cx, *test.then_branch),
@@ -272,7 +261,8 @@ ExprId expression(Context& cx, const Expr& expr) {
   auto here = cx.at(expr.span);
   if (ExprId access = cx.program.has_borrows ? tracked_access(cx, expr) : ExprId()) return access;
   if (as<expr::While>(expr) || as<expr::For>(expr)) note_promised_loop(cx, expr);
-  Bindings code = evaluate_out_of_order(cx, expr);
+  Bindings code;  // What comes before the value.
+  evaluate_out_of_order(cx, code, expr);
   ExprId value = translate(cx, code, expr);
   return cx.let(std::move(code), value);
 }
@@ -280,8 +270,7 @@ ExprId expression(Context& cx, const Expr& expr) {
 Operands operands(Context& cx, Bindings& code, const Exprs& exprs) {
   auto is_last = [&](const Expr* operand) { return operand && is_taken_last(cx, *operand); };
   bool is_reordered = cx.program.has_borrows && std::ranges::any_of(exprs, is_last);
-  Operands values;
-  for (const Expr* operand : exprs) values.push_back(operand ? expression(cx, *operand) : ExprId());
+  Operands values = mapped(exprs, [&](const Expr* each) { return each ? expression(cx, *each) : ExprId(); });
   if (!is_reordered) return values;
   for (bool turn : {false, true}) {
     for (size_t index = exprs.size(); index-- > 0;) {
@@ -353,8 +342,7 @@ ExprId raise_located(Context& cx, std::string_view exception, Span span, TypeId 
   const Sources& sources = cx.whole.sources;
   const auto& constructor = *cx.whole.predefined().module->components.find<Constructor>(exception);
   Location position = sources.location(reported_span(span, sources.text(span)));
-  ExprId where = cx.make(
-      cx.tuple_shape(3),
+  ExprId where = cx.tuple(
       {cx.string(std::string(position.path)), cx.integer(position.line), cx.integer(position.column - 1)},
       cx.types().tuple({string_type, int_type, int_type}));
   ShapeId shape = cx.whole.types.constructor_shape(constructor, exception_type);

@@ -1,7 +1,5 @@
 // Declares the C functions that the user's `external`s name, each once.
 
-#include <fmt/core.h>
-
 #include "frontend/elaborate/calls.h"
 
 namespace miser::elaborate {
@@ -28,10 +26,8 @@ CType c_type(Context& cx, TypeId written, Role role, const typing::Value& extern
                    (named->kind == Kind::array && types[type].arguments.front() == float_type);
     if (is_flat && role == Role::parameter) return CType::contents;
   }
-  cx.whole.diagnostics
-      .error(Code::unsupported, external.span,
-             fmt::format("an `external` cannot {} a value of type `{}`",
-                         role == Role::result ? "return" : "take", types.to_string(written)))
+  cx.error(Code::unsupported, external.span, "an `external` cannot {} a value of type `{}`",
+           role == Role::result ? "return" : "take", types.to_string(written))
       .hint("C gets numbers, and pointers into a `string`, `bytes` or `float array`, which it can fill");
   return CType::word;
 }
@@ -64,9 +60,8 @@ CallExternal users_external(Context& cx, const typing::Value& declared, const Ty
     external.noalloc = attribute->span;
   }
   place->second.callee = cx.program.mir.externals.add(external);
-  if (assumption && assumption->attribute != external.noalloc) {
-    place->second.assumption = cx.program.mir.provenance.assumptions.add(*assumption);
-  }
+  if (assumption && assumption->attribute != external.noalloc)
+    place->second.assumption = cx.provenance().assumptions.add(*assumption);
   return place->second;
 }
 

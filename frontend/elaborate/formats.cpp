@@ -63,64 +63,65 @@ std::string_view converter_of(const FormatPiece& piece) {
                                                   : "int64";
 }
 
-class FormatExpansion {
- public:
-  FormatExpansion(Context& cx, const Printer& printer) : cx_(cx), printer_(printer) {}
+struct FormatExpansion {
+  Context& cx;
+  Bindings& code;
+  const Printer& printer;
+  Operands supplied;  // Atoms.
+  size_t next = 0;
+  ExprId sink;
+  Operands texts;
 
-  ExprId run(const std::vector<FormatPiece>& pieces, const Exprs& arguments, TypeId type) {
-    arguments_ = cx_.atoms(code_, operands(cx_, code_, arguments));
-    ExprId continuation = printer_.has_continuation ? take() : ExprId();
-    sink_ = printer_.takes_sink() ? take()
-            : printer_.sink == Sink::channel
-                ? cx_.atom(code_, library_value(cx_, "Stdlib", printer_.standard_channel))
-                : cx_.unit();
+  ExprId run(const std::vector<FormatPiece>& pieces, TypeId type) {
+    ExprId continuation = printer.has_continuation ? take() : ExprId();
+    sink = printer.takes_sink() ? take()
+           : printer.sink == Sink::channel
+               ? cx.atom(code, library_value(cx, "Stdlib", printer.standard_channel))
+               : cx.unit();
     take();  // The format.
     for (const FormatPiece& piece : pieces) {
-      if (printer_.sink == Sink::nowhere) {
-        next_ += argument_count(piece);
+      if (printer.sink == Sink::nowhere) {
+        next += argument_count(piece);
       } else {
         print(piece);
       }
     }
-    ExprId result = printer_.sink == Sink::string ? join() : continuation ? sink_ : cx_.unit();
-    if (continuation) {
-      Operands rest{result};
-      while (next_ < arguments_.size()) rest.push_back(take());
-      result = cx_.apply(continuation, std::move(rest), type);
-    }
-    return cx_.let(std::move(code_), result);
+    ExprId result = printer.sink == Sink::string ? join() : continuation ? sink : cx.unit();
+    if (!continuation) return result;
+    Operands rest{result};
+    while (next < supplied.size()) rest.push_back(take());
+    return cx.apply(continuation, std::move(rest), type);
   }
 
- private:
-  ExprId take() { return arguments_[next_++]; }
+  ExprId take() { return supplied[next++]; }
   ExprId number(FormatNumber given) {
-    return given.kind == FormatNumber::Kind::argument ? take() : cx_.integer(given.value);
+    return given.kind == FormatNumber::Kind::argument ? take() : cx.integer(given.value);
   }
 
   // These run the call now, and give an atom for its result.
   ExprId call(std::string_view name, Operands arguments, TypeId result) {
-    return cx_.atom(code_, cx_.apply(library_value(cx_, "Miser_format", name), std::move(arguments), result));
+    return cx.atom(code, cx.apply(library_value(cx, "Miser_format", name), std::move(arguments), result));
   }
 
   ExprId call_runtime(std::string_view symbol, Operands arguments, TypeId result) {
-    return cx_.atom(code_, cx_.call_runtime(symbol, "Printf." + std::string(printer_.name),
-                                            std::move(arguments), result));
+    return cx.atom(
+        code, cx.call_runtime(symbol, "Printf." + std::string(printer.name), std::move(arguments), result));
   }
 
   void print(const FormatPiece& piece) {
-    bool to_channel = printer_.sink == Sink::channel;
-    if (piece.conversion == 0) return write(cx_.string(piece.text));
+    bool to_channel = printer.sink == Sink::channel;
+    if (piece.conversion == 0) return write(cx.string(piece.text));
     if (piece.conversion == 'a' || piece.conversion == 't') return run_printer(piece);
     if (piece.conversion == '!') {
-      if (to_channel) call_runtime("miser_flush", {sink_}, unit_type);
+      if (to_channel) call_runtime("miser_flush", {sink}, unit_type);
     } else if (to_channel && is_plain(piece, "dic")) {
-      call_runtime(piece.conversion == 'c' ? "miser_output_char" : "miser_output_int", {sink_, take()},
+      call_runtime(piece.conversion == 'c' ? "miser_output_char" : "miser_output_int", {sink, take()},
                    unit_type);
     } else if (to_channel && !is_plain(piece, "s")) {
-      call_runtime("miser_output_converted",
-                   {sink_, cx_.integer(piece.encoded_with_size()), number(piece.width),
-                    number(piece.precision), take()},
-                   unit_type);
+      call_runtime(
+          "miser_output_converted",
+          {sink, cx.integer(piece.encoded_with_size()), number(piece.width), number(piece.precision), take()},
+          unit_type);
     } else {
       write(convert(piece));
     }
@@ -128,55 +129,45 @@ class FormatExpansion {
 
   void run_printer(const FormatPiece& piece) {
     ExprId function = take();
-    Operands arguments{sink_};
+    Operands arguments{sink};
     if (piece.conversion == 'a') arguments.push_back(take());
-    bool gives_text = printer_.sink == Sink::string;
+    bool gives_text = printer.sink == Sink::string;
     ExprId result =
-        cx_.atom(code_, cx_.apply(function, std::move(arguments), gives_text ? string_type : unit_type));
+        cx.atom(code, cx.apply(function, std::move(arguments), gives_text ? string_type : unit_type));
     if (gives_text) write(result);
   }
 
   ExprId convert(const FormatPiece& piece) {
     if (is_plain(piece, "s")) return take();
     if (is_plain(piece, "di")) return call_runtime("miser_string_of_int", {take()}, string_type);
-    Operands arguments{cx_.integer(piece.encoded()), number(piece.width), number(piece.precision), take()};
+    Operands arguments{cx.integer(piece.encoded()), number(piece.width), number(piece.precision), take()};
     std::string_view converter = converter_of(piece);
     if (converter == "bool") return call(converter, std::move(arguments), string_type);
     return call_runtime("miser_format_" + std::string(converter), std::move(arguments), string_type);
   }
 
   void write(ExprId text) {
-    if (printer_.sink == Sink::channel) call_runtime("miser_output_string", {sink_, text}, unit_type);
-    if (printer_.sink == Sink::buffer) call("add_string", {sink_, text}, unit_type);
-    if (printer_.sink == Sink::string) texts_.push_back(text);
+    if (printer.sink == Sink::channel) call_runtime("miser_output_string", {sink, text}, unit_type);
+    if (printer.sink == Sink::buffer) call("add_string", {sink, text}, unit_type);
+    if (printer.sink == Sink::string) texts.push_back(text);
   }
 
   ExprId join() {
-    if (texts_.size() < 2) return texts_.empty() ? cx_.string("") : texts_.front();
-    if (texts_.size() == 2) return call_runtime("miser_string_append", texts_, string_type);
-    TypeId array = cx_.types().named(mir::declaration_of(mir::Predefined::array), {string_type});
-    return call_runtime("miser_string_join", {make_array(cx_, texts_, array)}, string_type);
+    if (texts.size() < 2) return texts.empty() ? cx.string("") : texts.front();
+    if (texts.size() == 2) return call_runtime("miser_string_append", texts, string_type);
+    TypeId array = cx.types().named(mir::declaration_of(mir::Predefined::array), {string_type});
+    return call_runtime("miser_string_join", {make_array(cx, texts, array)}, string_type);
   }
-
-  Context& cx_;
-  Bindings code_;
-  const Printer& printer_;
-  Operands arguments_;
-  size_t next_ = 0;
-  ExprId sink_;
-  Operands texts_;
 };
 
 }  // namespace
 
-ExprId expand_format(Context& cx, const Application& call, TypeId type) {
+ExprId expand_format(Context& cx, Bindings& code, const Application& call, TypeId type) {
   const Value* callee = call.callee.declaration;
   if (!callee) return {};
   const Printer* printer = std::ranges::find(printers, callee->name, &Printer::name);
-  if (printer == std::end(printers) || cx.whole.sources.is_users(callee->span) ||
-      cx.whole.annotations.unit_of(callee->span).name != "Printf") {
+  if (printer == std::end(printers) || cx.is_users(callee->span) || cx.unit_at(callee->span) != "Printf")
     return {};
-  }
   size_t position = printer->format_position();
   const auto* format =
       position < call.arguments.size() ? as<expr::Format>(*call.arguments[position]) : nullptr;
@@ -188,7 +179,8 @@ ExprId expand_format(Context& cx, const Application& call, TypeId type) {
     wanted += argument_count(piece);
   }
   if (call.arguments.size() < wanted) return {};
-  return FormatExpansion(cx, *printer).run(pieces, call.arguments, type);
+  return FormatExpansion{cx, code, *printer, cx.atoms(code, operands(cx, code, call.arguments))}.run(pieces,
+                                                                                                     type);
 }
 
 }  // namespace miser::elaborate

@@ -38,7 +38,7 @@ Identity identity_of(Context& cx, const Expr& code, const Binding* binding, bool
   bool is_root = is_wanted && whole.sources.is_users(code.span) &&
                  (!cx.checks_promises || whole.written_functions.insert({&code, cx.frame}).second);
   return {.name = fmt::format("{}{}", path, name ? name->name : "(fun)"),
-          .definition = cx.program.mir.provenance.definitions.add(std::move(definition)),
+          .definition = cx.provenance().definitions.add(std::move(definition)),
           .is_root = is_root};
 }
 
@@ -71,17 +71,6 @@ VariableId take_parameter(Context& cx, Bindings& code, const Parameter& paramete
   return argument;
 }
 
-// As under ocamlopt, the functions of an earlier top-level item are called in the ordinary way.
-TailModConsPlan plan_of(Context& cx, const Expr& body, Turn turn) {
-  return plan_tail_mod_cons(body, turn, [&](const Expr& expr) -> const Expr* {
-    Application call = cx.whole.names.application(expr, cx.frame);
-    auto callee = cx.tail_mod_cons_arities.find(call.callee);
-    bool is_full = callee != cx.tail_mod_cons_arities.end() && !call.has_gaps() &&
-                   call.arguments.size() == callee->second;
-    return is_full ? call.head : nullptr;
-  });
-}
-
 void write_body(Context& cx, FunctionId id, const Expr& code, const std::vector<PromisedParameter>& assumed) {
   const auto& written = *as<expr::Function>(code);
   core::Function& function = cx.program[id];
@@ -89,8 +78,8 @@ void write_body(Context& cx, FunctionId id, const Expr& code, const std::vector<
   core::Setting ties(cx.ties, size_t(0));
   core::Setting injects(cx.injects_result, as<expr::Inject>(*written.body) != nullptr);
   Turn turn = function.is_tail_mod_cons ? Turn::later : Turn::first;
-  core::Setting plan(cx.plan, cx.whole.tail_mod_cons_bodies.contains(&code) ? plan_of(cx, *written.body, turn)
-                                                                            : TailModConsPlan());
+  bool is_planned = cx.whole.tail_mod_cons_bodies.contains(&code);
+  core::Setting plan(cx.plan, is_planned ? plan_tail_mod_cons(cx, *written.body, turn) : TailModConsPlan());
   if (cx.program.has_borrows) declare_regions(cx, code, function);
   Bindings entry;
   for (size_t index = 0; index < written.parameters.size(); ++index)
@@ -100,7 +89,7 @@ void write_body(Context& cx, FunctionId id, const Expr& code, const std::vector<
   function.body = cx.let(std::move(entry), expression(cx, *written.body));
   Identity& identity = cx.program.identity(id);
   if (cx.has_promised_loop && identity.definition)
-    identity.is_root = !cx.program.mir.provenance.definitions[identity.definition].is_method;
+    identity.is_root = !cx.provenance().definitions[identity.definition].is_method;
 }
 
 }  // namespace
@@ -116,7 +105,7 @@ Bindings declare_function(Context& cx, const Binding& binding, Storage storage, 
   const Value& name = *matching::as_variable(*binding.pattern);
   Identity identity = identity_of(cx, *binding.value, &binding, is_in_structure);
   VariableId variable = declare(cx, name, storage);
-  program[variable].quantified = cx.whole.types.lower(name.quantified, cx.frame);
+  program[variable].quantified = cx.lower(name.quantified);
   program[variable].is_observed = false;
   if (storage == Storage::global) program[variable].name = identity.name;
   Bindings versions{{variable, empty_function(cx, identity, *binding.value, program[variable].type)}};
@@ -161,10 +150,10 @@ ExprId anonymous_function(Context& cx, const Expr& code) {
 }
 
 ExprId thunk(Context& cx, ExprId body, std::string_view purpose, Inlining inlining) {
-  const std::string& unit = cx.whole.annotations.unit_of(cx.span).name;
+  const std::string& unit = cx.unit_at(cx.span);
   Definition definition{.unit = unit, .span = cx.span, .annotations = {.inlining = inlining}};
   Identity identity{fmt::format("{}.({})", unit, purpose),
-                    cx.program.mir.provenance.definitions.add(std::move(definition))};
+                    cx.provenance().definitions.add(std::move(definition))};
   return cx.lambda(std::move(identity), {cx.temporary(unit_type)}, body,
                    cx.types().arrow(unit_type, cx.type_of(body)));
 }
@@ -173,9 +162,8 @@ FunctionId known_function(Context& cx, ExprId value) {
   const core::Expr& expr = cx.program[value];
   if (const auto* let = expr.as<core::Let>()) return known_function(cx, let->body);
   if (const auto* lambda = expr.as<core::Lambda>()) return lambda->function;
-  const auto* use = expr.as<core::Use>();
-  return use && cx.whole.functions.contains(use->variable) ? cx.whole.functions.at(use->variable)
-                                                           : FunctionId();
+  auto named = cx.whole.functions.find(cx.program.variable_of(value));
+  return named == cx.whole.functions.end() ? FunctionId() : named->second;
 }
 
 }  // namespace miser::elaborate

@@ -10,7 +10,7 @@ using namespace typing;
 
 namespace {
 
-bool has_null(const Exprs& exprs) { return std::find(exprs.begin(), exprs.end(), nullptr) != exprs.end(); }
+bool has_null(const Exprs& exprs) { return std::ranges::count(exprs, nullptr) > 0; }
 
 // `&&` and `||` skip an operand only then. Renamed by `let`, sealed by `val` or applied in steps, they are
 // plain functions.

@@ -1,8 +1,6 @@
 // What a name in the typed tree refers to, and what an application really calls.
 #pragma once
 
-#include <optional>
-#include <string_view>
 #include <unordered_map>
 
 #include <vector>

@@ -16,12 +16,11 @@ namespace {
 
 // The code has the value's own type.
 ExprId as_part(Context& cx, const Value& value, ExprId code) {
-  return value.quantified.empty() ? code
-                                  : generalised(cx, code, cx.whole.types.lower(value.quantified, cx.frame));
+  return value.quantified.empty() ? code : generalised(cx, code, cx.lower(value.quantified));
 }
 
 ExprId use_at_own_type(Context& cx, const Value& value) {
-  return use_of(cx, cx.whole.names.resolve(&value, cx.frame), cx.lower(value.type));
+  return use_of(cx, cx.resolve(&value), cx.lower(value.type));
 }
 
 VariableId declare_part(Context& cx, const Value& value, Storage storage) {
@@ -66,9 +65,10 @@ ExprId stub(Context& cx, const Value& value, VariableId cell) {
     prepare_for_lazy(cx);
     return suspension(cx, guarded(cx.force(use_at_own_type(cx, value), result)), type);
   }
-  VariableId argument = cx.temporary(cx.types()[type].arguments.front());
-  return cx.lambda({fmt::format("({} before it is defined)", value.name)}, {argument},
-                   guarded(cx.apply(use_at_own_type(cx, value), {cx.use(argument)}, result)), type);
+  return cx.function({fmt::format("({} before it is defined)", value.name)}, type, 1,
+                     [&](const Operands& given, TypeId) {
+                       return guarded(cx.apply(use_at_own_type(cx, value), given, result));
+                     });
 }
 
 }  // namespace
@@ -89,11 +89,11 @@ ExprId pack(Context& cx, const std::vector<PackagePart>& parts, TypeId type) {
           TypeId own = cx.lower(value->type);
           if (!is_polymorphic(part)) return add(use_at_own_type(cx, *value), own);
           general.push_back(cx.atom(code, as_part(cx, *value, use_at_own_type(cx, *value))));
-          TypeIds variables = cx.whole.types.lower(value->quantified, cx.frame);
+          TypeIds variables = cx.lower(value->quantified);
           own = cx.types().substitute(own, variables, TypeIds(variables.size(), unit_type));
           bool is_function = cx.types()[own].kind == mir::Type::Kind::arrow;
           add(is_function ? cx.program.exprs.add(core::Expr(cx.program[general.back()]))
-                          : use_of(cx, cx.whole.names.resolve(value, cx.frame), own),
+                          : use_of(cx, cx.resolve(value), own),
               own);
         },
         [&](const Constructor* exception) { add(exception_constructor(cx, *exception), exception_type); },
@@ -147,19 +147,17 @@ void run_forward(Context& cx, Bindings& code, const item::Forward& forward, Stor
     code.push_back(
         {cell, cx.make(cell_shape(cx), {cx.placeholder(word_type), cx.integer(0, bool_type)}, word_type)});
   }
-  if (forward.definition && cx.whole.names.resolve(forward.definition, cx.frame).declaration == &value)
-    return;
-  VariableId cell = cx.whole.variables.at({&value, cx.frame});
+  if (forward.definition && cx.resolve(forward.definition).declaration == &value) return;
+  VariableId cell = cx.variable_for(&value);
   ExprId content = forward.definition ? use_at_own_type(cx, *forward.definition) : stub(cx, value, cell);
   content = cx.atom(code, as_part(cx, value, content));
   if (forward.definition) {  // One that turns out to be its own stub stays undefined.
     ExprId is_new =
         cx.primitive(mir::Operator::ne, {content, forward_value(cx, cell, cx.type_of(content))}, bool_type);
-    code.push_back({{}, cx.set_field(cell_shape(cx), 1, cx.use(cell), is_new)});
+    cx.run(code, cx.set_field(cell_shape(cx), 1, cx.use(cell), is_new));
   }
-  code.push_back(
-      {{},
-       cx.set_field(cell_shape(cx), 0, cx.use(cell), cx.program.exprs.add(core::Expr(cx.program[content])))});
+  cx.run(code, cx.set_field(cell_shape(cx), 0, cx.use(cell),
+                            cx.program.exprs.add(core::Expr(cx.program[content]))));
 }
 
 ExprId forward_value(Context& cx, VariableId cell, TypeId type) {

@@ -92,14 +92,13 @@ Parts construct_parts(Context& cx, const pattern::Construct& node, TypeId type,
 PatternId general_field_pattern(Context& cx, const Field& field, const Pattern& pattern) {
   PatternId id = translate_pattern(cx, pattern);
   if (const Value* name = cx.opening ? matching::as_variable(pattern) : nullptr) {
-    VariableId variable = cx.whole.variables.at({name, cx.frame});
+    VariableId variable = cx.variable_for(name);
     cx.whole.general_fields[variable] = &field;
     cx.program[variable].type = word_type;
   } else if (!std::holds_alternative<pattern::Any>(pattern.node)) {
     if (cx.matches_restricted) {  // It cannot be matched twice.
-      cx.whole.diagnostics
-          .error(Code::unsupported, pattern.span,
-                 "a pattern inside a polymorphic field is not supported in a borrow or an owned value")
+      cx.error(Code::unsupported, pattern.span,
+               "a pattern inside a polymorphic field is not supported in a borrow or an owned value")
           .hint("bind the field to a name, and match on that");
     }
     core::Projection way{.kind = Way::instance,
@@ -135,9 +134,7 @@ PatternId translate_pattern(Context& cx, const Pattern& pattern) {
   TypeId type = cx.lower(pattern.type);
   auto add = [&](auto node) { return cx.program.patterns.add({std::move(node), type, pattern.span}); };
   auto all = [&](const std::vector<const Pattern*>& patterns) {
-    std::vector<PatternId> ids;
-    for (const Pattern* each : patterns) ids.push_back(translate_pattern(cx, *each));
-    return ids;
+    return mapped(patterns, [&](const Pattern* each) { return translate_pattern(cx, *each); });
   };
   auto numbered = [&](Parts parts, Way way, ShapeId shape, const std::vector<const Pattern*>& items) {
     for (uint32_t index = 0; index < items.size(); ++index)
@@ -146,7 +143,7 @@ PatternId translate_pattern(Context& cx, const Pattern& pattern) {
     return add(std::move(parts));
   };
   auto bind = [&](const Value* name, PatternId inner) {
-    return add(core::pattern::Bind{cx.whole.variables.at({name, cx.frame}), inner});
+    return add(core::pattern::Bind{cx.variable_for(name), inner});
   };
   return match(
       pattern.node, [&](const pattern::Any&) { return add(core::pattern::Any{}); },
@@ -193,11 +190,9 @@ PatternId translate_pattern(Context& cx, const Pattern& pattern) {
 
 // It has no guard and no body yet. Unless it `opens`, it binds no witness and no part of a module.
 core::Match::Case open_case(Context& cx, const Pattern& pattern, Storage storage, bool opens) {
-  core::Variables variables;
-  for (const Value* name : matching::bound_variables(pattern))
-    variables.push_back(declare(cx, *name, storage));
-  core::Setting restricted(cx.matches_restricted,
-                           cx.program.has_borrows && cx.program.is_restricted(cx.lower(pattern.type)));
+  core::Variables variables = mapped(matching::bound_variables(pattern),
+                                     [&](const Value* name) { return declare(cx, *name, storage); });
+  core::Setting restricted(cx.matches_restricted, cx.program.is_restricted(cx.lower(pattern.type)));
   core::Setting opening(cx.opening, opens ? std::optional(storage) : std::nullopt);
   VariableId first_hidden(cx.program.variables.size());
   PatternId translated = translate_pattern(cx, pattern);
@@ -209,8 +204,8 @@ core::Match::Case open_case(Context& cx, const Pattern& pattern, Storage storage
 
 // ---- Polymorphic subjects ----
 //
-//     let (less, n) = e    =>    let whole = e in let (_, n) = whole in let less = match whole with (l, _) ->
-//     l
+//     let (less, n) = e    =>    let whole = e in let (_, n) = whole in
+//                                let less = match whole with (l, _) -> l
 //
 // So only a variable's binding is ever polymorphic, and a use of `less` can give its descriptors to `e`.
 
@@ -253,8 +248,7 @@ Scrutinee evaluate_scrutinee(Context& cx, Bindings& code, const Expr& value,
   Operands items;
   for (size_t index = 0; tuple && left_to_right && index < tuple->items.size(); ++index)
     items.push_back(cx.atom(in_order, expression(cx, *tuple->items[index])));
-  ExprId built =
-      items.empty() ? expression(cx, value) : cx.make(cx.tuple_shape(items.size()), items, cx.type_of(value));
+  ExprId built = items.empty() ? expression(cx, value) : cx.tuple(items, cx.type_of(value));
   code.push_back({whole, cx.let(std::move(in_order), built)});
   return {{{cx.atom(code, cx.use(whole))}}, whole};
 }
@@ -265,12 +259,10 @@ void take_instances(Context& cx, Bindings& code, VariableId whole, const Pattern
   std::vector<const Value*> all = matching::bound_variables(pattern);
   for (const Value* name : polymorphic_names(cx, pattern)) {
     cx.whole.typed.store().budget.spend(Budget::table_entry * all.size());
-    core::Variables outer;
-    for (const Value* each : all) outer.push_back(cx.whole.variables.at({each, cx.frame}));
+    core::Variables outer = mapped(all, [&](const Value* each) { return cx.variable_for(each); });
     core::Match::Case only = open_case(cx, pattern, Storage::local, false);
-    only.body = cx.use(cx.whole.variables.at({name, cx.frame}));
-    for (size_t index = 0; index < all.size(); ++index)
-      cx.whole.variables[{all[index], cx.frame}] = outer[index];
+    only.body = cx.use(cx.variable_for(name));
+    for (size_t index = 0; index < all.size(); ++index) cx.variable_for(all[index]) = outer[index];
     TypeId type = cx.type_of(only.body);
     Bindings instance;
     core::Match match{
@@ -312,9 +304,7 @@ std::vector<core::Match::Case> cases_of(Context& cx, const std::vector<Case>& ca
     }
     core::Variables by_name = made.variables;
     std::ranges::sort(by_name, {}, [&](VariableId variable) { return cx.program[variable].name; });
-    core::Jump jump{shared.at(one.body)};
-    for (VariableId variable : by_name) jump.arguments.push_back(cx.use(variable));
-    made.body = cx.add(std::move(jump), type);
+    made.body = cx.add(core::Jump{shared.at(one.body), cx.uses(by_name)}, type);
   }
   return translated;
 }
@@ -330,12 +320,10 @@ ExprId handle(Context& cx, Bindings guarded, ExprId body, const std::vector<Case
 }
 
 bool names_out_of_memory(const Case& handler) {
-  bool found = false;
-  matching::for_each_subpattern(*handler.pattern, [&](const Pattern& part) {
+  return matching::any_subpattern(*handler.pattern, [](const Pattern& part) {
     const auto* construct = std::get_if<pattern::Construct>(&part.node);
-    found |= construct && construct->constructor->name == "Out_of_memory";
+    return construct && construct->constructor->name == "Out_of_memory";
   });
-  return found;
 }
 
 bool binds_and_tests_nothing(Context& cx, const Pattern& pattern) {
@@ -349,7 +337,7 @@ void bind_subjects(Context& cx, Bindings& code, const Pattern& pattern, Subjects
   core::Match match{std::move(subjects),
                     {open_case(cx, pattern, storage, true)},
                     raise_located(cx, "Match_failure", failure, unit_type)};
-  code.push_back({{}, cx.add(std::move(match), unit_type)});
+  cx.run(code, cx.add(std::move(match), unit_type));
   bind_types_and_modules(cx, code, pattern, storage);
 }
 
@@ -407,7 +395,7 @@ void bind_pattern(Context& cx, Bindings& code, const Pattern& pattern, const Exp
                   Span failure) {
   bool is_ignored = binds_and_tests_nothing(cx, pattern);
   if (is_ignored && !cx.program.has_borrows && !as<expr::Tuple>(value))
-    return code.push_back({{}, expression(cx, value)});
+    return cx.run(code, expression(cx, value));
   Scrutinee scrutinee = evaluate_scrutinee(cx, code, value, {&pattern}, false, storage);
   if (is_ignored) return;
   bind_subjects(cx, code, pattern, std::move(scrutinee.subjects), storage, failure);

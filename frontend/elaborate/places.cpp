@@ -60,10 +60,10 @@ Located locate(Context& cx, Bindings& code, const PlaceStep& step, TypeId type, 
   ExprId index = step.index ? cx.atom(code, expression(cx, *step.index)) : ExprId();
   Located found = locate(cx, code, *step.base);
   found.steps.push_back({step, type, index});
-  found.place.path.push_back(
-      step.kind == PlaceStep::Kind::target ? llbc::Projection{PathKind::target}
-      : index                              ? llbc::Projection{PathKind::element, "[]"}
-              : llbc::Projection{PathKind::part, std::string(step.field ? step.field->name : "contents")});
+  std::string name(index ? "[]" : step.field ? step.field->name : "contents");
+  found.place.path.push_back(step.kind == PlaceStep::Kind::target
+                                 ? llbc::Projection{PathKind::target}
+                                 : llbc::Projection{index ? PathKind::element : PathKind::part, name});
   if (index) found.place.indexes.push_back(index);
   found.place.span = span;
   return found;
@@ -75,8 +75,7 @@ Located locate(Context& cx, Bindings& code, const Expr& place) {
     return locate(cx, code, *step, cx.type_of(place), place.span);
   auto here = cx.at(place.span);
   const auto* name = as<expr::Variable>(place);
-  ExprId root = name ? use_of(cx, cx.whole.names.resolve(name->value, cx.frame), cx.type_of(place))
-                     : expression(cx, place);
+  ExprId root = name ? use_of(cx, cx.resolve(name->value), cx.type_of(place)) : expression(cx, place);
   if (name && cx.program[root].as<core::Use>()) return {{.root = root, .span = place.span}};
   return {hide(cx, code, root, place.span), {}, true};
 }
@@ -88,11 +87,9 @@ ExprId release(Context& cx, Bindings& code, const Located& found, ExprId access)
 }
 
 std::pair<ShapeId, uint32_t> field_of(Context& cx, const PlaceStep& step) {
-  TypeLowering& types = cx.whole.types;
   if (step.kind == PlaceStep::Kind::target) return {cx.target_shape(), 0};
-  if (step.kind == PlaceStep::Kind::contents) return {types.ref_shape(cx.type_of(*step.base)), 0};
-  ShapeId shape = types.record_shape(*step.field->record, cx.type_of(*step.base));
-  return {shape, types.first_field(shape) + step.field->index};
+  if (step.kind == PlaceStep::Kind::contents) return {cx.whole.types.ref_shape(cx.type_of(*step.base)), 0};
+  return cx.whole.types.position_of(*step.field, cx.type_of(*step.base));
 }
 
 // The value after that many of the steps. `checks` must run first.
@@ -116,8 +113,7 @@ ExprId store(Context& cx, const Located& found, ExprId value) {
   Bindings code;
   const Located::Step& last = found.steps.back();
   value = cx.atom(code, value);
-  if (llbc::is_split(cx.type_of(*last.base),
-                     cx.types())) {  // It has no block, so the part is found by its address.
+  if (llbc::is_split(cx.type_of(*last.base), cx.types())) {  // It has no block, but the part has an address.
     ExprId address = cx.add(core::Address{load(cx, code, found, found.steps.size())}, word_type);
     return cx.let(std::move(code), cx.set_field(cx.target_shape(), 0, address, value));
   }
@@ -156,11 +152,10 @@ bool diverges(Context& cx, const Application& call) {
   if (!callee || !callee->symbols.empty() || callee->quantified.empty()) return false;
   TypeId scheme = cx.whole.types.lower(callee->type, call.callee.frame);
   TypeId any = cx.result_of(scheme, call.arguments.size());
+  TypeIds given = cx.types().variables_of(
+      cx.types().tuple(core::parameters_of(cx.types(), scheme, call.arguments.size())));
   return std::ranges::count(cx.whole.types.lower(callee->quantified, call.callee.frame), any) > 0 &&
-         std::ranges::none_of(core::parameters_of(cx.types(), scheme, call.arguments.size()),
-                              [&](TypeId parameter) {
-                                return std::ranges::count(cx.types().variables_of(parameter), any) > 0;
-                              });
+         std::ranges::count(given, any) == 0;
 }
 
 }  // namespace
@@ -192,7 +187,7 @@ ExprId borrow(Context& cx, const expr::Borrow& borrow, TypeId type) {
 
 ExprId assignment(Context& cx, const expr::Assign& assign) {
   ++cx.ties;
-  VariableId variable = cx.whole.top_level.variable_of(cx.whole.names.resolve(assign.variable, cx.frame));
+  VariableId variable = cx.whole.top_level.variable_of(cx.resolve(assign.variable));
   ExprId value = expression(cx, *assign.value);
   if (cx.program[variable].is_tracked)
     value = access(cx, AccessKind::reassign, {.root = cx.use(variable), .span = cx.span}, value);
@@ -264,7 +259,7 @@ void declare_regions(Context& cx, const Expr& code, core::Function& function) {
 // The library is not annotated: frontend/closures/function_uses.h finds its marks.
 std::vector<bool> unmarked_arguments(Context& cx, const Application& call) {
   const Value& name = *as<expr::Variable>(*call.head)->value;
-  if (!cx.program.has_borrows || !cx.whole.sources.is_users(name.span)) return {};
+  if (!cx.program.has_borrows || !cx.is_users(name.span)) return {};
   std::vector<bool> is_unmarked;
   for (size_t index = 0; index < call.arguments.size(); ++index)
     is_unmarked.push_back(index >= name.marks.size() || name.marks[index] == 0);
@@ -291,8 +286,8 @@ ExprId exchange_borrows(Context& cx, const Application& call, TypeId type) {
     return cx.atom(code, access(cx, AccessKind::exchange, place, cx.load_through(place.root, target)));
   };
   auto put = [&](const core::Place& place, ExprId value) {
-    code.push_back(
-        {{}, cx.set_field(cx.target_shape(), 0, place.root, access(cx, AccessKind::reassign, place, value))});
+    cx.run(code,
+           cx.set_field(cx.target_shape(), 0, place.root, access(cx, AccessKind::reassign, place, value)));
   };
   core::Place first = target_of(given.front());
   ExprId old = take(first);
@@ -312,10 +307,8 @@ void refuse_if_partial(Context& cx, const Application& call, TypeId result) {
     if (!argument || !cx.program.is_restricted(cx.type_of(*argument)) ||
         !cx.whole.partial_calls.insert(cx.span).second)
       continue;
-    cx.whole.diagnostics
-        .error(Code::borrow_type, cx.span,
-               fmt::format("this call leaves an arrow unapplied, so a closure would keep `{}`",
-                           llbc::name_from_source(cx.whole.sources, argument->span)))
+    cx.error(Code::borrow_type, cx.span, "this call leaves an arrow unapplied, so a closure would keep `{}`",
+             llbc::name_from_source(cx.whole.sources, argument->span))
         .hint("give the function all its arguments at once");
   }
 }

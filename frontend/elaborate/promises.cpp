@@ -13,18 +13,15 @@ namespace {
 
 // `fun x y -> (callee [@assumption]) x y`
 ExprId eta_expanded(Context& cx, Identity identity, ExprId callee, size_t arity, AssumptionId assumption) {
-  TypeId type = cx.type_of(callee);
-  core::Variables parameters;
-  Operands arguments;
-  for (TypeId parameter : core::parameters_of(cx.types(), type, arity))
-    arguments.push_back(cx.use(parameters.emplace_back(cx.temporary(parameter))));
-  ExprId call = cx.add(core::Apply{callee, arguments, assumption}, cx.result_of(type, arity));
-  return cx.lambda(std::move(identity), parameters, call, type);
+  return cx.function(std::move(identity), cx.type_of(callee), arity,
+                     [&](const Operands& arguments, TypeId result) {
+                       return cx.add(core::Apply{callee, arguments, assumption}, result);
+                     });
 }
 
 Identity checked_identity(Context& cx, Definition definition) {
   std::string name = definition.unit + ".(promise)";
-  return {name, cx.program.mir.provenance.definitions.add(std::move(definition)), {}, /*is_root=*/true};
+  return {name, cx.provenance().definitions.add(std::move(definition)), {}, /*is_root=*/true};
 }
 
 }  // namespace
@@ -33,14 +30,13 @@ void note_promised_loop(Context& cx, const Expr& loop) {
   std::optional<Promise> promise = cx.whole.annotations.of_loop(loop);
   if (!promise || !cx.checks_promises) return;
   cx.has_promised_loop = true;
-  Provenance& provenance = cx.program.mir.provenance;
+  Provenance& provenance = cx.provenance();
   auto is_same = [&](DefinitionId id) { return provenance.definitions[id].span == loop.span; };
   if (std::ranges::any_of(provenance.promised_loops, is_same)) return;
-  provenance.promised_loops.push_back(
-      provenance.definitions.add({.unit = cx.whole.annotations.unit_of(loop.span).name,
-                                  .span = loop.span,
-                                  .annotations = {{*promise}},
-                                  .description = "this loop"}));
+  provenance.promised_loops.push_back(provenance.definitions.add({.unit = cx.unit_at(loop.span),
+                                                                  .span = loop.span,
+                                                                  .annotations = {{*promise}},
+                                                                  .description = "this loop"}));
 }
 
 void note_promised_parameters(Context& cx, FunctionId function, const Expr& code) {
@@ -59,16 +55,14 @@ void note_promised_parameters(Context& cx, FunctionId function, const Expr& code
     if (arity > 0 && !borrows) {
       cx.whole.promised_parameters[function].push_back({name, index, arity, *promise});
     } else if (cx.checks_promises) {
-      cx.whole.diagnostics.error(
-          Code::attribute, promise->attribute,
-          fmt::format("`{}` {}, so it can take no promise", name->name,
-                      borrows ? "takes or gives a borrow or an owned value" : "is not a function"));
+      cx.error(Code::attribute, promise->attribute, "`{}` {}, so it can take no promise", name->name,
+               borrows ? "takes or gives a borrow or an owned value" : "is not a function");
     }
   }
 }
 
 Identity twin_of(Context& cx, FunctionId function) {
-  Definition& real = cx.program.mir.provenance.definitions[cx.program.identity(function).definition];
+  Definition& real = cx.provenance().definitions[cx.program.identity(function).definition];
   return checked_identity(cx, {.unit = real.unit,
                                .span = real.span,
                                .annotations = {std::exchange(real.annotations.promises, {})},
@@ -78,9 +72,9 @@ Identity twin_of(Context& cx, FunctionId function) {
 void assume_promise(Context& cx, Bindings& code, const PromisedParameter& parameter) {
   auto here = cx.at(parameter.name->span);
   Verdict failing = parameter.promise.strict ? Verdict::safe : Verdict::top;
-  AssumptionId assumption = cx.program.mir.provenance.assumptions.add(
+  AssumptionId assumption = cx.provenance().assumptions.add(
       {parameter.promise.attribute, {Verdict::safe, failing, failing, Verdict::safe}});
-  ExprId given = cx.use(cx.whole.variables.at({parameter.name, cx.frame}));
+  ExprId given = cx.use(cx.variable_for(parameter.name));
   ExprId assumed = eta_expanded(cx, {"(assumed)"}, given, parameter.arity, assumption);
   VariableId variable = declare(cx, *parameter.name);
   code.push_back({variable, assumed});
@@ -88,17 +82,15 @@ void assume_promise(Context& cx, Bindings& code, const PromisedParameter& parame
   cx.whole.functions[variable] = known_function(cx, assumed);
 }
 
-Bindings check_arguments(Context& cx, const Application& call) {
+void check_arguments(Context& cx, Bindings& code, const Application& call) {
   Whole& whole = cx.whole;
   const typing::Value* callee = call.callee.declaration;
-  if (!cx.checks_promises || !callee || !callee->symbols.empty() || whole.promised_parameters.empty())
-    return {};
+  if (!cx.checks_promises || !callee || !callee->symbols.empty() || whole.promised_parameters.empty()) return;
   FunctionId function = known_function(cx, cx.use(whole.top_level.variable_of(call.callee)));
   auto found = whole.promised_parameters.find(function);
   if (found == whole.promised_parameters.end() || call.has_gaps() ||
       call.arguments.size() < cx.program[function].parameters.size())
-    return {};
-  Bindings checks;
+    return;
   for (PromisedParameter parameter : std::vector(found->second)) {
     const Expr& argument = *call.arguments[parameter.index];
     auto here = cx.at(argument.span);
@@ -108,14 +100,12 @@ Bindings check_arguments(Context& cx, const Application& call) {
     if (cx.ties > 0) value = cx.primitive(Opaque{}, {cx.placeholder(cx.type_of(value))}, cx.type_of(value));
     parameter.promise.attribute = argument.span;
     Identity identity = checked_identity(
-        cx, {.unit = whole.annotations.unit_of(argument.span).name,
+        cx, {.unit = cx.unit_at(argument.span),
              .span = argument.span,
              .annotations = {{parameter.promise}},
              .description = fmt::format("the argument `{}` of `{}`", parameter.name->name, callee->name)});
-    checks.push_back(
-        {cx.temporary(cx.type_of(value)), eta_expanded(cx, identity, value, parameter.arity, {})});
+    code.push_back({cx.temporary(cx.type_of(value)), eta_expanded(cx, identity, value, parameter.arity, {})});
   }
-  return checks;
 }
 
 }  // namespace miser::elaborate

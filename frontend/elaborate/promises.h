@@ -26,7 +26,7 @@ Identity twin_of(Context& cx, FunctionId function);
 // In a twin, makes the parameter's name mean a function that calls it under an assumption.
 void assume_promise(Context& cx, Bindings& code, const PromisedParameter& parameter);
 
-// The functions that check a call's arguments.
-Bindings check_arguments(Context& cx, const Application& call);
+// Appends the functions that check a call's arguments.
+void check_arguments(Context& cx, Bindings& code, const Application& call);
 
 }  // namespace miser::elaborate

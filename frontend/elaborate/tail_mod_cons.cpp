@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "frontend/attributes/read.h"
+#include "frontend/elaborate/context.h"
 #include "support/cases.h"
 
 namespace miser::elaborate {
@@ -60,31 +61,39 @@ Exprs operands_of(const Expr& expr) {
   return operands;
 }
 
-class Planner {
- public:
-  explicit Planner(const TailModConsCallee& callee_of) : callee_of_(callee_of) {}
+enum class Claim { none, implicit, asked };  // To be the operand that comes last: `[@tailcall]` asks.
+struct Calls {
+  Claim claim = Claim::none;
+  bool has_tail_call = false;  // One is under no constructor.
+};
 
+struct Planner {
+  Context& cx;
   TailModConsPlan plan;
+  std::unordered_map<const Expr*, Calls> known_calls;
 
   void walk(const Expr& expr, Turn turn) {
     if (calls_in(expr).claim == Claim::none) return;
-    if (as<expr::Apply>(expr) && turn == Turn::later) plan.later_calls.insert(callee_of_(expr));
+    if (as<expr::Apply>(expr) && turn == Turn::later) plan.later_calls.insert(callee_of(expr));
     if (const auto* attempt = as<expr::Try>(expr)) walk(*attempt->body, Turn::first);
     for (const Expr* tail : tails_of(expr)) walk(*tail, turn);
     if (Exprs operands = operands_of(expr); !operands.empty()) walk_block(expr, std::move(operands), turn);
   }
 
- private:
-  enum class Claim { none, implicit, asked };  // To be the operand that comes last: `[@tailcall]` asks.
-  struct Calls {
-    Claim claim = Claim::none;
-    bool has_tail_call = false;  // One is under no constructor.
-  };
+  // Of a full call of a `[@tail_mod_cons]` function, its head. As under ocamlopt, the functions of an earlier
+  // top-level item are called in the ordinary way.
+  const Expr* callee_of(const Expr& expr) {
+    Application call = cx.whole.names.application(expr, cx.frame);
+    auto callee = cx.tail_mod_cons_arities.find(call.callee);
+    bool is_full = callee != cx.tail_mod_cons_arities.end() && !call.has_gaps() &&
+                   call.arguments.size() == callee->second;
+    return is_full ? call.head : nullptr;
+  }
 
   Calls calls_in(const Expr& expr) {
-    if (auto known = calls_.find(&expr); known != calls_.end()) return known->second;
+    if (auto known = known_calls.find(&expr); known != known_calls.end()) return known->second;
     Calls calls;
-    if (const Expr* head = as<expr::Apply>(expr) ? callee_of_(expr) : nullptr) {
+    if (const Expr* head = as<expr::Apply>(expr) ? callee_of(expr) : nullptr) {
       calls.claim = claim_of(*head);
       calls.has_tail_call = calls.claim != Claim::none;
     }
@@ -95,7 +104,7 @@ class Planner {
       Calls own = calls_in(*tail);
       calls = {std::max(calls.claim, own.claim), calls.has_tail_call || own.has_tail_call};
     }
-    return calls_[&expr] = calls;
+    return known_calls[&expr] = calls;
   }
 
   static Claim claim_of(const Expr& head) {
@@ -133,9 +142,6 @@ class Planner {
       order.insert(order.begin(), record->base);
     plan.orders[&block] = std::move(order);
   }
-
-  const TailModConsCallee& callee_of_;
-  std::unordered_map<const Expr*, Calls> calls_;
 };
 
 }  // namespace
@@ -145,8 +151,8 @@ bool is_tail_mod_cons(const Binding& function) {
          has_attribute(function.value->attributes, "tail_mod_cons");
 }
 
-TailModConsPlan plan_tail_mod_cons(const Expr& body, Turn turn, const TailModConsCallee& callee_of) {
-  Planner planner(callee_of);
+TailModConsPlan plan_tail_mod_cons(Context& cx, const Expr& body, Turn turn) {
+  Planner planner{cx};
   planner.walk(body, turn);
   return std::move(planner.plan);
 }

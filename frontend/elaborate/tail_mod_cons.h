@@ -5,7 +5,6 @@
 // right in the later ones, which run under a constructor. So the function is elaborated twice, once for each.
 #pragma once
 
-#include <functional>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -22,9 +21,7 @@ struct TailModConsPlan {
 
 bool is_tail_mod_cons(const typing::Binding& function);
 
-// Of a full call of a `[@tail_mod_cons]` function, its head. Null for any other application.
-using TailModConsCallee = std::function<const Expr*(const Expr& application)>;
-
-TailModConsPlan plan_tail_mod_cons(const Expr& body, Turn turn, const TailModConsCallee& callee_of);
+struct Context;
+TailModConsPlan plan_tail_mod_cons(Context& cx, const Expr& body, Turn turn);
 
 }  // namespace miser::elaborate

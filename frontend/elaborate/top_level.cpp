@@ -123,7 +123,7 @@ void TopLevel::declare_library_items(const Unit& unit, const std::vector<const I
     } else if (let || std::holds_alternative<item::Evaluate>(item->node)) {
       library_effects_[&unit].push_back({item, frame, next_rank_++});
     } else if (const auto* method = std::get_if<item::Method>(&item->node)) {
-      whole_.generics.declare_library_method(*method, frame);
+      whole_.library_methods[whole_.names.resolve(method->generic, frame)].push_back({method, frame});
     } else if (const auto* apply = std::get_if<item::Apply>(&item->node)) {
       const Frame* entered = whole_.frames.enter(apply->application, frame);
       declare_library_items(unit, entered->scope->body, entered);

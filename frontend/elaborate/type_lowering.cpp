@@ -24,17 +24,15 @@ std::string name_of(const TypeConstructor& type, const Sources& sources) {
 }
 
 // Finds the variables that a definition mentions and does not bind, through all the types that it names.
-class OuterVariableSearch {
- public:
-  using Known = std::unordered_map<const TypeConstructor*, std::vector<typing::Type*>>;
-  explicit OuterVariableSearch(const Known& known) : known_(known) {}
-
+struct OuterVariableSearch {
+  const std::unordered_map<const TypeConstructor*, std::vector<typing::Type*>>& known;
   std::vector<typing::Type*> found;
   std::unordered_set<const TypeConstructor*> visited;
+  std::unordered_set<const typing::Type*> seen;
 
   void search(const TypeConstructor& type) {
     if (!visited.insert(&type).second) return;
-    if (auto answer = known_.find(&type); answer != known_.end()) {
+    if (auto answer = known.find(&type); answer != known.end()) {
       for (typing::Type* variable : answer->second) search(variable);
       return;
     }
@@ -49,57 +47,30 @@ class OuterVariableSearch {
     }
   }
 
- private:
   void skip(const std::vector<typing::Type*>& bound) {
-    for (typing::Type* variable : bound) seen_.insert(typing::resolved(variable));
+    for (typing::Type* variable : bound) seen.insert(typing::resolved(variable));
   }
+
   void search(typing::Type* type) {
     type = typing::resolved(type);
-    if (!seen_.insert(type).second) return;
+    if (!seen.insert(type).second) return;
     if (type->kind == TypeKind::variable || type->kind == TypeKind::rigid) found.push_back(type);
     if (type->kind == TypeKind::apply) search(*type->constructor);
     for (typing::Type* part : type->parts) search(part);
   }
-
-  const Known& known_;
-  std::unordered_set<const typing::Type*> seen_;
 };
 
 }  // namespace
 
 TypeLowering::TypeLowering(typing::TypeStore& store, typing::Frames& frames, const Sources& sources,
                            core::Program& program)
-    : store_(store),
-      frames_(frames),
-      sources_(sources),
-      predefined_(store.predefined()),
-      types_(program.mir.types),
-      shapes_(program.mir.shapes),
-      uninhabited_(program.uninhabited),
-      owned_variables_(program.owned_variables) {
-  using enum mir::Predefined;
-  const typing::Predefined& known = predefined_;
-  for (auto [type, lowered] : {std::pair{known.integer, int_},
-                               {known.character, char_},
-                               {known.boolean, bool_},
-                               {known.unit, unit},
-                               {known.floating, float_},
-                               {known.string, string},
-                               {known.bytes, bytes},
-                               {known.int32, int32},
-                               {known.int64, int64},
-                               {known.nativeint, nativeint},
-                               {known.exn, exn},
-                               {known.array, array},
-                               {known.list, list},
-                               {known.option, option},
-                               {known.lazy, lazy},
-                               {known.dyn, dyn},
-                               {known.number, number},
-                               {known.union_, union_},
-                               {known.word, word}}) {
-    declarations_[type] = mir::declaration_of(lowered);
-    outer_variables_[type] = {};
+    : store_(store), frames_(frames), sources_(sources), program_(program) {
+  // The checker's predefined types have the names of Mir's, but for two that a program cannot name.
+  declarations_ = {{predefined_.union_, mir::declaration_of(mir::Predefined::union_)},
+                   {predefined_.word, mir::declaration_of(mir::Predefined::word)}};
+  for (mir::DeclarationId id : types_.declarations.ids()) {
+    if (const auto* type = predefined_.module->components.find<TypeConstructor>(types_.declarations[id].name))
+      declarations_[type] = id;
   }
   for (auto [key, tag] : store.tags) {
     if (tag->arguments.empty()) constant_tags_.emplace_back(layout::hash_of_tag(tag->name), tag->name);
@@ -119,10 +90,8 @@ TypeId TypeLowering::lower(typing::Type* type, const Frame* frame) {
   return lower_revealed(frames_.reveal(type, frame));
 }
 
-TypeIds TypeLowering::lower(const std::vector<typing::Type*>& types, const Frame* frame) {
-  TypeIds lowered;
-  for (typing::Type* type : types) lowered.push_back(lower(type, frame));
-  return lowered;
+TypeIds TypeLowering::lower_revealed(const std::vector<typing::Type*>& types) {
+  return mapped(types, [&](typing::Type* type) { return lower_revealed(type); });
 }
 
 TypeId TypeLowering::lower_revealed(typing::Type* type) {
@@ -132,13 +101,13 @@ TypeId TypeLowering::lower_revealed(typing::Type* type) {
   if (type->kind == TypeKind::apply) {
     result = lower_named(*type);
   } else if (type->kind == TypeKind::arrow || type->kind == TypeKind::tuple) {
-    TypeIds parts;
-    for (typing::Type* part : type->parts) parts.push_back(lower_revealed(part));
+    TypeIds parts = lower_revealed(type->parts);
     result = type->kind == TypeKind::tuple ? types_.tuple(parts) : types_.arrow(parts[0], parts[1]);
   } else {
     result = types_.variable(variable_count_++);
-    if (typing::may_be_owned(type)) owned_variables_.insert(result);
-    if (type->kind == TypeKind::variable && type->level != typing::generic_level) uninhabited_.insert(result);
+    if (typing::may_be_owned(type)) program_.owned_variables.insert(result);
+    if (type->kind == TypeKind::variable && type->level != typing::generic_level)
+      program_.uninhabited.insert(result);
   }
   return lowered_[type] = result;
 }
@@ -150,8 +119,7 @@ TypeId TypeLowering::lower_named(const typing::Type& type) {
       !sources_.is_users(constructor->span)) {
     return mir::Types::of(mir::Predefined::any_tuple);
   }
-  TypeIds arguments;
-  for (typing::Type* part : type.parts) arguments.push_back(lower_revealed(part));
+  TypeIds arguments = lower_revealed(type.parts);
   for (typing::Type* variable : outer_variables(*constructor)) arguments.push_back(lower_revealed(variable));
   return types_.named(declare(*constructor), std::move(arguments));
 }
@@ -159,7 +127,7 @@ TypeId TypeLowering::lower_named(const typing::Type& type) {
 // A type declared under `(type a)` may mention `a`. Mir's declarations are closed, so it becomes a parameter.
 const std::vector<typing::Type*>& TypeLowering::outer_variables(const TypeConstructor& type) {
   if (auto known = outer_variables_.find(&type); known != outer_variables_.end()) return known->second;
-  OuterVariableSearch search(outer_variables_);
+  OuterVariableSearch search{outer_variables_};
   search.search(type);
   if (search.found.empty()) {
     for (const TypeConstructor* visited : search.visited) outer_variables_.try_emplace(visited);
@@ -169,8 +137,7 @@ const std::vector<typing::Type*>& TypeLowering::outer_variables(const TypeConstr
 
 mir::DeclarationId TypeLowering::declare(const TypeConstructor& type) {
   if (auto known = declarations_.find(&type); known != declarations_.end()) return known->second;
-  TypeIds parameters;
-  for (typing::Type* parameter : type.parameters) parameters.push_back(lower_revealed(parameter));
+  TypeIds parameters = lower_revealed(type.parameters);
   for (typing::Type* variable : outer_variables(type)) parameters.push_back(lower_revealed(variable));
 
   mir::DeclarationId id =
@@ -221,8 +188,7 @@ mir::FieldDeclaration TypeLowering::declare_field(const typing::Field& field, co
   TypeId type = lower_revealed(field.type);
   if (!field.quantified.empty()) {
     if (may_hold_function(type)) type = types_.arrow(unit_type, type);
-    TypeIds quantified;
-    for (typing::Type* variable : field.quantified) quantified.push_back(lower_revealed(variable));
+    TypeIds quantified = lower_revealed(field.quantified);
     bool is_bare = std::ranges::count(quantified, type) > 0;  // `'a. 'a` is read at any type.
     type = is_bare ? word_type : types_.substitute(type, quantified, TypeIds(quantified.size(), unit_type));
   }
@@ -284,9 +250,8 @@ ShapeId TypeLowering::constructor_shape(const typing::Constructor& constructor, 
   Shape shape{.is_mutable =
                   std::vector<bool>(constructor.arguments.size() + constructor.witnessed().size(), false)};
   if (constructor.inline_record) {
-    for (const typing::Field* field : constructor.inline_record->fields) {
+    for (const typing::Field* field : constructor.inline_record->fields)
       shape.is_mutable[field->index] = field->is_mutable;
-    }
   }
   if (constructor.is_exception) {
     shape.kind = Shape::Kind::exception;
@@ -326,6 +291,11 @@ ShapeId TypeLowering::ref_shape(TypeId type) {
 
 uint32_t TypeLowering::first_field(ShapeId shape) const {
   return shapes_[shape].kind == Shape::Kind::exception ? 1 : 0;
+}
+
+std::pair<ShapeId, uint32_t> TypeLowering::position_of(const typing::Field& field, TypeId record) {
+  ShapeId shape = record_shape(*field.record, record);
+  return {shape, first_field(shape) + field.index};
 }
 
 TypeId TypeLowering::field_type(ShapeId id, size_t index, TypeId owner) {

@@ -22,7 +22,9 @@ class TypeLowering {
 
   // A variable of the checker's is the same Mir variable in every frame, and no other is.
   TypeId lower(typing::Type* type, const Frame* frame);
-  TypeIds lower(const std::vector<typing::Type*>& types, const Frame* frame);
+  TypeIds lower(const std::vector<typing::Type*>& types, const Frame* frame) {
+    return mapped(types, [&](typing::Type* type) { return lower(type, frame); });
+  }
 
   // A polymorphic field that could hold a function holds instead a function from descriptors, one for each
   // of its variables, to the value.
@@ -43,11 +45,13 @@ class TypeLowering {
 
   // Where a shape's first argument or declared field is: an exception starts with its constructor.
   uint32_t first_field(mir::ShapeId shape) const;
+  std::pair<mir::ShapeId, uint32_t> position_of(const typing::Field& field, TypeId record);
   // The type of a declared field, in a block of type `owner`. A word for an exception's.
   TypeId field_type(mir::ShapeId shape, size_t index, TypeId owner);
 
  private:
   TypeId lower_revealed(typing::Type* type);
+  TypeIds lower_revealed(const std::vector<typing::Type*>& types);
   TypeId lower_named(const typing::Type& type);
   mir::DeclarationId declare(const typing::TypeConstructor& type);
   mir::FieldDeclaration declare_field(const typing::Field& field, const TypeIds& parameters);
@@ -59,11 +63,10 @@ class TypeLowering {
   typing::TypeStore& store_;
   typing::Frames& frames_;
   const Sources& sources_;
-  const typing::Predefined& predefined_;
-  mir::Types& types_;
-  mir::Shapes& shapes_;
-  std::set<TypeId>& uninhabited_;
-  std::set<TypeId>& owned_variables_;
+  core::Program& program_;
+  const typing::Predefined& predefined_ = store_.predefined();
+  mir::Types& types_ = program_.mir.types;
+  mir::Shapes& shapes_ = program_.mir.shapes;
   uint32_t variable_count_ = 0;
   std::vector<std::pair<int64_t, std::string_view>> constant_tags_;
   std::unordered_map<const typing::Type*, TypeId> lowered_;

@@ -77,11 +77,11 @@ struct ConstantSearch {
 
   bool is_constant(ExprId value, ExprId caller) {
     if (known.is_constant(program, value)) return true;
-    const auto* use = program[value].as<core::Use>();
-    FunctionId owner = use ? uses.owners[use->variable] : FunctionId();
+    core::VariableId variable = program.variable_of(value);
+    FunctionId owner = variable ? uses.owners[variable] : FunctionId();
     if (!owner) return false;
     const core::Variables& parameters = program[owner].parameters;
-    auto position = size_t(std::ranges::find(parameters, use->variable) - parameters.begin());
+    auto position = size_t(std::ranges::find(parameters, variable) - parameters.begin());
     if (position == parameters.size()) return false;
     if (const auto* call = caller ? program[caller].as<core::Apply>() : nullptr;
         call && uses.function_in(call->function) == owner)
@@ -112,10 +112,8 @@ struct ConstantSearch {
       return are_given_constant([&](ExprId each) { return each == function.call; }, position - count, caller);
     FunctionId callee = uses.function_in(call.function);
     if (!callee || function.argument >= std::ssize(program[callee].parameters)) return false;
-    auto is_parameter = [&](ExprId each) {
-      const auto* use = program[each].as<core::Use>();
-      return use && use->variable == program[callee].parameters[function.argument];
-    };
+    core::VariableId parameter = program[callee].parameters[function.argument];
+    auto is_parameter = [&](ExprId each) { return program.variable_of(each) == parameter; };
     return are_given_constant(is_parameter, position, function.call);
   }
 };
@@ -123,8 +121,7 @@ struct ConstantSearch {
 }  // namespace
 
 bool WordComparisons::is_constant(const core::Program& program, ExprId value) const {
-  const auto* use = program[value].as<core::Use>();
-  return use ? variables.contains(use->variable) : constants.contains(value);
+  return constants.contains(value) || variables.contains(program.variable_of(value));
 }
 
 void WordComparisons::judge(core::Program& program, Diagnostics& diagnostics) const {

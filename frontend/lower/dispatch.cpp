@@ -25,9 +25,8 @@ void dispatch_integer(Emitter& emit, ValueId value, Targets targets, BlockId oth
   std::vector<size_t> runs{0};  // Where each starts.
   for (size_t index = 1; index < targets.size(); ++index) {
     const Target& before = targets[index - 1];
-    if (targets[index].block != before.block || targets[index].key.number != before.key.number + 1) {
+    if (targets[index].block != before.block || targets[index].key.number != before.key.number + 1)
       runs.push_back(index);
-    }
   }
   int64_t low = targets.front().key.number;
   int64_t high = targets.back().key.number;

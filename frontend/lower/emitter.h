@@ -44,9 +44,12 @@ struct Emitter : Builder<mir::Function> {
     block = join;
     return function.blocks[join].parameters.front();
   }
-  ValueId unreachable_value(TypeId type) {
-    return enter_join(add_join(type));
-  }  // Call this after ending a block.
+  ValueId unreachable_value(TypeId type) { return enter_join(add_join(type)); }  // For after a block's end.
+
+  void fall_into(BlockId next) {
+    jump(next);
+    block = next;
+  }
 
   // The same word, as another SSA value.
   ValueId renamed(ValueId value, TypeId type) {

@@ -24,16 +24,6 @@ bool goes_through(const llbc::Place& place, PathKind kind) {
 
 }  // namespace
 
-StepWriter::Site StepWriter::Site::then(PathKind kind, std::string name) const {
-  Site inner = *this;
-  inner.place.path.push_back({kind, std::move(name)});
-  return inner;
-}
-
-llbc::StepId StepWriter::add(llbc::Step::Op op) {
-  return add(std::move(op), {.span = emit_.origin.span, .written = emit_.origin.span});
-}
-
 llbc::StepId StepWriter::add(llbc::Step::Op op, const Site& site) {
   if (!program_.has_borrows) return {};
   llbc::StepId id = function_.steps.add({std::move(op), site.span, site.written});
@@ -63,7 +53,7 @@ void StepWriter::enter(const core::Function& function) {
   auto region = function.regions.begin();
   size_t first = function.capture_count + function.descriptor_count;
   step::Receive captures;
-  Site addresses{.span = emit_.origin.span, .written = emit_.origin.span};
+  Site addresses = here();
   for (size_t index = first; index < function.parameters.size() && !function.regions.empty(); ++index) {
     Span span = program_[function.parameters[index]].span;
     std::vector<llbc::Passed> borrows;
@@ -211,7 +201,7 @@ ValueId StepWriter::holding(ValueId value, TypeId type, Temporaries temporaries)
 // ---- Places ----
 
 StepWriter::Site StepWriter::site_of(const core::Place& place, Values indexes) {
-  core::VariableId root = program_[place.root].as<core::Use>()->variable;
+  core::VariableId root = program_.variable_of(place.root);
   const core::Variable& variable = program_[root];
   VariableId& id = variables_[root];
   if (!id) id = add_variable({VariableKind::free, variable.name, variable.span});
@@ -295,8 +285,7 @@ StepWriter::Temporaries StepWriter::access(core::Access::Kind kind, Site site, T
   using Kind = core::Access::Kind;
   switch (kind) {
     case Kind::use: return use(site, type, false);
-    case Kind::exchange: {  // Once the place is overwritten, what was taken no longer depends on the way to
-                            // it.
+    case Kind::exchange: {  // Once the place is overwritten, what was taken does not depend on the way there.
       Temporaries taken = reborrow(site, type, false);
       add(step::Assign{site.place, invent(type)}, site);
       return taken;
@@ -374,9 +363,7 @@ std::vector<llbc::Passed> StepWriter::call(const core::Transfer& transfer, const
   }
   for (VariableId temporary : add_temporaries(program_[transfer.call].type))
     pass(temporary, region, step.results);
-  add(step, {.indexes = {arguments.begin() + first_capture, arguments.end()},
-             .span = emit_.origin.span,
-             .written = emit_.origin.span});
+  add(step, here({arguments.begin() + first_capture, arguments.end()}));
   return step.results;
 }
 

@@ -21,7 +21,11 @@ class StepWriter {
     Span span;
     Span written;  // For a pattern, its variable.
 
-    Site then(llbc::Projection::Kind kind, std::string name = {}) const;
+    Site then(llbc::Projection::Kind kind, std::string name = {}) const {
+      Site inner = *this;
+      inner.place.path.push_back({kind, std::move(name)});
+      return inner;
+    }
   };
 
   // `rejected` has the places of the errors so far: some code has been copied.
@@ -36,7 +40,7 @@ class StepWriter {
   void enter(const core::Function& function);
   void leave(ValueId result);
   void finish();
-  llbc::StepId add(llbc::Step::Op op);
+  llbc::StepId add(llbc::Step::Op op) { return add(std::move(op), here()); }
 
   // ---- Variables and scopes ----
   void bind(core::VariableId variable, ValueId value);  // Unless it has been taken.
@@ -64,6 +68,9 @@ class StepWriter {
   void diverge(TypeId result);
 
  private:
+  Site here(Values indexes = {}) const {
+    return {{}, std::move(indexes), emit_.origin.span, emit_.origin.span};
+  }
   llbc::StepId add(llbc::Step::Op op, const Site& site);
   void reject(Span span, std::string message, std::string hint);
   llbc::VariableId add_variable(llbc::Variable variable);

@@ -9,6 +9,7 @@
 #include "frontend/matching/coverage.h"
 
 #include "frontend/matching/shapes.h"
+#include "support/mapped.h"
 
 namespace miser {
 namespace {
@@ -63,53 +64,56 @@ std::string spell_values(const Split* split) {
   return later.empty() ? "_" : later.back().text;
 }
 
-class Search {
- public:
-  explicit Search(const std::vector<typing::Case>& cases) : cases_(cases) {
-    result_.is_used.resize(cases.size());
-  }
+struct Search {
+  const std::vector<typing::Case>& cases;
+  Shapes shapes;
+  std::deque<Cell> all_cells;
+  std::deque<Split> all_splits;
+  std::vector<Problem> pending;
+  size_t work = 0;
+  size_t budget = 0;
+  Coverage found;
 
   Coverage run() && {
+    found.is_used.resize(cases.size());
     Problem whole{.may_show_miss = true};
-    for (uint32_t i = 0; i < cases_.size(); ++i) {
-      whole.rows.push_back({push(shapes_.of(*cases_[i].pattern), nullptr), i, true});
-    }
-    budget_ = base_budget + budget_per_shape * (shapes_.size() + cases_.size());
-    pending_.push_back(std::move(whole));
-    while (!pending_.empty() && has_budget()) {
-      Problem problem = std::move(pending_.back());
-      pending_.pop_back();
+    for (uint32_t i = 0; i < cases.size(); ++i)
+      whole.rows.push_back({push(shapes.of(*cases[i].pattern), nullptr), i, true});
+    budget = base_budget + budget_per_shape * (shapes.size() + cases.size());
+    pending.push_back(std::move(whole));
+    while (!pending.empty() && has_budget()) {
+      Problem problem = std::move(pending.back());
+      pending.pop_back();
       solve(problem);
     }
-    result_.is_complete = has_budget();
-    if (!result_.is_complete) result_.is_used.assign(cases_.size(), true);
-    return std::move(result_);
+    found.is_complete = has_budget();
+    if (!found.is_complete) found.is_used.assign(cases.size(), true);
+    return std::move(found);
   }
 
- private:
-  bool has_budget() const { return work_ < budget_; }
-  bool is_guarded(const Row& row) const { return cases_[row.index].guard; }
+  bool has_budget() const { return work < budget; }
+  bool is_guarded(const Row& row) const { return cases[row.index].guard; }
   bool hides_later_rows(const Row& row) const { return row.matches_all() && !is_guarded(row); }
-  bool is_in_question(const Row& row) const { return row.is_relevant && !result_.is_used[row.index]; }
+  bool is_in_question(const Row& row) const { return row.is_relevant && !found.is_used[row.index]; }
 
   const Cell* push(const Shape* shape, const Cell* next) {
-    ++work_;
+    ++work;
     bool tests_anything = shape->kind != Shape::Kind::any || (next && next->tests_anything);
-    return &cells_.emplace_back(Cell{shape, next, tests_anything});
+    return &all_cells.emplace_back(Cell{shape, next, tests_anything});
   }
 
   void solve(Problem& problem) {
     std::vector<Row>& rows = problem.rows;
-    work_ += rows.size();
+    work += rows.size();
     auto first_test = rows.begin();
     for (; first_test != rows.end() && first_test->matches_all(); ++first_test) {
-      result_.is_used[first_test->index] = true;
+      found.is_used[first_test->index] = true;
       if (!is_guarded(*first_test)) return;
     }
     rows.erase(rows.begin(), first_test);
 
-    if (result_.missed) problem.may_show_miss = false;
-    if (rows.empty() && problem.may_show_miss) result_.missed = spell_values(problem.splits);
+    if (found.missed) problem.may_show_miss = false;
+    if (rows.empty() && problem.may_show_miss) found.missed = spell_values(problem.splits);
     while (!problem.may_show_miss && !rows.empty() && !is_in_question(rows.back())) rows.pop_back();
     if (!rows.empty()) split(problem);
   }
@@ -118,9 +122,8 @@ class Search {
   void expand(Row row, std::vector<Row>& rows) {
     const Cell& first = *row.cells;
     if (first.shape->kind != Shape::Kind::choice) return rows.push_back(row);
-    for (const Shape* alternative : first.shape->parts) {
+    for (const Shape* alternative : first.shape->parts)
       expand({push(alternative, first.next), row.index, row.is_relevant}, rows);
-    }
   }
 
   void split(const Problem& problem) {
@@ -136,8 +139,7 @@ class Search {
       const Shape& first = *rows[i].cells->shape;
       (first.kind == Shape::Kind::any ? wildcards : testing[first.key]).push_back(i);
     }
-    std::vector<const Shape*> constructors;
-    for (const auto& [key, positions] : testing) constructors.push_back(rows[positions[0]].cells->shape);
+    auto constructors = mapped(testing, [&](const auto& each) { return rows[each.second[0]].cells->shape; });
     bool has_others = constructors.empty() || constructors[0]->siblings != constructors.size();
 
     // If there are other constructors, they are the best place to find a miss, or a use of a wildcard row.
@@ -149,13 +151,13 @@ class Search {
     }
     for (size_t i = constructors.size(); i-- > 0 && has_budget();) {
       const Shape& constructor = *constructors[i];
-      pending_.push_back({specialise(rows, constructor, testing[constructor.key], wildcards, has_others),
-                          &splits_.emplace_back(Split{problem.splits, &constructor}),
-                          problem.may_show_miss && !has_others});
+      pending.push_back({specialise(rows, constructor, testing[constructor.key], wildcards, has_others),
+                         &all_splits.emplace_back(Split{problem.splits, &constructor}),
+                         problem.may_show_miss && !has_others});
     }
     if (has_others) {
-      const Split& split = splits_.emplace_back(Split{problem.splits, nullptr, std::move(constructors)});
-      pending_.push_back({std::move(others), &split, problem.may_show_miss});
+      const Split& split = all_splits.emplace_back(Split{problem.splits, nullptr, std::move(constructors)});
+      pending.push_back({std::move(others), &split, problem.may_show_miss});
     }
   }
 
@@ -170,30 +172,21 @@ class Search {
       const Row& row = rows[is_test ? *test++ : *wildcard++];
       const Cell* cells = row.cells->next;
       for (size_t i = constructor.parts.size(); i-- > 0;) {
-        cells = push(is_test ? row.cells->shape->parts[i] : shapes_.any(), cells);
+        cells = push(is_test ? row.cells->shape->parts[i] : shapes.any(), cells);
       }
-      ++work_;
+      ++work;
       result.push_back({cells, row.index, row.is_relevant && (is_test || !has_others)});
       if (hides_later_rows(result.back())) break;
     }
     return result;
   }
-
-  const std::vector<typing::Case>& cases_;
-  Shapes shapes_;
-  std::deque<Cell> cells_;
-  std::deque<Split> splits_;
-  std::vector<Problem> pending_;
-  size_t work_ = 0;
-  size_t budget_ = 0;
-  Coverage result_;
 };
 
 }  // namespace
 
 Coverage find_coverage(const std::vector<typing::Case>& cases) {
   if (cases.empty()) return {.missed = "_"};
-  Coverage coverage = Search(cases).run();
+  Coverage coverage = Search{cases}.run();
   if (const std::string* missed = cases[0].pattern->missed)
     coverage.missed = missed->empty() ? std::nullopt : std::optional(*missed);
   return coverage;

@@ -49,29 +49,34 @@ Condition take_condition(Row& row, PartId part) {
   return taken;
 }
 
-class Compiler {
- public:
-  Compiler(const core::Program& program, Budget& budget) : program_(program), budget_(budget) {}
+struct Compiler {
+  const core::Program& program;
+  Budget& budget;
+  DecisionTree tree;
+  size_t depth = 0;
+  int64_t copies_left = copies_allowed_anyway;
+  std::unordered_map<PatternId, int64_t> sizes;
+  std::map<std::tuple<PartId, core::ShapeId, uint32_t, core::TypeId>, PartId> part_ids;
+  std::map<std::pair<core::VariableId, core::ConstantId>, int64_t> exception_numbers;
 
   DecisionTree run(const std::vector<core::Match::Case>& cases) {
-    tree_.parts.add({program_[cases.front().pattern].type});
+    tree.parts.add({program[cases.front().pattern].type});
     Rows rows;
     for (const core::Match::Case& one : cases) {
-      copies_left_ += copies_per_pattern * size_of(one.pattern);
+      copies_left += copies_per_pattern * size_of(one.pattern);
       Row row{.case_index = uint32_t(rows.size()), .is_guarded = bool(one.guard)};
       require(row, root_part, one.pattern);
       rows.push_back(std::move(row));
     }
-    tree_.root = compile(std::move(rows));
-    return std::move(tree_);
+    tree.root = compile(std::move(rows));
+    return std::move(tree);
   }
 
- private:
   // ---- Taking patterns apart ----
 
   template <class Node>
   const Node* as(PatternId pattern) const {
-    return std::get_if<Node>(&program_[pattern].node);
+    return std::get_if<Node>(&program[pattern].node);
   }
 
   // Whether one test decides the pattern, and it binds nothing: `A | B`, `'a'..'z' | '_'`.
@@ -91,9 +96,9 @@ class Compiler {
   // Patterns that see a polymorphic field at different types do not share it.
   PartId part(PartId whole, const Projection& projection, core::TypeId type) {
     if (projection.kind == Projection::Kind::block)
-      return tree_.parts[whole].is(Projection::Kind::target) ? tree_.parts[whole].parent : whole;
-    auto [place, is_new] = part_ids_.try_emplace({whole, projection.shape, projection.index, type});
-    if (is_new) place->second = tree_.parts.add({type, whole, &projection});
+      return tree.parts[whole].is(Projection::Kind::target) ? tree.parts[whole].parent : whole;
+    auto [place, is_new] = part_ids.try_emplace({whole, projection.shape, projection.index, type});
+    if (is_new) place->second = tree.parts.add({type, whole, &projection});
     return place->second;
   }
 
@@ -115,17 +120,16 @@ class Compiler {
     for (size_t index = pattern ? pattern->parts.size() : 0; index-- > 0;) {
       const auto& [projection, inner] = pattern->parts[index];
       if (!as<core::pattern::Any>(inner))
-        require(row, part(passed.part, projection, program_[inner].type), inner);
+        require(row, part(passed.part, projection, program[inner].type), inner);
     }
   }
 
   // Two names of one exception have one key.
   Key key_of(core::ExprId exception) {
-    const auto* local = program_[exception].as<core::Use>();
-    auto identity = local ? std::pair(local->variable, core::ConstantId())
-                          : std::pair(core::VariableId(), program_[exception].as<core::Constant>()->value);
-    auto [place, is_new] = exception_numbers_.try_emplace(identity, tree_.exceptions.size());
-    if (is_new) tree_.exceptions.push_back(exception);
+    core::VariableId local = program.variable_of(exception);
+    std::pair identity(local, local ? core::ConstantId() : program.constant_of(exception));
+    auto [place, is_new] = exception_numbers.try_emplace(identity, tree.exceptions.size());
+    if (is_new) tree.exceptions.push_back(exception);
     return {.number = place->second};
   }
 
@@ -143,41 +147,39 @@ class Compiler {
   }
 
   int64_t size_of(PatternId pattern) {
-    if (auto known = sizes_.find(pattern); known != sizes_.end()) return known->second;
+    if (auto known = sizes.find(pattern); known != sizes.end()) return known->second;
     int64_t size = 1;
-    core::for_each_child(program_[pattern], [&](PatternId inner) { size += size_of(inner); });
-    return sizes_[pattern] = size;
+    core::for_each_child(program[pattern], [&](PatternId inner) { size += size_of(inner); });
+    return sizes[pattern] = size;
   }
 
   // ---- Building the tree ----
 
   NodeId attempts(std::vector<NodeId> nodes) {
-    if (nodes.empty()) return tree_.nodes.add(node::Fail{});
-    return nodes.size() == 1 ? nodes.front() : tree_.nodes.add(node::Attempts{std::move(nodes)});
+    if (nodes.empty()) return tree.nodes.add(node::Fail{});
+    return nodes.size() == 1 ? nodes.front() : tree.nodes.add(node::Attempts{std::move(nodes)});
   }
 
   NodeId compile(Rows rows) {
     std::vector<NodeId> nodes;
     auto row = rows.begin();
     for (; row != rows.end() && row->conditions.empty(); ++row) {
-      nodes.push_back(row->case_index
-                          ? tree_.nodes.add(node::Leaf{*row->case_index, std::move(row->captures)})
-                          : tree_.nodes.add(node::Join{std::move(row->captures)}));
+      nodes.push_back(row->case_index ? tree.nodes.add(node::Leaf{*row->case_index, std::move(row->captures)})
+                                      : tree.nodes.add(node::Join{std::move(row->captures)}));
       if (!row->is_guarded) return attempts(std::move(nodes));
     }
     rows.erase(rows.begin(), row);
-    budget_.spend(Budget::visit * rows.size());
-    if (++depth_ > max_depth) throw TooLarge();
+    budget.spend(Budget::visit * rows.size());
+    if (++depth > max_depth) throw TooLarge();
     if (!rows.empty()) nodes.push_back(compile_first_condition(std::move(rows)));
-    --depth_;
+    --depth;
     return attempts(std::move(nodes));
   }
 
   NodeId compile_first_condition(Rows rows) {
     PartId tested = rows.front().conditions.back().part;
-    if (rows.size() == 1 && as_choice(&rows.front().conditions.back())) {
+    if (rows.size() == 1 && as_choice(&rows.front().conditions.back()))
       return compile_either(std::move(rows.front()));
-    }
     auto has_choice = [&](const Row& row) { return as_choice(condition_on(row, tested)) != nullptr; };
     if (std::any_of(rows.begin(), rows.end(), has_choice)) {
       if (!may_expand_choices(rows, tested)) return compile_runs(std::move(rows), tested);
@@ -200,8 +202,8 @@ class Compiler {
   }
 
   bool take_copies(int64_t copies) {
-    if (copies > 0 && copies > copies_left_) return false;
-    copies_left_ -= copies;
+    if (copies > 0 && copies > copies_left) return false;
+    copies_left -= copies;
     return true;
   }
 
@@ -225,28 +227,25 @@ class Compiler {
         continue;
       }
       take_condition(row, tested);
-      for (PatternId alternative : choice->alternatives) {
-        require(expanded.emplace_back(row), tested, alternative);
-      }
+      for (PatternId each : choice->alternatives) require(expanded.emplace_back(row), tested, each);
     }
     return expanded;
   }
 
   NodeId compile_either(Row row) {
     Condition condition = take_condition(row, row.conditions.back().part);
-    budget_.spend(Budget::visit *
-                  size_t(size_of(condition.pattern)));  // Nested ones are walked at each level.
+    // Nested ones are walked at each level.
+    budget.spend(Budget::visit * size_t(size_of(condition.pattern)));
     Rows alternatives;
-    for (PatternId alternative : as_choice(&condition)->alternatives) {
+    for (PatternId alternative : as_choice(&condition)->alternatives)
       require(alternatives.emplace_back(), condition.part, alternative);
-    }
     node::Either either{compile(std::move(alternatives))};
-    for (core::VariableId variable : core::bound_variables(program_, condition.pattern)) {
-      either.joined.push_back({variable, tree_.parts.add({program_[variable].type})});
+    for (core::VariableId variable : core::bound_variables(program, condition.pattern)) {
+      either.joined.push_back({variable, tree.parts.add({program[variable].type})});
       row.captures.push_back(either.joined.back());
     }
     either.next = compile({std::move(row)});
-    return tree_.nodes.add(std::move(either));
+    return tree.nodes.add(std::move(either));
   }
 
   // Cuts the rows into runs that all test the part, or all ignore it. A row with a choice there is alone.
@@ -313,7 +312,7 @@ class Compiler {
         bool is_last_use = uses_left[index] > 0 && --uses_left[index] == 0;
         Row& row =
             is_last_use ? branch.emplace_back(std::move(rows[index])) : branch.emplace_back(rows[index]);
-        if (!is_last_use && uses_left[index] > 0) copies_left_ -= weight(row);
+        if (!is_last_use && uses_left[index] > 0) copies_left -= weight(row);
         if (condition_on(row, tested)) require_parts(row, take_condition(row, tested));
       }
       key_count += group.keys.size();
@@ -325,24 +324,15 @@ class Compiler {
       for (uint32_t index : ignoring) others.push_back(std::move(rows[index]));
       test.otherwise = compile(std::move(others));
     }
-    return tree_.nodes.add(std::move(test));
+    return tree.nodes.add(std::move(test));
   }
-
-  const core::Program& program_;
-  Budget& budget_;
-  DecisionTree tree_;
-  size_t depth_ = 0;
-  int64_t copies_left_ = copies_allowed_anyway;
-  std::unordered_map<PatternId, int64_t> sizes_;
-  std::map<std::tuple<PartId, core::ShapeId, uint32_t, core::TypeId>, PartId> part_ids_;
-  std::map<std::pair<core::VariableId, core::ConstantId>, int64_t> exception_numbers_;
 };
 
 }  // namespace
 
 DecisionTree compile_cases(const std::vector<core::Match::Case>& cases, const core::Program& program,
                            Budget& budget) {
-  return Compiler(program, budget).run(cases);
+  return Compiler{program, budget}.run(cases);
 }
 
 }  // namespace miser::matching

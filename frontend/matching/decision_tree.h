@@ -35,6 +35,7 @@ struct Capture {
   core::VariableId variable;
   PartId part;
 };
+using Captures = std::vector<Capture>;
 
 namespace node {
 // Goes on to the next attempt of the innermost Attempts that has one. If none has, nothing matches.

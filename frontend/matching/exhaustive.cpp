@@ -18,21 +18,11 @@ bool is_catch_all(const Case& arm) {
          (std::holds_alternative<pattern::Any>(node) || std::holds_alternative<pattern::Variable>(node));
 }
 
-class MatchChecker {
- public:
-  // The unit's nodes are in no useful order, so the warnings are sorted.
-  std::vector<Diagnostic> run(const Unit& unit) && {
-    for (const Item& item : unit.all_items) {
-      if (auto* let = std::get_if<item::Let>(&item.node)) check_group(let->group);
-    }
-    for (const Expr& value : unit.all_exprs) check_expr(value);
-    std::ranges::stable_sort(warnings_, {}, &Diagnostic::span);
-    return std::move(warnings_);
-  }
+struct MatchChecker {
+  std::vector<Diagnostic> warnings;
 
- private:
   Diagnostic& warn(Code code, Span span, std::string message) {
-    return warnings_.emplace_back(Diagnostic{Severity::warning, code, span, std::move(message)});
+    return warnings.emplace_back(Diagnostic{Severity::warning, code, span, std::move(message)});
   }
 
   void check_expr(const Expr& value) {
@@ -74,12 +64,10 @@ class MatchChecker {
 
     // `| A | exception B -> e` is in both lists, and is unused only if neither needs it.
     std::unordered_set<const Expr*> settled;
-    Coverage exceptions = find_coverage(handlers);
-    for (size_t i = 0; i < cases.size(); ++i) {
-      if (values.is_used[i]) settled.insert(cases[i].body);
-    }
-    for (size_t i = 0; i < handlers.size(); ++i) {
-      if (exceptions.is_used[i]) settled.insert(handlers[i].body);
+    for (auto [arms, coverage] : {std::pair(&cases, values), {&handlers, find_coverage(handlers)}}) {
+      for (size_t i = 0; i < arms->size(); ++i) {
+        if (coverage.is_used[i]) settled.insert((*arms)[i].body);
+      }
     }
     warn_unused(cases, settled);
     warn_unused(handlers, settled);
@@ -103,14 +91,18 @@ class MatchChecker {
     return fmt::format("`{}` is a new variable here, so it matches every value; to compare, use `when`",
                        variable->value->name);
   }
-
-  std::vector<Diagnostic> warnings_;
 };
 
 }  // namespace
 
 void check_matches(const Unit& unit, Diagnostics& diagnostics) {
-  for (Diagnostic& warning : MatchChecker().run(unit)) diagnostics.add(std::move(warning));
+  MatchChecker checker;
+  for (const Item& item : unit.all_items) {
+    if (auto* let = std::get_if<item::Let>(&item.node)) checker.check_group(let->group);
+  }
+  for (const Expr& value : unit.all_exprs) checker.check_expr(value);
+  std::ranges::stable_sort(checker.warnings, {}, &Diagnostic::span);  // The nodes are in no useful order.
+  for (Diagnostic& warning : checker.warnings) diagnostics.add(std::move(warning));
 }
 
 bool is_irrefutable(const Pattern& pattern) {

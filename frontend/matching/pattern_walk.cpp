@@ -8,10 +8,12 @@ namespace miser::matching {
 
 using namespace typing;
 
-void for_each_subpattern(const Pattern& pattern, const std::function<void(const Pattern&)>& visit) {
+void for_each_subpattern(const Pattern& pattern, const std::function<void(const Pattern&)>& visit,
+                         bool enters_choices) {
   auto each = [&](const std::vector<const Pattern*>& parts) {
-    for (const Pattern* part : parts) for_each_subpattern(*part, visit);
+    for (const Pattern* part : parts) for_each_subpattern(*part, visit, enters_choices);
   };
+  if (!enters_choices && std::holds_alternative<pattern::Or>(pattern.node)) return;
   visit(pattern);
   match(
       pattern.node, [&](const pattern::Tuple& tuple) { each(tuple.items); },
@@ -26,15 +28,6 @@ void for_each_subpattern(const Pattern& pattern, const std::function<void(const 
       [&](const pattern::Alias& alias) { each({alias.pattern}); },
       [&](const pattern::Deref& deref) { each({deref.pattern}); },
       [&](const pattern::Lazy& lazy) { each({lazy.pattern}); }, [](const auto&) {});
-}
-
-void for_each_unconditional(const Pattern& pattern, const std::function<void(const Pattern&)>& visit) {
-  std::unordered_set<const Pattern*> in_choices;
-  for_each_subpattern(pattern, [&](const Pattern& part) {
-    if (in_choices.contains(&part)) return;
-    if (!std::holds_alternative<pattern::Or>(part.node)) return visit(part);
-    for_each_subpattern(part, [&](const Pattern& inner) { in_choices.insert(&inner); });
-  });
 }
 
 const Value* as_variable(const Pattern& pattern) {

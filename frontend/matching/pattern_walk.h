@@ -10,11 +10,21 @@ namespace miser::matching {
 
 // Visits the pattern and all those within it, outermost and leftmost first.
 void for_each_subpattern(const typing::Pattern& pattern,
-                         const std::function<void(const typing::Pattern&)>& visit);
+                         const std::function<void(const typing::Pattern&)>& visit,
+                         bool enters_choices = true);
 
 // The same, but for or-patterns and all that is in them.
-void for_each_unconditional(const typing::Pattern& pattern,
-                            const std::function<void(const typing::Pattern&)>& visit);
+inline void for_each_unconditional(const typing::Pattern& pattern,
+                                   const std::function<void(const typing::Pattern&)>& visit) {
+  for_each_subpattern(pattern, visit, false);
+}
+
+template <class Test>
+bool any_subpattern(const typing::Pattern& pattern, Test holds) {
+  bool found = false;
+  for_each_subpattern(pattern, [&](const typing::Pattern& part) { found |= holds(part); });
+  return found;
+}
 
 // The variables that it binds, each once, from left to right.
 std::vector<const typing::Value*> bound_variables(const typing::Pattern& pattern);

@@ -6,6 +6,7 @@
 
 #include "frontend/syntax/print.h"
 #include "support/cases.h"
+#include "support/mapped.h"
 #include "support/text.h"
 
 namespace miser::matching {
@@ -91,24 +92,20 @@ const Shape* Shapes::convert(const Pattern& source) {
       },
       [&](const pattern::Range& node) {
         Shape choice{Shape::Kind::choice};
-        for (int code = node.low; code <= node.high; ++code) {
+        for (int code = node.low; code <= node.high; ++code)
           choice.parts.push_back(add(constructor(source, code, character_count)));
-        }
         return add(std::move(choice));
       },
       [&](const pattern::List& node) {
         const Shape* rest = convert(*node.tail);
-        for (size_t i = node.items.size(); i-- > 0;) {
+        for (size_t i = node.items.size(); i-- > 0;)
           rest = add(constructor(source, cons_key, 2, {convert(*node.items[i]), rest}));
-        }
         return rest;
       });
 }
 
 std::vector<const Shape*> Shapes::convert(const std::vector<const Pattern*>& patterns) {
-  std::vector<const Shape*> shapes;
-  for (const Pattern* part : patterns) shapes.push_back(convert(*part));
-  return shapes;
+  return mapped(patterns, [&](const Pattern* part) { return convert(*part); });
 }
 
 const Shape* Shapes::literal(const Pattern& source, const Constant& value) {

@@ -2,20 +2,16 @@
 
 namespace miser::core {
 
-ExprId Builder::integer(int64_t number, TypeId type) {
-  return constant(program.mir.constants.integer(number), type);
-}
-
-ExprId Builder::string(std::string text) {
-  return constant(program.mir.constants.string(std::move(text)), string_type);
-}
-
 ExprId Builder::placeholder(TypeId type) {
   return type == float_type ? constant(program.mir.constants.floating(0), type) : integer(0, type);
 }
 
 VariableId Builder::mutable_temporary(TypeId type) {
   return program.variables.add({.type = type, .span = span, .is_mutable = true});
+}
+
+Exprs Builder::uses(const Variables& variables) {
+  return mapped(variables, [&](VariableId variable) { return use(variable); });
 }
 
 // A borrow is always bound: each evaluation of one, even of `None`, is another to the checker.
@@ -42,22 +38,20 @@ ExprId Builder::lambda(Identity identity, Variables parameters, ExprId body, Typ
   return add(Lambda{program.add_function(std::move(identity), std::move(function))}, type);
 }
 
+ExprId Builder::function(Identity identity, TypeId type, size_t arity,
+                         const std::function<ExprId(Exprs, TypeId result)>& body) {
+  Variables parameters =
+      mapped(parameters_of(program.mir.types, type, arity), [&](TypeId each) { return temporary(each); });
+  return lambda(std::move(identity), parameters,
+                body(uses(parameters), result_of(program.mir.types, type, arity)), type);
+}
+
 ExprId Builder::apply(ExprId function, Exprs arguments, TypeId type) {
   return arguments.empty() ? function : add(Apply{function, std::move(arguments)}, type);
 }
 
-ExprId Builder::force(ExprId suspension, TypeId type) {
-  return apply(use(program.force), {suspension}, type);
-}
-
-ExprId Builder::choose(ExprId condition, ExprId if_true, ExprId if_false, TypeId type) {
-  return add(If{condition, if_true, if_false}, type);
-}
-
 Exprs Builder::descriptors(const TypeIds& types, bool is_inspected) {
-  Exprs values;
-  for (TypeId type : types) values.push_back(add(Descriptor{type, is_inspected}, descriptor_type));
-  return values;
+  return mapped(types, [&](TypeId type) { return add(Descriptor{type, is_inspected}, descriptor_type); });
 }
 
 ExprId Builder::primitive(mir::Operator op, Exprs operands, TypeId type) {

@@ -5,6 +5,7 @@
 
 #include "ir/core/core.h"
 #include "ir/core/types.h"
+#include "support/mapped.h"
 
 namespace miser::core {
 
@@ -42,15 +43,21 @@ class Builder {
   TypeId type_of(ExprId id) const { return program[id].type; }
 
   ExprId constant(ConstantId value, TypeId type) { return add(Constant{value}, type); }
-  ExprId integer(int64_t number, TypeId type = int_type);
+  ExprId integer(int64_t n, TypeId type = int_type) {
+    return constant(program.mir.constants.integer(n), type);
+  }
   ExprId unit() { return integer(0, unit_type); }
-  ExprId string(std::string text);
+  ExprId string(std::string text) {
+    return constant(program.mir.constants.string(std::move(text)), string_type);
+  }
   ExprId placeholder(TypeId type);  // For a value that nothing will read.
 
   VariableId temporary(TypeId type) { return program.variables.add({.type = type, .span = span}); }
   VariableId mutable_temporary(TypeId type);
   ExprId use(VariableId variable) { return add(Use{variable}, program[variable].type); }
+  Exprs uses(const Variables& variables);
   ExprId assign(VariableId variable, ExprId value) { return add(Assign{variable, value}, unit_type); }
+  static void run(Bindings& bindings, ExprId statement) { bindings.push_back({{}, statement}); }
   // Gives an atom for the value, which is bound in `bindings` unless it is one.
   ExprId atom(Bindings& bindings, ExprId value);
   Exprs atoms(Bindings& bindings, Exprs values);  // From right to left.
@@ -59,9 +66,12 @@ class Builder {
   ExprId then(ExprId first, ExprId second) { return let({{{}, first}}, second); }
 
   ExprId lambda(Identity identity, Variables parameters, ExprId body, TypeId type);
+  // `fun x y -> body [x; y]`, at a type that has that many arrows.
+  ExprId function(Identity identity, TypeId type, size_t arity,
+                  const std::function<ExprId(Exprs, TypeId result)>& body);
   ExprId apply(ExprId function, Exprs arguments, TypeId type);  // There may be no arguments.
-  ExprId force(ExprId suspension, TypeId type);
-  ExprId choose(ExprId condition, ExprId if_true, ExprId if_false, TypeId type);
+  ExprId force(ExprId suspension, TypeId type) { return apply(use(program.force), {suspension}, type); }
+  ExprId choose(ExprId test, ExprId yes, ExprId no, TypeId type) { return add(If{test, yes, no}, type); }
   ExprId descriptor(TypeId type) { return add(Descriptor{type, true}, descriptor_type); }
   Exprs descriptors(const TypeIds& types, bool is_inspected);
 
@@ -72,6 +82,7 @@ class Builder {
   ExprId call_runtime(std::string_view symbol, std::string_view name, Exprs arguments, TypeId type);
   ExprId coerce(ExprId value, TypeId type);  // The same word, under another type.
   ExprId make(ShapeId shape, Exprs fields, TypeId type);
+  ExprId tuple(const Exprs& items, TypeId type) { return make(tuple_shape(items.size()), items, type); }
   ExprId field(ShapeId shape, uint32_t index, ExprId block, TypeId type);
   ExprId set_field(ShapeId shape, uint32_t index, ExprId block, ExprId value);
   ExprId load_through(ExprId borrow, TypeId type) { return field(target_shape(), 0, borrow, type); }

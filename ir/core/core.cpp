@@ -23,9 +23,9 @@ ExternalId Program::routine(std::string_view symbol, std::string_view name) {
 }
 
 bool Program::is_atom(ExprId id) const {
-  const Use* use = exprs[id].as<Use>();
-  if (!use) return exprs[id].as<Constant>() != nullptr;
-  return !variables[use->variable].is_mutable && !variables[use->variable].is_global;
+  VariableId variable = variable_of(id);
+  return variable ? !variables[variable].is_mutable && !variables[variable].is_global
+                  : exprs[id].as<Constant>() != nullptr;
 }
 
 ConstantId Program::constant_of(ExprId id) const {
@@ -67,9 +67,7 @@ std::vector<FunctionId> Program::outermost_functions() const {
 
 void for_each_child(Program& program, ExprId id, const std::function<void(ExprId&)>& visit) {
   auto each = [&](auto&... children) { ((children ? visit(children) : void()), ...); };
-  auto all = [&](Exprs& children) {
-    for (ExprId& child : children) visit(child);
-  };
+  auto all = [&](Exprs& children) { std::ranges::for_each(children, std::cref(visit)); };
   auto values = [&](Bindings& bindings) {
     for (Binding& binding : bindings) each(binding.value);
   };
@@ -121,22 +119,24 @@ void for_each_child(Program& program, ExprId id, const std::function<void(ExprId
       });
 }
 
+void for_each_body(Program& program, ExprId id, const std::function<void(ExprId&)>& visit) {
+  if (Let* let = program[id].as<Let>()) return visit(let->body);
+  Try* attempt = program[id].as<Try>();
+  if (!attempt) return for_each_child(program, id, visit);
+  visit(attempt->body);
+  visit(attempt->handler);
+}
+
 void for_each_binding_or_child(Program& program, ExprId id,
                                const std::function<void(Binding&)>& visit_binding,
                                const std::function<void(ExprId&)>& visit) {
-  Expr& expr = program[id];
-  Bindings* bindings = bindings_of(expr);
-  if (!bindings) return for_each_child(program, id, visit);
-  for (Binding& binding : *bindings) visit_binding(binding);
-  if (Let* let = expr.as<Let>()) return visit(let->body);
-  visit(expr.as<Try>()->body);
-  visit(expr.as<Try>()->handler);
+  if (Bindings* bindings = bindings_of(program[id]))
+    std::ranges::for_each(*bindings, std::cref(visit_binding));
+  for_each_body(program, id, visit);
 }
 
 void for_each_binder(Program& program, ExprId id, const std::function<void(VariableId&)>& visit) {
-  auto all = [&](Variables& variables) {
-    for (VariableId& variable : variables) visit(variable);
-  };
+  auto all = [&](Variables& variables) { std::ranges::for_each(variables, std::cref(visit)); };
   if (Bindings* bindings = bindings_of(program[id])) {
     for (Binding& binding : *bindings) {
       if (binding.variable) visit(binding.variable);
@@ -169,9 +169,7 @@ void for_each_child(const Pattern& pattern, const std::function<void(PatternId)>
       [&](const pattern::Parts& parts) {
         for (const auto& [projection, part] : parts.parts) visit(part);
       },
-      [&](const pattern::Or& either) {
-        for (PatternId alternative : either.alternatives) visit(alternative);
-      });
+      [&](const pattern::Or& either) { std::ranges::for_each(either.alternatives, visit); });
 }
 
 Variables bound_variables(const Program& program, PatternId pattern) {
@@ -209,6 +207,10 @@ std::vector<std::span<Binding>> groups_of(Bindings& bindings) {
     }
   }
   return groups;
+}
+
+std::vector<std::span<Binding>> groups_of(Expr& expr) {
+  return bindings_of(expr) ? groups_of(*bindings_of(expr)) : std::vector<std::span<Binding>>();
 }
 
 void rewrite_groups(Expr& expr, const std::function<bool(const Binding&)>& is_chosen,

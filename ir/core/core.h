@@ -311,6 +311,7 @@ struct Expr {
   Form* as() {
     return std::get_if<Form>(&node);
   }
+  const Exprs& operands() const { return as<Primitive>()->operands; }
   // Null unless it is a Primitive with that operation.
   template <class Op>
   const Op* op() const {
@@ -388,6 +389,9 @@ struct Program {
   // A C function of ir/primitives.cpp. `name` is what messages call it.
   ExternalId routine(std::string_view symbol, std::string_view name);
 
+  VariableId variable_of(ExprId id) const {
+    return exprs[id].as<Use>() ? exprs[id].as<Use>()->variable : VariableId();
+  }
   bool is_atom(ExprId id) const;
   ConstantId constant_of(ExprId id) const;  // What it gives, after any effects, if that is known.
   bool holds_borrow(TypeId type) const;
@@ -401,7 +405,9 @@ struct Program {
 
 // Visits the expressions directly inside one, a Lambda's body too. Each binding comes before its scope.
 void for_each_child(Program& program, ExprId id, const std::function<void(ExprId&)>& visit);
-// The same, but the bindings of a Let or a Try are visited whole, in place of their values.
+// The same, but for the values that a Let or a Try binds.
+void for_each_body(Program& program, ExprId id, const std::function<void(ExprId&)>& visit);
+// The same, after each of those bindings.
 void for_each_binding_or_child(Program& program, ExprId id,
                                const std::function<void(Binding&)>& visit_binding,
                                const std::function<void(ExprId&)>& visit);
@@ -417,6 +423,7 @@ size_t count_expressions(const Program& program);                      // Those 
 Bindings* bindings_of(Expr& expr);
 // Splits bindings into recursive groups, and groups of one.
 std::vector<std::span<Binding>> groups_of(Bindings& bindings);
+std::vector<std::span<Binding>> groups_of(Expr& expr);  // None unless it has bindings.
 
 // In a Let or a Try, replaces each group that has a chosen binding with what `write` appends.
 void rewrite_groups(Expr& expr, const std::function<bool(const Binding&)>& is_chosen,

@@ -66,50 +66,49 @@ std::string show_keys(const std::vector<Key>& keys, Test test) {
   return separated(keys, " | ", [&](const Key& key) {
     if (test.kind == Test::Kind::string) return quoted(key.text, Escape::decimal);
     if (test.kind == Test::Kind::floating) return fmt::format("{:#}", key.floating);
-    return fmt::format("{}{}",
-                       test.kind == Test::Kind::length ? "length "
-                       : key.has_arguments             ? "tag "
-                                                       : "",
-                       key.number);
+    const char* sort = test.kind == Test::Kind::length ? "length " : key.has_arguments ? "tag " : "";
+    return sort + std::to_string(key.number);
   });
 }
 
 // Operands stay on one line. A form that has blocks inside it goes over several, and indents them.
-class Printer {
- public:
-  explicit Printer(const Program& program) : program_(program) {}
+struct Printer {
+  const Program& program;
+  Listing lines;
+  size_t depth = 0;
+  std::unordered_map<VariableId, std::string> names;
+  std::unordered_map<std::string, size_t> counts;
+  std::unordered_map<LabelId, size_t> labels;
 
   Listing run(FunctionId id) {
-    line(program_[id].span, "function " + name_of(program_.mir, id));
-    function(program_[id]);
-    return std::move(lines_);
+    line(program[id].span, "function " + name_of(program.mir, id));
+    function(program[id]);
+    return std::move(lines);
   }
 
- private:
-  void put(std::string_view text) { lines_.back().text += text; }
+  void put(std::string_view text) { lines.back().text += text; }
 
   void line(Span span, std::string_view text = {}) {
     constexpr size_t deepest = 40;  // So that the text stays linear in the program.
-    lines_.push_back({std::string(2 * std::min(depth_, deepest), ' '), {}, {span}});
+    lines.push_back({std::string(2 * std::min(depth, deepest), ' '), {}, {span}});
     put(text);
   }
 
-  std::string type(TypeId id) const { return program_.mir.types.to_string(id); }
+  std::string type(TypeId id) const { return program.mir.types.to_string(id); }
 
   // A name that is taken gets a number, as does a variable that has none.
   std::string name(VariableId id) {
-    const Variable& variable = program_[id];
-    auto [place, is_new] = names_.try_emplace(id);
+    const Variable& variable = program[id];
+    auto [place, is_new] = names.try_emplace(id);
     if (!is_new) return place->second;
-    std::string base = (variable.is_global ? "@" : "") + (!variable.name.empty() ? variable.name
-                                                          : variable.describes   ? "d"
-                                                                                 : "t");
-    size_t count = ++counts_[base];
+    std::string made_up = variable.describes ? "d" : "t";
+    std::string base = (variable.is_global ? "@" : "") + (variable.name.empty() ? made_up : variable.name);
+    size_t count = ++counts[base];
     return place->second = count == 1 && !variable.name.empty() ? base : fmt::format("{}/{}", base, count);
   }
 
   std::string binder(VariableId id) {
-    const Variable& variable = program_[id];
+    const Variable& variable = program[id];
     return fmt::format("{}{} : {}{}", variable.is_mutable ? "mutable " : "", name(id),
                        variable.quantified.empty() ? "" : "forall. ", type(variable.type));
   }
@@ -119,11 +118,11 @@ class Printer {
   }
 
   std::string label(LabelId id) {
-    return fmt::format("j{}", labels_.try_emplace(id, labels_.size() + 1).first->second);
+    return fmt::format("j{}", labels.try_emplace(id, labels.size() + 1).first->second);
   }
 
   std::string place(const Place& place) {
-    std::string text = name(program_[place.root].as<Use>()->variable);
+    std::string text = name(program.variable_of(place.root));
     for (const llbc::Projection& step : place.path)
       text += "." + (step.kind == llbc::Projection::Kind::target ? "*" : step.name);
     return text;
@@ -132,7 +131,7 @@ class Printer {
   std::string pattern(PatternId id) {
     auto inner = [&](PatternId each) { return pattern(each); };
     return match(
-        program_[id].node, [](const pattern::Any&) { return std::string("_"); },
+        program[id].node, [](const pattern::Any&) { return std::string("_"); },
         [&](const pattern::Bind& bind) {
           std::string rest = pattern(bind.pattern);
           return rest == "_" ? name(bind.variable) : fmt::format("({} as {})", rest, name(bind.variable));
@@ -152,21 +151,20 @@ class Printer {
   }
 
   void block(ExprId id) {
-    Setting inside(depth_, depth_ + 1);
+    Setting inside(depth, depth + 1);
     statements(id);
   }
 
   void statements(ExprId id) {
-    for (; program_[id].as<Let>(); id = program_[id].as<Let>()->body)
-      bindings(program_[id].as<Let>()->bindings);
-    line(program_[id].span);
+    for (; program[id].as<Let>(); id = program[id].as<Let>()->body) bindings(program[id].as<Let>()->bindings);
+    line(program[id].span);
     expr(id);
   }
 
   void bindings(const Bindings& all) {
     constexpr const char* keywords[] = {"let ", "let rec ", "and "};
     for (const Binding& binding : all) {
-      line(binding.value ? program_[binding.value].span : program_[binding.variable].span);
+      line(binding.value ? program[binding.value].span : program[binding.variable].span);
       if (binding.variable)
         put(keywords[size_t(binding.kind)] + binder(binding.variable) + (binding.value ? " = " : ""));
       if (binding.value) operand(binding.value, /*is_last=*/true);
@@ -174,11 +172,11 @@ class Printer {
   }
 
   void operand(ExprId id, bool is_last = false) {
-    const Expr& node = program_[id];
+    const Expr& node = program[id];
     if (!node.as<Let>() && !node.as<If>() && !node.as<Switch>() && !node.as<Join>() && !node.as<Try>() &&
         !node.as<Match>())
       return expr(id);
-    if (is_last && lines_.back().text.find_first_not_of(' ') == std::string::npos && !node.as<Let>())
+    if (is_last && lines.back().text.find_first_not_of(' ') == std::string::npos && !node.as<Let>())
       return expr(id);
     put("begin");
     block(id);
@@ -201,11 +199,9 @@ class Printer {
   }
 
   void cases(const Match& match, Span span) {
-    Exprs subjects;
-    for (const Match::Subject& subject : match.subjects) subjects.push_back(subject.value);
-    call("match ", subjects);
+    call("match ", mapped(match.subjects, [](const Match::Subject& subject) { return subject.value; }));
     for (const Match::Case& one : match.cases) {
-      line(program_[one.pattern].span, "| " + pattern(one.pattern) + (one.guard ? " when " : ""));
+      line(program[one.pattern].span, "| " + pattern(one.pattern) + (one.guard ? " when " : ""));
       if (one.guard) operand(one.guard);
       put(one.body ? " ->" : " -> go on");
       if (one.body) block(one.body);
@@ -214,20 +210,20 @@ class Printer {
   }
 
   void expr(ExprId id) {
-    const Expr& whole = program_[id];
+    const Expr& whole = program[id];
     Span span = whole.span;
     constexpr const char* accesses[] = {"reach", "read", "use", "exchange", "lend", "write", "reassign"};
     // clang-format off
     match(whole.node,
-        [&](const Constant& constant) { put(whole.type == unit_type ? "()" : show_constant(program_.mir, constant.value)); },
+        [&](const Constant& constant) { put(whole.type == unit_type ? "()" : show_constant(program.mir, constant.value)); },
         [&](const Use& use) {
-          ConstantId constant = program_.stage == Stage::closures ? program_[use.variable].constant : ConstantId();
-          put(constant ? show_constant(program_.mir, constant) : name(use.variable));
+          ConstantId constant = program.stage == Stage::closures ? program[use.variable].constant : ConstantId();
+          put(constant ? show_constant(program.mir, constant) : name(use.variable));
         },
         [&](const Assign& assign) { put(name(assign.variable) + " <- "); operand(assign.value); },
-        [&](const Lambda& lambda) { put("fun "); function(program_[lambda.function]); },
+        [&](const Lambda& lambda) { put("fun "); function(program[lambda.function]); },
         [&](const Apply& apply) { operand(apply.function); call("", apply.arguments); },
-        [&](const Primitive& primitive) { call("%" + show_op(program_.mir, primitive.op), primitive.operands); },
+        [&](const Primitive& primitive) { call("%" + show_op(program.mir, primitive.op), primitive.operands); },
         [&](const Descriptor& descriptor) { 
           put("<" + type(descriptor.type) + ">");
           for (uint32_t index : descriptor.path) put(fmt::format(".{}", index));
@@ -255,9 +251,9 @@ class Printer {
         [&](const Jump& jump) { call("jump " + label(jump.label), jump.arguments); },
         [&](const Try& attempt) {
           put("try");
-          ++depth_;
+          ++depth;
           bindings(attempt.bindings);
-          --depth_;
+          --depth;
           arm(span, "then", attempt.body);
           arm(span, "with " + name(attempt.exception) + " ->", attempt.handler);
         },
@@ -282,18 +278,11 @@ class Printer {
         [&](const Transfer& transfer) { call("transfer", {transfer.call}); });
     // clang-format on
   }
-
-  const Program& program_;
-  Listing lines_;
-  size_t depth_ = 0;
-  std::unordered_map<VariableId, std::string> names_;
-  std::unordered_map<std::string, size_t> counts_;
-  std::unordered_map<LabelId, size_t> labels_;
 };
 
 }  // namespace
 
-Listing list(const Program& program, FunctionId function) { return Printer(program).run(function); }
+Listing list(const Program& program, FunctionId function) { return Printer{program}.run(function); }
 
 std::string print(const Program& program) {
   std::string text;

@@ -1,5 +1,7 @@
 #include "ir/core/types.h"
 
+#include "support/mapped.h"
+
 namespace miser::core {
 
 TypeId result_of(const mir::Types& types, TypeId function, size_t count) {
@@ -35,9 +37,7 @@ TypeIds instantiate(const mir::Types& types, const TypeIds& variables, TypeId sc
     for (size_t index = 0; index < std::min(from.size(), to.size()); ++index)
       pending.emplace_back(from[index], to[index]);
   }
-  TypeIds result;
-  for (TypeId variable : variables) result.push_back(images.try_emplace(variable, unit_type).first->second);
-  return result;
+  return mapped(variables, [&](TypeId each) { return images.try_emplace(each, unit_type).first->second; });
 }
 
 TypeId described_part(mir::Types& types, TypeId type) {

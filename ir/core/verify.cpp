@@ -12,37 +12,37 @@ namespace miser::core {
 namespace {
 
 // The first fault unwinds as a Fault.
-class Verifier {
- public:
-  explicit Verifier(Program& program)
-      : program_(program), states_(program.variables.size()), is_seen_(program.exprs.size()) {}
-
-  void check(FunctionId id) {
-    const Function& function = program_[id];
-    Setting inside(owner_, id);
-    Setting no_loops(loop_depth_, 0);
-    Setting no_labels(labels_, {});
-    Scope scope(*this);
-    bind(function.parameters);
-    check(function.body, function.result);
-  }
-
- private:
+struct Verifier {
   struct State {
     FunctionId owner;  // None until it is bound.
     bool is_in_scope = false;
   };
+  Program& program;
+  Table<VariableId, State> states{program.variables.size()};
+  Table<ExprId, uint8_t> is_seen{program.exprs.size()};
+  Variables bound;
+  FunctionId owner;
+  int loop_depth = 0;
+  std::unordered_map<LabelId, const Join::Point*> labels;
+
+  void check(FunctionId id) {
+    const Function& function = program[id];
+    Setting inside(owner, id);
+    Setting no_loops(loop_depth, 0);
+    Setting no_labels(labels, {});
+    Scope scope{*this};
+    bind(function.parameters);
+    check(function.body, function.result);
+  }
 
   // What is bound during its life goes out of scope with it.
   struct Scope {
-    explicit Scope(Verifier& verifier) : verifier(verifier), size(verifier.bound_.size()) {}
-    Scope(const Scope&) = delete;
-    ~Scope() {
-      for (; verifier.bound_.size() > size; verifier.bound_.pop_back())
-        verifier.states_[verifier.bound_.back()].is_in_scope = false;
-    }
     Verifier& verifier;
-    size_t size;
+    size_t size = verifier.bound.size();
+    ~Scope() {
+      for (; verifier.bound.size() > size; verifier.bound.pop_back())
+        verifier.states[verifier.bound.back()].is_in_scope = false;
+    }
   };
 
   static void demand(bool holds, std::string_view otherwise, std::string_view name = {}) {
@@ -50,26 +50,26 @@ class Verifier {
   }
 
   void expect(TypeId found, TypeId wanted) const {
-    const mir::Types& types = program_.mir.types;
+    const mir::Types& types = program.mir.types;
     demand(found && wanted, "an expression or a variable has no type");
-    if (!types.agree(found, wanted) && !program_.mir.has_equations)
+    if (!types.agree(found, wanted) && !program.mir.has_equations)
       throw Fault{fmt::format("an expression has the type `{}`, where `{}` is wanted", types.to_string(found),
                               types.to_string(wanted))};
   }
 
   void bind(const Variables& variables) {
     for (VariableId variable : variables) {
-      demand(!states_[variable].owner, "the variable `{}` is bound twice", program_[variable].name);
-      states_[variable] = {owner_, true};
-      bound_.push_back(variable);
+      demand(!states[variable].owner, "the variable `{}` is bound twice", program[variable].name);
+      states[variable] = {owner, true};
+      bound.push_back(variable);
     }
   }
 
   void mention(VariableId id) const {
-    const Variable& variable = program_[id];
+    const Variable& variable = program[id];
     if (variable.is_global || variable.constant) return;
-    demand(states_[id].is_in_scope, "the variable `{}` is not in scope", variable.name);
-    demand(states_[id].owner == owner_ || !variable.is_mutable || program_.stage < Stage::captures,
+    demand(states[id].is_in_scope, "the variable `{}` is not in scope", variable.name);
+    demand(states[id].owner == owner || !variable.is_mutable || program.stage < Stage::captures,
            "a function captures the mutable variable `{}`", variable.name);
   }
 
@@ -78,29 +78,29 @@ class Verifier {
       bool is_recursive = group.front().kind != Binding::Kind::let;
       for (const Binding& binding : group) {
         if (!is_recursive) break;
-        demand(program_.stage < Stage::recursion || program_.function_bound_by(binding),
+        demand(program.stage < Stage::recursion || program.function_bound_by(binding),
                "data is still recursive");
         bind({binding.variable});
       }
       for (const Binding& binding : group) {
-        demand(binding.value || program_[binding.variable].is_mutable, "an immutable variable has no value");
+        demand(binding.value || program[binding.variable].is_mutable, "an immutable variable has no value");
         if (binding.value)
-          check(binding.value, binding.variable ? program_[binding.variable].type : word_type);
+          check(binding.value, binding.variable ? program[binding.variable].type : word_type);
         if (binding.variable && !is_recursive) bind({binding.variable});
-        const Match* match = binding.value ? program_[binding.value].as<Match>() : nullptr;
+        const Match* match = binding.value ? program[binding.value].as<Match>() : nullptr;
         if (match && match->is_binding()) bind(match->cases.front().variables);
       }
     }
   }
 
   void check(const Match& match, TypeId type) {
-    demand(program_.stage < Stage::matches, "a match is left");
+    demand(program.stage < Stage::matches, "a match is left");
     for (const Match::Subject& subject : match.subjects) check(subject.value, word_type);
     for (const Match::Case& one : match.cases) {
       if (match.subjects.size() == 1)
-        expect(program_[match.subjects.front().value].type, program_[one.pattern].type);
+        expect(program[match.subjects.front().value].type, program[one.pattern].type);
       if (match.is_binding()) break;
-      Scope scope(*this);
+      Scope scope{*this};
       bind(one.variables);
       if (one.guard) check(one.guard, bool_type);
       check(one.body, type);
@@ -109,56 +109,56 @@ class Verifier {
   }
 
   void check(const Join& join, TypeId type) {
-    for (const Join::Point& point : join.points) labels_[point.label] = &point;
+    for (const Join::Point& point : join.points) labels[point.label] = &point;
     check(join.body, type);
     for (const Join::Point& point : join.points) {
-      labels_.erase(point.label);
-      Scope scope(*this);
+      labels.erase(point.label);
+      Scope scope{*this};
       bind(point.parameters);
       check(point.body, type);
     }
   }
 
   void check(const Jump& jump) {
-    demand(labels_.contains(jump.label), "a jump's join point is not in scope");
-    const Variables& parameters = labels_.at(jump.label)->parameters;
+    demand(labels.contains(jump.label), "a jump's join point is not in scope");
+    const Variables& parameters = labels.at(jump.label)->parameters;
     demand(parameters.size() == jump.arguments.size(), "a jump has the wrong number of arguments");
     for (size_t index = 0; index < parameters.size(); ++index)
-      check(jump.arguments[index], program_[parameters[index]].type);
+      check(jump.arguments[index], program[parameters[index]].type);
   }
 
   void check_loop_body(ExprId body) {
-    Setting inside(loop_depth_, loop_depth_ + 1);
+    Setting inside(loop_depth, loop_depth + 1);
     check(body, word_type);
   }
 
   void check(ExprId id, TypeId wanted) {
-    Expr& expr = program_[id];
+    Expr& expr = program[id];
     expect(expr.type, wanted);
-    demand(expr.as<Use>() || expr.as<Constant>() || !std::exchange(is_seen_[id], 1),
+    demand(expr.as<Use>() || expr.as<Constant>() || !std::exchange(is_seen[id], 1),
            "an expression has two parents");
-    Scope scope(*this);
-    auto children = [&] { for_each_child(program_, id, [&](ExprId child) { check(child, word_type); }); };
+    Scope scope{*this};
+    auto children = [&] { for_each_child(program, id, [&](ExprId child) { check(child, word_type); }); };
     // clang-format off
     match(expr.node,
         [&](const Use& use) {
           mention(use.variable);
-          expect(expr.type, program_[use.variable].type);
+          expect(expr.type, program[use.variable].type);
         },
         [&](const Assign& assign) {
           mention(assign.variable);
-          demand(program_[assign.variable].is_mutable, "the variable `{}` is not mutable", program_[assign.variable].name);
-          check(assign.value, program_[assign.variable].type);
+          demand(program[assign.variable].is_mutable, "the variable `{}` is not mutable", program[assign.variable].name);
+          check(assign.value, program[assign.variable].type);
         },
         [&](const Lambda& lambda) {
-          demand(program_.stage < Stage::closures, "a function is still nested");
+          demand(program.stage < Stage::closures, "a function is still nested");
           check(lambda.function);
         },
         [&](const Apply& apply) {
           demand(!apply.arguments.empty(), "an application has no arguments");
           children();
         },
-        [&](const Descriptor&) { demand(program_.stage < Stage::descriptors, "a descriptor has not been passed"); },
+        [&](const Descriptor&) { demand(program.stage < Stage::descriptors, "a descriptor has not been passed"); },
         [&](Let& let) {
           check(let.bindings);
           check(let.body, expr.type);
@@ -170,13 +170,13 @@ class Verifier {
         },
         [&](const Match& match) { check(match, expr.type); },
         [&](const Switch& choice) {
-          for_each_child(program_, id, [&](ExprId child) { check(child, child == choice.value ? word_type : expr.type); });
+          for_each_child(program, id, [&](ExprId child) { check(child, child == choice.value ? word_type : expr.type); });
         },
         [&](const Join& join) { check(join, expr.type); },
         [&](const Jump& jump) { check(jump); },
         [&](Try& attempt) {
           {
-            Scope guarded(*this);
+            Scope guarded{*this};
             check(attempt.bindings);
             check(attempt.body, expr.type);
           }
@@ -194,26 +194,18 @@ class Verifier {
           check_loop_body(loop.body);
         },
         [&](const Leave& leave) {
-          if (leave.kind == Leave::Kind::function) return check(leave.value, program_[owner_].result);
-          demand(loop_depth_ > 0, "there is no loop to leave");
+          if (leave.kind == Leave::Kind::function) return check(leave.value, program[owner].result);
+          demand(loop_depth > 0, "there is no loop to leave");
         },
         [&](const auto&) { children(); });
     // clang-format on
   }
-
-  Program& program_;
-  Table<VariableId, State> states_;
-  Table<ExprId, uint8_t> is_seen_;
-  Variables bound_;
-  FunctionId owner_;
-  int loop_depth_ = 0;
-  std::unordered_map<LabelId, const Join::Point*> labels_;
 };
 
 }  // namespace
 
 std::string verify(const Program& program) {
-  Verifier verifier(const_cast<Program&>(program));  // The walks hand out references, and none is written.
+  Verifier verifier{const_cast<Program&>(program)};  // The walks hand out references, and none is written.
   for (FunctionId id : program.outermost_functions()) {
     try {
       verifier.check(id);
