@@ -7,7 +7,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ir/external.h"
 #include "ir/operator_code.h"
+#include "support/mapped.h"
 
 namespace miser {
 namespace primitive_table {
@@ -371,6 +373,19 @@ std::span<const PrimitiveInfo> primitives() { return primitive_table::rows; }
 const PrimitiveInfo* find_primitive(std::string_view name) {
   auto row = std::ranges::find(primitives(), name, &PrimitiveInfo::name);
   return row == primitives().end() ? nullptr : &*row;
+}
+
+std::optional<External> runtime_external(std::string_view symbol) {
+  const PrimitiveInfo* row = find_primitive(symbol);
+  if (row == nullptr || !row->as<Routine>()) return std::nullopt;
+  auto c_type = [](char letter) { return letter == 'd' ? CType::floating : CType::word; };
+  return External{.symbol = std::string(symbol),
+                  .name = std::string(symbol),
+                  .parameters = mapped(row->parameters, c_type),
+                  .result = c_type(row->result),
+                  .summary = row->summary,
+                  .effect = row->effect,
+                  .routine = *row->as<Routine>()};
 }
 
 const PrimitiveInfo& info(Routine routine) {

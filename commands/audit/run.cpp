@@ -39,10 +39,8 @@ Run run_measured(Compilation& compilation) {
   Settings settings{std::filesystem::absolute(scratch / "counts"), compilation.options.counts_sites};
   cmm::Program checked = compilation.cmm;
   Plan plan = instrument(compilation.cmm, *compilation.summaries, compilation.sources, settings);
-  if (compilation.options.verifies) {
-    if (auto fault = cmm::verify(compilation.cmm))
-      internal_error("in the audit's wrappers: " + fault->message);
-  }
+  if (auto fault = compilation.options.verifies ? cmm::verify(compilation.cmm) : std::nullopt)
+    internal_error("in the audit's wrappers: " + fault->message);
   auto summaries = std::exchange(compilation.summaries, std::nullopt);  // They are not of this code.
   compile(compilation);
   compilation.summaries = std::move(summaries);

@@ -1,7 +1,12 @@
-// Control-flow graphs in the language of Graphviz.
+// `miser dump --dot`: control-flow graphs in the language of Graphviz.
 #include <fmt/core.h>
 
+#include "commands/commands.h"
 #include "commands/explorer/snapshot.h"
+#include "driver/report/report.h"
+#include "driver/runner.h"
+#include "support/failure.h"
+#include "support/files.h"
 
 namespace miser::explorer {
 namespace {
@@ -44,8 +49,7 @@ std::string cluster(const FunctionSnapshot& function) {
   return text + "  }\n";
 }
 
-}  // namespace
-
+// One graph, with a cluster for each function that is not the library's.
 std::string to_dot(const Compilation& compilation) {
   std::string text = "digraph program {\n  node [shape=box, fontname=monospace];\n";
   for (const FunctionSnapshot& function : take_snapshot(compilation)) {
@@ -55,4 +59,16 @@ std::string to_dot(const Compilation& compilation) {
   return text + "}\n";
 }
 
+}  // namespace
 }  // namespace miser::explorer
+
+int miser::commands::dump_graphs(const Options& options) {
+  if (options.stage == "parse" || options.stage == "types" ||
+      find_pass(pass_for_stage(options.stage)).gives == Form::core)
+    throw Failure(fmt::format("there are no graphs yet at `{}`; the first are at `lower`", options.stage));
+  Compilation compilation = compilation_to_dump(options);
+  const Pass* last = &find_pass(pass_for_stage(options.stage));
+  if (last->gives == Form::assembly) --last;  // Assembly has the blocks of the code that it is written from.
+  if (compile_through(compilation, last->name)) write_output(explorer::to_dot(compilation));
+  return report_diagnostics(compilation);
+}

@@ -4,6 +4,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "backend/regalloc/live_ranges.h"
 #include "commands/explorer/page.h"
 #include "commands/explorer/snapshot.h"
 #include "driver/report/functions.h"
@@ -205,7 +206,9 @@ class History {
     FunctionHistory& history = functions_[function.id];
     Json version = {
         {"stage", stages_.size()}, {"lines", packed(lines)}, {"graph", graphs_.intern(function.edges).index}};
-    if (function.ranges) version["allocation"] = allocation_json(*function.ranges);
+    const machine::Program& code = compilation_.machine;
+    if (compilation_.form == Form::machine && code.stage == machine::Stage::allocated && !lines.empty())
+      version["allocation"] = allocation_json(machine::live_ranges(code, code.functions[function.id]));
     history.entry["versions"].push_back(std::move(version));
     // In Core a function does not yet stand by itself.
     if (compilation_.form > Form::core && !history.entry.contains("ownLines"))

@@ -8,9 +8,6 @@ namespace miser::explorer {
 // Packs the page's source and the data, which is JSON, into one HTML file that needs nothing else.
 std::string make_page(std::string_view data);
 
-// Compiles, and gives all that the page shows but an audit.
-Json page_data(Compilation& compilation);
-
 // history.cpp. It compiles as far as the program allows, and gives each function's text after each pass that
 // changed it. A broken promise does not stop it, as that code is worth reading.
 Json compile_with_history(Compilation& compilation);
@@ -20,6 +17,9 @@ Json compile_with_history(Compilation& compilation);
 Json zero_alloc_replay(const Compilation& compilation, const cmm::Program& program);
 Json borrows_replay(Options options);
 Json inference_replay(Options options);
+
+// What an instruction that has an effect does: "allocate a tuple".
+std::string site_text(const cmm::Instr& instr, const cmm::Program& program);
 
 Json span_json(Span span);
 Json notes_json(const std::vector<Note>& notes);

@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "commands/explorer/page.h"
-#include "commands/explorer/zero_alloc_trace.h"
 #include "driver/report/functions.h"
 #include "driver/runner.h"
 #include "passes/borrow/check.h"

@@ -63,16 +63,6 @@ std::vector<FunctionSnapshot> snapshot_text(const auto& program, const std::vect
   return snapshot_graphs(program, ids, [&](FunctionId id) { return std::move(lines[id]); });
 }
 
-std::vector<FunctionSnapshot> snapshot_machine(const machine::Program& program,
-                                               const std::vector<FunctionId>& ids) {
-  std::vector<FunctionSnapshot> functions = snapshot_text(program, ids);
-  for (FunctionSnapshot& function : functions) {
-    if (program.stage == machine::Stage::allocated)
-      function.ranges = machine::live_ranges(program, program.functions[function.id]);
-  }
-  return functions;
-}
-
 // A local function is shown inside the one around it, until closures are converted.
 std::vector<FunctionSnapshot> snapshot_core(const core::Program& program) {
   return mapped(program.outermost_functions(), [&](FunctionId id) {
@@ -106,7 +96,7 @@ std::vector<FunctionSnapshot> take_snapshot(const Compilation& compilation, Func
       return snapshot_graphs(compilation.mir, ids,
                              [&](FunctionId id) { return mir::print_lines(compilation.mir, id); });
     case Form::cmm: return snapshot_text(compilation.cmm, ids);
-    case Form::machine: return snapshot_machine(code, ids);
+    case Form::machine: return snapshot_text(code, ids);
     case Form::assembly: return snapshot_assembly(code);
   }
   return {};

@@ -1,11 +1,9 @@
 // Every function of a compilation as it stands, in one shape for Mir, Cmm, machine code and assembly.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "backend/regalloc/live_ranges.h"
 #include "driver/forms.h"
 #include "ir/listing.h"
 
@@ -24,8 +22,7 @@ struct FunctionSnapshot {
   FunctionId id;  // The same at every stage.
   const Identity* identity;
   Listing lines;
-  std::vector<DrawnEdge> edges;                           // Assembly has no blocks, and so none.
-  std::optional<std::vector<machine::LiveRange>> ranges;  // Of machine code that has its registers.
+  std::vector<DrawnEdge> edges;  // Assembly has no blocks, and so none.
 };
 
 // Of every function, or of just the one that is given.
@@ -34,8 +31,5 @@ std::vector<FunctionSnapshot> snapshot_assembly(const machine::Program& program)
 
 // Where the function is written. For top-level code, its first line in a given file. It may be nowhere.
 Span place_of(const FunctionSnapshot& function, const Compilation& compilation);
-
-// dot.cpp: one graph for Graphviz, with a cluster for each function that is not the library's.
-std::string to_dot(const Compilation& compilation);
 
 }  // namespace miser::explorer

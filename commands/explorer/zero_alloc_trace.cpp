@@ -1,14 +1,16 @@
-#include "commands/explorer/zero_alloc_trace.h"
-
+// `miser check --trace`: the steps of the zero-alloc check, as text or JSON. docs/explorer.md describes both.
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
 
-#include "commands/explorer/snapshot.h"
+#include "commands/commands.h"
+#include "commands/explorer/page.h"
+#include "driver/forms.h"
 #include "driver/report/functions.h"
 #include "passes/zero_alloc/frames.h"
 #include "passes/zero_alloc/rounds.h"
 #include "support/cases.h"
+#include "support/files.h"
 #include "support/text.h"
 
 namespace miser::explorer {
@@ -16,6 +18,7 @@ namespace {
 
 using zero_alloc::Round;
 
+// Those of the functions that are not the library's.
 std::vector<Round> rounds_of(const Compilation& compilation) {
   if (!compilation.summaries) return {};
   const cmm::Program& program = compilation.cmm;
@@ -90,13 +93,14 @@ std::string site_text(const cmm::Instr& instr, const cmm::Program& program) {
       [](auto) { return string("unreachable"); });
 }
 
-std::string zero_alloc_trace_text(const Compilation& compilation) {
-  return separated(rounds_of(compilation), "\n",
-                   [&](const Round& round) { return round_text(round, compilation.cmm); });
-}
-
-Json zero_alloc_trace_json(const Compilation& compilation) {
-  return mapped(rounds_of(compilation), [&](const Round& round) { return round_json(round, compilation); });
-}
-
 }  // namespace miser::explorer
+
+int miser::commands::check_with_trace(const Options& options) {
+  Compilation compilation = checked(options);
+  std::vector<zero_alloc::Round> rounds = explorer::rounds_of(compilation);
+  auto as_json = [&](const auto& round) { return explorer::round_json(round, compilation); };
+  auto as_text = [&](const auto& round) { return explorer::round_text(round, compilation.cmm); };
+  if (options.prints_json) return report_as_json(compilation, {{"trace", mapped(rounds, as_json)}});
+  write_output(separated(rounds, "\n", as_text));
+  return report_diagnostics(compilation);
+}

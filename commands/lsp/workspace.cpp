@@ -65,16 +65,12 @@ std::string Workspace::uri_of(const std::string& path) const {
   return open == documents.end() ? uri_of_path(path) : open->second.uri;
 }
 
-std::string Workspace::folder_of(const std::string& path) const {
-  std::string innermost;
+project::Listing Workspace::project_of(const std::string& path) const {
+  std::string innermost;  // Of the folders that hold it.
   for (const std::string& folder : folders) {
     if (path.starts_with(folder) && folder.size() > innermost.size()) innermost = folder;
   }
-  return innermost;
-}
-
-project::Listing Workspace::project_of(const std::string& path) const {
-  project::Listing listing = project_around(path, folder_of(path));
+  project::Listing listing = project_around(path, innermost);
   listing.roots.push_back(project::module_name(path));
   for (const auto& [open, document] : documents) {
     if (!project::is_generators_input(open))

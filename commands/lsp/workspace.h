@@ -26,7 +26,6 @@ struct Workspace {
   void edit(const std::string& path, const Json& changes);  // Those of `textDocument/didChange`.
 
   std::string uri_of(const std::string& path) const;
-  std::string folder_of(const std::string& path) const;  // The innermost that holds it, or empty.
 
   // The project as `miser build FOLDER` sees it, with this file among the roots, and the editor's texts in
   // place of the saved ones. If two files of the folder make one module, it holds several programs: then the

@@ -80,8 +80,8 @@ Scores score_all(const survey::Request& request) {
 
   std::vector<std::vector<Trial>> trials(programs.size(), std::vector<Trial>(settings.size()));
   survey::Method method{"score", "runs", {"run", "--zero-alloc-check=none"}, "--count="};
-  survey::run_trials(request, method, programs, settings, [&](const survey::Finished& job) {
-    Trial& trial = trials[job.program][job.setting] = {job.ending, read_total(job.report_path)};
+  survey::run_trials(request, method, programs, settings, [&](const survey::Job& job, survey::Ending ending) {
+    Trial& trial = trials[job.program][job.setting] = {ending, read_total(job.report_path)};
     if (!trial.counts) trial.complaint = first_complaint(job.errors_path);
   });
 

@@ -16,6 +16,7 @@
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/hash.h"
+#include "support/mapped.h"
 #include "support/spawn.h"
 
 namespace miser::survey {
@@ -37,7 +38,7 @@ pid_t spawn_group(const Job& job, int output) {
 
 class RunningJob {
  public:
-  RunningJob(size_t job_index, const Job& job) : index(job_index) {
+  explicit RunningJob(const Job& started) : job(started) {
     if (pipe2(pipe_, O_CLOEXEC) != 0)
       throw Failure(fmt::format("cannot make a pipe: {}", std::strerror(errno)));
     fcntl(pipe_[0], F_SETFL, O_NONBLOCK);
@@ -69,7 +70,7 @@ class RunningJob {
     return std::nullopt;
   }
 
-  const size_t index;
+  const Job& job;
 
  private:
   int pipe_[2];
@@ -93,20 +94,18 @@ bool is_interrupted() {
 
 }  // namespace
 
-void run_jobs(const std::vector<Job>& jobs, size_t at_once, double time_limit,
-              const std::function<void(size_t, Ending)>& on_end) {
+void run_jobs(const std::vector<Job>& jobs, size_t at_once, double time_limit, const OnEnd& on_end) {
   DeferredInterrupts deferred;
 
   std::list<RunningJob> running;
   for (size_t next = 0; next < jobs.size() || !running.empty();) {
-    for (; next < jobs.size() && running.size() < at_once; ++next) running.emplace_back(next, jobs[next]);
-    std::vector<pollfd> outputs;
-    for (const RunningJob& job : running) outputs.push_back(job.output());
+    for (; next < jobs.size() && running.size() < at_once; ++next) running.emplace_back(jobs[next]);
+    std::vector<pollfd> outputs = mapped(running, &RunningJob::output);
     poll(outputs.data(), outputs.size(), polling_milliseconds);
     if (is_interrupted()) throw Failure("interrupted");
-    running.remove_if([&](RunningJob& job) {
-      std::optional<Ending> ending = job.poll(time_limit);
-      if (ending) on_end(job.index, *ending);
+    running.remove_if([&](RunningJob& each) {
+      std::optional<Ending> ending = each.poll(time_limit);
+      if (ending) on_end(each.job, *ending);
       return ending.has_value();
     });
   }

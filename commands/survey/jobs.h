@@ -7,12 +7,6 @@
 
 namespace miser::survey {
 
-struct Job {
-  std::vector<std::string> words;  // The program's path, then its arguments.
-  std::string input_path;
-  std::string errors_path;
-};
-
 struct Ending {
   int status = 0;  // As a shell gives it.
   bool is_late = false;
@@ -20,9 +14,20 @@ struct Ending {
   uint64_t output_hash = 0;  // Of its standard output, which may be too long to keep.
 };
 
-// Calls `on_end` with each job's index as it ends. A late job gets SIGTERM, and soon after that SIGKILL.
+// One program under one setting.
+struct Job {
+  size_t program;
+  size_t setting;
+  std::vector<std::string> words;  // Miser's path, then its arguments.
+  std::string input_path;
+  std::string report_path;
+  std::string errors_path;
+};
+
+using OnEnd = std::function<void(const Job&, Ending)>;
+
+// Calls `on_end` for each job as it ends. A late job gets SIGTERM, and soon after that SIGKILL.
 // Ctrl-C kills them all and throws; the signal stays pending while the caller defers it.
-void run_jobs(const std::vector<Job>& jobs, size_t at_once, double time_limit,
-              const std::function<void(size_t, Ending)>& on_end);
+void run_jobs(const std::vector<Job>& jobs, size_t at_once, double time_limit, const OnEnd& on_end);
 
 }  // namespace miser::survey

@@ -60,8 +60,8 @@ void read_report(const Json& report, Result& result) {
 
 }  // namespace
 
-void read_result(const Finished& job, Result& result) {
-  const Ending& ending = result.ending = job.ending;
+void read_result(const Job& job, Ending ending, Result& result) {
+  result.ending = ending;
   result.exit_status = ending.status;
   read_errors(job.errors_path, result);
   const Json report = Json::parse(std::ifstream(job.report_path), nullptr, /*allow_exceptions=*/false);

@@ -46,7 +46,7 @@ struct Result {
 };
 
 // From the two files that `miser audit --time-passes --json=...` wrote.
-void read_result(const Finished& job, Result& result);
+void read_result(const Job& job, Ending ending, Result& result);
 
 // tables.cpp. They are by program, then by setting.
 using Results = std::vector<std::vector<Result>>;

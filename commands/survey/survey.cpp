@@ -16,8 +16,9 @@ int miser::survey::run_survey(const Request& request) {
   // A promise that fails under some setting must not stop the measuring.
   Method method{
       "survey", "audits", {"audit", "--measure=all", "--zero-alloc-check=none", "--time-passes"}, "--json="};
-  run_trials(request, method, programs, settings,
-             [&](const Finished& job) { read_result(job, results[job.program][job.setting]); });
+  run_trials(request, method, programs, settings, [&](const Job& job, Ending ending) {
+    read_result(job, ending, results[job.program][job.setting]);
+  });
   write_output(to_text(results));
   if (!request.csv_path.empty()) write_file(request.csv_path, to_csv(results));
   return has_contradiction(results) ? exit_status::contradiction : exit_status::fine;

@@ -67,31 +67,30 @@ std::vector<std::string> settings_of(const Request& request) {
 }
 
 void run_trials(const Request& request, Method method, const std::vector<Subject>& programs,
-                const std::vector<std::string>& settings,
-                const std::function<void(const Finished&)>& on_end) {
+                const std::vector<std::string>& settings, const OnEnd& on_end) {
   if (!request.target.empty()) method.words.push_back("--target=" + request.target);
   TemporaryDirectory scratch;
   setenv("TMPDIR", scratch.path().c_str(), 1);  // A trial that is killed cannot remove its own files.
   for (const std::string& setting : settings) try_setting(method, setting, scratch);
 
-  auto report_path = [&](size_t job) { return scratch / fmt::format("{}.json", job); };
   std::vector<Job> jobs;
-  for (const Subject& program : programs) {
-    for (const std::string& setting : settings) {
-      jobs.push_back({trial_command(method, setting, program.files, report_path(jobs.size())), program.input,
-                      scratch / fmt::format("{}.errors", jobs.size())});
+  for (size_t program = 0; program < programs.size(); ++program) {
+    for (size_t setting = 0; setting < settings.size(); ++setting) {
+      std::string report = scratch / fmt::format("{}.json", jobs.size());
+      jobs.push_back({program, setting,
+                      trial_command(method, settings[setting], programs[program].files, report),
+                      programs[program].input, report, report + ".errors"});
     }
   }
 
   size_t done = 0;
   show_progress(method, done, jobs.size());
-  run_jobs(jobs, request.jobs > 0 ? request.jobs : processor_count(), request.time_limit,
-           [&](size_t job, Ending ending) {
-             on_end({job / settings.size(), job % settings.size(), ending, report_path(job),
-                     jobs[job].errors_path});
-             unlink(jobs[job].errors_path.c_str());
-             show_progress(method, ++done, jobs.size());
-           });
+  size_t at_once = request.jobs > 0 ? request.jobs : processor_count();
+  run_jobs(jobs, at_once, request.time_limit, [&](const Job& job, Ending ending) {
+    on_end(job, ending);
+    unlink(job.errors_path.c_str());
+    show_progress(method, ++done, jobs.size());
+  });
 }
 
 void refuse_to_overwrite_corpus(std::string_view option, const std::string& path) {

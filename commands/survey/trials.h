@@ -1,7 +1,6 @@
 // What `miser survey` and `miser score` share: running each program of a corpus under each setting.
 #pragma once
 
-#include <functional>
 #include <string>
 #include <vector>
 
@@ -33,17 +32,9 @@ struct Method {
   const char* report_option;       // A path is added to it.
 };
 
-struct Finished {
-  size_t program;
-  size_t setting;
-  Ending ending;
-  std::string report_path;
-  std::string errors_path;
-};
-
 // Throws a Failure if a setting does not work on an empty program.
 void run_trials(const Request& request, Method method, const std::vector<Subject>& programs,
-                const std::vector<std::string>& settings, const std::function<void(const Finished&)>& on_end);
+                const std::vector<std::string>& settings, const OnEnd& on_end);
 
 // Throws a Failure if the path is like that of a program, its input or its output.
 void refuse_to_overwrite_corpus(std::string_view option, const std::string& path);

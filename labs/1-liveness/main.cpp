@@ -10,6 +10,7 @@
 #include "ir/edit.h"
 #include "support/failure.h"
 #include "support/files.h"
+#include "support/text.h"
 
 namespace miser::lab {
 namespace {
@@ -42,9 +43,7 @@ Table<BlockId, LiveSet> live_by_walking(const cmm::Function& function, const Cfg
 }
 
 std::string text_of(const LiveSet& values) {
-  std::string text;
-  for (ValueId value : values) text += fmt::format("{}v{}", text.empty() ? "" : ", ", value.index);
-  return "{" + text + "}";
+  return "{" + separated(values, ", ", [](ValueId value) { return fmt::format("v{}", value.index); }) + "}";
 }
 
 // Empty if there is none.
