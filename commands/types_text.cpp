@@ -14,7 +14,7 @@
 #include <algorithm>
 #include <set>
 
-#include "passes/infer/report/text.h"
+#include "support/text.h"
 
 namespace miser {
 namespace {
@@ -32,7 +32,7 @@ class InstancePrinter {
     std::string call = instance.arguments.empty() && instance.function == "<toplevel>"
                            ? instance.function
                            : fmt::format("{}({}) = {}", instance.function,
-                                         infer::join_texts(instance.arguments), marked(instance.result));
+                                         separated(instance.arguments, ", "), marked(instance.result));
     text_ = fmt::format("{}    ({}, {}{})\n", call, place(instance.span), worlds,
                         instance.is_limited ? ", limited" : "");
     explain(instance.result.mark, instance.result.origin);
@@ -61,7 +61,7 @@ class InstancePrinter {
     }
     text_ += fmt::format("  line {}: {} is {}: {}\n", line(call.span), call.function,
                          with_mark(call.dispatch, call.origin ? Mark::open : Mark::none),
-                         targets.empty() ? "it always fails" : infer::join_texts(targets));
+                         targets.empty() ? "it always fails" : separated(targets, ", "));
     if (call.origin) explain(Mark::open, *call.origin);
   }
 
@@ -126,7 +126,7 @@ std::string trace_text(const infer::Findings& findings, const Sources& sources) 
     const infer::TracedFrame& frame = trace.frames[step.frame];
     text += fmt::format("{:{}}{}{}, line {}: {}\n", "", 2 * depth, frame.instance,
                         frame.is_constant ? " on constants" : "", sources.position(step.span).line,
-                        infer::join_texts(parts, "; "));
+                        separated(parts, "; "));
   }
   return text;
 }

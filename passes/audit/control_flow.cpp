@@ -1,6 +1,9 @@
-#include "passes/audit/control_flow.h"
-
-#include <algorithm>
+// Tells the runtime of each `raise_notrace` and `exit`, so that it can judge the calls that they end against
+// `ctl`.
+//
+// An unknown call can hide either from the check. So each call leaves in the table how many unknown calls
+// lead to its callee, and an open call is judged only if that number is the same as when it began.
+#include "passes/audit/probes.h"
 
 #include "support/cases.h"
 
@@ -15,42 +18,34 @@ bool is_control_flow(const cmm::Instr& instr, const cmm::Program& program) {
       [](auto) { return false; });
 }
 
-bool has_control_flow(const cmm::Program& program) {
-  for (const cmm::Function& function : program.functions) {
-    for (const cmm::Block& block : function.blocks) {
-      auto is_one = [&](const cmm::Instr& instr) { return is_control_flow(instr, program); };
-      if (std::any_of(block.instrs.begin(), block.instrs.end(), is_one)) return true;
-    }
-  }
-  return false;
-}
-
 void watch(cmm::Function& function, const cmm::Program& program, const Imports& imports) {
   constexpr size_t depth = offsetof(Header, unknown_calls);
   TableBuilder code(function, imports);
   ValueId on_entry;
   for (BlockId block : function.blocks.ids()) {
-    std::vector<cmm::Instr> instrs = std::exchange(function.blocks[block].instrs, {});
-    code.block = block;
-    if (block == entry_block) on_entry = code.get(depth);
-    for (cmm::Instr& instr : instrs) {
-      code.origin = instr.origin;
+    code.rewrite(block, [&](const cmm::Instr& instr, bool /*is_last*/) {
+      if (!on_entry) on_entry = code.get(depth);
+      // An external that may raise may call back.
       if (is_control_flow(instr, program)) {
         code.set(depth, on_entry);
         code.call(imports.control_flow, {});
-      } else if (may_raise(instr, program) &&
-                 !instr.is<Raise>()) {  // An external that may raise may call back.
+      } else if (may_raise(instr, program) && !instr.is<Raise>()) {
         code.set(depth, instr.is<Call>() ? on_entry : code.compute(cmm::Operator::add, on_entry, 1));
       }
-      function.blocks[block].instrs.push_back(std::move(instr));
-    }
+      code.keep(instr);
+    });
   }
 }
 
 }  // namespace
 
 void watch_control_flow(cmm::Program& program, const Imports& imports) {
-  if (!has_control_flow(program)) return;
+  auto is_one = [&](const cmm::Instr& instr) { return is_control_flow(instr, program); };
+  auto has_one = [&](const cmm::Block& block) { return std::ranges::any_of(block.instrs, is_one); };
+  auto needs_watching = [&](const cmm::Function& function) {
+    return std::ranges::any_of(function.blocks, has_one);
+  };
+  if (std::ranges::none_of(program.functions, needs_watching)) return;
   for (cmm::Function& function : program.functions) {
     if (!function.is_removed()) watch(function, program, imports);
   }

@@ -1,4 +1,10 @@
-#include "passes/audit/inlined_calls.h"
+// Counts the inlined calls of functions that make a promise.
+//
+// Such a call begins at its `call_mark`. Nothing marks its return, as that would keep the optimiser from
+// merging the callee's last branch with the caller's next. But every instruction knows the calls that it was
+// inlined through, and those with an effect stay in order: so the call has returned when control reaches one
+// that is not its own.
+#include "passes/audit/probes.h"
 
 #include <set>
 
@@ -16,7 +22,7 @@ struct OpenCalls {
   static constexpr Direction direction = Direction::forward;
 
   const cmm::Function& function;
-  const std::map<InlinedCallId, InlinedProbe>& counted;
+  const std::map<InlinedCallId, ProbeId>& counted;
   const cmm::Program& program;
 
   static Calls bottom() { return {}; }
@@ -54,40 +60,34 @@ class InlinedCallCounter : TableBuilder {
 
   void run() {
     Table<BlockId, Calls> open = solve(cfg_of(function), analysis_);
-    for (BlockId id : open.ids()) rewrite(id, std::move(open[id]));
+    for (BlockId id : open.ids()) {
+      std::vector<Edge> edges = std::exchange(function.blocks[id].edges, {});
+      rewrite(id, [&](const cmm::Instr& instr, bool is_last) {
+        count(instr, is_last && !edges.empty(), open[id]);
+      });
+      function.blocks[block].edges = std::move(edges);
+    }
   }
 
  private:
-  void rewrite(BlockId id, Calls open) {
-    std::vector<cmm::Instr> instrs = std::exchange(function.blocks[id].instrs, {});
-    std::vector<Edge> edges = std::exchange(function.blocks[id].edges, {});
-    block = id;
-    for (cmm::Instr& instr : instrs) {
-      origin = instr.origin;
-      Calls ended = analysis_.take_ended(instr, open);
-      if (instr.is<Catch>()) {
-        append(instr);
-        end(ended, exn);
-        continue;
-      }
-      end(ended, nor);
-      if (analysis_.is_mark(instr, Mark::Kind::call)) begin(*open.insert(origin.inlined).first);
-      if (analysis_.is_mark(instr, Mark::Kind::raise)) end({origin.inlined}, exn);
-      bool has_handler = &instr == &instrs.back() && !edges.empty();
-      if (open.empty() || has_handler || !may_raise(instr, analysis_.program)) {
-        append(instr);
-      } else {
-        append_leaving(instr, open);
-      }
+  void count(const cmm::Instr& instr, bool has_handler, Calls& open) {
+    Calls ended = analysis_.take_ended(instr, open);
+    if (instr.is<Catch>()) {
+      keep(instr);
+      return end(ended, exn);
     }
-    function.blocks[block].edges = std::move(edges);
+    end(ended, nor);
+    if (analysis_.is_mark(instr, Mark::Kind::call)) begin(*open.insert(origin.inlined).first);
+    if (analysis_.is_mark(instr, Mark::Kind::raise)) end({origin.inlined}, exn);
+    bool may_leave = !open.empty() && !has_handler && may_raise(instr, analysis_.program);
+    may_leave ? append_leaving(instr, open) : keep(instr);
   }
 
   // For an instruction by which control may leave the function while these calls are open.
   void append_leaving(const cmm::Instr& instr, const Calls& open) {
     if (instr.is<Raise>()) end(open, exn);
     if (is_tail_call(instr)) outlast(instr, open);
-    append(instr);
+    keep(instr);
     if (instr.is<Raise>() || is_tail_call(instr)) return;
     BlockId next = function.add_block();
     BlockId handler = handler_for(open);
@@ -138,7 +138,6 @@ class InlinedCallCounter : TableBuilder {
   ValueId opener(InlinedCallId inlined) {
     return compute(cmm::Operator::add, word(cmm::SlotAddress{slot_}), int64_t{inlined.index} << 36);
   }
-  void append(const cmm::Instr& instr) { function.blocks[block].instrs.push_back(instr); }
 
   const OpenCalls& analysis_;
   SlotId slot_;
@@ -147,7 +146,7 @@ class InlinedCallCounter : TableBuilder {
 
 }  // namespace
 
-void count_inlined_calls(cmm::Function& function, const std::map<InlinedCallId, InlinedProbe>& counted,
+void count_inlined_calls(cmm::Function& function, const std::map<InlinedCallId, ProbeId>& counted,
                          const cmm::Program& program, const Imports& imports) {
   OpenCalls analysis{function, counted, program};
   InlinedCallCounter(function, analysis, imports).run();

@@ -1,13 +1,11 @@
 #include "passes/audit/instrument.h"
 
 #include "ir/edit.h"
-#include "passes/audit/control_flow.h"
-#include "passes/audit/inlined_calls.h"
-#include "passes/audit/lines.h"
-#include "passes/audit/wrapper.h"
+#include "passes/audit/probes.h"
 #include "passes/zero_alloc/effects.h"
 #include "passes/zero_alloc/frames.h"
 #include "runtime/layout.h"
+#include "support/containers.h"
 
 namespace miser::audit {
 namespace {
@@ -77,7 +75,7 @@ class Instrumenter {
   size_t lines_offset() const { return probe_offset(plan_.probes.size()); }
 
   // All the bodies of a function, and its inlined calls, use the gate of its first probe.
-  InlinedProbe add_probe(Subject subject) {
+  ProbeId add_probe(Subject subject) {
     size_t probe = plan_.probes.size();
     size_t gate = subject.function ? gates_.try_emplace(subject.owner, probe).first->second : probe;
     plan_.probes.push_back(std::move(subject));
@@ -85,8 +83,8 @@ class Instrumenter {
   }
 
   void add_wrapping(FunctionId wrapped, const Subject& subject) {
-    auto [probe, gate] = add_probe(subject);
-    wrappings_.push_back({wrapped, probe, gate, trust_in(subject), subject.summary.nor != Verdict::bot});
+    wrappings_.push_back(
+        {add_probe(subject), wrapped, trust_in(subject), subject.summary.nor != Verdict::bot});
   }
 
   void choose_functions() {
@@ -107,7 +105,7 @@ class Instrumenter {
   }
 
   void count_marked_calls(cmm::Function& function) {
-    std::map<InlinedCallId, InlinedProbe> counted;
+    std::map<InlinedCallId, ProbeId> counted;
     for (const cmm::Block& block : function.blocks) {
       for (const cmm::Instr& instr : block.instrs) {
         if (!instr.is<Mark>() || instr.as<Mark>()->kind != Mark::Kind::call || !instr.origin.inlined)
@@ -125,16 +123,14 @@ class Instrumenter {
     return call.callee ? roots_[program_.provenance.definitions[call.callee].span] : FunctionId();
   }
 
-  InlinedProbe inlined_probe(FunctionId body, DefinitionId owner) {
-    auto [known, is_new] = inlined_probes_.try_emplace({body, owner});
-    if (!is_new) return known->second;
+  ProbeId inlined_probe(FunctionId body, DefinitionId owner) {
     // In a copy, an unknown call that hid a `ctl` may have become known, and a tail call that never returns
     // may have become the caller's loop, which looks like a return.
     Summary summary = summaries_.of[body];
     summary.ctl = Verdict::top;
     if (summary.nor == Verdict::bot) summary.nor = Verdict::top;
-    return known->second =
-               add_probe({.function = body, .owner = owner, .summary = summary, .is_inlined = true});
+    Subject subject{.function = body, .owner = owner, .summary = summary, .is_inlined = true};
+    return remembered(inlined_probes_, {body, owner}, [&] { return add_probe(subject); });
   }
 
   // A call can have two: its own, and its external's [@@noalloc]. Each is judged, the outer one last.
@@ -214,7 +210,7 @@ class Instrumenter {
   std::vector<Wrapping> wrappings_;
   std::map<DefinitionId, size_t> gates_;
   std::map<Span, FunctionId> roots_;  // By where their functions are defined.
-  std::map<std::pair<FunctionId, DefinitionId>, InlinedProbe> inlined_probes_;
+  std::map<std::pair<FunctionId, DefinitionId>, ProbeId> inlined_probes_;
 };
 
 }  // namespace

@@ -12,8 +12,7 @@ struct Imports {
   cmm::SymbolId table;
   cmm::SymbolId allocations;  // The allocator's two counters.
   cmm::SymbolId bytes;
-  ExternalId start, leave, begin_inlined, end_inlined, control_flow, reenter,
-      excuse;  // Of runtime/audit.cpp.
+  ExternalId start, leave, begin_inlined, end_inlined, control_flow, reenter, excuse;  // runtime/audit.cpp
 };
 
 constexpr size_t probe_offset(size_t probe) { return sizeof(Header) + probe * sizeof(Probe); }
@@ -24,6 +23,17 @@ class TableBuilder : public cmm::CodeBuilder {
   TableBuilder(cmm::Function& function, const Imports& known) : CodeBuilder(function), imports(known) {}
 
   const Imports& imports;
+
+  // Empties the block, and calls `write` with each of its instructions and whether that is the last.
+  template <class Write>
+  void rewrite(BlockId id, Write write) {
+    std::vector<cmm::Instr> instrs = std::exchange(function.blocks[block = id].instrs, {});
+    for (const cmm::Instr& instr : instrs) {
+      origin = instr.origin;
+      write(instr, &instr == &instrs.back());
+    }
+  }
+  void keep(const cmm::Instr& instr) { function.blocks[block].instrs.push_back(instr); }
 
   void call(ExternalId callee, Values arguments) { effect(CallExternal{callee}, std::move(arguments)); }
 

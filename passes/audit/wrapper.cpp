@@ -1,4 +1,5 @@
-#include "passes/audit/wrapper.h"
+// The code that goes around a measured function.
+#include "passes/audit/probes.h"
 
 namespace miser::audit {
 namespace {
@@ -8,12 +9,7 @@ constexpr int32_t stack_margin = 4096;  // More than a wrapper needs to set up i
 class WrapperBuilder : TableBuilder {
  public:
   WrapperBuilder(cmm::Function& wrapper, FunctionId body, const Wrapping& wrapping, const Imports& known)
-      : TableBuilder(wrapper, known),
-        body_(body),
-        wrapping_(wrapping),
-
-        probe_(probe_offset(wrapping.probe)),
-        gate_(gate_offset(wrapping.gate)) {}
+      : TableBuilder(wrapper, known), body_(body), wrapping_(wrapping) {}
 
   void build() {
     Values arguments = function.parameters();
@@ -87,9 +83,8 @@ class WrapperBuilder : TableBuilder {
 
   FunctionId body_;
   const Wrapping& wrapping_;
-
-  size_t probe_;
-  size_t gate_;
+  size_t probe_ = probe_offset(wrapping_.probe);
+  size_t gate_ = gate_offset(wrapping_.gate);
 };
 
 // While the body runs its gate is open, so a call of itself need not ask.

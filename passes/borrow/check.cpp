@@ -55,19 +55,11 @@ class Analysis {
       report.push_back({code_.identity.name, span, false, 0, captures_, /*is_entry=*/true});
     }
     for (BlockId block : flow_.cfg.order) {
-      for (BlockId loop = flow_.loops.innermost(block); loop; loop = flow_.loops.outer(loop)) {
-        if (loop == block) continue;
-        blocks_[loop].inside.joins += blocks_[block].log.joins;
-        blocks_[loop].inside.merges += blocks_[block].log.merges;
-      }
-    }
-    for (BlockId block : flow_.cfg.order) {
       State& state = blocks_[block];
       if (!state.head && state.log.joins == 0) continue;
       MergePoint& point = report.emplace_back(
           MergePoint{code_.identity.name, span_of(block), bool(state.head), state.iterations, state.log});
-      point.log.joins += state.inside.joins;
-      point.log.merges += state.inside.merges;
+      add_counts(state.body, point.log);
       if (state.head) describe_fixed_point(point, *state.head, function_, names_);
     }
   }
@@ -84,7 +76,6 @@ class Analysis {
     std::vector<BlockId> body;  // An inner loop is there as its head.
     uint32_t iterations = 0;
     std::set<VariableId> changing;
-    Log inside;
   };
 
   Interpreter interpreter(Environment& environment, BlockId block) {
@@ -98,6 +89,14 @@ class Analysis {
   }
   bool is_loop(BlockId block) const { return starts_with<llbc::step::LoopHead>(block); }
   Span span_of(BlockId block) const { return code_.blocks[block].instrs.front().origin.span; }
+
+  void add_counts(const std::vector<BlockId>& body, Log& log) const {
+    for (BlockId block : body) {
+      log.joins += blocks_[block].log.joins;
+      log.merges += blocks_[block].log.merges;
+      add_counts(blocks_[block].body, log);
+    }
+  }
 
   void trace_captures(const Environment& start) {
     std::string captures = describe_captures(function_);

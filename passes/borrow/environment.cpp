@@ -26,7 +26,7 @@ const Value& Value::inner() const { return parts.front().value; }
 
 Value& Value::part(std::string_view name) {
   kind = Kind::expanded;
-  auto place = std::find_if(parts.begin(), parts.end(), [&](const Part& each) { return each.name >= name; });
+  auto place = std::ranges::find_if(parts, [&](const Part& each) { return each.name >= name; });
   if (place == parts.end() || place->name != name) place = parts.insert(place, {std::string(name), {}});
   return place->value;
 }
@@ -152,6 +152,13 @@ void end_loan(Environment& environment, LoanId loan, Cause cause) {
   Ending(environment, cause).run();
 }
 
+void end_region(Environment& environment, llbc::RegionId region, const llbc::Function& function) {
+  for (const auto& [lender, borrow] : function.inputs) {
+    for (Item loan : borrow.region == region ? loans_in(environment.variables[lender]) : Items())
+      end_loan(environment, loan.loan, {.variable = lender});
+  }
+}
+
 Value without_borrows(Value value) {
   for (Part& part : value.parts) part.value = without_borrows(std::move(part.value));
   if (value.is_borrow()) return std::move(value.inner());
@@ -172,43 +179,28 @@ void make_anonymous(Environment& environment, Value value, Names& names, BlockId
 
 // ---- Tidying ----
 
-namespace {
-
 using Loans = std::set<LoanId>;
 
-// Drops the entries that lend to no variable, even through others. Gives the loans that are still borrowed.
-Loans keep_lenders(Environment& environment) {
-  std::vector<Items> items;
-  std::map<LoanId, size_t> lenders;
+Loans borrowed_by(const Items& items, const Environment& environment) {
+  std::map<LoanId, const Entry*> lenders;
   for (const Entry& entry : environment.entries) {
-    for (Item item : items.emplace_back(entry.all_items())) {
-      if (item.is_loan) lenders[item.loan] = items.size() - 1;
+    for (Item item : entry.all_items()) {
+      if (item.is_loan) lenders[item.loan] = &entry;
     }
   }
-
   Loans borrowed;
-  std::vector<LoanId> pending;
-  auto follow = [&](const Items& holder) {
-    for (Item item : holder) {
-      if (!item.is_loan && borrowed.insert(item.loan).second) pending.push_back(item.loan);
-    }
-  };
-  for (const auto& [variable, value] : environment.variables) follow(items_in(value));
-  std::vector<bool> is_kept(items.size());
-  while (!pending.empty()) {
-    auto lender = lenders.find(pending.back());
+  std::set<const Entry*> followed;  // For look-up only.
+  for (std::vector<Item> pending(items.begin(), items.end()); !pending.empty();) {
+    Item item = pending.back();
     pending.pop_back();
-    if (lender == lenders.end() || is_kept[lender->second]) continue;
-    is_kept[lender->second] = true;
-    follow(items[lender->second]);
-  }
-
-  std::vector<Entry> all = std::exchange(environment.entries, {});
-  for (size_t index = 0; index < all.size(); ++index) {
-    if (is_kept[index]) environment.entries.push_back(std::move(all[index]));
+    const Entry* lender = !item.is_loan && borrowed.insert(item.loan).second ? lenders[item.loan] : nullptr;
+    if (lender && followed.insert(lender).second)
+      std::ranges::copy(lender->all_items(), std::back_inserter(pending));
   }
   return borrowed;
 }
+
+namespace {
 
 // Also folds `{f: s}` into `s`, so that equal values are spelt alike.
 void keep_loans(Value& value, const Loans& borrowed) {
@@ -226,7 +218,12 @@ void tidy(Environment& environment) {
     Items& items = entry.items;
     std::erase_if(items, [&](Item item) { return !item.is_loan && items.contains(item.counterpart()); });
   }
-  Loans borrowed = keep_lenders(environment);
+  Items held;
+  for (const auto& [variable, value] : environment.variables) collect(value, true, held);
+  Loans borrowed = borrowed_by(held, environment);
+  auto is_needed = [&](Item item) { return item.is_loan && borrowed.contains(item.loan); };
+  std::erase_if(environment.entries,
+                [&](const Entry& entry) { return std::ranges::none_of(entry.all_items(), is_needed); });
   for (auto& [variable, value] : environment.variables) keep_loans(value, borrowed);
   for (Entry& entry : environment.entries) {
     keep_loans(entry.value, borrowed);

@@ -98,6 +98,9 @@ struct Entry {
   bool is_fixed = false;  // The join in hand leaves it alone.
 
   Items all_items() const;  // Of either sort.
+  bool lends(LoanId loan) const {
+    return items.contains({true, loan, true}) || items.contains({true, loan, false});
+  }
   bool is_same_as(const Entry& other) const;
 };
 
@@ -131,6 +134,12 @@ Value without_borrows(Value value);
 
 // Keeps the borrows of a value that is thrown away, as what was lent from under them lives on.
 void make_anonymous(Environment& environment, Value value, Names& names, BlockId block);
+
+// The loans that these items borrow, directly or through the environment's entries.
+std::set<LoanId> borrowed_by(const Items& items, const Environment& environment);
+
+// As the caller does, ends what it has lent in the region.
+void end_region(Environment& environment, llbc::RegionId region, const llbc::Function& function);
 
 // Drops what cannot matter to any variable. It never makes a ⊥.
 void tidy(Environment& environment);

@@ -71,7 +71,7 @@ void Interpreter::forget_all_but(const std::vector<VariableId>& live) {
     VariableId id = next++->first;
     // One that is lent may yet be used through the borrow.
     if (function_.variables[id].borrows.empty() || function_.variables[id].is_lent ||
-        std::binary_search(live.begin(), live.end(), id))
+        std::ranges::binary_search(live, id))
       continue;
     make_anonymous(environment_, take(id), names_, block_);
   }
@@ -226,8 +226,8 @@ void Interpreter::call(const step::Call& call) {
 bool Interpreter::is_lent_the_frame(const step::Call& call) {
   Environment after = environment_;
   end_all_scopes(after);
-  return std::any_of(call.arguments.begin(), call.arguments.end(),
-                     [&](Passed argument) { return bottom_in(after.variables[argument.temporary]); });
+  return std::ranges::any_of(call.arguments,
+                             [&](Passed argument) { return bottom_in(after.variables[argument.temporary]); });
 }
 
 void Interpreter::leave(const step::Return& leave) {
@@ -273,11 +273,7 @@ void Interpreter::check_claims(const std::vector<Claim>& claims) {
   }
   for (RegionId region : function_.regions.ids()) {
     Environment after = left;
-    for (const Input& input : function_.inputs) {
-      if (input.borrow.region != region) continue;
-      for (Item loan : loans_in(after.variables[input.lender]))
-        end_loan(after, loan.loan, {.variable = input.lender});
-    }
+    end_region(after, region, function_);
     for (size_t index = 0; index < claims.size(); ++index) {
       const Value* ended = bottom_in(after.variables[probe(index)]);
       if (ended && claims[index].passed.region != region)

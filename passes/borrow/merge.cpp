@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <utility>
 
 #include "passes/borrow/joiner.h"
@@ -18,7 +17,7 @@ namespace {
 Marker opposite(Marker side) { return side == Marker::left ? Marker::right : Marker::left; }
 
 bool has_one_loan(const Items& items) {
-  auto first = std::find_if(items.begin(), items.end(), [](Item item) { return item.is_loan; });
+  auto first = std::ranges::find_if(items, [](Item item) { return item.is_loan; });
   return first != items.end() && first->is_mutable && std::next(first) == items.end();
 }
 
@@ -42,12 +41,9 @@ Items merge(Items first, Items second) {
 class Joiner::Merges {
  public:
   Merges(Joiner& joiner, Environment& environment)
-      : joiner_(joiner),
-        environment_(environment),
-        entries_(environment.entries),
-        merged_into_(entries_.size()) {
-    std::iota(merged_into_.begin(), merged_into_.end(), 0);
+      : joiner_(joiner), environment_(environment), entries_(environment.entries) {
     for (size_t index = 0; index < entries_.size(); ++index) {
+      merged_into_.push_back(index);
       indexed_.push_back(entries_[index].is_fixed ? Items{} : entries_[index].items);
       for (Item item : indexed_.back()) holders_[item].push_back(index);
     }
@@ -65,7 +61,7 @@ class Joiner::Merges {
         }
       }
     }
-    remove_merged();
+    entries_ = unmerged(std::move(entries_));
   }
 
   // Merges the abstraction that has `|x|` with the one that has `¦x¦`.
@@ -77,7 +73,7 @@ class Joiner::Merges {
         for (size_t other : holders_[item.marked(opposite(item.marker))]) unite(index, other, item.loan);
       }
     }
-    remove_merged();
+    entries_ = unmerged(std::move(entries_));
   }
 
  private:
@@ -102,22 +98,19 @@ class Joiner::Merges {
   }
 
   void trace_merge(const Entry& removed, const Entry& result, LoanId by) {
-    Environment now{environment_.variables};
-    for (size_t index = 0; index < entries_.size(); ++index) {
-      if (merged_into_[index] == index) now.entries.push_back(entries_[index]);
-    }
-    joiner_.trace("merge", now,
+    joiner_.trace("merge", {environment_.variables, unmerged(entries_)},
                   fmt::format("A{} into A{} by l{}: {}", removed.id, result.id, by.index, to_string(result)));
     StepId taken = joiner_.names_.loans[by];
     joiner_.log_.trace.back().merge = {removed.id, result.id, by, is_fusing_,
                                        taken ? joiner_.function_.steps[taken].written : Span()};
   }
 
-  void remove_merged() {
-    std::vector<Entry> all = std::exchange(entries_, {});
+  std::vector<Entry> unmerged(std::vector<Entry> all) const {
+    std::vector<Entry> kept;
     for (size_t index = 0; index < all.size(); ++index) {
-      if (merged_into_[index] == index) entries_.push_back(std::move(all[index]));
+      if (merged_into_[index] == index) kept.push_back(std::move(all[index]));
     }
+    return kept;
   }
 
   Joiner& joiner_;

@@ -85,7 +85,7 @@ class Pairing {
 
   Value combine_loans(const Value& left, const Value& right) {
     Items loans = merge(marked(loans_in(left), Marker::left), marked(loans_in(right), Marker::right));
-    bool is_mutable = std::any_of(loans.begin(), loans.end(), [](Item item) { return item.is_mutable; });
+    bool is_mutable = std::ranges::any_of(loans, [](Item item) { return item.is_mutable; });
     LoanId loan = standing_for(loans.begin()->loan);
     loans.insert({false, loan, is_mutable});
     abstractions.push_back(std::move(loans));

@@ -33,9 +33,8 @@ Value Pools::share(Value& value, bool is_pooled) {
 }
 
 Items& Pools::of(LoanId pooled) {
-  auto pool = std::ranges::find_if(environment_.entries, [&](const Entry& entry) {
-    return entry.items.contains({true, pooled, true}) || entry.items.contains({true, pooled, false});
-  });
+  auto pool =
+      std::ranges::find_if(environment_.entries, [&](const Entry& entry) { return entry.lends(pooled); });
   require(pool != environment_.entries.end(), "a carried borrow has no pool");
   return pool->items;
 }

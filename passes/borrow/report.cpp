@@ -14,10 +14,7 @@ using Regions = std::map<uint32_t, std::set<RegionId>>;  // By abstraction.
 std::set<uint32_t> lent_by(RegionId region, Environment environment, const llbc::Function& function) {
   std::set<uint32_t> deleted;
   for (const Entry& entry : environment.entries) deleted.insert(entry.id);
-  for (const llbc::Input& input : function.inputs) {
-    if (input.borrow.region != region) continue;
-    for (Item loan : loans_in(environment.variables[input.lender])) end_loan(environment, loan.loan, {});
-  }
+  end_region(environment, region, function);
   for (const Entry& entry : environment.entries) deleted.erase(entry.id);
   return deleted;
 }

@@ -1,11 +1,9 @@
 // Splits each value that holds a borrow into its words. Such a value never stands for a type variable and is
 // never in the heap, so its type is known wherever it goes.
-#include <algorithm>
-#include <map>
-
 #include "ir/edit.h"
 #include "ir/llbc.h"
 #include "passes/borrow/erase.h"
+#include "support/containers.h"
 
 namespace miser::borrow {
 namespace {
@@ -23,7 +21,7 @@ class Splitter {
     for (mir::Block& block : function_.blocks) {
       for (ValueId whole : std::exchange(block.parameters, {})) {
         if (is_split(function_.types[whole])) words_[whole] = new_words(function_.types[whole]);
-        append(block.parameters, words_of({whole}));
+        extend(block.parameters, words_of({whole}));
       }
     }
     if (is_returned_in_memory(function_.borrows->result))
@@ -53,23 +51,16 @@ class Splitter {
         {mir::Shape::Kind::other, "the results of a call", std::vector<bool>(words, true)});
   }
 
-  template <class List>
-  static void append(List& list, const List& more) {
-    list.insert(list.end(), more.begin(), more.end());
-  }
-
   // ---- Values ----
 
   Values words_of(const Values& values) const {
     Values words;
-    for (ValueId value : values) append(words, words_[value].empty() ? Values{value} : words_[value]);
+    for (ValueId value : values) extend(words, words_[value].empty() ? Values{value} : words_[value]);
     return words;
   }
 
   Values new_words(TypeId type) {
-    Values words;
-    for (TypeId word : layout_of(type)) words.push_back(function_.add_value(word));
-    return words;
+    return mapped_to<Values>(layout_of(type), [&](TypeId word) { return function_.add_value(word); });
   }
 
   void emit(mir::Op op, Values operands, Values results) {

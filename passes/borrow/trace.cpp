@@ -17,9 +17,7 @@ using Words = std::vector<std::string>;
 
 // The variables that keep or carry a borrow from the entry. None unless it is a pool.
 Words users_of_pool(const Entry& entry, const Environment& environment, const llbc::Function& function) {
-  auto lends = [&](LoanId loan) {
-    return entry.items.contains({true, loan, true}) || entry.items.contains({true, loan, false});
-  };
+  auto lends = [&](LoanId loan) { return entry.lends(loan); };
   Words users;
   bool is_pool = false;
   for (const auto& [variable, value] : environment.variables) {
@@ -32,19 +30,8 @@ Words users_of_pool(const Entry& entry, const Environment& environment, const ll
 
 // Follows each of the variable's borrows up to a variable that has its loan.
 Words lenders_of(VariableId borrower, const Environment& environment, const llbc::Function& function) {
-  std::set<LoanId> loans;
-  auto add_borrows = [&](const Items& items) {
-    for (Item item : items) {
-      if (!item.is_loan) loans.insert(item.loan);
-    }
-  };
+  std::set<LoanId> loans = borrowed_by(items_in(environment.variables.at(borrower)), environment);
   auto lends = [&](Item item) { return item.is_loan && loans.contains(item.loan); };
-  add_borrows(items_in(environment.variables.at(borrower)));
-  for (size_t known = 0; std::exchange(known, loans.size()) < loans.size();) {
-    for (const Entry& entry : environment.entries) {
-      if (Items items = entry.all_items(); std::ranges::any_of(items, lends)) add_borrows(items);
-    }
-  }
   Words lenders;
   for (const auto& [variable, value] : environment.variables) {
     const std::string& name = function.variables[variable].name;

@@ -1,7 +1,5 @@
 #include "passes/infer/elements.h"
 
-#include <algorithm>
-
 namespace miser::infer {
 
 using mir::Constant;
@@ -33,13 +31,13 @@ Element ElementTable::intern(ElementNode node) {
   bool nests = stored.kind == Kind::partial || stored.kind == Kind::closure || stored.kind == Kind::arguments;
   for (Element part : stored.parts) {
     const Entry& inner = entries_[part];
-    entry.is_about_dyn = entry.is_about_dyn || inner.is_about_dyn;
+    entry.is_about_dyn |= inner.is_about_dyn;
     if (stored.kind == Kind::conditional || (stored.kind == Kind::injected && part == any)) continue;
     entry.depth = std::max(entry.depth, inner.depth + (nests ? 1 : 0));
     entry.size = std::min(entry.size + inner.size, largest_size);
-    entry.has_conditional = entry.has_conditional || inner.has_conditional;
-    entry.has_closure = entry.has_closure || inner.has_closure;
-    entry.has_local_layout = entry.has_local_layout || inner.has_local_layout;
+    entry.has_conditional |= inner.has_conditional;
+    entry.has_closure |= inner.has_closure;
+    entry.has_local_layout |= inner.has_local_layout;
   }
   return entries_.add(entry);
 }
@@ -49,9 +47,8 @@ const Constant* ElementTable::as_constant(Element element) const {
 }
 
 std::optional<int64_t> ElementTable::as_integer(Element element) const {
-  if (kind(element) == Kind::conditional && can_be(element, true) != can_be(element, false)) {
+  if (kind(element) == Kind::conditional && can_be(element, true) != can_be(element, false))
     return can_be(element, true) ? 1 : 0;
-  }
   const Constant* value = as_constant(element);
   if (value == nullptr || value->kind != Constant::Kind::integer) return std::nullopt;
   return value->number;
@@ -74,14 +71,22 @@ bool ElementTable::is_tuple(Element element) const {
 }
 
 bool ElementTable::can_be_told_apart(const Elements& alternatives) const {
-  return std::all_of(alternatives.begin(), alternatives.end(), [&](Element own) {
-    auto has_same_code = [&](Element other) {
-      return other != own && (*this)[other].index == (*this)[own].index;
-    };
-    return kind(own) != Kind::closure ||
-           ((*this)[own].layout != Layout::unknown &&
-            std::none_of(alternatives.begin(), alternatives.end(), has_same_code));
+  auto code_of = [&](Element closure) { return (*this)[closure].index; };
+  return std::ranges::all_of(alternatives, [&](Element own) {
+    return kind(own) != Kind::closure || ((*this)[own].layout != Layout::unknown &&
+                                          std::ranges::count(alternatives, code_of(own), code_of) == 1);
   });
+}
+
+size_t ElementTable::arity_of(const Elements& alternatives) const {
+  auto lacked = [&](Element one) {
+    const ElementNode& node = (*this)[one];
+    return node.kind == Kind::closure
+               ? program_.functions[node.function()].parameters().size() - node.parts.size()
+               : 0;
+  };
+  size_t arity = lacked(alternatives.front());
+  return std::ranges::all_of(alternatives, [&](Element one) { return lacked(one) == arity; }) ? arity : 0;
 }
 
 bool ElementTable::is_known_exactly(Element element) const {
@@ -97,8 +102,7 @@ bool ElementTable::is_known_exactly(Element element) const {
     case Kind::closure:
     case Kind::arguments:
       return size(element) <= largest_examined &&
-             std::all_of(node.parts.begin(), node.parts.end(),
-                         [&](Element part) { return is_known_exactly(part); });
+             std::ranges::all_of(node.parts, [&](Element part) { return is_known_exactly(part); });
     default: return false;
   }
 }

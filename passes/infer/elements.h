@@ -1,23 +1,18 @@
 // The elements of lattice.h as data: each is interned, with the facts about it that are often asked for.
 #pragma once
 
-#include <optional>
-#include <unordered_map>
-#include <vector>
-
 #include "ir/mir/mir.h"
 #include "passes/infer/type_sets.h"
 
 namespace miser::infer {
 
 using Element = Id<struct ElementTag>;
-using Elements = std::vector<Element>;
+using Elements = absl::InlinedVector<Element, 4>;
 
 // Where a closure keeps its captures. Each says less than the one before.
 enum class Layout : uint8_t {
   flat,       // One after another, as MakeClosure puts them.
-  flat_here,  // So too, in a partial application that this instance, or one of its callers, carried out
-              // itself.
+  flat_here,  // So too, in a partial application that this instance or one of its callers carried out.
   unknown,    // A partial application that unspecialised code may have made.
 };
 
@@ -45,7 +40,7 @@ struct ElementNode {
   TypeSet type() const { return TypeSet(index); }
 
   bool operator==(const ElementNode&) const = default;
-  uint64_t hash() const { return mix(pair_key(uint32_t(kind), index), parts); }
+  uint64_t hash() const { return mix_all(pair_key(uint32_t(kind), index), parts); }
 };
 
 using ElementKind = ElementNode::Kind;
@@ -69,7 +64,8 @@ class ElementTable {
   bool can_be(Element boolean, bool truth) const;
   // Whether code can find out which of these alternatives a value is. A closure shows only its code.
   bool can_be_told_apart(const Elements& alternatives) const;
-  bool is_known_exactly(Element element) const;  // Const, or Partial all the way down.
+  size_t arity_of(const Elements& alternatives) const;  // The arguments that each lacks. 0 if they differ.
+  bool is_known_exactly(Element element) const;         // Const, or Partial all the way down.
 
   uint32_t size(Element element) const { return entries_[element].size; }
   bool has_conditional(Element element) const { return entries_[element].has_conditional; }

@@ -2,9 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
-
-#include "support/id.h"
 
 namespace miser::infer {
 
@@ -13,9 +10,9 @@ constexpr uint64_t mix(uint64_t hash, uint64_t word) {
   return hash ^ (hash >> 32);
 }
 
-template <class Tag>
-uint64_t mix(uint64_t hash, const std::vector<Id<Tag>>& ids) {
-  for (Id<Tag> id : ids) hash = mix(hash, id.index);
+template <class Ids>
+uint64_t mix_all(uint64_t hash, const Ids& ids) {
+  for (auto id : ids) hash = mix(hash, id.index);
   return hash;
 }
 

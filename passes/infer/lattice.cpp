@@ -1,8 +1,6 @@
 // Makes elements, each in a normal form, and takes them apart.
 #include "passes/infer/lattice.h"
 
-#include <algorithm>
-
 namespace miser::infer {
 
 using mir::Constant;
@@ -11,25 +9,19 @@ using mir::Shape;
 using mir::ShapeId;
 
 Element Lattice::make(ElementNode node) {
-  if (std::find(node.parts.begin(), node.parts.end(), bottom) != node.parts.end()) return bottom;
+  if (std::ranges::count(node.parts, bottom) > 0) return bottom;
   return cut(intern(std::move(node)), limits_.type_depth);
 }
 
 Element Lattice::cut(Element element, uint32_t depth_left) {
   if (entries_[element].depth <= std::max(depth_left, 1u)) return element;
-  uint64_t key = pair_key(element.index, depth_left);
-  if (auto found = cuts_.find(key); found != cuts_.end()) return found->second;
-  const ElementNode& node = (*this)[element];
-  Element result = any;
-  if (node.kind == Kind::injected) {
-    result = injected(sets_.bounded(node.type(), depth_left), cut(node.parts.front(), depth_left));
-  } else if (depth_left > 1) {
-    Elements parts;
-    for (Element part : node.parts)
-      parts.push_back(cut(part, depth_left - (node.kind == Kind::one_of ? 0 : 1)));
-    result = with_parts(element, std::move(parts));
-  }
-  return cuts_[key] = result;
+  return remembered(cuts_, pair_key(element.index, depth_left), [&] {
+    const ElementNode& node = (*this)[element];
+    if (node.kind == Kind::injected)
+      return injected(sets_.bounded(node.type(), depth_left), cut(node.parts.front(), depth_left));
+    uint32_t inside = node.kind == Kind::one_of ? depth_left : depth_left - 1;
+    return depth_left > 1 ? map_parts(element, [&](Element part) { return cut(part, inside); }) : any;
+  });
 }
 
 Element Lattice::with_parts(Element element, Elements parts) {
@@ -48,17 +40,19 @@ Element Lattice::with_parts(Element element, Elements parts) {
 Element Lattice::constant(ConstantId id, uint32_t depth_left) {
   const Constant& value = program_.constants[id];
   bool has_parts = value.kind == Constant::Kind::block || value.kind == Constant::Kind::closure;
-  if (!has_parts) {
-    return value.kind == Constant::Kind::array || value.identity != 0 ? any
-                                                                      : intern({Kind::constant, id.index});
-  }
+  if (!has_parts && (value.kind == Constant::Kind::array || value.identity != 0)) return any;
+  if (!has_parts) return intern({Kind::constant, id.index});
   if (depth_left <= 1 && !value.items.empty()) return any;
-  Element& element = constants_[pair_key(id.index, depth_left)];
-  if (element) return element;
-  Elements parts;
-  for (ConstantId item : value.items) parts.push_back(constant(item, depth_left - 1));
-  return element = value.kind == Constant::Kind::closure ? closure(value.function(), std::move(parts))
-                                                         : partial(value.shape(), std::move(parts));
+  return remembered(constants_, pair_key(id.index, depth_left), [&] {
+    auto parts =
+        mapped_to<Elements>(value.items, [&](ConstantId item) { return constant(item, depth_left - 1); });
+    return value.kind == Constant::Kind::block ? partial(value.shape(), parts)
+                                               : closure(value.function(), parts);
+  });
+}
+
+Element Lattice::descriptor(mir::TypeId type) {
+  return type && program_.types.is_closed(type) ? constant(program_.constants.descriptor(type)) : any;
 }
 
 Element Lattice::conditional(ValueId subject, Element if_true, Element if_false) {
@@ -71,21 +65,18 @@ Element Lattice::conditional(ValueId subject, Element if_true, Element if_false)
 
 // Two shapes may describe one constructor. This keeps just the layout.
 ShapeId Lattice::canonical(ShapeId id) {
-  if (id.index >= canonical_shapes_.size()) canonical_shapes_.resize(program_.shapes.size());
-  if (!canonical_shapes_[id]) {
+  return remembered(canonical_shapes_, id, [&] {
     const Shape& shape = program_.shapes[id];
     const char* description = shape.kind == Shape::Kind::tuple ? "a tuple" : "a block";
-    canonical_shapes_[id] =
-        program_.shapes.intern({shape.kind, description, shape.is_mutable, shape.tag, shape.tag_count});
-  }
-  return canonical_shapes_[id];
+    return program_.shapes.intern({shape.kind, description, shape.is_mutable, shape.tag, shape.tag_count});
+  });
 }
 
 ShapeId Lattice::tuple_shape(size_t length) {
-  if (length >= tuple_shapes_.size()) tuple_shapes_.resize(length + 1);
-  ShapeId& shape = tuple_shapes_[length];
-  if (!shape) shape = program_.shapes.intern({Shape::Kind::tuple, "a tuple", std::vector<bool>(length)});
-  return shape;
+  auto make_shape = [&] {
+    return program_.shapes.intern({Shape::Kind::tuple, "a tuple", std::vector<bool>(length)});
+  };
+  return remembered(tuple_shapes_, length, make_shape);
 }
 
 Element Lattice::partial(ShapeId id, Elements fields) {
@@ -93,8 +84,8 @@ Element Lattice::partial(ShapeId id, Elements fields) {
   for (size_t index = 0; index < fields.size(); ++index) {
     if (shape.is_mutable[index] && fields[index] != bottom) fields[index] = any;
   }
-  bool says_nothing = shape.kind != Shape::Kind::constructor &&
-                      std::all_of(fields.begin(), fields.end(), [](Element field) { return field == any; });
+  bool says_nothing =
+      shape.kind != Shape::Kind::constructor && std::ranges::count(fields, any) == std::ssize(fields);
   return says_nothing ? any : make({Kind::partial, canonical(id).index, std::move(fields)});
 }
 
@@ -142,22 +133,17 @@ Elements Lattice::alternatives(Element element) {
   const ElementNode& node = (*this)[element];
   if (node.kind == Kind::one_of && kind(node.parts.front()) == Kind::closure) return node.parts;
   if (node.kind != Kind::injected || sets_[node.type()].kind != SetKind::union_) return {element};
-  Elements members;
-  for (TypeSet member : sets_[node.type()].parts) members.push_back(injected(member));
-  return members;
+  return mapped_to<Elements>(sets_[node.type()].parts, [&](TypeSet member) { return injected(member); });
 }
 
 Element Lattice::rename_subjects(Element element, const std::function<ValueId(ValueId)>& rename) {
   if (!has_conditional(element)) return element;
   const ElementNode& node = (*this)[element];
-  if (node.kind == Kind::conditional) {
-    if (ValueId subject = rename(node.subject())) return conditional(subject, node.parts[0], node.parts[1]);
-    std::optional<int64_t> truth = as_integer(element);
-    return truth ? integer(*truth) : any;
-  }
-  Elements parts;
-  for (Element part : node.parts) parts.push_back(rename_subjects(part, rename));
-  return with_parts(element, std::move(parts));
+  if (node.kind != Kind::conditional)
+    return map_parts(element, [&](Element part) { return rename_subjects(part, rename); });
+  if (ValueId subject = rename(node.subject())) return conditional(subject, node.parts[0], node.parts[1]);
+  std::optional<int64_t> truth = as_integer(element);
+  return truth ? integer(*truth) : any;
 }
 
 Element Lattice::without_conditionals(Element element) {
@@ -167,8 +153,7 @@ Element Lattice::without_conditionals(Element element) {
 Element Lattice::as_returned(Element element) {
   if (!entries_[element].has_local_layout) return element;
   const ElementNode& node = (*this)[element];
-  Elements parts;
-  for (Element part : node.parts) parts.push_back(as_returned(part));
+  auto parts = mapped_to<Elements>(node.parts, [&](Element part) { return as_returned(part); });
   if (node.layout == Layout::flat_here) return closure(node.function(), std::move(parts), Layout::unknown);
   return with_parts(element, std::move(parts));
 }

@@ -10,10 +10,6 @@
 // lattice_dyn.cpp takes them into and out of `dyn`.
 #pragma once
 
-#include <functional>
-#include <unordered_map>
-#include <vector>
-
 #include "passes/infer/elements.h"
 
 namespace miser::infer {
@@ -28,7 +24,7 @@ class Lattice : public ElementTable {
 
   Element constant(mir::ConstantId value) { return constant(value, limits_.type_depth); }
   Element integer(int64_t number) { return constant(program_.constants.integer(number)); }
-  Element descriptor(mir::TypeId type) { return type ? constant(program_.constants.descriptor(type)) : any; }
+  Element descriptor(mir::TypeId type);  // `any`, unless it is a closed type.
   Element conditional(ValueId subject, Element if_true, Element if_false);
   Element partial(mir::ShapeId shape, Elements fields);
   Element tuple(Elements fields);
@@ -67,6 +63,10 @@ class Lattice : public ElementTable {
  private:
   Element make(ElementNode node);
   Element with_parts(Element element, Elements parts);
+  template <class Change>
+  Element map_parts(Element element, Change change) {
+    return with_parts(element, mapped_to<Elements>((*this)[element].parts, change));
+  }
   Element constant(mir::ConstantId value, uint32_t depth_left);
   Element cut(Element element, uint32_t depth_left);
   mir::ShapeId canonical(mir::ShapeId shape);
@@ -76,8 +76,8 @@ class Lattice : public ElementTable {
   Element one_of(Elements members);
 
   const Limits& limits_;
-  Table<mir::ShapeId, mir::ShapeId> canonical_shapes_;
-  std::vector<mir::ShapeId> tuple_shapes_;
+  std::unordered_map<mir::ShapeId, mir::ShapeId> canonical_shapes_;
+  std::unordered_map<size_t, mir::ShapeId> tuple_shapes_;
   // Elements share their parts, so walks over them remember their answers.
   std::unordered_map<uint64_t, Element> constants_;
   std::unordered_map<uint64_t, Element> cuts_;

@@ -13,9 +13,7 @@ TypeSet Lattice::run_time_type(Element dyn) {
   const ElementNode& node = (*this)[dyn];
   if (node.kind == Kind::injected) return node.type();
   if (node.kind != Kind::arguments) return dyn == bottom ? TypeSets::never : TypeSets::any;
-  TypeList items;
-  for (Element item : node.parts) items.push_back(run_time_type(item));
-  return sets_.tuple(std::move(items));
+  return sets_.tuple(mapped(node.parts, [&](Element item) { return run_time_type(item); }));
 }
 
 Element Lattice::content(Element dyn) {
@@ -23,9 +21,7 @@ Element Lattice::content(Element dyn) {
   if (run_time_type(dyn) == TypeSets::unit) return integer(0);
   if (node.kind == Kind::injected) return node.parts.front();
   if (node.kind != Kind::arguments) return dyn == bottom ? bottom : any;
-  Elements contents;
-  for (Element item : node.parts) contents.push_back(content(item));
-  return tuple(std::move(contents));
+  return tuple(mapped_to<Elements>(node.parts, [&](Element item) { return content(item); }));
 }
 
 Element Lattice::built(Element dyn) {
@@ -45,9 +41,7 @@ Element Lattice::within(Element dyn, TypeSet type) {
   if (after == before) return dyn;
   if (kind(dyn) != Kind::arguments || after == TypeSets::never) return injected(after, content(dyn));
   Elements items = (*this)[dyn].parts;
-  for (size_t position = 0; position < items.size(); ++position) {
-    items[position] = within(items[position], sets_.component(after, position));
-  }
+  for (size_t at = 0; at < items.size(); ++at) items[at] = within(items[at], sets_.component(after, at));
   return arguments(std::move(items));
 }
 

@@ -1,6 +1,4 @@
 // The order of the lattice: comparison, join, narrowing and widening.
-#include <algorithm>
-
 #include "passes/infer/lattice.h"
 
 namespace miser::infer {
@@ -18,29 +16,22 @@ bool Lattice::is_below(Element lower, Element upper) {
   if (lower == upper || lower == bottom || upper == any) return true;
   if (lower == any || upper == bottom) return false;
   if ((*this)[lower].parts.empty()) return compare(lower, upper);
-  uint64_t key = pair_key(lower.index, upper.index);
-  if (auto found = comparisons_.find(key); found != comparisons_.end()) return found->second;
-  bool answer = compare(lower, upper);
-  return comparisons_[key] = answer;
+  return remembered(comparisons_, pair_key(lower.index, upper.index), [&] { return compare(lower, upper); });
 }
 
 bool Lattice::compare(Element lower_element, Element upper_element) {
   const ElementNode& lower = (*this)[lower_element];
   const ElementNode& upper = (*this)[upper_element];
-  if (have_same_head(lower, upper)) {
-    return lower.layout <= upper.layout &&
-           std::equal(lower.parts.begin(), lower.parts.end(), upper.parts.begin(),
-                      [&](Element left, Element right) { return is_below(left, right); });
-  }
-  if (lower.kind == Kind::one_of) {
-    return std::all_of(lower.parts.begin(), lower.parts.end(),
-                       [&](Element member) { return is_below(member, upper_element); });
-  }
+  auto are_in_order = [&](Element left, Element right) { return is_below(left, right); };
+  if (have_same_head(lower, upper))
+    return lower.layout <= upper.layout && std::ranges::equal(lower.parts, upper.parts, are_in_order);
+  if (lower.kind == Kind::one_of)
+    return std::ranges::all_of(lower.parts, [&](Element member) { return is_below(member, upper_element); });
   std::optional<int64_t> number = as_integer(lower_element);
   switch (upper.kind) {
     case Kind::one_of:
-      return std::any_of(upper.parts.begin(), upper.parts.end(),
-                         [&](Element member) { return is_below(lower_element, member); });
+      return std::ranges::any_of(upper.parts,
+                                 [&](Element member) { return is_below(lower_element, member); });
     case Kind::constant: return number && number == as_integer(upper_element);
     case Kind::conditional:
       return number && (*number == 0 || *number == 1) && upper.parts[1 - *number] == any;
@@ -56,10 +47,7 @@ Element Lattice::join(Element left, Element right) {
   if (is_below(right, left)) return left;
   if (is_below(left, right)) return right;
   if (kind(left) == Kind::constant && kind(right) == Kind::constant) return any;
-  uint64_t key = pair_key(left.index, right.index);
-  if (auto found = joins_.find(key); found != joins_.end()) return found->second;
-  Element joined = combine(left, right);
-  return joins_[key] = joined;
+  return remembered(joins_, pair_key(left.index, right.index), [&] { return combine(left, right); });
 }
 
 Element Lattice::combine(Element left_element, Element right_element) {
@@ -101,8 +89,9 @@ Element Lattice::one_of(Elements given) {
     for (Element member : kind(element) == Kind::one_of ? (*this)[element].parts : Elements{element}) {
       if (kind(member) != Kind::closure && !is_tuple(member)) return any;
       auto holds_it = [&](Element old) { return is_below(member, old); };
-      if (std::any_of(members.begin(), members.end(), holds_it)) continue;
-      std::erase_if(members, [&](Element old) { return is_below(old, member); });
+      if (std::ranges::any_of(members, holds_it)) continue;
+      auto holds_less = [&](Element old) { return is_below(old, member); };
+      members.erase(std::remove_if(members.begin(), members.end(), holds_less), members.end());
       members.push_back(member);
     }
   }
@@ -111,9 +100,9 @@ Element Lattice::one_of(Elements given) {
   auto is_alike = [&](Element member) {
     return is_tuple(first) ? have_same_head((*this)[first], (*this)[member]) : !is_tuple(member);
   };
-  if (!std::all_of(members.begin(), members.end(), is_alike)) return any;
+  if (!std::ranges::all_of(members, is_alike)) return any;
   if (members.size() <= std::min(limits_.union_siblings, limits_.union_length)) {
-    std::sort(members.begin(), members.end());
+    std::ranges::sort(members);
     return intern({Kind::one_of, 0, std::move(members)});
   }
   if (!is_tuple(first)) return any;
@@ -140,12 +129,7 @@ Element Lattice::widen(Element element) {
   bool is_forgotten = node.kind == Kind::conditional ||
                       (node.kind == Kind::constant && !described_type(element)) ||
                       (node.kind == Kind::partial && !is_tuple(element));
-  Element widened = any;
-  if (!is_forgotten) {
-    Elements parts;
-    for (Element part : node.parts) parts.push_back(widen(part));
-    widened = with_parts(element, std::move(parts));
-  }
+  Element widened = is_forgotten ? any : map_parts(element, [&](Element part) { return widen(part); });
   return entries_[element].widened = widened;
 }
 

@@ -12,99 +12,63 @@ constexpr size_t most_pieces = 256;
 
 }  // namespace
 
-TypeId instantiate(mir::Types& types, TypeId type, const std::vector<TypeId>& variables,
-                   const Bindings& bindings) {
-  if (types.is_closed(type)) return type;
-  std::vector<TypeId> by = variables;
-  for (size_t index = 0; index < by.size(); ++index) {
-    if (bindings[index]) by[index] = bindings[index];
-  }
-  return types.substitute(type, variables, by);
-}
-
 Signature::Signature(TypeSets& sets, const mir::Method& method)
-    : sets_(sets), types_(sets.static_types()), method_(method), uses_(method.static_parameters.size()) {
-  Bindings fresh;
-  while (fresh.size() < uses_.size()) fresh.push_back(types_.named(types_.declarations.add({"_"})));
-  std::vector<TypeId> sample;
-  for (TypeId parameter : method.parameters) {
-    count_uses(parameter, false);
-    sample.push_back(instantiate(types_, parameter, method.static_parameters, fresh));
+    : sets_(sets), types_(sets.static_types()), method_(method) {
+  Substitution fresh;
+  for (TypeId variable : method.static_parameters) {
+    uses_[variable] = {};
+    fresh[variable] = types_.named(types_.declarations.add({"_"}));
   }
-  bound_ = arguments_of(method.parameters);
-  sample_ = arguments_of(sample);
+  for (TypeId parameter : method.parameters) count_uses(parameter, false);
+  bound_ = arguments_with({});
+  sample_ = arguments_with(fresh);
 }
 
-TypeSet Signature::arguments_of(const std::vector<TypeId>& parameters) const {
+TypeSet Signature::arguments_with(const Substitution& bindings) const {
   TypeList items;
-  for (TypeId parameter : parameters) items.push_back(sets_.of(parameter));
-  TypeSet tail;
-  if (method_.has_vararg) {
-    tail = items.back();
-    items.pop_back();
-  }
-  return sets_.tuple(std::move(items), tail);
-}
-
-size_t Signature::position_of(TypeId variable) const {
-  const std::vector<TypeId>& all = method_.static_parameters;
-  return std::find(all.begin(), all.end(), variable) - all.begin();
+  for (TypeId parameter : method_.parameters)
+    items.push_back(sets_.of(substitute(types_, parameter, bindings)));
+  if (!method_.has_vararg) return sets_.tuple(std::move(items));
+  return sets_.tuple({items.begin(), items.end() - 1}, items.back());
 }
 
 void Signature::count_uses(TypeId id, bool is_under_constructor) {
   if (types_.is_closed(id)) return;
   const mir::Type& type = types_[id];
-  if (type.kind == StaticKind::variable) {
-    Use& use = uses_.at(position_of(id));
-    use = {use.count + 1, use.is_under_constructor || is_under_constructor};
-  }
+  if (type.kind == StaticKind::variable)
+    uses_[id] = {uses_[id].count + 1, uses_[id].is_under_constructor || is_under_constructor};
   for (TypeId part : type.arguments) count_uses(part, is_under_constructor || type.kind != StaticKind::tuple);
 }
 
 // ---- Evidence. The arguments already lie within the bound, and false means that they cannot match. ----
 
-bool Signature::gather(TypeSet arguments, Evidence& evidence) const {
-  evidence = {Bindings(uses_.size()), std::vector<TypeList>(uses_.size())};
-  for (size_t position = 0; position < method_.parameters.size(); ++position) {
-    if (!gather(method_.parameters[position], sets_.component(arguments, position), evidence)) return false;
-  }
-  return true;
-}
-
-bool Signature::gather(TypeId id, TypeSet argument, Evidence& evidence) const {
-  if (types_.is_closed(id)) return true;
-  const mir::Type& pattern = types_[id];
-  if (pattern.kind == StaticKind::variable) {
-    evidence.bare[position_of(id)].push_back(argument);
-  } else if (pattern.kind == StaticKind::tuple) {
-    for (size_t position = 0; position < pattern.arguments.size(); ++position) {
-      if (!gather(pattern.arguments[position], sets_.component(argument, position), evidence)) return false;
-    }
-  } else if (sets_.is_concrete(argument)) {
-    return unify(id, sets_.only_member(argument), evidence.fixed);
-  } else {
-    // Every `_ array` matches `'a array`, as long as nothing else depends on 'a.
-    for (TypeId part : pattern.arguments) {
-      bool is_free = types_[part].kind == StaticKind::variable && uses_[position_of(part)].count == 1;
-      evidence.is_certain = evidence.is_certain && is_free;
+bool Signature::gather(const std::vector<TypeId>& patterns, TypeSet arguments, Evidence& evidence) const {
+  for (size_t position = 0; position < patterns.size(); ++position) {
+    TypeSet argument = sets_.component(arguments, position);
+    if (types_.is_closed(patterns[position])) continue;
+    const mir::Type& pattern = types_[patterns[position]];
+    if (pattern.kind == StaticKind::variable) {
+      evidence.bare[patterns[position]].push_back(argument);
+    } else if (pattern.kind == StaticKind::tuple) {
+      if (!gather(pattern.arguments, argument, evidence)) return false;
+    } else if (sets_.is_concrete(argument)) {
+      if (!unify(patterns[position], sets_.only_member(argument), evidence.fixed)) return false;
+    } else {
+      // Every `_ array` matches `'a array`, as long as nothing else depends on 'a.
+      for (TypeId part : pattern.arguments)
+        evidence.is_certain &= uses_.contains(part) && uses_.at(part).count == 1;
     }
   }
   return true;
 }
 
-bool Signature::unify(TypeId pattern_id, TypeId id, Bindings& fixed) const {
+bool Signature::unify(TypeId pattern_id, TypeId id, Substitution& fixed) const {
   if (types_.is_closed(pattern_id)) return pattern_id == id;
   const mir::Type& pattern = types_[pattern_id];
-  if (pattern.kind == StaticKind::variable) {
-    TypeId& binding = fixed[position_of(pattern_id)];
-    if (!binding) binding = id;
-    return binding == id;
-  }
-  const mir::Type& type = types_[id];
-  return pattern.kind == type.kind && pattern.index == type.index &&
-         std::equal(pattern.arguments.begin(), pattern.arguments.end(), type.arguments.begin(),
-                    type.arguments.end(),
-                    [&](TypeId left, TypeId right) { return unify(left, right, fixed); });
+  if (pattern.kind == StaticKind::variable) return fixed.emplace(pattern_id, id).first->second == id;
+  auto unifies = [&](TypeId left, TypeId right) { return unify(left, right, fixed); };
+  return pattern.kind == types_[id].kind && pattern.index == types_[id].index &&
+         std::ranges::equal(pattern.arguments, types_[id].arguments, unifies);
 }
 
 // ---- Intersection ----
@@ -113,17 +77,15 @@ Overlap Signature::intersect(TypeSet arguments) const {
   TypeSet within = sets_.intersect(arguments, bound_);
   if (uses_.empty() || within == TypeSets::never) return {within};
   std::optional<TypeList> pieces = sets_.distribute(within, most_pieces);
-  if (!pieces) return {within, Bindings(uses_.size())};
+  if (!pieces) return {within};
 
   TypeList kept;
-  Bindings agreed;
+  Substitution agreed;
   for (TypeSet piece : *pieces) {
     Overlap overlap = intersect_piece(piece);
     if (overlap.arguments == TypeSets::never) continue;
     if (kept.empty()) agreed = overlap.bindings;
-    for (size_t index = 0; index < agreed.size(); ++index) {
-      if (agreed[index] != overlap.bindings[index]) agreed[index] = {};
-    }
+    std::erase_if(agreed, [&](auto binding) { return overlap.bindings[binding.first] != binding.second; });
     kept.push_back(overlap.arguments);
   }
   return {sets_.intersect(within, sets_.merge_by_position(kept)), agreed};
@@ -131,15 +93,14 @@ Overlap Signature::intersect(TypeSet arguments) const {
 
 Overlap Signature::intersect_piece(TypeSet arguments) const {
   Evidence evidence;
-  if (!gather(arguments, evidence)) return {};
-  TypeList constraints(uses_.size(), TypeSets::any);
-  for (size_t index = 0; index < uses_.size(); ++index) {
-    if (evidence.fixed[index]) constraints[index] = sets_.of(evidence.fixed[index]);
-    if (uses_[index].is_under_constructor) continue;
-    for (TypeSet argument : evidence.bare[index]) {
-      constraints[index] = sets_.intersect(constraints[index], argument);
-    }
-    if (sets_.is_concrete(constraints[index])) evidence.fixed[index] = sets_.only_member(constraints[index]);
+  if (!gather(method_.parameters, arguments, evidence)) return {};
+  Constraints constraints;
+  for (auto [variable, use] : uses_) {
+    TypeSet& constraint = constraints[variable] =
+        evidence.fixed.contains(variable) ? sets_.of(evidence.fixed[variable]) : TypeSets::any;
+    if (use.is_under_constructor) continue;
+    for (TypeSet argument : evidence.bare[variable]) constraint = sets_.intersect(constraint, argument);
+    if (sets_.is_concrete(constraint)) evidence.fixed[variable] = sets_.only_member(constraint);
   }
   TypeList items = sets_[arguments].parts;
   for (size_t position = 0; position < std::min(items.size(), method_.parameters.size()); ++position) {
@@ -148,9 +109,9 @@ Overlap Signature::intersect_piece(TypeSet arguments) const {
   return {sets_.tuple(std::move(items), sets_[arguments].tail), evidence.fixed};
 }
 
-TypeSet Signature::constrain(TypeId id, TypeSet argument, const TypeList& constraints) const {
+TypeSet Signature::constrain(TypeId id, TypeSet argument, const Constraints& constraints) const {
   const mir::Type& pattern = types_[id];
-  if (pattern.kind == StaticKind::variable) return sets_.intersect(argument, constraints[position_of(id)]);
+  if (pattern.kind == StaticKind::variable) return sets_.intersect(argument, constraints.at(id));
   if (pattern.kind != StaticKind::tuple || types_.is_closed(id)) return argument;
   TypeList items;
   for (TypeId part : pattern.arguments) {
@@ -165,18 +126,18 @@ bool Signature::covers(TypeSet arguments) const {
   if (!sets_.is_subtype(arguments, bound_)) return false;
   if (uses_.empty()) return true;
   TypeList pieces = sets_.distribute(arguments, most_pieces).value_or(sets_.members(arguments));
-  return std::all_of(pieces.begin(), pieces.end(), [&](TypeSet piece) { return covers_piece(piece); });
+  return std::ranges::all_of(pieces, [&](TypeSet piece) { return covers_piece(piece); });
 }
 
 bool Signature::covers_piece(TypeSet arguments) const {
   Evidence evidence;
-  if (!gather(arguments, evidence) || !evidence.is_certain) return false;
-  for (size_t index = 0; index < uses_.size(); ++index) {
-    for (TypeSet argument : evidence.bare[index]) {
-      bool fits = evidence.fixed[index]
-                      ? sets_.is_subtype(argument, sets_.of(evidence.fixed[index]))
-                      : uses_[index].count == 1 ||
-                            (sets_.is_concrete(argument) && argument == evidence.bare[index].front());
+  if (!gather(method_.parameters, arguments, evidence) || !evidence.is_certain) return false;
+  for (const auto& [variable, bare] : evidence.bare) {
+    TypeId fixed = evidence.fixed[variable];
+    for (TypeSet argument : bare) {
+      bool fits = fixed
+                      ? sets_.is_subtype(argument, sets_.of(fixed))
+                      : uses_.at(variable).count == 1 || (sets_.is_concrete(argument) && argument == bare[0]);
       if (!fits) return false;
     }
   }

@@ -5,18 +5,14 @@
 // `(x : 'a) (y : 'a)` takes two ints, but not an int and a float.
 #pragma once
 
-#include <vector>
-
-#include "ir/mir/generics.h"
+#include "passes/infer/substitution.h"
 #include "passes/infer/type_sets.h"
 
 namespace miser::infer {
 
-using Bindings = std::vector<mir::TypeId>;  // For each static parameter, a closed type, or none if unknown.
-
 struct Overlap {
   TypeSet arguments = TypeSets::never;  // Holds every argument list that matches, and perhaps more.
-  Bindings bindings;
+  Substitution bindings;                // The static parameters that are known.
 };
 
 class Signature {
@@ -24,7 +20,7 @@ class Signature {
   Signature(TypeSets& sets, const mir::Method& method);
 
   TypeSet bound() const { return bound_; }  // What it would match if no parameter were repeated.
-  bool is_fixed_by_constructor(size_t parameter) const { return uses_[parameter].is_under_constructor; }
+  bool is_fixed_by_constructor(mir::TypeId variable) const { return uses_.at(variable).is_under_constructor; }
 
   Overlap intersect(TypeSet arguments) const;
   bool covers(TypeSet arguments) const;  // Every argument list in the set matches.
@@ -37,32 +33,28 @@ class Signature {
   };
   // What one list of arguments, with no union in it, says of the static parameters.
   struct Evidence {
-    Bindings fixed;
-    std::vector<TypeList> bare;
+    Substitution fixed;
+    std::map<mir::TypeId, TypeList> bare;
     bool is_certain = true;  // No argument left room for doubt.
   };
 
-  TypeSet arguments_of(const std::vector<mir::TypeId>& parameters) const;
-  size_t position_of(mir::TypeId variable) const;
+  using Constraints = std::map<mir::TypeId, TypeSet>;
+
+  TypeSet arguments_with(const Substitution& bindings) const;
   void count_uses(mir::TypeId type, bool is_under_constructor);
-  bool gather(TypeSet arguments, Evidence& evidence) const;
-  bool gather(mir::TypeId pattern, TypeSet argument, Evidence& evidence) const;
-  bool unify(mir::TypeId pattern, mir::TypeId type, Bindings& fixed) const;
-  TypeSet constrain(mir::TypeId pattern, TypeSet argument, const TypeList& constraints) const;
+  bool gather(const std::vector<mir::TypeId>& patterns, TypeSet arguments, Evidence& evidence) const;
+  bool unify(mir::TypeId pattern, mir::TypeId type, Substitution& fixed) const;
+  TypeSet constrain(mir::TypeId pattern, TypeSet argument, const Constraints& constraints) const;
   Overlap intersect_piece(TypeSet arguments) const;
   bool covers_piece(TypeSet arguments) const;
 
   TypeSets& sets_;
   mir::Types& types_;
   const mir::Method& method_;
-  std::vector<Use> uses_;
+  std::map<mir::TypeId, Use> uses_;
   TypeSet bound_;
   TypeSet sample_;  // The signature with a fresh concrete type for each static parameter.
 };
-
-// The type with each variable that has a binding replaced by it.
-mir::TypeId instantiate(mir::Types& types, mir::TypeId type, const std::vector<mir::TypeId>& variables,
-                        const Bindings& bindings);
 
 inline size_t fixed_parameter_count(const mir::Method& method) {
   return method.parameters.size() - (method.has_vararg ? 1 : 0);
@@ -70,8 +62,8 @@ inline size_t fixed_parameter_count(const mir::Method& method) {
 
 // The static type that the method's code gives a parameter, once its static parameters are bound.
 inline mir::TypeId parameter_type(mir::Types& types, const mir::Method& method, size_t position,
-                                  const Bindings& bindings) {
-  return instantiate(types, erasure(types, method.parameters[position]), method.static_parameters, bindings);
+                                  const Substitution& bindings) {
+  return substitute(types, erasure(types, method.parameters[position]), bindings);
 }
 
 }  // namespace miser::infer

@@ -6,9 +6,8 @@ namespace miser::infer {
 namespace {
 
 bool have_same_methods(const Lookup& left, const Lookup& right) {
-  return &left == &right || std::equal(left.candidates.begin(), left.candidates.end(),
-                                       right.candidates.begin(), right.candidates.end(),
-                                       [](const auto& a, const auto& b) { return a.method == b.method; });
+  return &left == &right ||
+         std::ranges::equal(left.candidates, right.candidates, {}, &Candidate::method, &Candidate::method);
 }
 
 // None unless there is sure to be a first argument, of one type.
@@ -65,71 +64,72 @@ std::vector<MethodId> MethodTable::may_match(GenericId generic, TypeSet argument
 }
 
 bool MethodTable::is_more_specific(MethodId method, MethodId other) const {
-  return std::binary_search(less_specific_[method].begin(), less_specific_[method].end(), other);
+  return std::ranges::binary_search(less_specific_[method], other);
 }
 
 MethodTable::History& MethodTable::history(GenericId generic, TypeSet arguments) {
-  auto [place, is_new] = histories_.try_emplace(pair_key(generic.index, arguments.index));
+  auto [place, is_new] =
+      histories_.try_emplace(pair_key(generic.index, arguments.index), History{generic, arguments});
   History& found = place->second;
   if (!is_new) return found;
   for (MethodId method : may_match(generic, arguments)) {
     Overlap overlap = signature(method).intersect(arguments);
-    if (overlap.arguments != TypeSets::never) found.overlaps.emplace_back(method, std::move(overlap));
+    if (overlap.arguments != TypeSets::never) found.overlaps.push_back({method, std::move(overlap)});
   }
   found.eras.resize(found.overlaps.size() + 1);
   return found;
 }
 
 size_t MethodTable::era_of(const History& history, World world) const {
-  auto is_defined = [&](const auto& entry) { return lifetimes_[entry.first].first <= world; };
-  return std::partition_point(history.overlaps.begin(), history.overlaps.end(), is_defined) -
-         history.overlaps.begin();
+  auto is_defined = [&](const Candidate& one) { return lifetimes_[one.method].first <= world; };
+  return std::ranges::partition_point(history.overlaps, is_defined) - history.overlaps.begin();
+}
+
+World MethodTable::start_of(const History& history, size_t era) const {
+  return era == 0 ? 0 : lifetimes_[history.overlaps[era - 1].method].first;
 }
 
 const Lookup& MethodTable::look_up(GenericId generic, TypeSet arguments, World world) {
   History& found = history(generic, arguments);
-  return answer(found, era_of(found, world), generic, arguments);
+  return answer(found, era_of(found, world));
 }
 
 const Lookup& MethodTable::look_up_in_all_worlds(GenericId generic, TypeSet arguments) {
   History& found = history(generic, arguments);
   if (found.timeless != nullptr) return *found.timeless;
-  std::vector<Candidate> candidates;
-  for (const auto& [method, overlap] : found.overlaps) candidates.push_back({method, overlap});
-  std::vector<Candidate>& all = candidate_arrays_.emplace_back(ranked(generic, std::move(candidates)));
+  std::vector<Candidate>& all = candidate_arrays_.emplace_back(ranked(generic, found.overlaps));
   for (Candidate& candidate : all) candidate.is_ambiguous = false;
-  found.timeless = &lookups_.emplace_back(Lookup{generic, arguments, all});
-  return *found.timeless;
+  return *(found.timeless = &lookups_.emplace_back(Lookup{generic, arguments, all}));
 }
 
-// Whether the next era's method overlaps no earlier one, and there is room for it after the latest
-// candidates.
-bool MethodTable::only_adds_candidate(const History& history, GenericId generic) const {
+// Whether the next era's method overlaps no earlier one, and there is room for it after the latest ones.
+bool MethodTable::only_adds_candidate(const History& history) const {
   if (history.growing == nullptr || history.growing->size() == history.growing->capacity()) return false;
-  MethodId added = history.overlaps[history.latest_era].first;
+  MethodId added = history.overlaps[history.latest_era].method;
   TypeSet bound = signature(added).bound();
-  return std::ranges::none_of(may_match(generic, bound), [&](MethodId other) {
+  return std::ranges::none_of(may_match(history.generic, bound), [&](MethodId other) {
     return other < added && sets_.intersect(signature(other).bound(), bound) != TypeSets::never;
   });
 }
 
-const Lookup& MethodTable::answer(History& history, size_t era, GenericId generic, TypeSet arguments) {
+const Lookup& MethodTable::answer(History& history, size_t era) {
+  GenericId generic = history.generic;
+  TypeSet arguments = history.arguments;
   auto candidate = [&](size_t index) {
-    const auto& [method, overlap] = history.overlaps[index];
-    return Candidate{method, overlap, signature(method).covers(arguments)};
+    const Candidate& one = history.overlaps[index];
+    return Candidate{one.method, one.overlap, signature(one.method).covers(arguments)};
   };
   const Lookup* latest = history.eras[history.latest_era];
-  while (history.latest_era < era && only_adds_candidate(history, generic)) {
+  while (history.latest_era < era && only_adds_candidate(history)) {
     history.growing->push_back(candidate(history.latest_era++));
     history.eras[history.latest_era] =
         &lookups_.emplace_back(Lookup{generic, arguments, *history.growing, latest});
   }
   if (history.eras[era] != nullptr) return *history.eras[era];
 
-  World world = era == 0 ? 0 : lifetimes_[history.overlaps[era - 1].first].first;
   std::map<MethodId, Candidate> living;
   for (size_t index = 0; index < era; ++index) {
-    if (MethodId method = history.overlaps[index].first; lifetimes_[method].contains(world))
+    if (MethodId method = history.overlaps[index].method; lifetime(method).contains(start_of(history, era)))
       living.emplace(method, candidate(index));
   }
   std::vector<Candidate> kept;
@@ -154,12 +154,10 @@ const Lookup& MethodTable::answer(History& history, size_t era, GenericId generi
 std::vector<Candidate> MethodTable::ranked(GenericId generic, std::vector<Candidate> candidates) const {
   std::unordered_map<MethodId, size_t> above;
   for (const Candidate& candidate : candidates) above[candidate.method] = 0;
-  for (auto& [method, count] : above)
-    count =
-        std::ranges::count_if(less_specific_[method], [&](MethodId other) { return above.contains(other); });
-  std::stable_sort(candidates.begin(), candidates.end(), [&](const Candidate& left, const Candidate& right) {
-    return above[left.method] > above[right.method];
-  });
+  auto is_candidate = [&](MethodId method) { return above.contains(method); };
+  for (auto& [method, count] : above) count = std::ranges::count_if(less_specific_[method], is_candidate);
+  std::ranges::stable_sort(candidates, std::greater(),
+                           [&](const Candidate& one) { return above[one.method]; });
 
   std::unordered_map<MethodId, uint32_t> places;
   for (const Candidate& candidate : candidates) places.emplace(candidate.method, places.size());
@@ -179,16 +177,13 @@ std::vector<Candidate> MethodTable::ranked(GenericId generic, std::vector<Candid
 
 WorldRange MethodTable::validity(const Lookup& lookup, World world, World latest) {
   History& found = history(lookup.generic, lookup.arguments);
-  auto start_of = [&](size_t era) { return era == 0 ? 0 : lifetimes_[found.overlaps[era - 1].first].first; };
-  auto agrees = [&](size_t era) {
-    return have_same_methods(lookup, answer(found, era, lookup.generic, lookup.arguments));
-  };
+  auto agrees = [&](size_t era) { return have_same_methods(lookup, answer(found, era)); };
   size_t first = era_of(found, world);
   size_t last = first;
   size_t latest_era = era_of(found, latest);
-  while (start_of(first) > 0 && agrees(first - 1)) --first;
+  while (start_of(found, first) > 0 && agrees(first - 1)) --first;
   while (last < latest_era && agrees(last + 1)) ++last;
-  return {start_of(first), last == latest_era ? WorldRange::open : start_of(last + 1) - 1};
+  return {start_of(found, first), last == latest_era ? WorldRange::open : start_of(found, last + 1) - 1};
 }
 
 bool MethodTable::changes(GenericId generic, TypeSet arguments, World world) {

@@ -44,10 +44,7 @@ struct Lookup {
 
   size_t first_added() const { return extends != nullptr ? extends->candidates.size() : 0; }
 
-  bool must_fail() const {
-    return std::all_of(candidates.begin(), candidates.end(),
-                       [](const auto& one) { return one.is_ambiguous; });
-  }
+  bool must_fail() const { return std::ranges::all_of(candidates, &Candidate::is_ambiguous); }
   bool needs_no_test() const { return candidates.size() == 1 && candidates.front().covers; }
 };
 
@@ -73,8 +70,10 @@ class MethodTable {
   // A lookup can change only in a world whose method intersects its arguments: these worlds cut time into
   // eras, with one answer in each.
   struct History {
-    std::vector<std::pair<MethodId, Overlap>> overlaps;  // Oldest first.
-    std::vector<const Lookup*> eras;                     // Entry n sees the first n of them.
+    GenericId generic;
+    TypeSet arguments;
+    std::vector<Candidate> overlaps;  // Oldest first.
+    std::vector<const Lookup*> eras;  // Entry n sees the first n of them.
     const Lookup* timeless = nullptr;
     size_t latest_era = 0;                      // Of those that have an answer.
     std::vector<Candidate>* growing = nullptr;  // What its candidates lie in.
@@ -88,8 +87,9 @@ class MethodTable {
   std::vector<MethodId> may_match(GenericId generic, TypeSet arguments) const;  // Oldest first.
   History& history(GenericId generic, TypeSet arguments);
   size_t era_of(const History& history, World world) const;
-  const Lookup& answer(History& history, size_t era, GenericId generic, TypeSet arguments);
-  bool only_adds_candidate(const History& history, GenericId generic) const;
+  World start_of(const History& history, size_t era) const;
+  const Lookup& answer(History& history, size_t era);
+  bool only_adds_candidate(const History& history) const;
   std::vector<Candidate> ranked(GenericId generic, std::vector<Candidate> candidates) const;
 
   TypeSets& sets_;

@@ -4,9 +4,6 @@
 // Warnings, reports and the promises of methods speak only of these.
 #pragma once
 
-#include <unordered_map>
-#include <vector>
-
 #include "passes/infer/frames/inference.h"
 
 namespace miser::infer {

@@ -1,7 +1,6 @@
 #include "passes/infer/scans.h"
 
-#include <algorithm>
-#include <utility>
+#include "support/containers.h"
 
 namespace miser::infer {
 
@@ -24,40 +23,35 @@ AssumptionId assumption_of(const Instr& call) {
 
 // Works backwards along references, in a graph whose nodes are the functions and then the constants.
 Table<FunctionId, bool> functions_touching_dyn(const Program& program) {
-  size_t function_count = program.functions.size();
-  Table<FunctionId, bool> result(function_count, false);
+  Table<FunctionId, bool> result(program.functions.size(), false);
+  auto is_generic = [](const Block& block) {
+    return std::ranges::any_of(block.instrs, is_generic_operation);
+  };
   std::vector<size_t> pending;
-  for (FunctionId id : program.functions.ids()) {
-    for (const Block& block : program.functions[id].blocks) {
-      if (std::any_of(block.instrs.begin(), block.instrs.end(), is_generic_operation))
-        pending.push_back(id.index);
-    }
+  for (FunctionId id : result.ids()) {
+    if (std::ranges::any_of(program.functions[id].blocks, is_generic)) pending.push_back(id.index);
   }
   if (pending.empty()) return result;
 
-  std::vector<std::vector<size_t>> referrers(function_count + program.constants.size());
-  for (size_t index = 0; index < program.constants.size(); ++index) {
-    const Constant& constant = program.constants[ConstantId(index)];
-    if (constant.kind == Constant::Kind::closure)
-      referrers[constant.number].push_back(function_count + index);
-    for (ConstantId item : constant.items)
-      referrers[function_count + item.index].push_back(function_count + index);
+  auto node_of = [&](ConstantId constant) { return result.size() + constant.index; };
+  std::vector<std::vector<size_t>> referrers(result.size() + program.constants.size());
+  for (ConstantId id : IdRange<ConstantId>{program.constants.size()}) {
+    const Constant& constant = program.constants[id];
+    if (constant.kind == Constant::Kind::closure) referrers[constant.number].push_back(node_of(id));
+    for (ConstantId item : constant.items) referrers[node_of(item)].push_back(node_of(id));
   }
-  for (FunctionId id : program.functions.ids()) {
+  for (FunctionId id : result.ids()) {
     for (const Block& block : program.functions[id].blocks) {
       for (const Instr& instr : block.instrs) {
         if (const auto* call = instr.as<Call>()) referrers[call->callee.index].push_back(id.index);
         if (const auto* make = instr.as<MakeClosure>()) referrers[make->function.index].push_back(id.index);
-        if (const auto* literal = instr.as<Literal>())
-          referrers[function_count + literal->value.index].push_back(id.index);
+        if (const auto* literal = instr.as<Literal>()) referrers[node_of(literal->value)].push_back(id.index);
       }
     }
   }
-  while (!pending.empty()) {
-    size_t node = pending.back();
-    pending.pop_back();
-    if (node < function_count) result[FunctionId(node)] = true;
-    for (size_t referrer : std::exchange(referrers[node], {})) pending.push_back(referrer);
+  for (size_t next = 0; next < pending.size(); ++next) {
+    if (pending[next] < result.size()) result[FunctionId(pending[next])] = true;
+    extend(pending, std::exchange(referrers[pending[next]], {}));
   }
   return result;
 }

@@ -19,6 +19,29 @@ bool is_union(const mir::Type& type) {
   return type.kind == mir::Type::Kind::named && type.declaration() == declaration_of(Predefined::union_);
 }
 
+bool lies_under(const mir::Types& types, DeclarationId declaration, DeclarationId ancestor) {
+  while (declaration && declaration != ancestor) declaration = types.declarations[declaration].parent;
+  return bool(declaration);
+}
+
+bool is_tuple_subtype(TypeSets& sets, const TypeNode& lower, const TypeNode& upper) {
+  if (lower.parts.size() < upper.parts.size()) return false;
+  if (lower.tail && !(upper.tail && sets.is_subtype(lower.tail, upper.tail))) return false;
+  for (size_t position = 0; position < lower.parts.size(); ++position) {
+    TypeSet bound = item_at(upper, position);
+    if (!bound || !sets.is_subtype(lower.parts[position], bound)) return false;
+  }
+  return true;
+}
+
+// `(int or float) * int` lies in `int * int or float * int`, though in neither member.
+bool is_covered_piecewise(TypeSets& sets, TypeSet tuple, TypeSet upper) {
+  constexpr size_t most_pieces = 1024;
+  std::optional<TypeList> pieces = sets.distribute(tuple, most_pieces);
+  return pieces && pieces->size() > 1 &&
+         std::ranges::all_of(*pieces, [&](TypeSet piece) { return sets.is_subtype(piece, upper); });
+}
+
 }  // namespace
 
 TypeSets::TypeSets(mir::Types& types, const Limits& limits) : types_(types), limits_(limits) {
@@ -56,31 +79,25 @@ TypeSets::Extent TypeSets::extent_of(TypeId type) {
   return extents_[type] = extent;
 }
 
-TypeSet TypeSets::of(TypeId type) {
-  if (auto found = converted_.find(type); found != converted_.end()) return found->second;
-  TypeSet set = convert(type);
-  return converted_[type] = set;
-}
-
-TypeSet TypeSets::convert(TypeId id) {
+TypeSet TypeSets::of(TypeId id) {
   const mir::Type& type = types_[id];
   if (type.kind == mir::Type::Kind::variable || id == dyn_type) return any;
   if (id == unit_type) return unit;
   if (id == mir::Types::of(Predefined::any_tuple)) return any_tuple;
-  if (type.kind == mir::Type::Kind::tuple || is_union(type)) {
-    TypeList parts;
-    for (TypeId argument : type.arguments) parts.push_back(of(argument));
-    return is_union(type) ? unite(parts) : tuple(std::move(parts));
-  }
-  DeclarationId declaration = type.kind == mir::Type::Kind::named ? type.declaration() : DeclarationId();
-  if (declaration && types_.declarations[declaration].is_abstract) return abstract(declaration);
-  return types_.is_closed(id) ? intern({SetKind::named, id, declaration}) : family(declaration);
+  return remembered(converted_, id, [&] {
+    if (type.kind == mir::Type::Kind::tuple || is_union(type)) {
+      TypeList parts = mapped(type.arguments, [&](TypeId argument) { return of(argument); });
+      return is_union(type) ? unite(parts) : tuple(std::move(parts));
+    }
+    DeclarationId declaration = type.kind == mir::Type::Kind::named ? type.declaration() : DeclarationId();
+    if (declaration && types_.declarations[declaration].is_abstract) return abstract(declaration);
+    return types_.is_closed(id) ? intern({SetKind::named, id, declaration}) : family(declaration);
+  });
 }
 
 TypeSet TypeSets::tuple(TypeList items, TypeSet tail) {
-  if (std::find(items.begin(), items.end(), never) != items.end()) return never;
-  return intern(
-      {.kind = SetKind::tuple, .parts = std::move(items), .tail = tail == never ? TypeSet() : tail});
+  if (std::ranges::count(items, never) > 0) return never;
+  return intern({SetKind::tuple, {}, {}, std::move(items), tail == never ? TypeSet() : tail});
 }
 
 TypeSet TypeSets::family(DeclarationId declaration) { return intern({SetKind::family, {}, declaration}); }
@@ -91,25 +108,33 @@ TypeSet TypeSets::unite(const TypeList& sets) {
   TypeList kept;
   for (TypeSet set : sets) {
     for (TypeSet member : members(set)) {
-      if (std::any_of(kept.begin(), kept.end(), [&](TypeSet old) { return is_subtype(member, old); }))
-        continue;
+      if (std::ranges::any_of(kept, [&](TypeSet old) { return is_subtype(member, old); })) continue;
       std::erase_if(kept, [&](TypeSet old) { return is_subtype(old, member); });
       kept.push_back(member);
     }
   }
   if (kept.size() <= 1) return kept.empty() ? never : kept.front();
-  std::sort(kept.begin(), kept.end());
+  std::ranges::sort(kept);
   return intern({.kind = SetKind::union_, .parts = std::move(kept)});
+}
+
+// Types share their parts, so one that repeats is changed just once.
+TypeSet TypeSets::map_parts(TypeSet set, const std::function<TypeSet(TypeSet)>& change) {
+  const TypeNode& node = (*this)[set];
+  TypeList parts = node.parts;
+  for (size_t at = 0; at < parts.size(); ++at)
+    parts[at] = at > 0 && parts[at] == node.parts[at - 1] ? parts[at - 1] : change(parts[at]);
+  if (node.kind == SetKind::union_) return unite(parts);
+  return tuple(std::move(parts), node.tail ? change(node.tail) : TypeSet());
 }
 
 TypeId TypeSets::only_member(TypeSet concrete) {
   const TypeNode& node = (*this)[concrete];
   if (node.kind == SetKind::named) return node.type;
   if (node.parts.empty()) return unit_type;
-  if (auto found = only_members_.find(concrete); found != only_members_.end()) return found->second;
-  std::vector<TypeId> items;
-  for (TypeSet part : node.parts) items.push_back(only_member(part));
-  return only_members_[concrete] = types_.tuple(std::move(items));
+  return remembered(only_members_, concrete, [&] {
+    return types_.tuple(mapped(node.parts, [&](TypeSet part) { return only_member(part); }));
+  });
 }
 
 TypeList TypeSets::members(TypeSet set) const {
@@ -135,15 +160,11 @@ std::optional<TypeList> TypeSets::distribute(TypeSet set, size_t most) {
       whole.push_back(member);
       continue;
     }
-    std::vector<TypeList> rows{{}};
-    for (TypeSet part : node.parts) {
-      std::optional<TypeList> choices = distribute(part, most);
+    std::vector<TypeList> rows{node.parts};
+    for (size_t position = 0; position < node.parts.size(); ++position) {
+      std::optional<TypeList> choices = distribute(node.parts[position], most);
       if (!choices || rows.size() * choices->size() > most) return std::nullopt;
-      std::vector<TypeList> longer;
-      for (const TypeList& row : rows) {
-        for (TypeSet choice : *choices) longer.emplace_back(row).push_back(choice);
-      }
-      rows = std::move(longer);
+      split_rows(rows, position, *choices);
     }
     for (TypeList& row : rows) whole.push_back(tuple(std::move(row), node.tail));
   }
@@ -151,16 +172,11 @@ std::optional<TypeList> TypeSets::distribute(TypeSet set, size_t most) {
   return whole;
 }
 
-bool TypeSets::lies_under(DeclarationId declaration, DeclarationId ancestor) const {
-  while (declaration && declaration != ancestor) declaration = types_.declarations[declaration].parent;
-  return bool(declaration);
-}
-
 const std::vector<DeclarationId>& TypeSets::descendants(DeclarationId ancestor) {
   auto [place, is_new] = descendants_.try_emplace(ancestor);
   if (!is_new) return place->second;
   for (DeclarationId id : types_.declarations.ids()) {
-    if (!types_.declarations[id].is_abstract && lies_under(id, ancestor)) place->second.push_back(id);
+    if (!types_.declarations[id].is_abstract && lies_under(types_, id, ancestor)) place->second.push_back(id);
   }
   return place->second;
 }
@@ -171,67 +187,35 @@ bool TypeSets::is_subtype(TypeSet lower_set, TypeSet upper_set) {
   if (lower_set == upper_set || lower_set == never || upper_set == any) return true;
   const TypeNode& lower = (*this)[lower_set];
   const TypeNode& upper = (*this)[upper_set];
-  if (lower.kind == SetKind::union_) {
-    return std::all_of(lower.parts.begin(), lower.parts.end(),
-                       [&](TypeSet member) { return is_subtype(member, upper_set); });
-  }
-  auto is_in_a_member = [&] {
-    return std::any_of(upper.parts.begin(), upper.parts.end(),
-                       [&](TypeSet member) { return is_subtype(lower_set, member); });
-  };
-  if (lower.kind == SetKind::tuple) {
-    if (upper.kind != SetKind::tuple && upper.kind != SetKind::union_) return false;
-    uint64_t key = pair_key(lower_set.index, upper_set.index);
-    if (auto found = tuple_subtypes_.find(key); found != tuple_subtypes_.end()) return found->second;
-    bool answer = upper.kind == SetKind::tuple
-                      ? is_tuple_subtype(lower, upper)
-                      : is_in_a_member() || is_covered_piecewise(lower_set, upper_set);
-    return tuple_subtypes_[key] = answer;
+  if (lower.kind == SetKind::union_)
+    return std::ranges::all_of(lower.parts, [&](TypeSet member) { return is_subtype(member, upper_set); });
+  auto holds_it = [&](TypeSet member) { return is_subtype(lower_set, member); };
+  if (lower.kind == SetKind::tuple && (upper.kind == SetKind::tuple || upper.kind == SetKind::union_)) {
+    return remembered(tuple_subtypes_, pair_key(lower_set.index, upper_set.index), [&] {
+      if (upper.kind == SetKind::tuple) return is_tuple_subtype(*this, lower, upper);
+      return std::ranges::any_of(upper.parts, holds_it) || is_covered_piecewise(*this, lower_set, upper_set);
+    });
   }
   switch (upper.kind) {
-    case SetKind::union_: return is_in_a_member();
+    case SetKind::union_: return std::ranges::any_of(upper.parts, holds_it);
     case SetKind::family: return lower.kind == SetKind::named && lower.declaration == upper.declaration;
-    case SetKind::abstract: return lies_under(lower.declaration, upper.declaration);
+    case SetKind::abstract: return lies_under(types_, lower.declaration, upper.declaration);
     default: return false;
   }
 }
 
-bool TypeSets::is_tuple_subtype(const TypeNode& lower, const TypeNode& upper) {
-  if (lower.parts.size() < upper.parts.size()) return false;
-  if (lower.tail && !(upper.tail && is_subtype(lower.tail, upper.tail))) return false;
-  for (size_t position = 0; position < lower.parts.size(); ++position) {
-    TypeSet bound = item_at(upper, position);
-    if (!bound || !is_subtype(lower.parts[position], bound)) return false;
-  }
-  return true;
-}
-
-// `(int or float) * int` lies in `int * int or float * int`, though in neither member.
-bool TypeSets::is_covered_piecewise(TypeSet tuple_set, TypeSet upper) {
-  constexpr size_t most_pieces = 1024;
-  std::optional<TypeList> pieces = distribute(tuple_set, most_pieces);
-  return pieces && pieces->size() > 1 &&
-         std::all_of(pieces->begin(), pieces->end(), [&](TypeSet piece) { return is_subtype(piece, upper); });
-}
-
 // ---- Intersection and subtraction ----
 
-TypeSet TypeSets::intersect(TypeSet left, TypeSet right) {
-  if (is_subtype(left, right)) return left;
-  if (is_subtype(right, left)) return right;
-  if ((*this)[right].kind == SetKind::union_) std::swap(left, right);
-  const TypeNode& node = (*this)[left];
-  if (node.kind == SetKind::union_) {
-    TypeList parts;
-    for (TypeSet member : node.parts) parts.push_back(intersect(member, right));
-    return unite(parts);
-  }
+TypeSet TypeSets::intersect(TypeSet one, TypeSet other) {
+  if (is_subtype(one, other)) return one;
+  if (is_subtype(other, one)) return other;
+  if ((*this)[other].kind == SetKind::union_) std::swap(one, other);
+  const TypeNode& left = (*this)[one];
+  const TypeNode& right = (*this)[other];
+  if (left.kind == SetKind::union_)
+    return map_parts(one, [&](TypeSet part) { return intersect(part, other); });
   // The hierarchy is a tree, so two named types overlap only if one lies below the other.
-  bool are_tuples = node.kind == SetKind::tuple && (*this)[right].kind == SetKind::tuple;
-  return are_tuples ? intersect_tuples(node, (*this)[right]) : never;
-}
-
-TypeSet TypeSets::intersect_tuples(const TypeNode& left, const TypeNode& right) {
+  if (left.kind != SetKind::tuple || right.kind != SetKind::tuple) return never;
   TypeList items;
   for (size_t position = 0; position < std::max(left.parts.size(), right.parts.size()); ++position) {
     if (!item_at(left, position) || !item_at(right, position)) return never;
@@ -253,9 +237,7 @@ TypeId erasure(mir::Types& types, TypeId id) {
     return is_union(type) || types.declarations[type.declaration()].is_abstract ? dyn_type : id;
   }
   if (type.kind != mir::Type::Kind::tuple) return id;
-  std::vector<TypeId> items;
-  for (TypeId item : type.arguments) items.push_back(erasure(types, item));
-  return types.tuple(std::move(items));
+  return types.tuple(mapped(type.arguments, [&](TypeId item) { return erasure(types, item); }));
 }
 
 }  // namespace miser::infer

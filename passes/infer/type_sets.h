@@ -16,6 +16,7 @@
 #include "ir/mir/types.h"
 #include "passes/infer/hashing.h"
 #include "passes/infer/limits.h"
+#include "support/containers.h"
 
 namespace miser::infer {
 
@@ -39,7 +40,7 @@ struct TypeNode {
 
   bool is_fixed_tuple() const { return kind == Kind::tuple && !tail; }
   bool operator==(const TypeNode&) const = default;
-  uint64_t hash() const { return mix(mix(pair_key(type.index, declaration.index), tail.index), parts); }
+  uint64_t hash() const { return mix_all(mix(pair_key(type.index, declaration.index), tail.index), parts); }
 };
 
 using SetKind = TypeNode::Kind;
@@ -64,6 +65,7 @@ class TypeSets {
   TypeSet family(mir::DeclarationId declaration);
   TypeSet abstract(mir::DeclarationId declaration);
   TypeSet unite(const TypeList& sets);
+  TypeSet map_parts(TypeSet tuple_or_union, const std::function<TypeSet(TypeSet)>& change);  // The tail too.
 
   // ---- Questions ----
 
@@ -113,17 +115,6 @@ class TypeSets {
 
   TypeSet intern(TypeNode node);
   Extent extent_of(mir::TypeId type);
-  TypeSet convert(mir::TypeId type);
-  bool lies_under(mir::DeclarationId declaration, mir::DeclarationId ancestor) const;
-  bool is_tuple_subtype(const TypeNode& lower, const TypeNode& upper);
-  bool is_covered_piecewise(TypeSet tuple, TypeSet upper);
-  TypeSet intersect_tuples(const TypeNode& left, const TypeNode& right);
-
-  TypeSet limited(TypeSet set);
-  TypeSet cut_tuples(TypeSet set, uint32_t depth);
-  TypeList merge_tuples(const TypeList& members);
-  TypeList merge_constructors(const TypeList& members);
-  TypeList lift_to_ancestors(const TypeList& members);
 
   mir::Types& types_;
   const Limits& limits_;
@@ -136,6 +127,15 @@ class TypeSets {
   std::unordered_map<mir::DeclarationId, std::vector<mir::DeclarationId>> descendants_;
   Limit last_limit_ = nullptr;
 };
+
+// Splits a union: replaces each row with one for each member, which it has at `index`.
+template <class Row>
+void split_rows(std::vector<Row>& rows, size_t index, const Row& members) {
+  for (Row& row : std::exchange(rows, {})) {
+    for (const auto& member : members)  // The last takes the row itself, which may be long.
+      rows.emplace_back(&member == &members.back() ? std::exchange(row, {}) : row)[index] = member;
+  }
+}
 
 // A dispatch type with `dyn` in place of each abstract type and union.
 mir::TypeId erasure(mir::Types& types, mir::TypeId type);

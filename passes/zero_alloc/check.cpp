@@ -39,19 +39,17 @@ std::vector<Promise> promises_to_check(const Annotations& annotations, Checking 
 std::vector<Obligation> obligations_of(const cmm::Program& program, Checking checking) {
   std::vector<Obligation> obligations;
   for (FunctionId function : program.functions.ids()) {
-    DefinitionId definition = program.functions[function].identity.definition;
-    if (!definition || program.functions[function].is_removed()) continue;
-    if (!program.functions[function].identity.is_reached) continue;
-    for (Promise& promise :
-         promises_to_check(program.provenance.definitions[definition].annotations, checking)) {
-      obligations.push_back({function, definition, std::move(promise)});
-    }
+    const Identity& identity = program.functions[function].identity;
+    if (!identity.definition || !identity.is_reached || program.functions[function].is_removed()) continue;
+    const Annotations& annotations = program.provenance.definitions[identity.definition].annotations;
+    for (const Promise& promise : promises_to_check(annotations, checking))
+      obligations.push_back({function, identity.definition, promise});
   }
   auto key = [&](const Obligation& obligation) {
     bool is_instance = !program.functions[obligation.function].identity.instance.empty();
     return std::tuple(obligation.promise.attribute, obligation.definition, is_instance, obligation.function);
   };
-  std::ranges::sort(obligations, [&](const auto& a, const auto& b) { return key(a) < key(b); });
+  std::ranges::sort(obligations, {}, key);
   return obligations;
 }
 

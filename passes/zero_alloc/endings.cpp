@@ -4,20 +4,18 @@
 
 #include "ir/components.h"
 #include "ir/edit.h"
-#include "passes/zero_alloc/frames.h"
 
 namespace miser::zero_alloc {
 
 using Kind = Ending::Kind;
 
 // A function that has no reason of its own takes that of a callee.
-Endings::Endings(const cmm::Program& program, const Summaries& summaries, const Sources& sources)
-    : program_(program), summaries_(summaries), sources_(sources), of_ctl_(program.functions.size()) {
-  CallGraph waiting_for(program.functions.size());
+Endings::Endings(const Evidence& evidence) : Evidence(evidence), of_ctl_(program_.functions.size()) {
+  CallGraph waiting_for(program_.functions.size());
   std::vector<FunctionId> explained;
-  for (FunctionId function : program.functions.ids()) {
-    if (summaries.of[function].ctl == Verdict::bot || program.functions[function].is_removed()) continue;
-    Flow flow(function, program, summaries);
+  for (FunctionId function : program_.functions.ids()) {
+    if (summaries_.of[function].ctl == Verdict::bot || program_.functions[function].is_removed()) continue;
+    Flow flow(function, program_, summaries_);
     std::optional<Ending>& ending = of_ctl_[function];
     Cfg live = flow.live_graph();
     for (BlockId block : live.order) {
@@ -44,7 +42,7 @@ Endings::Endings(const cmm::Program& program, const Summaries& summaries, const 
 Span Endings::users_span(Origin origin, FunctionId function) const {
   Span span;
   for (const Frame& frame : frames_of(origin, function, program_)) {
-    if (is_shown(frame, program_, sources_)) span = frame.span;
+    if (is_shown(frame)) span = frame.span;
   }
   return span;
 }
@@ -60,18 +58,12 @@ std::optional<Ending> Endings::control_flow_of(const cmm::Instr& instr, Function
   return ending;
 }
 
-const Ending& Endings::after(const Witness& witness) {
-  auto known = known_.find(&witness);
-  return (known != known_.end() ? known : known_.emplace(&witness, search(witness)).first)->second;
-}
-
 std::optional<Ending> Endings::in_block(const Flow& flow, const Witness& witness, BlockId id,
                                         size_t start) const {
   const cmm::Block& block = flow.code().blocks[id];
   bool wants_ctl = witness.outcome == Outcome::ctl;
-  if (wants_ctl && start == 0 && flow.is_endless(id)) {
+  if (wants_ctl && start == 0 && flow.is_endless(id))
     return Ending{Kind::endless_loop, users_span(block.loop.origin, witness.function)};
-  }
   for (size_t index = start; index < block.instrs.size(); ++index) {
     Summary effect = flow.effect(block.instrs[index]);
     if (wants_ctl && effect.ctl != Verdict::bot)

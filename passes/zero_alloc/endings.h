@@ -2,10 +2,8 @@
 // this: `ctl` alone cannot tell `exit` from an endless loop, nor `nor` a plain return from a handler's.
 #pragma once
 
-#include <map>
-#include <optional>
-
 #include "passes/zero_alloc/witnesses.h"
+#include "support/containers.h"
 
 namespace miser::zero_alloc {
 
@@ -16,12 +14,14 @@ struct Ending {
   std::optional<Span> handler;  // One that the path has to go through.
 };
 
-class Endings {
+class Endings : Evidence {
  public:
-  Endings(const cmm::Program& program, const Summaries& summaries, const Sources& sources);
+  explicit Endings(const Evidence& evidence);
 
   // Within the witness's function: a handler in a callee belongs to the next step of the chain.
-  const Ending& after(const Witness& witness);
+  const Ending& after(const Witness& witness) {
+    return remembered(known_, &witness, [&] { return search(witness); });
+  }
 
  private:
   Ending search(const Witness& witness) const;
@@ -29,9 +29,6 @@ class Endings {
   std::optional<Ending> control_flow_of(const cmm::Instr& instr, FunctionId function) const;
   Span users_span(Origin origin, FunctionId function) const;
 
-  const cmm::Program& program_;
-  const Summaries& summaries_;
-  const Sources& sources_;
   Table<FunctionId, std::optional<Ending>> of_ctl_;  // One reason why the function's `ctl` is above `bot`.
   std::map<const Witness*, Ending> known_;           // Only looked up.
 };

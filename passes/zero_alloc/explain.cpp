@@ -2,12 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cctype>
-#include <map>
 #include <set>
-
-#include "passes/zero_alloc/frames.h"
 
 namespace miser::zero_alloc {
 namespace {
@@ -43,17 +39,12 @@ std::string callee_as_written(const Sources& sources, Span call) {
 
 // Writes the notes of one chain. It lays the frames of all the steps end to end, so that real and inlined
 // calls look alike. A frame that is shown gets a note, which also speaks for the hidden ones after it.
-class ChainWriter {
+class ChainWriter : Evidence {
  public:
-  ChainWriter(const Chain& chain, const cmm::Program& program, const Summaries& summaries,
-              const Sources& sources, Endings& endings)
-      : chain_(chain),
-        program_(program),
-        checking_(summaries.checking),
-        sources_(sources),
-        endings_(endings) {
+  ChainWriter(const Chain& chain, const Evidence& evidence, Endings& endings)
+      : Evidence(evidence), chain_(chain), endings_(endings) {
     for (const Witness* step : chain.steps) {
-      std::vector<Frame> frames = frames_of(step->site.instr->origin, step->function, program);
+      std::vector<Frame> frames = frames_of(step->site.instr->origin, step->function, program_);
       for (size_t i = 0; i < frames.size(); ++i) {
         Outcome via = i + 1 == frames.size() ? step->via : Outcome::nor;
         links_.push_back({frames[i], via, i == 0 ? step : nullptr});
@@ -68,7 +59,7 @@ class ChainWriter {
   void write(std::vector<Note>& notes) const {
     std::set<std::pair<Span, std::string>> said;
     for (size_t begin = 0, end = 1; begin < links_.size(); begin = end++) {
-      while (end < links_.size() && !is_shown(links_[end].frame, program_, sources_)) ++end;
+      while (end < links_.size() && !is_shown(links_[end].frame)) ++end;
       const Frame& frame = links_[begin].frame;
       std::string subject = begin == 0 ? "" : name(frame.owner, "this") + " ";
       Note note{frame.span, subject + predicate(begin, end) + reason(begin, end)};
@@ -85,7 +76,6 @@ class ChainWriter {
     const Witness* starts;  // The step whose outermost frame this is, if any.
   };
 
-  const Definition& definition(DefinitionId id) const { return program_.provenance.definitions[id]; }
   const cmm::Instr& last() const { return *chain_.steps.back()->site.instr; }
 
   std::string name(DefinitionId id, std::string_view article = "an") const {
@@ -145,7 +135,7 @@ class ChainWriter {
       std::string what = alloc->what ? program_.texts[alloc->what] : "a block";
       return fmt::format("allocates {}{}", what, is_hidden ? "" : " here");
     }
-    if (assumption_on(last(), program_, checking_) != nullptr) {
+    if (assumption_on(last(), program_, summaries_.checking) != nullptr) {
       return fmt::format("makes a call whose assumption still allows it to {}", allocate(via));
     }
     if (const auto* call = last().as<Call>()) return direct_call(call->callee, via);
@@ -167,7 +157,7 @@ class ChainWriter {
 
   std::string direct_call(FunctionId function, Outcome via) const {
     std::string callee = name(program_.functions[function].identity.definition);
-    if (assumption_on(function, program_, checking_) != nullptr) {
+    if (assumption_on(function, program_, summaries_.checking) != nullptr) {
       return fmt::format("calls {}, whose assumption still allows it to {}", callee, allocate(via));
     }
     if (program_.functions[function].is_removed())
@@ -199,10 +189,9 @@ class ChainWriter {
   std::string reason(const Ending& ending, Span from) const {
     constexpr std::string_view excuse = "`[@zero_alloc assume error]` on a call on this path would excuse it";
     std::string where = at(ending.where, from);
-    std::string handler;
-    if (ending.handler) {
-      handler = fmt::format("{} handler{}", ending.handler->file ? "the" : "a", at(*ending.handler, from));
-    }
+    std::string handler = !ending.handler        ? ""
+                          : ending.handler->file ? "the handler" + at(*ending.handler, from)
+                                                 : "a handler";
     std::string then = ending.handler ? fmt::format("; after {},", handler) : "; then";
     switch (ending.kind) {
       case Kind::returns:
@@ -228,9 +217,6 @@ class ChainWriter {
   }
 
   const Chain& chain_;
-  const cmm::Program& program_;
-  Checking checking_;
-  const Sources& sources_;
   Endings& endings_;
   std::vector<Link> links_;
   std::string_view unit_;
@@ -243,35 +229,28 @@ Kind kind_of(const Chain& chain, Endings& endings) {
   return endings.after(**step).kind;
 }
 
+}  // namespace
+
 // An anonymous function that was inlined has no sites of its own, so this looks inside it. A recursive call
 // only repeats the function's other sites, and gets no place.
-Span place_in_source(const Witness& witness, const cmm::Program& program, const Sources& sources) {
-  std::vector<Frame> frames = frames_of(witness.site.instr->origin, witness.function, program);
+Span Explainer::place_in_source(const Witness& witness) const {
+  std::vector<Frame> frames = frames_of(witness.site.instr->origin, witness.function, program_);
   Span place = frames.front().span;
   for (size_t i = 1; i < frames.size(); ++i) {
-    if (!is_shown(frames[i], program, sources)) continue;
+    if (!is_shown(frames[i])) continue;
     if (frames[i].owner == frames.front().owner) return {};
-    if (!program.provenance.definitions[frames[i].owner].name.empty()) break;
+    if (!definition(frames[i].owner).name.empty()) break;
     place = frames[i].span;
   }
   return witness.down == witness.function ? Span() : place;
 }
-
-}  // namespace
-
-Explainer::Explainer(const cmm::Program& program, const Summaries& summaries, const Sources& sources)
-    : program_(program),
-      summaries_(summaries),
-      sources_(sources),
-      witnesses_(program, summaries, sources),
-      endings_(program, summaries, sources) {}
 
 Explanation Explainer::explain(FunctionId function, const std::vector<Outcome>& parts, size_t site_limit) {
   std::vector<Chain> chains = witnesses_.chains(function, parts);
   size_t shown = std::min(chains.size(), site_limit);
   Explanation explanation{.sites_not_shown = chains.size() - shown};
   for (size_t i = 0; i < shown; ++i) {
-    ChainWriter(chains[i], program_, summaries_, sources_, endings_).write(explanation.notes);
+    ChainWriter(chains[i], *this, endings_).write(explanation.notes);
     Kind kind = kind_of(chains[i], endings_);
     explanation.kind = i == 0 ? kind : std::min(explanation.kind, kind);
   }
@@ -292,7 +271,7 @@ std::vector<SiteExplanation> Explainer::explain_sites(const std::function<bool(S
   for (FunctionId function : program_.functions.ids()) {
     if (!program_.functions[function].identity.is_reached) continue;
     for (const Witness& witness : witnesses_.of(function)) {
-      Span place = place_in_source(witness, program_, sources_);
+      Span place = place_in_source(witness);
       if (!place.file || !is_wanted(place)) continue;
       auto& [first, site] = worst[place];
       if (SiteExplanation other = outline(witness); first == nullptr || rank(other) < rank(site)) {
@@ -305,8 +284,7 @@ std::vector<SiteExplanation> Explainer::explain_sites(const std::function<bool(S
   for (auto& [place, found] : worst) {
     SiteExplanation& site = sites.emplace_back(found.second);
     site.place = place;
-    ChainWriter(witnesses_.short_chain(*found.first), program_, summaries_, sources_, endings_)
-        .write(site.notes);
+    ChainWriter(witnesses_.short_chain(*found.first), *this, endings_).write(site.notes);
     auto own = std::ranges::find(site.notes, place, &Note::span);
     if (own != site.notes.end()) site.notes.erase(site.notes.begin(), own);
   }

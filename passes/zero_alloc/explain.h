@@ -4,9 +4,6 @@
 //     bank.ml:4:20: note: `debit` allocates the exception `Short` here
 #pragma once
 
-#include <functional>
-#include <vector>
-
 #include "passes/zero_alloc/endings.h"
 
 namespace miser::zero_alloc {
@@ -25,9 +22,9 @@ struct SiteExplanation {
 };
 
 // Making one takes a pass over the whole program, so share it between questions.
-class Explainer {
+class Explainer : Evidence {
  public:
-  Explainer(const cmm::Program& program, const Summaries& summaries, const Sources& sources);
+  using Evidence::Evidence;
 
   // Why these parts of the function's summary are `top`.
   Explanation explain(FunctionId function, const std::vector<Outcome>& parts, size_t site_limit);
@@ -36,11 +33,10 @@ class Explainer {
   std::vector<SiteExplanation> explain_sites(const std::function<bool(Span)>& is_wanted);
 
  private:
-  const cmm::Program& program_;
-  const Summaries& summaries_;
-  const Sources& sources_;
-  Witnesses witnesses_;
-  Endings endings_;
+  Span place_in_source(const Witness& witness) const;
+
+  Witnesses witnesses_{*this};
+  Endings endings_{*this};
 };
 
 // "on a path that returns"

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include "support/text.h"
 
 namespace miser::zero_alloc {
@@ -17,11 +16,6 @@ std::vector<Frame> frames_of(Origin origin, FunctionId function, const cmm::Prog
   frames.push_back({program.functions[function].identity.definition, origin.span});
   std::reverse(frames.begin(), frames.end());
   return frames;
-}
-
-bool is_shown(const Frame& frame, const cmm::Program& program, const Sources& sources) {
-  return frame.owner && sources.is_users(frame.span) &&
-         sources.is_users(program.provenance.definitions[frame.owner].span);
 }
 
 std::string source_name(const Definition& definition, std::string_view unit) {

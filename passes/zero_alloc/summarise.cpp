@@ -18,23 +18,18 @@ using Component = std::vector<FunctionId>;
 class Solver {
  public:
   Solver(const cmm::Program& program, Checking checking, std::vector<Round>* rounds = nullptr)
-      : program_(program),
-        rounds_(rounds),
-        callees_(program.functions.size()),
-        callers_(program.functions.size()),
-        size_(program.functions.size()),
-        place_(program.functions.size()) {
+      : program_(program), rounds_(rounds) {
     summaries_.checking = checking;
-    summaries_.of.resize(program.functions.size());
-    summaries_.raised.resize(program.functions.size());
+    summaries_.of.resize(count_);
+    summaries_.raised.resize(count_);
+    summaries_.component.resize(count_);
+    summaries_.endless_cycle.resize(count_);
     for (cmm::SymbolId id : program.symbols.ids()) {
       std::string_view name = program.symbols[id].name, prefix = layout::exception_symbol_prefix;
       if (!name.starts_with(prefix)) continue;
       if (name.substr(prefix.size()) == "Invalid_argument") summaries_.invalid_argument = id;
       if (name.substr(prefix.size()) == "Sys_error") summaries_.sys_error = id;
     }
-    summaries_.component.resize(program.functions.size());
-    summaries_.endless_cycle.resize(program.functions.size());
   }
 
   Summaries solve() {
@@ -73,7 +68,7 @@ class Solver {
 
   bool is_recursive(const Component& component) const {
     const std::vector<FunctionId>& callees = callees_[component.front()];
-    return component.size() > 1 || std::count(callees.begin(), callees.end(), component.front()) > 0;
+    return component.size() > 1 || std::ranges::count(callees, component.front()) > 0;
   }
 
   // Small functions go first. One that calls thousands of others then waits until those have settled,
@@ -140,10 +135,11 @@ class Solver {
 
   const cmm::Program& program_;
   std::vector<Round>* rounds_;
-  CallGraph callees_;
-  CallGraph callers_;
-  Table<FunctionId, size_t> size_;
-  Table<FunctionId, FunctionId> place_;  // In the smaller graph of find_endless_cycles().
+  size_t count_ = program_.functions.size();
+  CallGraph callees_{count_};
+  CallGraph callers_{count_};
+  Table<FunctionId, size_t> size_{count_};
+  Table<FunctionId, FunctionId> place_{count_};  // In the smaller graph of find_endless_cycles().
   uint32_t cycle_count_ = 0;
   Summaries summaries_;
 };

@@ -1,11 +1,6 @@
 #include "passes/zero_alloc/witnesses.h"
 
-#include <algorithm>
-#include <map>
 #include <queue>
-#include <tuple>
-
-#include "passes/zero_alloc/frames.h"
 
 namespace miser::zero_alloc {
 namespace {
@@ -34,16 +29,12 @@ FunctionId visible_callee(const cmm::Instr& instr, const cmm::Program& program, 
   return is_assumed ? FunctionId() : call->callee;
 }
 
-uint64_t note_count(const Chain& chain) {
-  uint64_t count = 0;
-  for (const Witness* step : chain.steps) count += step->notes;
-  return count;
-}
-
 // Keeps the best chain from each place. They are in source order already.
 std::vector<Chain> one_for_each_place(std::vector<Chain> chains) {
   auto cost = [](const Chain& chain) {
-    return std::tuple(chain.end, note_count(chain), chain.steps.front()->outcome);
+    uint64_t notes = 0;
+    for (const Witness* step : chain.steps) notes += step->notes;
+    return std::tuple(chain.end, notes, chain.steps.front()->outcome);
   };
   std::vector<Chain> kept;
   for (Chain& chain : chains) {
@@ -58,15 +49,9 @@ std::vector<Chain> one_for_each_place(std::vector<Chain> chains) {
 
 }  // namespace
 
-Witnesses::Witnesses(const cmm::Program& program, const Summaries& summaries, const Sources& sources)
-    : program_(program),
-      summaries_(summaries),
-      sources_(sources),
-      witnesses_(program.functions.size()),
-      components_(program.functions.size()),
-      shortest_(program.functions.size()) {
-  for (FunctionId function : program.functions.ids()) {
-    components_[summaries.component[function]].push_back(function);
+Witnesses::Witnesses(const Evidence& evidence) : Evidence(evidence) {
+  for (FunctionId function : program_.functions.ids()) {
+    components_[summaries_.component[function]].push_back(function);
     find_witnesses(function);
   }
   for (uint32_t component = 0; component < components_.size(); ++component) find_shortest(component);
@@ -81,8 +66,7 @@ void Witnesses::find_witnesses(FunctionId function) {
   std::vector<Witness>& witnesses = witnesses_[function];
   for (const Site& site : Flow(function, program_, summaries_).sites()) {
     std::vector<Frame> frames = frames_of(site.instr->origin, function, program_);
-    auto notes = uint32_t(std::ranges::count_if(
-        frames, [&](const Frame& frame) { return is_shown(frame, program_, sources_); }));
+    auto notes = uint32_t(std::ranges::count_if(frames, [&](const Frame& frame) { return is_shown(frame); }));
     FunctionId down = visible_callee(*site.instr, program_, summaries_.checking);
     for (Outcome via : outcomes) {
       for (Outcome outcome : outcomes) {
@@ -94,7 +78,7 @@ void Witnesses::find_witnesses(FunctionId function) {
       }
     }
   }
-  std::ranges::stable_sort(witnesses, [](const Witness& a, const Witness& b) { return a.place < b.place; });
+  std::ranges::stable_sort(witnesses, std::less(), &Witness::place);
 }
 
 // The components that this one calls are done. No chain found goes through `avoided`.
@@ -111,7 +95,7 @@ void Witnesses::find_shortest(uint32_t component, FunctionId avoided) {
       if (witness.down && summaries_.component[witness.down] == component) {
         waiting_for[{witness.down, witness.via}].push_back(candidates.size());
       } else {
-        ready.emplace(witness.notes + (witness.down ? below(witness).notes : 0), candidates.size());
+        ready.emplace(notes_from(witness), candidates.size());
       }
       candidates.push_back(&witness);
     }
@@ -138,9 +122,9 @@ const Witness* Witnesses::below(const Chain& chain, const Constructors& wanted) 
     return !(one.raised & wanted).empty() && std::ranges::count(chain.steps, &one) == 0;
   };
   if (last.via != Outcome::exn || best == nullptr || fits(*best)) return best;
-  auto notes = [&](const Witness& one) { return one.notes + (one.down ? below(one).notes : 0); };
   for (const Witness& other : witnesses_[last.down]) {
-    if (other.outcome == Outcome::exn && fits(other) && (!fits(*best) || notes(other) < notes(*best)))
+    if (other.outcome == Outcome::exn && fits(other) &&
+        (!fits(*best) || notes_from(other) < notes_from(*best)))
       best = &other;
   }
   return best;
@@ -156,16 +140,11 @@ Chain Witnesses::follow(const Witness& first, bool is_short) {
   Chain chain{{&first}};
   Constructors wanted;
   for (const Witness* step = &first; step->down; chain.steps.push_back(step)) {
-    if (step->down == first.function) {
-      chain.end = Chain::End::recursion;
-      break;
-    }
+    if (step->down == first.function) return {chain.steps, Chain::End::recursion};
     wanted = (wanted & step->caught).empty() ? step->caught : wanted & step->caught;
     step = below(chain, wanted);
-    if (step == nullptr || (chain.steps.size() >= steps_of_cut_chain && (is_short || --budget_ < 0))) {
-      chain.end = Chain::End::cut;
-      break;
-    }
+    if (step == nullptr || (chain.steps.size() >= steps_of_cut_chain && (is_short || --budget_ < 0)))
+      return {chain.steps, Chain::End::cut};
   }
   return chain;
 }

@@ -6,9 +6,9 @@
 #pragma once
 
 #include <array>
-#include <vector>
 
 #include "passes/zero_alloc/flow.h"
+#include "passes/zero_alloc/frames.h"
 
 namespace miser::zero_alloc {
 
@@ -35,9 +35,9 @@ struct Chain {
   End end = End::cause;
 };
 
-class Witnesses {
+class Witnesses : Evidence {
  public:
-  Witnesses(const cmm::Program& program, const Summaries& summaries, const Sources& sources);
+  explicit Witnesses(const Evidence& evidence);
 
   // One chain for each place in the function that makes one of these outcomes `top`, in source order.
   std::vector<Chain> chains(FunctionId function, const std::vector<Outcome>& forbidden);
@@ -56,17 +56,17 @@ class Witnesses {
   void find_witnesses(FunctionId function);
   void find_shortest(uint32_t component, FunctionId avoided = {});
   const Shortest& below(const Witness& witness) const { return shortest_[witness.down][size_t(witness.via)]; }
+  uint64_t notes_from(const Witness& first) const {
+    return first.notes + (first.down ? below(first).notes : 0);
+  }
   const Witness* below(const Chain& chain, const Constructors& wanted) const;
   Chain follow(const Witness& first, bool is_short = false);
   void avoid_recursion(FunctionId function, std::vector<Chain>& chains);
   bool enters_copy_of_itself(const Chain& chain) const;
 
-  const cmm::Program& program_;
-  const Summaries& summaries_;
-  const Sources& sources_;
-  Table<FunctionId, std::vector<Witness>> witnesses_;  // In source order.
-  std::vector<std::vector<FunctionId>> components_;
-  Table<FunctionId, std::array<Shortest, std::size(outcomes)>> shortest_;
+  Table<FunctionId, std::vector<Witness>> witnesses_{program_.functions.size()};  // In source order.
+  std::vector<std::vector<FunctionId>> components_{program_.functions.size()};
+  Table<FunctionId, std::array<Shortest, std::size(outcomes)>> shortest_{program_.functions.size()};
   // N broken promises on a cycle of N functions have N * N / 2 notes. Past this much work, chains are cut.
   int64_t budget_ = 250'000;
 };

@@ -232,7 +232,7 @@ TEST_F(Algebra, StaticParametersMatchAndRank) {
   EXPECT_TRUE(table.is_more_specific(ints, same) && table.is_more_specific(same, anything));
   EXPECT_FALSE(table.is_more_specific(store, same) || table.is_more_specific(same, store));
   Overlap overlap = table.signature(same).intersect(sets.of(types.tuple({dyn_type, int_type})));
-  EXPECT_EQ(overlap.bindings, Bindings{int_type});
+  EXPECT_EQ(overlap.bindings, (Substitution{{variable, int_type}}));
   EXPECT_EQ(sets.text(overlap.arguments), "int * int");
 }
 

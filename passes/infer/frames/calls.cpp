@@ -1,8 +1,6 @@
 // Calls of functions and closures, and what every call does with a target once it has one.
 #include "passes/infer/frames/calls.h"
 
-#include <algorithm>
-
 namespace miser::infer {
 
 using namespace mir;
@@ -13,9 +11,8 @@ std::optional<Site> CallInference::run(const Elements& operands, const Values& s
   if (const auto* direct = instr_.as<Call>()) {
     site.result = call_known(site, direct->callee, {Element()}, site.operands, subjects);
   } else if (const auto* generic = instr_.as<CallGeneric>()) {
-    std::vector<bool> splices(subjects.size());
-    if (generic->splices) splices = program_.generics.splices[generic->splices];
-    site.result = call_generic(site, generic->callee, splices, subjects);
+    site.result =
+        call_generic(site, generic->callee, splices_of(*generic, subjects.size(), program_), subjects);
   } else {
     site.result = instr_.is<Splat>() ? splat(site) : apply(site, subjects);
   }
@@ -24,19 +21,11 @@ std::optional<Site> CallInference::run(const Elements& operands, const Values& s
 }
 
 Element CallInference::apply(Site& site, const Values& subjects) {
-  auto missing = [&](Element closure) -> size_t {
-    const ElementNode& node = lattice_[closure];
-    return node.kind == ElementKind::closure
-               ? program_.functions[node.function()].parameters().size() - node.parts.size()
-               : 0;
-  };
   Element callee = site.operands.front();
   for (size_t next = 1; next < subjects.size() && callee != Lattice::bottom;) {
     Elements callees = lattice_.alternatives(callee);
-    size_t wanted = missing(callees.front());
-    bool is_known =
-        wanted > 0 && callees.size() <= std::max(inference_.limits.union_split, 1u) &&
-        std::all_of(callees.begin(), callees.end(), [&](Element one) { return missing(one) == wanted; });
+    size_t wanted = lattice_.arity_of(callees);
+    bool is_known = wanted > 0 && callees.size() <= std::max(inference_.limits.union_split, 1u);
     auto count = uint32_t(is_known ? std::min(wanted, subjects.size() - next) : subjects.size() - next);
     Elements arguments(site.operands.begin() + next, site.operands.begin() + next + count);
     if (!is_known) {
@@ -81,11 +70,11 @@ Element CallInference::call_known(Site& site, FunctionId function, const Element
     for (const Elements& row : rows) {
       Elements all = closure ? lattice_[closure].parts : Elements();
       size_t capture_count = all.size();
-      all.insert(all.end(), row.begin(), row.end());
+      extend(all, row);
       Alternative& alternative = stage.alternatives.emplace_back(Alternative{closure, row});
       Element result = call_target(site, callee, all, callees.size() * rows.size() == 1, alternative.target);
       size_t tested = tested_parameter(callee, result);
-      answers.push_back({result, row, tested >= capture_count ? tested - capture_count : Standing::nowhere});
+      answers.push_back({result, row, tested >= capture_count ? tested - capture_count : nowhere});
     }
   }
   stage.result = must_box_result(stage, callees) ? Lattice::any : conclude(answers, arguments, subjects);
@@ -96,9 +85,9 @@ Element CallInference::call_known(Site& site, FunctionId function, const Element
 // call within a recursion has to pass that box on as it is, or it would not stay a tail call.
 bool CallInference::must_box_result(const Stage& stage, const Elements& callees) const {
   if (!callees.front() || !is_tail_call(instr_) || lattice_.can_be_told_apart(callees)) return false;
-  return std::any_of(stage.alternatives.begin(), stage.alternatives.end(), [&](const Alternative& one) {
-    return one.target && inference_.instances[one.target].is_recursive &&
-           lattice_.kind(inference_.instances[one.target].result) == ElementKind::injected;
+  return std::ranges::any_of(stage.alternatives, [&](const Alternative& one) {
+    return one.target && instances_[one.target].is_recursive &&
+           lattice_.kind(instances_[one.target].result) == ElementKind::injected;
   });
 }
 
@@ -114,18 +103,14 @@ std::vector<Elements> CallInference::combinations(Site& site, const Elements& ar
       site.limit = &Limits::union_split;
       return {arguments};
     }
-    std::vector<Elements> longer;
-    for (const Elements& row : rows) {
-      for (Element member : members) longer.emplace_back(row)[index] = member;
-    }
-    rows = std::move(longer);
+    split_rows(rows, index, members);
   }
   return rows;
 }
 
-InstanceId CallInference::request(FunctionId callee, Elements signature) {
+InstanceId CallInference::request(InstanceKey key) {
   if (is_waiting_) return {};
-  InstanceId target = inference_.request(frame_, instr_, callee, std::move(signature));
+  InstanceId target = inference_.request(frame_, std::move(key));
   is_waiting_ = !target;
   return target;
 }
@@ -133,37 +118,40 @@ InstanceId CallInference::request(FunctionId callee, Elements signature) {
 // Finds the instance for the arguments' types, and then tries to do better with their values.
 Element CallInference::call_target(Site& site, FunctionId callee, const Elements& given, bool is_only,
                                    InstanceId& target) {
+  const Function& code = program_.functions[callee];
   Elements arguments;
   Elements signature;
-  for (Element argument : given) {
-    arguments.push_back(lattice_.without_conditionals(argument));
-    signature.push_back(lattice_.widen(argument));
+  bool says_more = false;  // Than their types.
+  for (size_t index = 0; index < given.size(); ++index) {
+    arguments.push_back(lattice_.without_conditionals(given[index]));
+    signature.push_back(lattice_.widen(given[index]));
+    says_more |= arguments[index] != signature[index] && code.types[code.parameters()[index]] != unit_type;
   }
-  bool says_more = says_more_than_types(callee, arguments, signature);
-  target = request(callee, std::move(signature));
+  target = request({callee, std::move(signature)});
   if (!target) return Lattice::bottom;
 
   // A call that an audit counts must stay.
   const Annotations& annotations = inference_.annotations(callee);
-  bool must_stay =
+  site.has_effect |=
       !annotations.promises.empty() || annotations.assumption || annotations.inlining == Inlining::never;
-  site.has_effect = site.has_effect || must_stay;
   if (annotations.pure && is_only) {
     if (Element result = evaluate_pure(site, target, arguments)) return result;
   }
-  const Instance& used = inference_.instances[says_more ? refine(site, target, arguments) : target];
-  site.has_effect = site.has_effect || used.has_effect || used.is_recursive;
+  const Instance& used = instances_[says_more ? refine(site, target, arguments) : target];
+  site.has_effect |= used.has_effect || used.is_recursive;
   return used.result;
 }
 
 // The result of running the call now. None if that fails, or says no more than the target does.
 Element CallInference::evaluate_pure(Site& site, InstanceId target, const Elements& arguments) {
   TypeId type = instr_.results.empty() || instr_.is<Apply>() ? TypeId() : function_.types[instr_.result()];
-  const Instance& inferred = inference_.instances[target];
+  const Instance& inferred = instances_[target];
   if (!type) type = program_.functions[inferred.function].results.front();
-  const Evaluation* evaluation =
-      inference_.evaluator.evaluate(inference_, inferred.function, arguments, type);
-  if (evaluation == nullptr) return {};
+  if (!std::ranges::all_of(arguments, [&](Element one) { return lattice_.is_known_exactly(one); })) return {};
+  const std::optional<Evaluation>& evaluation =
+      remembered(inference_.evaluations_, {inferred.function, arguments, inference_.world(), type},
+                 [&] { return evaluate_call(inference_, inferred.function, arguments, type); });
+  if (!evaluation) return {};
   for (const Lookup* lookup : evaluation->lookups) inference_.note_lookup(frame_.id(), *lookup);
   if (!lattice_.is_known_exactly(evaluation->result) &&
       !lattice_.is_below(evaluation->result, inferred.result))
@@ -172,38 +160,29 @@ Element CallInference::evaluate_pure(Site& site, InstanceId target, const Elemen
   return evaluation->result;
 }
 
-bool CallInference::says_more_than_types(FunctionId callee, const Elements& arguments,
-                                         const Elements& signature) const {
-  const Function& code = program_.functions[callee];
-  for (size_t index = 0; index < arguments.size(); ++index) {
-    if (arguments[index] != signature[index] && code.types[code.parameters()[index]] != unit_type)
-      return true;
-  }
-  return false;
-}
-
 // The constant frame for these very arguments, if it may be had and is no worse than the target.
 InstanceId CallInference::refine(Site& site, InstanceId target, const Elements& arguments) {
-  const Instance& widened = inference_.instances[target];
+  constexpr uint32_t most_statements = 200;
+  const Instance& widened = instances_[target];
   bool is_settled = widened.result == Lattice::bottom || lattice_.is_known_exactly(widened.result);
-  if (is_settled || !inference_.is_worth_refining(target)) return target;
+  bool is_large = widened.outline->statement_count > most_statements &&
+                  inference_.annotations(widened.function).inlining != Inlining::always;
+  if (is_settled || is_large || widened.is_recursive || widened.frame != nullptr) return target;
   if (Limit limit = inference_.limit_on_refining(frame_)) {
     site.limit = limit;
     return target;
   }
-  InstanceId refined = inference_.request_constant(frame_, widened.function, arguments);
-  is_waiting_ = !refined;
+  InstanceId refined = request({widened.function, arguments, /*is_constant=*/true});
   if (!refined) return target;
-  Element result = lattice_.without_conditionals(inference_.instances[refined].result);
+  Element result = lattice_.without_conditionals(instances_[refined].result);
   return lattice_.is_below(result, lattice_.without_conditionals(widened.result)) ? refined : target;
 }
 
 size_t CallInference::tested_parameter(FunctionId callee, Element result) {
-  if (!lattice_.has_conditional(result)) return Standing::nowhere;
+  if (!lattice_.has_conditional(result)) return nowhere;
   const ElementNode& test =
       lattice_[lattice_.kind(result) == ElementKind::injected ? lattice_.content(result) : result];
-  const Values& parameters = program_.functions[callee].parameters();
-  return std::find(parameters.begin(), parameters.end(), test.subject()) - parameters.begin();
+  return index_among(program_.functions[callee].parameters(), test.subject());
 }
 
 // Joins the targets' results. If they are all bools, the answer may tell which target ran, or what it found:
@@ -214,7 +193,7 @@ Element CallInference::conclude(const std::vector<Answer>& answers, const Elemen
   bool has_test = false;
   for (const Answer& answer : answers) {
     joined = lattice_.join(joined, lattice_.without_conditionals(answer.result));
-    has_test = has_test || lattice_.has_conditional(answer.result);
+    has_test |= lattice_.has_conditional(answer.result);
   }
   bool is_dyn = lattice_.kind(joined) == ElementKind::injected;
   bool is_bool = is_dyn ? lattice_.run_time_type(joined) == sets_.of(bool_type)

@@ -8,10 +8,9 @@
 
 namespace miser::infer {
 
-class CallInference {
+class CallInference : InferenceClient {
  public:
-  CallInference(Inference& inference, Frame& frame, const mir::Function& function, const mir::Instr& instr)
-      : inference_(inference), frame_(frame), function_(function), instr_(instr) {}
+  CallInference(Inference& inference, Frame& frame) : InferenceClient(inference), frame_(frame) {}
 
   // `subjects` are the values that a test of each operand would be about. It gives nothing if it has had to
   // start a callee's frame, and must be repeated after that.
@@ -27,8 +26,8 @@ class CallInference {
   // What one target adds to a call.
   struct Answer {
     Element result;
-    Elements arguments;                 // What choosing this target says of each argument.
-    size_t tested = Standing::nowhere;  // The argument that the result's Conditional is about.
+    Elements arguments;       // What choosing this target says of each argument.
+    size_t tested = nowhere;  // The argument that the result's Conditional is about.
   };
 
   // ---- calls.cpp ----
@@ -39,9 +38,8 @@ class CallInference {
   bool must_box_result(const Stage& stage, const Elements& callees) const;
   std::vector<Elements> combinations(Site& site, const Elements& arguments, size_t most);
   Element call_target(Site& site, FunctionId callee, const Elements& given, bool is_only, InstanceId& target);
-  InstanceId request(FunctionId callee, Elements signature);
+  InstanceId request(InstanceKey key);
   Element evaluate_pure(Site& site, InstanceId target, const Elements& arguments);
-  bool says_more_than_types(FunctionId callee, const Elements& arguments, const Elements& signature) const;
   InstanceId refine(Site& site, InstanceId target, const Elements& arguments);
   size_t tested_parameter(FunctionId callee, Element result);
   Element conclude(const std::vector<Answer>& answers, const Elements& arguments, const Values& subjects);
@@ -60,18 +58,13 @@ class CallInference {
 
   // ---- splats.cpp ----
   Element splat(Site& site);
-  bool has_known_length(const std::vector<Site>& steps);
   TypeSet items_of(Element collection, std::vector<Site>& steps);
   TypeSet iterate(Element collection, std::vector<Site>& steps);
   Site next(Elements arguments);
 
-  Inference& inference_;
   Frame& frame_;
-  const mir::Function& function_;
-  const mir::Instr& instr_;
-  mir::Program& program_ = inference_.program;
-  Lattice& lattice_ = inference_.lattice;
-  TypeSets& sets_ = inference_.sets;
+  const mir::Function& function_ = frame_.instance().code();
+  const mir::Instr& instr_ = frame_.statement();
   bool is_waiting_ = false;  // From then on every target yields Bottom.
 };
 

@@ -1,15 +1,12 @@
 // The worklist of one frame, and what happens on its edges.
 #include "passes/infer/frames/frame.h"
 
-#include <algorithm>
-
 namespace miser::infer {
 namespace {
 
 template <class Narrowings>
 auto find_narrowing(Narrowings& narrowings, ValueId value) {
-  return std::partition_point(narrowings.begin(), narrowings.end(),
-                              [&](auto entry) { return entry.first < value; });
+  return std::ranges::partition_point(narrowings, [&](auto entry) { return entry.first < value; });
 }
 
 template <class Narrowings>
@@ -20,21 +17,11 @@ Element constraint_on(const Narrowings& narrowings, ValueId value) {
 
 }  // namespace
 
-Frame::Frame(Inference& inference, InstanceId id)
-    : inference_(inference),
-      program_(inference.program),
-      lattice_(inference.lattice),
-      sets_(inference.sets),
-      id_(id),
-      instance_(inference.instances[id]),
-      function_(program_.functions[instance_.function]),
-      outline_(inference.outline(instance_.function)),
-      at_entry_(function_.blocks.size()),
-      is_queued_(function_.blocks.size(), false) {
+Frame::Frame(Inference& inference, InstanceId id) : InferenceClient(inference), id_(id) {
   instance_.elements.resize(function_.types.size(), Lattice::bottom);
   instance_.progress.resize(function_.blocks.size(), 0);
   instance_.is_live.resize(function_.blocks.size(), false);
-  instance_.is_edge_live.resize(outline_.edge_count);
+  instance_.live_edges.resize(outline_.edge_count);
   if (MethodId method = inference.method_of(instance_.function)) {
     instance_.worlds.first = program_.generics.methods[method].world;
   }
@@ -46,17 +33,13 @@ Frame::Frame(Inference& inference, InstanceId id)
 }
 
 void Frame::queue(BlockId block) {
-  if (is_queued_[block] || !instance_.is_live[block]) return;
-  is_queued_[block] = true;
-  queued_ranks_.push(outline_.rank[block]);
+  if (instance_.is_live[block]) queued_.push(block);
 }
 
 bool Frame::run() {
-  while (std::exchange(is_waiting_, false) || !queued_ranks_.empty()) {
+  while (std::exchange(is_waiting_, false) || !queued_.empty()) {
     if (!place_.block) {
-      place_ = {outline_.order[queued_ranks_.top()], 0};
-      queued_ranks_.pop();
-      is_queued_[place_.block] = false;
+      place_ = {queued_.pop(), 0};
       narrowings_ = at_entry_[place_.block];
     }
     if (!run_block()) return false;
@@ -70,9 +53,8 @@ bool Frame::run_block() {
   const mir::Block& block = function_.blocks[place_.block];
   for (; place_.index < block.instrs.size(); ++place_.index) {
     const mir::Instr& instr = block.instrs[place_.index];
-    operands_.clear();
-    for (ValueId operand : instr.operands) operands_.push_back(element_of(operand));
-    if (std::find(operands_.begin(), operands_.end(), Lattice::bottom) != operands_.end()) return true;
+    operands_ = mapped_to<Elements>(instr.operands, [&](ValueId operand) { return element_of(operand); });
+    if (std::ranges::count(operands_, Lattice::bottom) > 0) return true;
 
     ++standing.budget->spent;
     may_raise_ = may_raise(instr, program_);
@@ -83,9 +65,9 @@ bool Frame::run_block() {
     Element result = evaluate(instr);
     if (is_waiting_) return false;
 
-    for (ValueId value : instr.results) raise_element(value, result);
-    instance_.has_effect = instance_.has_effect || (may_raise_ && !instance_.sites.contains(place_) &&
-                                                    effect_of(instr, program_) == Effect::acts);
+    for (ValueId value : instr.results) set_element(value, lattice_.join(instance_.elements[value], result));
+    if (may_raise_ && !instance_.has_effect && !instance_.sites.contains(place_))
+      instance_.has_effect = effect_of(instr, program_) == Effect::acts;
     if (has_handler && may_raise_) follow(block.edges.size() - 1, before);
     if (result != Lattice::bottom) {
       instance_.progress[place_.block] = std::max(instance_.progress[place_.block], place_.index + 1);
@@ -112,7 +94,7 @@ void Frame::narrow(Narrowings& narrowings, ValueId value, Element constraint) {
   if (constraint == Lattice::any) return;
   if (narrowings.size() > few) {
     std::erase_if(narrowings, [&](auto entry) {
-      return outline_.home(entry.first) != place_.block &&
+      return outline_.home(entry.first).block != place_.block &&
              !outline_.may_be_used_from(entry.first, place_.block);
     });
   }
@@ -123,10 +105,6 @@ void Frame::narrow(Narrowings& narrowings, ValueId value, Element constraint) {
   } else {
     narrowings.insert(found, {value, constraint});
   }
-}
-
-bool Frame::raise_element(ValueId value, Element element) {
-  return set_element(value, lattice_.join(instance_.elements[value], element));
 }
 
 bool Frame::set_element(ValueId value, Element element) {
@@ -170,32 +148,26 @@ void Frame::branch(Element condition) {
 // before the Conditional is used, it becomes a plain bool.
 Elements Frame::arguments_on(const Edge& edge, const Narrowings& narrowings) {
   auto rename = [&](ValueId subject) {
-    auto passed = std::find(edge.arguments.begin(), edge.arguments.end(), subject);
-    if (passed != edge.arguments.end())
-      return function_.blocks[edge.target].parameters[passed - edge.arguments.begin()];
+    size_t passed = index_among(edge.arguments, subject);
+    if (passed < edge.arguments.size()) return function_.blocks[edge.target].parameters[passed];
     return outline_.is_defined_before(subject, edge.target) ? subject : ValueId();
   };
-  Elements arguments;
-  for (ValueId value : edge.arguments) {
-    Element element = element_in(narrowings, value);
-    arguments.push_back(lattice_.has_conditional(element) ? lattice_.rename_subjects(element, rename)
-                                                          : element);
-  }
-  return arguments;
+  return mapped_to<Elements>(edge.arguments, [&](ValueId value) {
+    return lattice_.rename_subjects(element_in(narrowings, value), rename);
+  });
 }
 
 void Frame::follow(size_t number, const Narrowings& narrowings) {
   const Edge& edge = function_.blocks[place_.block].edges[number];
   const Values& parameters = function_.blocks[edge.target].parameters;
   Elements arguments = arguments_on(edge, narrowings);
-  if (std::find(arguments.begin(), arguments.end(), Lattice::bottom) != arguments.end()) return;
-  instance_.is_edge_live[outline_.first_edge[place_.block] + number] = true;
-  if (outline_.rank[edge.target] <= outline_.rank[place_.block])
-    instance_.has_effect = true;  // It may not end.
+  if (std::ranges::count(arguments, Lattice::bottom) > 0) return;
+  instance_.live_edges[outline_.first_edge[place_.block] + number] = true;
+  if (outline_.cfg.is_back_edge(place_.block, edge.target)) instance_.has_effect = true;  // It may not end.
 
   Narrowings& at_target = at_entry_[edge.target];
   auto known = [&](ValueId subject, bool is_old) {
-    size_t index = std::find(parameters.begin(), parameters.end(), subject) - parameters.begin();
+    size_t index = index_among(parameters, subject);
     if (index == parameters.size()) return constraint_on(is_old ? at_target : narrowings, subject);
     return lattice_.widen(is_old ? instance_.elements[subject] : arguments[index]);
   };
@@ -203,13 +175,10 @@ void Frame::follow(size_t number, const Narrowings& narrowings) {
   for (ValueId parameter : parameters)
     merged.push_back(merge(instance_.elements[parameter], arguments[merged.size()], known));
 
-  bool has_risen = !instance_.is_live[edge.target];
-  if (has_risen) {
-    instance_.is_live[edge.target] = true;
-    at_target = narrowings;
-  } else {
-    has_risen = merge_narrowings(at_target, narrowings);
-  }
+  bool is_new = !instance_.is_live[edge.target];
+  instance_.is_live[edge.target] = true;
+  if (is_new) at_target = narrowings;
+  bool has_risen = is_new || merge_narrowings(at_target, narrowings);
   for (size_t index = 0; index < parameters.size(); ++index)
     has_risen |= set_element(parameters[index], merged[index]);
   if (has_risen) queue(edge.target);
@@ -245,9 +214,8 @@ void Frame::give(Element result) {
   result = lattice_.as_returned(lattice_.built(result));
   Element inside = lattice_.kind(result) == ElementKind::injected ? lattice_.content(result) : result;
   const ElementNode& test = lattice_[inside];
-  bool is_about_parameter = test.kind == ElementKind::conditional &&
-                            outline_.home(test.subject()) == entry_block &&
-                            outline_.definition(test.subject()) == nullptr;
+  bool is_about_parameter =
+      test.kind == ElementKind::conditional && std::ranges::count(function_.parameters(), test.subject()) > 0;
   if (!is_about_parameter) result = lattice_.without_conditionals(result);
 
   Element old = instance_.result;

@@ -6,15 +6,12 @@
 // frame.cpp has the blocks and edges, and statements.cpp the statements. Calls are left to calls.h.
 #pragma once
 
-#include <queue>
-#include <utility>
-#include <vector>
-
+#include "ir/dataflow.h"
 #include "passes/infer/frames/inference.h"
 
 namespace miser::infer {
 
-class Frame {
+class Frame : InferenceClient {
  public:
   Frame(Inference& inference, InstanceId id);
 
@@ -25,6 +22,8 @@ class Frame {
 
   InstanceId id() const { return id_; }
   Place place() const { return place_; }  // Of the statement in hand. It has no block between visits.
+  const Instance& instance() const { return instance_; }
+  const mir::Instr& statement() const { return instance_.at(place_); }
   Standing standing;
 
  private:
@@ -36,7 +35,6 @@ class Frame {
   Element element_of(ValueId value) { return element_in(narrowings_, value); }
   Element element_in(const Narrowings& narrowings, ValueId value);
   void narrow(Narrowings& narrowings, ValueId value, Element constraint);
-  bool raise_element(ValueId value, Element element);
   bool set_element(ValueId value, Element element);
   void leave_block(const mir::Instr& last);
   void branch(Element condition);
@@ -50,10 +48,8 @@ class Frame {
   Element evaluate(const mir::Instr& instr);
   Element call(const mir::Instr& instr);
   Element fold_constants(const mir::Instr& instr);
-  Element primitive(mir::Operator op, const mir::Instr& instr);
   Element equality(const mir::Instr& instr);
   Element negation(Element boolean);
-  Element constructor_test(const mir::Instr& instr);
   Element comparison(mir::Compare::Kind kind, const mir::Instr& instr);
   Element type_test(ValueId value, Element operand, TypeSet type, bool is_exact);
   Element cast(mir::TypeId type, const mir::Instr& instr);
@@ -62,19 +58,14 @@ class Frame {
   Site& record_site();
   Elements stored_operands();
 
-  Inference& inference_;
-  mir::Program& program_;
-  Lattice& lattice_;
-  TypeSets& sets_;
   InstanceId id_;
-  Instance& instance_;
-  const mir::Function& function_;
-  Outline& outline_;
+  Instance& instance_ = instances_[id_];
+  const mir::Function& function_ = instance_.code();
+  Outline& outline_ = *instance_.outline;
 
-  Table<BlockId, Narrowings> at_entry_;
+  Table<BlockId, Narrowings> at_entry_{function_.blocks.size()};
   Narrowings at_returns_;
-  std::priority_queue<uint32_t, std::vector<uint32_t>, std::greater<>> queued_ranks_;
-  Table<BlockId, bool> is_queued_;
+  Worklist queued_{outline_.cfg, Direction::forward};
 
   // The statement being evaluated. While `is_waiting_`, nothing is kept of it.
   Place place_;

@@ -1,6 +1,4 @@
 // Calls of generic functions: expands the splats, splits the unions, looks up the methods, and infers each.
-#include <algorithm>
-
 #include "passes/infer/frames/calls.h"
 
 namespace miser::infer {
@@ -17,7 +15,7 @@ Element CallInference::call_generic(Site& site, GenericId callee, const std::vec
     for (Elements& row : combinations(site, whole.items, inference_.limits.union_split)) {
       const Lookup& lookup =
           look_up(callee, lists.emplace_back(ArgumentList{std::move(row), {}, whole.tail}));
-      has_too_many = has_too_many || lookup.candidates.size() > inference_.limits.methods;
+      has_too_many |= lookup.candidates.size() > inference_.limits.methods;
       spread.combinations.push_back({&lookup});
     }
   }
@@ -30,9 +28,9 @@ Element CallInference::call_generic(Site& site, GenericId callee, const std::vec
   for (Spread& spread : site.spreads) {
     for (Combination& combination : spread.combinations) {
       const Lookup& lookup = *combination.lookup;
-      needs_no_test = needs_no_test && lookup.needs_no_test();
-      must_fail = must_fail && lookup.must_fail();
-      site.has_effect = site.has_effect || !lookup.needs_no_test();
+      needs_no_test &= lookup.needs_no_test();
+      must_fail &= lookup.must_fail();
+      site.has_effect |= !lookup.needs_no_test();
       call_methods(site, combination, *list++, needs_no_test, answers);
     }
   }
@@ -51,19 +49,11 @@ std::vector<TypeList> CallInference::spreads(Site& site, const std::vector<bool>
                                      : TypeList{type});
     ways = std::min(ways * choices.back().size(), most + 1);
   }
-  if (ways > most && std::any_of(choices.begin(), choices.end(), [](auto& some) { return some.size() > 1; }))
-    site.limit = &Limits::splat_split;
-  std::vector<TypeList> rows{{}};
-  for (TypeList& members : choices) {
-    if (ways > most && members.size() > 1) members = {sets_.merge_by_position(members)};
-    std::vector<TypeList> longer;
-    for (TypeList& row : rows) {
-      for (size_t index = 0; index < members.size(); ++index) {
-        longer.emplace_back(index + 1 == members.size() ? std::exchange(row, {}) : row)
-            .push_back(members[index]);
-      }
-    }
-    rows = std::move(longer);
+  std::vector<TypeList> rows{TypeList(choices.size())};
+  for (size_t index = 0; index < choices.size(); ++index) {
+    bool is_merged = ways > most && choices[index].size() > 1;
+    if (is_merged) site.limit = &Limits::splat_split;
+    split_rows(rows, index, is_merged ? TypeList{sets_.merge_by_position(choices[index])} : choices[index]);
   }
   return rows;
 }
@@ -95,8 +85,7 @@ CallInference::ArgumentList CallInference::expand(const Elements& operands, cons
 
 // Leaves a backedge, whatever it finds: a later method may change a lookup that matched nothing, or too much.
 const Lookup& CallInference::look_up(GenericId callee, const ArgumentList& arguments) {
-  TypeList types;
-  for (Element item : arguments.items) types.push_back(lattice_.run_time_type(item));
+  auto types = mapped(arguments.items, [&](Element item) { return lattice_.run_time_type(item); });
   const Lookup& lookup =
       inference_.methods.look_up(callee, sets_.tuple(std::move(types), arguments.tail), inference_.world_);
   inference_.note_lookup(frame_.id(), lookup);
@@ -107,7 +96,7 @@ Element CallInference::call_dynamic(Site& site, GenericId callee, const std::vec
   Site unrecorded{site.operands};
   TypeList types = spreads(unrecorded, splices, 0).front();
   Combination combination{&look_up(callee, expand(site.operands, types, splices, Values(splices.size())))};
-  if (!is_waiting_) combination.shared = inference_.request_candidates(frame_, instr_, *combination.lookup);
+  if (!is_waiting_) combination.shared = inference_.request_candidates(frame_, *combination.lookup);
   is_waiting_ = combination.shared == nullptr;
   site.spreads = {{std::move(types), {std::move(combination)}}};
   site.dispatch = Dispatch::dynamic;
@@ -130,8 +119,7 @@ void CallInference::call_methods(Site& site, Combination& combination, const Arg
     // The callee's test is about the argument itself only if the parameter is that very `dyn`.
     size_t tested = tested_parameter(method.code, answer.result) - method.static_parameters.size();
     size_t fixed = fixed_parameter_count(method);
-    if (tested < fixed && erasure(program_.types, method.parameters[tested]) == dyn_type)
-      answer.tested = tested;
+    if (tested < fixed && erasure(types_, method.parameters[tested]) == dyn_type) answer.tested = tested;
     answers.push_back(std::move(answer));
   }
 }

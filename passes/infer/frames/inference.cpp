@@ -5,8 +5,6 @@
 // algorithm, the lowest frame of a cycle finishes them all together, once none has anything left to do.
 #include "passes/infer/frames/inference.h"
 
-#include <algorithm>
-
 #include "passes/infer/frames/frame.h"
 
 namespace miser::infer {
@@ -19,9 +17,11 @@ Inference::Inference(mir::Program& whole_program, const Limits& chosen_limits)
       lattice(program, sets, limits, touches_dyn),
       methods(sets, program.generics),
       globals(program.globals.size(), Lattice::any),
+      functions_(program.functions.size()),
       settled_(program.generics.methods.size()),
       lookups_(program.generics.functions.size()) {
-  for (MethodId id : program.generics.methods.ids()) methods_by_code_[program.generics.methods[id].code] = id;
+  for (MethodId id : program.generics.methods.ids())
+    functions_[program.generics.methods[id].code].method = id;
 }
 
 Inference::~Inference() = default;
@@ -37,9 +37,9 @@ InstanceId Inference::infer_program() {
 
 InstanceId Inference::infer(FunctionId function, Elements signature, World world) {
   world_ = world;
-  Key key{function, std::move(signature)};
+  InstanceKey key{function, std::move(signature)};
   if (InstanceId known = find(key)) return known;
-  InstanceId id = start(std::move(key), {}, nullptr).id();
+  InstanceId id = start(key, nullptr);
   run();
   return id;
 }
@@ -50,15 +50,8 @@ InstanceId Inference::find_declared(FunctionId function, World world) {
 }
 
 Outline& Inference::outline(FunctionId function) {
-  if (function.index >= outlines_.size()) outlines_.resize(program.functions.size());
-  std::unique_ptr<Outline>& known = outlines_[function.index];
-  if (!known) known = std::make_unique<Outline>(program.functions[function]);
-  return *known;
-}
-
-MethodId Inference::method_of(FunctionId function) const {
-  auto found = methods_by_code_.find(function);
-  return found == methods_by_code_.end() ? MethodId() : found->second;
+  std::optional<Outline>& known = functions_[function].outline;
+  return known ? *known : known.emplace(program.functions[function]);
 }
 
 const Annotations& Inference::annotations(FunctionId function) const {
@@ -70,14 +63,13 @@ const Annotations& Inference::annotations(FunctionId function) const {
 // ---- Signatures ----
 
 const Elements& Inference::declared(FunctionId function) {
-  auto [place, is_new] = declared_.try_emplace(function);
-  if (!is_new) return place->second;
+  std::optional<Elements>& known = functions_[function].declared;
+  if (known) return *known;
   MethodId method = method_of(function);
-  if (!method) return place->second = Elements(program.functions[function].parameters().size(), Lattice::any);
-  Bindings unknown(program.generics.methods[method].static_parameters.size());
-  place->second = method_arguments(method, {methods.signature(method).bound(), unknown}, {});
-  for (Element& element : place->second) element = lattice.widen(element);
-  return place->second;
+  if (!method) return known.emplace(program.functions[function].parameters().size(), Lattice::any);
+  known = method_arguments(method, {methods.signature(method).bound()}, {});
+  for (Element& element : *known) element = lattice.widen(element);
+  return *known;
 }
 
 Elements Inference::method_arguments(MethodId id, const Overlap& overlap, const Elements& items) {
@@ -87,7 +79,8 @@ Elements Inference::method_arguments(MethodId id, const Overlap& overlap, const 
     return lattice.within(position < items.size() ? items[position] : Lattice::any, types.parts[position]);
   };
   Elements parameters;
-  for (mir::TypeId binding : overlap.bindings) parameters.push_back(lattice.descriptor(binding));
+  for (mir::TypeId variable : method.static_parameters)
+    parameters.push_back(lattice.descriptor(substitute(program.types, variable, overlap.bindings)));
   size_t fixed = fixed_parameter_count(method);
   for (size_t position = 0; position < fixed; ++position) {
     mir::TypeId type = parameter_type(program.types, method, position, overlap.bindings);
@@ -103,7 +96,7 @@ Elements Inference::method_arguments(MethodId id, const Overlap& overlap, const 
 
 // ---- Requests ----
 
-InstanceId Inference::find(const Key& key, const Frame* caller) const {
+InstanceId Inference::find(const InstanceKey& key, const Frame* caller) const {
   auto found = cache_.find(key);
   if (found == cache_.end()) return {};
   Limit lacked =
@@ -115,23 +108,19 @@ InstanceId Inference::find(const Key& key, const Frame* caller) const {
   return {};
 }
 
-InstanceId Inference::request(Frame& caller, const mir::Instr& call, FunctionId callee, Elements signature) {
-  Key key{callee, std::move(signature)};
+InstanceId Inference::request(Frame& caller, InstanceKey key) {
   InstanceId known = find(key, &caller);
-  Limit limit = known ? nullptr : limit_growth(caller, {&call, callee}, key.signature);
+  Limit limit = known || key.is_constant ? nullptr : limit_growth(caller, key.function, key.signature);
   if (limit != nullptr) known = find(key, &caller);
-  if (!known) {
-    instances[start(std::move(key), {&call, callee}, &caller).id()].limit = limit;
-    return {};
-  }
-  if (limit != nullptr) instances[known].limit = limit;
-  use(caller, known);
+  Instance& callee = instances[known ? known : start(key, &caller)];
+  if (limit != nullptr) callee.limit = limit;
+  if (known) use(caller, known);
   return known;
 }
 
 // There is no compiler at run time, so every method that a dynamic call may run needs an instance that takes
 // anything.
-const TargetList* Inference::request_candidates(Frame& caller, const mir::Instr& call, const Lookup& lookup) {
+const TargetList* Inference::request_candidates(Frame& caller, const Lookup& lookup) {
   std::vector<const Lookup*> unsettled;
   const Lookup* part = &lookup;
   for (; part != nullptr && !settled_lists_.contains(part); part = part->extends) unsettled.push_back(part);
@@ -141,7 +130,7 @@ const TargetList* Inference::request_candidates(Frame& caller, const mir::Instr&
     for (const Candidate& candidate : longer.lookup->candidates.subspan(longer.lookup->first_added())) {
       InstanceId& target = longer.added.emplace_back();
       if (candidate.is_ambiguous) continue;
-      target = request_declared(caller, call, candidate.method);
+      target = request_declared(caller, candidate.method);
       if (!target) return nullptr;
       is_settled = is_settled && settled_[candidate.method];
     }
@@ -151,22 +140,15 @@ const TargetList* Inference::request_candidates(Frame& caller, const mir::Instr&
   return list;
 }
 
-InstanceId Inference::request_declared(Frame& caller, const mir::Instr& call, MethodId method) {
+InstanceId Inference::request_declared(Frame& caller, MethodId method) {
   if (settled_[method]) return settled_[method];
   FunctionId code = program.generics.methods[method].code;
-  InstanceId id = request(caller, call, code, declared(code));
-  if (id && !is_open(id) && !owed_.contains(id) && !instances[id].looks_up_methods &&
-      instances[id].starved_by == nullptr && instances[id].signature == declared(code))
+  InstanceId id = request(caller, {code, declared(code)});
+  if (id && instances[id].frame == nullptr && instances[id].owes == nowhere &&
+      !instances[id].looks_up_methods && instances[id].starved_by == nullptr &&
+      instances[id].signature == declared(code))
     settled_[method] = id;
   return id;
-}
-
-bool Inference::is_worth_refining(InstanceId id) {
-  constexpr uint32_t most_statements = 200;
-  const Instance& target = instances[id];
-  if (target.is_recursive || is_open(id)) return false;
-  return outline(target.function).statement_count <= most_statements ||
-         annotations(target.function).inlining == Inlining::always;
 }
 
 Limit Inference::limit_on_refining(const Frame& caller) const {
@@ -176,28 +158,16 @@ Limit Inference::limit_on_refining(const Frame& caller) const {
   return !caller.standing.is_for_dyn && limits.const_work == 0 ? &Limits::const_work : nullptr;
 }
 
-InstanceId Inference::request_constant(Frame& caller, FunctionId callee, Elements arguments) {
-  Key key{callee, std::move(arguments), true};
-  if (InstanceId known = find(key, &caller)) {
-    use(caller, known);
-    return known;
-  }
-  start(std::move(key), {}, &caller);
-  return {};
-}
-
 void Inference::use(Frame& caller, InstanceId id) {
   Instance& user = instances[caller.id()];
   Instance& callee = instances[id];
-  if (auto open = open_.find(id); open != open_.end()) {
-    open->second->standing.waiting.emplace(caller.standing.position, caller.place().block);
-    caller.standing.lowest = std::min(caller.standing.lowest, open->second->standing.lowest);
+  if (callee.frame != nullptr) {
+    callee.frame->standing.waiting.emplace(caller.standing.position, caller.place().block);
+    caller.standing.lowest = std::min(caller.standing.lowest, callee.frame->standing.lowest);
     user.is_recursive = callee.is_recursive = true;
     return;
   }
-  if (auto owed = owed_.find(id); owed != owed_.end()) {
-    caller.standing.owes = std::min(caller.standing.owes, owed->second);
-  }
+  caller.standing.owes = std::min(caller.standing.owes, callee.owes);
   if (!callee.looks_up_methods || callee.is_top_level) return;
   user.looks_up_methods = true;
   user.worlds.narrow(callee.worlds);
@@ -213,36 +183,34 @@ void Inference::note_rise(Frame& frame) {
 
 // ---- The stack ----
 
-Frame& Inference::start(Key key, CallEdge edge, const Frame* caller) {
-  InstanceId id = instances.add({key.function, key.signature});
-  Frame& frame = *stack_.emplace_back(std::make_unique<Frame>(*this, id));
+InstanceId Inference::start(const InstanceKey& key, const Frame* caller) {
+  InstanceId id = instances.add({key, &outline(key.function)});
+  Frame* frame = instances[id].frame = stack_.emplace_back(std::make_unique<Frame>(*this, id)).get();
+  Standing& standing = frame->standing;
   auto is_about_dyn = [&](Element element) { return lattice.is_about_dyn(element); };
-  frame.standing.position = frame.standing.lowest = stack_.size() - 1;
-  frame.standing.is_for_dyn = touches_dyn[key.function] ||
-                              std::any_of(key.signature.begin(), key.signature.end(), is_about_dyn) ||
-                              (key.is_constant && caller->standing.is_for_dyn);
-  give_budget(frame, key, caller != nullptr ? caller->standing.budget : nullptr);
-  frame.standing.edge = edge;
-  if (edge.first != nullptr) edges_[edge].push_back(&frame);
-  if (!key.is_constant) ++open_count_[key.function];
-  if (key.is_constant) frame.standing.constant_depth = caller->standing.constant_depth + 1;
-  cache_[std::move(key)].push_back(id);
-  open_[id] = &frame;
-  calling_.push_back(&frame);
+  standing.position = standing.lowest = stack_.size() - 1;
+  standing.is_for_dyn = touches_dyn[key.function] || std::ranges::any_of(key.signature, is_about_dyn) ||
+                        (key.is_constant && caller->standing.is_for_dyn);
+  give_budget(standing, key, caller != nullptr ? caller->standing.budget : nullptr);
+  if (caller != nullptr) standing.call = &caller->statement();
+  if (key.is_constant) standing.constant_depth = caller->standing.constant_depth + 1;
+  if (!key.is_constant) functions_[key.function].frames.push_back(frame);
+  cache_[key].push_back(id);
+  calling_.push_back(frame);
   if (watcher != nullptr) watcher->start_frame();
-  return frame;
+  return id;
 }
 
-void Inference::give_budget(Frame& frame, const Key& key, const std::shared_ptr<Budget>& callers) {
+void Inference::give_budget(Standing& standing, const InstanceKey& key,
+                            const std::shared_ptr<Budget>& callers) {
   constexpr int64_t spare_for_constants = 2000;
-  bool is_promised = !annotations(key.function).promises.empty();
+  bool is_promised = has_promise(key.function);
   bool is_starved = callers && callers->limit == &Limits::work && callers->is_spent() && !is_promised;
   Budget own{&Limits::work, callers, int64_t{100} * limits.work, spare_statements_};
-  if (key.is_constant && !frame.standing.is_for_dyn)
+  if (key.is_constant && !standing.is_for_dyn)
     own = {&Limits::const_work, callers, limits.const_work, spare_for_constants};
   if (!key.is_constant && !is_starved && key.signature == declared(key.function)) own.limit = nullptr;
   own.code_size += 1;  // So that it does not start out spent.
-  Standing& standing = frame.standing;
   standing.owns_budget = !callers || own.limit == nullptr || own.limit != callers->limit || is_promised;
   standing.budget = standing.owns_budget ? std::make_shared<Budget>(std::move(own)) : callers;
   standing.budget->enter(key.function, outline(key.function).statement_count);
@@ -271,7 +239,7 @@ void Inference::run() {
 // Finishes the frames from `root` upwards. Most often that is a single one.
 void Inference::finish_cycle(size_t root) {
   WorldRange worlds;
-  size_t owes = Standing::nowhere;
+  size_t owes = nowhere;
   bool looks_up_methods = false;
   bool are_plain = true;
   for (size_t position = root; position < stack_.size(); ++position) {
@@ -282,7 +250,7 @@ void Inference::finish_cycle(size_t root) {
     are_plain = are_plain && is_plain(member);
   }
 
-  std::vector<InstanceId> private_instances;
+  std::list<InstanceId> private_instances;
   InstanceId neighbour = stack_[root]->id();
   for (bool is_cycle = stack_.size() - root > 1; stack_.size() > root; stack_.pop_back()) {
     InstanceId id = stack_.back()->id();
@@ -294,66 +262,47 @@ void Inference::finish_cycle(size_t root) {
     member.has_effect = member.has_effect || member.is_recursive;
     if (is_cycle) member.callers.push_back(std::exchange(neighbour, id));  // A ring: they go stale together.
     if (owes <= root) {
-      owed_[id] = owes;
-      stack_.back()->standing.private_instances.push_back(id);
+      member.owes = owes;
+      private_instances.push_back(id);
     }
-    retire(*stack_.back(), private_instances);
+    private_instances.splice(private_instances.end(), stack_.back()->standing.private_instances);
+    retire(*stack_.back());
   }
-  if (recursion_start_ >= root) recursion_start_ = Standing::nowhere;
+  if (recursion_start_ >= root) recursion_start_ = nowhere;
 
-  if (owes <= root && !calling_.empty()) {
-    std::vector<InstanceId>& kept = calling_.back()->standing.private_instances;
-    if (kept.size() < private_instances.size()) kept.swap(private_instances);
-    kept.insert(kept.end(), private_instances.begin(), private_instances.end());
-  } else {
-    forget(private_instances);
-  }
+  if (owes > root || calling_.empty()) return forget(private_instances);
+  std::list<InstanceId>& kept = calling_.back()->standing.private_instances;
+  kept.splice(kept.end(), private_instances);
 }
 
 bool Inference::is_plain(const Instance& instance) const {
   auto is_about_dyn = [&](Element element) { return lattice.is_about_dyn(element); };
-  bool is_plain = !touches_dyn[instance.function] && !is_about_dyn(instance.result) &&
-                  std::none_of(instance.elements.begin(), instance.elements.end(), is_about_dyn);
-  for (const auto& [place, site] : instance.sites) {
-    if (!is_plain) break;
-    site.for_each_target(
-        [&](InstanceId id) { is_plain = is_plain && (instances[id].is_plain || is_open(id)); });
-  }
-  return is_plain;
+  auto may_be_plain = [&](InstanceId id) { return instances[id].is_plain || instances[id].frame != nullptr; };
+  auto calls_plain_code = [&](auto& entry) {
+    return std::ranges::all_of(entry.second.targets(), may_be_plain);
+  };
+  return !touches_dyn[instance.function] && !is_about_dyn(instance.result) &&
+         std::ranges::none_of(instance.elements, is_about_dyn) &&
+         std::ranges::all_of(instance.sites, calls_plain_code);
 }
 
-void Inference::retire(Frame& frame, std::vector<InstanceId>& private_instances) {
+void Inference::retire(Frame& frame) {
   Instance& instance = instances[frame.id()];
-  Standing& standing = frame.standing;
-  if (private_instances.size() < standing.private_instances.size())
-    private_instances.swap(standing.private_instances);
-  private_instances.insert(private_instances.end(), standing.private_instances.begin(),
-                           standing.private_instances.end());
-  open_.erase(frame.id());
-  const Budget& budget = *standing.budget;
-  if (!standing.owns_budget && budget.is_spent()) instance.starved_by = budget.limit;
-  bool is_made_once = budget.limit == nullptr && !owed_.contains(frame.id());
-  if (standing.owns_budget && budget.outer && !is_made_once) budget.outer->spent += budget.spent;
-  if (standing.edge.first != nullptr) {
-    auto entry = edges_.find(standing.edge);
-    entry->second.pop_back();
-    if (entry->second.empty()) edges_.erase(entry);
-  }
-  if (standing.constant_depth == 0) {
-    --open_count_[instance.function];
-  } else {  // Only its result matters.
-    instance.elements = {};
-    instance.sites = {};
-  }
+  instance.frame = nullptr;
+  const Budget& budget = *frame.standing.budget;
+  if (!frame.standing.owns_budget && budget.is_spent()) instance.starved_by = budget.limit;
+  bool is_made_once = budget.limit == nullptr && instance.owes == nowhere;
+  if (frame.standing.owns_budget && budget.outer && !is_made_once) budget.outer->spent += budget.spent;
+  if (!instance.is_constant) return functions_[instance.function].frames.pop_back();
+  instance.elements = {};
+  instance.sites = {};
 }
 
-void Inference::forget(const std::vector<InstanceId>& private_instances) {
+void Inference::forget(const std::list<InstanceId>& private_instances) {
   for (InstanceId id : private_instances) {
-    owed_.erase(id);
-    for (bool is_constant : {false, true}) {
-      auto entry = cache_.find({instances[id].function, instances[id].signature, is_constant});
-      if (entry != cache_.end()) std::erase(entry->second, id);
-    }
+    instances[id].owes = nowhere;
+    Targets& known = cache_[instances[id]];
+    known.erase(std::ranges::find(known, id));
   }
 }
 
@@ -388,7 +337,7 @@ void Inference::invalidate(std::vector<InstanceId> stale, World last_valid) {
     stale.pop_back();
     if (instance.is_top_level || instance.worlds.last <= last_valid) continue;
     instance.worlds.last = last_valid;
-    stale.insert(stale.end(), instance.callers.begin(), instance.callers.end());
+    extend(stale, instance.callers);
   }
 }
 

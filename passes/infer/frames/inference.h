@@ -5,9 +5,7 @@
 // invalidation, recursion.cpp the limits on growing recursion, and frame.h the work on one instance.
 #pragma once
 
-#include <memory>
-#include <set>
-#include <unordered_map>
+#include <list>
 
 #include "passes/infer/frames/budget.h"
 #include "passes/infer/frames/instance.h"
@@ -15,8 +13,6 @@
 #include "passes/infer/scans.h"
 
 namespace miser::infer {
-
-class Frame;
 
 // Is told what inference does, for `miser types --trace`. The frame in question is the last of calling().
 class Watcher {
@@ -32,17 +28,16 @@ class Watcher {
 
 // Where a frame lies on the stack. A frame in a cycle stays there, idle, until the whole cycle is done.
 struct Standing {
-  static constexpr size_t nowhere = SIZE_MAX;
   size_t position = 0;
   size_t lowest = 0;      // The lowest frame whose result it has used.
   size_t owes = nowhere;  // Its result depends on a limit that the stack from here upwards caused.
   uint32_t constant_depth = 0;
   std::shared_ptr<Budget> budget;
   bool owns_budget = false;
-  bool is_for_dyn = false;  // It, or the frame that it refines a call of, handles `dyn`.
-  std::pair<const mir::Instr*, FunctionId> edge;  // The call that made it.
-  std::set<std::pair<size_t, BlockId>> waiting;   // The blocks that have used its result so far.
-  std::vector<InstanceId> private_instances;      // Remembered until it ends.
+  bool is_for_dyn = false;                       // It, or the frame that it refines a call of, handles `dyn`.
+  const mir::Instr* call = nullptr;              // The call that made it.
+  std::set<std::pair<size_t, BlockId>> waiting;  // The blocks that have used its result so far.
+  std::list<InstanceId> private_instances;       // Remembered until it ends.
 };
 
 class Inference {
@@ -58,7 +53,6 @@ class Inference {
   MethodTable methods;
   Store<InstanceId, Instance> instances;
   Table<mir::GlobalId, Element> globals;
-  Evaluator evaluator;
   Watcher* watcher = nullptr;
 
   // Runs through the top-level code, and so through every world. Call this first.
@@ -84,79 +78,80 @@ class Inference {
   // The elements of a method's parameters. `items` are the first arguments, and may be none.
   Elements method_arguments(MethodId method, const Overlap& overlap, const Elements& items);
   Outline& outline(FunctionId function);
-  MethodId method_of(FunctionId function) const;
+  MethodId method_of(FunctionId function) const { return functions_[function].method; }
   const Annotations& annotations(FunctionId function) const;
+  bool has_promise(FunctionId function) const { return !annotations(function).promises.empty(); }
 
  private:
   friend class Frame;
   friend class CallInference;
 
-  struct Key {
-    FunctionId function;
-    Elements signature;
-    bool is_constant = false;
-    bool operator==(const Key&) const = default;
-    uint64_t hash() const { return mix(pair_key(function.index, is_constant), signature); }
+  struct FunctionState {
+    MethodId method;
+    std::optional<Outline> outline;
+    std::optional<Elements> declared;
+    std::vector<Frame*> frames;  // Those on the stack, but for the constant ones.
   };
-  using CallEdge = std::pair<const mir::Instr*, FunctionId>;
 
   // ---- For frames. A request gives no instance if it has to start a frame: the caller then waits. ----
-  InstanceId request(Frame& caller, const mir::Instr& call, FunctionId callee, Elements signature);
-  const TargetList* request_candidates(Frame& caller, const mir::Instr& call, const Lookup& lookup);
-  InstanceId request_declared(Frame& caller, const mir::Instr& call, MethodId method);
-  InstanceId request_constant(Frame& caller, FunctionId callee, Elements arguments);
-  bool is_worth_refining(InstanceId target);
+  InstanceId request(Frame& caller, InstanceKey key);
+  const TargetList* request_candidates(Frame& caller, const Lookup& lookup);
+  InstanceId request_declared(Frame& caller, MethodId method);
   Limit limit_on_refining(const Frame& caller) const;  // Null if it may have another constant frame.
   void note_lookup(InstanceId user, const Lookup& lookup);
   void note_rise(Frame& frame);
   void enter_world(World world);
-  bool is_open(InstanceId instance) const { return open_.contains(instance); }
 
   // ---- The stack ----
-  InstanceId find(const Key& key, const Frame* caller = nullptr) const;
-  Frame& start(Key key, CallEdge edge, const Frame* caller);
-  void give_budget(Frame& frame, const Key& key, const std::shared_ptr<Budget>& callers);
+  InstanceId find(const InstanceKey& key, const Frame* caller = nullptr) const;
+  InstanceId start(const InstanceKey& key, const Frame* caller);
+  void give_budget(Standing& standing, const InstanceKey& key, const std::shared_ptr<Budget>& callers);
   void use(Frame& caller, InstanceId callee);
   void run();
   void finish_cycle(size_t root);
   bool is_plain(const Instance& instance) const;
-  void retire(Frame& frame, std::vector<InstanceId>& private_instances);
-  void forget(const std::vector<InstanceId>& private_instances);
+  void retire(Frame& frame);
+  void forget(const std::list<InstanceId>& private_instances);
   void invalidate(std::vector<InstanceId> stale, World last_valid);
 
   // ---- recursion.cpp ----
-  Limit limit_growth(Frame& caller, CallEdge edge, Elements& signature);
-  uint64_t size_of(const Elements& signature) const;
-  Elements limited(FunctionId callee, const Elements& signature, const Elements& pattern);
-  Element limited_vararg(Element items, Element pattern, Element declared);
+  Limit limit_growth(Frame& caller, FunctionId callee, Elements& signature);
 
   World world_ = 0;
   World latest_world_ = 0;  // Methods after this have not been met yet.
   bool is_running_phrases_ = false;
   std::set<World> running_worlds_;
 
-  std::unordered_map<Key, std::vector<InstanceId>, HashMember> cache_;
-  std::unordered_map<InstanceId, size_t> owed_;  // For each private instance, Standing::owes.
+  Table<FunctionId, FunctionState> functions_;
+  std::unordered_map<InstanceKey, Targets, HashMember> cache_;
   Table<MethodId, InstanceId> settled_;  // Its declared instance, if that suits every caller and world.
   std::set<TargetList> target_lists_;    // For look-up only.
   std::unordered_map<const Lookup*, const TargetList*> settled_lists_;  // Where every candidate is settled.
+  std::map<std::tuple<FunctionId, Elements, World, mir::TypeId>, std::optional<Evaluation>> evaluations_;
   // The method-table backedges: for each generic function and argument types, who looked them up.
   Table<GenericId, std::map<TypeSet, std::vector<InstanceId>>> lookups_;
 
   std::vector<std::unique_ptr<Frame>> stack_;
   std::vector<Frame*> calling_;  // The frames that are running or waiting for a callee, outermost first.
   std::set<size_t> disturbed_;   // Idle frames that have work again.
-  std::unordered_map<InstanceId, Frame*> open_;
-  std::map<CallEdge, std::vector<Frame*>> edges_;  // For look-up only.
-  std::unordered_map<FunctionId, uint32_t> open_count_;
-  size_t recursion_start_ = Standing::nowhere;
+  size_t recursion_start_ = nowhere;
   uint32_t recursion_signatures_ = 0;
 
   int64_t spare_statements_ = 500;  // A budget takes its code to be this much larger than it is.
+};
 
-  std::vector<std::unique_ptr<Outline>> outlines_;
-  std::unordered_map<FunctionId, MethodId> methods_by_code_;
-  std::unordered_map<FunctionId, Elements> declared_;
+// The base of each class that works with an Inference, which gives short names to its parts.
+class InferenceClient {
+ public:
+  explicit InferenceClient(Inference& inference) : inference_(inference) {}
+
+ protected:
+  Inference& inference_;
+  mir::Program& program_ = inference_.program;
+  mir::Types& types_ = program_.types;
+  TypeSets& sets_ = inference_.sets;
+  Lattice& lattice_ = inference_.lattice;
+  Store<InstanceId, Instance>& instances_ = inference_.instances;
 };
 
 }  // namespace miser::infer

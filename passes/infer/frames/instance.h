@@ -1,17 +1,16 @@
 // What inference finds for one function at one signature.
 #pragma once
 
-#include <functional>
-#include <map>
-#include <vector>
-
 #include "passes/infer/frames/outline.h"
 #include "passes/infer/lattice.h"
 #include "passes/infer/method_table.h"
 
 namespace miser::infer {
 
+class Frame;
 using InstanceId = Id<struct InstanceTag>;
+using Targets = absl::InlinedVector<InstanceId, 4>;
+inline constexpr size_t nowhere = SIZE_MAX;  // As a position: on the stack of frames, or among arguments.
 
 // One combination of the unions at a call of a known function or closure.
 struct Alternative {
@@ -44,11 +43,11 @@ using ListFilter = std::function<bool(const TargetList*)>;
 // One combination of the unions at a generic call.
 struct Combination {
   const Lookup* lookup = nullptr;
-  std::vector<InstanceId> targets;     // For each candidate. None for one that is always ambiguous.
+  Targets targets;                     // For each candidate. None for one that is always ambiguous.
   const TargetList* shared = nullptr;  // A dynamic call has this instead.
 
-  std::vector<InstanceId> all_targets(const ListFilter& is_wanted = {}) const {
-    std::vector<InstanceId> all(targets.rbegin(), targets.rend());
+  Targets all_targets(const ListFilter& is_wanted = {}) const {
+    Targets all(targets.rbegin(), targets.rend());
     for (const TargetList* list = shared; list != nullptr && (!is_wanted || is_wanted(list));
          list = list->earlier)
       all.insert(all.end(), list->added.rbegin(), list->added.rend());
@@ -77,34 +76,43 @@ struct Site {
   Limit limit = nullptr;      // What kept it from being inferred more exactly.
   std::vector<Site> steps;    // Of a splat whose length is known: each call of Generic.iterate.
 
-  template <class Visit>
-  void for_each_target(Visit visit, const ListFilter& is_wanted = {}) const {
+  Targets targets(const ListFilter& is_wanted = {}) const {
+    Targets all;
     for (const Stage& stage : stages) {
-      for (const Alternative& alternative : stage.alternatives) visit(alternative.target);
+      for (const Alternative& alternative : stage.alternatives) all.push_back(alternative.target);
     }
     for (const Spread& spread : spreads) {
-      for (const Combination& combination : spread.combinations) {
-        for (InstanceId target : combination.all_targets(is_wanted)) {
-          if (target) visit(target);
-        }
-      }
+      for (const Combination& combination : spread.combinations)
+        std::ranges::remove_copy(combination.all_targets(is_wanted), std::back_inserter(all), InstanceId());
     }
-    for (const Site& step : steps) step.for_each_target(visit, is_wanted);
+    for (const Site& step : steps) extend(all, step.targets(is_wanted));
+    return all;
   }
 };
 
-struct Instance {
+// What an instance is made for.
+struct InstanceKey {
   FunctionId function;
-  Elements signature;  // An element for each parameter.
+  Elements signature;        // An element for each parameter.
+  bool is_constant = false;  // These are a caller's very arguments, and only the result matters.
+
+  bool operator==(const InstanceKey&) const = default;
+  uint64_t hash() const { return mix_all(pair_key(function.index, is_constant), signature); }
+};
+
+struct Instance : InstanceKey {
+  Outline* outline = nullptr;
   Element result = Lattice::bottom;
 
   Table<ValueId, Element> elements;
   // How many of each block's instructions control may get past. The one after those yields Bottom.
   Table<BlockId, uint32_t> progress;
   Table<BlockId, bool> is_live;
-  std::vector<bool> is_edge_live;  // By the outline's numbers.
+  std::vector<bool> live_edges;  // By the outline's numbers.
   std::map<Place, Site> sites;
 
+  Frame* frame = nullptr;  // Until its cycle is finished.
+  size_t owes = nowhere;   // While it is private: see Standing::owes.
   WorldRange worlds;
   std::vector<InstanceId> callers;  // Backedges: what a change here makes stale.
   bool looks_up_methods = false;    // Itself, or through a callee.
@@ -117,9 +125,24 @@ struct Instance {
   // Neither it nor anything it calls knows anything about a `dyn`, so the function's own code will do.
   bool is_plain = false;
 
+  const mir::Function& code() const { return outline->function; }
+  const mir::Instr& at(Place place) const { return code().blocks[place.block].instrs[place.index]; }
+  bool is_edge_live(BlockId from, size_t edge) const { return live_edges[outline->first_edge[from] + edge]; }
   const Site* site(Place place) const {
     auto found = sites.find(place);
     return found == sites.end() ? nullptr : &found->second;
+  }
+  bool is_dynamic_call(Place place) const {
+    return site(place) && site(place)->dispatch == Dispatch::dynamic;
+  }
+  // Of each instruction that control may reach, in the outline's order.
+  std::vector<Place> live_places() const {
+    std::vector<Place> places;
+    for (BlockId block : outline->cfg.order) {
+      size_t count = std::min<size_t>(progress[block] + 1, code().blocks[block].instrs.size());
+      for (uint32_t index = 0; index < count && is_live[block]; ++index) places.push_back({block, index});
+    }
+    return places;
   }
 };
 

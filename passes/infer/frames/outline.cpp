@@ -1,7 +1,5 @@
 #include "passes/infer/frames/outline.h"
 
-#include <algorithm>
-
 #include "ir/edit.h"
 #include "ir/loops.h"
 
@@ -9,82 +7,49 @@ namespace miser::infer {
 
 using namespace mir;
 
-Outline::Outline(const Function& function)
-    : rank(function.blocks.size(), Cfg::unreached),
-      first_edge(function.blocks.size()),
-      function_(function),
-      values_(function.types.size()) {
-  if (function.blocks.size() == 1) {
-    order = {entry_block};
-  } else {
-    keep_loops_together(cfg_of(function));
-  }
-  for (uint32_t position = 0; position < order.size(); ++position) {
-    BlockId id = order[position];
+Outline::Outline(const Function& code)
+    : function(code), cfg(cfg_of(code)), first_edge(code.blocks.size()), values_(code.types.size()) {
+  keep_loops_together();
+  for (BlockId id : cfg.order) {
     const Block& block = function.blocks[id];
-    rank[id] = position;
-    first_edge[id] = edge_count;
-    edge_count += block.edges.size();
-
-    for (ValueId parameter : block.parameters) values_[parameter].home = id;
-    for (const Instr& instr : block.instrs) {
-      for (ValueId result : instr.results) values_[result] = {id, &instr};
-      if (!instr.is<Observe>()) ++statement_count;
+    first_edge[id] = std::exchange(edge_count, edge_count + block.edges.size());
+    for (ValueId parameter : block.parameters) values_[parameter].home = {id};
+    for (uint32_t index = 0; index < block.instrs.size(); ++index) {
+      for (ValueId result : block.instrs[index].results)
+        values_[result] = {{id, index}, &block.instrs[index]};
+      if (!block.instrs[index].is<Observe>()) ++statement_count;
     }
+    for_each_use(block, [&](ValueId value) {
+      BlockList& blocks = values_[value].users;
+      if (home(value).block != id && (blocks.empty() || blocks.back() != id)) blocks.push_back(id);
+    });
   }
-  if (order.size() > 1) find_users();
 }
 
-void Outline::keep_loops_together(const Cfg& cfg) {
-  order = cfg.order;
+void Outline::keep_loops_together() {
   auto has_back_edge = [&](BlockId from) {
-    return std::any_of(cfg.successors[from].begin(), cfg.successors[from].end(),
-                       [&](BlockId to) { return cfg.is_back_edge(from, to); });
+    return std::ranges::any_of(cfg.successors[from], [&](BlockId to) { return cfg.is_back_edge(from, to); });
   };
-  if (std::none_of(order.begin(), order.end(), has_back_edge)) return;
+  if (std::ranges::none_of(cfg.order, has_back_edge)) return;
   Loops loops(cfg);
   outermost_loop_.resize(cfg.size());
   for (BlockId block : cfg.order) {
     BlockId around = loops.is_header(block) ? loops.outer(block) : loops.innermost(block);
     outermost_loop_[block] = around ? outermost_loop_[around] : block;
   }
-  std::stable_sort(order.begin(), order.end(), [&](BlockId left, BlockId right) {
-    return cfg.rank[outermost_loop_[left]] < cfg.rank[outermost_loop_[right]];
-  });
-}
-
-void Outline::find_users() {
-  auto for_each_user = [&](auto visit) {
-    Table<ValueId, BlockId> last_user(values_.size());
-    for (BlockId block : order) {
-      for_each_use(function_.blocks[block], [&](ValueId value) {
-        if (values_[value].home != block && std::exchange(last_user[value], block) != block)
-          visit(value, block);
-      });
-    }
-  };
-  for_each_user([&](ValueId value, BlockId) { ++values_[value].user_count; });
-  uint32_t total = 0;
-  for (Value& value : values_)
-    value.first_user = std::exchange(total, total + std::exchange(value.user_count, 0));
-  users_.resize(total);
-  for_each_user(
-      [&](ValueId id, BlockId block) { users_[values_[id].first_user + values_[id].user_count++] = block; });
-}
-
-std::span<const BlockId> Outline::users(ValueId value) const {
-  return {users_.data() + values_[value].first_user, values_[value].user_count};
+  std::ranges::stable_sort(cfg.order, {}, [&](BlockId block) { return cfg.rank[outermost_loop_[block]]; });
+  for (uint32_t rank = 0; rank < cfg.order.size(); ++rank) cfg.rank[cfg.order[rank]] = rank;
 }
 
 bool Outline::may_be_used_from(ValueId value, BlockId block) const {
   BlockId earliest = outermost_loop_.empty() ? block : outermost_loop_[block];
-  return !users(value).empty() && rank[users(value).back()] >= rank[earliest];
+  return !users(value).empty() && cfg.rank[users(value).back()] >= cfg.rank[earliest];
 }
 
 bool Outline::is_defined_before(ValueId value, BlockId block) {
-  if (home(value) == entry_block) return true;
-  if (!dominators_) dominators_ = std::make_unique<Dominators>(cfg_of(function_));
-  return home(value) != block && dominators_->dominates(home(value), block);
+  if (home(value).block == entry_block) return true;
+  if (!dominators_) dominators_.emplace(cfg_of(function));
+  return home(value).block != block && dominators_->dominates(home(value).block, block);
 }
 
 }  // namespace miser::infer

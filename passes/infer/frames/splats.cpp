@@ -12,7 +12,8 @@ Element CallInference::splat(Site& site) {
   TypeList tuples;
   std::vector<Site> steps;
   for (Element member : lattice_.alternatives(collection)) tuples.push_back(items_of(member, steps));
-  if (tuples.size() == 1 && has_known_length(steps)) {
+  // The length is known if each step surely gives an item, but for the last, which surely ends.
+  if (tuples.size() == 1 && !steps.empty() && lattice_.run_time_type(steps.back().result) == TypeSets::unit) {
     Elements items;
     for (size_t index = 0; index + 1 < steps.size(); ++index)
       items.push_back(lattice_.component(steps[index].result, 0));
@@ -22,13 +23,8 @@ Element CallInference::splat(Site& site) {
 
   // At run time the library collects the items, and so it needs an instance.
   Elements argument{lattice_.widen(collection)};
-  site.stages = {{Stage::Kind::call, 1, {{{}, argument, request(program_.generics.splat, argument)}}}};
+  site.stages = {{Stage::Kind::call, 1, {{{}, argument, request({program_.generics.splat, argument})}}}};
   return site.stages.front().result = lattice_.injected(sets_.unite(tuples));
-}
-
-// Whether each step surely gives an item, but for the last, which surely ends.
-bool CallInference::has_known_length(const std::vector<Site>& steps) {
-  return !steps.empty() && lattice_.run_time_type(steps.back().result) == TypeSets::unit;
 }
 
 TypeSet CallInference::items_of(Element collection, std::vector<Site>& steps) {
@@ -39,8 +35,7 @@ TypeSet CallInference::items_of(Element collection, std::vector<Site>& steps) {
   bool is_sequence = node.declaration == declaration_of(mir::Predefined::array) ||
                      node.declaration == declaration_of(mir::Predefined::list);
   if (!is_sequence) return iterate(collection, steps);
-  return node.type ? sets_.tuple({}, sets_.of(program_.types[node.type].arguments.front()))
-                   : TypeSets::any_tuple;
+  return node.type ? sets_.tuple({}, sets_.of(types_[node.type].arguments.front())) : TypeSets::any_tuple;
 }
 
 Site CallInference::next(Elements arguments) {

@@ -1,6 +1,4 @@
 // What each statement yields. One that has no result yields `any` if control gets past it.
-#include <algorithm>
-
 #include "ir/mir/fold.h"
 #include "passes/infer/frames/calls.h"
 #include "support/cases.h"
@@ -12,18 +10,27 @@ using namespace mir;
 Element Frame::evaluate(const Instr& instr) {
   if (Element folded = fold_constants(instr)) return folded;
   auto nothing_known = [&] {
-    instance_.has_effect = instance_.has_effect || effect_of(instr, program_) == Effect::acts;
+    instance_.has_effect |= effect_of(instr, program_) == Effect::acts;
     return Lattice::any;
   };
   return match(
       instr.op, [&](Literal literal) { return lattice_.constant(literal.value); },
       [&](Primitive op) {
-        return info(op.op).effect == Effect::acts ? nothing_known() : primitive(op.op, instr);
+        if (op.op == Operator::bool_not) return negation(operands_.front());
+        if (op.op == Operator::eq) return equality(instr);
+        return op.op == Operator::ne ? negation(equality(instr)) : nothing_known();
       },
       [](Check) { return Lattice::any; },
       [&](Make make) { return lattice_.partial(make.shape, stored_operands()); },
       [&](Field field) { return lattice_.field(operands_.front(), field.shape, field.index); },
-      [&](IsConstant) { return constructor_test(instr); }, [&](Tag) { return constructor_test(instr); },
+      [&](IsConstant) {
+        if (lattice_.kind(operands_[0]) == ElementKind::partial) return lattice_.integer(0);
+        return lattice_.as_integer(operands_[0]) ? lattice_.integer(1) : Lattice::any;
+      },
+      [&](Tag) {
+        if (lattice_.kind(operands_[0]) != ElementKind::partial) return Lattice::any;
+        return lattice_.integer(program_.shapes[lattice_[operands_[0]].shape()].tag);
+      },
       [&](ReadGlobal read) { return inference_.globals[read.global]; },
       [&](WriteGlobal write) {
         inference_.globals[write.global] = lattice_.without_conditionals(stored_operands().front());
@@ -32,10 +39,7 @@ Element Frame::evaluate(const Instr& instr) {
       [&](MakeClosure make) { return lattice_.closure(make.function, stored_operands()); },
       [&](Call) { return call(instr); }, [&](Apply) { return call(instr); },
       [&](CallGeneric) { return call(instr); }, [&](Splat) { return call(instr); },
-      [&](Describe describe) {
-        TypeId type = with_descriptors(describe.type, 0);
-        return lattice_.descriptor(program_.types.is_closed(type) ? type : TypeId());
-      },
+      [&](Describe describe) { return lattice_.descriptor(with_descriptors(describe.type, 0)); },
       [&](Compare compare) { return comparison(compare.kind, instr); },
       [&](Inject inject) {
         TypeId exact = lattice_.described_type(record_site().operands.front());
@@ -44,7 +48,7 @@ Element Frame::evaluate(const Instr& instr) {
       [&](TypeTest test) {
         TypeId type = with_descriptors(test.type, 1);
         return type_test(instr.operands[0], record_site().operands.front(), sets_.of(type),
-                         program_.types.is_closed(type));
+                         types_.is_closed(type));
       },
       [&](Cast op) { return cast(with_descriptors(op.type, 1), instr); },
       [&](EnterWorld enter) {
@@ -58,9 +62,8 @@ Element Frame::evaluate(const Instr& instr) {
 }
 
 Element Frame::call(const Instr& instr) {
-  Values subjects;
-  for (ValueId operand : instr.operands) subjects.push_back(subject_of(operand));
-  std::optional<Site> found = CallInference(inference_, *this, function_, instr).run(operands_, subjects);
+  auto subjects = mapped_to<Values>(instr.operands, [&](ValueId operand) { return subject_of(operand); });
+  std::optional<Site> found = CallInference(inference_, *this).run(operands_, subjects);
   is_waiting_ = !found;
   if (!found) return Lattice::bottom;
   Site& site = *found;
@@ -70,8 +73,8 @@ Element Frame::call(const Instr& instr) {
   if (inference_.is_running_phrases_ && standing.position <= 1) {
     inference_.forget(std::exchange(standing.private_instances, {}));
   }
-  site.has_effect = site.has_effect || site.result == Lattice::bottom;
-  instance_.has_effect = instance_.has_effect || site.has_effect;
+  site.has_effect |= site.result == Lattice::bottom;
+  instance_.has_effect |= site.has_effect;
   return (instance_.sites[place_] = std::move(site)).result;
 }
 
@@ -79,9 +82,7 @@ Site& Frame::record_site() { return instance_.sites[place_] = {operands_}; }
 
 // A vararg has to be built before it goes into the heap.
 Elements Frame::stored_operands() {
-  Elements stored = operands_;
-  for (Element& element : stored) element = lattice_.built(element);
-  return stored;
+  return mapped_to<Elements>(operands_, [&](Element operand) { return lattice_.built(operand); });
 }
 
 // Injecting a `dyn` is the identity, so a test of the result is a test of the operand.
@@ -93,11 +94,8 @@ ValueId Frame::subject_of(ValueId value) const {
 }
 
 TypeId Frame::with_descriptors(TypeId type, size_t first_operand) {
-  Bindings bindings;
-  for (size_t index = first_operand; index < operands_.size(); ++index) {
-    bindings.push_back(lattice_.described_type(operands_[index]));
-  }
-  return instantiate(program_.types, type, program_.types.variables_of(type), bindings);
+  return instantiate(types_, type,
+                     [&](size_t at) { return lattice_.described_type(operands_[first_operand + at]); });
 }
 
 // ---- Primitives ----
@@ -113,12 +111,6 @@ Element Frame::fold_constants(const Instr& instr) {
   may_raise_ = instr.is<Check>() && program_.constants[*folded].number == 0;
   if (instr.is<Check>()) return may_raise_ ? Lattice::bottom : Lattice::any;
   return lattice_.constant(*folded);
-}
-
-Element Frame::primitive(Operator op, const Instr& instr) {
-  if (op == Operator::bool_not) return negation(operands_.front());
-  if (op == Operator::eq) return equality(instr);
-  return op == Operator::ne ? negation(equality(instr)) : Lattice::any;
 }
 
 Element Frame::equality(const Instr& instr) {
@@ -142,16 +134,6 @@ Element Frame::negation(Element boolean) {
     return lattice_.conditional(node.subject(), node.parts[1], node.parts[0]);
   std::optional<int64_t> number = lattice_.as_integer(boolean);
   return number ? lattice_.integer(*number == 0 ? 1 : 0) : Lattice::any;
-}
-
-Element Frame::constructor_test(const Instr& instr) {
-  const ElementNode& node = lattice_[operands_.front()];
-  if (instr.is<Tag>()) {
-    return node.kind == ElementKind::partial ? lattice_.integer(program_.shapes[node.shape()].tag)
-                                             : Lattice::any;
-  }
-  if (node.kind == ElementKind::partial) return lattice_.integer(0);
-  return lattice_.as_integer(operands_.front()) ? lattice_.integer(1) : Lattice::any;
 }
 
 // ---- Tests and casts ----
@@ -185,13 +167,13 @@ Element Frame::cast(TypeId type, const Instr& instr) {
   TypeSet target = sets_.of(type);
   Element passed = lattice_.within(operands_.front(), target);
   may_raise_ =
-      !program_.types.is_closed(type) || !sets_.is_subtype(lattice_.run_time_type(operands_.front()), target);
+      !types_.is_closed(type) || !sets_.is_subtype(lattice_.run_time_type(operands_.front()), target);
   record_site().has_effect = may_raise_;
-  instance_.has_effect = instance_.has_effect || may_raise_;
+  instance_.has_effect |= may_raise_;
   if (may_raise_ && passed != Lattice::bottom) {
     narrow(narrowings_, subject_of(instr.operands[0]), lattice_.injected(lattice_.run_time_type(passed)));
   }
-  return lattice_.project(erasure(program_.types, type), passed);
+  return lattice_.project(erasure(types_, type), passed);
 }
 
 }  // namespace miser::infer

@@ -4,7 +4,6 @@
 // mutable data that it did not make, or calls an external that is not known to be pure.
 #pragma once
 
-#include <map>
 #include <set>
 
 #include "passes/infer/frames/instance.h"
@@ -19,14 +18,8 @@ struct Evaluation {
   bool is_fresh = true;  // The run made every block of the result, so `==` cannot tell a copy from it.
 };
 
-class Evaluator {
- public:
-  // Null if an argument is not constant, or if the run is dropped. `result_type` is optional.
-  const Evaluation* evaluate(Inference& inference, FunctionId function, const Elements& arguments,
-                             mir::TypeId result_type);
-
- private:
-  std::map<std::tuple<FunctionId, Elements, World, mir::TypeId>, std::optional<Evaluation>> known_;
-};
+// Nothing if the run is dropped. The arguments must be known exactly. `result_type` is optional.
+std::optional<Evaluation> evaluate_call(Inference& inference, FunctionId function, const Elements& arguments,
+                                        mir::TypeId result_type);
 
 }  // namespace miser::infer

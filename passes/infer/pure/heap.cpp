@@ -4,13 +4,6 @@ namespace miser::infer::pure {
 
 using mir::TypeId;
 
-Heap::Heap(mir::Program& program, TypeSets& sets, Lattice& lattice, uint64_t statements)
-    : program_(program),
-      sets_(sets),
-      lattice_(lattice),
-      statements_(statements),
-      box_shape_(program.shapes.intern({mir::Shape::Kind::other, "a box for a `dyn`", {false, false}})) {}
-
 void Heap::spend(uint64_t statements) {
   if (statements > statements_) throw Stop{};
   statements_ -= statements;
@@ -42,19 +35,48 @@ Value Heap::value_of(Element element) {
   if (node.kind == ElementKind::injected || node.kind == ElementKind::arguments)
     return box(sets_.only_member(lattice_.run_time_type(element)), value_of(lattice_.content(element)));
   if (node.kind != ElementKind::partial && node.kind != ElementKind::closure) throw Stop{};
-  Row parts;
-  for (Element part : node.parts) parts.push_back(value_of(part));
-  Value value =
-      make(node.kind == ElementKind::closure ? Kind::closure : Kind::block, node.index, std::move(parts));
+  Value value = make(node.kind == ElementKind::closure ? Kind::closure : Kind::block, node.index,
+                     mapped(node.parts, [&](Element part) { return value_of(part); }));
   value.object->is_given = true;
   return value;
 }
 
+// A block keeps the shape that it was made with, which says what may change.
+Element Heap::element_of(Value value, TypeId type, uint32_t depth_left, bool& is_fresh) {
+  if (value.object == nullptr)
+    return lattice_.constant(program_.constants.intern({value.kind, value.number}));
+  if (value.kind == Kind::string &&
+      (value.object->is_given || type == mir::Types::of(mir::Predefined::string)))
+    return lattice_.constant(program_.constants.string(value.object->text));
+  if (value.kind != Kind::block || depth_left == 0) return Lattice::any;
+  if (is_box(value)) {
+    Element content = element_of(item(value, 1), type_in(value), depth_left, is_fresh);
+    return lattice_.injected(sets_.of(type_in(value)), content);
+  }
+  is_fresh &= !value.object->is_given;
+  return remembered(elements_, {value.object, type, depth_left}, [&] {
+    const mir::Shape& shape = program_.shapes[mir::ShapeId(value.number)];
+    Elements fields;
+    for (Value field : contents(value).items)
+      fields.push_back(element_of(field, field_type(type, shape, fields.size()), depth_left - 1, is_fresh));
+    return lattice_.partial(mir::ShapeId(value.number), std::move(fields));
+  });
+}
+
+TypeId Heap::field_type(TypeId block, const mir::Shape& shape, size_t index) {
+  if (!block) return {};
+  const mir::Type& type = types_[block];
+  if (type.kind == mir::Type::Kind::tuple)
+    return index < type.arguments.size() ? type.arguments[index] : TypeId();
+  if (type.kind != mir::Type::Kind::named || type.declaration() != shape.declaration) return {};
+  return types_.field_type(block,
+                           types_.declarations[shape.declaration].constructors[shape.tag].fields[index]);
+}
+
 Object& Heap::contents(Value value, bool is_write) {
   if (value.object == nullptr || (is_write && value.object->is_given)) throw Stop{};
-  if (mir::ConstantId id = std::exchange(value.object->unexpanded, {})) {
-    for (mir::ConstantId part : program_.constants[id].items) value.object->items.push_back(constant(part));
-  }
+  if (mir::ConstantId id = std::exchange(value.object->unexpanded, {}))
+    value.object->items = mapped(program_.constants[id].items, [&](auto part) { return constant(part); });
   return *value.object;
 }
 
@@ -67,10 +89,10 @@ Value& Heap::item(Value value, int64_t index, bool is_write) {
 Value Heap::inject(TypeId type, Value value) {
   spend(1);
   if (type == dyn_type) return value;
-  if (program_.types[type].kind != mir::Type::Kind::tuple || sets_.is_concrete(sets_.of(type)))
+  if (types_[type].kind != mir::Type::Kind::tuple || sets_.is_concrete(sets_.of(type)))
     return box(type, value);
   Row boxes;
-  for (TypeId part : program_.types[type].arguments)
+  for (TypeId part : types_[type].arguments)
     boxes.push_back(inject(part, item(value, int64_t(boxes.size()))));
   return tuple_of(boxes);
 }
@@ -79,15 +101,15 @@ Value Heap::project(TypeId type, Value dyn) {
   if (type == dyn_type) return dyn;
   if (type == type_in(dyn)) return item(dyn, 1);
   Row fields = components(dyn);
-  if (fields.size() != program_.types[type].arguments.size()) throw Stop{};
+  if (fields.size() != types_[type].arguments.size()) throw Stop{};
   for (size_t index = 0; index < fields.size(); ++index)
-    fields[index] = project(program_.types[type].arguments[index], fields[index]);
+    fields[index] = project(types_[type].arguments[index], fields[index]);
   return make(Kind::block, lattice_.tuple_shape(fields.size()).index, fields);
 }
 
 Row Heap::components(Value dyn) {
   Row boxes;
-  for (TypeId part : program_.types[type_in(dyn)].arguments)
+  for (TypeId part : types_[type_in(dyn)].arguments)
     boxes.push_back(box(part, item(item(dyn, 1), int64_t(boxes.size()))));
   spend(boxes.size());
   return boxes;
@@ -95,13 +117,9 @@ Row Heap::components(Value dyn) {
 
 Value Heap::tuple_of(const Row& boxes) {
   if (boxes.empty()) return box(unit_type, integer(0));
-  std::vector<TypeId> types;
-  Row fields;
-  for (Value dyn : boxes) {
-    types.push_back(type_in(dyn));
-    fields.push_back(item(dyn, 1));
-  }
-  return box(shallow(program_.types.tuple(types)),
+  std::vector<TypeId> types = mapped(boxes, [&](Value dyn) { return type_in(dyn); });
+  Row fields = mapped(boxes, [&](Value dyn) { return item(dyn, 1); });
+  return box(shallow(types_.tuple(types)),
              make(Kind::block, lattice_.tuple_shape(boxes.size()).index, fields));
 }
 

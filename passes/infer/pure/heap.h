@@ -2,11 +2,7 @@
 // compiler.
 #pragma once
 
-#include <deque>
-#include <unordered_map>
-
-#include "ir/mir/mir.h"
-#include "passes/infer/lattice.h"
+#include "passes/infer/frames/inference.h"
 
 namespace miser::infer::pure {
 
@@ -34,15 +30,17 @@ struct Object {
 inline Value integer(int64_t number) { return {Kind::integer, number}; }
 inline Value descriptor(mir::TypeId type) { return {Kind::descriptor, type.index}; }
 
-class Heap {
+class Heap : InferenceClient {
  public:
-  Heap(mir::Program& program, TypeSets& sets, Lattice& lattice, uint64_t statements);
+  using InferenceClient::InferenceClient;
 
   void spend(uint64_t statements);
   Value make(Kind kind, int64_t number, Row items);
   Value string(std::string text);
   Value constant(mir::ConstantId id);
   Value value_of(Element exactly_known);
+  // The reverse. Only `type`, which is optional, can tell a string from bytes.
+  Element element_of(Value value, mir::TypeId type, uint32_t depth_left, bool& is_fresh);
   Object& contents(Value value, bool is_write = false);
   Value& item(Value value, int64_t index, bool is_write = false);
 
@@ -66,14 +64,14 @@ class Heap {
   }
   bool are_identical(Value left, Value right) const;
   int order_of_heads(Value left, Value right, bool is_equality);
+  mir::TypeId field_type(mir::TypeId block, const mir::Shape& shape, size_t index);
 
-  mir::Program& program_;
-  TypeSets& sets_;
-  Lattice& lattice_;
-  uint64_t statements_;
-  mir::ShapeId box_shape_;
+  uint64_t statements_ = inference_.limits.pure_steps;
+  mir::ShapeId box_shape_ =
+      program_.shapes.intern({mir::Shape::Kind::other, "a box for a `dyn`", {false, false}});
   std::deque<Object> objects_;
   std::unordered_map<mir::ConstantId, Value> constants_;
+  std::map<std::tuple<const Object*, mir::TypeId, uint32_t>, Element> elements_;  // A result may share parts.
 };
 
 }  // namespace miser::infer::pure

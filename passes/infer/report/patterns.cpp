@@ -54,49 +54,44 @@ std::string applied(const mir::ConstructorDeclaration& constructor, bool is_reco
   }
   std::string head = is_record ? "" : constructor.name + " ";
   if (constructor.fields.front().name.empty())
-    return head + (parts.size() == 1 ? as_atom(parts[0]) : "(" + join_texts(parts) + ")");
+    return head + (parts.size() == 1 ? as_atom(parts[0]) : "(" + separated(parts, ", ") + ")");
   for (size_t index = 0; index < parts.size(); ++index)
     parts[index] = constructor.fields[index].name + " = " + parts[index];
-  return head + "{ " + join_texts(parts, "; ") + " }";
+  return head + "{ " + separated(parts, "; ") + " }";
 }
 
 }  // namespace
 
 std::string Text::pattern(mir::TypeId type, Element element, uint32_t depth_left) {
   if (element == Lattice::bottom) return "";
-  mir::Types& types = inference_.program.types;
-  const ElementNode& node = inference_.lattice[inference_.lattice.built(element)];
+  const ElementNode& node = lattice_[lattice_.built(element)];
   if (element == Lattice::any || depth_left == 0) return "_";
-  const mir::Declaration* declaration = type ? types.declaration_of(type) : nullptr;
+  const mir::Declaration* declaration = type ? types_.declaration_of(type) : nullptr;
   if (declaration != nullptr && declaration->is_unboxed) {
     const mir::ConstructorDeclaration& only = declaration->constructors.front();
     return applied(only, declaration->kind == TypeKind::record,
-                   {pattern(types.field_type(type, only.fields.front()), element, depth_left - 1)});
+                   {pattern(types_.field_type(type, only.fields.front()), element, depth_left - 1)});
   }
   switch (node.kind) {
     case ElementKind::constant:
-      return constant_pattern(inference_.program.constants[node.constant()], declaration, inference_.program);
+      return constant_pattern(program_.constants[node.constant()], declaration, program_);
     case ElementKind::partial: return block_pattern(type, node, depth_left - 1);
     case ElementKind::injected: return dyn_pattern(node, depth_left);
     case ElementKind::closure: return name(node.function());
-    case ElementKind::one_of: {
-      std::vector<std::string> members;
-      for (Element member : node.parts) members.push_back(pattern(type, member, depth_left));
-      return join_texts(members, " | ");
-    }
+    case ElementKind::one_of:
+      return separated(node.parts, " | ", [&](Element member) { return pattern(type, member, depth_left); });
     default: return "_";
   }
 }
 
 std::string Text::block_pattern(mir::TypeId type, const ElementNode& block, uint32_t depth_left) {
-  mir::Types& types = inference_.program.types;
-  const mir::Shape shape = inference_.program.shapes[block.shape()];
-  const mir::Declaration* declaration = type ? types.declaration_of(type) : nullptr;
+  const mir::Shape shape = program_.shapes[block.shape()];
+  const mir::Declaration* declaration = type ? types_.declaration_of(type) : nullptr;
   std::vector<std::string> parts;
   if (shape.kind == mir::Shape::Kind::exception) {
-    const mir::Constant* constructor = inference_.lattice.as_constant(block.parts.front());
+    const mir::Constant* constructor = lattice_.as_constant(block.parts.front());
     if (constructor == nullptr || constructor->kind != mir::Constant::Kind::exception) return "_";
-    const mir::ExceptionConstructor& exception = inference_.program.exceptions[constructor->exception()];
+    const mir::ExceptionConstructor& exception = program_.exceptions[constructor->exception()];
     for (size_t index = 0; index < exception.arguments.size() && index + 1 < block.parts.size(); ++index)
       parts.push_back(pattern(exception.arguments[index], block.parts[index + 1], depth_left));
     return parts.empty() ? exception.name : applied({exception.name, {{}}}, false, parts);
@@ -107,26 +102,25 @@ std::string Text::block_pattern(mir::TypeId type, const ElementNode& block, uint
     if (constructor.fields.size() != block.parts.size() || declaration->name == mir::tagged_name) return "_";
     for (const mir::FieldDeclaration& field : constructor.fields) {
       if (field.type != mir::descriptor_type)
-        parts.push_back(pattern(types.field_type(type, field), block.parts[parts.size()], depth_left));
+        parts.push_back(pattern(types_.field_type(type, field), block.parts[parts.size()], depth_left));
     }
     return applied(constructor, declaration->kind == TypeKind::record, parts);
   }
   if (shape.kind != mir::Shape::Kind::tuple || declaration != nullptr) return "_";
-  bool is_typed = type && types[type].kind == mir::Type::Kind::tuple &&
-                  types[type].arguments.size() == block.parts.size();
+  bool is_typed = type && types_[type].kind == mir::Type::Kind::tuple &&
+                  types_[type].arguments.size() == block.parts.size();
   for (Element part : block.parts)
     parts.push_back(
-        pattern(is_typed ? types[type].arguments[parts.size()] : mir::TypeId(), part, depth_left));
-  return "(" + join_texts(parts) + ")";
+        pattern(is_typed ? types_[type].arguments[parts.size()] : mir::TypeId(), part, depth_left));
+  return "(" + separated(parts, ", ") + ")";
 }
 
 std::string Text::dyn_pattern(const ElementNode& dyn, uint32_t depth_left) {
-  TypeSets& sets = inference_.sets;
-  mir::TypeId type = sets.is_concrete(dyn.type()) ? sets.only_member(dyn.type()) : mir::TypeId();
+  mir::TypeId type = sets_.is_concrete(dyn.type()) ? sets_.only_member(dyn.type()) : mir::TypeId();
   std::string content = pattern(type, dyn.parts.front(), depth_left);
   bool says_its_type = type && content.find('_') == std::string::npos;
   return says_its_type ? "dyn " + as_atom(content)
-                       : fmt::format("dyn ({} : {})", content, sets.text(dyn.type()));
+                       : fmt::format("dyn ({} : {})", content, sets_.text(dyn.type()));
 }
 
 }  // namespace miser::infer

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "passes/infer/report/static_types.h"
 #include "passes/infer/report/text.h"
 #include "support/internal_error.h"
 
@@ -88,17 +87,13 @@ QueryAnswer answer_query(Program& program, const Sources& sources, const Limits&
       program.generics.methods[inference.method_of(function_named(program, types_name))].parameters;
   FunctionId query = function_named(program, call_name);
   const Function& function = program.functions[query];
-  std::vector<TypeId> parameters;
-  for (size_t index = 0; index < given.size(); ++index) {
-    parameters.push_back(function.types[function.parameters()[function.hidden_parameters + index]]);
-  }
+  std::vector<TypeId> parameters = function.types_of(function.parameters());
+  parameters.erase(parameters.begin(), parameters.begin() + function.hidden_parameters);
   Substitution bound = bind_variables(program.types, parameters, given);
 
   Elements signature;
-  for (TypeId variable : function.described_variables) {
-    TypeId type = bound.contains(variable) ? bound[variable] : dyn_type;
-    signature.push_back(inference.lattice.descriptor(program.types.is_closed(type) ? type : TypeId()));
-  }
+  for (TypeId variable : function.described_variables)
+    signature.push_back(inference.lattice.descriptor(bound.contains(variable) ? bound[variable] : dyn_type));
   for (size_t index = 0; index < given.size(); ++index) {
     TypeId type = substitute(program.types, parameters[index], bound);
     TypeSet content = inference.sets.of(given[index]);

@@ -6,38 +6,25 @@ namespace miser::infer {
 
 using mir::TypeId;
 
-std::string join_texts(const std::vector<std::string>& texts, std::string_view separator) {
-  std::string text;
-  for (const std::string& part : texts) text.append(&part == texts.data() ? "" : separator).append(part);
-  return text;
-}
-
 // Variables are numbered across the whole program, so they are named afresh.
 std::string Text::static_type(TypeId type) {
   constexpr uint32_t largest_shown = 400;
-  mir::Types& types = inference_.program.types;
-  if (!type || type == mir::word_type || inference_.sets.static_size(type) > largest_shown) return "_";
-  std::vector<TypeId> variables = types.variables_of(type);
-  std::vector<TypeId> renamed;
-  while (renamed.size() < variables.size()) renamed.push_back(types.variable(uint32_t(renamed.size())));
-  return types.to_string(types.substitute(type, variables, renamed));
+  if (!type || type == mir::word_type || sets_.static_size(type) > largest_shown) return "_";
+  return types_.to_string(instantiate(types_, type, [&](size_t number) { return types_.variable(number); }));
 }
 
 std::string Text::type(TypeId declared, Element element) {
-  Lattice& lattice = inference_.lattice;
   if (element == Lattice::bottom) return "never";
-  element = lattice.built(element);
-  if (lattice.kind(element) == ElementKind::injected)
-    return inference_.sets.text(lattice.run_time_type(element));
-  bool is_tuple = declared && inference_.program.types[declared].kind == mir::Type::Kind::tuple;
-  if (!is_tuple || !lattice.is_about_dyn(element)) return static_type(declared);
-  return inference_.sets.text(lattice.run_time_type(lattice.inject(declared, element)));
+  element = lattice_.built(element);
+  if (lattice_.kind(element) == ElementKind::injected) return sets_.text(lattice_.run_time_type(element));
+  bool is_tuple = declared && types_[declared].kind == mir::Type::Kind::tuple;
+  if (!is_tuple || !lattice_.is_about_dyn(element)) return static_type(declared);
+  return sets_.text(lattice_.run_time_type(lattice_.inject(declared, element)));
 }
 
 Span Text::span(FunctionId id) const {
-  const mir::Function& function = inference_.program.functions[id];
-  if (function.identity.definition)
-    return inference_.program.provenance.definitions[function.identity.definition].span;
+  const mir::Function& function = program_.functions[id];
+  if (function.identity.definition) return program_.provenance.definitions[function.identity.definition].span;
   for (const mir::Instr& instr : function.blocks[entry_block].instrs) {
     if (instr.origin.span.file) return instr.origin.span;
   }
@@ -51,53 +38,51 @@ std::string Text::closure(FunctionId function) const {
 }
 
 std::string Text::name(FunctionId id) const {
-  const mir::Function& function = inference_.program.functions[id];
+  const mir::Function& function = program_.functions[id];
   if (!function.identity.definition)
     return function.parameters().empty() ? "<toplevel>" : function.identity.name;
-  const Definition& definition = inference_.program.provenance.definitions[function.identity.definition];
+  const Definition& definition = program_.provenance.definitions[function.identity.definition];
   if (definition.name.empty()) return closure(id);
   bool is_qualified = !sources_.is_users(definition.span) && definition.unit != "Stdlib";
   return is_qualified ? definition.unit + "." + definition.name : definition.name;
 }
 
-std::vector<std::string> Text::arguments(const Instance& instance, const std::vector<TypeId>& given_types) {
-  const mir::Function& function = inference_.program.functions[instance.function];
-  Lattice& lattice = inference_.lattice;
-  std::vector<TypeId> variables;
-  Bindings bindings;
-  for (size_t index = 0; index < function.described_variables.size(); ++index) {
-    if (!function.described_variables[index]) continue;
-    variables.push_back(function.described_variables[index]);
-    bindings.push_back(lattice.described_type(instance.signature[index]));
+Substitution Text::described(const InstanceKey& instance) const {
+  const std::vector<TypeId>& variables = program_.functions[instance.function].described_variables;
+  Substitution known;
+  for (size_t index = 0; index < variables.size(); ++index) {
+    TypeId type = lattice_.described_type(instance.signature[index]);
+    if (variables[index] && type) known[variables[index]] = type;
   }
+  return known;
+}
 
+std::vector<std::string> Text::arguments(const InstanceKey& instance, const Substitution& use) {
+  const mir::Function& function = program_.functions[instance.function];
   MethodId method = inference_.method_of(instance.function);
   std::vector<std::string> texts;
   for (size_t index = function.hidden_parameters; index < instance.signature.size(); ++index) {
     Element argument = instance.signature[index];
-    TypeId declared = given_types.empty() ? function.types[function.parameters()[index]] : given_types[index];
-    if (declared) declared = instantiate(inference_.program.types, declared, variables, bindings);
-    if (method && inference_.program.generics.methods[method].has_vararg &&
-        index + 1 == instance.signature.size()) {
-      const TypeNode& items = inference_.sets[lattice.run_time_type(argument)];
-      for (TypeSet item : items.parts) texts.push_back(inference_.sets.text(item));
+    TypeId declared = substitute(types_, function.types[function.parameters()[index]], use);
+    if (method && program_.generics.methods[method].has_vararg && index + 1 == instance.signature.size()) {
+      const TypeNode& items = sets_[lattice_.run_time_type(argument)];
+      for (TypeSet item : items.parts) texts.push_back(sets_.text(item));
       if (items.kind != SetKind::tuple) texts.emplace_back("dyn...");
-      if (items.tail) texts.push_back(inference_.sets.list_text(inference_.sets.tuple({}, items.tail)));
-    } else if (Elements members = lattice.alternatives(argument);
-               lattice.kind(members.front()) == ElementKind::closure) {
-      std::vector<std::string> closures;
-      for (Element member : members) closures.push_back(closure(lattice[member].function()));
-      texts.push_back(join_texts(closures, " or "));
+      if (items.tail) texts.push_back(sets_.list_text(sets_.tuple({}, items.tail)));
+    } else if (Elements members = lattice_.alternatives(argument);
+               lattice_.kind(members.front()) == ElementKind::closure) {
+      texts.push_back(
+          separated(members, " or ", [&](Element one) { return closure(lattice_[one].function()); }));
     } else {
-      texts.push_back(type(declared, argument));
+      texts.push_back(type(substitute(types_, declared, described(instance)), argument));
     }
   }
   return texts;
 }
 
-std::string Text::call(const Instance& instance, const std::vector<TypeId>& types) {
+std::string Text::call(const InstanceKey& instance, const Substitution& use) {
   if (instance.signature.empty()) return name(instance.function);
-  return fmt::format("{}({})", name(instance.function), join_texts(arguments(instance, types)));
+  return fmt::format("{}({})", name(instance.function), separated(arguments(instance, use), ", "));
 }
 
 std::string Text::limit(Limit limit) const {
@@ -105,19 +90,15 @@ std::string Text::limit(Limit limit) const {
 }
 
 std::string Text::signature(MethodId id) {
-  const mir::Method& method = inference_.program.generics.methods[id];
-  mir::Types& types = inference_.program.types;
-  Bindings names;
-  while (names.size() < method.static_parameters.size())
-    names.push_back(types.variable(uint32_t(names.size())));
-  std::vector<std::string> texts;
-  for (TypeId parameter : method.parameters) {
-    texts.push_back(types.is_closed(parameter)
-                        ? inference_.sets.text(inference_.sets.of(parameter))
-                        : types.to_string(instantiate(types, parameter, method.static_parameters, names)));
-  }
-  return fmt::format("{}({}{})", inference_.program.generics.functions[method.generic].name,
-                     join_texts(texts), method.has_vararg ? "..." : "");
+  const mir::Method& method = program_.generics.methods[id];
+  Substitution names;
+  for (TypeId variable : method.static_parameters) names.emplace(variable, types_.variable(names.size()));
+  std::string parameters = separated(method.parameters, ", ", [&](TypeId type) {
+    return types_.is_closed(type) ? sets_.text(sets_.of(type))
+                                  : types_.to_string(substitute(types_, type, names));
+  });
+  return fmt::format("{}({}{})", program_.generics.functions[method.generic].name, parameters,
+                     method.has_vararg ? "..." : "");
 }
 
 }  // namespace miser::infer

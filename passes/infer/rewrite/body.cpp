@@ -1,7 +1,5 @@
 #include "passes/infer/rewrite/body.h"
 
-#include <algorithm>
-
 #include "ir/edit.h"
 #include "passes/infer/rewrite/constants.h"
 #include "support/cases.h"
@@ -10,24 +8,12 @@ namespace miser::infer {
 
 using namespace mir;
 
-BodyWriter::BodyWriter(Rewriter& whole, FunctionId source, const Instance* instance, Function& target)
-    : whole_(whole),
-      program_(whole.inference.program),
-      lattice_(whole.inference.lattice),
-      sets_(whole.inference.sets),
-      source_(program_.functions[source]),
-      outline_(whole.inference.outline(source)),
-      instance_(instance),
-      code_(whole, target),
-      blocks_(source_.blocks.size()),
-      values_(source_.types.size()) {}
-
 void BodyWriter::run() {
   code_.function.slots = source_.slots;
   Form result = whole_.form_of(result_element());
   code_.function.results =
       result == Form::word ? source_.results : std::vector(result == Form::pair ? 2 : 1, word_type);
-  for (BlockId id : outline_.order) {
+  for (BlockId id : outline_.cfg.order) {
     if (instance_ && !instance_->is_live[id]) continue;
     const Block& block = source_.blocks[id];
     BlockId copy = blocks_[id] = id == entry_block ? entry_block : code_.function.add_block();
@@ -37,7 +23,7 @@ void BodyWriter::run() {
     if (is_landing(block))
       exceptions_[id] = code_.function.add_parameter(copy, source_.types[block.instrs.front().result()]);
   }
-  for (BlockId id : outline_.order) {
+  for (BlockId id : outline_.cfg.order) {
     if (blocks_[id]) write_block(id);
   }
 }
@@ -78,10 +64,6 @@ void BodyWriter::write_block(BlockId id) {
   take_edge(0);
 }
 
-bool BodyWriter::is_edge_live(size_t number) const {
-  return !instance_ || instance_->is_edge_live[outline_.first_edge[place_.block] + number];
-}
-
 void BodyWriter::write_terminator() {
   const Instr& last = instr();
   if (last.is<Return>()) return code_.deliver(operand(0), {result_element()});
@@ -94,8 +76,9 @@ void BodyWriter::write_terminator() {
   if (live.size() == 1) return take_edge(live.front());
   if (live.empty()) return code_.finish(Unreachable{}, {});
   std::vector<Edge> edges;
-  for (size_t number = 0; number < count; ++number) edges.push_back({write_edge(number)});
-  code_.finish(last.op, uniform_operands(), std::move(edges));
+  for (size_t number = 0; number < count; ++number)
+    edges.push_back({code_.aside([&] { take_edge(number); })});
+  code_.finish(last.op, code_.uniform(operands()), std::move(edges));
 }
 
 // Values change their forms on the edge, so that only the path that needs a box makes one.
@@ -105,43 +88,33 @@ void BodyWriter::take_edge(size_t number, ValueId exception) {
   Values words;
   for (size_t index = 0; index < edge.arguments.size(); ++index) {
     Element element = element_of(source_.blocks[edge.target].parameters[index]);
-    for (ValueId word : code_.convert(values_[edge.arguments[index]], element).words) words.push_back(word);
+    extend(words, code_.convert(values_[edge.arguments[index]], element).words);
   }
   if (exception) words.push_back(exception);
   code_.jump(blocks_[edge.target], std::move(words));
 }
 
-BlockId BodyWriter::write_edge(size_t number) {
-  BlockId from = std::exchange(code_.block, code_.function.add_block());
-  BlockId start = code_.block;
-  take_edge(number);
-  code_.block = from;
-  return start;
-}
-
 BlockId BodyWriter::landing() {
-  const std::vector<Edge>& edges = source_.blocks[place_.block].edges;
-  BlockId& start =
-      landings_[{is_edge_live(edges.size() - 1) ? edges.back().target : BlockId(), edges.back().arguments}];
-  if (start) return start;
-  BlockId from = std::exchange(code_.block, start = code_.function.add_block());
-  code_.origin = source_.blocks[edges.back().target].instrs.front().origin;
-  ValueId exception = code_.value(Catch{}, {}, Types::of(Predefined::exn));
-  code_.origin = instr().origin;
-  take_edge(edges.size() - 1, exception);
-  code_.block = from;
-  return start;
+  size_t number = source_.blocks[place_.block].edges.size() - 1;
+  const Edge& edge = source_.blocks[place_.block].edges[number];
+  auto write = [&] {
+    code_.origin = source_.blocks[edge.target].instrs.front().origin;
+    ValueId exception = code_.value(Catch{}, {}, Types::of(Predefined::exn));
+    code_.origin = instr().origin;
+    take_edge(number, exception);
+  };
+  BlockId& start = landings_[{is_edge_live(number) ? edge.target : BlockId(), edge.arguments}];
+  return start ? start : start = code_.aside(write);
 }
 
 // ---- Values ----
 
 std::optional<Held> BodyWriter::as_literal(Element element, bool allows_blocks) {
   if (!whole_.trusts_elements()) return std::nullopt;
-  ConstantId constant =
-      constant_for(whole_.inference, element, allows_blocks ? whole_.box_shape() : ShapeId());
+  ConstantId constant = constant_for(inference_, element, allows_blocks ? whole_.box_shape : ShapeId());
   if (constant) return Emitter::word(code_.literal(constant), element);
   if (whole_.form_of(element) != Form::bare) return std::nullopt;
-  constant = constant_for(whole_.inference, lattice_.content(element), {});
+  constant = constant_for(inference_, lattice_.content(element), {});
   return constant ? std::optional(Held{Form::bare, element, {code_.literal(constant)}}) : std::nullopt;
 }
 
@@ -156,26 +129,15 @@ void BodyWriter::define(ValueId value, const Held& held) {
 }
 
 std::vector<Held> BodyWriter::operands() const {
-  std::vector<Held> held;
-  for (ValueId value : instr().operands) held.push_back(values_[value]);
-  return held;
-}
-
-Values BodyWriter::uniform_operands() {
-  Values words;
-  for (ValueId value : instr().operands) words.push_back(code_.uniform(values_[value]));
-  return words;
+  return mapped(instr().operands, [&](ValueId value) { return values_[value]; });
 }
 
 // ---- Statements ----
 
 Held BodyWriter::write_statement() {
   const Instr& current = instr();
-  auto has_unboxed_operand = [&] {
-    return std::any_of(current.operands.begin(), current.operands.end(),
-                       [&](ValueId value) { return is_unboxed_dyn(values_[value].form); });
-  };
-  auto copy = [&] { return copy_statement(uniform_operands()); };
+  bool has_unboxed_operand = std::ranges::any_of(operands(), is_unboxed_dyn, &Held::form);
+  auto copy = [&] { return copy_statement(code_.uniform(operands())); };
   return match(
       current.op,
       [&](Literal literal) {
@@ -192,16 +154,15 @@ Held BodyWriter::write_statement() {
       },
       [&](Make make) {
         // Lowering could not see that `Some (dyn 1)` is constant data.
-        bool holds_dyn = std::any_of(current.operands.begin(), current.operands.end(),
-                                     [&](ValueId value) { return source_.types[value] == dyn_type; });
-        return holds_dyn ? Emitter::word(code_.make(make.shape, uniform_operands())) : copy();
+        bool holds_dyn = std::ranges::count(source_.types_of(current.operands), dyn_type) > 0;
+        return holds_dyn ? Emitter::word(code_.make(make.shape, code_.uniform(operands()))) : copy();
       },
-      [&](MakeClosure make) { return write_closure(make, operands(), element_of(current.result())); },
+      [&](MakeClosure make) { return code_.make_closure(make, operands(), element_of(current.result())); },
       [&](mir::Primitive primitive) {
         bool is_identity = primitive.op == Operator::eq || primitive.op == Operator::ne;
-        return is_identity && has_unboxed_operand() ? write_identity_test(primitive.op) : copy();
+        return is_identity && has_unboxed_operand ? write_identity_test(primitive.op) : copy();
       },
-      [&](Compare) { return has_unboxed_operand() ? write_comparison() : copy(); },
+      [&](Compare) { return has_unboxed_operand ? write_comparison() : copy(); },
       [&](Hash) { return copy_statement(boxes_on_stack()); },
       [&](Inject inject) { return code_.inject(inject.type, operand(0).words.front(), operand(1)); },
       [&](TypeTest test) { return write_type_test(test.type, false); },
@@ -210,46 +171,27 @@ Held BodyWriter::write_statement() {
 
 Held BodyWriter::copy_statement(Values operands) {
   const Instr& current = instr();
-  std::vector<TypeId> types;
-  for (ValueId result : current.results) types.push_back(source_.types[result]);
   BlockId handler = std::exchange(code_.landing, may_raise(current, program_) ? code_.landing : BlockId());
-  Values results = code_.raising(current.op, std::move(operands), types);
+  Values results = code_.raising(current.op, std::move(operands), source_.types_of(current.results));
   code_.landing = handler;
   return results.empty() ? Held() : Emitter::word(results.front());
-}
-
-// The closure itself is made too. It goes later, with the boxes in it, if only its captures are ever used.
-Held BodyWriter::write_closure(MakeClosure make, const std::vector<Held>& captures, Element element) {
-  Values stored;
-  for (const Held& capture : captures) stored.push_back(code_.uniform(capture));
-  ValueId pointer = code_.value(make, std::move(stored), word_type);
-  if (whole_.form_of(element) != Form::closure || lattice_[element].function() != make.function)
-    return Emitter::word(pointer);
-  Held closure{Form::closure, element, code_.words_of(captures, lattice_[element].parts)};
-  closure.words.insert(closure.words.begin(), pointer);
-  return closure;
 }
 
 Held BodyWriter::write_identity_test(Operator op) {
   Dyn left = code_.open(operand(0));
   Dyn right = code_.open(operand(1));
-  return Emitter::word(code_.primitive(op == Operator::eq ? Operator::int_and : Operator::int_or,
-                                       code_.primitive(op, left.descriptor, right.descriptor),
-                                       code_.primitive(op, left.content, right.content)));
+  Values tests{code_.primitive(op, {left.descriptor, right.descriptor}),
+               code_.primitive(op, {left.content, right.content})};
+  return Emitter::word(code_.primitive(op == Operator::eq ? Operator::int_and : Operator::int_or, tests));
 }
 
 // Comparing and hashing keep nothing, so their boxes can be on the stack.
 Values BodyWriter::boxes_on_stack() {
-  Values words;
-  for (ValueId value : instr().operands) {
-    if (!is_unboxed_dyn(values_[value].form)) {
-      words.push_back(code_.uniform(values_[value]));
-      continue;
-    }
-    Dyn dyn = code_.open(values_[value]);
-    words.push_back(code_.make_in_slot({dyn.descriptor, dyn.content}));
-  }
-  return words;
+  return mapped_to<Values>(operands(), [&](const Held& held) {
+    if (!is_unboxed_dyn(held.form)) return code_.uniform(held);
+    Dyn dyn = code_.open(held);
+    return code_.make_in_slot({dyn.descriptor, dyn.content});
+  });
 }
 
 Held BodyWriter::write_comparison() {
@@ -266,7 +208,7 @@ Held BodyWriter::write_comparison() {
   BlockId join = code_.function.add_block();
   BlockId different = code_.function.add_block();
   ValueId result = code_.function.add_parameter(join, bool_type);
-  code_.require(code_.primitive(Operator::eq, left.descriptor, right.descriptor), different);
+  code_.require(Operator::eq, {left.descriptor, right.descriptor}, different);
   code_.jump(join, left.type == TypeSets::unit
                        ? Values{code_.integer(kind == Compare::Kind::equal ? 1 : 0)}
                        : copy_statement({left.descriptor, left.content, right.content}).words);
@@ -278,12 +220,12 @@ Held BodyWriter::write_comparison() {
 
 Held BodyWriter::write_type_test(TypeId type, bool is_cast) {
   Descriptors variables;
-  for (TypeId variable : program_.types.variables_of(type))
+  for (TypeId variable : types_.variables_of(type))
     variables.emplace(variable, operand(1 + variables.size()).words.front());
   type = code_.with_literals(type, variables);
   BlockId failed = code_.function.add_block();
   TypeSet known = code_.known_type(site() != nullptr ? site()->operands.front() : Lattice::any);
-  if (!program_.types.is_closed(type) || !sets_.is_subtype(known, sets_.of(type))) {
+  if (!types_.is_closed(type) || !sets_.is_subtype(known, sets_.of(type))) {
     ValueId tested = code_.open(operand(0)).descriptor;
     Emitter::BareUses bare;
     code_.require_type(tested, known, sets_.of(type), failed);
@@ -295,7 +237,7 @@ Held BodyWriter::write_type_test(TypeId type, bool is_cast) {
   if (is_cast) {
     code_.raise_static(program_.generics.bad_cast);
     code_.block = passed;
-    return code_.project(erasure(program_.types, type), operand(0), variables);
+    return code_.project(erasure(types_, type), operand(0), variables);
   }
   BlockId join = code_.function.add_block();
   code_.jump(join, {code_.integer(0)});

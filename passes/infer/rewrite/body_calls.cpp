@@ -1,8 +1,5 @@
 // The calls of an instance: direct where there is one target, and tests and direct calls where there are a
 // few.
-#include <algorithm>
-
-#include "passes/infer/report/text.h"
 #include "passes/infer/rewrite/body.h"
 
 namespace miser::infer {
@@ -23,9 +20,10 @@ void BodyWriter::write_call() {
   if (std::optional<Held> constant = may_go ? as_literal(known->result, known->is_evaluated) : std::nullopt) {
     code_.deliver(*constant, exit);
   } else if (const auto* generic = call.as<CallGeneric>()) {
-    write_generic_call({*generic, known, operands()}, exit);
+    write_generic_call({*generic, known, operands(), splices_of(*generic, call.operands.size(), program_)},
+                       exit);
   } else if (known == nullptr) {
-    code_.call(call.is<Splat>() ? Op(Call{program_.generics.splat}) : call.op, uniform_operands(),
+    code_.call(call.is<Splat>() ? Op(Call{program_.generics.splat}) : call.op, code_.uniform(operands()),
                Lattice::any, exit);
   } else if (!known->steps.empty()) {
     code_.deliver(write_steps(*known), exit);
@@ -44,7 +42,7 @@ void BodyWriter::write_call() {
 void BodyWriter::write_stages(const Site& known, AssumptionId assumption, Exit exit) {
   // An assumption must go on covering exactly this call.
   if (assumption && known.stages.size() > 1)
-    return code_.call(instr().op, uniform_operands(), Lattice::any, exit);
+    return code_.call(instr().op, code_.uniform(operands()), Lattice::any, exit);
   size_t next = instr().is<Apply>() ? 1 : 0;
   Held callee = next == 1 ? operand(0) : Held();
   for (const Stage& stage : known.stages) {
@@ -74,24 +72,26 @@ bool BodyWriter::must_apply(const Stage& stage) const {
 
 void BodyWriter::write_stage(const Stage& stage, const Held& callee, const std::vector<Held>& arguments,
                              AssumptionId assumption, Exit exit) {
-  if (stage.callee) return code_.deliver(apply_partially(stage, callee, arguments), exit);
+  auto with_captures = [&](Element closure) {
+    std::vector<Held> all = closure ? code_.captures_of(callee, closure) : std::vector<Held>();
+    extend(all, arguments);
+    return all;
+  };
+  if (stage.callee) {
+    MakeClosure partial{lattice_[stage.callee].function()};
+    return code_.deliver(code_.make_closure(partial, with_captures(stage.callee), stage.result), exit);
+  }
   if (must_apply(stage)) {
     Values words{code_.uniform(callee)};
-    for (const Held& argument : arguments) words.push_back(code_.uniform(argument));
+    extend(words, code_.uniform(arguments));
     return code_.call(Apply{false, assumption}, std::move(words), Lattice::any, exit);
   }
-  for (const Alternative& alternative : stage.alternatives) {
-    BlockId next = code_.function.add_block();
+  code_.try_each(stage.alternatives, [&](const Alternative& alternative, BlockId next) {
     require_alternative(stage, alternative, callee, arguments, next);
-    std::vector<Held> all =
-        alternative.callee ? code_.captures_of(callee, alternative.callee) : std::vector<Held>();
-    all.insert(all.end(), arguments.begin(), arguments.end());
-    const Instance& target = whole_.inference.instances[alternative.target];
+    const Instance& target = instances_[alternative.target];
     code_.call(Call{whole_.function_for(alternative.target), false, assumption},
-               code_.words_of(all, target.signature), target.result, exit);
-    code_.block = next;
-  }
-  code_.finish(Unreachable{}, {});
+               code_.words_of(with_captures(alternative.callee), target.signature), target.result, exit);
+  });
 }
 
 // The last alternative needs no test.
@@ -102,7 +102,7 @@ void BodyWriter::require_alternative(const Stage& stage, const Alternative& alte
   for (size_t index = 0; &alternative != &last && index < arguments.size(); ++index) {
     Element member = alternative.arguments[index];
     auto differs = [&](const Alternative& other) { return other.arguments[index] != member; };
-    if (std::none_of(stage.alternatives.begin(), stage.alternatives.end(), differs)) continue;
+    if (std::ranges::none_of(stage.alternatives, differs)) continue;
     if (lattice_.kind(member) == ElementKind::closure) {
       code_.require_closure(arguments[index], member, otherwise);
     } else {
@@ -110,12 +110,6 @@ void BodyWriter::require_alternative(const Stage& stage, const Alternative& alte
       code_.require_type(dyn.descriptor, dyn.type, lattice_.run_time_type(member), otherwise);
     }
   }
-}
-
-Held BodyWriter::apply_partially(const Stage& stage, const Held& callee, const std::vector<Held>& arguments) {
-  std::vector<Held> captures = code_.captures_of(callee, stage.callee);
-  captures.insert(captures.end(), arguments.begin(), arguments.end());
-  return write_closure({lattice_[stage.callee].function()}, captures, stage.result);
 }
 
 // ---- Generic functions ----
@@ -127,7 +121,7 @@ Held BodyWriter::write_steps(const Site& splat) {
   for (const Site& step : splat.steps) {
     Exit exit{step.result, code_.function.add_block()};
     Held pair = code_.add_parameters(exit.join, exit.element);
-    write_generic_call({CallGeneric{program_.generics.iterate}, &step, arguments}, exit);
+    write_generic_call({CallGeneric{program_.generics.iterate}, &step, arguments, {false, false}}, exit);
     code_.block = exit.join;
     if (&step == &splat.steps.back()) break;
     items.push_back(code_.component(pair, 0));
@@ -135,10 +129,6 @@ Held BodyWriter::write_steps(const Site& splat) {
   }
   if (whole_.form_of(splat.result) != Form::arguments) return code_.tuple_of(items);
   return {Form::arguments, splat.result, code_.words_of(items, lattice_[splat.result].parts)};
-}
-
-bool BodyWriter::is_spliced(const GenericCall& call, size_t operand) const {
-  return call.op.splices && program_.generics.splices[call.op.splices][operand];
 }
 
 // `types` has what is known of each operand. Tuples of a known length are taken apart; else all are joined.
@@ -153,7 +143,7 @@ Arguments BodyWriter::expand(const GenericCall& call, const TypeList& types) {
     if (!arguments.items.empty()) append(code_.tuple_of(std::exchange(arguments.items, {})));
   };
   for (size_t index = 0; index < types.size(); ++index) {
-    if (!is_spliced(call, index)) {
+    if (!call.splices[index]) {
       arguments.items.push_back(call.operands[index]);
     } else if (sets_[types[index]].is_fixed_tuple()) {
       Held tuple = call.operands[index];
@@ -171,73 +161,46 @@ Arguments BodyWriter::expand(const GenericCall& call, const TypeList& types) {
 
 void BodyWriter::write_generic_call(const GenericCall& call, Exit exit) {
   if (call.site == nullptr) {
-    DispatchWriter dispatch(whole_, code_, expand(call, TypeList(call.operands.size(), TypeSets::any)));
-    return call_dispatcher(whole_.dispatcher_for_all_worlds(call.op.callee, dispatch.count()), dispatch,
-                           call.op.assumption, exit);
+    TypeList anything(call.operands.size(), TypeSets::any);
+    return DispatchWriter(whole_, code_, expand(call, anything)).call_dynamically(call.op, nullptr, exit);
   }
-  for (const Spread& spread : call.site->spreads) {
-    BlockId next_spread = code_.function.add_block();
+  code_.try_each(call.site->spreads, [&](const Spread& spread, BlockId next_spread) {
     for (size_t index = 0; &spread != &call.site->spreads.back() && index < spread.operands.size(); ++index) {
-      if (!is_spliced(call, index)) continue;
       TypeSet known = lattice_.run_time_type(call.site->operands[index]);
-      if (!sets_.is_subtype(known, spread.operands[index])) {
-        code_.require_type(code_.open(call.operands[index]).descriptor, known, spread.operands[index],
-                           next_spread);
-      }
+      if (!call.splices[index] || sets_.is_subtype(known, spread.operands[index])) continue;
+      code_.require_type(code_.open(call.operands[index]).descriptor, known, spread.operands[index],
+                         next_spread);
     }
     DispatchWriter dispatch(whole_, code_, expand(call, spread.operands));
-    TypeList all;
-    for (const Combination& combination : spread.combinations) all.push_back(combination.lookup->arguments);
-    for (const Combination& combination : spread.combinations) {
-      BlockId next = code_.function.add_block();
+    TypeList all = mapped(spread.combinations, [](const Combination& one) { return one.lookup->arguments; });
+    code_.try_each(spread.combinations, [&](const Combination& combination, BlockId next) {
       if (&combination != &spread.combinations.back())
         dispatch.require_arguments(sets_.unite(all), combination.lookup->arguments, next);
       write_combination(call, dispatch, combination, exit);
-      code_.block = next;
-    }
-    code_.finish(Unreachable{}, {});
-    code_.block = next_spread;
-  }
-  code_.finish(Unreachable{}, {});
+    });
+  });
 }
 
 void BodyWriter::write_combination(const GenericCall& call, DispatchWriter& dispatch,
                                    const Combination& combination, Exit exit) {
-  ValueId selected;
-  if (!whole_.trusts_elements()) {
-    selected =
-        code_.raising(Call{whole_.selector(call.op.callee, dispatch.count())}, dispatch.boxes(), {word_type})
-            .front();
-  } else if (call.site->dispatch == Dispatch::dynamic) {
-    return call_dispatcher(whole_.dispatcher_for(*combination.shared, dispatch.count()), dispatch,
-                           call.op.assumption, exit);
-  }
-  std::vector<InstanceId> targets = combination.all_targets();
+  if (whole_.trusts_elements() && call.site->dispatch == Dispatch::dynamic)
+    return dispatch.call_dynamically(call.op, combination.shared, exit);
+  ValueId selected = whole_.trusts_elements() ? ValueId() : dispatch.select(call.op.callee);
+  Targets targets = combination.all_targets();
   auto chosen = [&](size_t index, const Descriptors& bindings) {
     MethodId method = combination.lookup->candidates[index].method;
-    const Instance& target = whole_.inference.instances[targets[index]];
-    if (selected)
-      expect_method(selected, method.index, Text(whole_.inference, whole_.sources).signature(method));
+    const Instance& target = instances_[targets[index]];
+    if (selected) check_method(selected, method.index, whole_.text.signature(method));
     code_.call(Call{whole_.function_for(targets[index]), false, call.op.assumption},
                dispatch.parameters(method, bindings, target.signature), target.result, exit);
   };
   auto failed = [&](bool is_ambiguous) {
     if (selected)
-      expect_method(selected, Rewriter::failure_number(is_ambiguous),
-                    is_ambiguous ? "an ambiguity" : "no method");
+      check_method(selected, Dispatcher::failure_number(is_ambiguous),
+                   is_ambiguous ? "an ambiguity" : "no method");
     dispatch.raise_failure(call.op.callee, is_ambiguous);
   };
   dispatch.choose(*combination.lookup, false, {chosen, failed});
-}
-
-// Which method runs is not known, so the later passes must take this for an unknown call, whatever they can
-// see.
-void BodyWriter::call_dispatcher(FunctionId dispatcher, DispatchWriter& dispatch, AssumptionId assumption,
-                                 Exit exit) {
-  Values words = dispatch.boxes();
-  words.insert(words.begin(),
-               code_.value(Opaque{}, {code_.literal(program_.constants.closure(dispatcher))}, word_type));
-  code_.call(Apply{false, assumption}, std::move(words), Lattice::any, exit);
 }
 
 }  // namespace miser::infer

@@ -1,9 +1,6 @@
 // Tells known closures apart, and finds their captures: in registers, or else in the closure itself.
-#include <algorithm>
-
 #include "ir/mir/closure_fields.h"
 #include "passes/infer/rewrite/emitter.h"
-#include "passes/infer/rewrite/rewriter.h"
 #include "runtime/layout.h"
 
 namespace miser::infer {
@@ -21,17 +18,23 @@ ValueId Emitter::closure_word(ValueId closure, Element known, uint32_t index) {
                {closure}, mir::word_type);
 }
 
+// The closure itself is made too. It goes later, with the boxes in it, if only its captures are ever used.
+Held Emitter::make_closure(mir::MakeClosure op, const std::vector<Held>& captures, Element element) {
+  Held closure = word(value(op, uniform(captures), mir::word_type));
+  if (whole_.form_of(element) != Form::closure || lattice_[element].function() != op.function) return closure;
+  extend(closure.words, words_of(captures, lattice_[element].parts));
+  return {Form::closure, element, closure.words};
+}
+
 void Emitter::require_closure(const Held& closure, Element known, BlockId otherwise) {
-  auto require_equal = [&](ValueId left, ValueId right) {
-    require(primitive(mir::Operator::eq, left, right), otherwise);
-  };
   if (closure.form == Form::choice)
-    return require_equal(closure.words[1], integer(int64_t(number_among(closure.element, known))));
+    return require(mir::Operator::eq, {closure.words[1], integer(number_among(closure.element, known))},
+                   otherwise);
   const ElementNode& node = lattice_[known];
   ValueId sample = literal(program_.constants.closure(
       node.function(), std::vector(node.parts.size(), program_.constants.integer(0))));
   ValueId code = closure_word(uniform(closure), known, layout::closure_code_word);
-  require_equal(code, closure_word(sample, known, layout::closure_code_word));
+  require(mir::Operator::eq, {code, closure_word(sample, known, layout::closure_code_word)}, otherwise);
 }
 
 std::vector<Held> Emitter::captures_of(const Held& closure, Element known) {
@@ -58,13 +61,10 @@ std::vector<Held> Emitter::captures_of(const Held& closure, Element known) {
 
 void Emitter::split_over(const Held& closure, const Elements& members,
                          const std::function<void(Element, Values)>& write_arm) {
-  for (Element member : members) {
-    BlockId next = function.add_block();
+  try_each(members, [&](Element member, BlockId next) {
     if (member != members.back()) require_closure(closure, member, next);
     write_arm(member, words_of(captures_of(closure, member), lattice_[member].parts));
-    block = next;
-  }
-  finish(Unreachable{}, {});
+  });
 }
 
 // ---- Form::choice ----
@@ -73,7 +73,7 @@ void Emitter::split_over(const Held& closure, const Elements& members,
 size_t Emitter::number_among(Element choice, Element known) const {
   const Elements& members = lattice_[choice].parts;
   auto is_it = [&](Element member) { return have_same_code(lattice_[member], lattice_[known]); };
-  return std::find_if(members.begin(), members.end(), is_it) - members.begin();
+  return std::ranges::find_if(members, is_it) - members.begin();
 }
 
 size_t Emitter::first_capture_of(Element choice, size_t number) {
@@ -89,9 +89,9 @@ Held Emitter::to_choice(const Held& closure, Element choice) {
   BlockId join = function.add_block();
   Held result = add_parameters(join, choice);
   Elements members = lattice_[choice].parts;
+  auto is_other = [&](Element one) { return !have_same_code(lattice_[one], lattice_[closure.element]); };
   if (lattice_.kind(closure.element) == ElementKind::closure)
-    std::erase_if(members,
-                  [&](Element one) { return !have_same_code(lattice_[one], lattice_[closure.element]); });
+    members.erase(std::remove_if(members.begin(), members.end(), is_other), members.end());
   split_over(closure, members, [&](Element member, const Values& captures) {
     size_t number = number_among(choice, member);
     Values words{uniform(closure), integer(int64_t(number))};

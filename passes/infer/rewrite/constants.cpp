@@ -1,9 +1,6 @@
 #include "passes/infer/rewrite/constants.h"
 
-#include <algorithm>
-
 #include "ir/edit.h"
-#include "passes/infer/rewrite/rewriter.h"
 
 namespace miser::infer {
 
@@ -32,110 +29,84 @@ ConstantId constant_for(Inference& inference, Element element, ShapeId box_shape
 
 namespace {
 
-class Propagator {
- public:
-  Propagator(Rewriter& whole, const Instance& instance, Remarks& remarks)
-      : whole_(whole),
-        instance_(instance),
-        remarks_(remarks),
-        outline_(whole.inference.outline(instance.function)),
-        function_(whole.inference.program.functions[instance.function]) {}
-
-  bool run() {
-    for (BlockId id : outline_.order) {
-      if (!instance_.is_live[id]) continue;
-      fold_edges(id);
-      fold_statements(id);
-    }
-    if (has_changed_) sort_blocks(function_);
-    return has_changed_;
-  }
-
- private:
-  bool is_live(BlockId id, size_t edge) const {
-    return instance_.is_edge_live[outline_.first_edge[id] + edge];
-  }
-
-  BlockId add_dead_end(Origin origin) {
-    BlockId id = function_.add_block();
-    function_.blocks[id].instrs.push_back({Unreachable{}, {}, {}, origin});
-    return id;
-  }
+struct Propagator {
+  Rewriter& whole;
+  const Instance& instance;
+  Remarks& remarks;
+  Function& function = whole.inference.program.functions[instance.function];
+  bool has_changed = false;
 
   void fold_edges(BlockId id) {
-    std::vector<Edge> edges = function_.blocks[id].edges;
-    size_t count = edges.size();
-    Instr last = function_.blocks[id].terminator();
-    if (instance_.progress[id] + 1 < function_.blocks[id].instrs.size()) return;
-    std::vector<Edge> live;
-    for (size_t number = 0; number < count; ++number) {
-      if (is_live(id, number)) live.push_back(edges[number]);
+    Block& block = function.blocks[id];
+    if (instance.progress[id] + 1 < block.instrs.size()) return;
+    absl::InlinedVector<size_t, 2> live;
+    for (size_t number = 0; number < block.edges.size(); ++number) {
+      if (instance.is_edge_live(id, number)) live.push_back(number);
     }
-    if (live.size() == count) return;
-    has_changed_ = true;
-    remarks_.count("edges", count - live.size());
+    if (live.size() == block.edges.size()) return;
+    has_changed = true;
+    remarks.count("edges", block.edges.size() - live.size());
+    Instr last = block.terminator();
     bool only_chooses = last.is<Branch>() || last.is<Switch>() || last.is<Jump>();
-    if (live.empty() || (live.size() == 1 && (only_chooses || (last.is<Check>() && is_live(id, 0))))) {
-      function_.blocks[id].terminator() = {
-          live.empty() ? Op(Unreachable{}) : Op(Jump{}), {}, {}, last.origin};
-      function_.blocks[id].edges = std::move(live);
+    if (live.empty() || (live.size() == 1 && (only_chooses || (last.is<Check>() && live[0] == 0)))) {
+      block.terminator() = {live.empty() ? Op(Unreachable{}) : Op(Jump{}), {}, {}, last.origin};
+      block.edges = mapped(live, [&](size_t number) { return block.edges[number]; });
       return;
     }
-    for (size_t number = 0; number < (only_chooses ? count : 1); ++number) {
-      if (!is_live(id, number)) edges[number] = {add_dead_end(last.origin)};
+    for (size_t number = 0, count = only_chooses ? block.edges.size() : 1; number < count; ++number) {
+      if (instance.is_edge_live(id, number)) continue;
+      BlockId dead_end = function.blocks.add({.instrs = {{Unreachable{}, {}, {}, last.origin}}});
+      function.blocks[id].edges[number] = {dead_end};
     }
-    function_.blocks[id].edges = std::move(edges);
   }
 
   void fold_statements(BlockId id) {
-    Block& block = function_.blocks[id];
-    size_t passed = instance_.progress[id];
+    Block& block = function.blocks[id];
+    size_t passed = instance.progress[id];
     bool ends_early = passed + 1 < block.instrs.size();
     for (uint32_t index = 0; index < passed; ++index) {
       Instr& instr = block.instrs[index];
-      const Site* site = instance_.site({id, index});
+      if (instr.is<Literal>() || instr.is<Primitive>()) continue;  // These are for `simplify`.
+      const Site* site = instance.site({id, index});
       bool is_call = site != nullptr && site->result;
-      bool is_for_simplify = instr.is<Literal>() || instr.is<Primitive>();
-      if (is_call ? site->has_effect || whole_.settings.keeps_calls
-                  : instr.results.size() != 1 || is_for_simplify)
-        continue;
-      Element element = is_call ? site->result : instance_.elements[instr.result()];
-      ConstantId constant = constant_for(whole_.inference, element,
-                                         is_call && site->is_evaluated ? whole_.box_shape() : ShapeId());
+      if (is_call ? site->has_effect || whole.settings.keeps_calls : instr.results.size() != 1) continue;
+      Element element = is_call ? site->result : instance.elements[instr.result()];
+      ConstantId constant =
+          constant_for(whole.inference, element, is_call && site->is_evaluated ? whole.box_shape : ShapeId());
       if (constant) replace(block, index, constant);
     }
     if (!ends_early) return;
     // The statement after those yields Bottom.
-    has_changed_ = true;
+    has_changed = true;
     block.instrs.resize(passed + 2, block.instrs.back());
     block.instrs.back() = {Unreachable{}, {}, {}, block.instrs[passed].origin};
     block.edges.clear();
   }
 
   void replace(Block& block, size_t index, ConstantId constant) {
-    has_changed_ = true;
+    has_changed = true;
     Instr old = std::move(block.instrs[index]);
-    remarks_.done("constants", old.origin, "this always has the same value");
-    ValueId result = old.results.empty() ? function_.add_value(word_type) : old.result();
+    remarks.done("constants", old.origin, "this always has the same value");
+    ValueId result = old.results.empty() ? function.add_value(word_type) : old.result();
     block.instrs[index] = {Literal{constant}, {}, {result}, old.origin};
     if (index + 1 < block.instrs.size()) return;
     block.instrs.push_back(old.results.empty() ? Instr{Return{}, {result}, {}, old.origin}
                                                : Instr{Jump{}, {}, {}, old.origin});
     block.edges.resize(old.results.empty() ? 0 : 1);
   }
-
-  Rewriter& whole_;
-  const Instance& instance_;
-  Remarks& remarks_;
-  const Outline& outline_;
-  Function& function_;
-  bool has_changed_ = false;
 };
 
 }  // namespace
 
 bool propagate_constants(Rewriter& whole, const Instance& instance, Remarks& remarks) {
-  return Propagator(whole, instance, remarks).run();
+  Propagator propagator{whole, instance, remarks};
+  for (BlockId id : instance.outline->cfg.order) {
+    if (!instance.is_live[id]) continue;
+    propagator.fold_edges(id);
+    propagator.fold_statements(id);
+  }
+  if (propagator.has_changed) sort_blocks(propagator.function);
+  return propagator.has_changed;
 }
 
 }  // namespace miser::infer

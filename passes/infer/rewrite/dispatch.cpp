@@ -1,19 +1,8 @@
 #include "passes/infer/rewrite/dispatch.h"
 
-#include <algorithm>
-
-#include "passes/infer/rewrite/rewriter.h"
-
 namespace miser::infer {
 
 using namespace mir;
-
-DispatchWriter::DispatchWriter(Rewriter& whole, Emitter& code, Arguments arguments)
-    : whole_(whole),
-      code_(code),
-      program_(whole.inference.program),
-      sets_(whole.inference.sets),
-      arguments_(std::move(arguments)) {}
 
 Held DispatchWriter::item(size_t position) {
   return arguments_.packed ? code_.component(*arguments_.packed, position) : arguments_.items[position];
@@ -26,9 +15,20 @@ std::optional<size_t> DispatchWriter::count() const {
 
 Values DispatchWriter::boxes() {
   if (!count()) return {code_.uniform(arguments_.packed ? *arguments_.packed : code_.tuple_of({}))};
-  Values values;
-  for (const Held& argument : arguments_.items) values.push_back(code_.uniform(argument));
-  return values;
+  return code_.uniform(arguments_.items);
+}
+
+// Which method runs is not known, so later passes must take this for an unknown call, whatever they can see.
+void DispatchWriter::call_dynamically(CallGeneric call, const TargetList* targets, Exit exit) {
+  ConstantId dispatcher = program_.constants.closure(whole_.function_for({call.callee, count(), targets}));
+  Values words = boxes();
+  words.insert(words.begin(), code_.value(Opaque{}, {code_.literal(dispatcher)}, word_type));
+  code_.call(Apply{false, call.assumption}, std::move(words), Lattice::any, exit);
+}
+
+ValueId DispatchWriter::select(GenericId generic) {
+  FunctionId selector = whole_.function_for({generic, count(), nullptr, /*only_selects=*/true});
+  return code_.raising(Call{selector}, boxes(), {word_type}).front();
 }
 
 void DispatchWriter::require_arguments(TypeSet known, TypeSet wanted, BlockId otherwise) {
@@ -44,27 +44,22 @@ void DispatchWriter::require_arguments(TypeSet known, TypeSet wanted, BlockId ot
 
 Descriptors DispatchWriter::require_match(const Lookup& lookup, const Candidate& candidate, bool tests_worlds,
                                           BlockId otherwise) {
-  WorldRange lifetime = tests_worlds ? whole_.inference.methods.lifetime(candidate.method) : WorldRange{};
+  WorldRange lifetime = tests_worlds ? inference_.methods.lifetime(candidate.method) : WorldRange{};
   if (lifetime.first > 0)
-    code_.require(code_.primitive(Operator::ge, code_.current_world(), code_.integer(lifetime.first)),
-                  otherwise);
-  if (lifetime.last != WorldRange::open) {
-    code_.require(code_.primitive(Operator::le, code_.current_world(), code_.integer(lifetime.last)),
-                  otherwise);
-  }
+    code_.require(Operator::ge, {code_.current_world(), code_.integer(lifetime.first)}, otherwise);
+  if (lifetime.last != WorldRange::open)
+    code_.require(Operator::le, {code_.current_world(), code_.integer(lifetime.last)}, otherwise);
   require_arguments(lookup.arguments, candidate.overlap.arguments, otherwise);
 
   const Method& method = program_.generics.methods[candidate.method];
-  const Bindings& known = candidate.overlap.bindings;
   Descriptors bound;
-  if (candidate.covers && std::count(known.begin(), known.end(), TypeId()) == 0) {
-    for (size_t index = 0; index < known.size(); ++index)
-      bound[method.static_parameters[index]] = code_.descriptor(known[index]);
+  if (candidate.covers && candidate.overlap.bindings.size() == method.static_parameters.size()) {
+    for (auto [variable, type] : candidate.overlap.bindings) bound[variable] = code_.descriptor(type);
     return bound;
   }
   Emitter::BareUses bare;
   for (size_t position = 0; position < method.parameters.size(); ++position) {
-    if (program_.types.is_closed(method.parameters[position])) continue;
+    if (types_.is_closed(method.parameters[position])) continue;
     code_.match_pattern(method.parameters[position], code_.open(item(position)).descriptor, bound, bare,
                         otherwise);
   }
@@ -74,7 +69,7 @@ Descriptors DispatchWriter::require_match(const Lookup& lookup, const Candidate&
     if (fixed.contains(variable)) {
       code_.require_within(tested, place->second, otherwise);
     } else if (!is_new) {
-      code_.require(code_.primitive(Operator::eq, tested, place->second), otherwise);
+      code_.require(Operator::eq, {tested, place->second}, otherwise);
     }
   }
   return bound;
@@ -108,20 +103,15 @@ Values DispatchWriter::parameters(MethodId id, const Descriptors& bindings, cons
   const Method& method = program_.generics.methods[id];
   Values words;
   auto element = signature.begin();
-  auto pass = [&](const Held& held) {
-    for (ValueId word : code_.convert(held, *element++).words) words.push_back(word);
-  };
-  // A parameter that only stands bare is a concrete type, so there is no box to put back.
-  Bindings concrete;
+  auto pass = [&](const Held& held) { extend(words, code_.convert(held, *element++).words); };
+  Substitution concrete;  // A parameter that only stands bare is a concrete type, so has no box to put back.
   for (TypeId variable : method.static_parameters) {
     pass(Emitter::word(bindings.contains(variable) ? bindings.at(variable) : code_.descriptor(dyn_type)));
-    concrete.push_back(whole_.inference.methods.signature(id).is_fixed_by_constructor(concrete.size())
-                           ? TypeId()
-                           : mir::word_type);
+    if (!inference_.methods.signature(id).is_fixed_by_constructor(variable)) concrete[variable] = word_type;
   }
   size_t fixed = fixed_parameter_count(method);
   for (size_t position = 0; position < fixed; ++position) {
-    TypeId type = parameter_type(program_.types, method, position, concrete);
+    TypeId type = parameter_type(types_, method, position, concrete);
     pass(code_.project(code_.with_literals(type, bindings), item(position), bindings));
   }
   if (method.has_vararg) pass(vararg(fixed, *element));
@@ -131,9 +121,8 @@ Values DispatchWriter::parameters(MethodId id, const Descriptors& bindings, cons
 Held DispatchWriter::vararg(size_t first, Element element) {
   if (whole_.form_of(element) == Form::arguments) {
     Held items{Form::arguments, element};
-    for (Element part : whole_.inference.lattice[element].parts) {
-      for (ValueId word : code_.convert(item(first++), part).words) items.words.push_back(word);
-    }
+    for (Element part : lattice_[element].parts)
+      extend(items.words, code_.convert(item(first++), part).words);
     return items;
   }
   if (!arguments_.packed) return code_.tuple_of({arguments_.items.begin() + first, arguments_.items.end()});

@@ -2,9 +2,6 @@
 // a function of their own, which takes boxes.
 #pragma once
 
-#include <optional>
-
-#include "passes/infer/method_table.h"
 #include "passes/infer/rewrite/emitter.h"
 
 namespace miser::infer {
@@ -15,9 +12,10 @@ struct Arguments {
   std::optional<Held> packed;
 };
 
-class DispatchWriter {
+class DispatchWriter : InferenceClient {
  public:
-  DispatchWriter(Rewriter& whole, Emitter& code, Arguments arguments);
+  DispatchWriter(Rewriter& whole, Emitter& code, Arguments arguments)
+      : InferenceClient(whole.inference), whole_(whole), code_(code), arguments_(std::move(arguments)) {}
 
   // Each of these two must end the block.
   struct Outcomes {
@@ -30,19 +28,20 @@ class DispatchWriter {
 
   void require_arguments(TypeSet known, TypeSet wanted, BlockId otherwise);
   Values parameters(MethodId method, const Descriptors& bindings, const Elements& signature);
-  Values boxes();  // What a dispatcher takes.
-  std::optional<size_t> count() const;
+  // These two go through a Dispatcher: one makes the call, and the other only asks which method would run.
+  void call_dynamically(mir::CallGeneric call, const TargetList* targets, Exit exit);
+  ValueId select(GenericId generic);
 
  private:
   Held item(size_t position);
+  Values boxes();
+  std::optional<size_t> count() const;
   Descriptors require_match(const Lookup& lookup, const Candidate& candidate, bool tests_worlds,
                             BlockId otherwise);
   Held vararg(size_t first, Element element);
 
   Rewriter& whole_;
   Emitter& code_;
-  mir::Program& program_;
-  TypeSets& sets_;
   Arguments arguments_;
 };
 

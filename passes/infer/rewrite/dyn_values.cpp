@@ -1,8 +1,5 @@
 // Opens, injects and projects `dyn` values, and builds and takes apart the tuples in them.
-#include <algorithm>
-
 #include "passes/infer/rewrite/emitter.h"
-#include "passes/infer/rewrite/rewriter.h"
 
 namespace miser::infer {
 
@@ -21,8 +18,7 @@ Dyn Emitter::open(const Held& source) {
     case Form::bare: dyn.content = source.words[0]; break;
     case Form::pair: dyn = {type, source.words[0], source.words[1]}; break;
     default:
-      dyn = {type, field(whole_.box_shape(), 0, source.words[0]),
-             field(whole_.box_shape(), 1, source.words[0])};
+      dyn = {type, field(whole_.box_shape, 0, source.words[0]), field(whole_.box_shape, 1, source.words[0])};
   }
   if (sets_.is_concrete(type)) dyn.descriptor = descriptor(sets_.only_member(type));
   if (TypeId exact = described_by(dyn.descriptor)) dyn.type = sets_.of(exact);
@@ -39,7 +35,7 @@ Held Emitter::component(const Held& tuple, size_t position) {
   TypeSet type = sets_.component(dyn.type, position);
   auto index = uint32_t(position);
   size_t length = std::max(sets_[dyn.type].is_fixed_tuple() ? sets_[dyn.type].parts.size() : 0, position + 1);
-  TypeId words = program_.types.tuple(std::vector(length, mir::word_type));
+  TypeId words = types_.tuple(std::vector(length, mir::word_type));
   ValueId block = constant_of(dyn.content) ? dyn.content : value(Coerce{}, {dyn.content}, words);
   return held(
       {type,
@@ -59,19 +55,17 @@ Held Emitter::tuple_of(const std::vector<Held>& items) {
     contents.push_back(dyn.content);
   }
   ValueId content = make(lattice_.tuple_shape(items.size()), std::move(contents));
-  if (std::count(types.begin(), types.end(), TypeId()) == 0)
-    return held({{}, descriptor(program_.types.tuple(types)), content});
-  words.front() = word_at(descriptor(program_.types.tuple(std::vector(items.size(), unit_type))), 0);
+  if (std::ranges::count(types, TypeId()) == 0) return held({{}, descriptor(types_.tuple(types)), content});
+  words.front() = word_at(descriptor(types_.tuple(std::vector(items.size(), unit_type))), 0);
   return held({{}, call_runtime(Routine::intern_descriptor, {make_in_slot(std::move(words))}), content});
 }
 
 // Whether a value of this type is, or may be, a box or a tuple with boxes in it.
 bool Emitter::holds_boxes(TypeId id) {
-  const mir::Type& type = program_.types[id];
+  const mir::Type& type = types_[id];
   if (type.kind != mir::Type::Kind::tuple) return id == dyn_type || type.kind == mir::Type::Kind::variable;
   if (sets_.is_concrete(sets_.of(id))) return false;
-  return std::any_of(type.arguments.begin(), type.arguments.end(),
-                     [&](TypeId part) { return holds_boxes(part); });
+  return std::ranges::any_of(type.arguments, [&](TypeId part) { return holds_boxes(part); });
 }
 
 Held Emitter::inject(TypeId type, ValueId described, const Held& source) {
@@ -80,10 +74,9 @@ Held Emitter::inject(TypeId type, ValueId described, const Held& source) {
   if (type == dyn_type) return source;
   ValueId plain = uniform(source);
   if (!holds_boxes(type)) return held({{}, described, plain});
-  if (!described_by(described) || sets_.static_size(type) > largest_unrolled) {
+  if (!described_by(described) || sets_.static_size(type) > largest_unrolled)
     return word(call_runtime(Routine::dyn_inject, {described, plain}));
-  }
-  const std::vector<TypeId>& parts = program_.types[type].arguments;
+  const std::vector<TypeId>& parts = types_[type].arguments;
   ShapeId shape = lattice_.tuple_shape(parts.size());
   std::vector<Held> items;
   for (uint32_t index = 0; index < parts.size(); ++index) {
@@ -94,23 +87,19 @@ Held Emitter::inject(TypeId type, ValueId described, const Held& source) {
 }
 
 TypeId Emitter::with_literals(TypeId type, const Descriptors& variables) {
-  std::vector<TypeId> names;
-  Bindings bindings;
-  for (auto [variable, described] : variables) {
-    names.push_back(variable);
-    bindings.push_back(described_by(described));
-  }
-  return instantiate(program_.types, type, names, bindings);
+  Substitution known;
+  for (auto [variable, described] : variables) known[variable] = described_by(described);
+  return substitute(types_, type, known);
 }
 
 Held Emitter::project(TypeId id, const Held& source, const Descriptors& variables) {
   if (id == dyn_type) return source;
   if (!holds_boxes(id)) {
     ValueId content = open(source).content;
-    return word(program_.types.needs_coercion(function.types[content], id) ? value(Coerce{}, {content}, id)
-                                                                           : content);
+    return word(types_.needs_coercion(function.types[content], id) ? value(Coerce{}, {content}, id)
+                                                                   : content);
   }
-  const mir::Type& type = program_.types[id];
+  const mir::Type& type = types_[id];
   if (type.kind == mir::Type::Kind::variable) {
     Dyn dyn = open(source);
     return word(call_runtime(Routine::dyn_project, {variables.at(id), dyn.descriptor, dyn.content}));

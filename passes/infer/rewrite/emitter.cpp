@@ -1,14 +1,9 @@
 // The conversions between the forms of a value.
 #include "passes/infer/rewrite/emitter.h"
 
-#include "passes/infer/rewrite/rewriter.h"
-
 namespace miser::infer {
 
 using namespace mir;
-
-Emitter::Emitter(Rewriter& whole, Function& target)
-    : WordEmitter(whole, target), sets_(whole.inference.sets), lattice_(whole.inference.lattice) {}
 
 // ---- Forms ----
 
@@ -22,11 +17,9 @@ std::vector<TypeId> Emitter::word_types(Element element, TypeId type) {
     types.front() = type;
     return types;
   }
-  std::vector<TypeId> types;
-  if (form == Form::word || form == Form::closure) types.push_back(type);
-  for (size_t index = 0; form != Form::word && index < lattice_[element].parts.size(); ++index) {
-    for (TypeId inner : word_types(lattice_[element].parts[index], word_type)) types.push_back(inner);
-  }
+  if (form == Form::word) return {type};
+  std::vector<TypeId> types(form == Form::closure ? 1 : 0, type);
+  for (Element part : lattice_[element].parts) extend(types, word_types(part, word_type));
   return types;
 }
 
@@ -47,10 +40,12 @@ std::vector<Held> Emitter::parts_of(Element whole, Values::const_iterator next) 
 
 Values Emitter::words_of(const std::vector<Held>& parts, const Elements& elements) {
   Values words;
-  for (size_t index = 0; index < parts.size(); ++index) {
-    for (ValueId each : convert(parts[index], elements[index]).words) words.push_back(each);
-  }
+  for (size_t at = 0; at < parts.size(); ++at) extend(words, convert(parts[at], elements[at]).words);
   return words;
+}
+
+Values Emitter::uniform(const std::vector<Held>& parts) {
+  return mapped_to<Values>(parts, [&](const Held& part) { return uniform(part); });
 }
 
 ValueId Emitter::uniform(const Held& source) {
@@ -58,7 +53,7 @@ ValueId Emitter::uniform(const Held& source) {
   if (!is_unboxed_dyn(source.form)) return source.words.front();
   if (source.box) return source.box;
   Dyn dyn = open(source);
-  return make(whole_.box_shape(), {dyn.descriptor, dyn.content}, dyn_type);
+  return make(whole_.box_shape, {dyn.descriptor, dyn.content}, dyn_type);
 }
 
 // The value is known to lie in `element`, whatever its form may suggest, so nothing is tested.
@@ -73,7 +68,7 @@ Held Emitter::convert(const Held& source, Element element) {
       Dyn dyn = open(source);
       // On a path that is dead, but not yet seen to be, the content may turn out to have another type.
       TypeId type = word_types(element, word_type).back();
-      if (type != word_type && program_.types.needs_coercion(function.types[dyn.content], type) &&
+      if (type != word_type && types_.needs_coercion(function.types[dyn.content], type) &&
           !constant_of(dyn.content))
         dyn.content = value(mir::Coerce{}, {dyn.content}, type);
       result.words = result.form == Form::bare ? Values{dyn.content} : Values{dyn.descriptor, dyn.content};

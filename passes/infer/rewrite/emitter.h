@@ -4,10 +4,6 @@
 // closure, dyn_values.cpp injection, projection and tuples, and type_tests.cpp the tests of descriptors.
 #pragma once
 
-#include <functional>
-#include <map>
-
-#include "passes/infer/representation.h"
 #include "passes/infer/rewrite/word_emitter.h"
 
 namespace miser::infer {
@@ -37,13 +33,14 @@ struct Exit {
 
 class Emitter : public WordEmitter {
  public:
-  Emitter(Rewriter& whole, mir::Function& function);
+  using WordEmitter::WordEmitter;
 
   // ---- emitter.cpp ----
   static Held word(ValueId value, Element element = Lattice::any) { return {Form::word, element, {value}}; }
   Held add_parameters(BlockId block, Element element, mir::TypeId type = mir::word_type);
   Held convert(const Held& held, Element element);
   ValueId uniform(const Held& held);  // As one word. This is where boxes are made.
+  Values uniform(const std::vector<Held>& parts);
   Values words_of(const std::vector<Held>& parts, const Elements& elements);  // Each converted.
 
   void deliver(const Held& held, Exit exit);
@@ -51,6 +48,7 @@ class Emitter : public WordEmitter {
   void call(mir::Op op, Values operands, Element result, Exit exit);
 
   // ---- closures.cpp. `known` is a closure that the value may be. ----
+  Held make_closure(mir::MakeClosure op, const std::vector<Held>& captures, Element element);
   void require_closure(const Held& closure, Element known, BlockId otherwise);
   std::vector<Held> captures_of(const Held& closure, Element known);
   // Finds which member the closure is. `write_arm` gets that and its captures, and must end the block.
@@ -89,9 +87,6 @@ class Emitter : public WordEmitter {
   void require_tail(ValueId descriptor, ValueId raw_length, size_t first, TypeSet wanted, BlockId otherwise);
   void match_exactly(mir::TypeId pattern, ValueId descriptor, Descriptors& bound, BlockId otherwise);
   bool holds_boxes(mir::TypeId type);
-
-  TypeSets& sets_;
-  Lattice& lattice_;
 };
 
 }  // namespace miser::infer

@@ -1,7 +1,6 @@
 // The small functions between unspecialised code and the instances: entries, adaptors and dispatchers.
 #include <fmt/core.h>
 
-#include "passes/infer/report/text.h"
 #include "passes/infer/rewrite/dispatch.h"
 #include "passes/infer/rewrite/rewriter.h"
 
@@ -19,69 +18,46 @@ void Rewriter::write_entry(FunctionId id) {
   const Function& old = program_.functions[id];
   Function entry{.identity = {old.identity.name}, .hidden_parameters = old.hidden_parameters};
   Emitter code(*this, entry);
-  code.origin = {Text(inference, sources).span(id)};
+  code.origin = {text_.span(id)};
   for (ValueId parameter : old.parameters()) entry.add_parameter(entry_block, old.types[parameter]);
-  for (size_t index = 0; index < versions.size(); ++index) {
-    BlockId later = entry.add_block();
-    if (index + 1 < versions.size()) {
-      code.require(
-          code.primitive(mir::Operator::lt, code.current_world(), code.integer(versions[index + 1].first)),
-          later);
-    }
-    InstanceId version = versions[index].second;
-    code.call(Call{function_for(version)}, entry.parameters(), inference.instances[version].result,
+  code.try_each(versions, [&](const auto& version, BlockId later) {
+    if (&version != &versions.back())
+      code.require(mir::Operator::lt, {code.current_world(), code.integer((&version + 1)->first)}, later);
+    code.call(Call{function_for(version.second)}, entry.parameters(), instances_[version.second].result,
               {Lattice::any});
-    code.block = later;
-  }
-  code.finish(Unreachable{}, {});
+  });
   add(id, std::move(entry));
 }
 
 // Takes the arguments as `from` does, and has `to` do the work. It belongs to no definition, so its boxes are
 // charged to its caller.
 Function Rewriter::adaptor(InstanceId from, InstanceId to) {
-  const Instance& outer = inference.instances[from];
+  const Instance& outer = instances_[from];
   const Function& old = program_.functions[functions_[from]];
   Function function{.identity = {old.identity.name}, .results = old.results};
   Emitter code(*this, function);
   Values words;
   for (Element element : outer.signature)
     words.push_back(code.uniform(code.add_parameters(entry_block, element)));
-  code.call(Call{function_for(to)}, std::move(words), inference.instances[to].result, {outer.result});
+  code.call(Call{function_for(to)}, std::move(words), instances_[to].result, {outer.result});
   return function;
 }
 
-FunctionId Rewriter::dispatcher_for(const TargetList& targets, std::optional<size_t> count) {
-  return dispatcher({Purpose::one_world, targets.lookup, count, &targets});
+FunctionId Rewriter::function_for(const Dispatcher& dispatcher) {
+  return remembered(dispatchers_, dispatcher, [&] {
+    FunctionId id = program_.functions.add({});
+    work_.emplace_back([this, dispatcher, id] { write_dispatcher(dispatcher, id); });
+    return id;
+  });
 }
 
-FunctionId Rewriter::dispatcher_for_all_worlds(GenericId generic, std::optional<size_t> count) {
-  return dispatcher_over_worlds(Purpose::all_worlds, generic, count);
-}
-
-FunctionId Rewriter::selector(GenericId generic, std::optional<size_t> count) {
-  return dispatcher_over_worlds(Purpose::selector, generic, count);
-}
-
-FunctionId Rewriter::dispatcher_over_worlds(Purpose purpose, GenericId generic, std::optional<size_t> count) {
-  TypeSet arguments = count ? inference.sets.tuple(TypeList(*count, TypeSets::any)) : TypeSets::any_tuple;
-  return dispatcher({purpose, &inference.methods.look_up_in_all_worlds(generic, arguments), count});
-}
-
-FunctionId Rewriter::dispatcher(const Dispatcher& key) {
-  FunctionId& id = dispatchers_[key];
-  if (id) return id;
-  id = program_.functions.add({});
-  work_.emplace_back([this, key, id] { write_dispatcher(key, id); });
-  return id;
-}
-
-// Where a world only adds methods, its dispatcher tests those, and leaves the rest to that of an earlier
-// world.
+// Where a world only adds methods, its dispatcher tests those, and leaves the rest to that of an earlier one.
 void Rewriter::write_dispatcher(const Dispatcher& key, FunctionId id) {
-  const Lookup& lookup = *key.lookup;
+  TypeSet any_list = key.count ? sets_.tuple(TypeList(*key.count, TypeSets::any)) : TypeSets::any_tuple;
+  const Lookup& lookup =
+      key.targets ? *key.targets->lookup : inference.methods.look_up_in_all_worlds(key.generic, any_list);
   FunctionId earlier =
-      lookup.extends != nullptr ? dispatcher_for(*key.targets->earlier, key.count) : FunctionId();
+      lookup.extends ? function_for({key.generic, key.count, key.targets->earlier}) : FunctionId();
   const mir::GenericFunction& generic = program_.generics.functions[lookup.generic];
   Function function{
       .identity = {fmt::format("{}.{}{}.(dispatch)", generic.unit, generic.path, generic.name)}};
@@ -95,10 +71,10 @@ void Rewriter::write_dispatcher(const Dispatcher& key, FunctionId id) {
 
   auto chosen = [&](size_t index, const Descriptors& bindings) {
     MethodId method = lookup.candidates[index].method;
-    if (key.purpose == Purpose::selector) return code.finish(Return{}, {code.integer(method.index)});
-    if (key.purpose == Purpose::one_world) {
+    if (key.only_selects) return code.finish(Return{}, {code.integer(method.index)});
+    if (key.targets != nullptr) {
       InstanceId instance = key.targets->added[index - lookup.first_added()];
-      const Instance& target = inference.instances[instance];
+      const Instance& target = instances_[instance];
       return code.call(Call{function_for(instance)}, dispatch.parameters(method, bindings, target.signature),
                        target.result, {Lattice::any});
     }
@@ -107,12 +83,12 @@ void Rewriter::write_dispatcher(const Dispatcher& key, FunctionId id) {
     code.call(Call{callee}, dispatch.parameters(method, bindings, anything), Lattice::any, {Lattice::any});
   };
   auto failed = [&](bool is_ambiguous) {
-    if (key.purpose == Purpose::selector)
-      return code.finish(Return{}, {code.integer(failure_number(is_ambiguous))});
+    if (key.only_selects)
+      return code.finish(Return{}, {code.integer(Dispatcher::failure_number(is_ambiguous))});
     if (earlier) return code.call(Call{earlier}, function.parameters(), Lattice::any, {Lattice::any});
     dispatch.raise_failure(lookup.generic, is_ambiguous);
   };
-  dispatch.choose(lookup, key.purpose != Purpose::one_world, {chosen, failed}, lookup.first_added());
+  dispatch.choose(lookup, key.targets == nullptr, {chosen, failed}, lookup.first_added());
   add(id, std::move(function));
 }
 

@@ -1,7 +1,5 @@
 #include "passes/infer/rewrite/known_closures.h"
 
-#include <algorithm>
-
 #include "ir/edit.h"
 #include "passes/infer/rewrite/emitter.h"
 
@@ -9,13 +7,10 @@ namespace miser::infer {
 
 using namespace mir;
 
-KnownClosureCalls::KnownClosureCalls(Rewriter& whole)
-    : whole_(whole), program_(whole.inference.program), lattice_(whole.inference.lattice), uses_(program_) {}
-
 bool KnownClosureCalls::rewrite(const Instance& instance, Remarks& remarks) {
   bool has_changed = false;
   Function& function = program_.functions[instance.function];
-  const Outline& outline = whole_.inference.outline(instance.function);
+  const Outline& outline = *instance.outline;
   std::map<ValueId, uint32_t> loans;  // For each read of a known closure from a global.
   for (const auto& [place, site] : instance.sites) {
     Instr& call = function.blocks[place.block].instrs[place.index];
@@ -25,13 +20,12 @@ bool KnownClosureCalls::rewrite(const Instance& instance, Remarks& remarks) {
       Element closures = instance.elements[call.operands[index]];
       if (!lattice_.has_closure(closures)) continue;
       if (call.is<Apply>() && index == 0 && arity_of(closures) == call.operands.size() - 1) {
-        call.op =
-            Call{caller_of(closures, call.operands.size() - 1), is_tail_call(call), assumption_of(call)};
+        call.op = Call{caller_of(closures), is_tail_call(call), assumption_of(call)};
         remarks.done("calls", call.origin, "this calls the code of a known closure directly");
         has_changed = true;
         break;
       }
-      if (source->is<ReadGlobal>() && arity_of(closures) && only_applies(call, index))
+      if (source->is<ReadGlobal>() && arity_of(closures) > 0 && only_applies(call, index))
         ++loans[call.operands[index]];
     }
   }
@@ -41,10 +35,9 @@ bool KnownClosureCalls::rewrite(const Instance& instance, Remarks& remarks) {
   Table<ValueId, uint32_t> use_counts = count_uses(function);
   for (auto [value, count] : loans) {
     if (count != use_counts[value]) continue;
-    Block& block = function.blocks[outline.home(value)];
-    Instr& read = block.instrs[outline.definition(value) - block.instrs.data()];
+    Instr& read = function.blocks[outline.home(value).block].instrs[outline.home(value).index];
     Element closures = instance.elements[value];
-    read.op = Literal{stand_in_for(read.as<ReadGlobal>()->global, closures, *arity_of(closures))};
+    read.op = Literal{stand_in_for(read.as<ReadGlobal>()->global, closures)};
     remarks.count("stand-ins");
     has_changed = true;
   }
@@ -57,27 +50,19 @@ bool KnownClosureCalls::only_applies(const Instr& instr, size_t operand) {
   return use.is_applied && !use.escapes && !use.is_accessed;
 }
 
-// How many arguments the closures all lack. Nothing if they cannot be called directly, or are better left to
+// How many arguments the closures all lack. 0 if they cannot be called directly, or are better left to
 // the optimiser, which gives a closure around a known closure or type code of its own.
-std::optional<size_t> KnownClosureCalls::arity_of(Element closures) {
+size_t KnownClosureCalls::arity_of(Element closures) {
   Elements members = lattice_.alternatives(lattice_.widen(closures));
-  if (members.size() > whole_.inference.limits.union_split || !lattice_.can_be_told_apart(members))
-    return std::nullopt;
-  std::optional<size_t> arity;
-  for (Element member : members) {
-    const ElementNode& node = lattice_[member];
-    auto is_known = [](Element capture) { return capture != Lattice::any; };
-    if (node.kind != ElementKind::closure || std::any_of(node.parts.begin(), node.parts.end(), is_known))
-      return std::nullopt;
-    size_t missing = program_.functions[node.function()].parameters().size() - node.parts.size();
-    if (arity.value_or(missing) != missing) return std::nullopt;
-    arity = missing;
-  }
-  return arity;
+  auto has_known_capture = [&](Element one) {
+    return std::ranges::count(lattice_[one].parts, Lattice::any) < std::ssize(lattice_[one].parts);
+  };
+  bool is_callable = members.size() <= inference_.limits.union_split && lattice_.can_be_told_apart(members);
+  return is_callable && std::ranges::none_of(members, has_known_capture) ? lattice_.arity_of(members) : 0;
 }
 
 // (closure, arguments...) -> result
-FunctionId KnownClosureCalls::caller_of(Element closures, size_t arity) {
+FunctionId KnownClosureCalls::caller_of(Element closures) {
   closures = lattice_.widen(closures);
   auto [entry, is_new] = callers_.try_emplace(closures, program_.functions.size());
   if (!is_new) return entry->second;
@@ -85,24 +70,26 @@ FunctionId KnownClosureCalls::caller_of(Element closures, size_t arity) {
   Emitter code(whole_, function);
   Held closure = code.add_parameters(entry_block, Lattice::any);
   Values arguments;
-  while (arguments.size() < arity) arguments.push_back(function.add_parameter(entry_block, word_type));
+  while (arguments.size() < arity_of(closures))
+    arguments.push_back(function.add_parameter(entry_block, word_type));
 
   code.split_over(closure, lattice_.alternatives(closures), [&](Element member, Values operands) {
-    operands.insert(operands.end(), arguments.begin(), arguments.end());
+    extend(operands, arguments);
     code.finish(Call{lattice_[member].function(), /*is_tail=*/true}, std::move(operands));
   });
   sort_blocks(function);
   return entry->second;
 }
 
-ConstantId KnownClosureCalls::stand_in_for(GlobalId global, Element closures, size_t arity) {
+ConstantId KnownClosureCalls::stand_in_for(GlobalId global, Element closures) {
   ConstantId& stand_in = stand_ins_[global];
   if (stand_in) return stand_in;
   FunctionId id = program_.functions.add({.identity = {program_.globals[global].name}});
   Emitter code(whole_, program_.functions[id]);
   Values operands{code.value(ReadGlobal{global}, {}, program_.globals[global].type)};
-  while (operands.size() <= arity) operands.push_back(code.function.add_parameter(entry_block, word_type));
-  code.finish(Call{caller_of(closures, arity), /*is_tail=*/true}, std::move(operands));
+  while (operands.size() <= arity_of(closures))
+    operands.push_back(code.function.add_parameter(entry_block, word_type));
+  code.finish(Call{caller_of(closures), /*is_tail=*/true}, std::move(operands));
   return stand_in = program_.constants.closure(id);
 }
 

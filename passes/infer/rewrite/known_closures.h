@@ -8,16 +8,14 @@
 // replaced there by a static one that calls it, for which that function can then be specialised.
 #pragma once
 
-#include <map>
-
 #include "passes/infer/rewrite/rewriter.h"
 #include "passes/opt/parameter_uses.h"
 
 namespace miser::infer {
 
-class KnownClosureCalls {
+class KnownClosureCalls : InferenceClient {
  public:
-  explicit KnownClosureCalls(Rewriter& whole);
+  explicit KnownClosureCalls(Rewriter& whole) : InferenceClient(whole.inference), whole_(whole) {}
 
   // Changes the instance's own function, and moves none of its instructions. The instance must be plain and
   // have the declared signature, so that what it shows holds for every caller.
@@ -25,14 +23,12 @@ class KnownClosureCalls {
 
  private:
   bool only_applies(const mir::Instr& instr, size_t operand);
-  std::optional<size_t> arity_of(Element closures);
-  FunctionId caller_of(Element closures, size_t arity);
-  mir::ConstantId stand_in_for(mir::GlobalId global, Element closures, size_t arity);
+  size_t arity_of(Element closures);
+  FunctionId caller_of(Element closures);
+  mir::ConstantId stand_in_for(mir::GlobalId global, Element closures);
 
   Rewriter& whole_;
-  mir::Program& program_;
-  Lattice& lattice_;
-  opt::ParameterUses uses_;
+  opt::ParameterUses uses_{program_};
   std::map<Element, FunctionId> callers_;
   std::map<mir::GlobalId, mir::ConstantId> stand_ins_;
 };

@@ -9,59 +9,49 @@
 //     dispatch.h      choosing a method             constants.h, known_closures.h    what plain code gains
 #pragma once
 
-#include <deque>
-#include <map>
-#include <optional>
-#include <unordered_set>
-
 #include "passes/infer/infer.h"
-#include "passes/infer/reach.h"
+#include "passes/infer/report/report.h"
 #include "passes/infer/representation.h"
 #include "passes/opt/references.h"
 
 namespace miser::infer {
 
-class Emitter;
+// A function that chooses among the methods of a generic function. It takes boxes.
+struct Dispatcher {
+  GenericId generic;
+  std::optional<size_t> count;          // Of the arguments. None if they come as one tuple.
+  const TargetList* targets = nullptr;  // Those of one world. If null, it tests which world is running.
+  bool only_selects = false;            // It gives the method's number, or a failure_number().
 
-class Rewriter {
+  static int64_t failure_number(bool is_ambiguous) { return is_ambiguous ? -2 : -1; }
+  auto operator<=>(const Dispatcher&) const = default;
+};
+
+class Rewriter : Inferred {
  public:
-  Rewriter(Inference& inference, const Reach& reach, const Settings& settings, const Sources& sources);
+  Rewriter(const Inferred& inferred, const Settings& chosen) : Inferred(inferred), settings(chosen) {}
   void run();
 
-  Inference& inference;
+  Inference& inference = inference_;
+  const Sources& sources = sources_;
   const Settings& settings;
-  const Sources& sources;
+  Text& text = text_;
+  const mir::ShapeId box_shape = internal_shape("a box for a `dyn`", 2);
 
   bool trusts_elements() const { return settings.mode == Mode::specialised; }
-  bool is_plain(InstanceId instance) const {
-    return trusts_elements() && inference.instances[instance].is_plain;
-  }
+  bool is_plain(InstanceId instance) const { return trusts_elements() && instances_[instance].is_plain; }
   Form form_of(Element element) const;
   Element as_result(Element element) const;  // A closure is returned whole.
 
-  // Each of these asks for the function to be made. `count` is none for arguments that come as one tuple.
+  // Each of these asks for the function to be made.
   FunctionId function_for(InstanceId instance);
-  FunctionId dispatcher_for(const TargetList& targets, std::optional<size_t> count);
-  FunctionId dispatcher_for_all_worlds(GenericId generic, std::optional<size_t> count);
-  // It only says which method would run: the method's number, or a failure_number().
-  FunctionId selector(GenericId generic, std::optional<size_t> count);
-  static int64_t failure_number(bool is_ambiguous) { return is_ambiguous ? -2 : -1; }
+  FunctionId function_for(const Dispatcher& dispatcher);
 
   mir::ShapeId internal_shape(const char* description, size_t size);
-  mir::ShapeId box_shape() const { return box_shape_; }
   mir::ConstantId world_cell();
   ExternalId runtime_primitive(Routine routine);
 
  private:
-  enum class Purpose : uint8_t { one_world, all_worlds, selector };
-  struct Dispatcher {
-    Purpose purpose;
-    const Lookup* lookup;
-    std::optional<size_t> count;
-    const TargetList* targets = nullptr;  // In one world.
-    auto operator<=>(const Dispatcher&) const = default;
-  };
-
   // ---- rewriter.cpp ----
   void rewrite_boxed();
   void rewrite_instances();
@@ -73,20 +63,14 @@ class Rewriter {
   Identity identity_of(InstanceId instance);
   void add(FunctionId id, mir::Function function);
   void install();
-  bool has_promise(FunctionId function) const;
   bool may_box(FunctionId function) const;
 
   // ---- entries.cpp ----
   void write_entry(FunctionId function);
   mir::Function adaptor(InstanceId from, InstanceId to);
-  FunctionId dispatcher(const Dispatcher& key);
-  FunctionId dispatcher_over_worlds(Purpose purpose, GenericId generic, std::optional<size_t> count);
   void write_dispatcher(const Dispatcher& key, FunctionId id);
 
-  mir::Program& program_;
-  const Reach& reach_;
-  size_t original_count_;
-  mir::ShapeId box_shape_;
+  size_t original_count_ = program_.functions.size();
   mir::ConstantId world_cell_;
   std::map<Routine, ExternalId> primitives_;
 

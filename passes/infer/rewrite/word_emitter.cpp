@@ -1,16 +1,10 @@
 #include "passes/infer/rewrite/word_emitter.h"
 
-#include <algorithm>
-
 #include "ir/mir/verify.h"
-#include "passes/infer/rewrite/rewriter.h"
 
 namespace miser::infer {
 
 using namespace mir;
-
-WordEmitter::WordEmitter(Rewriter& whole, Function& target)
-    : Builder(target), whole_(whole), program_(whole.inference.program) {}
 
 ValueId WordEmitter::literal(ConstantId constant, TypeId type) {
   ValueId result = value(Literal{constant}, {}, type);
@@ -28,17 +22,14 @@ TypeId WordEmitter::described_by(ValueId descriptor) const {
   return constant ? program_.constants[constant].type() : TypeId();
 }
 
-ValueId WordEmitter::primitive(Operator op, ValueId left, ValueId right) {
-  return value(mir::Primitive{op}, {left, right}, type_of_letter(info(op).result));
+ValueId WordEmitter::primitive(Operator op, Values operands) {
+  return value(mir::Primitive{op}, std::move(operands), type_of_letter(info(op).result));
 }
 
 ValueId WordEmitter::field(ShapeId shape, uint32_t index, ValueId block) {
-  if (ConstantId id = constant_of(block)) {
-    const Constant& constant = program_.constants[id];
-    if (constant.kind == Constant::Kind::block && constant.identity == 0 && index < constant.items.size()) {
-      return literal(constant.items[index]);
-    }
-  }
+  const Constant* known = constant_of(block) ? &program_.constants[constant_of(block)] : nullptr;
+  if (known && known->kind == Constant::Kind::block && known->identity == 0 && index < known->items.size())
+    return literal(known->items[index]);
   return value(Field{shape, index}, {block}, word_type);
 }
 
@@ -47,10 +38,9 @@ ValueId WordEmitter::word_at(ValueId object, uint32_t index) {
 }
 
 ValueId WordEmitter::make(ShapeId shape, Values fields, TypeId type) {
-  std::vector<ConstantId> constants;
-  for (ValueId item : fields) constants.push_back(constant_of(item));
-  bool is_static = !program_.shapes[shape].has_mutable_field() &&
-                   std::count(constants.begin(), constants.end(), ConstantId()) == 0;
+  auto constants = mapped(fields, [&](ValueId item) { return constant_of(item); });
+  bool is_static =
+      !program_.shapes[shape].has_mutable_field() && std::ranges::count(constants, ConstantId()) == 0;
   if (is_static) return literal(program_.constants.block(shape, std::move(constants)), type);
   return value(Make{shape}, std::move(fields), type);
 }
@@ -70,17 +60,12 @@ void WordEmitter::require(ValueId condition, BlockId otherwise) {
   block = next;
 }
 
-void WordEmitter::require_any(size_t count, const std::function<void(size_t, BlockId)>& test,
-                              BlockId otherwise) {
-  BlockId passed = function.add_block();
-  for (size_t index = 0; index < count; ++index) {
-    BlockId next = function.add_block();
-    test(index, next);
-    jump(passed);
-    block = next;
-  }
-  jump(otherwise);
-  block = passed;
+BlockId WordEmitter::aside(const std::function<void()>& write) {
+  BlockId start = function.add_block();
+  BlockId from = std::exchange(block, start);
+  write();
+  block = from;
+  return start;
 }
 
 void WordEmitter::raise_static(ExceptionId exception, const std::string* name) {

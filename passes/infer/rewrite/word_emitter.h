@@ -1,18 +1,15 @@
 // Writes Mir's instructions on plain words, and remembers which of the results are literals.
 #pragma once
 
-#include <functional>
-
 #include "ir/builder.h"
-#include "ir/mir/mir.h"
+#include "passes/infer/rewrite/rewriter.h"
 
 namespace miser::infer {
 
-class Rewriter;
-
-class WordEmitter : public Builder<mir::Function> {
+class WordEmitter : public Builder<mir::Function>, protected InferenceClient {
  public:
-  WordEmitter(Rewriter& whole, mir::Function& function);
+  WordEmitter(Rewriter& whole, mir::Function& target)
+      : Builder(target), InferenceClient(whole.inference), whole_(whole) {}
 
   ValueId literal(mir::ConstantId constant, mir::TypeId type = mir::word_type);
   ValueId integer(int64_t number) { return literal(program_.constants.integer(number)); }
@@ -21,22 +18,47 @@ class WordEmitter : public Builder<mir::Function> {
   }
   mir::ConstantId constant_of(ValueId value) const;
   mir::TypeId described_by(ValueId descriptor) const;  // None unless it is a literal.
-  ValueId primitive(mir::Operator op, ValueId left, ValueId right);
+  ValueId primitive(mir::Operator op, Values operands);
   ValueId field(mir::ShapeId shape, uint32_t index, ValueId block);
   ValueId word_at(ValueId object, uint32_t index);  // Of a descriptor or a TypeInfo.
   ValueId make(mir::ShapeId shape, Values fields, mir::TypeId type = mir::word_type);
   ValueId make_in_slot(Values words);
   ValueId call_runtime(Routine routine, Values arguments);
+  // Tries each item in turn. `write(item, next)` must end its blocks, and goes to `next` if a test fails.
+  // Without `otherwise`, some item is sure to pass.
+  template <class Items, class Write>
+  void try_each(const Items& items, Write write, BlockId otherwise = {}) {
+    for (const auto& item : items) {
+      BlockId next = function.add_block();
+      write(item, next);
+      block = next;
+    }
+    otherwise ? jump(otherwise) : finish(Unreachable{}, {});
+  }
+
+  // These fall through if the test passes. `test(item, otherwise)` must do so for some item.
   void require(ValueId condition, BlockId otherwise);
-  // Falls through if `test(index, otherwise)` does for some index.
-  void require_any(size_t count, const std::function<void(size_t, BlockId)>& test, BlockId otherwise);
+  void require(mir::Operator comparison, Values operands, BlockId otherwise) {
+    require(primitive(comparison, std::move(operands)), otherwise);
+  }
+  template <class Items, class Test>
+  void require_any(const Items& items, BlockId otherwise, Test test) {
+    BlockId passed = function.add_block();
+    auto attempt = [&](const auto& item, BlockId next) {
+      test(item, next);
+      jump(passed);
+    };
+    try_each(items, attempt, otherwise);
+    block = passed;
+  }
+  // Gives a new block, which `write` must end. The present one stays open.
+  BlockId aside(const std::function<void()>& write);
   void raise_static(mir::ExceptionId exception, const std::string* name = nullptr);
   ValueId current_world();
   void set_world(mir::World world);
 
  protected:
   Rewriter& whole_;
-  mir::Program& program_;
 
  private:
   Table<ValueId, mir::ConstantId> constants_;

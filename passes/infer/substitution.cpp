@@ -1,4 +1,4 @@
-#include "passes/infer/report/static_types.h"
+#include "passes/infer/substitution.h"
 
 namespace miser::infer {
 
@@ -24,7 +24,7 @@ TypeId substitute(Types& types, TypeId type, const Substitution& bound) {
   std::vector<TypeId> by;
   for (auto [variable, meaning] : bound) {
     variables.push_back(variable);
-    by.push_back(meaning);
+    by.push_back(meaning ? meaning : variable);
   }
   return types.substitute(type, variables, by);
 }
