@@ -108,9 +108,10 @@ FunctionId TopLevel::add_code(const Unit& unit, Bindings code) {
 
 void TopLevel::declare_new_library_units() {
   for (const Unit* unit : whole_.typed.units()) {
-    if (!unit->is_library || !declared_units_.insert(unit).second) continue;
-    whole_.annotations.add_unit(*unit);
-    declare_library_items(*unit, unit->items, whole_.frames.top());
+    if (!unit->is_library) continue;
+    if (!declared_items_.contains(unit)) whole_.annotations.add_unit(*unit);
+    auto first_new = unit->items.begin() + std::exchange(declared_items_[unit], std::ssize(unit->items));
+    declare_library_items(*unit, {first_new, unit->items.end()}, whole_.frames.top());
   }
 }
 

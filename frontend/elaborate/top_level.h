@@ -59,7 +59,8 @@ class TopLevel {
   std::deque<WaitingBody> bodies_;
   FrameMap<typing::Constructor, core::ConstantId> exceptions_;
 
-  std::set<const typing::Unit*> declared_units_;
+  std::map<const typing::Unit*, ptrdiff_t>
+      declared_items_;  // How many: a unit grows as its functions are named.
   Rank next_rank_ = 0;
   std::map<const typing::Unit*, std::vector<WaitingItem>> library_effects_;  // Until the unit is used.
   std::map<Rank, FunctionId> library_code_;

@@ -21,6 +21,10 @@
 %code requires {
 #include "frontend/syntax/builder.h"
 namespace miser::syntax { class TokenReader; }
+
+/* Bison's skeleton clears each value's buffer before it builds a value there, which is half of all its work.
+ * This has it clear the small member beside the buffer instead. */
+#define yyraw_() yyalign_me_()
 }
 
 %code provides {

@@ -98,7 +98,7 @@ Tree parse(Sources& sources, FileId file, bool is_interface, Diagnostics& diagno
   read_past_errors(tokens, source, tree, diagnostics, [&](size_t from) {
     Diagnostics found;
     Builder builder(tree, source, found);
-    TokenReader reader(std::span(tokens).subspan(from), source, tree, builder, found);
+    TokenReader reader({tokens.begin() + ptrdiff_t(from), tokens.end()}, source, tree, builder, found);
     bool has_failed = Parser(reader, builder).parse() != 0 || builder.has_failed();
     return has_failed ? std::optional(found.all().at(0)) : std::nullopt;
   });

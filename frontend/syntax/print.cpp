@@ -113,9 +113,7 @@ class Printer {
     if (part.id) write(part.before, part.id);
   }
 
-  void put(const char* text) { text_ += text; }
   void put(std::string_view text) { text_ += text; }
-  void put(const std::string& text) { text_ += text; }
   template <class Leaf>
   requires requires(Leaf leaf) { spell(leaf); }
   void put(const Leaf& leaf) { put(spell(leaf)); }

@@ -30,11 +30,11 @@ void reject_weak_variables(Context& cx, const Module& module, const Module* oute
                            std::set<const Module*>& seen) {
   if (!seen.insert(&module).second) return;
   if (module.is_functor()) return reject_weak_variables(cx, *module.result, outermost, seen);
-  for (const Components::Entry& entry : module.components.visible()) {
+  for (const Components::Entry& entry : module.components.listed()) {
     if (const Module* inner = as<Module>(entry.item); inner && inner->span.file == cx.tree->file)
       reject_weak_variables(cx, *inner, outermost ? outermost : inner, seen);
     const Value* value = as<Value>(entry.item);
-    if (!value || !has_weak_variable(cx.store, value->type)) continue;
+    if (!value || value->postponed || !has_weak_variable(cx.store, value->type)) continue;
     bool is_function = is_arrow(cx.store.expand(value->type));
     throw type_error(outermost ? outermost->span : value->span, "the type of `{}` is not fully known",
                      entry.name)
@@ -50,11 +50,8 @@ void reject_weak_variables(Context& cx, const Module& module, const Module* oute
 void open_initial_modules(Context& cx) {
   cx.place = {cx.unit_path, cx.unit.is_library ? "Stdlib." + cx.unit_path : cx.unit_path};
   cx.environment.open(cx.types.module);
-  if (cx.unit.is_library && cx.unit.name == "Stdlib") {
-    cx.place = {cx.unit_path = "", "Stdlib."};
-  } else if (const Module* stdlib = cx.program.library_module("Stdlib")) {
+  if (const Module* stdlib = cx.unit_path.empty() ? nullptr : cx.program.library_module("Stdlib"))
     cx.environment.open(stdlib);
-  }
 }
 
 // The rules about a unit as a whole. Gives what it exports.

@@ -83,14 +83,15 @@ struct BorrowNotes {  // What inference leaves for check_borrow_rules().
 struct Context {
   Program& program;
   Unit& unit;
+  const Environment::Log* inherited_names = nullptr;
   TypeStore& store = program.store();
   const Sources& sources = program.sources;
   ModuleCopier& copier = program.copier;
   const Predefined& types = store.predefined();
-  std::string unit_path = unit.name + ".";
+  std::string unit_path = unit.is_library && unit.name == "Stdlib" ? "" : unit.name + ".";
   const syntax::Tree* tree = &unit.implementation;
 
-  Environment environment{store.budget};
+  Environment environment{store.budget, inherited_names};
   TypeVariables type_variables;
   std::vector<Type*> static_parameters;  // Of the method that is being checked.
   Level level = unit.is_library ? 1 : program.top_level;

@@ -9,16 +9,25 @@
 
 namespace miser::typing {
 
+using Meanings = absl::InlinedVector<Meaning, 1>;
+
 // What `name` can mean in a module, latest first. Stops after `limit` meanings.
-std::vector<Meaning> meanings_in(const Module& module, size_t sort, std::string_view name, size_t limit);
+Meanings meanings_in(const Module& module, size_t sort, std::string_view name, size_t limit);
 std::vector<std::string_view> names_in(const Module& module, size_t sort);
 
 class Environment {
  public:
+  struct Log {  // Its last step, which is a binding or an `open`.
+    std::shared_ptr<const Log> before;
+    SymbolTable::Stack* stack;  // The one that grew, or null for an `open`.
+    std::string_view name;
+    Meaning meaning;
+  };
+
   // Forgets, when it ends, whatever was bound or opened during its life.
   class Block {
    public:
-    explicit Block(Environment& environment) : environment_(environment), start_(environment.log_.size()) {}
+    explicit Block(Environment& environment) : environment_(environment), start_(environment.time_) {}
     Block(const Block&) = delete;
     ~Block() { environment_.undo_to(start_); }
 
@@ -27,7 +36,11 @@ class Environment {
     size_t start_;
   };
 
-  explicit Environment(Budget& budget) : budget_(budget) {}
+  // It starts with the names that another had in scope when that had the log `inherited`.
+  explicit Environment(Budget& budget, const Log* inherited = nullptr)
+      : budget_(budget), inherited_(inherited) {}
+
+  const std::shared_ptr<const Log>& log() const { return log_; }
 
   void bind(std::string_view name, Meaning meaning);
   void bind_component(const Components::Entry& entry) {
@@ -35,11 +48,11 @@ class Environment {
   }
   void open(const Module* module);
 
-  std::vector<Meaning> meanings(size_t sort, std::string_view name, size_t limit) const;  // Latest first.
+  Meanings meanings(size_t sort, std::string_view name, size_t limit) const;  // Latest first.
 
   template <class T>
   const T* find(std::string_view name) const {
-    std::vector<Meaning> found = meanings(sort_of<T>, name, 1);
+    Meanings found = meanings(sort_of<T>, name, 1);
     return found.empty() ? nullptr : std::get<const T*>(found[0]);
   }
 
@@ -53,12 +66,18 @@ class Environment {
     size_t time;  // Its place in the log.
   };
 
+  void record(SymbolTable::Stack* stack, std::string_view name, Meaning meaning) {
+    log_ = std::make_shared<Log>(Log{std::move(log_), stack, name, meaning});
+    ++time_;
+  }
   void undo_to(size_t time);
 
   Budget& budget_;
+  const Log* inherited_;
   SymbolTable table_;
   std::vector<Opened> opened_;
-  std::vector<SymbolTable::Stack*> log_;  // The stack that grew, or null for an `open`.
+  std::shared_ptr<const Log> log_;
+  size_t time_ = 0;  // The length of the log.
 };
 
 }  // namespace miser::typing

@@ -156,11 +156,11 @@ const Module* find_module(Context& cx, const syntax::Path& path) {
   return path.name.text.empty() ? qualifier : find_module(cx, qualifier, path.name);
 }
 
-std::vector<Meaning> meanings(const Context& cx, const Module* module, size_t sort, std::string_view name,
-                              size_t limit) {
-  std::vector<Meaning> found =
+Meanings meanings(const Context& cx, const Module* module, size_t sort, std::string_view name, size_t limit) {
+  Meanings found =
       module ? meanings_in(*module, sort, name, limit) : cx.environment.meanings(sort, name, limit);
   if (std::ranges::any_of(found, is_stand_in)) throw Rejection::consequence();
+  for (Meaning& meaning : found) std::visit([](auto*& named) { named = forced(named); }, meaning);
   return found;
 }
 
@@ -168,7 +168,7 @@ Meaning find_meaning(Context& cx, size_t sort, const syntax::Path& path) {
   const Module* module = find_qualifier(cx, path);
   if (path.name.text.empty())
     throw Rejection(Code::syntax, path.span, "this is a module, not a {}", sort_names[sort]);
-  std::vector<Meaning> found = meanings(cx, module, sort, path.name.text, 1);
+  Meanings found = meanings(cx, module, sort, path.name.text, 1);
   if (found.empty() && sort == sort_of<Value> && may_have_unknown_names(cx, module))
     return lost_value(cx, path.name);
   if (found.empty()) throw unbound(cx, module, sort, {path.name.text, path.span});
@@ -183,7 +183,7 @@ Rejection unbound(Context& cx, const Module* module, size_t sort, const syntax::
                                            sort_names[sort], name.text)
                              : fmt::format("there is no {} `{}` here", sort_names[sort], name.text));
   if (module && module->implementation && cx.sources.is_users(module->span)) {
-    std::vector<Meaning> hidden = meanings_in(*module->implementation, sort, name.text, 1);
+    Meanings hidden = meanings_in(*module->implementation, sort, name.text, 1);
     if (!hidden.empty()) {
       return rejection.note(std::visit([](auto* found) { return found->span; }, hidden[0]),
                             "it is defined here, but the signature hides it");

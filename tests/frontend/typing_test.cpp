@@ -68,6 +68,28 @@ class TypingTest : public testing::Test {
   Frames frames_{program_.store()};
 };
 
+TEST_F(TypingTest, ReadsOnlyTheLibraryThatIsNeeded) {
+  auto has_read = [&](const char* name) {
+    return std::ranges::count(program_.units(), name, &Unit::name) > 0;
+  };
+  EXPECT_EQ(type_of("let it = List.length"), "'a list -> int");
+  EXPECT_FALSE(has_read("Seq"));
+  EXPECT_EQ(type_of("let it = List.of_seq"), "'a Seq.t -> 'a list");
+  EXPECT_TRUE(has_read("Seq"));
+}
+
+// An ill-typed function is an internal error, once it is named.
+TEST_F(TypingTest, TypesEveryFunctionThatTheLibraryExports) {
+  for (const auto& entry : std::filesystem::directory_iterator(MISER_SOURCE_DIR "/runtime/stdlib")) {
+    if (entry.path().extension() != ".ml") continue;
+    std::string name = entry.path().stem();
+    name[0] = static_cast<char>(std::toupper(name[0]));
+    const Module* module = program_.library_module(name);
+    ASSERT_NE(module, nullptr) << name;
+    EXPECT_NE(Printer("").components(*module), "") << name;
+  }
+}
+
 TEST_F(TypingTest, InfersPrincipalTypes) {
   for (auto [text, type] : std::initializer_list<std::pair<const char*, const char*>>{
            {"let it f g x = f (g x)", "('a -> 'b) -> ('c -> 'a) -> 'c -> 'b"},

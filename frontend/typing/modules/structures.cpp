@@ -4,6 +4,7 @@
 #include "frontend/typing/extensions/borrows.h"
 #include "frontend/typing/extensions/generics.h"
 #include "frontend/typing/modules/packages.h"
+#include "frontend/typing/modules/postponed.h"
 #include "frontend/typing/modules/recursive_modules.h"
 #include "frontend/typing/modules/signature_matching.h"
 #include "frontend/typing/names.h"
@@ -99,7 +100,7 @@ void include_module(Context& cx, const Module* module, Span span, ModuleBuilder&
   builder.module->is_broken |= module->is_broken;
   builder.module->has_unknown_names |= module->has_unknown_names;
   if (module->has_unknown_names) cx.environment.open(&cx.program.unknown_module);
-  for (const Components::Entry& entry : module->components.visible()) {
+  for (const Components::Entry& entry : module->components.listed()) {
     cx.store.budget.spend(Budget::table_entry);
     Declaration* declaration = unshared(declaration_of(entry.item));
     if (builder.owner() && declaration->owner == module) declaration->owner = builder.module;
@@ -118,28 +119,6 @@ Value* declare_external(Context& cx, const syntax::item::External& external,
   value->symbols = external.symbols;
   if (!cx.unit.is_library) value->symbols[0] = primitive_name(cx.store, value->symbols[0], value->type);
   return value;
-}
-
-void define_values(Context& cx, const syntax::BindingGroup& group, Span span, ModuleBuilder& builder) {
-  if (group.is_mutable)
-    throw type_error(span, "`let mutable` is only for local variables").hint("at the top level, use a `ref`");
-  PatternVariables variables;
-  emit(cx, item::Let{bind_group(cx, group, false, variables)}, span);
-  for (Value* value : variables.values) {
-    value->path = cx.path_in_file();
-    add_component(cx, builder, {value->name, value->span}, value);
-  }
-}
-
-// A `let` or an expression.
-void check_code(Context& cx, const syntax::Item& item, ModuleBuilder& builder) {
-  // A named type variable means one type throughout an item, so only the item can generalise it.
-  Override variables(cx.type_variables, {.level = cx.level + 1});
-  Override outside(cx.body, {.depth = cx.body.depth + 1});
-  if (auto* let = std::get_if<syntax::item::Let>(&item.node))
-    return define_values(cx, let->group, item.span, builder);
-  Override inner(cx.level, cx.level + 1);
-  emit(cx, item::Evaluate{infer(cx, std::get<syntax::item::Evaluate>(item.node).value)}, item.span);
 }
 
 // Tells lowering what a signature's `val` says of a value. What it promises of a functor's result is promised
@@ -238,6 +217,25 @@ void add_component(Context& cx, ModuleBuilder& builder, const syntax::Name& name
   cx.environment.bind_component({name.text, item});
 }
 
+std::vector<Value*> check_code(Context& cx, const syntax::Item& item) {
+  // A named type variable means one type throughout an item, so only the item can generalise it.
+  Override named(cx.type_variables, {.level = cx.level + 1});
+  Override outside(cx.body, {.depth = cx.body.depth + 1});
+  if (auto* phrase = std::get_if<syntax::item::Evaluate>(&item.node)) {
+    Override inner(cx.level, cx.level + 1);
+    emit(cx, item::Evaluate{infer(cx, phrase->value)}, item.span);
+    return {};
+  }
+  const syntax::BindingGroup& group = std::get<syntax::item::Let>(item.node).group;
+  if (group.is_mutable)
+    throw type_error(item.span, "`let mutable` is only for local variables")
+        .hint("at the top level, use a `ref`");
+  PatternVariables variables;
+  emit(cx, item::Let{bind_group(cx, group, false, variables)}, item.span);
+  for (Value* value : variables.values) value->path = cx.path_in_file();
+  return variables.values;
+}
+
 // The grammar keeps the items of structures and of signatures apart.
 void check_item(Context& cx, const syntax::Item& item, ModuleBuilder& builder) {
   namespace written = syntax::item;
@@ -248,8 +246,11 @@ void check_item(Context& cx, const syntax::Item& item, ModuleBuilder& builder) {
     add_component(cx, builder, {declared->name, declared->span}, declared);
   };
   match(
-      item.node, [&](const written::Let&) { check_code(cx, item, builder); },
-      [&](const written::Evaluate&) { check_code(cx, item, builder); },
+      item.node,
+      [&](const written::Let&) {
+        if (!postpone(cx, item, builder)) std::ranges::for_each(check_code(cx, item), add_new);
+      },
+      [&](const written::Evaluate&) { check_code(cx, item); },
       [&](const written::Value& node) { add_new(declare_value(cx, node.name, node.type, item.attributes)); },
       [&](const written::External& node) { add_new(declare_external(cx, node, item.attributes)); },
       [&](const written::Types& node) {

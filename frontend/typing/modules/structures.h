@@ -21,6 +21,7 @@ const Module* check_module(Context& cx, syntax::ModuleId id, ModulePlace place);
 // A structure is of kind `definition`, and a signature of kind `declared`.
 Module* check_items(Context& cx, const std::vector<syntax::ItemId>& items, Module::Kind kind, Span span);
 void check_item(Context& cx, const syntax::Item& item, ModuleBuilder& builder);
+std::vector<Value*> check_code(Context& cx, const syntax::Item& item);  // A `let` or an expression.
 // A substitution, `type t := u`, only brings a name into scope.
 void add_component(Context& cx, ModuleBuilder& builder, const syntax::Name& name, Components::Item item,
                    bool is_substitution = false);

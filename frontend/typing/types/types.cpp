@@ -74,13 +74,21 @@ void Components::add(std::string_view name, Item item) {
 // What the item hid under its own name goes too.
 void Components::remove(std::string_view name, Item item) {
   Entry{name, item}.for_each_name([&](std::string_view each, Meaning meaning) {
-    std::erase_if(names_.stacks[meaning.index()][each], [&](const SymbolTable::Bound& bound) {
+    SymbolTable::Stack& stack = names_.stacks[meaning.index()][each];
+    auto is_gone = [&](const SymbolTable::Bound& bound) {
       return bound.meaning == meaning || !holds<const Constructor*, const Field*>(meaning);
-    });
+    };
+    stack.erase(std::remove_if(stack.begin(), stack.end(), is_gone), stack.end());
   });
 }
 
 std::vector<Components::Entry> Components::visible() const {
+  std::vector<Entry> entries = listed();
+  for (Entry& entry : entries) std::visit([](auto*& named) { named = forced(named); }, entry.item);
+  return entries;
+}
+
+std::vector<Components::Entry> Components::listed() const {
   std::vector<Entry> entries;
   for (const Entry& entry : entries_) {
     if (std::visit([&]<class T>(const T*) { return latest<T>(entry.name); }, entry.item) == &entry)

@@ -8,6 +8,8 @@
 // the same name in whatever implements the view. The checker never looks behind a view; frames.h does.
 #pragma once
 
+#include <absl/container/inlined_vector.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <deque>
@@ -255,7 +257,16 @@ struct Value : Declaration {
   bool has_inferred_marks = false;   // It is the library's.
   const Value* copied_from = nullptr;
   std::vector<const Item*> unpacking;  // For the package that `(module M)` binds: what then defines M.
+  // If this only holds the place of a function of the library, what gives that function: see postponed.h.
+  std::function<const Value*()> postponed;
 };
+
+// The same, unless it is a Value that only holds a place.
+template <class T>
+const T* forced(const T* named) {
+  if constexpr (std::is_same_v<T, Value>) return named->postponed ? named->postponed() : named;
+  return named;
+}
 
 struct ModuleType : Declaration {
   const Scope* binder = nullptr;   // The scope of the declarations in `module`.
@@ -274,7 +285,7 @@ struct SymbolTable {
     Meaning meaning;
     size_t time;  // Its place among all the bindings, which the table's owner counts.
   };
-  using Stack = std::vector<Bound>;
+  using Stack = absl::InlinedVector<Bound, 1>;
   std::unordered_map<std::string_view, Stack> stacks[std::variant_size_v<Meaning>];
 
   const Stack& find(size_t sort, std::string_view name) const {
@@ -306,13 +317,14 @@ class Components {
   void add(std::string_view name, Item item);
   void remove(std::string_view name, Item item);
   std::vector<Entry> visible() const;                  // In order.
+  std::vector<Entry> listed() const;                   // The same, but it forces no value.
   const SymbolTable& names() const { return names_; }  // The expected type may choose a hidden one.
 
   // A Constructor here is an exception. Null if there is none.
   template <class T>
   const T* find(std::string_view name) const {
     const Entry* found = latest<T>(name);
-    return found ? std::get<const T*>(found->item) : nullptr;
+    return found ? forced(std::get<const T*>(found->item)) : nullptr;
   }
 
  private:
