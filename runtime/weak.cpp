@@ -1,8 +1,6 @@
-// Weak pointers and finalisers, which are Boehm's. A word that points into no heap object, such as a number
-// or a constant, is never collected.
+// Weak pointers, which are Boehm's disappearing links. A word that points into no heap object, such as a
+// number or a constant, is never collected.
 #include <gc/gc.h>
-
-#include <utility>
 
 #include "runtime/values.h"
 
@@ -22,28 +20,17 @@ struct Slot {
 Slot& slot_of(Word slots, Word index) { return reinterpret_cast<Slot*>(bytes(slots))[to_int(index)]; }
 void* object_of(Word value) { return GC_base(pointer<void>(value)); }
 
-// A list of (finaliser, value), whose values were found to be unreachable. Until then each object has such a
-// list of its own, with offsets for values, as those would keep it alive.
-Word due_finalisers;
-
-void on_unreachable(void* object, void* list) {
-  for (Word cell = word(list); cell;) {
-    fields(fields(cell)[0])[1] += word(object);  // All of these are old.
-    cell = std::exchange(fields(cell)[1], std::exchange(due_finalisers, cell));
-  }
-}
-
 }  // namespace
 
 extern "C" {
 
 Word miser_weak_set(Word slots, Word index, Word option) {
   Slot& slot = slot_of(slots, index);
-  if (slot.is_full) GC_unregister_long_link(&slot.is_full);
+  if (slot.is_full) GC_unregister_disappearing_link(&slot.is_full);
   slot = option ? Slot{&slot, fields(option)[0]} : Slot{};
   promote(slots);
   promote(slot.value);
-  if (void* object = object_of(slot.value)) GC_register_long_link(&slot.is_full, object);
+  if (void* object = object_of(slot.value)) GC_general_register_disappearing_link(&slot.is_full, object);
   return unit;
 }
 
@@ -66,22 +53,6 @@ Word miser_shallow_copy(Word value) {
 
 Word miser_is_block(Word value) {
   return from_bool(object_of(value) || (value >= word(executable_start) && value < word(executable_end)));
-}
-
-Word miser_finalise(Word finaliser, Word value) {
-  void* object = object_of(value);
-  if (!object) return unit;
-  const Word cell = new_tuple({new_tuple({finaliser, value - word(object)}), from_int(0)});
-  for (const Word held : {value, cell, fields(cell)[0]}) promote(held);
-  GC_set_finalize_on_demand(1);
-  GC_register_finalizer_no_order(object, on_unreachable, pointer<void>(cell), nullptr,
-                                 pointer<void*>(word(&fields(cell)[1])));
-  return unit;
-}
-
-Word miser_due_finalisers(Word) {
-  GC_invoke_finalizers();
-  return std::exchange(due_finalisers, from_int(0));
 }
 }
 

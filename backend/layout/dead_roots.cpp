@@ -118,8 +118,10 @@ void erase_in(Function& function, const Program& program, const Collectors& coll
 }  // namespace
 
 void erase_dead_roots(Program& program) {
-  auto calls = [&](Routine routine) { return std::ranges::count(program.externals, info(routine).name) > 0; };
-  if (!calls(Routine::collect) || !(calls(Routine::weak_set) || calls(Routine::finalise))) return;
+  auto calls = [&](std::string_view name) { return std::ranges::count(program.externals, name) > 0; };
+  bool can_tell =
+      calls(info(Routine::weak_set).name) || calls(info(Routine::finalise).name) || calls("miser_ephemeron");
+  if (!can_tell || !calls(info(Routine::collect).name)) return;
   Collectors collectors(program);
   for (FunctionId id : program.functions.ids()) {
     if (collectors.includes(id)) erase_in(program.functions[id], program, collectors);

@@ -21,12 +21,9 @@ type alarm = { mutable ring : unit -> unit }
 open struct
   type value
 
-  type 'a finaliser = { rank : int; run : 'a -> unit }
-
   external is_block : 'a -> bool = "miser_is_block"
-  external register : 'a finaliser -> 'a -> unit = "miser_finalise"
-  external take_due : unit -> (value finaliser * value) list = "miser_due_finalisers"
-  let registered = ref 0
+  external register : ('a -> unit) -> 'a -> unit = "miser_finalise"
+  external take_due : unit -> ((value -> unit) * value) list = "miser_due_finalisers"
   let watched = ref [] (* For [finalise_last]: whether the value is still there, and the function. *)
   let due = ref []
   let alarms = ref []
@@ -36,8 +33,7 @@ open struct
     let rec run () = match !due with [] -> () | finalise :: rest -> due := rest; finalise (); run () in
     let alive, gone = List.partition (fun (is_there, _) -> is_there ()) !watched in
     watched := alive;
-    let unreachable = List.sort (fun (a, _) (b, _) -> b.rank - a.rank) (take_due ()) in
-    due := !due @ List.map snd gone @ List.map (fun (finaliser, value) () -> finaliser.run value) unreachable;
+    due := !due @ List.map snd gone @ List.map (fun (finalise, value) () -> finalise value) (take_due ());
     run ()
 
   let rec ring = function [] -> () | alarm :: rest -> alarm.ring (); ring rest
@@ -54,7 +50,7 @@ open struct
   let check x = if not (is_block x) then raise (Invalid_argument "Gc.finalise")
 end
 
-let finalise run x = check x; watch (); incr registered; register { rank = !registered; run } x; Miser_posix.run_handlers ()
+let finalise f x = check x; watch (); register f x; Miser_posix.run_handlers ()
 
 let finalise_last f x =
   check x;
