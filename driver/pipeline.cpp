@@ -237,7 +237,7 @@ constexpr Pass table[] = {
     {"scalars", "scalar replacement of aggregates (Muchnick, 1997)", in_mir, in_mir, each_mir_function<opt::replace_scalars>, 2, then_simplify},
     {"field-calls", "devirtualisation of calls through a record's field, by field-based flow analysis (Feldthaus et al., 2013)", in_mir, in_mir, [](Compilation& c, const FollowUp& then) { opt::resolve_field_calls(c.mir, c.remarks, then); }, 2, then_clean_up},
     {"streams", "devirtualisation of Seq pipelines, by polyvariant closure analysis (Jagannathan and Weeks, 1995)", in_mir, in_mir, [](Compilation& c, const FollowUp& then) { opt::resolve_streams(c.mir, c.remarks, then); }, 2, then_clean_up},
-    {"unbox-results", "worker/wrapper unboxing: tuples, records and variants in registers (Peyton Jones and Launchbury, 1991)", in_mir, in_mir, [](Compilation& c, const FollowUp& then) { opt::unbox(c.mir, c.remarks, then); }, 2, then_clean_up},
+    {"unbox-results", "worker/wrapper unboxing: tuples, records and variants in registers (Peyton Jones and Launchbury, 1991)", in_mir, in_mir, [](Compilation& c, const FollowUp& then) { opt::unbox(c.mir, c.sources, c.remarks, then); }, 2, then_clean_up},
     {"list-loops", "tail recursion modulo cons, where no one could tell (Friedman and Wise, 1975)", in_mir, in_mir, [](Compilation& c, const FollowUp& then) { opt::build_lists_in_loops(c.mir, c.remarks, then); }, 2, then_clean_up},
     {"unroll", "recursion unrolling (Rugina and Rinard, 2000)", in_mir, in_mir, [](Compilation& c, const FollowUp& then) { opt::unroll_recursion(c.mir, c.options.optimiser, c.remarks, then); }, 2, then_clean_up},
     {"checks", "bounds-check elimination (Bodik, Gupta and Sarkar, 2000)", in_mir, in_mir, each_mir_function<opt::remove_checks>, 2, then_simplify},

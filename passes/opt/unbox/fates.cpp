@@ -5,7 +5,7 @@
 #include "ir/edit.h"
 #include "ir/mir/closure_fields.h"
 #include "passes/opt/heuristics.h"
-#include "passes/opt/references.h"
+#include "passes/opt/retention.h"
 #include "runtime/layout.h"
 
 namespace miser::opt {
@@ -261,7 +261,7 @@ const FunctionFates* open_callee(const Instr& instr, const Fates& fates) {
   return call != nullptr && !call->assumption && fates[call->callee].is_open ? &fates[call->callee] : nullptr;
 }
 
-Fates initial_fates(const Program& program) {
+Fates initial_fates(const Program& program, const Sources& sources) {
   Search<FunctionId> promised;
   for (FunctionId id : program.functions.ids()) {
     auto is_promised = [&](const Instr& instr) { return is_in_promised_loop(instr.origin, id, program); };
@@ -270,9 +270,11 @@ Fates initial_fates(const Program& program) {
   References references(program);
   while (FunctionId id = promised.next())
     references.for_each_in(program.functions[id], [&](FunctionId named) { promised.reach(named); });
+  DirectCalls calls(program);
+  auto builders = find_link_builders(program, find_escapes(program, sources, calls), calls);
   Fates fates(program.functions.size());
   for (FunctionId id : fates.ids()) {
-    if (!promised.has_reached(id))
+    if (builders[id] != BuildsLinks::no && !promised.has_reached(id))
       fates[id].rounds.left = rounds_worth_copying(program.functions[id], program.types);
   }
   return fates;

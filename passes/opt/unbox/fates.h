@@ -65,8 +65,9 @@ struct FunctionFates {
 
 using Fates = Table<FunctionId, FunctionFates>;
 
-// Allots the rounds of copying. A large function gets few, unless a promise may depend on it.
-Fates initial_fates(const mir::Program& program);
+// Allots the rounds of copying. A large function gets few if it builds lists or trees, and so allocates
+// anyway, unless a promise may depend on it.
+Fates initial_fates(const mir::Program& program, const Sources& sources);
 
 // Analyses again the functions that have changed, which at first are all, and the callers of each one whose
 // summary changes with them.

@@ -275,8 +275,8 @@ void explain_hidden_results(const Program& program, const Fates& fates, Remarks&
 
 }  // namespace
 
-void unbox(Program& program, Remarks& remarks, const FollowUp& clean_up) {
-  Fates fates = initial_fates(program);
+void unbox(Program& program, const Sources& sources, Remarks& remarks, const FollowUp& clean_up) {
+  Fates fates = initial_fates(program, sources);
   std::vector<FunctionId> changed;
   for (FunctionId id : program.functions.ids()) changed.push_back(id);
   for (int level = 0; level < deepest_nesting; ++level) {

@@ -18,6 +18,6 @@
 
 namespace miser::opt {
 
-void unbox(mir::Program& program, Remarks& remarks, const FollowUp& clean_up);
+void unbox(mir::Program& program, const Sources& sources, Remarks& remarks, const FollowUp& clean_up);
 
 }  // namespace miser::opt

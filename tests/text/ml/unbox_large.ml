@@ -3,6 +3,8 @@
    A large function that returns a list is copied only for a promise, of a function or of a loop.
    CHECK-DAG: function @Unbox_large.for_function.2
    CHECK-DAG: function @Unbox_large.for_loop.2
+   One that builds no list is copied for each level of nesting, with no promise.
+   CHECK-DAG: function @Unbox_large.nested.2(v0: int) -> word, word, word
    REMARK: `Unbox_large.plain` returns its result as a block: it is too large to copy
 *)
 let[@inline] mix n = (((n * 31) lxor (n lsr 3) * 17) + (n land 5)) lxor (n lsl 2)
@@ -24,3 +26,6 @@ let partly_proved n =
     total := !total + head (for_loop i)
   done;
   string_of_int !total
+
+let nested n = if n = 0 then None else Some (n + 1, mix16 (mix16 (mix16 (mix16 n))))
+let sum n = match nested n with None -> 0 | Some (a, b) -> a + b
