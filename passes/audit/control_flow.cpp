@@ -41,11 +41,8 @@ void watch(cmm::Function& function, const cmm::Program& program, const Imports& 
 
 void watch_control_flow(cmm::Program& program, const Imports& imports) {
   auto is_one = [&](const cmm::Instr& instr) { return is_control_flow(instr, program); };
-  auto has_one = [&](const cmm::Block& block) { return std::ranges::any_of(block.instrs, is_one); };
-  auto needs_watching = [&](const cmm::Function& function) {
-    return std::ranges::any_of(function.blocks, has_one);
-  };
-  if (std::ranges::none_of(program.functions, needs_watching)) return;
+  auto has_one = [&](const cmm::Function& function) { return any_instruction(function, is_one); };
+  if (std::ranges::none_of(program.functions, has_one)) return;
   for (cmm::Function& function : program.functions) {
     if (!function.is_removed()) watch(function, program, imports);
   }

@@ -106,13 +106,10 @@ class Instrumenter {
 
   void count_marked_calls(cmm::Function& function) {
     std::map<InlinedCallId, ProbeId> counted;
-    for (const cmm::Block& block : function.blocks) {
-      for (const cmm::Instr& instr : block.instrs) {
-        if (!instr.is<Mark>() || instr.as<Mark>()->kind != Mark::Kind::call || !instr.origin.inlined)
-          continue;
-        const InlinedCall& call = program_.provenance.inlined_calls[instr.origin.inlined];
-        if (FunctionId body = body_of(call)) counted[instr.origin.inlined] = inlined_probe(body, call.callee);
-      }
+    for (const cmm::Instr& instr : instructions_of(function)) {
+      if (!instr.is<Mark>() || instr.as<Mark>()->kind != Mark::Kind::call || !instr.origin.inlined) continue;
+      const InlinedCall& call = program_.provenance.inlined_calls[instr.origin.inlined];
+      if (FunctionId body = body_of(call)) counted[instr.origin.inlined] = inlined_probe(body, call.callee);
     }
     if (!counted.empty()) count_inlined_calls(function, counted, program_, imports_);
   }
@@ -135,15 +132,13 @@ class Instrumenter {
 
   // A call can have two: its own, and its external's [@@noalloc]. Each is judged, the outer one last.
   void outline_assumed_calls(FunctionId function) {
-    for (cmm::Block& block : program_.functions[function].blocks) {
-      for (cmm::Instr& instr : block.instrs) {
-        const Assumption* assumption = zero_alloc::assumption_on(instr, program_, summaries_.checking);
-        if (const auto* call = instr.as<CallExternal>()) {
-          const External& external = program_.externals[call->callee];
-          if (external.noalloc.file) outline(function, instr, {external.noalloc, zero_alloc::returns});
-        }
-        if (assumption != nullptr) outline(function, instr, *assumption);
+    for (cmm::Instr& instr : instructions_of(program_.functions[function])) {
+      const Assumption* assumption = zero_alloc::assumption_on(instr, program_, summaries_.checking);
+      if (const auto* call = instr.as<CallExternal>()) {
+        const External& external = program_.externals[call->callee];
+        if (external.noalloc.file) outline(function, instr, {external.noalloc, zero_alloc::returns});
       }
+      if (assumption != nullptr) outline(function, instr, *assumption);
     }
   }
 

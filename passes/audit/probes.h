@@ -2,6 +2,7 @@
 #pragma once
 
 #include "passes/audit/table_code.h"
+#include "passes/opt/walk.h"
 
 namespace miser::audit {
 

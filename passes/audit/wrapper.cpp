@@ -89,11 +89,9 @@ class WrapperBuilder : TableBuilder {
 
 // While the body runs its gate is open, so a call of itself need not ask.
 void shorten_recursion(cmm::Function& body, FunctionId wrapper, FunctionId body_id) {
-  for (cmm::Block& block : body.blocks) {
-    for (cmm::Instr& instr : block.instrs) {
-      auto* call = instr.as<Call>();
-      if (call != nullptr && call->callee == wrapper) call->callee = body_id;
-    }
+  for (cmm::Instr& instr : instructions_of(body)) {
+    auto* call = instr.as<Call>();
+    if (call != nullptr && call->callee == wrapper) call->callee = body_id;
   }
 }
 

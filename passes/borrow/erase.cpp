@@ -2,6 +2,7 @@
 
 #include "ir/edit.h"
 #include "ir/llbc.h"
+#include "passes/opt/walk.h"
 
 namespace miser::borrow {
 namespace {
@@ -20,19 +21,17 @@ void put_borrowed_slots_in_memory(mir::Function& function, mir::Program& program
   mir::ShapeId cell = target_shape(1, program);
   Table<SlotId, ValueId> addresses(function.slots.size());
   std::vector<mir::Instr> prologue;
-  for (const mir::Block& block : function.blocks) {
-    for (const mir::Instr& instr : block.instrs) {
-      const auto* taken = instr.as<mir::AddressOfSlot>();
-      if (!taken || addresses[taken->slot]) continue;
-      ValueId zero = function.add_value(mir::word_type);
-      ValueId address = addresses[taken->slot] = function.add_value(function.types[instr.result()]);
-      prologue.push_back({mir::Literal{program.constants.integer(0)}, {}, {zero}, instr.origin});
-      size_t words = llbc::words_of(function.slots[taken->slot].type, program.types).size();
-      prologue.push_back({mir::MakeInSlot{target_shape(words, program), taken->slot},
-                          Values(words, zero),
-                          {address},
-                          instr.origin});
-    }
+  for (const mir::Instr& instr : instructions_of(function)) {
+    const auto* taken = instr.as<mir::AddressOfSlot>();
+    if (!taken || addresses[taken->slot]) continue;
+    ValueId zero = function.add_value(mir::word_type);
+    ValueId address = addresses[taken->slot] = function.add_value(function.types[instr.result()]);
+    prologue.push_back({mir::Literal{program.constants.integer(0)}, {}, {zero}, instr.origin});
+    size_t words = llbc::words_of(function.slots[taken->slot].type, program.types).size();
+    prologue.push_back({mir::MakeInSlot{target_shape(words, program), taken->slot},
+                        Values(words, zero),
+                        {address},
+                        instr.origin});
   }
 
   Replacements replacements;

@@ -31,8 +31,9 @@ Element Lattice::built(Element dyn) {
 Element Lattice::component(Element dyn_tuple, size_t position) {
   const ElementNode& node = (*this)[dyn_tuple];
   if (node.kind == Kind::arguments) return position < node.parts.size() ? node.parts[position] : bottom;
-  return injected(sets_.component(run_time_type(dyn_tuple), position),
-                  field(content(dyn_tuple), tuple_shape(position + 1), position));
+  TypeSet type = sets_.component(run_time_type(dyn_tuple), position);
+  Element whole = content(dyn_tuple);
+  return injected(type, field(whole, tuple_shape(position + 1), position));
 }
 
 Element Lattice::within(Element dyn, TypeSet type) {

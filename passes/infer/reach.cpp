@@ -6,7 +6,7 @@
 namespace miser::infer {
 namespace {
 
-class Search : InferenceClient {
+class ReachFinder : InferenceClient {
  public:
   using InferenceClient::InferenceClient;
 
@@ -130,7 +130,7 @@ class Search : InferenceClient {
 }  // namespace
 
 Reach find_reached(Inference& inference, InstanceId main, bool all_roots) {
-  return Search(inference).run(main, all_roots);
+  return ReachFinder(inference).run(main, all_roots);
 }
 
 std::vector<std::pair<World, InstanceId>> declared_instances(Inference& inference, FunctionId function,

@@ -1,5 +1,6 @@
 #include "passes/infer/scans.h"
 
+#include "passes/opt/walk.h"
 #include "support/containers.h"
 
 namespace miser::infer {
@@ -24,12 +25,9 @@ AssumptionId assumption_of(const Instr& call) {
 // Works backwards along references, in a graph whose nodes are the functions and then the constants.
 Table<FunctionId, bool> functions_touching_dyn(const Program& program) {
   Table<FunctionId, bool> result(program.functions.size(), false);
-  auto is_generic = [](const Block& block) {
-    return std::ranges::any_of(block.instrs, is_generic_operation);
-  };
   std::vector<size_t> pending;
   for (FunctionId id : result.ids()) {
-    if (std::ranges::any_of(program.functions[id].blocks, is_generic)) pending.push_back(id.index);
+    if (any_instruction(program.functions[id], is_generic_operation)) pending.push_back(id.index);
   }
   if (pending.empty()) return result;
 
@@ -41,12 +39,10 @@ Table<FunctionId, bool> functions_touching_dyn(const Program& program) {
     for (ConstantId item : constant.items) referrers[node_of(item)].push_back(node_of(id));
   }
   for (FunctionId id : result.ids()) {
-    for (const Block& block : program.functions[id].blocks) {
-      for (const Instr& instr : block.instrs) {
-        if (const auto* call = instr.as<Call>()) referrers[call->callee.index].push_back(id.index);
-        if (const auto* make = instr.as<MakeClosure>()) referrers[make->function.index].push_back(id.index);
-        if (const auto* literal = instr.as<Literal>()) referrers[node_of(literal->value)].push_back(id.index);
-      }
+    for (const Instr& instr : instructions_of(program.functions[id])) {
+      if (const auto* call = instr.as<Call>()) referrers[call->callee.index].push_back(id.index);
+      if (const auto* make = instr.as<MakeClosure>()) referrers[make->function.index].push_back(id.index);
+      if (const auto* literal = instr.as<Literal>()) referrers[node_of(literal->value)].push_back(id.index);
     }
   }
   for (size_t next = 0; next < pending.size(); ++next) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ir/edit.h"
+#include "passes/opt/walk.h"
 
 namespace miser::zero_alloc {
 namespace {
@@ -57,20 +57,16 @@ void add_loop_of(FunctionId host, DefinitionId loop, cmm::Program& program) {
   auto is_inside = [&](Origin origin) {
     return provenance.is_in_loop(loop, origin, function.identity.definition);
   };
-  auto has_loop_code = [&](const cmm::Block& block) {
-    return std::ranges::any_of(block.instrs, is_inside, &cmm::Instr::origin);
-  };
-  if (!function.identity.is_reached || std::ranges::none_of(function.blocks, has_loop_code)) return;
+  auto is_loop_code = [&](const cmm::Instr& instr) { return is_inside(instr.origin); };
+  if (!function.identity.is_reached || !any_instruction(function, is_loop_code)) return;
   FunctionId id = program.functions.add(function);
   program.functions[id].identity = {function.identity.name, loop};
   cut_out_other_code(program.functions[id], is_inside);
-  for (cmm::Block& block : program.functions[id].blocks) {
-    for (cmm::Instr& instr : block.instrs) {
-      auto why = provenance.escapes.find({host, instr.origin.span, instr.origin.inlined});
-      instr.origin = seen_from_loop(instr.origin, is_inside, provenance);
-      if (why != provenance.escapes.end())
-        provenance.escapes[{id, instr.origin.span, instr.origin.inlined}] = why->second;
-    }
+  for (cmm::Instr& instr : instructions_of(program.functions[id])) {
+    auto why = provenance.escapes.find({host, instr.origin.span, instr.origin.inlined});
+    instr.origin = seen_from_loop(instr.origin, is_inside, provenance);
+    if (why != provenance.escapes.end())
+      provenance.escapes[{id, instr.origin.span, instr.origin.inlined}] = why->second;
   }
 }
 

@@ -6,6 +6,7 @@
 #include "passes/infer/rewrite/unused_parameters.h"
 #include "passes/opt/dead_code.h"
 #include "passes/opt/tidy_graph.h"
+#include "passes/opt/walk.h"
 
 namespace miser::infer {
 
@@ -133,10 +134,8 @@ void Rewriter::add(FunctionId id, Function function) {
   sort_blocks(function);
   remove_dead_code(function, program_);
   tidy_graph(function);
-  for (const mir::Block& block : function.blocks) {
-    for (const Instr& instr : block.instrs) {
-      if (!instr.is<Call>()) references_.for_each_in(instr, [&](FunctionId code) { demand_entry(code); });
-    }
+  for (const Instr& instr : instructions_of(function)) {
+    if (!instr.is<Call>()) references_.for_each_in(instr, [&](FunctionId code) { demand_entry(code); });
   }
   written_[id] = std::move(function);
 }
@@ -218,17 +217,12 @@ void Rewriter::write_instance(InstanceId id, FunctionId function) {
 
 // Whether it, or an instance that it leads to, has a box in it.
 bool Rewriter::may_box(FunctionId start) const {
-  std::unordered_set<FunctionId> seen{start};
-  for (std::vector<FunctionId> pending{start}; !pending.empty();) {
-    const Function& function = program_.functions[pending.back()];
-    pending.pop_back();
-    for (const mir::Block& block : function.blocks) {
-      for (const Instr& instr : block.instrs) {
-        if (instr.is<mir::Make>() && instr.as<mir::Make>()->shape == box_shape) return true;
-        const auto* call = instr.as<Call>();
-        if (call != nullptr && call->callee.index >= original_count_ && seen.insert(call->callee).second)
-          pending.push_back(call->callee);
-      }
+  Search<FunctionId> search;
+  for (search.reach(start); !search.is_done();) {
+    for (const Instr& instr : instructions_of(program_.functions[search.next()])) {
+      if (instr.is<mir::Make>() && instr.as<mir::Make>()->shape == box_shape) return true;
+      const auto* call = instr.as<Call>();
+      if (call != nullptr && call->callee.index >= original_count_) search.reach(call->callee);
     }
   }
   return false;

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "passes/opt/dead_code.h"
+#include "passes/opt/walk.h"
 
 namespace miser::infer {
 
@@ -42,10 +43,8 @@ void remove_unused_parameters(Program& program, const std::vector<FunctionId>& f
     }
   };
   for (FunctionId id : functions) {
-    for (Block& block : program.functions[id].blocks) {
-      for (Instr& instr : block.instrs) {
-        if (is_changeable(instr)) keep_needed(instr.operands, instr.as<Call>()->callee);
-      }
+    for (Instr& instr : instructions_of(program.functions[id])) {
+      if (is_changeable(instr)) keep_needed(instr.operands, instr.as<Call>()->callee);
     }
     remove_dead_code(program.functions[id], program);
   }
