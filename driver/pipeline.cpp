@@ -139,8 +139,8 @@ void check_zero_alloc(Compilation& c) {
   c.summaries = zero_alloc::summarise(c.cmm, c.options.checking);
   Diagnostics found;
   zero_alloc::check_promises(c.cmm, *c.summaries, c.sources, found);
-  for (const Diagnostic& one :
-       found.all()) {  // A box or a dynamic call gets a note on where its type was lost.
+  // A box or a dynamic call gets a note on where its type was lost.
+  for (const Diagnostic& one : found.all()) {
     Diagnostic& copy = c.diagnostics.add(one);
     if (c.findings) infer::add_origins(*c.findings, copy);
   }

@@ -53,15 +53,21 @@ TargetTools tools_for(const Compilation& compilation) {
 std::vector<std::string> assemble(const Compilation& compilation, const Tool& assembler,
                                   const TemporaryDirectory& scratch) {
   constexpr size_t bytes_in_a_microsecond = 25;
+  std::vector<std::string_view> parts = compilation.assembly_cuts.parts_of(compilation.assembly);
   std::vector<std::string> objects;
+  std::vector<Outcome> outcomes(parts.size());
   std::vector<Job> jobs;
-  for (std::string_view part : compilation.assembly_cuts.parts_of(compilation.assembly)) {
-    std::string object = objects.emplace_back(
-        scratch / (jobs.empty() ? "program.o" : fmt::format("program{}.o", jobs.size() + 1)));
-    auto run = [=] { assembler.require_success(assembler.run({"-o", object}, std::string(part))); };
-    jobs.push_back({part.size() / bytes_in_a_microsecond, run});
+  for (size_t i = 0; i < parts.size(); ++i) {
+    objects.push_back(scratch / (i == 0 ? "program.o" : fmt::format("program{}.o", i + 1)));
+    auto run = [&, i] { outcomes[i] = assembler.run({"-o", objects[i]}, std::string(parts[i])); };
+    jobs.push_back({parts[i].size() / bytes_in_a_microsecond, run});
   }
-  run_in_parallel(jobs);
+  try {
+    run_in_parallel(jobs);
+  } catch (const Failure&) {  // One did not start. A limit on processes or files may allow one at a time.
+    for (const Job& job : jobs) job.run();
+  }
+  for (const Outcome& outcome : outcomes) assembler.require_success(outcome);
   return objects;
 }
 

@@ -1,5 +1,7 @@
 #include "support/parallel.h"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <atomic>
 #include <future>
@@ -7,10 +9,22 @@
 #include <thread>
 
 namespace miser {
+namespace {
+
+// Each thread reserves a stack and a heap. Under `ulimit -v` that must not take the room that the work needs.
+size_t most_threads() {
+  constexpr size_t bytes_for_a_thread = size_t{1} << 30;
+  rlimit address_space{RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &address_space);
+  size_t affordable = address_space.rlim_cur / bytes_for_a_thread;
+  return std::clamp<size_t>(std::min<size_t>(std::thread::hardware_concurrency(), affordable), 1, 8);
+}
+
+}  // namespace
 
 void run_in_parallel(const std::vector<Job>& jobs) {
   constexpr size_t cost_worth_a_thread = 1000;
-  static const size_t cores = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
+  static const size_t cores = most_threads();
 
   std::vector<size_t> order(jobs.size());  // The longest go first, so that none is left to run alone.
   std::iota(order.begin(), order.end(), 0);
