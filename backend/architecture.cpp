@@ -5,17 +5,8 @@
 #include "support/internal_error.h"
 
 namespace miser::machine {
-namespace {
 
 constexpr std::string_view location_kind_names[] = {"none", "", "constant", "spill", "overflow", "outgoing"};
-
-const Architecture& known_architecture(std::string_view name) {
-  const Architecture* architecture = architecture_named(name);
-  require(architecture != nullptr, "there is no such target");
-  return *architecture;
-}
-
-}  // namespace
 
 Architecture::Architecture(Description description)
     : Description(std::move(description)),
@@ -46,13 +37,13 @@ std::optional<Location> Architecture::location_named(std::string_view text) cons
   return std::nullopt;
 }
 
-Target::Target(const Architecture& architecture, int limit) : architecture(&architecture), limit(limit) {
-  for (Register reg : architecture.registers) {
+Target::Target(const Settings& settings)
+    : architecture(architecture_named(settings.target)), limit(settings.registers) {
+  require(architecture != nullptr, "there is no such target");
+  for (Register reg : architecture->registers) {
     if (limit == 0 || number_of(reg) < size_t(limit)) allocatable.add(reg);
   }
 }
-
-Target::Target(const Settings& settings) : Target(known_architecture(settings.target), settings.registers) {}
 
 std::string_view Target::name() const { return architecture->name; }
 

@@ -20,7 +20,8 @@ class Tiler;
 class Writer;
 
 // An operation has a letter for each operand and each result: w for a word, f for a float, and * for either.
-// An address stands for the last operand: it must where that is m, and it may where the letter is a capital.
+// `...` is any number of either. An address stands for the last operand: it must where that is m, and it may
+// where the letter is a capital, if the target has memory operands.
 struct Operation {
   std::string name;
   std::string operands;
@@ -48,24 +49,22 @@ struct Description {
   bool has_memory_operands = false;  // Arithmetic and tests can read their last operand from an address.
   std::vector<std::pair<Opcode, std::string_view>> spellings;  // Of the common operations that it renames.
   std::vector<Operation> own_operations;                       // By own_number().
+
+  std::string (*name_of_test)(Test);  // Empty if the machine has no such test.
+  // Why an instruction whose operands have the right types does not exist even so, or null.
+  const char* (*problem_with)(const Function&, const Instr&);
+  // For an instruction that the calling convention does not settle. So far it takes any registers.
+  void (*constrain)(Constraints&, const Function&, const Instr&);
+  // Whether an allocated instruction must start by copying an operand to its result. Null if none must.
+  bool (*hides_a_move)(const Function&, const Instr&, const Constraints&) = nullptr;
+
+  std::unique_ptr<Tiler> (*make_tiler)(Function&, Patterns&);
+  void (*emit_function)(Writer&, FrameTable&, FunctionId);
 };
 
 class Architecture : public Description {
  public:
   explicit Architecture(Description description);
-  virtual ~Architecture() = default;
-
-  virtual std::string name_of_test(Test test) const = 0;  // Empty if the machine has no such test.
-  // Why an instruction whose operands have the right types does not exist even so, or null.
-  virtual const char* problem_with(const Function& function, const Instr& instr) const = 0;
-  // For an instruction that the calling convention does not settle. So far it takes any registers.
-  virtual void constrain(Constraints& constraints, const Function& function, const Instr& instr) const = 0;
-  // Whether an allocated instruction must start by copying an operand to its result.
-  virtual bool hides_a_move(const Function&, const Instr&, const Constraints&) const { return false; }
-
-  virtual std::unique_ptr<Tiler> make_tiler(Function& function, Patterns& patterns) const = 0;
-  virtual void emit_function(Writer& out, FrameTable& frames, const Program& program,
-                             FunctionId id) const = 0;
 
   std::string_view register_name(Register reg) const {
     return (type_of(reg) == Type::word ? word_registers : float_registers)[number_of(reg)];

@@ -25,7 +25,8 @@ Program select_instructions(const cmm::Program& source, const Target& target = {
 void allocate_registers(Program& program, Allocator allocator = Allocator::ssa);
 
 // Sets up frames where they are needed, and puts the blocks in their final order. The result is not SSA.
-void lay_out(Program& program);
+// Gives the number of allocations that it has merged into earlier ones.
+size_t lay_out(Program& program);
 
 struct DebugOptions {
   std::string directory = ".";  // Where a debugger should look for sources with relative paths.

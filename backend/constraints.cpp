@@ -33,37 +33,28 @@ Locations assign(const Function& function, std::span<const ValueId> values, Conv
 }
 
 void fix_operands(Constraints& constraints, const Locations& locations) {
-  for (size_t place = 0; place < locations.size(); ++place) {
+  for (size_t place = 0; place < locations.size(); ++place)
     constraints.operands[place].fixed = locations[place];
-    if (locations[place].is_register()) constraints.clobbers.add(locations[place].reg());
-  }
+  constraints.clobbers |= registers_in(locations);
 }
 
 void constrain_call(Constraints& constraints, const Program& program, const Function& function,
                     const Instr& call) {
   const Architecture& architecture = architecture_of(program);
   Convention c_convention{architecture.c_arguments, Location::Kind::outgoing};
-  Callee callee = call.op.callee;
   std::span<const ValueId> arguments = call.operands;
-  if (callee.kind == Callee::Kind::indirect) arguments = arguments.first(arguments.size() - 1);
-  Locations locations = assign(
-      function, arguments, callee.kind == Callee::Kind::external ? c_convention : miser_convention(program));
+  if (is_indirect(call)) arguments = arguments.first(arguments.size() - 1);
+  Locations locations =
+      assign(function, arguments, c_callee(call) ? c_convention : miser_convention(program));
 
-  switch (callee.kind) {
-    case Callee::Kind::function:
-      constraints.clobbers = program.functions[FunctionId(callee.id)].clobbers & architecture.registers;
-      break;
-    case Callee::Kind::external:
-      constraints.clobbers = architecture.registers - architecture.preserved_by_c;
-      break;
-    case Callee::Kind::indirect: {
-      // The code is usually found through a closure that is an argument too.
-      size_t twin =
-          size_t(std::find(arguments.begin(), arguments.end(), call.operands.back()) - arguments.begin());
-      bool has_twin = twin < arguments.size() && locations[twin].is_register();
-      locations.push_back(has_twin ? locations[twin] : Location(architecture.indirect_callee));
-      constraints.clobbers = architecture.registers;
-    }
+  constraints.clobbers =
+      architecture.registers - (c_callee(call) ? architecture.preserved_by_c : RegisterSet());
+  if (FunctionId callee = direct_callee(call))
+    constraints.clobbers = constraints.clobbers & program.functions[callee].clobbers;
+  if (is_indirect(call)) {  // The code is usually found through a closure that is an argument too.
+    size_t twin = std::ranges::find(arguments, call.operands.back()) - arguments.begin();
+    bool has_twin = twin < arguments.size() && locations[twin].is_register();
+    locations.push_back(has_twin ? locations[twin] : Location(architecture.indirect_callee));
   }
   fix_operands(constraints, locations);
   constraints.results =
@@ -73,17 +64,13 @@ void constrain_call(Constraints& constraints, const Program& program, const Func
 }  // namespace
 
 RegisterSet clobbers_of(const Program& program, const Function& function) {
+  // An exception may come from C, which does not restore the registers it saved.
+  if (std::ranges::any_of(function.notes, &BlockNotes::is_landing)) return all_registers;
   RegisterSet written;
-  for (BlockId block : function.blocks.ids()) {
-    // An exception may come from C, which does not restore the registers it saved.
-    if (function.notes[block].is_landing) return all_registers;
-    for (const Instr& instr : function.blocks[block].instrs) {
-      if (instr.op.opcode != Opcode::move) written |= constraints_of(program, function, instr).clobbers;
-      for (Location location : instr.op.locations) {
-        if (location.is_register()) written.add(location.reg());
-      }
-    }
-  }
+  for_each_instruction(function, [&](const Instr& instr) {
+    if (instr.op.opcode != Opcode::move) written |= constraints_of(program, function, instr).clobbers;
+    written |= registers_in(instr.op.locations);
+  });
   return written & architecture_of(program).registers;
 }
 

@@ -3,12 +3,13 @@
 #include <numeric>
 
 #include "backend/architecture.h"
+#include "backend/signature.h"
 
 namespace miser::machine {
 namespace {
 
 void count_read(Tally& cost, Location from, Type type) {
-  if (from.kind == Location::Kind::spill) {
+  if (from.is_spill()) {
     ++cost[Work::reloads];
   } else if (from.is_memory() || (from.is_constant() && type == Type::floating)) {
     ++cost[Work::loads];
@@ -19,25 +20,16 @@ Tally cost_of_move(Location from, Location to, Type type) {
   Tally cost;
   if (from == to) return cost;
   count_read(cost, from, type);
-  if (to.is_memory()) ++cost[to.kind == Location::Kind::spill ? Work::spills : Work::stores];
+  if (to.is_memory()) ++cost[to.is_spill() ? Work::spills : Work::stores];
   if (cost.instructions() == 0) ++cost[Work::moves];
   return cost;
 }
 
-Work class_of(const Instr& instr) {
+Work class_of(const Architecture& architecture, const Instr& instr) {
   if (has_callee(instr) || instr.op.opcode == Opcode::trace) return Work::calls;
   if (is_terminator(instr)) return Work::branches;
-  if (is_own(instr.op.opcode) && instr.op.memory) return instr.results.empty() ? Work::stores : Work::loads;
-  switch (instr.op.opcode) {
-    case Opcode::load:
-    case Opcode::load_byte:
-    case Opcode::allocate: return Work::loads;
-    case Opcode::store:
-    case Opcode::store_pointer:
-    case Opcode::store_byte:
-    case Opcode::add_to_memory: return Work::stores;
-    default: return Work::arithmetic;
-  }
+  if (is_access(architecture, instr.op.opcode)) return instr.results.empty() ? Work::stores : Work::loads;
+  return instr.op.opcode == Opcode::allocate ? Work::loads : Work::arithmetic;
 }
 
 }  // namespace
@@ -57,11 +49,10 @@ Tally cost_of(const Program& program, const Function& function, const Instr& ins
     return cost_of_move(op.locations[0], op.locations[1], function.types[instr.operands[0]]);
 
   Tally cost;
-  Work work = class_of(instr);
-  ++cost[work];
-  bool is_access = work == Work::loads || work == Work::stores;
-  if (op.opcode == Opcode::add_to_memory || (op.memory && !is_access && op.opcode != Opcode::address))
-    ++cost[Work::loads];
+  const Architecture& architecture = architecture_of(program);
+  ++cost[class_of(architecture, instr)];
+  bool reads_operand = op.memory && op.opcode != Opcode::address && !is_access(architecture, op.opcode);
+  if (reads_operand || op.opcode == Opcode::add_to_memory) ++cost[Work::loads];
   if (op.opcode == Opcode::allocate) ++cost[Work::allocations];
   Constraints constraints = constraints_of(program, function, instr);
   for (size_t place = 0; place < instr.operands.size(); ++place) {
@@ -69,17 +60,15 @@ Tally cost_of(const Program& program, const Function& function, const Instr& ins
     if (!rule.fixed && !rule.may_be_immediate)
       count_read(cost, op.locations[place], function.types[instr.operands[place]]);
   }
-  if (architecture_of(program).hides_a_move(function, instr, constraints)) ++cost[Work::moves];
+  if (architecture.hides_a_move && architecture.hides_a_move(function, instr, constraints))
+    ++cost[Work::moves];
   return cost;
 }
 
 Tally static_cost_of(const Program& program) {
   Tally total;
-  for (const Function& function : program.functions) {
-    for (const Block& block : function.blocks) {
-      for (const Instr& instr : block.instrs) total.add(cost_of(program, function, instr));
-    }
-  }
+  for (const Function& function : program.functions)
+    for_each_instruction(function, [&](const Instr& instr) { total.add(cost_of(program, function, instr)); });
   return total;
 }
 

@@ -5,6 +5,7 @@
 
 #include "backend/architecture.h"
 #include "backend/backend.h"
+#include "backend/regalloc/parallel_move.h"
 #include "runtime/audit.h"
 #include "runtime/layout.h"
 
@@ -20,16 +21,15 @@ class CounterPlacer {
   explicit CounterPlacer(Program& program)
       : program_(program),
         lengths_(emit(program, {.records_lengths = true}).lengths),
-        table_(program.symbols.add({"miser_counts", cmm::Symbol::Kind::variable})),
-        allocations_(program.symbols.add({layout::allocations_symbol, cmm::Symbol::Kind::imported})) {}
+        table_(program.symbols.add({"miser_counts", Symbol::Kind::variable})),
+        allocations_(program.symbols.add({layout::allocations_symbol})) {}
 
   std::vector<Counter> run(const std::string& path) {
     for (FunctionId id : program_.functions.ids()) {
       id_ = id;
       function_ = &program_.functions[id];
       if (function_->is_removed()) continue;
-      one_ = add_word({Constant::Kind::integer, 0, 1});
-      temporary_ = add_word({});
+      temporary_ = function_->add_value(Type::word);
       Tally allocation;
       ++allocation[Work::allocations];
       allocations_in_c_ = add_counter(allocation);
@@ -42,11 +42,6 @@ class CounterPlacer {
   }
 
  private:
-  ValueId add_word(Constant constant) {
-    function_->constants.add(constant);
-    return function_->add_value(Type::word);
-  }
-
   static Memory in(cmm::SymbolId symbol, size_t offset = 0) {
     return {{Constant::Kind::symbol, symbol.index, int64_t(offset)}};
   }
@@ -56,51 +51,42 @@ class CounterPlacer {
     return in(table_, sizeof(audit::Header) + (counters_.size() - 1) * sizeof(uint64_t));
   }
 
-  static Instr make(Opcode opcode, std::optional<Memory> memory, Values operands, Values results,
-                    Location location, Origin origin) {
+  static Instr make(Opcode opcode, std::optional<Memory> memory, const Values& operands,
+                    const Values& results, Location location, Origin origin) {
     Locations locations(operands.size() + results.size(), location);
-    return {{.opcode = opcode, .memory = memory, .locations = std::move(locations)},
-            std::move(operands),
-            std::move(results),
-            origin};
+    return {{.opcode = opcode, .memory = memory, .locations = locations}, operands, results, origin};
   }
 
   Instr tick(const Tally& cost, Origin origin) {
-    return make(Opcode::add_to_memory, add_counter(cost), {one_}, {}, constant_location, origin);
+    return make(Opcode::add_to_memory, add_counter(cost), {function_->integer(1)}, {}, constant_location,
+                origin);
   }
 
   // Puts these instructions on one of the block's edges.
-  void add_detour(BlockId id, size_t edge, std::vector<Instr> instrs) {
-    Edge onward = function_->blocks[id].edges[edge];
-    instrs.push_back({{Opcode::jump}, {}, {}, instrs.back().origin});
-    BlockId detour = function_->blocks.add({{}, std::move(instrs), {onward}});
-    function_->notes.add({.has_frame = function_->notes[onward.target].has_frame});
-    function_->blocks[id].edges[edge].target = detour;
+  void add_detour(BlockId id, size_t edge, const std::vector<Instr>& instrs) {
+    Block& detour = function_->blocks[function_->split_edge(id, edge)];
+    detour.instrs.insert(detour.instrs.begin(), instrs.begin(), instrs.end());
+    function_->notes.add({.has_frame = function_->notes[detour.edges[0].target].has_frame});
   }
 
   void count_in(BlockId id) {
-    std::vector<Instr> input = std::move(function_->blocks[id].instrs);
+    const Block block = function_->blocks[id];
     std::vector<Instr> output;
-    const std::vector<Edge> edges = function_->blocks[id].edges;
-    bool falls_through =
-        std::ranges::any_of(edges, [&](const Edge& edge) { return edge.target.index == id.index + 1; });
+    bool falls_through = std::ranges::count(block.edges, BlockId(id.index + 1), &Edge::target) > 0;
     bool starts_stretch = true;
-    for (const Instr& instr : input) {
+    for (const Instr& instr : block.instrs) {
       if (std::exchange(starts_stretch, is_call(instr))) output.push_back(tick({}, instr.origin));
       Tally& cost = counters_.back().cost;
       if (instr.op.opcode != Opcode::jump || !falls_through) cost.add(cost_of(program_, *function_, instr));
-      cost[Work::emitted] += lengths_[id_][id][size_t(&instr - input.data())];
-      if (is_call(instr) && instr.op.callee.kind == Callee::Kind::external) {
-        call_c(id, instr, output);
-      } else {
-        output.push_back(instr);
-      }
+      cost[Work::emitted] += lengths_[id_][id][size_t(&instr - block.instrs.data())];
+      c_callee(instr) ? call_c(id, instr, output) : output.push_back(instr);
     }
     function_->blocks[id].instrs = std::move(output);
-    if (input.back().op.opcode == Opcode::branch && !falls_through && edges[0].target != edges[1].target) {
+    if (ends_with(block, Opcode::branch) && !falls_through &&
+        block.edges[0].target != block.edges[1].target) {
       Tally jump;  // It follows the branch, and only the second edge runs it.
       counters_.back().cost[Work::emitted] -= ++jump[Work::emitted];
-      add_detour(id, 1, {tick(jump, input.back().origin)});
+      add_detour(id, 1, {tick(jump, block.terminator().origin)});
     }
   }
 
@@ -116,7 +102,7 @@ class CounterPlacer {
     output.insert(output.end(), {read(in(allocations_)), negate, write(Opcode::store, minus_before), call});
     Instr charge = write(Opcode::add_to_memory, allocations_in_c_);
     std::vector<Instr> after{read(in(allocations_)), charge, read(minus_before), charge};
-    if (is_terminator(call)) return add_detour(id, 0, std::move(after));
+    if (is_terminator(call)) return add_detour(id, 0, after);
     output.insert(output.end(), after.begin(), after.end());
   }
 
@@ -124,12 +110,12 @@ class CounterPlacer {
   void start_counting() {
     std::vector<Instr>& entry = function_->blocks[entry_block].instrs;
     Origin origin = entry.front().origin;
-    ValueId table = add_word(in(table_).displacement);
+    ValueId table = function_->constant(in(table_).displacement);
     Callee start{Callee::Kind::external, program_.externals.add("miser_audit_start").index};
     Instr call{{.opcode = Opcode::call, .callee = start}, {table}, {}, origin};
     Location argument = constraints_of(program_, *function_, call).operands[0].fixed;
     call.op.locations = {argument};
-    Instr move{{.opcode = Opcode::move, .locations = {constant_location, argument}}, {table}, {}, origin};
+    Instr move = move_instruction({table, constant_location, argument}, origin);
     entry.insert(entry.begin(),
                  {{{Opcode::enter}, {}, {}, origin}, move, call, {{Opcode::leave}, {}, {}, origin}});
   }
@@ -139,9 +125,8 @@ class CounterPlacer {
     std::string bytes(sizeof header + header.line_count * sizeof(audit::Line), '\0');
     std::memcpy(bytes.data(), &header, sizeof header);
     static_assert(offsetof(audit::Header, path) == 0);
-    cmm::SymbolId name =
-        program_.symbols.add({"miser_counts_path", cmm::Symbol::Kind::constant, {path + '\0'}});
-    program_.symbols[table_].data = {cmm::Address{name}, bytes.substr(sizeof header.path)};
+    cmm::SymbolId name = program_.symbols.add({"miser_counts_path", Symbol::Kind::constant, {path + '\0'}});
+    program_.symbols[table_].data = {in(name).displacement, bytes.substr(sizeof header.path)};
   }
 
   Program& program_;
@@ -152,7 +137,6 @@ class CounterPlacer {
   // Of the current function.
   FunctionId id_;
   Function* function_ = nullptr;
-  ValueId one_;
   ValueId temporary_;
   Memory allocations_in_c_;
 };

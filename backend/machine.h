@@ -8,6 +8,7 @@
 // for an edge's moves. The exception is a landing, which expects nothing in any register.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -25,6 +26,7 @@ struct Constant {
   int64_t number = 0;  // The integer, the float's bits, or an offset from the address.
 
   explicit operator bool() const { return kind != Kind::none; }
+  bool is_number() const { return kind == Kind::integer || kind == Kind::floating; }
   bool is_small_integer() const { return kind == Kind::integer && number == int32_t(number); }
   auto operator<=>(const Constant&) const = default;
 };
@@ -55,7 +57,16 @@ enum class Condition : uint8_t {
   unordered_or_unequal,
 };
 constexpr Condition negated(Condition condition) { return Condition(uint8_t(condition) ^ 1U); }
-Condition mirrored(Condition condition);  // For the same operands in the other order.
+
+// For the same operands in the other order.
+constexpr Condition mirrored(Condition condition) {
+  using enum Condition;
+  for (auto [one, other] :
+       {std::pair(less, greater), {less_equal, greater_equal}, {below, above}, {below_equal, above_equal}}) {
+    if (condition == one || condition == other) return condition == one ? other : one;
+  }
+  return condition;
+}
 
 // How two operands set the flags, and what is asked of them.
 struct Test {
@@ -129,7 +140,11 @@ enum class Opcode : uint8_t {
 constexpr Opcode own_opcode(size_t number) { return Opcode(size_t(Opcode::first_own) + number); }
 constexpr size_t own_number(Opcode opcode) { return size_t(opcode) - size_t(Opcode::first_own); }
 constexpr bool is_own(Opcode opcode) { return opcode >= Opcode::first_own; }
-bool is_commutative(Opcode opcode);
+constexpr bool is_commutative(Opcode opcode) {
+  using enum Opcode;
+  return opcode == add || opcode == mul || opcode == bit_and || opcode == bit_or || opcode == bit_xor ||
+         opcode == fadd || opcode == fmul;
+}
 inline bool counts_calls_left(Opcode opcode) { return opcode == Opcode::trace || opcode == Opcode::invoke; }
 inline bool has_magazine(Opcode opcode) {
   return opcode == Opcode::allocate || opcode == Opcode::store_pointer;
@@ -143,7 +158,9 @@ struct Op {
   std::optional<Memory> memory;
   Locations locations;             // After allocation: one for each operand, then one for each result.
   std::optional<Tracing> tracing;  // Of a `trace`, and of a `raise` unless it records no backtrace.
-  bool is_paired = false;          // See layout/pairs.h.
+  bool is_paired = false;          // See layout/pairs.cpp.
+  bool is_merged = false;          // After layout: an earlier allocation has taken its cell.
+  uint8_t spare_cells = 0;         // And this many are still held for later ones.
 };
 
 using Instr = Instruction<Op>;
@@ -157,6 +174,13 @@ inline FunctionId direct_callee(const Instr& instr) {
   bool is_direct = has_callee(instr) && instr.op.callee.kind == Callee::Kind::function;
   return is_direct ? FunctionId(instr.op.callee.id) : FunctionId();
 }
+inline ExternalId c_callee(const Instr& instr) {
+  bool is_c = has_callee(instr) && instr.op.callee.kind == Callee::Kind::external;
+  return is_c ? ExternalId(instr.op.callee.id) : ExternalId();
+}
+inline bool is_indirect(const Instr& instr) {
+  return has_callee(instr) && instr.op.callee.kind == Callee::Kind::indirect;
+}
 inline bool has_test(const Instr& instr) {
   return instr.op.opcode == Opcode::set || instr.op.opcode == Opcode::select ||
          instr.op.opcode == Opcode::branch;
@@ -164,6 +188,7 @@ inline bool has_test(const Instr& instr) {
 inline bool is_terminator(const Instr& instr) {
   return instr.op.opcode >= Opcode::jump && !is_own(instr.op.opcode);
 }
+inline bool ends_with(const Block& block, Opcode opcode) { return block.terminator().op.opcode == opcode; }
 
 // The operands that are not part of an address.
 inline size_t plain_operand_count(const Instr& instr) {
@@ -193,7 +218,8 @@ struct Frame {
 struct Function : Graph<Op, Type> {
   Identity identity;
   Table<ValueId, Constant> constants;
-  ValueId zero;  // The constant.
+  std::map<Constant, ValueId> pool;  // Equal constants are one value.
+  ValueId zero;                      // The constant.
   Table<BlockId, BlockNotes> notes;
   Table<SlotId, uint32_t> slot_words;
 
@@ -206,6 +232,38 @@ struct Function : Graph<Op, Type> {
   Frame frame;  // After layout.
 
   bool is_constant(ValueId value) const { return bool(constants[value]); }
+  ValueId add_value(Type type, const Constant& known = {}) {
+    constants.add(known);
+    return types.add(type);
+  }
+  ValueId constant(const Constant& wanted) {
+    ValueId& value = pool[wanted];
+    if (!value)
+      value = add_value(wanted.kind == Constant::Kind::floating ? Type::floating : Type::word, wanted);
+    return value;
+  }
+  ValueId integer(int64_t number) { return constant({Constant::Kind::integer, 0, number}); }
+
+  // Puts a new block on the edge. It only jumps, and has no notes yet.
+  BlockId split_edge(BlockId from, size_t place) {
+    Instr jump{{Opcode::jump}, {}, {}, blocks[from].terminator().origin};
+    Edge onward = std::exchange(blocks[from].edges[place], {BlockId(blocks.size())});
+    return blocks.add({{}, {jump}, {onward}});
+  }
+};
+
+template <class Visit>
+void for_each_instruction(const Function& function, Visit visit) {
+  for (const Block& block : function.blocks) std::ranges::for_each(block.instrs, visit);
+}
+
+// As in Cmm.
+struct Symbol {
+  using Kind = cmm::Symbol::Kind;
+  using Item = std::variant<Constant, std::string>;
+  std::string name;
+  Kind kind = Kind::imported;
+  std::vector<Item> data;
 };
 
 class Architecture;
@@ -214,7 +272,6 @@ class Architecture;
 // all that an allocator knows.
 struct Target {
   // The first `limit` registers of each type, or all if that is 0. The calling convention shrinks with them.
-  Target(const Architecture& architecture, int limit);
   explicit Target(const Settings& settings);
   Target() : Target(Settings()) {}
 
@@ -233,7 +290,7 @@ struct Program {
   Target target;
   Store<FunctionId, Function> functions;  // With their ids in Cmm. One that is never used has no blocks.
   FunctionId main;
-  Store<cmm::SymbolId, cmm::Symbol> symbols;  // One that is never used counts as imported.
+  Store<cmm::SymbolId, Symbol> symbols;  // One that is never used counts as imported.
   Store<ExternalId, std::string> externals;
   Provenance provenance;
   bool counts_allocations = false;
@@ -242,8 +299,7 @@ struct Program {
 inline const Architecture& architecture_of(const Program& program) { return *program.target.architecture; }
 
 inline bool may_run_long(const Program& program, const Instr& instr) {
-  if (FunctionId callee = direct_callee(instr)) return !program.functions[callee].is_brief;
-  return has_callee(instr) && instr.op.callee.kind == Callee::Kind::indirect;
+  return is_indirect(instr) || (direct_callee(instr) && !program.functions[direct_callee(instr)].is_brief);
 }
 
 }  // namespace miser::machine

@@ -89,12 +89,22 @@ struct Location {
   constexpr bool is_register() const { return kind == Kind::reg; }
   constexpr bool is_constant() const { return kind == Kind::constant; }
   constexpr bool is_memory() const { return kind >= Kind::spill; }
+  constexpr bool is_spill() const { return kind == Kind::spill; }
+  constexpr bool is_float_register() const { return is_register() && type_of(reg()) == Type::floating; }
   constexpr Register reg() const { return Register(index); }
   constexpr uint64_t key() const { return uint64_t(kind) << 32U | index; }
   constexpr bool operator==(const Location&) const = default;
 };
 using Locations = absl::InlinedVector<Location, 3>;
 inline constexpr Location constant_location{Location::Kind::constant, 0};
+
+inline RegisterSet registers_in(const Locations& locations) {
+  RegisterSet registers;
+  for (Location location : locations) {
+    if (location.is_register()) registers.add(location.reg());
+  }
+  return registers;
+}
 
 inline constexpr uint32_t most_words_in_memory = 1 << 30;  // Of one kind of location.
 

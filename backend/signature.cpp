@@ -3,99 +3,50 @@
 #include <fmt/core.h>
 
 #include <bit>
+#include <cctype>
 
 #include "backend/architecture.h"
 #include "runtime/layout.h"
+#include "support/text.h"
 
 namespace miser::machine {
 namespace {
 
-constexpr std::string_view common_names[] = {"receive",       "copy",   "load",          "load_byte",
-                                             "address",       "store",  "store_pointer", "store_byte",
-                                             "add_to_memory", "add",    "sub",           "mul",
-                                             "and",           "or",     "xor",           "shl",
-                                             "shr",           "sar",    "mul_high",      "quotient",
-                                             "remainder",     "fadd",   "fsub",          "fmul",
-                                             "fdiv",          "neg",    "sign_extend32", "fneg",
-                                             "fabs",          "fsqrt",  "float_of_word", "word_of_float",
-                                             "set",           "select", "allocate",      "trace",
-                                             "call",          "move",   "enter",         "leave",
-                                             "jump",          "branch", "jump_table",    "invoke",
-                                             "tail_call",     "ret",    "raise",         "trap"};
-static_assert(std::size(common_names) == size_t(Opcode::first_own));
+// In the order of Opcode. A test is of words unless it says otherwise.
+// clang-format off
+const Operation& operation_of(const Architecture& architecture, Opcode opcode) {
+  static const Operation common[] = {
+      {"receive", "", "..."}, {"copy", "*", "*"},
+      {"load", "m", "*"}, {"load_byte", "m", "w"}, {"address", "m", "w"},
+      {"store", "*m"}, {"store_pointer", "*m"}, {"store_byte", "wm"}, {"add_to_memory", "wm"},
+      {"add", "wW", "w"}, {"sub", "wW", "w"}, {"mul", "wW", "w"},
+      {"and", "wW", "w"}, {"or", "wW", "w"}, {"xor", "wW", "w"},
+      {"shl", "ww", "w"}, {"shr", "ww", "w"}, {"sar", "ww", "w"},
+      {"mul_high", "ww", "w"}, {"quotient", "ww", "w"}, {"remainder", "ww", "w"},
+      {"fadd", "fF", "f"}, {"fsub", "fF", "f"}, {"fmul", "fF", "f"}, {"fdiv", "fF", "f"},
+      {"neg", "w", "w"}, {"sign_extend32", "w", "w"},
+      {"fneg", "f", "f"}, {"fabs", "f", "f"}, {"fsqrt", "f", "f"},
+      {"float_of_word", "w", "f"}, {"word_of_float", "f", "w"},
+      {"set", "wW", "w"}, {"select", "wwwW", "w"},
+      {"allocate", "", "w"}, {"trace"}, {"call", "...", "..."}, {"move", "*"}, {"enter"}, {"leave"},
+      {"jump"}, {"branch", "wW"}, {"jump_table", "w"},
+      {"invoke", "..."}, {"tail_call", "..."}, {"ret", "..."}, {"raise", "w"}, {"trap"}};
+  static_assert(std::extent_v<decltype(common)> == size_t(Opcode::first_own));
+  return is_own(opcode) ? architecture.own_operations[own_number(opcode)] : common[size_t(opcode)];
+}
+// clang-format on
 
-// As in an Operation.
-struct Letters {
-  std::string operands;
-  std::string results;
-};
-
-Letters letters_of(const Architecture& architecture, const Instr& instr) {
-  if (is_own(instr.op.opcode)) {
-    const Operation& own = architecture.own_operations[own_number(instr.op.opcode)];
-    return {own.operands, own.results};
-  }
-  std::string words = architecture.has_memory_operands ? "wW" : "ww";
-  std::string floats = architecture.has_memory_operands ? "fF" : "ff";
-  std::string tested = instr.op.test.kind == Test::Kind::floats ? floats : words;
-  std::string any_results(instr.results.size(), '*');
-  size_t count = plain_operand_count(instr) + (instr.op.memory ? 1 : 0);
-  std::string arguments(count, '*');
-  if (has_callee(instr) && instr.op.callee.kind == Callee::Kind::indirect)
-    arguments = std::string(std::max<size_t>(count, 1) - 1, '*') + 'W';
-  switch (instr.op.opcode) {
-    using enum Opcode;
-    case receive: return {"", any_results};
-    case copy: return {"*", "*"};
-    case load: return {"m", "*"};
-    case load_byte:
-    case address: return {"m", "w"};
-    case store:
-    case store_pointer: return {"*m", ""};
-    case store_byte:
-    case add_to_memory: return {"wm", ""};
-    case add:
-    case sub:
-    case mul:
-    case bit_and:
-    case bit_or:
-    case bit_xor: return {words, "w"};
-    case shl:
-    case shr:
-    case sar:
-    case mul_high:
-    case quotient:
-    case remainder: return {"ww", "w"};
-    case fadd:
-    case fsub:
-    case fmul:
-    case fdiv: return {floats, "f"};
-    case neg:
-    case sign_extend32: return {"w", "w"};
-    case fneg:
-    case fabs:
-    case fsqrt: return {"f", "f"};
-    case float_of_word: return {"w", "f"};
-    case word_of_float: return {"f", "w"};
-    case set: return {tested, "w"};
-    case select: return {"ww" + tested, "w"};
-    case branch: return {tested, ""};
-    case allocate: return {"", "w"};
-    case call: return {arguments, any_results};
-    case invoke:
-    case tail_call:
-    case ret: return {arguments, ""};
-    case move: return {"*", ""};
-    case jump_table:
-    case raise: return {"w", ""};
-    case trace:
-    case enter:
-    case leave:
-    case jump:
-    case trap:
-    case first_own: break;
-  }
-  return {};
+// With the letters that this very instruction should have.
+Operation signature_of(const Architecture& architecture, const Instr& instr) {
+  auto [name, operands, results] = operation_of(architecture, instr.op.opcode);
+  if (has_test(instr) && instr.op.test.kind == Test::Kind::floats)
+    operands.replace(operands.size() - 2, 2, "fF");
+  if (!architecture.has_memory_operands && !operands.empty())
+    operands.back() = char(std::tolower(operands.back()));
+  if (operands == "...") operands.assign(plain_operand_count(instr) + (instr.op.memory ? 1 : 0), '*');
+  if (is_indirect(instr)) operands = operands.substr(0, operands.size() - 1) + 'W';
+  if (results == "...") results.assign(instr.results.size(), '*');
+  return {name, operands, results};
 }
 
 bool fits(char letter, Type type) {
@@ -103,13 +54,14 @@ bool fits(char letter, Type type) {
 }
 
 std::string in_words(std::string_view letters) {
-  std::string out;
-  for (char letter : letters) {
-    out += out.empty() ? "" : ", ";
-    out += letter == 'm' ? "address" : letter == '*' ? "any" : fits(letter, Type::word) ? "word" : "float";
-    if (letter == 'W' || letter == 'F') out += " or address";
-  }
-  return "(" + out + ")";
+  auto noun = [](char letter) {
+    std::string kind = letter == 'm'              ? "address"
+                       : letter == '*'            ? "any"
+                       : fits(letter, Type::word) ? "word"
+                                                  : "float";
+    return letter == 'W' || letter == 'F' ? kind + " or address" : kind;
+  };
+  return "(" + separated(letters, ", ", noun) + ")";
 }
 
 bool fit(std::string_view letters, const Function& function, const Values& values, size_t count) {
@@ -147,16 +99,19 @@ const char* address_problem(const Function& function, const Instr& instr) {
 }  // namespace
 
 std::string_view name_of(const Architecture& architecture, Opcode opcode) {
-  if (is_own(opcode)) return architecture.own_operations[own_number(opcode)].name;
   for (auto [renamed, name] : architecture.spellings) {
     if (renamed == opcode) return name;
   }
-  return common_names[size_t(opcode)];
+  return operation_of(architecture, opcode).name;
 }
 
 std::string mnemonic_of(const Architecture& architecture, const Op& op) {
   std::string name(name_of(architecture, op.opcode));
   return has_test({{op.opcode}}) ? name + '.' + architecture.name_of_test(op.test) : name;
+}
+
+bool is_access(const Architecture& architecture, Opcode opcode) {
+  return opcode != Opcode::address && operation_of(architecture, opcode).operands.ends_with('m');
 }
 
 bool can_anchor(const Constant& constant, bool is_indexed) {
@@ -168,25 +123,13 @@ bool can_anchor(const Constant& constant, bool is_indexed) {
 
 // Its floats must be in registers, since only those have two lanes.
 bool can_be_paired(const Instr& instr) {
-  auto holds_float = [](Location location) {
-    return location.is_register() && type_of(location.reg()) == Type::floating;
-  };
+  using enum Opcode;
   const Locations& locations = instr.op.locations;
+  Opcode opcode = instr.op.opcode;
   if (locations.empty()) return false;
-  switch (instr.op.opcode) {
-    using enum Opcode;
-    case store: return holds_float(locations.front());
-    case move:
-    case load:
-    case fadd:
-    case fsub:
-    case fmul:
-    case fdiv:
-    case fneg:
-    case fabs:
-    case fsqrt: return holds_float(locations.back());
-    default: return false;
-  }
+  if (opcode == store) return locations.front().is_float_register();
+  bool is_arithmetic = (opcode >= fadd && opcode <= fdiv) || (opcode >= fneg && opcode <= fsqrt);
+  return (is_arithmetic || opcode == move || opcode == load) && locations.back().is_float_register();
 }
 
 std::string signature_problem(const Architecture& architecture, const Function& function,
@@ -196,14 +139,13 @@ std::string signature_problem(const Architecture& architecture, const Function& 
   for (ValueId operand : instr.operands) {
     if (!exists(function.constants[operand], function)) return "there is no such slot";
   }
-  Letters letters = letters_of(architecture, instr);
+  Operation letters = signature_of(architecture, instr);
   if (!takes_operands(letters.operands, function, instr)) return "it takes " + in_words(letters.operands);
   if (!fit(letters.results, function, instr.results, instr.results.size()))
     return "it gives " + in_words(letters.results);
   if (const char* problem = architecture.problem_with(function, instr)) return problem;
   if (op.is_paired && !can_be_paired(instr)) return "it cannot work on a pair of floats";
-  if (op.opcode == Opcode::tail_call && op.callee.kind == Callee::Kind::external)
-    return "C cannot be called by a jump";
+  if (op.opcode == Opcode::tail_call && c_callee(instr)) return "C cannot be called by a jump";
   if (has_magazine(op.opcode) &&
       (op.number >= layout::magazine_count || op.number < (op.opcode == Opcode::allocate ? 0 : -1)))
     return fmt::format("its `magazine` must be from 0 to {}", layout::magazine_count - 1);

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "backend/backend.h"
-#include "backend/layout/frames.h"
+#include "backend/layout/steps.h"
 #include "backend/signature.h"
 #include "ir/dominators.h"
 #include "runtime/layout.h"
@@ -17,12 +17,6 @@ namespace {
 
 constexpr uint64_t most_frame_words =
     (layout::stack_guard_bytes - layout::stack_probe_bytes) / layout::word_bytes;
-
-std::vector<Type> types_of(const Function& function, const Values& values) {
-  std::vector<Type> types;
-  for (ValueId value : values) types.push_back(function.types[value]);
-  return types;
-}
 
 // The first fault unwinds.
 class Verifier {
@@ -70,7 +64,7 @@ class Verifier {
     for (const Edge& edge : block.edges) {
       expect(edge.target.index < function_.blocks.size(), "an edge leads to no block");
       expect(edge.target != entry_block, "an edge leads to the entry");
-      bool is_exceptional = block.terminator().op.opcode == Opcode::invoke && &edge == &block.edges.back();
+      bool is_exceptional = ends_with(block, Opcode::invoke) && &edge == &block.edges.back();
       expect(function_.notes[edge.target].is_landing == is_exceptional,
              "exception edges, and only they, lead to landings");
       for (ValueId argument : edge.arguments)
@@ -94,7 +88,7 @@ class Verifier {
     if (FunctionId callee = direct_callee(instr); callee && stage != Stage::laid_out) {
       const Instr& first = program_.functions[callee].blocks[entry_block].instrs.front();
       Values parameters = first.op.opcode == Opcode::receive ? first.results : Values();
-      expect(types_of(function_, instr.operands) == types_of(program_.functions[callee], parameters),
+      expect(function_.types_of(instr.operands) == program_.functions[callee].types_of(parameters),
              "its arguments are not those that the callee receives");
     }
   }
@@ -106,18 +100,16 @@ class Verifier {
     for (const Edge& edge : block.edges) {
       const Values& parameters = function_.blocks[edge.target].parameters;
       expect(edge.arguments.size() == parameters.size(), "an edge has the wrong number of arguments");
-      for (size_t place = 0; place < parameters.size(); ++place)
-        expect(function_.types[edge.arguments[place]] == function_.types[parameters[place]],
-               "an edge's argument has the wrong type");
-      if (block.terminator().op.opcode == Opcode::jump) continue;
+      expect(function_.types_of(edge.arguments) == function_.types_of(parameters),
+             "an edge's argument has the wrong type");
+      if (ends_with(block, Opcode::jump)) continue;
       const BlockList& predecessors = cfg.predecessors[edge.target];
       bool is_only_way_in =
           predecessors.front() == predecessors.back() || function_.notes[edge.target].is_landing;
       expect(parameters.empty() && is_only_way_in, "an edge has no room for moves");
     }
     bool has_deliveries =
-        id == entry_block ||
-        function_.blocks[cfg.predecessors[id].front()].terminator().op.opcode == Opcode::invoke;
+        id == entry_block || ends_with(function_.blocks[cfg.predecessors[id].front()], Opcode::invoke);
     for (const Instr& instr : block.instrs) {
       stand_at(id, instr);
       expect(instr.op.opcode != Opcode::receive || (has_deliveries && &instr == block.instrs.data()),
@@ -160,6 +152,11 @@ class Verifier {
     stand_at(id, block.instrs.front());
     expect(block.parameters.empty(), "layout removes the parameters of blocks");
     expect(id != entry_block || !has_frame, "the entry starts without a frame");
+    Block merged = block;
+    merge_allocations(merged);
+    auto cells = [](const Instr& instr) { return std::pair(instr.op.is_merged, instr.op.spare_cells); };
+    expect(std::ranges::equal(block.instrs, merged.instrs, {}, cells, cells),
+           "its allocations are wrongly merged");
     for (const Instr& instr : block.instrs) {
       stand_at(id, instr);
       Opcode opcode = instr.op.opcode;

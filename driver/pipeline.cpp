@@ -269,7 +269,7 @@ constexpr Pass table[] = {
     {"split-loops", "index-set splitting: turns that can fail no check run without checks, and floats in pairs (Wuerthinger et al., 2007)", in_cmm, in_cmm, each_cmm_function<split_loops>, 2, then_fold},
     {"select", "instruction selection, for the target", in_cmm, in_machine, [](Compilation& c) { c.machine = machine::select_instructions(c.cmm, machine::Target(c.options.back_end)); }},
     {"registers", "register allocation on SSA form (Braun and Hack, 2009), or by iterated graph colouring (George and Appel, 1996)", in_machine, in_machine, allocate_registers},
-    {"lay-out", "frame layout and block placement", in_machine, in_machine, [](Compilation& c) { machine::lay_out(c.machine); }},
+    {"lay-out", "frame layout and block placement", in_machine, in_machine, [](Compilation& c) { c.remarks.count("merged-allocations", machine::lay_out(c.machine)); }},
     {"emit", "write assembly", in_machine, Form::assembly, emit},
 };
 // clang-format on

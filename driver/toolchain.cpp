@@ -102,11 +102,6 @@ std::string link_to_run_here(const Compilation& compilation, const TemporaryDire
   return link_with(tools_for(compilation).options_to_run_here(), compilation, scratch);
 }
 
-int open_linked_executable(const Compilation& compilation) {
-  TemporaryDirectory scratch;
-  return open(link_to_run_here(compilation, scratch).c_str(), O_RDONLY | O_CLOEXEC);
-}
-
 // How an executable is started: by itself, or by the emulator.
 struct Launch {
   std::string program;
@@ -154,7 +149,7 @@ std::string link_executable(const Compilation& compilation, const TemporaryDirec
 // out of the program's way.
 void become_program(const Compilation& compilation) {
   constexpr int high_descriptor = 63;
-  int executable = open_linked_executable(compilation);
+  int executable = open(link_to_run_here(compilation, TemporaryDirectory()).c_str(), O_RDONLY | O_CLOEXEC);
   bool is_host = tools_for(compilation).is_host();
   if (!is_host) executable = fcntl(executable, F_DUPFD, high_descriptor);
   Launch launch = launch_of(fmt::format("/proc/self/fd/{}", executable), compilation);

@@ -80,7 +80,7 @@ void load_whole_program(Compilation& compilation, const std::string& path) {
   int registers = compilation.options.back_end.registers;
   if (compilation.form == Form::machine && compilation.machine.stage == machine::Stage::selected &&
       registers != 0)
-    compilation.machine.target = machine::Target(architecture_of(compilation.machine), registers);
+    compilation.machine.target = machine::Target({std::string(compilation.machine.target.name()), registers});
   compilation.next_pass = place_of_input(compilation);
   refuse_what_is_past(compilation, sources[file].path);
 }

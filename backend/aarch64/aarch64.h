@@ -29,17 +29,8 @@ inline constexpr Opcode stp = own_opcode(shifted_count + 3);   // (a, b, memory)
 std::string_view instruction_for(Opcode opcode);  // Of a common operation that is one instruction.
 std::string_view condition_code(Test test);       // Empty if there is none.
 
-class Machine final : public Architecture {
- public:
-  Machine();
-
-  std::string name_of_test(Test test) const override;
-  const char* problem_with(const Function& function, const Instr& instr) const override;
-  void constrain(Constraints& constraints, const Function& function, const Instr& instr) const override;
-
-  std::unique_ptr<Tiler> make_tiler(Function& function, Patterns& patterns) const override;
-  void emit_function(Writer& out, FrameTable& frames, const Program& program, FunctionId id) const override;
-};
+std::unique_ptr<Tiler> make_tiler(Function& function, Patterns& patterns);
+void emit_function(Writer& out, FrameTable& frames, FunctionId id);
 
 const Architecture& architecture();
 

@@ -43,7 +43,7 @@ void Assembler::move_number(std::string_view to, int64_t number) {
 void Assembler::move_float(std::string_view to, int64_t bits) {
   if (bits == 0) return put("movi", "{}, #0", to);
   if (is_float_immediate(bits)) return put("fmov", "{}, #{:.7f}", to, std::bit_cast<double>(bits));
-  load(to, at_symbol(out_.float_constant(bits)));
+  load(to, at_symbol(out.float_constant(bits)));
 }
 
 void Assembler::add_number(std::string_view to, std::string_view from, int64_t number) {
@@ -101,13 +101,13 @@ void Assembler::access(std::string_view kind, std::string_view reg, const Pointe
   std::string operand = reach(pointer, bytes);
   put(fmt::format("{}r{}", kind, bytes == 1 ? "b" : ""), "{}, {}", reg, operand);
   if (bytes == layout::word_bytes && is_plain(pointer) && is_offset(pointer.offset, bytes))
-    last_ = {kind, std::string(reg), pointer, out_.instruction_count()};
+    last_ = {kind, std::string(reg), pointer, out.instruction_count()};
 }
 
 bool Assembler::joins_last(std::string_view kind, std::string_view reg, const Pointer& pointer) {
-  if (!out_.can_replace(last_.count) || !is_plain(pointer) || !last_.reg.starts_with(reg[0])) return false;
+  if (!out.can_replace(last_.count) || !is_plain(pointer) || !last_.reg.starts_with(reg[0])) return false;
   if (last_.kind == "push" && kind == "st" && is_top_of_stack(pointer)) {
-    out_.replace_last("stp", fmt::format("{}, x30, [sp, #-16]!", reg));
+    out.replace_last("stp", fmt::format("{}, x30, [sp, #-16]!", reg));
     return true;
   }
   int64_t step = pointer.offset - last_.pointer.offset;
@@ -117,22 +117,22 @@ bool Assembler::joins_last(std::string_view kind, std::string_view reg, const Po
     return false;
   if (kind == "ld" && (last_.reg == reg || last_.reg == pointer.base)) return false;
   std::string_view earlier = last_.reg;
-  out_.replace_last(fmt::format("{}p", kind),
-                    fmt::format("{}, {}, {}", step > 0 ? earlier : reg, step > 0 ? reg : earlier,
-                                in_brackets(pointer.base, lower)));
+  out.replace_last(fmt::format("{}p", kind),
+                   fmt::format("{}, {}, {}", step > 0 ? earlier : reg, step > 0 ? reg : earlier,
+                               in_brackets(pointer.base, lower)));
   return true;
 }
 
 void Assembler::push_link() {
   put("stp", "xzr, x30, [sp, #-16]!");
-  last_ = {"push", "xzr", {}, out_.instruction_count()};
+  last_ = {"push", "xzr", {}, out.instruction_count()};
 }
 
 void Assembler::pop_link() {
-  bool joins = out_.can_replace(last_.count) && last_.kind == "ld" && last_.reg[0] == 'x' &&
+  bool joins = out.can_replace(last_.count) && last_.kind == "ld" && last_.reg[0] == 'x' &&
                is_top_of_stack(last_.pointer);
   std::string operands = fmt::format("{}, x30, [sp], #16", joins ? last_.reg : "xzr");
-  joins ? out_.replace_last("ldp", operands) : out_.put("ldp", operands);
+  joins ? out.replace_last("ldp", operands) : out.put("ldp", operands);
 }
 
 }  // namespace miser::machine::aarch64

@@ -26,11 +26,13 @@ inline Pointer at_symbol(std::string symbol, int64_t offset = 0) {
 
 class Assembler {
  public:
-  explicit Assembler(Writer& out) : out_(out) {}
+  explicit Assembler(Writer& out) : out(out) {}
+
+  Writer& out;
 
   template <class... Parts>
   void put(std::string_view name, fmt::format_string<Parts...> operands, Parts&&... parts) {
-    out_.put(name, fmt::format(operands, std::forward<Parts>(parts)...));
+    out.put(name, fmt::format(operands, std::forward<Parts>(parts)...));
   }
 
   void move_number(std::string_view to, int64_t number);
@@ -60,7 +62,6 @@ class Assembler {
   void access(std::string_view kind, std::string_view reg, const Pointer& pointer);
   bool joins_last(std::string_view kind, std::string_view reg, const Pointer& pointer);
 
-  Writer& out_;
   Access last_;
 };
 

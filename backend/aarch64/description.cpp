@@ -22,6 +22,58 @@ std::vector<Operation> own_operations() {
   return all;
 }
 
+bool is_between(const Constant& constant, int64_t least, int64_t most) {
+  return constant.kind == Constant::Kind::integer && constant.number >= least && constant.number <= most;
+}
+
+std::string name_of_test(Test test) {
+  static constexpr std::string_view kinds[] = {"cmp", "tst", "fcmp"};
+  return condition_code(test).empty() ? ""
+                                      : fmt::format("{}.{}", kinds[size_t(test.kind)], condition_code(test));
+}
+
+const char* problem_with(const Function& function, const Instr& instr) {
+  auto constant = [&](size_t place) { return function.constants[instr.operands[place]]; };
+  if (as_shifted(instr.op.opcode) && !is_between(constant(2), 0, 63))
+    return "it shifts by a constant from 0 to 63";
+  if (instr.op.opcode == ubfx &&
+      !(is_between(constant(1), 0, 63) && is_between(constant(2), 1, 64 - constant(1).number)))
+    return "its field is two constants, and lies within the word";
+  return nullptr;
+}
+
+void constrain(Constraints& constraints, const Function& function, const Instr& instr) {
+  auto constant = [&](size_t place) { return function.constants[instr.operands[place]]; };
+  auto allow_as_in = [&](Opcode opcode, size_t place) {
+    constraints.operands[place].may_be_immediate = takes_immediate(opcode, constant(place));
+  };
+  auto allow_zero = [&](size_t place, Constant::Kind kind = Constant::Kind::integer) {
+    constraints.operands[place].may_be_immediate = constant(place) == Constant{kind};
+  };
+  Opcode opcode = instr.op.opcode;
+  if (has_test(instr)) {
+    size_t last = instr.operands.size() - 1;
+    switch (instr.op.test.kind) {
+      case Test::Kind::words: allow_as_in(Opcode::sub, last); break;
+      case Test::Kind::mask: allow_as_in(Opcode::bit_and, last); break;
+      case Test::Kind::floats: allow_zero(last, Constant::Kind::floating); break;
+    }
+  }
+  if (opcode == Opcode::select || opcode == stp) {
+    allow_zero(0);
+    allow_zero(1);
+  } else if (opcode == Opcode::store || opcode == Opcode::store_byte) {
+    allow_zero(0);
+  } else if (opcode == Opcode::add_to_memory) {
+    allow_as_in(Opcode::add, 0);
+  } else if (as_shifted(opcode) || opcode == ubfx) {
+    constraints.operands[1].may_be_immediate = opcode == ubfx;
+    constraints.operands[2].may_be_immediate = true;
+  } else if (!has_test(instr) && instr.operands.size() == 2) {
+    allow_as_in(opcode, 1);
+  }
+}
+
 // Of the others, x16 and x17 serve inside one instruction's expansion, as a linker's veneer may change them
 // at any call. x27 points to the innermost handler record, and x28 to the Heap. x18 and x29 are left alone.
 Description describe() {
@@ -43,19 +95,18 @@ Description describe() {
       .handler_alignment = 16,   // Raising makes it the stack pointer.
       .words_for_calling_c = 1,  // A copy of the return address, for backtraces.
       .own_operations = own_operations(),
+      .name_of_test = name_of_test,
+      .problem_with = problem_with,
+      .constrain = constrain,
+      .make_tiler = make_tiler,
+      .emit_function = emit_function,
   };
-}
-
-bool is_between(const Constant& constant, int64_t least, int64_t most) {
-  return constant.kind == Constant::Kind::integer && constant.number >= least && constant.number <= most;
 }
 
 }  // namespace
 
-Machine::Machine() : Architecture(describe()) {}
-
 const Architecture& architecture() {
-  static const Machine machine;
+  static const Architecture machine(describe());
   return machine;
 }
 
@@ -97,54 +148,6 @@ std::string_view condition_code(Test test) {
       {"eq", "ne"},
       {"", "", "", "", "", "", "lt", "ge", "le", "gt", "eq", "ne"}};
   return codes[size_t(test.kind)][size_t(test.condition)];
-}
-
-std::string Machine::name_of_test(Test test) const {
-  static constexpr std::string_view kinds[] = {"cmp", "tst", "fcmp"};
-  return condition_code(test).empty() ? ""
-                                      : fmt::format("{}.{}", kinds[size_t(test.kind)], condition_code(test));
-}
-
-const char* Machine::problem_with(const Function& function, const Instr& instr) const {
-  auto constant = [&](size_t place) { return function.constants[instr.operands[place]]; };
-  if (as_shifted(instr.op.opcode) && !is_between(constant(2), 0, 63))
-    return "it shifts by a constant from 0 to 63";
-  if (instr.op.opcode == ubfx &&
-      !(is_between(constant(1), 0, 63) && is_between(constant(2), 1, 64 - constant(1).number)))
-    return "its field is two constants, and lies within the word";
-  return nullptr;
-}
-
-void Machine::constrain(Constraints& constraints, const Function& function, const Instr& instr) const {
-  auto constant = [&](size_t place) { return function.constants[instr.operands[place]]; };
-  auto allow_as_in = [&](Opcode opcode, size_t place) {
-    constraints.operands[place].may_be_immediate = takes_immediate(opcode, constant(place));
-  };
-  auto allow_zero = [&](size_t place, Constant::Kind kind = Constant::Kind::integer) {
-    constraints.operands[place].may_be_immediate = constant(place) == Constant{kind};
-  };
-  Opcode opcode = instr.op.opcode;
-  if (has_test(instr)) {
-    size_t last = instr.operands.size() - 1;
-    switch (instr.op.test.kind) {
-      case Test::Kind::words: allow_as_in(Opcode::sub, last); break;
-      case Test::Kind::mask: allow_as_in(Opcode::bit_and, last); break;
-      case Test::Kind::floats: allow_zero(last, Constant::Kind::floating); break;
-    }
-  }
-  if (opcode == Opcode::select || opcode == stp) {
-    allow_zero(0);
-    allow_zero(1);
-  } else if (opcode == Opcode::store || opcode == Opcode::store_byte) {
-    allow_zero(0);
-  } else if (opcode == Opcode::add_to_memory) {
-    allow_as_in(Opcode::add, 0);
-  } else if (as_shifted(opcode) || opcode == ubfx) {
-    constraints.operands[1].may_be_immediate = opcode == ubfx;
-    constraints.operands[2].may_be_immediate = true;
-  } else if (!has_test(instr) && instr.operands.size() == 2) {
-    allow_as_in(opcode, 1);
-  }
 }
 
 }  // namespace miser::machine::aarch64

@@ -47,10 +47,8 @@ Fork on_zero(std::string_view kind, bool is_zero, std::string operands) {
 
 class Emitter final : public FunctionEmitter {
  public:
-  Emitter(Writer& out, FrameTable& frames, const Program& program, FunctionId id)
-      : FunctionEmitter(out, frames, program, id, /*entry_depth=*/0),
-        as_(out),
-        instructions_(out, as_, function_) {
+  Emitter(Writer& out, FrameTable& frames, FunctionId id)
+      : FunctionEmitter(out, frames, id, /*entry_depth=*/0) {
     for (const Block& block : function_.blocks) {
       starts_.push_back(starts_.back());
       for (const Instr& instr : block.instrs) starts_.back() += most_instructions_for(instr);
@@ -66,14 +64,14 @@ class Emitter final : public FunctionEmitter {
       case Opcode::enter: return write_enter();
       case Opcode::leave: return write_leave();
       case Opcode::allocate: return write_allocation(instr);
-      case Opcode::store_pointer: write_barrier(instr); return instructions_.write(instr);
+      case Opcode::store_pointer: write_barrier(instr); return write_instruction(as_, instr);
       case Opcode::trace: return call_stub(layout::trace_symbol, &instr);
       case Opcode::call: return write_call(instr);
       case Opcode::tail_call: return transfer("b", instr);
       case Opcode::ret: return out_.put("ret");
       case Opcode::raise: return write_raise(instr);
       case Opcode::trap: return out_.put("udf", "#0");
-      default: return instructions_.write(instr);
+      default: return write_instruction(as_, instr);
     }
   }
 
@@ -149,7 +147,7 @@ class Emitter final : public FunctionEmitter {
     Test::Kind kind = branch.op.test.kind;
     const Constant& right = function_.constants[branch.operands[1]];
     bool is_against_zero = kind == Test::Kind::words && right == Constant{Constant::Kind::integer};
-    std::string left = InstructionWriter::reg(branch, 0);
+    std::string left = reg(branch, 0);
     if (is_against_zero &&
         (condition == equal || condition == unequal || condition == below_equal || condition == above))
       return on_zero("cb", condition == equal || condition == below_equal, left + ", ");
@@ -161,7 +159,7 @@ class Emitter final : public FunctionEmitter {
         return on_zero("tb", condition == equal,
                        fmt::format("{}, #{}, ", left, std::countr_zero(uint64_t(right.number))));
     }
-    instructions_.write_test(branch);
+    write_test(as_, branch);
     return on_flags({kind, condition});
   }
 
@@ -172,7 +170,7 @@ class Emitter final : public FunctionEmitter {
 
   void write_table_jump(const Instr& instr, const std::string& table) override {
     as_.move_address("x16", at_symbol(table));
-    as_.load("x16", {"x16", 0, InstructionWriter::reg(instr, 0), 3});
+    as_.load("x16", {"x16", 0, reg(instr, 0), 3});
     out_.put("br", "x16");
   }
 
@@ -181,12 +179,12 @@ class Emitter final : public FunctionEmitter {
   // By `b` or `bl`, or else by its form for a register.
   void transfer(const std::string& name, const Instr& instr) {
     if (FunctionId callee = direct_callee(instr)) return out_.put(name, out_.name_of(callee));
-    if (instr.op.memory) as_.load("x16", instructions_.pointer_of(instr));
-    out_.put(name + 'r', instr.op.memory ? "x16" : InstructionWriter::reg(instr, instr.operands.size() - 1));
+    if (instr.op.memory) as_.load("x16", pointer_of(as_, instr));
+    out_.put(name + 'r', instr.op.memory ? "x16" : reg(instr, instr.operands.size() - 1));
   }
 
   void write_call(const Instr& instr) {
-    if (instr.op.callee.kind == Callee::Kind::external) return call_c(instr, ExternalId(instr.op.callee.id));
+    if (c_callee(instr)) return call_c(instr, c_callee(instr));
     transfer("bl", instr);
     frames_.add_site(instr, frame_.size);
   }
@@ -242,30 +240,28 @@ class Emitter final : public FunctionEmitter {
   // ---- The heap: see runtime/layout.h ----
 
   void write_allocation(const Instr& instr) {
-    auto [taken, offset] = cells_of(instr);
-    const SlowPath* refill = taken > 0 ? &add_slow_path(instr) : nullptr;
-    std::string cell = InstructionWriter::reg(instr, 0);
+    const SlowPath* refill = instr.op.is_merged ? nullptr : &add_slow_path(instr);
+    std::string cell = reg(instr, 0);
     if (refill) out_.label(refill->back);
     std::string count =
         as_.reach({heap_register, in_magazine(instr, offsetof(layout::Magazine, count))}, word);
     out_.put("ldr", cell, count);
     if (refill) {
-      out_.put("subs", cell, cell, fmt::format("#{}", taken));
+      out_.put("subs", cell, cell, fmt::format("#{}", instr.op.spare_cells + 1));
       write_fork(on_flags({Test::Kind::words, Condition::below}), refill->label, distance_to_slow_paths());
       out_.put("str", cell, count);
     }
-    as_.load(cell, {heap_register, offset, cell, 3});
-    if (!program_.counts_allocations) return;
-    instructions_.write_increment(at_symbol(layout::allocations_symbol), "", 1);
-    instructions_.write_increment(at_symbol(layout::allocated_bytes_symbol), "",
-                                  layout::cell_bytes_in(instr.op.number));
+    as_.load(cell, {heap_register, offset_of_cell(instr), cell, 3});
+    if (!out_.program.counts_allocations) return;
+    write_increment(as_, at_symbol(layout::allocations_symbol), "", 1);
+    write_increment(as_, at_symbol(layout::allocated_bytes_symbol), "",
+                    layout::cell_bytes_in(instr.op.number));
   }
 
   // Leaves zero in w16 if the value cannot be young.
   void write_page_test(const Instr& store) {
-    std::string value = InstructionWriter::reg(store, 0);
-    if (type_of(store.op.locations[0].reg()) == Type::floating)
-      out_.put("fmov", "x17", std::exchange(value, "x17"));
+    std::string value = reg(store, 0);
+    if (store.op.locations[0].is_float_register()) out_.put("fmov", "x17", std::exchange(value, "x17"));
     as_.put("ubfx", "x17, {}, #{}, #16", value, layout::page_shift);
     out_.put("ldrh", "w16", as_.reach({heap_register, offsetof(layout::Heap, young_pages), "x17", 1}, 2));
   }
@@ -275,7 +271,7 @@ class Emitter final : public FunctionEmitter {
   void write_barrier(const Instr& store) {
     const SlowPath& remember = add_slow_path(store);
     if (store.op.number >= 0) {
-      as_.move_address(scratch, instructions_.pointer_of(store));
+      as_.move_address(scratch, pointer_of(as_, store));
       as_.load("x17", {heap_register, in_magazine(store, offsetof(layout::Magazine, young_start))});
       as_.load("x16", {heap_register, in_magazine(store, offsetof(layout::Magazine, young_bytes))});
       out_.put("sub", "x17", scratch, "x17");
@@ -297,21 +293,18 @@ class Emitter final : public FunctionEmitter {
       write_page_test(instr);
       write_fork(on_zero("cb", true, "w16, "), path.back, distance_to_slow_paths());
     } else {
-      as_.move_address(scratch, instructions_.pointer_of(instr));
+      as_.move_address(scratch, pointer_of(as_, instr));
     }
     call_stub(layout::remember_symbol);  // For the slot in the scratch register.
   }
 
-  Assembler as_;
-  InstructionWriter instructions_;
+  Assembler as_{out_};
   std::vector<int64_t> starts_{0};  // Of each block and of the end, by most_instructions_for().
   bool is_link_saved_ = false;
 };
 
 }  // namespace
 
-void Machine::emit_function(Writer& out, FrameTable& frames, const Program& program, FunctionId id) const {
-  Emitter(out, frames, program, id).run();
-}
+void emit_function(Writer& out, FrameTable& frames, FunctionId id) { Emitter(out, frames, id).run(); }
 
 }  // namespace miser::machine::aarch64

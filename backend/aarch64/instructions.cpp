@@ -28,32 +28,107 @@ std::string in_order(const Instr& instr, std::string (*write)(Location) = spell)
 
 std::string lanes(Location location) { return viewed('v', spell(location)) + ".2d"; }
 
-}  // namespace
-
-// ---- Operands ----
-
-std::string InstructionWriter::reg(const Instr& instr, size_t place) {
-  return spell(instr.op.locations[place]);
-}
-
-Pointer InstructionWriter::pointer_to(const Constant& constant) const {
+Pointer pointer_to(Assembler& as, const Constant& constant) {
   if (constant.kind == Constant::Kind::slot)
-    return {"sp", function_.frame.slots[SlotId(constant.id)] + constant.number};
-  if (constant.kind == Constant::Kind::code) return at_symbol(out_.name_of(FunctionId(constant.id)));
-  return at_symbol(out_.name_of(cmm::SymbolId(constant.id), constant.number), constant.number);
+    return {"sp", as.out.function().frame.slots[SlotId(constant.id)] + constant.number};
+  return at_symbol(as.out.name_of(constant), constant.number);
 }
 
-Pointer InstructionWriter::pointer_to(Location location) {
-  if (location.kind == Location::Kind::overflow) return at_symbol(out_.overflow_word(location.index));
-  int64_t start = location.kind == Location::Kind::spill ? function_.frame.spills : 0;
+Pointer pointer_to(Assembler& as, Location location) {
+  if (location.kind == Location::Kind::overflow) return at_symbol(as.out.overflow_word(location.index));
+  int64_t start = location.is_spill() ? as.out.function().frame.spills : 0;
   return {"sp", start + int64_t(location.index) * layout::word_bytes};
 }
 
-Pointer InstructionWriter::pointer_of(const Instr& instr) const {
+// ---- Moves ----
+
+void write_constant(Assembler& as, const Constant& constant, Location to) {
+  std::string target = to.is_register() ? spell(to) : scratch;
+  if (!constant.is_number()) {
+    as.move_address(target, pointer_to(as, constant));
+  } else if (to.is_float_register()) {
+    as.move_float(target, constant.number);
+  } else if (to.is_memory() && constant.number == 0) {
+    target = "xzr";
+  } else {
+    as.move_number(target, constant.number);
+  }
+  if (to.is_memory()) as.store(target, pointer_to(as, to));
+}
+
+void write_move(Assembler& as, ValueId value, Location from, Location to) {
+  if (from == to) return;
+  if (from.is_constant()) return write_constant(as, as.out.function().constants[value], to);
+  if (from.is_memory()) as.load(to.is_memory() ? "x17" : spell(to), pointer_to(as, from));
+  if (to.is_memory()) as.store(from.is_memory() ? "x17" : spell(from), pointer_to(as, to));
+  if (from.is_memory() || to.is_memory()) return;
+  if (type_of(from.reg()) != type_of(to.reg())) return as.out.put("fmov", spell(to), spell(from));
+  if (type_of(to.reg()) == Type::word) return as.out.put("mov", spell(to), spell(from));
+  as.put("mov", "{}.16b, {}.16b", viewed('v', spell(to)), viewed('v', spell(from)));
+}
+
+// ---- Arithmetic ----
+
+void write_with_immediate(Assembler& as, const Instr& instr) {
+  Opcode opcode = instr.op.opcode;
+  int64_t second = number_at(as.out, instr, 1);
+  if (opcode == Opcode::add || opcode == Opcode::sub)
+    return as.add_number(reg(instr, 2), reg(instr, 0), opcode == Opcode::add ? second : -second);
+  bool is_shift = opcode == Opcode::shl || opcode == Opcode::shr || opcode == Opcode::sar;
+  as.put(instruction_for(opcode), "{}, {}, #{}", reg(instr, 2), reg(instr, 0),
+         is_shift ? second & 63 : second);
+}
+
+void write_own(Assembler& as, const Instr& instr) {
+  Opcode opcode = instr.op.opcode;
+  if (std::optional<Shifted> shifted = as_shifted(opcode)) {
+    as.put(instruction_for(shifted->operation), "{}, {}, {}, {} #{}", reg(instr, 3), reg(instr, 0),
+           reg(instr, 1), instruction_for(shifted->shift), number_at(as.out, instr, 2));
+  } else if (opcode == ubfx) {
+    as.put("ubfx", "{}, {}, #{}, #{}", reg(instr, 3), reg(instr, 0), number_at(as.out, instr, 1),
+           number_at(as.out, instr, 2));
+  } else if (opcode == stp) {  // The assembler joins them, where the address allows.
+    Pointer field = pointer_of(as, instr);
+    as.store(reg(instr, 0), field);
+    field.offset += layout::word_bytes;
+    if (!field.symbol.empty()) field.symbol += "+8";
+    as.store(reg(instr, 1), field);
+  } else {
+    as.out.put(instruction_for(opcode), in_order(instr));
+  }
+}
+
+// Cmm gives the least word for a float that is out of range, or a NaN. The machine gives the nearest word, or
+// 0. No float is the greatest word, so a NaN, or a result that overflows when 1 is added, needs replacing.
+void write_word_of_float(Assembler& as, const Instr& instr) {
+  as.out.put("fcvtzs", in_order(instr));
+  as.put("fcmp", "{0}, {0}", reg(instr, 0));
+  as.put("ccmn", "{}, #1, #1, vc", reg(instr, 1));
+  as.move_number("x16", INT64_MIN);
+  as.put("csel", "{0}, {0}, x16, vc", reg(instr, 1));
+}
+
+void write_paired(Assembler& as, const Instr& instr) {
+  const Locations& locations = instr.op.locations;
+  switch (instr.op.opcode) {
+    case Opcode::move:
+      write_move(as, instr.operands[0], locations[0], locations[1]);
+      return as.put("dup", "{}, {}.d[0]", lanes(locations[1]), viewed('v', reg(instr, 1)));
+    case Opcode::load: return as.load(viewed('q', spell(result_location(instr))), pointer_of(as, instr));
+    case Opcode::store: return as.store(viewed('q', reg(instr, 0)), pointer_of(as, instr));
+    default: return as.out.put(instruction_for(instr.op.opcode), in_order(instr, lanes));
+  }
+}
+
+}  // namespace
+
+std::string reg(const Instr& instr, size_t place) { return spell(instr.op.locations[place]); }
+
+Pointer pointer_of(Assembler& as, const Instr& instr) {
   const Memory& memory = *instr.op.memory;
   size_t place = plain_operand_count(instr);
   Pointer pointer = memory.has_base ? Pointer{reg(instr, place++), memory.displacement.number}
-                                    : pointer_to(memory.displacement);
+                                    : pointer_to(as, memory.displacement);
   if (memory.scale != 0) {
     pointer.index = reg(instr, place);
     pointer.shift = std::countr_zero(memory.scale);
@@ -61,136 +136,56 @@ Pointer InstructionWriter::pointer_of(const Instr& instr) const {
   return pointer;
 }
 
-// ---- Moves ----
-
-void InstructionWriter::write_move(ValueId value, Location from, Location to) {
-  if (from == to) return;
-  if (from.is_constant()) return write_constant(function_.constants[value], to);
-  if (from.is_memory()) as_.load(to.is_memory() ? "x17" : spell(to), pointer_to(from));
-  if (to.is_memory()) as_.store(from.is_memory() ? "x17" : spell(from), pointer_to(to));
-  if (from.is_memory() || to.is_memory()) return;
-  if (type_of(from.reg()) != type_of(to.reg())) return out_.put("fmov", spell(to), spell(from));
-  if (type_of(to.reg()) == Type::word) return out_.put("mov", spell(to), spell(from));
-  as_.put("mov", "{}.16b, {}.16b", viewed('v', spell(to)), viewed('v', spell(from)));
+void write_increment(Assembler& as, const Pointer& pointer, std::string_view amount, int64_t number) {
+  std::string word = as.reach(pointer, layout::word_bytes);
+  as.out.put("ldr", "x17", word);
+  amount.empty() ? as.add_number("x17", "x17", number) : as.out.put("add", "x17", "x17", amount);
+  as.out.put("str", "x17", word);
 }
 
-void InstructionWriter::write_constant(const Constant& constant, Location to) {
-  bool is_address = constant.kind != Constant::Kind::integer && constant.kind != Constant::Kind::floating;
-  std::string target = to.is_register() ? spell(to) : scratch;
-  if (is_address) {
-    as_.move_address(target, pointer_to(constant));
-  } else if (to.is_register() && type_of(to.reg()) == Type::floating) {
-    as_.move_float(target, constant.number);
-  } else if (to.is_memory() && constant.number == 0) {
-    target = "xzr";
-  } else {
-    as_.move_number(target, constant.number);
-  }
-  if (to.is_memory()) as_.store(target, pointer_to(to));
-}
-
-void InstructionWriter::write_increment(const Pointer& pointer, std::string_view amount, int64_t number) {
-  std::string word = as_.reach(pointer, layout::word_bytes);
-  out_.put("ldr", "x17", word);
-  amount.empty() ? as_.add_number("x17", "x17", number) : out_.put("add", "x17", "x17", amount);
-  out_.put("str", "x17", word);
-}
-
-// ---- Arithmetic ----
-
-void InstructionWriter::write_with_immediate(const Instr& instr) {
-  Opcode opcode = instr.op.opcode;
-  int64_t second = number(instr, 1);
-  if (opcode == Opcode::add || opcode == Opcode::sub)
-    return as_.add_number(reg(instr, 2), reg(instr, 0), opcode == Opcode::add ? second : -second);
-  bool is_shift = opcode == Opcode::shl || opcode == Opcode::shr || opcode == Opcode::sar;
-  as_.put(instruction_for(opcode), "{}, {}, #{}", reg(instr, 2), reg(instr, 0),
-          is_shift ? second & 63 : second);
-}
-
-void InstructionWriter::write_own(const Instr& instr) {
-  Opcode opcode = instr.op.opcode;
-  if (std::optional<Shifted> shifted = as_shifted(opcode)) {
-    as_.put(instruction_for(shifted->operation), "{}, {}, {}, {} #{}", reg(instr, 3), reg(instr, 0),
-            reg(instr, 1), instruction_for(shifted->shift), number(instr, 2));
-  } else if (opcode == ubfx) {
-    as_.put("ubfx", "{}, {}, #{}, #{}", reg(instr, 3), reg(instr, 0), number(instr, 1), number(instr, 2));
-  } else if (opcode == stp) {  // The assembler joins them, where the address allows.
-    Pointer field = pointer_of(instr);
-    as_.store(reg(instr, 0), field);
-    field.offset += layout::word_bytes;
-    if (!field.symbol.empty()) field.symbol += "+8";
-    as_.store(reg(instr, 1), field);
-  } else {
-    out_.put(instruction_for(opcode), in_order(instr));
-  }
-}
-
-// Cmm gives the least word for a float that is out of range, or a NaN. The machine gives the nearest word, or
-// 0. No float is the greatest word, so a NaN, or a result that overflows when 1 is added, needs replacing.
-void InstructionWriter::write_word_of_float(const Instr& instr) {
-  out_.put("fcvtzs", in_order(instr));
-  as_.put("fcmp", "{0}, {0}", reg(instr, 0));
-  as_.put("ccmn", "{}, #1, #1, vc", reg(instr, 1));
-  as_.move_number("x16", INT64_MIN);
-  as_.put("csel", "{0}, {0}, x16, vc", reg(instr, 1));
-}
-
-void InstructionWriter::write_test(const Instr& instr) {
+void write_test(Assembler& as, const Instr& instr) {
   size_t last = instr.operands.size() - 1;
   Test::Kind kind = instr.op.test.kind;
   std::string left = reg(instr, last - 1);
   std::string_view name = kind == Test::Kind::words ? "cmp" : kind == Test::Kind::mask ? "tst" : "fcmp";
-  if (instr.op.locations[last].is_register()) return out_.put(name, left, reg(instr, last));
-  int64_t right = number(instr, last);
-  if (kind == Test::Kind::floats) return out_.put(name, left, "#0.0");
-  if (kind == Test::Kind::words && right < 0) return as_.put("cmn", "{}, #{}", left, -right);
-  as_.put(name, "{}, #{}", left, right);
+  if (instr.op.locations[last].is_register()) return as.out.put(name, left, reg(instr, last));
+  int64_t right = number_at(as.out, instr, last);
+  if (kind == Test::Kind::floats) return as.out.put(name, left, "#0.0");
+  if (kind == Test::Kind::words && right < 0) return as.put("cmn", "{}, #{}", left, -right);
+  as.put(name, "{}, #{}", left, right);
 }
 
-void InstructionWriter::write_paired(const Instr& instr) {
+void write_instruction(Assembler& as, const Instr& instr) {
   const Locations& locations = instr.op.locations;
-  switch (instr.op.opcode) {
-    case Opcode::move:
-      write_move(instr.operands[0], locations[0], locations[1]);
-      return as_.put("dup", "{}, {}.d[0]", lanes(locations[1]), viewed('v', reg(instr, 1)));
-    case Opcode::load: return as_.load(viewed('q', spell(result_location(instr))), pointer_of(instr));
-    case Opcode::store: return as_.store(viewed('q', reg(instr, 0)), pointer_of(instr));
-    default: return out_.put(instruction_for(instr.op.opcode), in_order(instr, lanes));
-  }
-}
-
-void InstructionWriter::write(const Instr& instr) {
-  const Locations& locations = instr.op.locations;
-  if (instr.op.is_paired) return write_paired(instr);
-  if (is_own(instr.op.opcode)) return write_own(instr);
-  if (has_test(instr)) write_test(instr);
+  if (instr.op.is_paired) return write_paired(as, instr);
+  if (is_own(instr.op.opcode)) return write_own(as, instr);
+  if (has_test(instr)) write_test(as, instr);
   std::string result = instr.results.empty() ? "" : spell(result_location(instr));
   switch (instr.op.opcode) {
     using enum Opcode;
     case move:
-    case copy: return write_move(instr.operands[0], locations[0], locations[1]);
-    case load: return as_.load(result, pointer_of(instr));
-    case load_byte: return as_.load(viewed('w', result), pointer_of(instr));
-    case address: return as_.move_address(result, pointer_of(instr));
+    case copy: return write_move(as, instr.operands[0], locations[0], locations[1]);
+    case load: return as.load(result, pointer_of(as, instr));
+    case load_byte: return as.load(viewed('w', result), pointer_of(as, instr));
+    case address: return as.move_address(result, pointer_of(as, instr));
     case store:
-    case store_pointer: return as_.store(reg(instr, 0), pointer_of(instr));
-    case store_byte: return as_.store(viewed('w', reg(instr, 0)), pointer_of(instr));
+    case store_pointer: return as.store(reg(instr, 0), pointer_of(as, instr));
+    case store_byte: return as.store(viewed('w', reg(instr, 0)), pointer_of(as, instr));
     case add_to_memory:
-      return write_increment(pointer_of(instr), locations[0].is_register() ? reg(instr, 0) : "",
-                             number(instr, 0));
+      return write_increment(as, pointer_of(as, instr), locations[0].is_register() ? reg(instr, 0) : "",
+                             number_at(as.out, instr, 0));
     case remainder:
-      out_.put("sdiv", "x16", reg(instr, 0), reg(instr, 1));
-      return as_.put("msub", "{}, x16, {}, {}", result, reg(instr, 1), reg(instr, 0));
-    case sign_extend32: return out_.put("sxtw", result, viewed('w', reg(instr, 0)));
-    case word_of_float: return write_word_of_float(instr);
-    case set: return out_.put("cset", result, condition_code(instr.op.test));
+      as.out.put("sdiv", "x16", reg(instr, 0), reg(instr, 1));
+      return as.put("msub", "{}, x16, {}, {}", result, reg(instr, 1), reg(instr, 0));
+    case sign_extend32: return as.out.put("sxtw", result, viewed('w', reg(instr, 0)));
+    case word_of_float: return write_word_of_float(as, instr);
+    case set: return as.out.put("cset", result, condition_code(instr.op.test));
     case select:
-      return as_.put("csel", "{}, {}, {}, {}", result, reg(instr, 0), reg(instr, 1),
-                     condition_code(instr.op.test));
+      return as.put("csel", "{}, {}, {}, {}", result, reg(instr, 0), reg(instr, 1),
+                    condition_code(instr.op.test));
     default:
-      if (locations[1].is_constant()) return write_with_immediate(instr);
-      return out_.put(instruction_for(instr.op.opcode), in_order(instr));
+      if (locations[1].is_constant()) return write_with_immediate(as, instr);
+      return as.out.put(instruction_for(instr.op.opcode), in_order(instr));
   }
 }
 

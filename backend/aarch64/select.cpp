@@ -46,7 +46,7 @@ class Tiles final : public Tiler {
     bool saves_a_sum = split.displacement != plain.displacement &&
                        is_offset(split.displacement, width == cmm::Width::word ? layout::word_bytes : 1);
     if (!saves_a_sum || patterns_.foldable(plain.base, Operator::add) == nullptr) return plain;
-    ValueId element = patterns_.add_value(Type::word);
+    ValueId element = function_.add_value(Type::word);
     ValueId base = patterns_.use(split.base);
     add_shifted(base, patterns_.use(split.index), std::countr_zero(split.scale), element);
     return {.base = element, .displacement = split.displacement};
@@ -63,7 +63,7 @@ class Tiles final : public Tiler {
 
  private:
   void add_shifted(ValueId left, ValueId right, int count, ValueId result) {
-    add(*opcode_of({Opcode::add, Opcode::shl}), {left, right, patterns_.integer(count)}, {result});
+    add(*opcode_of({Opcode::add, Opcode::shl}), {left, right, function_.integer(count)}, {result});
   }
 
   // For a factor of 2^n + 1, the n.
@@ -86,7 +86,7 @@ class Tiles final : public Tiler {
       std::optional<Opcode> shifted = opcode_of({opcode, shift});
       std::optional<int64_t> count = count_of(made);
       if (!shifted || !count) continue;
-      compute(*shifted, {patterns_.use(left), patterns_.use(made->operands[0]), patterns_.integer(*count)});
+      compute(*shifted, {patterns_.use(left), patterns_.use(made->operands[0]), function_.integer(*count)});
       return true;
     }
     return false;
@@ -111,7 +111,7 @@ class Tiles final : public Tiler {
       const cmm::Instr* made = patterns_.foldable(left, op);
       std::optional<int64_t> lowest = count_of(made);
       if (!lowest || *lowest + width > 64) continue;
-      compute(ubfx, {patterns_.use(made->operands[0]), patterns_.integer(*lowest), patterns_.integer(width)});
+      compute(ubfx, {patterns_.use(made->operands[0]), function_.integer(*lowest), function_.integer(width)});
       return true;
     }
     return false;
@@ -120,7 +120,7 @@ class Tiles final : public Tiler {
 
 }  // namespace
 
-std::unique_ptr<Tiler> Machine::make_tiler(Function& function, Patterns& patterns) const {
+std::unique_ptr<Tiler> make_tiler(Function& function, Patterns& patterns) {
   return std::make_unique<Tiles>(function, patterns);
 }
 

@@ -1,12 +1,13 @@
+// DWARF 4 entries for the functions, the calls that were inlined in them and their variables, so that a
+// debugger can show the frames that the source has. The assembler makes the line table itself, from the
+// Writer's `.loc` lines.
 #include "backend/emit/debug_info.h"
 
 #include <fmt/core.h>
 
-#include <map>
 #include <set>
 #include <span>
 
-#include "backend/emit/gdb_script.h"
 #include "backend/emit/variables.h"
 #include "runtime/layout.h"
 #include "support/quote.h"
@@ -15,17 +16,7 @@ namespace miser::machine {
 namespace {
 
 // The kinds of entry. Each number is the code of its line in `abbreviations`.
-enum class Entry {
-  end_of_children,
-  unit,
-  function,
-  inlined_call,
-  inlined_function,
-  parameter,
-  variable,
-  block,
-  type
-};
+enum class Entry { end_of_children, unit, function, inlined_call, inlined, parameter, variable, block, type };
 
 // A code, a tag, "has children", then pairs of an attribute and its form (DWARF 4, section 7.5).
 constexpr std::string_view abbreviations[] = {
@@ -64,12 +55,7 @@ std::string entry_label(DefinitionId function) { return fmt::format(".Linlined{}
 
 class DebugInfoEmitter {
  public:
-  DebugInfoEmitter(Writer& out, const Program& program, const EmitOptions& options)
-      : out_(out),
-        program_(program),
-        provenance_(program.provenance),
-        options_(options),
-        sources_(*options.sources) {}
+  explicit DebugInfoEmitter(Writer& out) : out_(out) {}
 
   void run() {
     std::span<const Writer::Stretch> stretches = out_.stretches();
@@ -91,7 +77,7 @@ class DebugInfoEmitter {
     write_types();
     start(Entry::end_of_children);
     out_.label(".Ldebug_info_end");
-    if (!type_names_.empty()) emit_gdb_script(out_, source().types, type_names_, sources_);
+    if (!type_names_.empty()) emit_gdb_script(out_, source().types, type_names_);
   }
 
  private:
@@ -108,21 +94,14 @@ class DebugInfoEmitter {
     out_.put(".long", ".Ldebug_abbrev");
     out_.put(".byte", "8");  // The size of an address.
     start(Entry::unit);
-    FileId main = main_file();
+    FileId main;
+    for (FileId file : sources_.ids()) main = sources_[file].role == FileRole::given ? file : main;
     if (main) main_symbol_ = module_name(sources_[main]) + ".top_level";
     write_string(main ? sources_[main].path : "");
-    write_string(options_.debug->directory);
+    write_string(options_.directory);
     out_.put(".short", language);
     out_.put(".long", ".Ldebug_line");
     out_.put(".quad", Writer::local_label(begin_label), Writer::local_label(end_label));
-  }
-
-  FileId main_file() const {
-    FileId last;
-    for (FileId file : sources_.ids()) {
-      if (sources_[file].role == FileRole::given) last = file;
-    }
-    return last;
   }
 
   // The last stretch is the one that follows the function.
@@ -197,17 +176,17 @@ class DebugInfoEmitter {
   void write_inlined_function(DefinitionId id) {
     const Definition& definition = provenance_.definitions[id];
     out_.label(entry_label(id));
-    start(Entry::inlined_function);
+    start(Entry::inlined);
     write_string(fmt::format("{}.{}", definition.unit, definition.name.empty() ? "fun" : definition.name));
     out_.put(".byte", "1");  // DW_INL_inlined.
   }
 
   // ---- Variables ----
 
-  const mir::Program& source() const { return *options_.debug->variables; }
+  const mir::Program& source() const { return *options_.variables; }
 
   void write_variables(std::span<const Writer::Stretch> stretches) {
-    FrameVariables frame(program_, stretches.front().function, options_);
+    FrameVariables frame(out_, stretches.front().function);
     const std::vector<mir::Variable>& variables = frame.by_word();
     auto write = [&](Entry entry, size_t word) {
       write_variable(entry, variables[word].name, variables[word], op_fbreg, ".sleb128",
@@ -235,10 +214,8 @@ class DebugInfoEmitter {
 
   // Each is `Main.x`, and a later one of that name `Main.x.2`. It is also plain `x`, if no other is.
   void write_top_level_values() {
-    auto has_values = [](const cmm::Symbol& symbol) { return symbol.name == mir::top_level_symbol; };
-    if (options_.debug->variables == nullptr ||
-        std::none_of(program_.symbols.begin(), program_.symbols.end(), has_values))
-      return;
+    bool has_values = std::ranges::count(out_.program.symbols, mir::top_level_symbol, &Symbol::name) > 0;
+    if (options_.variables == nullptr || !has_values) return;
     std::vector<mir::Variable> variables = mir::ObservedVariables::at_top_level(source()).by_word();
     std::map<std::string, size_t> claims;
     for (const mir::Variable& variable : variables) ++claims[variable.name];
@@ -296,10 +273,9 @@ class DebugInfoEmitter {
   }
 
   Writer& out_;
-  const Program& program_;
-  const Provenance& provenance_;
-  const EmitOptions& options_;
-  const Sources& sources_;
+  const Provenance& provenance_ = out_.program.provenance;
+  const DebugOptions& options_ = *out_.options.debug;
+  const Sources& sources_ = *out_.options.sources;
   std::map<InlinedCallId, Scope> scopes_;  // Of the present function, whose own has no id.
   std::set<DefinitionId> inlined_functions_;
   std::string main_symbol_;
@@ -309,8 +285,6 @@ class DebugInfoEmitter {
 
 }  // namespace
 
-void emit_debug_info(Writer& out, const Program& program, const EmitOptions& options) {
-  DebugInfoEmitter(out, program, options).run();
-}
+void emit_debug_info(Writer& out) { DebugInfoEmitter(out).run(); }
 
 }  // namespace miser::machine

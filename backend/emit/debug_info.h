@@ -1,13 +1,17 @@
-// DWARF 4 entries for the functions, the calls that were inlined in them and their variables, so that a
-// debugger can show the frames that the source has. The assembler makes the line table itself, from the
-// Writer's `.loc` lines.
+// What a debugger is told, once all the code is written.
 #pragma once
 
+#include <map>
+#include <string>
+
 #include "backend/emit/writer.h"
+#include "ir/mir/types.h"
 
 namespace miser::machine {
 
-// Call it once all the code is written.
-void emit_debug_info(Writer& out, const Program& program, const EmitOptions& options);
+void emit_debug_info(Writer& out);
+
+// `shown` has the types of the variables, by the names that the debug information gives them.
+void emit_gdb_script(Writer& out, const mir::Types& types, const std::map<std::string, mir::TypeId>& shown);
 
 }  // namespace miser::machine

@@ -14,23 +14,17 @@ constexpr size_t record_bytes_in_a_line = 256;
 
 }  // namespace
 
-FrameTable::FrameTable(Writer& out, const Program& program, const Sources* sources)
-    : out_(out), program_(program), sources_(sources) {
-  for (const std::string& symbol : program.externals) {
+FrameTable::FrameTable(Writer& out) : out_(out) {
+  for (const std::string& symbol : out.program.externals) {
     const PrimitiveInfo* primitive = find_primitive(symbol);
     may_raise_.add(primitive != nullptr && primitive->may_raise);
   }
 }
 
-void FrameTable::start_function(const Function& function) {
-  function_ = function.identity.definition;
-  callers_ = {};
-}
-
 void FrameTable::add_site(const Instr& instr, int64_t stack_bytes) {
   size_t label = out_.reserve_labels(1);
   out_.label(Writer::local_label(label));
-  bool has_handler = instr.op.opcode == Opcode::invoke || instr.op.opcode == Opcode::trace;
+  bool has_handler = counts_calls_left(instr.op.opcode);
   sites_.push_back({label, add_record({uint32_t(instr.op.tracing.value_or(Tracing::primitive)),
                                        uint32_t(stack_bytes / layout::word_bytes), place(instr.origin),
                                        has_handler ? 1 + places_to_handler(instr) : 0})});
@@ -40,7 +34,7 @@ uint32_t FrameTable::places_to_handler(const Instr& instr) const {
   Origin origin = instr.origin;
   uint32_t count = is_place(origin);
   for (int32_t calls = instr.op.number; calls > 0 && origin.inlined; --calls) {
-    origin = program_.provenance.inlined_calls[origin.inlined].call;
+    origin = provenance_.inlined_calls[origin.inlined].call;
     count += is_place(origin);
   }
   return count;
@@ -77,17 +71,18 @@ uint32_t FrameTable::place(Origin origin) {
 uint32_t FrameTable::caller(InlinedCallId call) {
   if (!call) return 0;
   if (auto known = callers_.find(call); known != callers_.end()) return known->second;
-  uint32_t record = place(program_.provenance.inlined_calls[call].call);
+  uint32_t record = place(provenance_.inlined_calls[call].call);
   return callers_[call] = record;
 }
 
 // A program that was written in Mir or Cmm has no scopes, only the names of its definitions.
 std::string FrameTable::function_name(Origin origin) const {
-  if (const auto* scopes = out_.options().scopes; scopes != nullptr && scopes->contains({origin.span.file}))
+  if (const auto* scopes = out_.options.scopes; scopes != nullptr && scopes->contains({origin.span.file}))
     return std::prev(scopes->upper_bound(origin.span))->second;
-  DefinitionId id = origin.inlined ? program_.provenance.inlined_calls[origin.inlined].callee : function_;
+  DefinitionId id =
+      origin.inlined ? provenance_.inlined_calls[origin.inlined].callee : out_.function().identity.definition;
   if (!id) return module_name((*sources_)[origin.span.file]);
-  const Definition& definition = program_.provenance.definitions[id];
+  const Definition& definition = provenance_.definitions[id];
   if (definition.unit.empty()) return definition.name;  // It was written in Mir or Cmm.
   return definition.unit + '.' + (definition.name.empty() ? "(fun)" : definition.name);
 }

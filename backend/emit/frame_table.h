@@ -14,10 +14,10 @@ namespace miser::machine {
 
 class FrameTable {
  public:
-  FrameTable(Writer& out, const Program& program, const Sources* sources);
+  explicit FrameTable(Writer& out);
 
   bool may_raise(ExternalId external) const { return may_raise_[external] != 0; }  // Else a call is no site.
-  void start_function(const Function& function);
+  void start_function() { callers_ = {}; }
   // For the call that has just been written, with the stack pointer this far below the function's return
   // address.
   void add_site(const Instr& instr, int64_t stack_bytes);
@@ -41,10 +41,9 @@ class FrameTable {
   std::string function_name(Origin origin) const;
 
   Writer& out_;
-  const Program& program_;
-  const Sources* sources_;
+  const Provenance& provenance_ = out_.program.provenance;
+  const Sources* sources_ = out_.options.sources;
   Table<ExternalId, uint8_t> may_raise_;
-  DefinitionId function_;
   std::vector<Site> sites_;
   size_t written_sites_ = 0;
   std::string records_{'\0'};

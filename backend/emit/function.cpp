@@ -4,25 +4,12 @@
 
 namespace miser::machine {
 
-FunctionEmitter::FunctionEmitter(Writer& out, FrameTable& frames, const Program& program, FunctionId id,
-                                 int64_t entry_depth)
-    : out_(out),
-      frames_(frames),
-      program_(program),
-      function_(program.functions[id]),
-      frame_(function_.frame),
-      id_(id),
-      variables_(program, id, out.options()),
-      prologue_length_(variables_.prologue_length()),
-      first_label_(out.reserve_labels(function_.blocks.size())),
-      depth_(entry_depth) {}
-
 void FunctionEmitter::run() {
   std::string name = out_.name_of(id_);
   out_.set_function(id_, !variables_.by_word().empty());
-  frames_.start_function(function_);
+  frames_.start_function();
   out_.put(".p2align", "5");
-  id_ == program_.main ? out_.put(".globl", name) : out_.share(name);
+  if (id_ == out_.program.main || out_.has_parts()) out_.put(".globl", name);
   out_.put(".type", name, "@function");
   Origin start = function_.blocks[entry_block].instrs.front().origin;
   if (prologue_length_ > 0) {  // gdb's `step` runs on to the next line if a function starts inside one.
@@ -55,10 +42,9 @@ Table<BlockId, uint8_t> FunctionEmitter::find_jump_targets() const {
   Table<BlockId, uint8_t> is_target(function_.blocks.size(), 0);
   for (BlockId id : function_.blocks.ids()) {
     const Block& block = function_.blocks[id];
-    bool may_fall_through = block.terminator().op.opcode != Opcode::jump_table;
     for (const Edge& edge : block.edges) {
-      if (!may_fall_through || edge.target.index != id.index + 1 || function_.notes[edge.target].is_landing)
-        is_target[edge.target] = 1;
+      bool is_by_address = ends_with(block, Opcode::jump_table) || function_.notes[edge.target].is_landing;
+      if (is_by_address || !follows(id, edge.target)) is_target[edge.target] = 1;
     }
   }
   return is_target;
@@ -98,11 +84,11 @@ void FunctionEmitter::write_with_edges(const Instr& instr, const std::vector<Edg
   }
   if (instr.op.opcode == Opcode::invoke) write_invoke(instr, edges[1].target);
   if (instr.op.opcode == Opcode::branch && next != edges[1].target) {
-    bool is_negated = follows(next);
+    bool is_negated = follows(block_, next);
     write_branch(instr, is_negated, edges[is_negated ? 1 : 0].target);
     next = edges[is_negated ? 0 : 1].target;
   }
-  if (!follows(next)) write_jump(label_of(next));
+  if (!follows(block_, next)) write_jump(label_of(next));
 }
 
 void FunctionEmitter::write_tables() {
@@ -126,19 +112,9 @@ void FunctionEmitter::note_depth(int64_t bytes) {
   if (std::exchange(depth_, bytes) != bytes) out_.put(".cfi_def_cfa_offset", std::to_string(bytes));
 }
 
-// Anything that may collect empties the magazines, so it ends the run.
-FunctionEmitter::Cells FunctionEmitter::cells_of(const Instr& allocation) {
-  bool is_first = spare_cells_ == 0;
-  for (const Instr* next = &allocation; is_first && spare_cells_ < layout::least_refill_cells; ++next) {
-    bool allocates = next->op.opcode == Opcode::allocate;
-    if (is_call(*next) || is_terminator(*next) || next->op.opcode == Opcode::trace ||
-        (allocates && next->op.number != allocation.op.number))
-      break;
-    spare_cells_ += int(allocates);
-  }
-  int64_t taken = is_first ? spare_cells_ : 0;
-  return {taken,
-          in_magazine(allocation, offsetof(layout::Magazine, cells)) + --spare_cells_ * layout::word_bytes};
+int64_t FunctionEmitter::offset_of_cell(const Instr& allocation) {
+  return in_magazine(allocation, offsetof(layout::Magazine, cells)) +
+         allocation.op.spare_cells * layout::word_bytes;
 }
 
 int64_t FunctionEmitter::in_magazine(const Instr& instr, size_t field) {

@@ -14,8 +14,8 @@ namespace miser::machine {
 class FunctionEmitter {
  public:
   // A call of the function has pushed `entry_depth` bytes.
-  FunctionEmitter(Writer& out, FrameTable& frames, const Program& program, FunctionId id,
-                  int64_t entry_depth);
+  FunctionEmitter(Writer& out, FrameTable& frames, FunctionId id, int64_t entry_depth)
+      : out_(out), frames_(frames), id_(id), depth_(entry_depth) {}
   virtual ~FunctionEmitter() = default;
 
   void run();
@@ -49,38 +49,30 @@ class FunctionEmitter {
   int64_t depth_of_frame() const;
   void note_depth(int64_t bytes);  // Tells the unwinder.
 
-  // Neighbouring allocations from one magazine share one test and one change of its count, which each would
-  // otherwise wait for. The first takes the cells of all, and each has its own place among them.
-  struct Cells {
-    int64_t taken;
-    int64_t offset;  // In the Heap, less a word for each that is left in the magazine.
-  };
-  Cells cells_of(const Instr& allocation);
-
-  // The offset in the Heap of a field of the instruction's magazine.
+  // Offsets in the Heap: of a field of the instruction's magazine, and of an allocation's cell, less a word
+  // for each that is left in the magazine.
   static int64_t in_magazine(const Instr& instr, size_t field);
+  static int64_t offset_of_cell(const Instr& allocation);
 
   Writer& out_;
   FrameTable& frames_;
-  const Program& program_;
-  const Function& function_;
-  const Frame& frame_;
+  const FunctionId id_;
+  const Function& function_ = out_.program.functions[id_];
+  const Frame& frame_ = function_.frame;
   BlockId block_;
   bool has_frame_ = false;
 
  private:
-  bool follows(BlockId next) const { return next.index == block_.index + 1; }
+  static bool follows(BlockId block, BlockId next) { return next.index == block.index + 1; }
   Table<BlockId, uint8_t> find_jump_targets() const;
   void write_block(bool has_label);
   void write_with_edges(const Instr& instr, const std::vector<Edge>& edges);
   void write_tables();
 
-  FunctionId id_;
-  FrameVariables variables_;
-  size_t prologue_length_;
-  size_t first_label_;
+  FrameVariables variables_{out_, id_};
+  size_t prologue_length_ = variables_.prologue_length();
+  size_t first_label_ = out_.reserve_labels(function_.blocks.size());
   int64_t depth_;
-  int64_t spare_cells_ = 0;  // Taken for the allocations to come.
   std::vector<SlowPath> slow_paths_;
   std::vector<BlockId> tables_;
 };

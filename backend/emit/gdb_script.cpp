@@ -1,11 +1,12 @@
-#include "backend/emit/gdb_script.h"
-
+// Puts printers.py in the executable, with the program's types, so that gdb shows values in source syntax.
+// DWARF cannot say that: values have no headers, and a list is not printed as the cells that it is made of.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cctype>
 #include <set>
 
+#include "backend/emit/debug_info.h"
 #include "ir/mir/text/spelling.h"
 #include "support/quote.h"
 
@@ -94,8 +95,7 @@ std::string backquoted_words(const Sources& sources) {
 }  // namespace
 
 // The section's form is in gdb's manual, under "The .debug_gdb_scripts section".
-void emit_gdb_script(Writer& out, const mir::Types& types, const std::map<std::string, mir::TypeId>& shown,
-                     const Sources& sources) {
+void emit_gdb_script(Writer& out, const mir::Types& types, const std::map<std::string, mir::TypeId>& shown) {
   constexpr std::string_view python_text_follows = "4";
   TypeTables tables(types);
   std::string names;
@@ -103,7 +103,7 @@ void emit_gdb_script(Writer& out, const mir::Types& types, const std::map<std::s
     names += fmt::format("{}:{},\n", python_string(name), tables.mention(type));
   std::string declarations = tables.declarations();
   std::string call = fmt::format("install({{{}}}, {{{}}}, [{}], [{}])\n", names, tables.types(), declarations,
-                                 backquoted_words(sources));
+                                 backquoted_words(*out.options.sources));
   out.put(".section", ".debug_gdb_scripts", "\"MS\",@progbits,1");
   out.put(".byte", python_text_follows);
   out.put(".ascii", quoted("miser-printers\n", Escape::octal));

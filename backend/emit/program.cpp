@@ -6,58 +6,49 @@
 #include "backend/emit/frame_table.h"
 #include "ir/edit.h"
 #include "runtime/layout.h"
-#include "support/cases.h"
 #include "support/internal_error.h"
 #include "support/quote.h"
 
 namespace miser::machine {
 namespace {
 
-using Kind = cmm::Symbol::Kind;
+using Kind = Symbol::Kind;
 
 constexpr size_t longest_data_line = 100;
 
 // Addresses are filled in when the program is loaded, and made read-only after that.
-std::string_view section_of(const cmm::Symbol& symbol) {
+std::string_view section_of(const Symbol& symbol) {
   if (symbol.kind != Kind::constant) return ".data";
-  auto is_address = [](const cmm::DataItem& item) {
-    return std::holds_alternative<cmm::Address>(item) || std::holds_alternative<cmm::CodeAddress>(item);
+  auto is_address = [](const Symbol::Item& item) {
+    return std::holds_alternative<Constant>(item) && !std::get<Constant>(item).is_number();
   };
-  return std::any_of(symbol.data.begin(), symbol.data.end(), is_address) ? ".data.rel.ro" : ".rodata";
+  return std::ranges::any_of(symbol.data, is_address) ? ".data.rel.ro" : ".rodata";
 }
 
-void emit_items(Writer& out, const std::vector<cmm::DataItem>& items) {
+void emit_items(Writer& out, const std::vector<Symbol::Item>& items) {
   std::string words;
-  auto flush = [&] {
-    if (!words.empty()) out.put(".quad", std::exchange(words, {}));
-  };
-  auto add_word = [&](const std::string& word) {
-    if (words.size() > longest_data_line) flush();
-    words.append(words.empty() ? "" : ", ").append(word);
-  };
-  for (const cmm::DataItem& item : items) {
-    match(
-        item, [&](cmm::Integer integer) { add_word(std::to_string(integer.value)); },
-        [&](cmm::Address address) { add_word(out.name_of(address.symbol, address.offset)); },
-        [&](cmm::CodeAddress code) { add_word(out.name_of(code.function)); },
-        [&](const std::string& bytes) {
-          flush();
-          out.put(".ascii", quoted(bytes, Escape::octal));
-          if (bytes.size() % layout::word_bytes != 0 && &item != &items.back()) out.put(".p2align", "3");
-        });
+  for (const Symbol::Item& item : items) {
+    const auto* word = std::get_if<Constant>(&item);
+    if (!words.empty() && (word == nullptr || words.size() > longest_data_line))
+      out.put(".quad", std::exchange(words, {}));
+    if (word != nullptr) {
+      words.append(words.empty() ? "" : ", ") +=
+          word->is_number() ? std::to_string(word->number) : out.name_of(*word);
+    } else {
+      const auto& bytes = std::get<std::string>(item);
+      out.put(".ascii", quoted(bytes, Escape::octal));
+      if (bytes.size() % layout::word_bytes != 0 && &item != &items.back()) out.put(".p2align", "3");
+    }
   }
-  flush();
+  if (!words.empty()) out.put(".quad", words);
 }
 
-void emit_section(Writer& out, const Program& program, std::string_view section) {
+void emit_section(Writer& out, std::string_view section) {
   out.put(".section", section);
-  for (cmm::SymbolId id : program.symbols.ids()) {
-    const cmm::Symbol& symbol = program.symbols[id];
+  for (cmm::SymbolId id : out.program.symbols.ids()) {
+    const Symbol& symbol = out.program.symbols[id];
     if (symbol.kind == Kind::imported || section_of(symbol) != section) continue;
-    std::string name = out.name_of(id);
-    symbol.kind == Kind::exported ? out.put(".globl", name) : out.share(name);
-    out.put(".p2align", "4");
-    out.label(name);
+    out.define(out.name_of(Constant{Constant::Kind::symbol, id.index}), 4, symbol.kind == Kind::exported);
     emit_items(out, symbol.data);
   }
   out.put(".p2align", "3");
@@ -77,7 +68,7 @@ Assembly emit(const Program& program, const EmitOptions& options) {
   for (const Function& function : program.functions) total += instruction_count(function);
   size_t parts = options.debug ? 1 : parts_for(total);  // Debug information spans all the code.
   Writer out(program, options, /*has_parts=*/parts > 1);
-  FrameTable frames(out, program, options.sources);
+  FrameTable frames(out);
   out.put(".text");
   for (size_t written = 0, part = 1; FunctionId id : program.functions.ids()) {
     size_t size = instruction_count(program.functions[id]);
@@ -88,12 +79,12 @@ Assembly emit(const Program& program, const EmitOptions& options) {
       out.end_part();
       out.put(".text");
     }
-    architecture_of(program).emit_function(out, frames, program, id);
+    architecture_of(program).emit_function(out, frames, id);
     written += size;
   }
-  for (std::string_view section : {".data", ".data.rel.ro", ".rodata"}) emit_section(out, program, section);
+  for (std::string_view section : {".data", ".data.rel.ro", ".rodata"}) emit_section(out, section);
   if (program.main) frames.write();
-  if (options.debug) emit_debug_info(out, program, options);
+  if (options.debug) emit_debug_info(out);
   return out.finish();
 }
 

@@ -1,10 +1,10 @@
-#include "backend/emit/symbols.h"
-
+// The assembler's names for functions and data.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <unordered_map>
 
+#include "backend/emit/writer.h"
 #include "runtime/layout.h"
 #include "support/quote.h"
 
@@ -16,8 +16,14 @@ constexpr size_t longest_name = 200;
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
 bool may_be_in_name(char c) { return is_letter(c) || (c >= '0' && c <= '9') || c == '.'; }
 
-bool is_linked(const cmm::Symbol& symbol) {
-  return symbol.kind == cmm::Symbol::Kind::exported || symbol.kind == cmm::Symbol::Kind::imported;
+bool is_linked(const Symbol& symbol) {
+  return symbol.kind == Symbol::Kind::exported || symbol.kind == Symbol::Kind::imported;
+}
+
+// For a name that another object file knows, and that must be kept as it is.
+std::string linked_name(const std::string& name) {
+  bool is_plain = !name.empty() && is_letter(name[0]) && std::ranges::all_of(name, may_be_in_name);
+  return is_plain ? name : quoted(name, Escape::octal);
 }
 
 // A local symbol can clash only with a name that this file uses. The emitter's start with `miser_`.
@@ -35,7 +41,7 @@ std::string plain_name(std::string_view source_name) {
 Table<FunctionId, std::string> function_symbols(const Program& program, bool are_global) {
   std::unordered_map<std::string, size_t> claims;  // How often each name has been wanted.
   for (const std::string& external : program.externals) claims[external] = 1;
-  for (const cmm::Symbol& symbol : program.symbols) {
+  for (const Symbol& symbol : program.symbols) {
     if (is_linked(symbol)) claims[symbol.name] = 1;
   }
 
@@ -59,14 +65,13 @@ std::string module_name(const SourceFile& file) {
   return name;
 }
 
-std::string data_symbol(const cmm::Symbol& symbol) {
-  return is_linked(symbol) ? linked_name(symbol.name) : ".L." + symbol.name;
-}
+std::string Writer::name_of(ExternalId external) const { return linked_name(program.externals[external]); }
 
-std::string linked_name(const std::string& name) {
-  bool is_plain =
-      !name.empty() && is_letter(name[0]) && std::all_of(name.begin(), name.end(), may_be_in_name);
-  return is_plain ? name : quoted(name, Escape::octal);
+std::string Writer::name_of(const Constant& address) const {
+  if (address.kind == Constant::Kind::code) return name_of(FunctionId(address.id));
+  const Symbol& symbol = program.symbols[cmm::SymbolId(address.id)];
+  std::string name = is_linked(symbol) ? linked_name(symbol.name) : ".L." + symbol.name;
+  return address.number == 0 ? name : fmt::format("{}{:+}", name, address.number);
 }
 
 }  // namespace miser::machine

@@ -18,9 +18,8 @@ bool begins_in(Span scope, Span code) {
 
 }  // namespace
 
-FrameVariables::FrameVariables(const Program& program, FunctionId id, const EmitOptions& options)
-    : function_(program.functions[id]) {
-  const mir::Program* source = options.debug ? options.debug->variables : nullptr;
+FrameVariables::FrameVariables(const Writer& out, FunctionId id) : function_(out.program.functions[id]) {
+  const mir::Program* source = out.options.debug ? out.options.debug->variables : nullptr;
   if (source == nullptr || id.index >= source->functions.size() || function_.slot_words.empty()) return;
   variables_ = mir::ObservedVariables::in_frame(*source, source->functions[id]).by_word();
   // A filter may have made it another function.

@@ -12,7 +12,7 @@ namespace miser::machine {
 
 class FrameVariables {
  public:
-  FrameVariables(const Program& program, FunctionId id, const EmitOptions& options);
+  FrameVariables(const Writer& out, FunctionId id);
 
   const std::vector<mir::Variable>& by_word() const { return variables_; }
   // From the stack pointer as it was before the call: DWARF's CFA.

@@ -13,7 +13,6 @@ namespace {
 constexpr std::string_view overflow_area = ".Loverflow";
 
 std::string float_label(int64_t bits) { return fmt::format(".Lfloat{:x}", uint64_t(bits)); }
-std::string mask_label(int64_t bits) { return fmt::format(".Lmask{:x}", uint64_t(bits)); }
 
 }  // namespace
 
@@ -37,8 +36,10 @@ void Writer::label(std::string_view name) {
   last_instruction_.reset();
 }
 
-void Writer::share(std::string_view name) {
-  if (has_parts_) put(".globl", name);
+void Writer::define(std::string_view name, int alignment, bool is_exported) {
+  if (is_exported || has_parts_) put(".globl", name);
+  put(".p2align", std::to_string(alignment));
+  label(name);
 }
 
 void Writer::end_part() {
@@ -54,36 +55,36 @@ void Writer::replace_last(std::string_view name, std::string_view operands) {
 }
 
 void Writer::record_length(BlockId block, size_t length) {
-  if (!options_.records_lengths) return;
-  assembly_.lengths.resize(program_.functions.size());
+  if (!options.records_lengths) return;
+  assembly_.lengths.resize(program.functions.size());
   Table<BlockId, std::vector<uint32_t>>& lengths = assembly_.lengths[current_.function];
-  lengths.resize(program_.functions[current_.function].blocks.size());
+  lengths.resize(program.functions[current_.function].blocks.size());
   lengths[block].push_back(uint32_t(length));
 }
 
 void Writer::end_line() {
   assembly_.text.push_back('\n');
-  if (options_.records_lines) assembly_.lines.push_back(current_);
+  if (options.records_lines) assembly_.lines.push_back(current_);
 }
 
 void Writer::set_function(FunctionId function, bool has_variables) {
   current_ = {function};
   has_variables_ = has_variables;
   last_position_.clear();
-  if (options_.debug) start_stretch({});
+  if (options.debug) start_stretch({});
 }
 
 // A debugger has no source for the library, so inlined library code stays on the line that called it.
 Origin Writer::users_origin(Origin origin) const {
-  while (origin.inlined && !options_.sources->is_users(origin.span))
-    origin = program_.provenance.inlined_calls[origin.inlined].call;
+  while (origin.inlined && !options.sources->is_users(origin.span))
+    origin = program.provenance.inlined_calls[origin.inlined].call;
   return origin;
 }
 
 void Writer::set_origin(Origin origin, Stop stop) {
   current_.origin = origin;
   if (has_variables_) last_instruction_.reset();  // Each variable changes on its own line.
-  if (!options_.debug) return;
+  if (!options.debug) return;
   origin = users_origin(origin);
   if (!origin.span.file) return;
   Origin before = stretches_.back().origin;
@@ -92,7 +93,7 @@ void Writer::set_origin(Origin origin, Stop stop) {
   if (origin.inlined != before.inlined)
     last_position_.clear();  // A breakpoint on a line finds each copy of it.
 
-  Position position = options_.sources->position(origin.span);
+  Position position = options.sources->position(origin.span);
   std::string text = fmt::format("{} {} {}", file_number(origin.span.file), position.line, position.column);
   std::string flags = stop == Stop::first ? " prologue_end" : "";
   bool is_statement = stop == Stop::may || stop == Stop::first;
@@ -110,27 +111,15 @@ void Writer::start_stretch(Origin origin) {
 
 size_t Writer::file_number(FileId file) {
   while (declared_files_ <= file.index) {  // The assembler allows no gap in the files' numbers.
-    const SourceFile& next = (*options_.sources)[FileId(declared_files_++)];
+    const SourceFile& next = (*options.sources)[FileId(declared_files_++)];
     put(".file", fmt::format("{} {}", declared_files_, quoted(next.path, Escape::octal)));
   }
   return file.index + 1;
 }
 
-std::string Writer::name_of(ExternalId external) const { return linked_name(program_.externals[external]); }
-
-std::string Writer::name_of(cmm::SymbolId id, int64_t offset) const {
-  std::string name = data_symbol(program_.symbols[id]);
-  return offset == 0 ? name : fmt::format("{}{:+}", name, offset);
-}
-
 std::string Writer::float_constant(int64_t bits) {
   floats_.insert(bits);
   return float_label(bits);
-}
-
-std::string Writer::float_mask(int64_t bits) {
-  masks_.insert(bits);
-  return mask_label(bits);
 }
 
 std::string Writer::overflow_word(uint32_t index) {
@@ -139,26 +128,14 @@ std::string Writer::overflow_word(uint32_t index) {
 }
 
 Assembly Writer::finish() {
-  if (!masks_.empty() || !floats_.empty()) {
-    put(".section", ".rodata");
-    put(".p2align", "4");
-  }
-  for (int64_t bits : masks_) {
-    share(mask_label(bits));
-    label(mask_label(bits));
+  if (!floats_.empty()) put(".section", ".rodata");
+  for (int64_t bits : floats_) {
+    define(float_label(bits), 4);
     put(".quad", std::to_string(bits), std::to_string(bits));
   }
-  for (int64_t bits : floats_) {
-    share(float_label(bits));
-    label(float_label(bits));
-    put(".quad", std::to_string(bits));
-  }
   if (overflow_words_ > 0) {
-    put(".section", "miser_overflow",
-        "\"aw\",@nobits");  // The runtime finds it by name.
-    put(".p2align", "3");
-    share(overflow_area);
-    label(overflow_area);
+    put(".section", "miser_overflow", "\"aw\",@nobits");  // The runtime finds it by name.
+    define(overflow_area, 3);
     put(".zero", std::to_string(overflow_words_ * layout::word_bytes));
   }
   end_part();

@@ -8,25 +8,30 @@
 #include <vector>
 
 #include "backend/backend.h"
-#include "backend/emit/symbols.h"
 
 namespace miser::machine {
+
+// symbols.cpp. Each is the source name, `Main.Inner.f`, as a debugger or a profiler shows it. The second
+// function of one name is `Main.Inner.f.2`, and so on. A global one always has a dot, so that it cannot be
+// taken for a name of C.
+Table<FunctionId, std::string> function_symbols(const Program& program, bool are_global);
+std::string module_name(const SourceFile& file);  // `Main`, for main.ml.
 
 class Writer {
  public:
   Writer(const Program& program, const EmitOptions& options, bool has_parts)
-      : program_(program),
-        options_(options),
-        has_parts_(has_parts),
-        function_symbols_(function_symbols(program, has_parts)) {}
+      : program(program), options(options), has_parts_(has_parts) {}
 
-  const EmitOptions& options() const { return options_; }
+  const Program& program;
+  const EmitOptions& options;
+  const Function& function() const { return program.functions[current_.function]; }
 
   // An instruction or a directive.
   void put(std::string_view name, std::string_view first = {}, std::string_view second = {},
            std::string_view third = {});
   void label(std::string_view name);
-  void share(std::string_view name);  // Lets the other parts see it, if there are any.
+  void define(std::string_view name, int alignment, bool is_exported = false);  // Data, which all parts see.
+  bool has_parts() const { return has_parts_; }
   void end_part();
 
   size_t instruction_count() const { return instruction_count_; }
@@ -67,11 +72,10 @@ class Writer {
 
   const std::string& name_of(FunctionId function) const { return function_symbols_[function]; }
   std::string name_of(ExternalId external) const;
-  std::string name_of(cmm::SymbolId symbol, int64_t offset = 0) const;
+  std::string name_of(const Constant& address) const;  // Of code or of data.
 
   // Addresses of data that `finish` will define.
-  std::string float_constant(int64_t bits);
-  std::string float_mask(int64_t bits);  // The same bits for both floats of a pair.
+  std::string float_constant(int64_t bits);  // It is there twice, so it can be a mask for a whole register.
   std::string overflow_word(uint32_t index);
 
   Assembly finish();
@@ -81,10 +85,8 @@ class Writer {
   void start_stretch(Origin origin);
   Origin users_origin(Origin origin) const;
 
-  const Program& program_;
-  const EmitOptions& options_;
   bool has_parts_;
-  Table<FunctionId, std::string> function_symbols_;
+  Table<FunctionId, std::string> function_symbols_ = function_symbols(program, has_parts_);
   Assembly assembly_;
   Assembly::Line current_;
   std::string last_position_;
@@ -96,8 +98,12 @@ class Writer {
   size_t instruction_count_ = 0;
   std::optional<size_t> last_instruction_;  // Where it starts in the text, while it can be replaced.
   std::set<int64_t> floats_;
-  std::set<int64_t> masks_;
   uint32_t overflow_words_ = 0;
 };
+
+// Of an operand that is a constant.
+inline int64_t number_at(const Writer& out, const Instr& instr, size_t place) {
+  return out.function().constants[instr.operands[place]].number;
+}
 
 }  // namespace miser::machine

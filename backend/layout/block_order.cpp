@@ -1,10 +1,12 @@
-// A topological sort of the forward edges. Of the blocks that are ready, it takes one in the deepest loop,
-// and of those the one that became ready last, which is the likeliest successor of the block just placed.
-#include "backend/layout/block_order.h"
-
+// Orders the blocks so that the likely path falls through, a loop stays together, and cold blocks come last.
+//
+// It is a topological sort of the forward edges. Of the blocks that are ready, it takes one in the deepest
+// loop, and of those the one that became ready last, which is the likeliest successor of the block just
+// placed.
 #include <algorithm>
 #include <queue>
 
+#include "backend/layout/steps.h"
 #include "ir/loops.h"
 
 namespace miser::machine {

@@ -1,8 +1,13 @@
-#include "backend/layout/dead_roots.h"
-
+// Makes `Gc.full_major` exact about the stack, in a program that could tell: one with weak pointers,
+// ephemerons or finalisers.
+//
+// The collector is conservative, so a dead word is a root like any other (Boehm, 2002). On the way to such a
+// collection, each function starts with a frame of zeros, and erases its dead registers and spill slots
+// before it calls on. Other functions, and other programs, pay nothing.
 #include <algorithm>
 #include <set>
 
+#include "backend/layout/steps.h"
 #include "backend/regalloc/parallel_move.h"
 #include "ir/dataflow.h"
 #include "ir/primitives.h"
@@ -15,48 +20,32 @@ namespace {
 class Collectors {
  public:
   explicit Collectors(const Program& program) : program_(program), collects_(program.functions.size(), 0) {
-    std::vector<FunctionId> values = functions_used_as_values();
+    std::set<Constant> values;  // A function whose address is among them may be called through a closure.
+    for (const Function& function : program.functions)
+      values.insert(function.constants.begin(), function.constants.end());
+    for (const Symbol& symbol : program.symbols) {
+      for (const Symbol::Item& item : symbol.data) {
+        if (const auto* word = std::get_if<Constant>(&item)) values.insert(*word);
+      }
+    }
     for (bool changed = true; std::exchange(changed, false);) {
       for (FunctionId id : program.functions.ids()) {
-        if (includes(id) || !has_collecting_call(program.functions[id])) continue;
-        collects_[id] = changed = true;
-        closures_collect_ |= std::ranges::count(values, id) > 0;
+        for_each_instruction(program.functions[id], [&](const Instr& instr) {
+          if (includes(id) || !includes(instr)) return;
+          collects_[id] = changed = true;
+          closures_collect_ |= values.contains({Constant::Kind::code, id.index});
+        });
       }
     }
   }
 
   bool includes(FunctionId id) const { return collects_[id] != 0; }
   bool includes(const Instr& instr) const {
-    if (!has_callee(instr)) return false;
-    switch (instr.op.callee.kind) {
-      case Callee::Kind::function: return includes(direct_callee(instr));
-      case Callee::Kind::indirect: return closures_collect_;
-      default: return program_.externals[ExternalId(instr.op.callee.id)] == info(Routine::collect).name;
-    }
+    if (c_callee(instr)) return program_.externals[c_callee(instr)] == info(Routine::collect).name;
+    return is_indirect(instr) ? closures_collect_ : has_callee(instr) && includes(direct_callee(instr));
   }
 
  private:
-  bool has_collecting_call(const Function& function) const {
-    return std::ranges::any_of(function.blocks, [&](const Block& block) {
-      return std::ranges::any_of(block.instrs, [&](const Instr& instr) { return includes(instr); });
-    });
-  }
-
-  std::vector<FunctionId> functions_used_as_values() const {
-    std::vector<FunctionId> values;
-    for (const Function& function : program_.functions) {
-      for (const Constant& constant : function.constants) {
-        if (constant.kind == Constant::Kind::code) values.emplace_back(constant.id);
-      }
-    }
-    for (const cmm::Symbol& symbol : program_.symbols) {
-      for (const cmm::DataItem& item : symbol.data) {
-        if (const auto* code = std::get_if<cmm::CodeAddress>(&item)) values.push_back(code->function);
-      }
-    }
-    return values;
-  }
-
   const Program& program_;
   Table<FunctionId, uint8_t> collects_;
   bool closures_collect_ = false;

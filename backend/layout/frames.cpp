@@ -1,8 +1,11 @@
-#include "backend/layout/frames.h"
-
+// Lays out a function's frame, and makes it only on the paths that use it (shrink-wrapping). From the stack
+// pointer up:
+//
+//     arguments of C | the target's words | handler record | spill slots | Cmm's slots | return address
 #include <algorithm>
 
 #include "backend/architecture.h"
+#include "backend/layout/steps.h"
 #include "ir/cfg.h"
 #include "runtime/layout.h"
 
@@ -60,17 +63,15 @@ Frame measure_frame(const Architecture& architecture, const Function& function) 
   Frame frame;
   bool has_handler = false;
   bool calls_c = false;
-  for (const Block& block : function.blocks) {
-    has_handler |= block.terminator().op.opcode == Opcode::invoke;
-    for (const Instr& instr : block.instrs) {
-      if (!is_call(instr) || instr.op.callee.kind != Callee::Kind::external) continue;
-      calls_c = true;
-      for (Location location : instr.op.locations) {
-        if (location.kind == Location::Kind::outgoing)
-          frame.handler = std::max(frame.handler, (location.index + 1) * word_size);
-      }
+  for_each_instruction(function, [&](const Instr& instr) {
+    has_handler |= instr.op.opcode == Opcode::invoke;
+    if (!c_callee(instr)) return;
+    calls_c = true;
+    for (Location location : instr.op.locations) {
+      if (location.kind == Location::Kind::outgoing)
+        frame.handler = std::max(frame.handler, (location.index + 1) * word_size);
     }
-  }
+  });
   if (calls_c) frame.handler += architecture.words_for_calling_c * word_size;
   if (has_handler) frame.handler = aligned(frame.handler, architecture.handler_alignment);
   frame.spills = frame.handler + (has_handler ? handler_bytes : 0);
@@ -85,10 +86,9 @@ Frame measure_frame(const Architecture& architecture, const Function& function) 
 
 bool uses_frame(const Function& function, const Instr& instr) {
   auto is_in_frame = [](Location location) {
-    return location.kind == Location::Kind::spill || location.kind == Location::Kind::outgoing;
+    return location.is_spill() || location.kind == Location::Kind::outgoing;
   };
-  if (is_call(instr) || std::any_of(instr.op.locations.begin(), instr.op.locations.end(), is_in_frame))
-    return true;
+  if (is_call(instr) || std::ranges::any_of(instr.op.locations, is_in_frame)) return true;
   if (instr.op.memory && instr.op.memory->displacement.kind == Constant::Kind::slot) return true;
   return instr.op.opcode == Opcode::move &&
          function.constants[instr.operands[0]].kind == Constant::Kind::slot;
@@ -98,17 +98,16 @@ void build_frame(const Architecture& architecture, Function& function) {
   function.frame = measure_frame(architecture, function);
   Cfg cfg = cfg_of(function);
   BlockSet framed = find_framed(function, cfg);
-  auto is_jump = [&](BlockId block) { return function.blocks[block].terminator().op.opcode == Opcode::jump; };
 
   for (BlockId id : cfg.order) {
     Block& block = function.blocks[id];
     bool has_frame = framed[id] != 0;
     // The jump's block makes any change on its edge. Any other edge is its target's only one.
     BlockId from = id == entry_block ? BlockId() : cfg.predecessors[id].front();
-    function.notes[id].has_frame = from && (is_jump(from) ? has_frame : framed[from] != 0);
-    if (has_frame && !function.notes[id].has_frame) {
+    function.notes[id].has_frame =
+        from && (ends_with(function.blocks[from], Opcode::jump) ? has_frame : framed[from] != 0);
+    if (has_frame && !function.notes[id].has_frame)
       block.instrs.insert(block.instrs.begin(), {{Opcode::enter}, {}, {}, block.instrs.front().origin});
-    }
 
     bool keeps_frame = has_frame;
     Opcode last = block.terminator().op.opcode;

@@ -2,14 +2,12 @@
 //
 // Values no longer matter, only locations, so code can be copied freely.
 #include <algorithm>
+#include <atomic>
 
 #include "backend/backend.h"
-#include "backend/layout/block_order.h"
-#include "backend/layout/dead_roots.h"
-#include "backend/layout/frames.h"
-#include "backend/layout/pairs.h"
-#include "backend/layout/rotate.h"
+#include "backend/layout/steps.h"
 #include "ir/edit.h"
+#include "runtime/layout.h"
 #include "support/internal_error.h"
 #include "support/parallel.h"
 
@@ -36,7 +34,7 @@ void leave_ssa(Function& function) {
 
 void put_likely_edges_first(Function& function) {
   for (Block& block : function.blocks) {
-    if (block.terminator().op.opcode != Opcode::branch) continue;
+    if (!ends_with(block, Opcode::branch)) continue;
     if (function.notes[block.edges[0].target].frequency >= function.notes[block.edges[1].target].frequency)
       continue;
     std::swap(block.edges[0], block.edges[1]);
@@ -53,7 +51,7 @@ void shorten_edges(Function& function, const std::vector<BlockId>& order) {
     const Block& block = function.blocks[id];
     stand_in[id] = id;
     if (function.notes[id].is_landing) continue;
-    if (block.instrs.size() == 1 && block.terminator().op.opcode == Opcode::jump) {
+    if (block.instrs.size() == 1 && ends_with(block, Opcode::jump)) {
       BlockId next = block.edges[0].target;
       stand_in[id] = stand_in[next] ? stand_in[next] : next;
     }
@@ -84,36 +82,6 @@ void renumber(Function& function, std::vector<BlockId> order) {
   function.notes = std::move(notes);
 }
 
-bool is_worth_copying(const Function& function, BlockId from, BlockId to) {
-  const Block& target = function.blocks[to];
-
-  if (to == from || to.index == from.index + 1 || function.notes[from].is_cold || !is_short(target))
-    return false;
-  auto goes_back = [&](const Edge& edge) { return edge.target <= from && edge.target != to; };
-  switch (target.terminator().op.opcode) {
-    case Opcode::ret:
-    case Opcode::tail_call: return true;
-    case Opcode::branch: return goes_back(target.edges[0]) || goes_back(target.edges[1]);
-    default: return false;
-  }
-}
-
-// A jump to a short block that returns, or that branches back, becomes a copy of it. Gives whether any did.
-bool copy_short_targets(Function& function) {
-  bool has_copied = false;
-  for (size_t place = function.blocks.size(); place-- > 0;) {
-    Block& block = function.blocks[BlockId(place)];
-    if (block.terminator().op.opcode != Opcode::jump) continue;
-    if (!is_worth_copying(function, BlockId(place), block.edges[0].target)) continue;
-    const Block& target = function.blocks[block.edges[0].target];
-    block.instrs.pop_back();
-    block.instrs.insert(block.instrs.end(), target.instrs.begin(), target.instrs.end());
-    block.edges = target.edges;
-    has_copied = true;
-  }
-  return has_copied;
-}
-
 void align_loops(Function& function) {
   for (BlockId block : function.blocks.ids()) {
     if (function.notes[block].is_cold) continue;
@@ -124,7 +92,7 @@ void align_loops(Function& function) {
   }
 }
 
-void lay_out_function(const Program& program, Function& function) {
+size_t lay_out_function(const Program& program, Function& function) {
   pair_loops(program, function);
   leave_ssa(function);
   copy_entry_tests(function);
@@ -138,20 +106,43 @@ void lay_out_function(const Program& program, Function& function) {
   std::ranges::sort(order);
   if (copy_short_targets(function)) renumber(function, order);
   align_loops(function);
+  size_t merged = 0;
+  for (Block& block : function.blocks) merged += merge_allocations(block);
+  return merged;
 }
 
 }  // namespace
 
-void lay_out(Program& program) {
+// Anything that may collect empties the magazines, so it ends a run.
+size_t merge_allocations(Block& block) {
+  size_t merged = 0;
+  std::vector<Op*> run;
+  for (Instr& instr : block.instrs) {
+    if (is_call(instr) || instr.op.opcode == Opcode::trace) run.clear();
+    if (instr.op.opcode != Opcode::allocate) continue;
+    if (!run.empty() && (run.size() == layout::least_refill_cells || run[0]->number != instr.op.number))
+      run.clear();
+    merged += instr.op.is_merged = !run.empty();
+    instr.op.spare_cells = 0;
+    for (Op* earlier : run) ++earlier->spare_cells;
+    run.push_back(&instr.op);
+  }
+  return merged;
+}
+
+size_t lay_out(Program& program) {
   require(program.stage == Stage::allocated, "layout follows register allocation");
+  std::atomic<size_t> merged = 0;
   std::vector<Job> jobs;
   for (Function& function : program.functions) {
     if (!function.is_removed())
-      jobs.push_back({instruction_count(function) / 4, [&] { lay_out_function(program, function); }});
+      jobs.push_back(
+          {instruction_count(function) / 4, [&] { merged += lay_out_function(program, function); }});
   }
   run_in_parallel(jobs);
   erase_dead_roots(program);
   program.stage = Stage::laid_out;
+  return merged;
 }
 
 }  // namespace miser::machine

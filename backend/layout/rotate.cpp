@@ -1,7 +1,16 @@
-#include "backend/layout/rotate.h"
-
+// Puts a loop's test at its bottom, so that an iteration takes one branch and no jump. Either it is copied:
+//
+//     top: if done goto exit; body; goto top    =>    if done goto exit; top: body; if not done goto top
+//
+// That comes before frames are built, so that a recursive function's base case can do without one. Or what
+// follows the test is moved:
+//
+//     top: body; if done goto exit; step; goto top
+//
+//     =>    goto top; next: step; top: body; if not done goto next
 #include <algorithm>
 
+#include "backend/layout/steps.h"
 #include "ir/loops.h"
 
 namespace miser::machine {
@@ -9,6 +18,27 @@ namespace {
 
 constexpr size_t max_copied_instructions = 6;
 constexpr uint32_t max_moved_blocks = 4;
+
+// Whether a copy of the block is no worse than a jump to it.
+bool is_short(const Block& block) {
+  auto is_bulky = [](const Instr& instr) { return is_call(instr) || instr.op.opcode == Opcode::allocate; };
+  return block.instrs.size() <= max_copied_instructions && std::ranges::none_of(block.instrs, is_bulky);
+}
+
+void replace_jump_by_copy(Block& block, const Block& target) {
+  block.instrs.pop_back();
+  block.instrs.insert(block.instrs.end(), target.instrs.begin(), target.instrs.end());
+  block.edges = target.edges;
+}
+
+bool is_worth_copying(const Function& function, BlockId from, BlockId to) {
+  const Block& target = function.blocks[to];
+  if (to == from || to.index == from.index + 1 || function.notes[from].is_cold || !is_short(target))
+    return false;
+  auto goes_back = [&](const Edge& edge) { return edge.target <= from && edge.target != to; };
+  if (ends_with(target, Opcode::branch)) return std::ranges::any_of(target.edges, goes_back);
+  return ends_with(target, Opcode::ret) || ends_with(target, Opcode::tail_call);
+}
 
 // The only block outside the loop that leads to its header, if there is just one.
 BlockId only_entry(const Cfg& cfg, BlockId header) {
@@ -18,24 +48,20 @@ BlockId only_entry(const Cfg& cfg, BlockId header) {
 
 bool tests_for_exit(const Function& function, const Loops& loops, BlockId header) {
   const Block& block = function.blocks[header];
-  if (block.terminator().op.opcode != Opcode::branch || function.notes[header].is_cold) return false;
+  if (!ends_with(block, Opcode::branch) || function.notes[header].is_cold) return false;
   auto leaves = [&](const Edge& edge) { return loops.depth(edge.target) < loops.depth(header); };
   auto ends_loop = [&](const Edge& edge) { return leaves(edge) && !function.notes[edge.target].is_cold; };
   auto is_whole_loop = [&](const Edge& edge) {
     const Block& next = function.blocks[edge.target];
     return next.edges.size() == 1 && next.edges[0].target == header && is_short(next);
   };
-  return std::any_of(block.edges.begin(), block.edges.end(), ends_loop) &&
-         std::none_of(block.edges.begin(), block.edges.end(), is_whole_loop);
+  return std::ranges::any_of(block.edges, ends_loop) && std::ranges::none_of(block.edges, is_whole_loop);
 }
 
 void split_edges(Function& function, BlockId id) {
   for (size_t place = 0; place < function.blocks[id].edges.size(); ++place) {
-    Edge edge = function.blocks[id].edges[place];
-    Instr jump{{Opcode::jump}, {}, {}, function.blocks[id].terminator().origin};
-    BlockId middle = function.blocks.add({{}, {jump}, {edge}});
-    function.notes.add(function.notes[edge.target]);
-    function.blocks[id].edges[place].target = middle;
+    function.notes.add(function.notes[function.blocks[id].edges[place].target]);
+    function.split_edge(id, place);
   }
 }
 
@@ -43,7 +69,7 @@ void split_edges(Function& function, BlockId id) {
 BlockId last_exit(const Function& function, BlockId header, BlockId latch) {
   for (BlockId next = latch; next > header && latch.index - next.index < max_moved_blocks; --next.index) {
     const Block& block = function.blocks[BlockId(next.index - 1)];
-    if (block.terminator().op.opcode != Opcode::branch) continue;
+    if (!ends_with(block, Opcode::branch)) continue;
     auto [near, far] = std::minmax(block.edges[0].target, block.edges[1].target);
     if (near == next && far > latch && !function.notes[far].is_cold) return BlockId(next.index - 1);
   }
@@ -51,12 +77,6 @@ BlockId last_exit(const Function& function, BlockId header, BlockId latch) {
 }
 
 }  // namespace
-
-bool is_short(const Block& block) {
-  auto is_bulky = [](const Instr& instr) { return is_call(instr) || instr.op.opcode == Opcode::allocate; };
-  return block.instrs.size() <= max_copied_instructions &&
-         std::none_of(block.instrs.begin(), block.instrs.end(), is_bulky);
-}
 
 void copy_entry_tests(Function& function) {
   Cfg cfg = cfg_of(function);
@@ -67,14 +87,22 @@ void copy_entry_tests(Function& function) {
     if (BlockId entry = only_entry(cfg, header)) entries.emplace_back(entry, header);
   }
   for (auto [entry, header] : entries) {
-    Block& block = function.blocks[entry];
-    block.instrs.pop_back();
-    block.instrs.insert(block.instrs.end(), function.blocks[header].instrs.begin(),
-                        function.blocks[header].instrs.end());
-    block.edges = function.blocks[header].edges;
+    replace_jump_by_copy(function.blocks[entry], function.blocks[header]);
     split_edges(function, entry);
     split_edges(function, header);
   }
+}
+
+bool copy_short_targets(Function& function) {
+  bool has_copied = false;
+  for (size_t place = function.blocks.size(); place-- > 0;) {
+    Block& block = function.blocks[BlockId(place)];
+    if (!ends_with(block, Opcode::jump) || !is_worth_copying(function, BlockId(place), block.edges[0].target))
+      continue;
+    replace_jump_by_copy(block, function.blocks[block.edges[0].target]);
+    has_copied = true;
+  }
+  return has_copied;
 }
 
 std::vector<BlockId> order_with_exits_last(const Function& function) {
@@ -83,7 +111,7 @@ std::vector<BlockId> order_with_exits_last(const Function& function) {
   for (size_t place = function.blocks.size(); place-- > 0;) {
     BlockId latch(place);
     const Block& block = function.blocks[latch];
-    if (block.terminator().op.opcode != Opcode::jump || function.notes[latch].is_cold) continue;
+    if (!ends_with(block, Opcode::jump) || function.notes[latch].is_cold) continue;
     BlockId header = block.edges[0].target;
     if (header == entry_block || is_rotated[header] != 0) continue;
     BlockId exit = last_exit(function, header, latch);
@@ -97,7 +125,7 @@ std::vector<BlockId> order_with_exits_last(const Function& function) {
   auto key = [&](BlockId block) {
     return moved_before[block] ? std::pair(moved_before[block], 0) : std::pair(block, 1);
   };
-  std::stable_sort(order.begin(), order.end(), [&](BlockId a, BlockId b) { return key(a) < key(b); });
+  std::ranges::stable_sort(order, {}, key);
   return order;
 }
 

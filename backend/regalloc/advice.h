@@ -14,38 +14,24 @@ struct LoopDemand {
   std::array<int, 2> pressure{};  // The most values of each Type that are live at once.
 };
 
-class Advice {
- public:
-  Advice(const Program& program, const Function& function, const Loops& loops, const Liveness& liveness);
-
-  // The register that would save a move later: that of a call's argument, or of a parameter that the
-  // value flows into. Empty if there is none.
-  RegisterSet hint(ValueId value) const;
-  // The registers that are clobbered while the value is live.
-  RegisterSet hazards(ValueId value) const { return hazards_[value]; }
-  // The registers that the block's instructions ask for by name.
-  RegisterSet fixed_in(BlockId block) const { return fixed_in_[block]; }
-  const LoopDemand& demand(BlockId header) const { return demands_[header]; }
-
-  // From now on the value, and those that flow into it, should be in this register.
-  void settle(ValueId value, Register reg) { hints_[value] = {.reg = {reg}}; }
-
- private:
+struct Advice {
   struct Hint {
     RegisterSet reg;
     ValueId partner;  // Whose hint to take, if there is no register.
     double weight = 0;
   };
-  struct Scan;
+  Table<ValueId, Hint> hints;
+  Table<ValueId, RegisterSet> hazards;   // The registers that are clobbered while the value is live.
+  Table<BlockId, RegisterSet> fixed_in;  // Those that the block's instructions ask for by name.
+  Table<BlockId, LoopDemand> demands;    // By header.
 
-  void scan_block(const Program& program, BlockId block, const Liveness& liveness, Scan& scan);
-  void note_hints(const Instr& instr, const Constraints& constraints, BlockId block);
-
-  const Function& function_;
-  Table<ValueId, Hint> hints_;
-  Table<ValueId, RegisterSet> hazards_;
-  Table<BlockId, RegisterSet> fixed_in_;
-  Table<BlockId, LoopDemand> demands_;
+  // The register that would save a move later: that of a call's argument, or of a parameter that the
+  // value flows into. Empty if there is none.
+  RegisterSet hint(ValueId value) const;
+  // From now on the value, and those that flow into it, should be in this register.
+  void settle(ValueId value, Register reg) { hints[value] = {.reg = {reg}}; }
 };
+
+Advice advise(const Program& program, const Function& function, const Liveness& liveness);
 
 }  // namespace miser::machine

@@ -7,14 +7,14 @@
 // This follows Braun and Hack, "Register Spilling and Live-Range Splitting for SSA-Form Programs" (2009),
 // but picks the registers in the same walk.
 //
-// colouring.h has the other allocator. With either, callees are allocated first, so a call clobbers only the
-// registers that its callee really writes.
+// colouring.cpp has the other allocator. With either, callees are allocated first, so a call clobbers only
+// the registers that its callee really writes.
 #include <algorithm>
 #include <map>
 
 #include "backend/backend.h"
-#include "backend/regalloc/colouring.h"
 #include "backend/regalloc/context.h"
+#include "backend/regalloc/homes.h"
 #include "ir/components.h"
 #include "ir/edit.h"
 #include "support/internal_error.h"
@@ -23,49 +23,38 @@
 namespace miser::machine {
 namespace {
 
-bool is_brief(const AllocationContext& context) {
-  for (const Block& block : context.function.blocks) {
-    for (const Instr& instr : block.instrs) {
-      if (may_run_long(context.program, instr)) return false;
-    }
-  }
-  return context.loops.headers().empty();
-}
-
 void allocate_on_ssa(const Program& program, Function& function, bool is_recursive) {
-  AllocationContext context(program, function, is_recursive);
+  AllocationContext context{program, function, is_recursive};
   function.parameter_locations.resize(function.blocks.size());
   for (BlockId block : function.blocks.ids()) {
     choose_start(context, block);
     allocate_block(context, block);
   }
   for (BlockId block : function.blocks.ids()) {
-    if (function.blocks[block].terminator().op.opcode == Opcode::jump) connect_jump(context, block);
+    if (ends_with(function.blocks[block], Opcode::jump)) connect_jump(context, block);
   }
   hoist_spills(context);
   share_spill_slots(context);
-  if (!is_recursive) function.is_brief = is_brief(context);
+  if (is_recursive) return;
+  function.is_brief = context.loops.headers().empty();
+  for_each_instruction(function,
+                       [&](const Instr& instr) { function.is_brief &= !may_run_long(program, instr); });
 }
 
 CallGraph call_graph_of(const Program& program) {
   CallGraph callees(program.functions.size());
   for (FunctionId id : program.functions.ids()) {
-    for (const Block& block : program.functions[id].blocks) {
-      for (const Instr& instr : block.instrs) {
-        if (FunctionId callee = direct_callee(instr)) callees[id].push_back(callee);
-      }
-    }
+    for_each_instruction(program.functions[id], [&](const Instr& instr) {
+      if (FunctionId callee = direct_callee(instr)) callees[id].push_back(callee);
+    });
   }
   return callees;
 }
 
 void allocate_function(const Program& program, Function& function, Allocator allocator, bool is_recursive) {
-  switch (allocator) {
-    case Allocator::ssa: allocate_on_ssa(program, function, is_recursive); break;
-    case Allocator::colouring:
-      move_into_homes(program, function, find_homes_by_colouring(program, function));
-      break;
-  }
+  allocator == Allocator::ssa
+      ? allocate_on_ssa(program, function, is_recursive)
+      : move_into_homes(program, function, find_homes_by_colouring(program, function));
   if (!is_recursive) function.clobbers = clobbers_of(program, function);
 }
 

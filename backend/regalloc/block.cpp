@@ -1,9 +1,7 @@
 // Allocates registers along one block, from the registers that it starts with.
 #include <algorithm>
 
-#include "backend/architecture.h"
 #include "backend/regalloc/context.h"
-#include "backend/regalloc/parallel_move.h"
 #include "support/internal_error.h"
 
 namespace miser::machine {
@@ -14,10 +12,11 @@ class BlockAllocator {
   BlockAllocator(AllocationContext& context, BlockId block)
       : context_(context),
         function_(context.function),
+        advice_(context.advice),
         block_(block),
         next_use_(context.next_use),
         file_(context.at_start[block]),
-        spoken_for_(context.advice.fixed_in(block)) {
+        spoken_for_(context.advice.fixed_in[block]) {
     if (BlockId header = context.loops.innermost(block)) spoken_for_ |= context.at_start[header].occupied();
   }
 
@@ -46,9 +45,8 @@ class BlockAllocator {
       next_use_[use.value] = std::min(next_use_[use.value], position + use.distance);
     for (auto instr = instrs.rbegin(); instr != instrs.rend(); ++instr) {
       position -= length_of(*instr);
-      for (auto operand = instr->operands.rbegin(); operand != instr->operands.rend(); ++operand) {
+      for (auto operand = instr->operands.rbegin(); operand != instr->operands.rend(); ++operand)
         later_uses_.push_back(std::exchange(next_use_[*operand], position));
-      }
     }
   }
 
@@ -58,8 +56,7 @@ class BlockAllocator {
       for (size_t place = 0; place < edge.arguments.size(); ++place) {
         ValueId parameter = function_.blocks[edge.target].parameters[place];
         Location location = file_.find(edge.arguments[place]);
-        if (location && context_.advice.hint(parameter).empty())
-          context_.advice.settle(parameter, location.reg());
+        if (location && advice_.hint(parameter).empty()) advice_.settle(parameter, location.reg());
       }
     }
   }
@@ -84,12 +81,9 @@ class BlockAllocator {
     for (Register reg : file_.occupied()) {
       if (is_dead(file_[reg])) file_.release(reg);
     }
-    if (!constraints.results.empty()) {
-      instr.op.locations.insert(instr.op.locations.end(), constraints.results.begin(),
-                                constraints.results.end());
-    } else if (!instr.results.empty()) {
-      instr.op.locations.emplace_back(choose_for_result(instr, constraints));
-    }
+    if (constraints.results.empty() && !instr.results.empty())
+      constraints.results = {choose_for_result(instr, constraints)};
+    for (Location result : constraints.results) instr.op.locations.push_back(result);
     output_.push_back(std::move(instr));
     define_results(output_.size() - 1);
   }
@@ -108,7 +102,7 @@ class BlockAllocator {
       Location location = file_.find(value);
       if (!location) return 2;
       if (!is_dead(value)) return constraints.can_keep_first ? 3 : 1;
-      return context_.advice.hint(instr.result()).has(location.reg()) ? 5 : 4;
+      return advice_.hint(instr.result()).has(location.reg()) ? 5 : 4;
     };
     return merit(instr.operands[1]) > merit(instr.operands[0]);
   }
@@ -141,25 +135,17 @@ class BlockAllocator {
       }
     }
     if (is_call(instr) && may_run_long(context_.program, instr) && !context_.is_repeated(block_)) {
-      hand_over(instr, moves);
+      for (ValueId operand : instr.operands) {
+        if (is_dead(operand))
+          erase_stale_copies(context_, file_, operand, registers_in(instr.op.locations), moves);
+      }
     }
     for (Register reg : file_.occupied() & constraints.clobbers) {
-      bool is_operand =
-          std::find(other_operands.begin(), other_operands.end(), file_[reg]) != other_operands.end();
+      bool is_operand = std::ranges::count(other_operands, file_[reg]) > 0;
       if (is_operand || !is_dead(file_[reg])) rescue(reg, constraints.clobbers, is_operand, moves);
       file_.release(reg);
     }
-    for (Move move : sequence(moves, architecture_of(context_.program).scratch)) add_move(move);
-  }
-
-  void hand_over(const Instr& call, Moves& moves) const {
-    RegisterSet arguments;
-    for (Location location : call.op.locations) {
-      if (location.is_register()) arguments.add(location.reg());
-    }
-    for (ValueId operand : call.operands) {
-      if (is_dead(operand)) erase_stale_copies(context_, file_, operand, arguments, moves);
-    }
+    insert_moves(output_, output_.size(), moves, architecture_of(context_.program), origin_);
   }
 
   void rescue(Register reg, RegisterSet clobbers, bool is_operand, Moves& moves) {
@@ -225,10 +211,10 @@ class BlockAllocator {
 
   // If a call in this block is going to evict the value that has the wanted register, it may as well go now.
   void vacate_hint(ValueId value, RegisterSet allowed) {
-    if (!context_.advice.hazards(value).empty()) return;
-    for (Register reg : context_.advice.hint(value) & allowed & file_.occupied()) {
+    if (!advice_.hazards[value].empty()) return;
+    for (Register reg : advice_.hint(value) & allowed & file_.occupied()) {
       ValueId tenant = file_[reg];
-      bool has_no_refuge = (candidates(tenant) - context_.advice.hazards(tenant)).empty();
+      bool has_no_refuge = (candidates(tenant) - advice_.hazards[tenant]).empty();
       if (length_ - position_ < call_distance || is_used_before_a_call(tenant) || !has_no_refuge) continue;
       save(reg);
       file_.release(reg);
@@ -236,8 +222,8 @@ class BlockAllocator {
   }
 
   Register best_of(RegisterSet free, ValueId value) const {
-    free = narrow(free, all_registers - context_.advice.hazards(value));
-    free = narrow(free, context_.advice.hint(value));
+    free = narrow(free, all_registers - advice_.hazards[value]);
+    free = narrow(free, advice_.hint(value));
     return narrow(free, all_registers - spoken_for_).first();
   }
 
@@ -257,8 +243,7 @@ class BlockAllocator {
     vacate_hint(result, allowed);
     RegisterSet free = make_room(allowed);
     if (constraints.can_keep_first && !instr.op.locations[1].is_memory())
-      free =
-          narrow(narrow(free, all_registers - context_.advice.hazards(result)), context_.advice.hint(result));
+      free = narrow(narrow(free, all_registers - advice_.hazards[result]), advice_.hint(result));
     if (constraints.is_two_address || constraints.chooses_in_place || instr.op.opcode == Opcode::copy)
       free = narrow(free, in_place);
     return best_of(free, result);
@@ -278,6 +263,7 @@ class BlockAllocator {
 
   AllocationContext& context_;
   Function& function_;
+  Advice& advice_;
   BlockId block_;
   Table<ValueId, Distance>& next_use_;
   RegisterFile file_;

@@ -1,9 +1,7 @@
 // Decides which values are in which registers when a block starts, and makes each edge agree.
 #include <algorithm>
 
-#include "backend/architecture.h"
 #include "backend/regalloc/context.h"
-#include "backend/regalloc/parallel_move.h"
 
 namespace miser::machine {
 namespace {
@@ -51,8 +49,7 @@ class StartChooser {
       auto place = std::find(parameters().begin(), parameters().end(), value) - parameters().begin();
       value = function_.blocks[busiest_].edges.front().arguments[size_t(place)];
     }
-    Location location = context_.at_end[busiest_].find(value);
-    return location ? RegisterSet{location.reg()} : RegisterSet{};
+    return registers_in({context_.at_end[busiest_].find(value)});
   }
 
   void put(Register reg, ValueId value) {
@@ -60,7 +57,7 @@ class StartChooser {
       Location location = context_.at_end[from].find(value);
       return !location || context_.at_end[from].is_saved(location.reg());
     };
-    start_.put(reg, value, !is_parameter(value) && std::all_of(earlier_.begin(), earlier_.end(), has_saved));
+    start_.put(reg, value, !is_parameter(value) && std::ranges::all_of(earlier_, has_saved));
   }
 
   // Keeping a value makes the edges that lack it reload it, which is a waste unless it is used soon.
@@ -73,7 +70,7 @@ class StartChooser {
         return frequency(from) > negligible_share * frequency(busiest_) && !context_.at_end[from].find(value);
       };
       if (distance == never) continue;
-      if (distance < exit_distance || std::none_of(earlier_.begin(), earlier_.end(), lacks)) put(reg, value);
+      if (distance < exit_distance || std::ranges::none_of(earlier_, lacks)) put(reg, value);
     }
 
     const Architecture& architecture = architecture_of(context_.program);
@@ -82,11 +79,7 @@ class StartChooser {
       if (liveness_.distance_at_start(block_, parameter) == never || free_for(parameter).empty()) continue;
       if (homeless.size() == architecture.word_registers.size() + architecture.float_registers.size()) break;
       RegisterSet inherited = free_for(parameter) & arriving_in(parameter);
-      if (inherited.empty()) {
-        homeless.push_back(parameter);
-      } else {
-        put(inherited.first(), parameter);
-      }
+      inherited.empty() ? homeless.push_back(parameter) : put(inherited.first(), parameter);
     }
     for (ValueId parameter : homeless) {
       if (!free_for(parameter).empty())
@@ -99,7 +92,7 @@ class StartChooser {
   void enter_loop(Type type) {
     std::vector<NextUse> needed;
     std::vector<NextUse> optional;
-    const LoopDemand& demand = advice_.demand(block_);
+    const LoopDemand& demand = advice_.demands[block_];
     int spare = registers_for(type).size() - 1 - demand.pressure[size_t(type)];
     for (NextUse use : liveness_.at_start(block_)) {
       if (function_.types[use.value] != type) continue;
@@ -122,13 +115,13 @@ class StartChooser {
     RegisterSet arriving = context_.at_end[busiest_].occupied();
     for (NextUse use : optional) seat(use.value, free_for(use.value) - demand.clobbers, arriving);
     for (NextUse use : needed) {
-      RegisterSet hazards = advice_.hazards(use.value) & demand.clobbers;
+      RegisterSet hazards = advice_.hazards[use.value] & demand.clobbers;
       seat(use.value, narrow(free_for(use.value), all_registers - hazards), arriving);
     }
   }
 
   static void keep_nearest(std::vector<NextUse>& uses, int count) {
-    std::stable_sort(uses.begin(), uses.end(), [](NextUse a, NextUse b) { return a.distance < b.distance; });
+    std::ranges::stable_sort(uses, {}, &NextUse::distance);
     uses.resize(std::min(uses.size(), size_t(std::max(count, 0))));
   }
 
@@ -197,10 +190,8 @@ void connect_jump(AllocationContext& context, BlockId id) {
     }
   }
 
-  std::vector<Instr> instrs;
-  for (Move move : sequence(moves, architecture_of(context.program).scratch))
-    instrs.push_back(move_instruction(move, block.terminator().origin));
-  block.instrs.insert(block.instrs.end() - 1, instrs.begin(), instrs.end());
+  insert_moves(block.instrs, block.instrs.size() - 1, moves, architecture_of(context.program),
+               block.terminator().origin);
 }
 
 }  // namespace miser::machine

@@ -139,9 +139,9 @@ class Checker {
     for (const Instr& instr : block.instrs) {
       for (ValueId result : instr.results) definitions_[result] = {id};
       if (instr.op.opcode != Opcode::move) continue;
-      if (Location to = instr.op.locations[1]; to.kind == Location::Kind::spill) {
+      if (Location to = instr.op.locations[1]; to.is_spill()) {
         Writers& writers = writers_[to.index];
-        BlockId next = block.terminator().op.opcode == Opcode::jump ? block.edges[0].target : BlockId();
+        BlockId next = ends_with(block, Opcode::jump) ? block.edges[0].target : BlockId();
         writers = {writers.count + 1, id,
                    writers.count == 0 || writers.destination == next ? next : BlockId()};
       }

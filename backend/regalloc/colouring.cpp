@@ -1,22 +1,23 @@
-#include "backend/regalloc/colouring.h"
-
+// The textbook's register allocator: build the interference graph, colour it, spill, and start again.
+//
+// A value keeps one home for its whole life. A spilled one is not rewritten into loads and stores here: the
+// next graph has a short-lived *temporary* at each of them, which keeps a register free for homes.h to find.
 #include <limits>
 #include <set>
 
+#include "backend/regalloc/homes.h"
 #include "backend/regalloc/interference.h"
-#include "backend/regalloc/live_sets.h"
+#include "backend/regalloc/liveness.h"
 #include "ir/edit.h"
 
 namespace miser::machine {
 namespace {
 
-using LiveAtEnds = Table<BlockId, std::vector<ValueId>>;
-
 // Walks each block backwards with the set of live nodes.
 class GraphBuilder {
  public:
   // The nodes are the used values that are spilled, or else those that are not.
-  GraphBuilder(const Program& program, const Function& function, const LiveAtEnds& live_at_end,
+  GraphBuilder(const Program& program, const Function& function, const Liveness& liveness,
                const Homes& spills, bool of_spilled_values)
       : node_of(function.types.size()), program_(program), function_(function), spills_(spills) {
     Table<ValueId, uint32_t> uses = count_uses(function);
@@ -24,19 +25,19 @@ class GraphBuilder {
       if (uses[value] > 0 && !function.is_constant(value) && bool(spills[value]) == of_spilled_values)
         node_of[value] = graph.nodes.add({function.types[value]});
     }
-    for (BlockId block : function.blocks.ids()) add_block(block, live_at_end[block]);
+    for (BlockId block : function.blocks.ids()) add_block(block, liveness.at_end(block));
   }
 
   InterferenceGraph graph;
   Table<ValueId, NodeId> node_of;
 
  private:
-  void add_block(BlockId id, const std::vector<ValueId>& live_at_end) {
+  void add_block(BlockId id, const std::vector<NextUse>& live_at_end) {
     const Block& block = function_.blocks[id];
     frequency_ = function_.notes[id].frequency;
     live_.clear();
-    for (ValueId value : live_at_end) {
-      if (node_of[value]) live_.insert(node_of[value]);
+    for (NextUse live : live_at_end) {
+      if (node_of[live.value]) live_.insert(node_of[live.value]);
     }
     for (const Edge& edge : block.edges) {
       for (size_t place = 0; place < edge.arguments.size(); ++place) {
@@ -161,11 +162,11 @@ void colour_slots(const GraphBuilder& built, Homes& homes) {
 }  // namespace
 
 Homes find_homes_by_colouring(const Program& program, const Function& function) {
-  LiveAtEnds live_at_end = values_live_at_ends(function);
+  Liveness liveness(program, function, Liveness::Effort::exact);
   Homes spills(function.types.size());
   Homes homes;
   for (bool has_spilled = true; std::exchange(has_spilled, false);) {
-    GraphBuilder built(program, function, live_at_end, spills, /*of_spilled_values=*/false);
+    GraphBuilder built(program, function, liveness, spills, /*of_spilled_values=*/false);
     Table<NodeId, Location> colours = colour(std::move(built.graph), program.target);
     homes = spills;
     for (ValueId value : homes.ids()) {
@@ -174,7 +175,7 @@ Homes find_homes_by_colouring(const Program& program, const Function& function) 
       has_spilled = true;
     }
   }
-  colour_slots(GraphBuilder(program, function, live_at_end, spills, /*of_spilled_values=*/true), homes);
+  colour_slots(GraphBuilder(program, function, liveness, spills, /*of_spilled_values=*/true), homes);
   return homes;
 }
 

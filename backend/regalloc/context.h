@@ -9,30 +9,19 @@
 namespace miser::machine {
 
 struct AllocationContext {
-  AllocationContext(const Program& program, Function& function, bool is_recursive)
-      : program(program),
-        function(function),
-        is_recursive(is_recursive),
-        cfg(cfg_of(function)),
-        loops(cfg),
-        liveness(program, function, cfg, loops),
-        advice(program, function, loops, liveness),
-        at_start(cfg.size()),
-        at_end(cfg.size()),
-        next_use(function.types.size(), never) {}
-
-  bool is_repeated(BlockId block) const { return is_recursive || loops.depth(block) > 0; }
-
   const Program& program;
   Function& function;
   const bool is_recursive;
-  const Cfg cfg;
-  const Loops loops;
-  const Liveness liveness;
-  Advice advice;
-  Table<BlockId, RegisterFile> at_start;
-  Table<BlockId, RegisterFile> at_end;
-  Table<ValueId, Distance> next_use;  // From the start of the current block. Between blocks, all are `never`.
+  const Liveness liveness{program, function, Liveness::Effort::linear};
+  const Cfg& cfg = liveness.cfg;
+  const Loops& loops = liveness.loops;
+  Advice advice = advise(program, function, liveness);
+  Table<BlockId, RegisterFile> at_start{cfg.size()};
+  Table<BlockId, RegisterFile> at_end{cfg.size()};
+  // From the start of the current block. Between blocks, all are `never`.
+  Table<ValueId, Distance> next_use{function.types.size(), never};
+
+  bool is_repeated(BlockId block) const { return is_recursive || loops.depth(block) > 0; }
 };
 
 // boundaries.cpp: decides what is in the registers when a block starts, and where its parameters are.

@@ -6,8 +6,7 @@
 #include <map>
 #include <set>
 
-#include "backend/architecture.h"
-#include "backend/regalloc/live_sets.h"
+#include "backend/regalloc/liveness.h"
 #include "backend/regalloc/parallel_move.h"
 #include "backend/regalloc/register_file.h"
 #include "backend/verify.h"
@@ -27,26 +26,24 @@ class HomeMover {
       Location& home = homes_[value];
       if (uses[value] == 0) home = {};
       if (function.is_constant(value)) home = constant_location;
-      if (home.kind == Location::Kind::spill)
-        home.index = slots.emplace(home.index, slots.size()).first->second;
+      if (home.is_spill()) home.index = slots.emplace(home.index, slots.size()).first->second;
     }
     function.spill_words = first_spare_slot_ = slots.size();
   }
 
   void run() {
-    Table<BlockId, std::vector<ValueId>> live_at_end = values_live_at_ends(function_);
+    Liveness liveness(program_, function_, Liveness::Effort::exact);
     function_.parameter_locations = Table<BlockId, Locations>(function_.blocks.size());
     // A block's successors come first, so that moves which follow its terminator can go at their starts.
-    for (size_t place = function_.blocks.size(); place-- > 0;)
-      rewrite(BlockId(place), live_at_end[BlockId(place)]);
+    for (BlockId block(function_.blocks.size()); block.index-- > 0;) rewrite(block, liveness.at_end(block));
   }
 
  private:
-  void rewrite(BlockId id, const std::vector<ValueId>& live_at_end) {
+  void rewrite(BlockId id, const std::vector<NextUse>& live_at_end) {
     Block& block = function_.blocks[id];
     for (ValueId parameter : block.parameters) function_.parameter_locations[id].push_back(homes_[parameter]);
     needed_ = {};
-    for (ValueId value : live_at_end) need(value);
+    for (NextUse live : live_at_end) need(live.value);
 
     std::vector<Instr> reversed;
     auto add = [&](const Moves& parallel, Origin origin) {
@@ -57,11 +54,7 @@ class HomeMover {
     for (auto instr = block.instrs.rbegin(); instr != block.instrs.rend(); ++instr) {
       place(*instr);
       if (instr->op.opcode == Opcode::jump) pass_arguments(block.edges.front());
-      if (is_terminator(*instr)) {
-        restore_in_successors(block);
-      } else {
-        add(after_, instr->origin);
-      }
+      is_terminator(*instr) ? restore_in_successors(block) : add(after_, instr->origin);
       reversed.push_back(*instr);
       add(before_, instr->origin);
     }
@@ -121,9 +114,7 @@ class HomeMover {
   void place_operands(Instr& instr, const Constraints& constraints) {
     Values loaded = operands_to_load(function_, instr, constraints, homes_);
     RegisterSet taken = constraints.clobbers;
-    for (ValueId operand : instr.operands) {
-      if (homes_[operand].is_register()) taken.add(homes_[operand].reg());
-    }
+    for (ValueId operand : instr.operands) taken |= registers_in({homes_[operand]});
     std::map<ValueId, Location> loaded_into;
     for (ValueId operand : loaded) {
       RegisterSet allowed = program_.target.registers_for(function_.types[operand]) - taken;
@@ -147,10 +138,8 @@ class HomeMover {
     RegisterSet allowed =
         program_.target.registers_for(function_.types[instr.result()]) - constraints.clobbers;
     const Locations& operands = instr.op.locations;
-    for (Location operand : operands) {
-      if (constraints.is_two_address && operand.is_register() && operand != operands[0])
-        allowed.remove(operand.reg());
-    }
+    if (constraints.is_two_address)
+      allowed = allowed - (registers_in(operands) - registers_in({operands[0]}));
     Location home = homes_[instr.result()];
     bool can_go_home = home.is_register() && allowed.has(home.reg());
     return take(allowed, can_go_home || operands.empty() ? home : operands[0]);
@@ -183,11 +172,7 @@ class HomeMover {
 
 RegisterSet destroyed_by(const Instr& instr, const Constraints& constraints, const Target& target) {
   if (instr.op.opcode == Opcode::invoke) return target.allocatable;  // A handler can rely on none.
-  RegisterSet destroyed = constraints.clobbers;
-  for (Location result : constraints.results) {
-    if (result.is_register()) destroyed.add(result.reg());
-  }
-  return destroyed & target.allocatable;
+  return (constraints.clobbers | registers_in(constraints.results)) & target.allocatable;
 }
 
 Values operands_to_load(const Function& function, const Instr& instr, const Constraints& constraints,
@@ -216,7 +201,7 @@ std::optional<Fault> find_fault_in_homes(const Program& program, const Function&
       if (instr.op.opcode == Opcode::jump) used = block.edges.front().arguments;
       for (ValueId value : used) {
         Location home = homes[value];
-        if (function.is_constant(value) || home.kind == Location::Kind::spill) continue;
+        if (function.is_constant(value) || home.is_spill()) continue;
         if (home.is_register() && program.target.registers_for(function.types[value]).has(home.reg()))
           continue;
         return fault_at(program, function, id, instr,

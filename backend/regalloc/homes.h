@@ -20,6 +20,9 @@ RegisterSet destroyed_by(const Instr& instr, const Constraints& constraints, con
 Values operands_to_load(const Function& function, const Instr& instr, const Constraints& constraints,
                         const Homes& homes);
 
+// colouring.cpp
+Homes find_homes_by_colouring(const Program& program, const Function& function);
+
 // A value that has no home, or one that it cannot use.
 std::optional<Fault> find_fault_in_homes(const Program& program, const Function& function,
                                          const Homes& homes);

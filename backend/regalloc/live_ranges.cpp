@@ -73,9 +73,8 @@ class RangeFinder {
       ValueId operand = instr.operands[place];
       if (function_.is_constant(operand)) continue;
       want(operand, locations[place], line);
-      if (locations[place].kind == Location::Kind::spill) ranges_[operand].reloads.push_back(line);
-      if (instr.op.opcode == Opcode::move && locations[1].kind == Location::Kind::spill)
-        ranges_[operand].spills.push_back(line);
+      if (locations[place].is_spill()) ranges_[operand].reloads.push_back(line);
+      if (instr.op.opcode == Opcode::move && locations[1].is_spill()) ranges_[operand].spills.push_back(line);
     }
   }
 

@@ -16,10 +16,10 @@ constexpr size_t budget_per_constant = 128;  // In a longer loop, making it agai
 
 }  // namespace
 
-Liveness::Liveness(const Program& program, const Function& function, const Cfg& cfg, const Loops& loops)
-    : function_(function),
-      cfg_(cfg),
-      loops_(loops),
+Liveness::Liveness(const Program& program, const Function& function, Effort effort)
+    : cfg(cfg_of(function)),
+      loops(cfg),
+      function_(function),
       at_start_(cfg.size()),
       length_(cfg.size(), 0),
       defined_in_(function.types.size()),
@@ -29,9 +29,9 @@ Liveness::Liveness(const Program& program, const Function& function, const Cfg& 
   Table<ValueId, Uses> uses(function.types.size());
   for (BlockId block : cfg.order) collect_uses(program, block, uses);
 
-  size_t traced = 1;
-  for (const Uses& blocks : uses) traced += blocks.empty() ? 0 : 1;
-  size_t share = std::max(least_budget_per_value, budget_per_function / traced);
+  size_t traced = 1 + std::ranges::count_if(uses, [](const Uses& blocks) { return !blocks.empty(); });
+  size_t share =
+      effort == Effort::exact ? SIZE_MAX / 2 : std::max(least_budget_per_value, budget_per_function / traced);
   size_t rest = budget_per_function;
   for (ValueId value : uses.ids()) {
     if (uses[value].empty()) continue;
@@ -48,7 +48,7 @@ void Liveness::collect_uses(const Program& program, BlockId id, Table<ValueId, U
     if (uses[value].empty() || uses[value].back().second != id) uses[value].emplace_back(length_[id], id);
   };
   auto wants_register = [&](const Instr& instr, size_t place) {
-    if (loops_.depth(id) == 0 || function_.notes[id].is_cold || has_callee(instr)) return false;
+    if (loops.depth(id) == 0 || function_.notes[id].is_cold || has_callee(instr)) return false;
     OperandRule rule = constraints_of(program, function_, instr).operands[place];
     return !rule.fixed && !rule.may_be_immediate;
   };
@@ -91,7 +91,7 @@ size_t Liveness::trace(ValueId value, const Uses& uses, size_t budget) {
       continue;
     }
 
-    const BlockList& predecessors = cfg_.predecessors[block];
+    const BlockList& predecessors = cfg.predecessors[block];
     if (crossed + predecessors.size() > budget) {
       is_far_[value] = uint8_t(!is_constant);
       continue;
@@ -99,7 +99,7 @@ size_t Liveness::trace(ValueId value, const Uses& uses, size_t budget) {
     crossed += predecessors.size();
     at_start_[block].push_back({value, distance});
     for (BlockId from : predecessors) {
-      if (is_constant ? loops_.depth(from) == 0 : from == defined_in_[value] && is_parameter_[value] == 0)
+      if (is_constant ? loops.depth(from) == 0 : from == defined_in_[value] && is_parameter_[value] == 0)
         continue;
       reach(distance + edge_length(from, block) + length_[from], from);
     }
@@ -110,18 +110,17 @@ size_t Liveness::trace(ValueId value, const Uses& uses, size_t budget) {
 Distance Liveness::edge_length(BlockId from, BlockId to) const {
   if (function_.notes[to].is_landing) return call_distance;
   bool turns_cold = function_.notes[to].is_cold && !function_.notes[from].is_cold;
-  return turns_cold || loops_.depth(to) < loops_.depth(from) ? exit_distance : 0;
+  return turns_cold || loops.depth(to) < loops.depth(from) ? exit_distance : 0;
 }
 
 Distance Liveness::distance_at_start(BlockId block, ValueId value) const {
   const std::vector<NextUse>& live = at_start_[block];
-  auto found = std::lower_bound(live.begin(), live.end(), value,
-                                [](const NextUse& use, ValueId wanted) { return use.value < wanted; });
+  auto found = std::ranges::lower_bound(live, value, {}, &NextUse::value);
   return found != live.end() && found->value == value ? found->distance : never;
 }
 
 std::vector<NextUse> Liveness::at_end(BlockId block) const {
-  BlockList successors = cfg_.successors[block];
+  BlockList successors = cfg.successors[block];
   std::sort(successors.begin(), successors.end());
   successors.erase(std::unique(successors.begin(), successors.end()), successors.end());
 

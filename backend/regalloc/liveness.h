@@ -29,7 +29,11 @@ struct NextUse {
 
 class Liveness {
  public:
-  Liveness(const Program& program, const Function& function, const Cfg& cfg, const Loops& loops);
+  enum class Effort : uint8_t { linear, exact };  // If it is exact, no value is far.
+  Liveness(const Program& program, const Function& function, Effort effort);
+
+  const Cfg cfg;
+  const Loops loops;
 
   // In order of value. It includes the block's parameters that are used.
   const std::vector<NextUse>& at_start(BlockId block) const { return at_start_[block]; }
@@ -52,8 +56,6 @@ class Liveness {
   Distance edge_length(BlockId from, BlockId to) const;
 
   const Function& function_;
-  const Cfg& cfg_;
-  const Loops& loops_;
   Table<BlockId, std::vector<NextUse>> at_start_;
   Table<BlockId, Distance> length_;
   Table<ValueId, BlockId> defined_in_;

@@ -1,7 +1,7 @@
 // Orders moves that should all happen at once.
 #pragma once
 
-#include "backend/machine.h"
+#include "backend/architecture.h"
 
 namespace miser::machine {
 
@@ -17,6 +17,12 @@ Moves sequence(const Moves& moves, Register scratch);
 
 inline Instr move_instruction(Move move, Origin origin) {
   return {{.opcode = Opcode::move, .locations = {move.from, move.to}}, {move.value}, {}, origin};
+}
+
+inline void insert_moves(std::vector<Instr>& instrs, size_t place, const Moves& parallel,
+                         const Architecture& architecture, Origin origin) {
+  for (Move move : sequence(parallel, architecture.scratch))
+    instrs.insert(instrs.begin() + ptrdiff_t(place++), move_instruction(move, origin));
 }
 
 }  // namespace miser::machine

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "backend/regalloc/context.h"
-#include "backend/regalloc/parallel_move.h"
 #include "ir/dominators.h"
 
 namespace miser::machine {
@@ -21,81 +20,51 @@ ValueId spilled_by(const Instr& instr) {
   return instr.op.locations[1] == spill_slot_of(instr.operands[0]) ? instr.operands[0] : ValueId();
 }
 
-// An SSA value never changes, so one store that dominates all of its stores can do their work.
-class SpillHoister {
- public:
-  explicit SpillHoister(AllocationContext& context)
-      : context_(context), function_(context.function), hoisted_to_(function_.types.size()) {}
+// An SSA value never changes, so one store that dominates all of its stores can do their work. This gives the
+// least busy such block, and of equals the latest, which leaves more paths without a frame.
+BlockId better_place(const AllocationContext& context, const Dominators& dominators, ValueId value,
+                     const std::vector<BlockId>& stores) {
+  auto frequency = [&](BlockId block) { return context.function.notes[block].frequency; };
+  double cost = 0;
+  for (BlockId block : stores) cost += frequency(block);
+  cost = stores.size() > 1 ? cost * rounding : cost / rounding;
 
-  void run() {
-    std::map<ValueId, std::vector<BlockId>> stores;
-    for (BlockId block : function_.blocks.ids()) {
-      for (const Instr& instr : function_.blocks[block].instrs) {
-        if (ValueId value = spilled_by(instr)) stores[value].push_back(block);
-      }
-    }
-    if (stores.empty()) return;
-    Dominators dominators(context_.cfg);
-    std::set<BlockId> changed;
-    for (const auto& [value, blocks] : stores) {
-      if (!(hoisted_to_[value] = better_place(value, blocks, dominators))) continue;
-      changed.insert(hoisted_to_[value]);
-      changed.insert(blocks.begin(), blocks.end());
-    }
-    for (BlockId block : changed) rewrite(block);
+  BlockId best;
+  auto consider = [&](BlockId block) {
+    if (frequency(block) >= cost) return;
+    best = block;
+    cost = frequency(block) / rounding;
+  };
+  BlockId definition = context.liveness.defining_block(value);
+  BlockId above = stores.front();
+  size_t dominated = 0;
+  for (int tries = 0; above != definition && tries < max_dominators_tried; ++tries) {
+    while (dominated < stores.size() && dominators.dominates(above, stores[dominated])) ++dominated;
+    if (dominated == stores.size() && context.at_start[above].find(value)) consider(above);
+    above = dominators.parent(above);
   }
+  consider(definition);
+  return best;
+}
 
- private:
-  double frequency(BlockId block) const { return function_.notes[block].frequency; }
+void move_stores(AllocationContext& context, BlockId block, const Table<ValueId, BlockId>& hoisted_to) {
+  std::vector<Instr>& instrs = context.function.blocks[block].instrs;
+  std::vector<Instr> output;
+  auto store = [&](ValueId value, Location from, Origin origin) {
+    if (hoisted_to[value] == block)
+      output.push_back(move_instruction({value, from, spill_slot_of(value)}, origin));
+  };
 
-  // The least busy such block, and of equals the latest, which leaves more paths without a frame.
-  BlockId better_place(ValueId value, const std::vector<BlockId>& stores,
-                       const Dominators& dominators) const {
-    double cost = 0;
-    for (BlockId block : stores) cost += frequency(block);
-    cost = stores.size() > 1 ? cost * rounding : cost / rounding;
-
-    BlockId best;
-    auto consider = [&](BlockId block) {
-      if (frequency(block) >= cost) return;
-      best = block;
-      cost = frequency(block) / rounding;
-    };
-    BlockId definition = context_.liveness.defining_block(value);
-    BlockId above = stores.front();
-    size_t dominated = 0;
-    for (int tries = 0; above != definition && tries < max_dominators_tried; ++tries) {
-      while (dominated < stores.size() && dominators.dominates(above, stores[dominated])) ++dominated;
-      if (dominated == stores.size() && context_.at_start[above].find(value)) consider(above);
-      above = dominators.parent(above);
-    }
-    consider(definition);
-    return best;
+  const RegisterFile& start = context.at_start[block];
+  for (Register reg : start.occupied()) store(start[reg], reg, instrs.front().origin);
+  for (const Instr& instr : instrs) {
+    if (ValueId value = spilled_by(instr); value && hoisted_to[value]) continue;
+    output.push_back(instr);
+    for (size_t place = 0; place < instr.results.size(); ++place)
+      store(instr.results[place], result_location(instr, place), instr.origin);
   }
-
-  void rewrite(BlockId block) {
-    std::vector<Instr>& instrs = function_.blocks[block].instrs;
-    std::vector<Instr> output;
-    auto store = [&](ValueId value, Location from, Origin origin) {
-      if (hoisted_to_[value] == block)
-        output.push_back(move_instruction({value, from, spill_slot_of(value)}, origin));
-    };
-
-    const RegisterFile& start = context_.at_start[block];
-    for (Register reg : start.occupied()) store(start[reg], reg, instrs.front().origin);
-    for (const Instr& instr : instrs) {
-      if (ValueId value = spilled_by(instr); value && hoisted_to_[value]) continue;
-      output.push_back(instr);
-      for (size_t place = 0; place < instr.results.size(); ++place)
-        store(instr.results[place], result_location(instr, place), instr.origin);
-    }
-    instrs = std::move(output);
-  }
-
-  AllocationContext& context_;
-  Function& function_;
-  Table<ValueId, BlockId> hoisted_to_;
-};
+  instrs = std::move(output);
+}
 
 // With the instructions numbered in order, a slot is taken from the first point where it matters to the last.
 struct Interval {
@@ -115,7 +84,7 @@ Table<ValueId, Interval> slot_intervals(const AllocationContext& context) {
   Table<BlockId, Interval> extents(function.blocks.size());
   size_t point = 0;
   auto mention = [&](Location location) {
-    if (location.kind == Location::Kind::spill) intervals[ValueId(location.index)].cover(point);
+    if (location.is_spill()) intervals[ValueId(location.index)].cover(point);
   };
   for (BlockId block : function.blocks.ids()) {
     extents[block].cover(++point);
@@ -169,14 +138,31 @@ Table<ValueId, uint32_t> pack(const Table<ValueId, Interval>& intervals, uint32_
 
 }  // namespace
 
-void hoist_spills(AllocationContext& context) { SpillHoister(context).run(); }
+void hoist_spills(AllocationContext& context) {
+  std::map<ValueId, std::vector<BlockId>> stores;
+  for (BlockId block : context.function.blocks.ids()) {
+    for (const Instr& instr : context.function.blocks[block].instrs) {
+      if (ValueId value = spilled_by(instr)) stores[value].push_back(block);
+    }
+  }
+  if (stores.empty()) return;
+  Dominators dominators(context.cfg);
+  Table<ValueId, BlockId> hoisted_to(context.function.types.size());
+  std::set<BlockId> changed;
+  for (const auto& [value, blocks] : stores) {
+    if (!(hoisted_to[value] = better_place(context, dominators, value, blocks))) continue;
+    changed.insert(hoisted_to[value]);
+    changed.insert(blocks.begin(), blocks.end());
+  }
+  for (BlockId block : changed) move_stores(context, block, hoisted_to);
+}
 
 void share_spill_slots(AllocationContext& context) {
   Function& function = context.function;
   Table<ValueId, uint32_t> slots = pack(slot_intervals(context), function.spill_words);
   auto renumber = [&](Locations& locations) {
     for (Location& location : locations) {
-      if (location.kind == Location::Kind::spill) location.index = slots[ValueId(location.index)];
+      if (location.is_spill()) location.index = slots[ValueId(location.index)];
     }
   };
   for (BlockId block : function.blocks.ids()) {

@@ -1,4 +1,7 @@
-#include "backend/select/control.h"
+// The control flow that needs blocks of its own: switches, and critical edges.
+#include <map>
+
+#include "backend/select/steps.h"
 
 namespace miser::machine {
 namespace {
@@ -6,87 +9,59 @@ namespace {
 // A few conditional branches are predicted better than one indirect jump.
 constexpr size_t max_tests_in_a_chain = 3;
 
-Instr jump(Origin origin) { return {{Opcode::jump}, {}, {}, origin}; }
+struct Run {  // Neighbouring cases with one target.
+  int64_t first;
+  int64_t count;
+  BlockId target;
+};
 
-int64_t wrapping_sum(int64_t a, uint64_t b) { return int64_t(uint64_t(a) + b); }
+// A block that ends with this operation on `operand - first`.
+BlockId add_choice(Function& function, Op op, ValueId operand, int64_t first, std::vector<Edge> edges,
+                   Origin origin) {
+  Block block{.edges = std::move(edges)};
+  ValueId offset = first == 0 ? operand : function.add_value(Type::word);
+  if (first != 0)
+    block.instrs.push_back({{Opcode::sub}, {operand, function.integer(first)}, {offset}, origin});
+  block.instrs.push_back({std::move(op), {offset}, {}, origin});
+  return function.blocks.add(std::move(block));
+}
 
 }  // namespace
 
-BlockId ControlSelector::add_block(std::vector<Instr> instrs, std::vector<Edge> edges) {
-  return function_.blocks.add({.instrs = std::move(instrs), .edges = std::move(edges)});
-}
-
-Edge ControlSelector::receive(Values results, Edge normal, Origin origin) {
-  return {
-      add_block({{{Opcode::receive}, {}, std::move(results), origin}, jump(origin)}, {std::move(normal)})};
-}
-
-Edge ControlSelector::landing(Edge handler, Origin origin) {
-  BlockId& shared = landings_[{handler.target, handler.arguments}];
-  if (!shared) {
-    ValueId exception = patterns_.add_value(Type::word);
-    handler.arguments.push_back(exception);
-    shared = receive({exception}, std::move(handler), origin).target;
-  }
-  return {shared};
-}
-
-// One unsigned comparison checks both ends of a range.
-BlockId ControlSelector::test_run(ValueId operand, Run run, BlockId otherwise, Origin origin) {
-  std::vector<Instr> instrs;
-  Test test{Test::Kind::words, run.count == 1 ? Condition::equal : Condition::below};
-  if (run.count > 1 && run.first != 0) {
-    ValueId offset = patterns_.add_value(Type::word);
-    instrs.push_back({{Opcode::sub}, {operand, patterns_.integer(run.first)}, {offset}, origin});
-    operand = offset;
-  }
-  ValueId bound = patterns_.integer(run.count == 1 ? run.first : run.count);
-  instrs.push_back({{Opcode::branch, test}, {operand, bound}, {}, origin});
-  return add_block(std::move(instrs), {{run.target}, {otherwise}});
-}
-
-BlockId ControlSelector::look_up(ValueId operand, int64_t first, const std::vector<BlockId>& targets,
-                                 Origin origin) {
-  std::vector<Instr> instrs;
-  if (first != 0) {
-    ValueId index = patterns_.add_value(Type::word);
-    instrs.push_back({{Opcode::sub}, {operand, patterns_.integer(first)}, {index}, origin});
-    operand = index;
-  }
-  instrs.push_back({{Opcode::jump_table}, {operand}, {}, origin});
-  std::vector<Edge> edges;
-  edges.reserve(targets.size());
-  for (BlockId target : targets) edges.push_back({target});
-  return add_block(std::move(instrs), std::move(edges));
-}
-
-Edge ControlSelector::dispatch(ValueId operand, Switch cases, const std::vector<Edge>& edges, Origin origin) {
-  std::map<EdgeKey, BlockId> exits;
-  std::vector<BlockId> targets;
+Edge select_switch(Function& function, ValueId operand, Switch cases, const std::vector<Edge>& edges,
+                   Origin origin) {
+  std::map<std::pair<BlockId, Values>, BlockId> exits;
+  std::vector<Edge> table;
   for (const Edge& edge : edges) {
     BlockId& exit = exits[{edge.target, edge.arguments}];
-    if (!exit) exit = add_block({jump(origin)}, {edge});
-    targets.push_back(exit);
+    if (!exit) exit = function.blocks.add({{}, {{{Opcode::jump}, {}, {}, origin}}, {edge}});
+    table.push_back({exit});
   }
-  BlockId otherwise = targets.back();
-  if (cases.has_default) targets.pop_back();
+  BlockId otherwise = table.back().target;
+  if (cases.has_default) table.pop_back();
 
   std::vector<Run> runs;
-  for (size_t place = 0; place < targets.size(); ++place) {
-    if (targets[place] == otherwise) continue;
-    if (place == 0 || targets[place] != targets[place - 1]) {
-      runs.push_back({wrapping_sum(cases.first, place), 0, targets[place]});
-    }
+  for (size_t place = 0; place < table.size(); ++place) {
+    BlockId target = table[place].target;
+    if (target == otherwise) continue;
+    if (place == 0 || target != table[place - 1].target)
+      runs.push_back({int64_t(uint64_t(cases.first) + place), 0, target});
     ++runs.back().count;
   }
 
   if (runs.size() > max_tests_in_a_chain) {
-    BlockId table = look_up(operand, cases.first, targets, origin);
-    if (!cases.has_default) return {table};
-    runs = {{cases.first, int64_t(targets.size()), table}};
+    BlockId look_up = add_choice(function, {Opcode::jump_table}, operand, cases.first, table, origin);
+    if (!cases.has_default) return {look_up};
+    runs = {{cases.first, std::ssize(table), look_up}};
   }
-  for (auto run = runs.rbegin(); run != runs.rend(); ++run)
-    otherwise = test_run(operand, *run, otherwise, origin);
+  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
+    bool is_range = run->count > 1;  // One unsigned comparison checks both of its ends.
+    Op branch{Opcode::branch, {Test::Kind::words, is_range ? Condition::below : Condition::equal}};
+    otherwise = add_choice(function, branch, operand, is_range ? run->first : 0, {{run->target}, {otherwise}},
+                           origin);
+    function.blocks[otherwise].terminator().operands.push_back(
+        function.integer(is_range ? run->count : run->first));
+  }
   return {otherwise};
 }
 
@@ -104,13 +79,12 @@ void split_critical_edges(Function& function) {
     if (function.blocks[block].edges.empty()) continue;
     Opcode opcode = function.blocks[block].terminator().op.opcode;
     if (opcode != Opcode::branch && opcode != Opcode::jump_table) continue;
-    Origin origin = function.blocks[block].terminator().origin;
     std::map<BlockId, BlockId> middles;
     for (size_t place = 0; place < function.blocks[block].edges.size(); ++place) {
       Edge edge = function.blocks[block].edges[place];
       if (merges[edge.target] == 0 && edge.arguments.empty()) continue;
       BlockId& middle = middles[edge.target];
-      if (!middle || !edge.arguments.empty()) middle = function.blocks.add({{}, {jump(origin)}, {edge}});
+      if (!middle || !edge.arguments.empty()) middle = function.split_edge(block, place);
       function.blocks[block].edges[place] = {middle};
     }
   }

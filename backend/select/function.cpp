@@ -1,14 +1,11 @@
-#include "backend/select/function.h"
-
+// Instruction selection for one function: maximal munch, from the last use back to the first definition.
 #include <algorithm>
 
 #include "backend/architecture.h"
-#include "backend/select/control.h"
-#include "backend/select/frequency.h"
+#include "backend/select/steps.h"
 #include "backend/select/tiler.h"
 #include "ir/edit.h"
 #include "runtime/layout.h"
-#include "support/internal_error.h"
 
 namespace miser::machine {
 namespace {
@@ -16,33 +13,14 @@ namespace {
 using cmm::Operator;
 
 Opcode opcode_for(Operator op) {
-  switch (op) {
-    case Operator::add: return Opcode::add;
-    case Operator::sub: return Opcode::sub;
-    case Operator::mul: return Opcode::mul;
-    case Operator::mul_high: return Opcode::mul_high;
-    case Operator::div: return Opcode::quotient;
-    case Operator::rem: return Opcode::remainder;
-    case Operator::bit_and: return Opcode::bit_and;
-    case Operator::bit_or: return Opcode::bit_or;
-    case Operator::bit_xor: return Opcode::bit_xor;
-    case Operator::shl: return Opcode::shl;
-    case Operator::shr: return Opcode::shr;
-    case Operator::sar: return Opcode::sar;
-    case Operator::fadd: return Opcode::fadd;
-    case Operator::fsub: return Opcode::fsub;
-    case Operator::fmul: return Opcode::fmul;
-    case Operator::fdiv: return Opcode::fdiv;
-    case Operator::sign_extend32: return Opcode::sign_extend32;
-    case Operator::fneg: return Opcode::fneg;
-    case Operator::fabs: return Opcode::fabs;
-    case Operator::fsqrt: return Opcode::fsqrt;
-    case Operator::float_of_word: return Opcode::float_of_word;
-    case Operator::word_of_float: return Opcode::word_of_float;
-    case Operator::float_of_bits:
-    case Operator::bits_of_float: return Opcode::copy;
-  }
-  internal_error("unknown operator");
+  using enum Opcode;
+  // clang-format off
+  constexpr Opcode in_the_order_of_cmm[] = {
+      add, sub, mul, mul_high, quotient, remainder, bit_and, bit_or, bit_xor, shl, shr, sar,
+      fadd, fsub, fmul, fdiv, sign_extend32, fneg, fabs, fsqrt, float_of_word, word_of_float, copy, copy};
+  // clang-format on
+  static_assert(std::size(in_the_order_of_cmm) == size_t(Operator::bits_of_float) + 1);
+  return in_the_order_of_cmm[size_t(op)];
 }
 
 layout::Contents contents_of(cmm::Alloc alloc) {
@@ -64,13 +42,12 @@ class Selector {
         target_(target),
         cfg_(cfg_of(source)),
         patterns_(architecture, source, cfg_, target),
-        tiler_(architecture.make_tiler(target, patterns_)),
-        control_(target, patterns_) {}
+        tiler_(architecture.make_tiler(target, patterns_)) {}
 
   // A definition dominates its uses, so in this order they have all been seen before it.
   void run() {
     target_.blocks.resize(source_.blocks.size());
-    target_.zero = patterns_.integer(0);
+    target_.zero = target_.integer(0);
     for (auto block = cfg_.order.rbegin(); block != cfg_.order.rend(); ++block) select_block(*block);
   }
 
@@ -127,7 +104,7 @@ class Selector {
     if (is_commutative(opcode) && rank_as_second(left) > rank_as_second(right)) std::swap(left, right);
     std::optional<int64_t> number = patterns_.integer_in(right);
     if (opcode == Opcode::sub && number && *number != INT64_MIN) {
-      compute(Opcode::add, {patterns_.use(left), patterns_.integer(-*number)});
+      compute(Opcode::add, {patterns_.use(left), target_.integer(-*number)});
     } else if (opcode == Opcode::sub && patterns_.integer_in(left) == 0) {
       compute(Opcode::neg, {patterns_.use(right)});
     } else {
@@ -141,12 +118,9 @@ class Selector {
   }
 
   void select_unary(Opcode opcode) {
-    if (const cmm::Instr* load = patterns_.foldable_load(operand(0));
-        load != nullptr && opcode == Opcode::copy) {
-      add_load(*load->as<cmm::Load>(), load->operands[0]);
-    } else {
-      compute(opcode, all_operands());
-    }
+    const cmm::Instr* load = opcode == Opcode::copy ? patterns_.foldable_load(operand(0)) : nullptr;
+    if (load != nullptr) return add_load(*load->as<cmm::Load>(), load->operands[0]);
+    compute(opcode, all_operands());
   }
 
   void select(cmm::Compare) { patterns_.append_comparison(compute(Opcode::set), *instr_); }
@@ -203,7 +177,7 @@ class Selector {
       if (const cmm::Instr* instr = patterns_.foldable(value, cast)) value = instr->operands[0];
     }
     const Constant known = target_.constants[value];
-    return known.kind == Constant::Kind::floating ? patterns_.integer(known.number) : patterns_.use(value);
+    return known.kind == Constant::Kind::floating ? target_.integer(known.number) : patterns_.use(value);
   }
 
   void select(cmm::Alloc alloc) {
@@ -211,7 +185,7 @@ class Selector {
     size_t words = instr_->operands.size();
     if (is_born_old) {
       Instr& call =
-          compute(Opcode::call, {patterns_.integer(alloc.words), patterns_.integer(int(contents_of(alloc)))});
+          compute(Opcode::call, {target_.integer(alloc.words), target_.integer(int(contents_of(alloc)))});
       call.op.callee = {Callee::Kind::external, large_allocator_.index};
     } else {
       compute(Opcode::allocate).op.number = magazine_of(instr_->result());
@@ -220,7 +194,7 @@ class Selector {
     }
     Values values;
     for (size_t word = 0; word < words; ++word)
-      values.push_back(word < instr_->operands.size() ? as_stored(operand(word)) : patterns_.integer(0));
+      values.push_back(word < instr_->operands.size() ? as_stored(operand(word)) : target_.integer(0));
     bool needs_barrier = is_born_old && !alloc.pointer_free;
     for (size_t word = 0; word < words; ++word) {
       Memory field{{Constant::Kind::integer, 0, int64_t(word) * layout::word_bytes}, true};
@@ -260,12 +234,25 @@ class Selector {
     call.op.callee = callee;
     if (call.op.opcode == Opcode::invoke) {
       call.op.number = calls_to(edges_[1].target);
-      edges_[0] = control_.receive(instr_->results, std::move(edges_[0]), instr_->origin);
-      edges_[1] = control_.landing(std::move(edges_[1]), instr_->origin);
+      edges_[0] = {add_receiver(instr_->results, edges_[0])};
+      edges_[1] = {landing_for(edges_[1])};
     } else {
       call.results = instr_->results;
     }
     return call;
+  }
+
+  BlockId add_receiver(const Values& results, const Edge& onward) {
+    Instr receive{{Opcode::receive}, {}, results, instr_->origin};
+    return target_.blocks.add({{}, {receive, {{Opcode::jump}, {}, {}, instr_->origin}}, {onward}});
+  }
+
+  // A handler's last parameter is the exception.
+  BlockId landing_for(Edge handler) {
+    BlockId& shared = landings_[{handler.target, handler.arguments}];
+    if (shared) return shared;
+    handler.arguments.push_back(target_.add_value(Type::word));
+    return shared = add_receiver({handler.arguments.back()}, handler);
   }
 
   // ---- Control ----
@@ -299,7 +286,7 @@ class Selector {
   }
 
   void select(Switch cases) {
-    edges_ = {control_.dispatch(patterns_.use(operand(0)), cases, edges_, instr_->origin)};
+    edges_ = {select_switch(target_, patterns_.use(operand(0)), cases, edges_, instr_->origin)};
     add(Opcode::jump);
   }
 
@@ -315,7 +302,7 @@ class Selector {
   Cfg cfg_;
   Patterns patterns_;
   std::unique_ptr<Tiler> tiler_;
-  ControlSelector control_;
+  std::map<std::pair<BlockId, Values>, BlockId> landings_;  // By the edge to their handler.
 
   const cmm::Instr* instr_ = nullptr;  // The one being selected.
   bool is_last_ = false;

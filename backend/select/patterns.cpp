@@ -1,7 +1,5 @@
 #include "backend/select/patterns.h"
 
-#include <bit>
-
 #include "backend/architecture.h"
 #include "ir/edit.h"
 
@@ -10,47 +8,22 @@ namespace {
 
 using cmm::Operator;
 
-Constant constant_made_by(const cmm::Instr& instr) {
-  using enum Constant::Kind;
-  if (const auto* op = instr.as<cmm::Integer>()) return {integer, 0, op->value};
-  if (const auto* op = instr.as<cmm::Float>()) return {floating, 0, std::bit_cast<int64_t>(op->value)};
-  if (const auto* op = instr.as<cmm::Address>()) return {symbol, op->symbol.index, op->offset};
-  if (const auto* op = instr.as<cmm::CodeAddress>()) return {code, op->function.index};
-  if (const auto* op = instr.as<cmm::SlotAddress>()) return {slot, op->slot.index};
-  return {};
-}
-
 bool may_write_memory(const cmm::Instr& instr) {
   return instr.is<cmm::Store>() || instr.is<Call>() || instr.is<cmm::CallIndirect>() ||
          instr.is<CallExternal>() || instr.is<Opaque>();
 }
 
-bool is_float_equality(cmm::Condition condition) {
-  return condition == cmm::Condition::feq || condition == cmm::Condition::fne;
-}
-
 // Of floats, only "above" and "above or equal" are false for a NaN, so "less" swaps its operands.
 Test test_for(cmm::Condition condition) {
-  using enum Test::Kind;
-  switch (condition) {
-    case cmm::Condition::eq: return {words, Condition::equal};
-    case cmm::Condition::ne: return {words, Condition::unequal};
-    case cmm::Condition::lt: return {words, Condition::less};
-    case cmm::Condition::le: return {words, Condition::less_equal};
-    case cmm::Condition::gt: return {words, Condition::greater};
-    case cmm::Condition::ge: return {words, Condition::greater_equal};
-    case cmm::Condition::below: return {words, Condition::below};
-    case cmm::Condition::below_eq: return {words, Condition::below_equal};
-    case cmm::Condition::above: return {words, Condition::above};
-    case cmm::Condition::above_eq: return {words, Condition::above_equal};
-    case cmm::Condition::feq: return {floats, Condition::ordered_equal};
-    case cmm::Condition::fne: return {floats, Condition::unordered_or_unequal};
-    case cmm::Condition::flt:
-    case cmm::Condition::fgt: return {floats, Condition::above};
-    case cmm::Condition::fle:
-    case cmm::Condition::fge: return {floats, Condition::above_equal};
-  }
-  return {};
+  using enum Condition;
+  // clang-format off
+  constexpr Condition in_the_order_of_cmm[] = {
+      equal, unequal, less, less_equal, greater, greater_equal, below, below_equal, above, above_equal,
+      ordered_equal, unordered_or_unequal, above, above_equal, above, above_equal};
+  // clang-format on
+  static_assert(std::size(in_the_order_of_cmm) == size_t(cmm::Condition::fge) + 1);
+  return {condition < cmm::Condition::feq ? Test::Kind::words : Test::Kind::floats,
+          in_the_order_of_cmm[size_t(condition)]};
 }
 
 }  // namespace
@@ -83,9 +56,9 @@ void Patterns::record(BlockId block, const cmm::Instr& instr, uint32_t epoch) {
   facts.definition = &instr;
   facts.block = block;
   facts.epoch = epoch;
-  if (Constant made = constant_made_by(instr)) {
+  if (Constant made = std::visit([](const auto& op) { return constant_of(op); }, instr.op)) {
     target_.constants[instr.result()] = made;
-    facts.canonical = constants_.try_emplace(made, instr.result()).first->second;
+    facts.canonical = target_.pool.try_emplace(made, instr.result()).first->second;
   }
 }
 
@@ -94,27 +67,13 @@ void Patterns::stand_at(BlockId block, size_t index) {
   epoch_ = epochs_[block][index];
 }
 
-ValueId Patterns::add_value(Type type) {
-  facts_.add({});
-  target_.constants.add({});
-  return target_.add_value(type);
-}
-
-ValueId Patterns::constant(Constant wanted) {
-  ValueId& value = constants_[wanted];
-  if (!value) {
-    value = add_value(wanted.kind == Constant::Kind::floating ? Type::floating : Type::word);
-    target_.constants[value] = wanted;
-  }
-  return value;
-}
-
 std::optional<int64_t> Patterns::integer_in(ValueId value) const {
   const Constant& known = target_.constants[value];
   return known.kind == Constant::Kind::integer ? std::optional(known.number) : std::nullopt;
 }
 
 ValueId Patterns::use(ValueId value) {
+  if (value.index >= facts_.size()) return value;  // Selection has made it.
   if (facts_[value].canonical) return facts_[value].canonical;
   facts_[value].is_needed = true;
   return value;
@@ -122,12 +81,12 @@ ValueId Patterns::use(ValueId value) {
 
 Values Patterns::use(const Values& values) {
   Values used;
-  used.reserve(values.size());
   for (ValueId value : values) used.push_back(use(value));
   return used;
 }
 
 const cmm::Instr* Patterns::foldable_load(ValueId value) const {
+  if (target_.is_constant(value)) return nullptr;
   const Facts& facts = facts_[value];
   if (facts.definition == nullptr || facts.uses != 1 || facts.epoch != epoch_) return nullptr;
   const auto* load = facts.definition->as<cmm::Load>();
@@ -224,7 +183,7 @@ void Patterns::append_value_or_load(Instr& instr, ValueId value) {
 
 // ---- Tests ----
 
-void Patterns::append_word_test(Instr& instr, Test test, ValueId left, ValueId right) {
+void Patterns::append_operands(Instr& instr, Test test, ValueId left, ValueId right) {
   bool is_equality = test.condition == Condition::equal || test.condition == Condition::unequal;
   if (const cmm::Instr* masked = foldable(left, Operator::bit_and);
       masked != nullptr && is_equality && integer_in(right) == 0) {
@@ -232,7 +191,8 @@ void Patterns::append_word_test(Instr& instr, Test test, ValueId left, ValueId r
     left = masked->operands[0];
     right = masked->operands[1];
   }
-  if (!is_memory_operand(right) && (is_memory_operand(left) || target_.is_constant(left))) {
+  bool may_swap = test.kind != Test::Kind::floats && !is_memory_operand(right);
+  if (may_swap && (is_memory_operand(left) || target_.is_constant(left))) {
     std::swap(left, right);
     test.condition = mirrored(test.condition);
   }
@@ -243,25 +203,18 @@ void Patterns::append_word_test(Instr& instr, Test test, ValueId left, ValueId r
 
 void Patterns::append_comparison(Instr& instr, const cmm::Instr& compare) {
   cmm::Condition condition = compare.as<cmm::Compare>()->condition;
-  Test test = test_for(condition);
-  ValueId left = compare.operands[0];
-  ValueId right = compare.operands[1];
-  if (test.kind != Test::Kind::floats) return append_word_test(instr, test, left, right);
-  if (condition == cmm::Condition::flt || condition == cmm::Condition::fle) std::swap(left, right);
-  instr.op.test = test;
-  instr.operands.push_back(use(left));
-  append_value_or_load(instr, right);
+  size_t first = condition == cmm::Condition::flt || condition == cmm::Condition::fle ? 1 : 0;
+  append_operands(instr, test_for(condition), compare.operands[first], compare.operands[1 - first]);
 }
 
 // Comparing again costs no more than testing a saved answer, wherever the comparison stands.
 void Patterns::append_test(Instr& instr, ValueId condition, bool allows_float_equality) {
   const cmm::Instr* definition = facts_[condition].definition;
   const auto* compare = definition != nullptr ? definition->as<cmm::Compare>() : nullptr;
-  if (compare != nullptr && (allows_float_equality || !is_float_equality(compare->condition))) {
-    append_comparison(instr, *definition);
-  } else {
-    append_word_test(instr, {Test::Kind::words, Condition::unequal}, condition, integer(0));
-  }
+  if (compare != nullptr &&
+      (allows_float_equality || test_for(compare->condition).condition < Condition::ordered_equal))
+    return append_comparison(instr, *definition);
+  append_operands(instr, {Test::Kind::words, Condition::unequal}, condition, target_.zero);
 }
 
 }  // namespace miser::machine

@@ -4,7 +4,6 @@
 // instruction is left out unless something else asks for it.
 #pragma once
 
-#include <map>
 #include <optional>
 
 #include "backend/machine.h"
@@ -24,6 +23,16 @@ struct Address {
 // Small enough to add to the address of a symbol or a slot, and still fit in 32 bits.
 inline bool is_small(int64_t number) { return number > -(1 << 24) && number < (1 << 24); }
 
+// What an operation of Cmm makes, or an item of its data is, if that is a constant.
+inline Constant constant_of(cmm::Integer op) { return {Constant::Kind::integer, 0, op.value}; }
+inline Constant constant_of(cmm::Float op) {
+  return {Constant::Kind::floating, 0, std::bit_cast<int64_t>(op.value)};
+}
+inline Constant constant_of(cmm::Address op) { return {Constant::Kind::symbol, op.symbol.index, op.offset}; }
+inline Constant constant_of(cmm::CodeAddress op) { return {Constant::Kind::code, op.function.index}; }
+inline Constant constant_of(cmm::SlotAddress op) { return {Constant::Kind::slot, op.slot.index}; }
+Constant constant_of(const auto& /*op*/) { return {}; }
+
 class Patterns {
  public:
   // Fills in the target's constants.
@@ -32,17 +41,13 @@ class Patterns {
   // Patterns are matched for this instruction from now on.
   void stand_at(BlockId block, size_t index);
 
-  ValueId add_value(Type type);
-  ValueId constant(Constant wanted);  // Equal constants are one value.
-  ValueId integer(int64_t number) { return constant({Constant::Kind::integer, 0, number}); }
   std::optional<int64_t> integer_in(ValueId value) const;
 
   ValueId use(ValueId value);  // The machine's value for one of Cmm, which is now needed.
   Values use(const Values& values);
   bool is_needed(ValueId value) const { return facts_[value].is_needed; }
-  const cmm::Instr* definition(ValueId value) const {
-    return facts_[value].definition;
-  }  // Null for a parameter.
+  // Null for a parameter.
+  const cmm::Instr* definition(ValueId value) const { return facts_[value].definition; }
 
   // The instruction that makes `value`, if it is a load of a word whose only use could do the load instead.
   const cmm::Instr* foldable_load(ValueId value) const;
@@ -83,15 +88,14 @@ class Patterns {
   const cmm::Instr* made_by(ValueId value, cmm::Operator op) const;
   bool is_only_an_address(ValueId value) const { return facts_[value].uses == facts_[value].uses_as_address; }
   ValueId without_offset(ValueId value, int scale, int64_t& displacement) const;
-  void append_word_test(Instr& instr, Test test, ValueId left, ValueId right);
+  void append_operands(Instr& instr, Test test, ValueId left, ValueId right);
 
   bool has_memory_operands_;
   Function& target_;
   Loops loops_;
-  Table<ValueId, Facts> facts_;
+  Table<ValueId, Facts> facts_;  // Of the values of Cmm.
   // An epoch is a stretch of a block in which memory does not change.
   Table<BlockId, absl::InlinedVector<uint32_t, 8>> epochs_;
-  std::map<Constant, ValueId> constants_;
   BlockId block_;
   uint32_t epoch_ = 0;
 };

@@ -1,98 +1,82 @@
 // Selects the functions and copies the data that a run can reach. Those kept only to be checked are left out.
+#include <set>
+
 #include "backend/backend.h"
-#include "backend/select/function.h"
+#include "backend/select/patterns.h"
+#include "backend/select/steps.h"
 #include "ir/edit.h"
+#include "support/cases.h"
 #include "support/internal_error.h"
 #include "support/parallel.h"
 
 namespace miser::machine {
 namespace {
 
-class ProgramSelector {
- public:
-  ProgramSelector(const cmm::Program& source, const Target& target)
-      : source_(source), has_function_(source.functions.size(), 0), has_symbol_(source.symbols.size(), 0) {
-    program_.target = target;
+// The addresses of the functions and the data that `main` or the runtime can reach.
+std::set<Constant> find_reached(const cmm::Program& source) {
+  std::set<Constant> reached;
+  std::vector<Constant> pending;
+  auto reach = [&](Constant::Kind kind, uint32_t id) {
+    if (reached.insert({kind, id}).second) pending.push_back({kind, id});
+  };
+  auto visit =
+      Cases{[&](const cmm::Address& op) { reach(Constant::Kind::symbol, op.symbol.index); },
+            [&](const cmm::CodeAddress& op) { reach(Constant::Kind::code, op.function.index); },
+            [&](const Call& op) { reach(Constant::Kind::code, op.callee.index); }, [](const auto&) {}};
+  if (source.main) reach(Constant::Kind::code, source.main.index);
+  for (cmm::SymbolId id : source.symbols.ids()) {
+    if (source.symbols[id].kind == Symbol::Kind::exported) reach(Constant::Kind::symbol, id.index);
   }
-
-  Program run() {
-    program_.main = source_.main;
-    program_.provenance = source_.provenance;
-    program_.counts_allocations = source_.counts_allocations;
-    program_.functions.resize(source_.functions.size());
-    for (FunctionId id : source_.functions.ids()) {  // One that is left out still has a claim to its name.
-      if (!source_.functions[id].is_removed())
-        program_.functions[id].identity.name = source_.functions[id].identity.name;
-    }
-    for (const External& external : source_.externals) program_.externals.add(external.symbol);
-    ExternalId large_allocator = program_.externals.add("miser_allocate");
-    for (const cmm::Symbol& symbol : source_.symbols) {
-      cmm::SymbolId id = program_.symbols.add({symbol.name, cmm::Symbol::Kind::imported});
-      if (symbol.kind == cmm::Symbol::Kind::exported) reach(id);
-    }
-    if (source_.main) reach(source_.main);
-
-    while (!functions_.empty() || !symbols_.empty()) {
-      add_functions(std::exchange(functions_, {}), large_allocator);
-      for (cmm::SymbolId id : std::exchange(symbols_, {})) add_symbol(id);
-    }
-    return std::move(program_);
-  }
-
- private:
-  void reach(FunctionId id) {
-    if (std::exchange(has_function_[id], 1) == 0) functions_.push_back(id);
-  }
-  void reach(cmm::SymbolId id) {
-    if (std::exchange(has_symbol_[id], 1) == 0) symbols_.push_back(id);
-  }
-
-  void add_functions(const std::vector<FunctionId>& ids, ExternalId large_allocator) {
-    std::vector<Job> jobs;
-    for (FunctionId id : ids) {
-      require(!source_.functions[id].is_removed(), "a function that was removed is still used");
-      jobs.push_back({instruction_count(source_.functions[id]) / 4, [=, this] {
-                        program_.functions[id] =
-                            select_function(architecture_of(program_), source_.functions[id],
-                                            source_.provenance, large_allocator);
-                      }});
-    }
-    run_in_parallel(jobs);
-    for (FunctionId id : ids) reach_from(program_.functions[id]);
-  }
-
-  void reach_from(const Function& function) {
-    for (const Constant& constant : function.constants) {
-      if (constant.kind == Constant::Kind::code) reach(FunctionId(constant.id));
-      if (constant.kind == Constant::Kind::symbol) reach(cmm::SymbolId(constant.id));
-    }
-    for (const Block& block : function.blocks) {
-      for (const Instr& instr : block.instrs) {
-        if (FunctionId callee = direct_callee(instr)) reach(callee);
+  for (size_t next = 0; next < pending.size(); ++next) {
+    if (pending[next].kind == Constant::Kind::symbol) {
+      for (const cmm::DataItem& item : source.symbols[cmm::SymbolId(pending[next].id)].data)
+        std::visit(visit, item);
+    } else {
+      for (const cmm::Block& block : source.functions[FunctionId(pending[next].id)].blocks) {
+        for (const cmm::Instr& instr : block.instrs) std::visit(visit, instr.op);
       }
     }
   }
+  return reached;
+}
 
-  void add_symbol(cmm::SymbolId id) {
-    program_.symbols[id] = source_.symbols[id];
-    for (const cmm::DataItem& item : source_.symbols[id].data) {
-      if (const auto* address = std::get_if<cmm::Address>(&item)) reach(address->symbol);
-      if (const auto* code = std::get_if<cmm::CodeAddress>(&item)) reach(code->function);
-    }
+Symbol symbol_of(const cmm::Symbol& source) {
+  Symbol symbol{source.name, source.kind};
+  for (const cmm::DataItem& item : source.data) {
+    Constant word = std::visit([](const auto& each) { return constant_of(each); }, item);
+    symbol.data.push_back(word ? Symbol::Item(word) : std::get<std::string>(item));
   }
-
-  const cmm::Program& source_;
-  Program program_;
-  Table<FunctionId, uint8_t> has_function_;
-  Table<cmm::SymbolId, uint8_t> has_symbol_;
-  std::vector<FunctionId> functions_;  // Reached, and not yet added.
-  std::vector<cmm::SymbolId> symbols_;
-};
+  return symbol;
+}
 
 }  // namespace
 
+// What is left out still has a claim to its name.
 Program select_instructions(const cmm::Program& source, const Target& target) {
-  return ProgramSelector(source, target).run();
+  Program program{.target = target, .main = source.main, .provenance = source.provenance};
+  program.counts_allocations = source.counts_allocations;
+  for (const External& external : source.externals) program.externals.add(external.symbol);
+  ExternalId large_allocator = program.externals.add("miser_allocate");
+  std::set<Constant> reached = find_reached(source);
+  for (cmm::SymbolId id : source.symbols.ids()) {
+    bool is_reached = reached.contains({Constant::Kind::symbol, id.index});
+    program.symbols.add(is_reached ? symbol_of(source.symbols[id]) : Symbol{source.symbols[id].name});
+  }
+
+  std::vector<Job> jobs;
+  for (FunctionId id : source.functions.ids()) {
+    const cmm::Function& given = source.functions[id];
+    Function& function = program.functions[program.functions.add({})];
+    if (!given.is_removed()) function.identity.name = given.identity.name;
+    if (!reached.contains({Constant::Kind::code, id.index})) continue;
+    require(!given.is_removed(), "a function that was removed is still used");
+    auto select = [&] {
+      function = select_function(*target.architecture, given, source.provenance, large_allocator);
+    };
+    jobs.push_back({instruction_count(given) / 4, select});
+  }
+  run_in_parallel(jobs);
+  return program;
 }
 
 }  // namespace miser::machine

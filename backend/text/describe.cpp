@@ -10,9 +10,8 @@
 #include <set>
 
 #include "backend/architecture.h"
-#include "backend/regalloc/homes.h"
 #include "backend/signature.h"
-#include "backend/text/spelling.h"
+#include "backend/text/shared.h"
 #include "backend/text/text.h"
 #include "ir/text/json.h"
 #include "ir/text/layout.h"
@@ -22,7 +21,7 @@ namespace text {
 
 GlobalNames::GlobalNames(const Program& program) {
   UniqueNames names;
-  for (const cmm::Symbol& symbol : program.symbols) names.take(symbol.name);
+  for (const Symbol& symbol : program.symbols) names.take(symbol.name);
   for (const std::string& symbol : program.externals) externals.add(names.take(identifier(symbol)));
   for (const Function& function : program.functions) {
     bool is_nameless = function.is_removed() && function.identity.name.empty();
@@ -114,8 +113,8 @@ class Describer : public ProgramDescriber {
       externals.add(std::move(node));
     }
     Node data = none();
-    for (const cmm::Symbol& symbol : program_.symbols) {
-      if (symbol.kind != cmm::Symbol::Kind::imported) data.add(datum(symbol));
+    for (const Symbol& symbol : program_.symbols) {
+      if (symbol.kind != Symbol::Kind::imported) data.add(datum(symbol));
     }
     for (cmm::SymbolId id : imports_) data.add(datum(program_.symbols[id]));
     return std::move(tree.set("externals", std::move(externals)).set("data", std::move(data)));
@@ -130,10 +129,11 @@ class Describer : public ProgramDescriber {
     if (op.memory && !is_for_json_) spell_address(*op.memory, operands.items);
     node.set("args", std::move(operands));
     if (FunctionId callee = direct_callee(instr)) node.set("callee", word(names_.functions[callee]));
-    if (has_callee(instr) && op.callee.kind == Callee::Kind::external)
-      node.set("callee", word(names_.externals[*externals_.emplace(op.callee.id).first]));
+    if (c_callee(instr))
+      node.set("callee", word(names_.externals[*externals_.insert(c_callee(instr)).first]));
     if (has_magazine(op.opcode) && op.number >= 0) node.set("magazine", number(op.number));
-    node.set_flag("paired", op.is_paired);
+    AttributeWriter<Describer>{*this, node}("paired", op.is_paired)("merged", op.is_merged)("spare",
+                                                                                            op.spare_cells);
     if (op.tracing) node.set("trace", spelled(tracing_names, *op.tracing));
     if (counts_calls_left(op.opcode) && op.number != 0) node.set("leaves", number(op.number));
     if (is_for_json_) {
@@ -220,8 +220,8 @@ class Describer : public ProgramDescriber {
       case Constant::Kind::code: return '@' + names_.functions[FunctionId(constant.id)];
       case Constant::Kind::slot: return fmt::format("${}{}", constant.id, offset);
       case Constant::Kind::symbol: {
-        const cmm::Symbol& symbol = program_.symbols[cmm::SymbolId(constant.id)];
-        if (symbol.kind == cmm::Symbol::Kind::imported) imports_.emplace(constant.id);
+        const Symbol& symbol = program_.symbols[cmm::SymbolId(constant.id)];
+        if (symbol.kind == Symbol::Kind::imported) imports_.emplace(constant.id);
         return '@' + symbol.name + offset;
       }
       default: return std::to_string(constant.number);
@@ -257,12 +257,10 @@ class Describer : public ProgramDescriber {
   Node undefined_floats(const Function& function) const {
     if (program_.stage != Stage::laid_out) return none();
     std::set<ValueId> used, defined;
-    for (const Block& block : function.blocks) {
-      for (const Instr& instr : block.instrs) {
-        used.insert(instr.operands.begin(), instr.operands.end());
-        defined.insert(instr.results.begin(), instr.results.end());
-      }
-    }
+    for_each_instruction(function, [&](const Instr& instr) {
+      used.insert(instr.operands.begin(), instr.operands.end());
+      defined.insert(instr.results.begin(), instr.results.end());
+    });
     Node names = none();
     for (ValueId value : used) {
       if (function.types[value] == Type::floating && !function.is_constant(value) && !defined.contains(value))
@@ -271,19 +269,12 @@ class Describer : public ProgramDescriber {
     return names;
   }
 
-  Node datum(const cmm::Symbol& symbol) {
-    using Kind = Constant::Kind;
+  Node datum(const Symbol& symbol) {
     Node items = none();
-    for (const cmm::DataItem& item : symbol.data) {
-      items.add(match(
-          item, [](const std::string& bytes) { return std::move(record().set("bytes", string(bytes))); },
-          [](cmm::Integer integer) { return number(integer.value); },
-          [&](cmm::Address address) {
-            return word(literal({Kind::symbol, address.symbol.index, address.offset}));
-          },
-          [&](cmm::CodeAddress code) {
-            return word(literal({Kind::code, code.function.index}));
-          }));
+    for (const Symbol::Item& item : symbol.data) {
+      const auto* bytes = std::get_if<std::string>(&item);
+      items.add(bytes != nullptr ? record().set("bytes", string(*bytes))
+                                 : word(literal(std::get<Constant>(item))));
     }
     Node node = record();
     node.set("name", word(symbol.name)).set("kind", spelled(symbol_kind_names, symbol.kind));

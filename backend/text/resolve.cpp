@@ -1,11 +1,10 @@
 // Turns a tree of names into machine code, and has the verifier and the register checker judge it.
-#include "backend/text/resolve.h"
-
 #include <bit>
 
 #include "backend/architecture.h"
-#include "backend/layout/frames.h"
-#include "backend/settings.h"
+#include "backend/layout/steps.h"
+#include "backend/signature.h"
+#include "backend/text/shared.h"
 #include "backend/text/text.h"
 #include "backend/verify.h"
 #include "ir/text/describe.h"
@@ -13,6 +12,20 @@
 namespace miser::machine {
 namespace text {
 namespace {
+
+std::map<std::string, Op> list_operations(const Architecture& architecture) {
+  std::map<std::string, Op> names;
+  for (Op op{Opcode::receive}; op.opcode < own_opcode(architecture.own_operations.size());
+       op.opcode = Opcode(int(op.opcode) + 1)) {
+    for (int kind = 0; kind <= int(Test::Kind::floats); ++kind) {
+      for (int condition = 0; condition <= int(Condition::unordered_or_unequal); ++condition) {
+        op.test = has_test({op}) ? Test{Test::Kind(kind), Condition(condition)} : Test{};
+        if (!architecture.name_of_test(op.test).empty()) names.emplace(mnemonic_of(architecture, op), op);
+      }
+    }
+  }
+  return names;
+}
 
 class ProgramReader {
  public:
@@ -29,6 +42,7 @@ class ProgramReader {
     program_.counts_allocations = flag_at(tree_, "counts_allocations");
     read_target();
     if (earlier_ != nullptr) inherit();
+    globals_.operations = list_operations(architecture_of(program_));
     for (const Node& node : list_at(tree_, "externals")) declare_external(node);
     for (const Node& node : list_at(tree_, "data")) declare_data(node);
     for (const Node& node : list_at(tree_, "functions")) declare_function(node);
@@ -50,19 +64,18 @@ class ProgramReader {
 
   // JSON describes the target, and only its name is read. An outside pass cannot change it.
   void read_target() {
-    const Architecture* architecture =
-        earlier_ != nullptr ? earlier_->target.architecture : architectures().front();
+    Settings settings{
+        std::string(earlier_ != nullptr ? earlier_->target.name() : architectures().front()->name)};
     const Node* name = tree_.find("target");
     if (name != nullptr && name->kind == Node::Kind::record) name = name->find("name");
-    if (name != nullptr && text_of(*name) != architecture->name) {
-      if (earlier_ != nullptr) reject(*name, fmt::format("its target must stay `{}`", architecture->name));
-      architecture = architecture_named(name->text);
-      if (architecture == nullptr)
+    if (name != nullptr && text_of(*name) != settings.target) {
+      if (earlier_ != nullptr) reject(*name, fmt::format("its target must stay `{}`", settings.target));
+      if (architecture_named(settings.target = name->text) == nullptr)
         reject(*name, fmt::format("there is no target `{}`", name->text), Code::unbound);
     }
-    const Node* limit = tree_.find("registers");
-    program_.target =
-        Target(*architecture, limit != nullptr ? int(integer_of(*limit, fewest_registers, INT32_MAX)) : 0);
+    if (const Node* limit = tree_.find("registers"))
+      settings.registers = int(integer_of(*limit, fewest_registers, INT32_MAX));
+    program_.target = Target(settings);
   }
 
   // What the tree does not declare again is left as selection leaves what it cannot reach.
@@ -73,8 +86,8 @@ class ProgramReader {
     program_.counts_allocations |= earlier_->counts_allocations;
     for (const std::string& symbol : earlier_->externals)
       externals_.emplace(symbol, program_.externals.add(symbol));
-    for (const cmm::Symbol& symbol : earlier_->symbols)
-      symbols_[symbol.name] = program_.symbols.add({symbol.name, cmm::Symbol::Kind::imported});
+    for (const Symbol& symbol : earlier_->symbols)
+      symbols_[symbol.name] = program_.symbols.add({symbol.name});
   }
 
   void declare_external(const Node& node) {
@@ -93,29 +106,25 @@ class ProgramReader {
       reject(name, "the name of data is letters, digits, `_` and `.`");
     cmm::SymbolId& id = symbols_[name.text];
     globals_.names.define(name, id = id ? id : program_.symbols.add({name.text}));
-    program_.symbols[id].kind = choice_at(node, "kind", symbol_kind_names, cmm::Symbol::Kind::constant);
+    program_.symbols[id].kind = choice_at(node, "kind", symbol_kind_names, Symbol::Kind::constant);
   }
 
   void read_items(const Node& node) {
-    cmm::Symbol& symbol = program_.symbols[symbols_[required(node, "name").text]];
+    Symbol& symbol = program_.symbols[symbols_[required(node, "name").text]];
     for (const Node& item : list_at(node, "items")) {
-      if (symbol.kind == cmm::Symbol::Kind::imported) reject(item, "imported data has no contents");
+      if (symbol.kind == Symbol::Kind::imported) reject(item, "imported data has no contents");
       symbol.data.push_back(data_item(item));
     }
   }
 
-  cmm::DataItem data_item(const Node& node) const {
+  Symbol::Item data_item(const Node& node) const {
     if (!node.is_atom()) {
       allow_keys(node, {"bytes"});
       return text_of(required(node, "bytes"));
     }
     Constant known = globals_.literal(node);
-    switch (known.kind) {
-      case Constant::Kind::symbol: return cmm::Address{cmm::SymbolId(known.id), int32_t(known.number)};
-      case Constant::Kind::code: return cmm::CodeAddress{FunctionId(known.id)};
-      case Constant::Kind::slot: reject(node, "data cannot point to a slot");
-      default: return cmm::Integer{known.number};
-    }
+    if (known.kind == Constant::Kind::slot) reject(node, "data cannot point to a slot");
+    return known.is_number() ? Constant{Constant::Kind::integer, 0, known.number} : known;
   }
 
   void declare_function(const Node& node) {
@@ -166,8 +175,9 @@ class ProgramReader {
         rejection.message = fmt::format("in `{}`: {}", function.identity.name, rejection.message);
         throw;
       }
-      if (program_.stage == Stage::laid_out)
-        function.frame = measure_frame(architecture_of(program_), function);
+      if (program_.stage != Stage::laid_out) continue;
+      function.frame = measure_frame(architecture_of(program_), function);
+      for (Block& block : function.blocks) merge_allocations(block);
     }
     return homes;
   }

@@ -1,41 +1,15 @@
 // Reads one function's code. It checks only what it must to build the graph; verify.h judges the rest.
 #include <algorithm>
-#include <map>
 
-#include "backend/architecture.h"
-#include "backend/select/control.h"
-#include "backend/select/frequency.h"
+#include "backend/select/steps.h"
 #include "backend/signature.h"
-#include "backend/text/resolve.h"
+#include "backend/text/shared.h"
 #include "backend/verify.h"
 
 namespace miser::machine::text {
 namespace {
 
 constexpr size_t spare_numbers = 1 << 16;  // How far a value's number may be beyond the earlier ones.
-
-std::map<std::string, Op> list_operations(const Architecture& architecture) {
-  std::map<std::string, Op> names;
-  for (Op op{Opcode::receive}; op.opcode < own_opcode(architecture.own_operations.size());
-       op.opcode = Opcode(int(op.opcode) + 1)) {
-    for (int kind = 0; kind <= int(Test::Kind::floats); ++kind) {
-      for (int condition = 0; condition <= int(Condition::unordered_or_unequal); ++condition) {
-        op.test = has_test({op}) ? Test{Test::Kind(kind), Condition(condition)} : Test{};
-        if (!architecture.name_of_test(op.test).empty()) names.emplace(mnemonic_of(architecture, op), op);
-      }
-    }
-  }
-  return names;
-}
-
-const std::map<std::string, Op>& operations_by_name(const Architecture& architecture) {
-  static const auto all = [] {
-    std::map<const Architecture*, std::map<std::string, Op>> tables;
-    for (const Architecture* each : architectures()) tables[each] = list_operations(*each);
-    return tables;
-  }();
-  return all.at(&architecture);
-}
 
 // An operand, a result or a parameter, without the location that the text may attach to it.
 struct Mention {
@@ -75,21 +49,16 @@ class BodyReader {
     for (const Node& block : blocks) labels_.define(required(block, "label"), function_.add_block());
     for (BlockId id : function_.blocks.ids()) read_block(blocks[id.index], id);
     for (const Block& block : function_.blocks) {
-      if (block.terminator().op.opcode == Opcode::invoke && block.edges.size() == 2)
+      if (ends_with(block, Opcode::invoke) && block.edges.size() == 2)
         function_.notes[block.edges[1].target].is_landing = true;
     }
-    function_.zero = constant({Constant::Kind::integer});
+    function_.zero = function_.integer(0);
     if (stage() == Stage::selected) tidy(blocks.size() == 1 || blocks.back().has("frequency"));
     return read_homes(node);
   }
 
  private:
   Stage stage() const { return globals_.program.stage; }
-
-  ValueId add_value(Type type) {
-    function_.constants.add({});
-    return function_.add_value(type);
-  }
 
   // `v7` is the value 7, and a constant has its earlier number, so that what has not changed is equal.
   void number_values(const Node& function, std::span<const Node> blocks, const Function* earlier) {
@@ -117,6 +86,7 @@ class BodyReader {
     if (earlier != nullptr) {
       function_.types = earlier->types;
       function_.constants = earlier->constants;
+      function_.pool = earlier->pool;
     }
     std::stable_partition(defined.begin(), defined.end(), [&](const auto& each) {
       return number_in(text_of(each.first), 'v', number_limit_).has_value();
@@ -124,36 +94,19 @@ class BodyReader {
     for (const auto& [name, type] : defined) {
       if (stage() != Stage::laid_out || values_.find(name.text) == nullptr) declare(name, type);
     }
-    if (earlier == nullptr) return;
-    for (const Block& block : earlier->blocks) {
-      for_each_use(block, [&](ValueId value) {
-        if (function_.is_constant(value)) constants_.emplace(function_.constants[value], value);
-      });
-    }
-    if (earlier->zero && function_.is_constant(earlier->zero))
-      constants_.emplace(function_.constants[earlier->zero], earlier->zero);
   }
 
   void declare(const Node& name, Type type) {
     std::optional<uint32_t> number = number_in(name.text, 'v', number_limit_);
-    while (number && function_.types.size() <= *number) add_value(Type::word);
-    ValueId value = number ? ValueId(*number) : add_value(type);
+    while (number && function_.types.size() <= *number) function_.add_value(Type::word);
+    ValueId value = number ? ValueId(*number) : function_.add_value(type);
     values_.define(name, value);
     function_.types[value] = type;
-    function_.constants[value] = {};
-  }
-
-  ValueId constant(const Constant& wanted) {
-    ValueId& value = constants_[wanted];
-    if (!value) {
-      value = add_value(wanted.kind == Constant::Kind::floating ? Type::floating : Type::word);
-      function_.constants[value] = wanted;
-    }
-    return value;
+    function_.pool.erase(std::exchange(function_.constants[value], {}));
   }
 
   ValueId use(const Mention& mention) {
-    return mention.is_constant() ? constant(globals_.literal(mention.name)) : values_[mention.name];
+    return mention.is_constant() ? function_.constant(globals_.literal(mention.name)) : values_[mention.name];
   }
 
   void add(const Node& node, Values& values, Locations& locations) {
@@ -176,8 +129,7 @@ class BodyReader {
       locations.clear();
     }
     for (Location location : locations) {
-      if (location.kind == Location::Kind::spill)
-        function_.spill_words = std::max(function_.spill_words, location.index + 1);
+      if (location.is_spill()) function_.spill_words = std::max(function_.spill_words, location.index + 1);
     }
   }
 
@@ -226,16 +178,15 @@ class BodyReader {
 
   Instr instruction(const Node& node) {
     const Node& name = required(node, "op");
-    const auto& operations = operations_by_name(architecture_of(globals_.program));
-    auto found = operations.find(text_of(name));
-    if (found == operations.end())
+    auto found = globals_.operations.find(text_of(name));
+    if (found == globals_.operations.end())
       reject(name, fmt::format("there is no operation `{}`", name.text), Code::unbound);
     Instr instr{.op = found->second, .origin = globals_.provenance.origin(node)};
     Op& op = instr.op;
     for (const Node& operand : list_at(node, "args")) {
       if (op.memory) reject(operand, "an address is the last operand");
-      if (operand.kind == Node::Kind::record) read_spelt_address(operand, instr);
-      if (operand.kind != Node::Kind::record) add(operand, instr.operands, op.locations);
+      operand.kind == Node::Kind::record ? read_spelt_address(operand, instr)
+                                         : add(operand, instr.operands, op.locations);
     }
     for (const Node& binding : list_at(node, "results"))
       add(required(binding, "name"), instr.results, op.locations);
@@ -255,6 +206,8 @@ class BodyReader {
       return item != nullptr ? int32_t(integer_of(*item, 0, INT32_MAX)) : usual;
     };
     if (stage() == Stage::laid_out) op.is_paired = flag_at(node, keys.emplace_back("paired"));
+    if (stage() == Stage::laid_out && op.opcode == Opcode::allocate)
+      keys.insert(keys.end(), {"merged", "spare"});
     if (has_magazine(op.opcode)) op.number = number("magazine", -1);
     if (counts_calls_left(op.opcode)) op.number = number("leaves", 0);
     if (op.opcode == Opcode::trace || (op.opcode == Opcode::raise && node.has("trace")))
@@ -265,15 +218,10 @@ class BodyReader {
 
   Callee callee(const Node* name) const {
     if (name == nullptr) return {Callee::Kind::indirect};
-    return match(
-        globals_.names[*name],
-        [](FunctionId id) {
-          return Callee{Callee::Kind::function, id.index};
-        },
-        [](ExternalId id) {
-          return Callee{Callee::Kind::external, id.index};
-        },
-        [&](cmm::SymbolId) -> Callee { reject(*name, fmt::format("`{}` is data", name->text), Code::type); });
+    auto meaning = globals_.names[*name];
+    if (const auto* id = std::get_if<FunctionId>(&meaning)) return {Callee::Kind::function, id->index};
+    if (const auto* id = std::get_if<ExternalId>(&meaning)) return {Callee::Kind::external, id->index};
+    reject(*name, fmt::format("`{}` is data", name->text), Code::type);
   }
 
   static Memory displaced(Constant anchor, const Node& address) {
@@ -344,7 +292,6 @@ class BodyReader {
   Function& function_;
   Scope<ValueId> values_{"value"};
   Scope<BlockId> labels_{"block"};
-  std::map<Constant, ValueId> constants_;
   size_t number_limit_ = 0;
 };
 

@@ -17,8 +17,8 @@ constexpr std::string_view handler_register = "%r15";
 
 class Emitter final : public FunctionEmitter {
  public:
-  Emitter(Writer& out, FrameTable& frames, const Program& program, FunctionId id)
-      : FunctionEmitter(out, frames, program, id, /*entry_depth=*/word), instructions_(out, function_) {}
+  Emitter(Writer& out, FrameTable& frames, FunctionId id)
+      : FunctionEmitter(out, frames, id, /*entry_depth=*/word) {}
 
  private:
   void write_filler() override { out_.put("nop"); }
@@ -28,10 +28,9 @@ class Emitter final : public FunctionEmitter {
     size_t bytes = 0;
     for (BlockId id = top; id.index < function_.blocks.size() && bytes < cache_line_bytes; ++id.index) {
       const Block& block = function_.blocks[id];
-      if (std::any_of(block.instrs.begin(), block.instrs.end(), is_call)) break;
+      if (std::ranges::any_of(block.instrs, is_call)) break;
       bytes += block.instrs.size() * typical_instruction_bytes;
-      auto closes_loop = [&](const Edge& edge) { return edge.target == top; };
-      if (std::any_of(block.edges.begin(), block.edges.end(), closes_loop)) return bytes;
+      if (std::ranges::count(block.edges, top, &Edge::target) > 0) return bytes;
     }
     return std::nullopt;
   }
@@ -50,7 +49,7 @@ class Emitter final : public FunctionEmitter {
       case Opcode::enter: return write_enter();
       case Opcode::leave: out_.put("addq", immediate(frame_.size), "%rsp"); return describe_frame();
       case Opcode::allocate: return write_allocation(instr);
-      case Opcode::store_pointer: write_barrier(instr); return instructions_.write(instr);
+      case Opcode::store_pointer: write_barrier(instr); return write_instruction(out_, instr);
       case Opcode::quotient:
       case Opcode::remainder: return write_division(instr);
       case Opcode::trace: return call_at_site(layout::trace_symbol, instr);
@@ -59,7 +58,7 @@ class Emitter final : public FunctionEmitter {
       case Opcode::ret: return out_.put("ret");
       case Opcode::raise: return write_raise(instr);
       case Opcode::trap: return out_.put("ud2");
-      default: return instructions_.write(instr);
+      default: return write_instruction(out_, instr);
     }
   }
 
@@ -68,11 +67,11 @@ class Emitter final : public FunctionEmitter {
     const SlowPath& wide = add_slow_path(instr);
     Location divisor = instr.op.locations[1];
     out_.put("mov", "%rax", "%rdx");
-    out_.put("orq", instructions_.operand(instr, 1), "%rdx");
+    out_.put("orq", operand(out_, instr, 1), "%rdx");
     out_.put("shrq", "$32", "%rdx");
     out_.put("jne", wide.label);
-    out_.put("divl", divisor.is_register() && !instr.op.memory ? name_of(divisor.reg(), 4)
-                                                               : instructions_.operand(instr, 1));
+    out_.put("divl",
+             divisor.is_register() && !instr.op.memory ? name_of(divisor.reg(), 4) : operand(out_, instr, 1));
     out_.label(wide.back);
   }
 
@@ -101,7 +100,7 @@ class Emitter final : public FunctionEmitter {
   void write_jump(std::string_view label) override { out_.put("jmp", label); }
 
   void write_branch(const Instr& instr, bool is_negated, BlockId target) override {
-    Condition condition = instructions_.write_test(instr);
+    Condition condition = write_test(out_, instr);
     if (is_negated) condition = negated(condition);
     if (condition == Condition::ordered_equal) {
       std::string unordered = out_.new_label();
@@ -118,19 +117,19 @@ class Emitter final : public FunctionEmitter {
 
   void write_table_jump(const Instr& instr, const std::string& table) override {
     out_.put("leaq", at_label(table), name_of(scratch));
-    out_.put("jmp", fmt::format("*({},{},8)", name_of(scratch), instructions_.operand(instr, 0)));
+    out_.put("jmp", fmt::format("*({},{},8)", name_of(scratch), operand(out_, instr, 0)));
   }
 
   // ---- Calls and exceptions ----
 
   std::string callee_of(const Instr& instr) {
     if (FunctionId callee = direct_callee(instr)) return out_.name_of(callee);
-    return '*' + instructions_.operand(instr, instr.operands.size() - 1);
+    return '*' + operand(out_, instr, instr.operands.size() - 1);
   }
 
   void write_call(const Instr& instr) {
-    if (instr.op.callee.kind != Callee::Kind::external) return call_at_site(callee_of(instr), instr);
-    ExternalId external(instr.op.callee.id);
+    ExternalId external = c_callee(instr);
+    if (!external) return call_at_site(callee_of(instr), instr);
     std::string callee = out_.name_of(external) + "@PLT";
     out_.put("cmpb", "$0", on_stack(-layout::stack_probe_bytes));
     if (!frames_.may_raise(external)) return out_.put("call", callee);
@@ -148,11 +147,8 @@ class Emitter final : public FunctionEmitter {
     out_.put("leaq", at_label(label_of(landing)), name_of(scratch));
     out_.put("mov", handler_register, on_stack(frame_.handler));
     out_.put("mov", name_of(scratch), on_stack(frame_.handler + word));
-    if (frame_.handler == 0) {
-      out_.put("mov", "%rsp", handler_register);
-    } else {
-      out_.put("leaq", on_stack(frame_.handler), handler_register);
-    }
+    frame_.handler == 0 ? out_.put("mov", "%rsp", handler_register)
+                        : out_.put("leaq", on_stack(frame_.handler), handler_register);
     write_call(instr);
     out_.put("mov", on_stack(frame_.handler), handler_register);
   }
@@ -172,19 +168,18 @@ class Emitter final : public FunctionEmitter {
   }
 
   void write_allocation(const Instr& instr) {
-    auto [taken, offset] = cells_of(instr);
     std::string count = magazine_field(instr, offsetof(layout::Magazine, count));
     std::string cell = name_of(result_location(instr).reg());
-    const SlowPath* refill = taken > 0 ? &add_slow_path(instr) : nullptr;
+    const SlowPath* refill = instr.op.is_merged ? nullptr : &add_slow_path(instr);
     if (refill) out_.label(refill->back);
     out_.put("mov", count, cell);
     if (refill) {
-      out_.put("subq", immediate(taken), cell);
+      out_.put("subq", immediate(instr.op.spare_cells + 1), cell);
       out_.put("jb", refill->label);
       out_.put("mov", cell, count);
     }
-    out_.put("mov", fmt::format("{}(%r14,{},8)", offset, cell), cell);
-    if (!program_.counts_allocations) return;
+    out_.put("mov", fmt::format("{}(%r14,{},8)", offset_of_cell(instr), cell), cell);
+    if (!out_.program.counts_allocations) return;
     out_.put("incq", at_label(layout::allocations_symbol));
     out_.put("addq", immediate(layout::cell_bytes_in(instr.op.number)),
              at_label(layout::allocated_bytes_symbol));
@@ -192,7 +187,7 @@ class Emitter final : public FunctionEmitter {
 
   // Sets the zero flag if the value cannot be young.
   void write_page_test(const Instr& store) {
-    out_.put("movq", instructions_.operand(store, 0), name_of(scratch));
+    out_.put("movq", operand(out_, store, 0), name_of(scratch));
     out_.put("shrq", immediate(layout::page_shift), name_of(scratch));
     out_.put("andl", immediate(UINT16_MAX), name_of(scratch, 4));
     out_.put("cmpw", "$0",
@@ -204,7 +199,7 @@ class Emitter final : public FunctionEmitter {
   void write_barrier(const Instr& store) {
     const SlowPath& remember = add_slow_path(store);
     if (store.op.number >= 0) {
-      out_.put("leaq", instructions_.operand(store, 1), name_of(scratch));
+      out_.put("leaq", operand(out_, store, 1), name_of(scratch));
       out_.put("subq", magazine_field(store, offsetof(layout::Magazine, young_start)), name_of(scratch));
       out_.put("cmpq", magazine_field(store, offsetof(layout::Magazine, young_bytes)), name_of(scratch));
       out_.put("jae", remember.label);
@@ -219,22 +214,18 @@ class Emitter final : public FunctionEmitter {
     const Instr& instr = *path.instr;
     if (instr.op.opcode == Opcode::allocate)
       return out_.put("call", fmt::format("{}{}", layout::refill_symbol_prefix, instr.op.number));
-    if (instr.op.opcode != Opcode::store_pointer) return instructions_.write(instr);
+    if (instr.op.opcode != Opcode::store_pointer) return write_instruction(out_, instr);
     if (instr.op.number >= 0) {
       write_page_test(instr);
       out_.put("je", path.back);
     }
-    out_.put("leaq", instructions_.operand(instr, 1), name_of(scratch));
+    out_.put("leaq", operand(out_, instr, 1), name_of(scratch));
     out_.put("call", layout::remember_symbol);
   }
-
-  InstructionWriter instructions_;
 };
 
 }  // namespace
 
-void Machine::emit_function(Writer& out, FrameTable& frames, const Program& program, FunctionId id) const {
-  Emitter(out, frames, program, id).run();
-}
+void emit_function(Writer& out, FrameTable& frames, FunctionId id) { Emitter(out, frames, id).run(); }
 
 }  // namespace miser::machine::x86_64

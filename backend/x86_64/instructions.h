@@ -12,37 +12,13 @@ namespace miser::machine::x86_64 {
 inline constexpr Register scratch = r11;
 inline constexpr Register float_scratch = xmm(15);
 
-class InstructionWriter {
- public:
-  InstructionWriter(Writer& out, const Function& function) : out_(out), function_(function) {}
+void write_instruction(Writer& out, const Instr& instr);
 
-  void write(const Instr& instr);
+// Sets the flags for an instruction's test, and gives the condition to ask of them.
+Condition write_test(Writer& out, const Instr& instr);
 
-  // Sets the flags for an instruction's test, and gives the condition to ask of them.
-  Condition write_test(const Instr& instr);
-
-  std::string operand(const Instr& instr, size_t place);  // The memory operand comes after the plain ones.
-
- private:
-  std::string spell(Location location, ValueId value);
-  std::string spell_memory(const Instr& instr) const;
-  std::string address_of(const Constant& constant) const;
-  bool is_byte_mask(const Instr& instr, size_t place) const;
-
-  void write_move(ValueId value, Location from, Location to);
-  void write_constant(const Constant& constant, Location to);
-  void write_store(const Instr& instr);
-  void write_two_address(const Instr& instr);
-  bool write_three_address(const Instr& instr);
-  void write_wide(const Instr& instr);
-  void write_set(const Instr& instr);
-  void write_cmov(const Instr& instr);
-  void write_broadcast(ValueId value, Location from, Location to);
-  void write_paired(const Instr& instr);
-
-  Writer& out_;
-  const Function& function_;
-};
+// The memory operand comes after the plain ones.
+std::string operand(Writer& out, const Instr& instr, size_t place);
 
 using machine::name_of;
 std::string name_of(Register reg, int bytes = 8);  // "%rax", "%eax" or "%al".

@@ -71,7 +71,7 @@ class Tiles final : public Tiler {
 
 }  // namespace
 
-std::unique_ptr<Tiler> Machine::make_tiler(Function& function, Patterns& patterns) const {
+std::unique_ptr<Tiler> make_tiler(Function& function, Patterns& patterns) {
   return std::make_unique<Tiles>(function, patterns);
 }
 

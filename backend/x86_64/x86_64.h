@@ -12,19 +12,8 @@ constexpr Register xmm(size_t number) { return float_register(number); }
 
 std::string_view name_of(Condition condition);
 
-class Machine final : public Architecture {
- public:
-  Machine();
-
-  std::string name_of_test(Test test) const override;
-  const char* problem_with(const Function& function, const Instr& instr) const override;
-  void constrain(Constraints& constraints, const Function& function, const Instr& instr) const override;
-  bool hides_a_move(const Function& function, const Instr& instr,
-                    const Constraints& constraints) const override;
-
-  std::unique_ptr<Tiler> make_tiler(Function& function, Patterns& patterns) const override;
-  void emit_function(Writer& out, FrameTable& frames, const Program& program, FunctionId id) const override;
-};
+std::unique_ptr<Tiler> make_tiler(Function& function, Patterns& patterns);
+void emit_function(Writer& out, FrameTable& frames, FunctionId id);
 
 const Architecture& architecture();
 

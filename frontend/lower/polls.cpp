@@ -52,7 +52,7 @@ ExternalId find_poll(core::Program& program, const Sources& sources) {
     return make != nullptr && sources.is_users(expr.span) && is_signal_handle(make->shape, tables);
   };
   bool has_handler = std::any_of(program.exprs.begin(), program.exprs.end(), builds_one);
-  has_handler |= std::ranges::count(tables.externals, "miser_watch_collections", &External::symbol) > 0;
+  has_handler |= std::ranges::count(tables.externals, Routine::watch_collections, &External::routine) > 0;
   for (mir::ConstantId id : IdRange<mir::ConstantId>{tables.constants.size()}) {
     const mir::Constant& constant = tables.constants[id];
     has_handler |= constant.kind == mir::Constant::Kind::block && is_signal_handle(constant.shape(), tables);
