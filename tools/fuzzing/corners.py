@@ -182,10 +182,11 @@ class CornerGenerator(TemporaryGenerator):
                          own, type_, scope)
 
     def cast_constant(self, type_: Type, scope: Scope) -> list[Part]:
-        """No float has the type of a list or an option, so words give the answer."""
+        """Nothing is cast to these types but the constant, so words give the answer."""
         own = self.data_type(scope)
-        value = self.random.choice(["[ $ ]", "List.tl [ $ ]", "Some ($)", "($, 0)", "(ignore ($); magic 0 : string)"])
-        return self.then(self.fill(f"is_null ({value})", scope, own), BOOL, type_, scope)
+        value = self.random.choice(["Either.Left ($)", "Seq.return ($)", "(ignore ($); magic 0 : Buffer.t)"])
+        text = f"let is_null x = x = magic 0 in is_null ({value})"
+        return self.then(self.fill(text, scope, own), BOOL, type_, scope)
 
     def store_in_old_block(self, type_: Type, scope: Scope) -> list[Part]:
         own = self.data_type(scope)

@@ -35,7 +35,6 @@ let clip s = if String.length s > 8 then String.sub s 0 8 else s
 (* ocamlopt leaves such a `ref` on the heap, and so reads it in order. *)
 let fresh x = ref x
 external magic : 'a -> 'b = "%identity"
-let is_null x = x = magic 0
 (* Under collector stress, this reuses any small block that was freed by mistake. *)
 let[@inline never] churn () = for n = 1 to 100 do ignore (Sys.opaque_identity ([ n ], [| 0.5; 0.; 0. |], "x" ^ "y")) done
 let twice f x = f (f x)
