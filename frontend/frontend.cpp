@@ -4,7 +4,6 @@
 
 #include "frontend/elaborate/elaborate.h"
 #include "frontend/source_loops.h"
-#include "frontend/source_scopes.h"
 #include "frontend/syntax/print.h"
 #include "frontend/typing/check.h"
 #include "frontend/unit_checks.h"
@@ -53,7 +52,7 @@ FrontendResult elaborate_units(typing::Program& typed, const Sources& sources, c
   FrontendResult result{elaborate::elaborate_program(typed, sources, options, diagnostics)};
   result.budget = typed.store().budget;
   for (const typing::Unit* unit : typed.units()) {
-    if (result.program) add_source_scopes(*unit, result.scopes);
+    result.scopes.insert(unit->scopes.names.begin(), unit->scopes.names.end());
     if (result.program && options.lists_loops && sources.is_given({unit->implementation.file}))
       find_source_loops(*unit, result.program->mir.loops);
   }

@@ -112,8 +112,9 @@ ExprId suspend(Context& cx, const Expr& body, TypeId type) {
   prepare_for_lazy(cx);
   const auto* construct = as<expr::Construct>(body);
   const auto* use = as<expr::Variable>(body);
-  bool is_forced = as<expr::Literal>(body) || (use && !use->value->is_mutable) || as<expr::Function>(body) ||
-                   (construct && construct->arguments.empty());  // There is nothing to put off.
+  bool is_forced =
+      as<expr::Literal>(body) || (use && !use->value->is_mutable) || as<expr::Function>(body) ||
+      (construct && construct->arguments.empty() && !construct->constructor->is_tag);  // As in OCaml.
   return suspension(cx, expression(cx, body), type, is_forced);
 }
 
@@ -149,7 +150,7 @@ ExprId let_in(Context& cx, const expr::Let& let) {
   for (const BindingGroup& group : let.groups) {
     // OCaml takes such a `let` for a `match`, and so reports a failure at the keyword.
     const Binding& first = group.bindings.front();
-    bool is_match = group.bindings.size() == 1 && has_constructor(*first.pattern);
+    bool is_match = group.bindings.size() == 1 && first.attributes.empty() && has_constructor(*first.pattern);
     Span keyword = &group == &let.groups.front() ? cx.span : first.span;
     bind_group(cx, code, group, Storage::local, false, is_match ? keyword : Span());
   }
@@ -188,14 +189,25 @@ ExprId leave(Context& cx, core::Leave::Kind kind, const Expr* result, TypeId typ
   return cx.add(core::Leave{kind, value}, type);
 }
 
-// OCaml counts the parentheses around a failing expression, except around `assert` and `function`.
+// OCaml counts the parentheses around a failing expression, except around `assert` and `function`. It counts
+// `begin` too, except around `function`.
 Span reported_span(Span span, std::string_view text) {
-  size_t start = std::min(text.find_first_not_of("( \t\r\n"), text.size());
-  size_t end = start;
-  while (end < text.size() && (std::isalnum(uint8_t(text[end])) || text[end] == '_' || text[end] == '\''))
-    ++end;
-  std::string_view word = text.substr(start, end - start);
-  if (word == "assert" || word == "function") span.begin += uint32_t(start);
+  auto is_in_word = [](char letter) {
+    return std::isalnum(uint8_t(letter)) || letter == '_' || letter == '\'';
+  };
+  bool has_begin = false;
+  for (size_t start = 0, comments = 0; start < text.size(); ++start) {
+    std::string_view rest = text.substr(start);
+    comments += size_t(rest.starts_with("(*")) - size_t(comments > 0 && rest.starts_with("*)"));
+    if (rest.starts_with("*)")) ++start;
+    if (comments > 0 || rest.starts_with("*)") || rest.front() == '(' || std::isspace(uint8_t(rest.front())))
+      continue;
+    std::string_view word(rest.begin(), std::ranges::find_if_not(rest, is_in_word));
+    if (word == "function" || (word == "assert" && !has_begin)) span.begin += uint32_t(start);
+    if (word != "begin") break;
+    has_begin = true;
+    start += word.size() - 1;
+  }
   return span;
 }
 

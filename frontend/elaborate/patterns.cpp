@@ -238,7 +238,9 @@ Scrutinee evaluate_scrutinee(Context& cx, Bindings& code, const Expr& value,
       for (Type* variable : inhabited_variables(*name)) quantified.insert(cx.lower(variable));
     }
   }
-  const auto* tuple = as<expr::Tuple>(value);
+  const auto* coerced = as<expr::Sequence>(value);
+  const auto* tuple =
+      as<expr::Tuple>(coerced && coerced->items.size() == 1 ? *coerced->items.front() : value);
   if (quantified.empty() || cx.program.is_restricted(cx.type_of(value)))
     return {inspect(cx, code, tuple ? tuple->items : Exprs{&value}, left_to_right)};
   VariableId whole = cx.temporary(cx.type_of(value));

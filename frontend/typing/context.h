@@ -108,7 +108,6 @@ struct Context {
   BorrowNotes borrow_notes;
   Trail trail;
   size_t error_count = 0;
-  std::vector<std::string_view> definitions;  // The names around this code, for `__FUNCTION__`.
 
   template <class Tag>
   const auto& operator[](Id<Tag> id) const {
@@ -121,19 +120,6 @@ struct Context {
   std::string path_in_file() const {
     return place.path.substr(std::min(unit_path.size(), place.path.size()));
   }
-};
-
-class Within {  // Adds to Context::definitions until the end of the block, unless the name is empty.
- public:
-  Within(Context& cx, std::string_view name) : names_(cx.definitions), count_(names_.size()) {
-    if (!name.empty()) names_.push_back(name);
-  }
-  Within(const Within&) = delete;
-  ~Within() { names_.resize(count_); }
-
- private:
-  std::vector<std::string_view>& names_;
-  size_t count_;
 };
 
 inline Type* fresh(Context& cx) { return cx.store.variable(cx.level); }

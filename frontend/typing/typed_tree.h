@@ -18,6 +18,7 @@
 #include <variant>
 #include <vector>
 
+#include "frontend/source_scopes.h"
 #include "frontend/syntax/tree.h"
 #include "frontend/typing/types/types.h"
 
@@ -367,6 +368,8 @@ struct Unit {
   std::deque<Item> all_items;
   std::deque<Expr> all_exprs;
   std::deque<Pattern> all_patterns;
+
+  SourceScopes scopes;
 
   // For warnings and editors, so the library has none.
   std::vector<Reference> references;

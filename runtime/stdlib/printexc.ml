@@ -38,7 +38,9 @@ open struct
   external to_int : int64 -> int = "%int_of_int64"
 end
 
-let exn_slot_name failure = (cast failure).self.name
+let exn_slot_name failure =
+  match (cast failure).self.name with "Stdlib.Miser_lazy.Undefined" -> "CamlinternalLazy.Undefined" | name -> name
+
 let exn_slot_id failure = to_int (shift_right (cast failure).self.count_and_ordinal 32)
 
 (* ---- Backtraces: see runtime/backtrace.h ---- *)

@@ -251,9 +251,7 @@ void check_process() {
   RESULT(entropy, unit);
   EXPECT_GT(RESULT(posix, /*Clock*/ n(0), unit, unit, unit, unit), 0);
   const Word collections = RESULT(collection_count, unit);
-  const Word ephemeron = RESULT(ephemeron, pair, n(5));
   RESULT(collect, unit);
-  EXPECT_EQ(fields(fields(RESULT(ephemeron_contents, ephemeron))[0])[1], n(5));
   EXPECT_GT(RESULT(collection_count, unit), collections);
   EXPECT_GT(RESULT(heap_bytes, unit), 0);
   EXPECT_EQ(RESULT(read_allocated_bytes, unit), n(int64_t(miser_allocated_bytes)));
@@ -284,7 +282,9 @@ void check_weak_pointers() {
   EXPECT_EQ(RESULT(is_block, pair), n(1));
   EXPECT_EQ(RESULT(is_block, n(3)), n(0));
   RESULT(finalise, unit, pair);
+  const Word ephemeron = RESULT(ephemeron, pair, n(5));
   RESULT(collect, unit);
+  EXPECT_EQ(fields(fields(RESULT(ephemeron_contents, ephemeron))[0])[1], n(5));
   EXPECT_LT(RESULT(free_bytes, unit), RESULT(heap_bytes, unit));
   EXPECT_EQ(RESULT(due_finalisers, unit), n(0));
   EXPECT_GT(RESULT(watch_collections, unit), n(0));

@@ -177,7 +177,10 @@ Expr* pipeline(Context& cx, const Expr& op, const syntax::expr::Apply& node, Spa
   const Expr* function = infer(cx, node.arguments[is_reversed].value);
   Expr* result = check_call(cx, function, {node.arguments[!is_reversed]}, span);
   auto* inner = std::get_if<expr::Apply>(&function->node);
-  if (inner && std::ranges::count(inner->arguments, nullptr) == 0) {
+  // `&&` and `||` skip an operand only if they are given both at once.
+  bool is_connective =
+      inner && (primitive_of(*inner->function) == "%and" || primitive_of(*inner->function) == "%or");
+  if (inner && !is_connective && std::ranges::count(inner->arguments, nullptr) == 0) {
     auto& outer = std::get<expr::Apply>(result->node);
     outer.function = inner->function;
     outer.arguments.insert(outer.arguments.begin(), inner->arguments.begin(), inner->arguments.end());

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "frontend/matching/pattern_walk.h"
 #include "frontend/syntax/defined_names.h"
 #include "frontend/typing/expressions/expressions.h"
 #include "frontend/typing/expressions/matches.h"
@@ -29,12 +30,21 @@ Annotated binding_type(Context& cx, const syntax::Binding& binding) {
   return annotated;
 }
 
+// A local value is a scope only if it is a function. One in a structure always is, by its first variable.
 const Expr* binding_value(Context& cx, const syntax::Binding& binding, Annotated& annotated,
-                          bool is_recursive, bool is_local = true) {
+                          bool is_recursive, const Pattern* in_structure = nullptr) {
   Environment::Block block(cx.environment);
-  auto* named = cx.as<syntax::pattern::Variable>(binding.pattern);
-  Within definition(cx, named && (is_function(cx[binding.value]) || !is_local) ? named->name.text : "");
-  if (named) cx.trail.bound_value = cx[binding.value].span;
+  syntax::PatternId pattern = binding.pattern;
+  syntax::ExprId bare = binding.value;
+  while (auto* inner = cx.as<syntax::pattern::Annotated>(pattern)) pattern = inner->pattern;
+  while (auto* inner = cx.as<syntax::expr::Annotated>(bare)) bare = inner->value;
+  auto* named = cx.as<syntax::pattern::Variable>(pattern);
+  std::string_view name = named && is_function(cx[bare]) ? named->name.text : "";
+  if (auto all = in_structure ? matching::bound_variables(*in_structure) : std::vector<const Value*>();
+      !all.empty())
+    name = std::ranges::min(all, {}, &Value::span)->name;
+  Within definition(cx.unit.scopes, name, cx[binding.value].span);
+  if (named) cx.trail.bound_value = cx[bare].span;
   auto* poly = binding.annotation ? cx.as<syntax::type::Poly>(binding.annotation) : nullptr;
   std::vector<Type*> rigid;  // For `type a b. t`
   for (size_t i = 0; poly && poly->locally_abstract && i < poly->variables.size(); ++i) {
@@ -174,7 +184,9 @@ BindingGroup bind_group(Context& cx, const syntax::BindingGroup& group, bool is_
     if (group.is_recursive) bind_variables(cx, variables);
     for (size_t i = 0; i < written.size(); ++i) {
       const Expr*& value = typed.bindings[i].value;
-      if (!value) value = binding_value(cx, written[i], types[i], group.is_recursive, is_local);
+      if (!value)
+        value = binding_value(cx, written[i], types[i], group.is_recursive,
+                              is_local ? nullptr : typed.bindings[i].pattern);
       if (cx.as<syntax::pattern::Any>(written[i].pattern) && !written[i].annotation)
         note_discarded(cx, written[i].value, false, value);
     }

@@ -132,7 +132,10 @@ Expr* check(Context& cx, const syntax::expr::Refutation&, Span span, const Expec
 Expr* check(Context& cx, const syntax::expr::Lazy& node, Span span, const Expected& expected) {
   Expr* lazy = make(cx, expr::Lazy{}, instance_of(cx, cx.types.lazy), span, expected);
   Override inside(cx.body, {.depth = cx.body.depth + 1});
-  lazy->node = expr::Lazy{check(cx, node.value, {lazy->type->parts[0]})};
+  const Expr* value = check(cx, node.value, {lazy->type->parts[0]});
+  if (cx.as<syntax::expr::LetItem>(node.value))  // `lazy M.(x)` is put off, though `lazy M.x` is not.
+    value = make(cx, expr::LetItems{{}, value}, value->type, value->span);
+  lazy->node = expr::Lazy{value};
   return lazy;
 }
 
@@ -191,10 +194,7 @@ Expr* check_variable(Context& cx, const syntax::Path& path, Span span) {
   note_capture(cx, *value);
   cx.unit.is_broken |= has_lost_part(cx.store, value->type);
   if (!value->symbols.empty() && value->symbols.front() == "%function") {
-    Constant name{.kind = Constant::Kind::string, .string = cx.unit.name};
-    for (std::string_view part : cx.definitions)
-      name.string += part.find_first_of("!$%&*+-/:<=>?@^|~#") == part.npos ? fmt::format(".{}", part)
-                                                                           : fmt::format(".({})", part);
+    Constant name{.kind = Constant::Kind::string, .string = cx.unit.scopes.current};
     return make(cx, expr::Literal{name}, value->type, span);
   }
   return make(cx, expr::Variable{value}, cx.store.instantiate(value->type, cx.level), span);

@@ -180,15 +180,13 @@ void function_from(Context& cx, const syntax::expr::Function& node, size_t index
 }
 
 std::string_view name_if_anonymous(const Context& cx, Span function) {
-  bool has_name =
-      function == cx.trail.bound_value || (!cx.definitions.empty() && cx.definitions.back() == "(fun)");
-  return has_name ? "" : "(fun)";
+  return function == cx.trail.bound_value ? "" : SourceScopes::anonymous;
 }
 
 }  // namespace
 
 Expr* check(Context& cx, const syntax::expr::Function& node, Span span, const Expected& expected) {
-  Within definition(cx, name_if_anonymous(cx, span));
+  Within definition(cx.unit.scopes, name_if_anonymous(cx, span), span);
   Environment::Block block(cx.environment);
   Expr* function = make(cx, expr::Function{}, expected.type, span);
   function_from(cx, node, 0, expected.type, *function);
@@ -201,7 +199,7 @@ Expr* check(Context& cx, const syntax::expr::Function& node, Span span, const Ex
 }
 
 Expr* check(Context& cx, const syntax::expr::FunctionCases& node, Span span, const Expected& expected) {
-  Within definition(cx, name_if_anonymous(cx, span));
+  Within definition(cx.unit.scopes, name_if_anonymous(cx, span), span);
   Expr* function = make(cx, expr::Function{}, expected.type, span);
   last_parameter(cx, node.cases, span, expected.type, *function);
   return function;

@@ -38,7 +38,7 @@ bool takes_apart(const Pattern& whole) {
 bool is_evaluated(const Expr& expr) {
   auto* construct = std::get_if<expr::Construct>(&expr.node);
   return holds<expr::Variable, expr::Literal, expr::Function>(expr.node) ||
-         (construct && construct->arguments.empty());
+         (construct && construct->arguments.empty() && !construct->constructor->is_tag);
 }
 
 bool may_be_float(TypeStore& store, Type* type) {

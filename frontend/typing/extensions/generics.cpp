@@ -103,6 +103,7 @@ Parameter method_parameter(Context& cx, const syntax::Parameter& written, Type* 
 void define_method(Context& cx, const syntax::Item& item, const syntax::item::Method& written,
                    ModuleBuilder& builder) {
   item::Method method{extended_generic(cx, written.name, item.span, builder)};
+  Within definition(cx.unit.scopes, written.name.name.text, item.span);
   method.has_vararg = written.parameters.back().ellipsis.has_value();
   Environment::Block block(cx.environment);
   Override variables(cx.type_variables, {.level = cx.level + 1});

@@ -11,12 +11,14 @@ struct PostponedLet {
   const syntax::Item& item;
   ModulePlace place;
   std::shared_ptr<const Environment::Log> names;
+  std::string scope = unit.scopes.current;
   std::vector<Value*> values = {};  // One for each binding, once it is checked.
 
   const Value* force(size_t index) try {
     if (values.empty()) {
       Context cx{program, unit, names.get()};
       cx.place = place;
+      Override within(unit.scopes.current, scope);
       values = check_code(cx, item);
     }
     return values[index];

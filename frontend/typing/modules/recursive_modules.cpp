@@ -101,7 +101,7 @@ class Definitions {
 
   void check_body(Member& member) {
     size_t first_module = cx_.used_modules.size(), first_reference = cx_.unit.references.size();
-    Within named(cx_, member.signature->name);
+    Within named(cx_.unit.scopes, member.signature->name, cx_[member.written].span);
     Override target(cx_.items, &member.items);
     ModulePlace place = cx_.place.inside(member.signature->name);
     place.declared = member.signature;

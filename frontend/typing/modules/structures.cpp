@@ -265,7 +265,7 @@ void check_item(Context& cx, const syntax::Item& item, ModuleBuilder& builder) {
         add_new(constructor);
       },
       [&](const written::Module& node) {
-        Within named(cx, node.name.text);
+        Within named(cx.unit.scopes, node.name.text, cx[node.module].span);
         ModulePlace place = cx.place.inside(node.name.text);
         if (node.name.text == "_") place.printed_path.reset();
         add_component(cx, builder, node.name, module_to_bind(cx, node.module, std::move(place)));
