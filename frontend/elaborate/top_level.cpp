@@ -36,7 +36,7 @@ bool exports_functor(const Module& unit) {
     const Module* module = pending.back();
     pending.pop_back();
     if (module->is_functor()) return true;
-    for (const Components::Entry& entry : module->components.visible()) {
+    for (const Components::Entry& entry : module->components.listed()) {
       const auto* inner = std::get_if<const Module*>(&entry.item);
       if (inner && seen.insert(*inner).second) pending.push_back(*inner);
     }

@@ -109,16 +109,16 @@ const Unit* Program::check_unit(std::string name, syntax::Tree implementation,
   Context cx{*this, unit};
   unit.module = &unknown_module;
   try {
-    if (!is_past_limit_) check_files(cx);
+    if (is_library || !is_past_limit_) check_files(cx);
   } catch (const TooLarge&) {
     if (is_library) throw;  // The blame goes to the user's code that named this module.
     diagnostics_.add(TooLarge::at(cx.trail.span));
     is_past_limit_ = true;
   }
-  unit.is_broken |= is_past_limit_;
   if (is_library) {
     library_units_[unit.name] = &unit;
   } else {
+    unit.is_broken |= is_past_limit_;
     user_modules[unit.name] = unit.module;
   }
   units_.push_back(&unit);

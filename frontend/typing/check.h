@@ -36,7 +36,7 @@ class Program {
   const Value* library_value(std::string_view module, std::string_view name);
   const Module* library_module(std::string_view name);  // Null if there is none.
 
-  // The library's units and the user's, each after those that it uses.
+  // The library's units and the user's, each after those that its top-level code uses.
   const std::vector<const Unit*>& units() const { return units_; }
   TypeStore& store() { return store_; }
 
@@ -65,7 +65,7 @@ class Program {
   std::vector<const Unit*> units_;
   std::map<std::string, const Unit*, std::less<>> library_units_;
   std::set<Span> reported_;
-  bool is_past_limit_ = false;  // Then no further unit is checked.
+  bool is_past_limit_ = false;  // Then no further unit of the user's is checked.
 };
 
 // What the unit exports, in the syntax of an .mli file.

@@ -74,6 +74,13 @@ class Features(ServerTest):
         self.assertIn("type shape = Dot | Circle of float", self.hover("Circle"))
         self.assertIn("mutable side : int", self.hover("side"))
 
+    def test_hover_over_the_library_past_a_limit(self) -> None:
+        self.start()
+        doubling = "".join(f"let f{n + 1} x = f{n} (f{n} x)\n" for n in range(30))
+        diagnostics = self.open("main.ml", "let n = List.length []\nlet f0 x = (x, x)\n" + doubling)
+        self.assertEqual([each["code"] for each in diagnostics], ["limit"])
+        self.assertIn("val length : 'a list -> int", self.hover("List"))
+
     def test_definitions_are_found_behind_interfaces(self) -> None:
         library = "module Inner = struct\n  let one = 1\nend\n"
         self.write("lib/store.ml", library)

@@ -16,6 +16,8 @@ struct PostponedLet {
 
   const Value* force(size_t index) try {
     if (values.empty()) {
+      // This may be asked for after the program has spent its budget, as when an editor shows a module.
+      Override own(program.store().budget, Budget());
       Context cx{program, unit, names.get()};
       cx.place = place;
       Override within(unit.scopes.current, scope);
