@@ -16,33 +16,59 @@ using core::ExprId, core::TypeId, core::word_type;
 // For a type, the others whose values it may be given, and where. A `word` stands for any.
 using TypeFlows = std::map<TypeId, std::map<TypeId, Span>>;
 
-TypeFlows find_type_flows(core::Program& program, const std::vector<WordComparisons::Cast>& casts) {
-  mir::Types& types = program.mir.types;
-  TypeFlows flows;
-  for (auto [from, to, span] : casts) {
-    flows[types.representation(to)].emplace(from, span);
-    for (TypeId whole : {from, to}) {  // What lies inside either may be read as anything.
-      std::set<TypeId> seen;
-      core::TypeIds parts = core::reachable_types(program, whole, seen, /*enters_functions=*/true);
-      std::erase_if(parts, [&](TypeId part) { return !types.is_closed(part) || !types.is_unknown(part); });
-      std::ranges::copy(types.variables_of(whole), std::back_inserter(parts));
-      for (TypeId part : parts) {
-        if (part != types.representation(whole)) flows[part].emplace(word_type, span);
-      }
-    }
-  }
+bool is_abstract(const mir::Types& types, TypeId type) {
+  const mir::Declaration* named = types.declaration_of(type);
+  return named && types.is_unknown(type) && !named->is_unboxed && !types.is(type, mir::Predefined::lazy);
+}
+
+// The instances of an abstract type count as one, as a value that is cast to `'a t` is compared at `'b t`.
+TypeId flow_key(mir::Types& types, TypeId written) {
+  TypeId type = types.representation(written);
+  if (!is_abstract(types, type)) return type;
+  return types.named(types[type].declaration(), core::TypeIds(types[type].arguments.size(), word_type));
+}
+
+// What each type variable stands for. That is out of sight in a polymorphic field and behind a witness.
+TypeFlows find_instances(core::Program& program) {
+  TypeFlows instances;
   for (const core::Expr& expr : program.exprs) {
     if (!expr.as<core::Use>()) continue;
     const core::Variable& used = program[expr.as<core::Use>()->variable];
     for (TypeId variable : used.quantified) {
-      TypeId instance = core::instantiate(types, {variable}, used.type, expr.type).front();
-      flows[variable].emplace(used.takes_every_descriptor ? word_type : instance, expr.span);
-      if (program.casts.variables.contains(variable) && types.is_unknown(instance))
-        flows[types.representation(instance)].emplace(variable, expr.span);
+      TypeId instance = core::instantiate(program.mir.types, {variable}, used.type, expr.type).front();
+      instances[variable].emplace(used.takes_every_descriptor ? word_type : instance, expr.span);
     }
   }
   for (const core::Variable& witness : program.variables) {
-    if (witness.describes) flows[witness.describes].emplace(word_type, witness.span);
+    if (witness.describes) instances[witness.describes].emplace(word_type, witness.span);
+  }
+  return instances;
+}
+
+// A cast at a type variable is a cast at each of its instances, and what lies inside either side of a cast
+// may be read as anything.
+TypeFlows find_type_flows(core::Program& program, const std::vector<WordComparisons::Cast>& casts) {
+  mir::Types& types = program.mir.types;
+  TypeFlows instances = find_instances(program), flows = instances;
+  std::vector<WordComparisons::Cast> pending = casts;
+  for (auto [from, to, span] : casts) pending.push_back({{}, from, span});  // It is given nothing.
+  std::set<std::pair<TypeId, TypeId>> followed;
+  while (!pending.empty()) {
+    auto [from, written, span] = pending.back();
+    pending.pop_back();
+    TypeId to = flow_key(types, written);
+    if (!followed.emplace(from, to).second) continue;
+    if (from && (from != word_type || types.is_unknown(to)))
+      flows[to].emplace(to == word_type ? word_type : from, span);
+    for (auto [instance, where] : instances[to]) pending.push_back({from, instance, span});
+    if (is_abstract(types, to)) continue;  // Only another cast can look inside.
+    std::set<TypeId> seen;
+    core::TypeIds parts = core::reachable_types(program, to, seen, /*enters_functions=*/true);
+    std::erase_if(parts, [&](TypeId part) { return !is_abstract(types, part); });
+    std::ranges::copy(types.variables_of(to), std::back_inserter(parts));
+    for (TypeId part : parts) {
+      if (part != to && part != word_type) pending.push_back({word_type, part, span});
+    }
   }
   return flows;
 }
@@ -60,9 +86,12 @@ std::optional<Span> find_lookalike(mir::Types& types, TypeFlows& flows, TypeId c
   for (std::vector<std::pair<TypeId, Span>> pending{{compared, span}}; !pending.empty();) {
     auto [written, where] = pending.back();
     pending.pop_back();
-    TypeId type = types.representation(written);
+    TypeId type = flow_key(types, written);
     if (is_lookalike(types, type)) return where;
-    if (seen.insert(type).second) pending.insert(pending.end(), flows[type].begin(), flows[type].end());
+    if (!seen.insert(type).second) continue;
+    if (is_abstract(types, type))  // A cast to a type that is out of sight may be one to this.
+      pending.insert(pending.end(), flows[word_type].begin(), flows[word_type].end());
+    pending.insert(pending.end(), flows[type].begin(), flows[type].end());
   }
   return std::nullopt;
 }

@@ -23,3 +23,9 @@ end
 
 module Parser = Engine (Table)
 let () = Printf.printf "%g %g\n" (Parser.run 0.) (Parser.error 2.5)
+
+(* An option with no block, at types that hold no lookalike. *)
+type 'a nullable
+let some (x : 'a) : 'a nullable = Obj.magic x
+let get (x : 'a nullable) : 'a option = if x = Obj.magic 0 then None else Some (Obj.magic x)
+let () = show [ get (some "a") = Some "a"; get (some [ 0. ]) = None; get (Obj.magic 0 : string nullable) = None ]
