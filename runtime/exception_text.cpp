@@ -9,13 +9,13 @@
 namespace miser::runtime {
 namespace {
 
-// OCaml shows what it can tell from the value alone: immediates, strings and floats.
+// OCaml shows what it can tell from the value alone: immediates, strings and floats. A lazy float keeps its
+// cell.
 Word argument_text(const Descriptor* type, Word value) {
-  const TypeKind kind = type->info->kind;
+  if (type->info->kind == TypeKind::floating) return miser_string_of_float(to_double(value));
+  look_through(type, value);
   if (std::optional<Word> number = ocaml_immediate(type, value)) return miser_string_of_int(*number);
-  if (kind == TypeKind::string) return quoted(text_of(value), '"');
-  if (kind == TypeKind::floating) return miser_string_of_float(to_double(value));
-  return static_string<"_">();
+  return type->info->kind == TypeKind::string ? quoted(text_of(value), '"') : static_string<"_">();
 }
 
 // OCaml does not record where the construct ends, so it takes the width of its keyword.

@@ -46,6 +46,12 @@ ExprId content_if_forced(const Program& program, const Expr& expr) {
   return is_forced && type != float_type && !program.mir.types.is_unknown(type) ? cell.back() : ExprId();
 }
 
+// It gives back its operand, which is the block of a local exception.
+bool defines_exception(const Program& program, const Expr& expr) {
+  const auto* call = expr.op<CallExternal>();
+  return call && program.mir.externals[call->callee].symbol == "miser_define_exception";
+}
+
 // The expression that builds the value, under any Let, cast and passing of descriptors.
 ExprId final_expression(Program& program, ExprId id) {
   std::unordered_map<VariableId, ExprId> locals;
@@ -62,7 +68,7 @@ ExprId final_expression(Program& program, ExprId id) {
       inner = std::exchange(locals[use->variable], {});
       const Lambda* lambda = inner && !use->is_general ? program[inner].as<Lambda>() : nullptr;
       if (lambda && program[lambda->function].is_builder()) inner = program[lambda->function].body;
-    } else if (expr.op<mir::Coerce>()) {
+    } else if (expr.op<mir::Coerce>() || defines_exception(program, expr)) {
       inner = expr.operands().front();
     } else if (const auto* call = expr.as<Apply>();
                call && program[call->arguments.back()].type == descriptor_type) {

@@ -9,3 +9,8 @@ let () =
   and e = n 2 1 in
   ignore (a, b, c, d, e);
   print_newline ()
+
+(* A local exception is a block of a known size. *)
+let () =
+  let rec a = (p "a"; e :: a) and e = (p "e"; let exception E in E) and i = n 1 1 in
+  print_endline (Printexc.to_string (List.nth a i))
