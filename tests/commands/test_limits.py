@@ -1,8 +1,9 @@
 """A program that is huge, deep or exponential is compiled or gets `error[limit]`, in bounded time and memory."""
 
 import resource
+import unittest
 
-from harness import CommandTest, Result
+from harness import IS_SANITIZED, CommandTest, Result
 
 # Far more than any of these programs needs: they catch only a hang or a blow-up.
 CAPS = {resource.RLIMIT_AS: 4_000_000 << 10, resource.RLIMIT_CPU: 30}
@@ -31,6 +32,13 @@ class LimitTest(CommandTest):
         result = self.compile(program)
         self.assert_fails(result, 1)
         self.assertRegex(result.stderr, r"(?m)^a\.ml:\d+:\d+: error\[limit\]")
+
+
+class LittleMemory(LimitTest):
+    @unittest.skipIf(IS_SANITIZED, "that build cannot start under a limit")
+    def test_running_out_is_said(self) -> None:
+        program = self.write("a.ml", f"let a = [| {repeat('(#, #+)', 200_000, '; ')} |]")
+        self.assert_fails(self.miser("check", program, limits={resource.RLIMIT_AS: 90 << 20}), 2, "out of memory")
 
 
 class DoublingTypes(LimitTest):
