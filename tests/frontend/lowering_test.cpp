@@ -19,7 +19,8 @@ class Lowered {
  public:
   explicit Lowered(const std::string& source, Roots roots = Roots::named) {
     FileId file = sources_.add("test.ml", source);
-    auto [code, text, budget] = run_frontend(sources_, {{"Test", file}}, {library_file, roots}, diagnostics);
+    auto [code, text, budget, scopes] =
+        run_frontend(sources_, {{"Test", file}}, {library_file, roots}, diagnostics);
     if (!code) return;
     matching::compile_matches(*code, budget);
     core::pass_descriptors(*code, budget, diagnostics);
