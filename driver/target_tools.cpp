@@ -3,19 +3,27 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cerrno>
+#include <cstring>
 #include <filesystem>
 
 #include "backend/settings.h"
 #include "driver/toolchain.h"
-#include "support/failure.h"
 
 namespace miser {
+
+// The search ends with EACCES if any folder on the PATH cannot be entered.
+bool is_missing_program(const Failure& failure) {
+  std::string_view message = failure.what();
+  return message.ends_with(std::strerror(ENOENT)) || message.ends_with(std::strerror(EACCES));
+}
 
 Outcome Tool::run(std::vector<std::string> arguments, std::string input) const {
   arguments.insert(arguments.begin(), program);
   try {
     return run_command({std::move(arguments), std::move(input)});
   } catch (const Failure& failure) {
+    if (!is_missing_program(failure)) throw;
     throw Failure(fmt::format("{}. Making an executable needs it. On Debian: apt install {}", failure.what(),
                               packages));
   }

@@ -7,9 +7,13 @@
 #include <string_view>
 #include <vector>
 
+#include "support/failure.h"
 #include "support/process.h"
 
 namespace miser {
+
+// For a failure of run_command(): whether installing a package might mend it. None lifts a limit.
+bool is_missing_program(const Failure& failure);
 
 struct Tool {
   std::string program;

@@ -95,7 +95,9 @@ class DebugInfoEmitter {
     out_.put(".byte", "8");  // The size of an address.
     start(Entry::unit);
     FileId main;
-    for (FileId file : sources_.ids()) main = sources_[file].role == FileRole::given ? file : main;
+    for (FileId file : sources_.ids()) {
+      if (sources_[file].role == FileRole::given) main = file;  // The last one.
+    }
     if (main) main_symbol_ = module_name(sources_[main]) + ".top_level";
     write_string(main ? sources_[main].path : "");
     write_string(options_.directory);

@@ -122,7 +122,8 @@ size_t merge_allocations(Block& block) {
     if (instr.op.opcode != Opcode::allocate) continue;
     if (!run.empty() && (run.size() == layout::least_refill_cells || run[0]->number != instr.op.number))
       run.clear();
-    merged += instr.op.is_merged = !run.empty();
+    instr.op.is_merged = !run.empty();
+    if (instr.op.is_merged) ++merged;
     instr.op.spare_cells = 0;
     for (Op* earlier : run) ++earlier->spare_cells;
     run.push_back(&instr.op);

@@ -42,9 +42,9 @@ void estimate_frequencies(Function& function) {
   Cfg cfg = cfg_of(function);
   Loops loops(cfg);
   Table<BlockId, uint8_t> is_doomed = find_doomed(function, cfg);
-  Table<BlockId, BlockNotes>& notes = function.notes = {cfg.size(), {.frequency = 0, .is_cold = true}};
+  Table<BlockId, BlockNotes>& notes = function.notes;
   auto is_rare = [&](BlockId from, BlockId to) {
-    return notes[to].is_landing || is_doomed[to] > is_doomed[from];
+    return notes[to].is_landing || (is_doomed[to] != 0 && is_doomed[from] == 0);
   };
   auto weight = [&](BlockId from, BlockId to) {
     if (is_rare(from, to)) return rare;
@@ -52,6 +52,7 @@ void estimate_frequencies(Function& function) {
     return loops.depth(to) < loops.depth(from) ? 1 / (trips - 1) : 1;
   };
 
+  notes = {cfg.size(), {.frequency = 0, .is_cold = true}};
   notes[entry_block] = {};
   for (BlockId block : cfg.order) {
     // All its forward edges have been counted. The exits of a loop may add up to more than went in.

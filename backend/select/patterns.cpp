@@ -13,6 +13,10 @@ bool may_write_memory(const cmm::Instr& instr) {
          instr.is<CallExternal>() || instr.is<Opaque>();
 }
 
+bool is_float_equality(cmm::Condition condition) {
+  return condition == cmm::Condition::feq || condition == cmm::Condition::fne;
+}
+
 // Of floats, only "above" and "above or equal" are false for a NaN, so "less" swaps its operands.
 Test test_for(cmm::Condition condition) {
   using enum Condition;
@@ -86,7 +90,7 @@ Values Patterns::use(const Values& values) {
 }
 
 const cmm::Instr* Patterns::foldable_load(ValueId value) const {
-  if (target_.is_constant(value)) return nullptr;
+  if (target_.is_constant(value)) return nullptr;  // One that selection has made has no facts.
   const Facts& facts = facts_[value];
   if (facts.definition == nullptr || facts.uses != 1 || facts.epoch != epoch_) return nullptr;
   const auto* load = facts.definition->as<cmm::Load>();
@@ -211,8 +215,7 @@ void Patterns::append_comparison(Instr& instr, const cmm::Instr& compare) {
 void Patterns::append_test(Instr& instr, ValueId condition, bool allows_float_equality) {
   const cmm::Instr* definition = facts_[condition].definition;
   const auto* compare = definition != nullptr ? definition->as<cmm::Compare>() : nullptr;
-  if (compare != nullptr &&
-      (allows_float_equality || test_for(compare->condition).condition < Condition::ordered_equal))
+  if (compare != nullptr && (allows_float_equality || !is_float_equality(compare->condition)))
     return append_comparison(instr, *definition);
   append_operands(instr, {Test::Kind::words, Condition::unequal}, condition, target_.zero);
 }

@@ -132,8 +132,8 @@ class Describer : public ProgramDescriber {
     if (c_callee(instr))
       node.set("callee", word(names_.externals[*externals_.insert(c_callee(instr)).first]));
     if (has_magazine(op.opcode) && op.number >= 0) node.set("magazine", number(op.number));
-    AttributeWriter<Describer>{*this, node}("paired", op.is_paired)("merged", op.is_merged)("spare",
-                                                                                            op.spare_cells);
+    node.set_flag("paired", op.is_paired).set_flag("merged", op.is_merged);
+    if (op.spare_cells > 0) node.set("spare", number(op.spare_cells));
     if (op.tracing) node.set("trace", spelled(tracing_names, *op.tracing));
     if (counts_calls_left(op.opcode) && op.number != 0) node.set("leaves", number(op.number));
     if (is_for_json_) {

@@ -70,7 +70,8 @@ class ProgramReader {
     if (name != nullptr && name->kind == Node::Kind::record) name = name->find("name");
     if (name != nullptr && text_of(*name) != settings.target) {
       if (earlier_ != nullptr) reject(*name, fmt::format("its target must stay `{}`", settings.target));
-      if (architecture_named(settings.target = name->text) == nullptr)
+      settings.target = name->text;
+      if (architecture_named(settings.target) == nullptr)
         reject(*name, fmt::format("there is no target `{}`", name->text), Code::unbound);
     }
     if (const Node* limit = tree_.find("registers"))

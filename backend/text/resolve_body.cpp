@@ -102,7 +102,8 @@ class BodyReader {
     ValueId value = number ? ValueId(*number) : function_.add_value(type);
     values_.define(name, value);
     function_.types[value] = type;
-    function_.pool.erase(std::exchange(function_.constants[value], {}));
+    function_.pool.erase(function_.constants[value]);  // The earlier code may have had a constant there.
+    function_.constants[value] = {};
   }
 
   ValueId use(const Mention& mention) {

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <filesystem>
 
+#include "driver/target_tools.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/process.h"
@@ -27,6 +28,7 @@ Outcome run_generator(const std::vector<std::string>& words, const std::string& 
   try {
     outcome = run_command({words, ""});
   } catch (const Failure& failure) {
+    if (!is_missing_program(failure)) throw;
     throw Failure(fmt::format("{}\n{} needs it. On Debian: apt install {}", failure.what(), path,
                               tool == "menhir" ? "menhir" : "ocaml"));
   }

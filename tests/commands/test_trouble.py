@@ -75,6 +75,7 @@ class Outputs(TroubleTest):
             with self.subTest(words):
                 result = self.miser(*words.split(), "a.ml", "-o", "out", limits={resource.RLIMIT_FSIZE: 100})
                 self.assert_fails(result, 2, "too large")
+                self.assertNotIn("Debian", result.stderr)
                 self.assertEqual((self.folder / "out").read_text(), "old")
                 self.assertEqual(self.files(), ["a.ml", "out"])
 
