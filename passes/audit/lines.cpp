@@ -42,7 +42,8 @@ struct LineCounter : TableBuilder {
     Edge onwards;
     if (ends_block) {
       BlockId after = function.add_block();
-      onwards = std::exchange(function.blocks[std::exchange(block, after)].edges.front(), Edge{after});
+      onwards = std::exchange(function.blocks[block].edges.front(), Edge{after});
+      block = after;
     }
     charge({compute(cmm::Operator::sub, allocations(), before[0]),
             compute(cmm::Operator::sub, bytes(), before[1])});

@@ -27,7 +27,8 @@ class TableBuilder : public cmm::CodeBuilder {
   // Empties the block, and calls `write` with each of its instructions and whether that is the last.
   template <class Write>
   void rewrite(BlockId id, Write write) {
-    std::vector<cmm::Instr> instrs = std::exchange(function.blocks[block = id].instrs, {});
+    block = id;
+    std::vector<cmm::Instr> instrs = std::exchange(function.blocks[id].instrs, {});
     for (const cmm::Instr& instr : instrs) {
       origin = instr.origin;
       write(instr, &instr == &instrs.back());

@@ -28,11 +28,11 @@ struct FlowFinder {
   }
 
   void statement() {
+    if (instr.is<WriteGlobal>()) return flow(Flow::Kind::stored, operand(0), operand(0));
     bool is_passed = instr.is<Inject>() || instr.is<Cast>() || instr.is<MakeClosure>();
-    for (size_t index = 0; index < instr.operands.size() && !instr.is<WriteGlobal>(); ++index)
+    for (size_t index = 0; index < instr.operands.size(); ++index)
       flow(is_passed ? Flow::Kind::passed : Flow::Kind::stored, operand(index),
            destination ? outcome() : Lattice::any);
-    if (instr.is<WriteGlobal>()) flow(Flow::Kind::stored, operand(0), operand(0));
   }
 
   void stages(const Site& site) {
@@ -79,8 +79,9 @@ struct FlowFinder {
   void edges(BlockId from) {
     const auto& blocks = instance.code().blocks;
     for (size_t number = 0; number < blocks[from].edges.size(); ++number) {
+      if (!instance.is_edge_live(from, number)) continue;
       const Edge& edge = blocks[from].edges[number];
-      for (size_t index = 0; index < edge.arguments.size() && instance.is_edge_live(from, number); ++index) {
+      for (size_t index = 0; index < edge.arguments.size(); ++index) {
         ValueId to = blocks[edge.target].parameters[index];
         flow(Flow::Kind::joined, instance.elements[edge.arguments[index]], instance.elements[to], to);
       }

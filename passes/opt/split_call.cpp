@@ -62,25 +62,30 @@ void split_call(Builder<Function>& code, const Instr& call, const std::vector<Ca
   }
 }
 
+ValueId has_code_of(ClosureKind kind, ValueId closure, Builder<Function>& code, Program& program) {
+  Field code_word = closure_field(program, kind.first, kind.second, layout::closure_code_word);
+  ConstantId sample =
+      program.constants.closure(kind.first, std::vector(kind.second, program.constants.integer(0)));
+  Values codes{code.value(code_word, {closure}, word_type),
+               code.value(code_word, {code.value(Literal{sample}, {}, word_type)}, word_type)};
+  return code.value(Primitive{Operator::eq}, codes, Types::of(Predefined::bool_));
+}
+
+ValueId read_capture(ClosureKind kind, ValueId closure, size_t index, Builder<Function>& code,
+                     Program& program) {
+  Field capture = closure_field(program, kind.first, kind.second, layout::closure_first_capture_word + index);
+  return code.value(capture, {closure}, word_type);
+}
+
 CallArm arm_for(ValueId closure, ClosureKind kind, FunctionId callee, Builder<Function>& code,
                 Program& program) {
-  auto word = [&, kind](ValueId owner, size_t index) {
-    return code.value(closure_field(program, kind.first, kind.second, index), {owner}, word_type);
-  };
-  auto test = [&, kind, word, closure] {
-    ConstantId sample =
-        program.constants.closure(kind.first, std::vector(kind.second, program.constants.integer(0)));
-    Values codes{word(closure, layout::closure_code_word),
-                 word(code.value(Literal{sample}, {}, word_type), layout::closure_code_word)};
-    return code.value(Primitive{Operator::eq}, codes, Types::of(Predefined::bool_));
-  };
-  auto rebuild = [&, kind, callee, word, closure] {
+  auto rebuild = [&, kind, callee, closure] {
     Values captures;
     while (captures.size() < kind.second)
-      captures.push_back(word(closure, layout::closure_first_capture_word + captures.size()));
+      captures.push_back(read_capture(kind, closure, captures.size(), code, program));
     return code.value(MakeClosure{callee}, captures, word_type);
   };
-  return {test, rebuild};
+  return {[&, kind, closure] { return has_code_of(kind, closure, code, program); }, rebuild};
 }
 
 }  // namespace miser::opt

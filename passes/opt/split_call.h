@@ -37,6 +37,11 @@ void split_call(Builder<mir::Function>& code, const mir::Instr& call, const std:
 // A function, and how many of its arguments a closure holds.
 using ClosureKind = std::pair<FunctionId, size_t>;
 
+// How code tells a closure's kind at run time, and then opens it. Inference writes these too.
+ValueId has_code_of(ClosureKind kind, ValueId closure, Builder<mir::Function>& code, mir::Program& program);
+ValueId read_capture(ClosureKind kind, ValueId closure, size_t index, Builder<mir::Function>& code,
+                     mir::Program& program);
+
 // Tests the closure's code, and gives its captures to `callee`, which is that function or a copy of it.
 CallArm arm_for(ValueId closure, ClosureKind kind, FunctionId callee, Builder<mir::Function>& code,
                 mir::Program& program);

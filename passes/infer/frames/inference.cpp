@@ -294,7 +294,7 @@ void Inference::retire(Frame& frame) {
   bool is_made_once = budget.limit == nullptr && instance.owes == nowhere;
   if (frame.standing.owns_budget && budget.outer && !is_made_once) budget.outer->spent += budget.spent;
   if (!instance.is_constant) return functions_[instance.function].frames.pop_back();
-  instance.elements = {};
+  instance.elements = {};  // Only its result matters.
   instance.sites = {};
 }
 

@@ -139,8 +139,9 @@ struct Instance : InstanceKey {
   std::vector<Place> live_places() const {
     std::vector<Place> places;
     for (BlockId block : outline->cfg.order) {
+      if (!is_live[block]) continue;
       size_t count = std::min<size_t>(progress[block] + 1, code().blocks[block].instrs.size());
-      for (uint32_t index = 0; index < count && is_live[block]; ++index) places.push_back({block, index});
+      for (uint32_t index = 0; index < count; ++index) places.push_back({block, index});
     }
     return places;
   }

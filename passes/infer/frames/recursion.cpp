@@ -66,7 +66,8 @@ Limit Inference::limit_growth(Frame& caller, FunctionId callee, Elements& signat
   std::vector<const Frame*> earlier;  // The first few that this call has started.
   size_t free_calls = std::max(limits.growing_calls, 1U);
   for (const Frame* frame : functions_[callee].frames) {
-    if (frame->standing.call == &caller.statement() && earlier.size() < free_calls) earlier.push_back(frame);
+    if (frame->standing.call == &caller.statement()) earlier.push_back(frame);
+    if (earlier.size() == free_calls) break;
   }
   if (earlier.size() < free_calls) return nullptr;
   auto size_of = [&](const Elements& elements) {

@@ -75,9 +75,8 @@ class Tracer : public Watcher, InferenceClient {
   mir::TypeId type_of(const Frame& frame, ValueId value) {
     return substitute(types_, frame.instance().code().types[value], shown_[frame.id()].types);
   }
-  bool is_function() const {
-    return !top().instance().code().parameters().empty();
-  }  // Or else it is top-level code.
+  // Or else it is top-level code.
+  bool is_function() const { return !top().instance().code().parameters().empty(); }
 
   // `main` only runs the phrases, so it is left out. The lowest frame of a cycle may be between visits.
   TracedCallId callers() {

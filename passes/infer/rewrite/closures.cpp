@@ -1,22 +1,14 @@
 // Tells known closures apart, and finds their captures: in registers, or else in the closure itself.
-#include "ir/mir/closure_fields.h"
 #include "passes/infer/rewrite/emitter.h"
-#include "runtime/layout.h"
+#include "passes/opt/split_call.h"
 
 namespace miser::infer {
 namespace {
 
-// Closures of one function with equally many captures share their code.
-bool have_same_code(const ElementNode& left, const ElementNode& right) {
-  return left.function() == right.function() && left.parts.size() == right.parts.size();
-}
+// Closures of one kind share their code.
+opt::ClosureKind kind_of(const ElementNode& closure) { return {closure.function(), closure.parts.size()}; }
 
 }  // namespace
-
-ValueId Emitter::closure_word(ValueId closure, Element known, uint32_t index) {
-  return value(mir::closure_field(program_, lattice_[known].function(), lattice_[known].parts.size(), index),
-               {closure}, mir::word_type);
-}
 
 // The closure itself is made too. It goes later, with the boxes in it, if only its captures are ever used.
 Held Emitter::make_closure(mir::MakeClosure op, const std::vector<Held>& captures, Element element) {
@@ -30,17 +22,13 @@ void Emitter::require_closure(const Held& closure, Element known, BlockId otherw
   if (closure.form == Form::choice)
     return require(mir::Operator::eq, {closure.words[1], integer(number_among(closure.element, known))},
                    otherwise);
-  const ElementNode& node = lattice_[known];
-  ValueId sample = literal(program_.constants.closure(
-      node.function(), std::vector(node.parts.size(), program_.constants.integer(0))));
-  ValueId code = closure_word(uniform(closure), known, layout::closure_code_word);
-  require(mir::Operator::eq, {code, closure_word(sample, known, layout::closure_code_word)}, otherwise);
+  require(opt::has_code_of(kind_of(lattice_[known]), uniform(closure), *this, program_), otherwise);
 }
 
 std::vector<Held> Emitter::captures_of(const Held& closure, Element known) {
   const ElementNode& node = lattice_[known];
   const ElementNode& own = lattice_[closure.element];
-  if (closure.form == Form::closure && have_same_code(own, node))
+  if (closure.form == Form::closure && kind_of(own) == kind_of(node))
     return parts_of(closure.element, closure.words.begin() + 1);
   if (closure.form == Form::choice) {
     size_t number = number_among(closure.element, known);
@@ -53,7 +41,7 @@ std::vector<Held> Emitter::captures_of(const Held& closure, Element known) {
   for (uint32_t index = 0; index < node.parts.size(); ++index) {
     bool is_static = constant && index < program_.constants[constant].items.size();
     ValueId capture = is_static ? literal(program_.constants[constant].items[index])
-                                : closure_word(pointer, known, layout::closure_first_capture_word + index);
+                                : opt::read_capture(kind_of(node), pointer, index, *this, program_);
     captures.push_back(word(capture, node.parts[index]));
   }
   return captures;
@@ -72,7 +60,7 @@ void Emitter::split_over(const Held& closure, const Elements& members,
 // One past the last if the choice has no closure with that code.
 size_t Emitter::number_among(Element choice, Element known) const {
   const Elements& members = lattice_[choice].parts;
-  auto is_it = [&](Element member) { return have_same_code(lattice_[member], lattice_[known]); };
+  auto is_it = [&](Element member) { return kind_of(lattice_[member]) == kind_of(lattice_[known]); };
   return std::ranges::find_if(members, is_it) - members.begin();
 }
 
@@ -89,7 +77,7 @@ Held Emitter::to_choice(const Held& closure, Element choice) {
   BlockId join = function.add_block();
   Held result = add_parameters(join, choice);
   Elements members = lattice_[choice].parts;
-  auto is_other = [&](Element one) { return !have_same_code(lattice_[one], lattice_[closure.element]); };
+  auto is_other = [&](Element one) { return kind_of(lattice_[one]) != kind_of(lattice_[closure.element]); };
   if (lattice_.kind(closure.element) == ElementKind::closure)
     members.erase(std::remove_if(members.begin(), members.end(), is_other), members.end());
   split_over(closure, members, [&](Element member, const Values& captures) {

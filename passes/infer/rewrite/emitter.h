@@ -77,7 +77,6 @@ class Emitter : public WordEmitter {
   std::vector<mir::TypeId> word_types(Element element, mir::TypeId type);
   // The captures of a closure, or the items of a vararg, whose words start at `first`.
   std::vector<Held> parts_of(Element whole, Values::const_iterator first);
-  ValueId closure_word(ValueId closure, Element known, uint32_t index);
   size_t number_among(Element choice, Element known) const;
   size_t first_capture_of(Element choice, size_t number);
   Held to_choice(const Held& closure, Element choice);
