@@ -849,8 +849,8 @@ signature_item
                                                         { $$ = b.add_item(@$, item::Value{$3, $5}, join($2, $6)); }
   | "module" attributes module_name module_declaration item_attributes
                                                         { $$ = b.add_item(@$, item::ModuleDeclaration{$3, $4}, join($2, $5)); }
-  | "module" attributes module_name definer module_path item_attributes
-                                                        { $$ = alias_declaration(b, @$, {$3, {}, $4}, $5, join($2, $6)); }
+  | "module" attributes module_name definer applied_modules item_attributes
+                                                        { $$ = alias_declaration(b, @$, {$3, {}, $4}, b.module_path(@5, $5), join($2, $6)); }
   | "module" "type" attributes module_type_name ":=" module_type item_attributes
                                                         { $$ = b.add_item(@$, item::ModuleType{$4, $6, true}, join($3, $7)); }
   | "open" optional_bang attributes applied_modules item_attributes

@@ -1,4 +1,4 @@
-type 'a t
+type !'a t
 val make : 'a -> 'a t
 val make_contended : 'a -> 'a t
 val get : 'a t -> 'a

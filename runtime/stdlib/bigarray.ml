@@ -13,10 +13,10 @@ type int_elt
 type nativeint_elt
 type complex32_elt
 type complex64_elt
-type ('a, 'b) kind
+type (!'a, !'b) kind
 type c_layout
 type fortran_layout
-type 'c layout
+type !'c layout
 
 external float16 : (float, float16_elt) kind = "%absent"
 external float32 : (float, float32_elt) kind = "%absent"
@@ -38,7 +38,7 @@ external fortran_layout : fortran_layout layout = "%absent"
 
 open struct
   module Any_rank () = struct
-    type ('a, 'b, 'c) t
+    type (!'a, !'b, !'c) t
 
     external kind : ('a, 'b, 'c) t -> ('a, 'b) kind = "%absent"
     external layout : ('a, 'b, 'c) t -> 'c layout = "%absent"

@@ -1,6 +1,6 @@
 (* Only the types: a program has one thread. A program may name these, but a use that it reaches is an error. *)
 
-type 'a t
+type !'a t
 type id = private int
 
 external spawn : (unit -> 'a) -> 'a t = "%absent"
@@ -15,7 +15,7 @@ external recommended_domain_count : unit -> int = "%absent"
 external self_index : unit -> int = "%absent"
 
 module DLS = struct
-  type 'a key
+  type !'a key
 
   external new_key : ?split_from_parent:('a -> 'a) -> (unit -> 'a) -> 'a key = "%absent"
   external get : 'a key -> 'a = "%absent"

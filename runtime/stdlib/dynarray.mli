@@ -1,4 +1,4 @@
-type 'a t
+type !'a t
 val create : unit -> 'a t
 val make : int -> 'a -> 'a t
 val init : int -> (int -> 'a) -> 'a t

@@ -2,7 +2,7 @@
 
 module type S = sig
   type key
-  type 'a t
+  type !'a t
 
   val create : int -> 'a t
   val clear : 'a t -> unit
@@ -31,7 +31,7 @@ module type SeededS = sig
 end
 
 open struct
-  type ('key, 'a) cell
+  type (!'key, !'a) cell
 
   external tie : 'key -> 'a -> ('key, 'a) cell = "miser_ephemeron"
   external untie : ('key, 'a) cell -> ('key * 'a) option = "miser_ephemeron_contents"

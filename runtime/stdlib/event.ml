@@ -1,7 +1,7 @@
 (* Only the types: a program has one thread. A program may name these, but a use that it reaches is an error. *)
 
-type 'a channel
-type +'a event
+type !'a channel
+type +!'a event
 
 external new_channel : unit -> 'a channel = "%absent"
 external send : 'a channel -> 'a -> unit event = "%absent"

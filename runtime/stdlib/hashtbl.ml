@@ -239,7 +239,7 @@ end
 
 module type S = sig
   type key
-  type 'a t
+  type !'a t
 
   val create : int -> 'a t
   val length : 'a t -> int

@@ -1,4 +1,4 @@
-type ('key, 'a) t
+type (!'key, !'a) t
 type statistics = {
   num_bindings : int;
   num_buckets : int;
@@ -45,7 +45,7 @@ end
 
 module type S = sig
   type key
-  type 'a t
+  type !'a t
 
   val create : int -> 'a t
   val length : 'a t -> int

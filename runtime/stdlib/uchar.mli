@@ -1,4 +1,4 @@
-type t
+type t [@@immediate]
 val min : t
 val max : t
 val bom : t

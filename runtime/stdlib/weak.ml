@@ -1,19 +1,21 @@
 (* Arrays and sets that do not keep their items alive. *)
 
+type 'a t = Slots of bytes [@@unboxed] (* An abbreviation would not be injective. *)
+
 open struct
   external store : bytes -> int -> 'a option -> unit = "miser_weak_set"
   external load : bytes -> int -> 'a option = "miser_weak_get"
   external shallow_copy : 'a -> 'a = "miser_shallow_copy"
+  let store (Slots slots) i item = store slots i item
+  let load (Slots slots) i = load slots i
   let slot_size = 16
 end
 
-type 'a t = bytes
-
 let create count =
   if count < 0 || count > Sys.max_string_length / slot_size then invalid_arg "Weak.create";
-  Bytes.make (count * slot_size) '\000'
+  Slots (Bytes.make (count * slot_size) '\000')
 
-let length slots = Bytes.length slots / slot_size
+let length (Slots slots) = Bytes.length slots / slot_size
 let check_range name slots start count = if start < 0 || count < 0 || start > length slots - count then invalid_arg name
 let get_as name slots i = check_range name slots i 1; load slots i
 let get slots i = get_as "Weak.get" slots i

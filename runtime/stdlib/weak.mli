@@ -1,4 +1,4 @@
-type 'a t
+type !'a t
 
 val create : int -> 'a t
 val length : 'a t -> int

@@ -173,6 +173,9 @@ Expr* pipeline(Context& cx, const Expr& op, const syntax::expr::Apply& node, Spa
   if (primitive.empty() || !has_plain_arguments(node, 2)) return nullptr;
   bool is_reversed = primitive == "%revapply" && is_inferred(cx, node.arguments[1].value);
   if (!is_reversed && primitive != "%apply") return nullptr;
+  Type* operator_type = cx.store.expand(op.type);
+  if (is_reversed && is_arrow(operator_type)) operator_type = cx.store.expand(operator_type->parts[1]);
+  if (!is_arrow(operator_type) || !is_arrow(cx.store.expand(operator_type->parts[0]))) return nullptr;
 
   const Expr* function = infer(cx, node.arguments[is_reversed].value);
   Expr* result = check_call(cx, function, {node.arguments[!is_reversed]}, span);

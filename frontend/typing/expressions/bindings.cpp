@@ -63,6 +63,9 @@ const Expr* binding_value(Context& cx, const syntax::Binding& binding, Annotated
 // Gives the last of `variables` the type that it has inside its own `let rec`.
 void start_recursion(Context& cx, const syntax::Binding& binding, const Pattern& bound,
                      const Annotated& annotated, PatternVariables& variables) {
+  if (!variables.others.empty())
+    throw Rejection(Code::unsupported, bound.span, "`let rec` cannot unpack a module")
+        .hint("use `module rec`");
   if (!holds<pattern::Variable>(bound.node))
     throw type_error(bound.span, "`let rec` can only bind a variable");
   if (!annotated.instances.empty()) {
@@ -120,6 +123,8 @@ const Expr* operator_continuation(Context& cx, const syntax::expr::LetOperator& 
   const Pattern* bound = nullptr;
   for (size_t i = 0; i < count; ++i) {
     const syntax::Binding& binding = node.steps[i].binding;
+    Refinement earlier(cx);
+    earlier.assume(variables);
     if (binding.annotation)
       require_pattern_type(cx, cx[binding.pattern].span, annotation(cx, binding.annotation), item_types[i]);
     Override inner(cx.level, cx.level + 1);
@@ -141,10 +146,18 @@ const Expr* operator_continuation(Context& cx, const syntax::expr::LetOperator& 
 
 }  // namespace
 
-// After generalisation, the variables of a polymorphic annotation must still be different variables.
+// After generalisation, the variables of a polymorphic annotation must still be different variables, and
+// none may be what a free variable of the annotation has become.
 void require_general(Context& cx, const std::vector<Type*>& variables, Type* actual, Type* declared,
                      Span span) {
+  if (variables.empty()) return;
   std::unordered_set<Type*> seen;
+  for (std::vector<Type*> pending{declared}; !pending.empty();) {
+    Type* part = resolved(pending.back());
+    pending.pop_back();
+    if (seen.insert(part).second)
+      pending.insert(pending.end(), part->parts.begin(), part->parts.end() - (part->row ? 1 : 0));
+  }
   for (Type* variable : variables) {
     variable = resolved(variable);
     if (is_variable(variable) && variable->level == generic_level && seen.insert(variable).second) continue;

@@ -82,6 +82,15 @@ std::string headline(const Context& cx, Printer& shown, const Expr& actual, cons
   return fmt::format("this has type `{}`, but `{}` is expected here", has, wanted);
 }
 
+// Whether both are packages, and the module type of the first defines the types that the second constrains.
+bool defines_constrained_types(const TypeConstructor& first, const TypeConstructor& second) {
+  return first.package && !second.package_types.empty() &&
+         std::ranges::all_of(second.package_types, [&](const std::string& name) {
+           const auto* type = first.package->module->components.find<TypeConstructor>(name);
+           return type && type->manifest;
+         });
+}
+
 void explain_clash(const Context& cx, Printer& shown, Rejection& rejection, Type* actual, Type* expected,
                    Clash clash) {
   auto [left, right] = shown.types(clash.left, clash.right);
@@ -111,6 +120,15 @@ void explain_clash(const Context& cx, Printer& shown, Rejection& rejection, Type
     bool is_in_both = clash.left->row->find(tag->name) && clash.right->row->find(tag->name);
     rejection.detail("only one of them {} {}", is_in_both ? "gives a payload to" : "allows the tag",
                      tag->name);
+  } else if (auto problem = clash.left->row && clash.right->row
+                                ? tags_with_one_hash(*clash.left->row, *clash.right->row)
+                                : std::nullopt) {
+    rejection.detail(*problem);
+  } else if (first && second &&
+             (defines_constrained_types(*first, *second) || defines_constrained_types(*second, *first))) {
+    rejection.diagnostic.code = Code::unsupported;
+    rejection.detail(
+        "a `with type` does not match a definition in the other module type: unpack, and pack again");
   } else if (is_arrow(clash.left) && is_arrow(clash.right)) {
     rejection.detail(clash.left->label == clash.right->label
                          ? "their results borrow from different parameters"

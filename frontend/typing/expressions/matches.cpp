@@ -89,6 +89,9 @@ struct RowClosing {
     if (heads.empty()) return covers(matrix.under(nullptr), may_close);
     Type* variant =
         matching::tag_of(*heads[0]->source).empty() ? nullptr : cx.store.expand(heads[0]->source->type);
+    if (variant && variant->row)
+      std::erase_if(heads,
+                    [&](const Shape* head) { return !variant->row->find(matching::tag_of(*head->source)); });
     bool is_complete = (variant ? closed(variant).tags.size() : heads[0]->siblings) == heads.size();
     bool covers_heads = true;
     for (const Shape* head : may_close || is_complete ? heads : Line())
@@ -120,7 +123,7 @@ class Guesses {
     if (left == right || depth == 0 || (key_of(left) && key_of(left) == key_of(right))) return true;
     if (key_of(left) || key_of(right))
       return key_of(left) ? known_[key_of(left)] = right : known_[key_of(right)] = left;
-    if (is_hidden(left) || is_hidden(right) || are_same_package(*store_, left, right)) return true;
+    if (may_be_one_type(left, right) || are_same_package(*store_, left, right)) return true;
     if (left->row && right->row) return !conflicting_tag(*left->row, *right->row);
     auto are_equal = [&](Type* one, Type* other) { return equate(one, other, depth - 1); };
     return same_shape(left, right) && std::ranges::equal(left->parts, right->parts, are_equal);
@@ -245,9 +248,10 @@ class ValueSearch {
     return {type, payload ? std::vector(parts.size(), payload) : parts};
   }
 
-  bool has_values(Type* type, const Guesses& guesses, int depth) {
+  // What a type's only constructor shows is added to `guesses`.
+  bool has_values(Type* type, Guesses& guesses, int depth) {
     type = guesses.look(type);
-    auto are_possible = [&](const std::vector<Type*>& parts, const Guesses& known) {
+    auto are_possible = [&](const std::vector<Type*>& parts, Guesses& known) {
       return depth == 0 ||
              std::ranges::all_of(parts, [&](Type* part) { return has_values(part, known, depth - 1); });
     };
@@ -259,7 +263,8 @@ class ValueSearch {
           mapped(declared->fields, [&](auto* field) { return field_type(cx_, *field, type); }), guesses);
     return std::ranges::any_of(declared->constructors, [&](const Constructor* each) {
       ConstructorInstance instance = instance_of(cx_, *each);
-      Guesses known = guesses;
+      Guesses copy = guesses;
+      Guesses& known = declared->constructors.size() == 1 ? guesses : copy;
       return known.equate(instance.result, type) && are_possible(instance.arguments, known);
     });
   }
@@ -282,9 +287,14 @@ void close_rows(Context& cx, const std::vector<const Pattern*>& patterns) {
   }
   if (closing.tags.empty()) return;
   matching::Shapes shapes;
-  closing.covers({mapped(patterns, [&](const Pattern* each) { return Line{shapes.of(*each)}; })}, true);
+  Matrix matrix{mapped(patterns, [&](const Pattern* each) { return Line{shapes.of(*each)}; })};
+  closing.covers(matrix, true);
   for (const Pattern* tag : closing.tags) {
     Type* variant = cx.store.expand(tag->type);
+    // A default case makes each tag that the others name present.
+    if (variant->row && !variant->row->find(matching::tag_of(*tag)) && matrix.has_catch_all())
+      throw type_error(tag->span, "`{}` does not allow the tag {}", printer(cx).type(variant),
+                       matching::tag_of(*tag));
     if (!variant->row || variant->row->is_closed) continue;
     Row row = *variant->row;
     for (Tag& each : row.tags) each.is_present = true;

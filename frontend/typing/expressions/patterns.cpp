@@ -44,10 +44,9 @@ const Pattern* constructor_pattern(Context& cx, const syntax::pattern::Construct
   const Constructor* constructor = choose_constructor(cx, construct.constructor, expected);
   size_t arity = constructor->arity();
   std::vector<syntax::PatternId> written;
-  // One annotation may cover several arguments, if it is there to name their types.
-  auto* annotated = arity > 1 && !construct.existentials.empty()
-                        ? cx.as<syntax::pattern::Annotated>(construct.argument)
-                        : nullptr;
+  // One annotation may cover several arguments.
+  auto* annotated =
+      arity > 1 && construct.argument ? cx.as<syntax::pattern::Annotated>(construct.argument) : nullptr;
   if (syntax::PatternId argument = annotated ? annotated->pattern : construct.argument) {
     auto* tuple = cx.as<syntax::pattern::Tuple>(argument);
     written.assign(cx.as<syntax::pattern::Any>(argument) ? arity : 1, argument);
@@ -240,11 +239,15 @@ const Pattern* written_pattern(Context& cx, syntax::PatternId id, Type* expected
       },
       [&](const written::Alias& node) {
         const Pattern* inner = part(node.pattern, expected);
-        return done(pattern::Alias{
-            inner, pattern_variable(cx, node.name, variables.has_gadt ? expected : alias_type(cx, *inner),
-                                    variables)});
+        Type* type = variables.has_gadt ? expected : alias_type(cx, *inner);
+        // Under an equation the two are equal, but the variable may outlive it.
+        if (auto* annotated = cx.as<written::Annotated>(node.pattern); annotated && variables.has_gadt)
+          require_pattern_type(cx, span, type = annotation(cx, annotated->type), expected);
+        return done(pattern::Alias{inner, pattern_variable(cx, node.name, type, variables)});
       },
       [&](const written::Annotated& node) {
+        if (const TypeConstructor* named = resolved(expected)->constructor; named && named->inline_of)
+          throw type_error(span, "the inline record of `{}` has no type that can be written", named->name);
         Type* type = annotation(cx, node.type);
         require_pattern_type(cx, span, type, expected);
         return part(node.pattern, type);

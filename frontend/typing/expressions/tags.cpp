@@ -16,10 +16,13 @@ const Pattern* tag_pattern(Context& cx, std::string_view tag, const Pattern* pay
 }
 
 void allow_tag(Context& cx, Tag tag, Type* payload, Type* expected, Span span) {
-  const Row* row = cx.store.expand(expected)->row;
+  const Type& type = *cx.store.expand(expected);
+  const Row* row = type.row;
   const Tag* known = row ? row->find(tag.name) : nullptr;
-  // If the row has no room for it, then asking that it be present gives the error.
-  tag.is_present = known ? known->has_payload != tag.has_payload : row && row->is_closed;
+  // If the row has no room for it, then asking that it be present gives the error. But under an upper bound
+  // it is just ruled out, and the case is never taken.
+  tag.is_present =
+      known ? known->has_payload != tag.has_payload : row && row->is_closed && !is_flexible(type);
   require_pattern_type(cx, span, tag_type(cx, tag, payload), expected);
 }
 

@@ -241,10 +241,7 @@ const Module* open_package(Context& cx, const Expr* value, Span span) {
         .hint("name the type with `(type a)`, and write `a` in place of the variable");
   }
   auto reject_new = [&](std::string_view sort, const Declaration* made) {
-    if (!made || !cx.is_in_applicative_functor) return;
-    throw type_error(span, "this makes a new {} `{}` each time, so it needs a generative functor", sort,
-                     made->name)
-        .hint("give the functor a last parameter `()`");
+    if (made && cx.is_in_applicative_functor) throw needs_generative_functor(span, sort, *made);
   };
   reject_new("module of the abstract type", module->abstract_type);
   for_each_part(parts, [&](PackagePart& part) {

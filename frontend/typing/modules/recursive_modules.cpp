@@ -3,6 +3,7 @@
 #include <span>
 
 #include "frontend/typing/types/declarations.h"
+#include "frontend/typing/types/variance.h"
 
 namespace miser::typing {
 namespace {
@@ -33,6 +34,12 @@ std::vector<Module*> read_signatures(Context& cx, const Members& group) {
     });
   }
   cx.copier.forward_applications();
+  std::vector<TypeConstructor*> types;  // Their variances were found from stand-ins.
+  for (size_t i = 0; i < group.size() && !cx.unread_module; ++i) {
+    for (const Module* module : {drafts[i], signatures[i]})
+      for_each_declared(module, nullptr, [&](TypeConstructor& type, auto*) { types.push_back(&type); });
+  }
+  infer_variances(types, cx.store.budget);
   return signatures;
 }
 
@@ -132,6 +139,10 @@ class Definitions {
       if (type.manifest || !actual || actual->parameters.size() != type.parameters.size()) return;
       Type* definition = cx_.store.apply(actual, type.parameters);
       if (cx_.store.expand(definition)->constructor == &type) return undefined.push_back(&type);
+      if (std::optional<std::string> reason = why_not_as_marked(*actual, type))
+        throw type_error(actual->span, "the type `{}` is not as declared", type.name)
+            .detail(*reason)
+            .note(type.span, "declared here");
       type.manifest = definition;
       if (is_cyclic(&type)) throw endless_type(*actual, actual->span);
     };

@@ -4,8 +4,10 @@
 #include "frontend/typing/extensions/marks.h"
 #include "frontend/typing/extensions/restricted.h"
 #include "frontend/typing/rejection.h"
+#include "frontend/typing/types/declarations.h"
 #include "frontend/typing/types/rows.h"
 #include "frontend/typing/types/unify.h"
+#include "frontend/typing/types/variance.h"
 #include "support/spelling.h"
 
 namespace miser::typing {
@@ -55,8 +57,11 @@ struct DefinitionComparison {
     if (!actual.result && !declared.result) return payload(actual, declared);
     std::vector<Type*> rigid = rigid_types(store, declared.variables);
     DefinitionComparison own{store, {actual.variables, rigid}, {declared.variables, rigid}, substitution};
-    bool is_same = actual.result && declared.result && actual.variables.size() == rigid.size() &&
-                   own.same(actual.result, declared.result);
+    auto result_of = [&](const Constructor& each) {
+      return each.result || !each.is_exception ? each.result : store.apply(each.type);
+    };
+    Type *built = result_of(actual), *wanted = result_of(declared);
+    bool is_same = built && wanted && actual.variables.size() == rigid.size() && own.same(built, wanted);
     return is_same ? own.payload(actual, declared)
                    : fmt::format("`{}` builds different types", declared.name);
   }
@@ -76,6 +81,7 @@ struct DefinitionComparison {
     if (actual_type.kind != declared_type.kind)
       return fmt::format("only one is {}", kinds[size_t(declared_type.kind)]);
     if (actual_type.is_private && !declared_type.is_private) return "that would reveal a private type";
+    if (actual_type.is_unboxed != declared_type.is_unboxed) return "only one is `[@@unboxed]`";
     if (actual_type.constructors.size() != declared_type.constructors.size()) {
       return "they have different numbers of constructors";
     }
@@ -211,6 +217,11 @@ class Matcher {
         differing("value", actual, declared, site_.printer.value(actual), site_.printer.value(shown));
     if (!clash) {
       rejection.detail("the signature asks for an `external` with the same name in C");
+    } else if (clash->kind == Clash::Kind::escape && clash->right->constructor &&
+               clash->right->constructor->level == comparison_level) {
+      rejection.diagnostic.code = Code::unsupported;
+      rejection.hint(
+          "a functor's signature cannot say what a weak type variable is: annotate the definition");
     } else if (clash->kind == Clash::Kind::escape) {
       rejection.hint(
           "only a value is polymorphic, not the result of a call: give the definition a parameter");
@@ -285,14 +296,11 @@ class Matcher {
     if (store_.has_borrows && !declared.manifest) compare_restrictions(actual, declared);
     if (declared.kind != TypeConstructor::Kind::abstract) {
       if (Mismatch reason = sides.compare(actual, declared)) throw differing_types(actual, declared, *reason);
-    } else if (!declared.manifest) {
-      for (size_t i = 0; i < arguments.size(); ++i) {
-        if (actual.variances[i].exceeds(declared.variances[i])) {
-          throw differing_types(actual, declared,
-                                fmt::format("parameter {} does not have the declared variance", i + 1));
-        }
-      }
     }
+    if (Mismatch reason = declared.manifest ? std::nullopt : why_not_as_marked(actual, declared))
+      throw differing_types(actual, declared, *reason);
+    if (!is_as_immediate(store_, actual, declared))
+      throw differing_types(actual, declared, "it is declared `[@@immediate]`, but its values may be blocks");
   }
 
   void compare_exceptions(const Constructor& actual, const Constructor& declared) {
@@ -302,9 +310,11 @@ class Matcher {
     }
   }
 
-  // A place for copies that exist only to be compared.
+  // A place for copies that exist only to be compared. No weak variable may come to mention their types.
   Module* scratch_module() {
-    return store_.make(Module{{.scope = store_.make<Scope>()}, Module::Kind::declared});
+    Module* module = store_.make(Module{{.scope = store_.make<Scope>()}, Module::Kind::declared});
+    module->level = comparison_level;
+    return module;
   }
 
   // The signature's module, in terms of the actual types, with new declarations for those of `binder`.
@@ -357,6 +367,9 @@ void match_both_ways(ModuleCopier& copier, const Module* left, const Module* rig
                      const std::string& prefix) {
   Matcher(copier, site, prefix).match(left, right);
   Matcher(copier, site, prefix).match(right, left);
+  if (!have_same_positions(left, right))
+    throw type_error(site.span, "{}: two equal module types must list their values in one order",
+                     site.subject);
 }
 
 bool has_position(const Module& signature, std::string_view name, const Components::Item& item) {
@@ -392,7 +405,7 @@ decltype(TypeStore::are_equivalent) equivalence_of_module_types(ModuleCopier& co
     if (left == right || !assumed.emplace(left, right).second) return true;
     try {
       match_both_ways(copier, left->module, right->module, {{}, "", Printer("")});
-      if (have_same_positions(left->module, right->module)) return true;
+      return true;
     } catch (const Rejection&) {  // They differ.
     }
     assumed.erase({left, right});

@@ -12,22 +12,65 @@
 namespace miser::typing {
 namespace {
 
-// The `M.N` of `with type M.N.t = ...`.
-Module* constrained_module(Module* signature, const syntax::Path& path) {
+// The `M.N` of `with type M.N.t = ...`. It may go through an alias only if the caller asks whether it did.
+Module* constrained_module(Module* signature, const syntax::Path& path, bool* is_alias = nullptr) {
   for (const syntax::Qualifier& qualifier : path.qualifiers) {
-    const Module* inner = signature->components.find<Module>(qualifier.name.text);
-    if (!inner || !declares(signature, qualifier.name.text, inner)) {
-      throw type_error(path.span, "the signature declares no module `{}`", qualifier.name.text);
+    std::string_view name = qualifier.name.text;
+    const Module* inner = signature->components.find<Module>(name);
+    if (!inner) throw type_error(path.span, "the signature declares no module `{}`", name);
+    if (!declares(signature, name, inner)) {
+      if (!is_alias)
+        throw Rejection(Code::unsupported, path.span,
+                        "`{}` is an alias, so `with` cannot change a part of it", name);
+      *is_alias = true;
     }
     signature = unshared(inner);
   }
   return signature;
 }
 
+// Visits each module that this one declares, in its functors and module types too, and then this one.
+void for_each_module(Context& cx, const Module* module, const std::function<void(Module&)>& visit) {
+  cx.store.budget.spend(Budget::visit);
+  for (const Module* part : {module->parameter, module->result}) {
+    if (part) for_each_module(cx, part, visit);
+  }
+  for (const auto& [name, item] : module->components.visible()) {
+    if (!declares(module, name, declaration_of(item))) continue;
+    if (auto* inner = as<Module>(item)) for_each_module(cx, inner, visit);
+    if (auto* type = as<ModuleType>(item)) for_each_module(cx, type->module, visit);
+  }
+  visit(*unshared(module));
+}
+
+bool is_within(const Module* inner, const Module* outer) {
+  while (inner && inner != outer) inner = inner->owner;
+  return inner == outer;
+}
+
+// What now has the path that `old` had in `root`. Null if nothing has.
+const Module* counterpart(const Module* old, const Module* root) {
+  if (old == root) return root;
+  const Module* owner = counterpart(old->owner, root);
+  return owner ? owner->components.find<Module>(old->name) : nullptr;
+}
+
+// If the signature names `F(M).t`, then what `:=` leaves of `M` must still be an argument for `F`.
+void remove_component(Context& cx, Module* signature, std::string_view name, Components::Item item,
+                      Span span) {
+  signature->components.remove(name, item);
+  if (!signature->owner) return;
+  for (const Module* each : cx.copier.applications()) {
+    if (!is_within(signature, each->argument)) continue;
+    match_module(
+        cx, each->argument, each->functor->parameter, span,
+        fmt::format("without `{}`, a functor that the signature applies does not fit its argument", name));
+  }
+}
+
 // Makes `type` an abbreviation, or a private one, if its declaration allows.
 void define_declared_type(Context& cx, TypeConstructor& type, Type* manifest, bool is_private, Span span) {
   const TypeConstructor declared = type;
-  const std::vector<Variance>& promised = declared.variances;
   type.private_manifest = nullptr;
   (is_private ? type.private_manifest : type.manifest) = manifest;
   if (type.kind == TypeConstructor::Kind::abstract) type.is_private = is_private;
@@ -44,15 +87,16 @@ void define_declared_type(Context& cx, TypeConstructor& type, Type* manifest, bo
   }
   check_reexport(cx, type, span);
   infer_variances({&type}, cx.store.budget);
-  for (size_t i = 0; i < promised.size(); ++i) {
-    if (type.variances[i].exceeds(promised[i]))
-      throw type_error(span, "this type does not have the variance that the signature gives `{}`", type.name);
+  if (std::optional<std::string> reason = why_not_as_marked(type, declared)) {
+    throw type_error(span, "this type does not have the variance that the signature gives `{}`", type.name)
+        .detail(*reason);
   }
 }
 
 void constrain(Context& cx, Module* signature, const syntax::module_type::TypeConstraint& constraint,
                Span span) {
-  signature = constrained_module(signature, constraint.path);
+  bool is_alias = false;
+  signature = constrained_module(signature, constraint.path, constraint.is_destructive ? nullptr : &is_alias);
   std::string name = to_string(constraint.path);
   const TypeConstructor* declared = signature->components.find<TypeConstructor>(constraint.path.name.text);
   if (!declared) throw type_error(span, "the signature declares no type `{}`", name);
@@ -67,7 +111,7 @@ void constrain(Context& cx, Module* signature, const syntax::module_type::TypeCo
   if (!are_distinct_variables(parameters))
     throw type_error(span, "this type has a constraint that the signature's `{}` lacks", name);
 
-  if (declared->manifest || declared->owner != signature) {
+  if (declared->manifest || declared->owner != signature || is_alias) {
     std::vector<Type*> rigid = rigid_types(cx.store, parameters);
     if (constraint.is_private ||
         unify(cx.store, cx.store.apply(declared, rigid), cx.store.substitute(manifest, parameters, rigid))) {
@@ -79,47 +123,44 @@ void constrain(Context& cx, Module* signature, const syntax::module_type::TypeCo
   }
   if (!constraint.is_destructive) return;
   if (declared->owner == signature) unshared(declared)->is_removed = true;
-  signature->components.remove(declared->name, declared);
+  remove_component(cx, signature, declared->name, declared, span);
 }
 
-void constrain(Context& cx, Module* signature, const syntax::module_type::ModuleConstraint& constraint,
+void constrain(Context& cx, Module* whole, const syntax::module_type::ModuleConstraint& constraint,
                Span span) {
-  signature = constrained_module(signature, constraint.path);
+  Module* signature = constrained_module(whole, constraint.path);
   std::string_view name = constraint.path.name.text;
   const Module* declared = signature->components.find<Module>(name);
-  if (!declared || !declares(signature, name, declared)) {
-    throw type_error(span, "the signature declares no module `{}`", to_string(constraint.path));
-  }
+  if (!declared) throw type_error(span, "the signature declares no module `{}`", to_string(constraint.path));
   const Module* replacement = find_module(cx, constraint.module);
+  if (!declares(signature, name, declared)) {
+    if (identity(declared) != identity(replacement))
+      throw type_error(span, "the signature already says that `{}` is another module", name);
+    if (constraint.is_destructive) remove_component(cx, signature, name, declared, span);
+    return;
+  }
   match_module(cx, replacement, declared, span,
                fmt::format("`{}` does not match the signature's `{}`", to_string(constraint.module), name));
   cx.copier.forward_types(declared, replacement);
   if (constraint.is_destructive) {
-    signature->components.remove(name, declared);
+    remove_component(cx, signature, name, declared, span);
   } else {
     Module* module = unshared(declared);
     module->components = {};
     cx.copier.mirror(replacement, module);
     module->same_as = nullptr;
   }
+  // An alias of the old module, or of one in it, comes to name its successor.
+  for_each_module(cx, whole, [&](Module& holder) {
+    for (const auto& [alias, item] : holder.components.visible()) {
+      const Module* old = as<Module>(item);
+      if (!is_within(old, declared) || declares(&holder, alias, old) || !old->same_as) continue;
+      const Module* successor =
+          constraint.is_destructive ? aliased(old->same_as, span) : counterpart(old, declared);
+      if (successor && successor != old) holder.components.add(alias, successor);
+    }
+  });
   cx.copier.forward_applications();
-}
-
-// Gives the type `meaning` to each module, in this one or in its module types, that has the type `abstract`.
-void replace_abstract(Context& cx, Module* module, const ModuleType* abstract, const ModuleType& meaning) {
-  cx.store.budget.spend(Budget::visit);
-  if (module->abstract_type == abstract) {
-    module->abstract_type = nullptr;
-    return cx.copier.instantiate(meaning, module);
-  }
-  for (const Module* part : {module->parameter, module->result}) {
-    if (part) replace_abstract(cx, unshared(part), abstract, meaning);
-  }
-  for (const auto& [name, item] : module->components.visible()) {
-    if (!declares(module, name, declaration_of(item))) continue;
-    if (auto* inner = as<Module>(item)) replace_abstract(cx, unshared(inner), abstract, meaning);
-    if (auto* type = as<ModuleType>(item)) replace_abstract(cx, unshared(type->module), abstract, meaning);
-  }
 }
 
 void constrain(Context& cx, Module* whole, const syntax::module_type::ModuleTypeConstraint& constraint,
@@ -131,12 +172,16 @@ void constrain(Context& cx, Module* whole, const syntax::module_type::ModuleType
     throw type_error(span, "the signature declares no module type `{}`", to_string(constraint.path));
   const ModuleType* meaning = declare_module_type(cx, {name, constraint.type}, nullptr);
   if (declared->owner == signature && declared->module->abstract_type == declared) {
-    replace_abstract(cx, whole, declared, *meaning);
+    for_each_module(cx, whole, [&](Module& module) {
+      if (module.abstract_type != declared) return;
+      module.abstract_type = nullptr;
+      cx.copier.instantiate(*meaning, &module);
+    });
   } else {
     match_both_ways(cx.copier, meaning->module, declared->module,
                     {span, fmt::format("the signature already says what `{}` is", name.text), printer(cx)});
   }
-  if (constraint.is_destructive) signature->components.remove(name.text, declared);
+  if (constraint.is_destructive) remove_component(cx, signature, name.text, declared, span);
 }
 
 // The module is checked as the body of a functor that is never applied. As in OCaml, the types of `M` are new
@@ -153,7 +198,7 @@ Module* module_type_of(Context& cx, syntax::ModuleId id, Span span) {
   auto* named = cx.as<syntax::module::Named>(id);
   Substitution substitution(cx.copier);
   if (named && cx.sources.is_users(module->span) &&
-      ("." + module->path).ends_with(fmt::format(".{}.", named->path.name.text)))
+      ("." + module->path).ends_with(fmt::format(".{}.", to_string(named->path))))
     substitution.renew(module);
   Module* type = new_module(cx, Module::Kind::declared, span);
   substitution.copy(module, binder, type);
@@ -161,6 +206,14 @@ Module* module_type_of(Context& cx, syntax::ModuleId id, Span span) {
 }
 
 }  // namespace
+
+const Module* aliased(const Module* module, Span span) {
+  for (const Module* each = module; each; each = each->owner) {
+    if (each->kind == Module::Kind::type_application)
+      throw Rejection(Code::unsupported, span, "a signature cannot have an alias of a functor's application");
+  }
+  return module;
+}
 
 Module* check_module_type(Context& cx, syntax::ModuleTypeId id, std::string path) {
   namespace written = syntax::module_type;

@@ -52,11 +52,13 @@ const Module* check_application(Context& cx, const syntax::module::Apply& node, 
   ptrdiff_t functor_items = std::ssize(*cx.items);
   const Module* functor = check_module(cx, node.functor, {cx.place.path});
   ptrdiff_t argument_items = std::ssize(*cx.items);
-  const Module* argument = node.argument ? check_module(cx, node.argument, {cx.place.path}) : nullptr;
+  auto* structure = node.argument ? cx.as<syntax::module::Structure>(node.argument) : nullptr;
+  bool is_unit = !node.argument || (structure && structure->items.empty());  // Each form may mean the other.
+  const Module* argument = is_unit ? nullptr : check_module(cx, node.argument, {cx.place.path});
   // The argument runs first, so those of `F (A) (B)` run from right to left.
   std::rotate(cx.items->begin() + functor_items, cx.items->begin() + argument_items, cx.items->end());
   if (!argument && functor->parameter)
-    argument = check_items(cx, {}, Module::Kind::definition, span);  // `F ()` may mean `F (struct end)`.
+    argument = check_items(cx, {}, Module::Kind::definition, node.argument ? cx[node.argument].span : span);
   check_functor_argument(cx, functor, argument, span);
   Module* application = new_module(cx, Module::Kind::application, span);
   application->functor = functor;
@@ -65,6 +67,11 @@ const Module* check_application(Context& cx, const syntax::module::Apply& node, 
     cx.copier.mirror(cx.copier.shared_application(functor, argument, cx.place.path), application);
   } else {
     cx.copier.apply(functor, argument, application);
+  }
+  if (!argument && cx.is_in_applicative_functor) {
+    for_each_declared(application, nullptr, [&](TypeConstructor& type, auto*) {
+      if (!type.manifest) throw needs_generative_functor(span, "type", type);
+    });
   }
   emit(cx, item::Apply{application}, span);
   return application;
@@ -271,8 +278,12 @@ void check_item(Context& cx, const syntax::Item& item, ModuleBuilder& builder) {
         add_component(cx, builder, node.name, module_to_bind(cx, node.module, std::move(place)));
       },
       [&](const written::ModuleDeclaration& node) {
-        if (auto* alias = cx.as<syntax::module_type::Alias>(node.type))
-          return add_component(cx, builder, node.name, find_module(cx, alias->module), node.is_substitution);
+        if (auto* alias = cx.as<syntax::module_type::Alias>(node.type)) {
+          const Module* named = find_module(cx, alias->module);
+          return add_component(cx, builder, node.name,
+                               node.is_substitution ? named : aliased(named, item.span),
+                               node.is_substitution);
+        }
         Module* module = check_module_type(cx, node.type, cx.place.inside(node.name.text).path);
         declare(cx, *module, node.name);
         add_new(module);
@@ -298,6 +309,12 @@ void check_item(Context& cx, const syntax::Item& item, ModuleBuilder& builder) {
       [&](const auto&) {
         if (holds<written::Method, written::VirtualMethod>(item.node)) check_method(cx, item, builder);
       });
+}
+
+Rejection needs_generative_functor(Span span, std::string_view sort, const Declaration& made) {
+  return type_error(span, "this makes a new {} `{}` each time, so it needs a generative functor", sort,
+                    made.name)
+      .hint("give the functor a last parameter `()`");
 }
 
 void check_functor_argument(Context& cx, const Module* functor, const Module* argument, Span span) {

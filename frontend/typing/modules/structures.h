@@ -25,6 +25,7 @@ std::vector<Value*> check_code(Context& cx, const syntax::Item& item);  // A `le
 // A substitution, `type t := u`, only brings a name into scope.
 void add_component(Context& cx, ModuleBuilder& builder, const syntax::Name& name, Components::Item item,
                    bool is_substitution = false);
+Rejection needs_generative_functor(Span span, std::string_view sort, const Declaration& made);
 void check_functor_argument(Context& cx, const Module* functor, const Module* argument, Span span);
 const Module* seal(Context& cx, const Module* implementation, Module* signature, Span span,
                    std::string subject);
@@ -32,6 +33,7 @@ void make_definition(const Module* view);  // Its components come to stand for n
 void match_module(Context& cx, const Module* actual, const Module* signature, Span span, std::string subject);
 
 // signatures.cpp
+const Module* aliased(const Module* module, Span span);  // The same, if it may have an alias.
 // A new module of kind `declared`, which nothing else mentions yet.
 Module* check_module_type(Context& cx, syntax::ModuleTypeId id, std::string path);
 const ModuleType* declare_module_type(Context& cx, const syntax::item::ModuleType& item, const Module* owner);

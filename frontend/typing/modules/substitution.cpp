@@ -86,6 +86,7 @@ void ModuleCopier::forward_types(const Module* declared, const Module* replaceme
       [&](TypeConstructor& type, const TypeConstructor* found) {
         type.manifest = store_.apply(found, type.parameters);
         type.is_removed = true;
+        if (found && found->variances.size() == type.variances.size()) type.variances = found->variances;
       });
 }
 

@@ -56,6 +56,7 @@ class ModuleCopier {
   // of `replacement`. Then so does each type of `F(M)`, wherever `M` has come to stand for another module.
   void forward_types(const Module* declared, const Module* replacement);
   void forward_applications();
+  std::vector<const Module*> applications() const { return in_order_; }
 
  private:
   TypeStore& store_;

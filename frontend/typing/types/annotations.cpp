@@ -110,6 +110,8 @@ Type* variant_type(Context& cx, const syntax::type::Variant& written, Span span)
     row.tags.push_back(entry.first);
     payloads.push_back(entry.second);
   }
+  if (std::optional<std::string> problem = tags_with_one_hash(row))
+    throw Rejection(Code::type, span, *problem);
   return cx.store.variant(std::move(row), std::move(payloads),
                           std::max(cx.level, cx.type_variables.level.value_or(generic_level)));
 }

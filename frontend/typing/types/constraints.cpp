@@ -43,7 +43,9 @@ std::vector<Type*> nodes_in(const std::vector<TypeConstructor*>& group) {
 void take_real_parameters(Context& cx, TypeConstructor& type) {
   type.constrained = type.parameters;
   type.parameters = generic_variables(cx.store, cx.store.tuple(type.constrained));
-  type.variances.assign(type.parameters.size(), invariant);
+  Variance each = invariant;
+  each.injective = std::ranges::all_of(type.variances, &Variance::injective);
+  type.variances.assign(type.parameters.size(), each);
   for (const Constructor* constructor : type.constructors) {
     if (!constructor->inline_record || constructor->result) continue;
     unshared(constructor->inline_record)->parameters = type.parameters;

@@ -62,10 +62,37 @@ void check_variance_marks(const TypeConstructor& type, const syntax::TypeDeclara
   for (size_t i = 0; type.constrained.empty() && i < type.variances.size(); ++i) {
     const syntax::TypeParameter& parameter = declaration.parameters[i];
     Variance allowed = variance_of(parameter.variance);
-    if (type.variances[i].exceeds(allowed)) {
-      throw type_error(declaration.span, "`'{}` is marked {}, but `{}` does not use it that way",
-                       parameter.name.text, allowed.positive ? "covariant" : "contravariant", type.name);
-    }
+    bool is_exceeded = type.variances[i].exceeds(allowed);
+    if (!is_exceeded && (type.variances[i].injective || !parameter.is_injective)) continue;
+    throw type_error(declaration.span, "`'{}` is marked {}, but `{}` does not use it that way",
+                     parameter.name.text,
+                     !is_exceeded       ? "injective"
+                     : allowed.positive ? "covariant"
+                                        : "contravariant",
+                     type.name);
+  }
+}
+
+// Otherwise a value could be built at one type and taken apart at another.
+void reject_undetermined(Context& cx, const Constructor& constructor) {
+  if (!constructor.result) return;
+  Type* variable =
+      undetermined_variable(cx.store, resolved(constructor.result)->parts, constructor.arguments);
+  if (!variable) return;
+  auto [name, result] = printer(cx).types(variable, constructor.result);
+  throw type_error(constructor.span, "`{}` holds a `{}`, which cannot be deduced from `{}`", constructor.name,
+                   name, result)
+      .hint("an abstract type may ignore its parameter, unless it is declared as `type !'a t`");
+}
+
+void check_extension_variance(Context& cx, const Constructor& constructor) {
+  const Type& result = *cx.store.expand(constructor.result);
+  std::vector<Variance> used = variances_in(constructor, result, cx.store.budget);
+  for (size_t i = 0; i < used.size(); ++i) {
+    if (!used[i].exceeds(result.constructor->variances[i])) continue;
+    throw type_error(constructor.span, "`{}` does not keep the variance of parameter {} of `{}`",
+                     constructor.name, i + 1, result.constructor->name)
+        .note(result.constructor->span, "declared here");
   }
 }
 
@@ -184,7 +211,7 @@ void define_type(Context& cx, TypeConstructor& type, const syntax::TypeDeclarati
 const TypeConstructor& extended_type(Context& cx, const syntax::ExtendedType& written) {
   const TypeConstructor& type = *find<TypeConstructor>(cx, written.path);
   Span span = written.path.span;
-  if (type.kind != TypeConstructor::Kind::extensible && &type != cx.types.exn) {
+  if (type.kind != TypeConstructor::Kind::extensible) {
     throw type_error(span, "the type `{}` is not extensible", to_string(written.path))
         .hint("an extensible type is declared as `type {} = ..`", type.name);
   }
@@ -230,8 +257,6 @@ std::vector<TypeConstructor*> declare_types(Context& cx, const syntax::item::Typ
     type->path = cx.place.path;
     type->level = level;
     type->is_private = declaration.is_private;
-    type->is_injective = cx.unit.is_library ||
-                         std::ranges::any_of(declaration.parameters, &syntax::TypeParameter::is_injective);
     type->is_removed = declaration.is_substitution;
     if (type->is_removed && !owner)
       throw Rejection(Code::syntax, declaration.span, "only a signature can define a type with `:=`");
@@ -241,6 +266,7 @@ std::vector<TypeConstructor*> declare_types(Context& cx, const syntax::item::Typ
       type->parameters.push_back(
           cx.store.variable(generic_level, parameter.name.text == "_" ? "" : parameter.name.text));
       type->variances.push_back(variance_of(parameter.variance));
+      type->variances.back().injective = parameter.is_injective;
     }
     declare_hierarchy(*type, declaration);
     if (item.is_recursive && !type->is_removed) cx.environment.bind(type->name, type);
@@ -272,7 +298,11 @@ std::vector<TypeConstructor*> declare_types(Context& cx, const syntax::item::Typ
   }
   choose_ocaml_layouts(cx.store, group);
   for (size_t i = 0; i < group.size(); ++i) {
-    check_variance_marks(*group[i], item.declarations[i]);
+    if (!cx.unread_module) {  // Otherwise some types are only stand-ins.
+      check_variance_marks(*group[i], item.declarations[i]);
+      check_layout_attributes(cx.store, *group[i]);
+      for (const Constructor* each : group[i]->constructors) reject_undetermined(cx, *each);
+    }
     check_reexport(cx, *group[i], item.declarations[i].span);
     if (!cx.store.variants.empty()) {
       reject_free_rows(cx, *group[i]);
@@ -326,7 +356,7 @@ Constructor* declare_exception(Context& cx, const syntax::ExceptionDeclaration& 
   const std::optional<syntax::ExtendedType>& extended = declaration.extended;
   const TypeConstructor& type = extended ? extended_type(cx, *extended) : *cx.types.exn;
   Span span = declaration.constructor.span;
-  if (type.is_private && !owner)
+  if (type.is_private && !owner && !declaration.same_as)
     throw type_error(span, "the type `{}` is private, so it cannot be extended", type.name);
   if (declaration.same_as && owner)
     throw Rejection(Code::syntax, span, "a signature cannot give a constructor another name");
@@ -349,6 +379,8 @@ Constructor* declare_exception(Context& cx, const syntax::ExceptionDeclaration& 
       record->variances = type.variances;
     }
   }
+  if (exception->result && !cx.unread_module) check_extension_variance(cx, *exception);
+  reject_undetermined(cx, *exception);
   choose_witnesses(cx.store, *exception);
   for (Type* argument : exception->arguments) check_stored_type(cx, argument, exception->span, false);
   return exception;

@@ -20,5 +20,8 @@ Value* declare_value(Context& cx, const syntax::Name& name, syntax::TypeId type,
 
 // ocaml_layout.cpp. Sets `is_unboxed` and `has_flat_floats` for types that have just been defined together.
 void choose_ocaml_layouts(TypeStore& store, const std::vector<TypeConstructor*>& group);
+void check_layout_attributes(TypeStore& store, const TypeConstructor& type);  // `unboxed` and `immediate`
+// False if `declared` is `[@@immediate]`, and a value of `actual` may be a block.
+bool is_as_immediate(TypeStore& store, const TypeConstructor& actual, const TypeConstructor& declared);
 
 }  // namespace miser::typing

@@ -67,6 +67,7 @@ TypeStore::TypeStore() {
   all.extensible = type("<extensible>", {invariant});
   all.application = type(mir::application_name, {invariant, invariant});
   all.word = type("word");
+  unshared(all.exn)->kind = TypeConstructor::Kind::extensible;
   unshared(all.number)->is_dispatch_only = unshared(all.union_)->is_dispatch_only = true;
   unshared(all.shared_borrow)->is_borrow = unshared(all.mutable_borrow)->is_borrow = true;
 

@@ -1,6 +1,10 @@
 #include "frontend/typing/types/rows.h"
 
+#include <fmt/core.h>
+
 #include <set>
+
+#include "runtime/layout.h"
 
 namespace miser::typing {
 
@@ -12,6 +16,20 @@ const Tag* conflicting_tag(const Row& left, const Row& right) {
     }
   }
   return nullptr;
+}
+
+std::optional<std::string> tags_with_one_hash(const Row& left, const Row& right) {
+  std::vector<std::pair<int64_t, std::string_view>> all;
+  for (const Row* row : {&left, &right}) {
+    for (const Tag& tag : row->tags) all.emplace_back(layout::hash_of_tag(tag.name), tag.name);
+  }
+  std::ranges::sort(all, {}, [](const auto& each) { return each.first; });
+  for (size_t i = 1; i < all.size(); ++i) {
+    if (all[i - 1].first == all[i].first && all[i - 1].second != all[i].second)
+      return fmt::format("the tags {} and {} have the same hash: rename one", all[i - 1].second,
+                         all[i].second);
+  }
+  return std::nullopt;
 }
 
 std::optional<Row> meet(const Row& left, const Row& right) {

@@ -26,6 +26,9 @@ inline Type* payload_of(const Type& variant, std::string_view tag) {
 // A tag that one row needs and the other does not allow, or to which only one gives a payload. Else null.
 const Tag* conflicting_tag(const Row& left, const Row& right);
 
+// A tag is its hash at run time, so no type may have two with the same. Says which, if these rows do.
+std::optional<std::string> tags_with_one_hash(const Row& left, const Row& right = {});
+
 // The bounds that meet both, if there are any.
 std::optional<Row> meet(const Row& left, const Row& right);
 

@@ -177,12 +177,13 @@ struct Variance {
   bool positive = false;
   bool negative = false;
   bool weak = false;  // Somewhere left of an arrow, or mutable: the relaxed value restriction excludes it.
+  bool injective = false;  // `a t` is `b t` only if `a` is `b`.
   bool operator==(const Variance&) const = default;
   bool exceeds(Variance allowed) const { return positive > allowed.positive || negative > allowed.negative; }
 };
-inline constexpr Variance covariant{.positive = true};
-inline constexpr Variance contravariant{.negative = true, .weak = true};
-inline constexpr Variance invariant{.positive = true, .negative = true, .weak = true};
+inline constexpr Variance covariant{.positive = true, .injective = true};
+inline constexpr Variance contravariant{.negative = true, .weak = true, .injective = true};
+inline constexpr Variance invariant{.positive = true, .negative = true, .weak = true, .injective = true};
 
 // Those of a record or variant that holds borrows. They are not among its `parameters`.
 struct Regions {
@@ -203,7 +204,6 @@ struct TypeConstructor : Declaration {
   Type* private_manifest = nullptr;  // The `u` of `type t = private u`. Only `:>` and lowering look at it.
   bool is_private_row = false;       // That `u` is `[> ...]` or `[< ...]`, and its row variable is this type.
   bool is_private = false;
-  bool is_injective = false;  // Even if a signature hides it, `a t` is `b t` only if `a` is `b`.
   std::vector<const Constructor*> constructors;
   mutable Type* equation = nullptr;  // As Type::link, for an abstract type.
   uint32_t constant_count = 0;       // Of constructors with no arguments.

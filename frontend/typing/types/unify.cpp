@@ -38,8 +38,8 @@ class Unifier {
     if (left->row && right->row) return unify_variants(left, right);
     if (!same_shape(left, right) && !are_same_package(store_, left, right))
       return equate(left, right) ? std::optional<Clash>() : Clash{Clash::Kind::different, left, right};
-    if (equations_ && is_hidden(left) && !left->constructor->is_injective) return std::nullopt;
     for (size_t i = 0; i < left->parts.size(); ++i) {
+      if (equations_ && is_hidden(left) && !left->constructor->variances[i].injective) continue;
       if (auto clash = unify(left->parts[i], right->parts[i])) return clash;
     }
     // Guessed arrows become one, so that what confirms either confirms both.
@@ -71,7 +71,8 @@ class Unifier {
       });
     }
     auto allows = [&](Type* side) { return is_flexible(*side) || *both == *side->row; };
-    if (!both || !allows(left) || !allows(right)) return Clash{Clash::Kind::different, left, right};
+    if (!both || !allows(left) || !allows(right) || tags_with_one_hash(*left->row, *right->row))
+      return Clash{Clash::Kind::different, left, right};
     if (!is_flexible(*left) && !is_flexible(*right) && !both->is_exact() && left_rest != right_rest) {
       if (!same_shape(left_rest, right_rest)) return Clash{Clash::Kind::different, left, right};
       return unify(store_.tuple(left_rest->parts), store_.tuple(right_rest->parts));  // Of a private row.
@@ -113,8 +114,7 @@ class Unifier {
                                              : is_hidden(type) && type->parts.empty();
     };
     if (rank(left) < rank(right)) std::swap(left, right);
-    if (rank(left) == 0 || mentions(right, left))
-      return rank(left) > 0 || is_hidden(left) || is_hidden(right);
+    if (rank(left) == 0 || mentions(right, left)) return rank(left) > 0 || may_be_one_type(left, right);
     Type** slot = left->constructor ? &left->constructor->equation : &left->link;
     equations_->push_back({slot, *slot = right});
     return true;
@@ -229,6 +229,18 @@ std::optional<Clash> unify(TypeStore& store, Type* left, Type* right, std::vecto
 bool is_hidden(const Type* type) {
   return type->constructor && type->constructor->kind == TypeConstructor::Kind::abstract &&
          (type->constructor->owner || type->constructor->is_unpacked);
+}
+
+bool may_be_one_type(const Type* left, const Type* right) {
+  if (is_hidden(left) || is_hidden(right)) return true;
+  const TypeConstructor *one = left->constructor, *other = right->constructor;
+  if (!one || !other || one == other || one->kind != other->kind ||
+      one->kind == TypeConstructor::Kind::abstract || one->parameters.size() != other->parameters.size() ||
+      (one->path == other->path && !one->owner && !other->owner))
+    return false;
+  auto outline = [](const Constructor* each) { return std::pair(each->name, each->arguments.size()); };
+  return std::ranges::equal(one->constructors, other->constructors, {}, outline, outline) &&
+         std::ranges::equal(one->fields, other->fields, {}, &Field::name, &Field::name);
 }
 
 bool are_same_package(TypeStore& store, const Type* left, const Type* right) {

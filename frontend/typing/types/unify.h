@@ -36,6 +36,8 @@ std::optional<Clash> unify(TypeStore& store, Type* left, Type* right,
                            std::vector<Equation>* equations = nullptr);
 // Whether a signature hides it, so that it may be some other type.
 bool is_hidden(const Type* type);
+// Whether one is hidden, or two modules define them alike, so that one may re-export the other in secret.
+bool may_be_one_type(const Type* left, const Type* right);
 // Whether both are package types that differ at most in their arguments.
 bool are_same_package(TypeStore& store, const Type* left, const Type* right);
 // The same kind of node, with as many parts. No rigid or variant type has the shape of another.
