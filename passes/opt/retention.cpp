@@ -10,20 +10,18 @@ using namespace mir;
 
 namespace {
 
-// What a promise would not count does not count here: a path that raises, or an assumed call.
-bool builds_links(FunctionId id, const FunctionEscapes& escapes,
-                  const Table<FunctionId, BuildsLinks>& builders, const Program& program) {
+// Whether an instruction passes the test on a way to a return. What a promise would not count does not count
+// here: a path that raises, or an assumed call.
+template <class Test>
+bool happens_before_return(FunctionId id, const Program& program, Test test) {
   const Function& function = program.functions[id];
   if (definition_of(id, program).annotations.assumption) return false;
-  auto builds = [&](const Instr& instr) {
-    if (const auto* call = instr.as<Call>())
-      return !call->assumption && builders[call->callee] != BuildsLinks::no;
-    return instr.is<Make>() && has_links(function.types[instr.result()], program.types) &&
-           (escapes.depths[instr.result()] == 0 || escapes.to_result[instr.result()] == 0);
+  auto counts = [&](const Instr& instr) {
+    return !(instr.is<Call>() && instr.as<Call>()->assumption) && test(instr);
   };
   Search<BlockId> search;
   for (BlockId block : function.blocks.ids()) {
-    if (std::ranges::any_of(function.blocks[block].instrs, builds)) search.reach(block);
+    if (std::ranges::any_of(function.blocks[block].instrs, counts)) search.reach(block);
   }
   while (BlockId block = search.next()) {
     if (is_return(function.blocks[block].terminator())) return true;
@@ -41,10 +39,34 @@ Table<FunctionId, BuildsLinks> find_link_builders(const Program& program,
   for (const std::vector<FunctionId>& members : calls.components) {
     BuildsLinks how = calls.is_recursive(members) ? BuildsLinks::in_recursion : BuildsLinks::yes;
     calls.solve(members, [&](FunctionId id) {
-      return builds_links(id, escapes[id], builders, program) && std::exchange(builders[id], how) != how;
+      auto builds = [&](const Instr& instr) {
+        if (FunctionId callee = callee_of(instr)) return builders[callee] != BuildsLinks::no;
+        return instr.is<Make>() && has_links(program.functions[id].types[instr.result()], program.types) &&
+               (escapes[id].depths[instr.result()] == 0 || escapes[id].to_result[instr.result()] == 0);
+      };
+      return happens_before_return(id, program, builds) && std::exchange(builders[id], how) != how;
     });
   }
   return builders;
+}
+
+Table<FunctionId, uint8_t> find_collectors(const Program& program, DirectCalls& calls) {
+  Table<FunctionId, uint8_t> collects(program.functions.size(), 0);
+  auto can_tell = [](const External& each) {
+    return each.routine == Routine::weak_set || each.routine == Routine::finalise ||
+           each.symbol == "miser_ephemeron";
+  };
+  if (std::ranges::none_of(program.externals, can_tell)) return collects;
+  auto leads_there = [&](const Instr& instr) {
+    return callee_of(instr) ? collects[callee_of(instr)] != 0
+                            : routine_of(instr, program) == Routine::collect;
+  };
+  for (const std::vector<FunctionId>& members : calls.components) {
+    calls.solve(members, [&](FunctionId id) {
+      return happens_before_return(id, program, leads_there) && std::exchange(collects[id], 1) == 0;
+    });
+  }
+  return collects;
 }
 
 bool may_pile_up(const Instr& make, FunctionId function, BuildsLinks builds, const Program& program) {

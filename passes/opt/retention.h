@@ -19,6 +19,10 @@ Table<FunctionId, BuildsLinks> find_link_builders(const mir::Program& program,
 bool may_pile_up(const mir::Instr& make, FunctionId function, BuildsLinks builds,
                  const mir::Program& program);
 
+// The functions that call `Gc.full_major` on their way to a return, in a program that could tell what it
+// frees. They may allocate anyway, as finalisers run there. backend/layout/dead_roots.h does the rest.
+Table<FunctionId, uint8_t> find_collectors(const mir::Program& program, DirectCalls& calls);
+
 // The block would keep every cell of a stream that starts there.
 bool may_hold_stream(const mir::Instr& make, const mir::Function& function, const mir::Types& types);
 

@@ -130,6 +130,8 @@ class Simplifier : MirPass {
     std::optional<ValueId> earlier = has_handler ? available_.find(*expression, block_)
                                                  : available_.find_or_add(*expression, block_, result);
     if (!earlier) return {};
+    // A polymorphic field can be read at two types.
+    if (result && !program_.types.agree(function_.types[*earlier], function_.types[result])) return {};
     remarks_.count("shared");
     return {*earlier, !*earlier};
   }

@@ -21,11 +21,12 @@ bool makes_block(const Instr& instr) { return instr.is<Make>() || instr.is<MakeA
 class StackPlacer : MirPass {
  public:
   StackPlacer(Program& program, FunctionId id, FunctionEscapes& escapes, BuildsLinks builds_links,
-              Remarks& remarks)
+              bool collects, Remarks& remarks)
       : MirPass(program.functions[id], program, remarks),
         id_(id),
         escapes_(escapes),
-        builds_links_(builds_links) {}
+        builds_links_(builds_links),
+        collects_(collects) {}
 
   void run() {
     explain_other_values();
@@ -126,6 +127,8 @@ class StackPlacer : MirPass {
     if (!is_promised && may_pile_up(make, id_, builds_links_, program_))
       return remarks_.declined(make.origin,
                                "this block stays in the heap: the frame could keep a dead list alive");
+    if (!is_promised && collects_)
+      return remarks_.declined(make.origin, "this block stays in the heap: a collection must see it die");
     remarks_.done("blocks", make.origin, "this block goes on the stack: it is only lent to calls");
     has_placed_ = true;
     words_ += is_promised ? 0 : size;
@@ -171,6 +174,7 @@ class StackPlacer : MirPass {
   FunctionId id_;
   FunctionEscapes& escapes_;
   BuildsLinks builds_links_;
+  bool collects_;
   Table<ValueId, uint8_t> may_be_in_frame_{function_.types.size()};  // Or may point there.
   std::map<BlockId, FunctionEscapes> escapes_in_loops_;
   size_t words_ = 0;
@@ -183,9 +187,10 @@ void move_blocks_to_stack(Program& program, const Sources& sources, Remarks& rem
   DirectCalls calls(program);
   Table<FunctionId, FunctionEscapes> escapes = find_escapes(program, sources, calls);
   Table<FunctionId, BuildsLinks> builders = find_link_builders(program, escapes, calls);
+  Table<FunctionId, uint8_t> collects = find_collectors(program, calls);
   for (FunctionId id : program.functions.ids()) {
     remarks.function = id;
-    StackPlacer(program, id, escapes[id], builders[id], remarks).run();
+    StackPlacer(program, id, escapes[id], builders[id], collects[id] != 0, remarks).run();
   }
 }
 

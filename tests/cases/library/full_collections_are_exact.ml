@@ -43,6 +43,11 @@ let () = t "ephemerons" (fun () ->
   for i = 1 to 20 do E.add e (ref i) (string_of_int i) done;
   Gc.full_major (); E.clean e; print_int (E.length e); print_string (E.find e k); Gc.full_major (); E.clean e; print_int (E.length e))
 
+let () = t "list" (fun () ->
+  let n = ref 0 in
+  let l = List.init 100 (fun i -> let b = Bytes.create i in Gc.finalise_last (fun () -> incr n) b; b) in
+  print_int (List.length l); Gc.full_major (); print_int !n)
+
 let cache = ref None
 
 let () = t "cache" (fun () ->
