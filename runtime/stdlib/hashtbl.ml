@@ -53,8 +53,10 @@ module Miser_any_key = struct
   let length table = table.size
 
   let clear table =
-    if table.size > 0 then Array.fill table.buckets 0 (bucket_count table.buckets) Empty;
-    table.size <- 0
+    if table.size > 0 then begin
+      Array.fill table.buckets 0 (bucket_count table.buckets) Empty;
+      table.size <- 0
+    end
 
   let reset table =
     let initial = abs table.initial_buckets in
