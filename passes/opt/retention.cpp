@@ -1,6 +1,7 @@
 #include "passes/opt/retention.h"
 
 #include <algorithm>
+#include <map>
 
 #include "passes/opt/heuristics.h"
 
@@ -80,20 +81,27 @@ bool may_pile_up(const Instr& make, FunctionId function, BuildsLinks builds, con
          program.shapes[make.as<Make>()->shape].has_mutable_field();
 }
 
-// It does not look through closures.
-bool may_hold_stream(const Instr& make, const Function& function, const Types& types) {
-  Search<TypeId> held;
-  held.reach(function.types[make.result()]);
-  held.reach_all(function.types_of(make.operands));
-  while (TypeId id = held.next()) {
-    if (types.is(id, Predefined::lazy)) return true;
-    if (types[id].kind != Type::Kind::arrow) held.reach_all(types[id].arguments);
+// Down from the types of the values, but not into closures, and then up from each `lazy` that was met.
+Search<TypeId> find_stream_holders(const Program& program) {
+  const Types& types = program.types;
+  Search<TypeId> met;
+  Search<TypeId> holders;
+  std::map<TypeId, std::vector<TypeId>> wholes;
+  for (const Function& function : program.functions) met.reach_all(function.types);
+  while (TypeId id = met.next()) {
+    auto holds = [&](TypeId part) {
+      met.reach(part);
+      wholes[part].push_back(id);
+    };
+    if (types.is(id, Predefined::lazy)) holders.reach(id);
+    if (types[id].kind != Type::Kind::arrow) std::ranges::for_each(types[id].arguments, holds);
     if (types[id].kind != Type::Kind::named) continue;
     for (const ConstructorDeclaration& constructor : types.declaration_of(id)->constructors) {
-      for (const FieldDeclaration& field : constructor.fields) held.reach(field.type);
+      for (const FieldDeclaration& field : constructor.fields) holds(field.type);
     }
   }
-  return false;
+  while (TypeId id = holders.next()) holders.reach_all(wholes[id]);
+  return holders;
 }
 
 }  // namespace miser::opt

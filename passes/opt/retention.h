@@ -5,6 +5,7 @@
 #pragma once
 
 #include "passes/opt/escapes.h"
+#include "passes/opt/walk.h"
 
 namespace miser::opt {
 
@@ -23,7 +24,8 @@ bool may_pile_up(const mir::Instr& make, FunctionId function, BuildsLinks builds
 // frees. They may allocate anyway, as finalisers run there. backend/layout/dead_roots.h does the rest.
 Table<FunctionId, uint8_t> find_collectors(const mir::Program& program, DirectCalls& calls);
 
-// The block would keep every cell of a stream that starts there.
-bool may_hold_stream(const mir::Instr& make, const mir::Function& function, const mir::Types& types);
+// Reaches the types that may hold a lazy value. A block with one would keep every cell of a stream that
+// starts there.
+Search<mir::TypeId> find_stream_holders(const mir::Program& program);
 
 }  // namespace miser::opt

@@ -21,12 +21,13 @@ bool makes_block(const Instr& instr) { return instr.is<Make>() || instr.is<MakeA
 class StackPlacer : MirPass {
  public:
   StackPlacer(Program& program, FunctionId id, FunctionEscapes& escapes, BuildsLinks builds_links,
-              bool collects, Remarks& remarks)
+              bool collects, const Search<TypeId>& stream_holders, Remarks& remarks)
       : MirPass(program.functions[id], program, remarks),
         id_(id),
         escapes_(escapes),
         builds_links_(builds_links),
-        collects_(collects) {}
+        collects_(collects),
+        stream_holders_(stream_holders) {}
 
   void run() {
     explain_other_values();
@@ -122,7 +123,8 @@ class StackPlacer : MirPass {
       explain(make, *obstacle);
       return remarks_.declined(make.origin, "this block stays in the heap: it {}", obstacle->text());
     }
-    if (may_hold_stream(make, function_, program_.types))
+    auto holds_stream = [&](ValueId value) { return stream_holders_.has_reached(function_.types[value]); };
+    if (holds_stream(make.result()) || std::ranges::any_of(make.operands, holds_stream))
       return remarks_.declined(make.origin, "this block stays in the heap: it may hold a lazy value");
     if (!is_promised && may_pile_up(make, id_, builds_links_, program_))
       return remarks_.declined(make.origin,
@@ -175,6 +177,7 @@ class StackPlacer : MirPass {
   FunctionEscapes& escapes_;
   BuildsLinks builds_links_;
   bool collects_;
+  const Search<TypeId>& stream_holders_;
   Table<ValueId, uint8_t> may_be_in_frame_{function_.types.size()};  // Or may point there.
   std::map<BlockId, FunctionEscapes> escapes_in_loops_;
   size_t words_ = 0;
@@ -188,9 +191,10 @@ void move_blocks_to_stack(Program& program, const Sources& sources, Remarks& rem
   Table<FunctionId, FunctionEscapes> escapes = find_escapes(program, sources, calls);
   Table<FunctionId, BuildsLinks> builders = find_link_builders(program, escapes, calls);
   Table<FunctionId, uint8_t> collects = find_collectors(program, calls);
+  Search<TypeId> stream_holders = find_stream_holders(program);
   for (FunctionId id : program.functions.ids()) {
     remarks.function = id;
-    StackPlacer(program, id, escapes[id], builders[id], collects[id] != 0, remarks).run();
+    StackPlacer(program, id, escapes[id], builders[id], collects[id] != 0, stream_holders, remarks).run();
   }
 }
 
